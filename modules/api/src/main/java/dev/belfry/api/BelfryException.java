@@ -1,0 +1,61 @@
+package dev.belfry.api;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Any failure that Belfry reports. Branch on {@link #code()}, never on the message. */
+public final class BelfryException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final String code;
+  private final @Nullable String constraint;
+
+  /** A failure with one of the codes in {@link SqlState}. */
+  public BelfryException(String code, String message) {
+    this(code, message, null, null);
+  }
+
+  /** A failure that keeps its underlying cause. */
+  public BelfryException(String code, String message, @Nullable Throwable cause) {
+    this(code, message, cause, null);
+  }
+
+  private BelfryException(
+      String code, String message, @Nullable Throwable cause, @Nullable String constraint) {
+    super(message, cause);
+    this.code = code;
+    this.constraint = constraint;
+  }
+
+  /** A failure that names the unique index that was violated. */
+  public static BelfryException uniqueViolation(String index, String message) {
+    return new BelfryException(SqlState.UNIQUE_VIOLATION, message, null, index);
+  }
+
+  /** The five-character SQLSTATE, which stays the same in every release. */
+  public String code() {
+    return code;
+  }
+
+  /** The index whose constraint was violated, if that is the cause. */
+  public Optional<String> constraint() {
+    return Optional.ofNullable(constraint);
+  }
+
+  /** Whether the transaction certainly did not commit, and running it again may succeed. */
+  public boolean isRetryable() {
+    return code.equals(SqlState.SERIALIZATION_FAILURE)
+        || code.equals(SqlState.DEADLOCK)
+        || code.equals(SqlState.PLUGIN_UNAVAILABLE);
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+
+  @Override
+  public String toString() {
+    return getClass().getName() + ": " + code + ": " + getMessage();
+  }
+}

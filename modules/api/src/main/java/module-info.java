@@ -1,0 +1,7 @@
+/** What applications compile against. Start at {@link dev.belfry.api.Belfry}. */
+module dev.belfry.api {
+  requires static org.jspecify;
+  requires static osgi.annotation;
+
+  exports dev.belfry.api;
+}

@@ -1,0 +1,106 @@
+package dev.belfry.spi.index;
+
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * Reads one leaf of a tree at a time, in place. For one thread at a time.
+ *
+ * <p>The leaves divide the whole key space without gaps: each covers its low key up to, but not
+ * including, its high key. So an empty tree has one leaf, and any leaf may be empty. Low and high
+ * keys are separators, which may be cut off anywhere and need not be the key of any entry.
+ *
+ * <p>The key of entry {@code i} is the leaf's prefix followed by that entry's suffix. Both, and the
+ * value unless it overflows, lie in {@link #bytes}, which stays unchanged until the cursor moves or
+ * is released and must never be written to. At least 8 readable bytes follow the start of each.
+ */
+@ConsumerType
+public interface LeafCursor extends AutoCloseable {
+  /** The id that stands for no leaf. */
+  long NO_LEAF = -1;
+
+  /** A store's leaf ids are below this, which leaves the engine room to subdivide them. */
+  long LEAF_ID_LIMIT = 1L << 39;
+
+  /** Descends from the root to the leaf that covers a key. An empty key gives the first leaf. */
+  void seek(byte[] key, int length);
+
+  /** Descends to the last leaf whose low key is below a key; to the first if there is none. */
+  void seekBefore(byte[] key, int length);
+
+  /** Descends to the last leaf. */
+  void seekLast();
+
+  /** Goes straight to a leaf whose id any cursor on this tree has given. */
+  void moveTo(long leafId);
+
+  /** This leaf's id. */
+  long leafId();
+
+  /** The right sibling's id, or {@link #NO_LEAF}. */
+  long nextLeafId();
+
+  /** The left sibling's id, or {@link #NO_LEAF}. */
+  long previousLeafId();
+
+  /** A copy of the low key, which is the left sibling's high key; null on the first leaf. */
+  byte @Nullable [] lowKey();
+
+  /** A copy of the high key; null on the last leaf. */
+  byte @Nullable [] highKey();
+
+  /**
+   * Where a key lies: negative below the low key, 0 within the leaf, positive from the high key.
+   */
+  int locate(byte[] key, int length);
+
+  /** The number of entries. */
+  int count();
+
+  /**
+   * The first entry in {@code [from, to)} whose key is not below {@code key}, or else {@code to}.
+   * The key may lie outside the leaf.
+   */
+  int lowerBound(byte[] key, int length, int from, int to);
+
+  /** The array that the offsets refer to. */
+  byte[] bytes();
+
+  /** Where the bytes start that all this leaf's keys begin with. */
+  int prefixOffset();
+
+  /** How many such bytes there are; perhaps none. */
+  int prefixLength();
+
+  /** Where the rest of an entry's key starts. */
+  int suffixOffset(int entry);
+
+  /** How long the rest of an entry's key is. */
+  int suffixLength(int entry);
+
+  /** Where an entry's value starts; negative if it overflows, and only {@link #value} has it. */
+  int valueOffset(int entry);
+
+  /** How long an entry's value is. */
+  int valueLength(int entry);
+
+  /** A copy of an entry's value. */
+  byte[] value(int entry);
+
+  /** A copy of an entry's whole key. */
+  default byte[] key(int entry) {
+    int prefixLength = prefixLength();
+    int suffixLength = suffixLength(entry);
+    byte[] key = new byte[prefixLength + suffixLength];
+    System.arraycopy(bytes(), prefixOffset(), key, 0, prefixLength);
+    System.arraycopy(bytes(), suffixOffset(entry), key, prefixLength, suffixLength);
+    return key;
+  }
+
+  /**
+   * Lets go of the leaf, so that its memory can be reused. The cursor may be moved again
+   * afterwards; call this before it is left idle.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,17 @@
+package dev.belfry.spi.index;
+
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Builds a tree from entries in strictly ascending order, in bounded memory. For one thread. */
+@ConsumerType
+public interface TreeBuilder extends AutoCloseable {
+  /** Appends an entry whose key is followed directly by its value in {@code bytes}. */
+  void add(byte[] bytes, int offset, int keyLength, int valueLength);
+
+  /** Ends the build. The caller closes the result. */
+  BuiltTree finish();
+
+  /** Discards the entries, unless the build was finished. */
+  @Override
+  void close();
+}

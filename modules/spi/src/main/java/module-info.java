@@ -1,0 +1,10 @@
+/** The plug points, and what plugins share. */
+module dev.belfry.spi {
+  requires transitive dev.belfry.api;
+  requires static org.jspecify;
+  requires static osgi.annotation;
+
+  exports dev.belfry.spi;
+  exports dev.belfry.spi.index;
+  exports dev.belfry.spi.io;
+}
