@@ -1,0 +1,166 @@
+package dev.belfry.api;
+
+import static java.time.ZoneOffset.UTC;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+
+/** Fits a value to a column: refuses what the column cannot hold, and rounds as PostgreSQL does. */
+final class ColumnValues {
+  private static final LocalDate FIRST_DAY = LocalDate.of(-4713, 11, 24);
+  private static final LocalDate LAST_DAY = LocalDate.of(5_874_897, 12, 31);
+  private static final LocalDateTime FIRST_TIME = FIRST_DAY.atStartOfDay();
+  private static final LocalDateTime LAST_TIME =
+      LocalDateTime.of(294_276, 12, 31, 23, 59, 59, 999_999_499);
+  private static final Instant FIRST_INSTANT = FIRST_TIME.toInstant(UTC);
+  private static final Instant LAST_INSTANT = LAST_TIME.toInstant(UTC);
+
+  private ColumnValues() {}
+
+  static Object fit(Column<?> column, Object value) {
+    if (value.getClass() != column.type().javaType()) {
+      return fit(column, widen(column, value));
+    }
+    return switch (column.type()) {
+      case BOOL, INT2, INT4, INT8, FLOAT8, UUID -> value;
+      case BYTEA -> ((byte[]) value).clone();
+      case TEXT -> fitText(column, (String) value);
+      case NUMERIC -> fitNumeric(column, (Numeric) value);
+      case DATE -> fitDate(column, (LocalDate) value);
+      case TIMESTAMP -> fitTimestamp(column, (LocalDateTime) value);
+      case TIMESTAMPTZ -> fitInstant(column, (Instant) value);
+    };
+  }
+
+  /** The index of the first char that UTF-8 cannot encode, or -1. */
+  static int unpairedSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        if (text.codePointAt(i) == text.charAt(i)) {
+          return i;
+        }
+        i++;
+      }
+    }
+    return -1;
+  }
+
+  /** Converts between Java's number classes where no value can change. */
+  private static Object widen(Column<?> column, Object value) {
+    if (value instanceof BigDecimal decimal && column.type() == Type.NUMERIC) {
+      return Numeric.of(decimal);
+    }
+    if (value instanceof Long || value instanceof Integer || value instanceof Short) {
+      long whole = ((Number) value).longValue();
+      switch (column.type()) {
+        case INT2 -> {
+          return (short) inRange(column, whole, whole == (short) whole);
+        }
+        case INT4 -> {
+          return (int) inRange(column, whole, whole == (int) whole);
+        }
+        case INT8 -> {
+          return whole;
+        }
+        case NUMERIC -> {
+          return Numeric.of(whole);
+        }
+        default -> {}
+      }
+    }
+    throw new BelfryException(
+        SqlState.TYPE_MISMATCH,
+        "column \"%s\" is of type %s and takes a %s, not a %s"
+            .formatted(
+                column.name(),
+                column.type(),
+                column.type().javaType().getSimpleName(),
+                value.getClass().getSimpleName()));
+  }
+
+  private static long inRange(Column<?> column, long value, boolean fits) {
+    if (!fits) {
+      throw outOfRange(SqlState.NUMBER_OUT_OF_RANGE, column, value);
+    }
+    return value;
+  }
+
+  private static String fitText(Column<?> column, String text) {
+    int unpaired = unpairedSurrogate(text);
+    if (unpaired >= 0) {
+      throw new BelfryException(
+          SqlState.INVALID_CHARACTER,
+          "the text for column \"%s\" has half a surrogate pair at index %d"
+              .formatted(column.name(), unpaired));
+    }
+    int limit = column.maxLength().orElse(Integer.MAX_VALUE);
+    if (text.length() <= limit || text.codePointCount(0, text.length()) <= limit) {
+      return text;
+    }
+    // The SQL standard cuts off an excess that is all spaces.
+    int end = text.offsetByCodePoints(0, limit);
+    if (text.chars().skip(end).allMatch(c -> c == ' ')) {
+      return text.substring(0, end);
+    }
+    throw new BelfryException(
+        SqlState.STRING_TOO_LONG,
+        "a text of %d characters is too long for column \"%s\" of type %s"
+            .formatted(text.codePointCount(0, text.length()), column.name(), column.typeName()));
+  }
+
+  private static Numeric fitNumeric(Column<?> column, Numeric value) {
+    if (column.precision().isEmpty() || value.isNaN()) {
+      return value;
+    }
+    if (value.isFinite()) {
+      BigDecimal rounded = value.toBigDecimal().setScale(column.scale(), RoundingMode.HALF_UP);
+      if (rounded.precision() <= column.precision().getAsInt()) {
+        return Numeric.of(rounded);
+      }
+    }
+    throw outOfRange(SqlState.NUMBER_OUT_OF_RANGE, column, value);
+  }
+
+  private static LocalDate fitDate(Column<?> column, LocalDate day) {
+    boolean outside = day.isBefore(FIRST_DAY) || day.isAfter(LAST_DAY);
+    if (outside && !day.equals(LocalDate.MIN) && !day.equals(LocalDate.MAX)) {
+      throw outOfRange(SqlState.DATETIME_OUT_OF_RANGE, column, day);
+    }
+    return day;
+  }
+
+  private static LocalDateTime fitTimestamp(Column<?> column, LocalDateTime time) {
+    if (!time.isBefore(FIRST_TIME) && !time.isAfter(LAST_TIME)) {
+      return time.plusNanos(nanosToNearestMicro(time.getNano()));
+    }
+    if (time.equals(LocalDateTime.MIN) || time.equals(LocalDateTime.MAX)) {
+      return time;
+    }
+    throw outOfRange(SqlState.DATETIME_OUT_OF_RANGE, column, time);
+  }
+
+  private static Instant fitInstant(Column<?> column, Instant time) {
+    if (!time.isBefore(FIRST_INSTANT) && !time.isAfter(LAST_INSTANT)) {
+      return time.plusNanos(nanosToNearestMicro(time.getNano()));
+    }
+    if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+      return time;
+    }
+    throw outOfRange(SqlState.DATETIME_OUT_OF_RANGE, column, time);
+  }
+
+  private static int nanosToNearestMicro(int nanoOfSecond) {
+    int excess = nanoOfSecond % 1000;
+    return excess < 500 ? -excess : 1000 - excess;
+  }
+
+  private static BelfryException outOfRange(String code, Column<?> column, Object value) {
+    return new BelfryException(
+        code,
+        "%.60s is out of range for column \"%s\" of type %s"
+            .formatted(value, column.name(), column.typeName()));
+  }
+}

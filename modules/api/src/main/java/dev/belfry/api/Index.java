@@ -1,0 +1,159 @@
+package dev.belfry.api;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index's definition, and the handle by which scans refer to it. An index is found by its name,
+ * which no other index or table of the database has. Immutable.
+ */
+public final class Index {
+  /** The most columns in an index, keys and included ones together. */
+  public static final int MAX_COLUMNS = 32;
+
+  private final String name;
+  private final Table table;
+  private final List<SortKey> keys;
+  private final List<Column<?>> included;
+  private final boolean unique;
+  private final boolean primary;
+
+  private Index(
+      String name,
+      Table table,
+      List<SortKey> keys,
+      List<Column<?>> included,
+      boolean unique,
+      boolean primary) {
+    if (keys.size() + included.size() > MAX_COLUMNS) {
+      throw new BelfryException(
+          SqlState.LIMIT_EXCEEDED,
+          "index \"%s\" has %d columns; the limit is %d"
+              .formatted(name, keys.size() + included.size(), MAX_COLUMNS));
+    }
+    this.name = name;
+    this.table = table;
+    this.keys = List.copyOf(keys);
+    this.included = List.copyOf(included);
+    this.unique = unique;
+    this.primary = primary;
+  }
+
+  static Index primary(String name, Table table, List<Column<?>> key) {
+    return new Index(name, table, key.stream().map(Column::asc).toList(), List.of(), true, true);
+  }
+
+  /** Starts a definition. The name has 1 to 255 bytes and is case-sensitive. */
+  public static Builder builder(String name, Table table) {
+    return new Builder(Names.check("an index", name), table);
+  }
+
+  /** The name. */
+  public String name() {
+    return name;
+  }
+
+  /** The table that it indexes. */
+  public Table table() {
+    return table;
+  }
+
+  /** The key columns, in order. Rows with equal keys follow the order of the primary key. */
+  public List<SortKey> keys() {
+    return keys;
+  }
+
+  /** The further columns that it stores, so that a scan need not visit the table for them. */
+  public List<Column<?>> included() {
+    return included;
+  }
+
+  /** Whether it refuses two rows with equal keys. Keys with a NULL are never equal. */
+  public boolean isUnique() {
+    return unique;
+  }
+
+  /** Whether this is its table's {@linkplain Table#primaryIndex primary index}. */
+  public boolean isPrimary() {
+    return primary;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Index that
+        && name.equals(that.name)
+        && table.name().equals(that.table.name())
+        && keys.equals(that.keys)
+        && included.equals(that.included)
+        && unique == that.unique
+        && primary == that.primary;
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name
+        + " on "
+        + table.name()
+        + keys.stream().map(SortKey::toString).collect(joining(", ", " (", ")"))
+        + (included.isEmpty()
+            ? ""
+            : included.stream().map(Column::name).collect(joining(", ", " include (", ")")));
+  }
+
+  /** Collects an index's definition. For one thread. */
+  public static final class Builder {
+    private final String name;
+    private final Table table;
+    private final List<SortKey> keys = new ArrayList<>();
+    private final List<Column<?>> included = new ArrayList<>();
+    private boolean unique;
+
+    private Builder(String name, Table table) {
+      this.name = name;
+      this.table = table;
+    }
+
+    /** Appends key columns. Fails on one that the table lacks. */
+    public Builder key(SortKey... more) {
+      for (SortKey key : more) {
+        keys.add(new SortKey(own(key.column()), key.isDescending(), key.isNullsFirst()));
+      }
+      return this;
+    }
+
+    /** Appends included columns. Fails on one that the table lacks. */
+    public Builder include(Column<?>... more) {
+      for (Column<?> column : more) {
+        included.add(own(column));
+      }
+      return this;
+    }
+
+    /** Makes the index unique. */
+    public Builder unique() {
+      unique = true;
+      return this;
+    }
+
+    /** The definition. Fails if it has no key. */
+    public Index build() {
+      if (keys.isEmpty()) {
+        throw new BelfryException(
+            SqlState.INVALID_DEFINITION, "index \"%s\" needs a key column".formatted(name));
+      }
+      return new Index(name, table, keys, included, unique, false);
+    }
+
+    private Column<?> own(Column<?> column) {
+      return table.columns().get(table.position(column));
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.belfry.api;
+
+/** What a transaction sees of other transactions' commits. Both behave as in PostgreSQL. */
+public enum Isolation {
+  /** Each read sees what was committed before it began. A writer works on the newest row. */
+  READ_COMMITTED,
+  /**
+   * All reads see what was committed before the first of them. Writing a row that has changed since
+   * fails with {@link SqlState#SERIALIZATION_FAILURE}.
+   */
+  REPEATABLE_READ
+}

@@ -1,0 +1,25 @@
+package dev.belfry.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The rule for names of tables, indexes and columns. */
+final class Names {
+  static final int MAX_BYTES = 255;
+
+  private Names() {}
+
+  static String check(String kind, String name) {
+    int bytes = name.getBytes(UTF_8).length;
+    if (bytes == 0 || bytes > MAX_BYTES) {
+      throw new BelfryException(
+          SqlState.INVALID_NAME,
+          "the name of %s has 1 to %d bytes, not %d".formatted(kind, MAX_BYTES, bytes));
+    }
+    if (name.indexOf('\0') >= 0 || ColumnValues.unpairedSurrogate(name) >= 0) {
+      throw new BelfryException(
+          SqlState.INVALID_NAME,
+          "the name of %s cannot hold a zero character or half a surrogate pair".formatted(kind));
+    }
+    return name;
+  }
+}

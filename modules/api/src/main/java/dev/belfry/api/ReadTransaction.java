@@ -1,0 +1,63 @@
+package dev.belfry.api;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Reads one database. It takes no locks and never waits for a writer. For one thread at a time.
+ * Once it has ended, calls fail with {@link SqlState#NO_ACTIVE_TRANSACTION}.
+ */
+@ProviderType
+public interface ReadTransaction extends AutoCloseable {
+  /** The tables, by name. */
+  List<Table> tables();
+
+  /** The table of this name, if there is one. The instance changes only with its definition. */
+  Optional<Table> findTable(String name);
+
+  /** The table of this name. Fails with {@link SqlState#UNKNOWN_TABLE}. */
+  Table table(String name);
+
+  /** A table's indexes, the primary one first. The instance changes only with the definitions. */
+  List<Index> indexes(Table table);
+
+  /** The index of this name, if there is one. */
+  Optional<Index> findIndex(String name);
+
+  /** The row with these primary key values, if there is one. */
+  Optional<Row> get(Table table, Object... key);
+
+  /** Starts a scan. The transaction's later writes do not show in it. */
+  Cursor scan(Scan scan);
+
+  /** Computes one aggregate over a scan's rows. */
+  <R> @Nullable R aggregate(Scan scan, Aggregate<R> aggregate);
+
+  /** Computes several aggregates in one pass, and returns their results in order. */
+  List<@Nullable Object> aggregate(Scan scan, List<? extends Aggregate<?>> aggregates);
+
+  /** Returns a list per group, in no set order: its values of {@code by}, then its aggregates. */
+  List<List<@Nullable Object>> group(
+      Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates);
+
+  /** Runs a scan, discards its rows, and tells what it did. */
+  Explanation explain(Scan scan);
+
+  /** About how many index entries a scan would read, without running it. */
+  long estimate(Scan scan);
+
+  /** One row with an index's entries, height, leaves and bytes. */
+  Report statistics(Index index);
+
+  /**
+   * Verifies an index's order, high keys, links and checksums, and its entries against the table.
+   * Returns a line for each fault, up to 100, so nothing if the index is sound.
+   */
+  List<String> check(Index index);
+
+  /** Ends the transaction and closes its cursors. May be called again. */
+  @Override
+  void close();
+}

@@ -1,0 +1,133 @@
+package dev.belfry.api;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Changes rows and definitions, publishes notifications and changes what its session listens to,
+ * all in one commit. Its own reads see its writes. For one thread at a time.
+ *
+ * <p>A call that fails has no effect, and the transaction may go on. A call that needs a locked row
+ * or table waits for it, and may fail with {@link SqlState#DEADLOCK},
+ * {@link SqlState#LOCK_NOT_AVAILABLE} or {@link SqlState#CANCELLED}.
+ *
+ * <p>A row to change is named by its primary key. In a table without one, it must have been read
+ * from that table.
+ */
+@ProviderType
+public interface WriteTransaction extends ReadTransaction {
+  // Rows
+
+  /** Adds a row and returns it with its defaults. Fails with {@link SqlState#UNIQUE_VIOLATION}. */
+  Row insert(Row row);
+
+  /**
+   * Adds a row unless one stands in its way in one of the given unique indexes; with none given, in
+   * any. A conflict in another index fails as in {@link #insert}.
+   */
+  Insertion tryInsert(Row row, List<Index> arbiters);
+
+  /** Adds a row, or replaces the one with its primary key. Returns it with its defaults. */
+  Row upsert(Row row);
+
+  /**
+   * Locks a row and replaces it by what {@code change} makes of its newest state, which may have
+   * another primary key. Returns the new row; nothing if it no longer exists.
+   */
+  Optional<Row> update(Row row, UnaryOperator<Row> change);
+
+  /** Locks and removes a row. False if it no longer exists. */
+  boolean delete(Row row);
+
+  /**
+   * Locks a row until the transaction ends, and returns its newest state; nothing if it no longer
+   * exists or was skipped.
+   */
+  Optional<Row> lock(Row row, LockWait wait);
+
+  /**
+   * SQL's {@code FOR UPDATE}: locks a scan's rows, and returns the newest state of those that still
+   * pass its conditions. Only they count towards its limit.
+   */
+  List<Row> lock(Scan scan, LockWait wait);
+
+  /**
+   * Waits until no other transaction is redefining a table, and keeps it so. Every write does this
+   * itself; call it first where a scan chooses the rows to write.
+   */
+  void lockForWriting(Table table);
+
+  /** Starts adding many rows. */
+  Loader load(Table table);
+
+  // Definitions. Each waits for the table's writers, and then keeps new ones waiting.
+
+  /** Creates a table. Fails with {@link SqlState#DUPLICATE_TABLE} if its name is taken. */
+  void create(Table table);
+
+  /** Creates an index over its table's rows. A unique one fails, naming the key, on duplicates. */
+  void create(Index index);
+
+  /** Removes a table with its rows and indexes. */
+  void drop(Table table);
+
+  /** Removes an index. */
+  void drop(Index index);
+
+  /** Removes all of a table's rows. */
+  void truncate(Table table);
+
+  /** Appends a column, which existing rows get the default of. Returns the new definition. */
+  Table addColumn(Table table, Column<?> column);
+
+  /** Gives a primary key to a table that has none. Returns the new definition. */
+  Table addPrimaryKey(Table table, List<? extends Column<?>> key);
+
+  // Notifications
+
+  /**
+   * Tells a channel's listeners at commit. A repeat of an earlier notification of this transaction
+   * is dropped.
+   */
+  void publish(String channel, String payload);
+
+  /** The same, with a payload of bytes. */
+  void publish(String channel, byte[] payload);
+
+  /** Makes the session listen to a channel from commit on. Names are case-sensitive. */
+  void listen(String channel);
+
+  /** Stops the session listening to a channel at commit. */
+  void unlisten(String channel);
+
+  /** Stops the session listening to any channel at commit. */
+  void unlistenAll();
+
+  // Control
+
+  /** Changes the isolation. Fails with {@link SqlState#ACTIVE_TRANSACTION} after the first read. */
+  void setIsolation(Isolation isolation);
+
+  /** Marks a point to go back to. */
+  Savepoint savepoint();
+
+  /**
+   * Commits and ends the transaction. An interrupt does not end the wait for the disk. After a
+   * failure nothing was committed, unless its code is {@link SqlState#OUTCOME_UNKNOWN}.
+   */
+  void commit();
+
+  /**
+   * Ends the transaction and commits it without waiting for the disk. The future completes as
+   * {@link #commit} would return, on a thread that dependent actions must not block. The session's
+   * next transaction begins only then.
+   */
+  CompletableFuture<Void> commitAsync();
+
+  /** Rolls back, unless the transaction has ended. */
+  @Override
+  void close();
+}
