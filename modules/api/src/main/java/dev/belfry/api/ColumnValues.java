@@ -7,6 +7,8 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 
 /** Fits a value to a column: refuses what the column cannot hold, and rounds as PostgreSQL does. */
 final class ColumnValues {
@@ -134,7 +136,7 @@ final class ColumnValues {
 
   private static LocalDateTime fitTimestamp(Column<?> column, LocalDateTime time) {
     if (!time.isBefore(FIRST_TIME) && !time.isAfter(LAST_TIME)) {
-      return time.plusNanos(nanosToNearestMicro(time.getNano()));
+      return time.plusNanos(nanosToNearestMicro(time));
     }
     if (time.equals(LocalDateTime.MIN) || time.equals(LocalDateTime.MAX)) {
       return time;
@@ -144,7 +146,7 @@ final class ColumnValues {
 
   private static Instant fitInstant(Column<?> column, Instant time) {
     if (!time.isBefore(FIRST_INSTANT) && !time.isAfter(LAST_INSTANT)) {
-      return time.plusNanos(nanosToNearestMicro(time.getNano()));
+      return time.plusNanos(nanosToNearestMicro(time));
     }
     if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
       return time;
@@ -152,8 +154,8 @@ final class ColumnValues {
     throw outOfRange(SqlState.DATETIME_OUT_OF_RANGE, column, time);
   }
 
-  private static int nanosToNearestMicro(int nanoOfSecond) {
-    int excess = nanoOfSecond % 1000;
+  private static int nanosToNearestMicro(TemporalAccessor time) {
+    int excess = time.get(ChronoField.NANO_OF_SECOND) % 1000;
     return excess < 500 ? -excess : 1000 - excess;
   }
 
