@@ -20,6 +20,7 @@
     <!-- Notify plugins -->
 
     <!-- Index plugins -->
+    <module>plugins-nbtree/index-memory</module>
 
     <!-- Scan plugins -->
 

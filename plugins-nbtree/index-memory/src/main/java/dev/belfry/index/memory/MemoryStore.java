@@ -1,0 +1,206 @@
+package dev.belfry.index.memory;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Settings;
+import dev.belfry.api.SqlState;
+import dev.belfry.spi.index.BuiltTree;
+import dev.belfry.spi.index.EntryLimits;
+import dev.belfry.spi.index.Snapshot;
+import dev.belfry.spi.index.Store;
+import dev.belfry.spi.index.Tree;
+import dev.belfry.spi.index.TreeBuilder;
+import dev.belfry.spi.index.Update;
+import dev.belfry.spi.io.Directory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Holds the newest version of the heap trees. */
+final class MemoryStore implements Store {
+  private final Directory directory;
+  private final Shape shape;
+  private final long limitBytes;
+  private final byte[] metadata;
+  private final Object fileLock = new Object();
+
+  private volatile Version newest;
+  private volatile boolean closed;
+
+  MemoryStore(Directory directory, Settings settings, Checkpoint opened) {
+    this.directory = directory;
+    shape = new Shape(settings.get(MemoryIndexPlugin.LEAF_ENTRIES));
+    limitBytes = settings.get(MemoryIndexPlugin.SIZE_LIMIT);
+    metadata = opened.metadata;
+    newest = opened.version;
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    checkOpen();
+    return new VersionSnapshot(newest);
+  }
+
+  @Override
+  public byte[] metadata() {
+    return metadata.clone();
+  }
+
+  @Override
+  public void ensureRoom() {
+    checkLimit(newest.heapBytes());
+  }
+
+  @Override
+  public Update update(long commitNumber) {
+    checkOpen();
+    return new NextVersion(commitNumber);
+  }
+
+  @Override
+  public TreeBuilder build() {
+    checkOpen();
+    return new Builder();
+  }
+
+  @Override
+  public void checkpoint(Snapshot snapshot, byte[] metadata) {
+    synchronized (fileLock) {
+      backup(snapshot, metadata, directory);
+    }
+  }
+
+  @Override
+  public void backup(Snapshot snapshot, byte[] metadata, Directory target) {
+    checkOpen();
+    CheckpointFile.write(target, new Checkpoint(((VersionSnapshot) snapshot).version, metadata));
+  }
+
+  @Override
+  public Map<String, Long> statistics() {
+    return Map.of("heap_bytes", newest.heapBytes(), "limit_bytes", limitBytes);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    newest = new Version(0, Map.of());
+  }
+
+  private Tree treeOf(Node root) {
+    return new MemoryTree(root, this::checkOpen, this::checkFile);
+  }
+
+  private List<String> checkFile() {
+    synchronized (fileLock) {
+      return CheckpointFile.check(directory);
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new BelfryException(
+          SqlState.CLOSED, "the index in " + directory.location() + " is closed");
+    }
+  }
+
+  private void checkLimit(long bytes) {
+    if (bytes > limitBytes) {
+      throw new BelfryException(
+          SqlState.LIMIT_EXCEEDED,
+          "the memory index needs %d bytes, over its limit of %d. Raise %s, or use the nbtree index."
+              .formatted(bytes, limitBytes, MemoryIndexPlugin.SIZE_LIMIT.key()));
+    }
+  }
+
+  private final class VersionSnapshot implements Snapshot {
+    final Version version;
+
+    VersionSnapshot(Version version) {
+      this.version = version;
+    }
+
+    @Override
+    public long commitNumber() {
+      return version.commitNumber();
+    }
+
+    @Override
+    public Tree tree(long treeId) {
+      return treeOf(version.root(treeId));
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private final class NextVersion implements Update {
+    private final Version next;
+
+    NextVersion(long commitNumber) {
+      next = new Version(commitNumber, new HashMap<>(newest.roots()));
+    }
+
+    @Override
+    public void put(long treeId, byte[] key, byte[] value) {
+      EntryLimits.check(key.length, value.length);
+      next.roots().put(treeId, shape.with(next.root(treeId), key, value));
+    }
+
+    @Override
+    public void delete(long treeId, byte[] key) {
+      next.roots().computeIfPresent(treeId, (id, root) -> shape.with(root, key, null));
+    }
+
+    @Override
+    public void drop(long treeId) {
+      next.roots().remove(treeId);
+    }
+
+    @Override
+    public void attach(long treeId, BuiltTree tree) {
+      next.roots().put(treeId, ((Built) tree).root);
+    }
+
+    @Override
+    public Snapshot finish() {
+      newest = next;
+      return new VersionSnapshot(next);
+    }
+  }
+
+  private final class Builder implements TreeBuilder {
+    private final Loader loader = new Loader(shape);
+    private final long bytesBefore = newest.heapBytes();
+
+    @Override
+    public void add(byte[] bytes, int offset, int keyLength, int valueLength) {
+      EntryLimits.check(keyLength, valueLength);
+      checkLimit(bytesBefore + loader.heapBytes() + valueLength);
+      loader.add(bytes, offset, keyLength, valueLength);
+    }
+
+    @Override
+    public BuiltTree finish() {
+      return new Built(loader.finish());
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private final class Built implements BuiltTree {
+    final Node root;
+
+    Built(Node root) {
+      this.root = root;
+    }
+
+    @Override
+    public Tree tree() {
+      return treeOf(root);
+    }
+
+    @Override
+    public void close() {}
+  }
+}
