@@ -5,6 +5,7 @@ module dev.belfry.spi {
   requires static osgi.annotation;
 
   exports dev.belfry.spi;
+  exports dev.belfry.spi.codec;
   exports dev.belfry.spi.index;
   exports dev.belfry.spi.io;
 }

@@ -1,0 +1,192 @@
+package dev.belfry.spi.codec;
+
+import dev.belfry.api.Column;
+import dev.belfry.api.Type;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column in place, from the entries of one layout. Immutable. */
+public final class Field {
+  private final Column<?> column;
+  private final Type type;
+  private final int position;
+  private final int width;
+  private final boolean nullable;
+  private final KeyPart[] keyParts;
+  private final ValueFormat format;
+  private final boolean hasHeader;
+
+  /** The key part to read; -1 if the column is in the value. */
+  private final int part;
+
+  /** Where a word lies in every value, or in every key as a plain form; otherwise -1. */
+  private final int wordOffset;
+
+  /** What a row older than the column holds. */
+  private final byte @Nullable [] backfill;
+
+  Field(Column<?> column, int position, KeyPart[] keyParts, int part, ValueFormat format) {
+    this.column = column;
+    this.type = column.type();
+    this.position = position;
+    this.width = Words.width(type);
+    this.nullable = column.isNullable();
+    this.keyParts = keyParts;
+    this.part = part;
+    this.format = format;
+    this.hasHeader = format.hasHeader;
+    if (Words.holds(type)) {
+      wordOffset = part < 0 ? format.place(position) : plainKeyOffset(keyParts, part);
+    } else {
+      wordOffset = -1;
+    }
+    backfill =
+        column.defaultValue().map(value -> plainForm(column.type(), value)).orElse(null);
+  }
+
+  /** The column. */
+  public Column<?> column() {
+    return column;
+  }
+
+  /** The value in one entry; null for NULL. */
+  public @Nullable Object get(Entries entries, int entry) {
+    return read(entries, entry) ? entries.slice.decode(type) : null;
+  }
+
+  /** Whether the value in one entry is NULL. */
+  public boolean isNull(Entries entries, int entry) {
+    return nullable && !read(entries, entry);
+  }
+
+  /** Appends a key form of the value in one entry, and returns whether it is other than NULL. */
+  public boolean writeKey(Entries entries, int entry, KeyPart form, EntryBuffer out) {
+    if (read(entries, entry)) {
+      form.write(entries.slice, out);
+      return true;
+    }
+    form.writeNull(out);
+    return false;
+  }
+
+  /** Reads a {@linkplain Words word} column of all the entries. */
+  public void readWords(Entries entries, WordVector out) {
+    out.reset(entries.count());
+    if (wordOffset >= 0 && part >= 0) {
+      readKeyWords(entries, out.words);
+    } else if (wordOffset < 0 || !readValueWords(entries, out)) {
+      for (int i = 0; i < entries.count(); i++) {
+        if (read(entries, i)) {
+          out.words[i] = entries.slice.word();
+        } else {
+          out.setNull(i);
+        }
+      }
+    }
+  }
+
+  boolean read(byte[] key, byte[] value, int valueOffset, Slice out) {
+    return part >= 0 ? readKey(key, out) : readValue(value, valueOffset, out);
+  }
+
+  private boolean read(Entries entries, int entry) {
+    if (part >= 0) {
+      return readKey(entries.loadKey(entry), entries.slice);
+    }
+    int offset = entries.valueOffsets()[entry];
+    return offset >= 0
+        ? readValue(entries.bytes, offset, entries.slice)
+        : readValue(entries.overflow(entry), 0, entries.slice);
+  }
+
+  private boolean readKey(byte[] key, Slice out) {
+    int at = 0;
+    for (int earlier = 0; earlier < part; earlier++) {
+      at = keyParts[earlier].end(key, at, key.length);
+    }
+    return keyParts[part].read(key, at, out);
+  }
+
+  private boolean readValue(byte[] value, int offset, Slice out) {
+    if (!format.predates(position, value, offset)) {
+      return format.read(position, value, offset, out);
+    }
+    if (backfill == null) {
+      return false;
+    }
+    out.wrap(backfill);
+    return true;
+  }
+
+  /** The tight loop. Gives up, with false, at a value that overflows or predates the column. */
+  private boolean readValueWords(Entries entries, WordVector out) {
+    int[] offsets = entries.valueOffsets();
+    byte[] bytes = entries.bytes;
+    long[] words = out.words;
+    int count = entries.count();
+    int place = wordOffset;
+    for (int i = 0; i < count; i++) {
+      int offset = offsets[i];
+      if (offset < 0
+          || (hasHeader
+              && position >= (short) Words.SHORT.get(bytes, offset + ValueFormat.COLUMN_COUNT))) {
+        return false;
+      }
+      words[i] = Words.read(bytes, offset + place, width);
+    }
+    if (nullable) {
+      for (int i = 0; i < count; i++) {
+        if (bytes[offsets[i] + place - 1] == 0) {
+          out.setNull(i);
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The leaf's prefix may hold none of the word, its high bytes, or all of it. */
+  private void readKeyWords(Entries entries, long[] words) {
+    int[] offsets = entries.suffixOffsets();
+    byte[] bytes = entries.bytes;
+    int count = entries.count();
+    int shared = Math.min(width, entries.prefixLength - wordOffset);
+    if (shared <= 0) {
+      for (int i = 0; i < count; i++) {
+        words[i] = Words.read(bytes, offsets[i] - shared, width);
+      }
+      return;
+    }
+    long high = 0;
+    for (int i = 0; i < shared; i++) {
+      long b = Byte.toUnsignedLong(bytes[entries.prefixOffset + wordOffset + i]);
+      high |= b << (Long.SIZE - Byte.SIZE * (i + 1));
+    }
+    high ^= Long.MIN_VALUE;
+    int excessBits = Long.SIZE - Byte.SIZE * width;
+    if (shared == width) {
+      Arrays.fill(words, 0, count, high >> excessBits);
+      return;
+    }
+    int sharedBits = Byte.SIZE * shared;
+    for (int i = 0; i < count; i++) {
+      words[i] = (high | ((long) Words.LONG.get(bytes, offsets[i]) >>> sharedBits)) >> excessBits;
+    }
+  }
+
+  private static int plainKeyOffset(KeyPart[] parts, int part) {
+    int offset = 0;
+    for (int i = 0; i <= part; i++) {
+      if (parts[i].isNullable() || parts[i].width() == 0) {
+        return -1;
+      }
+      offset += parts[i].width();
+    }
+    return parts[part].isDescending() ? -1 : offset - parts[part].width();
+  }
+
+  private static byte[] plainForm(Type type, Object value) {
+    Slice slice = new Slice();
+    slice.encode(type, value);
+    return slice.toArray();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.belfry.spi.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.api.Numeric;
+import dev.belfry.api.Type;
+import java.util.Arrays;
+import java.util.UUID;
+
+/**
+ * A reusable view of one value in its plain form: a {@linkplain Words word}, a UUID's 16 bytes,
+ * UTF-8, raw bytes, or a {@linkplain Decimals numeric}. It points into an entry where it can, and
+ * into its own scratch space otherwise.
+ */
+public final class Slice {
+  static final byte[] NO_BYTES = {};
+
+  /** Longer text is left to the JDK, whose encoder allocates but is vectorized. */
+  private static final int SHORT_TEXT = 64;
+
+  byte[] bytes = NO_BYTES;
+  int offset;
+  int length;
+  private byte[] scratch = NO_BYTES;
+
+  /** A slice of nothing. */
+  public Slice() {}
+
+  /** Makes this the plain form of a value of a type's class. */
+  public void encode(Type type, Object value) {
+    switch (type) {
+      case TEXT -> encodeText((String) value);
+      case BYTEA -> wrap((byte[]) value);
+      case NUMERIC -> Decimals.encode((Numeric) value, this);
+      case UUID -> {
+        byte[] target = allocate(2 * Long.BYTES);
+        Words.LONG.set(target, 0, ((UUID) value).getMostSignificantBits());
+        Words.LONG.set(target, Long.BYTES, ((UUID) value).getLeastSignificantBits());
+      }
+      default -> encodeWord(type, Words.of(type, value));
+    }
+  }
+
+  /** Makes this the plain form of a word. */
+  public void encodeWord(Type type, long word) {
+    int width = Words.width(type);
+    Words.write(allocate(width), 0, width, word);
+  }
+
+  /** The value, as an object that shares nothing with this slice. */
+  public Object decode(Type type) {
+    return switch (type) {
+      case TEXT -> new String(bytes, offset, length, UTF_8);
+      case BYTEA -> toArray();
+      case NUMERIC -> Decimals.decode(bytes, offset, length);
+      case UUID ->
+        new UUID((long) Words.LONG.get(bytes, offset), (long)
+            Words.LONG.get(bytes, offset + Long.BYTES));
+      default -> Words.toValue(type, word());
+    };
+  }
+
+  long word() {
+    return Words.read(bytes, offset, length);
+  }
+
+  byte[] toArray() {
+    return Arrays.copyOfRange(bytes, offset, offset + length);
+  }
+
+  void wrap(byte[] whole) {
+    wrap(whole, 0, whole.length);
+  }
+
+  void wrap(byte[] array, int from, int size) {
+    bytes = array;
+    offset = from;
+    length = size;
+  }
+
+  /** Points at the start of the scratch space, and returns it to be filled. */
+  byte[] allocate(int size) {
+    if (scratch.length < size) {
+      scratch = new byte[Math.max(size, 2 * scratch.length)];
+    }
+    wrap(scratch, 0, size);
+    return scratch;
+  }
+
+  private void encodeText(String text) {
+    if (text.length() <= SHORT_TEXT) {
+      byte[] ascii = allocate(text.length());
+      int seen = 0;
+      for (int i = 0; i < text.length(); i++) {
+        char c = text.charAt(i);
+        seen |= c;
+        ascii[i] = (byte) c;
+      }
+      if (seen <= Byte.MAX_VALUE) {
+        return;
+      }
+    }
+    wrap(text.getBytes(UTF_8));
+  }
+}

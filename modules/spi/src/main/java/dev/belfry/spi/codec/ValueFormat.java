@@ -1,0 +1,137 @@
+package dev.belfry.spi.codec;
+
+import dev.belfry.api.Column;
+import dev.belfry.api.Table;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The format of an entry's value: the plain forms of some of a table's columns.
+ *
+ * <pre>
+ * a table's rows only: | commit number 8 | table's columns 2 | start of the varying ones 2 |
+ * each of fixed width: | 0 for NULL or 1, if nullable | plain form, or zeros |
+ * each other one:      | 0 for NULL or length + 1, as a varint | plain form |
+ * </pre>
+ *
+ * <p>Adding a column moves no other within its group, so a column of fixed width has one offset in
+ * rows of every age. The header tells which columns a row is too old for.
+ */
+final class ValueFormat {
+  static final int COMMIT_NUMBER = 0;
+  static final int COLUMN_COUNT = 8;
+
+  private static final int VARYING_START = 10;
+  private static final int HEADER_BYTES = 12;
+  private static final int VARINT_BITS = 7;
+  private static final int VARINT_MORE = 0x80;
+
+  final boolean hasHeader;
+
+  /** The positions of the stored columns, in the order in which to {@link #write} them. */
+  final int[] positions;
+
+  /** By position: a fixed-width column's offset, or another's ordinal; -1 if it is not stored. */
+  private final int[] places;
+
+  private final int[] widths;
+  private final boolean[] nullable;
+  private final int varyingStart;
+
+  ValueFormat(Table table, int[] positions, boolean hasHeader) {
+    List<Column<?>> columns = table.columns();
+    this.hasHeader = hasHeader;
+    this.positions = positions;
+    places = new int[columns.size()];
+    widths = new int[columns.size()];
+    nullable = new boolean[columns.size()];
+    Arrays.fill(places, -1);
+    int offset = hasHeader ? HEADER_BYTES : 0;
+    int ordinal = 0;
+    for (int position : positions) {
+      widths[position] = Words.width(columns.get(position).type());
+      nullable[position] = columns.get(position).isNullable();
+      if (widths[position] == 0) {
+        places[position] = ordinal++;
+      } else {
+        offset += nullable[position] ? 1 : 0;
+        places[position] = offset;
+        offset += widths[position];
+      }
+    }
+    varyingStart = offset;
+  }
+
+  /** A fixed-width column's offset, or another's ordinal; -1 if it is not stored. */
+  int place(int position) {
+    return places[position];
+  }
+
+  /** Starts a value in which all columns of fixed width are NULL. */
+  void start(EntryBuffer out) {
+    int start = out.extend(varyingStart);
+    Arrays.fill(out.bytes, start, out.length, (byte) 0);
+    if (hasHeader) {
+      Words.SHORT.set(out.bytes, start + COLUMN_COUNT, (short) places.length);
+      Words.SHORT.set(out.bytes, start + VARYING_START, (short) varyingStart);
+    }
+  }
+
+  void write(int position, Slice plain, EntryBuffer out) {
+    if (widths[position] > 0) {
+      int at = out.keyLength() + places[position];
+      System.arraycopy(plain.bytes, plain.offset, out.bytes, at, plain.length);
+      if (nullable[position]) {
+        out.bytes[at - 1] = 1;
+      }
+      return;
+    }
+    int rest = plain.length + 1;
+    for (; rest >= VARINT_MORE; rest >>>= VARINT_BITS) {
+      out.append(rest | VARINT_MORE);
+    }
+    out.append(rest);
+    out.append(plain.bytes, plain.offset, plain.length);
+  }
+
+  void writeNull(int position, EntryBuffer out) {
+    if (!nullable[position]) {
+      throw new IllegalArgumentException("NULL in column " + position + ", which refuses it");
+    }
+    if (widths[position] == 0) {
+      out.append(0);
+    }
+  }
+
+  /** Whether the value was written before a column was added. */
+  boolean predates(int position, byte[] value, int offset) {
+    return hasHeader && position >= (short) Words.SHORT.get(value, offset + COLUMN_COUNT);
+  }
+
+  /** Finds a column that the value does not predate; false for NULL. */
+  boolean read(int position, byte[] value, int offset, Slice out) {
+    int place = places[position];
+    if (widths[position] > 0) {
+      out.wrap(value, offset + place, widths[position]);
+      return !nullable[position] || value[offset + place - 1] != 0;
+    }
+    int at = offset
+        + (hasHeader ? (short) Words.SHORT.get(value, offset + VARYING_START) : varyingStart);
+    for (int ordinal = 0; ; ordinal++) {
+      int stored = 0;
+      int shift = 0;
+      byte b;
+      do {
+        b = value[at++];
+        stored |= (b & (VARINT_MORE - 1)) << shift;
+        shift += VARINT_BITS;
+      } while (b < 0);
+      int length = Math.max(0, stored - 1);
+      if (ordinal == place) {
+        out.wrap(value, at, length);
+        return stored != 0;
+      }
+      at += length;
+    }
+  }
+}
