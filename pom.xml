@@ -23,6 +23,8 @@
     <module>plugins-nbtree/index-memory</module>
 
     <!-- Scan plugins -->
+    <module>plugins-nbtree/scan-handoff</module>
+    <module>plugins-nbtree/scan-partition</module>
 
     <!-- The engine and what drives it -->
     <module>modules/engine</module>

@@ -8,4 +8,5 @@ module dev.belfry.spi {
   exports dev.belfry.spi.codec;
   exports dev.belfry.spi.index;
   exports dev.belfry.spi.io;
+  exports dev.belfry.spi.scan;
 }

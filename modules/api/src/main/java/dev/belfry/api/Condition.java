@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * column; they are compared by value, never rounded into a match. Immutable.
  */
 public final class Condition {
+  /** The most values in one list. */
+  public static final int MAX_OPERANDS = 2_000_000;
+
   /** How a column is tested. Later releases may add operators. */
   public enum Operator {
     EQUAL,
@@ -29,9 +32,19 @@ public final class Condition {
   private final List<@Nullable Object> operands;
 
   private Condition(List<Column<?>> columns, Operator operator, Collection<?> operands) {
+    if (operands.size() > MAX_OPERANDS) {
+      throw new BelfryException(
+          SqlState.LIMIT_EXCEEDED,
+          "the list for column \"%s\" has %d values; the limit is %d"
+              .formatted(columns.get(0).name(), operands.size(), MAX_OPERANDS));
+    }
+    List<@Nullable Object> copies = new ArrayList<>(operands);
+    if (columns.size() > 1 || columns.get(0).type() == Type.BYTEA) {
+      copies.replaceAll(operand -> operand instanceof byte[] bytes ? bytes.clone() : operand);
+    }
     this.columns = columns;
     this.operator = operator;
-    this.operands = Collections.unmodifiableList(new ArrayList<>(operands));
+    this.operands = Collections.unmodifiableList(copies);
   }
 
   /** {@code column operator operand}. */
@@ -39,8 +52,20 @@ public final class Condition {
     return any(column, operator, Collections.singletonList(operand));
   }
 
-  /** {@code column operator ANY (operands)}. */
+  /** {@code column operator ANY (operands)}. A prefix test takes only one, of text or bytes. */
   public static Condition any(Column<?> column, Operator operator, Collection<?> operands) {
+    if (operator == Operator.STARTS_WITH) {
+      if (column.type() != Type.TEXT && column.type() != Type.BYTEA) {
+        throw new BelfryException(
+            SqlState.TYPE_MISMATCH,
+            "column \"%s\" of type %s has no prefixes".formatted(column.name(), column.type()));
+      }
+      if (operands.size() > 1) {
+        throw new BelfryException(
+            SqlState.NOT_SUPPORTED,
+            "column \"%s\" can be tested for one prefix, not for a list".formatted(column.name()));
+      }
+    }
     return new Condition(List.of(column), operator, operands);
   }
 
@@ -52,6 +77,11 @@ public final class Condition {
           SqlState.INVALID_PARAMETER,
           "a row comparison needs one value per column, not %d for %d"
               .formatted(operands.size(), columns.size()));
+    }
+    if (operator == Operator.STARTS_WITH
+        || operator == Operator.IS_NULL
+        || operator == Operator.IS_NOT_NULL) {
+      throw new BelfryException(SqlState.NOT_SUPPORTED, "a row comparison cannot use " + operator);
     }
     return new Condition(List.copyOf(columns), operator, operands);
   }

@@ -2,6 +2,9 @@ package dev.belfry.api;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to read: an index, conditions, a direction and a limit. Rows come in the index's order
@@ -9,8 +12,12 @@ import java.util.List;
  * be run any number of times, by any thread.
  */
 public final class Scan {
+  /** The most workers in one scan. */
+  public static final int MAX_WORKERS = 256;
+
   private final Index index;
   private List<Condition> conditions = List.of();
+  private @Nullable Predicate<Row> filter;
   private List<Column<?>> columns;
   private boolean backward;
   private boolean ordered = true;
@@ -38,6 +45,18 @@ public final class Scan {
     all.add(condition);
     Scan copy = copy();
     copy.conditions = List.copyOf(all);
+    return copy;
+  }
+
+  /**
+   * Adds a test in Java, for rows that pass the conditions. It runs inside the workers, so it must
+   * be thread-safe, and it may see rows beyond a limit. What it throws ends the scan and reaches
+   * the caller.
+   */
+  public Scan filter(Predicate<? super Row> test) {
+    Predicate<Row> earlier = filter;
+    Scan copy = copy();
+    copy.filter = earlier == null ? test::test : earlier.and(test);
     return copy;
   }
 
@@ -81,8 +100,10 @@ public final class Scan {
    * Uses this many workers, the caller among them. With 0, the default, the scan's size decides.
    */
   public Scan parallel(int count) {
-    if (count < 0) {
-      throw new BelfryException(SqlState.INVALID_PARAMETER, "workers cannot be " + count);
+    if (count < 0 || count > MAX_WORKERS) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "a scan takes 0 to %d workers, not %d".formatted(MAX_WORKERS, count));
     }
     Scan copy = copy();
     copy.workers = count;
@@ -97,6 +118,11 @@ public final class Scan {
   /** The conditions. */
   public List<Condition> conditions() {
     return conditions;
+  }
+
+  /** The tests in Java, as one, if there are any. */
+  public Optional<Predicate<Row>> rowFilter() {
+    return Optional.ofNullable(filter);
   }
 
   /** The cursor's columns; all the table's unless some were chosen. */
@@ -127,6 +153,7 @@ public final class Scan {
   private Scan copy() {
     Scan copy = new Scan(index);
     copy.conditions = conditions;
+    copy.filter = filter;
     copy.columns = columns;
     copy.backward = backward;
     copy.ordered = ordered;

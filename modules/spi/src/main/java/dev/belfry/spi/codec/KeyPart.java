@@ -124,6 +124,11 @@ public final class KeyPart {
     return nullable && key[offset] != VALUE;
   }
 
+  /** The word in an ascending form, {@linkplain Words#sortable sortable} if it is a float8. */
+  public long sortableWord(byte[] form) {
+    return Words.read(form, nullable ? 1 : 0, width);
+  }
+
   void writeNull(EntryBuffer out) {
     if (!nullable) {
       throw new IllegalArgumentException("NULL in a key column that refuses it");

@@ -1,0 +1,10 @@
+package dev.belfry.engine.scan;
+
+/** A session's hold on its running scan. */
+public interface ScanControl {
+  /** Throws if the scan is cancelled or out of time. Any thread calls it, once per leaf. */
+  void check();
+
+  /** The workers for a scan that names no number itself; 0 to let its size decide. */
+  int forcedWorkers();
+}

@@ -1,0 +1,77 @@
+package dev.belfry.engine.scan;
+
+import dev.belfry.spi.codec.Entries;
+import dev.belfry.spi.scan.LeafWalker.Move;
+import dev.belfry.spi.scan.Participant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A scan on the caller's thread alone, which needs no plugin: it is its own only participant. */
+final class SerialRun implements Run, Participant {
+  private final Worker worker;
+  private final @Nullable Consumer<Entries> sink;
+  private Move move;
+
+  SerialRun(ScanPlan plan, ScanControl control, @Nullable Sinks sinks) {
+    worker = new Worker(plan, control);
+    sink = sinks == null ? null : sinks.add();
+    move = !plan.isEmpty && worker.walker.confine(null, null) ? Move.DESCEND : Move.END;
+  }
+
+  @Override
+  public @Nullable Entries next() {
+    while (!worker.isAtLimit() && worker.advance(this)) {
+      Entries batch = worker.batch();
+      if (batch == null) {
+        continue;
+      }
+      if (sink == null) {
+        batch.detach();
+        worker.walker.rest();
+        return batch;
+      }
+      sink.accept(batch);
+    }
+    return null;
+  }
+
+  @Override
+  public boolean advance() {
+    Walker walker = worker.walker;
+    switch (move) {
+      case STEP -> walker.stepTo(walker.siblingId());
+      case DESCEND -> walker.descend();
+      case END -> {
+        return false;
+      }
+    }
+    move = walker.read();
+    return true;
+  }
+
+  @Override
+  public long unit() {
+    return 0;
+  }
+
+  @Override
+  public boolean endedUnit() {
+    return move == Move.END;
+  }
+
+  @Override
+  public List<Worker> workers() {
+    return List.of(worker);
+  }
+
+  @Override
+  public String coordinator() {
+    return "serial";
+  }
+
+  @Override
+  public void close() {
+    worker.walker.rest();
+  }
+}

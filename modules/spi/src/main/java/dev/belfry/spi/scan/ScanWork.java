@@ -1,0 +1,26 @@
+package dev.belfry.spi.scan;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The scan that is to be divided. For use during {@link ScanPlugin#coordinate} only. */
+@ProviderType
+public interface ScanWork {
+  /** How many participants will join. Any but one of them may never get a thread. */
+  int participants();
+
+  /** Whether rows are delivered in the order of their {@linkplain Participant#unit units}. */
+  boolean isOrdered();
+
+  /** How many leaves' rows a participant may produce before the caller takes any. */
+  int outputLeaves();
+
+  /** About how many leaves lie between the scan's two ends. */
+  long leaves();
+
+  /**
+   * At most {@code parts - 1} leaf boundaries, in the scan's direction, that cut it into about
+   * equal parts. Reads no leaf.
+   */
+  List<Position> split(int parts);
+}
