@@ -21,6 +21,7 @@
 
     <!-- Index plugins -->
     <module>plugins-nbtree/index-memory</module>
+    <module>plugins-nbtree/nbtree</module>
 
     <!-- Scan plugins -->
     <module>plugins-nbtree/scan-handoff</module>

@@ -24,11 +24,6 @@
       <artifactId>belfry-spi</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.errorprone</groupId>
-      <artifactId>error_prone_annotations</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-testkit</artifactId>
       <scope>test</scope>

@@ -1,7 +1,6 @@
 /** An index plugin that keeps its trees on the heap and checkpoints them whole. */
 module dev.belfry.index.memory {
   requires dev.belfry.spi;
-  requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
 

@@ -1,0 +1,166 @@
+package dev.belfry.nbtree;
+
+import dev.belfry.spi.index.LeafCursor;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor that pins the leaf it is on, and nothing else. */
+final class NbtreeCursor implements LeafCursor {
+  /**
+   * A scan that has read this many leaves from the file since its last descent recycles its own
+   * frame, so that it neither flushes the cache nor reads into cold memory.
+   */
+  private static final int LONG_SCAN_READS = 32;
+
+  private final PageReader pages;
+  private final TreeState state;
+
+  private @Nullable Image image;
+  private byte[] page = Run.NO_KEY;
+  private int pageId = Page.NONE;
+  private int slots;
+  private int reads;
+  private boolean recycle;
+
+  NbtreeCursor(PageReader pages, TreeState state) {
+    this.pages = pages;
+    this.state = state;
+  }
+
+  @Override
+  public void seek(byte[] key, int length) {
+    reads = 0;
+    moveTo(pages.leafOf(state, key, length, true));
+  }
+
+  @Override
+  public void seekBefore(byte[] key, int length) {
+    reads = 0;
+    moveTo(pages.leafOf(state, key, length, false));
+  }
+
+  @Override
+  public void seekLast() {
+    reads = 0;
+    moveTo(state.root);
+    while (Page.level(page) > 0) {
+      moveTo(Page.childId(page, Page.count(page)));
+    }
+  }
+
+  @Override
+  public void moveTo(long leafId) {
+    pages.cache().file.checkOpen();
+    close();
+    pageId = Math.toIntExact(leafId);
+    Image next = pages.image(pageId);
+    recycle = pages.cache().pin(next) && ++reads > LONG_SCAN_READS;
+    image = next;
+    page = next.bytes();
+    slots = Page.slots(page);
+  }
+
+  @Override
+  public long leafId() {
+    return pageId;
+  }
+
+  @Override
+  public long nextLeafId() {
+    return Page.right(page);
+  }
+
+  @Override
+  public long previousLeafId() {
+    return Page.left(page);
+  }
+
+  @Override
+  public byte @Nullable [] lowKey() {
+    return Page.left(page) == Page.NONE ? null : Page.lowKey(page);
+  }
+
+  @Override
+  public byte @Nullable [] highKey() {
+    return Page.right(page) == Page.NONE ? null : Page.highKey(page);
+  }
+
+  @Override
+  public int locate(byte[] key, int length) {
+    return Page.locate(page, key, length);
+  }
+
+  @Override
+  public int count() {
+    return Page.count(page);
+  }
+
+  @Override
+  public int lowerBound(byte[] key, int length, int from, int to) {
+    return Page.lowerBound(page, key, length, from, to);
+  }
+
+  @Override
+  public byte[] bytes() {
+    return page;
+  }
+
+  @Override
+  public int prefixOffset() {
+    return Page.PREFIX_AT;
+  }
+
+  @Override
+  public int prefixLength() {
+    return Page.prefixLength(page);
+  }
+
+  @Override
+  public int suffixOffset(int entry) {
+    return Page.suffixAt(page, slots, entry);
+  }
+
+  @Override
+  public int suffixLength(int entry) {
+    return Page.suffixLength(page, slots, entry);
+  }
+
+  @Override
+  public int valueOffset(int entry) {
+    return Page.overflows(page, slots, entry) ? -1 : Page.valueAt(page, slots, entry);
+  }
+
+  @Override
+  public int valueLength(int entry) {
+    int at = Page.valueAt(page, slots, entry);
+    return Page.overflows(page, slots, entry)
+        ? Overflow.length(page, at)
+        : Page.cellEnd(page, slots, entry) - at;
+  }
+
+  @Override
+  public byte[] value(int entry) {
+    return value(pages, page, entry);
+  }
+
+  static byte[] value(PageReader pages, byte[] leaf, int entry) {
+    int slots = Page.slots(leaf);
+    int at = Page.valueAt(leaf, slots, entry);
+    return Page.overflows(leaf, slots, entry)
+        ? Overflow.read(pages, leaf, at)
+        : Arrays.copyOfRange(leaf, at, Page.cellEnd(leaf, slots, entry));
+  }
+
+  @Override
+  public void close() {
+    Image held = image;
+    if (held != null) {
+      image = null;
+      page = Run.NO_KEY;
+      held.unpin();
+      if (recycle) {
+        pages.cache().evictIfFull(held);
+      }
+    }
+  }
+}

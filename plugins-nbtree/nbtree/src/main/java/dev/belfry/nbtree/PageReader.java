@@ -1,0 +1,69 @@
+package dev.belfry.nbtree;
+
+/** Finds one tree's pages as of one version. Thread-safe. */
+record PageReader(PageCache cache, PageTable table, long version) {
+  Image image(int pageId) {
+    Image image = table.find(pageId, version);
+    if (image == null) {
+      throw PageCache.snapshotClosed();
+    }
+    return image;
+  }
+
+  /** A page that the caller unpins. */
+  Image pin(int pageId) {
+    Image image = image(pageId);
+    cache.pin(image);
+    return image;
+  }
+
+  /** The id of the last leaf whose low key is below the key or, if inclusive, equal to it. */
+  int leafOf(TreeState state, byte[] key, int length, boolean inclusive) {
+    int pageId = state.root;
+    for (int level = state.height - 1; level > 0; level--) {
+      pageId = childId(step(pageId, key, length, inclusive));
+    }
+    return pageId;
+  }
+
+  /**
+   * One step of a descent, to be taken apart by {@link #child} and {@link #childId}. It first tries
+   * without a pin, since pinning the root would make all cores write to one cache line.
+   */
+  long step(int pageId, byte[] key, int length, boolean inclusive) {
+    Image image = image(pageId);
+    long observed = image.observe();
+    try {
+      if (image.isUnmovedSince(observed)) {
+        long step = stepIn(image.bytes(), key, length, inclusive);
+        if (image.isUnmovedSince(observed)) {
+          return step;
+        }
+      }
+    } catch (IndexOutOfBoundsException e) {
+      // A frame that is recycled during the search holds arbitrary offsets.
+      if (image.isUnmovedSince(observed)) {
+        throw e;
+      }
+    }
+    cache.pin(image);
+    try {
+      return stepIn(image.bytes(), key, length, inclusive);
+    } finally {
+      image.unpin();
+    }
+  }
+
+  static int child(long step) {
+    return (int) (step >>> Integer.SIZE);
+  }
+
+  static int childId(long step) {
+    return (int) step;
+  }
+
+  private static long stepIn(byte[] page, byte[] key, int length, boolean inclusive) {
+    int child = Page.childOf(page, key, length, inclusive);
+    return ((long) child << Integer.SIZE) | Integer.toUnsignedLong(Page.childId(page, child));
+  }
+}

@@ -1,0 +1,8 @@
+package dev.belfry.nbtree;
+
+/** Marks the version from which a page id is free, or a tree is dropped. */
+final class Tombstone extends Stamped {
+  Tombstone(long version) {
+    super(version);
+  }
+}
