@@ -140,8 +140,10 @@ final class NbtreeStore implements Store {
 
   @Override
   public void close() {
-    // The tables stay, since a checkpoint that is under way must not take them for dropped.
-    cache.close();
+    // The file goes first, so that a checkpoint under way cannot save what is left of the trees.
+    file.close();
+    tables.values().forEach(table -> table.forEachImage(cache::discard));
+    cache.releaseFrames();
   }
 
   private Saver saver(Snapshot snapshot, PageFile target) {

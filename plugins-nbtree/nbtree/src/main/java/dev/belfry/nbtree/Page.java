@@ -41,6 +41,13 @@ final class Page {
   /** A key and value of this size fit a leaf beside the longest low and high keys. */
   static final int MAX_INLINE_BYTES = 4000;
 
+  /**
+   * A search starts from this many evenly spaced heads: about as many as a core fetches at once.
+   */
+  private static final int SAMPLES = 15;
+
+  private static final int MIN_SAMPLED_ENTRIES = 48;
+
   private static final int LEVEL_AT = 0;
   private static final int COUNT_AT = 2;
   private static final int PREFIX_LENGTH_AT = 4;
@@ -56,6 +63,8 @@ final class Page {
   private static final VarHandle LONG = view(long[].class);
   private static final VarHandle HEAD =
       MethodHandles.byteArrayViewVarHandle(int[].class, BIG_ENDIAN);
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, BIG_ENDIAN);
 
   private Page() {}
 
@@ -219,9 +228,22 @@ final class Page {
     long head = head(key, prefixLength, suffixLength);
     int low = from;
     int high = to;
+    if (to - from >= MIN_SAMPLED_ENTRIES) {
+      // No sample depends on another, so their cache misses overlap; those of a bisection do not.
+      int stride = (to - from) / (SAMPLES + 1);
+      int below = 0;
+      int above = 0;
+      for (int sample = 1; sample <= SAMPLES; sample++) {
+        long order = headAt(page, slots, from + sample * stride) - head;
+        below += (int) (order >>> (Long.SIZE - 1));
+        above += (int) (-order >>> (Long.SIZE - 1));
+      }
+      low = from + below * stride;
+      high = above == 0 ? to : from + (SAMPLES + 1 - above) * stride;
+    }
     while (low < high) {
       int middle = (low + high) >>> 1;
-      long order = ((long) LONG.get(page, slots + middle * SLOT_BYTES) >>> Integer.SIZE) - head;
+      long order = headAt(page, slots, middle) - head;
       if (order == 0) {
         int stored = suffixLength(page, slots, middle);
         int at = suffixAt(page, slots, middle);
@@ -314,6 +336,12 @@ final class Page {
 
   /** Zero if the key starts with the page's prefix; otherwise its side of all the page's keys. */
   private static int comparePrefix(byte[] page, int prefixLength, byte[] key, int at, int length) {
+    if (prefixLength <= Long.BYTES && length >= Long.BYTES) {
+      // The usual case, which a library call would make several times slower.
+      long mask = prefixLength == 0 ? 0 : -1L << (Long.SIZE - prefixLength * Byte.SIZE);
+      return Long.compareUnsigned(
+          (long) WORD.get(key, at) & mask, (long) WORD.get(page, PREFIX_AT) & mask);
+    }
     int end = at + Math.min(length, prefixLength);
     return Arrays.compareUnsigned(key, at, end, page, PREFIX_AT, PREFIX_AT + prefixLength);
   }
@@ -328,6 +356,10 @@ final class Page {
       head |= (bytes[at + i] & 0xffL) << (Byte.SIZE * (Integer.BYTES - 1 - i));
     }
     return head;
+  }
+
+  private static long headAt(byte[] page, int slots, int entry) {
+    return Integer.toUnsignedLong(getInt(page, slots + entry * SLOT_BYTES + Integer.BYTES));
   }
 
   private static int lengthAndFlag(byte[] page, int slots, int entry) {

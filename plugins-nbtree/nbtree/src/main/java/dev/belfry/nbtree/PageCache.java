@@ -150,8 +150,7 @@ final class PageCache {
     file.addStatistics(statistics);
   }
 
-  void close() {
-    file.close();
+  void releaseFrames() {
     pool.clear();
   }
 
