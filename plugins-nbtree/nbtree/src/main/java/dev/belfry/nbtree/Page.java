@@ -48,6 +48,11 @@ final class Page {
 
   private static final int MIN_SAMPLED_ENTRIES = 48;
 
+  private static final int CACHE_LINE_BYTES = 64;
+
+  /** Where the slots end in a full page of 50-byte entries. */
+  private static final int PREFETCHED_BYTES = 21 * CACHE_LINE_BYTES;
+
   private static final int LEVEL_AT = 0;
   private static final int COUNT_AT = 2;
   private static final int PREFIX_LENGTH_AT = 4;
@@ -58,6 +63,7 @@ final class Page {
   private static final int RIGHT_AT = 16;
   private static final int OVERFLOW_FLAG = 0x8000;
 
+  private static final VarHandle BYTE = MethodHandles.arrayElementVarHandle(byte[].class);
   private static final VarHandle CHAR = view(char[].class);
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
@@ -88,6 +94,19 @@ final class Page {
   /** Makes the only leaf of an empty tree. */
   static void formatEmpty(byte[] page) {
     format(page, 0, page, 0, 0, Run.NO_KEY, Run.NO_KEY);
+  }
+
+  /**
+   * Starts loading what a search of a cold page will need: its slots, and the address translations
+   * of its cells. A search would have to wait for the header to learn where to look. Java has no
+   * prefetch, but the compiler keeps an acquiring load even if its value is not used.
+   */
+  static void prefetch(byte[] page) {
+    for (int at = CACHE_LINE_BYTES; at < PREFETCHED_BYTES; at += CACHE_LINE_BYTES) {
+      byte unused = (byte) BYTE.getAcquire(page, at);
+    }
+    byte unusedMiddle = (byte) BYTE.getAcquire(page, BYTES / 2);
+    byte unusedEnd = (byte) BYTE.getAcquire(page, END);
   }
 
   static int level(byte[] page) {
