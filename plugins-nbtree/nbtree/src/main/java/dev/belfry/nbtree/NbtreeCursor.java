@@ -30,7 +30,9 @@ final class NbtreeCursor implements LeafCursor {
   @Override
   public void seek(byte[] key, int length) {
     reads = 0;
-    moveTo(pages.leafOf(state, key, length, true));
+    enter(pages.leafOf(state, key, length, true));
+    Page.prefetch(page);
+    slots = Page.slots(page);
   }
 
   @Override
@@ -50,14 +52,19 @@ final class NbtreeCursor implements LeafCursor {
 
   @Override
   public void moveTo(long leafId) {
+    enter(Math.toIntExact(leafId));
+    slots = Page.slots(page);
+  }
+
+  /** Pins a page, without reading from it yet. */
+  private void enter(int nextId) {
     pages.cache().file.checkOpen();
     close();
-    pageId = Math.toIntExact(leafId);
+    pageId = nextId;
     Image next = pages.image(pageId);
     recycle = pages.cache().pin(next) && ++reads > LONG_SCAN_READS;
     image = next;
     page = next.bytes();
-    slots = Page.slots(page);
   }
 
   @Override
