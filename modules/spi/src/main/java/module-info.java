@@ -9,4 +9,6 @@ module dev.belfry.spi {
   exports dev.belfry.spi.index;
   exports dev.belfry.spi.io;
   exports dev.belfry.spi.scan;
+  exports dev.belfry.spi.queue;
+  exports dev.belfry.spi.registry;
 }

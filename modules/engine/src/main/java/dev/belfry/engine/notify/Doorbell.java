@@ -1,0 +1,101 @@
+package dev.belfry.engine.notify;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whoever receives for one session that it should read: threads that wait, and a callback.
+ * While the session is in a transaction, a ring is only remembered (N6).
+ */
+final class Doorbell {
+  private static final System.Logger LOG = System.getLogger(Doorbell.class.getName());
+
+  private final NotifySession session;
+
+  /** Whether an entry may be waiting. It is set before the transaction is looked at. */
+  private volatile boolean due;
+
+  private volatile @Nullable Runnable callback;
+
+  /** Written under the monitor. */
+  private volatile int rings;
+
+  @GuardedBy("this")
+  private int waiters;
+
+  Doorbell(NotifySession session) {
+    this.session = session;
+  }
+
+  void setCallback(@Nullable Runnable callback) {
+    this.callback = callback;
+  }
+
+  void markDue() {
+    due = true;
+  }
+
+  void clearDue() {
+    due = false;
+  }
+
+  void ring() {
+    due = true;
+    ringIfDue();
+  }
+
+  void ringIfDue() {
+    if (due && !session.isInTransaction()) {
+      ringNow();
+    }
+  }
+
+  void ringNow() {
+    rouseWaiters();
+    Runnable toRun = callback;
+    if (toRun != null) {
+      try {
+        toRun.run();
+      } catch (RuntimeException | Error e) {
+        LOG.log(Level.WARNING, "the ready callback of session " + session.id + " failed", e);
+      }
+    }
+  }
+
+  /** Ends every wait, and says whether there was one. Each waiter then reads. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the monitor.
+  synchronized boolean rouseWaiters() {
+    rings++;
+    if (waiters > 0) {
+      notifyAll();
+    }
+    return waiters > 0;
+  }
+
+  /** To be noted before a read, and passed to {@link #await} if that finds nothing (H6). */
+  int rings() {
+    return rings;
+  }
+
+  /**
+   * Waits for a ring after those {@code seen}, or for a while. {@code Long.MAX_VALUE} is for ever.
+   */
+  @SuppressWarnings("WaitNotInLoop") // The caller reads and loops.
+  synchronized void await(int seen, long timeoutNanos) throws InterruptedException {
+    if (rings == seen) {
+      waiters++;
+      try {
+        if (timeoutNanos == Long.MAX_VALUE) {
+          wait();
+        } else {
+          NANOSECONDS.timedWait(this, timeoutNanos);
+        }
+      } finally {
+        waiters--;
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package dev.belfry.engine.notify;
+
+import dev.belfry.api.Notification;
+import dev.belfry.engine.notify.Switchboard.Claim;
+import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.spi.queue.ByteQueue;
+import dev.belfry.spi.registry.Interest;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Fills one batch with the entries that are meant for one listener, holding no shared lock. */
+final class EntryScanner {
+  /** The most that is copied at once, unless one entry is larger. It fits a core's own cache. */
+  private static final int WINDOW_BYTES = 32 << 10;
+
+  /** A batch ends with the entry that takes it to this size. */
+  private static final int BATCH_BYTES = 1 << 20;
+
+  /** How far a scan goes before it reports back, so that the tail can follow a long one. */
+  private static final int STRIDE_BYTES = 1 << 20;
+
+  private static final byte[] NO_BYTES = {};
+
+  private final Switchboard board;
+  private final Inbox inbox;
+  private final List<Notification> batch;
+  private final int max;
+  private int batchBytes;
+  private boolean stopped;
+
+  private byte[] window = NO_BYTES;
+  private long windowStart;
+  private long windowEnd;
+
+  // An earlier entry in the window, and its interest: most entries have the channel of the last.
+  private int lookedUpAt = -1;
+  private @Nullable Interest lookedUp;
+
+  EntryScanner(Switchboard board, Inbox inbox, List<Notification> batch, int max) {
+    this.board = board;
+    this.inbox = inbox;
+    this.batch = batch;
+    this.max = max;
+  }
+
+  /** Whether it stands at an entry for the listener, which the batch has no room for. */
+  boolean isStopped() {
+    return stopped;
+  }
+
+  /** Scans some or all of a claim, and returns the offset of the first entry not passed. */
+  long scan(Claim claim) {
+    long offset = claim.from();
+    long end = Math.min(claim.stop(), offset + STRIDE_BYTES);
+    while (offset < end) {
+      int addressBytes = (int) Math.min(Entries.MAX_ADDRESS_BYTES, claim.stop() - offset);
+      if (!load(claim, offset, addressBytes)) {
+        break;
+      }
+      int at = (int) (offset - windowStart);
+      if (addressBytes < Entries.HEADER_BYTES
+          || !Entries.isWellFormed(window, at)
+          || Entries.length(window, at) > claim.stop() - offset) {
+        throw DiskErrors.damaged("the notification queue", offset, "no entry starts there");
+      }
+      int length = Entries.length(window, at);
+      Interest interest = interestIn(at);
+      if (interest != null && interest.covers(offset)) {
+        stopped = batch.size() >= max || batchBytes >= BATCH_BYTES;
+        if (stopped || !load(claim, offset, length)) {
+          break;
+        }
+        batch.add(Entries.decode(window, (int) (offset - windowStart), interest.channel()));
+        batchBytes += length;
+      }
+      offset += length;
+    }
+    return offset;
+  }
+
+  private @Nullable Interest interestIn(int at) {
+    if (Entries.databaseId(window, at) != inbox.databaseId()) {
+      return null;
+    }
+    if (lookedUpAt < 0 || !Entries.sameChannel(window, at, lookedUpAt)) {
+      lookedUp = inbox.channels.find(Entries.channel(window, at));
+      lookedUpAt = at;
+    }
+    return lookedUp;
+  }
+
+  /** Brings a range into the window, or says that the claim has lapsed. */
+  private boolean load(Claim claim, long offset, int length) {
+    if (offset + length <= windowEnd) {
+      return true;
+    }
+    // A batch with little room left is unlikely to need a whole window.
+    long likely = offset == claim.from() && max < 16 ? 1024 : WINDOW_BYTES;
+    int size = (int) Math.max(length, Math.min(likely, claim.stop() - offset));
+    if (window.length < size) {
+      window = new byte[size];
+    }
+    windowStart = offset;
+    windowEnd = offset + size;
+    lookedUpAt = -1;
+    while (true) {
+      ByteQueue queue = board.queue();
+      RuntimeException failure = null;
+      try {
+        queue.read(offset, window, size);
+      } catch (RuntimeException e) {
+        failure = e;
+      }
+      VarHandle.acquireFence(); // The copy must be complete before it is vouched for.
+      if (inbox.tenure() != claim.tenure()) {
+        return false;
+      }
+      if (board.queue() == queue) {
+        if (failure != null) {
+          throw failure;
+        }
+        return true;
+      }
+    }
+  }
+}

@@ -1,0 +1,280 @@
+package dev.belfry.engine.notify;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Notification;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.notify.Switchboard.Claim;
+import dev.belfry.spi.registry.Interest;
+import dev.belfry.spi.registry.Subscriber;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one session's notifications out of the queue. Any thread may read; they take turns.
+ *
+ * <p>A read goes on until it has caught up or stands at an entry for this session that it may not
+ * take. So a listener holds the tail only for the sake of something that it will be given. A
+ * <em>skim</em> is a read that may take nothing.
+ */
+final class Inbox extends Subscriber {
+  /** How many notifications are fetched ahead for a callback, which takes them one by one. */
+  private static final int LOOKAHEAD = 256;
+
+  /** How long a sender that finds the queue full waits for a read that is under way. */
+  private static final long PROMPT_MILLIS = 100;
+
+  private static final int NOT_STOPPED = -1;
+
+  final NotifySession session;
+  final ChannelSet channels = new ChannelSet(this);
+  final Doorbell bell;
+
+  // Written under the publish lock.
+  private volatile int tenure;
+  private volatile int unlistens;
+  private volatile @Nullable BelfryException ending;
+
+  private volatile boolean skimScheduled;
+
+  /** Guards the fields below. */
+  private final ReentrantLock readLock = new ReentrantLock();
+
+  /** The count of UNLISTENs when a read last stopped at an entry, which holds while it is equal. */
+  private int stoppedAtUnlistens = NOT_STOPPED;
+
+  private @Nullable ArrayDeque<Notification> fetched;
+  private int fetchedAtUnlistens;
+
+  /** An offset within the last entry that a read passed. */
+  private long readEnd;
+
+  private long fetchedEnd;
+
+  Inbox(NotifySession session) {
+    super(session.databaseId);
+    this.session = session;
+    this.bell = new Doorbell(session);
+  }
+
+  @Override
+  protected void signal(boolean hasEntries) {
+    if (ending != null) {
+      bell.ringNow();
+    } else if (hasEntries) {
+      bell.ring();
+    } else if (!bell.rouseWaiters()) {
+      scheduleSkim();
+    }
+  }
+
+  /** Takes up to {@code max} notifications; none inside a transaction (N6). Throws once ended. */
+  List<Notification> take(int max) {
+    List<Notification> batch = new ArrayList<>();
+    if (session.isInTransaction()) {
+      skim();
+      return checked(batch);
+    }
+    readLock.lock();
+    try {
+      while (batch.size() < max && hasFetched()) {
+        batch.add(nextFetched());
+      }
+      read(batch, max);
+    } finally {
+      readLock.unlock();
+    }
+    return checked(batch);
+  }
+
+  /** Takes the next notification, as {@code take(1)} would, but fetching ahead. */
+  @Nullable
+  Notification takeOne() {
+    Notification next = null;
+    boolean heldBack = false;
+    readLock.lock();
+    try {
+      if (session.isInTransaction()) {
+        bell.markDue();
+        heldBack = true;
+      } else {
+        if (!hasFetched()) {
+          fetch();
+        }
+        next = hasFetched() ? nextFetched() : null;
+      }
+    } finally {
+      readLock.unlock();
+    }
+    if (heldBack) {
+      bell.ringIfDue(); // The transaction may have ended just before the bell was marked.
+    }
+    return next;
+  }
+
+  void scheduleSkim() {
+    if (!skimScheduled) {
+      skimScheduled = true;
+      session.hub.board.keepHouse(() -> {
+        skimScheduled = false;
+        skim();
+      });
+    }
+  }
+
+  /** Skims on this thread, unless another's read takes too long to end. */
+  void skimPromptly() {
+    try {
+      if (readLock.tryLock() || readLock.tryLock(PROMPT_MILLIS, MILLISECONDS)) {
+        skimAndUnlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BelfryException(
+          SqlState.CANCELLED, "interrupted while making room in the notification queue", e);
+    }
+  }
+
+  private void skim() {
+    readLock.lock();
+    skimAndUnlock();
+  }
+
+  private void skimAndUnlock() {
+    boolean foundEntry;
+    try {
+      foundEntry = skimLocked();
+    } finally {
+      readLock.unlock();
+    }
+    if (foundEntry) {
+      bell.ring();
+    }
+  }
+
+  /**
+   * Says whether it newly stands at an entry. A stuck listener's flag stays set, to spare senders.
+   */
+  private boolean skimLocked() {
+    if (stoppedAtUnlistens == unlistens) {
+      return false;
+    }
+    read(new ArrayList<>(), 0);
+    return stoppedAtUnlistens != NOT_STOPPED;
+  }
+
+  /** Adds to {@code batch} until it has {@code max}. If that fails, the listener ends (N6, H7). */
+  private void read(List<Notification> batch, int max) {
+    Switchboard board = session.hub.board;
+    int unlistensBefore = unlistens;
+    stoppedAtUnlistens = NOT_STOPPED;
+    if (max > 0) {
+      bell.clearDue();
+    }
+    try {
+      EntryScanner scanner = null;
+      for (Claim claim; (claim = board.beginRead(this)) != null; ) {
+        scanner = scanner == null ? new EntryScanner(board, this, batch, max) : scanner;
+        int sizeBefore = batch.size();
+        long reached = scanner.scan(claim);
+        boolean found = scanner.isStopped() || batch.size() > sizeBefore;
+        if (!board.finishRead(this, claim, reached, found)) {
+          batch.clear(); // It has stopped listening, so none of these may be delivered (N11).
+          scanner = null;
+          continue;
+        }
+        readEnd = reached - 1;
+        if (scanner.isStopped()) {
+          stoppedAtUnlistens = unlistensBefore;
+          break;
+        }
+        if (reached >= claim.stop()) {
+          break;
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      board.end(this, unreadable(e));
+    }
+    if (stoppedAtUnlistens != NOT_STOPPED || (fetched != null && !fetched.isEmpty())) {
+      bell.markDue();
+    }
+  }
+
+  private void fetch() {
+    List<Notification> batch = new ArrayList<>();
+    fetchedAtUnlistens = unlistens;
+    read(batch, LOOKAHEAD);
+    fetchedEnd = readEnd;
+    fetched = batch.isEmpty() ? null : new ArrayDeque<>(batch);
+  }
+
+  /** Also drops what an UNLISTEN has overtaken since it was fetched (N11). */
+  private boolean hasFetched() {
+    if (fetched != null && fetchedAtUnlistens != unlistens) {
+      fetchedAtUnlistens = unlistens;
+      fetched.removeIf(notification -> {
+        Interest interest = channels.find(notification.channel());
+        return interest == null || !interest.covers(fetchedEnd);
+      });
+    }
+    return fetched != null && !fetched.isEmpty();
+  }
+
+  @SuppressWarnings("NullAway") // Only called after hasFetched().
+  private Notification nextFetched() {
+    return fetched.remove();
+  }
+
+  /** What was read before the listener ended is still delivered; the next call then throws. */
+  private List<Notification> checked(List<Notification> batch) {
+    if (batch.isEmpty()) {
+      checkOpen();
+    }
+    return batch;
+  }
+
+  private BelfryException unreadable(Throwable cause) {
+    BelfryException known = cause instanceof BelfryException e ? e : null;
+    return new BelfryException(
+        known == null ? SqlState.INTERNAL_ERROR : known.code(),
+        "the listener of session %d was closed, since its next notification cannot be read: %s"
+            .formatted(session.id, known == null ? cause : known.getMessage()),
+        cause);
+  }
+
+  /** Throws why the listener has ended, if it has. */
+  void checkOpen() {
+    BelfryException reason = ending;
+    if (reason != null) {
+      throw new BelfryException(reason.code(), reason.getMessage(), reason.getCause());
+    }
+  }
+
+  @Nullable
+  BelfryException ending() {
+    return ending;
+  }
+
+  /** Changes whenever the listener is made to give up its position, which protected its read. */
+  int tenure() {
+    return tenure;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the publish lock.
+  void endTenure() {
+    tenure++;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the publish lock.
+  void noteUnlisten() {
+    unlistens = (unlistens + 1) & Integer.MAX_VALUE;
+  }
+
+  void noteEnd(BelfryException reason) {
+    ending = reason;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.belfry.engine.notify;
+
+import dev.belfry.api.Report;
+import dev.belfry.api.Setting;
+import dev.belfry.api.Settings;
+import dev.belfry.engine.slot.Plugins;
+import dev.belfry.engine.slot.Slot;
+import dev.belfry.spi.Plugin;
+import dev.belfry.spi.io.Directory;
+import dev.belfry.spi.queue.QueuePlugin;
+import dev.belfry.spi.registry.RegistryPlugin;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+
+/** One engine's notifications: the way in for its sessions, commits and management. Thread-safe. */
+public final class NotifyHub implements AutoCloseable {
+  private static final Setting<String> WHEN_FULL = Setting.choice(
+      "belfry.queue_full",
+      List.of("drop_listener", "fail_commit"),
+      "Who pays when a slow listener fills the notification queue: that listener, or the sender.");
+  static final Setting<Long> TRANSACTION_SIZE = Setting.bytes(
+      "belfry.notify_transaction_size",
+      "128MB",
+      1024,
+      "The most notifications and LISTEN changes that one transaction may stage, up to 1GB.");
+  private static final long MAX_TRANSACTION_BYTES = 1 << 30;
+
+  final Switchboard board;
+  final QueueSpace space;
+  final Slot<RunningQueue> queueSlot;
+  final Slot<RunningRegistry> registrySlot;
+  final int maxStagedBytes;
+
+  /**
+   * Starts with an empty queue.
+   *
+   * @param directory where the queue keeps its files, in a subdirectory {@code queue}
+   * @param background runs housekeeping, and callbacks whose own executor would run them on a
+   *     sender's thread. Those may block, so it should add threads as needed.
+   */
+  public NotifyHub(
+      Directory directory,
+      Settings settings,
+      Plugins plugins,
+      String queueName,
+      String registryName,
+      Executor background) {
+    this(directory, settings, plugins, queueName, registryName, background, System::nanoTime);
+  }
+
+  NotifyHub(
+      Directory directory,
+      Settings settings,
+      Plugins plugins,
+      String queueName,
+      String registryName,
+      Executor background,
+      LongSupplier nanoClock) {
+    Duration patience = settings.get(Slot.TIMEOUT);
+    maxStagedBytes = (int) Math.min(settings.get(TRANSACTION_SIZE), MAX_TRANSACTION_BYTES);
+    board = new Switchboard(background);
+    space = new QueueSpace(board, settings.get(WHEN_FULL).equals("drop_listener"), nanoClock);
+    QueueLifecycle queues = new QueueLifecycle(board, space, directory, settings);
+    RegistryLifecycle registries = new RegistryLifecycle(board, settings);
+    queueSlot = Slot.open("queue", QueuePlugin.class, plugins, queueName, patience, queues);
+    try {
+      registrySlot =
+          Slot.open("registry", RegistryPlugin.class, plugins, registryName, patience, registries);
+    } catch (RuntimeException e) {
+      queueSlot.close();
+      throw e;
+    }
+  }
+
+  /** The settings that the hub reads. Its plugins list their own. */
+  public static List<Setting<?>> settings() {
+    return List.of(WHEN_FULL, TRANSACTION_SIZE, Slot.TIMEOUT);
+  }
+
+  /**
+   * The notify side of a new session. It touches nothing shared until the session listens.
+   *
+   * @param closeSession run when the application closes the session's listener
+   */
+  public NotifySession openSession(int sessionId, long databaseId, Runnable closeSession) {
+    return new NotifySession(this, sessionId, databaseId, closeSession);
+  }
+
+  /**
+   * Runs {@code makeVisible} and publishes the commits in order, in one short critical section
+   * without I/O, and then wakes listeners. It cannot fail, so {@code makeVisible} must not.
+   */
+  public void publish(Runnable makeVisible, List<PreparedNotify> commits) {
+    board.publish(makeVisible, commits);
+  }
+
+  /** Publishes one commit that has no rows to show. */
+  public void publish(PreparedNotify commit) {
+    board.publish(() -> {}, List.of(commit));
+  }
+
+  /** Swaps the queue, backlog and all. If that fails, the old one keeps serving. */
+  public void useQueue(String name) {
+    queueSlot.use(name);
+  }
+
+  /** Swaps the registry, keeping every LISTEN. If that fails, the old one keeps serving. */
+  public void useRegistry(String name) {
+    registrySlot.use(name);
+  }
+
+  /** The queue slot and the registry slot. */
+  public List<Slot<?>> slots() {
+    return List.of(queueSlot, registrySlot);
+  }
+
+  /**
+   * A row for each listening session: {@code session, database_id, channels, pos, done_pos,
+   * lag_bytes, state}.
+   */
+  public Report listeners() {
+    return NotifyReports.listeners(board);
+  }
+
+  /** A row for each channel that has listeners: {@code database_id, channel, listeners}. */
+  public Report channels() {
+    return NotifyReports.channels(board);
+  }
+
+  /**
+   * One row: {@code queue, registry, head, tail, capacity, usage, listeners, commits,
+   * notifications, wakeups, needless_wakeups, direct_advancements, visits, dropped_listeners}.
+   */
+  public Report status() {
+    return NotifyReports.status(board, nameInUse(queueSlot), nameInUse(registrySlot));
+  }
+
+  /** The share of the queue that is in use, from 0 to 1 (N23). */
+  public double usage() {
+    return board.refreshTail().usage();
+  }
+
+  /** Ends every listener with an error, and deletes the queue. */
+  @Override
+  public void close() {
+    board.close();
+    registrySlot.close();
+    queueSlot.close();
+  }
+
+  private static String nameInUse(Slot<?> slot) {
+    return slot.plugin().map(Plugin::name).orElse("");
+  }
+}

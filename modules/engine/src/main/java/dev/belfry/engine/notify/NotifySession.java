@@ -1,0 +1,110 @@
+package dev.belfry.engine.notify;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Listener;
+import dev.belfry.api.SqlState;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The notify side of one session. Its transactions come one at a time; {@link #listener},
+ * {@link #channels} and {@link #close} may be called by any thread.
+ */
+public final class NotifySession implements AutoCloseable {
+  final NotifyHub hub;
+  final int id;
+  final long databaseId;
+  final Runnable closeSession;
+
+  /** Made when the session first listens, so that one that only sends pays nothing for it. */
+  private volatile @Nullable SessionListener listener;
+
+  private volatile boolean inTransaction;
+  private volatile boolean closed;
+  private @Nullable String warning;
+
+  NotifySession(NotifyHub hub, int id, long databaseId, Runnable closeSession) {
+    this.hub = hub;
+    this.id = id;
+    this.databaseId = databaseId;
+    this.closeSession = closeSession;
+  }
+
+  /** The session's one listener. */
+  public Listener listener() {
+    return sessionListener();
+  }
+
+  /** Holds deliveries back until {@link #transactionEnded} (N6). */
+  public void transactionStarted() {
+    inTransaction = true;
+  }
+
+  /** Lets deliveries go on. Call it after the transaction has been published or aborted. */
+  public void transactionEnded() {
+    inTransaction = false;
+    SessionListener made = listener;
+    if (made != null) {
+      made.inbox.bell.ringIfDue();
+    }
+  }
+
+  /** The channels whose LISTEN has committed, sorted (N7). */
+  public Set<String> channels() {
+    SessionListener made = listener;
+    return made == null ? Set.of() : made.channels();
+  }
+
+  /** A new, empty stage for one transaction. */
+  public StagedNotify stage() {
+    return new StagedNotify(this);
+  }
+
+  /** The warnings that preparing has raised since the last call (N24). */
+  public List<String> takeWarnings() {
+    String taken = warning;
+    warning = null;
+    return taken == null ? List.of() : List.of(taken);
+  }
+
+  /** Stops listening, and ends any wait with an error. Does nothing the second time. */
+  @Override
+  public void close() {
+    closed = true;
+    SessionListener made = listener;
+    if (made != null) {
+      hub.board.end(made.inbox, closedError());
+    }
+  }
+
+  boolean isInTransaction() {
+    return inTransaction;
+  }
+
+  /** Keeps only the latest, which makes any earlier one about the same queue out of date. */
+  void warn(String message) {
+    warning = message;
+  }
+
+  Inbox inbox() {
+    return sessionListener().inbox;
+  }
+
+  private synchronized SessionListener sessionListener() {
+    SessionListener made = listener;
+    if (made == null) {
+      made = new SessionListener(new Inbox(this));
+      hub.board.register(made.inbox);
+      listener = made;
+      if (closed) {
+        hub.board.end(made.inbox, closedError());
+      }
+    }
+    return made;
+  }
+
+  private BelfryException closedError() {
+    return new BelfryException(SqlState.CLOSED, "session " + id + " has been closed");
+  }
+}

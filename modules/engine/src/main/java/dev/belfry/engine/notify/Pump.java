@@ -1,0 +1,174 @@
+package dev.belfry.engine.notify;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Notification;
+import dev.belfry.api.SqlState;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds a listener's notifications to a subscriber as it asks for them. At most one task runs at a
+ * time, and only while there is something to deliver, so an idle subscriber holds no thread.
+ */
+final class Pump implements Flow.Subscription {
+  private static final System.Logger LOG = System.getLogger(Pump.class.getName());
+
+  /** Deliveries after which a task gives its thread back, so that a shared executor is fair. */
+  private static final int TURN = 1024;
+
+  private final SessionListener listener;
+  private final Executor executor;
+  private final Flow.Subscriber<? super Notification> subscriber;
+  private final AtomicLong demand = new AtomicLong();
+
+  /** Reasons to run that no task has dealt with. Whoever raises it from 0 starts the task. */
+  private final AtomicInteger reasons = new AtomicInteger(1);
+
+  private volatile boolean ended;
+  private volatile @Nullable IllegalArgumentException badRequest;
+
+  Pump(
+      SessionListener listener,
+      Executor executor,
+      Flow.Subscriber<? super Notification> subscriber) {
+    this.listener = listener;
+    this.executor = executor;
+    this.subscriber = subscriber;
+  }
+
+  /** Calls {@code onSubscribe}, during which the first reason keeps any task from starting. */
+  void start() {
+    boolean attached = listener.attach(this);
+    try {
+      subscriber.onSubscribe(this);
+    } catch (RuntimeException | Error e) {
+      cancel();
+      throw e;
+    }
+    if (attached) {
+      dispatch(executor);
+    } else {
+      end(listener.inUse());
+    }
+  }
+
+  @Override
+  public void request(long count) {
+    if (count <= 0) {
+      badRequest = new IllegalArgumentException("a request must be positive (3.9), not " + count);
+    } else {
+      demand.accumulateAndGet(count, (a, b) -> a + b < 0 ? Long.MAX_VALUE : a + b);
+    }
+    schedule();
+  }
+
+  @Override
+  public void cancel() {
+    ended = true;
+    listener.detach(this);
+  }
+
+  void schedule() {
+    if (!ended && reasons.getAndIncrement() == 0) {
+      dispatch(executor);
+    }
+  }
+
+  private void dispatch(Executor target) {
+    Task task = new Task();
+    try {
+      target.execute(task);
+    } catch (RuntimeException e) {
+      end(e);
+      return;
+    } finally {
+      task.dispatcher = null;
+    }
+    if (task.declined) {
+      try {
+        listener.inbox.session.hub.board.background.execute(this::run);
+      } catch (RuntimeException e) {
+        end(listener.inbox.ending() == null ? e : listenerEnding());
+      }
+    }
+  }
+
+  private void run() {
+    try {
+      int delivered = 0;
+      for (int seen = reasons.get(); seen != 0 && !ended; seen = reasons.addAndGet(-seen)) {
+        while (deliverOne()) {
+          if (++delivered == TURN) {
+            dispatch(executor);
+            return;
+          }
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      end(e);
+    }
+  }
+
+  private boolean deliverOne() {
+    if (badRequest != null) {
+      end(badRequest);
+    } else if (listener.inbox.ending() != null) {
+      end(listenerEnding());
+    }
+    if (ended || demand.get() == 0) {
+      return false;
+    }
+    Notification next = listener.inbox.takeOne();
+    if (next == null) {
+      return false;
+    }
+    if (demand.get() != Long.MAX_VALUE) {
+      demand.decrementAndGet();
+    }
+    subscriber.onNext(next);
+    return true;
+  }
+
+  /** Null if the application closed the listener while it was sound. */
+  private @Nullable BelfryException listenerEnding() {
+    BelfryException reason = listener.inbox.ending();
+    boolean asked =
+        reason != null && reason.code().equals(SqlState.CLOSED) && listener.isClosedByApplication();
+    return asked ? null : reason;
+  }
+
+  private void end(@Nullable Throwable failure) {
+    if (ended) {
+      return;
+    }
+    cancel();
+    try {
+      if (failure == null) {
+        subscriber.onComplete();
+      } else {
+        subscriber.onError(failure);
+      }
+    } catch (RuntimeException e) {
+      LOG.log(Level.WARNING, "a subscriber of session " + listener.sessionId() + " failed", e);
+    }
+  }
+
+  /** Declines to run inside {@code execute}, since that thread may be a sender's. */
+  private final class Task implements Runnable {
+    volatile @Nullable Thread dispatcher = Thread.currentThread();
+    boolean declined;
+
+    @Override
+    public void run() {
+      if (dispatcher == Thread.currentThread()) {
+        declined = true;
+      } else {
+        Pump.this.run();
+      }
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package dev.belfry.engine.notify;
+
+import static dev.belfry.api.Notification.MAX_PAYLOAD_BYTES;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction's notifications and LISTEN changes, private to it until it commits (N1). For one
+ * thread at a time. A refused call changes nothing. To roll the transaction back, drop this object.
+ */
+public final class StagedNotify {
+  private static final byte[] NO_BYTES = {};
+
+  /** What a LISTEN or UNLISTEN counts for in the transaction's size: about the heap it takes. */
+  private static final int ACTION_BYTES = 128;
+
+  private final NotifySession session;
+
+  private byte[] entries = NO_BYTES;
+  private int length;
+  private @Nullable RepeatIndex repeats;
+
+  // Most transactions use one channel, which is then checked and encoded once.
+  private @Nullable String lastChannel;
+  private byte[] lastChannelBytes = NO_BYTES;
+  private boolean severalChannels;
+
+  private @Nullable List<ListenChanges.Action> actions;
+
+  StagedNotify(NotifySession session) {
+    this.session = session;
+  }
+
+  /** Stages a copy of a notification, unless it repeats an earlier one (N2, N3). */
+  public void publish(String channel, byte[] payload) {
+    boolean sameChannel = lastChannel != null && lastChannel.equals(channel);
+    byte[] channelBytes = sameChannel ? lastChannelBytes : Entries.encodeChannel(channel);
+    if (payload.length > MAX_PAYLOAD_BYTES) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "cannot publish on \"%s\": the payload has %d bytes, and the limit is %d. Send a row's key instead."
+              .formatted(channel, payload.length, MAX_PAYLOAD_BYTES));
+    }
+    int end = length + Entries.HEADER_BYTES + channelBytes.length + payload.length;
+    if (end > entries.length) {
+      grow(end);
+    }
+    Entries.write(entries, length, session.id, session.databaseId, channelBytes, payload);
+    if (length > 0 && !repeats().add(entries, length)) {
+      return;
+    }
+    if (isTooLarge(end, actionCount())) {
+      truncate(length);
+      throw tooLarge();
+    }
+    if (!sameChannel) {
+      severalChannels = length > 0;
+      lastChannel = channel;
+      lastChannelBytes = channelBytes;
+    }
+    length = end;
+  }
+
+  /** Stages a LISTEN. */
+  public void listen(String channel) {
+    Entries.encodeChannel(channel);
+    add(new ListenChanges.Action(channel, true));
+  }
+
+  /** Stages an UNLISTEN. */
+  public void unlisten(String channel) {
+    Entries.encodeChannel(channel);
+    add(new ListenChanges.Action(channel, false));
+  }
+
+  /** Stages an UNLISTEN of every channel, committed or staged so far. */
+  public void unlistenAll() {
+    add(new ListenChanges.Action(null, false));
+  }
+
+  /** A savepoint. That of an empty stage is 0, so a stage need not exist to be marked. */
+  public long mark() {
+    return (long) actionCount() << Integer.SIZE | length;
+  }
+
+  /** Discards what was staged since a mark, and with it every later mark. */
+  public void rollbackTo(long mark) {
+    truncate((int) mark);
+    if (actions != null) {
+      actions.subList((int) (mark >>> Integer.SIZE), actions.size()).clear();
+    }
+  }
+
+  /** Whether committing would change nothing. */
+  public boolean isEmpty() {
+    return mark() == 0;
+  }
+
+  /**
+   * Does everything that can be refused (N10); a refusal leaves nothing behind. Call it after
+   * taking all row locks, since it may wait for a plugin. The result must be published or aborted,
+   * and this stage is not used again.
+   */
+  public PreparedNotify prepare() {
+    ListenChanges changes =
+        actions == null || actions.isEmpty() ? null : new ListenChanges(session.inbox(), actions);
+    PreparedNotify prepared = new PreparedNotify(session, entries, length, channels(), changes);
+    prepared.reserve();
+    return prepared;
+  }
+
+  private List<String> channels() {
+    if (length == 0 || lastChannel == null) {
+      return List.of();
+    }
+    if (!severalChannels) {
+      return List.of(lastChannel);
+    }
+    Set<String> channels = new LinkedHashSet<>();
+    for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
+      if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
+        channels.add(Entries.channel(entries, at));
+      }
+    }
+    return List.copyOf(channels);
+  }
+
+  /** Made for the second entry, since a lone one cannot be a repeat. */
+  private RepeatIndex repeats() {
+    if (repeats == null) {
+      repeats = new RepeatIndex();
+      repeats.add(entries, 0);
+    }
+    return repeats;
+  }
+
+  private void truncate(int newLength) {
+    length = newLength;
+    if (newLength == 0) {
+      repeats = null;
+    } else if (repeats != null) {
+      repeats.truncate(newLength);
+    }
+  }
+
+  /** The first entry gets just its own room, and small buffers grow faster than large ones. */
+  private void grow(int needed) {
+    long wanted = (long) entries.length * (entries.length < 1 << 16 ? 4 : 2);
+    long allowed = Math.min(wanted, session.hub.maxStagedBytes);
+    entries = Arrays.copyOf(entries, (int) Math.max(needed, allowed));
+  }
+
+  private void add(ListenChanges.Action action) {
+    if (isTooLarge(length, actionCount() + 1)) {
+      throw tooLarge();
+    }
+    if (actions == null) {
+      actions = new ArrayList<>();
+    }
+    actions.add(action);
+  }
+
+  private int actionCount() {
+    return actions == null ? 0 : actions.size();
+  }
+
+  private boolean isTooLarge(int entryBytes, int actionCount) {
+    return entryBytes + (long) actionCount * ACTION_BYTES > session.hub.maxStagedBytes;
+  }
+
+  private BelfryException tooLarge() {
+    return new BelfryException(
+        SqlState.LIMIT_EXCEEDED,
+        "this transaction's notifications and LISTEN changes would pass the limit of %s. Commit more often, or raise %s."
+            .formatted(
+                QueueSpace.describe(session.hub.maxStagedBytes), NotifyHub.TRANSACTION_SIZE));
+  }
+}

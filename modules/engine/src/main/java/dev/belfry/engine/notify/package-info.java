@@ -1,0 +1,42 @@
+/**
+ * LISTEN and NOTIFY. The rules cited as N and H are listed in {@code docs/notify.md}.
+ *
+ * <h2>One notification, end to end</h2>
+ *
+ * <ol>
+ *   <li>{@link dev.belfry.engine.notify.StagedNotify} encodes it into the transaction's buffer.
+ *   <li>Prepare leases the queue, has {@code QueueSpace} promise it room, and adds new LISTENs to
+ *       the registry switched off. Whatever can be refused is refused here.
+ *   <li>{@code Switchboard.publish}, under the publish lock, makes the rows visible, flips the
+ *       LISTENs, copies the buffer to the queue and asks the registry whom to wake. It signals them
+ *       after unlocking.
+ *   <li>A listener's {@code Inbox} claims a range under the lock, copies and filters it without the
+ *       lock, and records under the lock how far it came.
+ * </ol>
+ *
+ * <h2>Why it is safe</h2>
+ *
+ * <p>The package {@link dev.belfry.spi.registry} argues that no entry or wake-up is lost. Beyond
+ * it:
+ *
+ * <ul>
+ *   <li><b>Publish cannot run out of room.</b> One counter holds the head plus all prepared
+ *       commits. Of any set of published commits, the last to prepare counted all the others and
+ *       had the queue allocate that far.
+ *   <li><b>Readers take no lease,</b> so they neither wait for a swap nor hold one up. A reader
+ *       copies first, and then checks that the queue is still the one in use and that it still has
+ *       the position that protected those bytes. If not, it discards the copy.
+ *   <li><b>A prepared commit is tied to no plugin.</b> It holds bytes, a promise of room and
+ *       interests, and a swap carries the last two over. So one that outlasts a forced swap is
+ *       published to the successor, or to the stand-in of a vacant slot.
+ *   <li><b>An idle listener frees its pages.</b> A wake-up that may have no entry behind it is
+ *       served by a waiting poll or else in the background, by a read that delivers nothing.
+ * </ul>
+ *
+ * <p>Lock order: an inbox's read lock, then the publish lock. A doorbell's monitor is taken with
+ * neither held. No application code runs under any of them.
+ */
+@NullMarked
+package dev.belfry.engine.notify;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.belfry.spi.registry;
+
+/** One subscriber's LISTEN on one channel. It starts switched off. Compared by identity. */
+public final class Interest {
+  private static final long OFF = Long.MAX_VALUE;
+
+  private final Subscriber subscriber;
+  private final String channel;
+  private volatile long start = OFF;
+
+  /** An interest that is switched off. */
+  public Interest(Subscriber subscriber, String channel) {
+    this.subscriber = subscriber;
+    this.channel = channel;
+  }
+
+  /** Who listens. */
+  public Subscriber subscriber() {
+    return subscriber;
+  }
+
+  /** The channel, within the subscriber's database. */
+  public String channel() {
+    return channel;
+  }
+
+  /** Whether its LISTEN has committed, and no UNLISTEN since. */
+  public boolean isOn() {
+    return start != OFF;
+  }
+
+  /** Whether an entry of its channel at this offset is to be delivered (N11). */
+  public boolean covers(long offset) {
+    return offset >= start;
+  }
+
+  /** For the engine: covers everything from {@code head} on. */
+  public void switchOn(long head) {
+    start = head;
+  }
+
+  /** For the engine: covers nothing, not even the backlog. */
+  public void switchOff() {
+    start = OFF;
+  }
+}
