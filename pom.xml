@@ -18,6 +18,11 @@
     <module>modules/testkit</module>
 
     <!-- Notify plugins -->
+    <module>plugins-notify/queue-paged</module>
+    <module>plugins-notify/queue-memory</module>
+    <module>plugins-notify/registry-channel</module>
+    <module>plugins-notify/registry-direct</module>
+    <module>plugins-notify/registry-database</module>
 
     <!-- Index plugins -->
     <module>plugins-nbtree/index-memory</module>

@@ -10,16 +10,13 @@ import org.jspecify.annotations.Nullable;
  * The shared map from a database and a channel to its listeners (N7), for registries that keep one.
  * Adding and removing take constant time, and waking allocates nothing. For one thread at a time.
  */
-public final class ChannelMap {
+final class ChannelMap {
   private final Map<Key, Node> audiences = new HashMap<>();
   private final IdentityHashMap<Interest, Node> nodes = new IdentityHashMap<>();
   private final Key probe = new Key();
 
-  /** An empty map. */
-  public ChannelMap() {}
-
   /** Adds an interest, whether it is on or off. */
-  public void add(Interest interest) {
+  void add(Interest interest) {
     Key key = new Key().set(interest.subscriber().databaseId(), interest.channel());
     Node node = new Node(interest);
     nodes.put(interest, node);
@@ -31,7 +28,7 @@ public final class ChannelMap {
   }
 
   /** Removes an interest, if it is there. */
-  public void remove(Interest interest) {
+  void remove(Interest interest) {
     Node node = nodes.remove(interest);
     if (node == null) {
       return;
@@ -50,7 +47,7 @@ public final class ChannelMap {
   }
 
   /** Wakes those who listen on any of these channels, and looks at nobody else. */
-  public void wakeAudience(Roster roster, long databaseId, List<String> channels) {
+  void wakeAudience(Roster roster, long databaseId, List<String> channels) {
     for (int i = 0; i < channels.size(); i++) {
       Node node = audiences.get(probe.set(databaseId, channels.get(i)));
       for (; node != null; node = node.next) {

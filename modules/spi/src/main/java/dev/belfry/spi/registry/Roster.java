@@ -185,7 +185,7 @@ public final class Roster {
     return advancements;
   }
 
-  /** How often a registry looked at a subscriber, by walking this list or a {@link ChannelMap}. */
+  /** How often a registry looked at a subscriber, by walking this list or a channel map. */
   public long visits() {
     return visits;
   }

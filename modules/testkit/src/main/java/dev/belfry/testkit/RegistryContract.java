@@ -1,0 +1,131 @@
+package dev.belfry.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.api.Settings;
+import dev.belfry.spi.queue.ByteQueue;
+import dev.belfry.spi.registry.Interest;
+import dev.belfry.spi.registry.Registry;
+import dev.belfry.spi.registry.RegistryPlugin;
+import dev.belfry.spi.registry.Roster;
+import dev.belfry.spi.registry.Subscriber;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** What every registry plugin must do. Extend it, and name the plugin. */
+public abstract class RegistryContract {
+  private final Roster roster = new Roster();
+  private final List<Member> members = new ArrayList<>();
+
+  /** For subclasses. */
+  protected RegistryContract() {}
+
+  /** The plugin under test. */
+  protected abstract RegistryPlugin plugin();
+
+  /** N5, N13, N16 and N17. */
+  @Test
+  public void wakesTheWholeAudienceOnceAndAdvancesNoneOfItPastAnEntry() {
+    Registry registry = plugin().create(Settings.defaults());
+    Random random = new Random(11);
+    for (int step = 0; step < 5000; step++) {
+      long databaseId = random.nextInt(2);
+      String channel = "c" + random.nextInt(4);
+      int choice = random.nextInt(10);
+      if (members.size() < 12) {
+        listen(registry, databaseId, channel);
+      } else if (choice == 0) {
+        Member leaving = members.remove(random.nextInt(members.size()));
+        registry.remove(leaving.interest);
+        roster.leave(leaving);
+      } else if (choice < 5) {
+        read(registry, members.get(random.nextInt(members.size())));
+      } else {
+        commit(registry, databaseId, channel, 1 + random.nextInt(3000));
+      }
+      for (Member member : members) {
+        assertThat(member.signals).isLessThanOrEqualTo(1);
+        if (member.firstUnread != Long.MAX_VALUE) {
+          assertThat(member.signals).isOne();
+          assertThat(member.isPositioned()).isTrue();
+          assertThat(member.pos()).isBetween(member.donePos(), member.firstUnread);
+        }
+      }
+    }
+  }
+
+  /** N18 and H5. */
+  @Test
+  public void idleListenersThatReadWhenWokenHoldOnlyAFewPages() {
+    Registry registry = plugin().create(Settings.defaults());
+    for (int i = 0; i < 6; i++) {
+      listen(registry, i % 2, "silent");
+    }
+    for (int i = 0; i < 1000; i++) {
+      commit(registry, 0, "busy", 1000);
+      while (members.stream().anyMatch(member -> member.signals > 0)) {
+        members.stream().filter(member -> member.signals > 0).forEach(m -> read(registry, m));
+      }
+      assertThat(roster.head() - roster.tail()).isLessThan(6L * ByteQueue.PAGE_BYTES);
+    }
+  }
+
+  private void listen(Registry registry, long databaseId, String channel) {
+    Member member = new Member(databaseId, channel);
+    members.add(member);
+    registry.add(member.interest);
+    member.interest.switchOn(roster.head());
+    roster.join(member);
+    registry.caughtUp(roster, member);
+  }
+
+  private void commit(Registry registry, long databaseId, String channel, int length) {
+    for (Member member : members) {
+      if (member.databaseId() == databaseId && member.interest.channel().equals(channel)) {
+        member.firstUnread = Math.min(member.firstUnread, roster.head());
+      }
+    }
+    roster.append(length);
+    registry.committed(roster, databaseId, List.of(channel));
+    moveTailAndSignal(registry);
+  }
+
+  private void read(Registry registry, Member member) {
+    member.signals = 0;
+    if (member.isPositioned()) {
+      long stop = roster.beginRead(member);
+      assertThat(member.firstUnread == Long.MAX_VALUE || member.firstUnread < stop)
+          .isTrue();
+      member.firstUnread = Long.MAX_VALUE;
+      roster.finishRead(member, stop, stop);
+      registry.caughtUp(roster, member);
+      moveTailAndSignal(registry);
+    }
+  }
+
+  private void moveTailAndSignal(Registry registry) {
+    Subscriber slowest = roster.recomputeTail();
+    if (slowest != null) {
+      registry.tailRecomputed(roster, slowest);
+    }
+    Subscriber.signalAll(roster.takeSignals());
+  }
+
+  private static final class Member extends Subscriber {
+    final Interest interest;
+    long firstUnread = Long.MAX_VALUE;
+    int signals;
+
+    Member(long databaseId, String channel) {
+      super(databaseId);
+      interest = new Interest(this, channel);
+    }
+
+    @Override
+    protected void signal(boolean hasEntries) {
+      signals++;
+    }
+  }
+}

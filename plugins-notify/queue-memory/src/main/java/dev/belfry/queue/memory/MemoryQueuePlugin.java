@@ -1,0 +1,35 @@
+package dev.belfry.queue.memory;
+
+import dev.belfry.api.Setting;
+import dev.belfry.api.Settings;
+import dev.belfry.spi.io.Directory;
+import dev.belfry.spi.queue.ByteQueue;
+import dev.belfry.spi.queue.QueuePlugin;
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+
+/** The queue named {@code memory}. */
+@Component(service = QueuePlugin.class)
+public final class MemoryQueuePlugin implements QueuePlugin {
+  private static final long MAX_BYTES = 1L << 40;
+  private static final Setting<Long> SIZE = Setting.bytes(
+      "belfry.memory_queue_size",
+      "128MB",
+      8 * ByteQueue.PAGE_BYTES,
+      "The most that the memory queue holds, up to 1TB.");
+
+  @Override
+  public String name() {
+    return "memory";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(SIZE);
+  }
+
+  @Override
+  public ByteQueue create(Directory directory, Settings settings, long start) {
+    return new RingQueue(ByteQueue.pageStart(Math.min(settings.get(SIZE), MAX_BYTES)), start);
+  }
+}

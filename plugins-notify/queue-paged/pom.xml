@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.belfry</groupId>
+    <artifactId>belfry-parent</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>belfry-queue-paged</artifactId>
+  <description>A queue plugin that caches its newest pages and spills the rest to files.</description>
+
+  <properties>
+    <module.name>dev.belfry.queue.paged</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
