@@ -95,7 +95,7 @@ public abstract class IndexContract {
     }
     held.forEach(Held::verifyAndClose);
     try (Snapshot last = store.snapshot()) {
-      store.checkpoint(last, key(last.commitNumber()));
+      store.checkpoint(last, key(last.versionNumber()));
     }
   }
 
@@ -109,11 +109,11 @@ public abstract class IndexContract {
           Worker second = new Worker(held -> held.model.verifyAndCheck(held.snapshot));
           Worker backups = new Worker(held -> verifyBackup(store, held));
           Worker checkpoints = new Worker(held -> {
-            long commitNumber = held.model.commitNumber;
-            if (commitNumber % 3 == 0) {
-              store.compact(held.snapshot, key(commitNumber));
+            long versionNumber = held.model.versionNumber;
+            if (versionNumber % 3 == 0) {
+              store.compact(held.snapshot, key(versionNumber));
             } else {
-              store.checkpoint(held.snapshot, key(commitNumber));
+              store.checkpoint(held.snapshot, key(versionNumber));
             }
             try (Store reopened = plugin().open(disk.image().root(), tinySettings())) {
               verifyNewest(reopened, held.model);
@@ -129,8 +129,8 @@ public abstract class IndexContract {
   }
 
   private void verifyBackup(Store store, Held held) {
-    SimulatedDisk target = new SimulatedDisk(held.model.commitNumber);
-    store.backup(held.snapshot, key(held.model.commitNumber), target.root());
+    SimulatedDisk target = new SimulatedDisk(held.model.versionNumber);
+    store.backup(held.snapshot, key(held.model.versionNumber), target.root());
     assertThat(target.openFiles()).isZero();
     try (Store copy = plugin().open(target.crash().root(), tinySettings())) {
       verifyNewest(copy, held.model);
@@ -156,7 +156,7 @@ public abstract class IndexContract {
       checkpoint(store, workload.commit(store, 50));
       IndexModel saved = workload.model.copy();
       disk.limitTo(disk.usedBytes() + 10_000);
-      Update update = store.update(++workload.model.commitNumber);
+      Update update = store.update(++workload.model.versionNumber);
       for (int i = 0; i < 4000; i++) {
         byte[] value = new byte[i % 500 == 0 ? 20_000 : 300];
         update.put(99, key(i), value);
@@ -196,7 +196,7 @@ public abstract class IndexContract {
       damaged.flipByte(file.getKey(), offset);
       try (Store store = plugin().open(damaged.root(), tinySettings());
           Snapshot snapshot = store.snapshot()) {
-        assertThat(store.metadata()).isEqualTo(key(workload.model.commitNumber));
+        assertThat(store.metadata()).isEqualTo(key(workload.model.versionNumber));
         workload.model.verify(snapshot);
       } catch (BelfryException e) {
         assertThat(e.code()).isEqualTo(SqlState.DATA_CORRUPTED);
@@ -222,7 +222,7 @@ public abstract class IndexContract {
         Latches.awaitOrFail(resume);
       });
       try (Worker checkpoints =
-          new Worker(held -> store.checkpoint(held.snapshot, key(saved.commitNumber)))) {
+          new Worker(held -> store.checkpoint(held.snapshot, key(saved.versionNumber)))) {
         checkpoints.offer(store, saved);
         Latches.awaitOrFail(flushing);
         for (int i = 0; i < 30; i++) {
@@ -327,13 +327,13 @@ public abstract class IndexContract {
   /** Checkpoints a snapshot with its commit number as the metadata, and closes it. */
   protected static void checkpoint(Store store, Snapshot snapshot) {
     try (snapshot) {
-      store.checkpoint(snapshot, key(snapshot.commitNumber()));
+      store.checkpoint(snapshot, key(snapshot.versionNumber()));
     }
   }
 
   static void verifyNewest(Store store, IndexModel model) {
     assertThat(store.metadata())
-        .isEqualTo(model.commitNumber == 0 ? new byte[0] : key(model.commitNumber));
+        .isEqualTo(model.versionNumber == 0 ? new byte[0] : key(model.versionNumber));
     try (Snapshot snapshot = store.snapshot()) {
       model.verifyAndCheck(snapshot);
     }

@@ -37,7 +37,7 @@ final class IndexCrashes {
         try (Snapshot snapshot =
             round % 4 == 1 ? workload.replaceTree(store, 100) : workload.commit(store, 25)) {
           attempted = workload.model.copy();
-          byte[] metadata = IndexContract.key(attempted.commitNumber);
+          byte[] metadata = IndexContract.key(attempted.versionNumber);
           if (round % 3 == 2) {
             store.compact(snapshot, metadata);
           } else {
@@ -65,7 +65,7 @@ final class IndexCrashes {
       long shown;
       try (Store store = plugin.open(killed.root(), settings);
           Snapshot snapshot = store.snapshot()) {
-        shown = snapshot.commitNumber();
+        shown = snapshot.versionNumber();
       }
       assertThat(recover(killed.crash(), false)).isEqualTo(shown);
     } catch (RuntimeException | AssertionError e) {
@@ -79,10 +79,10 @@ final class IndexCrashes {
     try (Store store = plugin.open(disk.root(), settings);
         Snapshot snapshot = store.snapshot()) {
       IndexModel model =
-          snapshot.commitNumber() == attempted.commitNumber ? attempted : acknowledged;
+          snapshot.versionNumber() == attempted.versionNumber ? attempted : acknowledged;
       IndexContract.verifyNewest(store, model);
       if (!carryOn) {
-        return model.commitNumber;
+        return model.versionNumber;
       }
       workload = new IndexWorkload(seed, model);
       IndexContract.checkpoint(store, workload.commit(store, 20));
@@ -90,6 +90,6 @@ final class IndexCrashes {
     try (Store store = plugin.open(disk.crash().root(), settings)) {
       IndexContract.verifyNewest(store, workload.model);
     }
-    return workload.model.commitNumber;
+    return workload.model.versionNumber;
   }
 }

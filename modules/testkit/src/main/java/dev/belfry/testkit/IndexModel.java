@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What one version of a store should hold, as plain sorted maps. */
 final class IndexModel {
   final NavigableMap<Long, NavigableMap<byte[], byte[]>> trees = new TreeMap<>();
-  long commitNumber;
+  long versionNumber;
 
   NavigableMap<byte[], byte[]> tree(long treeId) {
     return trees.computeIfAbsent(treeId, id -> new TreeMap<>(Arrays::compareUnsigned));
@@ -27,14 +27,14 @@ final class IndexModel {
 
   IndexModel copy() {
     IndexModel copy = new IndexModel();
-    copy.commitNumber = commitNumber;
+    copy.versionNumber = versionNumber;
     trees.forEach((id, entries) -> copy.tree(id).putAll(entries));
     return copy;
   }
 
   /** Compares all entries, and exercises each way of finding them. */
   void verify(Snapshot snapshot) {
-    assertThat(snapshot.commitNumber()).isEqualTo(commitNumber);
+    assertThat(snapshot.versionNumber()).isEqualTo(versionNumber);
     trees.forEach((id, entries) -> verify(snapshot.tree(id), entries));
   }
 

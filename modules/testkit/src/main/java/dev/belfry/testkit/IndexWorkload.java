@@ -108,8 +108,8 @@ final class IndexWorkload {
   }
 
   private Update begin(Store store) {
-    model.commitNumber += 1 + random.nextInt(3);
-    return store.update(model.commitNumber);
+    model.versionNumber += 1 + random.nextInt(3);
+    return store.update(model.versionNumber);
   }
 
   /** Short keys that are often prefixes of each other, and long ones that share a long prefix. */

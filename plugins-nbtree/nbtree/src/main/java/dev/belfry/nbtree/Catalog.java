@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
  * data. The data is, little-endian:
  *
  * <pre>
- * commit number:8  metadata length:4  metadata  trees:4
+ * version number:8  metadata length:4  metadata  trees:4
  * for each tree:  id:8  entries:8  root:4  height:4  leaves:4  pages:4  page ids:4
  *                 the location of a chunk for each whole 1,024 page ids
  *                 the location of each remaining page id
@@ -33,7 +33,7 @@ final class Catalog {
   private static final int FIXED_BYTES = Long.BYTES + 2 * Integer.BYTES;
   private static final int TREE_BYTES = 2 * Long.BYTES + 5 * Integer.BYTES;
 
-  final long commitNumber;
+  final long versionNumber;
   final byte[] metadata;
   final List<SavedTree> trees;
 
@@ -65,8 +65,8 @@ final class Catalog {
     }
   }
 
-  Catalog(long commitNumber, byte[] metadata, List<SavedTree> trees) {
-    this.commitNumber = commitNumber;
+  Catalog(long versionNumber, byte[] metadata, List<SavedTree> trees) {
+    this.versionNumber = versionNumber;
     this.metadata = metadata;
     this.trees = trees;
   }
@@ -108,7 +108,7 @@ final class Catalog {
   private byte[] encode(int length) {
     byte[] data = new byte[length];
     ByteBuffer out = wrap(data);
-    out.putLong(commitNumber).putInt(metadata.length).put(metadata).putInt(trees.size());
+    out.putLong(versionNumber).putInt(metadata.length).put(metadata).putInt(trees.size());
     for (SavedTree tree : trees) {
       TreeState state = tree.state;
       out.putLong(tree.id).putLong(state.size).putInt(state.root).putInt(state.height);
@@ -133,14 +133,14 @@ final class Catalog {
       chain.add(location);
     }
     ByteBuffer in = wrap(data.toByteArray());
-    long commitNumber = in.getLong();
+    long versionNumber = in.getLong();
     byte[] metadata = new byte[in.getInt()];
     in.get(metadata);
     List<SavedTree> trees = new ArrayList<>();
     for (int left = in.getInt(); left > 0; left--) {
       trees.add(readTree(file, in, page));
     }
-    Catalog catalog = new Catalog(commitNumber, metadata, trees);
+    Catalog catalog = new Catalog(versionNumber, metadata, trees);
     catalog.chain.addAll(chain);
     return catalog;
   }

@@ -47,7 +47,7 @@ final class NbtreeStore implements Store {
     this.checkpoints = checkpoints;
     this.pageEntries = pageEntries;
     file = cache.file;
-    versions = new Versions(opened.commitNumber);
+    versions = new Versions(opened.versionNumber);
     metadata = opened.metadata;
     emptyTree = NbtreeTree.empty(cache, checkpoints);
     editor = new PageEditor(cache);
@@ -74,14 +74,14 @@ final class NbtreeStore implements Store {
   }
 
   @Override
-  public Update update(long commitNumber) {
+  public Update update(long versionNumber) {
     file.checkOpen();
     if (openUpdate != null) {
       throw new BelfryException(
           SqlState.WRONG_STATE, "an earlier update of " + file.name() + " did not finish");
     }
     versions.collect(cache);
-    openUpdate = new NextVersion(commitNumber);
+    openUpdate = new NextVersion(versionNumber);
     return openUpdate;
   }
 
@@ -170,8 +170,8 @@ final class NbtreeStore implements Store {
     }
 
     @Override
-    public long commitNumber() {
-      return version.commitNumber;
+    public long versionNumber() {
+      return version.versionNumber;
     }
 
     @Override
@@ -192,11 +192,11 @@ final class NbtreeStore implements Store {
   }
 
   private final class NextVersion implements Update {
-    private final long commitNumber;
+    private final long versionNumber;
     private final long number = versions.newestNumber() + 1;
 
-    NextVersion(long commitNumber) {
-      this.commitNumber = commitNumber;
+    NextVersion(long versionNumber) {
+      this.versionNumber = versionNumber;
     }
 
     @Override
@@ -249,7 +249,7 @@ final class NbtreeStore implements Store {
     public Snapshot finish() {
       checkCurrent();
       openUpdate = null;
-      return new VersionSnapshot(versions.publish(commitNumber, editor.takeRetired()));
+      return new VersionSnapshot(versions.publish(versionNumber, editor.takeRetired()));
     }
 
     private @Nullable PageTable liveTable(long treeId) {

@@ -42,7 +42,7 @@ final class Saver {
       }
     });
     batch.write();
-    return new Catalog(version.commitNumber, metadata.clone(), trees);
+    return new Catalog(version.versionNumber, metadata.clone(), trees);
   }
 
   /** The location of each page id, which is complete once the batch is written. */

@@ -18,7 +18,7 @@ final class Versions {
   /** One version of all trees. Its mutable fields are guarded by the {@link Versions}. */
   static final class Version {
     final long number;
-    final long commitNumber;
+    final long versionNumber;
 
     /** The store itself holds the newest version. */
     private int holders = 1;
@@ -27,14 +27,14 @@ final class Versions {
     private @Nullable Version next;
     private @Nullable Stamped waiting;
 
-    private Version(long number, long commitNumber) {
+    private Version(long number, long versionNumber) {
       this.number = number;
-      this.commitNumber = commitNumber;
+      this.versionNumber = versionNumber;
     }
   }
 
-  Versions(long commitNumber) {
-    newest = new Version(0, commitNumber);
+  Versions(long versionNumber) {
+    newest = new Version(0, versionNumber);
   }
 
   long newestNumber() {
@@ -52,9 +52,9 @@ final class Versions {
   }
 
   /** Adds the next version, held for the caller, with the list of links that it superseded. */
-  synchronized Version publish(long commitNumber, @Nullable Stamped retired) {
+  synchronized Version publish(long versionNumber, @Nullable Stamped retired) {
     Version previous = newest;
-    Version version = new Version(previous.number + 1, commitNumber);
+    Version version = new Version(previous.number + 1, versionNumber);
     version.previous = previous;
     previous.next = version;
     previous.waiting = retired;

@@ -23,13 +23,13 @@ final class Numbers implements AutoCloseable {
 
   final SimulatedDisk disk;
   final Store store;
-  private long commitNumber;
+  private long versionNumber;
 
   private Numbers(SimulatedDisk disk, Store store) {
     this.disk = disk;
     this.store = store;
     try (Snapshot snapshot = store.snapshot()) {
-      commitNumber = snapshot.commitNumber();
+      versionNumber = snapshot.versionNumber();
     }
   }
 
@@ -68,7 +68,7 @@ final class Numbers implements AutoCloseable {
   }
 
   void commit(Consumer<Update> changes) {
-    Update update = store.update(++commitNumber);
+    Update update = store.update(++versionNumber);
     changes.accept(update);
     update.finish().close();
   }

@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 public interface IndexPlugin extends Plugin {
   /**
-   * Creates an empty store, checkpointed at commit 0 with empty metadata, in an empty directory
+   * Creates an empty store, checkpointed at version 0 with empty metadata, in an empty directory
    * that is the store's alone.
    */
   Store create(Directory directory, Settings settings);

@@ -9,8 +9,8 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface Snapshot extends AutoCloseable {
-  /** The last commit that it holds. */
-  long commitNumber();
+  /** The number of the update that made it. */
+  long versionNumber();
 
   /** A tree as of this version; an empty one if there is none with that id. */
   Tree tree(long treeId);

@@ -34,8 +34,8 @@ public interface Store extends AutoCloseable {
    */
   default void ensureRoom() {}
 
-  /** Starts the next version. Commit numbers increase, with gaps. */
-  Update update(long commitNumber);
+  /** Starts the next version. Version numbers increase, perhaps with gaps. */
+  Update update(long versionNumber);
 
   /** Starts a tree that is built bottom-up, and belongs to no version until it is attached. */
   TreeBuilder build();
@@ -58,7 +58,10 @@ public interface Store extends AutoCloseable {
   /** Writes a flushed store into an empty directory, which opens at this snapshot and metadata. */
   void backup(Snapshot snapshot, byte[] metadata, Directory target);
 
-  /** Counters for operators, by name, such as cache hits and file size. */
+  /**
+   * Counters for operators, by name. The engine compacts a store by itself when {@code free_bytes}
+   * is most of {@code file_bytes}.
+   */
   default Map<String, Long> statistics() {
     return Map.of();
   }

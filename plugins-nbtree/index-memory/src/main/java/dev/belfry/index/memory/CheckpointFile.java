@@ -16,7 +16,7 @@ import java.util.Map;
  * The file that holds a checkpoint. Its {@link Blocks} carry, big-endian:
  *
  * <pre>
- * commit number:8  metadata length:4  metadata  trees:4
+ * version number:8  metadata length:4  metadata  trees:4
  * for each tree:   id:8  entries:8
  * for each entry:  key length:2  value length:4  key  value
  * </pre>
@@ -50,7 +50,7 @@ final class CheckpointFile {
   static Checkpoint read(Directory directory, Shape shape) {
     try (DiskFile file = directory.open(NAME)) {
       DataInputStream in = new DataInputStream(new Blocks.Input(file));
-      long commitNumber = in.readLong();
+      long versionNumber = in.readLong();
       byte[] metadata = in.readNBytes(in.readInt());
       Map<Long, Node> roots = new HashMap<>();
       for (int trees = in.readInt(); trees > 0; trees--) {
@@ -58,7 +58,7 @@ final class CheckpointFile {
       }
       file.flush();
       directory.flush();
-      return new Checkpoint(new Version(commitNumber, roots), metadata);
+      return new Checkpoint(new Version(versionNumber, roots), metadata);
     } catch (IOException e) {
       throw DiskErrors.failed("open the index in " + directory.location(), e);
     }
@@ -78,7 +78,7 @@ final class CheckpointFile {
   }
 
   private static void writeTrees(Checkpoint checkpoint, DataOutputStream out) throws IOException {
-    out.writeLong(checkpoint.version.commitNumber());
+    out.writeLong(checkpoint.version.versionNumber());
     out.writeInt(checkpoint.metadata.length);
     out.write(checkpoint.metadata);
     out.writeInt(checkpoint.version.roots().size());

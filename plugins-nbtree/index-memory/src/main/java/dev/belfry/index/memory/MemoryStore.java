@@ -51,9 +51,9 @@ final class MemoryStore implements Store {
   }
 
   @Override
-  public Update update(long commitNumber) {
+  public Update update(long versionNumber) {
     checkOpen();
-    return new NextVersion(commitNumber);
+    return new NextVersion(versionNumber);
   }
 
   @Override
@@ -120,8 +120,8 @@ final class MemoryStore implements Store {
     }
 
     @Override
-    public long commitNumber() {
-      return version.commitNumber();
+    public long versionNumber() {
+      return version.versionNumber();
     }
 
     @Override
@@ -136,8 +136,8 @@ final class MemoryStore implements Store {
   private final class NextVersion implements Update {
     private final Version next;
 
-    NextVersion(long commitNumber) {
-      next = new Version(commitNumber, new HashMap<>(newest.roots()));
+    NextVersion(long versionNumber) {
+      next = new Version(versionNumber, new HashMap<>(newest.roots()));
     }
 
     @Override

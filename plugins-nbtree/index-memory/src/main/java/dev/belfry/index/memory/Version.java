@@ -3,7 +3,7 @@ package dev.belfry.index.memory;
 import java.util.Map;
 
 /** The root of each tree, by id, as of one commit. */
-record Version(long commitNumber, Map<Long, Node> roots) {
+record Version(long versionNumber, Map<Long, Node> roots) {
   Node root(long treeId) {
     return roots.getOrDefault(treeId, Leaf.EMPTY);
   }
