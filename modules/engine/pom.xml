@@ -70,5 +70,25 @@
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-nbtree</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-index-memory</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-scan-handoff</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-scan-partition</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

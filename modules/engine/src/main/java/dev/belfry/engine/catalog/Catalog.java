@@ -1,0 +1,120 @@
+package dev.belfry.engine.catalog;
+
+import com.google.common.collect.Sets;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropTable;
+import dev.belfry.engine.catalog.CatalogChange.PutTable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Every database of one version. */
+public final class Catalog {
+  /** The database that a new data directory has. */
+  public static final String FIRST_DATABASE = "belfry";
+
+  private static final long FIRST_DATABASE_ID = 1;
+
+  private final Sequence objectIds;
+  private final Map<Long, DatabaseEntry> databases;
+  private final Set<Long> unclaimedTreeIds;
+  private final Set<Long> treeIds = new HashSet<>();
+  private final Map<Long, Sequence> sequences = new HashMap<>();
+
+  private Catalog(Sequence objectIds, Map<Long, DatabaseEntry> databases, Set<Long> attached) {
+    this.objectIds = objectIds;
+    this.databases = databases;
+    sequences.put(objectIds.id(), objectIds);
+    for (DatabaseEntry database : databases.values()) {
+      for (TableEntry table : database.tables().values()) {
+        treeIds.addAll(table.treeIds());
+        table.sequences().values().forEach(sequence -> sequences.put(sequence.id(), sequence));
+      }
+    }
+    unclaimedTreeIds = Set.copyOf(Sets.difference(attached, treeIds));
+    treeIds.addAll(unclaimedTreeIds);
+  }
+
+  static Catalog withoutDatabases(long lastObjectId) {
+    return new Catalog(new Sequence(0, lastObjectId), Map.of(), Set.of());
+  }
+
+  /** The catalog of a new data directory. */
+  public static Catalog initial() {
+    return withoutDatabases(FIRST_DATABASE_ID)
+        .with(List.of(new CreateDatabase(FIRST_DATABASE_ID, FIRST_DATABASE)));
+  }
+
+  /** The source of ids for databases, trees and sequences, none of which is ever reused. */
+  public Sequence objectIds() {
+    return objectIds;
+  }
+
+  public Collection<DatabaseEntry> databases() {
+    return databases.values();
+  }
+
+  public Optional<DatabaseEntry> findDatabase(String name) {
+    return databases().stream().filter(database -> database.name().equals(name)).findAny();
+  }
+
+  public DatabaseEntry database(long id) {
+    return existing(databases.get(id));
+  }
+
+  /** The bulk-built trees whose transactions have not committed yet. */
+  public Set<Long> unclaimedTreeIds() {
+    return unclaimedTreeIds;
+  }
+
+  /** Every tree that the store must hold, the unclaimed ones too. */
+  public Set<Long> treeIds() {
+    return treeIds;
+  }
+
+  public Catalog with(List<CatalogChange> changes) {
+    Map<Long, DatabaseEntry> changed = new HashMap<>(databases);
+    for (CatalogChange change : changes) {
+      if (change instanceof CreateDatabase create) {
+        long id = create.databaseId();
+        changed.put(id, new DatabaseEntry(id, create.name(), Map.of()));
+      } else if (change instanceof DropDatabase drop) {
+        changed.remove(drop.databaseId());
+      } else if (change instanceof PutTable put) {
+        changed.compute(
+            put.databaseId(), (id, old) -> existing(old).with(put.table().name(), put.table()));
+      } else if (change instanceof DropTable drop) {
+        changed.compute(drop.databaseId(), (id, old) -> existing(old).with(drop.name(), null));
+      }
+    }
+    return new Catalog(objectIds, changed, unclaimedTreeIds);
+  }
+
+  public Catalog withUnclaimed(Set<Long> attached, Set<Long> abandoned) {
+    return new Catalog(
+        objectIds, databases, Sets.difference(Sets.union(unclaimedTreeIds, attached), abandoned));
+  }
+
+  /** Replays a logged value of a sequence, whose table may have been dropped since. */
+  public void advanceSequence(long id, long value) {
+    Sequence sequence = sequences.get(id);
+    if (sequence != null) {
+      sequence.advanceTo(value);
+    }
+  }
+
+  private static DatabaseEntry existing(@Nullable DatabaseEntry database) {
+    if (database == null) {
+      throw new BelfryException(SqlState.UNKNOWN_DATABASE, "the database has been dropped");
+    }
+    return database;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.belfry.engine.catalog;
+
+/** One step from a catalog to the next. */
+public sealed interface CatalogChange {
+  record CreateDatabase(long databaseId, String name) implements CatalogChange {}
+
+  record DropDatabase(long databaseId) implements CatalogChange {}
+
+  /** Adds a table, or replaces the one of that name. */
+  record PutTable(long databaseId, TableEntry table) implements CatalogChange {}
+
+  record DropTable(long databaseId, String name) implements CatalogChange {}
+}

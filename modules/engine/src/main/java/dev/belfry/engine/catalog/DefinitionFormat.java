@@ -1,0 +1,140 @@
+package dev.belfry.engine.catalog;
+
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.SortKey;
+import dev.belfry.api.Table;
+import dev.belfry.api.Type;
+import dev.belfry.spi.codec.TableLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The bytes of a table's or an index's definition, with lists and names as in
+ * {@link CatalogFormat}.
+ *
+ * <pre>
+ * definition  name, list of columns, list of the primary key's column names
+ * column      name, type name, flags (1), length or precision or 0 (4), scale (4), [default]
+ * default     length (4), and the value as the only column of a row
+ * index       name, unique (1), list of (column name, descending (1), nulls first (1)),
+ *             list of included column names
+ * </pre>
+ */
+final class DefinitionFormat {
+  private static final int NOT_NULL = 1;
+  private static final int VARCHAR = 1 << 1;
+  private static final int SERIAL = 1 << 2;
+  private static final int DEFAULT_NOW = 1 << 3;
+  private static final int DEFAULT_CONSTANT = 1 << 4;
+
+  private DefinitionFormat() {}
+
+  static void writeTable(Table table, ByteArrayDataOutput out) {
+    out.writeUTF(table.name());
+    out.writeInt(table.columns().size());
+    table.columns().forEach(column -> writeColumn(column, out));
+    writeNames(table.primaryKey(), out);
+  }
+
+  static Table readTable(ByteArrayDataInput in) {
+    Table.Builder table = Table.builder(in.readUTF());
+    for (int left = in.readInt(); left > 0; left--) {
+      table.columns(readColumn(in));
+    }
+    return table.primaryKey(readNames(table.build(), in)).build();
+  }
+
+  static void writeIndex(Index index, ByteArrayDataOutput out) {
+    out.writeUTF(index.name());
+    out.writeBoolean(index.isUnique());
+    out.writeInt(index.keys().size());
+    for (SortKey key : index.keys()) {
+      out.writeUTF(key.column().name());
+      out.writeBoolean(key.isDescending());
+      out.writeBoolean(key.isNullsFirst());
+    }
+    writeNames(index.included(), out);
+  }
+
+  static Index readIndex(Table table, ByteArrayDataInput in) {
+    Index.Builder index = Index.builder(in.readUTF(), table);
+    if (in.readBoolean()) {
+      index.unique();
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      Column<?> column = table.column(in.readUTF());
+      SortKey key = in.readBoolean() ? column.desc() : column.asc();
+      index.key(in.readBoolean() ? key.nullsFirst() : key.nullsLast());
+    }
+    return index.include(readNames(table, in).toArray(Column<?>[]::new)).build();
+  }
+
+  private static void writeColumn(Column<?> column, ByteArrayDataOutput out) {
+    out.writeUTF(column.name());
+    out.writeUTF(column.type().name());
+    out.writeByte((column.isNullable() ? 0 : NOT_NULL)
+        | (column.isVarchar() ? VARCHAR : 0)
+        | (column.isSerial() ? SERIAL : 0)
+        | (column.defaultsToNow() ? DEFAULT_NOW : 0)
+        | (column.defaultValue().isPresent() ? DEFAULT_CONSTANT : 0));
+    out.writeInt(column.maxLength().orElse(column.precision().orElse(0)));
+    out.writeInt(column.scale());
+    if (column.defaultValue().isPresent()) {
+      byte[] row = oneColumnLayout(column.type())
+          .value(new Object[] {column.defaultValue().get()});
+      out.writeInt(row.length);
+      out.write(row);
+    }
+  }
+
+  private static Column<?> readColumn(ByteArrayDataInput in) {
+    String name = in.readUTF();
+    Type type = Type.valueOf(in.readUTF());
+    int flags = in.readByte();
+    int size = in.readInt();
+    int scale = in.readInt();
+    Column<?> column;
+    if ((flags & VARCHAR) != 0) {
+      column = size == 0 ? Column.varchar(name) : Column.varchar(name, size);
+    } else {
+      column = size == 0 ? Column.of(name, type) : Column.numeric(name, size, scale);
+    }
+    if ((flags & SERIAL) != 0) {
+      column = column.serial();
+    } else if ((flags & DEFAULT_NOW) != 0) {
+      column = column.withDefaultNow();
+    } else if ((flags & DEFAULT_CONSTANT) != 0) {
+      column = readDefault(column, in);
+    }
+    return (flags & NOT_NULL) != 0 ? column.notNull() : column;
+  }
+
+  private static <T> Column<T> readDefault(Column<T> column, ByteArrayDataInput in) {
+    byte[] row = new byte[in.readInt()];
+    in.readFully(row);
+    Object value = oneColumnLayout(column.type()).decode(new byte[Long.BYTES], row, 0);
+    return column.withDefault(column.fit(Objects.requireNonNull(value)));
+  }
+
+  private static TableLayout oneColumnLayout(Type type) {
+    return TableLayout.of(
+        Table.builder("default").columns(Column.of("value", type)).build());
+  }
+
+  private static void writeNames(List<Column<?>> columns, ByteArrayDataOutput out) {
+    out.writeInt(columns.size());
+    columns.forEach(column -> out.writeUTF(column.name()));
+  }
+
+  private static List<Column<?>> readNames(Table table, ByteArrayDataInput in) {
+    List<Column<?>> columns = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      columns.add(table.column(in.readUTF()));
+    }
+    return columns;
+  }
+}

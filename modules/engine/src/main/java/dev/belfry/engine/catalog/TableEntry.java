@@ -1,0 +1,137 @@
+package dev.belfry.engine.catalog;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.spi.codec.TableLayout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A table with its trees and sequences. Any change to it makes a new entry. */
+public final class TableEntry {
+  /** The key of the sequence that numbers the rows of a table without a primary key. */
+  private static final String ROW_ID = "";
+
+  private final long treeId;
+  private final TableLayout layout;
+  private final List<IndexEntry> indexes;
+  private final Map<String, Sequence> sequences;
+  private final List<Index> allIndexes;
+
+  TableEntry(
+      long treeId, TableLayout layout, List<IndexEntry> indexes, Map<String, Sequence> sequences) {
+    this.treeId = treeId;
+    this.layout = layout;
+    this.indexes = List.copyOf(indexes);
+    this.sequences = Map.copyOf(sequences);
+    this.allIndexes = Stream.concat(
+            Stream.of(layout.index()), indexes.stream().map(IndexEntry::index))
+        .toList();
+  }
+
+  /** A new, empty table. */
+  public static TableEntry create(Table table, Sequence objectIds) {
+    return new TableEntry(
+        objectIds.next(), TableLayout.of(table), List.of(), sequences(table, Map.of(), objectIds));
+  }
+
+  /** The same trees and sequences under a definition with more columns or a new primary key. */
+  public TableEntry redefinedAs(Table table, Sequence objectIds) {
+    List<IndexEntry> rebound = indexes.stream()
+        .map(entry -> IndexEntry.of(entry.treeId(), entry.index(), table))
+        .toList();
+    return new TableEntry(
+        treeId, TableLayout.of(table), rebound, sequences(table, sequences, objectIds));
+  }
+
+  /** The same definitions over new trees. */
+  public TableEntry withNewTrees(Sequence objectIds) {
+    List<IndexEntry> moved = indexes.stream()
+        .map(entry -> new IndexEntry(objectIds.next(), entry.layout()))
+        .toList();
+    return new TableEntry(objectIds.next(), layout, moved, sequences);
+  }
+
+  public TableEntry withIndex(IndexEntry added) {
+    List<IndexEntry> all = new ArrayList<>(indexes);
+    all.add(added);
+    return new TableEntry(treeId, layout, all, sequences);
+  }
+
+  public TableEntry withoutIndex(IndexEntry dropped) {
+    List<IndexEntry> rest = new ArrayList<>(indexes);
+    rest.remove(dropped);
+    return new TableEntry(treeId, layout, rest, sequences);
+  }
+
+  /** The tree that holds the rows. */
+  public long treeId() {
+    return treeId;
+  }
+
+  /** The same instance for as long as the table keeps its columns, key and sequences. */
+  public TableLayout layout() {
+    return layout;
+  }
+
+  public Table table() {
+    return layout.table();
+  }
+
+  public String name() {
+    return table().name();
+  }
+
+  /** The secondary indexes. */
+  public List<IndexEntry> indexes() {
+    return indexes;
+  }
+
+  /** The definitions of the primary index and then the secondary ones. */
+  public List<Index> allIndexes() {
+    return allIndexes;
+  }
+
+  /** The secondary index of this name. Fails if there is none. */
+  public IndexEntry index(String name) {
+    for (IndexEntry entry : indexes) {
+      if (entry.index().name().equals(name)) {
+        return entry;
+      }
+    }
+    throw new BelfryException(
+        SqlState.UNKNOWN_OBJECT, "table \"%s\" has no index \"%s\"".formatted(name(), name));
+  }
+
+  public List<Long> treeIds() {
+    return Stream.concat(Stream.of(treeId), indexes.stream().map(IndexEntry::treeId))
+        .toList();
+  }
+
+  public Sequence rowIds() {
+    return Objects.requireNonNull(sequences.get(ROW_ID));
+  }
+
+  public Sequence sequenceOf(Column<?> serial) {
+    return Objects.requireNonNull(sequences.get(serial.name()));
+  }
+
+  Map<String, Sequence> sequences() {
+    return sequences;
+  }
+
+  private static Map<String, Sequence> sequences(
+      Table table, Map<String, Sequence> existing, Sequence objectIds) {
+    Map<String, Sequence> all = new HashMap<>(existing);
+    Stream.concat(
+            Stream.of(ROW_ID), table.columns().stream().filter(Column::isSerial).map(Column::name))
+        .forEach(name -> all.computeIfAbsent(name, absent -> new Sequence(objectIds.next(), 0)));
+    return all;
+  }
+}

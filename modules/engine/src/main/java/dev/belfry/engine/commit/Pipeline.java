@@ -1,0 +1,295 @@
+package dev.belfry.engine.commit;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.log.LogWriter;
+import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.spi.io.DiskErrors;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Logs, applies and publishes one group at a time, and so owns the current version. */
+final class Pipeline {
+  /** The most time that a commit without {@code synchronous_commit} stays unflushed. */
+  private static final long LAZY_FLUSH_MILLIS = 200;
+
+  final LongAdder commits = new LongAdder();
+  final LongAdder groups = new LongAdder();
+
+  /** Fair, so that a checkpoint gets its turn between the groups of a busy leader. */
+  private final ReentrantLock turn = new ReentrantLock(true);
+
+  private final LogWriter log;
+  private final WriteGate gate;
+  private final Publisher publisher;
+  private final ScheduledExecutorService timer;
+
+  /** Written under the turn. The pipeline is one of its holders. */
+  private volatile Version current;
+
+  private volatile boolean closed;
+
+  @GuardedBy("turn")
+  private boolean flushScheduled;
+
+  @GuardedBy("turn")
+  private @Nullable Consumer<List<byte[]>> follower;
+
+  Pipeline(
+      Version recovered,
+      LogWriter log,
+      WriteGate gate,
+      Publisher publisher,
+      ScheduledExecutorService timer) {
+    this.current = recovered;
+    this.log = log;
+    this.gate = gate;
+    this.publisher = publisher;
+    this.timer = timer;
+  }
+
+  /** The current version, which the caller closes. Never waits. */
+  Version acquire() {
+    while (!closed) {
+      Version version = current;
+      if (version.tryRetain()) {
+        return version;
+      }
+    }
+    throw new BelfryException(SqlState.CLOSED, "Belfry is closed");
+  }
+
+  /** The current version without a hold on it, so only its number and catalog may be used. */
+  Version peek() {
+    return current;
+  }
+
+  /** Gives each commit of a group its outcome. */
+  void run(List<Commit> group) {
+    BelfryException failure;
+    turn.lock();
+    try {
+      failure = tryCommit(group);
+    } finally {
+      turn.unlock();
+    }
+    for (Commit commit : group) {
+      if (failure == null) {
+        commit.outcome.complete(null);
+      } else {
+        commit.fail(failure);
+      }
+    }
+  }
+
+  @GuardedBy("turn")
+  private @Nullable BelfryException tryCommit(List<Commit> group) {
+    List<byte[]> records = new ArrayList<>(group.size());
+    try {
+      gate.checkOpen();
+      boolean adds = false;
+      for (Commit commit : group) {
+        records.add(commit.payload);
+        adds = adds || !commit.changes.onlyRemoves();
+      }
+      if (adds) {
+        current.home.store.ensureRoom();
+      }
+      onLog("extend the log", () -> log.reserve(records));
+    } catch (BelfryException refusal) {
+      return refusal;
+    } catch (RuntimeException | Error e) {
+      return new BelfryException(SqlState.INTERNAL_ERROR, "nothing was committed: " + e, e);
+    }
+    try {
+      writeLog(group, records);
+      publish(apply(group), group);
+      if (follower != null) {
+        follower.accept(records);
+      }
+      commits.add(group.size());
+      groups.increment();
+      return null;
+    } catch (RuntimeException | Error e) {
+      gate.shut(e);
+      return new BelfryException(
+          SqlState.OUTCOME_UNKNOWN,
+          "the commit may or may not be there after a restart: " + WriteGate.describe(e),
+          e);
+    }
+  }
+
+  @GuardedBy("turn")
+  private void writeLog(List<Commit> group, List<byte[]> records) {
+    onLog("write the log", () -> log.append(records));
+    boolean synchronous = false;
+    for (Commit commit : group) {
+      synchronous |= commit.synchronous;
+    }
+    if (synchronous) {
+      onLog("flush the log", log::flush);
+    } else if (!flushScheduled) {
+      flushScheduled = true;
+      var unused = timer.schedule(this::flushLazily, LAZY_FLUSH_MILLIS, MILLISECONDS);
+    }
+  }
+
+  private Version apply(List<Commit> group) {
+    NextVersion next = new NextVersion(current);
+    for (Commit commit : group) {
+      next.apply(commit.changes);
+    }
+    return next.finish();
+  }
+
+  private void publish(Version next, List<Commit> group) {
+    List<PreparedNotify> notifications = new ArrayList<>(0);
+    for (Commit commit : group) {
+      if (commit.notifications != null) {
+        notifications.add(commit.notifications);
+      }
+    }
+    try (Version previous = current) {
+      if (notifications.isEmpty()) {
+        current = next;
+      } else {
+        publisher.publish(() -> current = next, notifications);
+      }
+    }
+  }
+
+  /** A failure shuts the gate, which is how the next commit learns of it. */
+  private void flushLazily() {
+    turn.lock();
+    try {
+      flushScheduled = false;
+      if (!closed) {
+        onLog("flush the log", log::flush);
+      }
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Publishes a change that needs no log record, because no reader can tell it. */
+  void amend(Consumer<NextVersion> change) {
+    replace(newest -> {
+      try {
+        NextVersion next = new NextVersion(newest);
+        change.accept(next);
+        return next.finish();
+      } catch (RuntimeException | Error e) {
+        gate.shut(e);
+        throw e;
+      }
+    });
+  }
+
+  /** Between two groups, replaces the current version by another of the same commit. */
+  void replace(UnaryOperator<Version> successor) {
+    betweenGroups(() -> {
+          Version previous = current;
+          current = successor.apply(previous);
+          return previous;
+        })
+        .close();
+  }
+
+  /** Flushes the log, starts a segment if there is room for one, and acquires that version. */
+  Version cutForCheckpoint() {
+    return betweenGroups(() -> {
+      onLog("flush the log", log::flush);
+      try {
+        onLog("start a log segment", log::finishSegment);
+      } catch (BelfryException e) {
+        gate.checkOpen(); // else the old segment serves on, and a later checkpoint discards it
+      }
+      return acquire();
+    });
+  }
+
+  /** Acquires the current version once it is flushed. */
+  Version acquireFlushed() {
+    turn.lock();
+    try {
+      // A shut gate does not forbid this: a backup is just what an operator may then need.
+      if (!log.isBroken()) {
+        onLog("flush the log", log::flush);
+      }
+      return acquire();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Acquires the current version, and passes on the records of every later group. */
+  Version follow(Consumer<List<byte[]>> records) {
+    turn.lock();
+    try {
+      Version start = acquire();
+      follower = records;
+      return start;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  void stopFollowing() {
+    turn.lock();
+    try {
+      follower = null;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  void close() throws IOException {
+    turn.lock();
+    try (log) {
+      closed = true;
+      current.close();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private Version betweenGroups(Supplier<Version> work) {
+    turn.lock();
+    try {
+      if (closed) {
+        throw new BelfryException(SqlState.CLOSED, "Belfry is closed");
+      }
+      gate.checkOpen();
+      return work.get();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private interface LogStep {
+    void run() throws IOException;
+  }
+
+  private void onLog(String action, LogStep step) {
+    try {
+      step.run();
+    } catch (IOException e) {
+      BelfryException failure = DiskErrors.failed(action + " in " + log.location(), e);
+      if (log.isBroken()) {
+        gate.shut(failure);
+      }
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.belfry.engine.commit;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import java.lang.System.Logger.Level;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the engine still takes writes. Once shut, it stays shut until a restart. Thread-safe. */
+final class WriteGate {
+  private static final System.Logger LOG = System.getLogger(WriteGate.class.getName());
+
+  private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
+
+  /** Shuts the gate after a fault that leaves the state of the disk or the store unknown. */
+  void shut(Throwable cause) {
+    if (fault.compareAndSet(null, cause)) {
+      LOG.log(Level.ERROR, "Belfry takes no more writes until it is restarted: " + describe(cause));
+    }
+  }
+
+  /** The same, for a fault that the caller reports. */
+  void shutQuietly(Throwable cause) {
+    fault.compareAndSet(null, cause);
+  }
+
+  /** Shuts the gate unless the failure was for lack of space, which leaves everything known. */
+  void shutUnlessDiskFull(RuntimeException failure) {
+    if (!(failure instanceof BelfryException known && known.code().equals(SqlState.DISK_FULL))) {
+      shut(failure);
+    }
+  }
+
+  Optional<String> reasonShut() {
+    return Optional.ofNullable(fault.get()).map(WriteGate::describe);
+  }
+
+  void checkOpen() {
+    Throwable cause = fault.get();
+    if (cause != null) {
+      throw new BelfryException(
+          SqlState.IO_ERROR,
+          "Belfry takes no more writes after this fault: "
+              + describe(cause)
+              + ". Nothing was committed. Mend the cause and restart.",
+          cause);
+    }
+  }
+
+  static String describe(Throwable cause) {
+    return cause instanceof BelfryException known ? known.getMessage() : cause.toString();
+  }
+}

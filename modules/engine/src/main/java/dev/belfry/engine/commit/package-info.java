@@ -1,0 +1,22 @@
+/**
+ * Takes a prepared transaction through log, apply and publish, and keeps the result on disk.
+ *
+ * <p>Commits form groups. One thread at a time, the leader, holds the pipeline's <i>turn</i> and
+ * takes a group through all three steps, so log order, version order and notification order are one
+ * order. Readers and bare notifications never need the turn, and so never wait for a flush.
+ *
+ * <p>A version is published only after its records are flushed, and its notifications are appended
+ * only after it is visible. So nobody hears of a commit that a crash can undo, and whoever hears of
+ * one can see it. Row locks are given back after that, so their next holder reads the newest row.
+ *
+ * <p>A bulk-built tree is too large for the log. It is first attached <i>unclaimed</i>, which no
+ * reader can see, and checkpointed. The transaction then commits through the log like any other,
+ * with a definition that claims the tree. Recovery drops the trees that nothing came to claim.
+ *
+ * <p>Locks are taken in this order: swap, checkpoint, turn, and then either the queue of waiting
+ * commits or the notify hub's.
+ */
+@NullMarked
+package dev.belfry.engine.commit;
+
+import org.jspecify.annotations.NullMarked;

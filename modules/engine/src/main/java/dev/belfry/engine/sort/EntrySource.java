@@ -1,0 +1,65 @@
+package dev.belfry.engine.sort;
+
+import java.util.Arrays;
+
+/**
+ * Entries in key order, one at a time. The current one lies in {@link #bytes}, its key directly
+ * followed by its value, until the next call of {@link #next}.
+ */
+public abstract class EntrySource implements AutoCloseable {
+  byte[] bytes = new byte[0];
+  int offset;
+  int keyLength;
+  int valueLength;
+
+  EntrySource() {}
+
+  /** Moves to the next entry; false at the end. */
+  public abstract boolean next();
+
+  public final byte[] bytes() {
+    return bytes;
+  }
+
+  public final int offset() {
+    return offset;
+  }
+
+  public final int keyLength() {
+    return keyLength;
+  }
+
+  public final int valueLength() {
+    return valueLength;
+  }
+
+  /** A copy of the key. */
+  public final byte[] key() {
+    return Arrays.copyOfRange(bytes, offset, offset + keyLength);
+  }
+
+  /** A copy of the value. */
+  public final byte[] value() {
+    return Arrays.copyOfRange(bytes, offset + keyLength, offset + keyLength + valueLength);
+  }
+
+  public final boolean hasSameValueAs(EntrySource other) {
+    int start = offset + keyLength;
+    int otherStart = other.offset + other.keyLength;
+    return Arrays.equals(
+        bytes, start, start + valueLength, other.bytes, otherStart, otherStart + other.valueLength);
+  }
+
+  public final int compareKeyTo(EntrySource other) {
+    return Arrays.compareUnsigned(
+        bytes,
+        offset,
+        offset + keyLength,
+        other.bytes,
+        other.offset,
+        other.offset + other.keyLength);
+  }
+
+  @Override
+  public void close() {}
+}
