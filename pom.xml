@@ -43,6 +43,8 @@
     <errorprone.version>2.42.0</errorprone.version>
     <mockito.version>5.24.0</mockito.version>
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-exports,-module</javac.lint>
+    <!-- javac stops at the first file with a warning. -Djavac.warnings=-g lists them all. -->
+    <javac.warnings>-Werror</javac.warnings>
     <!-- Each jar sets module.name, which names both its JPMS module and its bundle. -->
     <module.name>dev.belfry</module.name>
     <!-- Extra Import-Package clauses of one bundle, each followed by a comma. -->
@@ -299,7 +301,7 @@
             <configuration>
               <compilerArgs>
                 <arg>${javac.lint}</arg>
-                <arg>-Werror</arg>
+                <arg>${javac.warnings}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.belfry</arg>
@@ -323,7 +325,7 @@
                 <configuration>
                   <compilerArgs>
                     <arg>${javac.lint}</arg>
-                    <arg>-Werror</arg>
+                    <arg>${javac.warnings}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>

@@ -4,4 +4,6 @@ module dev.belfry.api {
   requires static osgi.annotation;
 
   exports dev.belfry.api;
+
+  uses dev.belfry.api.Belfry.Provider;
 }

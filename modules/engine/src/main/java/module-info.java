@@ -6,4 +6,12 @@ module dev.belfry.engine {
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
   requires static osgi.core;
+
+  uses dev.belfry.spi.index.IndexPlugin;
+  uses dev.belfry.spi.queue.QueuePlugin;
+  uses dev.belfry.spi.registry.RegistryPlugin;
+  uses dev.belfry.spi.scan.ScanPlugin;
+
+  provides dev.belfry.api.Belfry.Provider with
+      dev.belfry.engine.EngineProvider;
 }

@@ -154,7 +154,10 @@ public final class Column<T> {
     return new Column<>(name, type, size, scale, nullable, Fill.CONSTANT, fit(value));
   }
 
-  /** Gives a date or time column the transaction's start, in UTC, in rows that set none. */
+  /**
+   * Gives a date or time column the current time, in UTC and the same throughout a transaction, in
+   * rows that set none.
+   */
   public Column<T> withDefaultNow() {
     requireType("default to the current time", Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
     return new Column<>(name, type, size, scale, nullable, Fill.NOW, null);

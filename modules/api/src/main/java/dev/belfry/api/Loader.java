@@ -11,7 +11,9 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Loader extends AutoCloseable {
-  /** Adds a row. A repeated key may be reported only by {@link #finish}. */
+  /**
+   * Adds a row. A failure ends the load; a repeated key may be reported only by {@link #finish}.
+   */
   void add(Row row);
 
   /** Makes the rows part of the transaction, and returns their number. */

@@ -30,12 +30,16 @@ public interface WriteTransaction extends ReadTransaction {
    */
   Insertion tryInsert(Row row, List<Index> arbiters);
 
+  /** Like {@link #tryInsert}, but a row that stands in the way is returned locked. */
+  Insertion insertOrLock(Row row, List<Index> arbiters);
+
   /** Adds a row, or replaces the one with its primary key. Returns it with its defaults. */
   Row upsert(Row row);
 
   /**
    * Locks a row and replaces it by what {@code change} makes of its newest state, which may have
-   * another primary key. Returns the new row; nothing if it no longer exists.
+   * another primary key. Returns the new row; nothing if it no longer exists. The function may
+   * read, but not write.
    */
   Optional<Row> update(Row row, UnaryOperator<Row> change);
 
@@ -56,9 +60,10 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Waits until no other transaction is redefining a table, and keeps it so. Every write does this
-   * itself; call it first where a scan chooses the rows to write.
+   * itself; call it first where a scan chooses the rows to write. Returns the definition that then
+   * holds.
    */
-  void lockForWriting(Table table);
+  Table lockForWriting(Table table);
 
   /** Starts adding many rows. */
   Loader load(Table table);

@@ -1,0 +1,67 @@
+package dev.belfry.api;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * An open data directory. Thread-safe. Under OSGi it is a service, which its users do not close;
+ * elsewhere it comes from {@link #open}.
+ */
+@ProviderType
+public interface Belfry extends AutoCloseable {
+  /** Opens a data directory with default settings. */
+  static Belfry open(Path directory) {
+    return open(directory, Settings.defaults());
+  }
+
+  /**
+   * Opens a data directory, creating it if it is new or empty, with the engine and plugins on the
+   * class path or module path. Fails with {@link SqlState#IN_USE} if it is already open.
+   */
+  static Belfry open(Path directory, Settings settings) {
+    return ServiceLoader.load(Provider.class, Belfry.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(() -> new BelfryException(
+            SqlState.WRONG_STATE,
+            "no engine was found. Put belfry-engine on the class path or module path;"
+                + " under OSGi, use the Belfry service instead."))
+        .open(directory, settings);
+  }
+
+  /**
+   * The database of this name; a new directory has one, named {@code belfry}. Fails with
+   * {@link SqlState#UNKNOWN_DATABASE}.
+   */
+  Database database(String name);
+
+  /** The names of the databases, sorted. */
+  List<String> databases();
+
+  /** Creates a database, durably. Fails with {@link SqlState#DUPLICATE_DATABASE}. */
+  Database createDatabase(String name);
+
+  /** Removes a database with its tables. Fails with {@link SqlState#IN_USE} if it has sessions. */
+  void dropDatabase(String name);
+
+  /** What an operator sees and does. */
+  Management management();
+
+  /** The settings that it was opened with. */
+  Settings settings();
+
+  /**
+   * Finishes the commits under way, closes every session and frees the directory. Calls that are
+   * waiting fail with {@link SqlState#CLOSED}. Does nothing the second time.
+   */
+  @Override
+  void close();
+
+  /** How {@link #open} finds the engine. Applications do not use it. */
+  @ProviderType
+  interface Provider {
+    /** Does the work of {@link Belfry#open(Path, Settings)}. */
+    Belfry open(Path directory, Settings settings);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.belfry.api;
+
+import java.time.Duration;
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A series of transactions, one at a time, with the channels that they have listened to. For one
+ * thread at a time, except that any may call {@link #id}, {@link #cancel}, {@link #listener} and
+ * {@link #close}.
+ */
+@ProviderType
+public interface Session extends Transactional, AutoCloseable {
+  /** A positive number that no other open session has. */
+  int id();
+
+  /** The database. */
+  Database database();
+
+  /** Receives what this session listens to. Closing it closes the session. */
+  Listener listener();
+
+  /** Sets the text by which operators know this session. */
+  void setLabel(String label);
+
+  /** Bounds each wait for a lock, which then fails with 55P03. Zero is no bound. */
+  void setLockTimeout(Duration timeout);
+
+  /** Bounds each statement, which then fails with {@link SqlState#CANCELLED}. Zero is no bound. */
+  void setStatementTimeout(Duration timeout);
+
+  /**
+   * With false, a commit returns and notifies before it is flushed. A crash may then lose the last
+   * fraction of a second of commits, each whole and in order.
+   */
+  void setSynchronousCommit(boolean synchronous);
+
+  /** Forces this many workers on the session's scans, however small. With 0 their size decides. */
+  void setScanWorkers(int workers);
+
+  /**
+   * Makes the calls up to the scope's end one statement, with one time-out and one cancel. Outside
+   * a scope, each call on a transaction is a statement, and a scan's lasts until its cursor ends.
+   */
+  StatementScope beginStatement();
+
+  /** Fails the running statement, if there is one, with {@link SqlState#CANCELLED}. */
+  void cancel();
+
+  /** Takes the warnings that commits have raised, such as that the queue is half full. */
+  List<String> takeWarnings();
+
+  /** Ends any running call, rolls back, and stops listening. Does nothing the second time. */
+  @Override
+  void close();
+}

@@ -1,0 +1,77 @@
+package dev.belfry.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Database;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.CatalogChange;
+import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.catalog.Sequence;
+import dev.belfry.engine.commit.Changes;
+import dev.belfry.engine.commit.Changes.SequenceValue;
+import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.session.Sessions;
+import java.util.List;
+import java.util.Map;
+
+/** Finds, creates and drops databases. Each change is a commit of its own, one at a time. */
+final class Databases {
+  private static final int MAX_NAME_BYTES = 255;
+
+  private final Storage storage;
+  private final Sessions sessions;
+
+  Databases(Storage storage, Sessions sessions) {
+    this.storage = storage;
+    this.sessions = sessions;
+  }
+
+  Database get(String name) {
+    return sessions.handleOf(entry(name));
+  }
+
+  List<String> names() {
+    return storage.catalog().databases().stream()
+        .map(DatabaseEntry::name)
+        .sorted()
+        .toList();
+  }
+
+  synchronized Database create(String name) {
+    int bytes = name.getBytes(UTF_8).length;
+    if (bytes == 0 || bytes > MAX_NAME_BYTES || name.indexOf('\0') >= 0) {
+      throw new BelfryException(
+          SqlState.INVALID_NAME,
+          "the name of a database has 1 to %d bytes, none of them zero".formatted(MAX_NAME_BYTES));
+    }
+    if (storage.catalog().findDatabase(name).isPresent()) {
+      throw new BelfryException(
+          SqlState.DUPLICATE_DATABASE, "database \"%s\" already exists".formatted(name));
+    }
+    commit(new CreateDatabase(storage.catalog().objectIds().next(), name));
+    return get(name);
+  }
+
+  synchronized void drop(String name) {
+    DatabaseEntry database = entry(name);
+    sessions.excluding(database, () -> commit(new DropDatabase(database.id())));
+  }
+
+  private DatabaseEntry entry(String name) {
+    return storage
+        .catalog()
+        .findDatabase(name)
+        .orElseThrow(() -> new BelfryException(
+            SqlState.UNKNOWN_DATABASE, "there is no database \"%s\"".formatted(name)));
+  }
+
+  private void commit(CatalogChange change) {
+    Sequence ids = storage.catalog().objectIds();
+    Changes changes =
+        new Changes(List.of(change), List.of(new SequenceValue(ids.id(), ids.last())), List.of());
+    Storage.await(storage.commit(changes, Map.of(), () -> null, new Storage.Mode(true, true)));
+  }
+}

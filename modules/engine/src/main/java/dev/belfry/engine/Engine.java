@@ -1,0 +1,142 @@
+package dev.belfry.engine;
+
+import com.google.common.io.Closer;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.belfry.api.Belfry;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Database;
+import dev.belfry.api.Management;
+import dev.belfry.api.Settings;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.directory.DataDirectory;
+import dev.belfry.engine.notify.NotifyHub;
+import dev.belfry.engine.scan.Scanner;
+import dev.belfry.engine.session.SessionOptions;
+import dev.belfry.engine.session.Sessions;
+import dev.belfry.engine.slot.Plugins;
+import dev.belfry.engine.transaction.Services;
+import dev.belfry.spi.io.Directory;
+import dev.belfry.spi.io.DiskErrors;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** One open data directory: it starts the parts in order, and stops them in reverse. */
+public final class Engine implements Belfry {
+  private final Closer parts;
+  private final Settings settings;
+  private final String location;
+  private final Databases databases;
+  private final Management management;
+
+  private Engine(Directory root, Settings settings, Plugins plugins, Closer parts)
+      throws IOException {
+    this.parts = parts;
+    this.settings = settings;
+    this.location = root.location();
+    SessionOptions defaults = SessionOptions.of(settings);
+    DataDirectory directory = parts.register(DataDirectory.open(root));
+    Choices choices = new Choices(directory, settings, plugins);
+
+    ExecutorService background = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+        .setNameFormat("belfry-notify-%d")
+        .setDaemon(true)
+        .build());
+    parts.register(background::shutdown);
+    NotifyHub hub =
+        new NotifyHub(root, settings, plugins, choices.queue(), choices.registry(), background);
+    parts.register(hub::close);
+
+    Storage storage = new Storage(directory, choices.storePlugin(), settings, hub::publish);
+    parts.register(storage::close);
+
+    ScanSlot scanSlot = new ScanSlot(plugins, choices.scan(), settings);
+    parts.register(scanSlot.slot::close);
+    Scanner scanner = new Scanner(settings, scanSlot::lease);
+    parts.register(scanner::close);
+
+    Sessions sessions =
+        new Sessions(new Services(storage, scanner, directory, settings), hub, defaults);
+    parts.register(sessions::close);
+
+    Swaps swaps = new Swaps(directory, plugins, hub, scanSlot.slot, storage);
+    choices.requestedIndex().ifPresent(name -> swaps.use(Swaps.INDEX, name, share -> {}));
+    databases = new Databases(storage, sessions);
+    management = new EngineManagement(directory, settings, plugins, storage, hub, sessions, swaps);
+  }
+
+  /** Opens a directory of the real file system. */
+  public static Engine open(Path directory, Settings settings, Plugins plugins) {
+    try {
+      return open(Directory.of(directory), settings, plugins);
+    } catch (IOException e) {
+      throw DiskErrors.failed("open " + directory, e);
+    }
+  }
+
+  /** Opens a directory. After a failure nothing is left open. */
+  public static Engine open(Directory root, Settings settings, Plugins plugins) {
+    Closer parts = Closer.create();
+    try {
+      return new Engine(root, settings, plugins, parts);
+    } catch (IOException e) {
+      throw closeAfter(DiskErrors.failed("open " + root.location(), e), parts);
+    } catch (RuntimeException e) {
+      throw closeAfter(e, parts);
+    } catch (Error e) {
+      throw closeAfter(
+          new BelfryException(SqlState.INTERNAL_ERROR, "cannot open Belfry: " + e, e), parts);
+    }
+  }
+
+  private static RuntimeException closeAfter(RuntimeException failure, Closer parts) {
+    try {
+      parts.close();
+    } catch (IOException | RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+    return failure;
+  }
+
+  @Override
+  public Database database(String name) {
+    return databases.get(name);
+  }
+
+  @Override
+  public List<String> databases() {
+    return databases.names();
+  }
+
+  @Override
+  public Database createDatabase(String name) {
+    return databases.create(name);
+  }
+
+  @Override
+  public void dropDatabase(String name) {
+    databases.drop(name);
+  }
+
+  @Override
+  public Management management() {
+    return management;
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      parts.close();
+    } catch (IOException e) {
+      throw DiskErrors.failed("close " + location, e);
+    }
+  }
+}

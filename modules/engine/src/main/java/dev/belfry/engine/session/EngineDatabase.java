@@ -1,0 +1,125 @@
+package dev.belfry.engine.session;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Database;
+import dev.belfry.api.Index;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.Listener;
+import dev.belfry.api.Notification;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Session;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Subscription;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** The handle of a database. */
+final class EngineDatabase implements Database {
+  final long id;
+  private final String name;
+  private final Sessions sessions;
+
+  EngineDatabase(Sessions sessions, long id, String name) {
+    this.sessions = sessions;
+    this.id = id;
+    this.name = name;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public Session openSession() {
+    return sessions.open(this, false);
+  }
+
+  @Override
+  public ReadTransaction beginRead() {
+    return sessions.open(this, true).beginRead();
+  }
+
+  @Override
+  public WriteTransaction beginWrite(Isolation isolation) {
+    return sessions.open(this, true).beginWrite(isolation);
+  }
+
+  @Override
+  public void createIfAbsent(Table table, Index... indexes) {
+    write(tx -> {
+      if (!created(() -> tx.create(table))) {
+        Table existing = tx.table(table.name());
+        checkServes(existing, table, serves(existing, table));
+      }
+      for (Index index : indexes) {
+        if (!created(() -> tx.create(index))) {
+          Index existing = tx.findIndex(index.name()).orElse(table.primaryIndex());
+          checkServes(existing, index, existing.equals(index));
+        }
+      }
+    });
+  }
+
+  @Override
+  public Listener listen(String... channels) {
+    Session session = openSession();
+    try {
+      session.write(tx -> List.of(channels).forEach(tx::listen));
+      return session.listener();
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Subscription subscribe(
+      String channel, Executor executor, Consumer<? super Notification> callback) {
+    Listener listener = listen(channel);
+    try {
+      Subscription subscription = listener.subscribe(executor, callback);
+      var unused = subscription.ended().whenComplete((nothing, failure) -> listener.close());
+      return subscription;
+    } catch (RuntimeException e) {
+      listener.close();
+      throw e;
+    }
+  }
+
+  /** Trying first also covers another session that is creating the same thing. */
+  private static boolean created(Runnable creation) {
+    try {
+      creation.run();
+      return true;
+    } catch (BelfryException e) {
+      if (!e.code().equals(SqlState.DUPLICATE_TABLE)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private static boolean serves(Table existing, Table wanted) {
+    return namesOf(existing.primaryKey()).equals(namesOf(wanted.primaryKey()))
+        && wanted.columns().stream()
+            .allMatch(column -> existing.findColumn(column.name()).stream()
+                .anyMatch(found -> found.type() == column.type()));
+  }
+
+  private static List<String> namesOf(List<Column<?>> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  private static void checkServes(Object existing, Object wanted, boolean serves) {
+    if (!serves) {
+      throw new BelfryException(
+          SqlState.INVALID_DEFINITION,
+          "cannot create %s: it exists with another definition, %s".formatted(wanted, existing));
+    }
+  }
+}

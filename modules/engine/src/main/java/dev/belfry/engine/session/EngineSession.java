@@ -1,0 +1,262 @@
+package dev.belfry.engine.session;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Database;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.Listener;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Session;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.StatementScope;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.notify.NotifySession;
+import dev.belfry.engine.transaction.Caller;
+import dev.belfry.engine.transaction.Workspace;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** A session: its options, its one transaction at a time, and the ways to stop that. */
+final class EngineSession implements Session, Caller {
+  final Sessions sessions;
+  final NotifySession notifications;
+
+  /** Held during each call on a transaction. */
+  final ReentrantLock mutex = new ReentrantLock();
+
+  private final int id;
+  private final EngineDatabase database;
+
+  /** Whether the session was opened for one transaction, and closes with it. */
+  private final boolean singleUse;
+
+  private SessionOptions options;
+  private String label = "";
+  private volatile @Nullable Reading transaction;
+  private volatile @Nullable Statement scope;
+  private @Nullable Statement call;
+  private volatile int cancels;
+  private volatile boolean closed;
+
+  EngineSession(Sessions sessions, int id, EngineDatabase database, boolean singleUse) {
+    this.sessions = sessions;
+    this.id = id;
+    this.database = database;
+    this.singleUse = singleUse;
+    this.options = sessions.defaults;
+    this.notifications = sessions.hub.openSession(id, database.id, this::close);
+  }
+
+  @Override
+  public int id() {
+    return id;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public long databaseId() {
+    return database.id;
+  }
+
+  @Override
+  public Listener listener() {
+    return notifications.listener();
+  }
+
+  @Override
+  public List<String> takeWarnings() {
+    return notifications.takeWarnings();
+  }
+
+  // Options
+
+  SessionOptions options() {
+    return options;
+  }
+
+  String label() {
+    return label;
+  }
+
+  @Override
+  public void setLabel(String label) {
+    this.label = label;
+  }
+
+  @Override
+  public void setLockTimeout(Duration timeout) {
+    options = options.withLockTimeout(timeout);
+  }
+
+  @Override
+  public void setStatementTimeout(Duration timeout) {
+    options = options.withStatementTimeout(timeout);
+  }
+
+  @Override
+  public void setSynchronousCommit(boolean synchronous) {
+    options = options.withSynchronousCommit(synchronous);
+  }
+
+  @Override
+  public void setScanWorkers(int workers) {
+    options = options.withScanWorkers(workers);
+  }
+
+  // Transactions
+
+  @Override
+  public ReadTransaction beginRead() {
+    return begin(new Reading(this, Isolation.REPEATABLE_READ));
+  }
+
+  @Override
+  public WriteTransaction beginWrite(Isolation isolation) {
+    return begin(new Writing(this, isolation));
+  }
+
+  /**
+   * Waiting for an asynchronous commit keeps this session's commits, and what it reads, in order.
+   */
+  private <T extends Reading> T begin(T next) {
+    Reading previous = transaction;
+    if (previous != null && !previous.awaitCommit()) {
+      throw new BelfryException(
+          SqlState.ACTIVE_TRANSACTION, "session " + id + " is already in a transaction");
+    }
+    notifications.transactionStarted();
+    transaction = next;
+    if (closed) { // either this sees the close, or the close sees the transaction
+      next.close();
+      checkOpen();
+    }
+    return next;
+  }
+
+  /** Called once per transaction, when it holds nothing any more. */
+  void transactionEnded() {
+    notifications.transactionEnded();
+    transaction = null;
+    if (singleUse) {
+      close();
+    }
+  }
+
+  boolean isSingleUse() {
+    return singleUse;
+  }
+
+  boolean isInTransaction() {
+    return transaction != null;
+  }
+
+  List<Integer> blockingSessions() {
+    Workspace workspace = workspace();
+    return workspace == null ? List.of() : workspace.blockingSessions();
+  }
+
+  // Statements
+
+  @Override
+  public StatementScope beginStatement() {
+    Statement begun = new Statement(this);
+    scope = begun;
+    return begun;
+  }
+
+  @Nullable
+  Statement scope() {
+    return scope;
+  }
+
+  void endScope(Statement ended) {
+    if (scope == ended) {
+      scope = null;
+    }
+  }
+
+  /** Starts the statement of one call on a transaction, unless that call is within another. */
+  void beginCall() {
+    if (mutex.getHoldCount() == 1) {
+      call = new Statement(this);
+    }
+  }
+
+  @Override
+  public Statement statement() {
+    return call == null ? new Statement(this) : call;
+  }
+
+  @Override
+  public long remainingNanos(long waitedNanos, String target) {
+    Statement open = scope;
+    long forStatement = (open == null ? statement() : open).remainingNanos();
+    long timeoutNanos = options.lockTimeoutNanos();
+    if (timeoutNanos == 0) {
+      return forStatement;
+    }
+    if (waitedNanos >= timeoutNanos) {
+      throw new BelfryException(
+          SqlState.LOCK_NOT_AVAILABLE,
+          "gave up waiting for %s at the lock time-out of %d ms"
+              .formatted(target, NANOSECONDS.toMillis(timeoutNanos)));
+    }
+    return Math.min(forStatement, timeoutNanos - waitedNanos);
+  }
+
+  // Stopping
+
+  int cancels() {
+    return cancels;
+  }
+
+  @Override
+  public void cancel() {
+    synchronized (this) {
+      cancels++;
+    }
+    wake();
+  }
+
+  void checkOpen() {
+    if (closed) {
+      throw new BelfryException(SqlState.CLOSED, "session " + id + " has been closed");
+    }
+  }
+
+  /** Makes any running call give up, without waiting for it. */
+  void beginClosing() {
+    closed = true;
+    wake();
+  }
+
+  @Override
+  public void close() {
+    beginClosing();
+    Reading open = transaction;
+    if (open != null) {
+      open.abandon();
+    }
+    notifications.close();
+    sessions.remove(this);
+  }
+
+  private void wake() {
+    Workspace workspace = workspace();
+    if (workspace != null) {
+      workspace.wake();
+    }
+  }
+
+  private @Nullable Workspace workspace() {
+    Reading open = transaction;
+    return open == null ? null : open.workspaceIfUsed();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.belfry.engine.session;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Loader;
+import dev.belfry.api.Row;
+import dev.belfry.api.SqlState;
+
+/** The handle of a load, which is one statement. Any failure ends it and discards its rows. */
+final class Loading implements Loader {
+  private static final int ROWS_PER_CHECK = 1 << 10;
+
+  private final Writing transaction;
+  private final EngineSession session;
+  private final Writing.Point start;
+  private final Loader rows;
+  private int added;
+  private boolean ended;
+
+  Loading(Writing transaction, Writing.Point start, Loader rows) {
+    this.transaction = transaction;
+    this.session = transaction.session;
+    this.start = start;
+    this.rows = rows;
+  }
+
+  @Override
+  public void add(Row row) {
+    session.mutex.lock();
+    try {
+      checkRunning();
+      if (++added % ROWS_PER_CHECK == 0) {
+        session.statement().check();
+      }
+      rows.add(row);
+    } catch (RuntimeException | Error e) {
+      end(false);
+      throw e;
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  @Override
+  public long finish() {
+    boolean finished = false;
+    session.mutex.lock();
+    try {
+      checkRunning();
+      long count = rows.finish();
+      finished = true;
+      return count;
+    } finally {
+      end(finished);
+      session.mutex.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    end(false);
+  }
+
+  private void checkRunning() {
+    session.checkOpen();
+    if (ended) {
+      throw new BelfryException(SqlState.WRONG_STATE, "the load has ended");
+    }
+  }
+
+  private void end(boolean keepRows) {
+    session.mutex.lock();
+    try {
+      if (!ended) {
+        ended = true;
+        transaction.loadingEnded();
+        rows.close();
+        if (!keepRows) {
+          start.restore();
+        }
+      }
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+}

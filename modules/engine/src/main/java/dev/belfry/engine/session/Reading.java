@@ -1,0 +1,227 @@
+package dev.belfry.engine.session;
+
+import dev.belfry.api.Aggregate;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Cursor;
+import dev.belfry.api.Explanation;
+import dev.belfry.api.Index;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Report;
+import dev.belfry.api.Row;
+import dev.belfry.api.Scan;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.engine.transaction.Reader;
+import dev.belfry.engine.transaction.Workspace;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The handle of a transaction that reads. It admits calls, and knows when the transaction ends. */
+class Reading implements ReadTransaction {
+  final EngineSession session;
+  Isolation isolation;
+
+  /** False once the transaction takes no more calls. Guarded by the session's mutex. */
+  boolean active = true;
+
+  /** Made at first use, so that a transaction that only notifies does without. */
+  private volatile @Nullable Workspace workspace;
+
+  private @Nullable Reader reader;
+
+  /** Whether it was its session's closing that ended it, which is then the error to report. */
+  private boolean abandoned;
+
+  Reading(EngineSession session, Isolation isolation) {
+    this.session = session;
+    this.isolation = isolation;
+  }
+
+  @Override
+  public List<Table> tables() {
+    return read(Reader::tables);
+  }
+
+  @Override
+  public Optional<Table> findTable(String name) {
+    return read(reader -> reader.findTable(name));
+  }
+
+  @Override
+  public Table table(String name) {
+    return read(reader -> reader.table(name).table());
+  }
+
+  @Override
+  public List<Index> indexes(Table table) {
+    return read(reader -> reader.table(table.name()).allIndexes());
+  }
+
+  @Override
+  public Optional<Index> findIndex(String name) {
+    return read(reader -> reader.findIndex(name));
+  }
+
+  @Override
+  public Optional<Row> get(Table table, Object... key) {
+    enter(); // not through read(): a get is too short to need a statement
+    try {
+      return Optional.ofNullable(reader().get(table, key));
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  @Override
+  public Cursor scan(Scan scan) {
+    return read(reader -> reader.scan(scan));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Aggregate's factories pair R with the function's result
+  public <R> @Nullable R aggregate(Scan scan, Aggregate<R> aggregate) {
+    return (R) aggregate(scan, List.of(aggregate)).get(0);
+  }
+
+  @Override
+  public List<@Nullable Object> aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
+    return read(reader -> reader.aggregate(scan, aggregates));
+  }
+
+  @Override
+  public List<List<@Nullable Object>> group(
+      Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
+    return read(reader -> reader.group(scan, by, aggregates));
+  }
+
+  @Override
+  public Explanation explain(Scan scan) {
+    return read(reader -> reader.explain(scan));
+  }
+
+  @Override
+  public long estimate(Scan scan) {
+    return read(reader -> reader.estimate(scan));
+  }
+
+  @Override
+  public Report statistics(Index index) {
+    return read(reader -> reader.statistics(index));
+  }
+
+  @Override
+  public List<String> check(Index index) {
+    return read(reader -> reader.check(index));
+  }
+
+  @Override
+  public final void close() {
+    session.mutex.lock();
+    try {
+      closeCursorsFrom(0);
+      rollBackIfActive();
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  /** Rolls back for a session that is closing, perhaps on another thread than its user's. */
+  final void abandon() {
+    session.mutex.lock();
+    try {
+      if (reader != null) {
+        reader.closeCursorsOfThisThread();
+      }
+      abandoned |= active;
+      rollBackIfActive();
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  /** Waits for an asynchronous commit to end. False if none was started. */
+  boolean awaitCommit() {
+    return false;
+  }
+
+  /** Takes the session's mutex for a call, which must give it back. */
+  final void enter() {
+    session.mutex.lock();
+    try {
+      checkAdmits();
+      session.checkOpen();
+    } catch (BelfryException refusal) {
+      session.mutex.unlock();
+      throw refusal;
+    }
+  }
+
+  void checkAdmits() {
+    if (!active && !abandoned) {
+      throw new BelfryException(SqlState.NO_ACTIVE_TRANSACTION, "the transaction has ended");
+    }
+  }
+
+  /** Gives back all that the transaction holds. Called once, when no call can come any more. */
+  void release() {
+    Workspace used = workspace;
+    try {
+      if (used != null) {
+        used.release();
+      }
+    } finally {
+      session.transactionEnded();
+    }
+  }
+
+  final Workspace workspace() {
+    Workspace used = workspace;
+    if (used == null) {
+      used = new Workspace(session.sessions.services, session, isolation);
+      workspace = used;
+    }
+    return used;
+  }
+
+  final @Nullable Workspace workspaceIfUsed() {
+    return workspace;
+  }
+
+  final Reader reader() {
+    if (reader == null) {
+      reader = new Reader(workspace());
+    }
+    return reader;
+  }
+
+  final long scansOpened() {
+    return reader == null ? 0 : reader.scansOpened();
+  }
+
+  final void closeCursorsFrom(long mark) {
+    if (reader != null) {
+      reader.closeCursorsFrom(mark);
+    }
+  }
+
+  private void rollBackIfActive() {
+    if (active) {
+      active = false;
+      release();
+    }
+  }
+
+  private <T> T read(Function<Reader, T> work) {
+    enter();
+    try {
+      session.beginCall();
+      return work.apply(reader());
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.belfry.engine.session;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Database;
+import dev.belfry.api.Report;
+import dev.belfry.api.Session;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.notify.NotifyHub;
+import dev.belfry.engine.transaction.Services;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The open sessions of an engine. Thread-safe. A session is entered here before it checks that it
+ * may open, and whoever forbids opening looks here afterwards, so one of the two always gives way.
+ */
+public final class Sessions {
+  final Services services;
+  final NotifyHub hub;
+  final SessionOptions defaults;
+
+  private final Map<Integer, EngineSession> open = new ConcurrentHashMap<>();
+  private final Set<Long> droppedDatabases = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger lastId = new AtomicInteger();
+  private volatile boolean closed;
+
+  public Sessions(Services services, NotifyHub hub, SessionOptions defaults) {
+    this.services = services;
+    this.hub = hub;
+    this.defaults = defaults;
+  }
+
+  public Database handleOf(DatabaseEntry database) {
+    return new EngineDatabase(this, database.id(), database.name());
+  }
+
+  EngineSession open(EngineDatabase database, boolean singleUse) {
+    EngineSession session;
+    do {
+      int id = lastId.incrementAndGet() & Integer.MAX_VALUE;
+      session = new EngineSession(this, id, database, singleUse);
+    } while (session.id() == 0 || open.putIfAbsent(session.id(), session) != null);
+    if (closed || droppedDatabases.contains(database.id)) {
+      session.close();
+      throw closed
+          ? new BelfryException(SqlState.CLOSED, "Belfry is closed")
+          : new BelfryException(
+              SqlState.UNKNOWN_DATABASE,
+              "database \"%s\" has been dropped".formatted(database.name()));
+    }
+    return session;
+  }
+
+  void remove(EngineSession session) {
+    open.remove(session.id(), session);
+  }
+
+  public Optional<Session> find(int id) {
+    return Optional.ofNullable(open.get(id));
+  }
+
+  public int count() {
+    return open.size();
+  }
+
+  /** Runs {@code drop} while the database has no session, and lets none open unless it fails. */
+  public void excluding(DatabaseEntry database, Runnable drop) {
+    droppedDatabases.add(database.id());
+    try {
+      long users =
+          open.values().stream().filter(s -> s.databaseId() == database.id()).count();
+      if (users > 0) {
+        throw new BelfryException(
+            SqlState.IN_USE,
+            "database \"%s\" has %d open sessions. Close them first."
+                .formatted(database.name(), users));
+      }
+      drop.run();
+    } catch (RuntimeException e) {
+      droppedDatabases.remove(database.id());
+      throw e;
+    }
+  }
+
+  public Report report() {
+    Report.Builder report = Report.builder("session", "database", "label", "state", "waits_for");
+    for (EngineSession session : open.values().stream()
+        .sorted(Comparator.comparingInt(EngineSession::id))
+        .toList()) {
+      List<Integer> blockers = session.blockingSessions();
+      String state = session.isInTransaction() ? "in transaction" : "idle";
+      report.row(
+          session.id(),
+          session.database().name(),
+          session.label(),
+          blockers.isEmpty() ? state : "waiting",
+          blockers.stream().map(String::valueOf).collect(joining(",")));
+    }
+    return report.build();
+  }
+
+  /** Closes every session. All are stopped first, so that none takes a lock that another frees. */
+  public void close() {
+    closed = true;
+    open.values().forEach(EngineSession::beginClosing);
+    open.values().forEach(EngineSession::close);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.belfry.engine.session;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.StatementScope;
+import dev.belfry.engine.scan.ScanControl;
+
+/**
+ * Decides when a statement must stop. It compares its session's count of cancels with the count at
+ * its start, so a cancel that arrives between statements is harmless and nothing needs resetting.
+ */
+final class Statement implements ScanControl, StatementScope {
+  private final EngineSession session;
+  private final int cancelsAtStart;
+  private final long timeoutNanos;
+  private final long startNanos;
+
+  Statement(EngineSession session) {
+    this.session = session;
+    this.cancelsAtStart = session.cancels();
+    this.timeoutNanos = session.options().statementTimeoutNanos();
+    this.startNanos = timeoutNanos == 0 ? 0 : System.nanoTime();
+  }
+
+  @Override
+  public void check() {
+    // A cursor that is read on in a later scope, as a portal is, answers to that scope.
+    Statement scope = session.scope();
+    (scope == null ? this : scope).remainingNanos();
+  }
+
+  /** The time left. Fails if the statement must stop. */
+  long remainingNanos() {
+    session.checkOpen();
+    if (session.cancels() != cancelsAtStart) {
+      throw new BelfryException(SqlState.CANCELLED, "the statement was cancelled");
+    }
+    if (Thread.currentThread().isInterrupted()) {
+      throw new BelfryException(SqlState.CANCELLED, "the statement was interrupted");
+    }
+    if (timeoutNanos == 0) {
+      return Long.MAX_VALUE;
+    }
+    long remaining = timeoutNanos - (System.nanoTime() - startNanos);
+    if (remaining <= 0) {
+      throw new BelfryException(
+          SqlState.CANCELLED,
+          "the statement was cancelled at its time-out of %d ms"
+              .formatted(NANOSECONDS.toMillis(timeoutNanos)));
+    }
+    return remaining;
+  }
+
+  @Override
+  public int forcedWorkers() {
+    return session.options().scanWorkers();
+  }
+
+  @Override
+  public void close() {
+    session.endScope(this);
+  }
+}

@@ -1,0 +1,394 @@
+package dev.belfry.engine.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.Insertion;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.Loader;
+import dev.belfry.api.LockWait;
+import dev.belfry.api.Row;
+import dev.belfry.api.Savepoint;
+import dev.belfry.api.Scan;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.notify.StagedNotify;
+import dev.belfry.engine.transaction.Definer;
+import dev.belfry.engine.transaction.RowWriter;
+import dev.belfry.engine.transaction.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The handle of a transaction that writes. It makes each call all or nothing, and commits. */
+final class Writing extends Reading implements WriteTransaction {
+  private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+
+  private final List<Point> savepoints = new ArrayList<>(0);
+  private @Nullable RowWriter rowWriter;
+  private @Nullable StagedNotify notifications;
+  private @Nullable Loading loading;
+  private volatile @Nullable CompletableFuture<Void> released;
+
+  Writing(EngineSession session, Isolation isolation) {
+    super(session, isolation);
+  }
+
+  // Rows
+
+  @Override
+  public Row insert(Row row) {
+    return write(rows -> rows.insert(row));
+  }
+
+  @Override
+  public Insertion tryInsert(Row row, List<Index> arbiters) {
+    return write(rows -> rows.tryInsert(row, arbiters, false));
+  }
+
+  @Override
+  public Insertion insertOrLock(Row row, List<Index> arbiters) {
+    return write(rows -> rows.tryInsert(row, arbiters, true));
+  }
+
+  @Override
+  public Row upsert(Row row) {
+    return write(rows -> rows.upsert(row));
+  }
+
+  @Override
+  public Optional<Row> update(Row row, UnaryOperator<Row> change) {
+    return write(rows -> rows.update(row, change));
+  }
+
+  @Override
+  public boolean delete(Row row) {
+    return write(rows -> rows.delete(row));
+  }
+
+  @Override
+  public Optional<Row> lock(Row row, LockWait wait) {
+    return write(rows -> rows.lock(row, wait));
+  }
+
+  @Override
+  public List<Row> lock(Scan scan, LockWait wait) {
+    return write(rows -> rows.lock(scan, wait, reader()));
+  }
+
+  @Override
+  public Table lockForWriting(Table table) {
+    return write(rows -> rows.lockForWriting(table));
+  }
+
+  @Override
+  public Loader load(Table table) {
+    return write(rows -> loading = new Loading(this, new Point(), rows.load(table)));
+  }
+
+  void loadingEnded() {
+    loading = null;
+  }
+
+  // Definitions
+
+  @Override
+  public void create(Table table) {
+    define(definer -> definer.create(table));
+  }
+
+  @Override
+  public void create(Index index) {
+    define(definer -> definer.create(index));
+  }
+
+  @Override
+  public void drop(Table table) {
+    define(definer -> definer.drop(table));
+  }
+
+  @Override
+  public void drop(Index index) {
+    define(definer -> definer.drop(index));
+  }
+
+  @Override
+  public void truncate(Table table) {
+    define(definer -> definer.truncate(table));
+  }
+
+  @Override
+  public Table addColumn(Table table, Column<?> column) {
+    return atomically(() -> new Definer(workspace()).addColumn(table, column));
+  }
+
+  @Override
+  public Table addPrimaryKey(Table table, List<? extends Column<?>> key) {
+    return atomically(() -> new Definer(workspace()).addPrimaryKey(table, key));
+  }
+
+  // Notifications
+
+  @Override
+  public void publish(String channel, String payload) {
+    publish(channel, payload.getBytes(UTF_8));
+  }
+
+  @Override
+  public void publish(String channel, byte[] payload) {
+    guarded(() -> notifications().publish(channel, payload));
+  }
+
+  @Override
+  public void listen(String channel) {
+    if (session.isSingleUse()) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE,
+          "this transaction's session ends with it. Use Database.listen or Database.openSession.");
+    }
+    guarded(() -> notifications().listen(channel));
+  }
+
+  @Override
+  public void unlisten(String channel) {
+    guarded(() -> notifications().unlisten(channel));
+  }
+
+  @Override
+  public void unlistenAll() {
+    guarded(() -> notifications().unlistenAll());
+  }
+
+  // Control
+
+  @Override
+  public void setIsolation(Isolation wanted) {
+    guarded(() -> {
+      if (wanted != isolation && workspaceIfUsed() != null) {
+        throw new BelfryException(
+            SqlState.ACTIVE_TRANSACTION, "the isolation must be set before the first read");
+      }
+      isolation = wanted;
+    });
+  }
+
+  @Override
+  public Savepoint savepoint() {
+    return atomically(() -> {
+      Point point = new Point();
+      savepoints.add(point);
+      return point;
+    });
+  }
+
+  @Override
+  public void commit() {
+    enterToCommit();
+    try {
+      Storage.await(submit(true));
+    } finally {
+      try {
+        release();
+      } finally {
+        session.mutex.unlock();
+      }
+    }
+  }
+
+  @Override
+  public CompletableFuture<Void> commitAsync() {
+    enterToCommit();
+    try {
+      CompletableFuture<Void> outcome;
+      try {
+        outcome = submit(false);
+      } catch (RuntimeException refusal) {
+        outcome = CompletableFuture.failedFuture(refusal);
+      }
+      return releaseAfter(outcome);
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  /** The caller gets a future of its own, so that cancelling it cannot skip the release. */
+  private CompletableFuture<Void> releaseAfter(CompletableFuture<Void> outcome) {
+    CompletableFuture<Void> freed = new CompletableFuture<>();
+    CompletableFuture<Void> reported = new CompletableFuture<>();
+    released = freed;
+    var unused = outcome.whenComplete((nothing, failure) -> {
+      try {
+        release();
+      } finally {
+        freed.complete(null);
+        if (failure == null) {
+          reported.complete(null);
+        } else {
+          reported.completeExceptionally(failure);
+        }
+      }
+    });
+    return reported;
+  }
+
+  private void enterToCommit() {
+    enter();
+    if (session.mutex.getHoldCount() > 1) {
+      session.mutex.unlock();
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "a transaction cannot commit from inside one of its own calls");
+    }
+    active = false;
+  }
+
+  /** A transaction without changes skips the log, and so never waits for another's flush. */
+  private CompletableFuture<Void> submit(boolean callerBlocks) {
+    closeCursorsFrom(0);
+    Workspace workspace = workspaceIfUsed();
+    if (workspace != null && workspace.hasChanges()) {
+      boolean synchronous = session.options().synchronousCommit();
+      return workspace.commit(
+          this::prepareNotifications, new Storage.Mode(synchronous, callerBlocks));
+    }
+    PreparedNotify prepared = prepareNotifications();
+    if (prepared != null) {
+      session.sessions.hub.publish(prepared);
+    }
+    return DONE;
+  }
+
+  private @Nullable PreparedNotify prepareNotifications() {
+    return notifications == null || notifications.isEmpty() ? null : notifications.prepare();
+  }
+
+  @Override
+  boolean awaitCommit() {
+    CompletableFuture<Void> pending = released;
+    if (pending != null) {
+      pending.join();
+    }
+    return pending != null;
+  }
+
+  @Override
+  void checkAdmits() {
+    super.checkAdmits();
+    if (loading != null) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "the transaction's load must first be finished or closed");
+    }
+  }
+
+  @Override
+  void release() {
+    if (loading != null) {
+      loading.close();
+    }
+    super.release();
+  }
+
+  private StagedNotify notifications() {
+    if (notifications == null) {
+      notifications = session.notifications.stage();
+    }
+    return notifications;
+  }
+
+  private <T> T write(Function<RowWriter, T> work) {
+    return atomically(() -> {
+      if (rowWriter == null) {
+        rowWriter = new RowWriter(workspace());
+      }
+      return work.apply(rowWriter);
+    });
+  }
+
+  private void define(Consumer<Definer> work) {
+    atomically(() -> {
+      work.accept(new Definer(workspace()));
+      return this;
+    });
+  }
+
+  private void guarded(Runnable work) {
+    enter();
+    try {
+      work.run();
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  private <T> T atomically(Supplier<T> work) {
+    enter();
+    Point before = new Point();
+    try {
+      session.beginCall();
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      before.restore();
+      throw e;
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  /** The transaction as it stood at one moment. */
+  final class Point implements Savepoint {
+    private final Workspace.Mark work;
+    private final long notified = notifications == null ? 0 : notifications.mark();
+    private final long scans = scansOpened();
+    private final int depth = savepoints.size();
+
+    Point() {
+      Workspace workspace = workspaceIfUsed();
+      work = workspace == null ? Workspace.START : workspace.mark();
+    }
+
+    @Override
+    public void rollback() {
+      guarded(() -> {
+        forgetFrom(depth + 1);
+        restore();
+      });
+    }
+
+    @Override
+    public void release() {
+      guarded(() -> forgetFrom(depth));
+    }
+
+    void restore() {
+      if (!active) {
+        return;
+      }
+      closeCursorsFrom(scans);
+      Workspace workspace = workspaceIfUsed();
+      if (workspace != null) {
+        workspace.rollbackTo(work);
+      }
+      if (notifications != null) {
+        notifications.rollbackTo(notified);
+      }
+    }
+
+    private void forgetFrom(int first) {
+      if (depth >= savepoints.size() || savepoints.get(depth) != this) {
+        throw new BelfryException(
+            SqlState.UNKNOWN_SAVEPOINT, "the savepoint has been released or rolled past");
+      }
+      savepoints.subList(first, savepoints.size()).clear();
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.commit.BulkTree;
+import dev.belfry.engine.stage.Change;
+import dev.belfry.engine.stage.StagedEntries;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a transaction has staged. Immutable.
+ *
+ * @param entries changed entries, by tree
+ * @param bulkTrees trees that it built, by id
+ * @param tables new definitions by table name; an empty one for a table that it dropped
+ * @param bytes about how much heap this and its log record take
+ */
+record Pending(
+    Map<Long, Staged> entries,
+    Map<Long, BulkTree> bulkTrees,
+    Map<String, Optional<TableEntry>> tables,
+    long bytes) {
+  static final Pending NOTHING = new Pending(Map.of(), Map.of(), Map.of(), 0);
+
+  /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
+  private static final int BYTES_PER_CHANGE = 112;
+
+  /** One tree's changed entries. */
+  record Staged(StagedEntries changes, boolean holdsRows) {}
+
+  boolean isEmpty() {
+    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty();
+  }
+
+  StagedEntries changesTo(long treeId) {
+    Staged staged = entries.get(treeId);
+    return staged == null ? StagedEntries.EMPTY : staged.changes();
+  }
+
+  /** Whether the transaction created, dropped or altered this table, and so has it to itself. */
+  boolean redefines(String table) {
+    return tables.containsKey(table);
+  }
+
+  Pending with(long treeId, boolean holdsRows, Change change) {
+    StagedEntries before = changesTo(treeId);
+    StagedEntries after = before.with(change);
+    Change replaced = after.size() == before.size() ? before.find(change.key()) : null;
+    long grown = bytes + costOf(change) - (replaced == null ? 0 : costOf(replaced));
+    return new Pending(
+        put(entries, treeId, new Staged(after, holdsRows)), bulkTrees, tables, grown);
+  }
+
+  Pending with(long treeId, BulkTree tree) {
+    return new Pending(entries, put(bulkTrees, treeId, tree), tables, bytes);
+  }
+
+  /** With a table's new definition, and without what was staged for the trees that it loses. */
+  Pending redefining(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
+    Map<Long, Staged> keptEntries = new HashMap<>(entries);
+    Map<Long, BulkTree> keptTrees = new HashMap<>(bulkTrees);
+    for (Long treeId : before == null ? List.<Long>of() : before.treeIds()) {
+      if (after == null || !after.treeIds().contains(treeId)) {
+        keptEntries.remove(treeId);
+        keptTrees.remove(treeId);
+      }
+    }
+    return new Pending(
+        keptEntries, keptTrees, put(tables, name, Optional.ofNullable(after)), bytes);
+  }
+
+  static long costOf(Change change) {
+    return BYTES_PER_CHANGE + 2L * change.bytes();
+  }
+
+  private static <K, V> Map<K, V> put(Map<K, V> map, K key, V value) {
+    if (map.isEmpty() || (map.size() == 1 && map.containsKey(key))) {
+      return Map.of(key, value);
+    }
+    Map<K, V> copy = new HashMap<>(map);
+    copy.put(key, value);
+    return copy;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.Aggregate;
+import dev.belfry.api.Column;
+import dev.belfry.api.Cursor;
+import dev.belfry.api.Explanation;
+import dev.belfry.api.Index;
+import dev.belfry.api.Report;
+import dev.belfry.api.Row;
+import dev.belfry.api.Scan;
+import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.scan.ScanTarget;
+import dev.belfry.engine.scan.Scanner;
+import dev.belfry.spi.index.Tree;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The operations of {@link dev.belfry.api.ReadTransaction}. */
+public final class Reader {
+  private final Workspace workspace;
+  private final Scanner scanner;
+  private final List<OpenScan> openScans = new ArrayList<>(0);
+  private long scansOpened;
+
+  /** A cursor's hold on what it reads. */
+  private static final class OpenScan {
+    final long number;
+    final View view;
+    final Thread opener = Thread.currentThread();
+
+    @Nullable
+    Cursor cursor;
+
+    volatile boolean ended;
+
+    OpenScan(long number, View view) {
+      this.number = number;
+      this.view = view;
+    }
+
+    void end() {
+      ended = true;
+      view.close();
+    }
+  }
+
+  public Reader(Workspace workspace) {
+    this.workspace = workspace;
+    this.scanner = workspace.services.scanner;
+  }
+
+  public List<Table> tables() {
+    try (View view = workspace.view()) {
+      return view.tables().stream().map(TableEntry::table).toList();
+    }
+  }
+
+  public Optional<Table> findTable(String name) {
+    try (View view = workspace.view()) {
+      return Optional.ofNullable(view.findTable(name)).map(TableEntry::table);
+    }
+  }
+
+  public TableEntry table(String name) {
+    try (View view = workspace.view()) {
+      return view.table(name);
+    }
+  }
+
+  public Optional<Index> findIndex(String name) {
+    try (View view = workspace.view()) {
+      return view.findIndex(name);
+    }
+  }
+
+  public @Nullable Row get(Table definition, Object[] key) {
+    try (View view = workspace.viewOf(definition.name())) {
+      TableEntry table = view.table(definition.name());
+      return view.row(table, RowEncoder.keyOf(table, key));
+    }
+  }
+
+  public Cursor scan(Scan scan) {
+    OpenScan open =
+        new OpenScan(scansOpened++, workspace.viewOf(scan.index().table().name()));
+    ScanTarget target;
+    try {
+      target = open.view.target(scan.index());
+    } catch (RuntimeException e) {
+      open.end();
+      throw e;
+    }
+    Cursor cursor = scanner.open(target, scan, workspace.caller.statement(), open::end);
+    open.cursor = cursor;
+    openScans.removeIf(earlier -> earlier.ended);
+    openScans.add(open);
+    return cursor;
+  }
+
+  public List<@Nullable Object> aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
+    return reading(
+        scan.index(),
+        target -> scanner.aggregate(target, scan, workspace.caller.statement(), aggregates));
+  }
+
+  public List<List<@Nullable Object>> group(
+      Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
+    return reading(
+        scan.index(),
+        target -> scanner.group(target, scan, workspace.caller.statement(), by, aggregates));
+  }
+
+  public Explanation explain(Scan scan) {
+    return reading(
+        scan.index(), target -> scanner.explain(target, scan, workspace.caller.statement()));
+  }
+
+  public long estimate(Scan scan) {
+    return reading(scan.index(), target -> scanner.estimate(target, scan));
+  }
+
+  public Report statistics(Index index) {
+    return reading(index, target -> describe(index, target.indexTree()));
+  }
+
+  public List<String> check(Index index) {
+    return reading(index, target -> IndexCheck.run(workspace, target));
+  }
+
+  /** A mark for {@link #closeCursorsFrom}. */
+  public long scansOpened() {
+    return scansOpened;
+  }
+
+  public void closeCursorsFrom(long mark) {
+    while (!openScans.isEmpty() && openScans.get(openScans.size() - 1).number >= mark) {
+      close(openScans.remove(openScans.size() - 1));
+    }
+  }
+
+  /** Another thread may be inside its cursor, which will fail by itself at its next check. */
+  public void closeCursorsOfThisThread() {
+    openScans.stream().filter(open -> open.opener == Thread.currentThread()).forEach(Reader::close);
+  }
+
+  private static void close(OpenScan open) {
+    if (open.cursor != null) {
+      open.cursor.close();
+    }
+  }
+
+  private <T> T reading(Index index, Function<ScanTarget, T> work) {
+    try (View view = workspace.viewOf(index.table().name())) {
+      return work.apply(view.target(index));
+    }
+  }
+
+  private static Report describe(Index index, Tree tree) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    values.put("index", index.name());
+    values.put("entries", tree.size());
+    values.putAll(new TreeMap<>(tree.statistics()));
+    return Report.builder(values.keySet().toArray(String[]::new))
+        .row(values.values().toArray())
+        .build();
+  }
+}

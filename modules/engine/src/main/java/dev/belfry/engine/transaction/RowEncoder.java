@@ -1,0 +1,162 @@
+package dev.belfry.engine.transaction;
+
+import static java.time.ZoneOffset.UTC;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Row;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.spi.codec.EntryBuffer;
+import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.spi.codec.TableLayout;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an application's row into a table's entry, with its defaults and its NULLs checked. */
+final class RowEncoder {
+  private final Workspace workspace;
+  private final EntryBuffer buffer = new EntryBuffer();
+  private @Nullable Instant now;
+
+  /**
+   * The last two distinct instances found to be equal, so that a run of rows compares them once.
+   */
+  private @Nullable Table knownSource;
+
+  private @Nullable Table knownTarget;
+
+  RowEncoder(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** The entry of a new row, valid until the next call. */
+  EntryBuffer fill(TableEntry table, Row row) {
+    boolean keyless = table.layout().hasRowId();
+    return fill(table, row, keyless ? workspace.drawingFrom(table.rowIds()).next() : 0);
+  }
+
+  StoredRow encode(TableEntry table, Row row) {
+    return stored(table, fill(table, row));
+  }
+
+  /** A row that takes the place of {@code old}, and keeps its hidden row id if it has one. */
+  StoredRow encodeInPlaceOf(StoredRow old, TableEntry table, Row row) {
+    TableLayout layout = table.layout();
+    return stored(table, fill(table, row, layout.hasRowId() ? layout.rowId(old.key()) : 0));
+  }
+
+  /** The key of the row that {@code row} names. */
+  static byte[] keyOf(TableEntry table, Row row) {
+    TableLayout layout = table.layout();
+    if (row instanceof StoredRow stored
+        && (stored.layout() == layout || (layout.hasRowId() && stored.layout().hasRowId()))) {
+      return stored.key();
+    }
+    return keyOf(table, table.table().primaryKey().stream().map(row::get).toArray());
+  }
+
+  /** The key with these primary key values. */
+  static byte[] keyOf(TableEntry table, @Nullable Object[] values) {
+    List<Column<?>> key = table.table().primaryKey();
+    if (key.isEmpty()) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "table \"%s\" has no primary key, so only a scan can find its rows"
+              .formatted(table.name()));
+    }
+    if (values.length != key.size()) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "the primary key of table \"%s\" has %d columns, but %d values were given"
+              .formatted(table.name(), key.size(), values.length));
+    }
+    Object[] fitted = new Object[values.length];
+    for (int i = 0; i < fitted.length; i++) {
+      Object value = values[i];
+      if (value == null) {
+        throw nullRefused(table, key.get(i));
+      }
+      fitted[i] = key.get(i).fit(value);
+    }
+    return table.layout().keyOf(fitted);
+  }
+
+  private EntryBuffer fill(TableEntry table, Row row, long rowId) {
+    List<Column<?>> columns = table.table().columns();
+    Row source = inColumnsOf(table.table(), row);
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int position = 0; position < values.length; position++) {
+      Column<?> column = columns.get(position);
+      values[position] = source.isSet(position) ? source.get(position) : defaultOf(table, column);
+      if (values[position] == null && !column.isNullable()) {
+        throw nullRefused(table, column);
+      }
+    }
+    table.layout().fill(values, rowId, buffer);
+    return buffer;
+  }
+
+  /** Matches columns by name if the row follows another definition, such as an older one. */
+  @SuppressWarnings("ReferenceEquality") // only as a short cut
+  private Row inColumnsOf(Table target, Row row) {
+    Table source = row.table();
+    if ((source == knownSource && target == knownTarget) || source.equals(target)) {
+      knownSource = source;
+      knownTarget = target;
+      return row;
+    }
+    Row.Builder moved = target.row();
+    for (int position = 0; position < source.columns().size(); position++) {
+      if (row.isSet(position)) {
+        moved.set(target.position(source.columns().get(position)), row.get(position));
+      }
+    }
+    return moved.build();
+  }
+
+  private @Nullable Object defaultOf(TableEntry table, Column<?> column) {
+    if (column.isSerial()) {
+      return nextSerial(table, column);
+    }
+    if (!column.defaultsToNow()) {
+      return column.defaultValue().orElse(null);
+    }
+    if (now == null) {
+      now = Instant.now();
+    }
+    return column.fit(
+        switch (column.type()) {
+          case DATE -> LocalDate.ofInstant(now, UTC);
+          case TIMESTAMP -> LocalDateTime.ofInstant(now, UTC);
+          default -> now;
+        });
+  }
+
+  private Object nextSerial(TableEntry table, Column<?> column) {
+    long next = workspace.drawingFrom(table.sequenceOf(column)).next();
+    try {
+      return column.fit(next);
+    } catch (BelfryException outOfRange) {
+      throw new BelfryException(
+          SqlState.SEQUENCE_EXHAUSTED,
+          "the sequence of column \"%s\" of table \"%s\" has passed the largest %s"
+              .formatted(column.name(), table.name(), column.type()),
+          outOfRange);
+    }
+  }
+
+  private static StoredRow stored(TableEntry table, EntryBuffer entry) {
+    return new StoredRow(table.layout(), entry.key(), entry.value());
+  }
+
+  static BelfryException nullRefused(TableEntry table, Column<?> column) {
+    return new BelfryException(
+        SqlState.NOT_NULL_VIOLATION,
+        "column \"%s\" of table \"%s\" cannot be NULL".formatted(column.name(), table.name()));
+  }
+}

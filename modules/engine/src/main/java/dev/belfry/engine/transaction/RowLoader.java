@@ -1,0 +1,99 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.Loader;
+import dev.belfry.api.Row;
+import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.lock.LockMode;
+import dev.belfry.engine.stage.Change;
+import dev.belfry.spi.codec.EntryBuffer;
+import dev.belfry.spi.codec.StoredRow;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds rows back until it knows whether inserting them or rebuilding the table is cheaper. It
+ * takes no lock before that, because two loads that each shared the table and then wanted it
+ * exclusively would deadlock.
+ */
+final class RowLoader implements Loader {
+  /** Below this, the checkpoint that a rebuild ends with costs more than inserts do. */
+  private static final int MIN_REBUILD_ROWS = 5_000;
+
+  /** An insert costs about as much as copying this many rows in a rebuild. */
+  private static final int ROWS_COPIED_PER_INSERT = 16;
+
+  /** Leaves most of the transactions' memory for index entries, locks and other sessions. */
+  private static final int BUDGET_SHARE = 16;
+
+  private final Workspace workspace;
+  private final RowWriter writer;
+  private final RowEncoder encoder;
+  private final TableEntry table;
+  private final long maxHeldRows;
+  private final List<StoredRow> held = new ArrayList<>();
+  private long heldBytes;
+  private long count;
+  private @Nullable TableRebuild rebuild;
+
+  RowLoader(Workspace workspace, RowWriter writer, RowEncoder encoder, Table definition) {
+    this.workspace = workspace;
+    this.writer = writer;
+    this.encoder = encoder;
+    try (View view = workspace.viewOf(definition.name())) {
+      table = view.table(definition.name());
+      long existingRows = view.tree(table.treeId()).estimate(null, null);
+      maxHeldRows = Math.max(MIN_REBUILD_ROWS, existingRows / ROWS_COPIED_PER_INSERT);
+    }
+  }
+
+  @Override
+  public void add(Row row) {
+    EntryBuffer entry = encoder.fill(table, row);
+    count++;
+    if (rebuild != null) {
+      rebuild.add(entry);
+      return;
+    }
+    StoredRow stored = new StoredRow(table.layout(), entry.key(), entry.value());
+    held.add(stored);
+    heldBytes += Pending.costOf(new Change(stored.key(), stored.value()));
+    if (held.size() > maxHeldRows
+        || heldBytes > workspace.services.budget.limitBytes() / BUDGET_SHARE) {
+      TableEntry locked = lock(LockMode.EXCLUSIVE);
+      rebuild = TableRebuild.adding(workspace, locked);
+      held.forEach(rebuild::add);
+      held.clear();
+    }
+  }
+
+  @Override
+  public long finish() {
+    if (rebuild != null) {
+      rebuild.finish();
+    } else {
+      TableEntry locked = lock(LockMode.SHARED);
+      for (StoredRow row : held) {
+        workspace.caller.statement().check();
+        writer.replace(locked, null, row);
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public void close() {
+    if (rebuild != null) {
+      rebuild.close();
+    }
+  }
+
+  private TableEntry lock(LockMode mode) {
+    TableEntry locked = workspace.lockTable(table.name(), mode);
+    if (locked.layout() != table.layout()) {
+      throw Workspace.redefinedMeanwhile(table.name());
+    }
+    return locked;
+  }
+}

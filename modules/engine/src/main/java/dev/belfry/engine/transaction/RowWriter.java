@@ -1,0 +1,238 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Cursor;
+import dev.belfry.api.Index;
+import dev.belfry.api.Insertion;
+import dev.belfry.api.Loader;
+import dev.belfry.api.LockWait;
+import dev.belfry.api.Row;
+import dev.belfry.api.Scan;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.IndexEntry;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.lock.LockMode;
+import dev.belfry.engine.stage.Change;
+import dev.belfry.spi.codec.IndexLayout;
+import dev.belfry.spi.codec.StoredRow;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The row operations of {@link dev.belfry.api.WriteTransaction}. After a failure the caller goes
+ * back to a {@linkplain Workspace#mark mark}.
+ */
+public final class RowWriter {
+  private final Workspace workspace;
+  private final RowEncoder encoder;
+  private final KeyGuard keys;
+
+  private record Outcome(boolean inserted, Row row, Row proposed) implements Insertion {}
+
+  public RowWriter(Workspace workspace) {
+    this.workspace = workspace;
+    this.encoder = new RowEncoder(workspace);
+    this.keys = new KeyGuard(workspace);
+  }
+
+  public Row insert(Row row) {
+    TableEntry table = writable(row.table());
+    StoredRow fresh = encoder.encode(table, row);
+    replace(table, null, fresh);
+    return fresh;
+  }
+
+  /** With {@code lockExisting}, a row that stands in the way is returned locked. */
+  public Insertion tryInsert(Row row, List<Index> arbiters, boolean lockExisting) {
+    TableEntry table = writable(row.table());
+    StoredRow fresh = encoder.encode(table, row);
+    int held = workspace.locker.held();
+    while (true) {
+      StoredRow existing = findConflict(table, fresh, arbiters);
+      if (existing == null) {
+        replace(table, null, fresh);
+        return new Outcome(true, fresh, fresh);
+      }
+      keys.checkUnchanged(table, existing.key(), existing);
+      // The row's writer may need the unique key, so that is let go before waiting for the row.
+      workspace.locker.releaseTo(held);
+      if (!lockExisting || existing.equals(lockNewest(table, existing.key(), LockWait.WAIT))) {
+        return new Outcome(false, existing, fresh);
+      }
+    }
+  }
+
+  public Row upsert(Row row) {
+    TableEntry table = writable(row.table());
+    StoredRow fresh = encoder.encode(table, row);
+    StoredRow old = keys.claim(table, fresh.key());
+    keys.checkUnchanged(table, fresh.key(), old);
+    replace(table, old, fresh);
+    return fresh;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // every write makes a new Pending
+  public Optional<Row> update(Row row, UnaryOperator<Row> change) {
+    TableEntry table = writable(row.table());
+    StoredRow old = lockNewest(table, RowEncoder.keyOf(table, row), LockWait.WAIT);
+    if (old == null) {
+      return Optional.empty();
+    }
+    Pending before = workspace.pending();
+    Row changed = change.apply(old);
+    if (workspace.pending() != before) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "the function that changes a row must not itself write");
+    }
+    StoredRow fresh = encoder.encodeInPlaceOf(old, table, changed);
+    replace(table, old, fresh);
+    return Optional.of(fresh);
+  }
+
+  public boolean delete(Row row) {
+    TableEntry table = writable(row.table());
+    StoredRow old = lockNewest(table, RowEncoder.keyOf(table, row), LockWait.WAIT);
+    if (old != null) {
+      replace(table, old, null);
+    }
+    return old != null;
+  }
+
+  public Optional<Row> lock(Row row, LockWait wait) {
+    TableEntry table = writable(row.table());
+    return Optional.ofNullable(lockNewest(table, RowEncoder.keyOf(table, row), wait));
+  }
+
+  public List<Row> lock(Scan scan, LockWait wait, Reader reader) {
+    TableEntry table = writable(scan.index().table());
+    Predicate<Row> stillMatches = workspace.services.scanner.matcher(scan);
+    List<Row> locked = new ArrayList<>();
+    try (Cursor rows = reader.scan(scan.limit(Long.MAX_VALUE))) {
+      while (locked.size() < scan.maxRows() && rows.next()) {
+        int held = workspace.locker.held();
+        StoredRow newest = lockNewest(table, RowEncoder.keyOf(table, rows.row()), wait);
+        if (newest != null && stillMatches.test(newest)) {
+          locked.add(newest);
+        } else {
+          workspace.locker.releaseTo(held);
+        }
+      }
+    }
+    return locked;
+  }
+
+  public Table lockForWriting(Table table) {
+    return writable(table).table();
+  }
+
+  public Loader load(Table table) {
+    return new RowLoader(workspace, this, encoder, table);
+  }
+
+  private TableEntry writable(Table table) {
+    return workspace.lockTable(table.name(), LockMode.SHARED);
+  }
+
+  private @Nullable StoredRow lockNewest(TableEntry table, byte[] key, LockWait wait) {
+    int held = workspace.locker.held();
+    if (!keys.lock(table, table.treeId(), table.layout(), key, wait)) {
+      return null;
+    }
+    StoredRow newest = keys.newest(table, key);
+    keys.checkUnchanged(table, key, newest);
+    if (newest == null) {
+      workspace.locker.releaseTo(held);
+    }
+    workspace.stage(workspace.pending()); // locks count towards the transaction's size
+    return newest;
+  }
+
+  private @Nullable StoredRow findConflict(TableEntry table, StoredRow row, List<Index> arbiters) {
+    for (Index arbiter : arbiters.isEmpty() ? table.allIndexes() : arbiters) {
+      StoredRow existing;
+      if (arbiter.isPrimary()) {
+        existing = keys.claim(table, row.key());
+      } else {
+        IndexEntry index = table.index(arbiter.name());
+        byte[] unique = KeyGuard.uniquePart(index, index.layout().key(row));
+        existing = unique == null ? null : keys.claim(table, index, unique);
+      }
+      if (existing != null) {
+        return existing;
+      }
+    }
+    return null;
+  }
+
+  /** Stages {@code fresh} in place of {@code old}, which is locked. Either may be absent. */
+  void replace(TableEntry table, @Nullable StoredRow old, @Nullable StoredRow fresh) {
+    boolean sameKey = old != null && fresh != null && Arrays.equals(old.key(), fresh.key());
+    if (old != null && !sameKey) {
+      stage(table.treeId(), true, old.key(), null);
+    }
+    if (fresh != null) {
+      if (!sameKey) {
+        claimNewKey(table, fresh.key());
+      }
+      stage(table.treeId(), true, fresh.key(), fresh.value());
+    }
+    for (IndexEntry index : table.indexes()) {
+      replaceEntry(table, index, old, fresh);
+    }
+  }
+
+  private void claimNewKey(TableEntry table, byte[] key) {
+    if (table.layout().hasRowId()) {
+      return; // a row id is new by construction, and nobody else can name it
+    }
+    if (keys.claim(table, key) != null) {
+      throw KeyGuard.duplicate(table.layout(), key);
+    }
+    keys.checkUnchanged(table, key, null);
+  }
+
+  private void replaceEntry(
+      TableEntry table, IndexEntry index, @Nullable StoredRow old, @Nullable StoredRow fresh) {
+    IndexLayout layout = index.layout();
+    byte[] oldKey = old == null ? null : layout.key(old);
+    byte[] newKey = fresh == null ? null : layout.key(fresh);
+    byte[] newValue = fresh == null ? null : layout.value(fresh);
+    boolean sameKey = Arrays.equals(oldKey, newKey);
+    if (sameKey && old != null && Arrays.equals(layout.value(old), newValue)) {
+      return;
+    }
+    moveUniqueKey(table, index, oldKey, newKey);
+    if (oldKey != null && !sameKey) {
+      stage(index.treeId(), false, oldKey, null);
+    }
+    if (newKey != null) {
+      stage(index.treeId(), false, newKey, newValue);
+    }
+  }
+
+  /** The key given up is locked too, so that whoever wants it waits to learn if it is free. */
+  private void moveUniqueKey(
+      TableEntry table, IndexEntry index, byte @Nullable [] oldKey, byte @Nullable [] newKey) {
+    byte[] givenUp = KeyGuard.uniquePart(index, oldKey);
+    byte[] taken = KeyGuard.uniquePart(index, newKey);
+    if (Arrays.equals(givenUp, taken)) {
+      return;
+    }
+    if (givenUp != null) {
+      keys.lock(table, index.treeId(), index.layout(), givenUp, LockWait.WAIT);
+    }
+    if (taken != null && keys.claim(table, index, taken) != null) {
+      throw KeyGuard.duplicate(index.layout(), taken);
+    }
+  }
+
+  private void stage(long treeId, boolean holdsRows, byte[] key, byte @Nullable [] value) {
+    workspace.stage(workspace.pending().with(treeId, holdsRows, new Change(key, value)));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.Setting;
+import dev.belfry.api.Settings;
+import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.directory.DataDirectory;
+import dev.belfry.engine.lock.LockTable;
+import dev.belfry.engine.scan.Scanner;
+import dev.belfry.engine.sort.Sorter;
+import dev.belfry.spi.io.Directory;
+import java.io.IOException;
+import java.util.List;
+
+/** What all the transactions of an engine share. */
+public final class Services {
+  private static final long HEAP_MIB = Runtime.getRuntime().maxMemory() >> 20;
+
+  private static final Setting<Long> SORT_MEMORY = Setting.bytes(
+      "belfry.sort_memory",
+      Math.min(128, Math.max(1, HEAP_MIB / 16)) + "MB",
+      4096,
+      "What one bulk load or index build sorts in memory before it uses the disk.");
+
+  public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, MemoryBudget.LIMIT);
+
+  final Storage storage;
+  final Scanner scanner;
+  final LockTable locks = new LockTable();
+  final MemoryBudget budget;
+  private final Directory scratch;
+  private final long sortBytes;
+
+  public Services(Storage storage, Scanner scanner, DataDirectory directory, Settings settings)
+      throws IOException {
+    this.storage = storage;
+    this.scanner = scanner;
+    this.budget = new MemoryBudget(settings.get(MemoryBudget.LIMIT));
+    this.scratch = directory.scratch();
+    this.sortBytes = settings.get(SORT_MEMORY);
+  }
+
+  Sorter newSorter() {
+    return new Sorter(scratch, sortBytes);
+  }
+}

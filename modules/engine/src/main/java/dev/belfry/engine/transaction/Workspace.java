@@ -1,0 +1,228 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.CatalogChange;
+import dev.belfry.engine.catalog.CatalogChange.DropTable;
+import dev.belfry.engine.catalog.CatalogChange.PutTable;
+import dev.belfry.engine.catalog.Sequence;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.commit.BulkTree;
+import dev.belfry.engine.commit.Changes;
+import dev.belfry.engine.commit.Changes.SequenceValue;
+import dev.belfry.engine.commit.Changes.TreeChanges;
+import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.commit.Version;
+import dev.belfry.engine.lock.LockMode;
+import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.stage.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one transaction holds: its snapshot, its locks and what it has staged. For one thread at a
+ * time, except where a method says otherwise.
+ */
+public final class Workspace {
+  /** A lock, its key, its claim and its place in the lock table. */
+  private static final int BYTES_PER_LOCK = 256;
+
+  final Services services;
+  final Caller caller;
+  final Locker locker;
+
+  private final Isolation isolation;
+  private final MemoryBudget.Share memory;
+  private final List<BulkTree> ownedTrees = new ArrayList<>(0);
+
+  /** Not undone by a rollback to a savepoint; logging too high a value is harmless. */
+  private final List<Sequence> drawnFrom = new ArrayList<>(0);
+
+  private Pending pending = Pending.NOTHING;
+  private @Nullable Version snapshot;
+
+  /** A state to go back to. */
+  public static final class Mark {
+    private final Pending pending;
+    private final int locks;
+    private final int ownedTrees;
+
+    private Mark(Pending pending, int locks, int ownedTrees) {
+      this.pending = pending;
+      this.locks = locks;
+      this.ownedTrees = ownedTrees;
+    }
+  }
+
+  /** Before anything was done. */
+  public static final Mark START = new Mark(Pending.NOTHING, 0, 0);
+
+  public Workspace(Services services, Caller caller, Isolation isolation) {
+    this.services = services;
+    this.caller = caller;
+    this.isolation = isolation;
+    this.locker = new Locker(services.locks, caller);
+    this.memory = services.budget.new Share();
+  }
+
+  // Reading
+
+  /** What a read sees, under this transaction's isolation. */
+  View view() {
+    Version fixed = snapshot();
+    if (fixed == null) {
+      return newest();
+    }
+    fixed.retain();
+    return new View(fixed, caller.databaseId(), pending);
+  }
+
+  /**
+   * What a read of one table sees. New trees of a table that this transaction has redefined were
+   * filled from the newest rows, so its old trees must be read at that version too.
+   */
+  View viewOf(String table) {
+    return pending.redefines(table) ? newest() : view();
+  }
+
+  /** What a writer sees once it has its lock. */
+  View newest() {
+    return new View(services.storage.acquire(), caller.databaseId(), pending);
+  }
+
+  /** The one version that REPEATABLE READ reads, taken at first use; null for READ COMMITTED. */
+  @Nullable
+  Version snapshot() {
+    if (snapshot == null && isolation == Isolation.REPEATABLE_READ) {
+      snapshot = services.storage.acquire();
+    }
+    return snapshot;
+  }
+
+  // Writing
+
+  /** Locks a table's name, and returns the definition that then holds. */
+  TableEntry lockTable(String name, LockMode mode) {
+    locker.lockName(name, mode);
+    TableEntry table;
+    try (View newest = newest()) {
+      table = newest.table(name);
+    }
+    if (snapshot() != null) {
+      try (View seen = viewOf(name)) {
+        if (seen.findTable(name) != table) {
+          throw redefinedMeanwhile(name);
+        }
+      }
+    }
+    return table;
+  }
+
+  static BelfryException redefinedMeanwhile(String table) {
+    return new BelfryException(
+        SqlState.SERIALIZATION_FAILURE,
+        "table \"%s\" was redefined or reloaded by another transaction. Roll back, then retry."
+            .formatted(table));
+  }
+
+  Pending pending() {
+    return pending;
+  }
+
+  /** Fails, changing nothing, if the transaction would grow too large. */
+  void stage(Pending next) {
+    memory.resize(footprintOf(next));
+    pending = next;
+  }
+
+  /** Takes over a hold on {@code tree}. */
+  void stage(long treeId, BulkTree tree) {
+    ownedTrees.add(tree);
+    stage(pending.with(treeId, tree));
+  }
+
+  /** Returns the sequence, whose value the commit will log. */
+  Sequence drawingFrom(Sequence sequence) {
+    if (!drawnFrom.contains(sequence)) {
+      drawnFrom.add(sequence);
+    }
+    return sequence;
+  }
+
+  Sequence objectIds() {
+    return drawingFrom(services.storage.catalog().objectIds());
+  }
+
+  // Ending
+
+  public Mark mark() {
+    return new Mark(pending, locker.held(), ownedTrees.size());
+  }
+
+  public void rollbackTo(Mark mark) {
+    pending = mark.pending;
+    locker.releaseTo(mark.locks);
+    memory.shrinkTo(footprintOf(pending));
+    while (ownedTrees.size() > mark.ownedTrees) {
+      ownedTrees.remove(ownedTrees.size() - 1).close();
+    }
+  }
+
+  /** Whether there is anything to log. */
+  public boolean hasChanges() {
+    return !pending.isEmpty();
+  }
+
+  /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
+  public CompletableFuture<Void> commit(
+      Supplier<@Nullable PreparedNotify> notifications, Storage.Mode mode) {
+    return services.storage.commit(changes(), pending.bulkTrees(), notifications, mode);
+  }
+
+  /** Gives everything back, after a commit or in place of one. */
+  public void release() {
+    rollbackTo(START);
+    if (snapshot != null) {
+      snapshot.close();
+      snapshot = null;
+    }
+  }
+
+  /** Makes a lock wait look at its session again. Any thread may call this. */
+  public void wake() {
+    locker.wake();
+  }
+
+  /** The sessions that this transaction is waiting for. Any thread may call this. */
+  public List<Integer> blockingSessions() {
+    return locker.blockingSessions();
+  }
+
+  private long footprintOf(Pending staged) {
+    return staged.bytes() + (long) locker.held() * BYTES_PER_LOCK;
+  }
+
+  private Changes changes() {
+    long databaseId = caller.databaseId();
+    List<CatalogChange> catalog = new ArrayList<>(0);
+    pending
+        .tables()
+        .forEach((name, table) -> catalog.add(
+            table.isPresent()
+                ? new PutTable(databaseId, table.get())
+                : new DropTable(databaseId, name)));
+    List<SequenceValue> sequences = new ArrayList<>(drawnFrom.size());
+    drawnFrom.forEach(drawn -> sequences.add(new SequenceValue(drawn.id(), drawn.last())));
+    List<TreeChanges> trees = new ArrayList<>(pending.entries().size());
+    pending.entries().forEach((treeId, staged) -> {
+      List<Change> changes = new ArrayList<>(staged.changes().size());
+      staged.changes().forEach(changes::add);
+      trees.add(new TreeChanges(treeId, staged.holdsRows(), changes));
+    });
+    return new Changes(catalog, sequences, trees);
+  }
+}
