@@ -34,6 +34,9 @@
 
     <!-- The engine and what drives it -->
     <module>modules/engine</module>
+
+    <!-- Tests of the built jars, benchmarks and examples -->
+    <module>integration/benchmarks</module>
   </modules>
 
   <properties>

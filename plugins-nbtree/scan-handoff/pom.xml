@@ -28,5 +28,9 @@
       <artifactId>belfry-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+    </dependency>
   </dependencies>
 </project>

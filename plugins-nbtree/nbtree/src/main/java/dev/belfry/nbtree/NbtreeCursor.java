@@ -68,6 +68,11 @@ final class NbtreeCursor implements LeafCursor {
   }
 
   @Override
+  public void expectSeeks(byte[][] keys, int from, int to) {
+    Prefetcher.leavesOf(pages, state, keys, from, to);
+  }
+
+  @Override
   public long leafId() {
     return pageId;
   }

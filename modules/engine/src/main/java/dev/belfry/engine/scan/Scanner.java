@@ -33,7 +33,7 @@ public final class Scanner implements AutoCloseable {
       "The threads that all parallel scans share, besides their callers; 0 for one per core.");
   static final Setting<Integer> PARALLEL_THRESHOLD = Setting.integer(
       "belfry.scan_parallel_threshold",
-      50_000,
+      100_000,
       1,
       Integer.MAX_VALUE,
       "The work, in index entries, for which a scan takes each further worker.");
@@ -185,7 +185,10 @@ public final class Scanner implements AutoCloseable {
     if (forced > 0) {
       return Math.min(forced, Scan.MAX_WORKERS);
     }
-    if (limited || maxChosenWorkers == 1) {
+    // Merely finding rows takes no longer than the caller needs to read them.
+    boolean worthSharing =
+        aggregates || plan.visitsTable || plan.filter != null || !plan.entryTests.isEmpty();
+    if (limited || !worthSharing || maxChosenWorkers == 1) {
       return 1;
     }
     long cost = Estimate.of(plan).cost(plan.visitsTable);

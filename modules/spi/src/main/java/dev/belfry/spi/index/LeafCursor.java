@@ -34,6 +34,9 @@ public interface LeafCursor extends AutoCloseable {
   /** Goes straight to a leaf whose id any cursor on this tree has given. */
   void moveTo(long leafId);
 
+  /** A hint that the keys {@code [from, to)} will be sought next. The cursor does not move. */
+  default void expectSeeks(byte[][] keys, int from, int to) {}
+
   /** This leaf's id. */
   long leafId();
 

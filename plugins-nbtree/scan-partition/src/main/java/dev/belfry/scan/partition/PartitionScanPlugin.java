@@ -11,6 +11,9 @@ public final class PartitionScanPlugin implements ScanPlugin {
   /** Enough that workers finish together although matches are spread unevenly. */
   private static final int MORSELS_PER_PARTICIPANT = 24;
 
+  /** Cutting a morsel and descending to it cost about as much as reading two leaves. */
+  private static final int MIN_LEAVES = 32;
+
   /** Bounds the separators that are held, and the time before the first row. */
   private static final int MAX_MORSELS = 16_384;
 
@@ -24,9 +27,11 @@ public final class PartitionScanPlugin implements ScanPlugin {
 
   @Override
   public Coordinator coordinate(ScanWork work) {
-    long morsels = (long) MORSELS_PER_PARTICIPANT * work.participants();
+    long leaves = work.leaves();
+    long each = Math.min(MORSELS_PER_PARTICIPANT, 1 + leaves / work.participants() / MIN_LEAVES);
+    long morsels = each * work.participants();
     if (work.isOrdered()) { // a worker can run ahead only by as much as its output holds
-      morsels = Math.max(morsels, work.leaves() / Math.max(1, work.outputLeaves() / 2));
+      morsels = Math.max(morsels, leaves / Math.max(1, work.outputLeaves() / 2));
     }
     return new Morsels(work.split((int) Math.min(morsels, MAX_MORSELS)));
   }
