@@ -38,6 +38,7 @@ final class Fixture implements AutoCloseable, ScanControl {
   private final Store store;
   private Snapshot snapshot;
   private Update update;
+  private long commitNumber;
 
   Fixture(Index definition, String indexPlugin, String scanPlugin, Settings settings) {
     table = TableLayout.of(definition.table());
@@ -61,7 +62,7 @@ final class Fixture implements AutoCloseable, ScanControl {
 
   /** Commits whatever {@code writes} inserts and deletes. */
   Fixture write(Consumer<Fixture> writes) {
-    update = store.update(snapshot.commitNumber() + 1);
+    update = store.update(++commitNumber);
     writes.accept(this);
     snapshot.close();
     snapshot = update.finish();
@@ -70,10 +71,9 @@ final class Fixture implements AutoCloseable, ScanControl {
 
   /** Makes commits on another thread, which scans see only after {@link #catchUp}. */
   CompletableFuture<Void> writeBeside(List<Consumer<Fixture>> commits) {
-    long first = snapshot.commitNumber() + 1;
     return CompletableFuture.runAsync(() -> {
       for (int i = 0; i < commits.size(); i++) {
-        update = store.update(first + i);
+        update = store.update(++commitNumber);
         commits.get(i).accept(this);
         update.finish().close();
       }
