@@ -67,7 +67,7 @@ class RandomScansTest {
     }
   }
 
-  private static Settings tinySizes(Random random) {
+  static Settings tinySizes(Random random) {
     return Settings.of(Map.of(
         "belfry.memory_leaf_entries",
             String.valueOf(2 + random.nextInt(random.nextBoolean() ? 4 : 60)),
