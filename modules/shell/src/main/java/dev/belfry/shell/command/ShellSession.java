@@ -1,0 +1,157 @@
+package dev.belfry.shell.command;
+
+import dev.belfry.api.Database;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.Listener;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Savepoint;
+import dev.belfry.api.Session;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.shell.text.ShellFailure;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session with the transaction that {@code session:begin} may have opened in it. Without one,
+ * each command is a transaction. Commands that run at once take turns.
+ */
+public final class ShellSession {
+  /** A command's work in a transaction. */
+  public interface Work<T, R> {
+    /** Does the work. */
+    R apply(T transaction) throws IOException;
+  }
+
+  private final String name;
+  private final Session session;
+  private final ReentrantLock turn = new ReentrantLock();
+  private volatile @Nullable WriteTransaction open;
+
+  ShellSession(String name, Session session) {
+    this.name = name;
+    this.session = session;
+    session.setLabel("shell " + name);
+  }
+
+  /** The database that it works in. */
+  public Database database() {
+    return session.database();
+  }
+
+  /** Reads in the open transaction, or else apart from the session so that it holds nobody up. */
+  public <R> R read(Work<ReadTransaction, R> work) throws IOException {
+    if (!inTransaction()) {
+      try (ReadTransaction transaction = database().beginRead()) {
+        return work.apply(transaction);
+      }
+    }
+    return write(work::apply);
+  }
+
+  /** Writes all or nothing, in the open transaction or in a new one that it commits. */
+  <R> R write(Work<WriteTransaction, R> work) throws IOException {
+    takeTurn();
+    try {
+      WriteTransaction begun = open;
+      if (begun != null) {
+        return underSavepoint(begun, work);
+      }
+      try (WriteTransaction transaction = session.beginWrite(Isolation.READ_COMMITTED)) {
+        R result = work.apply(transaction);
+        ShellFailure.checkCancelled();
+        transaction.commit();
+        return result;
+      }
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  void begin(Isolation isolation) throws IOException {
+    takeTurn();
+    try {
+      if (inTransaction()) {
+        throw new ShellFailure("session \"%s\" is already in a transaction".formatted(name));
+      }
+      open = session.beginWrite(isolation);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  void end(boolean commit) throws IOException {
+    takeTurn();
+    try (WriteTransaction transaction = open) {
+      if (transaction == null) {
+        throw new ShellFailure(
+            "session \"%s\" has no transaction. Start one with session:begin.".formatted(name));
+      }
+      open = null;
+      if (commit) {
+        transaction.commit();
+      }
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Takes the warnings that its commits have raised, unless another command is at work. */
+  List<String> takeWarnings() {
+    if (!turn.tryLock()) {
+      return List.of();
+    }
+    try {
+      return session.takeWarnings();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  boolean inTransaction() {
+    return open != null;
+  }
+
+  String name() {
+    return name;
+  }
+
+  int id() {
+    return session.id();
+  }
+
+  Listener listener() {
+    return session.listener();
+  }
+
+  void close() {
+    session.close();
+  }
+
+  private static <R> R underSavepoint(WriteTransaction transaction, Work<WriteTransaction, R> work)
+      throws IOException {
+    Savepoint before = transaction.savepoint();
+    boolean done = false;
+    try {
+      R result = work.apply(transaction);
+      done = true;
+      return result;
+    } finally {
+      if (!done) {
+        before.rollback();
+      }
+      before.release();
+    }
+  }
+
+  private void takeTurn() throws InterruptedIOException {
+    try {
+      turn.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("cancelled");
+    }
+  }
+}

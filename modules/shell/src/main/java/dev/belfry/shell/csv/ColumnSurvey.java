@@ -1,0 +1,221 @@
+package dev.belfry.shell.csv;
+
+import dev.belfry.api.Type;
+import dev.belfry.shell.text.Spelling;
+import dev.belfry.shell.text.Spelling.DateOrder;
+import dev.belfry.shell.text.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows down how one column can be read: each value strikes out the readings that it fails. */
+final class ColumnSurvey {
+  /** Narrowest first. A float8 is never guessed, because a numeric holds every digit. */
+  private static final List<Type> GUESSES = List.of(
+      Type.BOOL,
+      Type.INT4,
+      Type.INT8,
+      Type.NUMERIC,
+      Type.DATE,
+      Type.TIMESTAMP,
+      Type.TIMESTAMPTZ,
+      Type.UUID,
+      Type.BYTEA);
+
+  private static final Pattern SHORT_DATE =
+      Pattern.compile("\\d\\d?([-/. ])(\\d\\d?|[A-Za-z]{3})\\1\\d\\d( .*)?");
+  private static final Pattern YEAR_LAST = Pattern.compile("\\s*\\d\\d?([-/.])\\d\\d?\\1\\d\\d.*");
+
+  /** A value and where it stands. */
+  record Sighting(long line, String text) {
+    @Override
+    public String toString() {
+      return Values.quote(text) + " on line " + line;
+    }
+  }
+
+  private final boolean guessing;
+  private final List<Reading> readings = new ArrayList<>();
+  private long values;
+  private boolean sawComma;
+  private @Nullable Sighting first;
+  private @Nullable Sighting spaced;
+
+  /** The first value that two conventions may read differently. */
+  private @Nullable Sighting telling;
+
+  /** The value that struck out the last readings, and the best of those. */
+  private @Nullable Sighting misfit;
+
+  private Reading lastStanding = Reading.TEXT;
+
+  /** With a known type, only its conventions are in question. */
+  ColumnSurvey(@Nullable Type known, ImportOptions options) {
+    guessing = known == null;
+    for (Type type : known == null ? GUESSES : List.of(known)) {
+      Reading plain = new Reading(type, new Spelling('.', null, guessing));
+      if (plain.isNumber()) {
+        String marks =
+            options.decimalMark() == null ? ".," : options.decimalMark().toString();
+        marks
+            .chars()
+            .forEach(
+                mark -> readings.add(new Reading(type, new Spelling((char) mark, null, guessing))));
+      } else if (plain.isTime() && options.dateOrder() != null) {
+        readings.add(new Reading(type, new Spelling('.', options.dateOrder(), guessing)));
+      } else if (plain.isTime()) {
+        readings.add(new Reading(type, new Spelling('.', DateOrder.DMY, guessing)));
+        readings.add(new Reading(type, new Spelling('.', DateOrder.MDY, guessing)));
+      } else {
+        readings.add(plain);
+      }
+    }
+    if (guessing && options.dateOrder() != null) {
+      // With the order given, two-digit years can be read too.
+      readings.add(new Reading(Type.DATE, new Spelling('.', options.dateOrder(), false)));
+      readings.add(new Reading(Type.TIMESTAMP, new Spelling('.', options.dateOrder(), false)));
+    }
+  }
+
+  /** Whether a reading's convention makes a difference to a text. */
+  static boolean dependsOnConvention(Reading reading, String text) {
+    if (reading.isNumber()) {
+      return text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
+    }
+    return reading.isTime()
+        && text.length() > 4
+        && !(text.charAt(4) == '-'
+            && Character.isDigit(text.charAt(1))
+            && Character.isDigit(text.charAt(2)))
+        && YEAR_LAST.matcher(text).matches();
+  }
+
+  void see(String text, boolean markedAsText, long line) {
+    String stripped = Values.strip(text);
+    if (stripped.isEmpty()) {
+      return;
+    }
+    if (values++ == 0) {
+      first = new Sighting(line, text);
+    }
+    if (spaced == null && !markedAsText && stripped.length() < text.length()) {
+      spaced = new Sighting(line, text);
+    }
+    if (readings.isEmpty()) {
+      return;
+    }
+    Reading best = readings.get(0);
+    if (values > 1 && !markedAsText && isImplied(best, text)) {
+      return;
+    }
+    readings.removeIf(reading -> (guessing && markedAsText) || reading.parse(text) == null);
+    if (readings.isEmpty()) {
+      misfit = new Sighting(line, text);
+      lastStanding = best;
+    } else if (dependsOnConvention(readings.get(0), text)) {
+      sawComma |= text.indexOf(',') >= 0;
+      if (telling == null || (!readDifferently(telling.text()) && readDifferently(text))) {
+        telling = new Sighting(line, text);
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return values == 0;
+  }
+
+  /** Whether some value so far depends on the convention. */
+  boolean hasConvention() {
+    return telling != null && !readings.isEmpty();
+  }
+
+  /** The convention that the values leave no doubt about, if they have one. */
+  Optional<Reading> evidence() {
+    return hasConvention() && doubt().isEmpty() && !isOnlyPointGroups()
+        ? Optional.of(readings.get(0))
+        : Optional.empty();
+  }
+
+  /** A value that the remaining conventions read differently. */
+  Optional<Sighting> doubt() {
+    return Optional.ofNullable(telling).filter(value -> readDifferently(value.text()));
+  }
+
+  /** Whether the values are like 192.168.100.200, which only a decimal comma makes numbers. */
+  boolean isOnlyPointGroups() {
+    return guessing
+        && hasConvention()
+        && !sawComma
+        && readings.stream().allMatch(r -> r.convention().equals(","));
+  }
+
+  boolean sawComma() {
+    return sawComma;
+  }
+
+  /** The narrowest reading that every value passes, in this convention if there is one. */
+  Reading best(@Nullable String convention) {
+    if (guessing && (values == 0 || readings.isEmpty())) {
+      return Reading.TEXT;
+    }
+    if (readings.isEmpty()) {
+      return lastStanding; // the load will report the value that does not fit
+    }
+    Reading best = readings.get(0);
+    return readings.stream()
+        .filter(reading -> reading.rivals(best) && reading.convention().equals(convention))
+        .findFirst()
+        .orElse(best);
+  }
+
+  /** Whether a header looks like one more of this column's values. */
+  boolean takes(String header) {
+    return readings.stream().anyMatch(reading -> reading.parse(header) != null);
+  }
+
+  /** What is worth knowing about a column that is read as text. */
+  String remarkOnText() {
+    if (first == null) {
+      return guessing ? "no values" : "";
+    }
+    if (guessing && misfit != null) {
+      if (SHORT_DATE.matcher(misfit.text()).matches()) {
+        return "if " + misfit + " is a date, give --date-order";
+      }
+      if (misfit.line() != first.line()) {
+        return "%s is not %s (--null, --type)".formatted(misfit, lastStanding.type());
+      }
+      if (misfit.text().matches(".{0,12}\\d.{0,12}")
+          && misfit.text().codePoints().filter(Character::isLetter).count() < 4) {
+        return "kept as written, like " + misfit;
+      }
+    }
+    return spaced == null ? "" : "spaces kept around " + spaced + " (--trim)";
+  }
+
+  /** A short cut: every wider kind of number takes an int4 that is written without marks. */
+  private boolean isImplied(Reading best, String text) {
+    return (best.type() == Type.INT4 || best.type() == Type.TEXT)
+        && !dependsOnConvention(best, text)
+        && readings.stream().allMatch(reading -> reading.type() == Type.TEXT || reading.isNumber())
+        && best.parse(text) != null;
+  }
+
+  private boolean readDifferently(String text) {
+    if (readings.isEmpty()) {
+      return false;
+    }
+    Reading best = readings.get(0);
+    return readings.stream()
+        .filter(other -> other.rivals(best) && !other.convention().equals(best.convention()))
+        .findFirst()
+        .filter(other -> !printed(other, text).equals(printed(best, text)))
+        .isPresent();
+  }
+
+  private static String printed(Reading reading, String text) {
+    return String.valueOf(reading.parse(text));
+  }
+}

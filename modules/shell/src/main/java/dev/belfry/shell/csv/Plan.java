@@ -1,0 +1,254 @@
+package dev.belfry.shell.csv;
+
+import dev.belfry.api.Column;
+import dev.belfry.api.Table;
+import dev.belfry.api.Type;
+import dev.belfry.shell.csv.ColumnSurvey.Sighting;
+import dev.belfry.shell.text.ShellFailure;
+import dev.belfry.shell.text.Suggestions;
+import dev.belfry.shell.text.Values;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from the rows that it is shown, which field goes into which column and how. */
+final class Plan {
+  /** One field of the file. */
+  static final class Field {
+    final int position;
+    final String name;
+    final boolean unnamed;
+    final boolean guessed;
+    final ColumnSurvey survey;
+    Reading reading = Reading.TEXT;
+
+    private Field(
+        int position, String name, boolean unnamed, @Nullable Type known, ImportOptions options) {
+      this.position = position;
+      this.name = name;
+      this.unnamed = unnamed;
+      this.guessed = known == null;
+      this.survey = new ColumnSurvey(known, options);
+    }
+
+    /** What was found out about it, in words. */
+    String remark() {
+      if (reading.type() == Type.TEXT) {
+        return survey.remarkOnText();
+      }
+      boolean usual = reading.isNumber() && reading.convention().equals(".") && !survey.sawComma();
+      return survey.hasConvention() && !usual ? reading.describe() : "";
+    }
+  }
+
+  private final String file;
+  private final Layout layout;
+  private final ImportOptions options;
+  private final @Nullable Table existing;
+  private final List<Field> fields = new ArrayList<>();
+  private long rows;
+
+  Plan(String file, Layout layout, ImportOptions options, @Nullable Table existing) {
+    this.file = file;
+    this.layout = layout;
+    this.options = options;
+    this.existing = existing;
+    List<String> names = names();
+    for (String named : Stream.concat(options.types().keySet().stream(), options.ignored().stream())
+        .toList()) {
+      require(named, names);
+    }
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      if (options.ignored().stream().noneMatch(ignored -> isSame(ignored, name))) {
+        addField(i, name);
+      }
+    }
+  }
+
+  void see(Records records) {
+    rows++;
+    for (Field field : fields) {
+      String text = records.get(field.position);
+      if (text != null) {
+        field.survey.see(text, records.isMarkedAsText(field.position), records.line());
+      }
+    }
+  }
+
+  /** Whether the rest of the file could settle something that a load would not notice. */
+  boolean needsMoreRows() {
+    return fields.stream()
+        .anyMatch(field -> field.survey.doubt().isPresent()
+            || field.survey.isOnlyPointGroups()
+            || (field.guessed && field.survey.isEmpty()));
+  }
+
+  /** The fields to load, each with its reading. Fails where the file leaves a doubt. */
+  List<Field> decide() {
+    checkHeader();
+    List<Field> loaded = new ArrayList<>();
+    for (Field field : fields) {
+      if (field.unnamed && field.survey.isEmpty() && (existing != null || isTrailing(field))) {
+        continue;
+      }
+      if (field.unnamed && existing != null && field.guessed) {
+        throw unknownColumn(existing, field.name);
+      }
+      field.reading = choose(field);
+      loaded.add(field);
+    }
+    if (loaded.isEmpty()) {
+      throw new ShellFailure("no column of " + file + " is left to import");
+    }
+    return loaded;
+  }
+
+  /** The name among {@code names} that a user's name stands for. */
+  String require(String typed, List<String> names) {
+    return match(typed, names)
+        .orElseThrow(() -> new ShellFailure("%s has no column %s.%s"
+            .formatted(file, Values.quote(typed), Suggestions.nearest(typed, names))));
+  }
+
+  private void addField(int position, String name) {
+    boolean unnamed = hasHeader() && layout.header().get(position).isEmpty();
+    Optional<Column<?>> column = existing == null
+        ? Optional.empty()
+        : match(name, columnNames(existing)).map(existing::column);
+    if (existing != null && column.isEmpty() && !unnamed) {
+      throw unknownColumn(existing, name);
+    }
+    String target = column.map(Column::name).orElse(name);
+    if (fields.stream().anyMatch(field -> field.name.equals(target))) {
+      throw new ShellFailure("%s has two columns for %s".formatted(file, Values.quote(target)));
+    }
+    Type known = column
+        .map(Column::type)
+        .or(() -> options.types().keySet().stream()
+            .filter(typed -> isSame(typed, name))
+            .findAny()
+            .map(options.types()::get))
+        .orElse(null);
+    fields.add(new Field(position, target, unnamed, known, options));
+  }
+
+  private ShellFailure unknownColumn(Table table, String name) {
+    return new ShellFailure("table \"%s\" has no column %s. Leave it out with --ignore.%s"
+        .formatted(
+            table.name(), Values.quote(name), Suggestions.nearest(name, columnNames(table))));
+  }
+
+  private Reading choose(Field field) {
+    ColumnSurvey survey = field.survey;
+    Reading best = survey.best(null);
+    List<String> elsewhere = fields.stream()
+        .flatMap(other -> other.survey.evidence().stream())
+        .filter(best::rivals)
+        .map(Reading::convention)
+        .distinct()
+        .toList();
+    boolean european = layout.separator() == ';';
+    if (survey.isOnlyPointGroups()
+        && options.decimalMark() == null
+        && !elsewhere.equals(List.of(","))) {
+      return Reading.TEXT;
+    }
+    Sighting doubt = survey.doubt().orElse(null);
+    if (doubt == null) {
+      return best;
+    }
+    if (elsewhere.size() == 1) {
+      return survey.best(elsewhere.get(0));
+    }
+    if (best.isNumber() && !survey.sawComma() && !european && elsewhere.isEmpty()) {
+      return survey.best(".");
+    }
+    throw new ShellFailure("line %d of %s: %s in column \"%s\" can be read in two ways. Give %s."
+        .formatted(
+            doubt.line(),
+            file,
+            Values.quote(doubt.text()),
+            field.name,
+            best.isNumber()
+                ? "--decimal point or --decimal comma"
+                : "--date-order dmy or --date-order mdy"));
+  }
+
+  /** Refuses to take a row of data for the header. Years are common as names, so they pass. */
+  private void checkHeader() {
+    if (options.header() != null || existing != null) {
+      return;
+    }
+    List<Field> typed = fields.stream()
+        .filter(field -> !field.unnamed
+            && !field.survey.isEmpty()
+            && field.survey.best(null).type() != Type.TEXT)
+        .toList();
+    boolean looksLikeData = !typed.isEmpty()
+        && typed.stream().allMatch(field -> field.survey.takes(layout.header().get(field.position)))
+        && !typed.stream().allMatch(field -> field.name.matches("(19|20)\\d\\d"));
+    if (looksLikeData && rows > 0) {
+      throw new ShellFailure(
+          "line %d of %s looks like data, not like a header. Give --no-header, --header or --separator."
+              .formatted(layout.skippedLines() + 1, file));
+    }
+  }
+
+  private boolean isTrailing(Field field) {
+    return layout.header().stream().skip(field.position).allMatch(String::isEmpty);
+  }
+
+  private boolean hasHeader() {
+    return !Boolean.FALSE.equals(options.header());
+  }
+
+  /** A new table's names are made easy to type; an existing table's are matched as written. */
+  private List<String> names() {
+    List<String> names = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (String written : layout.header()) {
+      int position = names.size();
+      String name = "column_" + (position + 1);
+      if (hasHeader() && !written.isEmpty()) {
+        name = existing == null ? fold(written) : written;
+      } else if (!hasHeader()
+          && existing != null
+          && position < existing.columns().size()) {
+        name = existing.columns().get(position).name();
+      }
+      String unique = name;
+      for (int copy = 2; !taken.add(unique); copy++) {
+        unique = name + "_" + copy;
+      }
+      names.add(unique);
+    }
+    return names;
+  }
+
+  private static Optional<String> match(String written, List<String> names) {
+    return names.contains(written)
+        ? Optional.of(written)
+        : names.stream().filter(name -> isSame(written, name)).findFirst();
+  }
+
+  private static boolean isSame(String one, String other) {
+    return fold(one).replace("_", "").equals(fold(other).replace("_", ""));
+  }
+
+  private static String fold(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFC)
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[\\s\u00a0]+", "_");
+  }
+
+  private static List<String> columnNames(Table table) {
+    return table.columns().stream().map(Column::name).toList();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.belfry.shell.gogo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.shell.command.Host;
+import dev.belfry.shell.gogo.Interpreter.Streams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.apache.felix.service.command.CommandProcessor;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+
+/** Runs visits to one data directory. Each method tells {@code started} of its shell, to cancel. */
+public record Shells(CommandProcessor processor, Host host, Path data) {
+  /** Runs the visit's commands, or else those of the input, and returns the exit status. */
+  public int batch(Visit visit, Streams streams, Consumer<Interpreter> started) throws IOException {
+    String commands = visit.commands();
+    Streams own = commands != null
+        ? streams
+        : new Streams(
+            InputStream.nullInputStream(), streams.out(), streams.err(), streams.terminal());
+    try (Interpreter shell =
+        new Interpreter(processor, host, own, visit.directory(), visit.format())) {
+      started.accept(shell);
+      return commands == null
+          ? Prompt.follow(shell, streams.in())
+          : shell.run(commands, visit.script());
+    }
+  }
+
+  /** Runs a prompt, and returns the exit status. */
+  public int interactive(Visit visit, Terminal terminal, Consumer<Interpreter> started) {
+    Streams streams = new Streams(terminal.input(), terminal.output(), terminal.output(), true);
+    try (Interpreter shell =
+        new Interpreter(processor, host, streams, visit.directory(), visit.format())) {
+      started.accept(shell);
+      return Prompt.converse(shell, terminal, data.resolve("belfry.history"));
+    }
+  }
+
+  /** This process's terminal. */
+  public static Terminal systemTerminal() throws IOException {
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    // JLine looks for its drivers there, and without one it cannot edit a line.
+    thread.setContextClassLoader(Terminal.class.getClassLoader());
+    try {
+      return TerminalBuilder.builder().system(true).encoding(UTF_8).build();
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+}

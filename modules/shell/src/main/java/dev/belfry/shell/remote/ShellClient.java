@@ -1,0 +1,152 @@
+package dev.belfry.shell.remote;
+
+import dev.belfry.shell.gogo.Interpreter.Streams;
+import dev.belfry.shell.gogo.Shells;
+import dev.belfry.shell.gogo.Visit;
+import dev.belfry.shell.remote.Wire.Frame;
+import dev.belfry.shell.remote.Wire.Kind;
+import dev.belfry.shell.text.ShellFailure;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Properties;
+import java.util.concurrent.Semaphore;
+import org.jline.terminal.Attributes;
+import org.jline.terminal.Terminal;
+
+/** {@code belfry attach}: passes keys and output between this process and a server's shell. */
+public final class ShellClient {
+  private static final int INPUT_BYTES = 1 << 16;
+
+  private final Wire wire;
+  private final Semaphore wanted = new Semaphore(0);
+
+  private ShellClient(Wire wire) {
+    this.wire = wire;
+  }
+
+  /** Runs a visit on the server of a data directory, and returns its exit status. */
+  public static int attach(Path data, Visit visit, Streams streams) throws IOException {
+    Properties hello = new Properties();
+    hello.put("version", Wire.VERSION);
+    hello.put("directory", visit.directory().toString());
+    hello.put("format", visit.format().name());
+    if (visit.commands() != null) {
+      hello.put("commands", visit.commands());
+    }
+    if (streams.terminal()) {
+      hello.put("watched", "");
+    }
+    try (Wire wire = connect(data)) {
+      ShellClient client = new ShellClient(wire);
+      return streams.terminal() && visit.commands() == null
+          ? client.converse(hello, streams)
+          : client.relay(hello, streams);
+    }
+  }
+
+  private static Wire connect(Path data) {
+    ShellSocket socket = new ShellSocket(data);
+    try {
+      return new Wire(socket.connect());
+    } catch (IOException e) {
+      throw new ShellFailure(
+          socket.isForbidden()
+              ? "only the owner of " + data + " may attach to its server"
+              : "no server is running on " + data + ". Start one with belfry serve.",
+          e);
+    }
+  }
+
+  private int converse(Properties hello, Streams streams) throws IOException {
+    try (Terminal terminal = Shells.systemTerminal()) {
+      hello.put("terminal", terminal.getType());
+      hello.put("columns", Integer.toString(terminal.getWidth()));
+      hello.put("rows", Integer.toString(terminal.getHeight()));
+      // The server's terminal does the line editing, so Ctrl-C and the rest go there as bytes.
+      Attributes before = terminal.getAttributes();
+      Attributes raw = new Attributes(before);
+      raw.getLocalFlags()
+          .removeAll(EnumSet.of(
+              Attributes.LocalFlag.ICANON,
+              Attributes.LocalFlag.ECHO,
+              Attributes.LocalFlag.ISIG,
+              Attributes.LocalFlag.IEXTEN));
+      raw.setInputFlag(Attributes.InputFlag.IXON, false);
+      raw.setControlChar(Attributes.ControlChar.VMIN, 1);
+      raw.setControlChar(Attributes.ControlChar.VTIME, 0);
+      terminal.setAttributes(raw);
+      terminal.handle(Terminal.Signal.WINCH, signal -> resize(terminal));
+      try {
+        return relay(hello, streams);
+      } finally {
+        terminal.setAttributes(before);
+      }
+    }
+  }
+
+  private int relay(Properties hello, Streams streams) throws IOException {
+    ByteArrayOutputStream greeting = new ByteArrayOutputStream();
+    hello.store(greeting, null);
+    wire.send(Kind.HELLO, ByteBuffer.wrap(greeting.toByteArray()));
+    Thread keys = Wire.daemon("belfry-attach-input", () -> forward(streams.in()));
+    keys.start();
+    try {
+      while (true) {
+        Frame frame = receive();
+        switch (frame.kind()) {
+          case READ -> wanted.release();
+          case OUT -> print(streams.out(), frame);
+          case ERR -> print(streams.err(), frame);
+          case EXIT -> {
+            return frame.body().getInt();
+          }
+          default -> throw new IOException("the server sent " + frame.kind());
+        }
+      }
+    } finally {
+      keys.interrupt();
+    }
+  }
+
+  private Frame receive() {
+    try {
+      return wire.receive();
+    } catch (IOException e) {
+      throw new ShellFailure("the server has closed the connection", e);
+    }
+  }
+
+  private static void print(OutputStream out, Frame frame) throws IOException {
+    out.write(frame.body().array());
+    out.flush();
+    if (out instanceof PrintStream stream && stream.checkError()) {
+      throw new IOException("the output cannot be written");
+    }
+  }
+
+  private void forward(InputStream in) {
+    byte[] bytes = new byte[INPUT_BYTES];
+    try (Wire closedAfterAFailure = wire) {
+      while (true) {
+        wanted.acquire();
+        wire.send(Kind.INPUT, ByteBuffer.wrap(bytes, 0, Math.max(0, in.read(bytes))));
+      }
+    } catch (IOException | InterruptedException over) {
+      // The thread that receives reports the end of the connection.
+    }
+  }
+
+  private void resize(Terminal terminal) {
+    try {
+      wire.sendInts(Kind.RESIZE, terminal.getWidth(), terminal.getHeight());
+    } catch (IOException over) {
+      // The thread that receives reports the end of the connection.
+    }
+  }
+}

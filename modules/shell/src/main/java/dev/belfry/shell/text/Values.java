@@ -1,0 +1,182 @@
+package dev.belfry.shell.text;
+
+import dev.belfry.api.Column;
+import dev.belfry.api.Type;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a column's values into text and back. What it prints, it reads as the same value. */
+public final class Values {
+  private static final int QUOTED_CHARS = 60;
+  private static final Pattern UUID_SHAPE =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern BYTES_SHAPE = Pattern.compile("\\\\x\\p{XDigit}*+");
+  private static final List<Object> INFINITIES =
+      List.of(LocalDate.MAX, LocalDateTime.MAX, Instant.MAX);
+  private static final List<Object> MINUS_INFINITIES =
+      List.of(LocalDate.MIN, LocalDateTime.MIN, Instant.MIN);
+
+  private Values() {}
+
+  /** The value of a text, or null if it is not of this type. Only text keeps outer spaces. */
+  public static @Nullable Object parse(Type type, String written, Spelling spelling) {
+    if (type == Type.TEXT) {
+      return written;
+    }
+    String text = strip(written);
+    if (text.isEmpty()) {
+      return null;
+    }
+    return switch (type) {
+      case BOOL -> bool(text, spelling);
+      case INT2, INT4, INT8 -> narrow(Numbers.whole(text, spelling), type);
+      case NUMERIC -> Numbers.exact(text, spelling);
+      case FLOAT8 -> Numbers.approximate(text, spelling);
+      case DATE -> Dates.date(text, spelling);
+      case TIMESTAMP -> Dates.timestamp(text, spelling);
+      case TIMESTAMPTZ -> Dates.instant(text, spelling);
+      case UUID -> UUID_SHAPE.matcher(text).matches() ? UUID.fromString(text) : null;
+      case BYTEA ->
+        text.length() % 2 == 0 && BYTES_SHAPE.matcher(text).matches()
+            ? HexFormat.of().parseHex(text, 2, text.length())
+            : null;
+      default -> text;
+    };
+  }
+
+  /** The value of a text that was typed in a command. Fails, naming the column. */
+  public static Object parse(Column<?> column, String text) {
+    Object value = parse(column.type(), text, Spelling.PLAIN);
+    if (value == null) {
+      throw new ShellFailure(misfit(column, text));
+    }
+    return value;
+  }
+
+  /** Says that a text is not a value of a column. */
+  public static String misfit(Column<?> column, String text) {
+    return "%s is not a valid %s for column \"%s\""
+        .formatted(quote(text), column.type(), column.name());
+  }
+
+  /** A type by its name in Belfry or its usual name in SQL. */
+  public static Type type(String name) {
+    String folded = name.toLowerCase(Locale.ROOT);
+    return switch (folded) {
+      case "boolean" -> Type.BOOL;
+      case "smallint" -> Type.INT2;
+      case "int", "integer" -> Type.INT4;
+      case "bigint" -> Type.INT8;
+      case "float", "double" -> Type.FLOAT8;
+      case "decimal" -> Type.NUMERIC;
+      case "varchar" -> Type.TEXT;
+      default ->
+        Arrays.stream(Type.values())
+            .filter(type -> type.toString().equals(folded))
+            .findAny()
+            .orElseThrow(() -> new ShellFailure("there is no type %s. Choose one of %s."
+                .formatted(quote(name), Arrays.toString(Type.values()))));
+    };
+  }
+
+  /** A value as text. */
+  public static String print(Object value) {
+    if (value instanceof String || value instanceof Number) {
+      return value.toString();
+    } else if (INFINITIES.contains(value)) {
+      return "infinity";
+    } else if (MINUS_INFINITIES.contains(value)) {
+      return "-infinity";
+    } else if (value instanceof LocalDateTime time) {
+      return time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    } else if (value instanceof Instant time) {
+      return print(LocalDateTime.ofInstant(time, ZoneOffset.UTC)) + "+00";
+    } else if (value instanceof byte[] bytes) {
+      return "\\x" + HexFormat.of().formatHex(bytes);
+    }
+    return value.toString();
+  }
+
+  /** A user's text, shortened and quoted for a message. */
+  public static String quote(String text) {
+    return '"'
+        + (text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text)
+        + '"';
+  }
+
+  /** A count with its noun, such as {@code 1,200 rows}. */
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** Spells out the characters that a terminal would act on, so that a text stays on its line. */
+  public static String escape(String text) {
+    if (text.chars().noneMatch(Values::isControl)) {
+      return text;
+    }
+    StringBuilder escaped = new StringBuilder();
+    text.chars().forEach(c -> {
+      switch (c) {
+        case '\n' -> escaped.append("\\n");
+        case '\r' -> escaped.append("\\r");
+        case '\t' -> escaped.append("\\t");
+        default -> escaped.append(isControl(c) ? "\\u%04x".formatted(c) : Character.toString(c));
+      }
+    });
+    return escaped.toString();
+  }
+
+  /** Removes outer spaces, no-break ones too. */
+  public static String strip(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isSpace(text.charAt(start))) {
+      start++;
+    }
+    while (end > start && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  private static boolean isSpace(char c) {
+    return c == ' ' || c == '\t' || c == '\u00a0';
+  }
+
+  /** Line separators and the overrides of writing direction count too. */
+  private static boolean isControl(int c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202e)
+        || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  private static @Nullable Boolean bool(String text, Spelling spelling) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true" -> Boolean.TRUE;
+      case "false" -> Boolean.FALSE;
+      case "t", "yes", "y", "on", "1" -> spelling.guessing() ? null : Boolean.TRUE;
+      case "f", "no", "n", "off", "0" -> spelling.guessing() ? null : Boolean.FALSE;
+      default -> null;
+    };
+  }
+
+  private static @Nullable Object narrow(@Nullable Long whole, Type type) {
+    if (whole == null || type == Type.INT8) {
+      return whole;
+    }
+    if (type == Type.INT4) {
+      return whole == whole.intValue() ? Integer.valueOf(whole.intValue()) : null;
+    }
+    return whole == whole.shortValue() ? Short.valueOf(whole.shortValue()) : null;
+  }
+}

@@ -1,0 +1,207 @@
+package dev.belfry.launcher;
+
+import dev.belfry.launcher.Arguments.Verb;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.StringWriter;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.function.ToIntBiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.launch.Framework;
+import org.osgi.framework.launch.FrameworkFactory;
+
+/** One Felix, started stage by stage. A stop waits for the stage that is starting. */
+final class Platform {
+  private static final long STOP_MILLIS = 30_000;
+
+  /** Holds Felix's cache, so that nothing reaches a data directory that the engine refuses. */
+  private final Path scratch;
+
+  private final Path data;
+  private final Framework felix;
+  private final Map<String, List<Bundle>> stages = new HashMap<>();
+  private final Deque<Bundle> started = new ArrayDeque<>();
+
+  Platform(Arguments arguments) {
+    try {
+      scratch = Files.createTempDirectory("belfry-");
+      data = arguments.verb == Verb.DEMO ? scratch.resolve("data") : arguments.data;
+      felix = ServiceLoader.load(FrameworkFactory.class)
+          .iterator()
+          .next()
+          .newFramework(properties(arguments.settings));
+    } catch (IOException e) {
+      throw new LaunchFailure("cannot create a temporary directory", e);
+    }
+  }
+
+  private Map<String, String> properties(Map<String, String> settings) throws IOException {
+    Properties overrides = new Properties();
+    overrides.putAll(settings);
+    StringWriter text = new StringWriter();
+    overrides.store(text, null);
+
+    Map<String, String> properties = new HashMap<>();
+    properties.put("belfry.data", data.toString());
+    properties.put("belfry.overrides", text.toString());
+    properties.put(Constants.FRAMEWORK_STORAGE, scratch.resolve("felix").toString());
+    // JLine finds sun.misc.Signal by name, to catch Ctrl-C.
+    properties.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.misc");
+    properties.put("felix.fileinstall.dir", deploy().toString());
+    properties.put("felix.fileinstall.tmpdir", scratch.resolve("deploying").toString());
+    properties.put("felix.fileinstall.poll", "500");
+    properties.put("felix.fileinstall.noInitialDelay", "true");
+    properties.put("felix.fileinstall.enableConfigSave", "false");
+    properties.put("felix.fileinstall.log.default", "jul");
+    properties.put("felix.fileinstall.log.level", "2");
+    return properties;
+  }
+
+  Path data() {
+    return data;
+  }
+
+  synchronized void startShell() {
+    try {
+      felix.start();
+      Path jar = Path.of(
+          Platform.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path bundles = jar.resolve("../../bundles").normalize();
+      for (String line : Main.resource("bundles.list").lines().toList()) {
+        if (!line.isBlank() && !line.startsWith("#")) {
+          String[] words = line.split("\\s+", 2);
+          String location = "reference:" + bundles.resolve(words[1] + ".jar").toUri();
+          stages
+              .computeIfAbsent(words[0], stage -> new ArrayList<>())
+              .add(felix.getBundleContext().installBundle(location));
+        }
+      }
+    } catch (BundleException | URISyntaxException e) {
+      throw new LaunchFailure("cannot install the bundles", e);
+    }
+    start("shell");
+  }
+
+  synchronized void startEngine() {
+    start("plugin");
+    // A deployed plugin may be what the data needs. But File Install runs whatever is in
+    // its folder, so in a directory that may be somebody else's it waits for the engine.
+    boolean deployFirst = Files.isDirectory(deploy()) && isOurs();
+    if (deployFirst) {
+      start("deploy");
+    }
+    start("engine");
+    if (find("dev.belfry.api.Belfry", null) == null) {
+      throw new LaunchFailure("the engine did not start. Run with JAVA_OPTS=-Dbelfry.debug=true.");
+    }
+    if (!deployFirst) {
+      try {
+        Files.createDirectories(deploy());
+      } catch (IOException e) {
+        throw new LaunchFailure("cannot create the folder " + deploy(), e);
+      }
+      start("deploy");
+    }
+    start("service");
+  }
+
+  synchronized void startServers() {
+    start("serve");
+  }
+
+  /** Calls the shell bundle's entry point, and returns the exit status. */
+  @SuppressWarnings("unchecked") // the service property names the contract
+  int shell(String action, Map<String, Object> request) {
+    ServiceReference<?> entry = find(ToIntBiFunction.class.getName(), "(belfry.entry=shell)");
+    Object service = entry == null ? null : felix.getBundleContext().getService(entry);
+    if (service == null) {
+      throw new LaunchFailure("the shell bundle did not start");
+    }
+    return ((ToIntBiFunction<String, Map<String, Object>>) service).applyAsInt(action, request);
+  }
+
+  void awaitStop() {
+    try {
+      felix.waitForStop(0);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Stops servers before the engine and the engine before its plugins. False after a failure. */
+  synchronized boolean stop(PrintStream err) {
+    try {
+      for (Bundle bundle : started) {
+        if (bundle.getState() == Bundle.ACTIVE) {
+          bundle.stop();
+        }
+      }
+      felix.stop();
+      felix.waitForStop(STOP_MILLIS);
+      try (Stream<Path> files = Files.walk(scratch)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+      return true;
+    } catch (BundleException | IOException | InterruptedException e) {
+      err.println("belfry: could not stop cleanly: " + e);
+      return false;
+    }
+  }
+
+  private void start(String stage) {
+    for (Bundle bundle : stages.getOrDefault(stage, List.of())) {
+      try {
+        bundle.start();
+        started.push(bundle);
+      } catch (BundleException e) {
+        throw new LaunchFailure("cannot start " + bundle.getSymbolicName(), e);
+      }
+    }
+    ServiceReference<?> failure = find("dev.belfry.api.BelfryException", null);
+    if (failure != null) {
+      throw new LaunchFailure(String.valueOf(failure.getProperty(Constants.SERVICE_DESCRIPTION)));
+    }
+  }
+
+  private @Nullable ServiceReference<?> find(String type, @Nullable String filter) {
+    try {
+      ServiceReference<?>[] found = felix.getBundleContext().getAllServiceReferences(type, filter);
+      return found == null ? null : found[0];
+    } catch (InvalidSyntaxException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+
+  private Path deploy() {
+    return data.resolve("deploy");
+  }
+
+  private boolean isOurs() {
+    try (Stream<Path> files = Files.list(data)) {
+      return Files.exists(data.resolve("belfry.manifest"))
+          || files.allMatch(
+              file -> String.valueOf(file.getFileName()).matches("deploy|belfry\\..*"));
+    } catch (IOException theEngineReportsIt) {
+      return false;
+    }
+  }
+}

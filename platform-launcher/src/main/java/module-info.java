@@ -1,0 +1,8 @@
+/** Boots Apache Felix with Belfry's bundles. It exports nothing. */
+module dev.belfry.launcher {
+  requires java.logging;
+  requires org.apache.felix.framework;
+  requires static org.jspecify;
+
+  uses org.osgi.framework.launch.FrameworkFactory;
+}
