@@ -71,6 +71,10 @@
       <artifactId>lincheck</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-nbtree</artifactId>
       <scope>test</scope>

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
@@ -30,6 +31,7 @@ final class Rig implements AutoCloseable {
 
   final SimulatedDisk disk = new SimulatedDisk(1);
   final AtomicReference<Runnable> duringNextRead = new AtomicReference<>();
+  final AtomicReference<Runnable> duringNextCreate = new AtomicReference<>();
   final Plugins plugins = Plugins.of(
       new Watched(new PagedQueuePlugin()),
       new Watched(new MemoryQueuePlugin()),
@@ -43,6 +45,11 @@ final class Rig implements AutoCloseable {
   private int sessions;
 
   Rig(String queue, String registry, String... keysAndValues) {
+    this(queue, registry, (Executor) null, keysAndValues);
+  }
+
+  /** With an executor, background work goes there instead. */
+  Rig(String queue, String registry, Executor background, String... keysAndValues) {
     Settings settings = Settings.of(Map.of(
         "belfry.queue_size",
         "256kB",
@@ -53,7 +60,8 @@ final class Rig implements AutoCloseable {
     for (int i = 0; i < keysAndValues.length; i += 2) {
       settings = settings.with(keysAndValues[i], keysAndValues[i + 1]);
     }
-    hub = new NotifyHub(disk.root(), settings, plugins, queue, registry, chores::add, () -> nanos);
+    Executor executor = background == null ? chores::add : background;
+    hub = new NotifyHub(disk.root(), settings, plugins, queue, registry, executor, () -> nanos);
     sender = session(1);
   }
 
@@ -130,9 +138,10 @@ final class Rig implements AutoCloseable {
 
     @Override
     public ByteQueue create(Directory directory, Settings settings, long start) {
+      Optional.ofNullable(duringNextCreate.getAndSet(null)).ifPresent(Runnable::run);
       ByteQueue queue = real.create(directory, settings, start);
       return new ByteQueue() {
-        private volatile long freed;
+        private volatile long freed = start;
 
         @Override
         public void read(long offset, byte[] target, int length) {
@@ -156,6 +165,9 @@ final class Rig implements AutoCloseable {
 
         @Override
         public void allocate(long end) {
+          if (end - freed > capacity()) {
+            throw new IllegalStateException("asked for more than the capacity");
+          }
           queue.allocate(end);
         }
 

@@ -1,0 +1,47 @@
+package dev.belfry.engine.notify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.engine.race.RewritingLoader;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Model-checks the real hub, queues and registries in the scenarios of {@link NotifyRaces}. */
+class NotifyModelTest {
+  private static final int EXTRA_PREEMPTIONS = Integer.getInteger("belfry.extraPreemptions", 0);
+
+  private static final ClassLoader LOADER = new RewritingLoader(
+      name -> name.matches("dev\\.belfry\\.(engine\\.notify|spi\\.registry|queue|registry)\\..*")
+          && !name.startsWith(Rig.class.getName())
+          && !name.startsWith(NotifyRaces.class.getName()));
+
+  @ParameterizedTest
+  @CsvSource({
+    "poll,memory,channel,2",
+    "poll,memory,direct,2",
+    "poll,memory,database,2",
+    "callback,memory,channel,2",
+    "callback,memory,database,2",
+    "pages,paged,channel,1",
+    "pages,paged,direct,1",
+    "pages,memory,direct,2",
+    "pages,memory,database,2",
+    "senders,paged,channel,1",
+    "senders,memory,direct,1",
+    "listen,memory,channel,2",
+    "listen,memory,direct,2",
+    "listen,memory,database,1",
+    "transaction,memory,channel,2",
+    "transaction,memory,database,1",
+    "close,paged,channel,2",
+    "close,memory,direct,2"
+  })
+  void noScheduleLosesAWakeupOrNotificationOrFreesAPageInUse(
+      String scenario, String queue, String registry, int preemptions) throws Exception {
+    Object schedules = LOADER
+        .loadClass(NotifyRaces.class.getName())
+        .getMethod("explore", String.class, String.class, String.class, int.class)
+        .invoke(null, scenario, queue, registry, preemptions + EXTRA_PREEMPTIONS);
+    assertThat((int) schedules).as("schedules").isGreaterThan(20);
+  }
+}
