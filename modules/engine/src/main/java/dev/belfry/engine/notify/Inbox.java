@@ -41,6 +41,9 @@ final class Inbox extends Subscriber {
 
   private volatile boolean skimScheduled;
 
+  /** Why a read failed. The listener is ended once the read lock is free, since that rings it. */
+  private volatile @Nullable BelfryException failure;
+
   /** Guards the fields below. */
   private final ReentrantLock readLock = new ReentrantLock();
 
@@ -86,7 +89,7 @@ final class Inbox extends Subscriber {
       }
       read(batch, max);
     } finally {
-      readLock.unlock();
+      unlock();
     }
     return checked(batch);
   }
@@ -108,7 +111,7 @@ final class Inbox extends Subscriber {
         next = hasFetched() ? nextFetched() : null;
       }
     } finally {
-      readLock.unlock();
+      unlock();
     }
     if (heldBack) {
       bell.ringIfDue(); // The transaction may have ended just before the bell was marked.
@@ -119,10 +122,14 @@ final class Inbox extends Subscriber {
   void scheduleSkim() {
     if (!skimScheduled) {
       skimScheduled = true;
-      session.hub.board.keepHouse(() -> {
+      boolean accepted = session.hub.board.keepHouse(() -> {
         skimScheduled = false;
         skim();
       });
+      if (!accepted) {
+        skimScheduled = false;
+        bell.ring(); // Until somebody reads, its flag stays set and no sender signals it (H7).
+      }
     }
   }
 
@@ -149,10 +156,18 @@ final class Inbox extends Subscriber {
     try {
       foundEntry = skimLocked();
     } finally {
-      readLock.unlock();
+      unlock();
     }
     if (foundEntry) {
       bell.ring();
+    }
+  }
+
+  private void unlock() {
+    readLock.unlock();
+    BelfryException reason = failure;
+    if (reason != null) {
+      session.hub.board.end(this, reason);
     }
   }
 
@@ -169,6 +184,9 @@ final class Inbox extends Subscriber {
 
   /** Adds to {@code batch} until it has {@code max}. If that fails, the listener ends (N6, H7). */
   private void read(List<Notification> batch, int max) {
+    if (failure != null) {
+      return;
+    }
     Switchboard board = session.hub.board;
     int unlistensBefore = unlistens;
     stoppedAtUnlistens = NOT_STOPPED;
@@ -197,7 +215,7 @@ final class Inbox extends Subscriber {
         }
       }
     } catch (RuntimeException | Error e) {
-      board.end(this, unreadable(e));
+      failure = unreadable(e);
     }
     if (stoppedAtUnlistens != NOT_STOPPED || (fetched != null && !fetched.isEmpty())) {
       bell.markDue();

@@ -50,7 +50,7 @@ final class Pump implements Flow.Subscription {
       throw e;
     }
     if (attached) {
-      dispatch(executor);
+      dispatch();
     } else {
       end(listener.inUse());
     }
@@ -74,26 +74,31 @@ final class Pump implements Flow.Subscription {
 
   void schedule() {
     if (!ended && reasons.getAndIncrement() == 0) {
-      dispatch(executor);
+      dispatch();
     }
   }
 
-  private void dispatch(Executor target) {
+  private void dispatch() {
     Task task = new Task();
     try {
-      target.execute(task);
-    } catch (RuntimeException e) {
-      end(e);
+      executor.execute(task);
+    } catch (RuntimeException | Error e) {
+      inBackground(() -> end(e));
       return;
     } finally {
       task.dispatcher = null;
     }
     if (task.declined) {
-      try {
-        listener.inbox.session.hub.board.background.execute(this::run);
-      } catch (RuntimeException e) {
-        end(listener.inbox.ending() == null ? e : listenerEnding());
-      }
+      inBackground(this::run);
+    }
+  }
+
+  /** Keeps the subscriber's code off this thread, which may be a sender's, if any other is left. */
+  private void inBackground(Runnable work) {
+    try {
+      listener.inbox.session.hub.board.background.execute(work);
+    } catch (RuntimeException | Error e) {
+      end(listener.inbox.ending() == null ? e : listenerEnding());
     }
   }
 
@@ -103,7 +108,7 @@ final class Pump implements Flow.Subscription {
       for (int seen = reasons.get(); seen != 0 && !ended; seen = reasons.addAndGet(-seen)) {
         while (deliverOne()) {
           if (++delivered == TURN) {
-            dispatch(executor);
+            dispatch();
             return;
           }
         }
@@ -152,7 +157,7 @@ final class Pump implements Flow.Subscription {
       } else {
         subscriber.onError(failure);
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       LOG.log(Level.WARNING, "a subscriber of session " + listener.sessionId() + " failed", e);
     }
   }

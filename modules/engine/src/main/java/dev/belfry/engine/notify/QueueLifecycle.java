@@ -75,6 +75,7 @@ final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
       checkFits(to, head);
       copy(from, to, head, progress);
     } while (board.head() - to.copied > CHUNK_BYTES && ++passes < MAX_PASSES);
+    allocate(to, to.copied); // Whatever the last chunk leaves to write is written without the lock.
   }
 
   /**
@@ -102,7 +103,9 @@ final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
 
   private void copy(RunningQueue from, RunningQueue to, long head, Progress progress) {
     long start = to.copied;
-    byte[] chunk = new byte[(int) Math.min(CHUNK_BYTES, head - start)];
+    // A chunk must fit even if the tail has passed it, and may start in the middle of a page.
+    long fits = to.queue.capacity() - ByteQueue.PAGE_BYTES + 1;
+    byte[] chunk = new byte[(int) Math.min(Math.min(CHUNK_BYTES, fits), head - start)];
     while (to.copied < head) {
       int length = readChunk(from.queue, to.copied, chunk, head);
       allocate(to, to.copied + length);

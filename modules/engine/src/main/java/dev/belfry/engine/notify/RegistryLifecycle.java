@@ -77,14 +77,15 @@ final class RegistryLifecycle implements Lifecycle<RegistryPlugin, RunningRegist
   }
 
   @Override
-  public void stop(RunningRegistry registry) {
+  public void swapFailed() {
     synchronized (board) {
-      if (successor == registry) {
-        successor = null;
-        board.registry.journal = null;
-      }
+      successor = null;
+      board.registry.journal = null;
     }
   }
+
+  @Override
+  public void stop(RunningRegistry registry) {}
 
   private static void replay(List<Change> changes, RunningRegistry to, Progress progress) {
     int done = 0;

@@ -244,7 +244,21 @@ final class Switchboard {
       registry.caughtUp(roster, inbox);
     }
     if (wasLaggard) {
+      passTailOn();
+    }
+  }
+
+  /**
+   * Finds the tail's next holder. While another listener is on its page nothing could be freed, so
+   * a crowd that catches up one by one costs a search of them all once a page, not once each.
+   */
+  @GuardedBy("this")
+  private void passTailOn() {
+    Subscriber neighbour = roster.passTailWithinPage();
+    if (neighbour == null) {
       recomputeTail();
+    } else {
+      registry.tailRecomputed(roster, neighbour);
     }
   }
 
@@ -339,7 +353,7 @@ final class Switchboard {
     inbox.endTenure();
     roster.leave(inbox);
     if (heldTail) {
-      recomputeTail();
+      passTailOn();
     }
   }
 
@@ -371,13 +385,20 @@ final class Switchboard {
     }
   }
 
-  /** Runs a chore in the background. Chores run in turn, so any number of them take one thread. */
-  void keepHouse(Runnable chore) {
+  /**
+   * Runs a chore in the background, or says that it cannot. Chores run in turn, so any number of
+   * them take one thread.
+   */
+  boolean keepHouse(Runnable chore) {
     try {
       housekeeping.execute(chore);
+      return true;
     } catch (RejectedExecutionException e) {
       LOG.log(Level.DEBUG, "housekeeping was refused, as it is while the engine closes", e);
+    } catch (OutOfMemoryError e) {
+      LOG.log(Level.WARNING, "no thread could be started for housekeeping", e);
     }
+    return false;
   }
 
   private static BelfryException engineClosed() {

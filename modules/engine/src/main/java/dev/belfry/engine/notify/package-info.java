@@ -34,7 +34,8 @@
  * </ul>
  *
  * <p>Lock order: an inbox's read lock, then the publish lock. A doorbell's monitor is taken with
- * neither held. No application code runs under any of them.
+ * neither held. No application code runs under any of them. A ready callback and an executor's
+ * {@code execute} do run on the committing thread; a subscriber does only if no other will start.
  */
 @NullMarked
 package dev.belfry.engine.notify;

@@ -69,15 +69,21 @@ final class Gate<T> {
     throw unavailable.get();
   }
 
-  /** Holds back new leases and waits for the others. Says whether they all ended in time. */
-  synchronized boolean drain(Swap swap, Lease<T> lease, Duration limit) {
+  /**
+   * Holds back new leases and waits for the others. Says whether they all ended in time or were
+   * revoked, which is done under the monitor so that it cannot follow a {@link #reopen}.
+   */
+  synchronized boolean drain(Swap swap, Lease<T> lease, Duration limit, boolean revokes) {
     swap.checkAlive();
     lease.closeGate();
     state = SlotState.DRAINING;
     boolean drained = awaitIdle(lease, limit);
     swap.checkAlive();
     state = SlotState.HANDING_OVER;
-    return drained;
+    if (!drained && revokes) {
+      lease.revoke();
+    }
+    return drained || revokes;
   }
 
   synchronized boolean awaitIdle(Lease<T> lease, Duration limit) {

@@ -23,6 +23,9 @@ public interface Lifecycle<P extends Plugin, T> {
   /** Makes {@code to} the one in use. This step is short, and cannot be timed out or cancelled. */
   default void switchOver(@Nullable T from, T to) {}
 
+  /** Forgets a swap that failed. A hung plugin may keep its instance from ever being stopped. */
+  default void swapFailed() {}
+
   /** Stops an instance that was replaced, or never served, and has no lease. */
   void stop(T instance);
 

@@ -47,6 +47,7 @@ public final class Slot<T> implements AutoCloseable {
   private final Set<Plugin> failed = Collections.newSetFromMap(new WeakHashMap<>());
 
   private volatile String chosen;
+  private volatile boolean choosing;
   private volatile @Nullable Swap running;
 
   private <P extends Plugin> Slot(
@@ -116,7 +117,7 @@ public final class Slot<T> implements AutoCloseable {
    * cancelled, the old one keeps serving and stays the choice.
    */
   public void use(String pluginName) {
-    synchronized (swapLock) {
+    choose(() -> {
       if (gate.state() == SlotState.CLOSED) {
         throw new BelfryException(SqlState.CLOSED, "the engine has been closed");
       }
@@ -131,7 +132,7 @@ public final class Slot<T> implements AutoCloseable {
         swapTo(plugin, false);
       }
       chosen = pluginName;
-    }
+    });
   }
 
   /** Cancels the swap that is under way, unless there is none or it is already switching over. */
@@ -193,7 +194,7 @@ public final class Slot<T> implements AutoCloseable {
     if (isSettled()) {
       return; // A change in another slot's plugins must not wait for this slot's swap.
     }
-    synchronized (swapLock) {
+    choose(() -> {
       if (gate.state() == SlotState.CLOSED) {
         return;
       }
@@ -207,14 +208,27 @@ public final class Slot<T> implements AutoCloseable {
       if (inUse != null && !staying) {
         vacate();
       }
+    });
+  }
+
+  /** Either {@code choice} finds that a plugin has left, or its leaving finds the slot choosing. */
+  private void choose(Runnable choice) {
+    synchronized (swapLock) {
+      choosing = true;
+      try {
+        choice.run();
+      } finally {
+        choosing = false;
+      }
     }
   }
 
   private boolean isSettled() {
+    if (choosing) {
+      return false;
+    }
     Plugin inUse = plugin().orElse(null);
-    return running == null
-        && inUse != null
-        && inUse.equals(plugins.find(type, chosen).orElse(null));
+    return inUse != null && inUse.equals(plugins.find(type, chosen).orElse(null));
   }
 
   private List<Plugin> successors(boolean staying) {
@@ -267,6 +281,7 @@ public final class Slot<T> implements AutoCloseable {
       gate.reopen();
     }
     if (failure != null) {
+      lifecycle.swapFailed();
       throw swapFailed(plugin, failure);
     }
     if (old != null) {
@@ -283,14 +298,11 @@ public final class Slot<T> implements AutoCloseable {
     try {
       if (old != null) {
         catchUp(old, fresh, swap);
-        if (lifecycle.drains() && !gate.drain(swap, old, drainLimit())) {
-          if (!forced) {
-            throw new BelfryException(
-                SqlState.IN_USE,
-                "%d calls were still using the old one after %d ms"
-                    .formatted(old.holders(), drainLimit().toMillis()));
-          }
-          old.revoke();
+        if (lifecycle.drains() && !gate.drain(swap, old, drainLimit(), forced)) {
+          throw new BelfryException(
+              SqlState.IN_USE,
+              "%d calls were still using the old one after %d ms"
+                  .formatted(old.holders(), drainLimit().toMillis()));
         }
         catchUp(old, fresh, swap);
       }

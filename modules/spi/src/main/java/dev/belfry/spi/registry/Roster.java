@@ -17,7 +17,7 @@ public final class Roster {
   private long commitStart;
   private long tail;
 
-  /** Who held the tail when it was last recomputed, unless it has given up its position since. */
+  /** Who was last found to hold the tail's page, unless it has given up its position since. */
   private @Nullable Subscriber slowest;
 
   // Readers move to the end of the list, which keeps it roughly in the order of donePos.
@@ -153,7 +153,16 @@ public final class Roster {
     return lowest;
   }
 
-  /** Whether this subscriber held the tail when that was last recomputed. */
+  /** Makes the first subscriber on the tail's page its holder, if there is one. The tail stays. */
+  public @Nullable Subscriber passTailWithinPage() {
+    slowest = first;
+    while (slowest != null && pageOf(slowest.donePos) > pageOf(tail)) {
+      slowest = slowest.next;
+    }
+    return slowest;
+  }
+
+  /** Whether this subscriber held the tail when that was last recomputed or passed on. */
   public boolean holdsTail(Subscriber subscriber) {
     return subscriber == slowest;
   }
