@@ -29,6 +29,22 @@
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-queue-paged</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-registry-channel</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-registry-database</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-registry-direct</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-scan-handoff</artifactId>
     </dependency>
     <dependency>
