@@ -25,6 +25,7 @@ public final class NotifyRaces {
 
   private static final Map<String, Consumer<NotifyRaces>> SCENARIOS = Map.of(
       "poll", NotifyRaces::h4h6PollerIsWokenEvenDuringAReadThatFindsNothing,
+      "again", NotifyRaces::h6PollerGetsWhatIsCommittedDuringItsRead,
       "callback", NotifyRaces::n16CallbackGetsEachOnce,
       "pages", NotifyRaces::h2h3PagesOutlastTheirReader,
       "senders", NotifyRaces::n4h12TwoSendersArriveWhole,
@@ -60,6 +61,13 @@ public final class NotifyRaces {
     });
     race.start("poller", () -> pollFor(1));
     expect("1");
+  }
+
+  private void h6PollerGetsWhatIsCommittedDuringItsRead() {
+    rig.send("a", "1");
+    race.start("sender", () -> rig.send("a", "2"));
+    race.start("poller", () -> pollFor(2));
+    expect("1", "2");
   }
 
   private void n16CallbackGetsEachOnce() {
@@ -146,9 +154,9 @@ public final class NotifyRaces {
     }
   }
 
-  private void expect(String payload) {
+  private void expect(String... payloads) {
     race.atEnd(() -> {
-      check(got.equals(List.of(payload)), "a notification was lost, repeated or changed");
+      check(got.equals(List.of(payloads)), "a notification was lost, repeated or changed");
       check(heard(ear).isEmpty(), "a notification was repeated");
     });
   }
