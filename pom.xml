@@ -34,6 +34,7 @@
 
     <!-- The engine and what drives it -->
     <module>modules/engine</module>
+    <module>modules/sql</module>
     <module>modules/shell</module>
     <module>platform-launcher</module>
 
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,6 +1,7 @@
 package dev.belfry.api;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   public static final Numeric NAN = new Numeric(null, Double.NaN);
 
   private static final long serialVersionUID = 1;
+  private static final int GROUP_DIGITS = 4;
+  private static final int QUOTIENT_DIGITS = 16;
+  private static final int MAX_QUOTIENT_SCALE = 1000;
 
   private final @Nullable BigDecimal finite;
 
@@ -63,6 +67,35 @@ public final class Numeric extends Number implements Comparable<Numeric> {
       throw new ArithmeticException(this + " is not a finite number");
     }
     return finite;
+  }
+
+  /**
+   * The quotient of two finite values, at the scale that PostgreSQL gives it: enough for 16
+   * significant digits, and no less than either operand's. Throws {@link ArithmeticException} for a
+   * divisor of zero or a value that is not finite.
+   */
+  public Numeric dividedBy(Numeric other) {
+    BigDecimal dividend = toBigDecimal();
+    BigDecimal divisor = other.toBigDecimal();
+    int quotientGroup = leadingGroup(dividend) - leadingGroup(divisor);
+    if (leadingDigits(dividend) <= leadingDigits(divisor)) {
+      quotientGroup--;
+    }
+    int scale = Math.max(
+        QUOTIENT_DIGITS - GROUP_DIGITS * quotientGroup,
+        Math.max(dividend.scale(), divisor.scale()));
+    return of(dividend.divide(divisor, Math.min(scale, MAX_QUOTIENT_SCALE), RoundingMode.HALF_UP));
+  }
+
+  /** The power of 10,000 of a number's first non-zero group of four digits. */
+  private static int leadingGroup(BigDecimal number) {
+    return number.signum() == 0
+        ? 0
+        : Math.floorDiv(number.precision() - number.scale() - 1, GROUP_DIGITS);
+  }
+
+  private static int leadingDigits(BigDecimal number) {
+    return number.abs().scaleByPowerOfTen(-GROUP_DIGITS * leadingGroup(number)).intValue();
   }
 
   @Override

@@ -50,6 +50,10 @@ final class Checkpointer {
     this.maxLogBytes = maxLogBytes;
   }
 
+  boolean isLogFull() {
+    return log.size() >= maxLogBytes;
+  }
+
   /** Called before each commit. Fails if the log is at its limit and cannot be shortened. */
   void makeRoomInLog() {
     long size = log.size();

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.DoubleConsumer;
@@ -144,6 +145,13 @@ public final class Storage implements AutoCloseable {
       Supplier<@Nullable PreparedNotify> notifications,
       Mode mode) {
     gate.checkOpen();
+    if (!mode.callerBlocks() && (!trees.isEmpty() || checkpointer.isLogFull())) {
+      // Either must wait for a checkpoint, which this caller has asked not to.
+      Mode blocking = new Mode(mode.synchronous(), true);
+      return CompletableFuture.runAsync(
+          () -> await(commit(changes, trees, notifications, blocking)),
+          task -> threads("belfry-slow-commit").newThread(task).start());
+    }
     checkpointer.makeRoomInLog();
     byte[] payload = ChangesFormat.encode(changes);
     if (trees.isEmpty()) {
@@ -280,10 +288,13 @@ public final class Storage implements AutoCloseable {
   }
 
   private static ScheduledThreadPoolExecutor daemon(String name) {
-    ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(
-        1, new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
+    ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(1, threads(name));
     executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     return executor;
+  }
+
+  private static ThreadFactory threads(String name) {
+    return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
   }
 
   private static void stop(ScheduledThreadPoolExecutor executor) {

@@ -8,14 +8,10 @@ import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.WordVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** The accumulators for sum and avg, with PostgreSQL's result types and scales. */
 final class Sums {
-  private static final int GROUP_DIGITS = 4;
-  private static final int QUOTIENT_DIGITS = 16;
-  private static final int MAX_QUOTIENT_SCALE = 1000;
 
   private Sums() {}
 
@@ -72,7 +68,7 @@ final class Sums {
           : new BigDecimal(BigInteger.valueOf(high)
               .shiftLeft(Long.SIZE)
               .add(new BigInteger(Long.toUnsignedString(low))));
-      return Numeric.of(average ? divide(sum, count) : sum);
+      return sumOrAverage(sum, count, average);
     }
 
     private void add128(long moreHigh, long moreLow) {
@@ -184,33 +180,12 @@ final class Sums {
       if (special != 0) {
         return special > 0 ? Numeric.POSITIVE_INFINITY : Numeric.NEGATIVE_INFINITY;
       }
-      return Numeric.of(average ? divide(finite, count) : finite);
+      return sumOrAverage(finite, count, average);
     }
   }
 
-  /**
-   * Divides at the scale that PostgreSQL would: enough for 16 significant digits, judged from the
-   * operands' leading groups of four digits, and no less than the sum's.
-   */
-  private static BigDecimal divide(BigDecimal sum, long count) {
-    BigDecimal divisor = BigDecimal.valueOf(count);
-    int quotientGroup = leadingGroup(sum) - leadingGroup(divisor);
-    if (leadingDigits(sum) <= leadingDigits(divisor)) {
-      quotientGroup--;
-    }
-    int scale = Math.max(QUOTIENT_DIGITS - GROUP_DIGITS * quotientGroup, sum.scale());
-    return sum.divide(divisor, Math.min(scale, MAX_QUOTIENT_SCALE), RoundingMode.HALF_UP);
-  }
-
-  /** The power of 10,000 of a number's first non-zero group. */
-  private static int leadingGroup(BigDecimal number) {
-    return number.signum() == 0
-        ? 0
-        : Math.floorDiv(number.precision() - number.scale() - 1, GROUP_DIGITS);
-  }
-
-  private static int leadingDigits(BigDecimal number) {
-    return number.abs().scaleByPowerOfTen(-GROUP_DIGITS * leadingGroup(number)).intValue();
+  private static Numeric sumOrAverage(BigDecimal sum, long count, boolean average) {
+    return average ? Numeric.of(sum).dividedBy(Numeric.of(count)) : Numeric.of(sum);
   }
 
   private static BelfryException overflow(Accumulator.Input input, Type type) {

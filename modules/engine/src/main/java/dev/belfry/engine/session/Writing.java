@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -235,7 +236,8 @@ final class Writing extends Reading implements WriteTransaction {
         if (failure == null) {
           reported.complete(null);
         } else {
-          reported.completeExceptionally(failure);
+          reported.completeExceptionally(
+              failure instanceof CompletionException wrapper ? wrapper.getCause() : failure);
         }
       }
     });

@@ -1,0 +1,291 @@
+package dev.belfry.sql;
+
+import dev.belfry.api.Belfry;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Savepoint;
+import dev.belfry.api.Session;
+import dev.belfry.api.SqlState;
+import dev.belfry.sql.error.Failure;
+import dev.belfry.sql.plan.Outcome;
+import dev.belfry.sql.session.Block;
+import dev.belfry.sql.syntax.Parser;
+import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.type.SqlType;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session that speaks SQL, with PostgreSQL's transaction rules. For one thread at a time; other
+ * threads stop it through {@link #session()}.
+ *
+ * <p>Applications need only {@link #query} and {@link #run}. The other methods are the steps of
+ * PostgreSQL's protocol, for gateways. Every failure is a {@link BelfryException}, and rolls back
+ * the statements since the last sync or, after BEGIN, leaves the transaction failed.
+ */
+public final class SqlSession implements AutoCloseable {
+  /** Where a session stands between statements. */
+  public enum Status {
+    IDLE,
+    IN_TRANSACTION,
+    FAILED
+  }
+
+  /** The shortest time-out there is, since zero is none. */
+  private static final Duration NO_WAIT = Duration.ofNanos(1);
+
+  private final SessionContext context;
+  private final Queries queries;
+  private final Block block;
+
+  /** The result whose statement's clock is running. */
+  private @Nullable Result running;
+
+  private SqlSession(SessionContext context) {
+    this.context = context;
+    this.queries = new Queries(context);
+    this.block = context.block;
+  }
+
+  /** Opens a session with every right, as befits code that holds the engine itself. */
+  public static SqlSession open(Belfry belfry, String database) {
+    return open(belfry, database, "belfry", true, true);
+  }
+
+  /** Opens a session with the rights of one of the {@link Users}, whom the caller has verified. */
+  public static SqlSession open(Belfry belfry, String database, String user) {
+    User found = Users.of(belfry)
+        .find(user)
+        .orElseThrow(() -> Failure.UNKNOWN_USER.because("there is no user " + Failure.quote(user)));
+    return open(belfry, database, user, found.isAdministrator(), false);
+  }
+
+  private static SqlSession open(
+      Belfry belfry, String database, String user, boolean administrator, boolean trusted) {
+    Users.checkNotReserved(database);
+    Session session = belfry.database(database).openSession();
+    return new SqlSession(new SessionContext(belfry, session, user, administrator, trusted));
+  }
+
+  /**
+   * Runs one statement and returns its rows. It commits unless a BEGIN came before. A value has the
+   * class of its parameter's type, or is a number that fits that, or a string in its text form.
+   */
+  public List<List<@Nullable Object>> query(String statement, @Nullable Object... values) {
+    List<SqlStatement> parsed = parse(statement);
+    if (parsed.size() != 1) {
+      fail();
+      throw Failure.SYNTAX.because("a query is one statement, not " + parsed.size());
+    }
+    Query query = prepare(parsed.get(0), List.of());
+    List<List<@Nullable Object>> rows;
+    try (Result result = execute(query, guarded(() -> queries.fit(query, values)))) {
+      rows = unlessAwaitingInput(result).toList();
+    }
+    commitImplicit();
+    return rows;
+  }
+
+  /**
+   * Runs a script and passes each statement's result to {@code results}. As in one message to
+   * PostgreSQL, its statements are one transaction unless they say otherwise.
+   */
+  public void run(String script, Consumer<? super Result> results) {
+    for (SqlStatement statement : parse(script)) {
+      try (Result result = execute(prepare(statement, List.of()))) {
+        guarded(() -> {
+          results.accept(result);
+          return unlessAwaitingInput(result);
+        });
+        while (result.next()) {} // for the effects of the rows that were not read
+      }
+    }
+    commitImplicit();
+  }
+
+  /** Checks a text's syntax and splits it into statements, which may be none. */
+  public List<SqlStatement> parse(String text) {
+    return guarded(() -> Parser.parse(text).stream().map(SqlStatement::new).toList());
+  }
+
+  /**
+   * Resolves a statement's names and types. Those declared {@code UNKNOWN} or not at all are
+   * inferred.
+   */
+  public Query prepare(SqlStatement statement, List<SqlType> declared) {
+    return guarded(() -> queries.prepare(statement, declared));
+  }
+
+  /** Starts a statement. Each value has the class of its parameter's type. It may wait. */
+  public Result execute(Query query, @Nullable Object... values) {
+    return guarded(() -> start(query, values, true));
+  }
+
+  /**
+   * Like {@link #execute}, for an event loop: returns null, having done nothing, unless the
+   * statement is short and need not wait for a lock. A commit's flush is left to
+   * {@link Result#completion}.
+   */
+  public @Nullable Result tryExecute(Query query, @Nullable Object... values) {
+    if (!Queries.isShort(query)) {
+      return null;
+    }
+    try {
+      return Queries.writes(query) && !block.isFailed()
+          ? startUnlessLocked(query, values)
+          : start(query, values, false);
+    } catch (RuntimeException e) {
+      fail();
+      throw e;
+    }
+  }
+
+  /** Commits the statements since the last sync, unless a BEGIN holds them. Does not wait. */
+  public CompletableFuture<Void> sync() {
+    stopClock();
+    return block.sync(false);
+  }
+
+  /** Does to the transaction what any error does. For errors that arise outside this class. */
+  public void fail() {
+    if (running != null) {
+      running.close();
+    }
+    stopClock();
+    try {
+      block.fail();
+    } catch (BelfryException e) {
+      if (!e.code().equals(SqlState.CLOSED)) { // a closed session has been rolled back already
+        throw e;
+      }
+    }
+  }
+
+  /** Whether a BEGIN is in force, and whether its transaction has failed. */
+  public Status status() {
+    return block.isFailed()
+        ? Status.FAILED
+        : block.isExplicit() ? Status.IN_TRANSACTION : Status.IDLE;
+  }
+
+  /** The engine's session: its id, its listener, and the way to cancel. */
+  public Session session() {
+    return context.session();
+  }
+
+  /** The time zone in force. */
+  public ZoneId zone() {
+    return context.zone();
+  }
+
+  /** Sets what a setting starts as, and what RESET goes back to. */
+  public void setDefault(String name, String value) {
+    context.variables.setDefault(name, value);
+  }
+
+  /** The settings that clients follow and that have changed since the last call; at first, all. */
+  public Map<String, String> takeChangedSettings() {
+    return context.variables.takeChanged();
+  }
+
+  /** The warnings since the last call. */
+  public List<String> takeWarnings() {
+    return block.takeWarnings();
+  }
+
+  /** Says where DEALLOCATE, CLOSE and DISCARD ALL find what they forget. */
+  public void setPrepared(Prepared prepared) {
+    context.prepared = prepared;
+  }
+
+  /** Rolls back and closes the session. May be called again. */
+  @Override
+  public void close() {
+    try (Session session = session()) {
+      block.rollback();
+    }
+  }
+
+  void resume(Result result) {
+    if (running != result) {
+      context.beginStatement();
+      running = result;
+    }
+  }
+
+  void pause(Result result) {
+    if (running == result) {
+      stopClock();
+    }
+  }
+
+  private Result start(Query query, @Nullable Object[] values, boolean waits) {
+    Statement statement = query.statement.syntax;
+    block.checkAdmits(statement);
+    running = null;
+    context.beginStatement();
+    Result result;
+    if (statement instanceof Statement.Control control) {
+      Block.Step step = block.control(control, waits);
+      result = new Result(this, query, Outcome.of(step.tag()), step.completion());
+    } else {
+      result = new Result(this, query, queries.run(query, values), Block.DONE);
+    }
+    running = result;
+    return result;
+  }
+
+  private @Nullable Result startUnlessLocked(Query query, @Nullable Object[] values) {
+    Savepoint before = block.transaction().savepoint();
+    session().setLockTimeout(NO_WAIT);
+    try {
+      Result result = start(query, values, false);
+      before.release();
+      return result;
+    } catch (BelfryException e) {
+      if (!e.code().equals(SqlState.LOCK_NOT_AVAILABLE)) {
+        throw e;
+      }
+      before.rollback();
+      before.release();
+      stopClock();
+      return null;
+    } finally {
+      session().setLockTimeout(context.variables.lockTimeout());
+    }
+  }
+
+  /** Refuses a COPY whose data nobody has given. */
+  private Result unlessAwaitingInput(Result result) {
+    if (result.isCopyIn() && result == running) {
+      fail();
+      throw Failure.NOT_SUPPORTED.because(
+          "COPY FROM STDIN is not supported here, for lack of input");
+    }
+    return result;
+  }
+
+  private void commitImplicit() {
+    stopClock();
+    block.sync(true).join();
+  }
+
+  private void stopClock() {
+    running = null;
+    context.endStatement();
+  }
+
+  private <T> T guarded(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      fail();
+      throw e;
+    }
+  }
+}

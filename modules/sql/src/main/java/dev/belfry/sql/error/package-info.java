@@ -1,0 +1,5 @@
+/** The failures that only SQL has. */
+@NullMarked
+package dev.belfry.sql.error;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,216 @@
+package dev.belfry.sql.plan;
+
+import static dev.belfry.sql.error.Failure.quote;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.SortKey;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.error.Failure;
+import dev.belfry.sql.expression.Binder;
+import dev.belfry.sql.expression.Casts;
+import dev.belfry.sql.expression.Environment;
+import dev.belfry.sql.expression.Expr;
+import dev.belfry.sql.expression.Frame;
+import dev.belfry.sql.expression.Parameters;
+import dev.belfry.sql.expression.TableScope;
+import dev.belfry.sql.syntax.Parser;
+import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.Statement.ColumnSpec;
+import dev.belfry.sql.syntax.Statement.KeySpec;
+import dev.belfry.sql.syntax.Statement.Order;
+import dev.belfry.sql.syntax.Term;
+import dev.belfry.sql.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Runs the statements that change tables and indexes. */
+public final class Definitions {
+  private static final Set<String> CURRENT_TIME =
+      Set.of("now", "current_timestamp", "transaction_timestamp", "localtimestamp", "current_date");
+
+  private final Environment environment;
+  private final WriteTransaction transaction;
+
+  public Definitions(Environment environment) {
+    this.environment = environment;
+    this.transaction = environment.transaction();
+  }
+
+  /** Returns the command tag. */
+  public String run(Statement.Definition statement) {
+    if (statement instanceof Statement.CreateTable create) {
+      createTable(create);
+      return "CREATE TABLE";
+    } else if (statement instanceof Statement.CreateIndex create) {
+      createIndex(create);
+      return "CREATE INDEX";
+    } else if (statement instanceof Statement.AddToTable add) {
+      addToTable(add);
+      return "ALTER TABLE";
+    } else if (statement instanceof Statement.Drop drop) {
+      drop.names().stream().distinct().forEach(name -> drop(name, drop));
+      return drop.isTable() ? "DROP TABLE" : "DROP INDEX";
+    }
+    ((Statement.Truncate) statement).tables().forEach(name -> transaction.truncate(table(name)));
+    return "TRUNCATE TABLE";
+  }
+
+  private void createTable(Statement.CreateTable create) {
+    Table.Builder builder = Table.builder(create.name());
+    create.columns().forEach(spec -> builder.columns(column(spec)));
+    List<KeySpec> primary = create.keys().stream().filter(KeySpec::primary).toList();
+    if (primary.size() > 1) {
+      throw Failure.BAD_DEFINITION.because(
+          "table " + quote(create.name()) + " has two primary keys");
+    }
+    primary.forEach(key -> builder.primaryKey(columnsOf(builder.build(), key.columns())));
+    Table table = builder.build();
+    if (created(() -> transaction.create(table), create.ifAbsent())) {
+      create.keys().stream().filter(key -> !key.primary()).forEach(key -> addUnique(table, key));
+    }
+  }
+
+  private void createIndex(Statement.CreateIndex create) {
+    Table table = table(create.table());
+    List<String> names =
+        create.keys().stream().map(key -> ((Term.Name) key.term()).column()).toList();
+    String name = create.name();
+    Index.Builder index = Index.builder(name == null ? freeName(table, names, "idx") : name, table);
+    for (int i = 0; i < names.size(); i++) {
+      index.key(sortKey(table.column(names.get(i)), create.keys().get(i)));
+    }
+    columnsOf(table, create.included()).forEach(index::include);
+    Index built = (create.unique() ? index.unique() : index).build();
+    created(() -> transaction.create(built), create.ifAbsent());
+  }
+
+  private void addToTable(Statement.AddToTable add) {
+    Table table = table(add.name());
+    for (ColumnSpec spec : add.columns()) {
+      if (add.ifAbsent() && table.findColumn(spec.name()).isPresent()) {
+        continue;
+      }
+      table = transaction.addColumn(table, column(spec));
+    }
+    for (KeySpec key : add.keys()) {
+      if (key.primary()) {
+        table = transaction.addPrimaryKey(table, columnsOf(table, key.columns()));
+      } else {
+        addUnique(table, key);
+      }
+    }
+  }
+
+  private void addUnique(Table table, KeySpec key) {
+    String name = key.name();
+    Index.Builder index = Index.builder(
+            name == null ? freeName(table, key.columns(), "key") : name, table)
+        .unique();
+    columnsOf(table, key.columns()).forEach(column -> index.key(column.asc()));
+    transaction.create(index.build());
+  }
+
+  private void drop(String name, Statement.Drop drop) {
+    Table table = transaction.findTable(name).orElse(null);
+    Index index = table == null ? transaction.findIndex(name).orElse(null) : null;
+    if (drop.isTable() ? index != null : table != null) {
+      throw Failure.WRONG_OBJECT_TYPE.because(
+          quote(name) + " is " + (drop.isTable() ? "an index" : "a table"));
+    }
+    try {
+      if (index != null) {
+        transaction.drop(index);
+      } else if (drop.isTable()) {
+        transaction.drop(table(name));
+      } else {
+        throw Failure.UNKNOWN_OBJECT.because("there is no index " + quote(name));
+      }
+    } catch (BelfryException e) { // it may also have gone during the wait for its lock
+      if (!drop.ifExists()
+          || !Set.of(SqlState.UNKNOWN_TABLE, SqlState.UNKNOWN_OBJECT).contains(e.code())) {
+        throw e;
+      }
+    }
+  }
+
+  private Column<?> column(ColumnSpec spec) {
+    Column<?> column = spec.type().column(spec.name());
+    Term defaultTerm = spec.defaultValue();
+    if (spec.serial()) {
+      column = column.serial();
+    } else if (defaultTerm != null) {
+      column = withDefault(column, defaultTerm);
+    }
+    return spec.notNull() ? column.notNull() : column;
+  }
+
+  private <T> Column<T> withDefault(Column<T> column, Term term) {
+    if (term instanceof Term.Call call && isCurrentTime(call)) {
+      return column.withDefaultNow();
+    }
+    Parameters parameters = new Parameters(List.of());
+    Expr bound = new Binder(parameters, environment.zone()).bind(term, TableScope.empty());
+    Expr value = Casts.assignment(bound, SqlType.of(column), "column " + quote(column.name()));
+    if (!value.isFixed() || readsSession(term) || !parameters.types().isEmpty()) {
+      throw Failure.NOT_SUPPORTED.because(
+          "a default other than a constant or now() is not supported");
+    }
+    Object constant = value.evaluate(new Frame(environment, new Object[0]));
+    return constant == null ? column : column.withDefault(column.fit(constant));
+  }
+
+  /** The functions without arguments, and one other, give what is current when they are called. */
+  private static boolean readsSession(Term term) {
+    return (term instanceof Term.Call call
+            && (call.parts().isEmpty() || call.function().equals("current_setting")))
+        || term.parts().stream().anyMatch(Definitions::readsSession);
+  }
+
+  private static boolean isCurrentTime(Term.Call call) {
+    return CURRENT_TIME.contains(call.function()) && call.parts().isEmpty();
+  }
+
+  private static boolean created(Runnable creation, boolean ifAbsent) {
+    try {
+      creation.run();
+      return true;
+    } catch (BelfryException e) {
+      if (!ifAbsent || !e.code().equals(SqlState.DUPLICATE_TABLE)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** PostgreSQL's name for an index, such as {@code orders_region_key}, numbered if it is taken. */
+  private String freeName(Table table, List<String> columns, String suffix) {
+    String stem = table.name() + "_" + String.join("_", columns);
+    for (int number = 0; ; number++) {
+      String ending = "_" + suffix + (number == 0 ? "" : number);
+      String name = Parser.truncatedName(ending + stem).substring(ending.length()) + ending;
+      if (transaction.findTable(name).isEmpty() && transaction.findIndex(name).isEmpty()) {
+        return name;
+      }
+    }
+  }
+
+  private Table table(String name) {
+    return transaction.table(name);
+  }
+
+  private static List<Column<?>> columnsOf(Table table, List<String> names) {
+    List<Column<?>> columns = new ArrayList<>();
+    names.forEach(name -> columns.add(table.column(name)));
+    return columns;
+  }
+
+  private static SortKey sortKey(Column<?> column, Order order) {
+    SortKey key = order.descending() ? column.desc() : column.asc();
+    return order.nullsFirst() ? key.nullsFirst() : key.nullsLast();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.belfry.sql.session;
+
+import static dev.belfry.sql.error.Failure.quote;
+import static java.time.ZoneOffset.UTC;
+
+import com.google.common.base.Ascii;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Scan;
+import dev.belfry.api.Setting;
+import dev.belfry.sql.error.Failure;
+import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.type.Times;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
+
+/** A session's setting, with its default and the spellings that it takes. */
+enum Variable {
+  APPLICATION_NAME("application_name", "", true, (name, value) -> value),
+  BYTEA_OUTPUT("bytea_output", "hex", false, only("hex", "hex")),
+  CLIENT_ENCODING("client_encoding", "UTF8", true, Variable::encoding),
+  CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, (name, value) -> value),
+  DATE_STYLE("DateStyle", "ISO, MDY", true, only("ISO, MDY", "iso(, ?(mdy|dmy|ymd))?|mdy, ?iso")),
+  DEFAULT_ISOLATION("default_transaction_isolation", "read committed", false, Variable::isolation),
+  DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, Variable::flag),
+  EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(1, 3)),
+  INTEGER_DATETIMES("integer_datetimes", "on", true, Variable::fixed),
+  INTERVAL_STYLE("IntervalStyle", "postgres", true, only("postgres", "postgres")),
+  IS_SUPERUSER("is_superuser", "off", true, Variable::fixed),
+  JIT("jit", "off", false, Variable::flag),
+  LOCK_TIMEOUT("lock_timeout", "0", false, Variable::timeout),
+  MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, Variable::fixed),
+  SCAN_WORKERS("belfry.scan_workers", "0", false, integer(0, Scan.MAX_WORKERS)),
+  SEARCH_PATH("search_path", "public", false, (name, value) -> value),
+  SERVER_ENCODING("server_encoding", "UTF8", true, Variable::fixed),
+  SERVER_VERSION("server_version", "18.0 (Belfry)", true, Variable::fixed),
+  SERVER_VERSION_NUM("server_version_num", "180000", false, Variable::fixed),
+  SESSION_AUTHORIZATION("session_authorization", "", true, Variable::fixed),
+  STANDARD_STRINGS("standard_conforming_strings", "on", true, only("on", "on|true")),
+  STATEMENT_TIMEOUT("statement_timeout", "0", false, Variable::timeout),
+  SYNCHRONOUS_COMMIT("synchronous_commit", "on", false, Variable::synchronous),
+  TIME_ZONE("TimeZone", "UTC", true, Variable::zoneName),
+  WORK_MEM("work_mem", heapShare(8), false, Variable::workMemory);
+
+  private static final long MIN_WORK_BYTES = 64 << 10;
+  private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}");
+
+  final String spelling;
+  final String defaultValue;
+
+  /** Whether a client is told of each change. */
+  final boolean isReported;
+
+  @SuppressWarnings("ImmutableEnumChecker") // each is a function without state
+  private final BinaryOperator<String> normalizer;
+
+  Variable(
+      String spelling, String defaultValue, boolean isReported, BinaryOperator<String> normalizer) {
+    this.spelling = spelling;
+    this.defaultValue = defaultValue;
+    this.isReported = isReported;
+    this.normalizer = normalizer;
+  }
+
+  static Optional<Variable> find(String name) {
+    return Arrays.stream(values())
+        .filter(one -> Ascii.equalsIgnoreCase(one.spelling, name))
+        .findAny();
+  }
+
+  /** The value as it is shown. Fails if this setting cannot have it. */
+  String normalize(String value) {
+    return normalizer.apply(spelling, value);
+  }
+
+  Duration asDuration(String value) {
+    return Setting.duration(spelling, defaultValue, "").parse(value);
+  }
+
+  static long asBytes(String value) {
+    return Setting.bytes("work_mem", "", MIN_WORK_BYTES, "").parse(value);
+  }
+
+  /** A bare number is hours east, as in SQL; anything else is a name or in POSIX's sense. */
+  static ZoneId asZone(String value) {
+    String name =
+        HOURS.matcher(value).matches() ? "%+d".formatted(-Integer.parseInt(value)) : value;
+    return Times.findZone(name)
+        .orElseThrow(() -> Failure.BAD_PARAMETER.because("there is no time zone " + quote(value)));
+  }
+
+  static String isolation(String name, String value) {
+    if (Ascii.equalsIgnoreCase(value, "serializable")) {
+      throw Failure.NOT_SUPPORTED.because("isolation level SERIALIZABLE is not supported");
+    }
+    return Setting.choice(
+            name, List.of("read committed", "read uncommitted", "repeatable read"), "")
+        .parse(value);
+  }
+
+  static String flag(String name, String value) {
+    try {
+      return (Boolean) SqlType.BOOL.parse(value, UTC) ? "on" : "off";
+    } catch (BelfryException e) {
+      throw Failure.BAD_PARAMETER.because(name + " is on or off, not " + quote(value));
+    }
+  }
+
+  private static String synchronous(String name, String value) {
+    return value.matches("(?i)local|remote_write|remote_apply") ? "on" : flag(name, value);
+  }
+
+  /** SQL_ASCII asks for no conversion, which is what every client gets. */
+  private static String encoding(String name, String value) {
+    return Ascii.equalsIgnoreCase(value, "SQL_ASCII")
+        ? "SQL_ASCII"
+        : only("UTF8", "'?(utf-?8|unicode)'?").apply(name, value);
+  }
+
+  private static String timeout(String name, String value) {
+    long millis = Setting.duration(name, "0", "").parse(value).toMillis();
+    if (millis == 0) {
+      return "0";
+    }
+    return millis % 1000 != 0
+        ? millis + "ms"
+        : millis % 60_000 != 0 ? millis / 1000 + "s" : millis / 60_000 + "min";
+  }
+
+  private static String zoneName(String name, String value) {
+    String id = asZone(value).getId();
+    return Ascii.equalsIgnoreCase(id, value) ? id : Ascii.toUpperCase(value);
+  }
+
+  /** A bare number is kilobytes, as in PostgreSQL. */
+  private static String workMemory(String name, String value) {
+    String size = value.matches("\\d+") ? value + "kB" : value;
+    if (asBytes(size) > asBytes(heapShare(2))) {
+      throw Failure.BAD_PARAMETER.because(name + " is at most " + heapShare(2) + ", half the heap");
+    }
+    return size;
+  }
+
+  private static String fixed(String name, String value) {
+    throw Failure.FIXED_SETTING.because(name + " cannot be changed");
+  }
+
+  private static BinaryOperator<String> integer(int min, int max) {
+    return (name, value) ->
+        Setting.integer(name, min, min, max, "").parse(value).toString();
+  }
+
+  private static BinaryOperator<String> only(String shown, String spellings) {
+    return (name, value) -> {
+      if (!value.matches("(?i)" + spellings)) {
+        throw Failure.NOT_SUPPORTED.because(
+            "%s %s is not supported; only %s is".formatted(name, quote(value), shown));
+      }
+      return shown;
+    };
+  }
+
+  private static String heapShare(int divisor) {
+    return Math.max(1, (Runtime.getRuntime().maxMemory() >> 20) / divisor) + "MB";
+  }
+}

@@ -1,0 +1,203 @@
+package dev.belfry.sql.type;
+
+import static dev.belfry.sql.error.Failure.quote;
+
+import com.google.common.base.Ascii;
+import dev.belfry.api.BelfryException;
+import dev.belfry.sql.error.Failure;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** Reads a date or time that is spelled year first: day, then time, zone and era, all optional. */
+final class TimeParser {
+  private static final int MAX_OFFSET_HOURS = 15;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  private final SqlType type;
+  private final String text;
+  private int at;
+  private int year;
+  private int month;
+  private int day;
+  private long microOfDay;
+  private ZoneId zone;
+
+  private TimeParser(SqlType type, String text, ZoneId zone) {
+    this.type = type;
+    this.text = text;
+    this.zone = zone;
+  }
+
+  static Object parse(SqlType type, String text, ZoneId sessionZone) {
+    String trimmed = text.trim();
+    if (trimmed.isEmpty() || !isDigit(trimmed.charAt(0))) {
+      return parseWord(type, trimmed, sessionZone);
+    }
+    return new TimeParser(type, trimmed, sessionZone).read();
+  }
+
+  private static Object parseWord(SqlType type, String word, ZoneId zone) {
+    Instant instant = switch (Ascii.toLowerCase(word)) {
+      case "infinity", "+infinity" -> Instant.MAX;
+      case "-infinity" -> Instant.MIN;
+      case "epoch" -> Instant.EPOCH;
+      case "now" -> Instant.now();
+      default -> throw invalid(type, word);
+    };
+    ZoneId shownIn = instant.equals(Instant.EPOCH) ? ZoneOffset.UTC : zone;
+    return Times.convert(instant, type, shownIn);
+  }
+
+  private Object read() {
+    readDay();
+    if (accept('T') || accept('t') || (skipSpaces() && atDigit())) {
+      readTime();
+    }
+    while (at < text.length()) {
+      skipSpaces();
+      readSuffix();
+    }
+    LocalDate date;
+    try {
+      date = LocalDate.of(year, month, day);
+    } catch (DateTimeException e) {
+      throw outOfRange();
+    }
+    if (type == SqlType.DATE) {
+      return Times.checked(date);
+    }
+    LocalDateTime time = date.atStartOfDay().plusNanos(microOfDay * 1000);
+    return Times.convert(time, type, zone);
+  }
+
+  private void readDay() {
+    year = readNumber(8);
+    int yearDigits = at;
+    if (yearDigits == 8 && !text.startsWith("-", at)) {
+      month = year / 100 % 100;
+      day = year % 100;
+      year /= 10_000;
+    } else {
+      char separator = at < text.length() ? text.charAt(at++) : ' ';
+      if (yearDigits < 3 || "-/.".indexOf(separator) < 0) {
+        throw invalid(type, text);
+      }
+      month = readNumber(2);
+      expect(separator);
+      day = readNumber(2);
+    }
+    if (year == 0) {
+      throw outOfRange();
+    }
+  }
+
+  private void readTime() {
+    int hour = readNumber(2);
+    expect(':');
+    int minute = readNumber(2);
+    int second = accept(':') ? readNumber(2) : 0;
+    microOfDay = (hour * 3600L + minute * 60L + second) * 1_000_000;
+    if (accept('.')) {
+      int start = at;
+      while (atDigit()) {
+        at++;
+      }
+      microOfDay += (long) Math.rint(Double.parseDouble("0." + text.substring(start, at)) * 1e6);
+    }
+    if (minute > 59 || second > 60 || microOfDay > MICROS_PER_DAY) {
+      throw outOfRange();
+    }
+  }
+
+  private void readSuffix() {
+    if (accept('+') || accept('-')) {
+      readOffset(text.charAt(at - 1) == '-' ? -1 : 1);
+      return;
+    }
+    int end = text.indexOf(' ', at);
+    String word = text.substring(at, end < 0 ? text.length() : end);
+    at += word.length();
+    if (Ascii.equalsIgnoreCase(word, "BC") && year > 0) {
+      year = 1 - year;
+    } else if (!Ascii.equalsIgnoreCase(word, "AD")) {
+      zone = Times.findZone(word)
+          .orElseThrow(() -> word.contains("/")
+              ? Failure.BAD_PARAMETER.because("there is no time zone " + quote(word))
+              : invalid(type, text));
+    }
+  }
+
+  private void readOffset(int sign) {
+    int start = at;
+    int hours = readNumber(4);
+    int minutes = 0;
+    int seconds = 0;
+    if (at - start > 2) {
+      minutes = hours % 100;
+      hours /= 100;
+    } else if (accept(':')) {
+      minutes = readNumber(2);
+      seconds = accept(':') ? readNumber(2) : 0;
+    }
+    if (hours > MAX_OFFSET_HOURS || minutes > 59 || seconds > 59) {
+      throw Failure.BAD_ZONE_OFFSET.because("the offset in " + quote(text) + " is out of range");
+    }
+    zone = ZoneOffset.ofTotalSeconds(sign * (hours * 3600 + minutes * 60 + seconds));
+  }
+
+  private int readNumber(int maxDigits) {
+    int start = at;
+    int value = 0;
+    while (atDigit()) {
+      if (at - start == maxDigits) {
+        throw outOfRange();
+      }
+      value = value * 10 + text.charAt(at++) - '0';
+    }
+    if (at == start) {
+      throw invalid(type, text);
+    }
+    return value;
+  }
+
+  private boolean skipSpaces() {
+    int start = at;
+    while (at < text.length() && text.charAt(at) == ' ') {
+      at++;
+    }
+    return at > start;
+  }
+
+  private boolean accept(char wanted) {
+    boolean found = at < text.length() && text.charAt(at) == wanted;
+    at += found ? 1 : 0;
+    return found;
+  }
+
+  private void expect(char wanted) {
+    if (!accept(wanted)) {
+      throw invalid(type, text);
+    }
+  }
+
+  private boolean atDigit() {
+    return at < text.length() && isDigit(text.charAt(at));
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private BelfryException outOfRange() {
+    return Failure.DATETIME_OUT_OF_RANGE.because("a field of " + quote(text) + " is out of range");
+  }
+
+  private static BelfryException invalid(SqlType type, String text) {
+    return Failure.BAD_DATETIME.because(
+        quote(text) + " is not a valid " + type + "; spell it like 2024-02-29 13:45:00");
+  }
+}

@@ -1,0 +1,120 @@
+package dev.belfry.sql;
+
+import static dev.belfry.sql.type.SqlType.INT4;
+import static dev.belfry.sql.type.SqlType.INT4_ARRAY;
+import static dev.belfry.sql.type.SqlType.INT8;
+import static dev.belfry.sql.type.SqlType.TEXT;
+import static dev.belfry.sql.type.SqlType.TIMESTAMPTZ;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.sql.SqlSession.Status;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Parameters, prepared statements, settings and rights. */
+class SqlSessionTest extends SqlTestBase {
+  @BeforeEach
+  void createTable() {
+    run("CREATE TABLE t (id serial PRIMARY KEY, body text, at timestamptz DEFAULT now())");
+  }
+
+  @Test
+  void parametersTakeTheirTypesFromTheirUse() {
+    assertThat(prepare("SELECT $1 FROM t WHERE id = ANY($2) AND at < $3 AND $4 > id LIMIT $5")
+            .parameters())
+        .containsExactly(TEXT, INT4_ARRAY, TIMESTAMPTZ, INT4, INT8);
+    assertThatThrownBy(() -> prepare("SELECT $2")).hasMessageContaining("$1");
+  }
+
+  @Test
+  void queryTakesJavaValuesAndKeepsTextAsText() {
+    String body = "'); DROP TABLE t; --";
+    assertThat(sql.query("INSERT INTO t (body) VALUES ($1) RETURNING id", body))
+        .containsExactly(List.of(1));
+    assertThat(sql.query(
+            "SELECT body FROM t WHERE id = ANY($1) AND at > $2 LIMIT $3",
+            List.of(1L),
+            "2000-01-01",
+            5))
+        .containsExactly(List.of(body));
+    assertThatThrownBy(() -> sql.query("SELECT 1 FROM t WHERE id = $1", 1.5))
+        .hasMessageContaining("$1");
+  }
+
+  @Test
+  void preparedStatementFollowsItsTable() {
+    Query count = prepare("SELECT count(*) FROM t WHERE body = 'x'");
+    Query all = prepare("SELECT * FROM t");
+    run("DROP TABLE t; CREATE TABLE t (body text); INSERT INTO t VALUES ('x')");
+    assertThat(sql.execute(count).toList()).containsExactly(List.of(1L));
+    assertThatThrownBy(() -> sql.execute(all)).hasMessageContaining("must not change result type");
+  }
+
+  @Test
+  void tryExecuteNeverWaitsAndThenHasDoneNothing() {
+    SqlSession other = SqlSession.open(belfry, "belfry");
+    run(other, "BEGIN; INSERT INTO t VALUES (2)");
+    Query insert = prepare("INSERT INTO t VALUES (1), (2)");
+    assertThat(sql.tryExecute(insert)).isNull();
+    assertThat(sql.tryExecute(prepare("SELECT count(*) FROM t"))).isNull();
+    assertThat(sql.tryExecute(prepare("SELECT pg_sleep(1)"))).isNull();
+    assertThat(run(other, "INSERT INTO t VALUES (1); ROLLBACK")).containsExactly("ROLLBACK");
+    assertThat(sql.tryExecute(insert).tag()).isEqualTo("INSERT 0 2");
+    sql.sync().join();
+    assertThat(run(other, "SELECT count(*) FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void settingsFollowTheirTransaction() {
+    assertThat(sql.takeChangedSettings()).containsEntry("TimeZone", "UTC");
+    run("BEGIN; SET application_name = 'kept'; SET LOCAL TIME ZONE 'asia/tokyo'; SAVEPOINT s");
+    run("SET application_name = 'undone'; ROLLBACK TO s");
+    assertThat(run("SHOW timezone")).containsExactly("Asia/Tokyo");
+    run("COMMIT; BEGIN; SET lock_timeout = 1000; ROLLBACK");
+    assertThat(sql.takeChangedSettings()).isEqualTo(Map.of("application_name", "kept"));
+    assertThat(run("SHOW lock_timeout")).containsExactly("0");
+    assertFails("42704", "SET nonsense = 1");
+    assertFails("55P02", "SET belfry.cache_size = '1MB'");
+  }
+
+  @Test
+  void statementTimeoutFailsTheTransaction() {
+    run("SET statement_timeout = '20ms'");
+    assertFails("57014", "BEGIN; SELECT count(*) FROM generate_series(1, 2000000000)");
+    assertThat(sql.status()).isEqualTo(Status.FAILED);
+    assertThat(run("COMMIT")).containsExactly("ROLLBACK");
+  }
+
+  @Test
+  void onlyAdministratorsSwapPluginsAndManageUsers() {
+    run("CREATE USER ann PASSWORD 'first'");
+    SqlSession ann = SqlSession.open(belfry, "belfry", "ann");
+    for (String statement : List.of(
+        "ALTER SYSTEM SET belfry.queue = 'paged'",
+        "CREATE USER bob",
+        "ALTER USER ann SUPERUSER",
+        "DROP USER ann",
+        "CREATE DATABASE d",
+        "CHECKPOINT")) {
+      assertFails("42501", ann, statement);
+    }
+    run(ann, "ALTER USER ann PASSWORD 'second'");
+    Users users = Users.of(belfry);
+    assertThat(users.verify("ann", "first")).isEmpty();
+    assertThat(users.verify("ann", "second")).isPresent();
+    assertThat(users.verify("nobody", "")).isEmpty();
+    run("ALTER USER ann SUPERUSER");
+    assertThat(run(ann, "ALTER SYSTEM SET belfry.queue = 'paged'; SHOW belfry.queue"))
+        .containsExactly("paged");
+    assertThat(users.verify("ann", "second")).isPresent();
+    assertFails("42501", ann, "DROP DATABASE \"belfry.system\"");
+    assertThatThrownBy(() -> SqlSession.open(belfry, Users.DATABASE))
+        .isInstanceOf(BelfryException.class);
+    run("DROP USER ann");
+    assertFails("42501", ann, "CHECKPOINT");
+  }
+}
