@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -134,6 +135,18 @@ final class FileCommands {
         description = "Columns to leave out.")
     List<String> ignored = new ArrayList<>();
 
+    @Option(
+        names = "--skip-line",
+        split = ",",
+        paramLabel = "N",
+        description = "Leave out the row on this line.")
+    List<Long> skippedLines = new ArrayList<>();
+
+    @Option(
+        names = "--keep-totals",
+        description = "Import a last row that begins with Total or Sum.")
+    boolean keepTotals;
+
     @Option(names = "--trim", description = "Remove the spaces around unquoted text.")
     boolean trim;
 
@@ -180,6 +193,8 @@ final class FileCommands {
           typed,
           nulls,
           ignored,
+          Set.copyOf(skippedLines),
+          keepTotals,
           trim,
           pad,
           !unguarded);

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
  * A command, whose fields picocli fills for one run. A parameter's label, such as {@code TABLE},
  * also tells the prompt how to complete it.
  */
-@Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", usageHelpWidth = 100)
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
 public abstract class ShellCommand {
   @Option(
       names = "--format",

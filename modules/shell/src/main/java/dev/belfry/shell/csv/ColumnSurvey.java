@@ -187,7 +187,7 @@ final class ColumnSurvey {
       if (misfit.line() != first.line()) {
         return "%s is not %s (--null, --type)".formatted(misfit, lastStanding.type());
       }
-      if (misfit.text().matches(".{0,12}\\d.{0,12}")
+      if (misfit.text().matches(".{0,12}\\p{Nd}.{0,12}")
           && misfit.text().codePoints().filter(Character::isLetter).count() < 4) {
         return "kept as written, like " + misfit;
       }

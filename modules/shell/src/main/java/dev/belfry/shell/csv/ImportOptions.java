@@ -5,6 +5,7 @@ import dev.belfry.shell.text.Spelling.DateOrder;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the primary key of a new table; empty for none
  * @param nulls further spellings of NULL
  * @param ignored columns of the file to leave out
+ * @param skippedLines the numbers of lines whose rows are left out
+ * @param keepTotals whether a last row that is labelled as a total is data
  * @param pad whether a short row ends in NULLs
  */
 public record ImportOptions(
@@ -27,6 +30,8 @@ public record ImportOptions(
     Map<String, Type> types,
     List<String> nulls,
     List<String> ignored,
+    Set<Long> skippedLines,
+    boolean keepTotals,
     boolean trim,
     boolean pad,
     boolean formulaGuard) {}

@@ -198,6 +198,10 @@ public final class Importer {
     if (records.repeatedHeaders() > 0) {
       notes.add(Values.count(records.repeatedHeaders(), "repeat") + " of the header left out");
     }
+    if (records.unitsLine() > 0) {
+      notes.add("line %d has no numbers, unlike the next; if it holds units, give --skip-line %<d"
+          .formatted(records.unitsLine()));
+    }
     if (!mayGuessKey) {
       notes.add(
           "column \"id\" has repeats, gaps or very long values, so there is no primary key (--key)");

@@ -21,7 +21,8 @@ import java.util.stream.IntStream;
  * @param skippedLines the lines above the first row of the table, which may be its header
  * @param header that row's fields
  * @param padded whether a space follows each separator
- * @param quotesAll whether even the header is quoted without need, so that quotes mean nothing
+ * @param quotesAll whether even the header is quoted without need, so that quotes do not mark text
+ * @param quotesNull whether no field at all is bare, so that a quoted empty one stands for NULL
  */
 record Layout(
     Charset encoding,
@@ -29,7 +30,8 @@ record Layout(
     int skippedLines,
     List<String> header,
     boolean padded,
-    boolean quotesAll) {
+    boolean quotesAll,
+    boolean quotesNull) {
   private static final int HEAD_CHARS = 1 << 18;
   private static final int HEAD_RECORDS = 200;
   private static final int MAX_TITLE_RECORDS = 20;
@@ -38,7 +40,12 @@ record Layout(
   private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
 
   private record Line(
-      int number, List<String> fields, boolean blank, boolean padded, boolean quoted) {
+      int number,
+      List<String> fields,
+      boolean blank,
+      boolean padded,
+      boolean quoted,
+      boolean bare) {
     long filled() {
       return fields.stream().filter(field -> !field.isEmpty()).count();
     }
@@ -75,7 +82,16 @@ record Layout(
         .map(name -> options.formulaGuard() ? FormulaGuard.undo(name) : name)
         .toList();
     return new Layout(
-        encoding, separator, header.number() - 1, names, header.padded(), header.quoted());
+        encoding,
+        separator,
+        header.number() - 1,
+        names,
+        header.padded(),
+        header.quoted(),
+        header.quoted()
+            && lines.stream()
+                .noneMatch(
+                    line -> line.number() >= header.number() && !line.blank() && line.bare()));
   }
 
   /** The findings that differ from plain CSV, in words. */
@@ -87,6 +103,9 @@ record Layout(
     if (separator != ',') {
       found.add("fields separated by " + (separator == '\t' ? "tabs" : "\"" + separator + "\"")
           + " (--separator)");
+    }
+    if (quotesNull) {
+      found.add("every field is quoted, so an empty one is NULL");
     }
     if (skippedLines > 0) {
       found.add(Values.count(skippedLines, "line") + " above the table left out (--skip)");
@@ -169,6 +188,11 @@ record Layout(
         .anyMatch(Line::blank);
   }
 
+  private static boolean needsQuotes(String text, char separator) {
+    return text.startsWith("#")
+        || text.chars().anyMatch(c -> c == separator || c == '"' || c == '\n' || c == '\r');
+  }
+
   private static List<Line> parse(String head, char separator, int skipped) {
     List<Line> lines = new ArrayList<>();
     CsvReader<Fields> csv = Fields.reader(separator)
@@ -186,7 +210,8 @@ record Layout(
                   && IntStream.range(1, fields.size())
                       .allMatch(i -> fields.text(i).startsWith(" ")),
               IntStream.range(0, fields.size())
-                  .anyMatch(i -> fields.isQuoted(i) && fields.text(i).indexOf(separator) < 0))));
+                  .anyMatch(i -> fields.isQuoted(i) && !needsQuotes(fields.text(i), separator)),
+              !IntStream.range(0, fields.size()).allMatch(fields::isQuoted))));
     } catch (CsvParseException cutOffOrWrongSeparator) {
       // The lines so far are the evidence. A real fault is reported when the rows are read.
     }

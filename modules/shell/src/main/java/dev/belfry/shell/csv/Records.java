@@ -11,11 +11,16 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a file's data rows, as text. */
 final class Records implements Closeable {
+  private static final Set<String> TOTALS =
+      Set.of("total", "totals", "total:", "grand total", "sum");
+
   private final Source source;
   private final Layout layout;
   private final ImportOptions options;
@@ -27,6 +32,12 @@ final class Records implements Closeable {
   private final boolean hasHeader;
   private boolean atFirstRow = true;
   private long repeatedHeaders;
+  private long rows;
+
+  /** The line of the latest row, if it is labelled as a total; otherwise 0. */
+  private long totalsLine;
+
+  private long unitsLine;
 
   Records(Source source, Layout layout, ImportOptions options) throws IOException {
     this.source = source;
@@ -53,7 +64,7 @@ final class Records implements Closeable {
     while (advance()) {
       boolean isHeader = atFirstRow && hasHeader;
       atFirstRow = false;
-      if (isHeader || isBlank()) {
+      if (isHeader || isBlank() || isSkipped()) {
         continue;
       }
       if (repeatsHeader()) {
@@ -63,7 +74,15 @@ final class Records implements Closeable {
       if (fields.size() != width) {
         checkWidth();
       }
+      watchForOddRows();
       return true;
+    }
+    if (totalsLine > 0 && !options.keepTotals()) {
+      throw failure(
+          totalsLine,
+          "the last row looks like totals. Give --skip-line %d, or --keep-totals."
+              .formatted(totalsLine),
+          null);
     }
     return false;
   }
@@ -74,7 +93,8 @@ final class Records implements Closeable {
     String value = fields.text(field);
     if (!fields.isQuoted(field) || layout.quotesAll()) {
       value = trims && !fields.isQuoted(field) ? Values.strip(value) : value;
-      if ((value.isEmpty() && !fields.isQuoted(field)) || isNullWord(value)) {
+      if ((value.isEmpty() && (!fields.isQuoted(field) || layout.quotesNull()))
+          || isNullWord(value)) {
         return null;
       }
     }
@@ -97,6 +117,11 @@ final class Records implements Closeable {
     return repeatedHeaders;
   }
 
+  /** The line of a first row that has no digit although the second has, as units do; or 0. */
+  long unitsLine() {
+    return rows > 1 ? unitsLine : 0;
+  }
+
   ShellFailure failure(long line, String problem, @Nullable Throwable cause) {
     return new ShellFailure("line %d of %s: %s".formatted(line, source.name(), problem), cause);
   }
@@ -104,6 +129,31 @@ final class Records implements Closeable {
   @Override
   public void close() throws IOException {
     text.close();
+  }
+
+  private boolean isSkipped() {
+    return !options.skippedLines().isEmpty() && options.skippedLines().contains(line());
+  }
+
+  private void watchForOddRows() {
+    rows++;
+    String label = fields.text(0);
+    boolean total = rows > 2
+        && width > 1
+        && !label.isEmpty()
+        && "TtGgSs".indexOf(label.charAt(0)) >= 0
+        && !isMarkedAsText(0)
+        && TOTALS.contains(label.strip().toLowerCase(Locale.ROOT));
+    totalsLine = total ? line() : 0;
+    if (rows <= 2) {
+      boolean digits =
+          fields.stripped().stream().flatMapToInt(String::chars).anyMatch(Character::isDigit);
+      if (rows == 1 && !digits && width > 1) {
+        unitsLine = line();
+      } else if (rows == 2 && !digits) {
+        unitsLine = 0;
+      }
+    }
   }
 
   private boolean isNullWord(String value) {

@@ -39,7 +39,7 @@ final class Failures {
               Values.quote(unknown.getCommand()), nearest.isEmpty() ? " See help." : nearest);
     } else if (failure instanceof SyntaxError || failure instanceof EOFException) {
       message = "syntax error: " + message
-          + (message.contains("'") ? ". An apostrophe is written \\' outside quotes." : "");
+          + (message.endsWith("quote: '") ? ". An apostrophe is written \\' outside quotes." : "");
     } else if (failure instanceof IOException io) {
       message = ShellFailure.describe(io);
     } else if (failure instanceof InterruptedException) {

@@ -102,6 +102,9 @@ public final class Interpreter implements AutoCloseable {
       if (exitStatus != null) {
         return exitStatus;
       }
+      if (e instanceof Skipped) {
+        return 1;
+      }
       line = e instanceof SyntaxError syntax ? syntax.line() : line;
       err.println(
           (script == null ? "" : script + ":" + (line + 1) + ": ") + Failures.describe(e, session));
@@ -189,7 +192,7 @@ public final class Interpreter implements AutoCloseable {
         pipeFailed |= created.get(Closure.PIPE_EXCEPTION) != null;
         errorStatus = job.parent() == null && Failures.hasErrorStatus(job);
       } else if (before == Job.Status.Created && pipeFailed && job.parent() != null) {
-        throw new ShellFailure("stopped, because an earlier stage of a pipe has failed");
+        throw new Skipped();
       }
     });
     return created;
@@ -221,6 +224,11 @@ public final class Interpreter implements AutoCloseable {
   private Object exit(List<Object> arguments) {
     exitStatus = arguments.isEmpty() ? 0 : Integer.parseInt(arguments.get(0).toString());
     throw new ShellFailure("exit");
+  }
+
+  /** Stops a closure after one of its pipes has failed and Gogo has printed why. */
+  private static final class Skipped extends RuntimeException {
+    private static final long serialVersionUID = 1;
   }
 
   /** Survives Gogo's closing it, and reports the errors of a {@code PrintStream}. */

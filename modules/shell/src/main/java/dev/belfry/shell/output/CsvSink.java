@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CsvSink implements RowSink {
   private static final Pattern LOOKS_TYPED = Pattern.compile(
-      "(?is)[-+\u2212(.\\\\\\d\\s\u00a0\u001a`].*|.*[\\d\\s\u00a0]|true|false|nan|inf|infinity|.{8}-.{27}");
+      "(?is)[-+\u2212(.\\\\\\d\\s\u00a0\u001a`].*|.*[\\d\\s\u00a0]|true|false|nan|inf|infinity|(grand )?total[s:]?|sum|.{8}-.{27}");
 
   private final CsvWriter csv;
   private final boolean guardsFormulas;

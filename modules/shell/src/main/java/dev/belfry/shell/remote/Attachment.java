@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Properties;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
@@ -68,6 +69,10 @@ final class Attachment {
         remote.setSize(new Size(
             Integer.parseInt(hello.getProperty("columns", "80")),
             Integer.parseInt(hello.getProperty("rows", "24"))));
+        Attributes attributes = remote.getAttributes();
+        attributes.setLocalFlag(
+            Attributes.LocalFlag.ECHOCTL, false); // or ^C follows the next prompt
+        remote.setAttributes(attributes);
         terminal = remote;
         status = shells.interactive(visit, remote, started -> shell = started);
         remote.flush();
