@@ -38,6 +38,9 @@
     <module>modules/shell</module>
     <module>platform-launcher</module>
 
+    <!-- The built jars, from outside -->
+    <module>integration/tests</module>
+
     <!-- Tests of the built jars, benchmarks and examples -->
     <module>integration/benchmarks</module>
   </modules>

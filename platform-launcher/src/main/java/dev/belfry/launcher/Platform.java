@@ -64,7 +64,10 @@ final class Platform {
     properties.put(Constants.FRAMEWORK_STORAGE, scratch.resolve("felix").toString());
     // JLine finds sun.misc.Signal by name, to catch Ctrl-C.
     properties.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.misc");
-    properties.put("felix.fileinstall.dir", deploy().toString());
+    // File Install would split a name at its commas and expand ${...} in it.
+    boolean plain = !deploy().toString().matches(".*[,$].*");
+    Path watched = plain ? deploy() : Files.createSymbolicLink(scratch.resolve("deploy"), deploy());
+    properties.put("felix.fileinstall.dir", watched.toString());
     properties.put("felix.fileinstall.tmpdir", scratch.resolve("deploying").toString());
     properties.put("felix.fileinstall.poll", "500");
     properties.put("felix.fileinstall.noInitialDelay", "true");
