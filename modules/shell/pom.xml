@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.belfry</groupId>
-      <artifactId>belfry-api</artifactId>
+      <artifactId>belfry-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.felix</groupId>

@@ -1,6 +1,7 @@
 /** Gogo commands, the prompt, the remote shell, and CSV import and export. It exports nothing. */
 module dev.belfry.shell {
   requires dev.belfry.api;
+  requires dev.belfry.sql;
   requires de.siegmar.fastcsv;
   requires info.picocli;
   requires org.apache.felix.gogo.jline;

@@ -5,6 +5,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
+import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.plan.Outcome;
 import dev.belfry.sql.session.Block;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -171,6 +173,15 @@ public final class SqlSession implements AutoCloseable {
     return block.isFailed()
         ? Status.FAILED
         : block.isExplicit() ? Status.IN_TRANSACTION : Status.IDLE;
+  }
+
+  /**
+   * The transaction that BEGIN has opened, for calls on the Java API within it; nothing outside
+   * one. Only SQL may end it. Fails with {@code 25P02} if it has failed.
+   */
+  public Optional<WriteTransaction> transaction() {
+    block.checkNotFailed();
+    return block.isExplicit() ? Optional.of(block.transaction()) : Optional.empty();
   }
 
   /** The engine's session: its id, its listener, and the way to cancel. */

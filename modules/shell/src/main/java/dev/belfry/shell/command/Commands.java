@@ -24,6 +24,7 @@ public final class Commands {
     ALL.put("belfry:help", HelpCommand::new);
     ALL.put("belfry:demo", DemoCommand::new);
     ALL.put("belfry:status", BelfryCommands.Status::new);
+    ALL.put("belfry:sql", SqlCommand::new);
     ALL.put("belfry:settings", BelfryCommands.ListSettings::new);
     ALL.put("belfry:backup", BelfryCommands.Backup::new);
     ALL.put("belfry:checkpoint", BelfryCommands.Checkpoint::new);

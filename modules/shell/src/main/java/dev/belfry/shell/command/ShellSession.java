@@ -8,11 +8,13 @@ import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.shell.text.ShellFailure;
+import dev.belfry.sql.Result;
+import dev.belfry.sql.SqlSession;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * A session with the transaction that {@code session:begin} may have opened in it. Without one,
@@ -26,14 +28,16 @@ public final class ShellSession {
   }
 
   private final String name;
+  private final SqlSession sql;
   private final Session session;
   private final ReentrantLock turn = new ReentrantLock();
-  private volatile @Nullable WriteTransaction open;
+  private volatile boolean inTransaction;
 
-  ShellSession(String name, Session session) {
+  ShellSession(String name, SqlSession sql) {
     this.name = name;
-    this.session = session;
-    session.setLabel("shell " + name);
+    this.sql = sql;
+    this.session = sql.session();
+    sql.setDefault("application_name", "shell " + name);
   }
 
   /** The database that it works in. */
@@ -55,7 +59,7 @@ public final class ShellSession {
   <R> R write(Work<WriteTransaction, R> work) throws IOException {
     takeTurn();
     try {
-      WriteTransaction begun = open;
+      WriteTransaction begun = sql.transaction().orElse(null);
       if (begun != null) {
         return underSavepoint(begun, work);
       }
@@ -70,32 +74,35 @@ public final class ShellSession {
     }
   }
 
-  void begin(Isolation isolation) throws IOException {
+  /** Runs SQL, whose BEGIN and COMMIT are those of {@code session:begin} and {@code commit}. */
+  void sql(String script, Consumer<Result> results) throws IOException {
     takeTurn();
     try {
-      if (inTransaction()) {
-        throw new ShellFailure("session \"%s\" is already in a transaction".formatted(name));
-      }
-      open = session.beginWrite(isolation);
+      sql.run(script, results);
     } finally {
+      inTransaction = sql.status() != SqlSession.Status.IDLE;
       turn.unlock();
     }
   }
 
-  void end(boolean commit) throws IOException {
-    takeTurn();
-    try (WriteTransaction transaction = open) {
-      if (transaction == null) {
-        throw new ShellFailure(
-            "session \"%s\" has no transaction. Start one with session:begin.".formatted(name));
-      }
-      open = null;
-      if (commit) {
-        transaction.commit();
-      }
-    } finally {
-      turn.unlock();
+  void begin(Isolation isolation) throws IOException {
+    if (inTransaction) {
+      throw new ShellFailure("session \"%s\" is already in a transaction".formatted(name));
     }
+    sql("BEGIN ISOLATION LEVEL " + isolation.name().replace('_', ' '), result -> {});
+  }
+
+  void end(boolean commit) throws IOException {
+    if (!inTransaction) {
+      throw new ShellFailure(
+          "session \"%s\" has no transaction. Start one with session:begin.".formatted(name));
+    }
+    String command = commit ? "COMMIT" : "ROLLBACK";
+    sql(command, result -> {
+      if (!result.tag().equals(command)) {
+        throw new ShellFailure("the transaction had failed, so it was rolled back");
+      }
+    });
   }
 
   /** Takes the warnings that its commits have raised, unless another command is at work. */
@@ -104,14 +111,14 @@ public final class ShellSession {
       return List.of();
     }
     try {
-      return session.takeWarnings();
+      return sql.takeWarnings();
     } finally {
       turn.unlock();
     }
   }
 
   boolean inTransaction() {
-    return open != null;
+    return inTransaction;
   }
 
   String name() {

@@ -1,9 +1,9 @@
 package dev.belfry.shell.command;
 
 import dev.belfry.api.Belfry;
-import dev.belfry.api.Database;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Suggestions;
+import dev.belfry.sql.SqlSession;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +52,12 @@ public final class Workbench implements AutoCloseable {
   }
 
   synchronized ShellSession open(String name, String database) {
-    Database chosen = followEngine().database(database);
+    Belfry belfry = followEngine();
     if (sessions.containsKey(name)) {
       throw new ShellFailure(
           "session \"%s\" is already open. Go to it with session:use.".formatted(name));
     }
-    ShellSession session = new ShellSession(name, chosen.openSession());
+    ShellSession session = new ShellSession(name, SqlSession.open(belfry, database));
     sessions.put(name, session);
     current = name;
     return session;

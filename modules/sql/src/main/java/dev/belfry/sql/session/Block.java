@@ -79,8 +79,13 @@ public final class Block {
 
   /** Fails if the transaction has failed, unless the statement is one that gets out of that. */
   public void checkAdmits(Statement statement) {
-    if (failed
-        && !(statement instanceof Statement.End || statement instanceof Statement.RollbackTo)) {
+    if (!(statement instanceof Statement.End || statement instanceof Statement.RollbackTo)) {
+      checkNotFailed();
+    }
+  }
+
+  public void checkNotFailed() {
+    if (failed) {
       throw Failure.FAILED_TRANSACTION.because(
           "the transaction has failed, and takes nothing but ROLLBACK");
     }
