@@ -52,5 +52,11 @@
       <artifactId>belfry-scan-partition</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
+import dev.belfry.engine.log.LogReader;
 import dev.belfry.testkit.SimulatedDisk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +33,15 @@ class CrashTest {
   /** What a crash left, and the states that it may hold. */
   private record Wreck(String name, SimulatedDisk disk, List<String> allowed, boolean killed) {}
 
+  /** Would warn of a torn record at every other crash. */
+  private static final Logger RECOVERY_LOG = Logger.getLogger(LogReader.class.getName());
+
   private int crashPoints;
+
+  @BeforeAll
+  static void quietenRecovery() {
+    RECOVERY_LOG.setLevel(Level.SEVERE);
+  }
 
   @Test
   @Timeout(value = 20, unit = TimeUnit.MINUTES)

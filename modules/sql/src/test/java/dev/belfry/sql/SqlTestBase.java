@@ -45,15 +45,19 @@ abstract class SqlTestBase {
       } else if (!result.returnsRows()) {
         lines.add(result.tag());
       }
-      while (result.next()) {
-        StringJoiner line = new StringJoiner("|");
-        for (int i = 0; i < result.columns().size(); i++) {
-          line.add(result.text(i));
-        }
-        lines.add(line.toString());
-      }
+      addRows(result, lines);
     });
     return lines;
+  }
+
+  static void addRows(Result result, List<String> lines) {
+    while (result.next()) {
+      StringJoiner line = new StringJoiner("|");
+      for (int i = 0; i < result.columns().size(); i++) {
+        line.add(result.text(i));
+      }
+      lines.add(line.toString());
+    }
   }
 
   List<String> run(String script) {

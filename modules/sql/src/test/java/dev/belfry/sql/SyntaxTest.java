@@ -67,6 +67,16 @@ class SyntaxTest extends SqlTestBase {
   }
 
   @Test
+  void resultsAreNamedAndPrintedAsInPostgres() {
+    assertThat(run("SELECT 1e23::float8, 20266198323167232::float8, 2e-3::float8, 5e-324::float8"))
+        .containsExactly("9.999999999999999e+22|2.0266198323167232e+16|0.002|5e-324");
+    assertThat(prepare(
+                "SELECT (1 + 1)::text::int8, abs(1)::text, coalesce('a'::varchar, 'b'::text), 1")
+            .columns())
+        .hasToString("[int8 bigint, abs text, coalesce character varying, ?column? integer]");
+  }
+
+  @Test
   void hugeValuesAreRefusedBeforeTheyAreMade() {
     assertFails("54000", "SELECT repeat('ab', 2000000000)");
     assertFails("22003", "SELECT 1e999999999");

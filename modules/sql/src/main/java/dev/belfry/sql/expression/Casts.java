@@ -75,7 +75,7 @@ public final class Casts {
         throw Failure.TYPE_MISMATCH.because(
             "%s cannot mix types %s and %s".formatted(construct, common, expression.type()));
       }
-      common = wider;
+      common = (isText(common) && isText(wider)) ? common : wider; // of texts, the first
     }
     SqlType target = common == UNKNOWN ? TEXT : common;
     return expressions.stream().map(expression -> implicit(expression, target)).toList();

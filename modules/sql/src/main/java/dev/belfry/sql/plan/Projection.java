@@ -21,6 +21,8 @@ final class Projection {
   /** PostgreSQL's limit, which the wire protocol's 16-bit counts also need. */
   private static final int MAX_COLUMNS = 1664;
 
+  private static final String UNNAMED = "?column?";
+
   final List<Expr> expressions = new ArrayList<>();
   final List<ResultColumn> columns = new ArrayList<>();
 
@@ -68,24 +70,26 @@ final class Projection {
     return Expr.evaluateAll(expressions, frame.at(row));
   }
 
+  /** A column or function names its result through any casts; failing that, the outer form does. */
   private static String nameOf(Term term) {
-    if (term instanceof Term.Name name) {
+    Term inner = term;
+    while (inner instanceof Term.Cast cast) {
+      inner = cast.operand();
+    }
+    if (inner instanceof Term.Name name) {
       return name.column();
-    } else if (term instanceof Term.Call call) {
+    } else if (inner instanceof Term.Call call) {
       return call.function();
     } else if (term instanceof Term.Cast cast) {
-      String inner = nameOf(cast.operand());
       SqlType type = cast.type().type();
-      return inner.equals("?column?")
-          ? Ascii.toLowerCase(type.element().orElse(type).name())
-          : inner;
+      return Ascii.toLowerCase(type.element().orElse(type).name());
     } else if (term instanceof Term.Compound compound) {
       return switch (compound.form()) {
         case CASE, CASE_OF -> "case";
         case ARRAY -> "array";
-        default -> "?column?";
+        default -> UNNAMED;
       };
     }
-    return "?column?";
+    return UNNAMED;
   }
 }

@@ -70,8 +70,7 @@ final class TermParser {
 
   private void refuseBeyond(int depth, int limit, String what) {
     if (depth > limit) {
-      throw in.failure(
-          Failure.TOO_COMPLEX, what + " nest at most " + limit + " levels deep");
+      throw in.failure(Failure.TOO_COMPLEX, what + " nest at most " + limit + " levels deep");
     }
   }
 

@@ -102,16 +102,23 @@ final class TextNumbers {
   private static BigDecimal shortestDecimal(double value) {
     boolean normal = Math.abs(value) >= Double.MIN_NORMAL;
     BigDecimal quick = BigDecimal.valueOf(value);
-    if (normal && quick.precision() <= UNAMBIGUOUS_DIGITS) {
+    if (normal && Math.abs(value) < 1e15 && quick.precision() <= UNAMBIGUOUS_DIGITS) {
       return quick;
     }
     BigDecimal exact = new BigDecimal(value);
     for (int digits = normal ? UNAMBIGUOUS_DIGITS : 1; ; digits++) {
       BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-      if (Double.parseDouble(rounded.toString()) == value) {
+      if (Double.parseDouble(rounded.toString()) == value && !isHalfway(rounded, exact, value)) {
         return rounded;
       }
     }
+  }
+
+  /** PostgreSQL never prints a decimal that lies just between two doubles, though it reads back. */
+  private static boolean isHalfway(BigDecimal decimal, BigDecimal exact, double value) {
+    double neighbour = decimal.compareTo(exact) > 0 ? Math.nextUp(value) : Math.nextDown(value);
+    return Double.isFinite(neighbour)
+        && decimal.add(decimal).compareTo(exact.add(new BigDecimal(neighbour))) == 0;
   }
 
   private static double parseSpecial(SqlType type, String text) {
