@@ -35,6 +35,7 @@
     <!-- The engine and what drives it -->
     <module>modules/engine</module>
     <module>modules/sql</module>
+    <module>modules/pgwire</module>
     <module>modules/shell</module>
     <module>platform-launcher</module>
 
@@ -50,6 +51,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The last release that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
+    <netty.version>4.2.21.Final</netty.version>
     <mockito.version>5.24.0</mockito.version>
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-exports,-module</javac.lint>
     <!-- javac stops at the first file with a warning. -Djavac.warnings=-g lists them all. -->
@@ -81,6 +83,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-pgwire</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

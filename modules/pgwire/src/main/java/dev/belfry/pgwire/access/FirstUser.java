@@ -1,0 +1,70 @@
+package dev.belfry.pgwire.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.belfry.api.Belfry;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import dev.belfry.sql.Users;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a data directory that has no users its administrator. */
+public final class FirstUser {
+  private static final String NAME = "belfry";
+  private static final String PASSWORD_FILE = "belfry.password";
+
+  private FirstUser() {}
+
+  /** Without a password, one is generated and saved before the user exists, so it is never lost. */
+  public static synchronized void ensure(Belfry belfry, @Nullable String password) {
+    Users users = Users.of(belfry);
+    if (users.isEmpty()) {
+      users.put(
+          NAME,
+          password == null || password.isEmpty() ? generate(directoryOf(belfry)) : password,
+          true);
+    }
+  }
+
+  private static String generate(Path directory) {
+    String password = Secrets.text();
+    Path file = directory.resolve(PASSWORD_FILE);
+    try {
+      // A temporary file is its owner's alone from the start, where the file system can say so.
+      Path draft = Files.createTempFile(directory, PASSWORD_FILE, ".new");
+      Files.writeString(draft, password + "\n", UTF_8, WRITE, SYNC);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        try (FileChannel entries = FileChannel.open(directory, READ)) {
+          entries.force(true);
+        }
+      }
+    } catch (IOException e) {
+      throw new BelfryException(
+          SqlState.IO_ERROR,
+          "cannot save the first password in %s: %s. Set BELFRY_PASSWORD instead."
+              .formatted(file, e),
+          e);
+    }
+    System.getLogger(FirstUser.class.getName())
+        .log(Level.INFO, "the password of the user {0} is in {1}", NAME, file);
+    return password;
+  }
+
+  private static Path directoryOf(Belfry belfry) {
+    return belfry.management().status().rows().stream()
+        .filter(row -> "directory".equals(row.get(0)))
+        .map(row -> Path.of(String.valueOf(row.get(1))))
+        .findAny()
+        .orElseThrow();
+  }
+}

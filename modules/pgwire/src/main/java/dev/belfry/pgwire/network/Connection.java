@@ -1,0 +1,283 @@
+package dev.belfry.pgwire.network;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Session;
+import dev.belfry.pgwire.access.Secrets;
+import dev.belfry.pgwire.message.Frame;
+import dev.belfry.pgwire.message.Framer;
+import dev.belfry.pgwire.message.Opening;
+import dev.belfry.pgwire.message.Refusal;
+import dev.belfry.pgwire.message.Replies;
+import dev.belfry.pgwire.protocol.Conversation;
+import dev.belfry.pgwire.protocol.Inbox;
+import dev.belfry.pgwire.protocol.Pause;
+import dev.belfry.sql.SqlSession;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Gives an authenticated client's conversation its turns. Its fields belong to the event loop. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket.
+final class Connection extends ChannelInboundHandlerAdapter {
+  private enum State {
+    OPENING, // the handshake still has the socket -> READY
+    READY, // the event loop may take a turn -> WORKING, COMMITTING
+    WORKING, // a worker has the turn -> READY
+    COMMITTING // no turn until a commit is durable -> READY
+  }
+
+  private final Server server;
+  private final Channel channel;
+  private final Framer framer;
+  private final Session session;
+  private final Replies out;
+  private final Inbox inbox;
+  private final Conversation conversation;
+  private final RoundRobin round;
+  private final int secret = Secrets.number();
+  private final AtomicBoolean inRound = new AtomicBoolean();
+  private State state = State.OPENING;
+  private boolean draining;
+  private boolean ending;
+  private boolean unframed;
+  private @Nullable BelfryException lastWords;
+
+  private Connection(Server server, Channel channel, Framer framer, SqlSession sql, String user) {
+    this.server = server;
+    this.channel = channel;
+    this.framer = framer;
+    this.session = sql.session();
+    this.round = server.roundOf(channel);
+    this.out = new Replies(channel.alloc());
+    this.inbox = new Inbox(() -> channel.eventLoop().execute(this::throttle));
+    this.conversation = new Conversation(server.belfry, sql, user, inbox, out, this::send);
+  }
+
+  /** Opens the session of a client that has proved its password. May block. */
+  static Connection open(Server server, Channel channel, Framer framer, Opening.Startup startup) {
+    SqlSession sql = SqlSession.open(server.belfry, startup.database(), startup.user());
+    try {
+      startup.settings().forEach(sql::setDefault);
+      Connection connection = new Connection(server, channel, framer, sql, startup.user());
+      server.roster.add(connection);
+      return connection;
+    } catch (RuntimeException e) {
+      sql.close();
+      throw e;
+    }
+  }
+
+  /** Greets the client, and takes over the bytes that it sent without waiting for that. */
+  void begin(Queue<ByteBuf> early) {
+    early.forEach(this::read);
+    if (!ending) {
+      state = State.READY;
+      conversation.greet(secret, this::advanceSoon);
+      advance();
+    }
+  }
+
+  // For any thread
+
+  int processId() {
+    return session.id();
+  }
+
+  void cancel(int claimedSecret) {
+    if (claimedSecret == secret) {
+      session.cancel();
+    }
+  }
+
+  void endWhenIdle() {
+    channel.eventLoop().execute(() -> {
+      draining = true;
+      advance();
+    });
+  }
+
+  void endNow() {
+    channel.eventLoop().execute(() -> end(Roster.shutdown()));
+  }
+
+  private void advanceSoon() {
+    if (inRound.compareAndSet(false, true)) {
+      round.add(() -> {
+        inRound.set(false);
+        advance();
+      });
+    }
+  }
+
+  // The socket's events
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object bytes) {
+    read((ByteBuf) bytes);
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    advance();
+  }
+
+  @Override
+  public void channelWritabilityChanged(ChannelHandlerContext context) {
+    if (channel.isWritable()) {
+      advanceSoon(); // Not at once: this event also arises inside a turn's own write.
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    end(null);
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+    boolean brokenSocket =
+        failure instanceof IOException || failure.getCause() instanceof IOException;
+    end(brokenSocket ? null : Refusal.of(failure));
+  }
+
+  private void read(ByteBuf bytes) {
+    try {
+      Frame frame;
+      while (!ending && (frame = framer.next(bytes)) != null) {
+        inbox.add(frame);
+      }
+      if (inbox.isFull()) {
+        throttle();
+      }
+    } catch (BelfryException e) {
+      unframed = true;
+      end(e);
+    } finally {
+      bytes.release();
+    }
+  }
+
+  private void throttle() {
+    channel.config().setAutoRead(ending || !inbox.isFull());
+  }
+
+  // Turns
+
+  private void advance() {
+    if (state == State.READY && !ending && channel.isWritable()) {
+      try {
+        settle(conversation.run(false));
+      } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+        end(Refusal.of(e));
+      }
+    }
+  }
+
+  private void settle(Pause pause) {
+    if (out.isUrgent() || pause == Pause.INPUT || pause == Pause.YIELD) {
+      send();
+    }
+    switch (pause) {
+      case INPUT -> {
+        if (draining && conversation.isIdle()) {
+          end(Roster.shutdown());
+        }
+      }
+      case YIELD -> advanceSoon();
+      case THREAD -> {
+        server.workers.execute(this::work);
+        state = State.WORKING;
+      }
+      case COMMIT -> {
+        state = State.COMMITTING;
+        conversation.awaited().whenComplete((done, failure) -> giveBack(null));
+      }
+      case END -> end(null);
+    }
+  }
+
+  /** A worker's turn. The event loop finds out for itself why it paused. */
+  private void work() {
+    BelfryException fatal = null;
+    try {
+      while (conversation.run(true) == Pause.YIELD) {
+        send();
+        if (!channel.isWritable()) {
+          break;
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      fatal = Refusal.of(e);
+    } finally {
+      giveBack(fatal);
+    }
+  }
+
+  private void giveBack(@Nullable BelfryException fatal) {
+    channel.eventLoop().execute(() -> {
+      state = State.READY;
+      if (ending) {
+        closeSession();
+      } else if (fatal != null) {
+        end(fatal);
+      } else {
+        advance();
+      }
+    });
+  }
+
+  private void send() {
+    if (!out.isEmpty()) {
+      channel.writeAndFlush(out.take());
+    }
+  }
+
+  // Ending. The session goes before the socket, so a client that sees the end finds its locks gone.
+
+  private void end(@Nullable BelfryException reason) {
+    if (ending) {
+      return;
+    }
+    ending = true;
+    lastWords = reason;
+    switch (state) {
+      case OPENING, READY -> closeSession();
+      case WORKING -> server.chores.execute(session::close); // Makes the worker give up.
+      case COMMITTING -> {}
+    }
+  }
+
+  private void closeSession() {
+    if (conversation.isIdle() || server.chores.isShutdown()) {
+      closeSessionThen(this::hangUp);
+    } else {
+      server.chores.execute(
+          () -> closeSessionThen(() -> channel.eventLoop().execute(this::hangUp)));
+    }
+  }
+
+  private void closeSessionThen(Runnable next) {
+    try {
+      conversation.close();
+    } finally {
+      next.run();
+    }
+  }
+
+  private void hangUp() {
+    server.roster.remove(this);
+    if (lastWords != null) {
+      out.fatal(lastWords);
+    }
+    if (unframed) {
+      Farewell.sayAndLinger(channel, out.take());
+    } else {
+      Farewell.say(channel, out.take());
+    }
+  }
+}

@@ -1,0 +1,214 @@
+package dev.belfry.pgwire.protocol;
+
+import dev.belfry.api.Belfry;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Listener;
+import dev.belfry.api.Notification;
+import dev.belfry.api.SqlState;
+import dev.belfry.pgwire.catalog.Catalog;
+import dev.belfry.pgwire.message.Frame;
+import dev.belfry.pgwire.message.Refusal;
+import dev.belfry.pgwire.message.Replies;
+import dev.belfry.pgwire.message.Request;
+import dev.belfry.sql.SqlSession;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one client's requests in order, and passes on its notifications between transactions. */
+public final class Conversation {
+  /** Parsing a longer request would hold up an event loop's other connections. */
+  private static final int LONG_REQUEST_BYTES = 32 << 10;
+
+  private static final int NOTIFICATIONS_PER_DRAIN = 256;
+
+  private final Turn turn;
+  private final SqlSession sql;
+  private final Replies out;
+  private final Listener listener;
+  private final Statements statements;
+  private final Task sync = this::sync;
+  private @Nullable Task task;
+
+  /** Whether the request under way ends with ReadyForQuery, even if it fails. */
+  private boolean endsReady;
+
+  /** After an error in an extended query, everything up to Sync is ignored. */
+  private boolean skipping;
+
+  /** Whether ReadyForQuery has said that no transaction is open, and no request has come since. */
+  private boolean idle = true;
+
+  private volatile boolean notified;
+
+  /** {@code send} sends what {@code out} holds, on the thread that is running the conversation. */
+  public Conversation(
+      Belfry belfry, SqlSession sql, String user, Inbox inbox, Replies out, Runnable send) {
+    this.turn = new Turn(sql, inbox, out, send);
+    this.sql = sql;
+    this.out = out;
+    this.listener = sql.session().listener();
+    this.statements = new Statements(turn, new Catalog(belfry, sql.session().database(), user));
+  }
+
+  /** Ends the startup. From now on any thread may call {@code wake}, to ask for another run. */
+  public void greet(int cancelSecret, Runnable wake) {
+    sql.setPrepared(statements);
+    listener.onReady(() -> {
+      notified = true;
+      wake.run();
+    });
+    sql.takeChangedSettings().forEach(out::parameterStatus);
+    out.backendKey(sql.session().id(), cancelSecret);
+    out.readyForQuery(turn.status());
+  }
+
+  /** Goes on for as long as it can. A failure that it throws must end the connection. */
+  public Pause run(boolean mayBlock) {
+    turn.begin(mayBlock);
+    Pause pause = null;
+    while (pause == null) {
+      boolean wasBusy = task != null;
+      try {
+        pause = task == null ? nextRequest() : task.advance();
+        if (wasBusy && pause == null) {
+          task = null;
+        }
+      } catch (RuntimeException e) {
+        fail(Refusal.of(e));
+      }
+      if (pause == null && task == null && endsReady) {
+        ready();
+      }
+    }
+    return pause == Pause.INPUT && idle && !push() ? Pause.YIELD : pause;
+  }
+
+  /** What a pause for {@link Pause#COMMIT} awaits. */
+  public CompletableFuture<Void> awaited() {
+    return turn.awaited();
+  }
+
+  /** Whether it is between transactions and between requests. */
+  public boolean isIdle() {
+    return idle;
+  }
+
+  /** Rolls back, and closes the session. */
+  public void close() {
+    try (sql) {
+      statements.abandonRunning();
+      statements.closeAllPortals();
+    }
+  }
+
+  private @Nullable Pause nextRequest() {
+    Frame frame = turn.inbox.peek();
+    if (frame == null) {
+      return Pause.INPUT;
+    }
+    char type = frame.type();
+    if (type == Frame.TERMINATE) {
+      return Pause.END;
+    }
+    if (turn.isSpent()) {
+      return Pause.YIELD;
+    }
+    // COPY's messages go on arriving after it has failed.
+    boolean ignored = (skipping && type != Frame.SYNC)
+        || type == Frame.COPY_DATA
+        || type == Frame.COPY_DONE
+        || type == Frame.COPY_FAIL;
+    if (!ignored && frame.body().length > LONG_REQUEST_BYTES && !turn.mayBlock()) {
+      return Pause.THREAD;
+    }
+    turn.inbox.removeFirst();
+    if (type == Frame.FLUSH) {
+      out.markUrgent();
+    } else if (!ignored) {
+      idle &= type == Frame.CLOSE; // Every other request may begin a transaction.
+      endsReady = type == Frame.QUERY || type == Frame.SYNC || type == Frame.FUNCTION_CALL;
+      begin(frame);
+    }
+    return null;
+  }
+
+  private void begin(Frame frame) {
+    switch (frame.type()) {
+      case Frame.PARSE -> statements.parse(Request.Parse.decode(frame));
+      case Frame.BIND -> statements.bind(new Request.Bind(frame));
+      case Frame.DESCRIBE -> statements.describe(Request.Target.decode(frame));
+      case Frame.CLOSE -> statements.close(Request.Target.decode(frame));
+      case Frame.EXECUTE -> task = statements.execute(Request.Execute.decode(frame));
+      case Frame.SYNC -> task = sync;
+      case Frame.QUERY -> {
+        statements.dropUnnamed();
+        task = new Script(turn, statements, Request.text(frame));
+      }
+      default -> throw Refusal.NOT_SUPPORTED.because("fast-path function calls are not supported");
+    }
+  }
+
+  private @Nullable Pause sync() {
+    skipping = false;
+    if (!turn.isInBlock()) {
+      statements.closeAllPortals();
+    }
+    return turn.sync();
+  }
+
+  private void fail(BelfryException failure) {
+    if (failure.code().equals(SqlState.CLOSED)) {
+      throw disconnected(failure);
+    }
+    // A request that fails still ends as any other does, unless the ending is what failed.
+    task = endsReady && task != sync ? sync : null;
+    statements.abandonRunning();
+    if (!turn.isInBlock()) {
+      statements.closeAllPortals();
+    }
+    sql.fail();
+    out.error(failure);
+    skipping = !endsReady;
+  }
+
+  private void ready() {
+    endsReady = false;
+    idle = !turn.isInBlock();
+    sql.takeWarnings().forEach(out::warning);
+    if (idle) {
+      push();
+    }
+    sql.takeChangedSettings().forEach(out::parameterStatus);
+    out.readyForQuery(turn.status());
+  }
+
+  /** Writes the notifications that are ready; false if some had to stay behind. */
+  private boolean push() {
+    if (!notified) {
+      return true;
+    }
+    notified = false; // Before the drain, so that a ring during it is not lost.
+    while (!out.isFull()) {
+      List<Notification> batch = drain();
+      if (batch.isEmpty()) {
+        return true;
+      }
+      batch.forEach(out::notification);
+    }
+    notified = true;
+    return false;
+  }
+
+  private List<Notification> drain() {
+    try {
+      return listener.drain(NOTIFICATIONS_PER_DRAIN);
+    } catch (BelfryException e) {
+      throw e.code().equals(SqlState.CLOSED) ? disconnected(e) : e;
+    }
+  }
+
+  private static BelfryException disconnected(BelfryException closed) {
+    return Refusal.SHUTDOWN.because("terminating connection: " + closed.getMessage());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.belfry.pgwire.protocol;
+
+import dev.belfry.pgwire.catalog.CatalogQuery;
+import dev.belfry.pgwire.message.Heading;
+import dev.belfry.pgwire.message.WireType;
+import dev.belfry.sql.Query;
+import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.SqlStatement;
+import dev.belfry.sql.type.ResultColumn;
+import dev.belfry.sql.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement as the client is told of it. It is a query, or a catalog query, or empty.
+ *
+ * @param headings null if it returns no rows
+ */
+record Described(
+    @Nullable Query query,
+    @Nullable CatalogQuery catalogQuery,
+    List<WireType> parameters,
+    @Nullable List<Heading> headings) {
+  static final Described EMPTY = new Described(null, null, List.of(), null);
+
+  static Described of(CatalogQuery query) {
+    return new Described(null, query, query.parameters(), query.headings());
+  }
+
+  static Described of(SqlSession sql, SqlStatement statement, List<WireType> declared) {
+    List<SqlType> carriers = new ArrayList<>(declared.size());
+    declared.forEach(type -> carriers.add(type.carrier()));
+    Query query = sql.prepare(statement, carriers);
+    List<WireType> parameters = new ArrayList<>(query.parameters().size());
+    for (SqlType type : query.parameters()) {
+      int i = parameters.size();
+      boolean given = i < declared.size() && carriers.get(i) != SqlType.UNKNOWN;
+      parameters.add(given ? declared.get(i) : WireType.of(type));
+    }
+    List<Heading> headings = new ArrayList<>(query.columns().size());
+    for (ResultColumn column : query.columns()) {
+      headings.add(Heading.of(column));
+    }
+    return new Described(query, null, parameters, query.returnsRows() ? headings : null);
+  }
+}

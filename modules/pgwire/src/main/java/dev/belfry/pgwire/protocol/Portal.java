@@ -1,0 +1,216 @@
+package dev.belfry.pgwire.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.pgwire.catalog.CatalogQuery;
+import dev.belfry.pgwire.message.Formats;
+import dev.belfry.pgwire.message.Frame;
+import dev.belfry.pgwire.message.Heading;
+import dev.belfry.pgwire.message.Refusal;
+import dev.belfry.pgwire.message.Replies.Signal;
+import dev.belfry.pgwire.message.Request;
+import dev.belfry.sql.Query;
+import dev.belfry.sql.Result;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A statement with its values, and how far it has run. */
+final class Portal {
+  private static final String SELECT = "SELECT ";
+
+  final Described prepared;
+  final Formats formats;
+  private final Turn turn;
+  private final @Nullable Object[] values;
+  private @Nullable Result result;
+  private @Nullable Iterator<List<@Nullable Object>> catalogRows;
+
+  /** Whether the next row may take long to find. */
+  private boolean streams;
+
+  /** Whether it has been found not to be short, so that the event loop need not try again. */
+  private boolean declined;
+
+  private boolean done;
+  private String tag = "";
+
+  // Of the current Execute message.
+  private int rowLimit;
+  private long rowsSent;
+  private boolean resumed;
+
+  Portal(Turn turn, Described prepared, @Nullable Object[] values, Formats formats) {
+    this.turn = turn;
+    this.prepared = prepared;
+    this.values = values;
+    this.formats = formats;
+  }
+
+  /** Begins an Execute message; all rows if {@code limit} is not positive. */
+  void request(int limit) {
+    if (done && prepared.headings() == null && prepared.query() != null) {
+      throw Refusal.WRONG_STATE.because("the portal has already run");
+    }
+    rowLimit = limit;
+    rowsSent = 0;
+    resumed = result != null || done;
+  }
+
+  /** Runs and writes everything up to the closing message, which is {@link #conclude}'s. */
+  @Nullable
+  Pause run() {
+    if (done) {
+      return null;
+    }
+    Query query = prepared.query();
+    if (query == null) {
+      CatalogQuery catalogQuery = prepared.catalogQuery();
+      done = catalogQuery == null;
+      return catalogQuery == null ? null : answer(catalogQuery);
+    }
+    if (result == null && !start(query)) {
+      return Pause.THREAD;
+    }
+    Result running = requireNonNull(result);
+    Pause pause = turn.await(running.completion());
+    if (pause != null) {
+      return pause;
+    }
+    if (running.isCopyIn()) {
+      return copyIn(running);
+    }
+    if (streams && !turn.mayBlock()) {
+      return Pause.THREAD;
+    }
+    return running.isCopyOut() ? copyOut(running) : rows(running);
+  }
+
+  /** Writes the message that ends an Execute. */
+  void conclude() {
+    if (!done) {
+      turn.out.signal(Signal.PORTAL_SUSPENDED);
+    } else if (prepared.catalogQuery() != null || (resumed && tag.startsWith(SELECT))) {
+      turn.out.commandComplete(SELECT + rowsSent);
+    } else if (prepared.query() == null) {
+      turn.out.signal(Signal.EMPTY_QUERY);
+    } else {
+      turn.out.commandComplete(tag);
+    }
+  }
+
+  void close() {
+    Result open = result;
+    result = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private boolean start(Query query) {
+    Result started = turn.mayBlock() || declined ? null : turn.sql.tryExecute(query, values);
+    if (started == null) {
+      declined = true;
+      if (!turn.mayBlock()) {
+        return false;
+      }
+      turn.beforeBlocking();
+      started = turn.sql.execute(query, values);
+      streams = prepared.headings() != null || started.isCopyOut();
+    }
+    turn.countStatement();
+    result = started;
+    if (started.isCopyIn() || started.isCopyOut()) {
+      turn.out.copyResponse(started.isCopyIn(), started.isCopyBinary(), started.copyColumns());
+    }
+    return true;
+  }
+
+  private @Nullable Pause rows(Result running) {
+    List<Heading> headings = prepared.headings();
+    if (headings != null) {
+      ZoneId zone = turn.sql.zone();
+      IntFunction<@Nullable Object> row = running::get;
+      while (!isAtLimit()) {
+        if (turn.out.isFull()) {
+          return Pause.YIELD;
+        }
+        if (!running.next()) {
+          return finish(running);
+        }
+        turn.out.dataRow(headings, formats, row, zone);
+        rowsSent++;
+      }
+      running.suspend();
+      return null;
+    }
+    return finish(running);
+  }
+
+  private @Nullable Pause answer(CatalogQuery query) {
+    if (catalogRows == null) {
+      if (!turn.mayBlock()) {
+        return Pause.THREAD;
+      }
+      catalogRows = query.answer().apply(Arrays.asList(values)).iterator();
+    }
+    for (; !isAtLimit() && catalogRows.hasNext(); rowsSent++) {
+      turn.out.dataRow(query.headings(), formats, catalogRows.next()::get, turn.sql.zone());
+    }
+    done = !isAtLimit();
+    return null;
+  }
+
+  private boolean isAtLimit() {
+    return rowLimit > 0 && rowsSent == rowLimit;
+  }
+
+  private @Nullable Pause copyOut(Result running) {
+    while (!turn.out.isFull()) {
+      byte[] data = running.nextCopyData();
+      if (data == null) {
+        turn.out.signal(Signal.COPY_DONE);
+        return finish(running);
+      }
+      turn.out.copyData(data);
+    }
+    return Pause.YIELD;
+  }
+
+  private @Nullable Pause copyIn(Result running) {
+    for (Frame frame = turn.inbox.peek(); frame != null; frame = turn.inbox.peek()) {
+      if (frame.type() == Frame.TERMINATE) {
+        return Pause.END;
+      }
+      if (!turn.mayBlock()) {
+        return Pause.THREAD;
+      }
+      turn.inbox.removeFirst();
+      switch (frame.type()) {
+        case Frame.COPY_DATA -> running.write(frame.body(), 0, frame.body().length);
+        case Frame.COPY_DONE -> {
+          running.finishCopy();
+          return finish(running);
+        }
+        case Frame.COPY_FAIL ->
+          throw Refusal.CANCELLED.because("COPY from stdin failed: " + Request.text(frame));
+        case Frame.FLUSH, Frame.SYNC -> {} // Sent before the client knew that this is a COPY.
+        default ->
+          throw Refusal.PROTOCOL_VIOLATION.because(
+              "unexpected message type " + frame.type() + " during COPY from stdin");
+      }
+    }
+    return Pause.INPUT;
+  }
+
+  private @Nullable Pause finish(Result running) {
+    tag = running.tag();
+    done = true;
+    close();
+    turn.sql.takeWarnings().forEach(turn.out::warning);
+    return null;
+  }
+}

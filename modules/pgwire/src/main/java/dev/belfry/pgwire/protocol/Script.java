@@ -1,0 +1,73 @@
+package dev.belfry.pgwire.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.pgwire.message.Formats;
+import dev.belfry.pgwire.message.Heading;
+import dev.belfry.sql.SqlStatement;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements of one simple query. The last one's tag is held back until the implicit
+ * transaction has committed, so that a client is told either of success or of failure.
+ */
+final class Script implements Task {
+  private static final Object[] NO_VALUES = {};
+
+  private final Turn turn;
+  private final Statements statements;
+  private final Iterator<SqlStatement> rest;
+  private @Nullable Portal portal;
+  private @Nullable Task running;
+
+  Script(Turn turn, Statements statements, String sql) {
+    this.turn = turn;
+    this.statements = statements;
+    Described recognised = statements.recognise(sql);
+    rest = recognised == null ? turn.sql.parse(sql).iterator() : Collections.emptyIterator();
+    if (!rest.hasNext()) {
+      open(recognised == null ? Described.EMPTY : recognised);
+    }
+  }
+
+  @Override
+  public @Nullable Pause advance() {
+    while (running != null || rest.hasNext()) {
+      if (running == null) {
+        if (turn.isSpent()) {
+          return Pause.YIELD;
+        }
+        open(Described.of(turn.sql, rest.next(), List.of()));
+      }
+      Pause pause = requireNonNull(running).advance();
+      if (pause != null) {
+        return pause;
+      }
+      running = null;
+    }
+    if (!turn.isInBlock()) {
+      statements.closeAllPortals();
+    }
+    Pause pause = turn.sync();
+    if (pause == null) {
+      requireNonNull(portal).conclude();
+    }
+    return pause;
+  }
+
+  private void open(Described prepared) {
+    if (!prepared.parameters().isEmpty()) {
+      throw new BelfryException("42P02", "there is no parameter $1");
+    }
+    List<Heading> headings = prepared.headings();
+    if (headings != null) {
+      turn.out.rowDescription(headings, Formats.TEXT);
+    }
+    portal = new Portal(turn, prepared, NO_VALUES, Formats.TEXT);
+    running = statements.run(portal, rest.hasNext());
+  }
+}

@@ -1,0 +1,234 @@
+package dev.belfry.pgwire.protocol;
+
+import dev.belfry.pgwire.catalog.Catalog;
+import dev.belfry.pgwire.catalog.CatalogQuery;
+import dev.belfry.pgwire.message.Formats;
+import dev.belfry.pgwire.message.Heading;
+import dev.belfry.pgwire.message.Refusal;
+import dev.belfry.pgwire.message.Replies.Signal;
+import dev.belfry.pgwire.message.Request;
+import dev.belfry.pgwire.message.WireType;
+import dev.belfry.sql.Prepared;
+import dev.belfry.sql.SqlStatement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's prepared statements and portals, by name. */
+final class Statements implements Prepared {
+  private static final int MAX_STATEMENTS = 50_000;
+  private static final int MAX_PORTALS = 10_000;
+  private static final String UNNAMED = "";
+
+  private final Turn turn;
+  private final Catalog catalog;
+  private final Map<String, Described> statements = new HashMap<>();
+  private final Map<String, Portal> portals = new HashMap<>();
+
+  /** The portal that is running, which its own CLOSE ALL or DISCARD ALL must leave alone. */
+  private @Nullable Portal running;
+
+  Statements(Turn turn, Catalog catalog) {
+    this.turn = turn;
+    this.catalog = catalog;
+  }
+
+  /** The catalog query that a text is, if any. */
+  @Nullable
+  Described recognise(String sql) {
+    CatalogQuery query = Catalog.mayRecognise(sql) ? catalog.recognise(sql, turn.sql.zone()) : null;
+    if (query == null) {
+      return null;
+    }
+    refuseIfFailed();
+    return Described.of(query);
+  }
+
+  void parse(Request.Parse request) {
+    String name = request.statement();
+    if (name.isEmpty()) {
+      statements.remove(UNNAMED);
+    } else if (statements.containsKey(name)) {
+      throw Refusal.DUPLICATE_STATEMENT.because(statement(name) + " already exists");
+    } else {
+      checkRoom(statements, MAX_STATEMENTS, "prepared statements");
+    }
+    Described recognised = recognise(request.sql());
+    statements.put(name, recognised != null ? recognised : prepare(request));
+    turn.out.signal(Signal.PARSE_COMPLETE);
+  }
+
+  private Described prepare(Request.Parse request) {
+    List<SqlStatement> parsed = turn.sql.parse(request.sql());
+    if (parsed.size() > 1) {
+      throw Refusal.SYNTAX.because("cannot insert multiple commands into a prepared statement");
+    }
+    return parsed.isEmpty()
+        ? Described.EMPTY
+        : Described.of(
+            turn.sql,
+            parsed.get(0),
+            request.typeOids().stream().map(WireType::declared).toList());
+  }
+
+  void bind(Request.Bind request) {
+    Described prepared = findStatement(request.statement);
+    if (request.portal.isEmpty()) {
+      removePortal(UNNAMED);
+    } else if (portals.containsKey(request.portal)) {
+      throw Refusal.DUPLICATE_PORTAL.because(portal(request.portal) + " already exists");
+    } else {
+      checkRoom(portals, MAX_PORTALS, "portals");
+    }
+    List<Heading> headings = prepared.headings();
+    if (headings != null) {
+      request.resultFormats.checkFits(headings.size(), "result columns");
+    }
+    @Nullable Object[] values = request.values(prepared.parameters(), turn.sql.zone());
+    portals.put(request.portal, new Portal(turn, prepared, values, request.resultFormats));
+    turn.out.signal(Signal.BIND_COMPLETE);
+  }
+
+  void describe(Request.Target target) {
+    Portal portal = target.isPortal() ? findPortal(target.name()) : null;
+    Described prepared = portal != null ? portal.prepared : findStatement(target.name());
+    if (portal == null) {
+      turn.out.parameterDescription(prepared.parameters());
+    }
+    List<Heading> headings = prepared.headings();
+    if (headings == null) {
+      turn.out.signal(Signal.NO_DATA);
+    } else {
+      turn.out.rowDescription(headings, portal != null ? portal.formats : Formats.TEXT);
+    }
+  }
+
+  Task execute(Request.Execute request) {
+    Portal portal = findPortal(request.portal());
+    if (portal.prepared.headings() != null) {
+      refuseIfFailed();
+    }
+    portal.request(request.rowLimit());
+    return run(portal, true);
+  }
+
+  /** Runs a portal as far as it was asked to. If that ends a block, the other portals go too. */
+  Task run(Portal portal, boolean concluding) {
+    boolean wasInBlock = turn.isInBlock();
+    running = portal;
+    return () -> {
+      Pause pause = portal.run();
+      if (pause == null) {
+        running = null;
+        if (concluding) {
+          portal.conclude();
+        }
+        if (wasInBlock && !turn.isInBlock()) {
+          closeAllPortals();
+        }
+      }
+      return pause;
+    };
+  }
+
+  void close(Request.Target target) {
+    if (target.isPortal()) {
+      removePortal(target.name());
+    } else {
+      statements.remove(target.name());
+    }
+    turn.out.signal(Signal.CLOSE_COMPLETE);
+  }
+
+  /** A simple query takes the unnamed statement's and portal's place. */
+  void dropUnnamed() {
+    statements.remove(UNNAMED);
+    removePortal(UNNAMED);
+  }
+
+  /** Ends the portal that was running, for good. */
+  void abandonRunning() {
+    Portal failed = running;
+    running = null;
+    if (failed != null) {
+      portals.values().remove(failed);
+      failed.close();
+    }
+  }
+
+  // What SQL may do to them
+
+  @Override
+  public boolean deallocate(String name) {
+    return statements.remove(name) != null;
+  }
+
+  @Override
+  public void deallocateAll() {
+    statements.keySet().removeIf(name -> !name.isEmpty());
+  }
+
+  @Override
+  public boolean closePortal(String name) {
+    return portals.get(name) != running && removePortal(name);
+  }
+
+  @Override
+  public void closeAllPortals() {
+    if (!portals.isEmpty()) {
+      for (Portal portal : portals.values()) {
+        if (portal != running) {
+          portal.close();
+        }
+      }
+      portals.clear();
+    }
+  }
+
+  private boolean removePortal(String name) {
+    Portal portal = portals.remove(name);
+    if (portal != null) {
+      portal.close();
+    }
+    return portal != null;
+  }
+
+  private Described findStatement(String name) {
+    Described prepared = statements.get(name);
+    if (prepared == null) {
+      throw Refusal.UNKNOWN_STATEMENT.because(statement(name) + " does not exist");
+    }
+    return prepared;
+  }
+
+  private Portal findPortal(String name) {
+    Portal portal = portals.get(name);
+    if (portal == null) {
+      throw Refusal.UNKNOWN_PORTAL.because(portal(name) + " does not exist");
+    }
+    return portal;
+  }
+
+  private void refuseIfFailed() {
+    if (turn.status() == 'E') {
+      throw Refusal.FAILED_TRANSACTION.because(
+          "current transaction is aborted, commands ignored until end of transaction block");
+    }
+  }
+
+  private static void checkRoom(Map<String, ?> named, int limit, String noun) {
+    if (named.size() - (named.containsKey(UNNAMED) ? 1 : 0) >= limit) {
+      throw Refusal.LIMIT_EXCEEDED.because(
+          "a connection has at most %d %s. Close some first.".formatted(limit, noun));
+    }
+  }
+
+  private static String statement(String name) {
+    return name.isEmpty() ? "unnamed prepared statement" : "prepared statement \"" + name + "\"";
+  }
+
+  private static String portal(String name) {
+    return "portal \"" + name + "\"";
+  }
+}

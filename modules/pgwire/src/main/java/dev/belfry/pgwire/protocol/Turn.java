@@ -1,0 +1,111 @@
+package dev.belfry.pgwire.protocol;
+
+import dev.belfry.pgwire.message.Replies;
+import dev.belfry.sql.SqlSession;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** What a conversation's tasks work with, and what the thread that runs them allows. */
+final class Turn {
+  /** The statements that one turn may run on an event loop, about a millisecond's worth. */
+  private static final int STATEMENTS_ON_LOOP = 128;
+
+  final SqlSession sql;
+  final Inbox inbox;
+  final Replies out;
+  private final Runnable send;
+  private boolean mayBlock;
+  private int statements;
+
+  /**
+   * Whether a long statement has run since the last {@link #sync}, whose commit may be long too.
+   */
+  private boolean heavy;
+
+  private @Nullable CompletableFuture<Void> syncing;
+  private CompletableFuture<Void> awaited = CompletableFuture.completedFuture(null);
+
+  Turn(SqlSession sql, Inbox inbox, Replies out, Runnable send) {
+    this.sql = sql;
+    this.inbox = inbox;
+    this.out = out;
+    this.send = send;
+  }
+
+  void begin(boolean blockingAllowed) {
+    mayBlock = blockingAllowed;
+    statements = 0;
+  }
+
+  boolean mayBlock() {
+    return mayBlock;
+  }
+
+  void countStatement() {
+    statements++;
+  }
+
+  boolean isSpent() {
+    return out.isFull() || (!mayBlock && statements >= STATEMENTS_ON_LOOP);
+  }
+
+  /** Sends what the client is owed before a statement that may take any time. */
+  void beforeBlocking() {
+    heavy = true;
+    if (out.isUrgent()) {
+      send.run();
+    }
+  }
+
+  /** Whether the client sees a transaction block, failed or not. */
+  boolean isInBlock() {
+    return status() != 'I';
+  }
+
+  char status() {
+    return switch (sql.status()) {
+      case IDLE -> 'I';
+      case IN_TRANSACTION -> 'T';
+      case FAILED -> 'E';
+    };
+  }
+
+  /** Ends the implicit transaction, if there is one. Null once that is durable. */
+  @Nullable
+  Pause sync() {
+    if (syncing == null) {
+      if (heavy && !mayBlock && !isInBlock()) {
+        return Pause.THREAD;
+      }
+      heavy = false;
+      syncing = sql.sync();
+    }
+    CompletableFuture<Void> commit = syncing;
+    if (!commit.isDone()) {
+      awaited = commit;
+      return Pause.COMMIT;
+    }
+    syncing = null;
+    return await(commit);
+  }
+
+  /** Null once a commit has succeeded; throws if it has failed. */
+  @Nullable
+  Pause await(CompletableFuture<Void> commit) {
+    if (!commit.isDone()) {
+      awaited = commit;
+      return Pause.COMMIT;
+    }
+    try {
+      commit.join();
+      return null;
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  CompletableFuture<Void> awaited() {
+    return awaited;
+  }
+}
