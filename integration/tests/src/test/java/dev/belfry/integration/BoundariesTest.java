@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each built jar shows and reaches, as a module, as a bundle and in its bytecode. */
 class BoundariesTest {
@@ -64,9 +65,10 @@ class BoundariesTest {
         .allMatch(name -> name.equals(API) || name.startsWith(SPI));
   }
 
-  @Test
-  void shellReachesOnlyApiAndSql() throws IOException {
-    assertThat(reached(Launch.BUNDLES.resolve("belfry-shell.jar")))
+  @ParameterizedTest
+  @ValueSource(strings = {"belfry-shell.jar", "belfry-pgwire.jar"})
+  void frontEndReachesOnlyApiAndSql(String jar) throws IOException {
+    assertThat(reached(Launch.BUNDLES.resolve(jar)))
         .contains(API)
         .allMatch(name -> name.equals(API) || name.startsWith("dev.belfry.sql"));
   }

@@ -44,8 +44,7 @@ final class Client implements AutoCloseable {
 
     /** The texts that follow the first {@code offset} bytes. */
     List<String> texts(int offset) {
-      return Splitter.on('\0')
-          .splitToList(new String(bytes, offset, body.limit() - offset, UTF_8));
+      return Splitter.on('\0').splitToList(new String(bytes, offset, body.limit() - offset, UTF_8));
     }
 
     /** One field of an error. */

@@ -35,7 +35,8 @@ final class Statement implements ScanControl, StatementScope {
   long remainingNanos() {
     session.checkOpen();
     if (session.cancels() != cancelsAtStart) {
-      throw new BelfryException(SqlState.CANCELLED, "the statement was cancelled");
+      // PostgreSQL's words, which scripts look for.
+      throw new BelfryException(SqlState.CANCELLED, "canceling statement due to user request");
     }
     if (Thread.currentThread().isInterrupted()) {
       throw new BelfryException(SqlState.CANCELLED, "the statement was interrupted");
