@@ -1,5 +1,9 @@
 package dev.belfry.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.Query.Planned;
 import dev.belfry.sql.error.Failure;
@@ -51,9 +55,8 @@ record Queries(SessionContext context) {
   Outcome run(Query query, @Nullable Object[] values) {
     checkCount(query, values);
     Statement statement = query.statement.syntax;
-    Planned planned = query.planned;
-    if (planned != null) {
-      return currentPlan(query, planned).run(new Frame(context, values));
+    if (query.planned != null) {
+      return runPlan(query, values);
     } else if (statement instanceof Statement.Definition definition) {
       Definitions definitions = new Definitions(context);
       context.block.checkWritable();
@@ -94,7 +97,23 @@ record Queries(SessionContext context) {
     return new TypeName(type, List.of()).column(name).fit(value);
   }
 
-  private Plan currentPlan(Query query, Planned prepared) {
+  /** A reader holds no lock, so the index that it has just chosen may be dropped before its scan. */
+  private Outcome runPlan(Query query, @Nullable Object[] values) {
+    while (true) {
+      Planned planned = current(query, requireNonNull(query.planned));
+      try {
+        return planned.plan().run(new Frame(context, values));
+      } catch (BelfryException e) {
+        if (!e.code().equals(SqlState.UNKNOWN_OBJECT)
+            || planned.plan().writes()
+            || planned.planner().stillHolds(context.transaction())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Planned current(Query query, Planned prepared) {
     WriteTransaction transaction = context.transaction();
     if (prepared.plan().writes()) {
       context.block.checkWritable();
@@ -108,7 +127,7 @@ record Queries(SessionContext context) {
       }
       query.planned = planned;
     }
-    return planned.plan();
+    return planned;
   }
 
   private Planned plan(Statement.Data statement, Parameters parameters) {

@@ -12,6 +12,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.sql.SqlSession.Status;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +53,23 @@ class SqlSessionTest extends SqlTestBase {
     run("DROP TABLE t; CREATE TABLE t (body text); INSERT INTO t VALUES ('x')");
     assertThat(sql.execute(count).toList()).containsExactly(List.of(1L));
     assertThatThrownBy(() -> sql.execute(all)).hasMessageContaining("must not change result type");
+  }
+
+  @Test
+  void queryIsNotFailedByItsIndexBeingDropped() {
+    run("INSERT INTO t (body) SELECT g::text FROM generate_series(1, 50) g");
+    SqlSession other = SqlSession.open(belfry, "belfry");
+    run(other, "SET synchronous_commit = off");
+    CompletableFuture<Void> churn = CompletableFuture.runAsync(() -> {
+      for (int i = 0; i < 500; i++) {
+        run(other, "CREATE INDEX by_body ON t (body)");
+        run(other, "DROP INDEX by_body");
+      }
+    });
+    do {
+      assertThat(run("SELECT id FROM t WHERE body = '7'")).containsExactly("7");
+    } while (!churn.isDone());
+    churn.join();
   }
 
   @Test
