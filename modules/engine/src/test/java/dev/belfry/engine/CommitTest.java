@@ -1,5 +1,7 @@
 package dev.belfry.engine;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicLong;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
@@ -134,6 +136,26 @@ class CommitTest extends EngineTestBase {
         return ids.size() == 50;
       }
     });
+  }
+
+  @Test
+  void steadyStreamOfLazyCommitsIsFlushedToo() {
+    restart("synchronous_commit=off");
+    AtomicLong ids = new AtomicLong();
+    long flushesBefore = disk.flushes();
+    // A commit arrives during each write, so the leader never finds its queue empty.
+    disk.beforeEachStep(step -> {
+      if (disk.flushes() == flushesBefore) {
+        LockSupport.parkNanos(2_000_000);
+        var unused = insertAndNotify(db, ids.incrementAndGet());
+      }
+    });
+    try {
+      var unused = insertAndNotify(db, 0);
+      awaitOrFail("a flush", () -> disk.flushes() > flushesBefore);
+    } finally {
+      disk.beforeEachStep(step -> {});
+    }
   }
 
   @Test

@@ -112,6 +112,22 @@ class DiskFaultTest extends EngineTestBase {
   }
 
   @Test
+  void closingAfterAFailedCheckpointStillFlushesLazyCommits() {
+    restart("synchronous_commit=off");
+    insert(1);
+    disk.failFlushes(path -> path.contains("index-"));
+    disk.beforeNextFlush(path -> path.contains("index-"), () -> insert(2));
+    assertFails(SqlState.IO_ERROR, belfry.management()::checkpoint);
+    belfry.close();
+    for (int powerCut = 0; powerCut < 10; powerCut++) {
+      try (Belfry opened = Fixtures.open(disk.image().root())) {
+        assertThat(opened.database("belfry").<List<Long>>read(Fixtures::ids))
+            .containsExactly(1L, 2L);
+      }
+    }
+  }
+
+  @Test
   void damageInTheMiddleOfTheLogIsReportedWithFileAndOffset() {
     restart();
     LongStream.range(0, 20).forEach(this::insert);

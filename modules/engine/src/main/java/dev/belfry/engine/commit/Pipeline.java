@@ -1,6 +1,7 @@
 package dev.belfry.engine.commit;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Logs, applies and publishes one group at a time, and so owns the current version. */
 final class Pipeline {
   /** The most time that a commit without {@code synchronous_commit} stays unflushed. */
-  private static final long LAZY_FLUSH_MILLIS = 200;
+  private static final long LAZY_FLUSH_NANOS = MILLISECONDS.toNanos(200);
 
   final LongAdder commits = new LongAdder();
   final LongAdder groups = new LongAdder();
@@ -42,6 +43,10 @@ final class Pipeline {
 
   @GuardedBy("turn")
   private boolean flushScheduled;
+
+  /** The timer's thread may be busy leading groups, so a leader also watches this deadline. */
+  @GuardedBy("turn")
+  private long flushDueNanos;
 
   @GuardedBy("turn")
   private @Nullable Consumer<List<byte[]>> follower;
@@ -141,7 +146,11 @@ final class Pipeline {
       onLog("flush the log", log::flush);
     } else if (!flushScheduled) {
       flushScheduled = true;
-      var unused = timer.schedule(this::flushLazily, LAZY_FLUSH_MILLIS, MILLISECONDS);
+      flushDueNanos = System.nanoTime() + LAZY_FLUSH_NANOS;
+      var unused = timer.schedule(this::flushLazily, LAZY_FLUSH_NANOS, NANOSECONDS);
+    } else if (System.nanoTime() - flushDueNanos >= 0) {
+      flushDueNanos = System.nanoTime() + LAZY_FLUSH_NANOS;
+      onLog("flush the log", log::flush);
     }
   }
 
@@ -259,6 +268,9 @@ final class Pipeline {
     try (log) {
       closed = true;
       current.close();
+      if (!log.isBroken()) {
+        log.flush(); // behind a shut gate there was no last checkpoint to do so
+      }
     } finally {
       turn.unlock();
     }
