@@ -77,6 +77,20 @@ class DiskFaultTest extends EngineTestBase {
     assertFails(SqlState.DISK_FULL, () -> insert(2));
   }
 
+  @Test
+  void commitThatDoesNotFitGivesBackTheSpaceThatItTried() {
+    insert(1);
+    restart();
+    long used = disk.usedBytes();
+    disk.limitTo(used + (100 << 10));
+    assertFails(SqlState.DISK_FULL, () -> insert(LongStream.range(2, 3000).toArray()));
+    assertThat(disk.usedBytes()).isEqualTo(used);
+    belfry.close();
+    disk.fillUp();
+    restart();
+    assertThat(committedIds()).containsExactly(1L);
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void failedFlushOrWriteOfTheLogIsNeverRetriedAndNeverAnnounced(boolean flush) {

@@ -81,13 +81,27 @@ final class Segment implements Closeable {
     return end;
   }
 
-  /** Makes sure that {@code bytes} more can be appended without the file growing. */
+  /**
+   * Makes sure that {@code bytes} more can be appended without the file growing. A failure gives
+   * back what it took, which may be the last space that a checkpoint could use.
+   */
   void allocate(long bytes) throws IOException {
-    while (allocated < end + bytes) {
-      int growth = (int) Math.min(MAX_GROWTH_BYTES, Math.max(MIN_GROWTH_BYTES, allocated));
-      file.write(allocated, ZEROS, 0, growth);
-      allocated += growth;
+    long length = allocated;
+    try {
+      while (length < end + bytes) {
+        int growth = (int) Math.min(MAX_GROWTH_BYTES, Math.max(MIN_GROWTH_BYTES, length));
+        file.write(length, ZEROS, 0, growth);
+        length += growth;
+      }
+    } catch (IOException e) {
+      try {
+        file.truncate(allocated);
+      } catch (IOException zerosStay) {
+        e.addSuppressed(zerosStay);
+      }
+      throw e;
     }
+    allocated = length;
   }
 
   void append(byte[] bytes, int length) throws IOException {
