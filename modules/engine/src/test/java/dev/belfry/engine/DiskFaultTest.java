@@ -14,6 +14,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.testkit.SimulatedDisk;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +143,18 @@ class DiskFaultTest extends EngineTestBase {
   }
 
   @Test
+  void swapKeepsBothStoresIfSpaceEndsAfterTheManifestsRename() {
+    insert(1);
+    disk.beforeNextFlush(
+        "belfry.manifest.tmp"::equals,
+        () -> disk.beforeNextFlush(String::isEmpty, DiskFaultTest::failForLackOfSpace));
+    assertFails(SqlState.DISK_FULL, () -> belfry.management().usePlugin("index", "memory"));
+    assertFails(SqlState.IO_ERROR, () -> insert(2));
+    restart();
+    assertThat(committedIds()).containsExactly(1L);
+  }
+
+  @Test
   void damageInTheMiddleOfTheLogIsReportedWithFileAndOffset() {
     restart();
     LongStream.range(0, 20).forEach(this::insert);
@@ -193,6 +206,11 @@ class DiskFaultTest extends EngineTestBase {
     }
     System.out.printf("%s: %d flips, %d errors, the rest right%n", plugin, flips, errors);
     assertThat(errors).isGreaterThan(flips / 4);
+  }
+
+  @SuppressWarnings("unchecked") // lets a hook fail the step that it precedes
+  private static <E extends Exception> void failForLackOfSpace() throws E {
+    throw (E) new IOException("No space left on device");
   }
 
   private static List<Row> everything(Database database) {

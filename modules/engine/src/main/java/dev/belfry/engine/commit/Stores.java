@@ -53,8 +53,15 @@ final class Stores implements AutoCloseable {
   }
 
   void makeCurrent(OpenStore store) throws IOException {
-    directory.update(
-        manifest -> manifest.withStore(store.generation, store.pluginName, store.pluginOrigin));
+    try {
+      directory.update(
+          manifest -> manifest.withStore(store.generation, store.pluginName, store.pluginOrigin));
+    } catch (IOException e) {
+      if (directory.isManifestInDoubt()) {
+        gate.shut(e); // even for lack of space: neither store may change or be deleted now
+      }
+      throw e;
+    }
   }
 
   /** Closes every store, whether or not it still has readers. */

@@ -35,6 +35,9 @@ public final class DataDirectory implements Closeable {
   @GuardedBy("this")
   private Manifest manifest;
 
+  @GuardedBy("this")
+  private boolean manifestInDoubt;
+
   private DataDirectory(Directory root, Closeable lock, Manifest manifest) {
     this.root = root;
     this.lock = lock;
@@ -86,11 +89,19 @@ public final class DataDirectory implements Closeable {
     return manifest;
   }
 
-  /** Replaces the manifest. After a failure, a restart may find either. */
+  /** Replaces the manifest. A failure may leave it {@linkplain #isManifestInDoubt in doubt}. */
   public synchronized void update(UnaryOperator<Manifest> change) throws IOException {
     Manifest changed = change.apply(manifest);
-    SealedFile.write(root, MANIFEST, changed.values());
+    SealedFile.draft(root, MANIFEST, changed.values());
+    manifestInDoubt = true;
+    SealedFile.install(root, MANIFEST);
+    manifestInDoubt = false;
     manifest = changed;
+  }
+
+  /** Whether an update failed so late that a restart may find its manifest. */
+  public synchronized boolean isManifestInDoubt() {
+    return manifestInDoubt;
   }
 
   public Directory log() throws IOException {

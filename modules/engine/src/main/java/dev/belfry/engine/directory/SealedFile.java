@@ -27,6 +27,7 @@ import java.util.zip.CRC32C;
 final class SealedFile {
   private static final int VERSION = 1;
   private static final int MAX_BYTES = 1 << 20;
+  private static final String DRAFT_SUFFIX = ".tmp";
   private static final Pattern HEAD = Pattern.compile("belfry (\\d{1,9})\n");
   private static final int SEAL_CHARS = sealOf("").length();
 
@@ -34,16 +35,26 @@ final class SealedFile {
 
   static void write(Directory directory, String name, Map<String, String> values)
       throws IOException {
+    draft(directory, name, values);
+    install(directory, name);
+  }
+
+  /** Writes the new content beside the file, which a failure leaves as it was. */
+  static void draft(Directory directory, String name, Map<String, String> values)
+      throws IOException {
     StringBuilder text = new StringBuilder("belfry " + VERSION + "\n");
     new TreeMap<>(values)
         .forEach((key, value) -> text.append(key + "=" + URLEncoder.encode(value, UTF_8) + "\n"));
     byte[] bytes = (text + sealOf(text.toString())).getBytes(ISO_8859_1);
-    String draft = name + ".tmp";
-    try (DiskFile file = directory.create(draft)) {
+    try (DiskFile file = directory.create(name + DRAFT_SUFFIX)) {
       file.write(0, bytes, 0, bytes.length);
       file.flush();
     }
-    directory.rename(draft, name);
+  }
+
+  /** Puts the draft in the file's place. After a failure, a restart may find either. */
+  static void install(Directory directory, String name) throws IOException {
+    directory.rename(name + DRAFT_SUFFIX, name);
     directory.flush();
   }
 
