@@ -1,13 +1,12 @@
 package dev.belfry.engine;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.atomic.AtomicLong;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
 import static dev.belfry.testkit.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.api.Database;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
@@ -22,6 +21,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -159,6 +161,40 @@ class CommitTest extends EngineTestBase {
   }
 
   @Test
+  void closingTheEngineFinishesAnAsynchronousCommitThatWaitsForRoomInTheLog() throws Exception {
+    restart("max_log_size=4kB");
+    insert(0);
+    holdNextFlushOf("index-");
+    Future<?> checkpoint = threads.submit(belfry.management()::checkpoint);
+    awaitOrFail(flushing);
+    insert(LongStream.range(1, 100).toArray());
+    Future<Void> commit = insertAndNotify(db, 100);
+    resumeOnceItWaits(belfry::close);
+    resultOf(checkpoint);
+    resultOf(commit);
+    restart();
+    assertThat(committedIds()).hasSize(101);
+  }
+
+  @Test
+  void dropOfADatabaseDoesNotOvertakeAClosedSessionsAsynchronousLoad() throws Exception {
+    Database other = belfry.createDatabase("other");
+    other.createIfAbsent(Fixtures.ACCOUNTS);
+    Future<Void> commit;
+    try (Session session = other.openSession()) {
+      WriteTransaction tx = session.beginWrite(Isolation.READ_COMMITTED);
+      Fixtures.load(tx, LongStream.range(0, 6000));
+      holdNextFlushOf("index-");
+      commit = tx.commitAsync();
+    }
+    awaitOrFail(flushing);
+    resumeOnceItWaits(() -> belfry.dropDatabase("other"));
+    resultOf(commit);
+    crashAndRestart();
+    assertThat(belfry.databases()).containsExactly("belfry");
+  }
+
+  @Test
   void checkpointDoesNotStallCommits() throws Exception {
     insert(1);
     holdNextFlushOf("index-");
@@ -186,6 +222,16 @@ class CommitTest extends EngineTestBase {
     crashAndRestart();
     assertThat(db.<Long>read(tx -> Fixtures.centsOf(tx, 49))).isEqualTo(4999);
     assertThat(db.<Boolean>read(tx -> tx.get(ACCOUNTS, 50).isEmpty())).isTrue();
+  }
+
+  private void resumeOnceItWaits(Runnable call) throws Exception {
+    FutureTask<Void> task = new FutureTask<>(call, null);
+    Thread thread = new Thread(task);
+    thread.start();
+    awaitOrFail(
+        "the call ends or waits", () -> task.isDone() || thread.getState() == Thread.State.WAITING);
+    resume.countDown();
+    resultOf(task);
   }
 
   private void holdNextFlushOf(String folder) {

@@ -144,7 +144,7 @@ final class EngineSession implements Session, Caller {
   void transactionEnded() {
     notifications.transactionEnded();
     transaction = null;
-    if (singleUse) {
+    if (singleUse || closed) {
       close();
     }
   }
@@ -245,7 +245,22 @@ final class EngineSession implements Session, Caller {
       open.abandon();
     }
     notifications.close();
-    sessions.remove(this);
+    if (transaction == null) { // else it is committing, and its end comes back here
+      sessions.remove(this);
+    }
+  }
+
+  /** Waits for the asynchronous commit that a closed session may have left under way. */
+  void awaitLastCommit() {
+    Reading last = transaction;
+    if (closed && last != null) {
+      last.awaitCommit();
+    }
+  }
+
+  /** Whether it is closed and holds nothing, though it may not have been removed yet. */
+  boolean hasEnded() {
+    return closed && transaction == null;
   }
 
   private void wake() {

@@ -21,6 +21,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * The open sessions of an engine. Thread-safe. A session is entered here before it checks that it
  * may open, and whoever forbids opening looks here afterwards, so one of the two always gives way.
+ * A closed session stays until its last commit has ended, so that neither its database nor the
+ * engine goes before that.
  */
 public final class Sessions {
   final Services services;
@@ -75,8 +77,10 @@ public final class Sessions {
   public void excluding(DatabaseEntry database, Runnable drop) {
     droppedDatabases.add(database.id());
     try {
-      long users =
-          open.values().stream().filter(s -> s.databaseId() == database.id()).count();
+      List<EngineSession> inside =
+          open.values().stream().filter(s -> s.databaseId() == database.id()).toList();
+      inside.forEach(EngineSession::awaitLastCommit);
+      long users = inside.stream().filter(s -> !s.hasEnded()).count();
       if (users > 0) {
         throw new BelfryException(
             SqlState.IN_USE,
@@ -112,5 +116,6 @@ public final class Sessions {
     closed = true;
     open.values().forEach(EngineSession::beginClosing);
     open.values().forEach(EngineSession::close);
+    open.values().forEach(EngineSession::awaitLastCommit);
   }
 }
