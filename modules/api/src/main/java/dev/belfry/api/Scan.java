@@ -51,7 +51,7 @@ public final class Scan {
   /**
    * Adds a test in Java, for rows that pass the conditions. It runs inside the workers, so it must
    * be thread-safe, and it may see rows beyond a limit. What it throws ends the scan and reaches
-   * the caller.
+   * the caller. Using the scan's own transaction from it fails with {@link SqlState#WRONG_STATE}.
    */
   public Scan filter(Predicate<? super Row> test) {
     Predicate<Row> earlier = filter;

@@ -1,5 +1,10 @@
 package dev.belfry.engine;
 
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Aggregate;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
@@ -105,6 +110,25 @@ class SessionTest extends EngineTestBase {
     }
     awaitOrFail("no session left", () -> statistic("sessions") == 0);
     assertFails(SqlState.WRONG_STATE, () -> db.write(tx -> tx.listen("bell")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void filterThatUsesItsOwnSessionIsRefusedAndDoesNotHang(int workers) {
+    db.write(tx -> Fixtures.load(tx, LongStream.range(0, 6000)));
+    try (Session session = db.openSession();
+        ReadTransaction tx = session.beginRead()) {
+      Scan scan = Scan.of(ACCOUNTS).parallel(workers);
+      for (Runnable call : List.<Runnable>of(() -> tx.get(ACCOUNTS, 1), tx::close, session::close)) {
+        Scan calling = scan.filter(row -> {
+          call.run();
+          return true;
+        });
+        assertFails(SqlState.WRONG_STATE, () -> tx.aggregate(calling, Aggregate.count()));
+      }
+      Scan usingOthers = scan.filter(row -> db.read(other -> other.get(ACCOUNTS, 1).isPresent()));
+      assertThat(tx.aggregate(usingOthers, Aggregate.count())).isEqualTo(6000);
+    }
   }
 
   @Test

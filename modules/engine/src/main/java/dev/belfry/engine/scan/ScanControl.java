@@ -7,4 +7,9 @@ public interface ScanControl {
 
   /** The workers for a scan that names no number itself; 0 to let its size decide. */
   int forcedWorkers();
+
+  /** Runs the user's filter over one leaf, on whichever thread has read that leaf. */
+  default void filtering(Runnable work) {
+    work.run();
+  }
 }

@@ -1,8 +1,10 @@
 package dev.belfry.engine.scan;
 
+import dev.belfry.api.Row;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.scan.Participant;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,8 +101,10 @@ final class Worker {
     if (testsRows) {
       rowSieve = rowSieve == null ? new Sieve(plan.target.table()) : rowSieve;
       rowSieve.apply(passed, plan.rowTests);
-      if (plan.filter != null) {
-        rowSieve.retainRows(passed, plan.target.table(), plan.filter);
+      Predicate<Row> filter = plan.filter;
+      if (filter != null) {
+        Sieve sieve = rowSieve;
+        control.filtering(() -> sieve.retainRows(passed, plan.target.table(), filter));
       }
       passed.truncate(wanted);
     }

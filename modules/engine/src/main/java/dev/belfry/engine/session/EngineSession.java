@@ -239,6 +239,7 @@ final class EngineSession implements Session, Caller {
 
   @Override
   public void close() {
+    FilterGuard.checkOutsideFilterOf(this);
     beginClosing();
     Reading open = transaction;
     if (open != null) {

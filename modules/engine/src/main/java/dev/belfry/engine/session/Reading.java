@@ -120,6 +120,7 @@ class Reading implements ReadTransaction {
 
   @Override
   public final void close() {
+    FilterGuard.checkOutsideFilterOf(session);
     session.mutex.lock();
     try {
       closeCursorsFrom(0);
@@ -150,6 +151,7 @@ class Reading implements ReadTransaction {
 
   /** Takes the session's mutex for a call, which must give it back. */
   final void enter() {
+    FilterGuard.checkOutsideFilterOf(session);
     session.mutex.lock();
     try {
       checkAdmits();

@@ -60,6 +60,11 @@ final class Statement implements ScanControl, StatementScope {
   }
 
   @Override
+  public void filtering(Runnable work) {
+    FilterGuard.run(session, work);
+  }
+
+  @Override
   public void close() {
     session.endScope(this);
   }
