@@ -1,23 +1,21 @@
 package dev.belfry.engine;
 
-import dev.belfry.api.ReadTransaction;
-import dev.belfry.api.Aggregate;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
 import static dev.belfry.testkit.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.api.Aggregate;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Database;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.api.Row;
+import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
@@ -28,7 +26,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Time-outs, cancels, closing, and databases. */
 class SessionTest extends EngineTestBase {
@@ -119,16 +120,36 @@ class SessionTest extends EngineTestBase {
     try (Session session = db.openSession();
         ReadTransaction tx = session.beginRead()) {
       Scan scan = Scan.of(ACCOUNTS).parallel(workers);
-      for (Runnable call : List.<Runnable>of(() -> tx.get(ACCOUNTS, 1), tx::close, session::close)) {
+      for (Runnable call :
+          List.<Runnable>of(() -> tx.get(ACCOUNTS, 1), tx::close, session::close)) {
         Scan calling = scan.filter(row -> {
           call.run();
           return true;
         });
         assertFails(SqlState.WRONG_STATE, () -> tx.aggregate(calling, Aggregate.count()));
       }
-      Scan usingOthers = scan.filter(row -> db.read(other -> other.get(ACCOUNTS, 1).isPresent()));
+      Scan usingOthers =
+          scan.filter(row -> db.read(other -> other.get(ACCOUNTS, 1).isPresent()));
       assertThat(tx.aggregate(usingOthers, Aggregate.count())).isEqualTo(6000);
     }
+  }
+
+  @Test
+  void updateWhoseFunctionGivesUpTheRowsLockFails() {
+    insert(1);
+    try (WriteTransaction tx = begin()) {
+      Savepoint start = tx.savepoint();
+      for (Runnable unlock : List.<Runnable>of(start::rollback, tx::close)) {
+        assertFails(
+            SqlState.WRONG_STATE,
+            () -> tx.update(account(1), row -> {
+              unlock.run();
+              return account(2);
+            }));
+      }
+    }
+    insert(2);
+    assertThat(committedIds()).containsExactly(1L, 2L);
   }
 
   @Test

@@ -85,10 +85,12 @@ public final class RowWriter {
       return Optional.empty();
     }
     Pending before = workspace.pending();
+    int held = workspace.locker.held();
     Row changed = change.apply(old);
-    if (workspace.pending() != before) {
+    if (workspace.pending() != before || workspace.locker.held() < held) {
       throw new BelfryException(
-          SqlState.WRONG_STATE, "the function that changes a row must not itself write");
+          SqlState.WRONG_STATE,
+          "the function that changes a row must not itself write or roll back");
     }
     StoredRow fresh = encoder.encodeInPlaceOf(old, table, changed);
     replace(table, old, fresh);
