@@ -1,6 +1,7 @@
 package dev.belfry.engine;
 
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
+import static dev.belfry.engine.Fixtures.BY_CENTS;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
 import static dev.belfry.engine.Fixtures.load;
@@ -26,6 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A disk that fills up, fails, or changes a byte. */
 class DiskFaultTest extends EngineTestBase {
+  private static final String PAGES = "index-1/pages";
+
   @Test
   void fullDiskRefusesWritesServesReadsAndRecovers() {
     restart("max_log_size=64kB", "cache_size=128kB");
@@ -167,6 +170,26 @@ class DiskFaultTest extends EngineTestBase {
     assertThat(assertFails(SqlState.DATA_CORRUPTED, () -> Fixtures.open(damaged.root())))
         .hasMessageContainingAll(segment, "offset 32");
     assertThat(damaged.openFiles()).isZero();
+  }
+
+  @Test
+  void commitThatMeetsADamagedIndexIsRefusedAndTheIndexCanThenBeRebuilt() {
+    db.write(tx -> tx.drop(BY_CENTS));
+    db.write(tx -> load(tx, LongStream.range(0, 6000)));
+    long sizeBefore = disk.files().get(PAGES);
+    db.write(tx -> tx.create(BY_CENTS));
+    belfry.close();
+    disk.flipByte(PAGES, (sizeBefore + disk.files().get(PAGES)) / 2);
+    restart();
+    assertFails(
+        SqlState.DATA_CORRUPTED,
+        () -> db.write(tx -> LongStream.range(0, 6000).forEach(id -> tx.delete(account(id)))));
+    crashAndRestart();
+    assertThat(db.read(Fixtures::faults)).isNotEmpty();
+    db.write(tx -> tx.drop(BY_CENTS));
+    db.write(tx -> tx.create(BY_CENTS));
+    assertThat(db.read(Fixtures::faults)).isEmpty();
+    assertThat(committedIds()).hasSize(6000);
   }
 
   /** A third of the flips go to a file chosen evenly, so that the small ones get their share. */

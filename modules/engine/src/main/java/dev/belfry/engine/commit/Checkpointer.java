@@ -128,7 +128,7 @@ final class Checkpointer {
         } else {
           store.checkpoint(version.snapshot, version.metadata());
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         gate.shutUnlessDiskFull(e);
         throw e;
       }

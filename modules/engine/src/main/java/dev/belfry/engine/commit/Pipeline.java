@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Logs, applies and publishes one group at a time, and so owns the current version. */
+/** Applies, logs and publishes one group at a time, and so owns the current version. */
 final class Pipeline {
   /** The most time that a commit without {@code synchronous_commit} stays unflushed. */
   private static final long LAZY_FLUSH_NANOS = MILLISECONDS.toNanos(200);
@@ -101,6 +101,7 @@ final class Pipeline {
   @GuardedBy("turn")
   private @Nullable BelfryException tryCommit(List<Commit> group) {
     List<byte[]> records = new ArrayList<>(group.size());
+    Version next;
     try {
       gate.checkOpen();
       boolean adds = false;
@@ -112,14 +113,16 @@ final class Pipeline {
         current.home.store.ensureRoom();
       }
       onLog("extend the log", () -> log.reserve(records));
+      next = successor(version -> group.forEach(commit -> version.apply(commit.changes)));
     } catch (BelfryException refusal) {
       return refusal;
     } catch (RuntimeException | Error e) {
       return new BelfryException(SqlState.INTERNAL_ERROR, "nothing was committed: " + e, e);
     }
-    try {
+    try (next) {
       writeLog(group, records);
-      publish(apply(group), group);
+      next.retain();
+      publish(next, group);
       if (follower != null) {
         follower.accept(records);
       }
@@ -154,12 +157,16 @@ final class Pipeline {
     }
   }
 
-  private Version apply(List<Commit> group) {
-    NextVersion next = new NextVersion(current);
-    for (Commit commit : group) {
-      next.apply(commit.changes);
+  /** A store whose update has failed takes no other, so a failure shuts the gate. */
+  private Version successor(Consumer<NextVersion> change) {
+    try {
+      NextVersion next = new NextVersion(current);
+      change.accept(next);
+      return next.finish();
+    } catch (RuntimeException | Error e) {
+      gate.shut(e);
+      throw e;
     }
-    return next.finish();
   }
 
   private void publish(Version next, List<Commit> group) {
@@ -193,16 +200,7 @@ final class Pipeline {
 
   /** Publishes a change that needs no log record, because no reader can tell it. */
   void amend(Consumer<NextVersion> change) {
-    replace(newest -> {
-      try {
-        NextVersion next = new NextVersion(newest);
-        change.accept(next);
-        return next.finish();
-      } catch (RuntimeException | Error e) {
-        gate.shut(e);
-        throw e;
-      }
-    });
+    replace(newest -> successor(change));
   }
 
   /** Between two groups, replaces the current version by another of the same commit. */

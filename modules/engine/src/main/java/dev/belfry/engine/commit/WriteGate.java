@@ -26,7 +26,7 @@ final class WriteGate {
   }
 
   /** Shuts the gate unless the failure was for lack of space, which leaves everything known. */
-  void shutUnlessDiskFull(RuntimeException failure) {
+  void shutUnlessDiskFull(Throwable failure) {
     if (!(failure instanceof BelfryException known && known.code().equals(SqlState.DISK_FULL))) {
       shut(failure);
     }

@@ -6,9 +6,9 @@ import org.osgi.annotation.versioning.ConsumerType;
  * The changes that make one new version, invisible to every existing snapshot. For one thread at a
  * time. The store copies what it keeps of keys and values.
  *
- * <p>Its commits are already in the log, so an update must not fail because a write does: a store
- * goes over its memory budget instead, and says so through {@link Store#ensureRoom}. If an update
- * does fail, as on a damaged page, existing snapshots stay readable and no other update follows.
+ * <p>An update cannot be undone, so it must not fail because a write does: a store goes over its
+ * memory budget instead, and says so through {@link Store#ensureRoom}. If an update does fail, as
+ * on a damaged page, existing snapshots stay readable and no other update follows.
  */
 @ConsumerType
 public interface Update {
