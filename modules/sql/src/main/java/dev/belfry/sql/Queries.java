@@ -12,7 +12,6 @@ import dev.belfry.sql.expression.Frame;
 import dev.belfry.sql.expression.Parameters;
 import dev.belfry.sql.plan.Definitions;
 import dev.belfry.sql.plan.Outcome;
-import dev.belfry.sql.plan.Plan;
 import dev.belfry.sql.plan.Planner;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
@@ -97,7 +96,9 @@ record Queries(SessionContext context) {
     return new TypeName(type, List.of()).column(name).fit(value);
   }
 
-  /** A reader holds no lock, so the index that it has just chosen may be dropped before its scan. */
+  /**
+   * A reader holds no lock, so the index that it has just chosen may be dropped before its scan.
+   */
   private Outcome runPlan(Query query, @Nullable Object[] values) {
     while (true) {
       Planned planned = current(query, requireNonNull(query.planned));
