@@ -37,6 +37,7 @@
     <module>modules/sql</module>
     <module>modules/pgwire</module>
     <module>modules/shell</module>
+    <module>modules/event-bridge</module>
     <module>platform-launcher</module>
 
     <!-- The built jars, from outside -->
@@ -147,6 +148,11 @@
       </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
+        <artifactId>belfry-event-bridge</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
         <artifactId>belfry-launcher</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -209,6 +215,30 @@
         <artifactId>osgi.core</artifactId>
         <version>8.0.0</version>
         <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>org.osgi.service.metatype</artifactId>
+        <version>1.4.1</version>
+        <scope>provided</scope>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>org.osgi.service.event</artifactId>
+        <version>1.4.1</version>
+        <scope>provided</scope>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>
@@ -309,6 +339,7 @@
           <bnd><![CDATA[
             Bundle-SymbolicName: ${module.name}
             Import-Package: !org.jspecify.*, !com.google.errorprone.*, ${bundle.imports} *
+            Implementation-Version: ${project.version}
             -noextraheaders: true
           ]]></bnd>
         </configuration>

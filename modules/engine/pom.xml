@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.belfry.engine</module.name>
+    <bundle.imports>org.osgi.service.metatype;resolution:=optional,</bundle.imports>
   </properties>
 
   <dependencies>
@@ -35,6 +36,10 @@
     <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.metatype</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>

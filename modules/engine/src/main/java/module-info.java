@@ -5,6 +5,8 @@ module dev.belfry.engine {
   requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
+  requires static org.osgi.service.metatype;
+  requires static osgi.annotation;
   requires static osgi.core;
 
   uses dev.belfry.spi.index.IndexPlugin;

@@ -28,7 +28,10 @@ public interface Management {
   /** The share of the notification queue that is in use, from 0 to 1. */
   double queueUsage();
 
-  /** Each slot's candidates, and which one is in use. */
+  /**
+   * Each slot's candidates, as rows of {@code slot}, {@code plugin}, {@code state}, {@code bundle},
+   * {@code version}, {@code leases} and a {@code note} that says why a plugin cannot serve.
+   */
   Report plugins();
 
   /** The plugin that serves {@code queue}, {@code registry}, {@code index} or {@code scan}. */

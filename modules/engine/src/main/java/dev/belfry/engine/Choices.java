@@ -52,14 +52,11 @@ final class Choices {
   /** The plugin that can read the data, whatever is set. */
   IndexPlugin storePlugin() {
     if (manifest.generation() == 0) {
-      return find(plugins, Swaps.INDEX, IndexPlugin.class, settings.get(INDEX));
+      return find(plugins, IndexSlot.NAME, IndexPlugin.class, settings.get(INDEX));
     }
     return plugins
         .find(IndexPlugin.class, manifest.storePlugin())
-        .orElseThrow(() -> new BelfryException(
-            SqlState.PLUGIN_UNAVAILABLE,
-            "the data in %s needs the index plugin \"%s\". Install and start %s."
-                .formatted(location, manifest.storePlugin(), manifest.storeBundle())));
+        .orElseThrow(() -> IndexSlot.missing(location, manifest));
   }
 
   /** The index plugin that the data should be in, if one is set. */

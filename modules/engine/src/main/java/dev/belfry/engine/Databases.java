@@ -16,16 +16,17 @@ import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.session.Sessions;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Finds, creates and drops databases. Each change is a commit of its own, one at a time. */
 final class Databases {
   private static final int MAX_NAME_BYTES = 255;
 
-  private final Storage storage;
+  private final IndexSlot index;
   private final Sessions sessions;
 
-  Databases(Storage storage, Sessions sessions) {
-    this.storage = storage;
+  Databases(IndexSlot index, Sessions sessions) {
+    this.index = index;
     this.sessions = sessions;
   }
 
@@ -34,7 +35,7 @@ final class Databases {
   }
 
   List<String> names() {
-    return storage.catalog().databases().stream()
+    return index.latest().catalog().databases().stream()
         .map(DatabaseEntry::name)
         .sorted()
         .toList();
@@ -47,31 +48,35 @@ final class Databases {
           SqlState.INVALID_NAME,
           "the name of a database has 1 to %d bytes, none of them zero".formatted(MAX_NAME_BYTES));
     }
-    if (storage.catalog().findDatabase(name).isPresent()) {
+    if (index.latest().catalog().findDatabase(name).isPresent()) {
       throw new BelfryException(
           SqlState.DUPLICATE_DATABASE, "database \"%s\" already exists".formatted(name));
     }
-    commit(new CreateDatabase(storage.catalog().objectIds().next(), name));
+    commit(ids -> new CreateDatabase(ids.next(), name));
     return get(name);
   }
 
   synchronized void drop(String name) {
     DatabaseEntry database = entry(name);
-    sessions.excluding(database, () -> commit(new DropDatabase(database.id())));
+    sessions.excluding(database, () -> commit(ids -> new DropDatabase(database.id())));
   }
 
   private DatabaseEntry entry(String name) {
-    return storage
+    return index
+        .latest()
         .catalog()
         .findDatabase(name)
         .orElseThrow(() -> new BelfryException(
             SqlState.UNKNOWN_DATABASE, "there is no database \"%s\"".formatted(name)));
   }
 
-  private void commit(CatalogChange change) {
-    Sequence ids = storage.catalog().objectIds();
-    Changes changes =
-        new Changes(List.of(change), List.of(new SequenceValue(ids.id(), ids.last())), List.of());
-    Storage.await(storage.commit(changes, Map.of(), () -> null, new Storage.Mode(true, true)));
+  private void commit(Function<Sequence, CatalogChange> change) {
+    index.run(storage -> {
+      Sequence ids = storage.catalog().objectIds();
+      List<CatalogChange> catalog = List.of(change.apply(ids));
+      Changes changes =
+          new Changes(catalog, List.of(new SequenceValue(ids.id(), ids.last())), List.of());
+      Storage.await(storage.commit(changes, Map.of(), () -> null, new Storage.Mode(true, true)));
+    });
   }
 }

@@ -8,7 +8,6 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Management;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
-import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.notify.NotifyHub;
 import dev.belfry.engine.scan.Scanner;
@@ -50,8 +49,9 @@ public final class Engine implements Belfry {
         new NotifyHub(root, settings, plugins, choices.queue(), choices.registry(), background);
     parts.register(hub::close);
 
-    Storage storage = new Storage(directory, choices.storePlugin(), settings, hub::publish);
-    parts.register(storage::close);
+    IndexSlot index =
+        new IndexSlot(directory, choices.storePlugin(), settings, plugins, hub::publish);
+    parts.register(index::close);
 
     ScanSlot scanSlot = new ScanSlot(plugins, choices.scan(), settings);
     parts.register(scanSlot.slot::close);
@@ -59,13 +59,14 @@ public final class Engine implements Belfry {
     parts.register(scanner::close);
 
     Sessions sessions =
-        new Sessions(new Services(storage, scanner, directory, settings), hub, defaults);
+        new Sessions(new Services(index::lease, scanner, directory, settings), hub, defaults);
     parts.register(sessions::close);
+    parts.register(index::refuseLeasesIfVacant);
 
-    Swaps swaps = new Swaps(directory, plugins, hub, scanSlot.slot, storage);
-    choices.requestedIndex().ifPresent(name -> swaps.use(Swaps.INDEX, name, share -> {}));
-    databases = new Databases(storage, sessions);
-    management = new EngineManagement(directory, settings, plugins, storage, hub, sessions, swaps);
+    Swaps swaps = new Swaps(directory, plugins, hub, scanSlot.slot, index);
+    choices.requestedIndex().ifPresent(name -> index.use(name, share -> {}));
+    databases = new Databases(index, sessions);
+    management = new EngineManagement(directory, settings, plugins, index, hub, sessions, swaps);
   }
 
   /** Opens a directory of the real file system. */

@@ -31,7 +31,7 @@ record EngineManagement(
     DataDirectory directory,
     Settings given,
     Plugins candidates,
-    Storage storage,
+    IndexSlot index,
     NotifyHub hub,
     Sessions open,
     Swaps swaps)
@@ -41,9 +41,16 @@ record EngineManagement(
   public Report status() {
     Report.Builder report = Report.builder("name", "value");
     report.row("directory", directory.location());
-    report.row("state", storage.fault().map(fault -> "read only: " + fault).orElse("serving"));
+    boolean vacant = index.plugin().isEmpty();
+    report.row(
+        "state",
+        vacant
+            ? "waiting: " + index.unavailable().getMessage()
+            : index.latest().fault().map(fault -> "read only: " + fault).orElse("serving"));
     report.row("sessions", (long) open.count());
-    storage.statistics().forEach(report::row);
+    if (!vacant) {
+      index.run(storage -> storage.statistics().forEach(report::row));
+    }
     return report.build();
   }
 
@@ -123,18 +130,19 @@ record EngineManagement(
 
   @Override
   public void checkpoint() {
-    storage.checkpoint();
+    index.run(Storage::checkpoint);
   }
 
   @Override
   public void compact() {
-    storage.compact();
+    index.run(Storage::compact);
   }
 
   @Override
   public void backup(Path target) {
     try {
-      storage.backup(Directory.of(target), directory.manifest());
+      Directory copy = Directory.of(target);
+      index.run(storage -> storage.backup(copy, directory.manifest()));
     } catch (IOException e) {
       throw DiskErrors.failed("back up to " + target, e);
     }

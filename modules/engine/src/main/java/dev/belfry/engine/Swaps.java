@@ -3,13 +3,12 @@ package dev.belfry.engine;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Report;
 import dev.belfry.api.SqlState;
-import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.notify.NotifyHub;
+import dev.belfry.engine.slot.PlugPoint;
 import dev.belfry.engine.slot.Plugins;
 import dev.belfry.engine.slot.Slot;
 import dev.belfry.spi.Plugin;
-import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,27 +17,22 @@ import java.util.function.DoubleConsumer;
 
 /** The four slots as an operator sees and swaps them. */
 final class Swaps {
-  static final String INDEX = "index";
-
   private final DataDirectory directory;
   private final Plugins plugins;
-  private final Storage storage;
+  private final IndexSlot index;
   private final List<Slot<?>> slots;
 
-  Swaps(DataDirectory directory, Plugins plugins, NotifyHub hub, Slot<?> scan, Storage storage) {
+  Swaps(DataDirectory directory, Plugins plugins, NotifyHub hub, Slot<?> scan, IndexSlot index) {
     this.directory = directory;
     this.plugins = plugins;
-    this.storage = storage;
+    this.index = index;
     this.slots = new ArrayList<>(hub.slots());
     slots.add(scan);
   }
 
   void use(String slotName, String name, DoubleConsumer progress) {
-    if (slotName.equals(INDEX)) {
-      IndexPlugin plugin = Choices.find(plugins, INDEX, IndexPlugin.class, name);
-      if (!name.equals(storage.pluginName())) {
-        storage.swapTo(plugin, share -> reportUnlessInterrupted(progress, share));
-      }
+    if (slotName.equals(IndexSlot.NAME)) {
+      index.use(name, progress);
       return;
     }
     Slot<?> slot = slot(slotName);
@@ -51,26 +45,23 @@ final class Swaps {
   }
 
   String inUse(String slotName) {
-    return slotName.equals(INDEX)
-        ? storage.pluginName()
-        : slot(slotName).plugin().map(Plugin::name).orElse("");
+    return (slotName.equals(IndexSlot.NAME) ? index.plugin() : slot(slotName).plugin())
+        .map(Plugin::name)
+        .orElse("");
   }
 
   Report report() {
-    Report.Builder report = Report.builder("slot", "plugin", "state");
-    for (Slot<?> slot : slots) {
-      addRows(report, slot.name(), slot.candidates());
+    PluginReport report = new PluginReport(plugins);
+    for (PlugPoint point : PlugPoint.values()) {
+      if (point == PlugPoint.INDEX) {
+        String chosen = directory.manifest().storePlugin();
+        report.addSlot(point, chosen, index.plugin(), index.state(), index.leases());
+      } else {
+        Slot<?> slot = slot(point.slot());
+        report.addSlot(point, slot.chosen(), slot.plugin(), slot.state(), slot.leases());
+      }
     }
-    addRows(report, INDEX, plugins.all(IndexPlugin.class));
     return report.build();
-  }
-
-  private void addRows(Report.Builder report, String slot, List<? extends Plugin> candidates) {
-    String inUse = inUse(slot);
-    candidates.stream()
-        .map(Plugin::name)
-        .sorted()
-        .forEach(name -> report.row(slot, name, name.equals(inUse) ? "in use" : "available"));
   }
 
   private Slot<?> slot(String name) {
@@ -80,12 +71,5 @@ final class Swaps {
         .orElseThrow(() -> new BelfryException(
             SqlState.INVALID_PARAMETER,
             "there is no slot \"%s\". Choose queue, registry, index or scan.".formatted(name)));
-  }
-
-  private static void reportUnlessInterrupted(DoubleConsumer progress, double share) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new BelfryException(SqlState.CANCELLED, "the swap was interrupted");
-    }
-    progress.accept(share);
   }
 }

@@ -10,6 +10,9 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface Plugin {
+  /** The namespace of the OSGi capability that {@link ProvidesPlugin} declares. */
+  String NAMESPACE = "dev.belfry.plugin";
+
   /** The name that users choose it by, unique within its slot. */
   String name();
 

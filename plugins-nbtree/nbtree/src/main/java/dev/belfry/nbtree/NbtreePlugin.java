@@ -2,6 +2,7 @@ package dev.belfry.nbtree;
 
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.spi.ProvidesPlugin;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.Directory;
@@ -11,6 +12,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** The {@code nbtree} index: paged trees that may be many times the heap. */
 @Component(service = IndexPlugin.class)
+@ProvidesPlugin(slot = "index", name = "nbtree")
 public final class NbtreePlugin implements IndexPlugin {
   static final Setting<Long> CACHE_SIZE = Setting.bytes(
       "belfry.cache_size",

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 /** A store that its versions hold open, so that readers can finish on it after a swap. */
 final class OpenStore extends Shared {
   final Store store;
+  final IndexPlugin plugin;
   final String pluginName;
 
   /** The plugin's package, which by convention is also its module's and its bundle's name. */
@@ -17,6 +18,7 @@ final class OpenStore extends Shared {
 
   OpenStore(Store store, IndexPlugin plugin, int generation, Consumer<OpenStore> whenUnused) {
     this.store = store;
+    this.plugin = plugin;
     this.pluginName = plugin.name();
     this.pluginOrigin = plugin.getClass().getPackageName();
     this.generation = generation;

@@ -79,7 +79,7 @@ public final class Storage implements AutoCloseable {
       directory.deleteOtherStores();
       log = LogWriter.startAfter(directory.log(), recovered.commitNumber(), segmentBytes);
       pipeline = new Pipeline(recovered, log, gate, publisher, committer);
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | LinkageError e) {
       gate.shutQuietly(e);
       stop(maintainer);
       stores.close();
@@ -114,9 +114,9 @@ public final class Storage implements AutoCloseable {
     return pipeline.peek().catalog();
   }
 
-  /** The name of the index plugin in use. */
-  public String pluginName() {
-    return pipeline.peek().home.pluginName;
+  /** The index plugin in use. */
+  public IndexPlugin plugin() {
+    return pipeline.peek().home.plugin;
   }
 
   /** Why no more writes are taken, if that is so. */

@@ -3,8 +3,11 @@ package dev.belfry.engine.commit;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.directory.Manifest;
+import dev.belfry.engine.slot.Slot;
+import dev.belfry.engine.slot.Watchdog;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
+import dev.belfry.spi.io.Directory;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Set;
@@ -45,8 +48,11 @@ final class Stores implements AutoCloseable {
     int generation = ++lastGeneration;
     directory.deleteStore(generation);
     try {
-      return track(plugin.create(directory.store(generation), settings), plugin, generation);
-    } catch (RuntimeException e) {
+      Directory files = directory.store(generation);
+      Store store = Watchdog.start(
+          settings.get(Slot.TIMEOUT), () -> plugin.create(files, settings), Store::close);
+      return track(store, plugin, generation);
+    } catch (RuntimeException | LinkageError e) {
       directory.deleteStore(generation);
       throw e;
     }

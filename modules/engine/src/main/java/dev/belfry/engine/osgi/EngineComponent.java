@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.engine.Engine;
+import dev.belfry.engine.slot.PlugPoint;
 import dev.belfry.engine.slot.Plugins;
 import dev.belfry.spi.Plugin;
 import dev.belfry.spi.index.IndexPlugin;
@@ -15,14 +16,18 @@ import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.spi.registry.RegistryPlugin;
 import dev.belfry.spi.scan.ScanPlugin;
 import java.lang.System.Logger.Level;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -35,8 +40,10 @@ import org.osgi.service.component.annotations.Reference;
  * arrives or the configuration changes.
  */
 @Component(
-    configurationPid = "dev.belfry",
-    service = {},
+    configurationPid = EngineComponent.PID,
+    service = LongPredicate.class,
+    name = "dev.belfry.engine",
+    immediate = true,
     reference = {
       @Reference(
           name = "index",
@@ -67,13 +74,16 @@ import org.osgi.service.component.annotations.Reference;
           bind = "add",
           unbind = "remove")
     })
-public final class EngineComponent {
-  private static final System.Logger LOG = System.getLogger("dev.belfry.engine.osgi.open");
-  private static final List<String> SLOTS = List.of("queue", "registry", "index", "scan");
-  private static final List<Class<? extends Plugin>> PLUG_POINTS =
-      List.of(QueuePlugin.class, RegistryPlugin.class, IndexPlugin.class, ScanPlugin.class);
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=dev.belfry.api.Belfry",
+    uses = Belfry.class)
+public final class EngineComponent implements LongPredicate {
+  static final String PID = "dev.belfry";
 
-  private final Plugins plugins = Plugins.of();
+  private static final System.Logger LOG = System.getLogger("dev.belfry.engine.osgi.open");
+
+  private final Plugins plugins;
   private final BundleContext context;
   private Map<String, ?> admin = Map.of();
   private boolean active;
@@ -87,6 +97,7 @@ public final class EngineComponent {
   @Activate
   public EngineComponent(BundleContext context) {
     this.context = context;
+    this.plugins = new Plugins(new AbsentBundles(context)::find);
   }
 
   @Activate
@@ -116,8 +127,8 @@ public final class EngineComponent {
     close();
   }
 
-  void add(Plugin plugin) {
-    plugins.add(plugin);
+  void add(Plugin plugin, ServiceReference<?> service) {
+    plugins.add(plugin, AbsentBundles.originOf(service.getBundle()));
     open();
   }
 
@@ -129,6 +140,15 @@ public final class EngineComponent {
     plugins.remove(plugin);
   }
 
+  /** Whether a bundle's plugin failed to take over, so that the one it replaces must stay. */
+  @Override
+  public boolean test(long bundleId) {
+    Bundle bundle = context.getBundle(bundleId);
+    return plugins.all(Plugin.class).stream()
+        .anyMatch(plugin -> plugins.failure(plugin).isPresent()
+            && FrameworkUtil.getBundle(plugin.getClass()).equals(bundle));
+  }
+
   /** False, having done nothing, if more than the choice of plugins has changed. */
   private boolean swapTo(Engine running, Configuration wanted) {
     if (applied == null || !applied.directory().equals(wanted.directory())) {
@@ -138,8 +158,10 @@ public final class EngineComponent {
     Map<String, Object> changed = new HashMap<>(change.entriesDiffering());
     changed.putAll(change.entriesOnlyOnLeft());
     changed.putAll(change.entriesOnlyOnRight());
-    List<String> slots =
-        SLOTS.stream().filter(slot -> changed.containsKey("belfry." + slot)).toList();
+    List<String> slots = Arrays.stream(PlugPoint.values())
+        .map(PlugPoint::slot)
+        .filter(slot -> changed.containsKey("belfry." + slot))
+        .toList();
     if (slots.size() < changed.size()) {
       return false;
     }
@@ -156,7 +178,8 @@ public final class EngineComponent {
   private synchronized void open() {
     if (!active
         || engine != null
-        || PLUG_POINTS.stream().anyMatch(type -> plugins.all(type).isEmpty())) {
+        || Arrays.stream(PlugPoint.values())
+            .anyMatch(point -> plugins.all(point.type).isEmpty())) {
       return;
     }
     withdraw();

@@ -19,6 +19,7 @@ final class BatchCursor implements Cursor {
   private final ScanPlan plan;
   private final Field[] fields;
   private final Run run;
+  private final ScanControl control;
   private final Runnable onClose;
 
   /** By position, an integer or float8 column of the whole batch, once one value has been read. */
@@ -33,10 +34,11 @@ final class BatchCursor implements Cursor {
   private boolean exhausted;
   private boolean closed;
 
-  BatchCursor(ScanPlan plan, Field[] fields, Run run, Runnable onClose) {
+  BatchCursor(ScanPlan plan, Field[] fields, Run run, ScanControl control, Runnable onClose) {
     this.plan = plan;
     this.fields = fields;
     this.run = run;
+    this.control = control;
     this.onClose = onClose;
     vectors = new WordVector[fields.length];
     vectorBatches = new long[fields.length];
@@ -95,7 +97,12 @@ final class BatchCursor implements Cursor {
     }
     byte[] indexKey = entries.key(entry);
     byte[] key = index.primaryKey(indexKey);
-    byte[] value = target.tableTree().get(key);
+    byte[] value;
+    try {
+      value = target.tableTree().get(key);
+    } catch (BelfryException e) {
+      throw control.explain(e);
+    }
     if (value == null) {
       throw RowFetcher.missingRow(index, indexKey);
     }
@@ -130,6 +137,8 @@ final class BatchCursor implements Cursor {
     try {
       next = remaining > 0 ? run.next() : null;
       exhausted = next == null;
+    } catch (BelfryException e) {
+      throw control.explain(e);
     } finally {
       if (next == null) {
         close();

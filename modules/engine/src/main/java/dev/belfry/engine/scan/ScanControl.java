@@ -1,5 +1,7 @@
 package dev.belfry.engine.scan;
 
+import dev.belfry.api.BelfryException;
+
 /** A session's hold on its running scan. */
 public interface ScanControl {
   /** Throws if the scan is cancelled or out of time. Any thread calls it, once per leaf. */
@@ -11,5 +13,10 @@ public interface ScanControl {
   /** Runs the user's filter over one leaf, on whichever thread has read that leaf. */
   default void filtering(Runnable work) {
     work.run();
+  }
+
+  /** What a cursor throws for a failure of its store, of which the statement may know the cause. */
+  default BelfryException explain(BelfryException failure) {
+    return failure;
   }
 }

@@ -78,7 +78,7 @@ public final class Scanner implements AutoCloseable {
     try {
       ScanPlan plan = new ScanPlan(target, scan, scan.columns());
       Field[] fields = outputFields(plan);
-      cursor = new BatchCursor(plan, fields, start(plan, control, null), onClose);
+      cursor = new BatchCursor(plan, fields, start(plan, control, null), control, onClose);
       return cursor;
     } finally {
       if (cursor == null) {

@@ -231,6 +231,22 @@ final class EngineSession implements Session, Caller {
     }
   }
 
+  /** What to throw for a failure: a store that was closed under a call is a reason to retry. */
+  BelfryException explain(BelfryException failure, @Nullable Workspace workspace) {
+    if (workspace != null && !closed && failure.code().equals(SqlState.CLOSED)) {
+      try {
+        workspace.checkStorage();
+      } catch (BelfryException retryable) {
+        return retryable;
+      }
+    }
+    return failure;
+  }
+
+  BelfryException explain(BelfryException failure) {
+    return explain(failure, workspace());
+  }
+
   /** Makes any running call give up, without waiting for it. */
   void beginClosing() {
     closed = true;

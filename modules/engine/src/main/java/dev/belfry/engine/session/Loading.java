@@ -32,6 +32,9 @@ final class Loading implements Loader {
         session.statement().check();
       }
       rows.add(row);
+    } catch (BelfryException e) {
+      end(false);
+      throw session.explain(e);
     } catch (RuntimeException | Error e) {
       end(false);
       throw e;
@@ -49,6 +52,8 @@ final class Loading implements Loader {
       long count = rows.finish();
       finished = true;
       return count;
+    } catch (BelfryException e) {
+      throw session.explain(e);
     } finally {
       end(finished);
       session.mutex.unlock();

@@ -71,6 +71,8 @@ class Reading implements ReadTransaction {
     enter(); // not through read(): a get is too short to need a statement
     try {
       return Optional.ofNullable(reader().get(table, key));
+    } catch (BelfryException e) {
+      throw session.explain(e);
     } finally {
       session.mutex.unlock();
     }
@@ -222,6 +224,8 @@ class Reading implements ReadTransaction {
     try {
       session.beginCall();
       return work.apply(reader());
+    } catch (BelfryException e) {
+      throw session.explain(e);
     } finally {
       session.mutex.unlock();
     }

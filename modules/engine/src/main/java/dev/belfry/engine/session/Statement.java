@@ -31,6 +31,11 @@ final class Statement implements ScanControl, StatementScope {
     (scope == null ? this : scope).remainingNanos();
   }
 
+  @Override
+  public BelfryException explain(BelfryException failure) {
+    return session.explain(failure);
+  }
+
   /** The time left. Fails if the statement must stop. */
   long remainingNanos() {
     session.checkOpen();

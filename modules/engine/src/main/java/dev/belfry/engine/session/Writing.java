@@ -198,6 +198,8 @@ final class Writing extends Reading implements WriteTransaction {
     enterToCommit();
     try {
       Storage.await(submit(true));
+    } catch (BelfryException e) {
+      throw session.explain(e);
     } finally {
       try {
         release();
@@ -236,8 +238,10 @@ final class Writing extends Reading implements WriteTransaction {
         if (failure == null) {
           reported.complete(null);
         } else {
+          Throwable cause =
+              failure instanceof CompletionException wrapper ? wrapper.getCause() : failure;
           reported.completeExceptionally(
-              failure instanceof CompletionException wrapper ? wrapper.getCause() : failure);
+              cause instanceof BelfryException e ? session.explain(e, workspaceIfUsed()) : cause);
         }
       }
     });
@@ -338,6 +342,9 @@ final class Writing extends Reading implements WriteTransaction {
     try {
       session.beginCall();
       return work.get();
+    } catch (BelfryException e) {
+      before.restore();
+      throw session.explain(e);
     } catch (RuntimeException | Error e) {
       before.restore();
       throw e;

@@ -2,41 +2,90 @@ package dev.belfry.engine.slot;
 
 import dev.belfry.spi.Plugin;
 import java.lang.System.Logger.Level;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /**
- * The candidates for all slots, in order of arrival. Thread-safe. Of two with the same type and
- * name the earlier counts, and the later takes its place when it leaves.
+ * The candidates for all slots. Thread-safe. Of two with the same slot and name the first counts,
+ * and the second takes its place when it leaves. A new version goes before the old one; any other
+ * namesake goes after.
  */
 public final class Plugins {
   private static final System.Logger LOG = System.getLogger(Plugins.class.getName());
 
   private final CopyOnWriteArrayList<Plugin> candidates = new CopyOnWriteArrayList<>();
+  private final Map<Plugin, Origin> origins = new ConcurrentHashMap<>();
+  private final Map<Plugin, String> failures = new ConcurrentHashMap<>();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private final Supplier<List<Absent>> absent;
 
-  private Plugins() {}
+  /** A bundle that is meant to offer a plugin, and the reason why it does not. */
+  public record Absent(String slot, String name, Origin origin, String state, String reason) {}
+
+  /** An empty set, in a container that can tell which bundles are absent. */
+  public Plugins(Supplier<List<Absent>> absent) {
+    this.absent = absent;
+  }
 
   /** A set that starts with these plugins. */
   public static Plugins of(Plugin... plugins) {
-    Plugins set = new Plugins();
-    set.candidates.addAllAbsent(List.of(plugins));
+    Plugins set = new Plugins(List::of);
+    Arrays.stream(plugins).forEach(set::add);
     return set;
   }
 
-  /** Adds a candidate, and returns once every slot has reacted. */
+  /** Adds a candidate from the class path or module path. */
   public void add(Plugin plugin) {
-    if (candidates.addIfAbsent(plugin)) {
+    add(plugin, Origin.of(plugin));
+  }
+
+  /** Adds a candidate, and returns once every slot has reacted. */
+  public void add(Plugin plugin, Origin origin) {
+    if (enter(plugin, origin)) {
       changed();
     }
+  }
+
+  private synchronized boolean enter(Plugin plugin, Origin origin) {
+    if (candidates.contains(plugin)) {
+      return false;
+    }
+    Plugin namesake = Arrays.stream(PlugPoint.values())
+        .filter(point -> point.type.isInstance(plugin))
+        .flatMap(point -> named(point.type, plugin.name()).stream())
+        .findFirst()
+        .orElse(null);
+    origins.put(plugin, origin);
+    if (namesake != null && origin.supersedes(origin(namesake))) {
+      candidates.add(candidates.indexOf(namesake), plugin);
+      return true;
+    }
+    if (namesake != null && !origin.bundle().equals(origin(namesake).bundle())) {
+      LOG.log(
+          Level.WARNING,
+          "the plugin \"%s\" of %s is not used, because %s has one of that name"
+              .formatted(plugin.name(), origin, origin(namesake)));
+    }
+    return candidates.add(plugin);
   }
 
   /** Removes a candidate, and returns once no slot serves from it. */
   public void remove(Plugin plugin) {
-    if (candidates.remove(plugin)) {
+    if (withdraw(plugin)) {
       changed();
     }
+  }
+
+  private synchronized boolean withdraw(Plugin plugin) {
+    origins.remove(plugin);
+    failures.remove(plugin);
+    return candidates.remove(plugin);
   }
 
   /** The candidates of one type, namesakes included. */
@@ -44,9 +93,47 @@ public final class Plugins {
     return candidates.stream().filter(type::isInstance).map(type::cast).toList();
   }
 
-  /** The candidate of this type and name. */
+  /** The candidates of this type and name, best first. */
+  public <P extends Plugin> List<P> named(Class<P> type, String name) {
+    return all(type).stream().filter(plugin -> plugin.name().equals(name)).toList();
+  }
+
+  /** The best candidate of this type and name. One that has failed comes last. */
   public <P extends Plugin> Optional<P> find(Class<P> type, String name) {
-    return all(type).stream().filter(plugin -> plugin.name().equals(name)).findFirst();
+    return named(type, name).stream().min(Comparator.comparing(failures::containsKey));
+  }
+
+  /** Whether a plugin is still a candidate. */
+  public boolean contains(Plugin plugin) {
+    return candidates.contains(plugin);
+  }
+
+  /** Where a candidate comes from. */
+  public Origin origin(Plugin plugin) {
+    Origin known = origins.get(plugin);
+    return known == null ? Origin.of(plugin) : known;
+  }
+
+  /** Why a candidate failed when it was to take over unasked, unless it has served since. */
+  public Optional<String> failure(Plugin plugin) {
+    return Optional.ofNullable(failures.get(plugin));
+  }
+
+  /** Records that a candidate could not take over, and logs the reason. */
+  public synchronized void failed(Plugin plugin, String reason) {
+    if (contains(plugin) && !reason.equals(failures.put(plugin, reason))) {
+      LOG.log(Level.WARNING, reason);
+    }
+  }
+
+  /** Forgets a candidate's failure. */
+  public void succeeded(Plugin plugin) {
+    failures.remove(plugin);
+  }
+
+  /** The bundles that should offer a plugin and do not. */
+  public List<Absent> absent() {
+    return absent.get();
   }
 
   /** Runs {@code listener} after each arrival and departure, on the thread that reported it. */

@@ -7,12 +7,9 @@ import dev.belfry.spi.Plugin;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +39,6 @@ public final class Slot<T> implements AutoCloseable {
 
   /** Held for the whole of a swap, and to write the fields below. */
   private final Object swapLock = new Object();
-
-  /** Plugins that failed to take over unasked. They are not tried again while another serves. */
-  private final Set<Plugin> failed = Collections.newSetFromMap(new WeakHashMap<>());
 
   private volatile String chosen;
   private volatile boolean choosing;
@@ -107,6 +101,11 @@ public final class Slot<T> implements AutoCloseable {
 
   /** The retryable error for a holder whose lease {@link Lease#isRevoked}. */
   public BelfryException revoked() {
+    return revoked(name);
+  }
+
+  /** The same, for the slot of this name. */
+  public static BelfryException revoked(String name) {
     return new BelfryException(
         SqlState.PLUGIN_UNAVAILABLE,
         "the %s plugin left while it was in use. Nothing was committed; retry.".formatted(name));
@@ -233,9 +232,9 @@ public final class Slot<T> implements AutoCloseable {
 
   private List<Plugin> successors(boolean staying) {
     List<Plugin> successors = new ArrayList<>();
-    plugins.find(type, chosen).ifPresent(successors::add);
-    if (staying) {
-      successors.removeAll(failed);
+    successors.addAll(plugins.named(type, chosen));
+    if (staying) { // One that failed to take over unasked is not tried again while another serves.
+      successors.removeIf(plugin -> plugins.failure(plugin).isPresent());
     } else if (lifecycle.fallsBack()) {
       candidates().stream().filter(plugin -> !successors.contains(plugin)).forEach(successors::add);
     }
@@ -246,8 +245,7 @@ public final class Slot<T> implements AutoCloseable {
     try {
       swapTo(candidate, forced);
     } catch (BelfryException e) {
-      failed.add(candidate);
-      LOG.log(Level.WARNING, e.getMessage(), e);
+      plugins.failed(candidate, e.getMessage());
       return false;
     }
     if (!candidate.name().equals(chosen)) {
@@ -283,6 +281,9 @@ public final class Slot<T> implements AutoCloseable {
     if (failure != null) {
       lifecycle.swapFailed();
       throw swapFailed(plugin, failure);
+    }
+    if (plugin != null) {
+      plugins.succeeded(plugin);
     }
     if (old != null) {
       if (forced && !old.isRevoked() && !gate.awaitIdle(old, drainLimit())) {
@@ -347,9 +348,14 @@ public final class Slot<T> implements AutoCloseable {
     String action = plugin == null
         ? "save the contents of the %s slot".formatted(name)
         : "use the %s plugin \"%s\"".formatted(name, plugin.name());
-    String outcome = plugin()
-        .map(inUse -> "\"%s\" keeps serving".formatted(inUse.name()))
-        .orElse("The slot stays vacant");
+    return swapFailed(action, plugin().orElse(null), failure);
+  }
+
+  /** The one message of a swap that failed: what was tried, why not, and who serves now. */
+  public static BelfryException swapFailed(
+      String action, @Nullable Plugin inUse, Throwable failure) {
+    String outcome =
+        inUse == null ? "The slot stays vacant" : "\"%s\" keeps serving".formatted(inUse.name());
     BelfryException known = failure instanceof BelfryException e ? e : null;
     return new BelfryException(
         known == null ? SqlState.INTERNAL_ERROR : known.code(),

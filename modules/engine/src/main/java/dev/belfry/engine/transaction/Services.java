@@ -6,10 +6,12 @@ import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.lock.LockTable;
 import dev.belfry.engine.scan.Scanner;
+import dev.belfry.engine.slot.Lease;
 import dev.belfry.engine.sort.Sorter;
 import dev.belfry.spi.io.Directory;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** What all the transactions of an engine share. */
 public final class Services {
@@ -23,14 +25,15 @@ public final class Services {
 
   public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, MemoryBudget.LIMIT);
 
-  final Storage storage;
+  final Supplier<Lease<Storage>> storage;
   final Scanner scanner;
   final LockTable locks = new LockTable();
   final MemoryBudget budget;
   private final Directory scratch;
   private final long sortBytes;
 
-  public Services(Storage storage, Scanner scanner, DataDirectory directory, Settings settings)
+  public Services(
+      Supplier<Lease<Storage>> storage, Scanner scanner, DataDirectory directory, Settings settings)
       throws IOException {
     this.storage = storage;
     this.scanner = scanner;

@@ -42,7 +42,7 @@ final class TableRebuild implements AutoCloseable {
     this.after = after.withNewTrees(workspace.objectIds());
     this.keepsOldRows = keepsOldRows;
     this.unordered = workspace.services.newSorter();
-    this.ordered = buildsAsRowsCome ? workspace.services.storage.newTree() : null;
+    this.ordered = buildsAsRowsCome ? workspace.storage().newTree() : null;
   }
 
   /** Adds many rows to those that the table has. */

@@ -63,7 +63,7 @@ final class TreeFiller {
   void fill(long treeId, EntryLayout layout, EntrySource entries, boolean small) {
     RepeatFinder repeats = new RepeatFinder(layout);
     ScanControl statement = workspace.caller.statement();
-    try (BulkTree.Builder builder = small ? null : workspace.services.storage.newTree()) {
+    try (BulkTree.Builder builder = small ? null : workspace.storage().newTree()) {
       for (long count = 0; entries.next(); count++) {
         if (count % ENTRIES_PER_CHECK == 0) {
           statement.check();

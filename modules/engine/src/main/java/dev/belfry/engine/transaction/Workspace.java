@@ -16,6 +16,8 @@ import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.commit.Version;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.slot.Lease;
+import dev.belfry.engine.slot.Slot;
 import dev.belfry.engine.stage.Change;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +37,7 @@ public final class Workspace {
   final Caller caller;
   final Locker locker;
 
+  private final Lease<Storage> lease;
   private final Isolation isolation;
   private final MemoryBudget.Share memory;
   private final List<BulkTree> ownedTrees = new ArrayList<>(0);
@@ -67,6 +70,20 @@ public final class Workspace {
     this.isolation = isolation;
     this.locker = new Locker(services.locks, caller);
     this.memory = services.budget.new Share();
+    this.lease = services.storage.get();
+  }
+
+  /** The one storage that this transaction ever sees. Fails if its plugin has left. */
+  Storage storage() {
+    checkStorage();
+    return lease.instance();
+  }
+
+  /** Fails, retryably, if the index plugin has left and has not waited for this transaction. */
+  public void checkStorage() {
+    if (lease.isRevoked()) {
+      throw Slot.revoked("index");
+    }
   }
 
   // Reading
@@ -91,14 +108,15 @@ public final class Workspace {
 
   /** What a writer sees once it has its lock. */
   View newest() {
-    return new View(services.storage.acquire(), caller.databaseId(), pending);
+    return new View(storage().acquire(), caller.databaseId(), pending);
   }
 
   /** The one version that REPEATABLE READ reads, taken at first use; null for READ COMMITTED. */
   @Nullable
   Version snapshot() {
+    checkStorage();
     if (snapshot == null && isolation == Isolation.REPEATABLE_READ) {
-      snapshot = services.storage.acquire();
+      snapshot = storage().acquire();
     }
     return snapshot;
   }
@@ -154,7 +172,7 @@ public final class Workspace {
   }
 
   Sequence objectIds() {
-    return drawingFrom(services.storage.catalog().objectIds());
+    return drawingFrom(storage().catalog().objectIds());
   }
 
   // Ending
@@ -180,15 +198,17 @@ public final class Workspace {
   /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
   public CompletableFuture<Void> commit(
       Supplier<@Nullable PreparedNotify> notifications, Storage.Mode mode) {
-    return services.storage.commit(changes(), pending.bulkTrees(), notifications, mode);
+    return storage().commit(changes(), pending.bulkTrees(), notifications, mode);
   }
 
   /** Gives everything back, after a commit or in place of one. */
   public void release() {
-    rollbackTo(START);
-    if (snapshot != null) {
-      snapshot.close();
-      snapshot = null;
+    try (lease) {
+      rollbackTo(START);
+      if (snapshot != null) {
+        snapshot.close();
+        snapshot = null;
+      }
     }
   }
 

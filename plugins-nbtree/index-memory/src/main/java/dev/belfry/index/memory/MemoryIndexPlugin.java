@@ -2,6 +2,7 @@ package dev.belfry.index.memory;
 
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.spi.ProvidesPlugin;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.Directory;
@@ -11,6 +12,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** The {@code memory} index: heap trees, checkpointed whole. */
 @Component(service = IndexPlugin.class)
+@ProvidesPlugin(slot = "index", name = "memory")
 public final class MemoryIndexPlugin implements IndexPlugin {
   static final Setting<Long> SIZE_LIMIT = Setting.bytes(
       "belfry.memory_index_limit",

@@ -1,5 +1,6 @@
 package dev.belfry.scan.partition;
 
+import dev.belfry.spi.ProvidesPlugin;
 import dev.belfry.spi.scan.Coordinator;
 import dev.belfry.spi.scan.ScanPlugin;
 import dev.belfry.spi.scan.ScanWork;
@@ -7,6 +8,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** The {@code partition} coordinator: workers take ranges of keys from a counter. */
 @Component(service = ScanPlugin.class)
+@ProvidesPlugin(slot = "scan", name = "partition")
 public final class PartitionScanPlugin implements ScanPlugin {
   /** Enough that workers finish together although matches are spread unevenly. */
   private static final int MORSELS_PER_PARTICIPANT = 24;

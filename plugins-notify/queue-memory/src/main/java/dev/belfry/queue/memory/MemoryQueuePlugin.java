@@ -2,6 +2,7 @@ package dev.belfry.queue.memory;
 
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.spi.ProvidesPlugin;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.queue.QueuePlugin;
@@ -10,6 +11,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** The queue named {@code memory}. */
 @Component(service = QueuePlugin.class)
+@ProvidesPlugin(slot = "queue", name = "memory")
 public final class MemoryQueuePlugin implements QueuePlugin {
   private static final long MAX_BYTES = 1L << 40;
   private static final Setting<Long> SIZE = Setting.bytes(

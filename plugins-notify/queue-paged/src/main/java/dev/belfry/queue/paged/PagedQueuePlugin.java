@@ -4,6 +4,7 @@ import static dev.belfry.spi.queue.ByteQueue.PAGE_BYTES;
 
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.spi.ProvidesPlugin;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.queue.QueuePlugin;
@@ -12,6 +13,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** The queue named {@code paged}. */
 @Component(service = QueuePlugin.class)
+@ProvidesPlugin(slot = "queue", name = "paged")
 public final class PagedQueuePlugin implements QueuePlugin {
   private static final Setting<Long> SIZE = Setting.bytes(
       "belfry.queue_size",
