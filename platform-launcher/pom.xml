@@ -254,6 +254,13 @@
       <artifactId>belfry-scan-partition</artifactId>
       <scope>runtime</scope>
     </dependency>
+
+    <!-- Shipped for the deploy folder, and not installed. -->
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-event-bridge</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -306,6 +313,29 @@
             <configuration>
               <outputFile>${launcher.home}/versions.txt</outputFile>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <descriptors>
+            <descriptor>src/main/distribution/assembly.xml</descriptor>
+          </descriptors>
+          <finalName>belfry-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <recompressZippedFiles>false</recompressZippedFiles>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <!-- After package, so that ./belfry does not wait for it. -->
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.function.LongPredicate;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ final class Platform {
   private final Framework felix;
   private final Map<String, List<Bundle>> stages = new HashMap<>();
   private final Deque<Bundle> started = new ArrayDeque<>();
+  private @Nullable Deployer deployer;
 
   Platform(Arguments arguments) {
     try {
@@ -62,6 +64,8 @@ final class Platform {
     properties.put("belfry.data", data.toString());
     properties.put("belfry.overrides", text.toString());
     properties.put(Constants.FRAMEWORK_STORAGE, scratch.resolve("felix").toString());
+    // A deployed jar is installed beside the bundle that it replaces.
+    properties.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
     // JLine finds sun.misc.Signal by name, to catch Ctrl-C.
     properties.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.misc");
     // File Install would split a name at its commas and expand ${...} in it.
@@ -69,6 +73,7 @@ final class Platform {
     Path watched = plain ? deploy() : Files.createSymbolicLink(scratch.resolve("deploy"), deploy());
     properties.put("felix.fileinstall.dir", watched.toString());
     properties.put("felix.fileinstall.tmpdir", scratch.resolve("deploying").toString());
+    properties.put("felix.fileinstall.filter", ".*\\.(cfg|config)");
     properties.put("felix.fileinstall.poll", "500");
     properties.put("felix.fileinstall.noInitialDelay", "true");
     properties.put("felix.fileinstall.enableConfigSave", "false");
@@ -104,11 +109,11 @@ final class Platform {
 
   synchronized void startEngine() {
     start("plugin");
-    // A deployed plugin may be what the data needs. But File Install runs whatever is in
-    // its folder, so in a directory that may be somebody else's it waits for the engine.
+    // A deployed plugin may be what the data needs. But whatever is in that folder is run,
+    // so in a directory that may be somebody else's it waits for the engine.
     boolean deployFirst = Files.isDirectory(deploy()) && isOurs();
     if (deployFirst) {
-      start("deploy");
+      startDeploying();
     }
     start("engine");
     if (find("dev.belfry.api.Belfry", null) == null) {
@@ -120,9 +125,24 @@ final class Platform {
       } catch (IOException e) {
         throw new LaunchFailure("cannot create the folder " + deploy(), e);
       }
-      start("deploy");
+      startDeploying();
     }
     start("service");
+  }
+
+  /** File Install takes the configuration files, and the deployer the jars. */
+  private void startDeploying() {
+    start("deploy");
+    deployer = new Deployer(felix.getBundleContext(), deploy(), scratch, this::hasFailedPlugin);
+    deployer.start();
+  }
+
+  private boolean hasFailedPlugin(long bundleId) {
+    ServiceReference<?> entry =
+        find(LongPredicate.class.getName(), "(component.name=dev.belfry.engine)");
+    return entry != null
+        && felix.getBundleContext().getService(entry) instanceof LongPredicate engine
+        && engine.test(bundleId);
   }
 
   synchronized void startServers() {
@@ -150,6 +170,9 @@ final class Platform {
 
   /** Stops servers before the engine and the engine before its plugins. False after a failure. */
   synchronized boolean stop(PrintStream err) {
+    if (deployer != null) {
+      deployer.stop();
+    }
     try {
       for (Bundle bundle : started) {
         if (bundle.getState() == Bundle.ACTIVE) {

@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>distribution</id>
+  <formats>
+    <format>tar.gz</format>
+    <format>zip</format>
+  </formats>
+  <files>
+    <file>
+      <source>src/main/distribution/belfry</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
+      <source>src/main/distribution/belfry.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <lineEnding>dos</lineEnding>
+    </file>
+    <file>
+      <source>src/main/distribution/belfry.properties</source>
+    </file>
+    <file>
+      <source>src/main/distribution/karaf-features.xml</source>
+      <filtered>true</filtered>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>${launcher.home}</directory>
+      <outputDirectory />
+      <includes>
+        <include>lib/*.jar</include>
+        <include>bundles/*.jar</include>
+      </includes>
+    </fileSet>
+    <!-- The engine, its plugins and all that they need in a bare OSGi framework. -->
+    <fileSet>
+      <directory>${launcher.home}/bundles</directory>
+      <outputDirectory>osgi</outputDirectory>
+      <includes>
+        <include>belfry-api.jar</include>
+        <include>belfry-spi.jar</include>
+        <include>belfry-engine.jar</include>
+        <include>belfry-nbtree.jar</include>
+        <include>belfry-index-*.jar</include>
+        <include>belfry-queue-*.jar</include>
+        <include>belfry-registry-*.jar</include>
+        <include>belfry-scan-*.jar</include>
+        <include>guava.jar</include>
+        <include>failureaccess.jar</include>
+        <include>org.apache.felix.configadmin.jar</include>
+        <include>org.apache.felix.scr.jar</include>
+        <include>org.osgi.service.component.jar</include>
+        <include>org.osgi.util.*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory />
+      <includes>
+        <include>README.md</include>
+        <include>docs/*</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>

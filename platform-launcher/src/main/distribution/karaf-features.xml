@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<features name="belfry-${project.version}" xmlns="http://karaf.apache.org/xmlns/features/v1.6.0">
+  <feature name="belfry" version="${project.version}" description="The engine and its plugins">
+    <!-- Installed only where Karaf's own scr feature is not. -->
+    <bundle dependency="true">mvn:org.osgi/org.osgi.util.function/1.2.0</bundle>
+    <bundle dependency="true">mvn:org.osgi/org.osgi.util.promise/1.3.0</bundle>
+    <bundle dependency="true">mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
+    <bundle dependency="true">mvn:org.apache.felix/org.apache.felix.scr/2.2.18</bundle>
+
+    <bundle dependency="true">mvn:com.google.guava/failureaccess/1.0.3</bundle>
+    <bundle dependency="true">mvn:com.google.guava/guava/33.8.0-jre</bundle>
+    <bundle>mvn:dev.belfry/belfry-api/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-spi/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-queue-paged/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-queue-memory/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-registry-channel/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-registry-direct/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-registry-database/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-nbtree/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-index-memory/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-scan-partition/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-scan-handoff/${project.version}</bundle>
+    <!-- It starts after its plugins, and stops before them. -->
+    <bundle start-level="81">mvn:dev.belfry/belfry-engine/${project.version}</bundle>
+  </feature>
+</features>
