@@ -51,5 +51,13 @@
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-scan-partition</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-index-memory</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-queue-memory</artifactId>
+    </dependency>
   </dependencies>
 </project>

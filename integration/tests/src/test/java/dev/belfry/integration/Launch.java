@@ -85,6 +85,13 @@ final class Launch implements AutoCloseable {
         "it ended without printing \"" + text + "\": " + Files.readString(err));
   }
 
+  /** Waits until standard error holds a text. */
+  void awaitError(String text) throws IOException, InterruptedException {
+    while (!Files.readString(err).contains(text)) {
+      assertThat(process.waitFor(20, TimeUnit.MILLISECONDS)).as("it has ended").isFalse();
+    }
+  }
+
   /** Ends the input, as Ctrl-D does, and waits. */
   Ended finish() throws Exception {
     process.getOutputStream().close();
