@@ -6,9 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A ring of chunks. Chunks behind the tail move to the head, so the heap follows the backlog. */
 final class RingQueue implements ByteQueue {
-  private static final int CHUNK_BYTES = 8 * PAGE_BYTES;
+  private static final int MIN_CHUNK_BYTES = 8 * PAGE_BYTES;
+
+  /**
+   * G1 allocates arrays of megabytes where they stay. Small chunks are copied by each collection
+   * until they are old, and a swap that brings a large backlog would stop all commits for that.
+   */
+  private static final int MAX_CHUNK_BYTES = 8 << 20;
+
+  private static final int CHUNKS_PER_RING = 16;
 
   private final long capacity;
+  private final int chunkBytes;
   private final byte[] @Nullable [] chunks;
 
   private long head;
@@ -20,12 +29,15 @@ final class RingQueue implements ByteQueue {
 
   RingQueue(long capacity, long start) {
     this.capacity = capacity;
+    // A page short of a power of two, so that an array's header does not take one more region.
+    long share = Long.highestOneBit(Math.min(capacity / CHUNKS_PER_RING, MAX_CHUNK_BYTES));
+    this.chunkBytes = (int) Math.max(MIN_CHUNK_BYTES, share - PAGE_BYTES);
     // Neither end need be on a chunk's edge.
-    this.chunks = new byte[Math.toIntExact(capacity / CHUNK_BYTES + 2)][];
+    this.chunks = new byte[Math.toIntExact(capacity / chunkBytes + 2)][];
     this.head = start;
     this.tail = start;
-    this.firstChunk = start / CHUNK_BYTES;
-    this.allocatedEnd = firstChunk * CHUNK_BYTES;
+    this.firstChunk = start / chunkBytes;
+    this.allocatedEnd = firstChunk * chunkBytes;
   }
 
   @Override
@@ -41,22 +53,22 @@ final class RingQueue implements ByteQueue {
   }
 
   private synchronized void extend(long end) {
-    for (long next = allocatedEnd / CHUNK_BYTES; next * CHUNK_BYTES < end; next++) {
+    for (long next = allocatedEnd / chunkBytes; next * chunkBytes < end; next++) {
       byte[] spare = null;
-      for (long keptFrom = tail / CHUNK_BYTES; firstChunk < keptFrom; firstChunk++) {
+      for (long keptFrom = tail / chunkBytes; firstChunk < keptFrom; firstChunk++) {
         spare = chunks[slotOf(firstChunk)];
         chunks[slotOf(firstChunk)] = null;
       }
-      chunks[slotOf(next)] = spare == null ? new byte[CHUNK_BYTES] : spare;
-      allocatedEnd = (next + 1) * CHUNK_BYTES;
+      chunks[slotOf(next)] = spare == null ? new byte[chunkBytes] : spare;
+      allocatedEnd = (next + 1) * chunkBytes;
     }
   }
 
   @Override
   public void append(byte[] source, int length) {
     for (int done = 0, step; done < length; done += step, head += step) {
-      int at = (int) (head % CHUNK_BYTES);
-      step = Math.min(length - done, CHUNK_BYTES - at);
+      int at = (int) (head % chunkBytes);
+      step = Math.min(length - done, chunkBytes - at);
       System.arraycopy(source, done, chunkAt(head), at, step);
     }
   }
@@ -64,8 +76,8 @@ final class RingQueue implements ByteQueue {
   @Override
   public void read(long offset, byte[] target, int length) {
     for (int done = 0, step; done < length; done += step) {
-      int at = (int) ((offset + done) % CHUNK_BYTES);
-      step = Math.min(length - done, CHUNK_BYTES - at);
+      int at = (int) ((offset + done) % chunkBytes);
+      step = Math.min(length - done, chunkBytes - at);
       System.arraycopy(chunkAt(offset + done), at, target, done, step);
     }
   }
@@ -80,7 +92,7 @@ final class RingQueue implements ByteQueue {
   public void close() {}
 
   private byte[] chunkAt(long offset) {
-    return Objects.requireNonNull(chunks[slotOf(offset / CHUNK_BYTES)], "outside the queue");
+    return Objects.requireNonNull(chunks[slotOf(offset / chunkBytes)], "outside the queue");
   }
 
   private int slotOf(long chunk) {
