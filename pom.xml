@@ -53,6 +53,7 @@
     <!-- The last release that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <netty.version>4.2.21.Final</netty.version>
+    <slf4j.version>2.0.20</slf4j.version>
     <mockito.version>5.24.0</mockito.version>
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-exports,-module</javac.lint>
     <!-- javac stops at the first file with a warning. -Djavac.warnings=-g lists them all. -->
@@ -201,6 +202,16 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-jdk14</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
@@ -291,6 +302,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
@@ -338,7 +354,9 @@
         <configuration>
           <bnd><![CDATA[
             Bundle-SymbolicName: ${module.name}
-            Import-Package: !org.jspecify.*, !com.google.errorprone.*, ${bundle.imports} *
+            Import-Package: !org.jspecify.*, !com.google.errorprone.*, ${bundle.imports} \
+              org.slf4j.*;version="[1.7,3)", *
+            -fixupmessages: "Unused Import-Package instructions";is:=ignore
             Implementation-Version: ${project.version}
             -noextraheaders: true
           ]]></bnd>

@@ -17,7 +17,7 @@
   <properties>
     <module.name>dev.belfry.launcher</module.name>
     <launcher.home>${project.build.directory}/home</launcher.home>
-    <launcher.libraries>org.apache.felix.framework</launcher.libraries>
+    <launcher.libraries>org.apache.felix.framework,slf4j-api,slf4j-jdk14</launcher.libraries>
   </properties>
 
   <dependencies>
@@ -32,6 +32,15 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <scope>runtime</scope>
     </dependency>
 
     <!-- Bundles: named in bundles.list. -->
@@ -301,6 +310,29 @@
             <configuration>
               <excludeArtifactIds>${launcher.libraries}</excludeArtifactIds>
               <outputDirectory>${launcher.home}/bundles</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- For a bare OSGi framework. SLF4J 2 would also need a service-loader extender. -->
+          <execution>
+            <id>logging</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/logging</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.36</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-jdk14</artifactId>
+                  <version>1.7.36</version>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
           <!-- Written last and every time, so ./belfry compares the sources' age with it. -->

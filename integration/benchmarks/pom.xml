@@ -59,5 +59,10 @@
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-queue-memory</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -58,6 +58,10 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>${project.build.directory}/logging</directory>
+      <outputDirectory>osgi</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory />
       <includes>

@@ -2,6 +2,7 @@
 module dev.belfry.launcher {
   requires java.logging;
   requires org.apache.felix.framework;
+  requires org.slf4j;
   requires static org.jspecify;
 
   uses org.osgi.framework.launch.FrameworkFactory;

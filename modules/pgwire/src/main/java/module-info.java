@@ -8,6 +8,7 @@ module dev.belfry.pgwire {
   requires io.netty.common;
   requires io.netty.handler;
   requires io.netty.transport;
+  requires org.slf4j;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
   requires static osgi.annotation;

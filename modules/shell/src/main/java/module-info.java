@@ -7,6 +7,7 @@ module dev.belfry.shell {
   requires org.apache.felix.gogo.jline;
   requires org.apache.felix.gogo.runtime;
   requires org.jline;
+  requires org.slf4j;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
   requires static osgi.core;

@@ -1,6 +1,7 @@
 /** An index plugin that keeps paged, versioned B-link trees in one file. */
 module dev.belfry.nbtree {
   requires dev.belfry.spi;
+  requires org.slf4j;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
 

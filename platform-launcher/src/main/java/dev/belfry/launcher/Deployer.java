@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -25,6 +24,8 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.wiring.FrameworkWiring;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the installed bundles in step with the jars in a folder. A changed jar is installed beside
@@ -32,7 +33,7 @@ import org.osgi.framework.wiring.FrameworkWiring;
  * first, so that a half-copied or unfit jar took a working plugin down.
  */
 final class Deployer {
-  private static final System.Logger LOG = System.getLogger(Deployer.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Deployer.class);
   private static final long LOOK_MILLIS = 250;
   private static final long START_SECONDS = 60;
 
@@ -143,7 +144,7 @@ final class Deployer {
       waiting.remove(jar);
       complaints.remove(jar);
       uninstall(running.put(jar, fresh));
-      LOG.log(Level.INFO, "deployed " + fresh.getSymbolicName() + " " + fresh.getVersion());
+      LOG.info("deployed " + fresh.getSymbolicName() + " " + fresh.getVersion());
     }
   }
 
@@ -198,7 +199,7 @@ final class Deployer {
         startInTime(old);
       }
     } catch (BundleException e) {
-      LOG.log(Level.WARNING, "cannot restart " + old + ": " + reasonOf(e));
+      LOG.warn("cannot restart " + old + ": " + reasonOf(e));
     }
   }
 
@@ -209,7 +210,7 @@ final class Deployer {
         wiring().refreshBundles(List.of(bundle));
       }
     } catch (BundleException e) {
-      LOG.log(Level.WARNING, "cannot uninstall " + bundle + ": " + reasonOf(e));
+      LOG.warn("cannot uninstall " + bundle + ": " + reasonOf(e));
     }
   }
 
@@ -220,7 +221,7 @@ final class Deployer {
 
   private void warnOnce(Path subject, String message) {
     if (!message.equals(complaints.put(subject, message))) {
-      LOG.log(Level.WARNING, message);
+      LOG.warn(message);
     }
   }
 

@@ -10,7 +10,7 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 
-/** Prints each log record as one line. */
+/** Prints each log record as one line. SLF4J reaches it through {@code java.util.logging}. */
 final class LogLines extends Handler {
   private static final boolean DEBUG = Boolean.getBoolean("belfry.debug");
   private static final String OPEN_FAILURES = "dev.belfry.engine.osgi.open";

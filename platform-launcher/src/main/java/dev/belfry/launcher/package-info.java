@@ -32,8 +32,8 @@
  *   <li>A bundle that cannot start, say on a taken port, registers its {@code BelfryException} as a
  *       service, with the message as {@code service.description}. The launcher prints that line and
  *       exits with status 1.
- *   <li>{@code System.Logger} prints one line to standard error: from INFO up under {@code serve},
- *       otherwise from WARNING up. {@code -Dbelfry.debug=true} adds stack traces.
+ *   <li>SLF4J prints one line to standard error: from INFO up under {@code serve}, otherwise from
+ *       WARNING up. {@code -Dbelfry.debug=true} adds stack traces.
  * </ul>
  */
 @NullMarked

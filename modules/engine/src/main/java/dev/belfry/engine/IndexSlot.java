@@ -14,12 +14,13 @@ import dev.belfry.engine.slot.SlotState;
 import dev.belfry.engine.slot.Turnstile;
 import dev.belfry.spi.index.IndexPlugin;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The {@code index} slot. Only the plugin that wrote a store can read it, so when that leaves there
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class IndexSlot implements AutoCloseable {
   static final String NAME = "index";
 
-  private static final System.Logger LOG = System.getLogger(IndexSlot.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(IndexSlot.class);
 
   private final DataDirectory directory;
   private final Settings settings;
@@ -152,14 +153,14 @@ final class IndexSlot implements AutoCloseable {
     try {
       closeStorage();
     } catch (IOException | RuntimeException | LinkageError e) {
-      LOG.log(Level.WARNING, "the store did not close cleanly, so the log will be replayed", e);
+      LOG.warn("the store did not close cleanly, so the log will be replayed", e);
     }
     for (IndexPlugin successor : namesakes()) {
       if (tryOpen(successor)) {
         return;
       }
     }
-    LOG.log(Level.DEBUG, () -> unavailable().getMessage());
+    LOG.debug(unavailable().getMessage());
   }
 
   private @Nullable IndexPlugin best() {

@@ -6,7 +6,6 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,6 +18,8 @@ import org.osgi.service.event.Event;
 import org.osgi.service.event.EventAdmin;
 import org.osgi.service.event.EventConstants;
 import org.osgi.service.event.EventHandler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The bridge of one database. It runs only while it has a configuration. */
 @Component(
@@ -27,7 +28,7 @@ import org.osgi.service.event.EventHandler;
     immediate = true,
     property = EventConstants.EVENT_TOPIC + "=dev/belfry/PUBLISH")
 public final class EventBridge implements EventHandler {
-  private static final System.Logger LOG = System.getLogger(EventBridge.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(EventBridge.class);
   private static final String NOTIFIED = "dev/belfry/NOTIFIED";
 
   private final Database database;
@@ -79,7 +80,7 @@ public final class EventBridge implements EventHandler {
         }
       });
     } catch (BelfryException e) {
-      LOG.log(Level.WARNING, "an event was not published: " + e.getMessage());
+      LOG.warn("an event was not published: {}", e.getMessage());
     }
   }
 
@@ -89,8 +90,9 @@ public final class EventBridge implements EventHandler {
         listener.poll(Duration.ofHours(1)).forEach(this::send);
       } catch (BelfryException e) {
         if (!e.isRetryable()) {
-          Level level = e.code().equals(SqlState.CLOSED) ? Level.DEBUG : Level.ERROR;
-          LOG.log(level, "notifications no longer reach Event Admin: " + e.getMessage());
+          if (!e.code().equals(SqlState.CLOSED)) {
+            LOG.error("notifications no longer reach Event Admin: {}", e.getMessage());
+          }
           return;
         }
       }

@@ -7,17 +7,18 @@ import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The store's file, as slots of one page each. Thread-safe. */
 final class PageFile implements AutoCloseable {
   private static final String NAME = "pages";
-  private static final System.Logger LOG = System.getLogger(PageFile.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(PageFile.class);
 
   final SlotMap slots = new SlotMap();
 
@@ -155,7 +156,7 @@ final class PageFile implements AutoCloseable {
     try {
       truncate();
     } catch (BelfryException e) {
-      LOG.log(Level.DEBUG, "the index file keeps its length", e);
+      LOG.debug("the index file keeps its length", e);
     }
   }
 
@@ -188,7 +189,7 @@ final class PageFile implements AutoCloseable {
       file.close();
     } catch (IOException e) {
       // All that must last has been flushed.
-      LOG.log(Level.WARNING, "cannot close " + name(), e);
+      LOG.warn("cannot close " + name(), e);
     }
   }
 

@@ -7,20 +7,21 @@ import dev.belfry.engine.log.LogWriter;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the log bounded. At half its limit a checkpoint starts in the background; only if the log
  * reaches the limit before that ends do commits wait. Thread-safe.
  */
 final class Checkpointer {
-  private static final System.Logger LOG = System.getLogger(Checkpointer.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
 
   /** So that a full disk is not tried again by every commit. */
   private static final long RETRY_NANOS = SECONDS.toNanos(1);
@@ -80,7 +81,7 @@ final class Checkpointer {
       }
     } catch (BelfryException e) {
       retryAtNanos = System.nanoTime() + RETRY_NANOS;
-      LOG.log(Level.WARNING, "a checkpoint failed: " + e.getMessage());
+      LOG.warn("a checkpoint failed: {}", e.getMessage());
     } finally {
       requested.set(false);
     }

@@ -17,7 +17,6 @@ import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,10 +32,12 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Everything durable in a data directory, as the rest of the engine uses it. Thread-safe. */
 public final class Storage implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(Storage.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
 
   private static final Setting<Long> MAX_LOG_SIZE = Setting.bytes(
       "belfry.max_log_size",
@@ -283,7 +284,7 @@ public final class Storage implements AutoCloseable {
         checkpointer.exclusively(() -> checkpointer.checkpointIfLogExceeds(0));
       }
     } catch (BelfryException e) {
-      LOG.log(Level.WARNING, "the next start will replay the log: " + e.getMessage());
+      LOG.warn("the next start will replay the log: {}", e.getMessage());
     }
   }
 

@@ -9,18 +9,19 @@ import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.Directory;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The stores that are open in a data directory: the current one, and around a swap one more that is
  * being filled or still has readers. Thread-safe.
  */
 final class Stores implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(Stores.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Stores.class);
 
   private final Set<OpenStore> open = ConcurrentHashMap.newKeySet();
   private final DataDirectory directory;
@@ -87,7 +88,7 @@ final class Stores implements AutoCloseable {
     try {
       background.execute(() -> retire(store));
     } catch (RejectedExecutionException closing) {
-      LOG.log(Level.DEBUG, "the store closes with the engine", closing);
+      LOG.debug("the store closes with the engine", closing);
     }
   }
 
@@ -102,7 +103,7 @@ final class Stores implements AutoCloseable {
       try {
         directory.deleteStore(store.generation);
       } catch (IOException e) {
-        LOG.log(Level.WARNING, "an old store stays until the next start: " + e.getMessage());
+        LOG.warn("an old store stays until the next start: {}", e.getMessage());
       }
     }
   }

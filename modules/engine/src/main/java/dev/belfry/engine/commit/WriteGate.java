@@ -2,21 +2,22 @@ package dev.belfry.engine.commit;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import java.lang.System.Logger.Level;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Whether the engine still takes writes. Once shut, it stays shut until a restart. Thread-safe. */
 final class WriteGate {
-  private static final System.Logger LOG = System.getLogger(WriteGate.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(WriteGate.class);
 
   private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
 
   /** Shuts the gate after a fault that leaves the state of the disk or the store unknown. */
   void shut(Throwable cause) {
     if (fault.compareAndSet(null, cause)) {
-      LOG.log(Level.ERROR, "Belfry takes no more writes until it is restarted: " + describe(cause));
+      LOG.error("Belfry takes no more writes until it is restarted: " + describe(cause));
     }
   }
 

@@ -6,12 +6,13 @@ import dev.belfry.api.SqlState;
 import dev.belfry.spi.io.Directory;
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A data directory that this process holds. Thread-safe.
@@ -21,7 +22,7 @@ import java.util.function.UnaryOperator;
  * an unfinished creation or swap.
  */
 public final class DataDirectory implements Closeable {
-  private static final System.Logger LOG = System.getLogger(DataDirectory.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(DataDirectory.class);
   private static final String MANIFEST = "belfry.manifest";
   private static final String LOCK = "belfry.lock";
   private static final String OWNER = "belfry.owner";
@@ -170,7 +171,7 @@ public final class DataDirectory implements Closeable {
               "since", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()));
     } catch (IOException e) {
       // A full disk must not keep the data from being read.
-      LOG.log(Level.WARNING, "cannot record who holds " + root.location() + ": " + e.getMessage());
+      LOG.warn("cannot record who holds " + root.location() + ": " + e.getMessage());
     }
   }
 

@@ -9,15 +9,16 @@ import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads the log back after a restart. It changes no file. */
 public final class LogReader {
-  private static final System.Logger LOG = System.getLogger(LogReader.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(LogReader.class);
 
   private final long checkpointed;
   private final Consumer<byte[]> replayer;
@@ -74,10 +75,8 @@ public final class LogReader {
               .formatted(nextCommit));
     }
     if (!isBlank(segment, at)) {
-      LOG.log(
-          Level.WARNING,
-          "%s ends at offset %d in commit %d, which a crash left unfinished"
-              .formatted(file.location(), at, nextCommit));
+      LOG.warn("%s ends at offset %d in commit %d, which a crash left unfinished"
+          .formatted(file.location(), at, nextCommit));
     }
   }
 

@@ -6,7 +6,6 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Subscription;
-import java.lang.System.Logger.Level;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -14,10 +13,12 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A callback, as a subscriber that asks for everything. */
 final class CallbackSubscription implements Subscription, Flow.Subscriber<Notification> {
-  private static final System.Logger LOG = System.getLogger(CallbackSubscription.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(CallbackSubscription.class);
 
   private final Consumer<? super Notification> callback;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -51,7 +52,7 @@ final class CallbackSubscription implements Subscription, Flow.Subscriber<Notifi
   @Override
   public void onError(Throwable error) {
     if (!(error instanceof BelfryException known && known.code().equals(SqlState.CLOSED))) {
-      LOG.log(Level.WARNING, "a subscription ended with an error", error);
+      LOG.warn("a subscription ended with an error", error);
     }
     failure = error;
     ended.completeExceptionally(error);

@@ -3,15 +3,16 @@ package dev.belfry.engine.notify;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells whoever receives for one session that it should read: threads that wait, and a callback.
  * While the session is in a transaction, a ring is only remembered (N6).
  */
 final class Doorbell {
-  private static final System.Logger LOG = System.getLogger(Doorbell.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Doorbell.class);
 
   private final NotifySession session;
 
@@ -60,7 +61,7 @@ final class Doorbell {
       try {
         toRun.run();
       } catch (RuntimeException | Error e) {
-        LOG.log(Level.WARNING, "the ready callback of session " + session.id + " failed", e);
+        LOG.warn("the ready callback of session " + session.id + " failed", e);
       }
     }
   }

@@ -3,19 +3,20 @@ package dev.belfry.engine.notify;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
-import java.lang.System.Logger.Level;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Feeds a listener's notifications to a subscriber as it asks for them. At most one task runs at a
  * time, and only while there is something to deliver, so an idle subscriber holds no thread.
  */
 final class Pump implements Flow.Subscription {
-  private static final System.Logger LOG = System.getLogger(Pump.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Pump.class);
 
   /** Deliveries after which a task gives its thread back, so that a shared executor is fair. */
   private static final int TURN = 1024;
@@ -158,7 +159,7 @@ final class Pump implements Flow.Subscription {
         subscriber.onError(failure);
       }
     } catch (RuntimeException | Error e) {
-      LOG.log(Level.WARNING, "a subscriber of session " + listener.sessionId() + " failed", e);
+      LOG.warn("a subscriber of session " + listener.sessionId() + " failed", e);
     }
   }
 

@@ -7,13 +7,14 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.notify.Switchboard.Extent;
 import dev.belfry.spi.queue.ByteQueue;
-import java.lang.System.Logger.Level;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Promises room in the queue to commits as they prepare, and deals with there being none. */
 final class QueueSpace {
-  private static final System.Logger LOG = System.getLogger(QueueSpace.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(QueueSpace.class);
   private static final long WARNING_INTERVAL_NANOS = SECONDS.toNanos(5);
 
   private final Switchboard board;
@@ -118,7 +119,7 @@ final class QueueSpace {
             + " a new session, and reload whatever they would have changed.")
         .formatted(slowest.session.id, describe(extent.capacity()), extent.head() - extent.tail());
     if (board.drop(slowest, extent.tail(), new BelfryException(SqlState.LIMIT_EXCEEDED, message))) {
-      LOG.log(Level.WARNING, message);
+      LOG.warn(message);
     }
   }
 
@@ -137,7 +138,7 @@ final class QueueSpace {
               + " Poll that listener, end its transaction or close it.")
           .formatted((int) (extent.usage() * 100), slowest.session.id);
       sender.warn(message);
-      LOG.log(Level.WARNING, message);
+      LOG.warn(message);
     }
   }
 

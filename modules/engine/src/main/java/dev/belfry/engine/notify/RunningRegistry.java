@@ -4,17 +4,18 @@ import dev.belfry.spi.registry.Interest;
 import dev.belfry.spi.registry.Registry;
 import dev.belfry.spi.registry.Roster;
 import dev.belfry.spi.registry.Subscriber;
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A registry as the engine calls it, under the publish lock. A fault in the plugin cannot make a
  * publish fail, and changes are recorded for a successor while that is being filled.
  */
 final class RunningRegistry {
-  private static final System.Logger LOG = System.getLogger(RunningRegistry.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(RunningRegistry.class);
 
   /** An interest that came or went. */
   record Change(Interest interest, boolean added) {}
@@ -102,8 +103,7 @@ final class RunningRegistry {
   private void noteFault(Throwable fault) {
     if (!faulty) {
       faulty = true;
-      LOG.log(
-          Level.ERROR,
+      LOG.error(
           "the registry plugin failed. Until it is swapped, each commit wakes every listener.",
           fault);
     }

@@ -10,7 +10,6 @@ import dev.belfry.api.SqlState;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.registry.Roster;
 import dev.belfry.spi.registry.Subscriber;
-import java.lang.System.Logger.Level;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,13 +17,15 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What senders and listeners share, and every critical section on it. Its monitor is the publish
  * lock. Each section collects its wake-ups, and sends them after unlocking (N16).
  */
 final class Switchboard {
-  private static final System.Logger LOG = System.getLogger(Switchboard.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Switchboard.class);
 
   /** The ends of the queue at one moment, and who holds the tail. */
   record Extent(
@@ -281,7 +282,7 @@ final class Switchboard {
       try {
         reclaimDue |= queue().trim(roster.tail());
       } catch (RuntimeException | LinkageError e) {
-        LOG.log(Level.ERROR, "the queue plugin failed to move its tail", e);
+        LOG.error("the queue plugin failed to move its tail", e);
       }
       tailPageStart = start;
     }
@@ -394,9 +395,9 @@ final class Switchboard {
       housekeeping.execute(chore);
       return true;
     } catch (RejectedExecutionException e) {
-      LOG.log(Level.DEBUG, "housekeeping was refused, as it is while the engine closes", e);
+      LOG.debug("housekeeping was refused, as it is while the engine closes", e);
     } catch (OutOfMemoryError e) {
-      LOG.log(Level.WARNING, "no thread could be started for housekeeping", e);
+      LOG.warn("no thread could be started for housekeeping", e);
     }
     return false;
   }

@@ -15,7 +15,6 @@ import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.spi.registry.RegistryPlugin;
 import dev.belfry.spi.scan.ScanPlugin;
-import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +33,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Opens the engine once each slot has a candidate. After a failure it tries again whenever a plugin
@@ -81,7 +82,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class EngineComponent implements LongPredicate {
   static final String PID = "dev.belfry";
 
-  private static final System.Logger LOG = System.getLogger("dev.belfry.engine.osgi.open");
+  private static final Logger LOG = LoggerFactory.getLogger("dev.belfry.engine.osgi.open");
 
   private final Plugins plugins;
   private final BundleContext context;
@@ -117,7 +118,7 @@ public final class EngineComponent implements LongPredicate {
         open();
       }
     } catch (BelfryException e) {
-      LOG.log(Level.ERROR, "the new configuration was not applied: " + e.getMessage());
+      LOG.error("the new configuration was not applied: {}", e.getMessage());
     }
   }
 
@@ -188,7 +189,7 @@ public final class EngineComponent implements LongPredicate {
       engine = Engine.open(applied.directory(), applied.settings(), plugins);
       publish(Belfry.class, engine, "Belfry on " + applied.directory());
     } catch (BelfryException e) {
-      LOG.log(Level.ERROR, e.getMessage());
+      LOG.error(e.getMessage());
       publish(BelfryException.class, e, e.getMessage());
     }
   }

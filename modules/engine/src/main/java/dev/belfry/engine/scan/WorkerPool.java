@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.slf4j.LoggerFactory;
 
 /**
  * The threads that all scans share. They start on demand and end when idle. Its queue holds at most
@@ -54,8 +55,8 @@ final class WorkerPool implements Exchange.Threads, AutoCloseable {
     executor.shutdown();
     executor.getQueue().clear();
     if (!Uninterruptibles.awaitTerminationUninterruptibly(executor, CLOSE_SECONDS, SECONDS)) {
-      System.getLogger(WorkerPool.class.getName())
-          .log(System.Logger.Level.WARNING, "a scan is still running after its engine has closed");
+      LoggerFactory.getLogger(WorkerPool.class)
+          .warn("a scan is still running after its engine has closed");
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.belfry.engine.slot;
 
 import dev.belfry.spi.Plugin;
-import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -10,6 +9,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The candidates for all slots. Thread-safe. Of two with the same slot and name the first counts,
@@ -17,7 +18,7 @@ import java.util.function.Supplier;
  * namesake goes after.
  */
 public final class Plugins {
-  private static final System.Logger LOG = System.getLogger(Plugins.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Plugins.class);
 
   private final CopyOnWriteArrayList<Plugin> candidates = new CopyOnWriteArrayList<>();
   private final Map<Plugin, Origin> origins = new ConcurrentHashMap<>();
@@ -67,10 +68,8 @@ public final class Plugins {
       return true;
     }
     if (namesake != null && !origin.bundle().equals(origin(namesake).bundle())) {
-      LOG.log(
-          Level.WARNING,
-          "the plugin \"%s\" of %s is not used, because %s has one of that name"
-              .formatted(plugin.name(), origin, origin(namesake)));
+      LOG.warn("the plugin \"%s\" of %s is not used, because %s has one of that name"
+          .formatted(plugin.name(), origin, origin(namesake)));
     }
     return candidates.add(plugin);
   }
@@ -122,7 +121,7 @@ public final class Plugins {
   /** Records that a candidate could not take over, and logs the reason. */
   public synchronized void failed(Plugin plugin, String reason) {
     if (contains(plugin) && !reason.equals(failures.put(plugin, reason))) {
-      LOG.log(Level.WARNING, reason);
+      LOG.warn(reason);
     }
   }
 
@@ -151,7 +150,7 @@ public final class Plugins {
       try {
         listener.run();
       } catch (RuntimeException e) {
-        LOG.log(Level.ERROR, "a slot failed to react to a change of plugins", e);
+        LOG.error("a slot failed to react to a change of plugins", e);
       }
     }
   }

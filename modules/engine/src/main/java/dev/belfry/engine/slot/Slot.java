@@ -4,7 +4,6 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Setting;
 import dev.belfry.api.SqlState;
 import dev.belfry.spi.Plugin;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +11,8 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One plug point of a running engine. It follows the user's choice as plugins come and go, and
@@ -26,7 +27,7 @@ public final class Slot<T> implements AutoCloseable {
       "10s",
       "How long a call waits for a missing plugin, and a swap for a plugin that makes no progress.");
 
-  private static final System.Logger LOG = System.getLogger(Slot.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
 
   private final String name;
   private final Class<? extends Plugin> type;
@@ -249,10 +250,8 @@ public final class Slot<T> implements AutoCloseable {
       return false;
     }
     if (!candidate.name().equals(chosen)) {
-      LOG.log(
-          Level.WARNING,
-          "the %s plugin \"%s\" is not available, so \"%s\" serves in its place"
-              .formatted(name, chosen, candidate.name()));
+      LOG.warn("the %s plugin \"%s\" is not available, so \"%s\" serves in its place"
+          .formatted(name, chosen, candidate.name()));
     }
     return true;
   }
@@ -262,7 +261,7 @@ public final class Slot<T> implements AutoCloseable {
       swapTo(null, true);
     } catch (BelfryException e) {
       // A departed plugin's objects mostly go on working, which is better than losing the contents.
-      LOG.log(Level.ERROR, e.getMessage(), e);
+      LOG.error(e.getMessage(), e);
     }
   }
 
@@ -340,7 +339,7 @@ public final class Slot<T> implements AutoCloseable {
     try {
       lifecycle.stop(instance);
     } catch (RuntimeException | LinkageError e) {
-      LOG.log(Level.WARNING, "a " + name + " plugin failed to stop cleanly", e);
+      LOG.warn("a " + name + " plugin failed to stop cleanly", e);
     }
   }
 

@@ -4,10 +4,11 @@ import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.zip.CRC32C;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The runs that one sort has spilled, one after another in a temporary file that is never flushed.
@@ -18,7 +19,7 @@ import java.util.zip.CRC32C;
  * </pre>
  */
 final class RunFile implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(RunFile.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(RunFile.class);
   private static final long MAGIC = 0x42454c4652595352L; // BELFRYSR
   private static final int VERSION = 1;
   private static final int BLOCK_HEADER_BYTES = 8;
@@ -83,7 +84,7 @@ final class RunFile implements AutoCloseable {
       file.close();
       directory.delete(name);
     } catch (IOException e) {
-      LOG.log(Level.WARNING, file.location() + " stays until the next start: " + e.getMessage());
+      LOG.warn(file.location() + " stays until the next start: " + e.getMessage());
     }
   }
 

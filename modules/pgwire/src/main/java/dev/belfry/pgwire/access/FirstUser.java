@@ -10,12 +10,12 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.sql.Users;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Gives a data directory that has no users its administrator. */
 public final class FirstUser {
@@ -55,8 +55,8 @@ public final class FirstUser {
               .formatted(file, e),
           e);
     }
-    System.getLogger(FirstUser.class.getName())
-        .log(Level.INFO, "the password of the user {0} is in {1}", NAME, file);
+    LoggerFactory.getLogger(FirstUser.class)
+        .info("the password of the user {} is in {}", NAME, file);
     return password;
   }
 

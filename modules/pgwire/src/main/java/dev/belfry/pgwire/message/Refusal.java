@@ -2,7 +2,7 @@ package dev.belfry.pgwire.message;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import java.lang.System.Logger.Level;
+import org.slf4j.LoggerFactory;
 
 /** A failure that arises in the gateway, with PostgreSQL's SQLSTATE for it. */
 public enum Refusal {
@@ -42,7 +42,7 @@ public enum Refusal {
     if (failure instanceof BelfryException known) {
       return known;
     }
-    System.getLogger("dev.belfry.pgwire").log(Level.ERROR, "a request failed", failure);
+    LoggerFactory.getLogger("dev.belfry.pgwire").error("a request failed", failure);
     return failure instanceof OutOfMemoryError
         ? OUT_OF_MEMORY.because("the server ran out of memory: " + failure.getMessage())
         : new BelfryException(SqlState.INTERNAL_ERROR, "internal error: " + failure, failure);

@@ -21,7 +21,6 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
-import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -31,6 +30,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The listening socket, and the threads that its connections share. */
 public final class Server {
@@ -143,8 +143,8 @@ public final class Server {
   private void stopThreads() {
     chores.shutdown(); // A login under way still needs its event loop, to be turned away.
     if (!Uninterruptibles.awaitTerminationUninterruptibly(chores, LAST_WAIT)) {
-      System.getLogger(Server.class.getName())
-          .log(Level.WARNING, "the gateway stopped before all its sessions had closed");
+      LoggerFactory.getLogger(Server.class)
+          .warn("the gateway stopped before all its sessions had closed");
     }
     workers.shutdown();
     loops.shutdownGracefully(0, LAST_WAIT.toSeconds(), SECONDS).awaitUninterruptibly();

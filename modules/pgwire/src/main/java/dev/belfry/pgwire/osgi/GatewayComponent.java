@@ -3,7 +3,6 @@ package dev.belfry.pgwire.osgi;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.pgwire.Gateway;
-import java.lang.System.Logger.Level;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -14,6 +13,8 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Serves the {@code Belfry} service for as long as there is one. It publishes the {@link Gateway},
@@ -21,7 +22,7 @@ import org.osgi.service.component.annotations.Reference;
  */
 @Component(service = {})
 public final class GatewayComponent {
-  private static final System.Logger LOG = System.getLogger(GatewayComponent.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(GatewayComponent.class);
 
   private @Nullable Gateway gateway;
   private ServiceRegistration<?> published;
@@ -33,7 +34,7 @@ public final class GatewayComponent {
       gateway = Gateway.start(belfry);
       String where = "listening for PostgreSQL clients on %s, port %d"
           .formatted(gateway.address().getHostString(), gateway.port());
-      LOG.log(Level.INFO, where);
+      LOG.info(where);
       published = publish(context, Gateway.class, gateway, where);
     } catch (BelfryException e) {
       published = publish(context, BelfryException.class, e, e.getMessage());

@@ -7,7 +7,6 @@ import dev.belfry.api.Setting;
 import dev.belfry.shell.command.Host;
 import dev.belfry.shell.text.Suggestions;
 import dev.belfry.shell.text.Values;
-import java.lang.System.Logger.Level;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -17,10 +16,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.osgi.framework.Bundle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Knows which settings exist, including those of bundles that have not been started. */
 final class DeclaredSettings {
-  private static final System.Logger LOG = System.getLogger(DeclaredSettings.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(DeclaredSettings.class);
 
   /** Names a class whose public static fields are a bundle's settings. */
   private static final String HEADER = "Belfry-Settings";
@@ -44,7 +45,7 @@ final class DeclaredSettings {
           }
         }
       } catch (ReflectiveOperationException e) {
-        LOG.log(Level.WARNING, "cannot read the settings of " + bundle.getSymbolicName(), e);
+        LOG.warn("cannot read the settings of " + bundle.getSymbolicName(), e);
       }
     }
     return settings;

@@ -8,7 +8,6 @@ import dev.belfry.shell.command.Host;
 import dev.belfry.shell.gogo.GogoCommand;
 import dev.belfry.shell.text.ShellFailure;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +26,13 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Offers the commands. They stay while the engine is away, so that a shell can start it again. */
 @Component(service = {})
 public final class ShellComponent implements Host {
-  private static final System.Logger LOG = System.getLogger(ShellComponent.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(ShellComponent.class);
 
   private final BundleContext context;
   private final Entry entry;
@@ -68,7 +69,7 @@ public final class ShellComponent implements Host {
     belfry = opened;
     // The launcher checks the first settings itself. Later ones come from Configuration Admin.
     if (entry.hasChecked()) {
-      DeclaredSettings.problems(opened, this).forEach(problem -> LOG.log(Level.WARNING, problem));
+      DeclaredSettings.problems(opened, this).forEach(problem -> LOG.warn(problem));
     }
   }
 

@@ -4,14 +4,15 @@ import dev.belfry.shell.gogo.Shells;
 import java.io.Closeable;
 import java.io.IOError;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.channels.ServerSocketChannel;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Accepts {@code attach} clients, and gives each a shell of its own. */
 public final class ShellServer implements Closeable {
-  private static final System.Logger LOG = System.getLogger(ShellServer.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(ShellServer.class);
 
   private final Shells shells;
   private final ShellSocket socket;
@@ -44,7 +45,7 @@ public final class ShellServer implements Closeable {
       }
     } catch (IOException e) {
       if (listener.isOpen()) {
-        LOG.log(Level.ERROR, "the remote shell takes no more clients", e);
+        LOG.error("the remote shell takes no more clients", e);
       }
     }
   }
@@ -53,7 +54,7 @@ public final class ShellServer implements Closeable {
     try (wire) {
       new Attachment(wire, shells).run();
     } catch (IOException | IOError e) {
-      LOG.log(Level.DEBUG, "an attached shell has gone", e);
+      LOG.debug("an attached shell has gone", e);
     } finally {
       clients.remove(wire);
     }

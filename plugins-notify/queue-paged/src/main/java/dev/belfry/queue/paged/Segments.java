@@ -9,10 +9,11 @@ import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
 import dev.belfry.spi.queue.ByteQueue;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.zip.CRC32C;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Spilled pages, in files that are never flushed and never outlive the process. Each file has a run
@@ -24,7 +25,7 @@ import java.util.zip.CRC32C;
  * </pre>
  */
 final class Segments {
-  private static final System.Logger LOG = System.getLogger(Segments.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(Segments.class);
   private static final byte[] HEADER = {'B', 'e', 'l', 'f', 'r', 'y', 'Q', 1};
 
   /** 64 MiB, so that a full queue keeps 128 files open. */
@@ -103,7 +104,7 @@ final class Segments {
       segment.file.close();
       directory.delete(nameOf(segment.firstPage));
     } catch (IOException e) {
-      LOG.log(Level.WARNING, "cannot delete " + segment.file.location(), e);
+      LOG.warn("cannot delete " + segment.file.location(), e);
     }
   }
 
