@@ -2,6 +2,7 @@
 module dev.belfry.engine {
   requires dev.belfry.spi;
   requires com.google.common;
+  requires java.management;
   requires org.slf4j;
   requires static com.google.errorprone.annotations;
   requires static org.jspecify;

@@ -48,15 +48,19 @@ final class Platform {
       felix = ServiceLoader.load(FrameworkFactory.class)
           .iterator()
           .next()
-          .newFramework(properties(arguments.settings));
+          .newFramework(properties(arguments));
     } catch (IOException e) {
       throw new LaunchFailure("cannot create a temporary directory", e);
     }
   }
 
-  private Map<String, String> properties(Map<String, String> settings) throws IOException {
+  private Map<String, String> properties(Arguments arguments) throws IOException {
     Properties overrides = new Properties();
-    overrides.putAll(settings);
+    if (arguments.verb != Verb.SERVE) {
+      // Starting the bean server would slow a short run down.
+      overrides.put("belfry.jmx", "off");
+    }
+    overrides.putAll(arguments.settings);
     StringWriter text = new StringWriter();
     overrides.store(text, null);
 

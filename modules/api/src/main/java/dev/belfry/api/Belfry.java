@@ -36,7 +36,7 @@ public interface Belfry extends AutoCloseable {
    */
   Database database(String name);
 
-  /** The names of the databases, sorted. */
+  /** The names of the databases, sorted, without Belfry's own {@code belfry.system}. */
   List<String> databases();
 
   /** Creates a database, durably. Fails with {@link SqlState#DUPLICATE_DATABASE}. */

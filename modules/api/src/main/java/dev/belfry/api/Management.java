@@ -7,8 +7,32 @@ import org.osgi.annotation.versioning.ProviderType;
 /** What an operator sees and does. Thread-safe. */
 @ProviderType
 public interface Management {
-  /** The engine's state and counters, as rows of {@code name} and {@code value}. */
+  /**
+   * The engine's state and counters, as rows of {@code name} and {@code value}. Each component adds
+   * a row of its name and its health, and one named {@code COMPONENT_NAME} for each of its figures.
+   */
   Report status();
+
+  /**
+   * Rows of {@code component}, {@code health} and {@code reason}, as in {@link Health}. The first
+   * is that of {@code engine}. It does not wait for a plugin.
+   */
+  Report health();
+
+  /**
+   * Lists a component in {@link #status} and {@link #health}, and so in the shell, the console and
+   * JMX, until the registration is closed. Its name is in {@code snake_case}. Fails with
+   * {@link SqlState#INVALID_NAME} or, if the name is taken, {@link SqlState#IN_USE}.
+   */
+  StatusSource.Registration addStatus(String component, StatusSource source);
+
+  /**
+   * A histogram of commit times since the engine opened, for each {@code kind}: {@code rows} for
+   * commits that are logged, and {@code notify} for the others. {@code commits} took at most
+   * {@code seconds}. A kind's last row has no such bound, and has their {@code total_seconds}.
+   * Under load the figures are estimates from a random sample.
+   */
+  Report commitLatency();
 
   /** Every setting, with its value, default and meaning. */
   Report settings();
@@ -19,8 +43,21 @@ public interface Management {
   /** The listening sessions, with their channels, positions and lag. */
   Report listeners();
 
+  /**
+   * The {@code limit} listeners that are furthest behind, the furthest first. Each has its
+   * session's {@code label} and a {@code channel_count}, and {@code channels} names only a few.
+   */
+  Report slowestListeners(int limit);
+
   /** The channels that are listened to. */
   Report channels();
+
+  /**
+   * The {@code limit} channels with the most {@code notifications}, the busiest first, with their
+   * {@code database}, {@code listeners} and {@code bytes} of queue. Up to 2,048 busy channels are
+   * counted; one that loses its place among them starts again from zero.
+   */
+  Report busiestChannels(int limit);
 
   /** The notification queue's head, tail and usage, and the counts of wake-ups. */
   Report notifyStatus();

@@ -22,6 +22,9 @@ import java.util.function.Function;
 final class Databases {
   private static final int MAX_NAME_BYTES = 255;
 
+  /** Holds the users. It opens by its name, and is not listed. */
+  private static final String INTERNAL = "belfry.system";
+
   private final IndexSlot index;
   private final Sessions sessions;
 
@@ -37,6 +40,7 @@ final class Databases {
   List<String> names() {
     return index.latest().catalog().databases().stream()
         .map(DatabaseEntry::name)
+        .filter(name -> !name.equals(INTERNAL))
         .sorted()
         .toList();
   }

@@ -9,6 +9,8 @@ import dev.belfry.api.Management;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.directory.DataDirectory;
+import dev.belfry.engine.monitor.Components;
+import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.notify.NotifyHub;
 import dev.belfry.engine.scan.Scanner;
 import dev.belfry.engine.session.SessionOptions;
@@ -66,13 +68,19 @@ public final class Engine implements Belfry {
     Swaps swaps = new Swaps(directory, plugins, hub, scanSlot.slot, index);
     choices.requestedIndex().ifPresent(name -> index.use(name, share -> {}));
     databases = new Databases(index, sessions);
-    management = new EngineManagement(directory, settings, plugins, index, hub, sessions, swaps);
+    management = new EngineManagement(
+        directory, settings, plugins, index, hub, sessions, swaps, new Components());
   }
 
   /** Opens a directory of the real file system. */
   public static Engine open(Path directory, Settings settings, Plugins plugins) {
     try {
-      return open(Directory.of(directory), settings, plugins);
+      boolean jmx = settings.get(JmxBeans.ENABLED);
+      Engine engine = open(Directory.of(directory), settings, plugins);
+      if (jmx) {
+        engine.parts.register(JmxBeans.start(engine.management, engine.location)::close);
+      }
+      return engine;
     } catch (IOException e) {
       throw DiskErrors.failed("open " + directory, e);
     }

@@ -1,12 +1,18 @@
 package dev.belfry.engine;
 
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Health;
 import dev.belfry.api.Management;
 import dev.belfry.api.Report;
 import dev.belfry.api.Session;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.StatusSource;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
+import dev.belfry.engine.monitor.Components;
+import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.notify.NotifyHub;
 import dev.belfry.engine.scan.Scanner;
 import dev.belfry.engine.session.SessionOptions;
@@ -18,6 +24,7 @@ import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +32,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the parts' reports, and passes an operator's actions on to them. */
 record EngineManagement(
@@ -34,7 +42,8 @@ record EngineManagement(
     IndexSlot index,
     NotifyHub hub,
     Sessions open,
-    Swaps swaps)
+    Swaps swaps,
+    Components components)
     implements Management {
 
   @Override
@@ -47,10 +56,46 @@ record EngineManagement(
         vacant
             ? "waiting: " + index.unavailable().getMessage()
             : index.latest().fault().map(fault -> "read only: " + fault).orElse("serving"));
+    report.row("health", ownHealth().toString());
     report.row("sessions", (long) open.count());
     if (!vacant) {
       index.run(storage -> storage.statistics().forEach(report::row));
     }
+    components.addStatus(report);
+    return report.build();
+  }
+
+  @Override
+  public Report health() {
+    Health own = ownHealth();
+    Report.Builder report = Report.builder("component", "health", "reason");
+    components.addHealth(report.row(Components.ENGINE, own.level(), own.reason()));
+    return report.build();
+  }
+
+  private Health ownHealth() {
+    if (index.plugin().isEmpty()) {
+      return Health.down("no index plugin serves");
+    }
+    if (index.latest().fault().isPresent()) {
+      return Health.down("read only after a fault");
+    }
+    if (hub.slots().stream().anyMatch(slot -> slot.plugin().isEmpty())) {
+      return Health.down("a notify plugin is missing");
+    }
+    return hub.usage() < 0.5 ? Health.up() : Health.degraded("the queue is over half full");
+  }
+
+  @Override
+  public StatusSource.Registration addStatus(String component, StatusSource source) {
+    return components.add(component, source);
+  }
+
+  @Override
+  public Report commitLatency() {
+    Report.Builder report = Report.builder("kind", "seconds", "commits", "total_seconds");
+    open.rowCommits.addBuckets("rows", report);
+    open.notifyCommits.addBuckets("notify", report);
     return report.build();
   }
 
@@ -64,7 +109,8 @@ record EngineManagement(
                 Services.SETTINGS,
                 Storage.SETTINGS,
                 NotifyHub.settings(),
-                Scanner.settings()),
+                Scanner.settings(),
+                List.<Setting<?>>of(JmxBeans.ENABLED)),
             candidates.all(Plugin.class).stream().map(Plugin::settings))
         .flatMap(List::stream)
         .forEach(setting -> known.putIfAbsent(setting.key(), setting));
@@ -85,12 +131,29 @@ record EngineManagement(
 
   @Override
   public Report listeners() {
-    return hub.listeners();
+    return withDatabaseNames(hub.listeners());
+  }
+
+  @Override
+  public Report slowestListeners(int limit) {
+    Report slowest = withDatabaseNames(hub.slowestListeners(checked(limit)));
+    Report.Builder report = Report.builder(
+        Stream.concat(slowest.columns().stream(), Stream.of("label")).toArray(String[]::new));
+    for (List<@Nullable Object> row : slowest.rows()) {
+      String label = row.get(0) instanceof Integer session ? open.labelOf(session) : "";
+      report.row(Stream.concat(row.stream(), Stream.of(label)).toArray());
+    }
+    return report.build();
   }
 
   @Override
   public Report channels() {
-    return hub.channels();
+    return withDatabaseNames(hub.channels());
+  }
+
+  @Override
+  public Report busiestChannels(int limit) {
+    return withDatabaseNames(hub.busiestChannels(checked(limit)));
   }
 
   @Override
@@ -146,6 +209,31 @@ record EngineManagement(
     } catch (IOException e) {
       throw DiskErrors.failed("back up to " + target, e);
     }
+  }
+
+  /** The hub knows databases by id. Rows of one that has been dropped are left out. */
+  private Report withDatabaseNames(Report byId) {
+    Map<Object, String> names = new HashMap<>();
+    index.latest().catalog().databases().forEach(entry -> names.put(entry.id(), entry.name()));
+    int position = byId.columns().indexOf("database_id");
+    String[] columns = byId.columns().toArray(String[]::new);
+    columns[position] = "database";
+    Report.Builder report = Report.builder(columns);
+    for (List<@Nullable Object> row : byId.rows()) {
+      @Nullable Object[] values = row.toArray();
+      values[position] = names.get(row.get(position));
+      if (values[position] != null) {
+        report.row(values);
+      }
+    }
+    return report.build();
+  }
+
+  private static int checked(int limit) {
+    if (limit < 0) {
+      throw new BelfryException(SqlState.INVALID_PARAMETER, "a limit is 0 or more, not " + limit);
+    }
+    return limit;
   }
 
   private boolean withSession(int sessionId, Consumer<Session> action) {

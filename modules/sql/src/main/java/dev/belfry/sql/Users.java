@@ -118,13 +118,17 @@ public final class Users {
   }
 
   private List<User> read(Scan scan) {
-    if (!belfry.databases().contains(DATABASE)) {
-      return List.of();
+    Database database;
+    try {
+      database = belfry.database(DATABASE);
+    } catch (BelfryException e) {
+      if (e.code().equals(SqlState.UNKNOWN_DATABASE)) {
+        return List.of();
+      }
+      throw e;
     }
-    List<Row> rows = belfry
-        .database(DATABASE)
-        .read(tx ->
-            tx.findTable(TABLE.name()).isEmpty() ? List.of() : tx.scan(scan).toList());
+    List<Row> rows = database.read(
+        tx -> tx.findTable(TABLE.name()).isEmpty() ? List.of() : tx.scan(scan).toList());
     return rows.stream()
         .map(row -> new User(
             requireNonNull(row.get(NAME)),

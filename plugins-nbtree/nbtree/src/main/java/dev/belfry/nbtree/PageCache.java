@@ -17,6 +17,7 @@ final class PageCache {
   final PageFile file;
 
   private final FramePool pool;
+  private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder evictions = new LongAdder();
 
@@ -37,7 +38,11 @@ final class PageCache {
 
   /** Pins an image, and says whether that took a read. */
   boolean pin(Image image) {
-    return !image.tryPin() && load(image);
+    if (image.tryPin()) {
+      hits.increment();
+      return false;
+    }
+    return load(image);
   }
 
   private boolean load(Image image) {
@@ -145,6 +150,7 @@ final class PageCache {
   void addStatistics(Map<String, Long> statistics) {
     statistics.put("cache_bytes", (long) pool.size() * Page.BYTES);
     statistics.put("cache_limit_bytes", (long) pool.capacity * Page.BYTES);
+    statistics.put("cache_hits", hits.sum());
     statistics.put("cache_misses", misses.sum());
     statistics.put("cache_evictions", evictions.sum());
     file.addStatistics(statistics);

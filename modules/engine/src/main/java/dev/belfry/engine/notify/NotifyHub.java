@@ -124,6 +124,16 @@ public final class NotifyHub implements AutoCloseable {
     return NotifyReports.listeners(board);
   }
 
+  /** Like {@link #listeners}, with a {@code channel_count}, for those furthest behind. */
+  public Report slowestListeners(int limit) {
+    return NotifyReports.slowestListeners(board, limit);
+  }
+
+  /** Like {@link #channels}, with {@code notifications} and {@code bytes}, for the busiest. */
+  public Report busiestChannels(int limit) {
+    return NotifyReports.busiestChannels(board, limit);
+  }
+
   /** A row for each channel that has listeners: {@code database_id, channel, listeners}. */
   public Report channels() {
     return NotifyReports.channels(board);

@@ -1,23 +1,105 @@
 package dev.belfry.engine.notify;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Ordering;
 import dev.belfry.api.Report;
 import dev.belfry.engine.notify.Switchboard.Extent;
+import dev.belfry.spi.registry.Interest;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The hub's management data. Only numbers are copied under the publish lock. */
 final class NotifyReports {
   private record Place(Inbox inbox, long pos, long donePos, long lagBytes, String state) {}
 
+  private record Channel(long databaseId, String name) {}
+
+  private static final class Load {
+    int listeners;
+    long notifications;
+    long bytes;
+  }
+
+  private static final int NAMED_CHANNELS = 5;
+
   private NotifyReports() {}
+
+  static Report slowestListeners(Switchboard board, int limit) {
+    Report.Builder report = Report.builder(
+        "session",
+        "database_id",
+        "channels",
+        "channel_count",
+        "pos",
+        "done_pos",
+        "lag_bytes",
+        "state");
+    Comparator<Place> order = Comparator.<Place>comparingLong(place -> -place.lagBytes())
+        .thenComparingInt(place -> place.inbox().session.id);
+    for (Place place : Ordering.from(order).leastOf(places(board), limit)) {
+      Inbox inbox = place.inbox();
+      report.row(
+          inbox.session.id,
+          inbox.databaseId(),
+          channelsOf(inbox).limit(NAMED_CHANNELS).sorted().collect(joining(", ")),
+          inbox.channels.size(),
+          place.pos(),
+          place.donePos(),
+          place.lagBytes(),
+          place.state());
+    }
+    return report.build();
+  }
+
+  static Report busiestChannels(Switchboard board, int limit) {
+    List<ChannelTraffic.Count> counts;
+    List<Inbox> inboxes;
+    synchronized (board) {
+      counts = board.counters.traffic.counts();
+      inboxes = new ArrayList<>(board.inboxes);
+    }
+    Map<Channel, Load> loads = new HashMap<>();
+    for (ChannelTraffic.Count count : counts) {
+      Load load = new Load();
+      load.notifications = count.notifications();
+      load.bytes = count.bytes();
+      loads.put(new Channel(count.databaseId(), count.channel()), load);
+    }
+    for (Inbox inbox : inboxes) {
+      for (Interest interest : inbox.channels.all()) {
+        if (interest.isOn()) {
+          Channel channel = new Channel(inbox.databaseId(), interest.channel());
+          loads.computeIfAbsent(channel, quiet -> new Load()).listeners++;
+        }
+      }
+    }
+    Comparator<Map.Entry<Channel, Load>> order = Comparator.<Map.Entry<Channel, Load>>comparingLong(
+            entry -> -entry.getValue().notifications)
+        .thenComparingInt(entry -> -entry.getValue().listeners)
+        .thenComparing(entry -> entry.getKey().name());
+    Report.Builder report =
+        Report.builder("database_id", "channel", "listeners", "notifications", "bytes");
+    for (Map.Entry<Channel, Load> entry : Ordering.from(order).leastOf(loads.entrySet(), limit)) {
+      Channel channel = entry.getKey();
+      Load load = entry.getValue();
+      report.row(
+          channel.databaseId(), channel.name(), load.listeners, load.notifications, load.bytes);
+    }
+    return report.build();
+  }
 
   static Report listeners(Switchboard board) {
     Report.Builder report = Report.builder(
         "session", "database_id", "channels", "pos", "done_pos", "lag_bytes", "state");
-    for (Place place : places(board)) {
+    List<Place> places = places(board);
+    places.sort(Comparator.comparingInt(place -> place.inbox().session.id));
+    for (Place place : places) {
       Inbox inbox = place.inbox();
       report.row(
           inbox.session.id,
@@ -93,8 +175,11 @@ final class NotifyReports {
         }
       }
     }
-    places.sort(Comparator.comparingInt(place -> place.inbox().session.id));
     return places;
+  }
+
+  private static Stream<String> channelsOf(Inbox inbox) {
+    return inbox.channels.all().stream().filter(Interest::isOn).map(Interest::channel);
   }
 
   private static String stateOf(Inbox inbox) {

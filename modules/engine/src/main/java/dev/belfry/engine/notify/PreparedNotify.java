@@ -14,6 +14,7 @@ public final class PreparedNotify {
   final int length;
   final int count;
   final List<String> channels;
+  final int @Nullable [] shares;
   final @Nullable ListenChanges changes;
 
   private @Nullable Lease<RunningQueue> lease;
@@ -30,6 +31,7 @@ public final class PreparedNotify {
     this.entries = entries;
     this.length = length;
     this.channels = channels;
+    this.shares = ChannelTraffic.split(entries, length, channels);
     this.changes = changes;
     int entryCount = 0;
     for (int at = 0; at < length; at += Entries.length(entries, at)) {

@@ -49,6 +49,7 @@ final class Switchboard {
     long notifications;
     long needlessWakeups;
     long droppedListeners;
+    final ChannelTraffic traffic = new ChannelTraffic();
   }
 
   final Executor background;
@@ -173,6 +174,7 @@ final class Switchboard {
     roster.append(commit.length);
     counters.commits++;
     counters.notifications += commit.count;
+    counters.traffic.add(commit);
     if (!registry.committed(roster, commit.session.databaseId, commit.channels)) {
       for (Inbox inbox : inboxes) {
         if (inbox.channels.size() > 0) {

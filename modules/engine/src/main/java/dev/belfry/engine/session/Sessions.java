@@ -8,6 +8,7 @@ import dev.belfry.api.Report;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.monitor.LatencyHistogram;
 import dev.belfry.engine.notify.NotifyHub;
 import dev.belfry.engine.transaction.Services;
 import java.util.Comparator;
@@ -25,6 +26,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * engine goes before that.
  */
 public final class Sessions {
+  public final LatencyHistogram rowCommits = new LatencyHistogram();
+  public final LatencyHistogram notifyCommits = new LatencyHistogram();
+
   final Services services;
   final NotifyHub hub;
   final SessionOptions defaults;
@@ -67,6 +71,11 @@ public final class Sessions {
 
   public Optional<Session> find(int id) {
     return Optional.ofNullable(open.get(id));
+  }
+
+  public String labelOf(int id) {
+    EngineSession session = open.get(id);
+    return session == null ? "" : session.label();
   }
 
   public int count() {

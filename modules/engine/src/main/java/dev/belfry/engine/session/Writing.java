@@ -264,12 +264,17 @@ final class Writing extends Reading implements WriteTransaction {
     Workspace workspace = workspaceIfUsed();
     if (workspace != null && workspace.hasChanges()) {
       boolean synchronous = session.options().synchronousCommit();
-      return workspace.commit(
-          this::prepareNotifications, new Storage.Mode(synchronous, callerBlocks));
+      long begun = session.sessions.rowCommits.begin();
+      return session.sessions.rowCommits.end(
+          begun,
+          workspace.commit(
+              this::prepareNotifications, new Storage.Mode(synchronous, callerBlocks)));
     }
+    long begun = session.sessions.notifyCommits.begin();
     PreparedNotify prepared = prepareNotifications();
     if (prepared != null) {
       session.sessions.hub.publish(prepared);
+      session.sessions.notifyCommits.end(begun);
     }
     return DONE;
   }

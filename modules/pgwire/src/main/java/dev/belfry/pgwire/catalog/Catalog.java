@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Database;
-import dev.belfry.sql.Users;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
@@ -79,9 +78,7 @@ public final class Catalog {
         .text("Encoding", name -> "UTF8")
         .text("Collate", name -> "C")
         .text("Ctype", name -> "C")
-        .from(() -> belfry.databases().stream()
-            .filter(name -> !name.equals(Users.DATABASE))
-            .filter(NameFilter.of(sql, "d.datname")));
+        .from(() -> belfry.databases().stream().filter(NameFilter.of(sql, "d.datname")));
   }
 
   private CatalogQuery schemas(String sql) {
