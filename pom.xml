@@ -62,6 +62,8 @@
     <module.name>dev.belfry</module.name>
     <!-- Extra Import-Package clauses of one bundle, each followed by a comma. -->
     <bundle.imports />
+    <!-- Extra options of Error Prone for one module. -->
+    <errorprone.options />
     <test.heap>1g</test.heap>
   </properties>
 
@@ -427,7 +429,7 @@
                 <arg>${javac.warnings}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.belfry</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.belfry ${errorprone.options}</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
