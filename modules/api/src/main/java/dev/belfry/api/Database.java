@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
@@ -23,8 +24,39 @@ public interface Database extends Transactional {
    */
   void createIfAbsent(Table table, Index... indexes);
 
+  /**
+   * Creates a channel unless it exists. Fails with {@link SqlState#INVALID_DEFINITION} if it exists
+   * with another table or retention.
+   */
+  void createIfAbsent(Channel channel);
+
+  /**
+   * The retained channels and feeds, by name. It costs a few memory reads, and the instance stays
+   * the same until one is created or dropped, so it may be polled often.
+   */
+  List<Channel> channels();
+
   /** Opens a session that listens to these channels from now on, and returns its listener. */
   Listener listen(String... channels);
+
+  /** The same for the channels that match a pattern. */
+  Listener listen(ChannelPattern pattern);
+
+  /** The same for {@linkplain WriteTransaction#listenFrom what follows a position}. */
+  Listener listenFrom(String channel, long position);
+
+  /**
+   * Listens from a named subscription's stored position, or from 0 if it has none. Receiving does
+   * not move it; {@link WriteTransaction#acknowledge(Bookmark, List)} does.
+   */
+  Listener resume(Bookmark subscription);
+
+  /**
+   * Takes a snapshot of a feed's table, and subscribes to exactly the changes after it. Fails with
+   * {@link SqlState#UNKNOWN_OBJECT}, or with {@link SqlState#WRONG_STATE} if the channel is no
+   * feed.
+   */
+  Feed openFeed(String channel);
 
   /** Listens to a channel and {@linkplain Listener#subscribe subscribes}, until that ends. */
   Subscription subscribe(

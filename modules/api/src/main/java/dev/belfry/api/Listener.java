@@ -10,7 +10,8 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Receives one session's notifications, each once and in commit order. Any thread may call it, and
- * an idle listener holds no thread. Nothing arrives while its session is in a transaction.
+ * an idle listener holds no thread. Nothing arrives while its session is in a transaction. A
+ * channel that is heard from a position keeps its own order, but none relative to other channels.
  *
  * <p>Receive in one way at a time: by {@link #poll} or {@link #drain}, by {@link #subscribe}, or
  * through {@link #publisher}. Mixing them fails with {@link SqlState#IN_USE}.
@@ -54,7 +55,7 @@ public interface Listener extends AutoCloseable {
    */
   Flow.Publisher<Notification> publisher(Executor executor);
 
-  /** The channels whose LISTEN has committed, sorted. */
+  /** The channels and patterns whose LISTEN has committed, sorted. */
   Set<String> channels();
 
   /** The id of its session, which {@link Notification#senderId} has for what that session sent. */

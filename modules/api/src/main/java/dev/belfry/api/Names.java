@@ -2,7 +2,7 @@ package dev.belfry.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The rule for names of tables, indexes and columns. */
+/** The rules for names. */
 final class Names {
   static final int MAX_BYTES = 255;
 
@@ -21,5 +21,22 @@ final class Names {
           "the name of %s cannot hold a zero character or half a surrogate pair".formatted(kind));
     }
     return name;
+  }
+
+  static String checkChannel(String name) {
+    if (name.isEmpty() || !fitsChannel(name)) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "invalid channel name \"%.80s\". Use 1 to %d bytes of UTF-8, without U+0000."
+              .formatted(name, Notification.MAX_CHANNEL_BYTES));
+    }
+    return name;
+  }
+
+  /** Whether a channel's name could start with this text. */
+  static boolean fitsChannel(String text) {
+    return text.getBytes(UTF_8).length <= Notification.MAX_CHANNEL_BYTES
+        && text.indexOf('\0') < 0
+        && ColumnValues.unpairedSurrogate(text) < 0;
   }
 }

@@ -2,6 +2,7 @@ package dev.belfry.api;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -56,6 +57,36 @@ public interface ReadTransaction extends AutoCloseable {
    * Returns a line for each fault, up to 100, so nothing if the index is sound.
    */
   List<String> check(Index index);
+
+  /** The retained channels and feeds, by name. */
+  List<Channel> channels();
+
+  /** The retained channel or feed of this name, if there is one. */
+  Optional<Channel> findChannel(String name);
+
+  /**
+   * The position of the last notification that a retained channel had when this transaction's reads
+   * were committed; listening from it gives exactly what they do not show. Fails with
+   * {@link SqlState#UNKNOWN_OBJECT}, or with {@link SqlState#WRONG_STATE} if it retains nothing.
+   */
+  long lastPosition(String channel);
+
+  /** The stored position, if there is one. Fails for a channel as {@link #lastPosition} does. */
+  OptionalLong position(Bookmark bookmark);
+
+  /**
+   * A row for each retained channel and feed: {@code channel}, {@code table}, {@code retention},
+   * {@code first_position} (null if it is empty), {@code last_position}, {@code notifications} and
+   * {@code bytes}.
+   */
+  Report describeChannels();
+
+  /**
+   * A row for each stored position: {@code channel}, {@code name}, {@code position}, how many
+   * notifications it is {@code behind}, and how many of those are {@code lost} to retention. An
+   * external bookmark has only a name and a position.
+   */
+  Report describeBookmarks();
 
   /** Ends the transaction and closes its cursors. May be called again. */
   @Override

@@ -28,6 +28,7 @@ public final class SqlState {
   public static final String DUPLICATE_COLUMN = "42701";
   public static final String UNKNOWN_COLUMN = "42703";
   public static final String UNKNOWN_OBJECT = "42704";
+  public static final String DUPLICATE_OBJECT = "42710";
   public static final String TYPE_MISMATCH = "42804";
   public static final String UNKNOWN_TABLE = "42P01";
   public static final String DUPLICATE_DATABASE = "42P04";
@@ -46,6 +47,10 @@ public final class SqlState {
   public static final String PLUGIN_UNAVAILABLE = "57P03";
 
   public static final String IO_ERROR = "58030";
+
+  /** A channel no longer keeps what follows a position. */
+  public static final String POSITION_GONE = "72000";
+
   public static final String INTERNAL_ERROR = "XX000";
   /** A file is damaged; the message gives its name and the offset. */
   public static final String DATA_CORRUPTED = "XX001";

@@ -76,7 +76,22 @@ public interface WriteTransaction extends ReadTransaction {
   /** Creates an index over its table's rows. A unique one fails, naming the key, on duplicates. */
   void create(Index index);
 
-  /** Removes a table with its rows and indexes. */
+  /**
+   * Creates a retained channel or a feed. Fails with {@link SqlState#DUPLICATE_OBJECT}. Whether a
+   * notification is retained is decided when it commits, so publishers are not waited for.
+   */
+  void create(Channel channel);
+
+  /**
+   * Removes a channel with its notifications and named subscriptions. Whoever listens to it from a
+   * position, or has it as a {@link Feed}, is ended with {@link SqlState#UNKNOWN_OBJECT}.
+   */
+  void drop(Channel channel);
+
+  /**
+   * Removes a table with its rows and indexes. Fails with {@link SqlState#DEPENDENT_OBJECTS} if it
+   * has a feed.
+   */
   void drop(Table table);
 
   /** Removes an index. */
@@ -95,21 +110,68 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Tells a channel's listeners at commit. A repeat of an earlier notification of this transaction
-   * is dropped.
+   * is dropped. A feed refuses it with {@link SqlState#WRONG_STATE}.
    */
   void publish(String channel, String payload);
 
   /** The same, with a payload of bytes. */
   void publish(String channel, byte[] payload);
 
+  /**
+   * Publishes what was first sent elsewhere, marked with an origin of 1 to 255 bytes that every
+   * receiver sees, in a replay too. It is never dropped as a repeat. A feed takes it as well, but
+   * does not pass it to a {@link Feed}.
+   */
+  void forward(String channel, byte[] payload, String origin);
+
   /** Makes the session listen to a channel from commit on. Names are case-sensitive. */
   void listen(String channel);
+
+  /**
+   * Makes the session receive, from commit on, what follows a position of a retained channel: first
+   * what is kept and then what comes, without a gap or a repeat. 0 stands for the oldest that is
+   * kept. This takes the place of any other way in which the session hears that channel.
+   *
+   * <p>Such a listener never holds up the queue. If retention passes it, now or later, it fails
+   * with {@link SqlState#POSITION_GONE}. A position that is negative or beyond the last fails with
+   * {@link SqlState#INVALID_PARAMETER}, and a channel as in {@link #lastPosition}.
+   */
+  void listenFrom(String channel, long position);
+
+  /**
+   * Makes the session listen to every channel that matches, from commit on. A notification arrives
+   * once, however many of the session's names and patterns it matches.
+   */
+  void listen(ChannelPattern pattern);
 
   /** Stops the session listening to a channel at commit. */
   void unlisten(String channel);
 
+  /** Takes back the same pattern at commit. Other patterns and names stay. */
+  void unlisten(ChannelPattern pattern);
+
   /** Stops the session listening to any channel at commit. */
   void unlistenAll();
+
+  // Stored positions. Each is locked like a row.
+
+  /**
+   * Moves a named subscription over the notifications from {@code first} to {@code last}. Fails
+   * with {@link SqlState#WRONG_STATE} unless it stands just before {@code first}, or has no
+   * position yet. So of several transactions that process one notification, only one can commit.
+   */
+  void acknowledge(Bookmark subscription, long first, long last);
+
+  /** The same for consecutive notifications of its channel. Does nothing for an empty list. */
+  void acknowledge(Bookmark subscription, List<Notification> batch);
+
+  /**
+   * Stores a position, whatever was there. A subscription's must be from 0 to its channel's last.
+   */
+  void setPosition(Bookmark bookmark, long position);
+
+  /** Forgets a stored position. False if there was none. */
+  boolean removePosition(Bookmark bookmark);
 
   // Control
 

@@ -51,8 +51,7 @@ public final class Engine implements Belfry {
         new NotifyHub(root, settings, plugins, choices.queue(), choices.registry(), background);
     parts.register(hub::close);
 
-    IndexSlot index =
-        new IndexSlot(directory, choices.storePlugin(), settings, plugins, hub::publish);
+    IndexSlot index = new IndexSlot(directory, choices.storePlugin(), settings, plugins, hub);
     parts.register(index::close);
 
     ScanSlot scanSlot = new ScanSlot(plugins, choices.scan(), settings);
@@ -60,9 +59,10 @@ public final class Engine implements Belfry {
     Scanner scanner = new Scanner(settings, scanSlot::lease);
     parts.register(scanner::close);
 
-    Sessions sessions =
-        new Sessions(new Services(index::lease, scanner, directory, settings), hub, defaults);
+    Sessions sessions = new Sessions(
+        new Services(index::lease, scanner, directory, settings), hub, defaults, index::latest);
     parts.register(sessions::close);
+    parts.register(new Trimmer(index)::close);
     parts.register(index::refuseLeasesIfVacant);
 
     Swaps swaps = new Swaps(directory, plugins, hub, scanSlot.slot, index);

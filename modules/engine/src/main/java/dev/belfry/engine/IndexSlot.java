@@ -7,6 +7,8 @@ import dev.belfry.engine.commit.Publisher;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.directory.Manifest;
+import dev.belfry.engine.notify.NotifyHub;
+import dev.belfry.engine.notify.PreparedNotify;
 import dev.belfry.engine.slot.Lease;
 import dev.belfry.engine.slot.Plugins;
 import dev.belfry.engine.slot.Slot;
@@ -14,6 +16,7 @@ import dev.belfry.engine.slot.SlotState;
 import dev.belfry.engine.slot.Turnstile;
 import dev.belfry.spi.index.IndexPlugin;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,6 +38,7 @@ final class IndexSlot implements AutoCloseable {
   private final DataDirectory directory;
   private final Settings settings;
   private final Plugins plugins;
+  private final NotifyHub hub;
   private final Publisher publisher;
   private final Turnstile<Storage> turnstile;
   private final Runnable onPluginsChanged = this::followPlugins;
@@ -44,16 +48,13 @@ final class IndexSlot implements AutoCloseable {
   private volatile boolean open = true;
 
   IndexSlot(
-      DataDirectory directory,
-      IndexPlugin first,
-      Settings settings,
-      Plugins plugins,
-      Publisher publisher)
+      DataDirectory directory, IndexPlugin first, Settings settings, Plugins plugins, NotifyHub hub)
       throws IOException {
     this.directory = directory;
     this.settings = settings;
     this.plugins = plugins;
-    this.publisher = publisher;
+    this.hub = hub;
+    this.publisher = new HubPublisher(hub);
     turnstile = new Turnstile<>(settings.get(Slot.TIMEOUT), this::unavailable);
     latest = new Storage(directory, first, settings, publisher);
     turnstile.fill(first, latest);
@@ -202,6 +203,7 @@ final class IndexSlot implements AutoCloseable {
     plugins.succeeded(plugin);
     open = true;
     turnstile.fill(plugin, latest);
+    hub.storeReopened();
     return true;
   }
 
@@ -212,5 +214,17 @@ final class IndexSlot implements AutoCloseable {
         .findFirst()
         .map(reason -> new BelfryException(SqlState.PLUGIN_UNAVAILABLE, reason))
         .orElseGet(() -> missing(directory.location(), directory.manifest()));
+  }
+
+  private record HubPublisher(NotifyHub hub) implements Publisher {
+    @Override
+    public void publish(Runnable makeVisible, List<PreparedNotify> commits) {
+      hub.publish(makeVisible, commits);
+    }
+
+    @Override
+    public void channelsChanged(Collection<Long> channelIds) {
+      hub.channelsChanged(channelIds);
+    }
   }
 }

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 
 /** What every registry plugin must do. Extend it, and name the plugin. */
 public abstract class RegistryContract {
+  private static final List<String> CHANNELS = List.of("a", "a.b", "a.c", "b");
+
   private final Roster roster = new Roster();
   private final List<Member> members = new ArrayList<>();
 
@@ -25,17 +27,23 @@ public abstract class RegistryContract {
   /** The plugin under test. */
   protected abstract RegistryPlugin plugin();
 
-  /** N5, N13, N16 and N17. */
+  /** N5, N13, N16 and N17, for names and for prefixes. */
   @Test
   public void wakesTheWholeAudienceOnceAndAdvancesNoneOfItPastAnEntry() {
     Registry registry = plugin().create(Settings.defaults());
     Random random = new Random(11);
     for (int step = 0; step < 5000; step++) {
       long databaseId = random.nextInt(2);
-      String channel = "c" + random.nextInt(4);
+      String channel = CHANNELS.get(random.nextInt(CHANNELS.size()));
       int choice = random.nextInt(10);
       if (members.size() < 12) {
-        listen(registry, databaseId, channel);
+        boolean prefix = random.nextInt(3) == 0;
+        listen(
+            registry,
+            new Member(
+                databaseId,
+                prefix ? channel.substring(0, random.nextInt(channel.length() + 1)) : channel,
+                prefix));
       } else if (choice == 0) {
         Member leaving = members.remove(random.nextInt(members.size()));
         registry.remove(leaving.interest);
@@ -61,7 +69,7 @@ public abstract class RegistryContract {
   public void idleListenersThatReadWhenWokenHoldOnlyAFewPages() {
     Registry registry = plugin().create(Settings.defaults());
     for (int i = 0; i < 6; i++) {
-      listen(registry, i % 2, "silent");
+      listen(registry, new Member(i % 2, "silent", i % 3 == 0));
     }
     for (int i = 0; i < 1000; i++) {
       commit(registry, 0, "busy", 1000);
@@ -72,8 +80,7 @@ public abstract class RegistryContract {
     }
   }
 
-  private void listen(Registry registry, long databaseId, String channel) {
-    Member member = new Member(databaseId, channel);
+  private void listen(Registry registry, Member member) {
     members.add(member);
     registry.add(member.interest);
     member.interest.switchOn(roster.head());
@@ -83,7 +90,7 @@ public abstract class RegistryContract {
 
   private void commit(Registry registry, long databaseId, String channel, int length) {
     for (Member member : members) {
-      if (member.databaseId() == databaseId && member.interest.channel().equals(channel)) {
+      if (member.databaseId() == databaseId && member.hears(channel)) {
         member.firstUnread = Math.min(member.firstUnread, roster.head());
       }
     }
@@ -118,9 +125,15 @@ public abstract class RegistryContract {
     long firstUnread = Long.MAX_VALUE;
     int signals;
 
-    Member(long databaseId, String channel) {
+    Member(long databaseId, String channel, boolean prefix) {
       super(databaseId);
-      interest = new Interest(this, channel);
+      interest = prefix ? Interest.ofPrefix(this, channel) : new Interest(this, channel);
+    }
+
+    boolean hears(String channel) {
+      return interest.isPrefix()
+          ? channel.startsWith(interest.channel())
+          : channel.equals(interest.channel());
     }
 
     @Override

@@ -4,8 +4,10 @@ import com.google.common.collect.Sets;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
+import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,6 +36,11 @@ public final class Catalog {
     this.databases = databases;
     sequences.put(objectIds.id(), objectIds);
     for (DatabaseEntry database : databases.values()) {
+      treeIds.add(database.id());
+      for (ChannelEntry channel : database.channels().all()) {
+        treeIds.add(channel.id());
+        treeIds.add(channel.subscriptionsTreeId());
+      }
       for (TableEntry table : database.tables().values()) {
         treeIds.addAll(table.treeIds());
         table.sequences().values().forEach(sequence -> sequences.put(sequence.id(), sequence));
@@ -82,10 +89,11 @@ public final class Catalog {
 
   public Catalog with(List<CatalogChange> changes) {
     Map<Long, DatabaseEntry> changed = new HashMap<>(databases);
+    Map<Long, Map<String, Optional<ChannelEntry>>> channels = new HashMap<>();
     for (CatalogChange change : changes) {
       if (change instanceof CreateDatabase create) {
         long id = create.databaseId();
-        changed.put(id, new DatabaseEntry(id, create.name(), Map.of()));
+        changed.put(id, new DatabaseEntry(id, create.name(), Map.of(), Channels.NONE));
       } else if (change instanceof DropDatabase drop) {
         changed.remove(drop.databaseId());
       } else if (change instanceof PutTable put) {
@@ -93,8 +101,18 @@ public final class Catalog {
             put.databaseId(), (id, old) -> existing(old).with(put.table().name(), put.table()));
       } else if (change instanceof DropTable drop) {
         changed.compute(drop.databaseId(), (id, old) -> existing(old).with(drop.name(), null));
+      } else if (change instanceof PutChannel put) {
+        channels
+            .computeIfAbsent(put.databaseId(), id -> new HashMap<>())
+            .put(put.channel().name(), Optional.of(put.channel()));
+      } else if (change instanceof DropChannel drop) {
+        channels
+            .computeIfAbsent(drop.databaseId(), id -> new HashMap<>())
+            .put(drop.name(), Optional.empty());
       }
     }
+    channels.forEach((databaseId, ofDatabase) ->
+        changed.compute(databaseId, (id, old) -> existing(old).withChannels(ofDatabase)));
     return new Catalog(objectIds, changed, unclaimedTreeIds);
   }
 

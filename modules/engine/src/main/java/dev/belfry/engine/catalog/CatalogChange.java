@@ -10,4 +10,9 @@ public sealed interface CatalogChange {
   record PutTable(long databaseId, TableEntry table) implements CatalogChange {}
 
   record DropTable(long databaseId, String name) implements CatalogChange {}
+
+  /** Adds a channel, or replaces the one of that name by a new one. */
+  record PutChannel(long databaseId, ChannelEntry channel) implements CatalogChange {}
+
+  record DropChannel(long databaseId, String name) implements CatalogChange {}
 }

@@ -3,10 +3,14 @@ package dev.belfry.engine.catalog;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import dev.belfry.api.Channel;
+import dev.belfry.api.Retention;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
+import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.io.DiskErrors;
@@ -25,16 +29,20 @@ import java.util.TreeMap;
  * <pre>
  * catalog   version (4), commit (8), last object id (8), list of unclaimed tree ids (8),
  *           list of changes
- * change    kind (1), database id (8), and by kind: 0 database name, 1 nothing, 2 table, 3 table name
+ * change    kind (1), database id (8), and by kind: 0 database name, 1 nothing, 2 table, 3 table name,
+ *           4 channel, 5 channel name
+ * channel   tree id (8), subscriptions' tree id (8), name, table name or "", retention as a name
  * table     tree id (8), definition, list of (tree id (8), index), list of (name, id (8), last (8))
  * </pre>
  */
 public final class CatalogFormat {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int CREATE_DATABASE = 0;
   private static final int DROP_DATABASE = 1;
   private static final int PUT_TABLE = 2;
   private static final int DROP_TABLE = 3;
+  private static final int PUT_CHANNEL = 4;
+  private static final int DROP_CHANNEL = 5;
 
   private CatalogFormat() {}
 
@@ -53,6 +61,10 @@ public final class CatalogFormat {
     for (DatabaseEntry database : catalog.databases()) {
       changes.add(new CreateDatabase(database.id(), database.name()));
       database.tables().values().forEach(table -> changes.add(new PutTable(database.id(), table)));
+      database
+          .channels()
+          .all()
+          .forEach(channel -> changes.add(new PutChannel(database.id(), channel)));
     }
     writeChanges(changes, out);
     return out.toByteArray();
@@ -65,7 +77,7 @@ public final class CatalogFormat {
     }
     ByteArrayDataInput in = ByteStreams.newDataInput(metadata);
     int version = in.readInt();
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw DiskErrors.newerFormat("the catalog in " + location, version, VERSION);
     }
     long commitNumber = in.readLong();
@@ -91,6 +103,12 @@ public final class CatalogFormat {
       } else if (change instanceof DropTable drop) {
         writeHead(DROP_TABLE, drop.databaseId(), out);
         out.writeUTF(drop.name());
+      } else if (change instanceof PutChannel put) {
+        writeHead(PUT_CHANNEL, put.databaseId(), out);
+        writeChannel(put.channel(), out);
+      } else if (change instanceof DropChannel drop) {
+        writeHead(DROP_CHANNEL, drop.databaseId(), out);
+        out.writeUTF(drop.name());
       }
     }
   }
@@ -106,6 +124,8 @@ public final class CatalogFormat {
             case DROP_DATABASE -> new DropDatabase(databaseId);
             case PUT_TABLE -> new PutTable(databaseId, readTable(in));
             case DROP_TABLE -> new DropTable(databaseId, in.readUTF());
+            case PUT_CHANNEL -> new PutChannel(databaseId, readChannel(in));
+            case DROP_CHANNEL -> new DropChannel(databaseId, in.readUTF());
             default -> throw new IllegalStateException("catalog change of unknown kind " + kind);
           });
     }
@@ -145,5 +165,24 @@ public final class CatalogFormat {
       sequences.put(in.readUTF(), new Sequence(in.readLong(), in.readLong()));
     }
     return new TableEntry(treeId, TableLayout.of(table), indexes, sequences);
+  }
+
+  private static void writeChannel(ChannelEntry entry, ByteArrayDataOutput out) {
+    out.writeLong(entry.id());
+    out.writeLong(entry.subscriptionsTreeId());
+    out.writeUTF(entry.name());
+    out.writeUTF(entry.channel().table().orElse(""));
+    out.writeUTF(entry.channel().retention().toString());
+  }
+
+  private static ChannelEntry readChannel(ByteArrayDataInput in) {
+    long id = in.readLong();
+    long subscriptionsTreeId = in.readLong();
+    String name = in.readUTF();
+    String table = in.readUTF();
+    Channel channel = table.isEmpty()
+        ? Channel.of(name)
+        : Channel.feed(name, Table.builder(table).build());
+    return new ChannelEntry(id, subscriptionsTreeId, channel.retain(Retention.parse(in.readUTF())));
   }
 }

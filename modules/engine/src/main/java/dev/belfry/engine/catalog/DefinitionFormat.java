@@ -24,7 +24,7 @@ import java.util.Objects;
  *             list of included column names
  * </pre>
  */
-final class DefinitionFormat {
+public final class DefinitionFormat {
   private static final int NOT_NULL = 1;
   private static final int VARCHAR = 1 << 1;
   private static final int SERIAL = 1 << 2;
@@ -33,14 +33,14 @@ final class DefinitionFormat {
 
   private DefinitionFormat() {}
 
-  static void writeTable(Table table, ByteArrayDataOutput out) {
+  public static void writeTable(Table table, ByteArrayDataOutput out) {
     out.writeUTF(table.name());
     out.writeInt(table.columns().size());
     table.columns().forEach(column -> writeColumn(column, out));
     writeNames(table.primaryKey(), out);
   }
 
-  static Table readTable(ByteArrayDataInput in) {
+  public static Table readTable(ByteArrayDataInput in) {
     Table.Builder table = Table.builder(in.readUTF());
     for (int left = in.readInt(); left > 0; left--) {
       table.columns(readColumn(in));

@@ -1,16 +1,20 @@
 package dev.belfry.engine.commit;
 
+import dev.belfry.engine.catalog.CatalogChange;
 import dev.belfry.engine.notify.PreparedNotify;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared commit on its way through the pipeline. */
 final class Commit {
-  final Changes changes;
-  final byte[] payload;
+  // The group's leader adds to these three what its retained channels need.
+  Changes changes;
+  byte[] payload;
 
   /** Whether the log must be flushed before this is published. */
-  final boolean synchronous;
+  boolean synchronous;
 
   final @Nullable PreparedNotify notifications;
   final CompletableFuture<Void> outcome = new CompletableFuture<>();
@@ -24,6 +28,29 @@ final class Commit {
     this.payload = payload;
     this.synchronous = synchronous;
     this.notifications = notifications;
+  }
+
+  /** Whether it creates or drops a channel. */
+  boolean definesChannels() {
+    List<CatalogChange> catalog = changes.catalog();
+    return !catalog.isEmpty()
+        && catalog.stream()
+            .anyMatch(change -> change instanceof CatalogChange.PutChannel
+                || change instanceof CatalogChange.DropChannel);
+  }
+
+  /** About the most that its log record can come to. */
+  long bytes() {
+    return (long) payload.length + (notifications == null ? 0 : notifications.bytes());
+  }
+
+  /** Adds changes that nobody may see before they are flushed. */
+  void addDurably(List<Changes.TreeChanges> more) {
+    List<Changes.TreeChanges> trees = new ArrayList<>(changes.trees());
+    trees.addAll(more);
+    changes = new Changes(changes.catalog(), changes.sequences(), trees);
+    payload = ChangesFormat.encode(changes);
+    synchronous = true;
   }
 
   void fail(RuntimeException failure) {

@@ -92,7 +92,12 @@ final class GroupQueue {
     List<Commit> group = waiting;
     int size = 0;
     for (long bytes = 0; size < group.size() && bytes < MAX_GROUP_BYTES; size++) {
-      bytes += group.get(size).payload.length;
+      Commit next = group.get(size);
+      boolean alone = next.definesChannels(); // so that a group has one set of channels
+      if (alone && size > 0) {
+        break;
+      }
+      bytes += alone ? MAX_GROUP_BYTES : next.bytes();
     }
     List<Commit> rest = group.subList(size, group.size());
     waiting = new ArrayList<>(rest);

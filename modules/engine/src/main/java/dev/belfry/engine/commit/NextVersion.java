@@ -35,6 +35,9 @@ final class NextVersion {
       catalog.advanceSequence(sequence.sequenceId(), sequence.last());
     }
     for (TreeChanges tree : changes.trees()) {
+      if (!catalog.treeIds().contains(tree.treeId())) {
+        continue; // A channel is dropped without waiting for those who trim it or store positions.
+      }
       for (Change change : tree.changes()) {
         byte[] value = change.value();
         if (value == null) {

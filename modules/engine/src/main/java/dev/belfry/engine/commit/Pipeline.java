@@ -101,11 +101,13 @@ final class Pipeline {
   @GuardedBy("turn")
   private @Nullable BelfryException tryCommit(List<Commit> group) {
     List<byte[]> records = new ArrayList<>(group.size());
+    Sequencer sequencer = new Sequencer(current);
     Version next;
     try {
       gate.checkOpen();
       boolean adds = false;
       for (Commit commit : group) {
+        sequencer.complete(commit);
         records.add(commit.payload);
         adds = adds || !commit.changes.onlyRemoves();
       }
@@ -123,6 +125,7 @@ final class Pipeline {
       writeLog(group, records);
       next.retain();
       publish(next, group);
+      publisher.channelsChanged(sequencer.changedChannelIds);
       if (follower != null) {
         follower.accept(records);
       }

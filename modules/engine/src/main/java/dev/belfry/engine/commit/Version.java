@@ -3,6 +3,8 @@ package dev.belfry.engine.commit;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.CatalogFormat;
 import dev.belfry.engine.catalog.CatalogFormat.Saved;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.retain.ChannelTree;
 import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.index.Tree;
 
@@ -31,6 +33,10 @@ public final class Version extends Shared {
 
   public Tree tree(long treeId) {
     return snapshot.tree(treeId);
+  }
+
+  public ChannelTree channel(ChannelEntry channel) {
+    return new ChannelTree(channel.name(), tree(channel.id()));
   }
 
   /** What a checkpoint or a backup of this version stores beside the trees. */

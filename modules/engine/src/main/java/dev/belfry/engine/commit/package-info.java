@@ -12,6 +12,9 @@
  * only after it is visible. So nobody hears of a commit that a crash can undo, and whoever hears of
  * one can see it. Row locks are given back after that, so their next holder reads the newest row.
  *
+ * <p>Before that, the leader gives the notifications of retained channels their positions, and adds
+ * them to their commits as changes of trees. Such a group is always flushed.
+ *
  * <p>A bulk-built tree is too large for the log. It is first attached <i>unclaimed</i>, which no
  * reader can see, and checkpointed. The transaction then commits through the log like any other,
  * with a definition that claims the tree. Recovery drops the trees that nothing came to claim.

@@ -1,15 +1,17 @@
 package dev.belfry.engine.notify;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.SqlState;
 import dev.belfry.spi.registry.Interest;
-import dev.belfry.spi.registry.Subscriber;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class ChannelSet {
   static final int MAX_CHANNELS = 1_000_000;
 
-  private final Subscriber owner;
+  /** Starts the key of a pattern, as it can no channel's name. The prefix follows. */
+  private static final String PATTERN = "\0";
+
+  private final Inbox owner;
   private final Map<String, Interest> interests = new ConcurrentHashMap<>(1);
 
   /** The LISTENs of each prepared commit. There is more than one only if commits are pipelined. */
@@ -31,7 +36,13 @@ final class ChannelSet {
 
   private int size;
 
-  ChannelSet(Subscriber owner) {
+  /** A bit for each length that a prefix of this session has had. */
+  private volatile long prefixLengths;
+
+  /** Made at first use, to keep a plain listener small. */
+  private volatile @Nullable Replays replays;
+
+  ChannelSet(Inbox owner) {
     this.owner = owner;
   }
 
@@ -40,26 +51,85 @@ final class ChannelSet {
     return interests.get(channel);
   }
 
+  static String keyOf(ChannelPattern pattern) {
+    return PATTERN + pattern.prefix();
+  }
+
+  /** Whether a pattern has the entry at this offset delivered, and no replay does so already. */
+  boolean patternCovers(String channel, long offset, boolean retained) {
+    long lengths = prefixLengths;
+    if (lengths == 0 || (retained && isReplaying(channel))) {
+      return false;
+    }
+    for (;
+        lengths != 0 && Long.numberOfTrailingZeros(lengths) <= channel.length();
+        lengths &= lengths - 1) {
+      Interest interest =
+          interests.get(PATTERN + channel.substring(0, Long.numberOfTrailingZeros(lengths)));
+      if (interest != null && interest.covers(offset)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The channels that are heard from a position, if any ever was. */
+  @Nullable
+  Replays replays() {
+    return replays;
+  }
+
+  boolean isReplaying(String channel) {
+    Replays made = replays;
+    return made != null && made.channels().contains(channel);
+  }
+
+  void startReplay(String channel, Replay replay) {
+    Replays made = replays;
+    if (made == null) {
+      made = new Replays(owner);
+      replays = made;
+    }
+    made.start(channel, replay);
+  }
+
+  void stopReplays(Predicate<String> channels) {
+    Replays made = replays;
+    if (made != null) {
+      made.stop(channels);
+    }
+  }
+
   /** Every interest, on or off. */
   Collection<Interest> all() {
     return interests.values();
   }
 
-  /** The channels of every interest, on or off. */
+  /** The keys of every interest, on or off. */
   Set<String> names() {
     return interests.keySet();
   }
 
-  /** The committed channels, sorted. */
+  /** The committed channels and patterns, sorted. */
   List<String> committed() {
-    return all().stream().filter(Interest::isOn).map(Interest::channel).sorted().toList();
+    Replays made = replays;
+    Stream<String> queued = all().stream()
+        .filter(Interest::isOn)
+        .map(each -> each.isPrefix()
+            ? ChannelPattern.startingWith(each.channel()).toString()
+            : each.channel());
+    return Stream.concat(queued, made == null ? Stream.empty() : made.channels().stream())
+        .sorted()
+        .toList();
   }
 
-  /** How many are on. */
+  /** How many are on or being replayed. */
   int size() {
-    return size;
+    Replays made = replays;
+    return made == null ? size : size + made.channels().size();
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the publish lock.
   Interest findOrAdd(String channel, RunningRegistry registry) {
     Interest interest = interests.get(channel);
     if (interest == null) {
@@ -67,9 +137,14 @@ final class ChannelSet {
         throw new BelfryException(
             SqlState.LIMIT_EXCEEDED,
             "cannot listen on \"%s\": a session may have %d channels. Use another session."
-                .formatted(channel, MAX_CHANNELS));
+                .formatted(channel.replace(PATTERN, ""), MAX_CHANNELS));
       }
-      interest = new Interest(owner, channel);
+      if (channel.startsWith(PATTERN)) {
+        interest = Interest.ofPrefix(owner, channel.substring(PATTERN.length()));
+        prefixLengths |= 1L << interest.channel().length();
+      } else {
+        interest = new Interest(owner, channel);
+      }
       registry.add(interest);
       interests.put(channel, interest);
     }
@@ -77,7 +152,7 @@ final class ChannelSet {
   }
 
   void switchOn(Interest interest, long head) {
-    if (!interest.isOn()) {
+    if (!interest.isOn() && (interest.isPrefix() || !isReplaying(interest.channel()))) {
       interest.switchOn(head);
       size++;
     }
@@ -124,6 +199,7 @@ final class ChannelSet {
       interest.switchOff();
       discard(interest, registry, false);
     }
+    stopReplays(channel -> true);
     pinned = null;
     size = 0;
   }
@@ -137,7 +213,7 @@ final class ChannelSet {
     if (mayBeWanted) {
       hasLeftovers = true;
     } else {
-      interests.remove(interest.channel());
+      interests.remove(interest.isPrefix() ? PATTERN + interest.channel() : interest.channel());
       registry.remove(interest);
     }
   }

@@ -36,6 +36,7 @@ final class EntryScanner {
   // An earlier entry in the window, and its interest: most entries have the channel of the last.
   private int lookedUpAt = -1;
   private @Nullable Interest lookedUp;
+  private String lookedUpChannel = "";
 
   EntryScanner(Switchboard board, Inbox inbox, List<Notification> batch, int max) {
     this.board = board;
@@ -65,13 +66,12 @@ final class EntryScanner {
         throw DiskErrors.damaged("the notification queue", offset, "no entry starts there");
       }
       int length = Entries.length(window, at);
-      Interest interest = interestIn(at);
-      if (interest != null && interest.covers(offset)) {
+      if (isWanted(at, offset)) {
         stopped = batch.size() >= max || batchBytes >= BATCH_BYTES;
         if (stopped || !load(claim, offset, length)) {
           break;
         }
-        batch.add(Entries.decode(window, (int) (offset - windowStart), interest.channel()));
+        take((int) (offset - windowStart));
         batchBytes += length;
       }
       offset += length;
@@ -79,15 +79,29 @@ final class EntryScanner {
     return offset;
   }
 
-  private @Nullable Interest interestIn(int at) {
+  private boolean isWanted(int at, long offset) {
     if (Entries.databaseId(window, at) != inbox.databaseId()) {
-      return null;
+      return false;
     }
+    ChannelSet channels = inbox.channels;
     if (lookedUpAt < 0 || !Entries.sameChannel(window, at, lookedUpAt)) {
-      lookedUp = inbox.channels.find(Entries.channel(window, at));
+      String channel = Entries.channel(window, at);
+      lookedUp = channels.find(channel);
+      lookedUpChannel = lookedUp == null ? channel : lookedUp.channel();
       lookedUpAt = at;
     }
-    return lookedUp;
+    if (lookedUp != null && lookedUp.covers(offset)) {
+      return true;
+    }
+    return channels.patternCovers(lookedUpChannel, offset, Entries.isRetained(window, at));
+  }
+
+  private void take(int at) {
+    if (!inbox.session.takesImages) {
+      batch.add(Entries.decode(window, at, lookedUpChannel));
+    } else if (Entries.isEvent(window, at)) {
+      batch.add(Entries.decodeImage(window, at, lookedUpChannel));
+    }
   }
 
   /** Brings a range into the window, or says that the claim has lapsed. */

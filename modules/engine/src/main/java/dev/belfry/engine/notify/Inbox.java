@@ -73,6 +73,10 @@ final class Inbox extends Subscriber {
     } else if (!bell.rouseWaiters()) {
       scheduleSkim();
     }
+    Replays replays = channels.replays();
+    if (replays != null && replays.isDue()) {
+      bell.ring();
+    }
   }
 
   /** Takes up to {@code max} notifications; none inside a transaction (N6). Throws once ended. */
@@ -87,7 +91,12 @@ final class Inbox extends Subscriber {
       while (batch.size() < max && hasFetched()) {
         batch.add(nextFetched());
       }
-      read(batch, max);
+      Replays replays = channels.replays();
+      if (replays == null) {
+        read(batch, max);
+      } else {
+        readWithReplays(replays, batch, max);
+      }
     } finally {
       unlock();
     }
@@ -105,10 +114,7 @@ final class Inbox extends Subscriber {
         bell.markDue();
         heldBack = true;
       } else {
-        if (!hasFetched()) {
-          fetch();
-        }
-        next = hasFetched() ? nextFetched() : null;
+        next = fetchNext();
       }
     } finally {
       unlock();
@@ -222,6 +228,45 @@ final class Inbox extends Subscriber {
     }
   }
 
+  /** The queue gets a turn between any two fetches of replays, so that neither starves. */
+  private void readWithReplays(Replays replays, List<Notification> batch, int max) {
+    if (!replays.hasFetched()) {
+      read(batch, max);
+      fetchReplays(replays);
+    }
+    while (batch.size() < max && replays.hasFetched()) {
+      batch.add(replays.nextFetched());
+    }
+  }
+
+  private @Nullable Notification fetchNext() {
+    if (hasFetched()) {
+      return nextFetched();
+    }
+    Replays replays = channels.replays();
+    if (replays == null || !replays.hasFetched()) {
+      fetch();
+      if (replays != null) {
+        fetchReplays(replays);
+      }
+    }
+    if (hasFetched()) {
+      return nextFetched();
+    }
+    return replays != null && replays.hasFetched() ? replays.nextFetched() : null;
+  }
+
+  private void fetchReplays(Replays replays) {
+    try {
+      replays.fetch();
+    } catch (RuntimeException | Error e) {
+      failure = unreadable(e);
+    }
+    if (replays.hasFetched() || replays.isDue()) {
+      bell.markDue();
+    }
+  }
+
   private void fetch() {
     List<Notification> batch = new ArrayList<>();
     fetchedAtUnlistens = unlistens;
@@ -236,7 +281,9 @@ final class Inbox extends Subscriber {
       fetchedAtUnlistens = unlistens;
       fetched.removeIf(notification -> {
         Interest interest = channels.find(notification.channel());
-        return interest == null || !interest.covers(fetchedEnd);
+        return (interest == null || !interest.covers(fetchedEnd))
+            && !channels.patternCovers(
+                notification.channel(), fetchedEnd, notification.isRetained());
       });
     }
     return fetched != null && !fetched.isEmpty();

@@ -3,8 +3,10 @@ package dev.belfry.engine.notify;
 import dev.belfry.spi.registry.Interest;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,30 +15,45 @@ import org.jspecify.annotations.Nullable;
  * session may still be on its way. All but the constructor runs under the publish lock.
  */
 final class ListenChanges {
-  /** One statement. No channel stands for {@code UNLISTEN *}. */
-  record Action(@Nullable String channel, boolean listen) {}
+  /**
+   * One statement, on a channel or a {@linkplain ChannelSet#keyOf pattern}. Neither stands for
+   * {@code UNLISTEN *}.
+   */
+  record Action(
+      @Nullable String channel, boolean listen, @Nullable Replay replay) {}
 
   final Inbox inbox;
   private final Map<String, Boolean> intents = new HashMap<>();
   private final List<Interest> staged = new ArrayList<>();
   private final boolean unlistensOthers;
+  private final Map<String, Replay> replays = new HashMap<>(0);
+  private final Set<String> unlistened = new HashSet<>(0);
 
   ListenChanges(Inbox inbox, List<Action> actions) {
     this.inbox = inbox;
     boolean all = false;
-    for (int i = actions.size() - 1; i >= 0 && !all; i--) {
-      Action action = actions.get(i);
-      if (action.channel() == null) {
+    for (Action action : actions) {
+      String channel = action.channel();
+      if (channel == null) {
         all = true;
-      } else {
-        intents.putIfAbsent(action.channel(), action.listen());
+        intents.clear();
+        replays.clear();
+      } else if (action.replay() != null) {
+        intents.put(channel, false);
+        replays.put(channel, action.replay());
+      } else if (!action.listen()) {
+        intents.put(channel, false);
+        replays.remove(channel);
+        unlistened.add(channel);
+      } else if (!replays.containsKey(channel)) {
+        intents.put(channel, true);
       }
     }
     unlistensOthers = all;
   }
 
   boolean listensToAny() {
-    return intents.containsValue(true);
+    return intents.containsValue(true) || !replays.isEmpty();
   }
 
   /** Makes sure that each LISTEN has its entries, switched off if they are new. */
@@ -54,7 +71,7 @@ final class ListenChanges {
     inbox.channels.unpin(staged, registry);
   }
 
-  /** Flips the entries (N9, N11), and says whether any was switched off. */
+  /** Flips the entries (N9, N11), and says whether the listener must look at its backlog again. */
   boolean apply(RunningRegistry registry, long head) {
     ChannelSet channels = inbox.channels;
     int before = channels.size();
@@ -63,11 +80,15 @@ final class ListenChanges {
         channels.switchOff(channel, registry);
       }
     }
+    if (unlistensOthers || !unlistened.isEmpty()) {
+      channels.stopReplays(channel -> unlistensOthers || unlistened.contains(channel));
+    }
     boolean anyOff = channels.size() < before;
+    replays.forEach(channels::startReplay);
     for (Interest interest : staged) {
       channels.switchOn(interest, head);
     }
     unstage(registry);
-    return anyOff;
+    return anyOff || !replays.isEmpty();
   }
 }

@@ -10,9 +10,11 @@ import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.spi.registry.RegistryPlugin;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /** One engine's notifications: the way in for its sessions, commits and management. Thread-safe. */
 public final class NotifyHub implements AutoCloseable {
@@ -28,6 +30,7 @@ public final class NotifyHub implements AutoCloseable {
   private static final long MAX_TRANSACTION_BYTES = 1 << 30;
 
   final Switchboard board;
+  final Followers followers = new Followers();
   final QueueSpace space;
   final Slot<RunningQueue> queueSlot;
   final Slot<RunningRegistry> registrySlot;
@@ -93,12 +96,30 @@ public final class NotifyHub implements AutoCloseable {
    * without I/O, and then wakes listeners. It cannot fail, so {@code makeVisible} must not.
    */
   public void publish(Runnable makeVisible, List<PreparedNotify> commits) {
-    board.publish(makeVisible, commits);
+    board.publish(makeVisible, commits, null);
   }
 
   /** Publishes one commit that has no rows to show. */
   public void publish(PreparedNotify commit) {
-    board.publish(() -> {}, List.of(commit));
+    board.publish(() -> {}, List.of(commit), null);
+  }
+
+  /**
+   * The same, unless {@code mustBeLogged} holds for it under the publish lock. Says whether it was
+   * published.
+   */
+  public boolean publishUnless(PreparedNotify commit, Predicate<PreparedNotify> mustBeLogged) {
+    return board.publish(() -> {}, List.of(commit), mustBeLogged);
+  }
+
+  /** Wakes those who replay these channels, which have grown or gone. */
+  public void channelsChanged(Collection<Long> channelIds) {
+    channelIds.forEach(followers::wake);
+  }
+
+  /** Wakes everyone who replays a channel, since the store can be read again. */
+  public void storeReopened() {
+    followers.wakeAll();
   }
 
   /** Swaps the queue, backlog and all. If that fails, the old one keeps serving. */

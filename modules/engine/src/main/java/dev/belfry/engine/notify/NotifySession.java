@@ -24,6 +24,9 @@ public final class NotifySession implements AutoCloseable {
   private volatile boolean closed;
   private @Nullable String warning;
 
+  /** Set before the session listens. */
+  boolean takesImages;
+
   NotifySession(NotifyHub hub, int id, long databaseId, Runnable closeSession) {
     this.hub = hub;
     this.id = id;
@@ -34,6 +37,11 @@ public final class NotifySession implements AutoCloseable {
   /** The session's one listener. */
   public Listener listener() {
     return sessionListener();
+  }
+
+  /** Makes the listener give only the events of feeds, each with its image as its payload. */
+  public void takeImages() {
+    takesImages = true;
   }
 
   /** Holds deliveries back until {@link #transactionEnded} (N6). */

@@ -1,7 +1,10 @@
 package dev.belfry.engine.notify;
 
 import dev.belfry.engine.slot.Lease;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,57 @@ public final class PreparedNotify {
       entryCount++;
     }
     this.count = entryCount;
+  }
+
+  /** Receives the notifications that are retained. An empty origin is none. */
+  public interface Keeper {
+    void keep(String channel, byte[] origin, byte[] buffer, int payloadOffset, int payloadLength);
+  }
+
+  public long databaseId() {
+    return session.databaseId;
+  }
+
+  public int senderId() {
+    return session.id;
+  }
+
+  /** The channels that it publishes on. */
+  public List<String> channels() {
+    return channels;
+  }
+
+  /** The size of its notifications. */
+  public int bytes() {
+    return length;
+  }
+
+  /** Passes on, in order, the notifications of the retained channels, and marks them as such. */
+  public void retain(Predicate<String> retained, Keeper keeper) {
+    Map<String, Integer> feedEnds = new HashMap<>();
+    for (int at = 0; at < length; at += Entries.length(entries, at)) {
+      if (Entries.isLastEvent(entries, at)) {
+        feedEnds.put(Entries.channel(entries, at), at);
+      }
+    }
+    String channel = "";
+    int keptAfter = 0;
+    for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
+      if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
+        channel = Entries.channel(entries, at);
+        keptAfter = retained.test(channel) ? feedEnds.getOrDefault(channel, -1) : length;
+      }
+      if (at > keptAfter) {
+        Entries.setRetained(entries, at);
+        int payloadAt = Entries.payloadAt(entries, at);
+        keeper.keep(
+            channel,
+            Entries.origin(entries, at),
+            entries,
+            payloadAt,
+            at + Entries.length(entries, at) - payloadAt);
+      }
+    }
   }
 
   /** Takes back all that preparing did (H9). Does nothing once published or aborted. */

@@ -1,13 +1,18 @@
 package dev.belfry.engine.notify;
 
 import static dev.belfry.api.Notification.MAX_PAYLOAD_BYTES;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.ChannelPattern;
+import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +36,7 @@ public final class StagedNotify {
   private @Nullable String lastChannel;
   private byte[] lastChannelBytes = NO_BYTES;
   private boolean severalChannels;
+  private boolean hasEvents;
 
   private @Nullable List<ListenChanges.Action> actions;
 
@@ -40,14 +46,7 @@ public final class StagedNotify {
 
   /** Stages a copy of a notification, unless it repeats an earlier one (N2, N3). */
   public void publish(String channel, byte[] payload) {
-    boolean sameChannel = lastChannel != null && lastChannel.equals(channel);
-    byte[] channelBytes = sameChannel ? lastChannelBytes : Entries.encodeChannel(channel);
-    if (payload.length > MAX_PAYLOAD_BYTES) {
-      throw new BelfryException(
-          SqlState.INVALID_PARAMETER,
-          "cannot publish on \"%s\": the payload has %d bytes, and the limit is %d. Send a row's key instead."
-              .formatted(channel, payload.length, MAX_PAYLOAD_BYTES));
-    }
+    byte[] channelBytes = checked(channel, payload);
     int end = length + Entries.HEADER_BYTES + channelBytes.length + payload.length;
     if (end > entries.length) {
       grow(end);
@@ -60,7 +59,69 @@ public final class StagedNotify {
       truncate(length);
       throw tooLarge();
     }
-    if (!sameChannel) {
+    extendTo(end, channel, channelBytes);
+  }
+
+  /** Stages a notification with an origin. It is never a repeat. */
+  public void forward(String channel, byte[] payload, String origin) {
+    byte[] mark = origin.getBytes(UTF_8);
+    if (mark.length == 0
+        || mark.length > Notification.MAX_ORIGIN_BYTES
+        || !new String(mark, UTF_8).equals(origin)) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "invalid origin \"%.80s\". Use 1 to %d bytes of UTF-8."
+              .formatted(origin, Notification.MAX_ORIGIN_BYTES));
+    }
+    publishMarked(channel, Entries.FORWARDED, mark, payload);
+  }
+
+  /** Stages a feed's event, with what a session that takes images gets. It is never a repeat. */
+  public void publishEvent(String channel, byte[] payload, byte[] image) {
+    publishMarked(channel, Entries.EVENT, image, payload);
+    hasEvents = true;
+  }
+
+  /** Stages the event that ends a feed. Neither it nor what precedes it there is retained. */
+  public void publishLastEvent(String channel, byte[] payload, byte[] image) {
+    publishMarked(channel, Entries.LAST_EVENT, image, payload);
+    hasEvents = true;
+  }
+
+  private void publishMarked(String channel, int kind, byte[] mark, byte[] payload) {
+    byte[] channelBytes = checked(channel, payload);
+    int end = length
+        + Entries.HEADER_BYTES
+        + channelBytes.length
+        + Entries.MARK_HEADER_BYTES
+        + mark.length
+        + payload.length;
+    if (isTooLarge(end, actionCount())) {
+      throw tooLarge();
+    }
+    if (end > entries.length) {
+      grow(end);
+    }
+    Entries.writeMarked(
+        entries, length, session.id, session.databaseId, channelBytes, kind, mark, payload);
+    extendTo(end, channel, channelBytes);
+  }
+
+  /** The channel's name as bytes, if it and the payload are allowed. */
+  private byte[] checked(String channel, byte[] payload) {
+    boolean sameChannel = lastChannel != null && lastChannel.equals(channel);
+    byte[] channelBytes = sameChannel ? lastChannelBytes : Entries.encodeChannel(channel);
+    if (payload.length > MAX_PAYLOAD_BYTES) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "cannot publish on \"%s\": the payload has %d bytes, and the limit is %d. Send a row's key instead."
+              .formatted(channel, payload.length, MAX_PAYLOAD_BYTES));
+    }
+    return channelBytes;
+  }
+
+  private void extendTo(int end, String channel, byte[] channelBytes) {
+    if (channelBytes != lastChannelBytes) {
       severalChannels = length > 0;
       lastChannel = channel;
       lastChannelBytes = channelBytes;
@@ -71,18 +132,33 @@ public final class StagedNotify {
   /** Stages a LISTEN. */
   public void listen(String channel) {
     Entries.encodeChannel(channel);
-    add(new ListenChanges.Action(channel, true));
+    add(new ListenChanges.Action(channel, true, null));
+  }
+
+  /** Stages a LISTEN that is served by {@code replay}. */
+  public void listen(String channel, Replay replay) {
+    add(new ListenChanges.Action(channel, true, replay));
+  }
+
+  /** Stages a LISTEN LIKE. */
+  public void listen(ChannelPattern pattern) {
+    add(new ListenChanges.Action(ChannelSet.keyOf(pattern), true, null));
+  }
+
+  /** Stages an UNLISTEN LIKE. */
+  public void unlisten(ChannelPattern pattern) {
+    add(new ListenChanges.Action(ChannelSet.keyOf(pattern), false, null));
   }
 
   /** Stages an UNLISTEN. */
   public void unlisten(String channel) {
     Entries.encodeChannel(channel);
-    add(new ListenChanges.Action(channel, false));
+    add(new ListenChanges.Action(channel, false, null));
   }
 
   /** Stages an UNLISTEN of every channel, committed or staged so far. */
   public void unlistenAll() {
-    add(new ListenChanges.Action(null, false));
+    add(new ListenChanges.Action(null, false, null));
   }
 
   /** A savepoint. That of an empty stage is 0, so a stage need not exist to be marked. */
@@ -106,14 +182,27 @@ public final class StagedNotify {
   /**
    * Does everything that can be refused (N10); a refusal leaves nothing behind. Call it after
    * taking all row locks, since it may wait for a plugin. The result must be published or aborted,
-   * and this stage is not used again.
+   * and only after an abort may the stage be prepared again.
    */
   public PreparedNotify prepare() {
+    if (hasEvents) {
+      markCommitEnds();
+    }
     ListenChanges changes =
         actions == null || actions.isEmpty() ? null : new ListenChanges(session.inbox(), actions);
     PreparedNotify prepared = new PreparedNotify(session, entries, length, channels(), changes);
     prepared.reserve();
     return prepared;
+  }
+
+  private void markCommitEnds() {
+    Map<String, Integer> lastEvents = new HashMap<>();
+    for (int at = 0; at < length; at += Entries.length(entries, at)) {
+      if (Entries.isEvent(entries, at)) {
+        lastEvents.put(severalChannels ? Entries.channel(entries, at) : "", at);
+      }
+    }
+    lastEvents.values().forEach(at -> Entries.setEndsCommit(entries, at));
   }
 
   private List<String> channels() {
@@ -178,7 +267,7 @@ public final class StagedNotify {
   private BelfryException tooLarge() {
     return new BelfryException(
         SqlState.LIMIT_EXCEEDED,
-        "this transaction's notifications and LISTEN changes would pass the limit of %s. Commit more often, or raise %s."
+        "this transaction's notifications, feed events and LISTEN changes would pass the limit of %s. Commit more often, or raise %s."
             .formatted(
                 QueueSpace.describe(session.hub.maxStagedBytes), NotifyHub.TRANSACTION_SIZE));
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -106,10 +107,17 @@ final class Switchboard {
     queue = next;
   }
 
-  void publish(Runnable makeVisible, List<PreparedNotify> commits) {
+  /** Does nothing, and says so, if {@code veto} holds for the first commit. */
+  boolean publish(
+      Runnable makeVisible,
+      List<PreparedNotify> commits,
+      @Nullable Predicate<PreparedNotify> veto) {
     Subscriber woken;
     boolean reclaim;
     synchronized (this) {
+      if (veto != null && veto.test(commits.get(0))) {
+        return false;
+      }
       makeVisible.run();
       long headBefore = roster.head();
       for (int i = 0; i < commits.size() && !closed; i++) {
@@ -131,6 +139,7 @@ final class Switchboard {
       commits.get(i).finish();
     }
     afterUnlock(woken, reclaim);
+    return true;
   }
 
   @GuardedBy("this")

@@ -31,6 +31,11 @@
  *       published to the successor, or to the stand-in of a vacant slot.
  *   <li><b>An idle listener frees its pages.</b> A wake-up that may have no entry behind it is
  *       served by a waiting poll or else in the background, by a read that delivers nothing.
+ *   <li><b>A replay loses no wake-up.</b> It is served from its channel's tree, not from the queue.
+ *       It clears its flag before it takes a version, and a commit sets the flag after making its
+ *       version visible. A new one starts with the flag set.
+ *   <li><b>No commit slips past a new channel.</b> One without rows asks, under the publish lock,
+ *       whether any of its channels is retained, and if so goes through the log after all.
  * </ul>
  *
  * <p>Lock order: an inbox's read lock, then the publish lock. A doorbell's monitor is taken with

@@ -1,8 +1,12 @@
 package dev.belfry.engine.session;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Bookmark;
+import dev.belfry.api.Channel;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Column;
 import dev.belfry.api.Database;
+import dev.belfry.api.Feed;
 import dev.belfry.api.Index;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
@@ -13,6 +17,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Subscription;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.transaction.Bookmarks;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -66,10 +71,56 @@ final class EngineDatabase implements Database {
   }
 
   @Override
+  public void createIfAbsent(Channel channel) {
+    write(tx -> {
+      if (!created(() -> tx.create(channel))) {
+        Channel existing = tx.findChannel(channel.name()).orElse(channel);
+        checkServes(existing, channel, existing.equals(channel));
+      }
+    });
+  }
+
+  @Override
+  public List<Channel> channels() {
+    return sessions.channelsOf(id).definitions();
+  }
+
+  @Override
   public Listener listen(String... channels) {
+    return listening(tx -> List.of(channels).forEach(tx::listen));
+  }
+
+  @Override
+  public Listener listen(ChannelPattern pattern) {
+    return listening(tx -> tx.listen(pattern));
+  }
+
+  @Override
+  public Listener listenFrom(String channel, long position) {
+    return listening(tx -> tx.listenFrom(channel, position));
+  }
+
+  @Override
+  public Listener resume(Bookmark subscription) {
+    return listening(tx -> tx.listenFrom(
+        Bookmarks.channelOf(subscription), tx.position(subscription).orElse(0)));
+  }
+
+  @Override
+  public Feed openFeed(String channel) {
+    EngineSession listening = sessions.open(this, false);
+    try {
+      return EngineFeed.open(channel, listening, (Reading) beginRead());
+    } catch (RuntimeException e) {
+      listening.close();
+      throw e;
+    }
+  }
+
+  private Listener listening(Consumer<WriteTransaction> listens) {
     Session session = openSession();
     try {
-      session.write(tx -> List.of(channels).forEach(tx::listen));
+      session.write(listens);
       return session.listener();
     } catch (RuntimeException e) {
       session.close();
@@ -97,7 +148,8 @@ final class EngineDatabase implements Database {
       creation.run();
       return true;
     } catch (BelfryException e) {
-      if (!e.code().equals(SqlState.DUPLICATE_TABLE)) {
+      if (!e.code().equals(SqlState.DUPLICATE_TABLE)
+          && !e.code().equals(SqlState.DUPLICATE_OBJECT)) {
         throw e;
       }
       return false;

@@ -2,6 +2,8 @@ package dev.belfry.engine.session;
 
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Bookmark;
+import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
@@ -13,10 +15,16 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.notify.StagedNotify;
+import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.Reader;
 import dev.belfry.engine.transaction.Workspace;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +129,56 @@ class Reading implements ReadTransaction {
   }
 
   @Override
+  public List<Channel> channels() {
+    return readChannels(reader -> reader.channels().definitions());
+  }
+
+  @Override
+  public Optional<Channel> findChannel(String name) {
+    return readChannels(
+        reader -> Optional.ofNullable(reader.channels().find(name)).map(ChannelEntry::channel));
+  }
+
+  @Override
+  public long lastPosition(String channel) {
+    return readChannels(reader -> reader.lastPosition(channel));
+  }
+
+  @Override
+  public OptionalLong position(Bookmark bookmark) {
+    return readChannels(reader -> reader.position(bookmark));
+  }
+
+  @Override
+  public Report describeChannels() {
+    return readChannels(ChannelReader::describeChannels);
+  }
+
+  @Override
+  public Report describeBookmarks() {
+    return readChannels(ChannelReader::describeBookmarks);
+  }
+
+  /**
+   * Takes this transaction's snapshot at the instant that a LISTEN is published, and returns a
+   * feed's table as of then.
+   */
+  final TableEntry snapshotFeed(String channel, StagedNotify listening) {
+    return read(reader -> {
+      PreparedNotify prepared = listening.prepare();
+      try {
+        session.sessions.hub.publish(workspace()::fixSnapshot, List.of(prepared));
+      } finally {
+        prepared.abort();
+      }
+      Channel feed = new ChannelReader(workspace()).channels().get(channel).channel();
+      return reader.table(feed.table()
+          .orElseThrow(() -> new BelfryException(
+              SqlState.WRONG_STATE, "channel \"%s\" is not a table's feed".formatted(channel))));
+    });
+  }
+
+  @Override
   public final void close() {
     FilterGuard.checkOutsideFilterOf(session);
     session.mutex.lock();
@@ -185,10 +243,15 @@ class Reading implements ReadTransaction {
   final Workspace workspace() {
     Workspace used = workspace;
     if (used == null) {
-      used = new Workspace(session.sessions.services, session, isolation);
+      used = new Workspace(session.sessions.services, session, isolation, this::notifications);
       workspace = used;
     }
     return used;
+  }
+
+  /** Where the transaction's notifications are staged. */
+  StagedNotify notifications() {
+    throw new IllegalStateException("a transaction that only reads cannot publish");
   }
 
   final @Nullable Workspace workspaceIfUsed() {
@@ -217,6 +280,10 @@ class Reading implements ReadTransaction {
       active = false;
       release();
     }
+  }
+
+  private <T> T readChannels(Function<ChannelReader, T> work) {
+    return read(reader -> work.apply(new ChannelReader(workspace())));
   }
 
   private <T> T read(Function<Reader, T> work) {

@@ -7,9 +7,12 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Report;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.monitor.LatencyHistogram;
 import dev.belfry.engine.notify.NotifyHub;
+import dev.belfry.engine.notify.PreparedNotify;
 import dev.belfry.engine.transaction.Services;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +21,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * The open sessions of an engine. Thread-safe. A session is entered here before it checks that it
@@ -33,12 +38,21 @@ public final class Sessions {
   final NotifyHub hub;
   final SessionOptions defaults;
 
+  /** The storage that serves, or else the one that served last, whose catalog is still true. */
+  final Supplier<Storage> latest;
+
+  /** Whether a commit publishes on a retained channel. */
+  final Predicate<PreparedNotify> retained =
+      commit -> channelsOf(commit.databaseId()).retainsAny(commit.channels());
+
   private final Map<Integer, EngineSession> open = new ConcurrentHashMap<>();
   private final Set<Long> droppedDatabases = ConcurrentHashMap.newKeySet();
   private final AtomicInteger lastId = new AtomicInteger();
   private volatile boolean closed;
 
-  public Sessions(Services services, NotifyHub hub, SessionOptions defaults) {
+  public Sessions(
+      Services services, NotifyHub hub, SessionOptions defaults, Supplier<Storage> latest) {
+    this.latest = latest;
     this.services = services;
     this.hub = hub;
     this.defaults = defaults;
@@ -63,6 +77,10 @@ public final class Sessions {
               "database \"%s\" has been dropped".formatted(database.name()));
     }
     return session;
+  }
+
+  Channels channelsOf(long databaseId) {
+    return latest.get().catalog().database(databaseId).channels();
   }
 
   void remove(EngineSession session) {

@@ -3,21 +3,29 @@ package dev.belfry.engine.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Bookmark;
+import dev.belfry.api.Channel;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.Insertion;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Loader;
 import dev.belfry.api.LockWait;
+import dev.belfry.api.Notification;
 import dev.belfry.api.Row;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.notify.PreparedNotify;
 import dev.belfry.engine.notify.StagedNotify;
+import dev.belfry.engine.transaction.Bookmarks;
+import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.Definer;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.Workspace;
@@ -115,6 +123,16 @@ final class Writing extends Reading implements WriteTransaction {
   }
 
   @Override
+  public void create(Channel channel) {
+    define(definer -> definer.create(channel));
+  }
+
+  @Override
+  public void drop(Channel channel) {
+    define(definer -> definer.drop(channel));
+  }
+
+  @Override
   public void drop(Table table) {
     define(definer -> definer.drop(table));
   }
@@ -148,17 +166,66 @@ final class Writing extends Reading implements WriteTransaction {
 
   @Override
   public void publish(String channel, byte[] payload) {
-    guarded(() -> notifications().publish(channel, payload));
+    guarded(() -> {
+      checkIsNoFeed(channel);
+      notifications().publish(channel, payload);
+    });
+  }
+
+  private void checkIsNoFeed(String channel) {
+    Workspace workspace = workspaceIfUsed();
+    Channels channels = workspace == null
+        ? session.sessions.channelsOf(session.databaseId())
+        : workspace.channels();
+    ChannelEntry entry = channels.isEmpty() ? null : channels.find(channel);
+    if (entry != null && entry.channel().table().isPresent()) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE,
+          "cannot publish on \"%s\": it carries only the changes of table \"%s\""
+              .formatted(channel, entry.channel().table().get()));
+    }
+  }
+
+  @Override
+  public void forward(String channel, byte[] payload, String origin) {
+    guarded(() -> notifications().forward(channel, payload, origin));
   }
 
   @Override
   public void listen(String channel) {
+    checkMayListen();
+    guarded(() -> notifications().listen(channel));
+  }
+
+  @Override
+  public void listen(ChannelPattern pattern) {
+    checkMayListen();
+    guarded(() -> notifications().listen(pattern));
+  }
+
+  @Override
+  public void listenFrom(String channel, long position) {
+    checkMayListen();
+    atomically(() -> {
+      notifications()
+          .listen(
+              channel,
+              new ChannelReader(workspace()).replay(channel, position, session.sessions.latest));
+      return this;
+    });
+  }
+
+  private void checkMayListen() {
     if (session.isSingleUse()) {
       throw new BelfryException(
           SqlState.WRONG_STATE,
           "this transaction's session ends with it. Use Database.listen or Database.openSession.");
     }
-    guarded(() -> notifications().listen(channel));
+  }
+
+  @Override
+  public void unlisten(ChannelPattern pattern) {
+    guarded(() -> notifications().unlisten(pattern));
   }
 
   @Override
@@ -169,6 +236,35 @@ final class Writing extends Reading implements WriteTransaction {
   @Override
   public void unlistenAll() {
     guarded(() -> notifications().unlistenAll());
+  }
+
+  // Stored positions
+
+  @Override
+  public void acknowledge(Bookmark subscription, long first, long last) {
+    store(bookmarks -> bookmarks.acknowledge(subscription, first, last));
+  }
+
+  @Override
+  public void acknowledge(Bookmark subscription, List<Notification> batch) {
+    store(bookmarks -> bookmarks.acknowledge(subscription, batch));
+  }
+
+  @Override
+  public void setPosition(Bookmark bookmark, long position) {
+    store(bookmarks -> bookmarks.set(bookmark, position));
+  }
+
+  @Override
+  public boolean removePosition(Bookmark bookmark) {
+    return atomically(() -> new Bookmarks(workspace()).remove(bookmark));
+  }
+
+  private void store(Consumer<Bookmarks> work) {
+    atomically(() -> {
+      work.accept(new Bookmarks(workspace()));
+      return this;
+    });
   }
 
   // Control
@@ -258,25 +354,34 @@ final class Writing extends Reading implements WriteTransaction {
     active = false;
   }
 
-  /** A transaction without changes skips the log, and so never waits for another's flush. */
+  /** A transaction with nothing to keep skips the log, and so never waits for another's flush. */
   private CompletableFuture<Void> submit(boolean callerBlocks) {
     closeCursorsFrom(0);
     Workspace workspace = workspaceIfUsed();
-    if (workspace != null && workspace.hasChanges()) {
-      boolean synchronous = session.options().synchronousCommit();
-      long begun = session.sessions.rowCommits.begin();
-      return session.sessions.rowCommits.end(
-          begun,
-          workspace.commit(
-              this::prepareNotifications, new Storage.Mode(synchronous, callerBlocks)));
+    if ((workspace == null || !workspace.hasChanges()) && publishUnlogged()) {
+      return DONE;
     }
+    boolean synchronous = session.options().synchronousCommit();
+    long begun = session.sessions.rowCommits.begin();
+    return session.sessions.rowCommits.end(
+        begun,
+        workspace()
+            .commit(this::prepareNotifications, new Storage.Mode(synchronous, callerBlocks)));
+  }
+
+  /** False, with nothing done, if one of the channels is retained. */
+  private boolean publishUnlogged() {
     long begun = session.sessions.notifyCommits.begin();
     PreparedNotify prepared = prepareNotifications();
-    if (prepared != null) {
-      session.sessions.hub.publish(prepared);
-      session.sessions.notifyCommits.end(begun);
+    if (prepared == null) {
+      return true;
     }
-    return DONE;
+    if (session.sessions.hub.publishUnless(prepared, session.sessions.retained)) {
+      session.sessions.notifyCommits.end(begun);
+      return true;
+    }
+    prepared.abort();
+    return false;
   }
 
   private @Nullable PreparedNotify prepareNotifications() {
@@ -309,7 +414,8 @@ final class Writing extends Reading implements WriteTransaction {
     super.release();
   }
 
-  private StagedNotify notifications() {
+  @Override
+  StagedNotify notifications() {
     if (notifications == null) {
       notifications = session.notifications.stage();
     }

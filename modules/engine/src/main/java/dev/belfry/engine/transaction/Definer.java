@@ -1,17 +1,21 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.sort.EntrySource;
 import dev.belfry.engine.sort.TreeSource;
 import dev.belfry.spi.codec.StoredRow;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +46,13 @@ public final class Definer {
 
   public void drop(Table definition) {
     TableEntry table = exclusive(definition);
+    List<String> feeds = workspace.channels().feedsOf(table.name());
+    if (!feeds.isEmpty()) {
+      throw new BelfryException(
+          SqlState.DEPENDENT_OBJECTS,
+          "cannot drop table \"%s\": channel \"%s\" is its feed. Drop the channel first."
+              .formatted(table.name(), feeds.get(0)));
+    }
     table.allIndexes().forEach(this::lockNameOf);
     redefine(table.name(), table, null);
   }
@@ -61,6 +72,31 @@ public final class Definer {
   public void truncate(Table definition) {
     TableEntry table = exclusive(definition);
     redefine(table.name(), table, table.withNewTrees(workspace.objectIds()));
+    FeedWriter feeds = workspace.feedsOf(table);
+    if (feeds != null) {
+      feeds.truncated();
+    }
+  }
+
+  public void create(Channel channel) {
+    checkChannelFree(channel.name());
+    workspace.locker.lockChannel(channel.name());
+    checkChannelFree(channel.name());
+    channel.table().ifPresent(table -> workspace.lockTable(table, LockMode.EXCLUSIVE));
+    workspace.stage(workspace
+        .pending()
+        .withChannel(channel.name(), ChannelEntry.create(channel, workspace.objectIds())));
+  }
+
+  public void drop(Channel channel) {
+    String name = channel.name();
+    workspace.locker.lockChannel(name);
+    Optional<String> table = workspace.channels().get(name).channel().table();
+    if (table.isPresent()) {
+      workspace.locker.lockName(table.get(), LockMode.EXCLUSIVE);
+      workspace.feedWriter(List.of(name)).dropped();
+    }
+    workspace.stage(workspace.pending().withChannel(name, null));
   }
 
   public Table addColumn(Table definition, Column<?> column) {
@@ -79,6 +115,7 @@ public final class Definer {
     } else {
       redefine(table.name(), table, widened);
     }
+    announce(widened, computed || column.defaultValue().isPresent(), false);
     return wider;
   }
 
@@ -95,7 +132,37 @@ public final class Definer {
     Table keyed =
         Table.builder(old.name()).columns(old.columns()).primaryKey(key).build();
     rewrite(table, table.redefinedAs(keyed, workspace.objectIds()));
+    announce(table, true, true);
     return keyed;
+  }
+
+  /** Tells a table's feeds of its new definition, and of what that has made of its rows. */
+  private void announce(TableEntry table, boolean rowsChanged, boolean keysChanged) {
+    FeedWriter feeds = workspace.feedsOf(table);
+    if (feeds == null) {
+      return;
+    }
+    try (View view = workspace.newest()) {
+      TableEntry altered = view.table(table.name());
+      feeds.altered(altered.table());
+      if (keysChanged) {
+        feeds.truncated();
+      }
+      try (EntrySource rows = new TreeSource(view.tree(altered.treeId()))) {
+        while (rowsChanged && rows.next()) {
+          workspace.caller.statement().check();
+          StoredRow row = new StoredRow(altered.layout(), rows.key(), rows.value());
+          feeds.replaced(keysChanged ? null : row, row);
+        }
+      }
+    }
+  }
+
+  private void checkChannelFree(String name) {
+    if (workspace.channels().find(name) != null) {
+      throw new BelfryException(
+          SqlState.DUPLICATE_OBJECT, "channel \"%s\" already exists".formatted(name));
+    }
   }
 
   private void rewrite(TableEntry before, TableEntry after) {

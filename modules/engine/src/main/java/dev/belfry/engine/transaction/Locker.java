@@ -1,6 +1,7 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Bookmark;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.lock.LockKey;
@@ -47,6 +48,19 @@ final class Locker {
           SqlState.LOCK_NOT_AVAILABLE, describe(layout, key) + " is locked by another transaction");
     }
     return locked;
+  }
+
+  /** Taken exclusively by whoever creates or drops a channel, and by nobody else. */
+  void lockChannel(String name) {
+    // The zero keeps it apart from tables, and the letter from a database's stored positions.
+    LockKey key = LockKey.ofName(caller.databaseId(), "\0C" + name);
+    table.acquire(
+        owner, key, LockMode.EXCLUSIVE, caller, () -> "a lock on channel \"" + name + "\"");
+  }
+
+  void lockBookmark(long treeId, byte[] key, Bookmark bookmark) {
+    table.acquire(
+        owner, LockKey.ofEntry(treeId, key), LockMode.EXCLUSIVE, caller, bookmark::toString);
   }
 
   int held() {

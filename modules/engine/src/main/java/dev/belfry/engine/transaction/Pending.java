@@ -1,5 +1,6 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.commit.BulkTree;
 import dev.belfry.engine.stage.Change;
@@ -16,14 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param entries changed entries, by tree
  * @param bulkTrees trees that it built, by id
  * @param tables new definitions by table name; an empty one for a table that it dropped
+ * @param channels the same for channels
  * @param bytes about how much heap this and its log record take
  */
 record Pending(
     Map<Long, Staged> entries,
     Map<Long, BulkTree> bulkTrees,
     Map<String, Optional<TableEntry>> tables,
+    Map<String, Optional<ChannelEntry>> channels,
     long bytes) {
-  static final Pending NOTHING = new Pending(Map.of(), Map.of(), Map.of(), 0);
+  static final Pending NOTHING = new Pending(Map.of(), Map.of(), Map.of(), Map.of(), 0);
 
   /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
   private static final int BYTES_PER_CHANGE = 112;
@@ -32,7 +35,7 @@ record Pending(
   record Staged(StagedEntries changes, boolean holdsRows) {}
 
   boolean isEmpty() {
-    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty();
+    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty();
   }
 
   StagedEntries changesTo(long treeId) {
@@ -51,11 +54,11 @@ record Pending(
     Change replaced = after.size() == before.size() ? before.find(change.key()) : null;
     long grown = bytes + costOf(change) - (replaced == null ? 0 : costOf(replaced));
     return new Pending(
-        put(entries, treeId, new Staged(after, holdsRows)), bulkTrees, tables, grown);
+        put(entries, treeId, new Staged(after, holdsRows)), bulkTrees, tables, channels, grown);
   }
 
   Pending with(long treeId, BulkTree tree) {
-    return new Pending(entries, put(bulkTrees, treeId, tree), tables, bytes);
+    return new Pending(entries, put(bulkTrees, treeId, tree), tables, channels, bytes);
   }
 
   /** With a table's new definition, and without what was staged for the trees that it loses. */
@@ -69,7 +72,13 @@ record Pending(
       }
     }
     return new Pending(
-        keptEntries, keptTrees, put(tables, name, Optional.ofNullable(after)), bytes);
+        keptEntries, keptTrees, put(tables, name, Optional.ofNullable(after)), channels, bytes);
+  }
+
+  /** With a new channel, or without the one of this name. */
+  Pending withChannel(String name, @Nullable ChannelEntry channel) {
+    return new Pending(
+        entries, bulkTrees, tables, put(channels, name, Optional.ofNullable(channel)), bytes);
   }
 
   static long costOf(Change change) {

@@ -4,6 +4,7 @@ import dev.belfry.api.Loader;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.EntryBuffer;
@@ -36,6 +37,7 @@ final class RowLoader implements Loader {
   private long heldBytes;
   private long count;
   private @Nullable TableRebuild rebuild;
+  private @Nullable FeedWriter feeds;
 
   RowLoader(Workspace workspace, RowWriter writer, RowEncoder encoder, Table definition) {
     this.workspace = workspace;
@@ -54,6 +56,9 @@ final class RowLoader implements Loader {
     count++;
     if (rebuild != null) {
       rebuild.add(entry);
+      if (feeds != null) {
+        feeds.replaced(null, new StoredRow(table.layout(), entry.key(), entry.value()));
+      }
       return;
     }
     StoredRow stored = new StoredRow(table.layout(), entry.key(), entry.value());
@@ -64,6 +69,10 @@ final class RowLoader implements Loader {
       TableEntry locked = lock(LockMode.EXCLUSIVE);
       rebuild = TableRebuild.adding(workspace, locked);
       held.forEach(rebuild::add);
+      feeds = workspace.feedsOf(locked);
+      for (int i = 0; feeds != null && i < held.size(); i++) {
+        feeds.replaced(null, held.get(i));
+      }
       held.clear();
     }
   }

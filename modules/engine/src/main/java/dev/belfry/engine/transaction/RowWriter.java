@@ -12,6 +12,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.IndexLayout;
@@ -186,6 +187,10 @@ public final class RowWriter {
     }
     for (IndexEntry index : table.indexes()) {
       replaceEntry(table, index, old, fresh);
+    }
+    FeedWriter feeds = workspace.feedsOf(table);
+    if (feeds != null) {
+      feeds.replaced(old, fresh);
     }
   }
 

@@ -3,10 +3,13 @@ package dev.belfry.engine.transaction;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.commit.BulkTree;
 import dev.belfry.engine.commit.Version;
+import dev.belfry.engine.retain.ChannelTree;
 import dev.belfry.engine.scan.ScanTarget;
 import dev.belfry.engine.stage.OverlayTree;
 import dev.belfry.spi.codec.StoredRow;
@@ -59,6 +62,15 @@ final class View implements AutoCloseable {
         .flatMap(table -> table.allIndexes().stream())
         .filter(index -> index.name().equals(name))
         .findAny();
+  }
+
+  Channels channels() {
+    return version.catalog().database(databaseId).channels().with(pending.channels());
+  }
+
+  /** A transaction's own notifications are not in it, since they have no positions yet. */
+  ChannelTree channel(ChannelEntry channel) {
+    return version.channel(channel);
   }
 
   Tree tree(long treeId) {

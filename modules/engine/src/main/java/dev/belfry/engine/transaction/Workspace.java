@@ -4,8 +4,12 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.CatalogChange;
+import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
+import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.Sequence;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.commit.BulkTree;
@@ -14,13 +18,17 @@ import dev.belfry.engine.commit.Changes.SequenceValue;
 import dev.belfry.engine.commit.Changes.TreeChanges;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.commit.Version;
+import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.notify.StagedNotify;
 import dev.belfry.engine.slot.Lease;
 import dev.belfry.engine.slot.Slot;
 import dev.belfry.engine.stage.Change;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +47,7 @@ public final class Workspace {
 
   private final Lease<Storage> lease;
   private final Isolation isolation;
+  private final Supplier<StagedNotify> notifications;
   private final MemoryBudget.Share memory;
   private final List<BulkTree> ownedTrees = new ArrayList<>(0);
 
@@ -47,6 +56,10 @@ public final class Workspace {
 
   private Pending pending = Pending.NOTHING;
   private @Nullable Version snapshot;
+  private @Nullable MergedChannels mergedChannels;
+
+  private record MergedChannels(
+      Channels committed, Map<String, Optional<ChannelEntry>> own, Channels all) {}
 
   /** A state to go back to. */
   public static final class Mark {
@@ -64,7 +77,9 @@ public final class Workspace {
   /** Before anything was done. */
   public static final Mark START = new Mark(Pending.NOTHING, 0, 0);
 
-  public Workspace(Services services, Caller caller, Isolation isolation) {
+  public Workspace(
+      Services services, Caller caller, Isolation isolation, Supplier<StagedNotify> notifications) {
+    this.notifications = notifications;
     this.services = services;
     this.caller = caller;
     this.isolation = isolation;
@@ -121,7 +136,41 @@ public final class Workspace {
     return snapshot;
   }
 
+  /** Takes the snapshot of REPEATABLE READ now, without I/O or waiting. */
+  public void fixSnapshot() {
+    var unused = snapshot();
+  }
+
+  /** The newest channels, with this transaction's own. Cheap enough to ask for each row. */
+  @SuppressWarnings("ReferenceEquality") // Both are immutable, and replaced when they change.
+  public Channels channels() {
+    Channels committed = storage().catalog().database(caller.databaseId()).channels();
+    if (pending.channels().isEmpty()) {
+      return committed;
+    }
+    MergedChannels merged = mergedChannels;
+    if (merged == null || merged.committed() != committed || merged.own() != pending.channels()) {
+      merged =
+          new MergedChannels(committed, pending.channels(), committed.with(pending.channels()));
+      mergedChannels = merged;
+    }
+    return merged.all();
+  }
+
   // Writing
+
+  /**
+   * What publishes the changes to a table that this transaction has locked; null without a feed.
+   */
+  @Nullable
+  FeedWriter feedsOf(TableEntry table) {
+    List<String> feeds = channels().feedsOf(table.name());
+    return feeds.isEmpty() ? null : feedWriter(feeds);
+  }
+
+  FeedWriter feedWriter(List<String> feeds) {
+    return new FeedWriter(notifications.get(), feeds);
+  }
 
   /** Locks a table's name, and returns the definition that then holds. */
   TableEntry lockTable(String name, LockMode mode) {
@@ -235,6 +284,12 @@ public final class Workspace {
             table.isPresent()
                 ? new PutTable(databaseId, table.get())
                 : new DropTable(databaseId, name)));
+    pending
+        .channels()
+        .forEach((name, channel) -> catalog.add(
+            channel.isPresent()
+                ? new PutChannel(databaseId, channel.get())
+                : new DropChannel(databaseId, name)));
     List<SequenceValue> sequences = new ArrayList<>(drawnFrom.size());
     drawnFrom.forEach(drawn -> sequences.add(new SequenceValue(drawn.id(), drawn.last())));
     List<TreeChanges> trees = new ArrayList<>(pending.entries().size());

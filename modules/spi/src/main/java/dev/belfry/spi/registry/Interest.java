@@ -1,17 +1,35 @@
 package dev.belfry.spi.registry;
 
-/** One subscriber's LISTEN on one channel. It starts switched off. Compared by identity. */
+/**
+ * One subscriber's LISTEN on one channel or prefix. It starts switched off. Compared by identity.
+ */
 public final class Interest {
   private static final long OFF = Long.MAX_VALUE;
 
   private final Subscriber subscriber;
   private final String channel;
+  private final boolean prefix;
   private volatile long start = OFF;
 
   /** An interest that is switched off. */
   public Interest(Subscriber subscriber, String channel) {
+    this(subscriber, channel, false);
+  }
+
+  private Interest(Subscriber subscriber, String channel, boolean prefix) {
     this.subscriber = subscriber;
     this.channel = channel;
+    this.prefix = prefix;
+  }
+
+  /** An interest, switched off, in every channel whose name starts with {@code prefix}. */
+  public static Interest ofPrefix(Subscriber subscriber, String prefix) {
+    return new Interest(subscriber, prefix, true);
+  }
+
+  /** Whether {@link #channel} is only the start of a name, and perhaps empty. */
+  public boolean isPrefix() {
+    return prefix;
   }
 
   /** Who listens. */
@@ -19,7 +37,7 @@ public final class Interest {
     return subscriber;
   }
 
-  /** The channel, within the subscriber's database. */
+  /** The channel or prefix, within the subscriber's database. */
   public String channel() {
     return channel;
   }

@@ -17,8 +17,8 @@ public interface Registry {
 
   /**
    * Reacts to a commit that has just moved the roster's head. It must {@link Roster#wake} or
-   * {@link Roster#wakeToCheck} every subscriber that listens on one of these channels, and must see
-   * to it that the others do not hold the tail for ever.
+   * {@link Roster#wakeToCheck} every subscriber that listens on one of these channels or on a
+   * prefix of one, and must see to it that the others do not hold the tail for ever.
    */
   void committed(Roster roster, long databaseId, List<String> channels);
 

@@ -1,0 +1,110 @@
+package dev.belfry.engine;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.belfry.api.Retention;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.commit.Changes;
+import dev.belfry.engine.commit.Changes.TreeChanges;
+import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.commit.Version;
+import dev.belfry.engine.slot.Lease;
+import dev.belfry.engine.stage.Change;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Removes what retained channels need no longer keep, in small commits of its own. */
+final class Trimmer {
+  private static final Logger LOG = LoggerFactory.getLogger(Trimmer.class);
+
+  /**
+   * The pause between sweeps. It is also the age below which nothing goes, so that a listener that
+   * keeps up survives a commit larger than its channel's retention.
+   */
+  private static final long INTERVAL_MILLIS = 250;
+
+  /** Keeps each commit's turn to a few milliseconds. */
+  private static final int ENTRIES_PER_COMMIT = 2048;
+
+  /** A crash that undoes a trim loses nothing. */
+  private static final Storage.Mode UNFLUSHED = new Storage.Mode(false, true);
+
+  private final IndexSlot index;
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+          .setNameFormat("belfry-retention")
+          .setDaemon(true)
+          .build());
+
+  /** So that a lasting fault is logged once. */
+  private boolean failing;
+
+  Trimmer(IndexSlot index) {
+    this.index = index;
+    var unused =
+        thread.scheduleWithFixedDelay(this::sweep, INTERVAL_MILLIS, INTERVAL_MILLIS, MILLISECONDS);
+  }
+
+  void close() {
+    thread.shutdown();
+    Uninterruptibles.awaitTerminationUninterruptibly(thread);
+  }
+
+  private void sweep() {
+    List<ChannelEntry> left = index.latest().catalog().databases().stream()
+        .flatMap(database -> database.channels().all().stream())
+        .filter(entry -> entry.channel().isRetained()
+            && !entry.channel().retention().equals(Retention.forever()))
+        .collect(Collectors.toCollection(ArrayList::new));
+    long nowMillis = System.currentTimeMillis();
+    Set<Throwable> failures = new HashSet<>();
+    while (!left.isEmpty()) { // in turns, so that one channel's backlog delays no other
+      left.removeIf(channel -> !trimSome(channel, nowMillis, failures));
+    }
+    if (!failures.isEmpty() && !failing) {
+      LOG.warn(
+          "a retained channel cannot be trimmed for now: {}",
+          failures.iterator().next().toString());
+    }
+    failing = !failures.isEmpty();
+  }
+
+  /** Says whether it removed anything. */
+  private boolean trimSome(ChannelEntry channel, long nowMillis, Set<Throwable> failures) {
+    if (thread.isShutdown() || index.plugin().isEmpty()) {
+      return false;
+    }
+    try (Lease<Storage> lease = index.lease()) {
+      List<Change> removals;
+      try (Version version = lease.instance().acquire()) {
+        removals = version
+            .channel(channel)
+            .trim(
+                channel.channel().retention(),
+                nowMillis,
+                nowMillis - INTERVAL_MILLIS,
+                ENTRIES_PER_COMMIT);
+      }
+      if (removals.isEmpty()) {
+        return false;
+      }
+      Changes changes = new Changes(
+          List.of(), List.of(), List.of(new TreeChanges(channel.id(), false, removals)));
+      Storage.await(lease.instance().commit(changes, Map.of(), () -> null, UNFLUSHED));
+      return true;
+    } catch (RuntimeException | Error e) { // Either would silently end the schedule.
+      failures.add(e);
+      return false;
+    }
+  }
+}

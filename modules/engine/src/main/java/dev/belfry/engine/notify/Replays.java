@@ -1,0 +1,111 @@
+package dev.belfry.engine.notify;
+
+import dev.belfry.api.Notification;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The channels that one session hears from a position. They are read from their trees and not from
+ * the queue, in turns, so a commit only has to mark them due. Starting and stopping happen under
+ * the publish lock, and reading under the inbox's read lock.
+ */
+final class Replays {
+  private final Inbox inbox;
+  private final Map<String, Follower> followers = new ConcurrentHashMap<>();
+  private final Queue<Follower> due = new ConcurrentLinkedQueue<>();
+
+  private Queue<Notification> fetched = new ArrayDeque<>(0);
+  private @Nullable Follower fetchedBy;
+
+  /** One LISTEN from a position. */
+  final class Follower {
+    final Replay replay;
+    private final AtomicBoolean isDue = new AtomicBoolean();
+    private volatile boolean stopped;
+
+    private Follower(Replay replay) {
+      this.replay = replay;
+    }
+
+    /** Has the listener read, unless it has been told to already (N16). Hold no lock. */
+    void wake() {
+      if (markDue()) {
+        inbox.bell.ring();
+      }
+    }
+
+    private boolean markDue() {
+      return !isDue.get() && isDue.compareAndSet(false, true) && due.add(this);
+    }
+  }
+
+  Replays(Inbox inbox) {
+    this.inbox = inbox;
+  }
+
+  Set<String> channels() {
+    return followers.keySet();
+  }
+
+  /** The caller signals the inbox afterwards. */
+  void start(String channel, Replay replay) {
+    Follower follower = new Follower(replay);
+    Follower replaced = followers.put(channel, follower);
+    if (replaced != null) {
+      retire(replaced);
+    }
+    inbox.session.hub.followers.add(follower);
+    follower.markDue();
+  }
+
+  void stop(Predicate<String> channels) {
+    followers.forEach((channel, follower) -> {
+      if (channels.test(channel)) {
+        followers.remove(channel);
+        retire(follower);
+      }
+    });
+  }
+
+  /** Whether a fetch may find something. Any thread may ask. */
+  boolean isDue() {
+    return !due.isEmpty();
+  }
+
+  /** Also drops what an UNLISTEN has overtaken since it was fetched (N11). */
+  boolean hasFetched() {
+    if (fetchedBy != null && (fetchedBy.stopped || fetched.isEmpty())) {
+      fetchedBy = null;
+      fetched = new ArrayDeque<>(0); // An idle listener keeps no buffer.
+    }
+    return fetchedBy != null;
+  }
+
+  Notification nextFetched() {
+    return fetched.remove();
+  }
+
+  /** Fetches from the next channel that has anything, unless something is left from the last. */
+  void fetch() {
+    for (Follower next; !hasFetched() && (next = due.poll()) != null; ) {
+      next.isDue.set(false); // Before the read, so that a commit is in it or marks it again (H6).
+      fetchedBy = next;
+      if (!next.stopped && next.replay.fetch(fetched::add)) {
+        next.markDue();
+      }
+    }
+  }
+
+  private void retire(Follower follower) {
+    follower.stopped = true;
+    due.remove(follower);
+    inbox.session.hub.followers.remove(follower);
+  }
+}
