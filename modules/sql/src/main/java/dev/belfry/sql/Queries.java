@@ -43,6 +43,7 @@ record Queries(SessionContext context) {
     }
     Statement statement = query.statement.syntax;
     return !(statement instanceof Statement.Definition
+        || statement instanceof Statement.ListenFrom
         || statement instanceof Statement.Administration);
   }
 

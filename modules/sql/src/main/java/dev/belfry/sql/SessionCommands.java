@@ -2,6 +2,7 @@ package dev.belfry.sql;
 
 import static dev.belfry.sql.error.Failure.quote;
 
+import dev.belfry.api.Bookmark;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.expression.Functions;
@@ -14,6 +15,7 @@ import dev.belfry.sql.type.ResultColumn;
 import dev.belfry.sql.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,10 @@ record SessionCommands(SessionContext context) {
       return List.of();
     }
     String name = show.name();
+    Optional<Listing> listing = Listing.named(name);
+    if (listing.isPresent()) {
+      return listing.get().columns();
+    }
     return (name == null ? Stream.of("name", "setting") : Stream.of(Variables.spellingOf(name)))
         .map(column -> ResultColumn.of(column, SqlType.TEXT))
         .toList();
@@ -37,6 +43,20 @@ record SessionCommands(SessionContext context) {
     } else if (statement instanceof Statement.Listen listen) {
       transaction.listen(listen.channel());
       return Outcome.of("LISTEN");
+    } else if (statement instanceof Statement.ListenFrom from) {
+      Bookmark subscription = from.subscription();
+      transaction.listenFrom(
+          from.channel(),
+          subscription == null
+              ? from.position()
+              : transaction.position(subscription).orElse(0));
+      return Outcome.of("LISTEN");
+    } else if (statement instanceof Statement.ListenLike like && like.listen()) {
+      transaction.listen(like.pattern());
+      return Outcome.of("LISTEN");
+    } else if (statement instanceof Statement.ListenLike like) {
+      transaction.unlisten(like.pattern());
+      return Outcome.of("UNLISTEN");
     } else if (statement instanceof Statement.Unlisten unlisten) {
       unlisten(transaction, unlisten.channel());
       return Outcome.of("UNLISTEN");
@@ -70,6 +90,10 @@ record SessionCommands(SessionContext context) {
   }
 
   private List<Values> show(@Nullable String name) {
+    Optional<Listing> listing = Listing.named(name);
+    if (listing.isPresent()) {
+      return listing.get().rows(context.transaction());
+    }
     if (name != null) {
       return List.of(Values.of(new Object[] {context.setting(name)}));
     }

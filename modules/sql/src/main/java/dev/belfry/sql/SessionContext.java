@@ -55,6 +55,11 @@ final class SessionContext implements Environment {
   }
 
   @Override
+  public void checkWritable() {
+    block.checkWritable();
+  }
+
+  @Override
   public WriteTransaction transaction() {
     return block.transaction();
   }

@@ -135,7 +135,9 @@ public final class Replies {
   public void notification(Notification notification) {
     begin('A').writeInt(notification.senderId());
     text(notification.channel());
-    text(notification.payload());
+    // The protocol has no field for a position, and a stock client needs it to resume.
+    long position = notification.position();
+    text(position == 0 ? notification.payload() : position + " " + notification.payload());
     end();
   }
 

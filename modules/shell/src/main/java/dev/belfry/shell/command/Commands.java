@@ -51,6 +51,13 @@ public final class Commands {
     ALL.put("notify:listeners", NotifyCommands.Listeners::new);
     ALL.put("notify:channels", NotifyCommands.Channels::new);
     ALL.put("notify:status", NotifyCommands.Status::new);
+    ALL.put("channel:list", ChannelCommands.ListChannels::new);
+    ALL.put("channel:create", ChannelCommands.Create::new);
+    ALL.put("channel:drop", ChannelCommands.Drop::new);
+    ALL.put("channel:subscriptions", ChannelCommands.Subscriptions::new);
+    ALL.put("channel:acknowledge", ChannelCommands.Acknowledge::new);
+    ALL.put("channel:seek", ChannelCommands.Seek::new);
+    ALL.put("channel:forget", ChannelCommands.Forget::new);
     ALL.put("session:open", SessionCommands.Open::new);
     ALL.put("session:use", SessionCommands.Use::new);
     ALL.put("session:begin", SessionCommands.Begin::new);

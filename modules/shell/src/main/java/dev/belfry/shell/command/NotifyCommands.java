@@ -1,7 +1,9 @@
 package dev.belfry.shell.command;
 
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
+import dev.belfry.api.Session;
 import dev.belfry.api.Setting;
 import dev.belfry.shell.output.RowSink;
 import dev.belfry.shell.text.ShellFailure;
@@ -12,13 +14,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code notify:} commands. */
 final class NotifyCommands {
   private static final List<String> COLUMNS = List.of("channel", "sender", "payload");
+  private static final List<String> COLUMNS_WITH_POSITION =
+      List.of("channel", "position", "sender", "payload");
   private static final int BATCH = 1000;
 
   private NotifyCommands() {}
@@ -39,6 +46,16 @@ final class NotifyCommands {
 
     private long received;
 
+    private boolean showsPositions;
+
+    /** Starts the result, which has positions if the listener names a retained channel. */
+    RowSink start(Call call, Listener listener) {
+      Set<String> heard = listener.channels();
+      showsPositions = call.workbench().current().database().channels().stream()
+          .anyMatch(channel -> channel.isRetained() && heard.contains(channel.name()));
+      return call.rows(showsPositions ? COLUMNS_WITH_POSITION : COLUMNS);
+    }
+
     /** Shows one batch, and returns whether there may be more to show. */
     boolean receive(Listener listener, Duration wait, RowSink sink) throws IOException {
       if (limit < 1) {
@@ -46,7 +63,12 @@ final class NotifyCommands {
       }
       List<Notification> batch = listener.poll((int) Math.min(BATCH, limit - received), wait);
       for (Notification notification : batch) {
-        sink.add(List.of(notification.channel(), notification.senderId(), payload(notification)));
+        List<@Nullable Object> row = new ArrayList<>(
+            List.of(notification.channel(), notification.senderId(), payload(notification)));
+        if (showsPositions) {
+          row.add(1, notification.position() == 0 ? null : notification.position());
+        }
+        sink.add(row);
       }
       received += batch.size();
       return !batch.isEmpty() && received < limit;
@@ -73,10 +95,13 @@ final class NotifyCommands {
     @Parameters(arity = "1..*", paramLabel = "CHANNEL", description = "Case matters.")
     List<String> channels = new ArrayList<>();
 
+    @Mixin
+    Listening how = new Listening();
+
     @Override
     public void run(Call call) throws IOException {
       sayChannels(call, call.workbench().current().write(transaction -> {
-        channels.forEach(transaction::listen);
+        how.listen(transaction, channels);
         return call.workbench().current();
       }));
     }
@@ -90,6 +115,9 @@ final class NotifyCommands {
     @Option(names = "--all", description = "Stop listening to any.")
     boolean all;
 
+    @Option(names = "--like", description = "Take each name as a pattern.")
+    boolean like;
+
     @Override
     public void run(Call call) throws IOException {
       if (all != channels.isEmpty()) {
@@ -97,7 +125,11 @@ final class NotifyCommands {
       }
       ShellSession session = call.workbench().current();
       session.write(transaction -> {
-        channels.forEach(transaction::unlisten);
+        if (like) {
+          channels.forEach(pattern -> transaction.unlisten(ChannelPattern.of(pattern)));
+        } else {
+          channels.forEach(transaction::unlisten);
+        }
         if (all) {
           transaction.unlistenAll();
         }
@@ -141,7 +173,7 @@ final class NotifyCommands {
     @Override
     public void run(Call call) throws IOException {
       ShellSession session = call.workbench().current();
-      RowSink sink = call.rows(COLUMNS);
+      RowSink sink = start(call, session.listener());
       try {
         Duration wait = duration(timeout);
         while (receive(session.listener(), wait, sink)) {
@@ -174,13 +206,19 @@ final class NotifyCommands {
         description = "Stop when none has come for this long.")
     String timeout = "";
 
+    @Mixin
+    Listening how = new Listening();
+
     @Override
     public void run(Call call) throws IOException {
       ShellSession session = call.workbench().current();
       if (!channels.isEmpty()) {
-        try (Listener listener = session.database().listen(channels.toArray(String[]::new))) {
-          follow(call, listener);
+        try (Session own = session.database().openSession()) {
+          own.write(transaction -> how.listen(transaction, channels));
+          follow(call, own.listener());
         }
+      } else if (how.given() > 0) {
+        throw new ShellFailure("name the channel that --like, --from or --subscription is for");
       } else if (session.inTransaction() || session.listener().channels().isEmpty()) {
         throw new ShellFailure(
             "name a channel: this session listens to none, or is in a transaction");
@@ -192,7 +230,7 @@ final class NotifyCommands {
     private void follow(Call call, Listener listener) throws IOException {
       Duration wait = timeout.isEmpty() ? A_LONG_TIME : duration(timeout);
       call.aside("Waiting on " + String.join(", ", listener.channels()) + ". Ctrl-C stops.");
-      try (RowSink sink = call.rows(COLUMNS)) {
+      try (RowSink sink = start(call, listener)) {
         while (receive(listener, wait, sink)) {
           sink.flush();
         }

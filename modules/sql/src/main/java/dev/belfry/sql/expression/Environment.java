@@ -30,4 +30,7 @@ public interface Environment {
 
   /** Fails if the statement was cancelled or is out of time. */
   void checkStatement();
+
+  /** Fails if the transaction is read only. */
+  void checkWritable();
 }

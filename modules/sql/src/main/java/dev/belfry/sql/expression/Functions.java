@@ -19,6 +19,7 @@ import com.google.common.base.Utf8;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Bookmark;
 import dev.belfry.api.Numeric;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.type.SqlType;
@@ -41,7 +42,8 @@ public final class Functions {
   private static final int MAX_PAYLOAD_BYTES = 7999;
 
   /** Those that may take long, and so must not run on an event loop. */
-  static final Set<String> SLOW = Set.of("pg_sleep", "repeat");
+  static final Set<String> SLOW =
+      Set.of("pg_sleep", "repeat", "belfry_acknowledge", "belfry_set_position");
 
   private static final long SLEEP_STEP_NANOS = 10_000_000;
 
@@ -99,6 +101,16 @@ public final class Functions {
     unstable("set_config", TEXT, Functions::setConfig, TEXT, TEXT, BOOL);
     unstable("pg_notification_queue_usage", FLOAT8, (a, env) -> env.management().queueUsage());
     unstable("pg_sleep", VOID, (a, env) -> sleep((Double) a[0], env), FLOAT8);
+    unstable(
+        "belfry_last_position", INT8, (a, env) -> env.transaction().lastPosition(text(a[0])), TEXT);
+    unstable(
+        "belfry_position",
+        INT8,
+        (a, env) -> env.transaction().position(subscription(a)).orElse(0),
+        TEXT,
+        TEXT);
+    unstable("belfry_set_position", INT8, Functions::setPosition, TEXT, TEXT, INT8);
+    unstable("belfry_acknowledge", INT8, Functions::acknowledge, TEXT, TEXT, INT8, INT8);
     // Pools call this to reset a connection. There are no advisory locks, so none is held.
     unstable("pg_advisory_unlock_all", VOID, (a, env) -> "");
   }
@@ -226,6 +238,23 @@ public final class Functions {
   private static String setConfig(Object[] arguments, Environment environment) {
     environment.set(text(arguments[0]), text(arguments[1]), (Boolean) arguments[2]);
     return environment.setting(text(arguments[0]));
+  }
+
+  private static Object setPosition(Object[] arguments, Environment environment) {
+    environment.checkWritable();
+    environment.transaction().setPosition(subscription(arguments), (Long) arguments[2]);
+    return arguments[2];
+  }
+
+  private static Object acknowledge(Object[] arguments, Environment environment) {
+    environment.checkWritable();
+    environment.transaction().acknowledge(subscription(arguments), (Long) arguments[2], (Long)
+        arguments[3]);
+    return arguments[3];
+  }
+
+  private static Bookmark subscription(Object[] arguments) {
+    return Bookmark.subscription(text(arguments[0]), text(arguments[1]));
   }
 
   private static String sleep(double seconds, Environment environment) {

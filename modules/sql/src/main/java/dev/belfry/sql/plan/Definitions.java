@@ -28,7 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Runs the statements that change tables and indexes. */
+/** Runs the statements that change tables, indexes and channels. */
 public final class Definitions {
   private static final Set<String> CURRENT_TIME =
       Set.of("now", "current_timestamp", "transaction_timestamp", "localtimestamp", "current_date");
@@ -55,6 +55,12 @@ public final class Definitions {
     } else if (statement instanceof Statement.Drop drop) {
       drop.names().stream().distinct().forEach(name -> drop(name, drop));
       return drop.isTable() ? "DROP TABLE" : "DROP INDEX";
+    } else if (statement instanceof Statement.CreateChannel create) {
+      return new ChannelDefinitions(transaction).create(create);
+    } else if (statement instanceof Statement.DropChannels drop) {
+      return new ChannelDefinitions(transaction).drop(drop);
+    } else if (statement instanceof Statement.DropSubscription drop) {
+      return new ChannelDefinitions(transaction).drop(drop);
     }
     ((Statement.Truncate) statement).tables().forEach(name -> transaction.truncate(table(name)));
     return "TRUNCATE TABLE";
@@ -126,6 +132,9 @@ public final class Definitions {
       if (index != null) {
         transaction.drop(index);
       } else if (drop.isTable()) {
+        if (drop.cascade()) {
+          new ChannelDefinitions(transaction).dropFeedsOf(name);
+        }
         transaction.drop(table(name));
       } else {
         throw Failure.UNKNOWN_OBJECT.because("there is no index " + quote(name));

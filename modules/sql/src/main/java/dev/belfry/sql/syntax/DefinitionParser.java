@@ -45,6 +45,9 @@ final class DefinitionParser {
     if (in.accept("table")) {
       return createTable();
     }
+    if (in.accept("channel")) {
+      return new ChannelParser(in).create();
+    }
     if (in.at("unique") || in.at("index")) {
       return createIndex();
     }
@@ -89,6 +92,12 @@ final class DefinitionParser {
       boolean ifExists = in.accept("if", "exists");
       return new Statement.DropUser(in.name(), ifExists);
     }
+    if (in.accept("channel")) {
+      return new ChannelParser(in).drop();
+    }
+    if (in.accept("subscription")) {
+      return new ChannelParser(in).dropSubscription();
+    }
     boolean isTable = in.accept("table");
     if (!isTable && !in.accept("index")) {
       in.refuse(OTHER_OBJECTS, "DROP");
@@ -96,24 +105,20 @@ final class DefinitionParser {
     }
     in.refuse(Set.of("concurrently"), "DROP INDEX");
     boolean ifExists = in.accept("if", "exists");
-    return new Statement.Drop(isTable, ifExists, namesWithoutDependents());
+    return new Statement.Drop(isTable, ifExists, in.commaList(in::objectName), cascades());
   }
 
   Statement truncate() {
     in.accept("table");
-    List<String> tables = namesWithoutDependents();
+    List<String> tables = in.commaList(in::objectName);
+    var unused = cascades(); // No other table depends on one.
     in.accept("continue", "identity");
     in.refuse(Set.of("restart"), "TRUNCATE with");
     return new Statement.Truncate(tables);
   }
 
-  /** Nothing depends on a table or an index, so CASCADE and RESTRICT are the same. */
-  private List<String> namesWithoutDependents() {
-    List<String> names = in.commaList(in::objectName);
-    if (!in.accept("cascade")) {
-      in.accept("restrict");
-    }
-    return names;
+  private boolean cascades() {
+    return !in.accept("restrict") && in.accept("cascade");
   }
 
   private Statement createTable() {

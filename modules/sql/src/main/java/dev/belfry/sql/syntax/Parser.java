@@ -90,8 +90,8 @@ public final class Parser {
       case "rollback", "abort" -> rollback();
       case "savepoint" -> new Statement.SetSavepoint(in.name());
       case "release" -> new Statement.ReleaseSavepoint(savepointName());
-      case "listen" -> new Statement.Listen(in.name());
-      case "unlisten" -> new Statement.Unlisten(in.accept("*") ? null : in.name());
+      case "listen" -> new ChannelParser(in).listen();
+      case "unlisten" -> new ChannelParser(in).unlisten();
       case "notify" ->
         new Statement.Notify(in.name(), in.accept(",") ? in.expect(Kind.STRING) : "");
       case "set" -> set();

@@ -1,7 +1,10 @@
 package dev.belfry.sql.syntax;
 
+import dev.belfry.api.Bookmark;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.LockWait;
+import dev.belfry.api.Retention;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,7 @@ public sealed interface Statement {
   /** Reads or writes rows, so it has a plan. */
   sealed interface Data extends Statement {}
 
-  /** Changes tables or indexes. */
+  /** Changes tables, indexes or channels. */
   sealed interface Definition extends Statement {}
 
   /** Begins, ends or marks a transaction. */
@@ -110,9 +113,21 @@ public sealed interface Statement {
   record AddToTable(String name, boolean ifAbsent, List<ColumnSpec> columns, List<KeySpec> keys)
       implements Definition {}
 
-  record Drop(boolean isTable, boolean ifExists, List<String> names) implements Definition {}
+  record Drop(boolean isTable, boolean ifExists, List<String> names, boolean cascade)
+      implements Definition {}
 
   record Truncate(List<String> tables) implements Definition {}
+
+  /** With a table it is a feed. A null retention is the default. */
+  record CreateChannel(
+      String name,
+      boolean ifAbsent,
+      @Nullable String table,
+      @Nullable Retention retention) implements Definition {}
+
+  record DropChannels(boolean ifExists, List<String> names) implements Definition {}
+
+  record DropSubscription(boolean ifExists, Bookmark subscription) implements Definition {}
 
   // Control
 
@@ -159,6 +174,13 @@ public sealed interface Statement {
   // The session
 
   record Listen(String channel) implements Statement {}
+
+  /** LISTEN FROM a named subscription's position, or without one from the given position. */
+  record ListenFrom(String channel, long position, @Nullable Bookmark subscription)
+      implements Statement {}
+
+  /** LISTEN LIKE or UNLISTEN LIKE. */
+  record ListenLike(ChannelPattern pattern, boolean listen) implements Statement {}
 
   /** A null channel is all of them. */
   record Unlisten(@Nullable String channel) implements Statement {}
