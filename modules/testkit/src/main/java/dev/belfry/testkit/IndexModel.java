@@ -7,12 +7,14 @@ import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.index.Tree;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Random;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,7 @@ final class IndexModel {
           require(probe.leafId() == previous, "seekBefore", low);
           require(probe.locate(low, low.length) > 0, "locate at the high key", low);
         }
+        verifyValueOffsets(leaf);
         for (int entry = 0; entry < leaf.count(); entry++) {
           require(entries.hasNext(), "extra entry", leaf.key(entry));
           verifyEntry(tree, leaf, entry, entries.next());
@@ -78,12 +81,46 @@ final class IndexModel {
       }
       probe.seekLast();
       require(probe.leafId() == previous, "seekLast", null);
+      verifyFindAll(probe, expected);
     }
     require(!entries.hasNext(), "missing entries", null);
     assertThat(tree.statistics()).containsEntry("leaves", boundaries.size() + 1L);
     for (byte[] cut : tree.splitKeys(null, null, 5)) {
       require(boundaries.removeIf(key -> Arrays.equals(key, cut)), "split key", cut);
     }
+  }
+
+  private static void verifyValueOffsets(LeafCursor leaf) {
+    int first = leaf.count() / 3;
+    int[] offsets = new int[leaf.count() - first];
+    leaf.valueOffsets(first, offsets.length, offsets);
+    for (int i = 0; i < offsets.length; i++) {
+      require(
+          Math.max(-1, offsets[i]) == Math.max(-1, leaf.valueOffset(first + i)),
+          "valueOffsets",
+          leaf.key(first + i));
+    }
+  }
+
+  /** Looks for some keys and their successors, which are mostly absent, in no order. */
+  private static void verifyFindAll(LeafCursor leaf, NavigableMap<byte[], byte[]> expected) {
+    List<byte[]> sought = new ArrayList<>(List.of(new byte[0]));
+    expected
+        .keySet()
+        .forEach(key -> Collections.addAll(sought, key, Arrays.copyOf(key, key.length + 1)));
+    Collections.shuffle(sought, new Random(sought.size()));
+    byte[][] keys = sought.stream().limit(100).toArray(byte[][]::new);
+    Iterator<byte[]> present =
+        Arrays.stream(keys).skip(1).filter(expected::containsKey).iterator();
+    leaf.findAll(
+        keys,
+        1,
+        keys.length,
+        entry -> require(
+            present.hasNext() && Arrays.equals(leaf.key(entry), present.next()),
+            "findAll",
+            leaf.key(entry)));
+    require(!present.hasNext(), "findAll, which missed a key", null);
   }
 
   private static void verifyEntry(

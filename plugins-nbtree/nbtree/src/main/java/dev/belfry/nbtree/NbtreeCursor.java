@@ -2,6 +2,7 @@ package dev.belfry.nbtree;
 
 import dev.belfry.spi.index.LeafCursor;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor that pins the leaf it is on, and nothing else. */
@@ -12,9 +13,13 @@ final class NbtreeCursor implements LeafCursor {
    */
   private static final int LONG_SCAN_READS = 32;
 
+  /** Where cells are no larger, reading one column of each touches most of their cache lines. */
+  private static final int DENSE_CELL_BYTES = 96;
+
   private final PageReader pages;
   private final TreeState state;
 
+  private @Nullable LeafFinder finder;
   private @Nullable Image image;
   private byte[] page = Run.NO_KEY;
   private int pageId = Page.NONE;
@@ -68,8 +73,32 @@ final class NbtreeCursor implements LeafCursor {
   }
 
   @Override
-  public void expectSeeks(byte[][] keys, int from, int to) {
-    Prefetcher.leavesOf(pages, state, keys, from, to);
+  public void findAll(byte[][] keys, int from, int to, IntConsumer found) {
+    if (finder == null) {
+      finder = new LeafFinder(pages, state);
+    }
+    for (int start = from; start < to; start += LeafFinder.MAX_KEYS) {
+      int count = Math.min(to - start, LeafFinder.MAX_KEYS);
+      int[] leafIds = finder.find(keys, start, count);
+      for (int i = 0; i < count; i++) {
+        if (image == null || leafIds[i] != pageId) {
+          reads = 0;
+          moveTo(leafIds[i]);
+        }
+        int entry = search(keys[start + i], finder.likelyEntry(i));
+        if (entry >= 0) {
+          found.accept(entry);
+        }
+      }
+    }
+  }
+
+  private int search(byte[] key, int guess) {
+    return guess >= 0
+            && guess < count()
+            && Page.search(page, key, key.length, guess, guess + 1) == guess
+        ? guess
+        : Page.search(page, key, key.length, 0, count());
   }
 
   @Override
@@ -140,6 +169,20 @@ final class NbtreeCursor implements LeafCursor {
   @Override
   public int valueOffset(int entry) {
     return Page.overflows(page, slots, entry) ? -1 : Page.valueAt(page, slots, entry);
+  }
+
+  @Override
+  public void valueOffsets(int first, int count, int[] offsets) {
+    if (count > 0) {
+      int end = first + count;
+      Page.prefetch(page, slots + first * Page.SLOT_BYTES, slots + end * Page.SLOT_BYTES);
+      int cellsEnd = Page.cellEnd(page, slots, first);
+      int cellsAt = Page.cellEnd(page, slots, end);
+      if (cellsEnd - cellsAt <= count * DENSE_CELL_BYTES) {
+        Page.prefetch(page, cellsAt, cellsEnd);
+      }
+      Page.valuesAt(page, slots, first, count, offsets);
+    }
   }
 
   @Override

@@ -13,7 +13,8 @@ import java.util.Arrays;
  * <pre>
  *  0 level:2  count:2  prefix length:2  next insert:2  low key length:2  high key length:2
  * 12 a leaf's left link:4 and right link:4, or an inner page's first child:8
- * 20 the prefix of all keys, padded to a multiple of 8
+ * 20 hints 1 to 15, each  head:4
+ * 80 the prefix of all keys, padded to a multiple of 8
  *    slot -1, whose offset is where the cells end
  *    slots 0 to count-1, each  offset:2  suffix length and overflow flag:2  head:4
  *    free space
@@ -22,9 +23,11 @@ import java.util.Arrays;
  * </pre>
  *
  * <p>Cells are contiguous and in order, so a cell ends where the one before it starts. A head is a
- * suffix's first four bytes, which settle most comparisons without a visit to the cell. An inner
- * page's values are children, each {@code page id:4 leaves below:4}; entry {@code i} holds the low
- * key of child {@code i + 1}. A low or high key of no bytes is an open end.
+ * suffix's first four bytes, which settle most comparisons without a visit to the cell. Hint
+ * {@code h} repeats the head of entry {@code h * count / 16}, so that a search of a cold page loads
+ * only a sixteenth of its slots. An inner page's values are children, each {@code page id:4 leaves
+ * below:4}; entry {@code i} holds the low key of child {@code i + 1}. A low or high key of no bytes
+ * is an open end.
  */
 final class Page {
   static final int BYTES = 8192;
@@ -33,7 +36,7 @@ final class Page {
   static final int MAX_ENTRIES = BYTES / SLOT_BYTES;
   static final int CHILD_BYTES = 8;
   static final int FIRST_CHILD_AT = 12;
-  static final int PREFIX_AT = 20;
+  static final int PREFIX_AT = 80;
 
   /** Cursors may read a word at the start of any key or value. */
   static final int END = BYTES - Long.BYTES;
@@ -41,17 +44,10 @@ final class Page {
   /** A key and value of this size fit a leaf beside the longest low and high keys. */
   static final int MAX_INLINE_BYTES = 4000;
 
-  /**
-   * A search starts from this many evenly spaced heads: about as many as a core fetches at once.
-   */
-  private static final int SAMPLES = 15;
-
-  private static final int MIN_SAMPLED_ENTRIES = 48;
+  /** The hints divide the entries into this many stretches. */
+  private static final int STRETCHES = 16;
 
   private static final int CACHE_LINE_BYTES = 64;
-
-  /** Where the slots end in a full page of 50-byte entries. */
-  private static final int PREFETCHED_BYTES = 21 * CACHE_LINE_BYTES;
 
   private static final int LEVEL_AT = 0;
   private static final int COUNT_AT = 2;
@@ -61,6 +57,7 @@ final class Page {
   private static final int HIGH_LENGTH_AT = 10;
   private static final int LEFT_AT = 12;
   private static final int RIGHT_AT = 16;
+  private static final int HINTS_AT = 20;
   private static final int OVERFLOW_FLAG = 0x8000;
 
   private static final VarHandle BYTE = MethodHandles.arrayElementVarHandle(byte[].class);
@@ -96,17 +93,38 @@ final class Page {
     format(page, 0, page, 0, 0, Run.NO_KEY, Run.NO_KEY);
   }
 
-  /**
-   * Starts loading what a search of a cold page will need: its slots, and the address translations
-   * of its cells. A search would have to wait for the header to learn where to look. Java has no
-   * prefetch, but the compiler keeps an acquiring load even if its value is not used.
-   */
+  /** Starts loading a cold page's header and hints, and the address translations of its cells. */
   static void prefetch(byte[] page) {
-    for (int at = CACHE_LINE_BYTES; at < PREFETCHED_BYTES; at += CACHE_LINE_BYTES) {
-      byte unused = (byte) BYTE.getAcquire(page, at);
+    touch(page, PREFIX_AT);
+    touch(page, BYTES / 2);
+    touch(page, END);
+  }
+
+  /** Starts loading the bytes {@code [from, to)}, all at once instead of one miss after another. */
+  static void prefetch(byte[] page, int from, int to) {
+    for (int at = from; at < to; at += CACHE_LINE_BYTES) {
+      touch(page, at);
     }
-    byte unusedMiddle = (byte) BYTE.getAcquire(page, BYTES / 2);
-    byte unusedEnd = (byte) BYTE.getAcquire(page, END);
+    touch(page, to - 1);
+  }
+
+  /** Starts loading the slots that a search for this key will read. */
+  static void prefetchSlots(byte[] page, byte[] key) {
+    int prefixLength = prefixLength(page);
+    int stretch = hintsBelow(page, head(key, prefixLength, key.length - prefixLength));
+    int slots = slotsAfterPrefix(prefixLength);
+    int count = count(page);
+    prefetch(
+        page,
+        slots + (stretch * count / STRETCHES - 1) * SLOT_BYTES,
+        slots + ((stretch + 1) * count / STRETCHES + 1) * SLOT_BYTES);
+  }
+
+  /**
+   * Java has no prefetch, but the compiler keeps an acquiring load even if its value is not used.
+   */
+  static void touch(byte[] page, int at) {
+    byte unused = (byte) BYTE.getAcquire(page, at);
   }
 
   static int level(byte[] page) {
@@ -189,6 +207,16 @@ final class Page {
     return suffixAt(page, slots, entry) + suffixLength(page, slots, entry);
   }
 
+  /** Where the values of {@code count} entries start; negative for those that overflow. */
+  static void valuesAt(byte[] page, int slots, int first, int count, int[] offsets) {
+    int at = slots + first * SLOT_BYTES;
+    for (int i = 0; i < count; i++) {
+      int slot = getInt(page, at + i * SLOT_BYTES);
+      // The overflow flag is the sign bit, which the shift spreads over the whole number.
+      offsets[i] = ((char) slot + (slot >>> Short.SIZE)) | (slot >> (Integer.SIZE - 1));
+    }
+  }
+
   static int cellEnd(byte[] page, int slots, int entry) {
     return suffixAt(page, slots, entry - 1);
   }
@@ -247,18 +275,15 @@ final class Page {
     long head = head(key, prefixLength, suffixLength);
     int low = from;
     int high = to;
-    if (to - from >= MIN_SAMPLED_ENTRIES) {
-      // No sample depends on another, so their cache misses overlap; those of a bisection do not.
-      int stride = (to - from) / (SAMPLES + 1);
-      int below = 0;
-      int above = 0;
-      for (int sample = 1; sample <= SAMPLES; sample++) {
-        long order = headAt(page, slots, from + sample * stride) - head;
-        below += (int) (order >>> (Long.SIZE - 1));
-        above += (int) (-order >>> (Long.SIZE - 1));
+    if (to - from > STRETCHES) {
+      int count = count(page);
+      int below = hintsBelow(page, head);
+      int above = below + 1;
+      while (above < STRETCHES && getInt(page, hintAt(above)) == (int) head) {
+        above++;
       }
-      low = from + below * stride;
-      high = above == 0 ? to : from + (SAMPLES + 1 - above) * stride;
+      low = Math.max(from, Math.min(to, below * count / STRETCHES));
+      high = Math.min(to, above * count / STRETCHES);
     }
     while (low < high) {
       int middle = (low + high) >>> 1;
@@ -328,8 +353,14 @@ final class Page {
             | suffixAt);
   }
 
+  /** Ends a change, once the slots are in place. */
   static void setCount(byte[] page, int count) {
     setShort(page, COUNT_AT, count);
+    int slots = slots(page);
+    for (int hint = 1; hint < STRETCHES; hint++) {
+      setInt(
+          page, hintAt(hint), count == 0 ? 0 : (int) headAt(page, slots, hint * count / STRETCHES));
+    }
   }
 
   static void remove(byte[] page, int entry) {
@@ -375,6 +406,20 @@ final class Page {
       head |= (bytes[at + i] & 0xffL) << (Byte.SIZE * (Integer.BYTES - 1 - i));
     }
     return head;
+  }
+
+  /** Counts without a branch, since each would be a coin toss for the processor. */
+  private static int hintsBelow(byte[] page, long head) {
+    int below = 0;
+    for (int hint = 1; hint < STRETCHES; hint++) {
+      below +=
+          (int) ((Integer.toUnsignedLong(getInt(page, hintAt(hint))) - head) >>> (Long.SIZE - 1));
+    }
+    return below;
+  }
+
+  private static int hintAt(int hint) {
+    return HINTS_AT + (hint - 1) * Integer.BYTES;
   }
 
   private static long headAt(byte[] page, int slots, int entry) {

@@ -76,9 +76,10 @@ final class TreeChecker {
       byte[] key = Page.key(page, entry);
       int order = Arrays.compareUnsigned(previous, key);
       boolean sound = (order < 0 || (order == 0 && entry == 0))
-          && Page.search(page, key, key.length, entry, entry + 1) == entry;
+          && Page.search(page, key, key.length, entry, entry + 1) == entry
+          && Page.search(page, key, key.length, 0, count) == entry;
       if (!sound) {
-        expect(false, pageId, "has entry " + entry + " out of order, or with a wrong head");
+        expect(false, pageId, "has entry " + entry + " out of order, or with a wrong head or hint");
         return;
       }
       previous = key;

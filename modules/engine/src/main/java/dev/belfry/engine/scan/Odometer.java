@@ -39,11 +39,6 @@ final class Odometer {
     return target;
   }
 
-  /** The current point of a column's list. */
-  int position(int column) {
-    return positions[column];
-  }
-
   /** Whether nothing further can match, which leaves the target meaningless. */
   boolean isExhausted() {
     return exhausted;

@@ -13,7 +13,9 @@ final class RowFetcher {
   private final IndexLayout index;
   private final LeafCursor leaf;
   private Entries rows;
-  private byte[] key = Cut.BOTTOM;
+  /** Kept from batch to batch, since most tables' keys all have one length. */
+  private byte[][] keys = {};
+
   private long lookups;
 
   RowFetcher(IndexLayout index, Tree table) {
@@ -32,30 +34,27 @@ final class RowFetcher {
 
   /** Copies of the rows, in the entries' order, until the next call. */
   Entries fetch(Entries entries) {
+    int count = entries.count();
+    if (keys.length < count) {
+      keys = new byte[2 * count][];
+    }
+    for (int i = 0; i < count; i++) {
+      byte[] indexKey = entries.loadKey(i);
+      int start = index.primaryKeyOffset(indexKey);
+      int length = entries.keyLength(i) - start;
+      if (keys[i] == null || keys[i].length != length) {
+        keys[i] = new byte[length];
+      }
+      System.arraycopy(indexKey, start, keys[i], 0, length);
+    }
     rows.clear();
     try (leaf) {
-      for (int i = 0; i < entries.count(); i++) {
-        byte[] indexKey = entries.loadKey(i);
-        int start = index.primaryKeyOffset(indexKey);
-        int length = entries.keyLength(i) - start;
-        if (key.length < length) {
-          key = new byte[2 * length];
-        }
-        System.arraycopy(indexKey, start, key, 0, length);
-        if (i == 0 || leaf.locate(key, length) != 0) {
-          leaf.seek(key, length);
-        }
-        int slot = leaf.lowerBound(key, length, 0, leaf.count());
-        if (slot == leaf.count()) {
-          throw missingRow(index, indexKey);
-        }
-        rows.add(leaf, slot);
-        if (!Arrays.equals(rows.loadKey(i), 0, rows.keyLength(i), key, 0, length)) {
-          throw missingRow(index, indexKey);
-        }
-      }
+      leaf.findAll(keys, 0, count, entry -> rows.add(leaf, entry));
     }
-    lookups += entries.count();
+    if (rows.count() < count) {
+      throw missingRow(index, entries.key(firstMissing()));
+    }
+    lookups += count;
     return rows;
   }
 
@@ -66,5 +65,13 @@ final class RowFetcher {
 
   long lookups() {
     return lookups;
+  }
+
+  private int firstMissing() {
+    int entry = 0;
+    while (entry < rows.count() && Arrays.equals(rows.key(entry), keys[entry])) {
+      entry++;
+    }
+    return entry;
   }
 }

@@ -7,21 +7,23 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A scan on the caller's thread alone, which needs no plugin: it is its own only participant. */
-final class SerialRun implements Run, Participant {
+/** A scan on the caller's thread alone, which needs no plugin. */
+final class SerialRun implements Run {
   private final Worker worker;
   private final @Nullable Consumer<Entries> sink;
-  private Move move;
+  private final Participant participant;
 
   SerialRun(ScanPlan plan, ScanControl control, @Nullable Sinks sinks) {
     worker = new Worker(plan, control);
     sink = sinks == null ? null : sinks.add();
-    move = !plan.isEmpty && worker.walker.confine(null, null) ? Move.DESCEND : Move.END;
+    participant = SparseList.suits(plan)
+        ? new SparseList(plan, worker.walker)
+        : new Walk(plan, worker.walker);
   }
 
   @Override
   public @Nullable Entries next() {
-    while (!worker.isAtLimit() && worker.advance(this)) {
+    while (!worker.isAtLimit() && worker.advance(participant)) {
       Entries batch = worker.batch();
       if (batch == null) {
         continue;
@@ -37,30 +39,6 @@ final class SerialRun implements Run, Participant {
   }
 
   @Override
-  public boolean advance() {
-    Walker walker = worker.walker;
-    switch (move) {
-      case STEP -> walker.stepTo(walker.siblingId());
-      case DESCEND -> walker.descend();
-      case END -> {
-        return false;
-      }
-    }
-    move = walker.read();
-    return true;
-  }
-
-  @Override
-  public long unit() {
-    return 0;
-  }
-
-  @Override
-  public boolean endedUnit() {
-    return move == Move.END;
-  }
-
-  @Override
   public List<Worker> workers() {
     return List.of(worker);
   }
@@ -73,5 +51,39 @@ final class SerialRun implements Run, Participant {
   @Override
   public void close() {
     worker.walker.rest();
+  }
+
+  /** Goes wherever the walker says. */
+  private static final class Walk implements Participant {
+    private final Walker walker;
+    private Move move;
+
+    Walk(ScanPlan plan, Walker walker) {
+      this.walker = walker;
+      move = !plan.isEmpty && walker.confine(null, null) ? Move.DESCEND : Move.END;
+    }
+
+    @Override
+    public boolean advance() {
+      switch (move) {
+        case STEP -> walker.stepTo(walker.siblingId());
+        case DESCEND -> walker.descend();
+        case END -> {
+          return false;
+        }
+      }
+      move = walker.read();
+      return true;
+    }
+
+    @Override
+    public long unit() {
+      return 0;
+    }
+
+    @Override
+    public boolean endedUnit() {
+      return move == Move.END;
+    }
   }
 }

@@ -15,9 +15,6 @@ final class Walker implements LeafWalker {
   /** After two of those in a row, this many entries are tested one by one. */
   private static final int PLAIN_TESTS = 16;
 
-  /** About as many cache misses as a core can have under way. */
-  private static final int ANNOUNCED_SEEKS = 16;
-
   /** A {@link Cut} as the plugin sees it. */
   static final class Token implements Position {
     private final byte[] cut;
@@ -51,8 +48,6 @@ final class Walker implements LeafWalker {
 
   private int high;
 
-  private int announcedFrom;
-  private int announcedTo;
   private long descents;
   private long leaves;
 
@@ -68,9 +63,7 @@ final class Walker implements LeafWalker {
   @Override
   public void descend() {
     Cut target = odometer.target();
-    if (jumping && plan.keySets.length == 1 && plan.keySets[0].isList) {
-      announceSeeks(plan.keySets[0].points, odometer.position(0));
-    }
+
     if (!backward) {
       leaf.seek(target.bytes(), target.length());
     } else if (target.bytes() == Cut.TOP) {
@@ -155,6 +148,15 @@ final class Walker implements LeafWalker {
     return !odometer.isExhausted() && !hasReached(odometer.target(), stop);
   }
 
+  /** Takes the entries of some whole keys as its matches, by a descent for each. */
+  void lookUp(byte[][] keys, int from, int to) {
+    matches.clear();
+    leaf.findAll(keys, from, to, entry -> matches.add(leaf, entry));
+    hasMatches = true;
+    descents += to - from;
+    leaves += to - from;
+  }
+
   /** A view of the matches of the leaf just read, once; null if none has been read since. */
   @Nullable
   Entries takeMatches() {
@@ -179,15 +181,6 @@ final class Walker implements LeafWalker {
 
   long leaves() {
     return leaves;
-  }
-
-  /** Tells the tree of a sparse list's next values, once those told before have been passed. */
-  private void announceSeeks(byte[][] points, int current) {
-    if (current < announcedFrom || current >= announcedTo) {
-      announcedFrom = backward ? Math.max(0, current + 1 - ANNOUNCED_SEEKS) : current;
-      announcedTo = backward ? current + 1 : Math.min(points.length, current + ANNOUNCED_SEEKS);
-      leaf.expectSeeks(points, announcedFrom, announcedTo);
-    }
   }
 
   private void arrive(boolean byDescent) {

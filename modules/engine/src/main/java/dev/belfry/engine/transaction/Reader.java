@@ -12,6 +12,7 @@ import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.scan.ScanTarget;
 import dev.belfry.engine.scan.Scanner;
+import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Tree;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,6 +29,18 @@ public final class Reader {
   private final Scanner scanner;
   private final List<OpenScan> openScans = new ArrayList<>(0);
   private long scansOpened;
+
+  /** The table of the last get, as the transaction's snapshot has it, which holds it open. */
+  private @Nullable Rows lastRead;
+
+  private record Rows(TableEntry table, Tree tree) {
+    @Nullable
+    Row get(Object[] keyValues) {
+      byte[] key = RowEncoder.keyOf(table, keyValues);
+      byte[] value = tree.get(key);
+      return value == null ? null : new StoredRow(table.layout(), key, value);
+    }
+  }
 
   /** A cursor's hold on what it reads. */
   private static final class OpenScan {
@@ -81,9 +94,16 @@ public final class Reader {
   }
 
   public @Nullable Row get(Table definition, Object[] key) {
+    boolean unchanging = workspace.snapshot() != null && !workspace.hasChanges();
+    Rows known = lastRead;
+    if (unchanging && known != null && known.table.name().equals(definition.name())) {
+      return known.get(key);
+    }
     try (View view = workspace.viewOf(definition.name())) {
       TableEntry table = view.table(definition.name());
-      return view.row(table, RowEncoder.keyOf(table, key));
+      Rows rows = new Rows(table, view.tree(table.treeId()));
+      lastRead = unchanging ? rows : null;
+      return rows.get(key);
     }
   }
 

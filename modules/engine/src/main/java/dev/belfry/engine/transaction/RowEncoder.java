@@ -61,6 +61,7 @@ final class RowEncoder {
   }
 
   /** The key with these primary key values. */
+  @SuppressWarnings({"ReferenceEquality", "NullAway"}) // the loop has refused every null
   static byte[] keyOf(TableEntry table, @Nullable Object[] values) {
     List<Column<?>> key = table.table().primaryKey();
     if (key.isEmpty()) {
@@ -75,13 +76,17 @@ final class RowEncoder {
           "the primary key of table \"%s\" has %d columns, but %d values were given"
               .formatted(table.name(), key.size(), values.length));
     }
-    Object[] fitted = new Object[values.length];
+    @Nullable Object[] fitted = values;
     for (int i = 0; i < fitted.length; i++) {
       Object value = values[i];
       if (value == null) {
         throw nullRefused(table, key.get(i));
       }
-      fitted[i] = key.get(i).fit(value);
+      Object fit = key.get(i).fit(value);
+      if (fit != value) { // seldom, so the caller's array is copied only then
+        fitted = fitted == values ? values.clone() : fitted;
+        fitted[i] = fit;
+      }
     }
     return table.layout().keyOf(fitted);
   }

@@ -70,6 +70,23 @@ class PageCountTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  void aSparseListGivesItsRowsInOrderAndReadsNoMoreThanItsLimit(boolean backward) {
+    Scan list = BY_ID.select(ID).where(ID.in(multiples(-4000, 1499, 140)));
+    Scan scan = backward ? list.backward() : list;
+    List<Integer> expected = IntStream.range(0, 140)
+        .map(i -> -4000 + 1499 * (backward ? 139 - i : i))
+        .filter(id -> id >= 0 && id < ROWS)
+        .boxed()
+        .toList();
+    assertThat(fixture.open(scan).toList()).extracting(row -> row.get(ID)).isEqualTo(expected);
+    assertThat(fixture.open(scan.limit(5)).toList())
+        .extracting(row -> row.get(ID))
+        .isEqualTo(expected.subList(0, 5));
+    assertThat(count(fixture.explain(scan.limit(5)), "leaves_read")).isLessThanOrEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
   void aSkipScanMakesAboutOneDescentPerLeadingValue(boolean backward) { // K6, K7, K9
     Report skip = explain(BY_A_B.where(B.is(5000)), backward);
     assertThat(count(skip, "rows")).isEqualTo(GROUPS);

@@ -31,7 +31,10 @@ public final class Entries {
   private @Nullable LeafCursor leaf;
   private int count;
 
-  /** In a view, the entries' numbers in the leaf. */
+  /** In a view of one ascending run, the number in the leaf of its first entry; otherwise -1. */
+  private int runStart = -1;
+
+  /** In any other view, the entries' numbers in the leaf. */
   private int[] slots = NO_INTS;
 
   private int[] suffixOffsets = NO_INTS;
@@ -71,6 +74,12 @@ public final class Entries {
   public void addRun(int from, int to, boolean reversed) {
     int size = to - from;
     int at = count;
+    if (!reversed && (at == 0 || (runStart >= 0 && runStart + at == from))) {
+      runStart = from - at;
+      count = at + size;
+      return;
+    }
+    listSlots();
     slots = grown(slots, at + size);
     int[] chosen = slots;
     if (reversed) {
@@ -128,7 +137,7 @@ public final class Entries {
     if (size <= 1 || !copySpan(cursor)) {
       clear();
       for (int i = 0; i < size; i++) {
-        add(cursor, slots[i]);
+        add(cursor, slot(i));
       }
     }
   }
@@ -139,6 +148,7 @@ public final class Entries {
       return;
     }
     if (leaf != null) {
+      listSlots();
       gather(slots, kept, size);
     } else {
       gather(suffixOffsets, kept, size);
@@ -157,7 +167,7 @@ public final class Entries {
 
   /** The length of an entry's key. */
   public int keyLength(int entry) {
-    return prefixLength + (leaf == null ? suffixLengths[entry] : leaf.suffixLength(slots[entry]));
+    return prefixLength + (leaf == null ? suffixLengths[entry] : leaf.suffixLength(slot(entry)));
   }
 
   /** An array that starts with an entry's key, until the next key is read. */
@@ -180,7 +190,7 @@ public final class Entries {
   /** An entry's value, in an array that this batch will not change. */
   public byte[] value(int entry) {
     if (leaf != null) {
-      return leaf.value(slots[entry]);
+      return leaf.value(slot(entry));
     }
     int offset = valueOffsets[entry];
     return offset < 0
@@ -193,9 +203,8 @@ public final class Entries {
     if (cursor != null && !suffixesKnown) {
       suffixOffsets = grown(suffixOffsets, count);
       int[] offsets = suffixOffsets;
-      int[] chosen = slots;
       for (int i = 0, size = count; i < size; i++) {
-        offsets[i] = cursor.suffixOffset(chosen[i]);
+        offsets[i] = cursor.suffixOffset(slot(i));
       }
       suffixesKnown = true;
     }
@@ -207,10 +216,12 @@ public final class Entries {
     LeafCursor cursor = leaf;
     if (cursor != null && !valuesKnown) {
       valueOffsets = grown(valueOffsets, count);
-      int[] offsets = valueOffsets;
-      int[] chosen = slots;
-      for (int i = 0, size = count; i < size; i++) {
-        offsets[i] = cursor.valueOffset(chosen[i]);
+      if (runStart >= 0) {
+        cursor.valueOffsets(runStart, count, valueOffsets);
+      } else {
+        for (int i = 0; i < count; i++) {
+          valueOffsets[i] = cursor.valueOffset(slots[i]);
+        }
       }
       valuesKnown = true;
     }
@@ -219,14 +230,29 @@ public final class Entries {
 
   byte[] overflow(int entry) {
     if (overflowEntry != entry) {
-      overflow = leaf != null ? leaf.value(slots[entry]) : requireNonNull(tree.get(key(entry)));
+      overflow = leaf != null ? leaf.value(slot(entry)) : requireNonNull(tree.get(key(entry)));
       overflowEntry = entry;
     }
     return overflow;
   }
 
+  private int slot(int entry) {
+    return runStart >= 0 ? runStart + entry : slots[entry];
+  }
+
+  /** Spells a run out in {@link #slots}. */
+  private void listSlots() {
+    if (runStart >= 0) {
+      slots = grown(slots, count);
+      for (int i = 0; i < count; i++) {
+        slots[i] = runStart + i;
+      }
+      runStart = -1;
+    }
+  }
+
   private void copyKey(int entry, byte[] target, int length) {
-    int offset = leaf == null ? suffixOffsets[entry] : leaf.suffixOffset(slots[entry]);
+    int offset = leaf == null ? suffixOffsets[entry] : leaf.suffixOffset(slot(entry));
     System.arraycopy(bytes, prefixOffset, target, 0, prefixLength);
     System.arraycopy(bytes, offset, target, prefixLength, length - prefixLength);
   }
@@ -237,14 +263,14 @@ public final class Entries {
     suffixLengths = grown(suffixLengths, size);
     valueLengths = grown(valueLengths, size);
     suffixOffsets = grown(suffixOffsets, size);
-    valueOffsets = grown(valueOffsets, size);
+    int[] values = valueOffsets();
     int start = Integer.MAX_VALUE;
     int end = 0;
     for (int i = 0; i < size; i++) {
-      int slot = slots[i];
+      int slot = slot(i);
       int suffixOffset = cursor.suffixOffset(slot);
       int suffixLength = cursor.suffixLength(slot);
-      int valueOffset = cursor.valueOffset(slot);
+      int valueOffset = values[i];
       int valueLength = cursor.valueLength(slot);
       if (valueOffset < 0) {
         return false;
@@ -253,7 +279,6 @@ public final class Entries {
       end = Math.max(end, Math.max(suffixOffset + suffixLength, valueOffset + valueLength));
       suffixOffsets[i] = suffixOffset;
       suffixLengths[i] = suffixLength;
-      valueOffsets[i] = valueOffset;
       valueLengths[i] = valueLength;
     }
     int span = end - start;

@@ -85,8 +85,30 @@ public final class Field {
     }
   }
 
+  /** The value in an entry that has arrays of its own; null for NULL. */
+  @Nullable
+  Object get(byte[] key, byte[] value) {
+    if (isWordIn(value, 0)) {
+      return word(value, 0);
+    }
+    Slice slice = new Slice();
+    return read(key, value, 0, slice) ? slice.decode(type) : null;
+  }
+
   boolean read(byte[] key, byte[] value, int valueOffset, Slice out) {
     return part >= 0 ? readKey(key, out) : readValue(value, valueOffset, out);
+  }
+
+  /** Whether the column is a word in this value, and so can be read without a slice. */
+  private boolean isWordIn(byte[] value, int offset) {
+    return part < 0 && wordOffset >= 0 && !format.predates(position, value, offset);
+  }
+
+  private @Nullable Object word(byte[] value, int offset) {
+    int at = offset + wordOffset;
+    return nullable && value[at - 1] == 0
+        ? null
+        : Words.toValue(type, Words.read(value, at, width));
   }
 
   private boolean read(Entries entries, int entry) {

@@ -84,9 +84,7 @@ public final class TableLayout extends EntryLayout {
 
   /** One column of a row; null for NULL. */
   public @Nullable Object decode(byte[] key, byte[] value, int column) {
-    Field field = field(column);
-    Slice slice = new Slice();
-    return field.read(key, value, 0, slice) ? slice.decode(field.column().type()) : null;
+    return field(column).get(key, value);
   }
 
   /** The row id in the key of a table that {@linkplain #hasRowId has one}. */

@@ -1,5 +1,7 @@
 package dev.belfry.spi.index;
 
+import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -34,8 +36,23 @@ public interface LeafCursor extends AutoCloseable {
   /** Goes straight to a leaf whose id any cursor on this tree has given. */
   void moveTo(long leafId);
 
-  /** A hint that the keys {@code [from, to)} will be sought next. The cursor does not move. */
-  default void expectSeeks(byte[][] keys, int from, int to) {}
+  /**
+   * Looks for each of the keys {@code [from, to)} in turn. For one that exists, it goes to the leaf
+   * and passes the entry's number to {@code found}. A store can overlap the cache misses of keys
+   * that it is given together. Afterwards the cursor is on any leaf or none.
+   */
+  default void findAll(byte[][] keys, int from, int to, IntConsumer found) {
+    for (int i = from; i < to; i++) {
+      byte[] key = keys[i];
+      if (i == from || locate(key, key.length) != 0) {
+        seek(key, key.length);
+      }
+      int entry = lowerBound(key, key.length, 0, count());
+      if (entry < count() && Arrays.equals(key(entry), key)) {
+        found.accept(entry);
+      }
+    }
+  }
 
   /** This leaf's id. */
   long leafId();
@@ -83,6 +100,16 @@ public interface LeafCursor extends AutoCloseable {
 
   /** Where an entry's value starts; negative if it overflows, and only {@link #value} has it. */
   int valueOffset(int entry);
+
+  /**
+   * Puts the {@link #valueOffset} of {@code count} entries from {@code first} on at the start of
+   * {@code offsets}. The caller is about to read those values.
+   */
+  default void valueOffsets(int first, int count, int[] offsets) {
+    for (int i = 0; i < count; i++) {
+      offsets[i] = valueOffset(first + i);
+    }
+  }
 
   /** How long an entry's value is. */
   int valueLength(int entry);

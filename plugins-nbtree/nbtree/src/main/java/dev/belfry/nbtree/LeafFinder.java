@@ -1,0 +1,80 @@
+package dev.belfry.nbtree;
+
+import java.util.Arrays;
+
+/**
+ * Finds the leaves of several keys at once, and brings their entries into the processor's cache.
+ * One descent is a chain of cache misses, each waiting for the last. Taking all the keys through a
+ * stage before the next lets the misses of different keys overlap.
+ *
+ * <p>The stages that only prefetch pin no page and read none from the file. What they see is at
+ * most a guess, so a frame that is recycled meanwhile does no harm.
+ */
+final class LeafFinder {
+  /** A few times the misses that a core can have under way; their lines all fit its first cache. */
+  static final int MAX_KEYS = 32;
+
+  private final PageReader pages;
+  private final TreeState state;
+  private final int[] pageIds = new int[MAX_KEYS];
+  private final int[] entries = new int[MAX_KEYS];
+  private final byte[][] frames = new byte[MAX_KEYS][];
+
+  LeafFinder(PageReader pages, TreeState state) {
+    this.pages = pages;
+    this.state = state;
+  }
+
+  /** The leaf ids of {@code count} keys from {@code first} on, valid until the next call. */
+  int[] find(byte[][] keys, int first, int count) {
+    Arrays.fill(pageIds, state.root);
+    for (int level = state.height - 1; level > 0; level--) {
+      for (int i = 0; i < count; i++) {
+        byte[] key = keys[first + i];
+        pageIds[i] = PageReader.childId(pages.step(pageIds[i], key, key.length, true));
+      }
+      prefetchPages(keys, first, count, level == 1);
+    }
+    return pageIds;
+  }
+
+  /** Where key {@code i} of the last call seemed to be in its leaf. It may be any number. */
+  int likelyEntry(int i) {
+    return entries[i];
+  }
+
+  private void prefetchPages(byte[][] keys, int first, int count, boolean leaves) {
+    for (int i = 0; i < count; i++) {
+      frames[i] = pages.image(pageIds[i]).bytes();
+    }
+    try {
+      for (int i = 0; i < count; i++) {
+        if (frames[i].length > 0) {
+          Page.touch(frames[i], Page.PREFIX_AT);
+        }
+      }
+      for (int i = 0; i < count; i++) {
+        if (frames[i].length > 0) {
+          Page.prefetchSlots(frames[i], keys[first + i]);
+        }
+      }
+      for (int i = 0; leaves && i < count; i++) {
+        if (frames[i].length > 0) {
+          entries[i] = prefetchCell(frames[i], keys[first + i]);
+        }
+      }
+    } catch (IndexOutOfBoundsException | IllegalArgumentException recycled) {
+      // A frame that is recycled during the search holds arbitrary offsets.
+    }
+  }
+
+  private static int prefetchCell(byte[] leaf, byte[] key) {
+    int entry = Page.search(leaf, key, key.length, 0, Page.count(leaf));
+    if (entry >= 0) {
+      int slots = Page.slots(leaf);
+      Page.touch(leaf, Page.suffixAt(leaf, slots, entry));
+      Page.touch(leaf, Page.cellEnd(leaf, slots, entry) - 1);
+    }
+    return entry;
+  }
+}
