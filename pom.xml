@@ -37,6 +37,7 @@
     <module>modules/sql</module>
     <module>modules/pgwire</module>
     <module>modules/shell</module>
+    <module>modules/console</module>
     <module>modules/event-bridge</module>
     <module>platform-launcher</module>
 
@@ -180,6 +181,27 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.webconsole</artifactId>
+        <version>5.0.18</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
       </dependency>
       <dependency>
         <groupId>org.jline</groupId>

@@ -2,6 +2,7 @@ package dev.belfry.launcher;
 
 import java.io.PrintStream;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -9,11 +10,18 @@ import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import java.util.stream.Stream;
 
 /** Prints each log record as one line. SLF4J reaches it through {@code java.util.logging}. */
 final class LogLines extends Handler {
   private static final boolean DEBUG = Boolean.getBoolean("belfry.debug");
   private static final String OPEN_FAILURES = "dev.belfry.engine.osgi.open";
+
+  /** They report each step of their start. Held here, since an unused logger forgets its level. */
+  private static final List<Logger> CHATTY = Stream.of(
+          "org.eclipse.jetty", "org.apache.felix.http", "org.apache.felix.webconsole")
+      .map(Logger::getLogger)
+      .toList();
 
   private final SimpleFormatter messages = new SimpleFormatter();
   private final PrintStream err;
@@ -33,6 +41,7 @@ final class LogLines extends Handler {
       Logger root = Logger.getLogger("");
       root.setLevel(server || DEBUG ? Level.INFO : Level.WARNING);
       root.addHandler(lines);
+      CHATTY.forEach(logger -> logger.setLevel(DEBUG ? Level.INFO : Level.WARNING));
     }
     return lines;
   }

@@ -74,6 +74,7 @@ public final class Main {
     platform.startServers();
     status = platform.shell("serve", request);
     if (status == 0) {
+      platform.startConsole();
       serving = true;
       out.printf(
           "Belfry is serving %s as process %d.%n",

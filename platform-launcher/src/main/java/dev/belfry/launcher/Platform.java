@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.UUID;
 import java.util.function.LongPredicate;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
@@ -32,12 +33,15 @@ import org.osgi.framework.launch.FrameworkFactory;
 final class Platform {
   private static final long STOP_MILLIS = 30_000;
 
+  /** The one stage whose bundles are large enough to be installed only when it starts. */
+  private static final String CONSOLE = "console";
+
   /** Holds Felix's cache, so that nothing reaches a data directory that the engine refuses. */
   private final Path scratch;
 
   private final Path data;
   private final Framework felix;
-  private final Map<String, List<Bundle>> stages = new HashMap<>();
+  private final Map<String, List<String>> stages = new HashMap<>();
   private final Deque<Bundle> started = new ArrayDeque<>();
   private @Nullable Deployer deployer;
 
@@ -88,6 +92,13 @@ final class Platform {
     properties.put("felix.fileinstall.enableConfigSave", "false");
     properties.put("felix.fileinstall.log.default", "jul");
     properties.put("felix.fileinstall.log.level", "2");
+    // Jetty waits for the console's configuration, and Felix's pages for its login. Their own
+    // login would be admin/admin, so that is replaced too.
+    properties.put("org.apache.felix.http.require.config", "true");
+    properties.put("felix.webconsole.security.providers", "belfry");
+    if (arguments.verb == Verb.SERVE) {
+      properties.put("felix.webconsole.password", UUID.randomUUID().toString());
+    }
     return properties;
   }
 
@@ -105,9 +116,10 @@ final class Platform {
         if (!line.isBlank() && !line.startsWith("#")) {
           String[] words = line.split("\\s+", 2);
           String location = "reference:" + bundles.resolve(words[1] + ".jar").toUri();
-          stages
-              .computeIfAbsent(words[0], stage -> new ArrayList<>())
-              .add(felix.getBundleContext().installBundle(location));
+          stages.computeIfAbsent(words[0], stage -> new ArrayList<>()).add(location);
+          if (!words[0].equals(CONSOLE)) {
+            felix.getBundleContext().installBundle(location);
+          }
         }
       }
     } catch (BundleException | URISyntaxException e) {
@@ -158,6 +170,10 @@ final class Platform {
     start("serve");
   }
 
+  synchronized void startConsole() {
+    start(CONSOLE);
+  }
+
   /** Calls the shell bundle's entry point, and returns the exit status. */
   @SuppressWarnings("unchecked") // the service property names the contract
   int shell(String action, Map<String, Object> request) {
@@ -203,12 +219,13 @@ final class Platform {
   }
 
   private void start(String stage) {
-    for (Bundle bundle : stages.getOrDefault(stage, List.of())) {
+    for (String location : stages.getOrDefault(stage, List.of())) {
       try {
+        Bundle bundle = felix.getBundleContext().installBundle(location); // or finds it installed
         bundle.start();
         started.push(bundle);
       } catch (BundleException e) {
-        throw new LaunchFailure("cannot start " + bundle.getSymbolicName(), e);
+        throw new LaunchFailure("cannot start " + location.replaceFirst(".*/", ""), e);
       }
     }
     ServiceReference<?> failure = find("dev.belfry.api.BelfryException", null);

@@ -5,7 +5,7 @@
  * <h2>Adding a bundle</h2>
  *
  * Add it, and each library that it needs, to this module's pom with scope {@code runtime}, and give
- * each a line in {@code bundles.list}. Every listed bundle is installed. The stages then start in
+ * each a line in {@code bundles.list}. The listed bundles are installed. The stages then start in
  * this order, and stop in the reverse one:
  *
  * <ul>
@@ -14,6 +14,7 @@
  *   <li>{@code plugin}, {@code deploy} and {@code engine}: whenever a data directory is opened.
  *   <li>{@code service}: the same, once the engine is open.
  *   <li>{@code serve}: only for {@code belfry serve}.
+ *   <li>{@code console}: the same, once those servers are open. It is not installed before.
  * </ul>
  *
  * A jar that belongs on the class path instead is named in the pom's {@code launcher.libraries}.

@@ -85,6 +85,11 @@ final class Launch implements AutoCloseable {
         "it ended without printing \"" + text + "\": " + Files.readString(err));
   }
 
+  /** What standard error holds so far. */
+  String errors() throws IOException {
+    return Files.readString(err);
+  }
+
   /** Waits until standard error holds a text. */
   void awaitError(String text) throws IOException, InterruptedException {
     while (!Files.readString(err).contains(text)) {

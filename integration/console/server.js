@@ -1,0 +1,58 @@
+// A real server on free ports, with PostgreSQL clients to load it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+
+export const PASSWORD = 'correct horse';
+
+export async function serve() {
+  const folder = mkdtempSync(join(tmpdir(), 'belfry-console-'));
+  const options = ['--data', join(folder, 'data'), '--port', '0', '--console-port', '0', '--set', 'belfry.max_connections=20000'];
+  const child = spawn('./belfry', [...options, 'serve'], { env: { ...process.env, BELFRY_PASSWORD: PASSWORD } });
+  const ended = once(child, 'exit');
+  process.on('exit', () => child.kill('SIGKILL'));
+  let log = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
+  while (!log.includes('Belfry is serving') || !log.includes('the console is at')) {
+    if (child.exitCode !== null) throw new Error(log);
+    await sleep(100);
+  }
+  const port = Number(log.match(/PostgreSQL clients on .*, port (\d+)/)[1]);
+  const clients = [];
+  let running = true;
+
+  return {
+    url: log.match(/the console is at (\S+)\//)[1],
+
+    /** A connection with a label, which has run these statements. */
+    async connect(label, ...statements) {
+      const client = new pg.Client({ host: '127.0.0.1', port, user: 'belfry', password: PASSWORD, application_name: label });
+      client.on('error', (failure) => (client.failure = failure));
+      clients.push(client);
+      await client.connect();
+      for (const statement of statements) await client.query(statement);
+      return client;
+    },
+
+    /** Runs a statement again and again, with a pause that swells and ebbs. */
+    async repeat(client, pauseMillis, statement) {
+      for (let i = 0; running; i++) {
+        await client.query(statement(i)).catch((failure) => running && Promise.reject(failure));
+        await sleep(pauseMillis * (1.2 + Math.sin(Date.now() / 3000)));
+      }
+    },
+
+    async stop() {
+      running = false;
+      clients.forEach((client) => client.connection.stream.destroy());
+      child.kill();
+      const [status] = await ended;
+      rmSync(folder, { recursive: true });
+      return { status, log };
+    },
+  };
+}

@@ -1,0 +1,57 @@
+package dev.belfry.console.api;
+
+import dev.belfry.api.Index;
+import dev.belfry.api.Report;
+import dev.belfry.api.Table;
+import dev.belfry.console.http.Refusal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A database's trees. */
+final class Indexes {
+  private static final int MAX_TABLES = 200;
+
+  private Indexes() {}
+
+  static Object list(Call call) {
+    String filter = call.optional("filter");
+    return call.database().read(tx -> {
+      List<Table> tables =
+          tx.tables().stream().filter(table -> table.name().contains(filter)).toList();
+      List<Map<String, @Nullable Object>> trees = new ArrayList<>();
+      for (Table table : tables.subList(0, Math.min(MAX_TABLES, tables.size()))) {
+        for (Index index : tx.indexes(table)) {
+          Report statistics = tx.statistics(index);
+          Map<String, @Nullable Object> tree = new HashMap<>();
+          statistics.columns().forEach(column -> tree.put(column, statistics.get(0, column)));
+          tree.put("table", table.name());
+          tree.put("primary", index.isPrimary());
+          tree.put("unique", index.isUnique());
+          tree.put(
+              "keys",
+              index.keys().stream()
+                  .map(key -> key.column().name() + (key.isDescending() ? " desc" : ""))
+                  .collect(Collectors.joining(", ")));
+          trees.add(tree);
+        }
+      }
+      return Map.of("tables", tables.size(), "indexes", trees);
+    });
+  }
+
+  static Object check(Call call) {
+    String table = call.text("table");
+    String name = call.text("index");
+    return call.database()
+        .read(tx -> Map.of(
+            "faults",
+            tx.check(tx.indexes(tx.table(table)).stream()
+                .filter(index -> index.name().equals(name))
+                .findAny()
+                .orElseThrow(() -> new Refusal(404, "There is no index \"" + name + "\".")))));
+  }
+}

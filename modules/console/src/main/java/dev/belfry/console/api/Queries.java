@@ -1,0 +1,150 @@
+package dev.belfry.console.api;
+
+import com.google.common.base.Ascii;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Session;
+import dev.belfry.console.access.Login;
+import dev.belfry.console.http.Refusal;
+import dev.belfry.sql.Result;
+import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.SqlStatement;
+import dev.belfry.sql.type.ResultColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the query box's scripts, each in a session of its own. Thread-safe. */
+final class Queries implements AutoCloseable {
+  private static final int MAX_ROWS = 500;
+  private static final int MAX_VALUE_CHARS = 2000;
+  private static final int MAX_ANSWER_CHARS = 2 << 20;
+  private static final int MAX_RESULTS = 50;
+  private static final int MAX_WORKERS = 64;
+  private static final Pattern FIGURE = Pattern.compile(" (\\w+)=(\\S+)");
+
+  /** Gathers results until the answer is full. */
+  private static final class Answer {
+    final List<Map<String, Object>> results = new ArrayList<>();
+    int statements;
+    long chars;
+    String lastTag = "";
+
+    void add(Result result) {
+      if (result.isCopyOut()) {
+        throw new Refusal(400, "The console cannot show COPY. Use SELECT, or table:export.");
+      }
+      List<List<@Nullable String>> rows = new ArrayList<>();
+      long count = 0;
+      for (; !result.isCopyIn() && result.next(); count++) {
+        if (count < MAX_ROWS && chars < MAX_ANSWER_CHARS) {
+          rows.add(rowOf(result));
+        }
+      }
+      lastTag = result.tag();
+      if (++statements <= MAX_RESULTS) {
+        results.add(Map.of(
+            "tag", lastTag,
+            "columns", result.columns().stream().map(ResultColumn::name).toList(),
+            "types",
+                result.columns().stream().map(column -> column.type().name()).toList(),
+            "rows", rows,
+            "count", count));
+      }
+    }
+
+    private List<@Nullable String> rowOf(Result result) {
+      List<@Nullable String> row = new ArrayList<>();
+      for (int i = 0; i < result.columns().size(); i++) {
+        String text = result.text(i);
+        row.add(text == null ? null : Ascii.truncate(text, MAX_VALUE_CHARS, "…"));
+        chars += text == null ? 1 : 1 + Math.min(text.length(), MAX_VALUE_CHARS);
+      }
+      return row;
+    }
+  }
+
+  private final Map<Login, Session> running = new ConcurrentHashMap<>();
+
+  Object run(Call call) {
+    String script = call.text("sql");
+    long workers = call.optional("workers").isEmpty() ? 0 : call.number("workers", MAX_WORKERS);
+    try (SqlSession sql =
+        SqlSession.open(call.belfry(), call.database().name(), call.login().user())) {
+      sql.session().setLabel("console: query by " + call.login().user());
+      if (running.putIfAbsent(call.login(), sql.session()) != null) {
+        throw new Refusal(409, "Your last query is still running. Wait for it, or cancel it.");
+      }
+      try {
+        sql.run("SET statement_timeout = '60s'; SET belfry.scan_workers = " + workers, done -> {});
+        return answer(sql, script, !call.optional("plan").isEmpty());
+      } finally {
+        running.remove(call.login());
+      }
+    }
+  }
+
+  Object cancel(Call call) {
+    Session session = running.get(call.login());
+    if (session != null) {
+      session.cancel();
+    }
+    return Map.of();
+  }
+
+  @Override
+  public void close() {
+    running.values().forEach(Session::cancel);
+  }
+
+  private static Object answer(SqlSession sql, String script, boolean withPlan) {
+    Answer answer = new Answer();
+    long start = System.nanoTime();
+    sql.run(script, answer::add);
+    Map<String, Object> reply = new HashMap<>();
+    reply.put("millis", (System.nanoTime() - start) / 1e6);
+    reply.put("results", answer.results);
+    List<String> warnings = new ArrayList<>(sql.takeWarnings());
+    if (answer.statements > MAX_RESULTS) {
+      warnings.add("All %d statements ran. The first %d are shown."
+          .formatted(answer.statements, MAX_RESULTS));
+    }
+    if (sql.status() != SqlSession.Status.IDLE) {
+      warnings.add("The transaction was left open, so it was rolled back. End it with COMMIT.");
+    } else if (withPlan && answer.statements == 1 && answer.lastTag.startsWith("SELECT")) {
+      try {
+        reply.put("plan", plan(sql, sql.parse(script).get(0)));
+      } catch (BelfryException e) {
+        warnings.add("There is no plan: " + e.getMessage());
+      }
+    }
+    reply.put("warnings", warnings);
+    return reply;
+  }
+
+  /** Analysis runs the query again, so it gets a transaction that is never committed. */
+  private static Object plan(SqlSession sql, SqlStatement query) {
+    sql.query("BEGIN");
+    List<String> steps = new ArrayList<>();
+    List<Map<String, String>> scans = new ArrayList<>();
+    List<Map<String, String>> workers = new ArrayList<>();
+    for (List<@Nullable Object> row : sql.query("EXPLAIN ANALYZE " + query.text())) {
+      String line = String.valueOf(row.get(0));
+      if (line.matches("(?s) +(index|worker)=.* primitive_scans=.*")) {
+        Map<String, String> figures = new LinkedHashMap<>();
+        FIGURE
+            .matcher(line)
+            .results()
+            .forEach(found -> figures.put(found.group(1), found.group(2)));
+        (line.stripLeading().startsWith("worker=") ? workers : scans).add(figures);
+      } else {
+        steps.add(line);
+      }
+    }
+    return Map.of("steps", steps, "scans", scans, "workers", workers);
+  }
+}
