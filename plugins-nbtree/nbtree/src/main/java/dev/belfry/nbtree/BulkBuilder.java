@@ -54,6 +54,11 @@ final class BulkBuilder implements TreeBuilder, Overflow.Sink {
   }
 
   @Override
+  public void flushAhead() {
+    cache.file.flush();
+  }
+
+  @Override
   public BuiltTree finish() {
     checkNotEnded();
     for (int height = 1; ; height++) {

@@ -62,8 +62,13 @@ final class BelfryStore implements Store {
   public void load(int rows) {
     database.write(transaction -> {
       try (Loader loader = transaction.load(LOADED)) {
+        Loader.Draft draft = loader.draft();
         for (long key = 0; key < rows; key++) {
-          loader.add(row(LOADED, key));
+          draft.setLong(0, key);
+          for (int column = 0; column < Rows.COLUMNS; column++) {
+            draft.setLong(1 + column, Rows.column(key, column));
+          }
+          loader.addDraft();
         }
         loader.finish();
       }

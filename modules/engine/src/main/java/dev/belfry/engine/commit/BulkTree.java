@@ -1,5 +1,7 @@
 package dev.belfry.engine.commit;
 
+import dev.belfry.engine.sort.Assistant;
+import dev.belfry.engine.sort.Conveyor;
 import dev.belfry.engine.sort.EntrySource;
 import dev.belfry.engine.sort.TreeSource;
 import dev.belfry.spi.index.BuiltTree;
@@ -40,30 +42,51 @@ public final class BulkTree extends Shared {
     }
   }
 
-  /** Takes entries in strictly ascending order. For one thread. */
+  /**
+   * Takes entries in strictly ascending order, and builds on a second thread, so a failure may be
+   * thrown by a later call. For one thread at a time.
+   */
   public static final class Builder implements AutoCloseable {
+    /** The disk then works while the build does, and no flush of the log queues behind much. */
+    private static final int BYTES_PER_FLUSH = 8 << 20;
+
     private final OpenStore home;
     private final TreeBuilder builder;
+    private final Conveyor conveyor;
+    private final Assistant flusher = new Assistant();
+    private long unflushedBytes;
 
     Builder(OpenStore home) {
       this.builder = home.store.build();
+      this.conveyor = new Conveyor(builder::add);
       this.home = home;
       home.retain();
     }
 
     public void add(byte[] entry, int offset, int keyLength, int valueLength) {
-      builder.add(entry, offset, keyLength, valueLength);
+      conveyor.add(entry, offset, keyLength, valueLength);
+      unflushedBytes += keyLength + valueLength;
+      if (unflushedBytes >= BYTES_PER_FLUSH) {
+        unflushedBytes = 0;
+        if (flusher.isIdle()) {
+          flusher.submit(builder::flushAhead);
+        }
+      }
     }
 
     public BulkTree finish() {
+      conveyor.drain();
+      flusher.awaitAllBut(0);
       return new BulkTree(home, builder.finish());
     }
 
     /** Called once, finished or not. */
     @Override
     public void close() {
-      try (home) {
-        builder.close();
+      try (home;
+          builder;
+          flusher) {
+        conveyor.close();
       }
     }
   }

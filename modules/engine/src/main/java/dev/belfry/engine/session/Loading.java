@@ -4,6 +4,8 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The handle of a load, which is one statement. Any failure ends it and discards its rows. */
 final class Loading implements Loader {
@@ -25,13 +27,31 @@ final class Loading implements Loader {
 
   @Override
   public void add(Row row) {
+    addRowOrDraft(Objects.requireNonNull(row));
+  }
+
+  @Override
+  public Draft draft() {
+    return rows.draft();
+  }
+
+  @Override
+  public void addDraft() {
+    addRowOrDraft(null);
+  }
+
+  private void addRowOrDraft(@Nullable Row row) {
     session.mutex.lock();
     try {
       checkRunning();
       if (++added % ROWS_PER_CHECK == 0) {
         session.statement().check();
       }
-      rows.add(row);
+      if (row == null) {
+        rows.addDraft();
+      } else {
+        rows.add(row);
+      }
     } catch (BelfryException e) {
       end(false);
       throw session.explain(e);

@@ -51,13 +51,14 @@ public abstract class EntrySource implements AutoCloseable {
   }
 
   public final int compareKeyTo(EntrySource other) {
-    return Arrays.compareUnsigned(
-        bytes,
-        offset,
-        offset + keyLength,
-        other.bytes,
-        other.offset,
-        other.offset + other.keyLength);
+    return Keys.compare(bytes, offset, keyLength, other.bytes, other.offset, other.keyLength);
+  }
+
+  /** Stores the reference only if it changes, since a store costs the collector's barrier. */
+  final void moveTo(byte[] array) {
+    if (bytes != array) {
+      bytes = array;
+    }
   }
 
   @Override

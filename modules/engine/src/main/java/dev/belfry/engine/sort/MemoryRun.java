@@ -48,10 +48,15 @@ final class MemoryRun {
       bytes = Arrays.copyOf(bytes, Math.max(needed, (int) Math.min(budgetBytes, 2L * needed)));
     }
     if (count == starts.length) {
-      starts = Arrays.copyOf(starts, 2 * count);
+      starts = Arrays.copyOf(starts, count + count / 4);
     }
     starts[count++] = used;
     used = PackedEntry.write(bytes, used, entry, offset, keyLength, valueLength);
+  }
+
+  /** The length of the entries, packed. */
+  int packedBytes() {
+    return used;
   }
 
   void clear() {
@@ -62,9 +67,9 @@ final class MemoryRun {
   /** The entries in order, valid until the run changes. */
   EntrySource sorted() {
     if (words.length < count) {
-      words = new long[count];
-      scratchWords = new long[count];
-      scratchStarts = new int[count];
+      words = new long[starts.length];
+      scratchWords = new long[starts.length];
+      scratchStarts = new int[starts.length];
     }
     sort(0, count, 0);
     return new EntrySource() {

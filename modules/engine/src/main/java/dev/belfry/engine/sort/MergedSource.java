@@ -36,7 +36,7 @@ public final class MergedSource extends EntrySource {
       return false;
     }
     EntrySource top = heap[0];
-    bytes = top.bytes;
+    moveTo(top.bytes);
     offset = top.offset;
     keyLength = top.keyLength;
     valueLength = top.valueLength;
@@ -68,7 +68,9 @@ public final class MergedSource extends EntrySource {
       heap[place] = heap[child];
       place = child;
     }
-    heap[place] = sinking;
+    if (place != start) {
+      heap[place] = sinking;
+    }
   }
 
   @Override

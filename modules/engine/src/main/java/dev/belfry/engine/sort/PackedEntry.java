@@ -35,12 +35,16 @@ final class PackedEntry {
     return (char) CHAR.get(bytes, at);
   }
 
+  static int valueLength(byte[] bytes, int at) {
+    return (int) INT.get(bytes, at + Character.BYTES);
+  }
+
   /** Makes the entry at {@code at} the source's current one, and returns its end. */
   static int show(EntrySource source, byte[] bytes, int at) {
-    source.bytes = bytes;
+    source.moveTo(bytes);
     source.offset = at + HEADER_BYTES;
     source.keyLength = keyLength(bytes, at);
-    source.valueLength = (int) INT.get(bytes, at + Character.BYTES);
+    source.valueLength = valueLength(bytes, at);
     return source.offset + source.keyLength + source.valueLength;
   }
 }

@@ -7,29 +7,47 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An external merge sort of any number of entries. For one thread. */
-public final class Sorter implements AutoCloseable {
-  private static final int MAX_BUDGET_BYTES = 1 << 30;
+/**
+ * An external merge sort of any number of entries. While the caller fills one run, a second thread
+ * sorts the one before. Sorted runs are held in memory until they fill the budget, and are then
+ * merged into one run on disk. For one thread at a time.
+ */
+public final class Sorter implements EntrySink, AutoCloseable {
+  /** Sorting a run jumps about in it, so it should fit the processor's caches. */
+  private static final int MAX_RUN_BYTES = 4 << 20;
+
+  /** The two runs under way take at most half of the budget. */
+  private static final int RUNS_PER_BUDGET = 4;
 
   private final Directory scratch;
-  private final MemoryRun memory;
-  private final List<EntrySource> runs = new ArrayList<>();
-  private @Nullable RunFile file;
+  private final long maxHeldBytes;
+  private final Assistant assistant = new Assistant();
+  private MemoryRun filling;
+  private MemoryRun sorting;
   private long count;
   private long bytes;
 
+  // The assistant's, while it has a task.
+  private final List<EntrySource> held = new ArrayList<>();
+  private final List<EntrySource> spilled = new ArrayList<>();
+  private long heldBytes;
+  private @Nullable RunFile file;
+
   /** Keeps about {@code budgetBytes} in memory, and the rest in a file in {@code scratch}. */
   public Sorter(Directory scratch, long budgetBytes) {
+    int runBytes = (int) Math.min(budgetBytes / RUNS_PER_BUDGET, MAX_RUN_BYTES);
     this.scratch = scratch;
-    this.memory = new MemoryRun((int) Math.min(budgetBytes, MAX_BUDGET_BYTES));
+    this.maxHeldBytes = budgetBytes - 2L * runBytes;
+    this.filling = new MemoryRun(runBytes);
+    this.sorting = new MemoryRun(runBytes);
   }
 
-  /** Adds an entry whose key is followed directly by its value. */
+  @Override
   public void add(byte[] entry, int offset, int keyLength, int valueLength) {
-    if (!memory.hasRoomFor(keyLength + valueLength)) {
-      spill();
+    if (!filling.hasRoomFor(keyLength + valueLength)) {
+      handOver();
     }
-    memory.add(entry, offset, keyLength, valueLength);
+    filling.add(entry, offset, keyLength, valueLength);
     count++;
     bytes += keyLength + valueLength;
   }
@@ -46,8 +64,32 @@ public final class Sorter implements AutoCloseable {
 
   /** All entries in key order. Called once, after the last {@link #add}. */
   public EntrySource sorted() {
-    runs.add(memory.sorted());
+    EntrySource last = filling.sorted();
+    assistant.awaitAllBut(0);
+    List<EntrySource> runs = new ArrayList<>(spilled);
+    runs.addAll(held);
+    runs.add(last);
     return MergedSource.of(runs);
+  }
+
+  private void handOver() {
+    assistant.awaitAllBut(0);
+    MemoryRun full = filling;
+    filling = sorting;
+    sorting = full;
+    assistant.submit(() -> sortAndKeep(full));
+  }
+
+  private void sortAndKeep(MemoryRun run) {
+    if (heldBytes + run.packedBytes() > maxHeldBytes) {
+      held.add(run.sorted());
+      spill();
+    } else {
+      HeldRun sorted = new HeldRun(run.sorted(), run.packedBytes());
+      held.add(sorted);
+      heldBytes += sorted.heldBytes();
+    }
+    run.clear();
   }
 
   private void spill() {
@@ -55,8 +97,9 @@ public final class Sorter implements AutoCloseable {
       if (file == null) {
         file = new RunFile(scratch);
       }
-      runs.add(file.spill(memory.sorted()));
-      memory.clear();
+      spilled.add(file.spill(MergedSource.of(held)));
+      held.clear();
+      heldBytes = 0;
     } catch (IOException e) {
       throw DiskErrors.failed("sort in " + scratch.location(), e);
     }
@@ -64,6 +107,8 @@ public final class Sorter implements AutoCloseable {
 
   @Override
   public void close() {
+    assistant.close();
+    held.clear();
     if (file != null) {
       file.close();
       file = null;

@@ -3,7 +3,7 @@ package dev.belfry.engine.sort;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Tree;
 
-/** All of a tree's entries. */
+/** All of a tree's entries, each at the start of its array. */
 public final class TreeSource extends EntrySource {
   private final LeafCursor leaf;
   private int entry = -1;

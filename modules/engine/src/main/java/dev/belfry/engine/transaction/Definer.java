@@ -166,16 +166,8 @@ public final class Definer {
   }
 
   private void rewrite(TableEntry before, TableEntry after) {
-    RowEncoder encoder = new RowEncoder(workspace);
     try (TableRebuild rebuild = TableRebuild.replacing(workspace, before, after)) {
-      try (View view = workspace.newest();
-          EntrySource rows = new TreeSource(view.tree(before.treeId()))) {
-        while (rows.next()) {
-          workspace.caller.statement().check();
-          StoredRow row = new StoredRow(before.layout(), rows.key(), rows.value());
-          rebuild.add(encoder.fill(after, row));
-        }
-      }
+      rebuild.addOldRows();
       rebuild.finish();
     }
   }

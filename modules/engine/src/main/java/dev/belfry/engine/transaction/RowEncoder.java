@@ -9,6 +9,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.spi.codec.EntryBuffer;
+import dev.belfry.spi.codec.PlainRow;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
 import java.time.Instant;
@@ -36,8 +37,34 @@ final class RowEncoder {
 
   /** The entry of a new row, valid until the next call. */
   EntryBuffer fill(TableEntry table, Row row) {
-    boolean keyless = table.layout().hasRowId();
-    return fill(table, row, keyless ? workspace.drawingFrom(table.rowIds()).next() : 0);
+    return fill(table, row, newRowId(table));
+  }
+
+  /** The same for a row in the table's own columns, which it leaves with none set. */
+  EntryBuffer fill(TableEntry table, PlainRow row) {
+    List<Column<?>> columns = table.table().columns();
+    for (int position = 0; position < columns.size(); position++) {
+      if (!row.hasValue(position)) {
+        complete(table, row, position);
+      }
+    }
+    table.layout().fill(row, newRowId(table), buffer);
+    row.clear();
+    return buffer;
+  }
+
+  private void complete(TableEntry table, PlainRow row, int position) {
+    Column<?> column = table.table().columns().get(position);
+    if (!row.isSet(position)) {
+      row.set(position, defaultOf(table, column));
+    }
+    if (!row.hasValue(position) && !column.isNullable()) {
+      throw nullRefused(table, column);
+    }
+  }
+
+  private long newRowId(TableEntry table) {
+    return table.layout().hasRowId() ? workspace.drawingFrom(table.rowIds()).next() : 0;
   }
 
   StoredRow encode(TableEntry table, Row row) {

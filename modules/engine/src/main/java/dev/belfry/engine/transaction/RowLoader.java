@@ -32,6 +32,7 @@ final class RowLoader implements Loader {
   private final RowWriter writer;
   private final RowEncoder encoder;
   private final TableEntry table;
+  private final RowDraft draft;
   private final long maxHeldRows;
   private final List<StoredRow> held = new ArrayList<>();
   private long heldBytes;
@@ -45,6 +46,7 @@ final class RowLoader implements Loader {
     this.encoder = encoder;
     try (View view = workspace.viewOf(definition.name())) {
       table = view.table(definition.name());
+      draft = new RowDraft(definition, table.table());
       long existingRows = view.tree(table.treeId()).estimate(null, null);
       maxHeldRows = Math.max(MIN_REBUILD_ROWS, existingRows / ROWS_COPIED_PER_INSERT);
     }
@@ -52,15 +54,32 @@ final class RowLoader implements Loader {
 
   @Override
   public void add(Row row) {
-    EntryBuffer entry = encoder.fill(table, row);
+    add(encoder.fill(table, row));
+  }
+
+  @Override
+  public Draft draft() {
+    return draft;
+  }
+
+  @Override
+  public void addDraft() {
+    add(encoder.fill(table, draft.row));
+  }
+
+  private void add(EntryBuffer entry) {
     count++;
     if (rebuild != null) {
       rebuild.add(entry);
       if (feeds != null) {
         feeds.replaced(null, new StoredRow(table.layout(), entry.key(), entry.value()));
       }
-      return;
+    } else {
+      hold(entry);
     }
+  }
+
+  private void hold(EntryBuffer entry) {
     StoredRow stored = new StoredRow(table.layout(), entry.key(), entry.value());
     held.add(stored);
     heldBytes += Pending.costOf(new Change(stored.key(), stored.value()));

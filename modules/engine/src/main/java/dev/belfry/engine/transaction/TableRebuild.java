@@ -3,11 +3,14 @@ package dev.belfry.engine.transaction;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.commit.BulkTree;
+import dev.belfry.engine.scan.ScanControl;
 import dev.belfry.engine.sort.EntrySource;
+import dev.belfry.engine.sort.Keys;
 import dev.belfry.engine.sort.MergedSource;
 import dev.belfry.engine.sort.Sorter;
 import dev.belfry.engine.sort.TreeSource;
 import dev.belfry.spi.codec.EntryBuffer;
+import dev.belfry.spi.codec.PlainRow;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Store;
 import java.util.ArrayList;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Rows that arrive in key order go straight into the new tree and are never sorted.
  */
 final class TableRebuild implements AutoCloseable {
+  private static final int ROWS_PER_CHECK = 1 << 8;
+
   private final Workspace workspace;
   private final TableEntry before;
   private final TableEntry after;
@@ -57,6 +62,23 @@ final class TableRebuild implements AutoCloseable {
     return new TableRebuild(workspace, before, after, false, large);
   }
 
+  /** Adds the table's rows in the new definition, which has the old columns and perhaps more. */
+  void addOldRows() {
+    ScanControl statement = workspace.caller.statement();
+    RowEncoder encoder = new RowEncoder(workspace);
+    PlainRow row = new PlainRow(after.table());
+    try (View view = workspace.newest();
+        EntrySource rows = new TreeSource(view.tree(before.treeId()))) {
+      for (long count = 0; rows.next(); count++) {
+        if (count % ROWS_PER_CHECK == 0) {
+          statement.check();
+        }
+        row.read(before.layout(), rows.bytes(), rows.keyLength());
+        add(encoder.fill(after, row));
+      }
+    }
+  }
+
   void add(EntryBuffer row) {
     add(row.bytes(), row.keyLength(), row.valueLength());
   }
@@ -70,7 +92,7 @@ final class TableRebuild implements AutoCloseable {
   private void add(byte[] entry, int keyLength, int valueLength) {
     if (ordered != null
         && unordered.count() == 0
-        && Arrays.compareUnsigned(entry, 0, keyLength, lastKey, 0, lastKeyLength) > 0) {
+        && Keys.compare(entry, 0, keyLength, lastKey, 0, lastKeyLength) > 0) {
       ordered.add(entry, 0, keyLength, valueLength);
       System.arraycopy(entry, 0, lastKey, 0, keyLength);
       lastKeyLength = keyLength;

@@ -64,6 +64,11 @@ public final class EntryBuffer {
     System.arraycopy(source, offset, bytes, at, size);
   }
 
+  void append(Slice plain) {
+    int at = extend(plain.length);
+    plain.copyTo(bytes, at);
+  }
+
   void append(int oneByte) {
     int at = extend(1);
     bytes[at] = (byte) oneByte;

@@ -81,8 +81,11 @@ public final class KeyPart {
 
   /** Appends the form of a word. */
   public void writeWord(long word, EntryBuffer out) {
-    out.slice.encodeWord(type, word);
-    write(out.slice, out);
+    if (nullable) {
+      out.append(VALUE);
+    }
+    int at = out.extend(width);
+    Words.write(out.bytes, at, width, (type == Type.FLOAT8 ? Words.sortable(word) : word) ^ flip);
   }
 
   /** Appends what the forms of all text or bytes with this prefix start with. */
@@ -148,7 +151,7 @@ public final class KeyPart {
         out.extend(width);
         Words.write(out.bytes, start, width, Words.sortable(plain.word()));
       }
-      default -> out.append(plain.bytes, plain.offset, width);
+      default -> out.append(plain);
     }
     if (flip != 0) {
       for (int at = start; at < out.length; at++) {

@@ -64,6 +64,15 @@ public final class Slice {
     return Words.read(bytes, offset, length);
   }
 
+  /** Copies the bytes; those of a word without the call that a copy of any length costs. */
+  void copyTo(byte[] target, int at) {
+    switch (length) {
+      case Long.BYTES -> Words.LONG.set(target, at, (long) Words.LONG.get(bytes, offset));
+      case Integer.BYTES -> Words.INT.set(target, at, (int) Words.INT.get(bytes, offset));
+      default -> System.arraycopy(bytes, offset, target, at, length);
+    }
+  }
+
   byte[] toArray() {
     return Arrays.copyOfRange(bytes, offset, offset + length);
   }
@@ -73,7 +82,9 @@ public final class Slice {
   }
 
   void wrap(byte[] array, int from, int size) {
-    bytes = array;
+    if (bytes != array) { // storing a reference costs the collector's barrier
+      bytes = array;
+    }
     offset = from;
     length = size;
   }

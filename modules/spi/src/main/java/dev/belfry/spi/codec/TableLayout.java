@@ -82,6 +82,25 @@ public final class TableLayout extends EntryLayout {
     writeColumns(values, out);
   }
 
+  /** The same for a row of this table, in which a column that is not set counts as NULL. */
+  public void fill(PlainRow row, long rowId, EntryBuffer out) {
+    out.clear();
+    writeRowId(rowId, out);
+    for (int part = 0; part < keyParts.length; part++) {
+      row.writeKey(keyPositions[part], keyParts[part], out);
+    }
+    endKey(out);
+    format.start(out);
+    format.writeWords(row, out);
+    for (int position : format.slicePositions) {
+      if (row.hasValue(position)) {
+        writeValue(position, row.slice(position), out);
+      } else {
+        format.writeNull(position, out);
+      }
+    }
+  }
+
   /** One column of a row; null for NULL. */
   public @Nullable Object decode(byte[] key, byte[] value, int column) {
     return field(column).get(key, value);
@@ -92,11 +111,15 @@ public final class TableLayout extends EntryLayout {
     return Words.read(key, 0, Long.BYTES);
   }
 
-  private void writeKey(@Nullable Object[] values, long rowId, EntryBuffer out) {
+  private void writeRowId(long rowId, EntryBuffer out) {
     if (hasRowId()) {
       int at = out.extend(Long.BYTES);
       Words.write(out.bytes, at, Long.BYTES, rowId);
     }
+  }
+
+  private void writeKey(@Nullable Object[] values, long rowId, EntryBuffer out) {
+    writeRowId(rowId, out);
     for (int part = 0; part < keyParts.length; part++) {
       keyParts[part].write(values[keyPositions[part]], out);
     }

@@ -4,6 +4,8 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Table;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The format of an entry's value: the plain forms of some of a table's columns.
@@ -31,12 +33,22 @@ final class ValueFormat {
   /** The positions of the stored columns, in the order in which to {@link #write} them. */
   final int[] positions;
 
+  /** Those of them that do not hold {@linkplain Words words}. */
+  final int[] slicePositions;
+
+  private final WordColumn[] wordColumns;
+
+  private record WordColumn(int position, int place, int width, boolean nullable) {}
+
   /** By position: a fixed-width column's offset, or another's ordinal; -1 if it is not stored. */
   private final int[] places;
 
   private final int[] widths;
   private final boolean[] nullable;
   private final int varyingStart;
+
+  /** How every value starts out. */
+  private final byte[] blank;
 
   ValueFormat(Table table, int[] positions, boolean hasHeader) {
     List<Column<?>> columns = table.columns();
@@ -60,6 +72,17 @@ final class ValueFormat {
       }
     }
     varyingStart = offset;
+    IntPredicate holdsWords = position -> Words.holds(columns.get(position).type());
+    slicePositions = IntStream.of(positions).filter(holdsWords.negate()).toArray();
+    wordColumns = IntStream.of(positions)
+        .filter(holdsWords)
+        .mapToObj(at -> new WordColumn(at, places[at], widths[at], nullable[at]))
+        .toArray(WordColumn[]::new);
+    blank = new byte[varyingStart];
+    if (hasHeader) {
+      Words.SHORT.set(blank, COLUMN_COUNT, (short) places.length);
+      Words.SHORT.set(blank, VARYING_START, (short) varyingStart);
+    }
   }
 
   /** A fixed-width column's offset, or another's ordinal; -1 if it is not stored. */
@@ -69,18 +92,13 @@ final class ValueFormat {
 
   /** Starts a value in which all columns of fixed width are NULL. */
   void start(EntryBuffer out) {
-    int start = out.extend(varyingStart);
-    Arrays.fill(out.bytes, start, out.length, (byte) 0);
-    if (hasHeader) {
-      Words.SHORT.set(out.bytes, start + COLUMN_COUNT, (short) places.length);
-      Words.SHORT.set(out.bytes, start + VARYING_START, (short) varyingStart);
-    }
+    out.append(blank, 0, blank.length);
   }
 
   void write(int position, Slice plain, EntryBuffer out) {
     if (widths[position] > 0) {
       int at = out.keyLength() + places[position];
-      System.arraycopy(plain.bytes, plain.offset, out.bytes, at, plain.length);
+      plain.copyTo(out.bytes, at);
       if (nullable[position]) {
         out.bytes[at - 1] = 1;
       }
@@ -91,7 +109,23 @@ final class ValueFormat {
       out.append(rest | VARINT_MORE);
     }
     out.append(rest);
-    out.append(plain.bytes, plain.offset, plain.length);
+    out.append(plain);
+  }
+
+  /** Writes all the columns that hold words, into a value that has been started. */
+  void writeWords(PlainRow row, EntryBuffer out) {
+    byte[] bytes = out.bytes;
+    int start = out.keyLength();
+    for (WordColumn column : wordColumns) {
+      if (row.hasValue(column.position)) {
+        Words.write(bytes, start + column.place, column.width, row.words[column.position]);
+        if (column.nullable) {
+          bytes[start + column.place - 1] = 1;
+        }
+      } else {
+        writeNull(column.position, out);
+      }
+    }
   }
 
   void writeNull(int position, EntryBuffer out) {

@@ -2,7 +2,6 @@ package dev.belfry.sql.copy;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Loader;
-import dev.belfry.api.Row;
 import dev.belfry.api.Table;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.type.SqlType;
@@ -17,10 +16,9 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
   private final RecordReader reader;
   private final Table table;
   private final int[] positions;
-  private final SqlType[] types;
+  private final FieldReader[] columns;
   private final Loader loader;
-  private final ZoneId zone;
-  private final Row.Builder row;
+  private final Loader.Draft draft;
   private byte[] buffer = new byte[0];
   private int buffered;
   private int fields;
@@ -31,12 +29,17 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
     this.reader = binary ? new BinaryReader() : new LineReader(format);
     this.table = table;
     this.positions = positions;
-    this.types = Arrays.stream(positions)
-        .mapToObj(at -> SqlType.of(table.columns().get(at)))
-        .toArray(SqlType[]::new);
     this.loader = loader;
-    this.zone = zone;
-    this.row = table.row();
+    this.draft = loader.draft();
+    this.columns =
+        Arrays.stream(positions).mapToObj(at -> readerOf(at, zone)).toArray(FieldReader[]::new);
+  }
+
+  private FieldReader readerOf(int position, ZoneId zone) {
+    SqlType type = SqlType.of(table.columns().get(position));
+    return binary
+        ? (bytes, offset, length) -> draft.set(position, type.decode(bytes, offset, length))
+        : new TextField(draft, position, type, zone);
   }
 
   public boolean isBinary() {
@@ -74,17 +77,15 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
   @Override
   public void field(byte[] bytes, int offset, int length) {
     checkRoom();
-    SqlType type = types[fields];
-    row.set(
-        positions[fields],
-        binary ? type.decode(bytes, offset, length) : type.parse(bytes, offset, length, zone));
+    columns[fields].read(bytes, offset, length);
     fields++;
   }
 
   @Override
   public void nullField() {
     checkRoom();
-    row.set(positions[fields++], null);
+    draft.set(positions[fields], null);
+    fields++;
   }
 
   @Override
@@ -92,7 +93,7 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
     if (fields < positions.length) {
       throw Failure.BAD_COPY_DATA.because("the field is missing");
     }
-    loader.add(row.build());
+    loader.addDraft();
     fields = 0;
     rows++;
   }

@@ -2,16 +2,30 @@ package dev.belfry.sql.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.api.Table;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.syntax.StringEscapes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Reads COPY's text and CSV formats, whose records are lines. */
 final class LineReader implements RecordReader {
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final long LOW_BITS = 0x7f * ONES;
+
+  private final int[] fieldEnds = new int[Table.MAX_COLUMNS + Long.BYTES];
   private final boolean csv;
   private final byte delimiter;
   private final byte quote;
   private final byte escape;
+
+  /** The byte that makes a line more than fields between delimiters. */
+  private final byte special;
+
   private final byte[] nullText;
   private boolean skipsHeader;
   private boolean ended;
@@ -26,6 +40,7 @@ final class LineReader implements RecordReader {
     delimiter = format.delimiter();
     quote = format.quote();
     escape = format.escape();
+    special = csv ? quote : (byte) '\\';
     nullText = format.nullText().getBytes(UTF_8);
     skipsHeader = format.header();
   }
@@ -35,6 +50,58 @@ final class LineReader implements RecordReader {
     if (ended) {
       return end;
     }
+    int plainEnd =
+        searched == 0 && !skipsHeader ? readPlainLine(bytes, start, end, sink) : INCOMPLETE;
+    return plainEnd != INCOMPLETE ? plainEnd : readAnyLine(bytes, start, end, last, sink);
+  }
+
+  /**
+   * Reads a whole line that has no quote or escape, looking at eight bytes at a time. Gives up,
+   * having passed on nothing, at any other line and near the end of the bytes.
+   */
+  private int readPlainLine(byte[] bytes, int start, int end, Sink sink) {
+    int fields = 0;
+    for (int word = start; word <= end - Long.BYTES; word += Long.BYTES) {
+      long eight = (long) EIGHT_BYTES.get(bytes, word);
+      long stops = find(eight, (byte) '\n') | find(eight, special);
+      long cuts = find(eight, delimiter) & (Long.lowestOneBit(stops) - 1);
+      if (fields + Long.BYTES >= fieldEnds.length) {
+        return INCOMPLETE;
+      }
+      for (; cuts != 0; cuts &= cuts - 1) {
+        fieldEnds[fields++] = word + Long.numberOfTrailingZeros(cuts) / Byte.SIZE;
+      }
+      if (stops != 0) {
+        int stop = word + Long.numberOfTrailingZeros(stops) / Byte.SIZE;
+        if (bytes[stop] != '\n') {
+          return INCOMPLETE;
+        }
+        fieldEnds[fields++] = stop > start && bytes[stop - 1] == '\r' ? stop - 1 : stop;
+        passFields(bytes, start, fields, sink);
+        return stop + 1;
+      }
+    }
+    return INCOMPLETE;
+  }
+
+  /** Sets the top bit of each of eight bytes that is the wanted one, and no other bit. */
+  private static long find(long eight, byte wanted) {
+    long differences = eight ^ (wanted * ONES);
+    return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+  }
+
+  private void passFields(byte[] bytes, int lineStart, int fields, Sink sink) {
+    for (int field = 0, start = lineStart; field < fields; start = fieldEnds[field++] + 1) {
+      if (isNull(bytes, start, fieldEnds[field])) {
+        sink.nullField();
+      } else {
+        sink.field(bytes, start, fieldEnds[field] - start);
+      }
+    }
+    sink.endRecord();
+  }
+
+  private int readAnyLine(byte[] bytes, int start, int end, boolean last, Sink sink) {
     int newline = findNewline(bytes, start, end, last);
     if (newline == INCOMPLETE) {
       return INCOMPLETE;
