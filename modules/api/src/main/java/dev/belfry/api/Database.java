@@ -26,13 +26,13 @@ public interface Database extends Transactional {
 
   /**
    * Creates a channel unless it exists. Fails with {@link SqlState#INVALID_DEFINITION} if it exists
-   * with another table or retention.
+   * for another table, or only one of the two retains nothing. Its retention stays as it is.
    */
   void createIfAbsent(Channel channel);
 
   /**
    * The retained channels and feeds, by name. It costs a few memory reads, and the instance stays
-   * the same until one is created or dropped, so it may be polled often.
+   * the same until one is created, altered or dropped, so it may be polled often.
    */
   List<Channel> channels();
 

@@ -83,6 +83,12 @@ public interface WriteTransaction extends ReadTransaction {
   void create(Channel channel);
 
   /**
+   * Gives the channel of this name the retention of {@code channel}, and keeps its positions. A
+   * change to or from {@link Retention#none} fails with {@link SqlState#WRONG_STATE}.
+   */
+  void alter(Channel channel);
+
+  /**
    * Removes a channel with its notifications and named subscriptions. Whoever listens to it from a
    * position, or has it as a {@link Feed}, is ended with {@link SqlState#UNKNOWN_OBJECT}.
    */

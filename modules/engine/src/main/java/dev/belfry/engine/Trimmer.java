@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.api.Retention;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.commit.Changes;
 import dev.belfry.engine.commit.Changes.TreeChanges;
 import dev.belfry.engine.commit.Storage;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +50,14 @@ final class Trimmer {
   /** So that a lasting fault is logged once. */
   private boolean failing;
 
+  private record Target(long databaseId, ChannelEntry channel) {
+    /** False once it has been dropped, or given a retention that may be longer. */
+    boolean isIn(Catalog catalog) {
+      return catalog.treeIds().contains(channel.id())
+          && channel.equals(catalog.database(databaseId).channels().find(channel.name()));
+    }
+  }
+
   Trimmer(IndexSlot index) {
     this.index = index;
     var unused =
@@ -61,15 +70,19 @@ final class Trimmer {
   }
 
   private void sweep() {
-    List<ChannelEntry> left = index.latest().catalog().databases().stream()
-        .flatMap(database -> database.channels().all().stream())
-        .filter(entry -> entry.channel().isRetained()
-            && !entry.channel().retention().equals(Retention.forever()))
-        .collect(Collectors.toCollection(ArrayList::new));
+    List<Target> left = new ArrayList<>();
+    for (DatabaseEntry database : index.latest().catalog().databases()) {
+      for (ChannelEntry entry : database.channels().all()) {
+        Retention retention = entry.channel().retention();
+        if (retention.age().isPresent() || retention.bytes().isPresent()) {
+          left.add(new Target(database.id(), entry));
+        }
+      }
+    }
     long nowMillis = System.currentTimeMillis();
     Set<Throwable> failures = new HashSet<>();
-    while (!left.isEmpty()) { // in turns, so that one channel's backlog delays no other
-      left.removeIf(channel -> !trimSome(channel, nowMillis, failures));
+    while (!left.isEmpty()) { // In turns, so that one channel's backlog delays no other.
+      left.removeIf(target -> !trimSome(target, nowMillis, failures));
     }
     if (!failures.isEmpty() && !failing) {
       LOG.warn(
@@ -80,20 +93,20 @@ final class Trimmer {
   }
 
   /** Says whether it removed anything. */
-  private boolean trimSome(ChannelEntry channel, long nowMillis, Set<Throwable> failures) {
+  private boolean trimSome(Target target, long nowMillis, Set<Throwable> failures) {
+    ChannelEntry channel = target.channel();
     if (thread.isShutdown() || index.plugin().isEmpty()) {
       return false;
     }
     try (Lease<Storage> lease = index.lease()) {
       List<Change> removals;
       try (Version version = lease.instance().acquire()) {
+        if (!target.isIn(version.catalog())) {
+          return false;
+        }
         removals = version
             .channel(channel)
-            .trim(
-                channel.channel().retention(),
-                nowMillis,
-                nowMillis - INTERVAL_MILLIS,
-                ENTRIES_PER_COMMIT);
+            .trim(channel.channel().retention(), nowMillis, INTERVAL_MILLIS, ENTRIES_PER_COMMIT);
       }
       if (removals.isEmpty()) {
         return false;

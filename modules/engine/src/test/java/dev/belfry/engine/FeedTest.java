@@ -195,6 +195,7 @@ class FeedTest extends ChannelTestBase {
     assertFails(SqlState.DEPENDENT_OBJECTS, () -> db.write(tx -> tx.drop(ACCOUNTS)));
     assertFails(SqlState.WRONG_STATE, () -> send("changes", "forged"));
     assertFails(SqlState.WRONG_STATE, () -> replay("changes", 0));
+    assertFails(SqlState.WRONG_STATE, () -> db.write(tx -> tx.alter(CHANGES)));
     assertFails(
         SqlState.UNKNOWN_TABLE,
         () -> db.createIfAbsent(Channel.feed("other", Fixtures.tableNamed("absent"))));

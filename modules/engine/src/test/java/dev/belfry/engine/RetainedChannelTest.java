@@ -17,8 +17,11 @@ import dev.belfry.api.Report;
 import dev.belfry.api.Retention;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
+import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.slot.Plugins;
+import dev.belfry.spi.index.IndexPlugin;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +31,10 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,7 +111,8 @@ class RetainedChannelTest extends ChannelTestBase {
     assertFails(SqlState.DUPLICATE_OBJECT, () -> db.write(tx -> tx.create(ORDERS)));
     assertFails(SqlState.UNKNOWN_OBJECT, () -> db.write(tx -> tx.drop(Channel.of("plain"))));
     assertFails(
-        SqlState.INVALID_DEFINITION, () -> db.createIfAbsent(ORDERS.retain(Retention.ofBytes(1))));
+        SqlState.INVALID_DEFINITION,
+        () -> db.createIfAbsent(Channel.feed("orders", Fixtures.ACCOUNTS)));
     assertFails(SqlState.INVALID_PARAMETER, () -> ORDERS.retain(Retention.none()));
     assertFails(SqlState.INVALID_PARAMETER, () -> Channel.of("x".repeat(64)));
     assertFails(
@@ -259,6 +265,59 @@ class RetainedChannelTest extends ChannelTestBase {
     assertThat(described("brief", "bytes")).isZero();
     send("brief", "d");
     assertThat(described("brief", "last_position")).isEqualTo(4);
+  }
+
+  @Test
+  void aNewRetentionKeepsPositionsListenersAndSubscriptions() {
+    send("orders", "a", "b");
+    db.write(tx -> tx.setPosition(BILLING, 2));
+    Listener listener = db.resume(BILLING);
+    db.write(tx -> tx.alter(ORDERS.retain(Retention.parse("1ms"))));
+    db.createIfAbsent(ORDERS);
+    awaitOrFail("the trimming", () -> described("orders", "notifications") == 0);
+    db.write(tx -> {
+      tx.alter(ORDERS);
+      tx.publish("orders", "c");
+    });
+    assertThat(heard(listener)).containsExactly("3 c");
+    crashAndRestart();
+    assertThat(db.channels()).containsExactly(ORDERS);
+    assertThat(heard(db.resume(BILLING))).containsExactly("3 c");
+  }
+
+  @Test
+  void aReplayWaitsOutTheIndexPluginsAbsence() {
+    Plugins plugins = EngineProvider.discoverPlugins();
+    IndexPlugin nbtree = plugins.find(IndexPlugin.class, "nbtree").orElseThrow();
+    send("orders", "a");
+    belfry.close();
+    belfry = Engine.open(disk.root(), Settings.defaults(), plugins);
+    Listener listener = belfry.database("belfry").listenFrom("orders", 0);
+    plugins.remove(nbtree);
+    assertThat(heard(listener)).isEmpty();
+    AtomicBoolean ready = new AtomicBoolean();
+    listener.onReady(() -> ready.set(true));
+    assertThat(ready).isFalse();
+    plugins.add(nbtree);
+    assertThat(ready).isTrue();
+    assertThat(heard(listener)).containsExactly("1 a");
+  }
+
+  @Test
+  void neitherAReplayNorTheQueueStarvesTheOther() {
+    db.createIfAbsent(Channel.of("other"));
+    Session session = db.openSession();
+    session.write(tx -> {
+      tx.listenFrom("orders", 0);
+      tx.listenFrom("other", 0);
+      tx.listen("plain");
+    });
+    String[] pages = IntStream.range(0, 200).mapToObj("%8000d"::formatted).toArray(String[]::new);
+    List.of("orders", "other", "plain").forEach(channel -> send(channel, pages));
+    assertThat(
+            Stream.generate(() -> session.listener().drain(1).get(0).channel()).limit(50))
+        .contains("orders", "other", "plain");
+    assertThat(drain(session.listener())).hasSize(550);
   }
 
   @Test

@@ -19,6 +19,7 @@ class ChannelCommandsTest extends ShellFixture {
     run("channel:seek orders billing 1");
     assertThat(run("channel:subscriptions --format csv")).contains("orders,billing,1,2,0");
     assertThat(run("channel:list --format csv")).contains("orders,,\"1h\",1,3,3,");
+    assertThat(run("channel:retain orders 3GB; channel:list")).contains("3GB").doesNotContain("1h");
     run("channel:forget orders billing; channel:drop orders");
     assertThat(refusal("notify:poll")).contains("dropped");
   }

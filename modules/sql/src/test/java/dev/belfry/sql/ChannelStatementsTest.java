@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 class ChannelStatementsTest extends SqlTestBase {
   @Test
   void replaysAndResumesFromASubscription() {
-    run("CREATE CHANNEL orders RETAIN '2 days'; CREATE CHANNEL IF NOT EXISTS orders");
+    run("CREATE CHANNEL orders RETAIN '1GB'; CREATE CHANNEL IF NOT EXISTS orders");
+    run("ALTER CHANNEL orders RETAIN '2 days'");
     run("SELECT pg_notify('orders', 'n' || i) FROM generate_series(1, 3) i");
     run("LISTEN orders FROM 1");
     assertThat(heard()).containsExactly("2 n2", "3 n3");
@@ -67,6 +68,7 @@ class ChannelStatementsTest extends SqlTestBase {
     assertFails("42601", "LISTEN c FROM");
     assertFails("42704", "LISTEN d FROM 0");
     assertFails("42704", "DROP CHANNEL d");
+    assertFails("42704", "ALTER CHANNEL d RETAIN '1h'");
     assertFails("42710", "CREATE CHANNEL c");
     assertFails("42P01", "CREATE CHANNEL d FOR TABLE absent");
   }

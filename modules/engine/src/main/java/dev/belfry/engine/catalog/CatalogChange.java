@@ -11,7 +11,7 @@ public sealed interface CatalogChange {
 
   record DropTable(long databaseId, String name) implements CatalogChange {}
 
-  /** Adds a channel, or replaces the one of that name by a new one. */
+  /** Adds a channel, or replaces the one of that name. With the same id it keeps its trees. */
   record PutChannel(long databaseId, ChannelEntry channel) implements CatalogChange {}
 
   record DropChannel(long databaseId, String name) implements CatalogChange {}

@@ -30,7 +30,7 @@ final class Commit {
     this.notifications = notifications;
   }
 
-  /** Whether it creates or drops a channel. */
+  /** Whether it creates, alters or drops a channel. */
   boolean definesChannels() {
     List<CatalogChange> catalog = changes.catalog();
     return !catalog.isEmpty()

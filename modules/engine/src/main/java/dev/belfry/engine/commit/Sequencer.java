@@ -43,7 +43,8 @@ final class Sequencer {
       for (CatalogChange change : commit.changes.catalog()) {
         if (change instanceof DropChannel drop) {
           retire(drop.databaseId(), drop.name(), more);
-        } else if (change instanceof PutChannel put) {
+        } else if (change instanceof PutChannel put
+            && !current.catalog().treeIds().contains(put.channel().id())) {
           start(put.channel(), retire(put.databaseId(), put.channel().name(), more), more);
         }
       }

@@ -80,16 +80,18 @@ public final class ChannelTree {
 
   /**
    * Up to {@code max} changes that remove the oldest of what a retention does not ask for. Nothing
-   * that was committed after {@code spareAfterMillis} goes.
+   * younger than {@code graceMillis} goes.
    */
-  public List<Change> trim(Retention retention, long nowMillis, long spareAfterMillis, int max) {
+  public List<Change> trim(Retention retention, long nowMillis, long graceMillis, int max) {
     Chunk tail = tail();
-    long newest = Math.min(
-        spareAfterMillis, nowMillis - retention.age().map(Duration::toMillis).orElse(0L));
+    long minAge = Math.max(graceMillis, retention.age().map(Duration::toMillis).orElse(0L));
+    // A clock that is set back must not suspend a limit on size.
+    long future = retention.bytes().isPresent() ? System.currentTimeMillis() : Long.MAX_VALUE;
     long keptFromBytes = tail.endBytes() - retention.bytes().orElse(0);
     List<Change> changes = new ArrayList<>();
     walk(0, (chunk, leaf, entry) -> {
-      if (chunk.millis() > newest || chunk.endBytes() > keptFromBytes) {
+      if ((nowMillis - chunk.millis() < minAge && chunk.millis() <= future)
+          || chunk.endBytes() > keptFromBytes) {
         return false;
       }
       if (chunk.last() < tail.last()) {

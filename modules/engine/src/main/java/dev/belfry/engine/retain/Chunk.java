@@ -20,7 +20,7 @@ import java.util.function.Consumer;
  * </pre>
  *
  * @param last the position of its last notification; in an empty one, the last that was given out
- * @param millis when it was committed, and never before its predecessor
+ * @param millis when it was committed, by the system clock
  * @param endBytes the size of all that its channel has ever had, up to and with it
  * @param bytes its own size; 0 if it is empty
  */
@@ -66,8 +66,7 @@ record Chunk(long last, int count, long millis, long endBytes, int bytes) {
   /** The chunk after this one, of {@code length} bytes with its header. */
   Chunk next(int notifications, int length, long nowMillis) {
     int size = length + OVERHEAD_BYTES;
-    return new Chunk(
-        last + notifications, notifications, Math.max(millis, nowMillis), endBytes + size, size);
+    return new Chunk(last + notifications, notifications, nowMillis, endBytes + size, size);
   }
 
   /** Writes the header into a value that holds the notifications, and makes the entry. */

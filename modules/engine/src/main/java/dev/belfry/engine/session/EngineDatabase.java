@@ -75,7 +75,11 @@ final class EngineDatabase implements Database {
     write(tx -> {
       if (!created(() -> tx.create(channel))) {
         Channel existing = tx.findChannel(channel.name()).orElse(channel);
-        checkServes(existing, channel, existing.equals(channel));
+        checkServes(
+            existing,
+            channel,
+            existing.table().equals(channel.table())
+                && existing.isRetained() == channel.isRetained());
       }
     });
   }

@@ -42,6 +42,8 @@ final class EngineFeed implements Feed {
   /** Takes over a transaction that has read nothing, and ends it after a failure. */
   static Feed open(String channel, EngineSession listening, Reading reading) {
     try {
+      listening.setLabel("feed " + channel);
+      reading.session.setLabel("snapshot of feed " + channel);
       listening.notifications.takeImages();
       StagedNotify staged = listening.notifications.stage();
       staged.listen(channel);

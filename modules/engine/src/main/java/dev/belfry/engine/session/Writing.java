@@ -128,6 +128,11 @@ final class Writing extends Reading implements WriteTransaction {
   }
 
   @Override
+  public void alter(Channel channel) {
+    define(definer -> definer.alter(channel));
+  }
+
+  @Override
   public void drop(Channel channel) {
     define(definer -> definer.drop(channel));
   }

@@ -88,6 +88,20 @@ public final class Definer {
         .withChannel(channel.name(), ChannelEntry.create(channel, workspace.objectIds())));
   }
 
+  public void alter(Channel wanted) {
+    workspace.locker.lockChannel(wanted.name());
+    ChannelEntry entry = workspace.channels().get(wanted.name());
+    if (entry.channel().isRetained() != wanted.isRetained()) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE,
+          "the retention of channel \"%s\" cannot change to or from none. Drop it and create it again."
+              .formatted(wanted.name()));
+    }
+    ChannelEntry altered = new ChannelEntry(
+        entry.id(), entry.subscriptionsTreeId(), entry.channel().retain(wanted.retention()));
+    workspace.stage(workspace.pending().withChannel(wanted.name(), altered));
+  }
+
   public void drop(Channel channel) {
     String name = channel.name();
     workspace.locker.lockChannel(name);

@@ -50,7 +50,7 @@ final class Locker {
     return locked;
   }
 
-  /** Taken exclusively by whoever creates or drops a channel, and by nobody else. */
+  /** Taken exclusively by whoever defines a channel, and by nobody else. */
   void lockChannel(String name) {
     // The zero keeps it apart from tables, and the letter from a database's stored positions.
     LockKey key = LockKey.ofName(caller.databaseId(), "\0C" + name);

@@ -48,6 +48,25 @@ final class ChannelCommands {
     }
   }
 
+  @Command(description = "Change how much a channel keeps.")
+  static final class Retain extends ShellCommand {
+    @Parameters(index = "0", paramLabel = "CHANNEL", description = "Case matters.")
+    String name = "";
+
+    @Parameters(index = "1", paramLabel = "LIMIT", description = "Such as 7d, 512MB or forever.")
+    String limit = "";
+
+    @Override
+    public void run(Call call) throws IOException {
+      Retention retention = Retention.parse(limit);
+      call.workbench().current().write(transaction -> {
+        transaction.alter(transaction.findChannel(name).orElse(Channel.of(name)).retain(retention));
+        return name;
+      });
+      call.say("Channel %s has retention %s.".formatted(name, retention));
+    }
+  }
+
   @Command(description = "Remove a channel, with its notifications and subscriptions.")
   static final class Drop extends ShellCommand {
     @Parameters(paramLabel = "CHANNEL", description = "Case matters.")

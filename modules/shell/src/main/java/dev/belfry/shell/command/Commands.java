@@ -53,6 +53,7 @@ public final class Commands {
     ALL.put("notify:status", NotifyCommands.Status::new);
     ALL.put("channel:list", ChannelCommands.ListChannels::new);
     ALL.put("channel:create", ChannelCommands.Create::new);
+    ALL.put("channel:retain", ChannelCommands.Retain::new);
     ALL.put("channel:drop", ChannelCommands.Drop::new);
     ALL.put("channel:subscriptions", ChannelCommands.Subscriptions::new);
     ALL.put("channel:acknowledge", ChannelCommands.Acknowledge::new);

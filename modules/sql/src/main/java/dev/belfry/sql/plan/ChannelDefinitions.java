@@ -9,7 +9,7 @@ import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.syntax.Statement;
 import java.util.Optional;
 
-/** Runs the statements that create and drop channels. Each returns its command tag. */
+/** Runs the statements that define channels. Each returns its command tag. */
 record ChannelDefinitions(WriteTransaction transaction) {
   String create(Statement.CreateChannel create) {
     String table = create.table();
@@ -22,6 +22,14 @@ record ChannelDefinitions(WriteTransaction transaction) {
         SqlState.DUPLICATE_OBJECT,
         () -> transaction.create(retention == null ? channel : channel.retain(retention)));
     return "CREATE CHANNEL";
+  }
+
+  String alter(Statement.AlterChannel alter) {
+    transaction.alter(transaction
+        .findChannel(alter.name())
+        .orElse(Channel.of(alter.name()))
+        .retain(alter.retention()));
+    return "ALTER CHANNEL";
   }
 
   String drop(Statement.DropChannels drop) {

@@ -57,6 +57,8 @@ public final class Definitions {
       return drop.isTable() ? "DROP TABLE" : "DROP INDEX";
     } else if (statement instanceof Statement.CreateChannel create) {
       return new ChannelDefinitions(transaction).create(create);
+    } else if (statement instanceof Statement.AlterChannel alter) {
+      return new ChannelDefinitions(transaction).alter(alter);
     } else if (statement instanceof Statement.DropChannels drop) {
       return new ChannelDefinitions(transaction).drop(drop);
     } else if (statement instanceof Statement.DropSubscription drop) {

@@ -42,6 +42,12 @@ record ChannelParser(Tokens in) {
         name, ifAbsent, table, in.accept("retain") ? literal(Retention::parse) : null);
   }
 
+  Statement alter() {
+    String name = in.name();
+    in.expect("retain");
+    return new Statement.AlterChannel(name, literal(Retention::parse));
+  }
+
   Statement drop() {
     return new Statement.DropChannels(in.accept("if", "exists"), in.commaList(in::name));
   }

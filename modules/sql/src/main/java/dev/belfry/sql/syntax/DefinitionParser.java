@@ -62,6 +62,9 @@ final class DefinitionParser {
   }
 
   Statement alter() {
+    if (in.accept("channel")) {
+      return new ChannelParser(in).alter();
+    }
     if (!in.accept("table")) {
       return user("ALTER", false);
     }

@@ -125,6 +125,8 @@ public sealed interface Statement {
       @Nullable String table,
       @Nullable Retention retention) implements Definition {}
 
+  record AlterChannel(String name, Retention retention) implements Definition {}
+
   record DropChannels(boolean ifExists, List<String> names) implements Definition {}
 
   record DropSubscription(boolean ifExists, Bookmark subscription) implements Definition {}
