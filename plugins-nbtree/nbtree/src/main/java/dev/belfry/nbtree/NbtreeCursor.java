@@ -19,6 +19,9 @@ final class NbtreeCursor implements LeafCursor {
   private final PageReader pages;
   private final TreeState state;
 
+  /** Whether a long scan recycles its frame even while the cache has room. */
+  private final boolean onePass;
+
   private @Nullable LeafFinder finder;
   private @Nullable Image image;
   private byte[] page = Run.NO_KEY;
@@ -27,9 +30,10 @@ final class NbtreeCursor implements LeafCursor {
   private int reads;
   private boolean recycle;
 
-  NbtreeCursor(PageReader pages, TreeState state) {
+  NbtreeCursor(PageReader pages, TreeState state, boolean onePass) {
     this.pages = pages;
     this.state = state;
+    this.onePass = onePass;
   }
 
   @Override
@@ -213,7 +217,9 @@ final class NbtreeCursor implements LeafCursor {
       image = null;
       page = Run.NO_KEY;
       held.unpin();
-      if (recycle) {
+      if (recycle && onePass) {
+        pages.cache().evict(held);
+      } else if (recycle) {
         pages.cache().evictIfFull(held);
       }
     }

@@ -51,7 +51,12 @@ final class NbtreeTree implements Tree {
 
   @Override
   public LeafCursor cursor() {
-    return new NbtreeCursor(pages, state);
+    return new NbtreeCursor(pages, state, false);
+  }
+
+  @Override
+  public LeafCursor onePassCursor() {
+    return new NbtreeCursor(pages, state, true);
   }
 
   @Override

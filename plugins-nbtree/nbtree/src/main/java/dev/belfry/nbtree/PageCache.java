@@ -192,7 +192,8 @@ final class PageCache {
     return victim != null;
   }
 
-  private void evict(Image image) {
+  /** Frees an image's frame, unless it is pinned or cannot be written. */
+  void evict(Image image) {
     synchronized (image) {
       Frame frame = image.frame();
       if (frame == null || !image.tryClaim()) {

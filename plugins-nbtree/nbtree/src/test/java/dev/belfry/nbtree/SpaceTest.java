@@ -166,6 +166,24 @@ class SpaceTest {
     }
   }
 
+  @Test
+  void aOnePassCursorDoesNotFillTheCache() {
+    try (Numbers numbers = Numbers.create("64MB").load(ROWS)) {
+      numbers.read(tree -> {
+        long entries = 0;
+        try (LeafCursor leaf = tree.onePassCursor()) {
+          leaf.seek(new byte[0], 0);
+          for (; leaf.nextLeafId() != LeafCursor.NO_LEAF; leaf.moveTo(leaf.nextLeafId())) {
+            entries += leaf.count();
+          }
+          assertThat(entries + leaf.count()).isEqualTo(ROWS);
+        }
+        assertThat(numbers.statistic("cache_bytes"))
+            .isLessThan(tree.statistics().get("bytes") / 2);
+      });
+    }
+  }
+
   /** Each value grows by a byte at first, which is the worst case for pages that are full. */
   private void updateAtRandom(Numbers numbers, int updates) {
     for (int i = 0; i < updates; i++) {

@@ -46,7 +46,8 @@ public final class Turn {
 
   private static double measure(String workload, Stores stores) throws Exception {
     return switch (workload) {
-      case "bulk-load" -> score(jmh("LoadBenchmark.load").mode(Mode.SingleShotTime));
+      case "bulk-load" ->
+        score(jmh("LoadBenchmark.load").mode(Mode.SingleShotTime).warmupIterations(2));
       case "get" -> StoreBenchmark.KEYS * score(jmh("StoreBenchmark.get"));
       case "sorted-list" -> StoreBenchmark.KEYS * score(jmh("StoreBenchmark.sortedList"));
       case "scan-1" -> ROWS * score(jmh("StoreBenchmark.scan"));

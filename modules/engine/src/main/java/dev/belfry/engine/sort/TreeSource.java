@@ -1,6 +1,7 @@
 package dev.belfry.engine.sort;
 
 import dev.belfry.spi.index.LeafCursor;
+import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Tree;
 
 /** All of a tree's entries, each at the start of its array. */
@@ -9,7 +10,8 @@ public final class TreeSource extends EntrySource {
   private int entry = -1;
 
   public TreeSource(Tree tree) {
-    leaf = tree.cursor();
+    leaf = tree.onePassCursor();
+    bytes = new byte[Store.MAX_KEY_BYTES];
   }
 
   @Override

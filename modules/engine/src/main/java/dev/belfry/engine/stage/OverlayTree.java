@@ -31,6 +31,11 @@ public final class OverlayTree implements Tree {
     return new OverlayCursor(base.cursor(), staged);
   }
 
+  @Override
+  public LeafCursor onePassCursor() {
+    return new OverlayCursor(base.onePassCursor(), staged);
+  }
+
   /** Unlike a store's, this costs a look-up per staged change. */
   @Override
   public long size() {

@@ -40,17 +40,16 @@ final class RowEncoder {
     return fill(table, row, newRowId(table));
   }
 
-  /** The same for a row in the table's own columns, which it leaves with none set. */
-  EntryBuffer fill(TableEntry table, PlainRow row) {
+  /** Makes the entry of a new row in the table's own columns, and leaves none of them set. */
+  void fill(TableEntry table, PlainRow row, EntryBuffer out) {
     List<Column<?>> columns = table.table().columns();
     for (int position = 0; position < columns.size(); position++) {
       if (!row.hasValue(position)) {
         complete(table, row, position);
       }
     }
-    table.layout().fill(row, newRowId(table), buffer);
+    table.layout().fill(row, newRowId(table), out);
     row.clear();
-    return buffer;
   }
 
   private void complete(TableEntry table, PlainRow row, int position) {

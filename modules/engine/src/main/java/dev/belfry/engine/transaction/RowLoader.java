@@ -9,6 +9,7 @@ import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.spi.index.Store;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ final class RowLoader implements Loader {
   private final RowEncoder encoder;
   private final TableEntry table;
   private final RowDraft draft;
+  private final EntryBuffer drafted = new EntryBuffer(Store.MAX_KEY_BYTES);
   private final long maxHeldRows;
   private final List<StoredRow> held = new ArrayList<>();
   private long heldBytes;
@@ -64,7 +66,8 @@ final class RowLoader implements Loader {
 
   @Override
   public void addDraft() {
-    add(encoder.fill(table, draft.row));
+    encoder.fill(table, draft.row, drafted);
+    add(drafted);
   }
 
   private void add(EntryBuffer entry) {

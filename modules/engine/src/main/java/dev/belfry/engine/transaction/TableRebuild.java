@@ -66,6 +66,7 @@ final class TableRebuild implements AutoCloseable {
   void addOldRows() {
     ScanControl statement = workspace.caller.statement();
     RowEncoder encoder = new RowEncoder(workspace);
+    EntryBuffer entry = new EntryBuffer(Store.MAX_KEY_BYTES);
     PlainRow row = new PlainRow(after.table());
     try (View view = workspace.newest();
         EntrySource rows = new TreeSource(view.tree(before.treeId()))) {
@@ -74,7 +75,8 @@ final class TableRebuild implements AutoCloseable {
           statement.check();
         }
         row.read(before.layout(), rows.bytes(), rows.keyLength());
-        add(encoder.fill(after, row));
+        encoder.fill(after, row, entry);
+        add(entry);
       }
     }
   }

@@ -11,6 +11,7 @@ import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.index.LeafCursor;
+import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Tree;
 
 /** Fills a new tree from sorted entries: bottom-up, or through the log if they are few. */
@@ -44,8 +45,8 @@ final class TreeFiller {
   /** Gives a sorter the index entry of each row. */
   void collectEntries(Tree rows, IndexLayout layout, Sorter sorter) {
     ScanControl statement = workspace.caller.statement();
-    EntryBuffer entry = new EntryBuffer();
-    try (LeafCursor leaf = rows.cursor()) {
+    EntryBuffer entry = new EntryBuffer(Store.MAX_KEY_BYTES);
+    try (LeafCursor leaf = rows.onePassCursor()) {
       for (leaf.seek(entry.bytes(), 0); ; leaf.moveTo(leaf.nextLeafId())) {
         statement.check();
         for (int row = 0; row < leaf.count(); row++) {

@@ -11,6 +11,9 @@ public final class Inbox {
   /** Enough for COPY to parse one stretch while the next arrives. */
   private static final int FULL_BYTES = 1 << 20;
 
+  /** Reading resumes only here, so that the reader is woken for a stretch and not for a frame. */
+  private static final int ROOMY_BYTES = FULL_BYTES / 2;
+
   /** About what a frame costs besides its body. */
   private static final int OVERHEAD_BYTES = 64;
 
@@ -18,7 +21,7 @@ public final class Inbox {
   private final AtomicLong bytes = new AtomicLong();
   private final Runnable onRoom;
 
-  /** {@code onRoom} runs on the taking thread whenever the inbox stops being full. */
+  /** {@code onRoom} runs on the taking thread whenever the inbox gets back under half full. */
   public Inbox(Runnable onRoom) {
     this.onRoom = onRoom;
   }
@@ -40,7 +43,7 @@ public final class Inbox {
   void removeFirst() {
     long cost = cost(frames.remove());
     long left = bytes.addAndGet(-cost);
-    if (left < FULL_BYTES && left + cost >= FULL_BYTES) {
+    if (left < ROOMY_BYTES && left + cost >= ROOMY_BYTES) {
       onRoom.run();
     }
   }

@@ -9,13 +9,21 @@ public final class EntryBuffer {
   /** For the column on its way into the buffer. */
   final Slice slice = new Slice();
 
-  byte[] bytes = new byte[FIRST_CAPACITY];
+  byte[] bytes;
   int length;
   private int keyLength;
   private byte[] sourceKey = Slice.NO_BYTES;
 
   /** An empty buffer. */
-  public EntryBuffer() {}
+  public EntryBuffer() {
+    bytes = new byte[FIRST_CAPACITY];
+  }
+
+  /** An empty buffer for many entries, which need not grow for those of up to this size. */
+  public EntryBuffer(int capacity) {
+    bytes = new byte[capacity];
+    sourceKey = new byte[capacity];
+  }
 
   /** The array, in which the key starts at 0. It is replaced when the buffer grows. */
   public byte[] bytes() {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * time.
  */
 public final class PlainRow {
+  private static final int FIRST_CAPACITY = 64;
   private static final byte UNSET = 0;
   private static final byte NULL = 1;
   private static final byte VALUE = 2;
@@ -34,6 +35,7 @@ public final class PlainRow {
     for (int position = 0; position < types.length; position++) {
       holdsWords[position] = Words.holds(types[position]);
       values[position] = new Slice();
+      values[position].allocate(holdsWords[position] ? 0 : FIRST_CAPACITY);
     }
   }
 

@@ -17,6 +17,11 @@ public interface Tree {
   /** A new cursor, on no leaf yet. */
   LeafCursor cursor();
 
+  /** A cursor for a build's one pass over the tree, whose leaves are not worth caching for it. */
+  default LeafCursor onePassCursor() {
+    return cursor();
+  }
+
   /** The exact number of entries, at once. */
   long size();
 

@@ -30,6 +30,9 @@ final class LineReader implements RecordReader {
   private boolean skipsHeader;
   private boolean ended;
 
+  /** Whether the next line is the header, or has been searched in part. */
+  private boolean needsCare;
+
   /** How far the search for the line's end has come, so that a long line is searched once. */
   private int searched;
 
@@ -43,6 +46,7 @@ final class LineReader implements RecordReader {
     special = csv ? quote : (byte) '\\';
     nullText = format.nullText().getBytes(UTF_8);
     skipsHeader = format.header();
+    needsCare = skipsHeader;
   }
 
   @Override
@@ -50,16 +54,23 @@ final class LineReader implements RecordReader {
     if (ended) {
       return end;
     }
-    int plainEnd =
-        searched == 0 && !skipsHeader ? readPlainLine(bytes, start, end, sink) : INCOMPLETE;
-    return plainEnd != INCOMPLETE ? plainEnd : readAnyLine(bytes, start, end, last, sink);
+    int fields = needsCare ? INCOMPLETE : splitPlainLine(bytes, start, end);
+    if (fields == INCOMPLETE) {
+      int next = readAnyLine(bytes, start, end, last, sink);
+      needsCare = next == INCOMPLETE;
+      return next;
+    }
+    passFields(bytes, start, fields, sink);
+    int lineEnd = fieldEnds[fields - 1];
+    return lineEnd + (bytes[lineEnd] == '\r' ? 2 : 1);
   }
 
   /**
-   * Reads a whole line that has no quote or escape, looking at eight bytes at a time. Gives up,
-   * having passed on nothing, at any other line and near the end of the bytes.
+   * Finds the ends of the fields in a whole line that has no quote or escape, looking at eight
+   * bytes at a time, and returns their number. Gives up at any other line, and near the end of the
+   * bytes.
    */
-  private int readPlainLine(byte[] bytes, int start, int end, Sink sink) {
+  private int splitPlainLine(byte[] bytes, int start, int end) {
     int fields = 0;
     for (int word = start; word <= end - Long.BYTES; word += Long.BYTES) {
       long eight = (long) EIGHT_BYTES.get(bytes, word);
@@ -77,8 +88,7 @@ final class LineReader implements RecordReader {
           return INCOMPLETE;
         }
         fieldEnds[fields++] = stop > start && bytes[stop - 1] == '\r' ? stop - 1 : stop;
-        passFields(bytes, start, fields, sink);
-        return stop + 1;
+        return fields;
       }
     }
     return INCOMPLETE;

@@ -3,8 +3,6 @@ package dev.belfry.sql.copy;
 import dev.belfry.api.Loader;
 import dev.belfry.sql.type.SqlType;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
@@ -23,6 +21,10 @@ final class TextField implements FieldReader {
   private static final int TIME_LENGTH = "2024-02-29 13:45:00".length();
   private static final int MAX_OFFSET_HOURS = 15;
   private static final int MICROS_PER_SECOND = 1_000_000;
+
+  /** From March of the year 0. */
+  private static final int DAYS_BEFORE_1970 = 719_468;
+
   private static final long NO_DAY = Long.MIN_VALUE;
 
   private final Loader.Draft draft;
@@ -167,9 +169,20 @@ final class TextField implements FieldReader {
         && year > 0
         && month >= 1
         && month <= 12
-        && day >= 1
-        && day <= Month.of(month).length(Year.isLeap(year));
-    return valid ? LocalDate.of(year, month, day).toEpochDay() : NO_DAY;
+        && day >= 1;
+    int epochDay = firstDayOf(year, month) + day - 1;
+    return valid && epochDay < firstDayOf(year, month + 1) ? epochDay : NO_DAY;
+  }
+
+  /**
+   * Counts years from March, so that a leap day comes last and needs no branch. With branches, data
+   * in order of time would have the compiled code thrown away at each new month.
+   */
+  private static int firstDayOf(int year, int month) {
+    int monthsFromMarch = 12 * year + month - 3;
+    int years = monthsFromMarch / 12;
+    int daysInYear = (153 * (monthsFromMarch % 12) + 2) / 5;
+    return 365 * years + years / 4 - years / 100 + years / 400 + daysInYear - DAYS_BEFORE_1970;
   }
 
   /** Reads a space or a T, and a time; negative if that is not there. */
