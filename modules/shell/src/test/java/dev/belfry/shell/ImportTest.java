@@ -247,6 +247,24 @@ class ImportTest extends ShellFixture {
     assertThat(rows("u")).hasSize(300).isEqualTo(rows("t"));
   }
 
+  @Test
+  void serialDatesArePointedOutAndReadOnRequest() throws IOException {
+    write(
+        "t.csv",
+        "Order Date,created_at,zip,updates,due\n45296,45296.75,45296,45296,7\n45351,45351,45351,45351,45351\n");
+    assertThat(run("table:import u t.csv"))
+        .contains("--type order_date:date", "--type created_at:timestamp")
+        .doesNotContain("--type zip", "--type updates", "--type due");
+    assertThat(run("table:import t t.csv --type order_date:date --type created_at:timestamp"))
+        .contains("spreadsheet serial dates");
+    assertThat(rows("t"))
+        .containsExactly(
+            "[2024-01-05, 2024-01-05T18:00, 45296, 45296, 7]",
+            "[2024-02-29, 2024-02-29T00:00, 45351, 45351, 45351]");
+    assertThat(refusal("table:import t t.csv")).contains("45296");
+    assertThat(refusal("table:import v t.csv --type created_at:date")).contains("45296.75");
+  }
+
   private String types() {
     return belfry
         .database(database)

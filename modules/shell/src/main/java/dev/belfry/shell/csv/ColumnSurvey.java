@@ -40,6 +40,7 @@ final class ColumnSurvey {
   private final List<Reading> readings = new ArrayList<>();
   private long values;
   private boolean sawComma;
+  private boolean mayBeSerialDates;
   private @Nullable Sighting first;
   private @Nullable Sighting spaced;
 
@@ -79,6 +80,25 @@ final class ColumnSurvey {
     }
   }
 
+  /**
+   * Also tries spreadsheet serials. Only the user can ask for that, since they are just numbers.
+   */
+  void allowSerialDates(Type type) {
+    if (type == Type.DATE || type == Type.TIMESTAMP) {
+      readings.add(new Reading(type, Spelling.PLAIN, true));
+    }
+  }
+
+  /** From now on, notes whether every value could be a spreadsheet's date. */
+  void suspectSerialDates() {
+    mayBeSerialDates = true;
+  }
+
+  /** The first value, if all could be spreadsheet dates. */
+  Optional<Sighting> serialDate() {
+    return Optional.ofNullable(mayBeSerialDates ? first : null);
+  }
+
   /** Whether a reading's convention makes a difference to a text. */
   static boolean dependsOnConvention(Reading reading, String text) {
     if (reading.isNumber()) {
@@ -97,6 +117,7 @@ final class ColumnSurvey {
     if (stripped.isEmpty()) {
       return;
     }
+    mayBeSerialDates = mayBeSerialDates && SerialDates.isLikely(stripped);
     if (values++ == 0) {
       first = new Sighting(line, text);
     }

@@ -35,12 +35,23 @@ final class Plan {
       this.unnamed = unnamed;
       this.guessed = known == null;
       this.survey = new ColumnSurvey(known, options);
+      if (guessed && SerialDates.isSuggestedBy(name)) {
+        survey.suspectSerialDates();
+      }
     }
 
     /** What was found out about it, in words. */
     String remark() {
       if (reading.type() == Type.TEXT) {
         return survey.remarkOnText();
+      }
+      if (reading.serial()) {
+        return "spreadsheet serial dates, in the 1900 system";
+      }
+      Optional<Sighting> serial = survey.serialDate();
+      if (reading.isNumber() && serial.isPresent()) {
+        return "if %s is a spreadsheet's date, give --type %s:%s"
+            .formatted(serial.get(), name, reading.type() == Type.NUMERIC ? "timestamp" : "date");
       }
       boolean usual = reading.isNumber() && reading.convention().equals(".") && !survey.sawComma();
       return survey.hasConvention() && !usual ? reading.describe() : "";
@@ -129,14 +140,14 @@ final class Plan {
     if (fields.stream().anyMatch(field -> field.name.equals(target))) {
       throw new ShellFailure("%s has two columns for %s".formatted(file, Values.quote(target)));
     }
-    Type known = column
-        .map(Column::type)
-        .or(() -> options.types().keySet().stream()
-            .filter(typed -> isSame(typed, name))
-            .findAny()
-            .map(options.types()::get))
-        .orElse(null);
-    fields.add(new Field(position, target, unnamed, known, options));
+    Optional<Type> given = options.types().keySet().stream()
+        .filter(typed -> isSame(typed, name))
+        .findAny()
+        .map(options.types()::get);
+    Type known = column.map(Column::type).or(() -> given).orElse(null);
+    Field field = new Field(position, target, unnamed, known, options);
+    given.filter(type -> type == known).ifPresent(field.survey::allowSerialDates);
+    fields.add(field);
   }
 
   private ShellFailure unknownColumn(Table table, String name) {

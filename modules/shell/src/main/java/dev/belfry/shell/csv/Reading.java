@@ -5,14 +5,18 @@ import dev.belfry.shell.text.Spelling;
 import dev.belfry.shell.text.Values;
 import org.jspecify.annotations.Nullable;
 
-/** One way to read a column. */
-record Reading(Type type, Spelling spelling) {
+/** One way to read a column; with {@code serial}, as {@link SerialDates}. */
+record Reading(Type type, Spelling spelling, boolean serial) {
   static final Reading TEXT = new Reading(Type.TEXT, Spelling.PLAIN);
+
+  Reading(Type type, Spelling spelling) {
+    this(type, spelling, false);
+  }
 
   /** Null if the text cannot be read this way. */
   @Nullable
   Object parse(String text) {
-    return Values.parse(type, text, spelling);
+    return serial ? SerialDates.parse(type, text) : Values.parse(type, text, spelling);
   }
 
   boolean isNumber() {
