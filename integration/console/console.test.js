@@ -20,6 +20,7 @@ async function picture(name, settleMillis = 1500) {
   assert.ok(overflow <= 0, `${name} is ${overflow}px too wide`);
   if (process.env.SCREENSHOTS) {
     await page.waitForTimeout(settleMillis);
+    await page.evaluate(() => scrollTo(0, 0));
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
   }
 }
@@ -94,7 +95,7 @@ test('an administrator logs in by keyboard, and arrives at the page asked for', 
 test('the overview charts the load', async () => {
   await open('belfry-overview');
   for (const chart of ['commits', 'notifications', 'latency', 'cache']) await see(`#${chart} .u-series:nth-child(2) .u-value`, /[1-9]/);
-  await see('#tiles', 'billing');
+  await see('#tiles', `session ${slow.processID}`);
   await picture('overview', 30_000);
 });
 
@@ -120,6 +121,9 @@ test('the slow listener heads the queue, and can be disconnected', async () => {
   await see('#holder', /\(billing\).*until its transaction ends/);
   await see('#listeners tbody tr:first-child', 'billing');
   assert.ok(await page.locator('#listeners tbody tr').count() <= 100);
+  await press('Skip Listeners');
+  await page.keyboard.press('Tab');
+  await page.locator('#channels:focus').waitFor();
   await press('Watch orders');
   await see('#heard td', '"region": "eu"');
   await picture('notify', 8000);
@@ -131,8 +135,38 @@ test('the slow listener heads the queue, and can be disconnected', async () => {
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
   await page.locator('#listeners tr', { hasText: 'billing' }).waitFor({ state: 'detached' });
-  await assert.rejects(slow.query('SELECT 1'));
+  await assert.rejects(slow.query('COMMIT'));
   await later.query('COMMIT');
+});
+
+test('a retained channel is created, replayed from a position and dropped', async () => {
+  await open('belfry-notify');
+  await page.getByLabel('New channel').fill('invoices');
+  await page.getByLabel('Retention').fill('7 days');
+  await page.keyboard.press('Enter');
+  await see('#retained tr', /invoices\s*7d/);
+  const client = await server.connect('accounts', "SELECT pg_notify('invoices', 'invoice ' || i) FROM generate_series(1, 450) AS i");
+  await client.query("SELECT belfry_acknowledge('invoices', 'ledger', 1, 100)");
+  await see('#subscriptions tr', /ledger.*100\s*350/);
+  await press('Replay what ledger has not processed of invoices');
+  await see('#heard tbody tr:first-child', 'invoice 300');
+  await see('#heard tbody tr:last-child', 'invoice 101');
+  await picture('retained');
+  await press('Next 200');
+  await see('#heard tbody tr:first-child', 'invoice 450');
+
+  await page.getByLabel('What to watch').selectOption('pattern');
+  await page.getByLabel('Channel to watch').fill('audit.%');
+  await page.keyboard.press('Enter');
+  await see('#tail-state', /^0 notifications/);
+  await client.query(`NOTIFY "audit.login", 'matched'`);
+  await see('#heard tr', /audit.login.*matched/);
+
+  await client.query('CREATE CHANNEL stock_changes FOR TABLE stock');
+  await see('#retained', 'feed of stock');
+  await press('Drop stock_changes');
+  await press('Drop');
+  await page.locator('#retained tr', { hasText: 'stock_changes' }).waitFor({ state: 'detached' });
 });
 
 test('a query shows its rows, its primitive scans and each worker', async () => {
@@ -150,7 +184,7 @@ test('a query shows its rows, its primitive scans and each worker', async () => 
   await see('#problems', '42P01');
   await staysText();
 
-  await page.getByLabel('with workers').fill('2');
+  await page.getByLabel('Scan workers').fill('2');
   await run("SELECT region, count(*), sum(cents) FROM orders WHERE region IN ('r1', 'r3', 'r6') GROUP BY region ORDER BY region");
   await see('#results tr', /r3\s*12500/);
   await see('#scan', /Primitive scans\s*[1-9]/);
@@ -210,7 +244,7 @@ test('promtool accepts the metrics', async () => {
 
 test("logging out from Felix's pages ends the login", async () => {
   await open('bundles');
-  await page.getByRole('link', { name: /log ?out/i }).click();
+  await page.getByText('Log out').click();
   await press('Log out');
   await page.getByLabel('Password').waitFor();
   assert.equal((await open('bundles')).status(), 401);

@@ -35,6 +35,7 @@ public final class Main {
     try {
       status = main.run(new Arguments(words));
     } catch (LaunchFailure e) {
+      main.serving = false;
       main.err.println("belfry: " + e.getMessage());
       status = e.status;
     }
@@ -74,8 +75,8 @@ public final class Main {
     platform.startServers();
     status = platform.shell("serve", request);
     if (status == 0) {
-      platform.startConsole();
       serving = true;
+      platform.startConsole();
       out.printf(
           "Belfry is serving %s as process %d.%n",
           platform.data(), ProcessHandle.current().pid());

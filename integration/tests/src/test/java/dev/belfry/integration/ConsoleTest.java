@@ -5,11 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.integration.Browser.Reply;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +40,7 @@ class ConsoleTest {
       API + "sessions",
       API + "plugins",
       API + "databases",
+      API + "retained?database=belfry",
       API + "indexes?database=belfry",
       "/belfry/assets/console.css",
       "/belfry/assets/uplot/uPlot.iife.min.js",
@@ -135,9 +140,32 @@ class ConsoleTest {
         .isEqualTo(405);
     assertThat(admin.get(API + "plugins").ok()).doesNotContain("stopped");
 
+    admin.get(FELIX + "configMgr/some.pid?post=true&ts=1").ok();
     admin.post(bundle, "action", "stop").ok();
     assertThat(admin.get(API + "plugins").ok()).contains("stopped");
     admin.post(bundle, "action", "start").ok();
+  }
+
+  @Test
+  void felixSavesAConfigurationAndInstallsAnUpload() throws IOException {
+    String form = FELIX + "configMgr/some.pid";
+    assertThat(admin
+            .post(form, "apply", "true", "propertylist", "colour", "colour", "teal")
+            .status())
+        .isLessThan(400);
+    assertThat(admin.get(form + ".json").ok()).contains("teal");
+
+    String part = "--cut\r\nContent-Disposition: form-data; name=";
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    body.writeBytes((part + "\"action\"\r\n\r\ninstall\r\n" + part
+            + "\"bundlefile\"; filename=\"b.jar\"\r\n\r\n")
+        .getBytes(UTF_8));
+    body.writeBytes(bundle("by.felix"));
+    body.writeBytes("\r\n--cut--\r\n".getBytes(UTF_8));
+    admin
+        .with("Content-Type", "multipart/form-data; boundary=cut")
+        .send("POST", FELIX + "bundles", body.toByteArray());
+    awaitOrFail("the bundle", () -> admin.get(FELIX + "bundles.json").ok().contains("by.felix"));
   }
 
   @Test
@@ -224,7 +252,7 @@ class ConsoleTest {
   @Test
   void uploadTakesOnlyBundlesAndOnlyIntoTheDeployFolder() throws Exception {
     Browser uploader = admin.with("Content-Type", "application/java-archive");
-    byte[] bundle = Files.readAllBytes(Launch.BUNDLES.resolve("fastcsv.jar"));
+    byte[] bundle = bundle("uploaded");
     assertThat(uploader.send("POST", API + "upload?file=../x.jar", bundle).status())
         .isEqualTo(400);
     assertThat(uploader.send("POST", API + "upload?file=x.jar", new byte[9]).body())
@@ -250,6 +278,16 @@ class ConsoleTest {
         "serve");
     assertThat(second.status()).isOne();
     assertThat(second.err()).contains("the console cannot listen", "--console-port");
+  }
+
+  private static byte[] bundle(String name) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Bundle-ManifestVersion", "2");
+    manifest.getMainAttributes().putValue("Bundle-SymbolicName", name);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    new JarOutputStream(bytes, manifest).close();
+    return bytes.toByteArray();
   }
 
   private static Browser basic(String user, String secret) {

@@ -55,7 +55,8 @@ public interface Management {
   /**
    * The {@code limit} channels with the most {@code notifications}, the busiest first, with their
    * {@code database}, {@code listeners} and {@code bytes} of queue. Up to 2,048 busy channels are
-   * counted; one that loses its place among them starts again from zero.
+   * counted; one that loses its place among them starts again from zero. A {@code pattern} has a
+   * row of its own, with only its listeners.
    */
   Report busiestChannels(int limit);
 

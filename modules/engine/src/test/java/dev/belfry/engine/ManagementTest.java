@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.api.Belfry;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Health;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Management;
@@ -79,13 +80,15 @@ class ManagementTest extends EngineTestBase {
   @Test
   void trafficIsCountedByChannelAndOutlastsOneOffNames() {
     db.listen("b", "quiet");
+    db.listen(ChannelPattern.of("quiet%"));
     db.write(tx -> List.of("a1", "b1", "b2", "a2", "b3")
         .forEach(text -> tx.publish(text.substring(0, 1), text)));
     assertThat(belfry.management().busiestChannels(9).rows())
         .containsExactly(
-            List.of("belfry", "b", 1, 3L, 60L),
-            List.of("belfry", "a", 0, 2L, 40L),
-            List.of("belfry", "quiet", 1, 0L, 0L));
+            List.of("belfry", "b", 1, 3L, 60L, false),
+            List.of("belfry", "a", 0, 2L, 40L, false),
+            List.of("belfry", "quiet", 1, 0L, 0L, false),
+            List.of("belfry", "quiet%", 1, 0L, 0L, true));
 
     for (int i = 0; i < 2000; i++) {
       int round = i;
@@ -98,7 +101,7 @@ class ManagementTest extends EngineTestBase {
     }
     Report busiest = belfry.management().busiestChannels(100_000);
     assertThat(busiest.get(0, "notifications")).isEqualTo(2003L);
-    assertThat(busiest.rows()).hasSizeLessThanOrEqualTo(2049);
+    assertThat(busiest.rows()).hasSizeLessThanOrEqualTo(2050);
   }
 
   @Test

@@ -38,6 +38,8 @@ public class Guard implements Filter {
           + " style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none';"
           + " base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
+  private static final Set<String> FORM_FETCH = Set.of("post", "create", "ts");
+
   private final Logins logins;
   private final Provenance provenance;
 
@@ -118,8 +120,10 @@ public class Guard implements Filter {
     }
     boolean form = String.valueOf(request.getContentType()).contains("x-www-form-urlencoded");
     checkSize(request, form ? MAX_FORM_BYTES : MAX_UPLOAD_BYTES);
-    // Felix's configuration page takes a GET with this parameter for a POST.
-    if (read && request.getParameter("post") != null) {
+    // Felix's configuration page takes a GET with "post" for a POST, and fetches its forms so.
+    if (read
+        && request.getParameter("post") != null
+        && !FORM_FETCH.containsAll(request.getParameterMap().keySet())) {
       throw new Refusal(405, "A change needs POST.");
     }
     if (!read && path.equals("/logout")) {

@@ -34,6 +34,7 @@ public final class Endpoints implements AutoCloseable {
         entry("databases", call -> call.belfry().databases()),
         entry("indexes", Indexes::list),
         entry("tail", tails::read),
+        entry("retained", RetainedChannels::list),
         entry(
             "plugins",
             call -> Map.of(
@@ -46,6 +47,9 @@ public final class Endpoints implements AutoCloseable {
         entry("disconnect", call -> done(call, call.management().disconnect(call.session()))),
         entry("tail-start", tails::start),
         entry("tail-stop", tails::stop),
+        entry("channel-create", RetainedChannels::create),
+        entry("channel-drop", RetainedChannels::drop),
+        entry("subscription-drop", RetainedChannels::dropSubscription),
         entry("check", Indexes::check),
         entry("query", queries::run),
         entry("query-cancel", queries::cancel),

@@ -15,10 +15,12 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listener that keeps only its newest notifications, so that a slow browser never holds up the
- * queue. It reads in batches on a timer, which costs senders far fewer wake-ups. Thread-safe.
+ * queue. It reads in batches on a timer, which costs senders far fewer wake-ups. A replay holds up
+ * nobody, so it reads only as far as its page allows. Thread-safe.
  */
 final class Tail implements AutoCloseable {
   private static final int KEPT = 200;
@@ -27,7 +29,13 @@ final class Tail implements AutoCloseable {
   private static final long READ_EVERY_MILLIS = 50;
 
   private record Heard(
-      long number, long millis, String channel, int sender, String payload, int bytes) {}
+      long number,
+      long millis,
+      String channel,
+      int sender,
+      String payload,
+      long position,
+      @Nullable String origin) {}
 
   final Login owner;
 
@@ -35,10 +43,12 @@ final class Tail implements AutoCloseable {
   private final Future<?> reading;
   private final Deque<Heard> newest = new ArrayDeque<>();
   private long count;
+  private long allowed;
   private volatile String error = "";
 
-  Tail(Login owner, Session session, ScheduledExecutorService threads) {
+  Tail(Login owner, Session session, boolean replay, ScheduledExecutorService threads) {
     this.owner = owner;
+    this.allowed = replay ? KEPT : Long.MAX_VALUE;
     this.listener = session.listener();
     this.reading = threads.scheduleWithFixedDelay(
         this::catchUp, READ_EVERY_MILLIS, READ_EVERY_MILLIS, TimeUnit.MILLISECONDS);
@@ -47,7 +57,7 @@ final class Tail implements AutoCloseable {
   /** Those that are kept and were heard after the first {@code seen}. */
   synchronized Object after(long seen) {
     Report.Builder report =
-        Report.builder("number", "millis", "channel", "sender", "payload", "bytes");
+        Report.builder("number", "millis", "channel", "sender", "payload", "position", "origin");
     newest.stream()
         .filter(heard -> heard.number() > seen)
         .forEach(heard -> report.row(
@@ -56,8 +66,14 @@ final class Tail implements AutoCloseable {
             heard.channel(),
             heard.sender(),
             heard.payload(),
-            heard.bytes()));
+            heard.position(),
+            heard.origin()));
     return Map.of("heard", report.build(), "count", count, "error", error);
+  }
+
+  /** Lets a replay go on until it has heard this many in all. */
+  synchronized void allow(long total) {
+    allowed = Math.max(allowed, total);
   }
 
   @Override
@@ -71,7 +87,8 @@ final class Tail implements AutoCloseable {
       // It gives way now and then, since other tails share the thread.
       long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
       while (error.isEmpty() && System.nanoTime() - deadline < 0) {
-        List<Notification> batch = listener.drain(BATCH);
+        int room = room();
+        List<Notification> batch = room == 0 ? List.of() : listener.drain(room);
         if (batch.isEmpty()) {
           return;
         }
@@ -82,6 +99,10 @@ final class Tail implements AutoCloseable {
         error = e.getMessage();
       }
     }
+  }
+
+  private synchronized int room() {
+    return (int) Math.min(BATCH, allowed - count);
   }
 
   private synchronized void keep(List<Notification> batch) {
@@ -97,7 +118,8 @@ final class Tail implements AutoCloseable {
           notification.channel(),
           notification.senderId(),
           payload.length > MAX_PAYLOAD_BYTES ? text + "…" : text,
-          payload.length));
+          notification.position(),
+          notification.origin().orElse(null)));
       if (newest.size() > KEPT) {
         newest.remove();
       }

@@ -3,6 +3,7 @@ package dev.belfry.console.api;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Session;
 import dev.belfry.console.http.Refusal;
 import java.util.HashMap;
@@ -36,11 +37,19 @@ final class Tails implements AutoCloseable {
       throw new Refusal(409, MAX_TAILS + " live tails are open, which is the limit. Stop one.");
     }
     String channel = call.text("channel");
+    String mode = call.optional("mode");
     Session session = call.database().openSession();
     try {
       session.setLabel("console: live tail of " + call.login().user());
-      session.write(tx -> tx.listen(channel));
-      open.put(++lastId, new Tail(call.login(), session, threads));
+      session.write(tx -> {
+        switch (mode) {
+          case "pattern" -> tx.listen(ChannelPattern.of(channel));
+          case "replay" -> tx.listenFrom(channel, call.number("position", Long.MAX_VALUE));
+          case "channel", "" -> tx.listen(channel);
+          default -> throw new Refusal(400, "The modes are channel, pattern and replay.");
+        }
+      });
+      open.put(++lastId, new Tail(call.login(), session, mode.equals("replay"), threads));
     } catch (RuntimeException e) {
       session.close();
       throw e;
@@ -56,6 +65,9 @@ final class Tails implements AutoCloseable {
       throw new Refusal(404, "The live tail has ended. Start it again.");
     }
     postpone(id);
+    if (!call.optional("limit").isEmpty()) {
+      tail.allow(call.number("limit", Long.MAX_VALUE));
+    }
     return tail.after(call.number("after", Long.MAX_VALUE));
   }
 

@@ -45,11 +45,18 @@ final class Views {
     Predicate<List<@Nullable Object>> wanted =
         matching(listeners, filter, "label", "channels", "state", "database");
     return Map.of(
-        "millis", System.currentTimeMillis(),
-        "queue", queue,
+        "millis",
+        System.currentTimeMillis(),
+        "queue",
+        queue,
+        "health",
+        management.health(),
+        "status",
+        management.status(),
         "listeners",
-            first(listeners, listeners.rows().stream().filter(wanted).toList(), MAX_LISTENERS),
-        "channels", management.busiestChannels(MAX_CHANNELS));
+        first(listeners, listeners.rows().stream().filter(wanted).toList(), MAX_LISTENERS),
+        "channels",
+        management.busiestChannels(MAX_CHANNELS));
   }
 
   /** Those who wait and those who block come first, then open transactions. */
@@ -103,7 +110,7 @@ final class Views {
             .anyMatch(i -> String.valueOf(row.get(i)).toLowerCase(Locale.ROOT).contains(part));
   }
 
-  private static Report first(Report shape, List<List<@Nullable Object>> rows, int max) {
+  static Report first(Report shape, List<List<@Nullable Object>> rows, int max) {
     Report.Builder report = Report.builder(shape.columns().toArray(String[]::new));
     rows.stream().limit(max).forEach(row -> report.row(row.toArray()));
     return report.build();

@@ -2,7 +2,10 @@ package dev.belfry.console.web;
 
 import static java.util.Map.entry;
 
+import dev.belfry.api.Belfry;
+import dev.belfry.api.Database;
 import dev.belfry.api.Management;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,6 +17,7 @@ final class Metrics {
   static final String TYPE = "text/plain;version=0.0.4";
 
   private static final int MAX_CHANNELS = 100;
+  private static final int MAX_RETAINED = 1000;
 
   private record Family(String name, String help) {}
 
@@ -52,7 +56,8 @@ final class Metrics {
 
   private Metrics() {}
 
-  static String of(Management management) {
+  static String of(Belfry belfry) {
+    Management management = belfry.management();
     Metrics metrics = new Metrics();
     metrics.addHealth(management.health());
     metrics.addStatus(management.status());
@@ -60,6 +65,7 @@ final class Metrics {
     metrics.addChannels(management.busiestChannels(MAX_CHANNELS));
     metrics.addLatency(management.commitLatency());
     metrics.addPlugins(management.plugins());
+    belfry.databases().forEach(name -> metrics.addRetained(belfry.database(name)));
     Runtime jvm = Runtime.getRuntime();
     metrics.add("heap_used_bytes", "The JVM's heap in use.", jvm.totalMemory() - jvm.freeMemory());
     metrics.add("heap_limit_bytes", "The limit of the JVM's heap.", jvm.maxMemory());
@@ -113,6 +119,9 @@ final class Metrics {
 
   private void addChannels(Report channels) {
     for (int row = 0; row < channels.rows().size(); row++) {
+      if (Boolean.TRUE.equals(channels.get(row, "pattern"))) {
+        continue;
+      }
       @Nullable
       Object[] labels = {
         "database", channels.get(row, "database"), "channel", channels.get(row, "channel")
@@ -132,6 +141,47 @@ final class Metrics {
           "Listeners of one of the busiest channels.",
           channels.get(row, "listeners"),
           labels);
+    }
+  }
+
+  private void addRetained(Database database) {
+    if (database.channels().isEmpty()) {
+      return;
+    }
+    try (ReadTransaction tx = database.beginRead()) {
+      Report channels = tx.describeChannels();
+      for (int row = 0; row < Math.min(MAX_RETAINED, channels.rows().size()); row++) {
+        @Nullable
+        Object[] labels = {"database", database.name(), "channel", channels.get(row, "channel")};
+        add("retained_bytes", "What a retained channel keeps.", channels.get(row, "bytes"), labels);
+        add(
+            "retained_last_position",
+            "A retained channel's newest position.",
+            channels.get(row, "last_position"),
+            labels);
+      }
+      Report bookmarks = tx.describeBookmarks();
+      for (int row = 0; row < Math.min(MAX_RETAINED, bookmarks.rows().size()); row++) {
+        @Nullable
+        Object[] labels = {
+          "database",
+          database.name(),
+          "channel",
+          bookmarks.get(row, "channel"),
+          "name",
+          bookmarks.get(row, "name")
+        };
+        add(
+            "subscription_behind",
+            "Notifications that a subscription has not processed.",
+            bookmarks.get(row, "behind"),
+            labels);
+        add(
+            "subscription_lost",
+            "Those of them that are no longer kept.",
+            bookmarks.get(row, "lost"),
+            labels);
+      }
     }
   }
 

@@ -78,7 +78,7 @@ public final class Routes extends HttpServlet {
     } else if (path.equals("/health")) {
       health(response);
     } else if (path.equals("/metrics")) {
-      Replies.send(response, 200, Metrics.TYPE, Metrics.of(belfry().management()));
+      Replies.send(response, 200, Metrics.TYPE, Metrics.of(belfry()));
     } else if (path.equals("/") || path.equals("/login")) {
       Replies.redirect(response, Page.OVERVIEW.path());
     } else if (asset.matches() && Routes.class.getResource(asset.group(1)) != null) {

@@ -6,6 +6,9 @@ const token = $('meta[name=csrf-token]').content;
 let paused = false;
 let toastTimer;
 
+/** What has gone wrong with each of a page's polls. */
+const troubles = new Map();
+
 async function request(url, options) {
   let response;
   try {
@@ -70,8 +73,9 @@ export function poll(load, show, millis) {
       trouble = `${failure.message} What is shown may be out of date.`;
     }
     if (mine === latest) {
-      fill($('#trouble'), trouble);
-      $('#trouble').hidden = !trouble;
+      const first = [...troubles.set(load, trouble).values()].find(Boolean);
+      fill($('#trouble'), first);
+      $('#trouble').hidden = !first;
       timer = setTimeout(tick, millis());
     }
   }
@@ -101,7 +105,7 @@ export async function chooseDatabase(select) {
   if (names.includes('belfry')) select.value = 'belfry';
 }
 
-export const describe = (row) => `session ${row.session}${row.label ? ` (${row.label})` : ''}`;
+export const describe = (row) => `session ${row.session}${row.label ? ` “${row.label}”` : ''}`;
 
 export async function disconnect(row) {
   if (await confirmed(`Disconnect ${describe(row)}? Its transaction is rolled back, and it loses what it has not read.`, 'Disconnect')) {

@@ -18,6 +18,7 @@ export function chart(box, format, series, { logarithmic = false } = {}) {
     width: box.clientWidth,
     height: HEIGHT,
     padding: [10, 26, 0, 0],
+    legend: { markers: { dash: (_, i) => (series[i - 1]?.[2] ? 'dotted' : 'solid') } },
     cursor: { drag: { x: false }, y: false },
     scales: {
       x: { range: (_, first, last) => (last == null ? [null, null] : [Math.min(first, last - MIN_SECONDS), last]) },
@@ -26,9 +27,9 @@ export function chart(box, format, series, { logarithmic = false } = {}) {
         : { range: (_, low, high) => [0, Math.max(1, (high ?? 0) * 1.1)] },
     },
     axes: [
-      { ...axis, size: 26, space: 90, values: (_, times) => times.map((time) => clock(1000 * time)) },
+      { ...axis, size: 30, gap: 10, space: 90, values: (_, times) => times.map((time) => clock(1000 * time)) },
       {
-        ...axis, size: 62,
+        ...axis, size: 66,
         ...(logarithmic && { splits: (_, __, low, high) => [...Array(10).keys()].map((i) => 10 ** (i - 7)).filter((n) => n >= low * 0.99 && n <= high * 1.01), filter: (_, splits) => splits }),
         values: (_, values) => values.map(format),
       },

@@ -1,4 +1,5 @@
 // Builds elements. Strings only ever become text nodes.
+import { bytes, count } from './format.js';
 
 export const $ = (selector) => document.querySelector(selector);
 
@@ -40,6 +41,12 @@ function keepingFocus(parent, change) {
   }
 }
 
+/** The term and definition for a row of the engine's status. */
+export const fact = (name, value) => [
+  el('dt', {}, name.replaceAll('_', ' ')),
+  el('dd', {}, typeof value !== 'number' ? String(value) : name.endsWith('bytes') ? bytes(value) : count(value)),
+];
+
 /** Fills a description list from [name, value, remark]. */
 export function tiles(list, figures) {
   fill(list, ...figures.map(([name, value, remark]) =>
@@ -55,7 +62,10 @@ export function table(box, name, key, empty, columns) {
   const headings = columns.map(([heading, , kind = '']) =>
     el(`th.${kind}`, { scope: 'col' }, heading || el('span.unseen', {}, 'Actions')));
   Object.assign(box, { tabIndex: 0, role: 'region', ariaLabel: name });
-  box.replaceChildren(el('table.rows', {}, el('thead', {}, el('tr', {}, ...headings)), body));
+  // Without this, Tab would have to pass every row's buttons.
+  const end = el('span', { tabIndex: -1 });
+  const skip = el('button.skip', { type: 'button', hidden: true, onclick: () => end.focus({ preventScroll: true }) }, `Skip ${name}`);
+  box.replaceChildren(skip, el('table.rows', {}, el('thead', {}, el('tr', {}, ...headings)), body), end);
   const nothing = el('tr', {}, el('td.empty', { colSpan: columns.length }, empty));
   let shown = new Map();
 
@@ -75,6 +85,7 @@ export function table(box, name, key, empty, columns) {
     const kept = new Set(lines);
     [...body.rows].filter((line) => !kept.has(line)).forEach((line) => line.remove());
     lines.forEach((line, i) => body.rows[i] === line || body.insertBefore(line, body.rows[i] ?? null));
+    skip.hidden = next.size < 6 || !body.querySelector('button');
     shown = next;
   });
 }

@@ -1,6 +1,7 @@
 import { action, chooseDatabase, describe, disconnect, get, onTyped, poll, post, toast } from './app.js';
-import { $, badge, bar, button, el, fill, table, tiles } from './dom.js';
+import { $, badge, bar, button, el, fact, fill, table, tiles } from './dom.js';
 import { bytes, compact, count, percent, plural, rate } from './format.js';
+import { followRetained } from './retained.js';
 import { watch } from './tail.js';
 
 /** Less than this is the ordinary lag of a listener that is reading. */
@@ -33,14 +34,14 @@ const listeners = table($('#listeners'), 'Listeners', (row) => row.session, 'No 
   ['', drop, 'actions'],
 ]);
 
-const channelKey = (row) => `${row.database}\0${row.channel}`;
+const channelKey = (row) => `${row.database}\0${row.channel}\0${row.pattern}`;
 const channels = table($('#channels'), 'Channels', channelKey, 'Nothing has been sent or listened to.', [
-  ['Channel', (row) => (row.database === 'belfry' ? '' : `${row.database}: `) + row.channel],
-  ['Share', (row) => bar(row.share)],
-  ['Per second', (row) => compact(row.rate), 'number'],
-  ['Sent', (row) => compact(row.notifications), 'number'],
+  ['Channel', (row) => [(row.database === 'belfry' ? '' : `${row.database}: `) + row.channel, ' ', row.pattern ? badge('pattern') : null], 'text'],
+  ['Share', (row) => (row.pattern ? null : bar(row.share))],
+  ['Rate/s', (row) => (row.pattern ? '' : compact(row.rate)), 'number'],
+  ['Sent', (row) => (row.pattern ? '' : compact(row.notifications)), 'number'],
   ['Listeners', (row) => count(row.listeners), 'number'],
-  ['', (row) => button('Watch', row.channel, action(() => watch(row.database, row.channel))), 'actions'],
+  ['', (row) => button('Watch', row.channel, action(() => watch(row.database, row.channel, row.pattern ? 'pattern' : 'channel'))), 'actions'],
 ]);
 
 function showChannels(data, elapsed) {
@@ -49,6 +50,16 @@ function showChannels(data, elapsed) {
   const total = rows.reduce((sum, row) => sum + row.rate, 0);
   rows.sort((a, b) => b.rate - a.rate);
   channels(rows.map((row) => ({ ...row, share: row.rate / total })));
+}
+
+/** A card for each component that reports, such as a relay. */
+function showComponents({ health, status }) {
+  const others = health.filter((part) => part.component !== 'engine');
+  $('#components').hidden = !others.length;
+  fill($('#components'), ...others.map(({ component, health: level, reason }) => el('section', {},
+    el('div.head', {}, el('h2', {}, component), badge(reason ? `${level}: ${reason}` : level, { up: 'good', degraded: 'warn', down: 'bad' }[level])),
+    el('dl.facts', {}, ...status.filter((row) => row.name.startsWith(`${component}_`))
+      .map((row) => el('div', {}, ...fact(row.name.slice(component.length + 1), row.value)))))));
 }
 
 function show(data) {
@@ -75,6 +86,7 @@ function show(data) {
     fill($('#holder'), 'The tail is held by ', el('b', {}, describe(slowest)), `, which is ${bytes(slowest.lag_bytes)} behind.${why}`);
   }
   showChannels(data, elapsed);
+  showComponents(data);
   before = data;
 }
 
@@ -85,5 +97,6 @@ $('#send').onsubmit = action(async () => {
 });
 
 await chooseDatabase($('#database'));
+followRetained();
 const refresh = poll(() => get('notify', { filter: $('#filter').value }), show, () => 1000);
 onTyped($('#filter'), refresh);

@@ -1,6 +1,6 @@
-import { describe, get, poll } from './app.js';
+import { get, poll } from './app.js';
 import { chart } from './chart.js';
-import { $, el, fill, tiles } from './dom.js';
+import { $, el, fact, fill, tiles } from './dom.js';
 import { bytes, compact, count, percent, rate, seconds } from './format.js';
 
 const commits = chart($('#commits'), compact, [['with rows', 'blue'], ['with notifications', 'amber']]);
@@ -47,15 +47,13 @@ function show(data) {
     ['Row commits/s', compact(growth('status', 'commits')), `${compact(status.commits)} in all`],
     ['Sessions', count(status.sessions), `${count(queue.listeners)} listening`],
     ['Queue', bytes(queue.head - queue.tail), `${percent(queue.usage)} of ${bytes(queue.capacity)}`],
-    ['Longest lag', bytes(slowest?.lag_bytes ?? 0), slowest?.lag_bytes ? describe(slowest) : 'nobody is behind'],
+    ['Longest lag', bytes(slowest?.lag_bytes ?? 0), slowest?.lag_bytes ? `session ${slowest.session}` : 'nobody is behind'],
     ['Heap', bytes(data.heap_bytes), `of ${bytes(data.heap_limit_bytes)}`],
   ]);
   fill($('#cache-size'), status.cache_bytes == null
     ? 'this index plugin has none' : `${bytes(status.cache_bytes)} of ${bytes(status.cache_limit_bytes)}`);
   const facts = $('#status');
-  data.status.forEach(({ name, value }, i) => fill(facts.children[i] ?? facts.appendChild(el('div')),
-    el('dt', {}, name.replaceAll('_', ' ')),
-    el('dd', {}, typeof value !== 'number' ? String(value) : name.endsWith('bytes') ? bytes(value) : count(value))));
+  data.status.forEach(({ name, value }, i) => fill(facts.children[i] ?? facts.appendChild(el('div')), ...fact(name, value)));
   [...facts.children].slice(data.status.length).forEach((stale) => stale.remove());
   before = now;
 }

@@ -38,7 +38,7 @@ function showPlan(plan) {
       ['Pages read', count(scan.pages_read)],
       ['Entries', count(scan.entries)],
       ['Table lookups', count(scan.table_lookups)],
-      ['Workers', `${scan.workers}${scan.workers > 1 ? `, ${scan.coordinator}` : ''}`],
+      ['Workers', scan.workers, scan.workers > 1 ? scan.coordinator : 'serial'],
     ]);
     workers(plan.workers.map((row) => ({ ...row, share: row.leaves_read / scan.leaves_read || 0 })));
   }

@@ -1,16 +1,17 @@
-// The Notify page's live tail.
+// The Notify page's live tail. A replay skips nothing, so it waits after each screenful.
 import { action, get, isPaused, post } from './app.js';
 import { $, fill, table } from './dom.js';
-import { clock, plural } from './format.js';
+import { clock, count, plural } from './format.js';
 
 const KEPT = 200;
+const HINTS = { channel: 'Channel to watch', pattern: 'A prefix and %, such as orders.%', replay: 'Retained channel' };
 const form = $('#tail');
 let current;
 
 const show = table($('#heard'), 'Notifications heard', (row) => row.number, 'Watch a channel to see its notifications here, newest first.', [
-  ['Heard', (row) => clock(row.millis)],
+  ['Time or position', (row) => (row.position ? count(row.position) : clock(row.millis))],
   ['Channel', (row) => row.channel],
-  ['Sender', (row) => String(row.sender), 'number'],
+  ['Sender', (row) => row.origin ?? String(row.sender), 'number'],
   ['Payload', (row) => row.payload, 'text.mono'],
 ]);
 
@@ -18,6 +19,7 @@ async function stop(reason = 'stopped') {
   const ended = current;
   current = null;
   $('#tail-stop').disabled = true;
+  $('#tail-more').hidden = true;
   fill($('#tail-state'), reason);
   if (ended) await post('tail-stop', { tail: ended.tail }, { keepalive: true }).catch(() => {});
 }
@@ -29,13 +31,15 @@ async function follow(mine) {
   // It goes on asking while paused or hidden, or the server would take it for abandoned.
   while (current === mine) {
     try {
-      const answer = await get('tail', { tail: mine.tail, after: isPaused() ? Number.MAX_SAFE_INTEGER : after });
+      const answer = await get('tail', { tail: mine.tail, limit: mine.limit, after: isPaused() ? Number.MAX_SAFE_INTEGER : after });
       if (current !== mine) return;
       if (!isPaused()) {
         after = answer.heard.at(-1)?.number ?? after;
         rows = [...answer.heard.reverse(), ...rows].slice(0, KEPT);
         show(rows);
-        fill($('#tail-state'), `${plural(answer.count, 'notification')} on ${mine.channel}${answer.count > KEPT ? `, newest ${KEPT} shown` : ''}`);
+        fill($('#tail-state'), `${plural(answer.count, 'notification')}${answer.count > KEPT ? `, newest ${KEPT} shown` : ''}`);
+        $('#tail-more').hidden = mine.mode !== 'replay';
+        $('#tail-more').ariaDisabled = after < mine.limit;
       }
       if (answer.error) await stop(`ended: ${answer.error}`);
     } catch (failure) {
@@ -45,18 +49,33 @@ async function follow(mine) {
   }
 }
 
-export async function watch(database, channel) {
+function showMode() {
+  form.position.hidden = form.mode.value !== 'replay';
+  form.channel.placeholder = HINTS[form.mode.value];
+}
+
+export async function watch(database, channel, mode, position = 0) {
   $('#database').value = database;
   form.channel.value = channel;
-  $('#send').channel.value ||= channel;
-  const { tail } = await post('tail-start', { database, channel });
+  form.mode.value = mode;
+  form.position.value = position;
+  showMode();
+  if (mode !== 'pattern') $('#send').channel.value = channel;
+  const { tail } = await post('tail-start', { database, channel, mode, position });
   stop('starting');
-  current = { tail, channel };
+  current = { tail, mode, limit: KEPT };
   $('#tail-stop').disabled = false;
+  $('#heard').scrollIntoView({ block: 'nearest' });
   follow(current);
 }
 
 show([]);
-form.onsubmit = action(() => watch($('#database').value, form.channel.value));
+showMode();
+form.mode.onchange = showMode;
+form.onsubmit = action(() => watch($('#database').value, form.channel.value, form.mode.value, form.position.value || 0));
 $('#tail-stop').onclick = () => stop();
+$('#tail-more').onclick = () => {
+  if ($('#tail-more').ariaDisabled !== 'true') current.limit += KEPT;
+  $('#tail-more').ariaDisabled = true;
+};
 addEventListener('pagehide', () => stop());

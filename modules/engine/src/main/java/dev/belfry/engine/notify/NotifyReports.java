@@ -3,10 +3,12 @@ package dev.belfry.engine.notify;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Ordering;
+import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Report;
 import dev.belfry.engine.notify.Switchboard.Extent;
 import dev.belfry.spi.registry.Interest;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +20,7 @@ import java.util.stream.Stream;
 final class NotifyReports {
   private record Place(Inbox inbox, long pos, long donePos, long lagBytes, String state) {}
 
-  private record Channel(long databaseId, String name) {}
+  private record Channel(long databaseId, String name, boolean pattern) {}
 
   private static final class Load {
     int listeners;
@@ -69,14 +71,18 @@ final class NotifyReports {
       Load load = new Load();
       load.notifications = count.notifications();
       load.bytes = count.bytes();
-      loads.put(new Channel(count.databaseId(), count.channel()), load);
+      loads.put(new Channel(count.databaseId(), count.channel(), false), load);
     }
     for (Inbox inbox : inboxes) {
       for (Interest interest : inbox.channels.all()) {
         if (interest.isOn()) {
-          Channel channel = new Channel(inbox.databaseId(), interest.channel());
+          Channel channel = new Channel(inbox.databaseId(), nameOf(interest), interest.isPrefix());
           loads.computeIfAbsent(channel, quiet -> new Load()).listeners++;
         }
+      }
+      for (String replayed : replayedBy(inbox)) {
+        Channel channel = new Channel(inbox.databaseId(), replayed, false);
+        loads.computeIfAbsent(channel, quiet -> new Load()).listeners++;
       }
     }
     Comparator<Map.Entry<Channel, Load>> order = Comparator.<Map.Entry<Channel, Load>>comparingLong(
@@ -84,12 +90,17 @@ final class NotifyReports {
         .thenComparingInt(entry -> -entry.getValue().listeners)
         .thenComparing(entry -> entry.getKey().name());
     Report.Builder report =
-        Report.builder("database_id", "channel", "listeners", "notifications", "bytes");
+        Report.builder("database_id", "channel", "listeners", "notifications", "bytes", "pattern");
     for (Map.Entry<Channel, Load> entry : Ordering.from(order).leastOf(loads.entrySet(), limit)) {
       Channel channel = entry.getKey();
       Load load = entry.getValue();
       report.row(
-          channel.databaseId(), channel.name(), load.listeners, load.notifications, load.bytes);
+          channel.databaseId(),
+          channel.name(),
+          load.listeners,
+          load.notifications,
+          load.bytes,
+          channel.pattern());
     }
     return report.build();
   }
@@ -179,7 +190,20 @@ final class NotifyReports {
   }
 
   private static Stream<String> channelsOf(Inbox inbox) {
-    return inbox.channels.all().stream().filter(Interest::isOn).map(Interest::channel);
+    return Stream.concat(
+        inbox.channels.all().stream().filter(Interest::isOn).map(NotifyReports::nameOf),
+        replayedBy(inbox).stream());
+  }
+
+  private static Collection<String> replayedBy(Inbox inbox) {
+    Replays replays = inbox.channels.replays();
+    return replays == null ? List.of() : replays.channels();
+  }
+
+  private static String nameOf(Interest interest) {
+    return interest.isPrefix()
+        ? ChannelPattern.startingWith(interest.channel()).toString()
+        : interest.channel();
   }
 
   private static String stateOf(Inbox inbox) {
