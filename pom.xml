@@ -23,6 +23,7 @@
     <module>plugins-notify/registry-channel</module>
     <module>plugins-notify/registry-direct</module>
     <module>plugins-notify/registry-database</module>
+    <module>plugins-notify/relay-nats</module>
 
     <!-- Index plugins -->
     <module>plugins-nbtree/index-memory</module>
@@ -63,6 +64,8 @@
     <module.name>dev.belfry</module.name>
     <!-- Extra Import-Package clauses of one bundle, each followed by a comma. -->
     <bundle.imports />
+    <!-- Extra bnd instructions of one bundle. -->
+    <bundle.instructions />
     <!-- Extra options of Error Prone for one module. -->
     <errorprone.options />
     <test.heap>1g</test.heap>
@@ -88,6 +91,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-relay-nats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -383,6 +391,7 @@
             -fixupmessages: "Unused Import-Package instructions";is:=ignore
             Implementation-Version: ${project.version}
             -noextraheaders: true
+            ${bundle.instructions}
           ]]></bnd>
         </configuration>
         <executions>

@@ -215,6 +215,17 @@
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-relay-nats</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-lts8on</artifactId>
+      <version>2.73.12.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-pgwire</artifactId>
       <scope>runtime</scope>
     </dependency>

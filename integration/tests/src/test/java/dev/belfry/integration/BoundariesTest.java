@@ -66,7 +66,13 @@ class BoundariesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"belfry-shell.jar", "belfry-pgwire.jar", "belfry-console.jar"})
+  @ValueSource(
+      strings = {
+        "belfry-relay-nats.jar",
+        "belfry-shell.jar",
+        "belfry-pgwire.jar",
+        "belfry-console.jar"
+      })
   void frontEndReachesOnlyApiAndSql(String jar) throws IOException {
     assertThat(reached(Launch.BUNDLES.resolve(jar)))
         .contains(API)

@@ -1,0 +1,82 @@
+package dev.belfry.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Channel;
+import dev.belfry.api.Notification;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Some notifications of one sender, in order. Numbers are big-endian.
+ *
+ * <pre>
+ * sender:8  after:8  through:8  lost:8  age:8  entries to the end, each
+ *   position:8  channel length:1  channel  payload length:4  payload
+ * </pre>
+ *
+ * @param after the sender's position before this batch; a plain sender counts its notifications
+ * @param through its position after it
+ * @param lost how many notifications in between the sender could not send
+ * @param ageMillis how long the sender has existed
+ */
+record Batch(
+    long sender, long after, long through, long lost, long ageMillis, List<Entry> entries) {
+  private static final int HEADER_BYTES = 5 * Long.BYTES;
+  private static final int ENTRY_BYTES = Long.BYTES + 1 + Integer.BYTES;
+
+  @SuppressWarnings("ArrayRecordComponent") // never compared, and not worth a copy
+  record Entry(long position, String channel, byte[] payload) {}
+
+  byte[] encode() {
+    int size = HEADER_BYTES;
+    for (Entry entry : entries) {
+      size += ENTRY_BYTES + entry.channel.getBytes(UTF_8).length + entry.payload.length;
+    }
+    ByteBuffer out = ByteBuffer.allocate(size)
+        .putLong(sender)
+        .putLong(after)
+        .putLong(through)
+        .putLong(lost)
+        .putLong(ageMillis);
+    for (Entry entry : entries) {
+      byte[] channel = entry.channel.getBytes(UTF_8);
+      out.putLong(entry.position)
+          .put((byte) channel.length)
+          .put(channel)
+          .putInt(entry.payload.length)
+          .put(entry.payload);
+    }
+    return out.array();
+  }
+
+  /** Nothing, unless it is well formed and the engine would take every entry. */
+  static Optional<Batch> decode(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    try {
+      Batch batch = new Batch(
+          in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), new ArrayList<>());
+      while (in.hasRemaining()) {
+        long position = in.getLong();
+        String channel = Channel.of(new String(take(in, in.get()), UTF_8)).name();
+        batch.entries.add(new Entry(position, channel, take(in, in.getInt())));
+      }
+      return batch.through < 0 ? Optional.empty() : Optional.of(batch);
+    } catch (BufferUnderflowException | BelfryException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static byte[] take(ByteBuffer in, int length) {
+    if (length < 0 || length > Math.min(in.remaining(), Notification.MAX_PAYLOAD_BYTES)) {
+      throw new BufferUnderflowException();
+    }
+    byte[] bytes = new byte[length];
+    in.get(bytes);
+    return bytes;
+  }
+}

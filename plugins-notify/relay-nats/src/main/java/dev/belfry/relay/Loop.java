@@ -1,0 +1,92 @@
+package dev.belfry.relay;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.nats.client.JetStreamApiException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
+
+/** A thread that runs one task, and runs it again whenever it ends. */
+final class Loop {
+  /** The longest that a task waits before it asks whether to go on. */
+  static final Duration TICK = Duration.ofMillis(500);
+
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(1);
+
+  /** Work that takes up where its last run ended, however that was. */
+  interface Task {
+    /**
+     * Gets what must be in place when the relay has started, if that is possible without waiting.
+     */
+    default void prepare() {}
+
+    void run(Loop loop)
+        throws IOException, JetStreamApiException, TimeoutException, InterruptedException;
+  }
+
+  private final String name;
+  private final Link link;
+  private final Task task;
+  private final Thread thread;
+  private final CountDownLatch stopping = new CountDownLatch(1);
+
+  Loop(String job, Link link, Task task) {
+    this.name = job + " of " + link.databaseName;
+    this.link = link;
+    this.task = task;
+    thread = new Thread(this::repeat, "belfry-relay-" + job);
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    task.prepare();
+    thread.start();
+  }
+
+  boolean goesOn() {
+    return stopping.getCount() > 0;
+  }
+
+  /** The task has got past whatever failed last time. */
+  void working() {
+    link.progress.solved(name);
+  }
+
+  void pause() {
+    boolean unused = Uninterruptibles.awaitUninterruptibly(stopping, TICK.toMillis(), MILLISECONDS);
+  }
+
+  void askToStop() {
+    stopping.countDown();
+  }
+
+  void awaitEnd() {
+    Uninterruptibles.joinUninterruptibly(thread, TIME_TO_STOP);
+    while (thread.isAlive()) { // the client may swallow an interrupt
+      thread.interrupt();
+      Uninterruptibles.joinUninterruptibly(thread, TICK);
+    }
+  }
+
+  private void repeat() {
+    do {
+      try {
+        task.run(this);
+      } catch (InterruptedException e) {
+        return;
+      } catch (IOException
+          | JetStreamApiException
+          | TimeoutException
+          | RuntimeException
+          | LinkageError e) {
+        if (goesOn()) {
+          link.progress.failed(name, e);
+          pause();
+        }
+      }
+    } while (goesOn());
+  }
+}

@@ -1,0 +1,142 @@
+package dev.belfry.relay;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Notification;
+import dev.belfry.api.Session;
+import io.nats.client.Connection;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends plain notifications through core NATS. It numbers those that it must drop too, so that
+ * receivers see the gap, and it never stops reading, so that it holds no space in the queue.
+ */
+final class PlainSender implements Loop.Task {
+  /** An empty batch this often shows a gap that no notification follows. */
+  private static final long HEARTBEAT_NANOS = Duration.ofSeconds(2).toNanos();
+
+  /** Waiting for the server after this much bounds what the client buffers. */
+  private static final int MAX_UNCONFIRMED_BYTES = 4 << 20;
+
+  private static final int MAX_UNCONFIRMED_MESSAGES = 1000;
+  private static final Duration CONFIRM_TIMEOUT = Duration.ofSeconds(2);
+
+  private final Link link;
+  private final long id = new SecureRandom().nextLong();
+  private final long startNanos = System.nanoTime();
+  private @Nullable Session prepared;
+  private long count;
+  private long lastSentNanos = startNanos;
+  private long unconfirmedBytes;
+  private int unconfirmedMessages;
+
+  /** A connection that has failed to confirm, which is not waited for again until a heartbeat. */
+  private @Nullable Connection stalled;
+
+  PlainSender(Link link) {
+    this.link = link;
+  }
+
+  /** Listening before the relay has started lets no commit after that slip by. */
+  @Override
+  public void prepare() {
+    try {
+      prepared = listen();
+    } catch (BelfryException e) {
+      // The first run meets the same failure, and reports it.
+    }
+  }
+
+  @Override
+  public void run(Loop loop) throws IOException, InterruptedException {
+    try (Session session = prepared != null ? prepared : listen()) {
+      prepared = null;
+      loop.working();
+      link.broker.awaitFirstTry(CONFIRM_TIMEOUT);
+      List<Notification> polled;
+      do {
+        polled = session.listener().poll(loop.goesOn() ? Loop.TICK : Duration.ZERO);
+        send(polled);
+      } while (loop.goesOn() || !polled.isEmpty());
+      Connection connection = link.broker.current();
+      if (connection != null && unconfirmedMessages > 0) {
+        confirm(connection);
+      }
+    } catch (BelfryException e) {
+      count += count > 0 ? 1 : 0; // the listener has missed some number, which shows as a gap
+      throw e;
+    }
+  }
+
+  private Session listen() {
+    Session session = link.openSession();
+    try {
+      session.write(link.selection::listen);
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private void send(List<Notification> polled) throws IOException, InterruptedException {
+    long after = count;
+    List<Batch.Entry> entries = new ArrayList<>();
+    for (Notification each : polled) {
+      if (!each.isRetained() && link.isOutbound(each)) {
+        entries.add(new Batch.Entry(++count, each.channel(), each.payloadBytes()));
+      }
+    }
+    long now = System.nanoTime();
+    boolean heartbeatDue = now - lastSentNanos >= HEARTBEAT_NANOS;
+    if (entries.isEmpty() && !heartbeatDue) {
+      return;
+    }
+    Connection connection = link.broker.current();
+    Batch batch = new Batch(id, after, count, 0, NANOSECONDS.toMillis(now - startNanos), entries);
+    boolean sent =
+        connection != null && (connection != stalled || heartbeatDue) && publish(connection, batch);
+    (sent ? link.progress.sent : link.progress.dropped).add(entries.size());
+  }
+
+  private boolean publish(Connection connection, Batch batch)
+      throws IOException, InterruptedException {
+    try {
+      if ((unconfirmedBytes > MAX_UNCONFIRMED_BYTES
+              || unconfirmedMessages > MAX_UNCONFIRMED_MESSAGES)
+          && !confirm(connection)) {
+        return false;
+      }
+      for (Parts.Part part : Parts.of(batch, connection)) {
+        connection.publish(link.plainSubject(), part.bytes());
+        unconfirmedBytes += part.bytes().length;
+        unconfirmedMessages++;
+      }
+      return true;
+    } catch (IllegalStateException closedMeanwhile) {
+      return false;
+    } finally {
+      lastSentNanos = System.nanoTime();
+    }
+  }
+
+  private boolean confirm(Connection connection) throws InterruptedException {
+    try {
+      connection.flush(CONFIRM_TIMEOUT);
+      unconfirmedBytes = 0;
+      unconfirmedMessages = 0;
+      stalled = null;
+      return true;
+    } catch (TimeoutException e) {
+      stalled = connection;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.belfry.relay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.api.Channel;
+import io.nats.client.NKey;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Logins and TLS, against a real server. */
+@EnabledIfSystemProperty(named = "nats.server", matches = ".+")
+class AccessTest {
+  @TempDir
+  Path folder;
+
+  @Test
+  void aPasswordComesFromTheUrlOrAFile() throws Exception {
+    try (NatsServer nats = new NatsServer(folder, "authorization { user: me, password: hush }")) {
+      assertConnects("nats://me:hush@" + nats.authority());
+      assertConnects(nats.url(), "credentials", file("me:hush\n"));
+      assertRefused("Authorization Violation", "nats://me:wrong@" + nats.authority());
+    }
+  }
+
+  @Test
+  void aTokenComesFromAFile() throws Exception {
+    try (NatsServer nats = new NatsServer(folder, "authorization { token: hush }")) {
+      assertConnects(nats.url(), "credentials", file("hush"));
+    }
+  }
+
+  @Test
+  void aKeyComesFromAFile() throws Exception {
+    NKey key = NKey.createUser(null);
+    String users =
+        "authorization { users: [{ nkey: %s }] }".formatted(new String(key.getPublicKey()));
+    try (NatsServer nats = new NatsServer(folder, users)) {
+      assertConnects(nats.url(), "credentials", file(new String(key.getSeed())));
+      assertRefused(
+          "Authorization Violation",
+          nats.url(),
+          "credentials",
+          file(new String(NKey.createUser(null).getSeed())));
+    }
+  }
+
+  @Test
+  void tlsChecksTheAuthorityAndTheNameAndPresentsACertificate() throws Exception {
+    String server = certificate("server");
+    String client = certificate("client");
+    String options = "tls { cert_file: '%s', key_file: '%1$s.key', ca_file: '%s', verify: true }"
+        .formatted(server, client);
+    try (NatsServer nats = new NatsServer(folder, options)) {
+      String byAddress = "tls://" + nats.authority();
+      String byName = byAddress.replace("127.0.0.1", "localhost");
+      assertConnects(
+          byName, "tls_ca", server, "tls_certificate", client, "tls_key", client + ".key");
+      assertRefused(
+          "No subject alternative names",
+          byAddress,
+          "tls_ca",
+          server,
+          "tls_certificate",
+          client,
+          "tls_key",
+          client + ".key");
+      assertRefused("unable to find valid certification path", byName);
+    }
+  }
+
+  @Test
+  void withoutJetStreamOnlyRetainedChannelsAreAProblem() throws Exception {
+    try (NatsServer nats = new NatsServer(folder, "");
+        Node node = new Node(folder.resolve("data")).relayTo(nats.url())) {
+      node.awaitStatus("relay", "up");
+      node.db.createIfAbsent(Channel.of("kept"));
+      node.awaitStatus("relay_problem", "need JetStream");
+      assertThat(node.status("relay")).contains("degraded");
+    }
+  }
+
+  private void assertConnects(String url, String... settings) {
+    try (Node node = new Node(folder.resolve("data")).relayTo(url, settings)) {
+      node.awaitStatus("relay_connected", "true");
+    }
+  }
+
+  private void assertRefused(String reason, String url, String... settings) {
+    try (Node node = new Node(folder.resolve("data")).relayTo(url, settings)) {
+      node.awaitStatus("relay_problem", reason);
+      assertThat(node.status("relay_connected")).isEqualTo("false");
+    }
+  }
+
+  private String file(String text) throws Exception {
+    return Files.writeString(Files.createTempFile(folder, "login", ""), text).toString();
+  }
+
+  /** A self-signed certificate for localhost, beside its key. */
+  private String certificate(String name) throws Exception {
+    String path = folder.resolve(name).toString();
+    List<String> command = new ArrayList<>(
+        List.of("openssl req -x509 -newkey rsa:2048 -nodes -addext subjectAltName=DNS:localhost"
+            .split(" ", -1)));
+    command.addAll(List.of("-subj", "/CN=" + name, "-out", path, "-keyout", path + ".key"));
+    assertThat(new ProcessBuilder(command)
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start()
+            .waitFor())
+        .isZero();
+    return path;
+  }
+}
