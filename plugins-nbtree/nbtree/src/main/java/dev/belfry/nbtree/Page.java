@@ -60,6 +60,9 @@ final class Page {
   private static final int HINTS_AT = 20;
   private static final int OVERFLOW_FLAG = 0x8000;
 
+  /** Copying is fast from the first call, where filling waits for the optimizing compiler. */
+  private static final byte[] ZEROS = new byte[BYTES];
+
   private static final VarHandle BYTE = MethodHandles.arrayElementVarHandle(byte[].class);
   private static final VarHandle CHAR = view(char[].class);
   private static final VarHandle INT = view(int[].class);
@@ -74,7 +77,7 @@ final class Page {
   /** Makes an empty page without links, whose prefix is the start of {@code key}. */
   static void format(
       byte[] page, int level, byte[] key, int keyAt, int prefixLength, byte[] low, byte[] high) {
-    Arrays.fill(page, (byte) 0);
+    System.arraycopy(ZEROS, 0, page, 0, BYTES);
     setShort(page, LEVEL_AT, level);
     setShort(page, PREFIX_LENGTH_AT, prefixLength);
     setShort(page, NEXT_INSERT_AT, NONE);
@@ -374,6 +377,11 @@ final class Page {
       LONG.set(page, at, (long) LONG.get(page, at + SLOT_BYTES) + size);
     }
     setCount(page, count);
+  }
+
+  /** Eight bytes of a key, which compare as an unsigned number. */
+  static long wordAt(byte[] bytes, int at) {
+    return (long) WORD.get(bytes, at);
   }
 
   static int getInt(byte[] bytes, int at) {

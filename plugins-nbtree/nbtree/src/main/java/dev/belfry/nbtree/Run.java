@@ -52,10 +52,20 @@ final class Run {
 
   /** Whether a key may come next. */
   boolean endsBelow(byte[] key, int at, int length) {
-    return count == 0
-        || Arrays.compareUnsigned(
-                bytes, starts[count - 1], valueAt(count - 1), key, at, at + length)
-            < 0;
+    if (count == 0) {
+      return true;
+    }
+    // Whole words settle most comparisons sooner than the library's call starts.
+    int lastAt = starts[count - 1];
+    int shared = Math.min(keyLengths[count - 1], length);
+    for (int same = 0; shared - same >= Long.BYTES; same += Long.BYTES) {
+      long lastWord = Page.wordAt(bytes, lastAt + same);
+      long word = Page.wordAt(key, at + same);
+      if (lastWord != word) {
+        return Long.compareUnsigned(lastWord, word) < 0;
+      }
+    }
+    return Arrays.compareUnsigned(bytes, lastAt, valueAt(count - 1), key, at, at + length) < 0;
   }
 
   /** Adds an entry whose key is followed by its value. */
