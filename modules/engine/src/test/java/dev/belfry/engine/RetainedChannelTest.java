@@ -96,6 +96,8 @@ class RetainedChannelTest extends ChannelTestBase {
         .containsExactlyElementsOf(payloads);
     assertThat(kept).map(each -> each.origin().isPresent()).endsWith(false, true, true);
     belfry.management().backup(copy);
+    send("orders", "later");
+    assertThat(replay("orders", 9)).containsExactly("10 later");
     try (Belfry restored = Belfry.open(copy)) {
       assertThat(drain(restored.database("belfry").listenFrom("orders", 0))).isEqualTo(kept);
     }

@@ -42,8 +42,9 @@ public final class Sessions {
   final Supplier<Storage> latest;
 
   /** Whether a commit publishes on a retained channel. */
-  final Predicate<PreparedNotify> retained =
-      commit -> channelsOf(commit.databaseId()).retainsAny(commit.channels());
+  final Predicate<PreparedNotify> retained = this::isRetained;
+
+  final DefinedNames definedNames;
 
   private final Map<Integer, EngineSession> open = new ConcurrentHashMap<>();
   private final Set<Long> droppedDatabases = ConcurrentHashMap.newKeySet();
@@ -53,6 +54,7 @@ public final class Sessions {
   public Sessions(
       Services services, NotifyHub hub, SessionOptions defaults, Supplier<Storage> latest) {
     this.latest = latest;
+    this.definedNames = new DefinedNames(latest.get().catalog());
     this.services = services;
     this.hub = hub;
     this.defaults = defaults;
@@ -81,6 +83,11 @@ public final class Sessions {
 
   Channels channelsOf(long databaseId) {
     return latest.get().catalog().database(databaseId).channels();
+  }
+
+  private boolean isRetained(PreparedNotify commit) {
+    return definedNames.mayHaveAny(commit.channels())
+        && channelsOf(commit.databaseId()).retainsAny(commit.channels());
   }
 
   void remove(EngineSession session) {

@@ -48,6 +48,7 @@ final class Writing extends Reading implements WriteTransaction {
   private @Nullable RowWriter rowWriter;
   private @Nullable StagedNotify notifications;
   private @Nullable Loading loading;
+
   private volatile @Nullable CompletableFuture<Void> released;
 
   Writing(EngineSession session, Isolation isolation) {
@@ -124,6 +125,7 @@ final class Writing extends Reading implements WriteTransaction {
 
   @Override
   public void create(Channel channel) {
+    session.sessions.definedNames.add(channel.name());
     define(definer -> definer.create(channel));
   }
 
@@ -171,10 +173,15 @@ final class Writing extends Reading implements WriteTransaction {
 
   @Override
   public void publish(String channel, byte[] payload) {
-    guarded(() -> {
-      checkIsNoFeed(channel);
+    enter(); // not through guarded(): this is too short to afford a lambda
+    try {
+      if (channel != null && session.sessions.definedNames.mayHave(channel)) {
+        checkIsNoFeed(channel);
+      }
       notifications().publish(channel, payload);
-    });
+    } finally {
+      session.mutex.unlock();
+    }
   }
 
   private void checkIsNoFeed(String channel) {
@@ -182,7 +189,7 @@ final class Writing extends Reading implements WriteTransaction {
     Channels channels = workspace == null
         ? session.sessions.channelsOf(session.databaseId())
         : workspace.channels();
-    ChannelEntry entry = channels.isEmpty() ? null : channels.find(channel);
+    ChannelEntry entry = channels.find(channel);
     if (entry != null && entry.channel().table().isPresent()) {
       throw new BelfryException(
           SqlState.WRONG_STATE,
