@@ -24,6 +24,10 @@ public final class NotifySession implements AutoCloseable {
   private volatile boolean closed;
   private @Nullable String warning;
 
+  // Most sessions publish on one channel, commit after commit.
+  private @Nullable String encodedChannel;
+  private byte[] encodedChannelBytes = {};
+
   /** Set before the session listens. */
   boolean takesImages;
 
@@ -84,6 +88,15 @@ public final class NotifySession implements AutoCloseable {
     if (made != null) {
       hub.board.end(made.inbox, closedError());
     }
+  }
+
+  /** As {@link Entries#encodeChannel}, for the session's transactions. The result is shared. */
+  byte[] encodeChannel(String channel) {
+    if (encodedChannel == null || !encodedChannel.equals(channel)) {
+      encodedChannelBytes = Entries.encodeChannel(channel);
+      encodedChannel = channel;
+    }
+    return encodedChannelBytes;
   }
 
   boolean isInTransaction() {

@@ -110,7 +110,7 @@ public final class StagedNotify {
   /** The channel's name as bytes, if it and the payload are allowed. */
   private byte[] checked(String channel, byte[] payload) {
     boolean sameChannel = lastChannel != null && lastChannel.equals(channel);
-    byte[] channelBytes = sameChannel ? lastChannelBytes : Entries.encodeChannel(channel);
+    byte[] channelBytes = sameChannel ? lastChannelBytes : session.encodeChannel(channel);
     if (payload.length > MAX_PAYLOAD_BYTES) {
       throw new BelfryException(
           SqlState.INVALID_PARAMETER,
