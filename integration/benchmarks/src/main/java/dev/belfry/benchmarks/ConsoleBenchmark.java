@@ -32,7 +32,8 @@ import java.util.regex.Pattern;
 public final class ConsoleBenchmark {
   private static final String LOAD = "dev.belfry.benchmarks.ConsoleLoad";
   private static final List<String> EACH_SECOND = List.of("overview", "notify?filter=");
-  private static final String EACH_OTHER_SECOND = "retained?database=belfry";
+  private static final List<String> EACH_THIRD_SECOND =
+      List.of("channels", "retained?database=belfry");
   private static final int WARM_UP_SECONDS = 20;
 
   private final URI console;
@@ -110,8 +111,10 @@ public final class ConsoleBenchmark {
     for (String path : EACH_SECOND) {
       get(path);
     }
-    if (ticks++ % 2 == 0) {
-      get(EACH_OTHER_SECOND);
+    if (ticks++ % 3 == 0) {
+      for (String path : EACH_THIRD_SECOND) {
+        get(path);
+      }
     }
   }
 

@@ -37,6 +37,7 @@ class ConsoleTest {
       FELIX + "res/lib/support.js",
       API + "overview",
       API + "notify",
+      API + "channels",
       API + "sessions",
       API + "plugins",
       API + "databases",
@@ -116,14 +117,14 @@ class ConsoleTest {
       assertThat(forged.post(API + "send", fields).status()).isEqualTo(403);
     }
     assertThat(admin.get(API + "send?database=belfry&channel=guarded").status()).isEqualTo(405);
-    assertThat(admin.get(API + "notify").ok()).doesNotContain("guarded");
+    assertThat(admin.get(API + "channels").ok()).doesNotContain("guarded");
 
     admin
         .with("Host", "ops.example")
         .with("Origin", "https://ops.example")
         .post(API + "send", fields)
         .ok();
-    assertThat(admin.get(API + "notify").ok()).contains("guarded");
+    assertThat(admin.get(API + "channels").ok()).contains("guarded");
   }
 
   @Test
@@ -241,7 +242,7 @@ class ConsoleTest {
     assertThat(sql("SELECT id FROM q").ok())
         .contains("[\"500\"]]", "\"count\":600", "\"primitive_scans\":\"1\"");
     sql("SELECT pg_notify('once', '') -- and a comment").ok();
-    assertThat(admin.get(API + "notify").ok())
+    assertThat(admin.get(API + "channels").ok())
         .contains("\"channel\":\"once\",\"listeners\":0,\"notifications\":1,");
     assertThat(sql("BEGIN; DELETE FROM q").ok()).contains("rolled back");
     assertThat(sql("SELECT count(*) FROM q").ok()).contains("[[\"600\"]]");

@@ -30,6 +30,7 @@ public final class Endpoints implements AutoCloseable {
     reads = Map.ofEntries(
         entry("overview", Views::overview),
         entry("notify", Views::notifications),
+        entry("channels", Views::channels),
         entry("sessions", Views::sessions),
         entry("databases", call -> call.belfry().databases()),
         entry("indexes", Indexes::list),

@@ -54,9 +54,16 @@ final class Views {
         "status",
         management.status(),
         "listeners",
-        first(listeners, listeners.rows().stream().filter(wanted).toList(), MAX_LISTENERS),
+        first(listeners, listeners.rows().stream().filter(wanted).toList(), MAX_LISTENERS));
+  }
+
+  /** Apart from the rest, since it visits every LISTEN and so is asked for less often. */
+  static Object channels(Call call) {
+    return Map.of(
+        "millis",
+        System.currentTimeMillis(),
         "channels",
-        management.busiestChannels(MAX_CHANNELS));
+        call.management().busiestChannels(MAX_CHANNELS));
   }
 
   /** Those who wait and those who block come first, then open transactions. */

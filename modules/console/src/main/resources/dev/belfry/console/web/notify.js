@@ -10,6 +10,7 @@ const TONES = { 'in transaction': 'warn', implicit: 'good', idle: 'good' };
 const ends = el('div.ends');
 let span = { tail: 0, head: 0 };
 let before;
+let channelsBefore;
 
 function lane(row) {
   const at = (offset) => (span.head > span.tail ? Math.max(0, (100 * (offset - span.tail)) / (span.head - span.tail)) : 100);
@@ -44,12 +45,14 @@ const channels = table($('#channels'), 'Channels', channelKey, 'Nothing has been
   ['', (row) => button('Watch', row.channel, action(() => watch(row.database, row.channel, row.pattern ? 'pattern' : 'channel'))), 'actions'],
 ]);
 
-function showChannels(data, elapsed) {
-  const earlier = new Map(before?.channels.map((row) => [channelKey(row), row.notifications]));
+function showChannels(data) {
+  const elapsed = (data.millis - channelsBefore?.millis) / 1000;
+  const earlier = new Map(channelsBefore?.channels.map((row) => [channelKey(row), row.notifications]));
   const rows = data.channels.map((row) => ({ ...row, rate: rate(row.notifications, earlier.get(channelKey(row)), elapsed) }));
   const total = rows.reduce((sum, row) => sum + row.rate, 0);
   rows.sort((a, b) => b.rate - a.rate);
   channels(rows.map((row) => ({ ...row, share: row.rate / total })));
+  channelsBefore = data;
 }
 
 /** A card for each component that reports, such as a relay. */
@@ -85,7 +88,6 @@ function show(data) {
     const why = slowest.state === 'in transaction' ? ' It cannot read until its transaction ends.' : '';
     fill($('#holder'), 'The tail is held by ', el('b', {}, describe(slowest)), `, which is ${bytes(slowest.lag_bytes)} behind.${why}`);
   }
-  showChannels(data, elapsed);
   showComponents(data);
   before = data;
 }
@@ -98,5 +100,6 @@ $('#send').onsubmit = action(async () => {
 
 await chooseDatabase($('#database'));
 followRetained();
+poll(() => get('channels'), showChannels, () => 3000);
 const refresh = poll(() => get('notify', { filter: $('#filter').value }), show, () => 1000);
 onTyped($('#filter'), refresh);

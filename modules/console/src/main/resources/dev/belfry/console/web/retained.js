@@ -59,6 +59,6 @@ $('#create').onsubmit = action(async () => {
 
 /** Begins once a database has been chosen. */
 export function followRetained() {
-  refresh = poll(() => get('retained', { database: database() }), show, () => 2000);
+  refresh = poll(() => get('retained', { database: database() }), show, () => 3000);
   $('#database').onchange = refresh;
 }

@@ -44,7 +44,7 @@ final class NotifyReports {
         "state");
     Comparator<Place> order = Comparator.<Place>comparingLong(place -> -place.lagBytes())
         .thenComparingInt(place -> place.inbox().session.id);
-    for (Place place : Ordering.from(order).leastOf(places(board), limit)) {
+    for (Place place : Ordering.from(order).leastOf(places(board, limit), limit)) {
       Inbox inbox = place.inbox();
       report.row(
           inbox.session.id,
@@ -108,7 +108,7 @@ final class NotifyReports {
   static Report listeners(Switchboard board) {
     Report.Builder report = Report.builder(
         "session", "database_id", "channels", "pos", "done_pos", "lag_bytes", "state");
-    List<Place> places = places(board);
+    List<Place> places = places(board, Integer.MAX_VALUE);
     places.sort(Comparator.comparingInt(place -> place.inbox().session.id));
     for (Place place : places) {
       Inbox inbox = place.inbox();
@@ -126,7 +126,7 @@ final class NotifyReports {
 
   static Report channels(Switchboard board) {
     Map<Long, Map<String, Integer>> counts = new TreeMap<>();
-    for (Place place : places(board)) {
+    for (Place place : places(board, Integer.MAX_VALUE)) {
       Map<String, Integer> ofDatabase =
           counts.computeIfAbsent(place.inbox().databaseId(), id -> new TreeMap<>());
       place.inbox().channels.committed().forEach(name -> ofDatabase.merge(name, 1, Integer::sum));
@@ -174,15 +174,18 @@ final class NotifyReports {
     return report.build();
   }
 
-  private static List<Place> places(Switchboard board) {
+  /** Every listener that is behind, and some of the crowd that is not. */
+  private static List<Place> places(Switchboard board, int maxAtHead) {
     List<Place> places = new ArrayList<>();
     synchronized (board) {
       long head = board.roster.head();
+      int atHead = 0;
       for (Inbox inbox : board.inboxes) {
-        if (inbox.channels.size() > 0) {
+        long donePos = inbox.isPositioned() ? inbox.donePos() : head;
+        if ((donePos < head || atHead < maxAtHead) && inbox.channels.size() > 0) {
           long pos = inbox.isPositioned() ? inbox.pos() : head;
-          long donePos = inbox.isPositioned() ? inbox.donePos() : head;
           places.add(new Place(inbox, pos, donePos, head - donePos, stateOf(inbox)));
+          atHead += donePos < head ? 0 : 1;
         }
       }
     }
