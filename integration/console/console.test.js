@@ -2,6 +2,8 @@
 // LISTENERS sets the number of idle listeners, and SCREENSHOTS names a folder for a picture of each page.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { after, afterEach, before, test } from 'node:test';
 import { chromium } from 'playwright-core';
 import { PASSWORD, serve } from './server.js';
@@ -28,6 +30,13 @@ async function picture(name, settleMillis = 1500) {
 async function staysText() {
   assert.equal(await page.locator('main img').count(), 0);
   assert.equal(await page.evaluate(() => window.ran), undefined);
+}
+
+async function checkedMetrics() {
+  const response = await fetch(`${server.url}/metrics`, { headers: { Authorization: `Basic ${btoa(`belfry:${PASSWORD}`)}` } });
+  const input = await response.text();
+  assert.equal(execFileSync(process.env.PROMTOOL, ['check', 'metrics'], { input, encoding: 'utf8' }), '');
+  return input;
 }
 
 before(async () => {
@@ -236,10 +245,7 @@ test("Felix's pages work behind the same login", async () => {
 
 test('promtool accepts the metrics', async () => {
   await (await server.connect('')).query('NOTIFY "a ""quoted"" \\ name\nin two lines"');
-  const response = await fetch(`${server.url}/metrics`, { headers: { Authorization: `Basic ${btoa(`belfry:${PASSWORD}`)}` } });
-  const input = await response.text();
-  assert.match(input, /^belfry_notifications_total [1-9]/m);
-  assert.equal(execFileSync(process.env.PROMTOOL, ['check', 'metrics'], { input, encoding: 'utf8' }), '');
+  assert.match(await checkedMetrics(), /^belfry_notifications_total [1-9]/m);
 });
 
 test("logging out from Felix's pages ends the login", async () => {
@@ -248,4 +254,32 @@ test("logging out from Felix's pages ends the login", async () => {
   await press('Log out');
   await page.getByLabel('Password').waitFor();
   assert.equal((await open('bundles')).status(), 401);
+});
+
+test('a relay whose broker hangs up is shown as degraded', async (t) => {
+  const broker = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  await once(broker, 'listening');
+  t.after(() => broker.close());
+  const first = server;
+  server = await serve('--set', `belfry.relay=nats://127.0.0.1:${broker.address().port}`);
+  t.after(async () => {
+    await page.close();
+    await server.stop();
+    server = first;
+  });
+  await open('belfry-notify');
+  await page.getByLabel('Administrator').fill('belfry');
+  await page.getByLabel('Password').fill(PASSWORD);
+  await press('Log in');
+  await see('#components .head', /relay.*degraded.*unreachable/);
+  await see('#components dd', /\d/);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await picture('relay');
+  await open('belfry-overview');
+  await see('#health', 'relay is degraded');
+
+  const health = await fetch(`${server.url}/health`);
+  assert.equal(health.status, 200);
+  assert.equal((await health.json()).health, 'degraded');
+  assert.match(await checkedMetrics(), /^belfry_health\{component="relay",reason=".*unreachable"\} 1$/m);
 });

@@ -9,10 +9,10 @@ import pg from 'pg';
 
 export const PASSWORD = 'correct horse';
 
-export async function serve() {
+export async function serve(...settings) {
   const folder = mkdtempSync(join(tmpdir(), 'belfry-console-'));
   const options = ['--data', join(folder, 'data'), '--port', '0', '--console-port', '0', '--set', 'belfry.max_connections=20000'];
-  const child = spawn('./belfry', [...options, 'serve'], { env: { ...process.env, BELFRY_PASSWORD: PASSWORD, BELFRY_BUILD: 'never' } });
+  const child = spawn('./belfry', [...options, ...settings, 'serve'], { env: { ...process.env, BELFRY_PASSWORD: PASSWORD, BELFRY_BUILD: 'never' } });
   const ended = once(child, 'exit');
   process.on('exit', () => child.kill('SIGKILL'));
   let log = '';
