@@ -12,14 +12,9 @@ import dev.belfry.api.StatusSource;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.monitor.Components;
-import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.notify.NotifyHub;
-import dev.belfry.engine.scan.Scanner;
-import dev.belfry.engine.session.SessionOptions;
 import dev.belfry.engine.session.Sessions;
 import dev.belfry.engine.slot.Plugins;
-import dev.belfry.engine.transaction.Services;
-import dev.belfry.spi.Plugin;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
@@ -28,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
@@ -101,21 +95,9 @@ record EngineManagement(
 
   @Override
   public Report settings() {
-    Map<String, Setting<?>> known = new TreeMap<>();
-    Stream.concat(
-            Stream.of(
-                Choices.SETTINGS,
-                SessionOptions.SETTINGS,
-                Services.SETTINGS,
-                Storage.SETTINGS,
-                NotifyHub.settings(),
-                Scanner.settings(),
-                List.<Setting<?>>of(JmxBeans.ENABLED)),
-            candidates.all(Plugin.class).stream().map(Plugin::settings))
-        .flatMap(List::stream)
-        .forEach(setting -> known.putIfAbsent(setting.key(), setting));
+
     Report.Builder report = Report.builder("name", "value", "default", "description");
-    for (Setting<?> setting : known.values()) {
+    for (Setting<?> setting : new KnownSettings(candidates).all()) {
       String value = Choices.SETTINGS.contains(setting)
           ? swaps.inUse(Choices.slotOf(setting))
           : given.asMap().getOrDefault(setting.key(), setting.defaultText());

@@ -14,7 +14,9 @@ public final class EngineProvider implements Belfry.Provider {
 
   @Override
   public Belfry open(Path directory, Settings settings) {
-    return Engine.open(directory, settings, discoverPlugins());
+    Plugins plugins = discoverPlugins();
+    new KnownSettings(plugins).refuseMisspellings(settings);
+    return Engine.open(directory, settings, plugins);
   }
 
   static Plugins discoverPlugins() {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -22,6 +23,17 @@ import org.junit.jupiter.api.io.TempDir;
 class DataDirectoryTest {
   @TempDir
   Path folder;
+
+  @Test
+  void misspelledSettingIsRefusedBeforeAnythingIsWritten() {
+    for (String key : List.of("cache_size", "belfry.cache_szie", "belfry.cacheSize")) {
+      Settings settings = Settings.defaults().with(key, "8MB");
+      assertThat(assertFails(SqlState.INVALID_PARAMETER, () -> Belfry.open(folder, settings)))
+          .hasMessageContainingAll(key, "Did you mean belfry.cache_size?");
+    }
+    assertThat(folder).isEmptyDirectory();
+    Belfry.open(folder, Settings.defaults().with("belfry.port", "0")).close();
+  }
 
   @Test
   void secondOpenIsToldWhoHoldsTheDirectory() {
