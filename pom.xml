@@ -42,6 +42,10 @@
     <module>modules/event-bridge</module>
     <module>platform-launcher</module>
 
+    <!-- What an application depends on -->
+    <module>modules/belfry</module>
+    <module>modules/bom</module>
+
     <!-- The built jars, from outside -->
     <module>integration/tests</module>
 
@@ -73,6 +77,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-api</artifactId>
@@ -364,6 +373,10 @@
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -410,6 +423,19 @@
             <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <!-- An IDE shows the Javadoc from these. After package, so that ./belfry does not wait. -->
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -376,6 +376,13 @@
       </exclusions>
     </dependency>
 
+    <!-- Shipped for `belfry classpath`, and not installed. -->
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- Shipped for the deploy folder, and not installed. -->
     <dependency>
       <groupId>dev.belfry</groupId>

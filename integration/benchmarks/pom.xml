@@ -16,6 +16,9 @@
 
   <properties>
     <module.name>dev.belfry.benchmarks</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>

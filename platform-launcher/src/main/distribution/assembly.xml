@@ -26,6 +26,11 @@
       <source>src/main/distribution/karaf-features.xml</source>
       <filtered>true</filtered>
     </file>
+    <file>
+      <source>../modules/api/target/belfry-api-${project.version}-sources.jar</source>
+      <outputDirectory>docs</outputDirectory>
+      <destName>belfry-api-sources.jar</destName>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -66,8 +71,12 @@
       <outputDirectory />
       <includes>
         <include>README.md</include>
-        <include>docs/*</include>
+        <include>docs/**</include>
+        <include>integration/examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </assembly>

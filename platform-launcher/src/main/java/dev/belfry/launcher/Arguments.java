@@ -18,6 +18,7 @@ final class Arguments {
     SERVE,
     ATTACH,
     DEMO,
+    CLASSPATH,
     HELP
   }
 
@@ -89,6 +90,7 @@ final class Arguments {
       case "serve" -> verb = Verb.SERVE;
       case "attach" -> verb = Verb.ATTACH;
       case "demo" -> verb = Verb.DEMO;
+      case "classpath" -> verb = Verb.CLASSPATH;
       case "help" -> verb = Verb.HELP;
       case "run" -> {
         if (operands.isEmpty()) {
@@ -100,7 +102,7 @@ final class Arguments {
         throw LaunchFailure.usage(
             name.contains(":")
                 ? "shell commands such as \"" + name + "\" go after -c"
-                : "\"" + name + "\" is not demo, run, serve or attach");
+                : "\"" + name + "\" is not demo, run, serve, attach or classpath");
     }
     if (!operands.isEmpty()) {
       throw LaunchFailure.usage(name + " does not take \"" + operands.get(0) + "\"");

@@ -55,6 +55,10 @@ public final class Main {
       out.print(resource("usage.txt"));
       return 0;
     }
+    if (arguments.verb == Verb.CLASSPATH) {
+      out.println(Installation.classPath());
+      return 0;
+    }
     Map<String, Object> request = request(arguments);
     LogLines log = LogLines.install(err, arguments.verb == Verb.SERVE);
     Platform platform = new Platform(arguments);

@@ -4,7 +4,6 @@ import dev.belfry.launcher.Arguments.Verb;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringWriter;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -109,9 +108,7 @@ final class Platform {
   synchronized void startShell() {
     try {
       felix.start();
-      Path jar = Path.of(
-          Platform.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-      Path bundles = jar.resolve("../../bundles").normalize();
+      Path bundles = Installation.bundles();
       for (String line : Main.resource("bundles.list").lines().toList()) {
         if (!line.isBlank() && !line.startsWith("#")) {
           String[] words = line.split("\\s+", 2);
@@ -122,7 +119,7 @@ final class Platform {
           }
         }
       }
-    } catch (BundleException | URISyntaxException e) {
+    } catch (BundleException e) {
       throw new LaunchFailure("cannot install the bundles", e);
     }
     start("shell");

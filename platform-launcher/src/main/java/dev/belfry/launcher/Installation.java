@@ -1,0 +1,52 @@
+package dev.belfry.launcher;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the jars that lie around the launcher's own, in an unpacked archive or a checkout. */
+final class Installation {
+  /**
+   * The engine, every plugin, SQL, the gateway and their libraries. The shell and the console need
+   * OSGi, and so does the client that is nested in the relay's jar.
+   */
+  private static final Pattern EMBEDDABLE =
+      Pattern.compile("(belfry(-(api|spi|engine|nbtree|sql|pgwire|(index|queue|registry|scan)-.+))?"
+          + "|guava|failureaccess|netty-.+|slf4j-.+)\\.jar");
+
+  private Installation() {}
+
+  static Path bundles() {
+    return home().resolve("bundles");
+  }
+
+  /** What a program that embeds Belfry puts on its class path or module path. */
+  static String classPath() {
+    try (Stream<Path> bundles = Files.list(bundles());
+        Stream<Path> libraries = Files.list(home().resolve("lib"))) {
+      return Stream.concat(bundles, libraries)
+          .filter(jar -> EMBEDDABLE.matcher(String.valueOf(jar.getFileName())).matches())
+          .map(Path::toString)
+          .sorted()
+          .collect(joining(File.pathSeparator));
+    } catch (IOException e) {
+      throw new LaunchFailure("cannot list the jars in " + home(), e);
+    }
+  }
+
+  private static Path home() {
+    try {
+      Path jar = Path.of(
+          Installation.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return jar.resolve("../..").normalize();
+    } catch (URISyntaxException e) {
+      throw new LaunchFailure("cannot find the launcher's jar", e);
+    }
+  }
+}
