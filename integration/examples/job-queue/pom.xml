@@ -15,41 +15,22 @@
     <belfry.version>1.0.0-SNAPSHOT</belfry.version>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-bom</artifactId>
+        <version>${belfry.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.belfry</groupId>
-      <artifactId>belfry-api</artifactId>
-      <version>${belfry.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.belfry</groupId>
-      <artifactId>belfry-engine</artifactId>
-      <version>${belfry.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.belfry</groupId>
-      <artifactId>belfry-nbtree</artifactId>
-      <version>${belfry.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.belfry</groupId>
-      <artifactId>belfry-scan-partition</artifactId>
-      <version>${belfry.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.belfry</groupId>
-      <artifactId>belfry-queue-paged</artifactId>
-      <version>${belfry.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.belfry</groupId>
-      <artifactId>belfry-registry-channel</artifactId>
-      <version>${belfry.version}</version>
-      <scope>runtime</scope>
+      <artifactId>belfry</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -1,0 +1,4 @@
+/** A job queue on Belfry. */
+module com.example.jobs {
+  requires dev.belfry;
+}
