@@ -26,6 +26,10 @@ public final class Retention {
 
   private static final Pattern QUANTITY = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*([a-z]+)\\s*");
   private static final Pattern CLOCK = Pattern.compile("(\\d+):([0-5]\\d)(?::([0-5]\\d))?$");
+
+  /** Would read as minutes, though whoever writes it most likely means megabytes. */
+  private static final Pattern AMBIGUOUS = Pattern.compile("[\\d.]+\\s*M");
+
   private static final long DAY = 86_400_000;
 
   /** A unit's size, the spelling that is printed, and the others. */
@@ -98,7 +102,7 @@ public final class Retention {
     if (plain.equals("forever") || plain.equals("none")) {
       return plain.equals("none") ? NONE : FOREVER;
     }
-    if (plain.length() > MAX_TEXT_LENGTH) {
+    if (plain.length() > MAX_TEXT_LENGTH || AMBIGUOUS.matcher(text.strip()).matches()) {
       throw invalid(text);
     }
     long bytes = sum(plain, SIZES);

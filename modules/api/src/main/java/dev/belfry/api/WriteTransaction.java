@@ -163,8 +163,9 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Moves a named subscription over the notifications from {@code first} to {@code last}. Fails
-   * with {@link SqlState#WRONG_STATE} unless it stands just before {@code first}, or has no
-   * position yet. So of several transactions that process one notification, only one can commit.
+   * with {@link SqlState#WRONG_STATE} unless it stands just before {@code first}. One with no
+   * position, or with 0, stands before the oldest that is kept. So of several transactions that
+   * process one notification, only one can commit.
    */
   void acknowledge(Bookmark subscription, long first, long last);
 
@@ -173,6 +174,8 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Stores a position, whatever was there. A subscription's must be from 0 to its channel's last.
+   * Under REPEATABLE READ, this and {@link #removePosition} fail with
+   * {@link SqlState#SERIALIZATION_FAILURE} if it has changed since the snapshot.
    */
   void setPosition(Bookmark bookmark, long position);
 

@@ -30,6 +30,7 @@ import dev.belfry.api.Table;
 import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -56,6 +57,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Change feeds, as JSON and as a snapshot with its changes. */
 class FeedTest extends ChannelTestBase {
   private static final Channel CHANGES = Channel.feed("changes", ACCOUNTS);
+
+  @Test
+  void whatIsForwardedToAFeedDoesNotHideTheChangesBehindIt() {
+    db.createIfAbsent(CHANGES);
+    try (Feed feed = db.openFeed("changes")) {
+      db.write(tx -> tx.forward("changes", new byte[Notification.MAX_PAYLOAD_BYTES], "elsewhere"));
+      insert(1);
+      assertThat(feed.poll(Duration.ZERO)).map(RowChange::op).containsExactly("insert");
+    }
+  }
 
   @Test
   void publishesEachCommittedChangeAsJson() {

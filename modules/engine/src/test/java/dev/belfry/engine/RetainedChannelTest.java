@@ -10,6 +10,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.Channel;
 import dev.belfry.api.ChannelPattern;
+import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
 import dev.belfry.api.ReadTransaction;
@@ -151,6 +152,7 @@ class RetainedChannelTest extends ChannelTestBase {
         "0MB",
         "-1h",
         "soon",
+        "512M",
         "1h 1MB",
         "1 fortnight",
         "0.1ms",
@@ -388,6 +390,61 @@ class RetainedChannelTest extends ChannelTestBase {
     db.write(tx -> assertThat(List.of(tx.removePosition(BILLING), tx.removePosition(BILLING)))
         .containsExactly(true, false));
     assertThat(heard(db.resume(BILLING))).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"new", "orders"})
+  void aListenerThatCreatedItsChannelIsToldWhatRetentionTook(String name) {
+    send("orders", "of the namesake");
+    Session session = db.openSession();
+    session.write(tx -> {
+      tx.drop(ORDERS);
+      tx.create(Channel.of(name).retain(Retention.parse("1ms")));
+      tx.listenFrom(name, 0);
+    });
+    send(name, "a");
+    awaitOrFail("the trimming", () -> described(name, "notifications") == 0);
+    assertFails(SqlState.POSITION_GONE, () -> session.listener().drain(1));
+  }
+
+  @Test
+  void aNewSubscriptionCannotSkipItsFirstBatch() {
+    send("orders", "a", "b", "c");
+    assertThat(
+            assertFails(SqlState.WRONG_STATE, () -> db.write(tx -> tx.acknowledge(BILLING, 2, 3))))
+        .hasMessageContaining("gap");
+    db.write(tx -> tx.alter(ORDERS.retain(Retention.parse("1ms"))));
+    awaitOrFail("the trimming", () -> described("orders", "notifications") == 0);
+    db.write(tx -> tx.acknowledge(BILLING, 2, 3));
+  }
+
+  @Test
+  void underRepeatableReadAPositionThatHasMovedIsNotOverwritten() {
+    Bookmark stream = Bookmark.external("stream");
+    try (WriteTransaction stale = db.beginWrite(Isolation.REPEATABLE_READ)) {
+      assertThat(stale.position(stream)).isEmpty();
+      stale.setPosition(BILLING, 0);
+      assertThat(stale.removePosition(BILLING)).isTrue();
+      db.write(tx -> tx.setPosition(stream, 1));
+      assertFails(SqlState.SERIALIZATION_FAILURE, () -> stale.setPosition(stream, 1));
+      assertFails(SqlState.SERIALIZATION_FAILURE, () -> stale.removePosition(stream));
+    }
+  }
+
+  @Test
+  void aPatternDoesNotRepeatWhatAReplayThatHasEndedGave() {
+    Session session = db.openSession();
+    session.write(tx -> {
+      tx.listen(ChannelPattern.of("%"));
+      tx.listenFrom("orders", 0);
+    });
+    send("plain", "p", "q");
+    send("orders", "a");
+    assertThat(session.listener().drain(1)).map(Notification::payload).containsExactly("p");
+    assertThat(session.listener().drain(1)).map(Notification::payload).containsExactly("a");
+    session.write(tx -> tx.unlisten("orders"));
+    send("orders", "b");
+    assertThat(heard(session.listener())).containsExactly("q", "b");
   }
 
   @Test

@@ -55,10 +55,13 @@ final class ChannelSet {
     return PATTERN + pattern.prefix();
   }
 
-  /** Whether a pattern has the entry at this offset delivered, and no replay does so already. */
+  /**
+   * Whether a pattern has the entry at this offset delivered, and it was never left to a replay.
+   */
   boolean patternCovers(String channel, long offset, boolean retained) {
     long lengths = prefixLengths;
-    if (lengths == 0 || (retained && isReplaying(channel))) {
+    Replays made = replays;
+    if (lengths == 0 || (retained && made != null && made.covers(channel, offset))) {
       return false;
     }
     for (;
@@ -79,7 +82,7 @@ final class ChannelSet {
     return replays;
   }
 
-  boolean isReplaying(String channel) {
+  private boolean isReplaying(String channel) {
     Replays made = replays;
     return made != null && made.channels().contains(channel);
   }
@@ -93,10 +96,10 @@ final class ChannelSet {
     made.start(channel, replay);
   }
 
-  void stopReplays(Predicate<String> channels) {
+  void stopReplays(Predicate<String> channels, long head) {
     Replays made = replays;
     if (made != null) {
-      made.stop(channels);
+      made.stop(channels, head);
     }
   }
 
@@ -199,7 +202,7 @@ final class ChannelSet {
       interest.switchOff();
       discard(interest, registry, false);
     }
-    stopReplays(channel -> true);
+    stopReplays(channel -> true, 0);
     pinned = null;
     size = 0;
   }

@@ -71,8 +71,8 @@ final class EntryScanner {
         if (stopped || !load(claim, offset, length)) {
           break;
         }
-        take((int) (offset - windowStart));
-        batchBytes += length;
+        // What is passed over must not fill the batch: an empty one says that nothing is ready.
+        batchBytes += take((int) (offset - windowStart)) ? length : 0;
       }
       offset += length;
     }
@@ -96,12 +96,12 @@ final class EntryScanner {
     return channels.patternCovers(lookedUpChannel, offset, Entries.isRetained(window, at));
   }
 
-  private void take(int at) {
+  private boolean take(int at) {
     if (!inbox.session.takesImages) {
-      batch.add(Entries.decode(window, at, lookedUpChannel));
-    } else if (Entries.isEvent(window, at)) {
-      batch.add(Entries.decodeImage(window, at, lookedUpChannel));
+      return batch.add(Entries.decode(window, at, lookedUpChannel));
     }
+    return Entries.isEvent(window, at)
+        && batch.add(Entries.decodeImage(window, at, lookedUpChannel));
   }
 
   /** Brings a range into the window, or says that the claim has lapsed. */

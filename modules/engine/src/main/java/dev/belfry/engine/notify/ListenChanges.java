@@ -81,7 +81,7 @@ final class ListenChanges {
       }
     }
     if (unlistensOthers || !unlistened.isEmpty()) {
-      channels.stopReplays(channel -> unlistensOthers || unlistened.contains(channel));
+      channels.stopReplays(channel -> unlistensOthers || unlistened.contains(channel), head);
     }
     boolean anyOff = channels.size() < before;
     replays.forEach(channels::startReplay);

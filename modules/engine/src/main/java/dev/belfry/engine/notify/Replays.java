@@ -21,6 +21,9 @@ final class Replays {
   private final Map<String, Follower> followers = new ConcurrentHashMap<>();
   private final Queue<Follower> due = new ConcurrentLinkedQueue<>();
 
+  /** By channel, the queue's head when its replay stopped, while the listener may be before it. */
+  private final Map<String, Long> stoppedAt = new ConcurrentHashMap<>(0);
+
   private Queue<Notification> fetched = new ArrayDeque<>(0);
   private @Nullable Follower fetchedBy;
 
@@ -65,9 +68,16 @@ final class Replays {
     follower.markDue();
   }
 
-  void stop(Predicate<String> channels) {
+  /** Whether the queue's entry at this offset is a replay's to give, or was when it committed. */
+  boolean covers(String channel, long offset) {
+    return followers.containsKey(channel) || offset < stoppedAt.getOrDefault(channel, 0L);
+  }
+
+  void stop(Predicate<String> channels, long head) {
+    stoppedAt.values().removeIf(end -> !inbox.isPositioned() || end <= inbox.donePos());
     followers.forEach((channel, follower) -> {
       if (channels.test(channel)) {
+        stoppedAt.put(channel, head); // Before the removal, so that a reader sees one of the two.
         followers.remove(channel);
         retire(follower);
       }

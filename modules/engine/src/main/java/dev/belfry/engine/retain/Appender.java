@@ -21,15 +21,20 @@ public final class Appender {
     this.nowMillis = nowMillis;
   }
 
+  /** The position before the first of a channel whose namesake ended at {@code last}, if not 0. */
+  public static long startAfter(long last) {
+    // One position is left out, so that a consumer that had read all of the namesake notices too.
+    return last == 0 ? 0 : last + 1;
+  }
+
   /** The first entry of a channel whose namesake ended at {@code last}. */
   public static Change startBeyond(long last) {
-    // One position is left out, so that a consumer that had read all of the namesake notices too.
-    return new Chunk(last + 1, 0, 0, 0, 0).emptied();
+    return new Chunk(startAfter(last), 0, 0, 0, 0).emptied();
   }
 
   /** An appender for a channel that has only the entry of {@link #startBeyond}, or none for 0. */
   public static Appender beyond(long last, long nowMillis) {
-    return new Appender(last == 0 ? Chunk.NONE : new Chunk(last + 1, 0, 0, 0, 0), nowMillis);
+    return new Appender(new Chunk(startAfter(last), 0, 0, 0, 0), nowMillis);
   }
 
   /** Adds a notification. An empty origin is none. */

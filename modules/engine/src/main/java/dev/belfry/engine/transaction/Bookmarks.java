@@ -59,15 +59,17 @@ public final class Bookmarks {
   }
 
   public void acknowledge(Bookmark subscription, long first, long last) {
-    var unused = channelOf(subscription);
+    String channel = channelOf(subscription);
     if (first < 1 || last < first) {
       throw new BelfryException(
           SqlState.INVALID_PARAMETER,
           "invalid positions %d to %d for %s".formatted(first, last, subscription));
     }
     Held held = lock(subscription);
+    checkReached(channel, last);
     long stored = held.position().orElse(0);
-    if (stored != 0 && stored != first - 1) {
+    // From the oldest, it may have been given anything that retention has taken since.
+    if (stored == 0 ? first - 1 > floorOf(channel) : stored != first - 1) {
       throw new BelfryException(
           SqlState.WRONG_STATE,
           "cannot acknowledge positions %d to %d: %s stands at %d, so they %s. Roll back, and resume from there."
@@ -78,15 +80,17 @@ public final class Bookmarks {
                   stored,
                   stored < first ? "would leave a gap" : "would be processed twice"));
     }
-    store(subscription, held, last);
+    stage(held, StoredPositions.put(held.key(), last));
   }
 
   public void set(Bookmark bookmark, long position) {
-    store(bookmark, lock(bookmark), position);
+    Held held = lockUnchanged(bookmark);
+    bookmark.channel().ifPresent(channel -> checkReached(channel, position));
+    stage(held, StoredPositions.put(held.key(), position));
   }
 
   public boolean remove(Bookmark bookmark) {
-    Held held = lock(bookmark);
+    Held held = lockUnchanged(bookmark);
     if (held.position().isPresent()) {
       stage(held, new Change(held.key(), null));
     }
@@ -106,13 +110,35 @@ public final class Bookmarks {
     }
   }
 
-  private void store(Bookmark bookmark, Held held, long position) {
-    bookmark.channel().ifPresent(channel -> {
-      try (View newest = workspace.newest()) {
-        newest.channel(newest.channels().retained(channel)).checkReached(position);
+  /** Under REPEATABLE READ, a write that checks nothing itself must not undo one it cannot see. */
+  private Held lockUnchanged(Bookmark bookmark) {
+    workspace.fixSnapshot();
+    Held held = lock(bookmark);
+    if (workspace.snapshot() == null) {
+      return held;
+    }
+    try (View seen = workspace.view()) {
+      if (!StoredPositions.get(seen.tree(held.treeId()), held.key()).equals(held.position())) {
+        throw new BelfryException(
+            SqlState.SERIALIZATION_FAILURE,
+            bookmark
+                + " was changed by another transaction after this one's snapshot. Roll back, then"
+                + " retry.");
       }
-    });
-    stage(held, StoredPositions.put(held.key(), position));
+    }
+    return held;
+  }
+
+  private long floorOf(String channel) {
+    try (View newest = workspace.newest()) {
+      return newest.channel(newest.channels().retained(channel)).extent().floor();
+    }
+  }
+
+  private void checkReached(String channel, long position) {
+    try (View newest = workspace.newest()) {
+      newest.channel(newest.channels().retained(channel)).checkReached(position);
+    }
   }
 
   private void stage(Held held, Change change) {

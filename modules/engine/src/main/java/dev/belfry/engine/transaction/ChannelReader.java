@@ -48,8 +48,7 @@ public final class ChannelReader {
       ChannelTree tree = view.channel(entry);
       tree.checkResumable(position);
       // From the oldest, what is kept now may yet go before it is read; what comes later may not.
-      boolean isNew = !storage.get().catalog().treeIds().contains(entry.id());
-      long dispensable = position > 0 ? 0 : isNew ? Long.MAX_VALUE : tree.last();
+      long dispensable = position > 0 ? 0 : tree.last();
       return new ChannelReplay(
           storage, workspace.caller.databaseId(), entry, position, dispensable);
     }

@@ -7,7 +7,9 @@ import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.commit.Version;
 import dev.belfry.engine.notify.Replay;
+import dev.belfry.engine.retain.Appender;
 import dev.belfry.engine.retain.ChannelTree;
+import dev.belfry.engine.retain.StoredPositions;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -54,8 +56,11 @@ final class ChannelReplay implements Replay {
             SqlState.UNKNOWN_OBJECT, "channel \"%s\" has been dropped".formatted(channel.name()));
       }
       ChannelTree tree = version.channel(channel);
-      if (dispensable == Long.MAX_VALUE) {
-        dispensable = tree.last(); // Its own transaction created the channel.
+      if (position == 0 && dispensable == 0) {
+        // If its own transaction created the channel, only that commit settled where it starts.
+        dispensable = Appender.startAfter(StoredPositions.get(
+                version.tree(databaseId), StoredPositions.droppedChannelKey(channel.name()))
+            .orElse(0));
       }
       return tree.read(position, dispensable, BATCH_BYTES, notification -> {
         receiver.accept(notification);
