@@ -19,14 +19,21 @@ import java.util.Optional;
  *   position:8  channel length:1  channel  payload length:4  payload
  * </pre>
  *
- * @param after the sender's position before this batch; a plain sender counts its notifications
- * @param through its position after it
+ * @param after a position that the sender's earlier batches have reached, or 0; a plain sender
+ *     counts its notifications
+ * @param through its position after this batch
  * @param lost how many notifications in between the sender could not send
- * @param ageMillis how long the sender has existed
+ * @param ageMillis how long a plain sender has existed, or {@link #FAREWELL}
  */
 record Batch(
     long sender, long after, long through, long lost, long ageMillis, List<Entry> entries) {
-  private static final int HEADER_BYTES = 5 * Long.BYTES;
+  /** The age in the last batch of a plain sender that stops in good order. */
+  static final long FAREWELL = Long.MAX_VALUE;
+
+  /** Where {@link #through} is in the encoding. */
+  static final int THROUGH_OFFSET = 2 * Long.BYTES;
+
+  static final int HEADER_BYTES = 5 * Long.BYTES;
   private static final int ENTRY_BYTES = Long.BYTES + 1 + Integer.BYTES;
 
   @SuppressWarnings("ArrayRecordComponent") // never compared, and not worth a copy

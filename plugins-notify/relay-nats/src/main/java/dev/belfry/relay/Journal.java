@@ -15,13 +15,18 @@ import io.nats.client.api.StreamInfo;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Objects;
+import java.util.OptionalLong;
 
 /** The JetStream stream that carries one database's retained channels. Thread-safe. */
 final class Journal {
   private static final int STREAM_NOT_FOUND = 10059;
   private static final int STREAM_NAME_IN_USE = 10058;
+  private static final int MESSAGE_NOT_FOUND = 10037;
 
   /**
    * The stream at one moment.
@@ -82,6 +87,23 @@ final class Journal {
               part.bytes(),
               PublishOptions.builder().messageId(part.id()).build());
     }
+  }
+
+  /** The {@linkplain #stampOf stamp} of the message that has this sequence now, if any has. */
+  OptionalLong stampAt(Connection connection, long sequence)
+      throws IOException, JetStreamApiException {
+    try {
+      return OptionalLong.of(
+          stampOf(connection.jetStreamManagement().getMessage(name, sequence).getTime()));
+    } catch (JetStreamApiException e) {
+      rethrowUnless(e, MESSAGE_NOT_FOUND);
+      return OptionalLong.empty();
+    }
+  }
+
+  /** Tells a message from another that got its sequence after the stream had lost its end. */
+  static long stampOf(ZonedDateTime stored) {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, stored.toInstant());
   }
 
   /** The messages after a sequence, in order. The server keeps nothing for this reader. */

@@ -8,16 +8,14 @@ import dev.belfry.api.Channel;
 import dev.belfry.api.Database;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Session;
-import dev.belfry.api.WriteTransaction;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One database's end of the relay: what its loops share. Thread-safe. */
 final class Link {
-  private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
-  private static final String ORIGIN = "relay";
+  /** Marks what came from another node. */
+  static final String ORIGIN = "relay";
+
   private static final int TOKEN_CHARS = 24;
 
   final String databaseName;
@@ -68,21 +66,5 @@ final class Link {
   boolean isOutbound(Notification notification) {
     return !notification.origin().equals(Optional.of(ORIGIN))
         && selection.contains(notification.channel());
-  }
-
-  /** Publishes another node's notification, and says whether its channel is shared here. */
-  boolean deliver(WriteTransaction transaction, Batch.Entry entry) {
-    boolean shared = selection.contains(entry.channel());
-    if (shared) {
-      transaction.forward(entry.channel(), entry.payload(), ORIGIN);
-    }
-    return shared;
-  }
-
-  /** Tells this node's listeners what they may have missed, in the place where they missed it. */
-  void signalGap(WriteTransaction transaction, String description) {
-    transaction.forward(Relay.GAP_CHANNEL, description.getBytes(UTF_8), ORIGIN);
-    progress.gaps.increment();
-    LOG.warn("a gap in what is relayed to database {}: {}", databaseName, description);
   }
 }

@@ -75,13 +75,12 @@ final class Loop {
     do {
       try {
         task.run(this);
-      } catch (InterruptedException e) {
-        return;
       } catch (IOException
           | JetStreamApiException
           | TimeoutException
+          | InterruptedException
           | RuntimeException
-          | LinkageError e) {
+          | Error e) { // a thread that ended here would leave the relay looking healthy
         if (goesOn()) {
           link.progress.failed(name, e);
           pause();

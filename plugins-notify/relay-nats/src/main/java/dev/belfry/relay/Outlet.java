@@ -32,6 +32,10 @@ final class Outlet {
   /** The id for what has not been offered yet. */
   private long ownId = newId();
 
+  // The last batch that this run has appended. Receivers check that they have come as far.
+  private long appended;
+  private long appendedAs;
+
   // As stored.
   private long sent;
   private long offered;
@@ -47,13 +51,15 @@ final class Outlet {
   }
 
   /**
-   * Reads what is stored. A channel that is new to the relay starts at the oldest that it keeps.
+   * Reads what is stored. A channel that is new to the relay starts at the oldest that it keeps,
+   * unless it was created while the relay ran: then what it no longer keeps is a gap.
    */
-  void load(Session session) {
+  void load(Session session, boolean createdSinceStart) {
     session.write(tx -> {
       if (tx.position(sentMark).isEmpty()) {
         ownId = newId(); // positions may have begun again, if it was dropped and created
-        tx.setPosition(sentMark, lastTrimmed(tx));
+        boolean hadNamesake = tx.position(senderMark).isPresent(); // so it does not start at 0
+        tx.setPosition(sentMark, createdSinceStart && !hadNamesake ? 0 : lastTrimmed(tx));
         tx.removePosition(offeredMark);
       }
       sent = tx.position(sentMark).orElseThrow();
@@ -64,7 +70,7 @@ final class Outlet {
 
   /** Listens from where it had got to, after telling the others of what retention has taken. */
   void listen(Session session, Connection connection) throws IOException, JetStreamApiException {
-    long trimmed = session.read(this::lastTrimmed);
+    long trimmed = session.read(tx -> tx.lastPosition(channel) > sent ? lastTrimmed(tx) : sent);
     if (trimmed > sent) {
       pass(session, connection, trimmed, trimmed - sent, List.of());
     }
@@ -104,7 +110,10 @@ final class Outlet {
         offered = through;
         offeredAs = ownId;
       }
-      journal.append(connection, new Batch(offeredAs, sent, through, lost, 0, entries));
+      long after = appendedAs == offeredAs ? Math.min(appended, sent) : 0;
+      journal.append(connection, new Batch(offeredAs, after, through, lost, 0, entries));
+      appended = through;
+      appendedAs = offeredAs;
     }
     store(session, tx -> tx.setPosition(sentMark, through));
     sent = through;

@@ -21,6 +21,10 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class Parts {
   private static final byte VERSION = 1;
+
+  /** No format will go beyond this, so that stray text is not waited on as a later release's. */
+  private static final byte LAST_VERSION = 8;
+
   private static final int HEADER_BYTES = 1 + 2 * Long.BYTES + 2 * Integer.BYTES;
 
   /** NATS counts its own headers in a message's size. */
@@ -32,7 +36,10 @@ final class Parts {
   /** The batches that may be incomplete at once, before the oldest is given up. */
   private static final int MAX_INCOMPLETE = 64;
 
-  /** One message, with an id that no other has. */
+  /** One sender's share of them: the attempt under way, and those that dead connections left. */
+  private static final int MAX_ATTEMPTS = 8;
+
+  /** One message, with an id that it shares only with those that make it needless. */
   @SuppressWarnings("ArrayRecordComponent") // never compared, and not worth a copy
   record Part(String id, byte[] bytes) {}
 
@@ -41,20 +48,22 @@ final class Parts {
     private static final long serialVersionUID = 1;
   }
 
+  private record Attempt(long sender, long number) {}
+
   private static final class Incomplete {
-    final long attempt;
+    final long through;
     final long firstSequence;
     final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     int nextPart;
 
-    Incomplete(long attempt, long firstSequence) {
-      this.attempt = attempt;
+    Incomplete(long through, long firstSequence) {
+      this.through = through;
       this.firstSequence = firstSequence;
     }
   }
 
-  /** By sender, the oldest first. */
-  private final Map<Long, Incomplete> incomplete = new LinkedHashMap<>();
+  /** The oldest first. */
+  private final Map<Attempt, Incomplete> incomplete = new LinkedHashMap<>();
 
   static List<Part> of(Batch batch, Connection connection) throws IOException {
     int room = (int)
@@ -79,20 +88,25 @@ final class Parts {
           .putInt(part)
           .putInt(count)
           .put(bytes, part * room, length);
-      parts.add(new Part(batch.sender() + "-" + attempt + "-" + part, message.array()));
+      // A part must not be dropped for one of an earlier attempt, which readers may have given up.
+      String id = count == 1
+          ? batch.sender() + ":" + batch.through() + ":" + batch.entries().size()
+          : batch.sender() + "-" + attempt + "-" + part;
+      parts.add(new Part(id, message.array()));
     }
     return parts;
   }
 
   /**
-   * Takes a message, and returns the batch that it completes. A sender's new attempt replaces its
-   * unfinished one.
+   * Takes a message, and returns the batch that it completes. An unfinished attempt is given up
+   * when another has come as far, and not when another starts: that may be an old one, which a dead
+   * connection has delivered late.
    *
    * @param sequence its place in a stream, if it is from one
    * @throws IOException if it is from a later release, which must not be passed over
    */
   Optional<Batch> add(byte[] message, long sequence) throws Unreadable, IOException {
-    if (message.length < HEADER_BYTES || message[0] < VERSION) {
+    if (message.length < HEADER_BYTES || message[0] < VERSION || message[0] > LAST_VERSION) {
       throw new Unreadable();
     }
     ByteBuffer in = ByteBuffer.wrap(message);
@@ -101,27 +115,39 @@ final class Parts {
       throw new IOException("a node sends format %d, and this one reads only %d. Upgrade it."
           .formatted(version, VERSION));
     }
-    long sender = in.getLong();
-    long attempt = in.getLong();
+    Attempt attempt = new Attempt(in.getLong(), in.getLong());
     int part = in.getInt();
     int parts = in.getInt();
-    Incomplete batch = incomplete.get(sender);
-    if (part == 0 && (batch == null || batch.attempt != attempt)) {
-      incomplete.remove(sender);
-      batch = new Incomplete(attempt, sequence);
-      incomplete.put(sender, batch);
+    Incomplete batch = incomplete.get(attempt);
+    if (part == 0 && batch == null) {
+      if (in.remaining() < Batch.HEADER_BYTES) {
+        throw new Unreadable();
+      }
+      batch = new Incomplete(in.getLong(HEADER_BYTES + Batch.THROUGH_OFFSET), sequence);
+      incomplete.put(attempt, batch);
     }
-    if (batch == null || batch.attempt != attempt || batch.nextPart != part) {
+    if (batch == null || batch.nextPart != part) {
       return Optional.empty(); // a repeat, or the rest of a batch whose start has gone
     }
     batch.bytes.write(message, HEADER_BYTES, in.remaining());
     if (++batch.nextPart >= parts) {
-      incomplete.remove(sender);
-      return Optional.of(Batch.decode(batch.bytes.toByteArray()).orElseThrow(Unreadable::new));
+      incomplete.remove(attempt);
+      Batch whole = Batch.decode(batch.bytes.toByteArray()).orElseThrow(Unreadable::new);
+      incomplete
+          .entrySet()
+          .removeIf(other -> other.getKey().sender() == attempt.sender()
+              && other.getValue().through <= whole.through());
+      return Optional.of(whole);
     }
     if (batch.bytes.size() > MAX_BATCH_BYTES) {
-      incomplete.remove(sender);
+      incomplete.remove(attempt);
       throw new Unreadable();
+    }
+    List<Attempt> ofSender = incomplete.keySet().stream()
+        .filter(other -> other.sender() == attempt.sender())
+        .toList();
+    if (ofSender.size() > MAX_ATTEMPTS) {
+      incomplete.remove(ofSender.get(0));
     }
     if (incomplete.size() > MAX_INCOMPLETE) {
       incomplete.remove(incomplete.keySet().iterator().next());

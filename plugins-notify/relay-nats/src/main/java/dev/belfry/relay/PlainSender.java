@@ -64,9 +64,13 @@ final class PlainSender implements Loop.Task {
       do {
         polled = session.listener().poll(loop.goesOn() ? Loop.TICK : Duration.ZERO);
         send(polled);
+        if (Thread.interrupted()) { // a poll that finds something does not look
+          throw new InterruptedException();
+        }
       } while (loop.goesOn() || !polled.isEmpty());
       Connection connection = link.broker.current();
-      if (connection != null && unconfirmedMessages > 0) {
+      if (connection != null
+          && publish(connection, new Batch(id, count, count, 0, Batch.FAREWELL, List.of()))) {
         confirm(connection);
       }
     } catch (BelfryException e) {

@@ -1,7 +1,6 @@
 package dev.belfry.relay;
 
 import dev.belfry.api.Bookmark;
-import dev.belfry.api.Isolation;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import io.nats.client.Connection;
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -26,11 +24,17 @@ final class RetainedReceiver implements Loop.Task {
 
   private static final Bookmark READ = Bookmark.external("relay.read");
 
+  /** The stamp of the message at {@link #READ}. */
+  private static final Bookmark STAMP = Bookmark.external("relay.stamp");
+
+  private static final String DISCARDED =
+      "retained: the stream no longer has what this node had not read";
+
   /** Messages that have piled up share a commit, up to this size. */
   private static final int COMMIT_BYTES = 1 << 20;
 
-  /** After this many waits in vain it asks whether the stream is still as it thinks. */
-  private static final int QUIET_TICKS = 10;
+  /** How often it asks whether the stream is still as it thinks. */
+  private static final long CHECK_NANOS = Duration.ofSeconds(5).toNanos();
 
   private final Link link;
   private final Journal journal;
@@ -54,7 +58,7 @@ final class RetainedReceiver implements Loop.Task {
       }
       Journal.State stream = journal.open(connection);
       parts = new Parts();
-      long resume = session.writeAndGet(tx -> load(tx, stream));
+      long resume = load(session, connection, stream);
       JetStreamSubscription subscription = journal.readAfter(connection, resume);
       try {
         follow(loop, session, connection, subscription, stream.identity());
@@ -65,25 +69,32 @@ final class RetainedReceiver implements Loop.Task {
   }
 
   /** Returns the sequence after which to read. */
-  private long load(WriteTransaction transaction, Journal.State stream) {
-    OptionalLong known = transaction.position(STREAM);
-    read = transaction.position(READ).orElse(0);
+  private long load(Session session, Connection connection, Journal.State stream)
+      throws IOException, JetStreamApiException {
+    OptionalLong known = session.read(tx -> tx.position(STREAM));
+    OptionalLong stamp = session.read(tx -> tx.position(STAMP));
+    long resume = session.read(tx -> tx.position(RESUME)).orElse(0);
+    read = session.read(tx -> tx.position(READ)).orElse(0);
     long gone = Math.max(0, stream.firstSequence() - 1);
     boolean same =
         known.equals(OptionalLong.of(stream.identity())) && read <= stream.lastSequence();
-    if (same && read >= gone) {
-      return transaction.position(RESUME).orElse(0);
+    if (same && stamp.isPresent()) {
+      same = journal.stampAt(connection, read).orElse(stamp.getAsLong()) == stamp.getAsLong();
     }
-    if (known.isPresent()) {
-      link.signalGap(
-          transaction,
-          same
-              ? "retained: the stream no longer has what this node had not read"
-              : "retained: the stream has been replaced, or has lost its end");
+    if (same && resume >= gone) {
+      return resume;
     }
-    read = gone;
-    transaction.setPosition(STREAM, stream.identity());
-    storePlace(transaction, read);
+    try (Delivery delivery = new Delivery(link, session)) {
+      if (known.isPresent()) {
+        delivery.signalGap(
+            same ? DISCARDED : "retained: the stream has been replaced, or has lost its end");
+      }
+      read = gone;
+      delivery.transaction.setPosition(STREAM, stream.identity());
+      delivery.transaction.removePosition(STAMP);
+      storePlace(delivery.transaction, read);
+      delivery.commit();
+    }
     return read;
   }
 
@@ -94,16 +105,22 @@ final class RetainedReceiver implements Loop.Task {
       JetStreamSubscription subscription,
       long identity)
       throws IOException, JetStreamApiException, InterruptedException {
-    for (int quiet = 0; loop.goesOn() && Broker.isOpen(connection); ) {
+    long checkedNanos = System.nanoTime();
+    boolean quiet = true;
+    while (loop.goesOn() && Broker.isOpen(connection)) {
       List<Message> messages = poll(subscription);
       if (!messages.isEmpty()) {
         receive(session, messages);
-        quiet = 0;
-      } else if (++quiet % QUIET_TICKS == 0) {
+        quiet = false;
+      }
+      // Also while messages come, since the client would follow a successor of the stream unasked.
+      if (System.nanoTime() - checkedNanos > CHECK_NANOS) {
         Journal.State now = journal.open(connection);
-        if (now.identity() != identity || now.lastSequence() != read) {
+        if (now.identity() != identity || (quiet && now.lastSequence() != read)) {
           return;
         }
+        checkedNanos = System.nanoTime();
+        quiet = true;
       }
       loop.working();
     }
@@ -124,49 +141,47 @@ final class RetainedReceiver implements Loop.Task {
   }
 
   private void receive(Session session, List<Message> messages) throws IOException {
-    int delivered = 0;
-    try (WriteTransaction transaction = session.beginWrite(Isolation.READ_COMMITTED)) {
+    try (Delivery delivery = new Delivery(link, session)) {
       for (Message message : messages) {
         long sequence = message.metaData().streamSequence();
         if (sequence > read + 1) {
-          link.signalGap(
-              transaction, "retained: the stream no longer has what this node had not read");
+          delivery.signalGap(DISCARDED);
         }
         try {
-          Optional<Batch> batch = parts.add(message.getData(), sequence);
-          delivered += batch.isPresent() ? deliver(transaction, batch.get()) : 0;
+          parts.add(message.getData(), sequence).ifPresent(batch -> deliver(delivery, batch));
         } catch (Parts.Unreadable e) {
           if (sequence > read) {
-            link.signalGap(
-                transaction, "retained: message %d could not be read".formatted(sequence));
+            delivery.signalGap("retained: message %d could not be read".formatted(sequence));
           }
         }
         read = Math.max(read, sequence);
       }
-      storePlace(transaction, messages.get(messages.size() - 1).metaData().streamSequence());
-      transaction.commit();
+      var last = messages.get(messages.size() - 1).metaData();
+      if (last.streamSequence() == read) {
+        delivery.transaction.setPosition(STAMP, Journal.stampOf(last.timestamp()));
+      }
+      storePlace(delivery.transaction, last.streamSequence());
+      delivery.commit();
     }
-    link.progress.received.add(delivered);
   }
 
-  private int deliver(WriteTransaction transaction, Batch batch) {
+  private static void deliver(Delivery delivery, Batch batch) {
     Bookmark mark = Journal.seenFrom(batch.sender());
-    long seen = transaction.position(mark).orElse(0);
+    long seen = delivery.transaction.position(mark).orElse(0);
     if (batch.through() <= seen) {
-      return 0;
+      return;
+    }
+    if (seen > 0 && batch.after() > seen) {
+      delivery.signalGap("retained: up to %d notifications of a sender did not arrive"
+          .formatted(batch.after() - seen));
     }
     if (batch.lost() > 0) {
-      link.signalGap(
-          transaction,
+      delivery.signalGap(
           "retained: retention took up to %d notifications before their node could send them"
               .formatted(batch.lost()));
     }
-    int delivered = 0;
-    for (Batch.Entry entry : batch.entries()) {
-      delivered += entry.position() > seen && link.deliver(transaction, entry) ? 1 : 0;
-    }
-    transaction.setPosition(mark, batch.through());
-    return delivered;
+    batch.entries().stream().filter(entry -> entry.position() > seen).forEach(delivery::publish);
+    delivery.transaction.setPosition(mark, batch.through());
   }
 
   private void storePlace(WriteTransaction transaction, long lastSequence) {

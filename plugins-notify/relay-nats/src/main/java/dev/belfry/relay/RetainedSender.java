@@ -3,6 +3,7 @@ package dev.belfry.relay;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Session;
@@ -12,6 +13,8 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the shared retained channels from their stored positions, and passes them to outlets. */
 final class RetainedSender implements Loop.Task {
@@ -19,9 +22,21 @@ final class RetainedSender implements Loop.Task {
   private final Journal journal;
   private final Map<String, Outlet> outlets = new HashMap<>();
 
+  /** The channels that there were when the relay started. */
+  private @Nullable Set<String> original;
+
   RetainedSender(Link link, Journal journal) {
     this.link = link;
     this.journal = journal;
+  }
+
+  @Override
+  public void prepare() {
+    try {
+      original = Set.copyOf(link.retained(link.database().channels()));
+    } catch (BelfryException e) {
+      // The first run meets the same failure, and reports it.
+    }
   }
 
   /** Ends when a channel is created or dropped, so that the next run listens to the right ones. */
@@ -36,7 +51,7 @@ final class RetainedSender implements Loop.Task {
       for (String name : names) {
         outlets
             .computeIfAbsent(name, channel -> new Outlet(link, journal, channel))
-            .load(session);
+            .load(session, original != null && !original.contains(name));
       }
       Connection connection = link.broker.connect();
       if (!names.isEmpty()) {

@@ -24,6 +24,10 @@
  * id, and only what follows it under a new one. A data directory that was copied, or restored to an
  * earlier state, therefore never gives another notification an identity that is taken.
  *
+ * <p><b>No silent loss.</b> NATS can still lose what it has stored. A receiver keeps the time stamp
+ * of the last message that it has read, and reads the stream anew if that sequence has come to mean
+ * another. A batch names the end of its sender's last, so a receiver sees if that never came.
+ *
  * <p><b>No echo.</b> The offer also raises the node's own highest position for that id, so its
  * receiver passes over the batch by the rule above.
  */

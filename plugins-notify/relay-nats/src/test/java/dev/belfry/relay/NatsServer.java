@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A real nats-server on loopback, which keeps its port and its files across kills. */
 final class NatsServer implements AutoCloseable {
@@ -56,6 +57,27 @@ final class NatsServer implements AutoCloseable {
 
   String url() {
     return "nats://" + authority();
+  }
+
+  /** Restarts, and keeps a copy of the streams. */
+  void saveStore() throws IOException {
+    kill();
+    Path store = configuration.resolveSibling("store");
+    try (Stream<Path> files = Files.walk(store)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, configuration.resolveSibling("saved").resolve(store.relativize(file)));
+      }
+    }
+    start();
+  }
+
+  /** Restarts from that copy, as after a power cut that took what had not been flushed. */
+  void restoreStore() throws IOException {
+    kill();
+    Path store = configuration.resolveSibling("store");
+    Files.move(store, configuration.resolveSibling("lost"));
+    Files.move(configuration.resolveSibling("saved"), store);
+    start();
   }
 
   void kill() {

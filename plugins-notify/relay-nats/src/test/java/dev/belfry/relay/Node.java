@@ -23,7 +23,11 @@ final class Node implements AutoCloseable {
   private Relay relay;
 
   Node(Path directory) {
-    belfry = Belfry.open(directory);
+    this(directory, Settings.defaults());
+  }
+
+  Node(Path directory, Settings settings) {
+    belfry = Belfry.open(directory, settings);
     db = belfry.database("belfry");
   }
 

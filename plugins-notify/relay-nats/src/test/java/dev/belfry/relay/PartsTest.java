@@ -1,5 +1,6 @@
 package dev.belfry.relay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -34,6 +35,43 @@ class PartsTest {
     assertThat(parts.add(Parts.of(batch(1), 400).get(0).bytes(), 1)).isEmpty();
     assertThat(parts.add(Parts.of(batch(1), 4000).get(0).bytes(), 2)).isPresent();
     assertThat(parts.resumeAfter(2)).isEqualTo(2);
+  }
+
+  @Test
+  void whatAnOldConnectionDeliversLateDoesNotUndoTheAttemptUnderWay() throws Exception {
+    List<Parts.Part> current = Parts.of(batch(1), 600);
+    Batch earlier = new Batch(1, 5, 6, 0, 0, List.of());
+
+    assertThat(parts.add(current.get(0).bytes(), 1)).isEmpty();
+    assertThat(parts.add(Parts.of(batch(1), 600).get(0).bytes(), 2)).isEmpty();
+    assertThat(parts.add(Parts.of(earlier, 600).get(0).bytes(), 3)).isPresent();
+    assertThat(parts.add(current.get(1).bytes(), 4)).isPresent();
+    assertThat(parts.resumeAfter(4)).isEqualTo(4);
+  }
+
+  @Test
+  void aSenderThatKeepsStartingAgainCostsNobodyABatch() throws Exception {
+    List<Parts.Part> other = Parts.of(batch(2), 600);
+    assertThat(parts.add(other.get(0).bytes(), 1)).isEmpty();
+    for (int sequence = 2; sequence < 200; sequence++) {
+      assertThat(parts.add(Parts.of(batch(1), 600).get(0).bytes(), sequence)).isEmpty();
+    }
+    assertThat(parts.add(other.get(1).bytes(), 200)).isPresent();
+  }
+
+  @Test
+  void onlyAWholeBatchHasTheSameIdWhenItIsSentAgain() {
+    assertThat(Parts.of(batch(1), 4000).get(0).id())
+        .isEqualTo(Parts.of(batch(1), 4000).get(0).id())
+        .isNotEqualTo(Parts.of(batch(2), 4000).get(0).id());
+    assertThat(Parts.of(batch(1), 600).get(0).id())
+        .isNotEqualTo(Parts.of(batch(1), 600).get(0).id());
+  }
+
+  @Test
+  void textThatSomebodyPublishedIsNotTakenForALaterFormat() {
+    byte[] text = "hello, is anybody listening on this subject?".getBytes(UTF_8);
+    assertThatThrownBy(() -> parts.add(text, 1)).isInstanceOf(Parts.Unreadable.class);
   }
 
   @Test

@@ -6,14 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.Channel;
 import dev.belfry.api.ChannelPattern;
+import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Retention;
+import dev.belfry.api.Settings;
+import dev.belfry.api.WriteTransaction;
 import io.nats.client.Connection;
 import io.nats.client.JetStreamManagement;
+import io.nats.client.Message;
 import io.nats.client.Nats;
+import io.nats.client.Subscription;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -122,7 +128,8 @@ class RelayTest {
   void whatWasSentButNotAcknowledgedArrivesOnce() {
     connectBoth();
     try (Listener atB = b.db.listenFrom("kept", 0)) {
-      a.send("kept", "1", "2");
+      // In one batch, so that what is sent again has another message id.
+      a.db.write(tx -> List.of("1", "2").forEach(payload -> tx.publish("kept", payload)));
       assertThat(take(atB, 2)).containsExactly("1", "2");
       a.stopRelay();
       Bookmark sent = Bookmark.subscription("kept", "relay");
@@ -177,14 +184,16 @@ class RelayTest {
       assertThat(take(atB, 1)).containsExactly("1");
       b.stopRelay();
       a.send("kept", "2");
-      a.await(() ->
-          a.db.read(tx -> tx.position(Bookmark.subscription("kept", "relay"))).orElse(0) == 2);
+      awaitSent("kept", 2);
       JetStreamManagement streams = operator.jetStreamManagement();
       streams.purgeStream(streams.getStreamNames().get(0));
       a.send("kept", "3");
       b.relayTo(nats.url());
       assertThat(take(atB, 1)).containsExactly("3");
-      assertThat(take(gaps, 1).get(0)).startsWith("retained: the stream no longer has");
+      assertThat(take(gaps, 2))
+          .containsExactly(
+              "retained: the stream no longer has what this node had not read",
+              "retained: up to 1 notifications of a sender did not arrive");
 
       streams.deleteStream(streams.getStreamNames().get(0));
       a.send("kept", "4");
@@ -201,14 +210,132 @@ class RelayTest {
     try (Listener atB = b.db.listen("brief", Relay.GAP_CHANNEL)) {
       a.send("brief", "1");
       assertThat(take(atB, 1)).containsExactly("1");
-      a.await(() ->
-          a.db.read(tx -> tx.position(Bookmark.subscription("brief", "relay"))).orElse(0) == 1);
+      awaitSent("brief", 1);
       a.stopRelay();
       a.send("brief", "2", "3");
       a.await(() -> a.db.read(tx -> tx.describeChannels().get(0, "first_position")) == null);
       a.relayTo(nats.url());
       assertThat(take(atB, 1).get(0)).startsWith("retained: retention took up to 2 ");
     }
+  }
+
+  @Test
+  void aStreamThatLostItsEndAndGrewAgainIsReadAnew() throws IOException {
+    connectBoth();
+    try (Listener atB = b.db.listenFrom("kept", 0)) {
+      a.send("kept", "1");
+      assertThat(take(atB, 1)).containsExactly("1");
+      awaitSent("kept", 1);
+      nats.saveStore();
+      a.send("kept", "2");
+      assertThat(take(atB, 1)).containsExactly("2");
+      awaitSent("kept", 2);
+      b.stopRelay();
+      nats.restoreStore();
+      a.send("kept", "3");
+      awaitSent("kept", 3);
+      a.send("kept", "4");
+      Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
+      b.relayTo(nats.url());
+      assertThat(take(atB, 2)).containsExactly("3", "4");
+      assertThat(take(gaps, 1).get(0)).contains("lost its end");
+    }
+  }
+
+  @Test
+  void whatTheStreamLostBeforeItWasReadIsAGap() throws IOException {
+    connectBoth();
+    try (Listener atB = b.db.listenFrom("kept", 0)) {
+      a.send("kept", "1");
+      assertThat(take(atB, 1)).containsExactly("1");
+      awaitSent("kept", 1);
+      b.stopRelay();
+      nats.saveStore();
+      a.send("kept", "2");
+      awaitSent("kept", 2);
+      nats.restoreStore();
+      a.send("kept", "3");
+      Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
+      b.relayTo(nats.url());
+      assertThat(take(atB, 1)).containsExactly("3");
+      assertThat(gaps.drain(9))
+          .map(Notification::payload)
+          .containsExactly("retained: up to 1 notifications of a sender did not arrive");
+    }
+  }
+
+  @Test
+  void whatRetentionTookBeforeTheRelayNoticedItsChannelIsAGap() {
+    connectBoth();
+    Bookmark sent = Bookmark.subscription("kept", "relay");
+    a.send("kept", "1");
+    awaitSent("kept", 1);
+    try (Listener atB = b.db.listen("brief", Relay.GAP_CHANNEL)) {
+      try (WriteTransaction obstacle = a.db.beginWrite(Isolation.READ_COMMITTED)) {
+        obstacle.setPosition(sent, 1);
+        Listener kept = b.db.listenFrom("kept", 0);
+        a.send("kept", "2");
+        assertThat(take(kept, 2)).containsExactly("1", "2");
+        a.db.createIfAbsent(Channel.of("brief").retain(Retention.parse("1ms")));
+        a.send("brief", "gone");
+        a.await(() -> a.db.read(tx -> tx.describeChannels().get(0, "first_position")) == null);
+      }
+      assertThat(take(atB, 1).get(0)).startsWith("retained: retention took up to 1 ");
+    }
+  }
+
+  @Test
+  void aGapIsCountedOnlyOnceItsSignalHasCommitted() throws Exception {
+    connectBoth();
+    a.send("kept", "1");
+    assertThat(take(b.db.listenFrom("kept", 0), 1)).containsExactly("1");
+    b.close();
+    b = new Node(
+        folder.resolve("b"), Settings.defaults().with("belfry.notify_transaction_size", "2MB"));
+    try (Connection operator = Nats.connect(nats.url())) {
+      JetStreamManagement streams = operator.jetStreamManagement();
+      String subject =
+          streams.getStreams().get(0).getConfiguration().getSubjects().get(0);
+      operator.jetStream().publish(subject, new byte[1]);
+      Batch.Entry large = new Batch.Entry(1, "kept", new byte[Notification.MAX_PAYLOAD_BYTES]);
+      Batch tooLarge = new Batch(1, 0, 1, 1, 0, List.of(large, large, large));
+      for (Parts.Part part : Parts.of(tooLarge, operator)) {
+        operator.jetStream().publish(subject, part.bytes());
+      }
+    }
+    Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
+    b.relayTo(nats.url());
+    b.awaitStatus("relay_problem", "notify_transaction_size");
+    assertThat(b.status("relay_gaps")).isEqualTo("1");
+    assertThat(gaps.drain(9)).hasSize(1);
+  }
+
+  @Test
+  void aNodeThatStopsSaysSoAndOneThatVanishesIsAGap() throws Exception {
+    try (Connection operator = Nats.connect(nats.url())) {
+      Subscription plain = operator.subscribe("belfry.plain.*");
+      connectBoth();
+      a.stopRelay();
+      b.stopRelay(); // so that the messages come to an end
+      Message message;
+      do {
+        message = plain.nextMessage(Duration.ofSeconds(30));
+      } while (new Parts().add(message.getData(), 0).orElseThrow().ageMillis() != Batch.FAREWELL);
+
+      b.relayTo(nats.url());
+      a.relayTo(nats.url());
+      b.awaitHearing(a);
+      Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
+      Batch heartbeat = new Batch(1, 0, 0, 0, 0, List.of());
+      operator.publish(
+          message.getSubject(), Parts.of(heartbeat, operator).get(0).bytes());
+      assertThat(take(gaps, 1)).containsExactly("plain: another node has fallen silent");
+    }
+  }
+
+  private void awaitSent(String channel, long position) {
+    Bookmark sent = Bookmark.subscription(channel, "relay");
+    a.await(() -> a.db.read(tx -> tx.position(sent)).orElse(0) == position);
   }
 
   private void connectBoth() {

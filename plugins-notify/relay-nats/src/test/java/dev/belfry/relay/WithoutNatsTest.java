@@ -41,6 +41,15 @@ class WithoutNatsTest {
   }
 
   @Test
+  void aRelayClosesEvenAfterItsEngine() {
+    Node node = new Node(folder).relayTo("nats://127.0.0.1:1");
+    node.belfry.close();
+    node.stopRelay();
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().startsWith("belfry-relay"));
+  }
+
+  @Test
   void aServerThatNeverAnswersShowsInHealthWhileCommitsGoOn() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         Node node = new Node(folder).relayTo("nats://me:hush@127.0.0.1:" + silent.getLocalPort());
