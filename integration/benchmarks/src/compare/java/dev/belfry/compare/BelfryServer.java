@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** {@code belfry serve}, in Felix and with every default but the port. */
+/** {@code belfry serve}, in Felix and with every default but the ports. */
 final class BelfryServer implements Server {
   private static final String LAUNCHER = Options.ROOT.resolve("belfry").toString();
 
@@ -23,7 +23,9 @@ final class BelfryServer implements Server {
     this.workshop = workshop;
     data = workshop.directory.resolve("served").toString();
     Path log = workshop.directory.resolve("belfry.log");
-    process = workshop.start(List.of(LAUNCHER, "--data", data, "--port", "" + port, "serve"), log);
+    process = workshop.start(
+        List.of(LAUNCHER, "--data", data, "--port", "" + port, "--console-port", "0", "serve"),
+        log);
     workshop.atClose(this);
     long startNanos = System.nanoTime();
     while (!isListening()) {

@@ -60,6 +60,8 @@ final class InProcessRounds {
 
   private List<String> command(String contender, List<String> workloads) {
     List<String> command = new ArrayList<>(List.of(Workshop.JAVA));
+    // Else each would spend its short turn on the first touch of an ever larger young generation.
+    command.add("-Xmn128m");
     CompilerHints.addCompilerHints(command); // as JMH does for a JVM that it starts itself
     if (contender.equals("lmdb")) {
       command.addAll(LMDB_OPTIONS);

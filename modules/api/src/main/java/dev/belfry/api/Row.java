@@ -23,6 +23,21 @@ public interface Row {
     return (T) get(table().position(column));
   }
 
+  /**
+   * The integer at a column's position, without boxing; 0 for NULL. Fails with
+   * {@link SqlState#TYPE_MISMATCH} for a column of another type.
+   */
+  default long getLong(int position) {
+    Column<?> column = table().columns().get(position);
+    Type type = column.type();
+    if (type != Type.INT8 && type != Type.INT4 && type != Type.INT2) {
+      throw new BelfryException(
+          SqlState.TYPE_MISMATCH,
+          "column \"%s\" is of type %s, not an integer".formatted(column.name(), type));
+    }
+    return get(position) instanceof Number number ? number.longValue() : 0;
+  }
+
   /** False for a column that a new row leaves to its default. */
   default boolean isSet(int position) {
     return true;

@@ -32,6 +32,21 @@ import org.junit.jupiter.api.Test;
 /** Row operations within one transaction. */
 class RowsTest extends EngineTestBase {
   @Test
+  void getLongReadsAnIntegerWhereverItIsStored() {
+    Column<Short> small = Column.int2("small");
+    Table first =
+        Table.builder("numbers").columns(ID, CODE, CENTS, small).primaryKey(ID).build();
+    db.createIfAbsent(first);
+    db.write(tx -> tx.insert(first.row().set(ID, -7L).set(small, (short) -3).build()));
+    Table wider = db.writeAndGet(tx -> tx.addColumn(first, Column.int4("late").withDefault(9)));
+
+    Row row = db.read(tx -> tx.get(wider, -7L)).orElseThrow();
+    assertThat(List.of(row.getLong(0), row.getLong(2), row.getLong(3), row.getLong(4)))
+        .containsExactly(-7L, 0L, -3L, 9L);
+    assertFails(SqlState.TYPE_MISMATCH, () -> row.getLong(1));
+  }
+
+  @Test
   void writesShowInEveryIndexBeforeAndAfterCommit() {
     insert(1, 2, 3);
     db.write(tx -> {

@@ -179,6 +179,9 @@ final class NbtreeCursor implements LeafCursor {
   public void valueOffsets(int first, int count, int[] offsets) {
     if (count > 0) {
       int end = first + count;
+      if (end == count()) {
+        prefetchNextLeaf();
+      }
       Page.prefetch(page, slots + first * Page.SLOT_BYTES, slots + end * Page.SLOT_BYTES);
       int cellsEnd = Page.cellEnd(page, slots, first);
       int cellsAt = Page.cellEnd(page, slots, end);
@@ -186,6 +189,16 @@ final class NbtreeCursor implements LeafCursor {
         Page.prefetch(page, cellsAt, cellsEnd);
       }
       Page.valuesAt(page, slots, first, count, offsets);
+    }
+  }
+
+  /** Lets the first misses on the leaf that a scan will step to overlap those on this one. */
+  private void prefetchNextLeaf() {
+    int nextId = Page.right(page);
+    byte[] next = nextId == Page.NONE ? Run.NO_KEY : pages.image(nextId).bytes();
+    if (next.length > 0) {
+      Page.prefetch(next);
+      Page.touch(next, Page.END - DENSE_CELL_BYTES);
     }
   }
 

@@ -41,7 +41,7 @@ final class NbtreeTree implements Tree {
     Image image = pages.pin(pages.leafOf(state, key, key.length, true));
     try {
       byte[] leaf = image.bytes();
-      Page.prefetch(leaf);
+      Page.touch(leaf, Page.PREFIX_AT);
       int entry = Page.search(leaf, key, key.length, 0, Page.count(leaf));
       return entry < 0 ? null : NbtreeCursor.value(pages, leaf, entry);
     } finally {

@@ -63,7 +63,6 @@ final class Page {
   /** Copying is fast from the first call, where filling waits for the optimizing compiler. */
   private static final byte[] ZEROS = new byte[BYTES];
 
-  private static final VarHandle BYTE = MethodHandles.arrayElementVarHandle(byte[].class);
   private static final VarHandle CHAR = view(char[].class);
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
@@ -71,6 +70,10 @@ final class Page {
       MethodHandles.byteArrayViewVarHandle(int[].class, BIG_ENDIAN);
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, BIG_ENDIAN);
+
+  /** Not a constant, or the compiler would know that no byte equals it. */
+  @SuppressWarnings("FieldCanBeFinal")
+  private static int noByte = Integer.MAX_VALUE;
 
   private Page() {}
 
@@ -96,10 +99,10 @@ final class Page {
     format(page, 0, page, 0, 0, Run.NO_KEY, Run.NO_KEY);
   }
 
-  /** Starts loading a cold page's header and hints, and the address translations of its cells. */
+  /** Starts loading a cold leaf's header, hints and high key. */
   static void prefetch(byte[] page) {
     touch(page, PREFIX_AT);
-    touch(page, BYTES / 2);
+
     touch(page, END);
   }
 
@@ -124,10 +127,13 @@ final class Page {
   }
 
   /**
-   * Java has no prefetch, but the compiler keeps an acquiring load even if its value is not used.
+   * Java has no prefetch, and the compiler drops a load whose value is not used, even an acquiring
+   * one. So this tests the value, in a branch that the processor predicts and runs past.
    */
   static void touch(byte[] page, int at) {
-    byte unused = (byte) BYTE.getAcquire(page, at);
+    if (page[at] == noByte) {
+      throw new AssertionError();
+    }
   }
 
   static int level(byte[] page) {
@@ -288,8 +294,9 @@ final class Page {
       low = Math.max(from, Math.min(to, below * count / STRETCHES));
       high = Math.min(to, above * count / STRETCHES);
     }
-    while (low < high) {
-      int middle = (low + high) >>> 1;
+    low = firstHeadFrom(page, slots, head, low, high);
+    // Nearly always the first comparison settles it; only equal heads need more.
+    for (int middle = low; low < high; middle = (low + high) >>> 1) {
       long order = headAt(page, slots, middle) - head;
       if (order == 0) {
         int stored = suffixLength(page, slots, middle);
@@ -416,14 +423,27 @@ final class Page {
     return head;
   }
 
-  /** Counts without a branch, since each would be a coin toss for the processor. */
   private static int hintsBelow(byte[] page, long head) {
     int below = 0;
-    for (int hint = 1; hint < STRETCHES; hint++) {
-      below +=
-          (int) ((Integer.toUnsignedLong(getInt(page, hintAt(hint))) - head) >>> (Long.SIZE - 1));
+    for (int step = STRETCHES / 2; step > 0; step /= 2) {
+      below += step & maskIfBelow(Integer.toUnsignedLong(getInt(page, hintAt(below + step))), head);
     }
     return below;
+  }
+
+  /** The first entry in {@code [from, to)} whose head is not below this one, or else {@code to}. */
+  private static int firstHeadFrom(byte[] page, int slots, long head, int from, int to) {
+    int first = from;
+    for (int left = to - from; left > 0; left /= 2) {
+      int half = (left + 1) / 2;
+      first += half & maskIfBelow(headAt(page, slots, first + half - 1), head);
+    }
+    return first;
+  }
+
+  /** Lets a bisection do without branches, each of which would be a coin toss for the processor. */
+  private static int maskIfBelow(long head, long other) {
+    return (int) ((head - other) >> (Long.SIZE - 1));
   }
 
   private static int hintAt(int hint) {

@@ -11,7 +11,7 @@ import java.util.function.LongConsumer;
 /** Writes the pages of a held version to a file, beside updates and readers. For one thread. */
 final class Saver {
   /** Flushing this often keeps the disk's queue short, so that no commit waits long behind it. */
-  private static final int PAGES_PER_FLUSH = 256;
+  private static final int PAGES_PER_FLUSH = 64;
 
   private final PageCache cache;
   private final Map<Long, PageTable> tables;

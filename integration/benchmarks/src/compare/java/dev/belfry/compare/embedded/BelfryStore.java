@@ -1,7 +1,5 @@
 package dev.belfry.compare.embedded;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.primitives.Longs;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Belfry;
@@ -81,7 +79,7 @@ final class BelfryStore implements Store {
       long digest = 0;
       for (long key : keys) {
         Row row = transaction.get(LOADED, key).orElseThrow();
-        digest = Rows.fold(digest, requireNonNull(row.get(FIRST)));
+        digest = Rows.fold(digest, row.getLong(1));
       }
       return digest;
     }

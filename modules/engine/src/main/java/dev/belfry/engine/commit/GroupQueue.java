@@ -1,23 +1,36 @@
 package dev.belfry.engine.commit;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Forms commits into groups, and finds each group a leader. A lone committer leads its own group,
  * with no hand-off. Commits that arrive meanwhile form the next, which the background thread leads
  * until none is left, so that no caller works for others for longer than one group.
+ *
+ * <p>Busy committers would settle into two groups that take turns, each missing the other's flush.
+ * So the background thread first waits a little for those that it has just released. That pays if
+ * they are back sooner than a group takes, and it is left off for a while whenever they were not.
  */
 final class GroupQueue {
   /** Keeps a segment readable into one array, however many large commits meet. */
   private static final long MAX_GROUP_BYTES = 16 << 20;
 
-  private final Consumer<List<Commit>> pipeline;
+  /** However slow the disk, nobody waits longer than this for others to join. */
+  private static final long MAX_GATHER_NANOS = MILLISECONDS.toNanos(2);
+
+  private static final int GROUPS_AFTER_A_MISS = 16;
+
+  private final Function<List<Commit>, Runnable> pipeline;
   private final Executor background;
 
   @GuardedBy("this")
@@ -29,8 +42,20 @@ final class GroupQueue {
   @GuardedBy("this")
   private boolean closed;
 
-  /** {@code pipeline} gives each commit of a group its outcome, and never throws. */
-  GroupQueue(Consumer<List<Commit>> pipeline, Executor background) {
+  /** The leader, while it waits for {@link #expected} commits. */
+  @GuardedBy("this")
+  private @Nullable Thread gatherer;
+
+  @GuardedBy("this")
+  private int expected;
+
+  // The leader's own.
+  private long lastGroupNanos;
+  private int lastGroupSize;
+  private int groupsUntilGathering;
+
+  /** {@code pipeline} commits a group, and returns what gives each its outcome. Neither throws. */
+  GroupQueue(Function<List<Commit>, Runnable> pipeline, Executor background) {
     this.pipeline = pipeline;
     this.background = background;
   }
@@ -38,14 +63,19 @@ final class GroupQueue {
   void submit(Commit commit, boolean callerMayLead) {
     boolean accepted;
     boolean leads = false;
+    Thread complete = null;
     synchronized (this) {
       accepted = !closed;
       if (accepted) {
         waiting.add(commit);
         leads = !hasLeader;
         hasLeader = true;
+        if (gatherer != null && waiting.size() == expected) {
+          complete = gatherer;
+        }
       }
     }
+    LockSupport.unpark(complete);
     if (!accepted) {
       commit.fail(new BelfryException(SqlState.CLOSED, "Belfry is closed. Nothing was committed."));
     } else if (leads && (!callerMayLead || leadOneGroup())) {
@@ -72,13 +102,41 @@ final class GroupQueue {
   private void leadUntilEmpty() {
     boolean more = true;
     while (more) {
+      gather();
       more = leadOneGroup();
     }
   }
 
+  private void gather() {
+    if (--groupsUntilGathering > 0) {
+      return;
+    }
+    long deadline = System.nanoTime() + Math.min(lastGroupNanos, MAX_GATHER_NANOS);
+    int missing = startOrStopGathering(Thread.currentThread());
+    for (long left; missing > 0 && (left = deadline - System.nanoTime()) > 0; ) {
+      LockSupport.parkNanos(left);
+      missing = startOrStopGathering(Thread.currentThread());
+    }
+    groupsUntilGathering = startOrStopGathering(null) > lastGroupSize / 4 ? GROUPS_AFTER_A_MISS : 0;
+  }
+
+  /** Returns how many commits are still to come. */
+  private synchronized int startOrStopGathering(@Nullable Thread leader) {
+    gatherer = leader;
+    return closed ? 0 : expected - waiting.size();
+  }
+
   /** Returns true if the caller is still the leader, because more commits are waiting. */
   private boolean leadOneGroup() {
-    pipeline.accept(takeGroup());
+    List<Commit> group = takeGroup();
+    long startNanos = System.nanoTime();
+    Runnable release = pipeline.apply(group);
+    lastGroupNanos = System.nanoTime() - startNanos;
+    lastGroupSize = group.size();
+    synchronized (this) {
+      expected = waiting.size() + group.size();
+    }
+    release.run();
     synchronized (this) {
       hasLeader = !waiting.isEmpty();
       if (closed) {

@@ -80,8 +80,8 @@ final class Pipeline {
     return current;
   }
 
-  /** Gives each commit of a group its outcome. */
-  void run(List<Commit> group) {
+  /** Commits a group, and returns what gives each commit its outcome. */
+  Runnable run(List<Commit> group) {
     BelfryException failure;
     turn.lock();
     try {
@@ -89,13 +89,13 @@ final class Pipeline {
     } finally {
       turn.unlock();
     }
-    for (Commit commit : group) {
+    return () -> group.forEach(commit -> {
       if (failure == null) {
         commit.outcome.complete(null);
       } else {
         commit.fail(failure);
       }
-    }
+    });
   }
 
   @GuardedBy("turn")

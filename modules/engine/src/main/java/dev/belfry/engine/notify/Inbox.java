@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inbox extends Subscriber {
   /** How many notifications are fetched ahead for a callback, which takes them one by one. */
-  private static final int LOOKAHEAD = 256;
+  private static final int LOOKAHEAD = 1024;
 
   /** How long a sender that finds the queue full waits for a read that is under way. */
   private static final long PROMPT_MILLIS = 100;
@@ -123,6 +123,14 @@ final class Inbox extends Subscriber {
       bell.ringIfDue(); // The transaction may have ended just before the bell was marked.
     }
     return next;
+  }
+
+  /**
+   * Whether the next {@link #takeOne} would go to the queue. Only a hint, for that call's thread.
+   */
+  boolean endedBatch() {
+    ArrayDeque<Notification> ahead = fetched;
+    return ahead != null && ahead.isEmpty();
   }
 
   void scheduleSkim() {

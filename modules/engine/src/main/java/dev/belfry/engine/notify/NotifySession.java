@@ -24,6 +24,9 @@ public final class NotifySession implements AutoCloseable {
   private volatile boolean closed;
   private @Nullable String warning;
 
+  /** About the size of its last commit that had several notifications. */
+  int lastBatchBytes;
+
   // Most sessions publish on one channel, commit after commit.
   private @Nullable String encodedChannel;
   private byte[] encodedChannelBytes = {};

@@ -21,6 +21,18 @@ final class Pump implements Flow.Subscription {
   /** Deliveries after which a task gives its thread back, so that a shared executor is fair. */
   private static final int TURN = 1024;
 
+  /**
+   * A reader that keeps up with a fast sender costs it a wake-up or a contended lock for each
+   * commit. So when small batches follow each other closely, a task lets this much time pass
+   * between them.
+   */
+  private static final long GATHER_NANOS = 20_000;
+
+  /** Batches are close if this is all that lies between them, a thread's wake-up included. */
+  private static final long CLOSE_NANOS = 100_000;
+
+  private static final int SMALL_BATCH = 256;
+
   private final SessionListener listener;
   private final Executor executor;
   private final Flow.Subscriber<? super Notification> subscriber;
@@ -28,6 +40,10 @@ final class Pump implements Flow.Subscription {
 
   /** Reasons to run that no task has dealt with. Whoever raises it from 0 starts the task. */
   private final AtomicInteger reasons = new AtomicInteger(1);
+
+  // The running task's own.
+  private int batchSize;
+  private long lastBatchNanos;
 
   private volatile boolean ended;
   private volatile @Nullable IllegalArgumentException badRequest;
@@ -108,6 +124,10 @@ final class Pump implements Flow.Subscription {
       int delivered = 0;
       for (int seen = reasons.get(); seen != 0 && !ended; seen = reasons.addAndGet(-seen)) {
         while (deliverOne()) {
+          batchSize++;
+          if (listener.inbox.endedBatch()) {
+            paceNextBatch();
+          }
           if (++delivered == TURN) {
             dispatch();
             return;
@@ -117,6 +137,18 @@ final class Pump implements Flow.Subscription {
     } catch (RuntimeException | Error e) {
       end(e);
     }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // only speed depends on the yield
+  private void paceNextBatch() {
+    long now = System.nanoTime();
+    if (batchSize < SMALL_BATCH && now - lastBatchNanos < CLOSE_NANOS) {
+      for (long until = now + GATHER_NANOS; now - until < 0; now = System.nanoTime()) {
+        Thread.yield(); // the sender may be on this core
+      }
+    }
+    batchSize = 0;
+    lastBatchNanos = now;
   }
 
   private boolean deliverOne() {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.notify;
 
+import com.google.common.math.IntMath;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -18,10 +19,16 @@ final class RepeatIndex {
   private final long seed = ThreadLocalRandom.current().nextLong();
 
   /** One past the end of each chain's newest record, or 0. */
-  private int[] chains = new int[2 * FIRST_CAPACITY];
+  private int[] chains;
 
-  private int[] records = new int[FIELDS * FIRST_CAPACITY];
+  private int[] records;
   private int end;
+
+  RepeatIndex(int expectedEntries) {
+    int capacity = IntMath.ceilingPowerOfTwo(Math.max(FIRST_CAPACITY, expectedEntries));
+    chains = new int[2 * capacity];
+    records = new int[FIELDS * capacity];
+  }
 
   /** Adds the entry at {@code at}, unless it repeats an earlier one. Says whether it did. */
   boolean add(byte[] buffer, int at) {

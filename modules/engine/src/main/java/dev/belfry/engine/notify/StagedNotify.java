@@ -26,6 +26,8 @@ public final class StagedNotify {
   /** What a LISTEN or UNLISTEN counts for in the transaction's size: about the heap it takes. */
   private static final int ACTION_BYTES = 128;
 
+  private static final int MAX_EXPECTED_BYTES = 16 << 10;
+
   private final NotifySession session;
 
   private byte[] entries = NO_BYTES;
@@ -191,6 +193,9 @@ public final class StagedNotify {
     ListenChanges changes =
         actions == null || actions.isEmpty() ? null : new ListenChanges(session.inbox(), actions);
     PreparedNotify prepared = new PreparedNotify(session, entries, length, channels(), changes);
+    if (repeats != null) {
+      session.lastBatchBytes = Math.min(length + length / 8, MAX_EXPECTED_BYTES);
+    }
     prepared.reserve();
     return prepared;
   }
@@ -224,7 +229,7 @@ public final class StagedNotify {
   /** Made for the second entry, since a lone one cannot be a repeat. */
   private RepeatIndex repeats() {
     if (repeats == null) {
-      repeats = new RepeatIndex();
+      repeats = new RepeatIndex(session.lastBatchBytes / length);
       repeats.add(entries, 0);
     }
     return repeats;
@@ -242,6 +247,9 @@ public final class StagedNotify {
   /** The first entry gets just its own room, and small buffers grow faster than large ones. */
   private void grow(int needed) {
     long wanted = (long) entries.length * (entries.length < 1 << 16 ? 4 : 2);
+    if (length > 0) { // a session's batches tend to be alike
+      wanted = Math.max(wanted, session.lastBatchBytes);
+    }
     long allowed = Math.min(wanted, session.hub.maxStagedBytes);
     entries = Arrays.copyOf(entries, (int) Math.max(needed, allowed));
   }

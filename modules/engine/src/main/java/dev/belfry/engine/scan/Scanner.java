@@ -33,7 +33,7 @@ public final class Scanner implements AutoCloseable {
       "The threads that all parallel scans share, besides their callers; 0 for one per core.");
   static final Setting<Integer> PARALLEL_THRESHOLD = Setting.integer(
       "belfry.scan_parallel_threshold",
-      100_000,
+      40_000,
       1,
       Integer.MAX_VALUE,
       "The work, in index entries, for which a scan takes each further worker.");

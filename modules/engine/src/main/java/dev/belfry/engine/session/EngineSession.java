@@ -27,6 +27,9 @@ final class EngineSession implements Session, Caller {
   /** Held during each call on a transaction. */
   final ReentrantLock mutex = new ReentrantLock();
 
+  /** Spares most calls a thread-local. A thread that runs a filter has set it itself. */
+  boolean hasFiltered;
+
   private final int id;
   private final EngineDatabase database;
 

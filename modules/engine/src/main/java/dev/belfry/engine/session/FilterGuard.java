@@ -16,6 +16,7 @@ final class FilterGuard {
 
   static void run(EngineSession session, Runnable filter) {
     EngineSession outer = FILTERING_FOR.get();
+    session.hasFiltered = true;
     FILTERING_FOR.set(session);
     try {
       filter.run();
@@ -25,7 +26,7 @@ final class FilterGuard {
   }
 
   static void checkOutsideFilterOf(EngineSession session) {
-    if (FILTERING_FOR.get() == session) {
+    if (session.hasFiltered && FILTERING_FOR.get() == session) {
       throw new BelfryException(
           SqlState.WRONG_STATE,
           "a scan's filter must not use or close the scan's own transaction. Test the rows that"

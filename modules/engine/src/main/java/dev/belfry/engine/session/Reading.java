@@ -41,6 +41,12 @@ class Reading implements ReadTransaction {
 
   private @Nullable Reader reader;
 
+  /**
+   * The thread whose commit has ended it. Only that thread relies on this, to close without a lock.
+   */
+  @Nullable
+  Thread committedBy;
+
   /** Whether it was its session's closing that ended it, which is then the error to report. */
   private boolean abandoned;
 
@@ -180,6 +186,9 @@ class Reading implements ReadTransaction {
 
   @Override
   public final void close() {
+    if (committedBy == Thread.currentThread()) {
+      return;
+    }
     FilterGuard.checkOutsideFilterOf(session);
     session.mutex.lock();
     try {

@@ -311,6 +311,7 @@ final class Writing extends Reading implements WriteTransaction {
     } finally {
       try {
         release();
+        committedBy = Thread.currentThread();
       } finally {
         session.mutex.unlock();
       }

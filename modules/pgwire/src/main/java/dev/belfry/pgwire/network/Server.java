@@ -23,6 +23,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -69,7 +70,7 @@ public final class Server {
     this.loops = new MultiThreadIoEventLoopGroup(
         options.eventLoops(),
         new DefaultThreadFactory("belfry-gateway"),
-        NioIoHandler.newFactory());
+        NioIoHandler.newFactory(SelectorProvider.provider(), Vigil::new));
     loops.forEach(loop -> rounds.put(loop, new RoundRobin(loop)));
   }
 

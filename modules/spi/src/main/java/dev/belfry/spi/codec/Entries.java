@@ -260,9 +260,7 @@ public final class Entries {
   /** Copies in one piece the part of the leaf that holds the entries, if they fill enough of it. */
   private boolean copySpan(LeafCursor cursor) {
     int size = count;
-    suffixLengths = grown(suffixLengths, size);
-    valueLengths = grown(valueLengths, size);
-    suffixOffsets = grown(suffixOffsets, size);
+    reserveEntries(size);
     int[] values = valueOffsets();
     int start = Integer.MAX_VALUE;
     int end = 0;
@@ -298,15 +296,24 @@ public final class Entries {
     return true;
   }
 
+  private void reserveEntries(int entries) {
+    if (valueLengths.length < entries) { // no other array is shorter
+      int room = 2 * entries;
+      suffixOffsets = grown(suffixOffsets, room);
+      suffixLengths = grown(suffixLengths, room);
+      valueOffsets = grown(valueOffsets, room);
+      valueLengths = Arrays.copyOf(valueLengths, room);
+    }
+  }
+
   private void reserve(int entries, int size) {
-    suffixOffsets = grown(suffixOffsets, entries);
-    suffixLengths = grown(suffixLengths, entries);
-    valueOffsets = grown(valueOffsets, entries);
-    valueLengths = grown(valueLengths, entries);
+    reserveEntries(entries);
     if (own.length < size + PADDING) {
       own = Arrays.copyOf(own, Math.max(size + PADDING, 2 * own.length));
     }
-    bytes = own;
+    if (bytes != own) { // storing a reference costs the collector's barrier
+      bytes = own;
+    }
   }
 
   private void forgetOffsets() {

@@ -88,8 +88,8 @@ public final class Field {
   /** The value in an entry that has arrays of its own; null for NULL. */
   @Nullable
   Object get(byte[] key, byte[] value) {
-    if (isWordIn(value, 0)) {
-      return word(value, 0);
+    if (isWordIn(value)) {
+      return Words.toValue(type, word(value));
     }
     Slice slice = new Slice();
     return read(key, value, 0, slice) ? slice.decode(type) : null;
@@ -99,16 +99,20 @@ public final class Field {
     return part >= 0 ? readKey(key, out) : readValue(value, valueOffset, out);
   }
 
-  /** Whether the column is a word in this value, and so can be read without a slice. */
-  private boolean isWordIn(byte[] value, int offset) {
-    return part < 0 && wordOffset >= 0 && !format.predates(position, value, offset);
+  /** Whether this value has the column as a word that is not NULL, which needs no slice to read. */
+  private boolean isWordIn(byte[] value) {
+    return part < 0
+        && wordOffset >= 0
+        && !format.predates(position, value, 0)
+        && (!nullable || value[wordOffset - 1] != 0);
   }
 
-  private @Nullable Object word(byte[] value, int offset) {
-    int at = offset + wordOffset;
-    return nullable && value[at - 1] == 0
-        ? null
-        : Words.toValue(type, Words.read(value, at, width));
+  boolean isIntegerIn(byte[] value) {
+    return (type == Type.INT8 || type == Type.INT4 || type == Type.INT2) && isWordIn(value);
+  }
+
+  long word(byte[] value) {
+    return Words.read(value, wordOffset, width);
   }
 
   private boolean read(Entries entries, int entry) {

@@ -49,6 +49,12 @@ public final class StoredRow implements Row {
   }
 
   @Override
+  public long getLong(int position) {
+    Field field = layout.field(position);
+    return field.isIntegerIn(value) ? field.word(value) : Row.super.getLong(position);
+  }
+
+  @Override
   public boolean equals(@Nullable Object other) {
     int afterStamp = ValueFormat.COLUMN_COUNT;
     return other instanceof StoredRow that
