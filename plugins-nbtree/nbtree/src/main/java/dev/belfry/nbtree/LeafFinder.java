@@ -7,8 +7,8 @@ import java.util.Arrays;
  * One descent is a chain of cache misses, each waiting for the last. Taking all the keys through a
  * stage before the next lets the misses of different keys overlap.
  *
- * <p>The stages that only prefetch pin no page and read none from the file. What they see is at
- * most a guess, so a frame that is recycled meanwhile does no harm.
+ * <p>The stages pin no page and read none from the file. What they see counts only if the page
+ * turns out to have stayed in its frame.
  */
 final class LeafFinder {
   /** A few times the misses that a core can have under way; their lines all fit its first cache. */
@@ -17,8 +17,12 @@ final class LeafFinder {
   private final PageReader pages;
   private final TreeState state;
   private final int[] pageIds = new int[MAX_KEYS];
+  private final long[] observed = new long[MAX_KEYS];
   private final int[] entries = new int[MAX_KEYS];
   private final byte[][] frames = new byte[MAX_KEYS][];
+
+  /** How many of the keys have been through the last stage. */
+  private int searched;
 
   LeafFinder(PageReader pages, TreeState state) {
     this.pages = pages;
@@ -28,6 +32,7 @@ final class LeafFinder {
   /** The leaf ids of {@code count} keys from {@code first} on, valid until the next call. */
   int[] find(byte[][] keys, int first, int count) {
     Arrays.fill(pageIds, state.root);
+    searched = 0;
     for (int level = state.height - 1; level > 0; level--) {
       for (int i = 0; i < count; i++) {
         byte[] key = keys[first + i];
@@ -38,14 +43,18 @@ final class LeafFinder {
     return pageIds;
   }
 
-  /** Where key {@code i} of the last call seemed to be in its leaf. It may be any number. */
-  int likelyEntry(int i) {
-    return entries[i];
+  /** The result of a search for key {@code i} of the last call, in its leaf, which is pinned. */
+  int entryOf(int i, Image leaf, byte[] key) {
+    return i < searched && leaf.isUnmovedSince(observed[i])
+        ? entries[i]
+        : Page.search(leaf.bytes(), key, key.length, 0, Page.count(leaf.bytes()));
   }
 
   private void prefetchPages(byte[][] keys, int first, int count, boolean leaves) {
     for (int i = 0; i < count; i++) {
-      frames[i] = pages.image(pageIds[i]).bytes();
+      Image image = pages.image(pageIds[i]);
+      observed[i] = image.observe();
+      frames[i] = image.bytes();
     }
     try {
       for (int i = 0; i < count; i++) {
@@ -62,6 +71,7 @@ final class LeafFinder {
         if (frames[i].length > 0) {
           entries[i] = prefetchCell(frames[i], keys[first + i]);
         }
+        searched++;
       }
     } catch (IndexOutOfBoundsException | IllegalArgumentException recycled) {
       // A frame that is recycled during the search holds arbitrary offsets.

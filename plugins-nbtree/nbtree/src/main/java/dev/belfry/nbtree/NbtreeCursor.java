@@ -1,7 +1,8 @@
 package dev.belfry.nbtree;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.spi.index.LeafCursor;
-import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -89,20 +90,12 @@ final class NbtreeCursor implements LeafCursor {
           reads = 0;
           moveTo(leafIds[i]);
         }
-        int entry = search(keys[start + i], finder.likelyEntry(i));
+        int entry = finder.entryOf(i, requireNonNull(image), keys[start + i]);
         if (entry >= 0) {
           found.accept(entry);
         }
       }
     }
-  }
-
-  private int search(byte[] key, int guess) {
-    return guess >= 0
-            && guess < count()
-            && Page.search(page, key, key.length, guess, guess + 1) == guess
-        ? guess
-        : Page.search(page, key, key.length, 0, count());
   }
 
   @Override
@@ -212,15 +205,7 @@ final class NbtreeCursor implements LeafCursor {
 
   @Override
   public byte[] value(int entry) {
-    return value(pages, page, entry);
-  }
-
-  static byte[] value(PageReader pages, byte[] leaf, int entry) {
-    int slots = Page.slots(leaf);
-    int at = Page.valueAt(leaf, slots, entry);
-    return Page.overflows(leaf, slots, entry)
-        ? Overflow.read(pages, leaf, at)
-        : Arrays.copyOfRange(leaf, at, Page.cellEnd(leaf, slots, entry));
+    return pages.value(page, entry);
   }
 
   @Override

@@ -38,15 +38,7 @@ final class NbtreeTree implements Tree {
   @Override
   public byte @Nullable [] get(byte[] key) {
     pages.cache().file.checkOpen();
-    Image image = pages.pin(pages.leafOf(state, key, key.length, true));
-    try {
-      byte[] leaf = image.bytes();
-      Page.touch(leaf, Page.PREFIX_AT);
-      int entry = Page.search(leaf, key, key.length, 0, Page.count(leaf));
-      return entry < 0 ? null : NbtreeCursor.value(pages, leaf, entry);
-    } finally {
-      image.unpin();
-    }
+    return pages.valueIn(pages.leafOf(state, key, key.length, true), key);
   }
 
   @Override

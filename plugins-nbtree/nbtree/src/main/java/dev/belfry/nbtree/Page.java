@@ -239,6 +239,12 @@ final class Page {
     return key;
   }
 
+  /** A copy of what follows the suffix in a cell. */
+  static byte[] cellValue(byte[] page, int entry) {
+    int slots = slots(page);
+    return Arrays.copyOfRange(page, valueAt(page, slots, entry), cellEnd(page, slots, entry));
+  }
+
   static int usedBytes(byte[] page) {
     int slots = slots(page);
     int count = count(page);

@@ -15,9 +15,10 @@ final class PageCache {
   private static final int MAX_FRAMES = 1 << 29;
 
   final PageFile file;
+  final Tally hits = new Tally();
 
   private final FramePool pool;
-  private final LongAdder hits = new LongAdder();
+
   private final LongAdder misses = new LongAdder();
   private final LongAdder evictions = new LongAdder();
 

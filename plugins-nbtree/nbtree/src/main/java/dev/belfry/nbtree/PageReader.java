@@ -1,5 +1,7 @@
 package dev.belfry.nbtree;
 
+import org.jspecify.annotations.Nullable;
+
 /** Finds one tree's pages as of one version. Thread-safe. */
 record PageReader(PageCache cache, PageTable table, long version) {
   Image image(int pageId) {
@@ -40,7 +42,7 @@ record PageReader(PageCache cache, PageTable table, long version) {
           return step;
         }
       }
-    } catch (IndexOutOfBoundsException e) {
+    } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
       // A frame that is recycled during the search holds arbitrary offsets.
       if (image.isUnmovedSince(observed)) {
         throw e;
@@ -52,6 +54,46 @@ record PageReader(PageCache cache, PageTable table, long version) {
     } finally {
       image.unpin();
     }
+  }
+
+  /**
+   * A copy of a key's value in a leaf, or null. It too tries without a pin, to spare two fences.
+   */
+  byte @Nullable [] valueIn(int leafId, byte[] key) {
+    Image image = image(leafId);
+    long observed = image.observe();
+    try {
+      if (image.isUnmovedSince(observed)) {
+        byte[] leaf = image.bytes();
+        Page.touch(leaf, Page.PREFIX_AT);
+        int entry = Page.search(leaf, key, key.length, 0, Page.count(leaf));
+        boolean inPlace = entry < 0 || !Page.overflows(leaf, Page.slots(leaf), entry);
+        byte[] value = entry >= 0 && inPlace ? Page.cellValue(leaf, entry) : null;
+        if (inPlace && image.isUnmovedSince(observed)) {
+          cache.hits.increment();
+          return value;
+        }
+      }
+    } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+      if (image.isUnmovedSince(observed)) {
+        throw e;
+      }
+    }
+    cache.pin(image);
+    try {
+      int entry = Page.search(image.bytes(), key, key.length, 0, Page.count(image.bytes()));
+      return entry < 0 ? null : value(image.bytes(), entry);
+    } finally {
+      image.unpin();
+    }
+  }
+
+  /** A copy of an entry's value, from a leaf that is pinned. */
+  byte[] value(byte[] leaf, int entry) {
+    int slots = Page.slots(leaf);
+    return Page.overflows(leaf, slots, entry)
+        ? Overflow.read(this, leaf, Page.valueAt(leaf, slots, entry))
+        : Page.cellValue(leaf, entry);
   }
 
   static int child(long step) {

@@ -17,10 +17,11 @@
  * <h2>Why frames can be recycled</h2>
  *
  * <p>An image gives up its frame only by an atomic step that needs its pin count to be zero, and
- * that advances its generation. Leaves are read under a pin. Inner pages, which all threads share,
- * are read without one, and the answer is used only if the generation has not moved. Reading,
- * writing, moving and discarding an image all hold its monitor. No thread holds two images'
- * monitors, and the locks of the frame pool and the slot map are taken last.
+ * that advances its generation. Cursors read leaves under a pin. Inner pages, which all threads
+ * share, and the leaf of a single get are read without one, and the answer is used only if the
+ * generation has not moved. Reading, writing, moving and discarding an image all hold its monitor.
+ * No thread holds two images' monitors, and the locks of the frame pool and the slot map are taken
+ * last.
  *
  * <h2>Why a crash loses no checkpoint</h2>
  *
