@@ -116,7 +116,7 @@ final class LineReader implements RecordReader {
     if (newline == INCOMPLETE) {
       return INCOMPLETE;
     }
-    int lineEnd = newline > start && bytes[newline - 1] == '\r' ? newline - 1 : newline;
+    int lineEnd = endsWithReturn(bytes, start, newline) ? newline - 1 : newline;
     ended = !csv && lineEnd - start == 2 && bytes[start] == '\\' && bytes[start + 1] == '.';
     if (!skipsHeader && !ended) {
       for (int at = start; at <= lineEnd; at++) {
@@ -126,6 +126,18 @@ final class LineReader implements RecordReader {
     }
     skipsHeader = false;
     return Math.min(newline + 1, end);
+  }
+
+  /** In the text format, a carriage return after a backslash is data. */
+  private boolean endsWithReturn(byte[] bytes, int start, int newline) {
+    if (newline == start || bytes[newline - 1] != '\r') {
+      return false;
+    }
+    boolean escaped = false;
+    for (int at = newline - 2; !csv && at >= start && bytes[at] == '\\'; at--) {
+      escaped = !escaped;
+    }
+    return !escaped;
   }
 
   private int findNewline(byte[] bytes, int start, int end, boolean last) {

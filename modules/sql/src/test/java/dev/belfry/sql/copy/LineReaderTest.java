@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,6 +33,12 @@ class LineReaderTest {
           .as("%s", data)
           .isEqualTo(read(format, data.toString(), 1));
     }
+  }
+
+  @Test
+  void escapedCarriageReturnAtALinesEndIsData() {
+    assertThat(read("text", "a\\\r\nb\\\\\r\n", 1)).containsExactly("=a\r", "end", "=b\\", "end");
+    assertThat(read("csv", "a\\\r\n", 1)).containsExactly("=a\\", "end");
   }
 
   private static List<String> read(String format, String data, int firstBytes) {
