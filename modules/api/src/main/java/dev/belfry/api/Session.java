@@ -6,8 +6,8 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * A series of transactions, one at a time, with the channels that they have listened to. For one
- * thread at a time, except that any may call {@link #id}, {@link #cancel}, {@link #listener} and
- * {@link #close}.
+ * thread at a time, except that any may call {@link #id}, {@link #cancel}, {@link #listener},
+ * {@link #isClosed} and {@link #close}.
  */
 @ProviderType
 public interface Session extends Transactional, AutoCloseable {
@@ -49,6 +49,9 @@ public interface Session extends Transactional, AutoCloseable {
 
   /** Takes the warnings that commits have raised, such as that the queue is half full. */
   List<String> takeWarnings();
+
+  /** Whether it has been closed, perhaps by an operator or with the engine. */
+  boolean isClosed();
 
   /** Ends any running call, rolls back, and stops listening. Does nothing the second time. */
   @Override

@@ -169,6 +169,18 @@ class LimitsTest {
   }
 
   @Test
+  void operatorsDisconnectReachesAClientInsideATransaction() throws Exception {
+    served = new Served(directory);
+    client().query("CREATE TABLE t (id int)");
+    for (String begun : List.of("BEGIN", "BEGIN; INSERT INTO t VALUES (1)", "BEGIN; SELECT 1/0")) {
+      Client client = client();
+      client.query(begun);
+      served.belfry.management().disconnect(client.processId);
+      assertThat(client.untilClosed()).as(begun).containsExactly("E 57P01");
+    }
+  }
+
+  @Test
   void closingLetsOpenTransactionsFinish() throws Exception {
     served = new Served(directory, "drain_timeout=1min");
     Client idle = client();

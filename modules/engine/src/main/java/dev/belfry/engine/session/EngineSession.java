@@ -228,6 +228,11 @@ final class EngineSession implements Session, Caller {
     wake();
   }
 
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
   void checkOpen() {
     if (closed) {
       throw new BelfryException(SqlState.CLOSED, "session " + id + " has been closed");

@@ -81,6 +81,10 @@ public final class Conversation {
         ready();
       }
     }
+    // An idle conversation learns of its end from the listener.
+    if (pause == Pause.INPUT && !idle && sql.session().isClosed()) {
+      throw disconnected(sessionClosed());
+    }
     return pause == Pause.INPUT && idle && !push() ? Pause.YIELD : pause;
   }
 
@@ -110,6 +114,9 @@ public final class Conversation {
     char type = frame.type();
     if (type == Frame.TERMINATE) {
       return Pause.END;
+    }
+    if (sql.session().isClosed()) {
+      throw sessionClosed();
     }
     if (turn.isSpent()) {
       return Pause.YIELD;
@@ -206,6 +213,11 @@ public final class Conversation {
     } catch (BelfryException e) {
       throw e.code().equals(SqlState.CLOSED) ? disconnected(e) : e;
     }
+  }
+
+  private BelfryException sessionClosed() {
+    return new BelfryException(
+        SqlState.CLOSED, "session " + sql.session().id() + " has been closed");
   }
 
   private static BelfryException disconnected(BelfryException closed) {
