@@ -63,6 +63,15 @@
       <artifactId>belfry-queue-memory</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-pgwire</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
@@ -138,11 +147,6 @@
           <groupId>com.lmax</groupId>
           <artifactId>disruptor</artifactId>
           <version>4.0.0</version>
-        </dependency>
-        <dependency>
-          <groupId>org.postgresql</groupId>
-          <artifactId>postgresql</artifactId>
-          <version>42.7.15</version>
         </dependency>
       </dependencies>
       <build>
