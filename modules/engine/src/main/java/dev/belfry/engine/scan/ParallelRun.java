@@ -13,13 +13,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A scan whose workers a plugin coordinates and an {@link Exchange} runs. */
+/** A scan whose workers an {@link Exchange} runs. */
 final class ParallelRun implements Run {
   private final ScanPlan plan;
   private final ScanControl control;
-  private final ScanLease lease;
+  private final Division division;
   private final boolean ordered;
   private final List<Worker> workers = new ArrayList<>();
   private final Exchange<Entries> exchange;
@@ -29,23 +30,34 @@ final class ParallelRun implements Run {
 
   private @Nullable Entries current;
 
+  /** Who decides which worker reads what, and what to give back afterwards. */
+  record Division(String name, Function<ScanWork, Coordinator> coordinator, Runnable release) {
+    static Division by(ScanLease lease) {
+      return new Division(lease.plugin().name(), lease.plugin()::coordinate, lease.release());
+    }
+
+    static Division by(SparseList list) {
+      return new Division("list", work -> list, () -> {});
+    }
+  }
+
   /**
-   * The workers start at the first call of {@link #next}. The lease is this run's to release once
-   * the constructor has returned.
+   * The workers start at the first call of {@link #next}. The division is this run's to release
+   * once the constructor has returned.
    */
   ParallelRun(
       ScanPlan plan,
       ScanControl control,
       @Nullable Sinks sinks,
       int workerCount,
-      ScanLease lease,
+      Division division,
       WorkerPool pool) {
     this.plan = plan;
     this.control = control;
-    this.lease = lease;
+    this.division = division;
     ordered = sinks == null && plan.scan.isOrdered();
     Coordinator coordinator =
-        lease.plugin().coordinate(new Work(plan, workerCount, ordered, pool.outputLeaves()));
+        division.coordinator().apply(new Work(plan, workerCount, ordered, pool.outputLeaves()));
     List<Exchange.Source<Entries>> sources = new ArrayList<>();
     for (int i = 0; i < workerCount; i++) {
       Worker worker = new Worker(plan, control);
@@ -74,7 +86,7 @@ final class ParallelRun implements Run {
 
   @Override
   public String coordinator() {
-    return lease.plugin().name();
+    return division.name();
   }
 
   @Override
@@ -82,7 +94,7 @@ final class ParallelRun implements Run {
     try {
       exchange.close();
     } finally {
-      lease.release().run();
+      division.release().run();
     }
   }
 

@@ -10,6 +10,7 @@ import dev.belfry.api.Scan;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.scan.ParallelRun.Division;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.Field;
 import java.util.ArrayList;
@@ -159,14 +160,19 @@ public final class Scanner implements AutoCloseable {
   }
 
   private Run start(ScanPlan plan, ScanControl control, Run.@Nullable Sinks sinks) {
-    int workers = chooseWorkers(plan, control, sinks != null);
+    int forced = plan.scan.workers() > 0 ? plan.scan.workers() : control.forcedWorkers();
+    SparseList list = SparseList.suits(plan) ? new SparseList(plan) : null;
+    int workers = chooseWorkers(plan, forced, sinks != null, list != null);
+    if (workers > 1 && list != null && forced == 0) {
+      return new ParallelRun(plan, control, sinks, workers, Division.by(list), pool);
+    }
     ScanLease lease = workers > 1 && plan.canMatch() ? leases.get() : null;
     if (lease == null) {
-      return new SerialRun(plan, control, sinks);
+      return new SerialRun(plan, control, sinks, list);
     }
     Run run = null;
     try {
-      run = new ParallelRun(plan, control, sinks, workers, lease, pool);
+      run = new ParallelRun(plan, control, sinks, workers, Division.by(lease), pool);
       return run;
     } finally {
       if (run == null) {
@@ -175,19 +181,21 @@ public final class Scanner implements AutoCloseable {
     }
   }
 
-  private int chooseWorkers(ScanPlan plan, ScanControl control, boolean aggregates) {
+  private int chooseWorkers(ScanPlan plan, int forced, boolean aggregates, boolean sparse) {
     Scan scan = plan.scan;
     boolean limited = scan.maxRows() != Long.MAX_VALUE;
     if (limited && aggregates) { // only a single worker knows which rows come first
       return 1;
     }
-    int forced = scan.workers() > 0 ? scan.workers() : control.forcedWorkers();
     if (forced > 0) {
       return Math.min(forced, Scan.MAX_WORKERS);
     }
-    // Merely finding rows takes no longer than the caller needs to read them.
-    boolean worthSharing =
-        aggregates || plan.visitsTable || plan.filter != null || !plan.entryTests.isEmpty();
+    // Merely finding rows that lie together takes no longer than the caller needs to read them.
+    boolean worthSharing = aggregates
+        || sparse
+        || plan.visitsTable
+        || plan.filter != null
+        || !plan.entryTests.isEmpty();
     if (limited || !worthSharing || maxChosenWorkers == 1) {
       return 1;
     }

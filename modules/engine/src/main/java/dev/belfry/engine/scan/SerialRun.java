@@ -13,12 +13,10 @@ final class SerialRun implements Run {
   private final @Nullable Consumer<Entries> sink;
   private final Participant participant;
 
-  SerialRun(ScanPlan plan, ScanControl control, @Nullable Sinks sinks) {
+  SerialRun(ScanPlan plan, ScanControl control, @Nullable Sinks sinks, @Nullable SparseList list) {
     worker = new Worker(plan, control);
     sink = sinks == null ? null : sinks.add();
-    participant = SparseList.suits(plan)
-        ? new SparseList(plan, worker.walker)
-        : new Walk(plan, worker.walker);
+    participant = list != null ? list.join(worker.walker) : new Walk(plan, worker.walker);
   }
 
   @Override

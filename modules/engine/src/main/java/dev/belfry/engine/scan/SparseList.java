@@ -2,29 +2,32 @@ package dev.belfry.engine.scan;
 
 import com.google.common.collect.Lists;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.spi.scan.Coordinator;
+import dev.belfry.spi.scan.LeafWalker;
 import dev.belfry.spi.scan.Participant;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Reads a list of whole keys that lie leaves apart. Each needs a descent anyway, so the odometer
- * has nothing to decide, and the tree is given many keys at once.
+ * Divides a list of whole keys that lie leaves apart. Each needs a descent anyway, so neither the
+ * odometer nor a plugin has anything to decide: participants take batches of keys from a counter,
+ * and give the tree a whole batch at once.
  */
-final class SparseList implements Participant {
+final class SparseList implements Coordinator {
   /** A shorter list would not repay the look at how far apart its keys are. */
   private static final int MIN_KEYS = 32;
 
-  private static final int KEYS_PER_BATCH = 128;
+  private static final int KEYS_PER_BATCH = 64;
 
   /** The distance between keys is sampled over this many gaps. */
   private static final int SAMPLED_GAPS = 4;
 
-  private final Walker walker;
   private final byte[][] keys;
   private final int batchSize;
-  private int next;
+  private final AtomicInteger taken = new AtomicInteger();
+  private volatile boolean stopped;
 
-  SparseList(ScanPlan plan, Walker walker) {
-    this.walker = walker;
+  SparseList(ScanPlan plan) {
     byte[][] ascending = plan.keySets[0].points;
     keys = plan.scan.isBackward()
         ? Lists.reverse(Arrays.asList(ascending)).toArray(byte[][]::new)
@@ -53,23 +56,42 @@ final class SparseList implements Participant {
   }
 
   @Override
-  public boolean advance() {
-    if (endedUnit()) {
-      return false;
+  public Participant join(LeafWalker walker) {
+    return new Taker((Walker) walker);
+  }
+
+  @Override
+  public void stop() {
+    stopped = true;
+  }
+
+  private final class Taker implements Participant {
+    private final Walker walker;
+    private long batch;
+
+    Taker(Walker walker) {
+      this.walker = walker;
     }
-    int from = next;
-    next = Math.min(keys.length, from + batchSize);
-    walker.lookUp(keys, from, next);
-    return true;
-  }
 
-  @Override
-  public long unit() {
-    return 0;
-  }
+    @Override
+    public boolean advance() {
+      batch = taken.getAndIncrement();
+      long from = batch * batchSize;
+      if (stopped || from >= keys.length) {
+        return false;
+      }
+      walker.lookUp(keys, (int) from, (int) Math.min(keys.length, from + batchSize));
+      return true;
+    }
 
-  @Override
-  public boolean endedUnit() {
-    return next == keys.length;
+    @Override
+    public long unit() {
+      return batch;
+    }
+
+    @Override
+    public boolean endedUnit() {
+      return true;
+    }
   }
 }

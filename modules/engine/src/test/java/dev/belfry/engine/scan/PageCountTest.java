@@ -2,6 +2,7 @@ package dev.belfry.engine.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.api.Condition;
 import dev.belfry.api.Condition.Operator;
@@ -83,6 +84,31 @@ class PageCountTest {
         .extracting(row -> row.get(ID))
         .isEqualTo(expected.subList(0, 5));
     assertThat(count(fixture.explain(scan.limit(5)), "leaves_read")).isLessThanOrEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void workersShareALongSparseListAndKeepItsOrder(boolean backward) {
+    Settings eager = Settings.defaults()
+        .with("belfry.nbtree_page_entries", "4")
+        .with("belfry.scan_parallel_threshold", "1");
+    try (Fixture deep = new Fixture(A_B, "nbtree", "partition", eager)) {
+      deep.write(rows -> IntStream.range(0, 12_000)
+          .filter(id -> id < 3000 || id > 5000 || id % 20 != 0)
+          .forEach(id -> rows.insert(id, 0, 0, "")));
+      Scan list = Scan.of(TABLE).where(ID.in(multiples(0, 20, 600)));
+      Scan scan = backward ? list.backward() : list;
+      assertThat(deep.open(scan).toList())
+          .extracting(row -> row.get(ID))
+          .isEqualTo(IntStream.range(0, 600)
+              .map(i -> 20 * (backward ? 599 - i : i))
+              .filter(id -> id < 3000 || id > 5000)
+              .boxed()
+              .toList());
+      assertThat(deep.aggregate(scan, Aggregate.count())).containsExactly(499L);
+      assertThat(deep.explain(scan).get(0, "coordinator"))
+          .isEqualTo(Runtime.getRuntime().availableProcessors() > 1 ? "list" : "serial");
+    }
   }
 
   @ParameterizedTest
