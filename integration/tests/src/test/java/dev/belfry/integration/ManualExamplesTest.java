@@ -117,8 +117,12 @@ class ManualExamplesTest {
           page.examples("gogo").stream().map(Example::code).toList());
       script.append("belfry run page.gogo\n");
     }
-    try (Launch server =
-        script.indexOf("belfry attach") < 0 ? null : Launch.serve(folder, "belfry-data")) {
+    try (Launch server = script.indexOf("belfry attach") < 0
+        ? null
+        : new Launch(folder, "--port", "0", "--set", "belfry.console=off", "serve")) {
+      if (server != null) {
+        server.await("Belfry is serving");
+      }
       String output = sh(script.toString());
       assertThat(promised).allSatisfy(line -> assertThat(output.lines()).contains(line));
     }
