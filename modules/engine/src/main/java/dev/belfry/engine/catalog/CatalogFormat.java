@@ -36,7 +36,7 @@ import java.util.TreeMap;
  * </pre>
  */
 public final class CatalogFormat {
-  private static final int VERSION = 2;
+  private static final int VERSION = 1;
   private static final int CREATE_DATABASE = 0;
   private static final int DROP_DATABASE = 1;
   private static final int PUT_TABLE = 2;
@@ -77,7 +77,7 @@ public final class CatalogFormat {
     }
     ByteArrayDataInput in = ByteStreams.newDataInput(metadata);
     int version = in.readInt();
-    if (version < 1 || version > VERSION) {
+    if (version != VERSION) {
       throw DiskErrors.newerFormat("the catalog in " + location, version, VERSION);
     }
     long commitNumber = in.readLong();
