@@ -5,7 +5,8 @@ module dev.belfry.spi {
   requires static osgi.annotation;
 
   exports dev.belfry.spi;
-  exports dev.belfry.spi.codec;
+  exports dev.belfry.spi.codec to
+      dev.belfry.engine;
   exports dev.belfry.spi.index;
   exports dev.belfry.spi.io;
   exports dev.belfry.spi.scan;

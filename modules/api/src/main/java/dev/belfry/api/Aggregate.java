@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A value computed over a scan's rows, inside its workers. NULLs are passed over, and every result
- * but a count is null when no value is left. Result types are PostgreSQL's. Immutable.
+ * but a count is null when no value is left. Result types are PostgreSQL's. Immutable. Making one
+ * never fails; the transaction refuses one that does not suit its column.
  *
  * @param <R> the class of the result
  */

@@ -4,7 +4,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** Any failure that Belfry reports. Branch on {@link #code()}, never on the message. */
+/**
+ * Any failure that Belfry reports. Branch on {@link #code()}, never on the message. Any thread may
+ * read it.
+ */
 public final class BelfryException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The name under which a database stores one position. Transactions read and write it like a row,
- * so it commits together with the work that it records. Immutable.
+ * so it commits together with the work that it records. Immutable. A bad name fails with
+ * {@link SqlState#INVALID_NAME}, and a bad channel with {@link SqlState#INVALID_PARAMETER}.
  */
 public final class Bookmark {
   private final @Nullable String channel;

@@ -9,7 +9,8 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * The rows of a running scan, as they were when it started. For one thread at a time. It ends when
  * it is exhausted or closed, and at the latest with its transaction. Positions count the columns
- * that the scan selects, from 0.
+ * that the scan selects, from 0. Moving fails with {@link SqlState#CANCELLED} if its statement is
+ * cancelled or out of time, and with a {@link BelfryException} if a page cannot be read.
  */
 @ProviderType
 public interface Cursor extends AutoCloseable {

@@ -11,6 +11,14 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Database extends Transactional {
+  /**
+   * Returns a name that a database can have: 1 to 255 bytes of UTF-8, without U+0000. Fails with
+   * {@link SqlState#INVALID_NAME} for any other.
+   */
+  static String checkName(String name) {
+    return Names.check("a database", name);
+  }
+
   /** The name. */
   String name();
 

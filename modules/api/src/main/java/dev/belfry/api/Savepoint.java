@@ -4,7 +4,8 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * A point in a transaction. It is valid until it is released, or the transaction goes back to an
- * earlier one; after that its methods fail with {@link SqlState#UNKNOWN_SAVEPOINT}.
+ * earlier one; after that its methods fail with {@link SqlState#UNKNOWN_SAVEPOINT}. For its
+ * transaction's thread.
  */
 @ProviderType
 public interface Savepoint {

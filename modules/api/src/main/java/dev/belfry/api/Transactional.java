@@ -4,7 +4,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Something that runs transactions: a {@link Database}, or one {@link Session} of it. */
+/**
+ * Something that runs transactions: a {@link Database}, or one {@link Session} of it. A database is
+ * thread-safe. A session is for one thread at a time, and fails with
+ * {@link SqlState#ACTIVE_TRANSACTION} while it has another transaction. Both fail with
+ * {@link SqlState#CLOSED} once closed.
+ */
 @ProviderType
 public interface Transactional {
   /** Begins a transaction whose reads all see the same commits. */

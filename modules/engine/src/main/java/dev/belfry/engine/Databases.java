@@ -1,7 +1,5 @@
 package dev.belfry.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
 import dev.belfry.api.SqlState;
@@ -20,8 +18,6 @@ import java.util.function.Function;
 
 /** Finds, creates and drops databases. Each change is a commit of its own, one at a time. */
 final class Databases {
-  private static final int MAX_NAME_BYTES = 255;
-
   /** Holds the users. It opens by its name, and is not listed. */
   private static final String INTERNAL = "belfry.system";
 
@@ -46,12 +42,7 @@ final class Databases {
   }
 
   synchronized Database create(String name) {
-    int bytes = name.getBytes(UTF_8).length;
-    if (bytes == 0 || bytes > MAX_NAME_BYTES || name.indexOf('\0') >= 0) {
-      throw new BelfryException(
-          SqlState.INVALID_NAME,
-          "the name of a database has 1 to %d bytes, none of them zero".formatted(MAX_NAME_BYTES));
-    }
+    Database.checkName(name);
     if (index.latest().catalog().findDatabase(name).isPresent()) {
       throw new BelfryException(
           SqlState.DUPLICATE_DATABASE, "database \"%s\" already exists".formatted(name));

@@ -156,6 +156,7 @@ class SessionTest extends EngineTestBase {
   void databasesAreSeparateAndDurable() {
     belfry.createDatabase("other").createIfAbsent(ACCOUNTS);
     assertFails(SqlState.DUPLICATE_DATABASE, () -> belfry.createDatabase("other"));
+    assertFails(SqlState.INVALID_NAME, () -> belfry.createDatabase("half a pair \ud83d"));
     belfry.database("other").write(tx -> tx.insert(account(7)));
     crashAndRestart();
     Database other = belfry.database("other");

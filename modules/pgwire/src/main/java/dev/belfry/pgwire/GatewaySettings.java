@@ -12,7 +12,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Header;
 
-/** The settings that a {@link Gateway} reads. */
+/**
+ * The settings that a {@link Gateway} reads. All are immutable. A bad value fails the start with
+ * {@link dev.belfry.api.SqlState#INVALID_PARAMETER}.
+ */
 @Header(name = "Belfry-Settings", value = "${@class}")
 public final class GatewaySettings {
   /** The port. */

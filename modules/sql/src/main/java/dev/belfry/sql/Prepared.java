@@ -2,7 +2,10 @@ package dev.belfry.sql;
 
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** The statements and portals that a gateway keeps by name, for DEALLOCATE, CLOSE and DISCARD. */
+/**
+ * The statements and portals that a gateway keeps by name, for DEALLOCATE, CLOSE and DISCARD. It is
+ * called on the thread that runs the session's statement.
+ */
 @ConsumerType
 public interface Prepared {
   /** Forgets a prepared statement. False if there is none of that name. */

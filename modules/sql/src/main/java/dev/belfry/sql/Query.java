@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A prepared statement, for the session that prepared it. It is planned again when its table's
- * definition changes, and fails with {@code 0A000} if that changes the types of its result.
+ * definition changes, and fails with {@code 0A000} if that changes the types of its result. For its
+ * session's thread.
  */
 public final class Query {
   /** A plan, and what it rests on. */

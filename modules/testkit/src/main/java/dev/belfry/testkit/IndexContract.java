@@ -38,7 +38,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What every index plugin must do. A plugin's test extends this class. The system property
- * {@code belfry.seeds} sets how many seeds the random tests take.
+ * {@code belfry.seeds} sets how many seeds the random tests take. An instance serves one test at a
+ * time, and a breach is an {@link AssertionError}.
  */
 public abstract class IndexContract {
   private static final int SEEDS = Integer.getInteger("belfry.seeds", 2);

@@ -14,7 +14,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
-/** What every queue plugin must do. Extend it, and name the plugin. */
+/**
+ * What every queue plugin must do. Extend it, and name the plugin. An instance serves one test at a
+ * time, and a breach is an {@link AssertionError}.
+ */
 public abstract class QueueContract {
   /** Beyond 32 bits, and on no boundary larger than a page. */
   private static final long START = (1L << 40) + 3 * PAGE_BYTES;

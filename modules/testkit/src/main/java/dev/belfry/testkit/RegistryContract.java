@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-/** What every registry plugin must do. Extend it, and name the plugin. */
+/**
+ * What every registry plugin must do. Extend it, and name the plugin. An instance serves one test
+ * at a time, and a breach is an {@link AssertionError}.
+ */
 public abstract class RegistryContract {
   private static final List<String> CHANNELS = List.of("a", "a.b", "a.c", "b");
 

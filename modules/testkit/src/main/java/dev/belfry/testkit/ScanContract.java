@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** What every {@link ScanPlugin} must do. Extend it and supply the plugin. */
+/**
+ * What every {@link ScanPlugin} must do. Extend it and supply the plugin. An instance serves one
+ * test at a time, and a breach is an {@link AssertionError}.
+ */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 public abstract class ScanContract {
   private static final int SEEDS = Integer.getInteger("belfry.test.seeds", 300);

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A scan over a row of numbered leaves, for testing a coordinator without a tree. It is written as
  * one character per leaf, {@code x} where there are matches: {@code "xx..x."}. A walker steps to a
- * match on the next leaf and descends to one further off.
+ * match on the next leaf and descends to one further off. Each of its walkers is for one thread at
+ * a time.
  */
 public final class ScanModel implements ScanWork {
   /**

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
@@ -31,7 +30,6 @@ public final class SimulatedDisk {
   private final List<FlushHook> nextFlushHooks = new ArrayList<>();
 
   private volatile LongConsumer stepHook = step -> {};
-  private volatile Consumer<String> flushHook = path -> {};
   private Predicate<String> failingReads = path -> false;
   private Predicate<String> failingWrites = path -> false;
   private Predicate<String> failingFlushes = path -> false;
@@ -133,11 +131,6 @@ public final class SimulatedDisk {
   /** Sets the hook that is given each step's number. */
   public void beforeEachStep(LongConsumer hook) {
     stepHook = hook;
-  }
-
-  /** Sets the hook that is given each flush's path, as to make flushes slow. */
-  public void beforeEachFlush(Consumer<String> hook) {
-    flushHook = hook;
   }
 
   /** Adds a hook that runs once. */
@@ -257,7 +250,6 @@ public final class SimulatedDisk {
   }
 
   void flush(String path, Inode inode) throws IOException {
-    flushHook.accept(path);
     call(() -> takeFlushHooks(path)).forEach(hook -> hook.action.run());
     step(() -> {
       flushes++;

@@ -1,5 +1,6 @@
 package dev.belfry.nbtree;
 
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.DiskErrors;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -17,7 +18,7 @@ import java.util.List;
  * two checkpoints in turn, damage to the newer could not be told from a torn write.
  */
 final class Header {
-  private static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 1;
   private static final long MAGIC = 0x424e5952464c4542L;
   private static final int VERSION_AT = 8;
   private static final int SEQUENCE_AT = 12;
@@ -64,7 +65,7 @@ final class Header {
     byte[] bytes = new byte[BYTES];
     ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     header.putLong(MAGIC).putInt(FORMAT_VERSION).putLong(++sequence).putLong(catalog);
-    header.putInt(Location.checksum(bytes, 0, CHECKSUM_AT));
+    header.putInt(Checksums.of(bytes, 0, CHECKSUM_AT));
     file.flush();
     for (int i = 0; i < COPIES; i++) {
       file.writeBytes(nextCopy * COPY_SPACING, bytes, 0, BYTES);
@@ -90,7 +91,7 @@ final class Header {
     file.readBytes(copy * COPY_SPACING, bytes);
     ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     if (header.getLong(0) != MAGIC
-        || header.getInt(CHECKSUM_AT) != Location.checksum(bytes, 0, CHECKSUM_AT)) {
+        || header.getInt(CHECKSUM_AT) != Checksums.of(bytes, 0, CHECKSUM_AT)) {
       return header.limit(0);
     }
     if (header.getInt(VERSION_AT) > FORMAT_VERSION) {

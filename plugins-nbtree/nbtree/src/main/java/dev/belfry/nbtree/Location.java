@@ -1,6 +1,6 @@
 package dev.belfry.nbtree;
 
-import java.util.zip.CRC32C;
+import dev.belfry.spi.io.Checksums;
 
 /** A pointer to a page in the file, as a {@code long}: its slot above its CRC-32C. */
 final class Location {
@@ -10,7 +10,8 @@ final class Location {
   private Location() {}
 
   static long of(int slot, byte[] page, int at) {
-    return ((long) slot << Integer.SIZE) | Integer.toUnsignedLong(checksum(page, at, Page.BYTES));
+    return ((long) slot << Integer.SIZE)
+        | Integer.toUnsignedLong(Checksums.of(page, at, Page.BYTES));
   }
 
   static int slot(long location) {
@@ -19,11 +20,5 @@ final class Location {
 
   static long offset(long location) {
     return (long) slot(location) * Page.BYTES;
-  }
-
-  static int checksum(byte[] bytes, int at, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes, at, length);
-    return (int) crc.getValue();
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.api.SqlState;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Snapshot;
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.DiskFile;
 import dev.belfry.testkit.SimulatedDisk;
 import java.io.IOException;
@@ -138,7 +139,7 @@ class FaultTest {
       byte[] header = new byte[32];
       file.read(0, header, 0, header.length);
       ByteBuffer fields = ByteBuffer.wrap(header).order(LITTLE_ENDIAN).putInt(8, 2);
-      fields.putInt(28, Location.checksum(header, 0, 28));
+      fields.putInt(28, Checksums.of(header, 0, 28));
       file.write(0, header, 0, header.length);
       assertRefusedUntouched(disk, SqlState.NOT_SUPPORTED);
       file.write(0, new byte[Page.BYTES], 0, Page.BYTES);

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.osgi.annotation.bundle.Header;
 
-/** The settings that a {@link Relay} reads. */
+/** The settings that a {@link Relay} reads. All are immutable, and a bad value fails its start. */
 @Header(name = "Belfry-Settings", value = "${@class}")
 public final class RelaySettings {
   /** The servers, which turn the relay on. */

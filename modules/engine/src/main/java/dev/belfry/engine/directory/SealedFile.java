@@ -3,6 +3,7 @@ package dev.belfry.engine.directory;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
 
 /**
  * A small text file of named values, which is replaced atomically. Values are URL-encoded.
@@ -88,8 +88,6 @@ final class SealedFile {
   }
 
   private static String sealOf(String body) {
-    CRC32C crc = new CRC32C();
-    crc.update(body.getBytes(ISO_8859_1));
-    return "crc32c=%08x\n".formatted(crc.getValue());
+    return "crc32c=%08x\n".formatted(Checksums.of(body.getBytes(ISO_8859_1), 0, body.length()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.log;
 
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
@@ -126,8 +127,6 @@ final class SegmentFormat {
   }
 
   private static int headerChecksum(byte[] header) {
-    CRC32C crc = new CRC32C();
-    crc.update(header, 0, HEADER_CRC_AT);
-    return (int) crc.getValue();
+    return Checksums.of(header, 0, HEADER_CRC_AT);
   }
 }

@@ -85,7 +85,7 @@ final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
   public void switchOver(@Nullable RunningQueue from, RunningQueue to) {
     synchronized (board) {
       if (from != null) {
-        copy(from, to, board.head(), (done, total) -> {});
+        copy(from, to, board.head(), () -> {});
       }
       allocate(to, space.promised());
       board.switchQueue(to.queue);
@@ -102,16 +102,15 @@ final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
   }
 
   private void copy(RunningQueue from, RunningQueue to, long head, Progress progress) {
-    long start = to.copied;
     // A chunk must fit even if the tail has passed it, and may start in the middle of a page.
     long fits = to.queue.capacity() - ByteQueue.PAGE_BYTES + 1;
-    byte[] chunk = new byte[(int) Math.min(Math.min(CHUNK_BYTES, fits), head - start)];
+    byte[] chunk = new byte[(int) Math.min(Math.min(CHUNK_BYTES, fits), head - to.copied)];
     while (to.copied < head) {
       int length = readChunk(from.queue, to.copied, chunk, head);
       allocate(to, to.copied + length);
       to.queue.append(chunk, length);
       to.copied += length;
-      progress.report(to.copied - start, head - start);
+      progress.checkAlive();
     }
   }
 

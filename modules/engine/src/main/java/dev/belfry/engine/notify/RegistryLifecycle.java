@@ -45,7 +45,7 @@ final class RegistryLifecycle implements Lifecycle<RegistryPlugin, RunningRegist
   public void catchUp(RunningRegistry from, RunningRegistry to, Progress progress) {
     List<Change> changes;
     synchronized (board) {
-      progress.report(0, 1); // A swap that was given up must not take its successor's journal.
+      progress.checkAlive(); // A swap that was given up must not take its successor's journal.
       changes = from.takeJournal();
       if (successor != to) {
         successor = to;
@@ -64,7 +64,7 @@ final class RegistryLifecycle implements Lifecycle<RegistryPlugin, RunningRegist
   public void switchOver(@Nullable RunningRegistry from, RunningRegistry to) {
     synchronized (board) {
       if (from != null) {
-        replay(from.takeJournal(), to, (done, total) -> {});
+        replay(from.takeJournal(), to, () -> {});
       }
       successor = null;
       board.registry = to;
@@ -88,14 +88,13 @@ final class RegistryLifecycle implements Lifecycle<RegistryPlugin, RunningRegist
   public void stop(RunningRegistry registry) {}
 
   private static void replay(List<Change> changes, RunningRegistry to, Progress progress) {
-    int done = 0;
     for (Change change : changes) {
       if (change.added()) {
         to.add(change.interest());
       } else {
         to.remove(change.interest());
       }
-      progress.report(++done, changes.size());
+      progress.checkAlive();
     }
   }
 }

@@ -2,6 +2,6 @@ package dev.belfry.engine.slot;
 
 /** How a long handover shows that it is alive, and learns that it should stop. */
 public interface Progress {
-  /** Reports work done, in any unit. Throws if the swap was cancelled or timed out. */
-  void report(long done, long total);
+  /** Restarts the clock. Throws if the swap was cancelled or timed out. */
+  void checkAlive();
 }

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -141,12 +140,6 @@ public final class Slot<T> implements AutoCloseable {
     if (swap != null) {
       swap.cancel();
     }
-  }
-
-  /** How far the swap under way has come, from 0 to 1. */
-  public OptionalDouble swapProgress() {
-    Swap swap = running;
-    return swap == null ? OptionalDouble.empty() : OptionalDouble.of(swap.fractionDone());
   }
 
   /** The slot's name, such as {@code queue}. */

@@ -24,8 +24,6 @@ final class Swap implements Progress {
   @GuardedBy("this")
   private @Nullable Throwable failure;
 
-  private volatile double fractionDone;
-
   Swap(Duration patience) {
     this.patience = patience;
   }
@@ -40,13 +38,7 @@ final class Swap implements Progress {
   }
 
   @Override
-  public void report(long done, long total) {
-    fractionDone = total <= 0 ? 1 : (double) done / total;
-    checkAlive();
-  }
-
-  /** Restarts the clock. Throws if the swap has been given up. */
-  synchronized void checkAlive() {
+  public synchronized void checkAlive() {
     if (failure != null) {
       throw new BelfryException(SqlState.CANCELLED, "the swap was given up", failure);
     }
@@ -61,10 +53,6 @@ final class Swap implements Progress {
 
   synchronized void cancel() {
     giveUp(new BelfryException(SqlState.CANCELLED, "the swap was cancelled"));
-  }
-
-  double fractionDone() {
-    return fractionDone;
   }
 
   @GuardedBy("this")

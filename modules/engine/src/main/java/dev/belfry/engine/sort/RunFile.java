@@ -1,12 +1,12 @@
 package dev.belfry.engine.sort;
 
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
-import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,16 +66,10 @@ final class RunFile implements AutoCloseable {
   private void writeBlock(byte[] block, int used) throws IOException {
     int length = used - BLOCK_HEADER_BYTES;
     if (length > 0) {
-      ByteBuffer.wrap(block).putInt(length).putInt(checksum(block, BLOCK_HEADER_BYTES, length));
+      ByteBuffer.wrap(block).putInt(length).putInt(Checksums.of(block, BLOCK_HEADER_BYTES, length));
       file.write(end, block, 0, used);
       end += used;
     }
-  }
-
-  private static int checksum(byte[] bytes, int offset, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes, offset, length);
-    return (int) crc.getValue();
   }
 
   @Override
@@ -127,7 +121,7 @@ final class RunFile implements AutoCloseable {
         block = new byte[Math.max(BLOCK_BYTES, blockLength)];
       }
       file.read(nextBlock + BLOCK_HEADER_BYTES, block, 0, blockLength);
-      if (header.getInt() != checksum(block, 0, blockLength)) {
+      if (header.getInt() != Checksums.of(block, 0, blockLength)) {
         throw DiskErrors.damaged(file.location(), nextBlock, "a block's checksum is wrong");
       }
       nextBlock += BLOCK_HEADER_BYTES + blockLength;

@@ -136,12 +136,7 @@ final class OverlayCursor implements LeafCursor {
 
   @Override
   public int locate(byte[] key, int length) {
-    if (lowKey != null && Arrays.compareUnsigned(key, 0, length, lowKey, 0, lowKey.length) < 0) {
-      return -1;
-    }
-    boolean beyond =
-        highKey != null && Arrays.compareUnsigned(key, 0, length, highKey, 0, highKey.length) >= 0;
-    return beyond ? 1 : 0;
+    return LeafCursor.locateBetween(lowKey, highKey, key, length);
   }
 
   @Override

@@ -2,7 +2,10 @@ package dev.belfry.spi.index;
 
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A tree that its builder can read before it is part of any version. A crash discards it. */
+/**
+ * A tree that its builder can read before it is part of any version. A crash discards it. Any
+ * thread may read it. A disk fault is a {@link dev.belfry.api.BelfryException}.
+ */
 @ConsumerType
 public interface BuiltTree extends AutoCloseable {
   /** The entries as they were built. */

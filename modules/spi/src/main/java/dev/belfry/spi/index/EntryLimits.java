@@ -3,7 +3,7 @@ package dev.belfry.spi.index;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 
-/** Refuses entries that are too large, the same way in every store. */
+/** Refuses entries that are too large, the same way in every store. Thread-safe. */
 public final class EntryLimits {
   private EntryLimits() {}
 

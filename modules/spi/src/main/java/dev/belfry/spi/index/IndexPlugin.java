@@ -5,7 +5,7 @@ import dev.belfry.spi.Plugin;
 import dev.belfry.spi.io.Directory;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A candidate for the {@code index} slot. */
+/** A candidate for the {@code index} slot. Any thread may call it. */
 @ConsumerType
 public interface IndexPlugin extends Plugin {
   /**

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Reads one leaf of a tree at a time, in place. For one thread at a time.
+ * Reads one leaf of a tree at a time, in place. For one thread at a time. A move to a page that is
+ * damaged or cannot be read fails with a {@link dev.belfry.api.BelfryException}.
  *
  * <p>The leaves divide the whole key space without gaps: each covers its low key up to, but not
  * including, its high key. So an empty tree has one leaf, and any leaf may be empty. Low and high
@@ -73,6 +74,16 @@ public interface LeafCursor extends AutoCloseable {
    * Where a key lies: negative below the low key, 0 within the leaf, positive from the high key.
    */
   int locate(byte[] key, int length);
+
+  /** What {@link #locate(byte[], int)} gives for a leaf with these low and high keys. */
+  static int locateBetween(byte @Nullable [] low, byte @Nullable [] high, byte[] key, int length) {
+    if (low != null && Arrays.compareUnsigned(key, 0, length, low, 0, low.length) < 0) {
+      return -1;
+    }
+    return high != null && Arrays.compareUnsigned(key, 0, length, high, 0, high.length) >= 0
+        ? 1
+        : 0;
+  }
 
   /** The number of entries. */
   int count();

@@ -6,7 +6,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * All the trees of one data directory. It holds committed data only, and has no log: the engine
- * replays its own on top of the last checkpoint.
+ * replays its own on top of the last checkpoint. Disk faults and damage are
+ * {@link dev.belfry.api.BelfryException}s. Threads call it as follows.
  *
  * <p>Four kinds of work may run at the same time: one {@link Update}; one {@link #checkpoint} or
  * {@link #compact}; any number of builds and backups; and any number of readers.

@@ -7,7 +7,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * An unchanging, ordered map from byte keys to byte values, divided into leaves. Thread-safe. A key
- * range includes {@code low} and excludes {@code high}; null is an open end.
+ * range includes {@code low} and excludes {@code high}; null is an open end. A page that is damaged
+ * or cannot be read is a {@link dev.belfry.api.BelfryException}.
  */
 @ConsumerType
 public interface Tree {

@@ -4,7 +4,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Builds a tree from entries in strictly ascending order, in bounded memory. For one thread at a
- * time.
+ * time. A disk fault is a {@link dev.belfry.api.BelfryException}, after which it is only closed.
  */
 @ConsumerType
 public interface TreeBuilder extends AutoCloseable {

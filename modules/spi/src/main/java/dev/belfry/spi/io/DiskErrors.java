@@ -4,7 +4,10 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import java.io.IOException;
 
-/** Words disk faults for users, the same way in the engine and in every plugin. */
+/**
+ * Words disk faults for users, the same way in the engine and in every plugin. Thread-safe. Its
+ * methods return the exception, for the caller to throw.
+ */
 public final class DiskErrors {
   private DiskErrors() {}
 

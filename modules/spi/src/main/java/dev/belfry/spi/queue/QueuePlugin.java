@@ -5,7 +5,10 @@ import dev.belfry.spi.Plugin;
 import dev.belfry.spi.io.Directory;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A candidate for the {@code queue} slot. */
+/**
+ * A candidate for the {@code queue} slot. Any thread may call it. If it throws during a swap, the
+ * old queue keeps serving.
+ */
 @ConsumerType
 public interface QueuePlugin extends Plugin {
   /**

@@ -2,6 +2,7 @@ package dev.belfry.spi.registry;
 
 /**
  * One subscriber's LISTEN on one channel or prefix. It starts switched off. Compared by identity.
+ * Any thread may read it; it is switched under the engine's publish lock. No method fails.
  */
 public final class Interest {
   private static final long OFF = Long.MAX_VALUE;

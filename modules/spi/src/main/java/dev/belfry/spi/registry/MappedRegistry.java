@@ -3,7 +3,10 @@ package dev.belfry.spi.registry;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A base for registries that know which channels each listener has. */
+/**
+ * A base for registries that know which channels each listener has. The rules of {@link Registry}
+ * on threads and failures apply.
+ */
 @ConsumerType
 public abstract class MappedRegistry implements Registry {
   private final ChannelMap map = new ChannelMap();

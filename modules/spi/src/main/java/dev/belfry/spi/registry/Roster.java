@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The head, the tail and the subscribers that hold a position between them. A registry makes the
  * moves up to {@link #release}; the rest are the engine's. No move allocates or fails. The caller
- * holds the publish lock.
+ * holds the publish lock. Not thread-safe: use it only during the engine's call, which holds the
+ * publish lock.
  */
 public final class Roster {
   /** How far a listener may lag unwoken. Fewer pages mean more wake-ups; more, a longer queue. */

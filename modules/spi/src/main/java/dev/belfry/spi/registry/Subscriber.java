@@ -4,7 +4,10 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A listening session's place in the queue. Only a {@link Roster} changes it. */
+/**
+ * A listening session's place in the queue. Only a {@link Roster} changes it. A registry may read
+ * it only during the engine's call, which holds the publish lock.
+ */
 @ProviderType
 public abstract class Subscriber {
   private static final AtomicIntegerFieldUpdater<Subscriber> OWED_SIGNALS =

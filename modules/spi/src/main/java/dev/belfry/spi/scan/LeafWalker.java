@@ -7,7 +7,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * One participant's view of a scan: a cursor on the leaves, and an odometer whose target is the
  * next key that could match. The target starts at the scan's near end. A walker is only ever moved
  * in the scan's direction, and its target catches up with whichever leaf it is given. Any call may
- * throw; the engine then {@linkplain Coordinator#stop stops} the scan.
+ * throw; the engine then {@linkplain Coordinator#stop stops} the scan. For one thread at a time. A
+ * cancelled scan or an unreadable page is a {@link dev.belfry.api.BelfryException}.
  */
 @ProviderType
 public interface LeafWalker {

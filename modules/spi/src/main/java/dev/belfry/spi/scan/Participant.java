@@ -3,7 +3,8 @@ package dev.belfry.spi.scan;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * One worker's share of a scan. For one thread at a time, though not always the same one.
+ * One worker's share of a scan. For one thread at a time, though not always the same one. What its
+ * walker throws must be passed on, and fails the scan.
  *
  * <p>Work is taken in <em>units</em> of consecutive leaves. Units are numbered from 0, without
  * gaps, in the scan's direction, and are taken in that order. A participant ends one before it

@@ -3,7 +3,10 @@ package dev.belfry.spi.scan;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The scan that is to be divided. For use during {@link ScanPlugin#coordinate} only. */
+/**
+ * The scan that is to be divided. For use during {@link ScanPlugin#coordinate} only. For the thread
+ * of that call.
+ */
 @ProviderType
 public interface ScanWork {
   /** How many participants will join. Any but one of them may never get a thread. */

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The type of a parameter or a result. Values have the classes of {@link dev.belfry.api.Type}; an
  * interval is an {@link Interval}, an array a {@link java.util.List}, and void the empty string.
- * Later releases may add types. Conversions fail with PostgreSQL's SQLSTATEs.
+ * Later releases may add types. Conversions fail with PostgreSQL's SQLSTATEs. Thread-safe. Text or
+ * bytes that are no value of the type fail with a {@link dev.belfry.api.BelfryException}.
  */
 public enum SqlType {
   BOOL(16, 1, "boolean"),
@@ -61,11 +62,6 @@ public enum SqlType {
     this.size = -1;
     this.sqlName = element.sqlName + "[]";
     this.element = element;
-  }
-
-  /** The type with this PostgreSQL object id, if Belfry has it. */
-  public static Optional<SqlType> ofOid(int oid) {
-    return Arrays.stream(values()).filter(type -> type.oid == oid).findAny();
   }
 
   /** A column's type. */

@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Conversions among dates, timestamps and instants, with their infinities and their ranges. */
+/**
+ * Conversions among dates, timestamps and instants, with their infinities and their ranges.
+ * Thread-safe.
+ */
 public final class Times {
   private static final Column<LocalDate> DATE = Column.date("date");
   private static final Column<LocalDateTime> TIMESTAMP = Column.timestamp("timestamp");

@@ -1,12 +1,12 @@
 package dev.belfry.index.memory;
 
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
 
 /**
  * A stream stored as checksummed blocks, so that no byte is used before it is verified. Every block
@@ -30,9 +30,7 @@ final class Blocks {
   private Blocks() {}
 
   private static int checksum(ByteBuffer block, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(block.slice(MAGIC_AT, length - MAGIC_AT));
-    return (int) crc.getValue();
+    return Checksums.of(block.array(), block.arrayOffset() + MAGIC_AT, length - MAGIC_AT);
   }
 
   /** Writes its last block when it is closed, and leaves the file open. */

@@ -1,7 +1,6 @@
 package dev.belfry.index.memory;
 
 import dev.belfry.spi.index.LeafCursor;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor for which a leaf's id is its position in the tree, so that no links are stored. */
@@ -84,12 +83,7 @@ final class MemoryCursor implements LeafCursor {
 
   @Override
   public int locate(byte[] key, int length) {
-    if (low != null && Arrays.compareUnsigned(key, 0, length, low, 0, low.length) < 0) {
-      return -1;
-    }
-    return high != null && Arrays.compareUnsigned(key, 0, length, high, 0, high.length) >= 0
-        ? 1
-        : 0;
+    return LeafCursor.locateBetween(low, high, key, length);
   }
 
   @Override

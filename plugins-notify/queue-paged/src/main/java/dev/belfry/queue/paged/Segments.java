@@ -4,6 +4,7 @@ import static dev.belfry.spi.queue.ByteQueue.PAGE_BYTES;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
+import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.io.DiskFile;
@@ -11,7 +12,6 @@ import dev.belfry.spi.queue.ByteQueue;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -162,9 +162,7 @@ final class Segments {
     }
 
     private static int checksum(byte[] pages, int index) {
-      CRC32C crc = new CRC32C();
-      crc.update(pages, index * PAGE_BYTES, PAGE_BYTES);
-      return (int) crc.getValue();
+      return Checksums.of(pages, index * PAGE_BYTES, PAGE_BYTES);
     }
   }
 }
