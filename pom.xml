@@ -49,6 +49,9 @@
     <!-- The built jars, from outside -->
     <module>integration/tests</module>
 
+    <!-- What releases have promised -->
+    <module>integration/promises</module>
+
     <!-- Tests of the built jars, benchmarks and examples -->
     <module>integration/benchmarks</module>
   </modules>
