@@ -102,7 +102,6 @@ final class Page {
   /** Starts loading a cold leaf's header, hints and high key. */
   static void prefetch(byte[] page) {
     touch(page, PREFIX_AT);
-
     touch(page, END);
   }
 

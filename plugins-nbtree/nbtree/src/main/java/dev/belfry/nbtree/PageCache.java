@@ -18,7 +18,6 @@ final class PageCache {
   final Tally hits = new Tally();
 
   private final FramePool pool;
-
   private final LongAdder misses = new LongAdder();
   private final LongAdder evictions = new LongAdder();
 

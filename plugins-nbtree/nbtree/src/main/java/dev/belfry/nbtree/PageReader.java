@@ -57,7 +57,8 @@ record PageReader(PageCache cache, PageTable table, long version) {
   }
 
   /**
-   * A copy of a key's value in a leaf, or null. It too tries without a pin, to spare two fences.
+   * A copy of a key's value in a leaf, or null. Like {@link #step} it first tries without a pin, to
+   * spare two fences. A value that overflows is read under one, since its page ids are followed.
    */
   byte @Nullable [] valueIn(int leafId, byte[] key) {
     Image image = image(leafId);
