@@ -56,8 +56,9 @@ final class IndexSlot implements AutoCloseable {
     this.hub = hub;
     this.publisher = new HubPublisher(hub);
     turnstile = new Turnstile<>(settings.get(Slot.TIMEOUT), this::unavailable);
-    latest = new Storage(directory, first, settings, publisher);
-    turnstile.fill(first, latest);
+    latest = plugins.startOrPassOver(
+        IndexPlugin.class, first, plugin -> new Storage(directory, plugin, settings, publisher));
+    turnstile.fill(latest.plugin(), latest);
     plugins.addListener(onPluginsChanged);
     followPlugins();
   }

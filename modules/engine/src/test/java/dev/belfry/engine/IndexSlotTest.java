@@ -121,6 +121,28 @@ class IndexSlotTest {
   }
 
   @Test
+  void newVersionThatThrowsIsPassedOverAtTheNextStart() {
+    belfry.close();
+    plugins.add(variant("nbtree", IndexSlotTest::breakDown), new Origin("trees", "2.0.0"));
+    belfry = Engine.open(disk.root(), Settings.defaults(), plugins);
+    assertThat(states("nbtree")).containsExactly("failed", "in use");
+    assertThat(idsIn(belfry.database("belfry"))).containsExactly(1L);
+  }
+
+  @Test
+  void whenEveryVersionThrowsTheStartFailsAndNoneIsBlamed() {
+    belfry.close();
+    plugins.remove(nbtree);
+    plugins.add(variant("nbtree", IndexSlotTest::breakDown), new Origin("trees", "2.0.0"));
+    plugins.add(variant("nbtree", IndexSlotTest::breakDown), new Origin("trees", "3.0.0"));
+    assertThat(assertFails(
+            SqlState.INTERNAL_ERROR, () -> Engine.open(disk.root(), Settings.defaults(), plugins)))
+        .hasMessageContaining("a/Missing");
+    assertThat(plugins.named(IndexPlugin.class, "nbtree"))
+        .allMatch(plugin -> plugins.failure(plugin).isEmpty());
+  }
+
+  @Test
   void chosenPluginThatThrowsOrHangsLeavesTheOldServing() {
     CountDownLatch resume = new CountDownLatch(1);
     plugins.add(variant("broken", IndexSlotTest::breakDown));

@@ -1,8 +1,10 @@
 package dev.belfry.engine.slot;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.spi.Plugin;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,6 +102,49 @@ public final class Plugins {
   /** The best candidate of this type and name. One that has failed comes last. */
   public <P extends Plugin> Optional<P> find(Class<P> type, String name) {
     return named(type, name).stream().min(Comparator.comparing(failures::containsKey));
+  }
+
+  /** Starts a plugin, or throws and leaves nothing running. */
+  public interface Starter<P, T, X extends Exception> {
+    /** Returns the running instance. */
+    T start(P plugin) throws X;
+  }
+
+  /**
+   * Starts {@code best} or, if that throws, the first of its namesakes that does not. If all throw,
+   * the cause may well be the data or a setting, so none is blamed and the first failure is thrown.
+   */
+  public <P extends Plugin, T, X extends Exception> T startOrPassOver(
+      Class<P> type, P best, Starter<P, T, X> starter) throws X {
+    try {
+      T instance = starter.start(best);
+      succeeded(best);
+      return instance;
+    } catch (Exception | LinkageError first) {
+      Map<Plugin, Throwable> passed = new LinkedHashMap<>(Map.of(best, first));
+      for (P namesake : named(type, best.name())) {
+        if (passed.containsKey(namesake)) {
+          continue;
+        }
+        try {
+          T instance = starter.start(namesake);
+          succeeded(namesake);
+          passed.forEach((plugin, failure) -> passOver(plugin, failure, namesake));
+          return instance;
+        } catch (Exception | LinkageError next) {
+          passed.put(namesake, next);
+        }
+      }
+      throw first;
+    }
+  }
+
+  private void passOver(Plugin plugin, Throwable failure, Plugin serving) {
+    Object reason = failure instanceof BelfryException ? failure.getMessage() : failure;
+    failed(
+        plugin,
+        "the plugin \"%s\" of %s cannot start: %s. That of %s serves in its place."
+            .formatted(plugin.name(), origin(plugin), reason, origin(serving)));
   }
 
   /** Whether a plugin is still a candidate. */

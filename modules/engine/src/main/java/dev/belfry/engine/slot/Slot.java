@@ -62,8 +62,9 @@ public final class Slot<T> implements AutoCloseable {
   }
 
   /**
-   * Opens a slot. If the chosen plugin is there, it starts on this thread and its failure is
-   * thrown. If not, the slot falls back or stays vacant until it arrives.
+   * Opens a slot. If the chosen plugin is there, it starts on this thread, and its failure is
+   * thrown unless a namesake starts instead. If not, the slot falls back or stays vacant until it
+   * arrives.
    */
   public static <P extends Plugin, T> Slot<T> open(
       String name,
@@ -73,11 +74,11 @@ public final class Slot<T> implements AutoCloseable {
       Duration patience,
       Lifecycle<P, T> lifecycle) {
     Slot<T> slot = new Slot<>(name, type, plugins, chosen, patience, lifecycle);
-    Plugin plugin = plugins.find(type, chosen).orElse(null);
-    T instance = slot.start(plugin);
-    if (instance != null) {
-      lifecycle.switchOver(null, instance);
-      slot.gate.install(plugin, instance);
+    P best = plugins.find(type, chosen).orElse(null);
+    if (best == null) {
+      slot.startFirst(null);
+    } else {
+      plugins.startOrPassOver(type, best, slot::startFirst);
     }
     plugins.addListener(slot.onPluginsChanged);
     slot.followPlugins();
@@ -322,6 +323,20 @@ public final class Slot<T> implements AutoCloseable {
   /** Short enough that the callers waiting at the gate outlast it. */
   private Duration drainLimit() {
     return patience.dividedBy(2);
+  }
+
+  private Slot<T> startFirst(@Nullable Plugin plugin) {
+    T instance = start(plugin);
+    if (instance != null) {
+      try {
+        lifecycle.switchOver(null, instance);
+      } catch (RuntimeException | Error e) {
+        stop(instance);
+        throw e;
+      }
+      gate.install(plugin, instance);
+    }
+    return this;
   }
 
   private @Nullable T start(@Nullable Plugin plugin) {
