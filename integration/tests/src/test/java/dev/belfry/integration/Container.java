@@ -73,7 +73,7 @@ final class Container implements AutoCloseable {
     return reference == null ? null : context().getService(reference);
   }
 
-  void configure(String pid, Map<String, String> values) throws IOException {
+  void configure(String pid, Map<String, ?> values) throws IOException {
     service(ConfigurationAdmin.class)
         .getConfiguration(pid, "?")
         .update(FrameworkUtil.asDictionary(values));

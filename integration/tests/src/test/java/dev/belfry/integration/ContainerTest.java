@@ -113,5 +113,16 @@ class ContainerTest {
           .extracting(Notification::payload)
           .containsExactly("hi");
     }
+
+    container.configure("dev.belfry.events", Map.of("channels", List.of("a", "b", "c")));
+    awaitOrFail(
+        "the new bridge",
+        () -> container.belfry().management().channels().rows().size() == 3);
+    db.write(tx -> tx.publish("a", "8"));
+    Event event;
+    do { // The old bridge may have passed "hi" on.
+      event = events.poll(10, SECONDS);
+    } while (event.getProperty("channel").equals("news"));
+    assertThat(event.getProperty("payload")).isEqualTo("8");
   }
 }

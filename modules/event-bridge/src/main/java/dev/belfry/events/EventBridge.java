@@ -8,7 +8,10 @@ import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
@@ -34,6 +37,7 @@ public final class EventBridge implements EventHandler {
   private final Database database;
   private final EventAdmin events;
   private final Listener listener;
+  private volatile boolean stopped;
 
   /** For Declarative Services. The settings are {@code database} and {@code channels}. */
   @Activate
@@ -41,12 +45,7 @@ public final class EventBridge implements EventHandler {
       @Reference Belfry belfry, @Reference EventAdmin events, Map<String, Object> settings) {
     this.database = belfry.database(settings.getOrDefault("database", "belfry").toString());
     this.events = events;
-    Object channels = settings.getOrDefault("channels", "");
-    this.listener = database.listen(Arrays.stream(
-            channels instanceof String[] list ? list : channels.toString().split(",", -1))
-        .map(String::strip)
-        .filter(channel -> !channel.isEmpty())
-        .toArray(String[]::new));
+    this.listener = database.listen(channelsIn(settings.getOrDefault("channels", "")));
   }
 
   @Activate
@@ -58,6 +57,7 @@ public final class EventBridge implements EventHandler {
 
   @Deactivate
   void stop() {
+    stopped = true;
     listener.close();
   }
 
@@ -84,18 +84,45 @@ public final class EventBridge implements EventHandler {
     }
   }
 
+  /** Configuration Admin has three ways to hold a list. */
+  private static String[] channelsIn(Object setting) {
+    Stream<?> names = setting instanceof Collection<?> list
+        ? list.stream()
+        : Arrays.stream(
+            setting instanceof String[] array ? array : setting.toString().split(",", -1));
+    return names
+        .map(name -> name.toString().strip())
+        .filter(name -> !name.isEmpty())
+        .toArray(String[]::new);
+  }
+
   private void forward() {
-    while (true) {
-      try {
-        listener.poll(Duration.ofHours(1)).forEach(this::send);
-      } catch (BelfryException e) {
-        if (!e.isRetryable()) {
-          if (!e.code().equals(SqlState.CLOSED)) {
-            LOG.error("notifications no longer reach Event Admin: {}", e.getMessage());
+    try (listener) { // Left open and unread, it would fill the queue.
+      while (!stopped) {
+        for (Notification notification : poll()) {
+          if (!stopped) { // Else it could come after a later one from the next bridge.
+            send(notification);
           }
-          return;
         }
       }
+    } catch (RuntimeException e) {
+      if (!stopped
+          && !(e instanceof BelfryException known && known.code().equals(SqlState.CLOSED))) {
+        LOG.error(
+            "notifications no longer reach Event Admin; restart the bridge: {}", e.toString());
+      }
+    }
+  }
+
+  private List<Notification> poll() {
+    var unused = Thread.interrupted(); // Handlers run on this thread, and may leave its flag set.
+    try {
+      return listener.poll(Duration.ofHours(1));
+    } catch (BelfryException e) {
+      if (e.isRetryable()) {
+        return List.of();
+      }
+      throw e;
     }
   }
 
