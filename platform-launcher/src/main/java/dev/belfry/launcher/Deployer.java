@@ -2,6 +2,7 @@ package dev.belfry.launcher;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.function.Predicate.not;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -88,6 +89,9 @@ final class Deployer {
     }
     try {
       DeployFolder.Changes changes = folder.look();
+      // One that was uninstalled by hand throws at nearly every call.
+      running.values().removeIf(Deployer::isUninstalled);
+      waiting.values().removeIf(Deployer::isUninstalled);
       changes.changed().forEach(this::install);
       if (!changes.changed().isEmpty()) { // A newcomer may be what an earlier jar was lacking.
         List.copyOf(waiting.keySet()).forEach(this::promote);
@@ -96,6 +100,9 @@ final class Deployer {
         complaints.remove(jar);
         uninstall(waiting.remove(jar));
         uninstall(running.remove(jar));
+      }
+      if (!changes.gone().isEmpty()) { // A renamed jar may have needed its old self's port.
+        waiting.keySet().stream().filter(not(running::containsKey)).toList().forEach(this::promote);
       }
     } catch (IOException | RuntimeException e) {
       warnOnce(copy, "cannot follow the deploy folder: " + e);
@@ -117,7 +124,7 @@ final class Deployer {
       }
     } catch (ZipException | EOFException e) {
       refuse(jar, "it is not a whole jar. If it is being copied, it is installed when that ends");
-    } catch (IOException | BundleException e) {
+    } catch (IOException | BundleException | RuntimeException e) {
       refuse(jar, e.toString());
     }
   }
@@ -146,6 +153,10 @@ final class Deployer {
       uninstall(running.put(jar, fresh));
       LOG.info("deployed " + fresh.getSymbolicName() + " " + fresh.getVersion());
     }
+  }
+
+  private static boolean isUninstalled(Bundle bundle) {
+    return bundle.getState() == Bundle.UNINSTALLED;
   }
 
   private static boolean isPlugin(Bundle bundle) {
@@ -205,7 +216,7 @@ final class Deployer {
 
   private void uninstall(@Nullable Bundle bundle) {
     try {
-      if (bundle != null && bundle.getState() != Bundle.UNINSTALLED) {
+      if (bundle != null && !isUninstalled(bundle)) {
         bundle.uninstall();
         wiring().refreshBundles(List.of(bundle));
       }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code belfry} command. */
 public final class Main {
@@ -24,7 +25,14 @@ public final class Main {
   private final PrintStream out = stream(FileDescriptor.out);
   private final PrintStream err = stream(FileDescriptor.err);
 
-  private volatile boolean serving;
+  /** Whether the main thread has ended by itself, so that the exit status is its own. */
+  private volatile boolean ended;
+
+  /** Whether the JVM is going down, which makes whatever the main thread is doing fail. */
+  private volatile boolean stopping;
+
+  /** Guarded by this. */
+  private @Nullable Platform opened;
 
   private Main() {}
 
@@ -34,10 +42,17 @@ public final class Main {
     int status;
     try {
       status = main.run(new Arguments(words));
-    } catch (LaunchFailure e) {
-      main.serving = false;
-      main.err.println("belfry: " + e.getMessage());
-      status = e.status;
+    } catch (RuntimeException e) {
+      if (main.stopping) {
+        return;
+      }
+      if (!(e instanceof LaunchFailure failure)) {
+        throw e;
+      }
+      main.err.println("belfry: " + failure.getMessage());
+      status = failure.status;
+    } finally {
+      main.ended = true;
     }
     System.exit(status);
   }
@@ -61,15 +76,14 @@ public final class Main {
     }
     Map<String, Object> request = request(arguments);
     LogLines log = LogLines.install(err, arguments.verb == Verb.SERVE);
-    Platform platform = new Platform(arguments);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(platform), "belfry-stop"));
+    Platform platform = open(arguments);
     platform.startShell();
     request.put("data", platform.data());
     if (arguments.verb == Verb.ATTACH) {
       return platform.shell("attach", request);
     }
     log.withoutOpenFailures(platform::startEngine);
-    int status = platform.shell("check", request);
+    int status = platform.startStep("check", request);
     if (status != 0) {
       return status;
     }
@@ -77,9 +91,8 @@ public final class Main {
       return platform.shell("run", request);
     }
     platform.startServers();
-    status = platform.shell("serve", request);
+    status = platform.startStep("serve", request);
     if (status == 0) {
-      serving = true;
       platform.startConsole();
       out.printf(
           "Belfry is serving %s as process %d.%n",
@@ -89,9 +102,23 @@ public final class Main {
     return status;
   }
 
-  private void stop(Platform platform) {
-    boolean clean = platform.stop(err);
-    if (serving || !clean) {
+  /** The hook comes first, so that no signal leaves the platform's temporary files behind. */
+  private synchronized Platform open(Arguments arguments) {
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(arguments.verb), "belfry-stop"));
+    } catch (IllegalStateException alreadySignalled) {
+      stopping = true;
+      throw alreadySignalled;
+    }
+    opened = new Platform(arguments);
+    return opened;
+  }
+
+  private synchronized void stop(Verb verb) {
+    boolean signalled = !ended;
+    stopping = true;
+    boolean clean = opened == null || opened.stop(err);
+    if ((signalled && verb == Verb.SERVE) || !clean) {
       // SIGTERM is how a server is meant to end, so it does not get a signal's exit status.
       Runtime.getRuntime().halt(clean ? 0 : 1);
     }

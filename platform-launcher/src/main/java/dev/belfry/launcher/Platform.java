@@ -28,7 +28,10 @@ import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.launch.FrameworkFactory;
 
-/** One Felix, started stage by stage. A stop waits for the stage that is starting. */
+/**
+ * One Felix, started stage by stage. A stop waits for the stage that is starting, and no other
+ * starts after it.
+ */
 final class Platform {
   private static final long STOP_MILLIS = 30_000;
 
@@ -43,6 +46,7 @@ final class Platform {
   private final Map<String, List<String>> stages = new HashMap<>();
   private final Deque<Bundle> started = new ArrayDeque<>();
   private @Nullable Deployer deployer;
+  private volatile boolean stopping;
 
   Platform(Arguments arguments) {
     try {
@@ -106,6 +110,7 @@ final class Platform {
   }
 
   synchronized void startShell() {
+    checkNotStopping();
     try {
       felix.start();
       Path bundles = Installation.bundles();
@@ -171,9 +176,15 @@ final class Platform {
     start(CONSOLE);
   }
 
+  /** As {@link #shell}, for a short action that a stop waits for. */
+  synchronized int startStep(String action, Map<String, Object> request) {
+    return shell(action, request);
+  }
+
   /** Calls the shell bundle's entry point, and returns the exit status. */
   @SuppressWarnings("unchecked") // the service property names the contract
   int shell(String action, Map<String, Object> request) {
+    checkNotStopping();
     ServiceReference<?> entry = find(ToIntBiFunction.class.getName(), "(belfry.entry=shell)");
     Object service = entry == null ? null : felix.getBundleContext().getService(entry);
     if (service == null) {
@@ -191,7 +202,18 @@ final class Platform {
   }
 
   /** Stops servers before the engine and the engine before its plugins. False after a failure. */
-  synchronized boolean stop(PrintStream err) {
+  boolean stop(PrintStream err) {
+    stopping = true; // before the monitor, which the starting thread might else take again first
+    return stopStages(err);
+  }
+
+  private void checkNotStopping() {
+    if (stopping) {
+      throw new LaunchFailure("it was stopped while it was starting");
+    }
+  }
+
+  private synchronized boolean stopStages(PrintStream err) {
     if (deployer != null) {
       deployer.stop();
     }
@@ -216,6 +238,7 @@ final class Platform {
   }
 
   private void start(String stage) {
+    checkNotStopping();
     for (String location : stages.getOrDefault(stage, List.of())) {
       try {
         Bundle bundle = felix.getBundleContext().installBundle(location); // or finds it installed

@@ -49,6 +49,13 @@ class DeployTest {
       awaitRow(shell, "queue,paged,in use,dev.belfry.queue.paged,2.0.0");
       Files.write(jar, Arrays.copyOfRange(good, good.length / 2, good.length), APPEND);
       awaitRow(shell, "queue,paged,in use,dev.belfry.queue.paged,5.0.0");
+      shell.type("felix:lb -s dev.belfry.queue.paged");
+      String listed = shell.await("(5.0.0)");
+      shell.type("felix:uninstall " + listed.substring(0, listed.indexOf('|')));
+      awaitRow(shell, "queue,paged,in use,dev.belfry.queue.paged,1.0.0");
+      Files.write(jar, release(QUEUE, "6.0.0"));
+      awaitRow(shell, "queue,paged,in use,dev.belfry.queue.paged,6.0.0");
+
       Files.delete(jar);
       awaitRow(shell, "queue,paged,in use,dev.belfry.queue.paged,1.0.0");
 
@@ -83,6 +90,42 @@ class DeployTest {
         .startsWith("id\n41\n")
         .containsPattern("index,nbtree,in use,dev.belfry.nbtree,\"?4.0.0")
         .doesNotContain("3.0.0");
+  }
+
+  @Test
+  void newVersionsThatThrowArePassedOverAtTheStart() throws Exception {
+    Path deploy = Files.createDirectories(folder.resolve("belfry-data/deploy"));
+    Files.write(
+        deploy.resolve("queue.jar"), variant(QUEUE, "2.0.0", "PagedQueue.class", headers -> {}));
+    Files.write(
+        deploy.resolve("tree.jar"),
+        variant("belfry-nbtree", "2.0.0", "PageCache.class", headers -> {}));
+    Launch.Ended ended = Launch.run(folder, "--format", "csv", "-c", "plugin:list");
+    assertThat(ended.err().lines())
+        .hasSize(2)
+        .allSatisfy(line -> assertThat(line).contains("warning", "2.0.0 cannot start"));
+    assertThat(ended.out().replace("\"", ""))
+        .contains(
+            "queue,paged,failed,dev.belfry.queue.paged,2.0.0",
+            "queue,paged,in use,dev.belfry.queue.paged,1.0.0",
+            "index,nbtree,failed,dev.belfry.nbtree,2.0.0",
+            "index,nbtree,in use,dev.belfry.nbtree,1.0.0");
+    assertThat(ended.status()).isZero();
+  }
+
+  @Test
+  void sigtermDuringTheStartEndsAServerQuietly() throws Exception {
+    // The warning about this jar tells that the engine is about to start.
+    Files.writeString(
+        Files.createDirectories(folder.resolve("belfry-data/deploy")).resolve("empty.jar"), "");
+    try (Launch server = new Launch(folder, "--port", "0", "--console-port", "0", "serve")) {
+      server.awaitError("not a whole jar");
+      Launch.Ended ended = server.terminate();
+      assertThat(ended.err()).doesNotContain("Exception", "belfry: ", "error");
+      assertThat(ended.status()).isZero();
+    }
+    assertThat(folder.resolve("tmp")).isEmptyDirectory();
+    assertThat(folder.resolve("belfry-data/belfry.owner")).doesNotExist();
   }
 
   /** Lists the plugins until a row starts with this text. */
