@@ -59,12 +59,12 @@ final class LeafFinder {
     try {
       for (int i = 0; i < count; i++) {
         if (frames[i].length > 0) {
-          Page.touch(frames[i], Page.PREFIX_AT);
+          Prefetch.header(frames[i]);
         }
       }
       for (int i = 0; i < count; i++) {
         if (frames[i].length > 0) {
-          Page.prefetchSlots(frames[i], keys[first + i]);
+          Prefetch.slots(frames[i], keys[first + i]);
         }
       }
       for (int i = 0; leaves && i < count; i++) {
@@ -82,8 +82,8 @@ final class LeafFinder {
     int entry = Page.search(leaf, key, key.length, 0, Page.count(leaf));
     if (entry >= 0) {
       int slots = Page.slots(leaf);
-      Page.touch(leaf, Page.suffixAt(leaf, slots, entry));
-      Page.touch(leaf, Page.cellEnd(leaf, slots, entry) - 1);
+      Prefetch.at(leaf, Page.suffixAt(leaf, slots, entry));
+      Prefetch.at(leaf, Page.cellEnd(leaf, slots, entry) - 1);
     }
     return entry;
   }

@@ -41,7 +41,7 @@ final class NbtreeCursor implements LeafCursor {
   public void seek(byte[] key, int length) {
     reads = 0;
     enter(pages.leafOf(state, key, length, true));
-    Page.prefetch(page);
+    Prefetch.ends(page);
     slots = Page.slots(page);
   }
 
@@ -175,11 +175,11 @@ final class NbtreeCursor implements LeafCursor {
       if (end == count()) {
         prefetchNextLeaf();
       }
-      Page.prefetch(page, slots + first * Page.SLOT_BYTES, slots + end * Page.SLOT_BYTES);
+      Prefetch.range(page, slots + first * Page.SLOT_BYTES, slots + end * Page.SLOT_BYTES);
       int cellsEnd = Page.cellEnd(page, slots, first);
       int cellsAt = Page.cellEnd(page, slots, end);
       if (cellsEnd - cellsAt <= count * DENSE_CELL_BYTES) {
-        Page.prefetch(page, cellsAt, cellsEnd);
+        Prefetch.range(page, cellsAt, cellsEnd);
       }
       Page.valuesAt(page, slots, first, count, offsets);
     }
@@ -190,8 +190,8 @@ final class NbtreeCursor implements LeafCursor {
     int nextId = Page.right(page);
     byte[] next = nextId == Page.NONE ? Run.NO_KEY : pages.image(nextId).bytes();
     if (next.length > 0) {
-      Page.prefetch(next);
-      Page.touch(next, Page.END - DENSE_CELL_BYTES);
+      Prefetch.ends(next);
+      Prefetch.at(next, Page.END - DENSE_CELL_BYTES);
     }
   }
 

@@ -45,9 +45,7 @@ final class Page {
   static final int MAX_INLINE_BYTES = 4000;
 
   /** The hints divide the entries into this many stretches. */
-  private static final int STRETCHES = 16;
-
-  private static final int CACHE_LINE_BYTES = 64;
+  static final int STRETCHES = 16;
 
   private static final int LEVEL_AT = 0;
   private static final int COUNT_AT = 2;
@@ -71,10 +69,6 @@ final class Page {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, BIG_ENDIAN);
 
-  /** Not a constant, or the compiler would know that no byte equals it. */
-  @SuppressWarnings("FieldCanBeFinal")
-  private static int noByte = Integer.MAX_VALUE;
-
   private Page() {}
 
   /** Makes an empty page without links, whose prefix is the start of {@code key}. */
@@ -97,42 +91,6 @@ final class Page {
   /** Makes the only leaf of an empty tree. */
   static void formatEmpty(byte[] page) {
     format(page, 0, page, 0, 0, Run.NO_KEY, Run.NO_KEY);
-  }
-
-  /** Starts loading a cold leaf's header, hints and high key. */
-  static void prefetch(byte[] page) {
-    touch(page, PREFIX_AT);
-    touch(page, END);
-  }
-
-  /** Starts loading the bytes {@code [from, to)}, all at once instead of one miss after another. */
-  static void prefetch(byte[] page, int from, int to) {
-    for (int at = from; at < to; at += CACHE_LINE_BYTES) {
-      touch(page, at);
-    }
-    touch(page, to - 1);
-  }
-
-  /** Starts loading the slots that a search for this key will read. */
-  static void prefetchSlots(byte[] page, byte[] key) {
-    int prefixLength = prefixLength(page);
-    int stretch = hintsBelow(page, head(key, prefixLength, key.length - prefixLength));
-    int slots = slotsAfterPrefix(prefixLength);
-    int count = count(page);
-    prefetch(
-        page,
-        slots + (stretch * count / STRETCHES - 1) * SLOT_BYTES,
-        slots + ((stretch + 1) * count / STRETCHES + 1) * SLOT_BYTES);
-  }
-
-  /**
-   * Java has no prefetch, and the compiler drops a load whose value is not used, even an acquiring
-   * one. So this tests the value, in a branch that the processor predicts and runs past.
-   */
-  static void touch(byte[] page, int at) {
-    if (page[at] == noByte) {
-      throw new AssertionError();
-    }
   }
 
   static int level(byte[] page) {
@@ -320,6 +278,12 @@ final class Page {
       }
     }
     return ~low;
+  }
+
+  /** The stretch in which a search for this key would start. */
+  static int stretchOf(byte[] page, byte[] key) {
+    int prefixLength = prefixLength(page);
+    return hintsBelow(page, head(key, prefixLength, key.length - prefixLength));
   }
 
   /** Whether a key has this page's prefix, and its entry fits the free space. */

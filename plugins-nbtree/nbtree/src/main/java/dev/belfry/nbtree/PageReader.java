@@ -66,7 +66,7 @@ record PageReader(PageCache cache, PageTable table, long version) {
     try {
       if (image.isUnmovedSince(observed)) {
         byte[] leaf = image.bytes();
-        Page.touch(leaf, Page.PREFIX_AT);
+        Prefetch.header(leaf);
         int entry = Page.search(leaf, key, key.length, 0, Page.count(leaf));
         boolean inPlace = entry < 0 || !Page.overflows(leaf, Page.slots(leaf), entry);
         byte[] value = entry >= 0 && inPlace ? Page.cellValue(leaf, entry) : null;

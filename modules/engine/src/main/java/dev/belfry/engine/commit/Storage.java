@@ -155,16 +155,24 @@ public final class Storage implements AutoCloseable {
     }
     checkpointer.makeRoomInLog();
     byte[] payload = ChangesFormat.encode(changes);
-    if (trees.isEmpty()) {
-      Commit commit = new Commit(changes, payload, mode.synchronous(), notifications.get());
-      queue.submit(commit, mode.callerBlocks());
-      return commit.outcome;
+    Supplier<Commit> prepare =
+        () -> new Commit(changes, payload, mode.synchronous(), notifications.get());
+    if (!trees.isEmpty()) {
+      return commitClaiming(trees, prepare);
     }
+    Commit commit = prepare.get();
+    queue.submit(commit, mode.callerBlocks());
+    return commit.outcome;
+  }
+
+  /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
+  private CompletableFuture<Void> commitClaiming(
+      Map<Long, BulkTree> trees, Supplier<Commit> prepare) {
     swapLock.readLock().lock();
     try {
       attachUnclaimed(trees);
       checkpointer.checkpoint();
-      Commit commit = new Commit(changes, payload, mode.synchronous(), notifications.get());
+      Commit commit = prepare.get();
       queue.submit(commit, true);
       commit.outcome.exceptionally(failure -> null).join();
       return commit.outcome;

@@ -21,7 +21,6 @@ import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
-import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.notify.PreparedNotify;
 import dev.belfry.engine.notify.StagedNotify;
 import dev.belfry.engine.transaction.Bookmarks;
@@ -33,23 +32,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The handle of a transaction that writes. It makes each call all or nothing, and commits. */
+/** The handle of a transaction that writes. It makes each call all or nothing. */
 final class Writing extends Reading implements WriteTransaction {
-  private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
   private final List<Point> savepoints = new ArrayList<>(0);
   private @Nullable RowWriter rowWriter;
   private @Nullable StagedNotify notifications;
   private @Nullable Loading loading;
 
-  private volatile @Nullable CompletableFuture<Void> released;
+  /** Completes when an asynchronous commit has given everything back. */
+  volatile @Nullable CompletableFuture<Void> released;
 
   Writing(EngineSession session, Isolation isolation) {
     super(session, isolation);
@@ -303,101 +301,16 @@ final class Writing extends Reading implements WriteTransaction {
 
   @Override
   public void commit() {
-    enterToCommit();
-    try {
-      Storage.await(submit(true));
-    } catch (BelfryException e) {
-      throw session.explain(e);
-    } finally {
-      try {
-        release();
-        committedBy = Thread.currentThread();
-      } finally {
-        session.mutex.unlock();
-      }
-    }
+    new Committing(this).commit();
   }
 
   @Override
   public CompletableFuture<Void> commitAsync() {
-    enterToCommit();
-    try {
-      CompletableFuture<Void> outcome;
-      try {
-        outcome = submit(false);
-      } catch (RuntimeException refusal) {
-        outcome = CompletableFuture.failedFuture(refusal);
-      }
-      return releaseAfter(outcome);
-    } finally {
-      session.mutex.unlock();
-    }
+    return new Committing(this).commitAsync();
   }
 
-  /** The caller gets a future of its own, so that cancelling it cannot skip the release. */
-  private CompletableFuture<Void> releaseAfter(CompletableFuture<Void> outcome) {
-    CompletableFuture<Void> freed = new CompletableFuture<>();
-    CompletableFuture<Void> reported = new CompletableFuture<>();
-    released = freed;
-    var unused = outcome.whenComplete((nothing, failure) -> {
-      try {
-        release();
-      } finally {
-        freed.complete(null);
-        if (failure == null) {
-          reported.complete(null);
-        } else {
-          Throwable cause =
-              failure instanceof CompletionException wrapper ? wrapper.getCause() : failure;
-          reported.completeExceptionally(
-              cause instanceof BelfryException e ? session.explain(e, workspaceIfUsed()) : cause);
-        }
-      }
-    });
-    return reported;
-  }
-
-  private void enterToCommit() {
-    enter();
-    if (session.mutex.getHoldCount() > 1) {
-      session.mutex.unlock();
-      throw new BelfryException(
-          SqlState.WRONG_STATE, "a transaction cannot commit from inside one of its own calls");
-    }
-    active = false;
-  }
-
-  /** A transaction with nothing to keep skips the log, and so never waits for another's flush. */
-  private CompletableFuture<Void> submit(boolean callerBlocks) {
-    closeCursorsFrom(0);
-    Workspace workspace = workspaceIfUsed();
-    if ((workspace == null || !workspace.hasChanges()) && publishUnlogged()) {
-      return DONE;
-    }
-    boolean synchronous = session.options().synchronousCommit();
-    long begun = session.sessions.rowCommits.begin();
-    return session.sessions.rowCommits.end(
-        begun,
-        workspace()
-            .commit(this::prepareNotifications, new Storage.Mode(synchronous, callerBlocks)));
-  }
-
-  /** False, with nothing done, if one of the channels is retained. */
-  private boolean publishUnlogged() {
-    long begun = session.sessions.notifyCommits.begin();
-    PreparedNotify prepared = prepareNotifications();
-    if (prepared == null) {
-      return true;
-    }
-    if (session.sessions.hub.publishUnless(prepared, session.sessions.retained)) {
-      session.sessions.notifyCommits.end(begun);
-      return true;
-    }
-    prepared.abort();
-    return false;
-  }
-
-  private @Nullable PreparedNotify prepareNotifications() {
+  @Nullable
+  PreparedNotify prepareNotifications() {
     return notifications == null || notifications.isEmpty() ? null : notifications.prepare();
   }
 
