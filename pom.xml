@@ -76,6 +76,8 @@
     <!-- Extra options of Error Prone for one module. -->
     <errorprone.options />
     <test.heap>1g</test.heap>
+    <!-- Most tests end before the optimizing compiler would repay its time. 4 turns it on. -->
+    <test.jit>1</test.jit>
   </properties>
 
   <dependencyManagement>
@@ -445,7 +447,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>-Xmx${test.heap} -Xshare:off "-javaagent:${settings.localRepository}/org/mockito/mockito-core/${mockito.version}/mockito-core-${mockito.version}.jar"</argLine>
+          <argLine>-Xmx${test.heap} -XX:TieredStopAtLevel=${test.jit} -XX:+UseSerialGC -Xshare:off "-javaagent:${settings.localRepository}/org/mockito/mockito-core/${mockito.version}/mockito-core-${mockito.version}.jar"</argLine>
           <systemPropertyVariables>
             <!-- A hang fails its test instead of the whole build. -->
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>

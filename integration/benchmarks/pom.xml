@@ -67,6 +67,12 @@
       <artifactId>belfry-pgwire</artifactId>
     </dependency>
     <dependency>
+      <!-- The compiler reads the driver's annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>

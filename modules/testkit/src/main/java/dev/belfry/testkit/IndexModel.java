@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one version of a store should hold, as plain sorted maps. */
 final class IndexModel {
+  private static final int SOUGHT_KEYS = 40;
   final NavigableMap<Long, NavigableMap<byte[], byte[]>> trees = new TreeMap<>();
   long versionNumber;
 
@@ -105,11 +106,15 @@ final class IndexModel {
   /** Looks for some keys and their successors, which are mostly absent, in no order. */
   private static void verifyFindAll(LeafCursor leaf, NavigableMap<byte[], byte[]> expected) {
     List<byte[]> sought = new ArrayList<>(List.of(new byte[0]));
-    expected
-        .keySet()
-        .forEach(key -> Collections.addAll(sought, key, Arrays.copyOf(key, key.length + 1)));
+    int stride = 1 + expected.size() / SOUGHT_KEYS;
+    int passed = 0;
+    for (byte[] key : expected.keySet()) {
+      if (passed++ % stride == 0) {
+        Collections.addAll(sought, key, Arrays.copyOf(key, key.length + 1));
+      }
+    }
     Collections.shuffle(sought, new Random(sought.size()));
-    byte[][] keys = sought.stream().limit(100).toArray(byte[][]::new);
+    byte[][] keys = sought.toArray(byte[][]::new);
     Iterator<byte[]> present =
         Arrays.stream(keys).skip(1).filter(expected::containsKey).iterator();
     leaf.findAll(

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.api.Settings;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LoopTest {
+  @AutoClose
+  final RefusingPort refusing = new RefusingPort();
+
   @Test
   void itOutlivesAnErrorAndAStrayInterrupt(@TempDir Path folder) throws InterruptedException {
-    Settings settings = Settings.defaults().with("belfry.relay", "nats://127.0.0.1:1");
+    Settings settings = Settings.defaults().with("belfry.relay", "nats://" + refusing.authority());
     Broker broker = new Broker(settings);
     CountDownLatch runs = new CountDownLatch(3);
     try (Node node = new Node(folder)) {

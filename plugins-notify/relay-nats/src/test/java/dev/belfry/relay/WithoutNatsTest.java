@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,20 +20,24 @@ class WithoutNatsTest {
   @TempDir
   Path folder;
 
+  @AutoClose
+  final RefusingPort refusing = new RefusingPort();
+
   @ParameterizedTest
   @CsvSource({
-    "http://me:hush@127.0.0.1:1, channels, %, belfry.relay:",
-    "nats://me:hush hush@127.0.0.1:1, channels, %, belfry.relay:",
-    "nats://127.0.0.1:1, channels, %.orders, belfry.relay_channels",
-    "nats://127.0.0.1:1, databases, ' ', belfry.relay_databases",
-    "nats://127.0.0.1:1, retention, soon, belfry.relay_retention",
-    "nats://127.0.0.1:1, credentials, no-such-file, belfry.relay_credentials",
-    "nats://127.0.0.1:1, tls_ca, no-such-file, belfry.relay_tls_ca",
-    "nats://127.0.0.1:1, tls_key, key.pem, belfry.relay_tls_certificate"
+    "http://me:hush@SERVER, channels, %, belfry.relay:",
+    "nats://me:hush hush@SERVER, channels, %, belfry.relay:",
+    "nats://SERVER, channels, %.orders, belfry.relay_channels",
+    "nats://SERVER, databases, ' ', belfry.relay_databases",
+    "nats://SERVER, retention, soon, belfry.relay_retention",
+    "nats://SERVER, credentials, no-such-file, belfry.relay_credentials",
+    "nats://SERVER, tls_ca, no-such-file, belfry.relay_tls_ca",
+    "nats://SERVER, tls_key, key.pem, belfry.relay_tls_certificate"
   })
   void aBadSettingIsRefusedByName(String url, String key, String value, String named) {
     try (Node node = new Node(folder)) {
-      assertThatThrownBy(() -> node.relayTo(url, key, value))
+      assertThatThrownBy(
+              () -> node.relayTo(url.replace("SERVER", refusing.authority()), key, value))
           .isInstanceOf(BelfryException.class)
           .hasMessageContaining(named)
           .hasMessageNotContaining("hush");
@@ -42,7 +47,7 @@ class WithoutNatsTest {
 
   @Test
   void aRelayClosesEvenAfterItsEngine() {
-    Node node = new Node(folder).relayTo("nats://127.0.0.1:1");
+    Node node = new Node(folder).relayTo("nats://" + refusing.authority());
     node.belfry.close();
     node.stopRelay();
     assertThat(Thread.getAllStackTraces().keySet())
