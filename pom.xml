@@ -78,6 +78,8 @@
     <test.heap>1g</test.heap>
     <!-- Most tests end before the optimizing compiler would repay its time. 4 turns it on. -->
     <test.jit>1</test.jit>
+    <!-- 2 in a module that all the remaining ones wait for. -->
+    <test.forks>1</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -447,6 +449,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <forkCount>${test.forks}</forkCount>
           <argLine>-Xmx${test.heap} -XX:TieredStopAtLevel=${test.jit} -XX:+UseSerialGC -Xshare:off "-javaagent:${settings.localRepository}/org/mockito/mockito-core/${mockito.version}/mockito-core-${mockito.version}.jar"</argLine>
           <systemPropertyVariables>
             <!-- A hang fails its test instead of the whole build. -->

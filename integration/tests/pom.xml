@@ -19,6 +19,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.source.skip>true</maven.source.skip>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>

@@ -17,6 +17,7 @@
   <properties>
     <module.name>dev.belfry.engine</module.name>
     <bundle.imports>org.osgi.service.metatype;resolution:=optional,</bundle.imports>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>

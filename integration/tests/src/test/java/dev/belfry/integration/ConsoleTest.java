@@ -17,10 +17,14 @@ import java.util.jar.Manifest;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The console of one real server, over HTTP. The pages' scripts are tested in a browser. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ConsoleTest {
   private static final String API = "/belfry/api/";
   private static final String FELIX = "/system/console/";
@@ -251,6 +255,7 @@ class ConsoleTest {
   }
 
   @Test
+  @Order(Integer.MAX_VALUE) // Felix's own pages can fail on a bundle that goes while they list it
   void uploadTakesOnlyBundlesAndOnlyIntoTheDeployFolder() throws Exception {
     Browser uploader = admin.with("Content-Type", "application/java-archive");
     byte[] bundle = bundle("uploaded");
