@@ -9,6 +9,7 @@ import com.google.common.io.ByteStreams;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -189,6 +190,15 @@ final class Client implements AutoCloseable {
       return Hashing.hmacSha256(salted).hashString("Client Key", UTF_8).asBytes();
     } catch (GeneralSecurityException e) {
       throw new AssertionError(e);
+    }
+  }
+
+  /** Whether more than a short reply is waiting in the socket. */
+  boolean hasUnreadBytes() {
+    try {
+      return in.available() > 1000;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

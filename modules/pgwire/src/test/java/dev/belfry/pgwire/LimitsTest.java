@@ -2,7 +2,7 @@ package dev.belfry.pgwire;
 
 import static dev.belfry.pgwire.AccessTest.assertFails;
 import static dev.belfry.pgwire.DriverTest.run;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -136,6 +136,28 @@ class LimitsTest {
       assertThat(slow.read().values().get(0)).isEqualTo(Integer.toString(row));
     }
     assertThat(client().query("SELECT 1")).contains("D 1");
+    awaitStall();
+  }
+
+  @Test
+  void operatorsDisconnectEndsAClientThatDoesNotRead() throws Exception {
+    served = new Served(directory, "max_connections=1");
+    Client stalled = client();
+    stalled.send('Q', "SELECT repeat('x', 10000000) FROM generate_series(1, 1000)");
+    awaitOrFail("rows are arriving", stalled::hasUnreadBytes);
+    awaitStall();
+    served.belfry.management().disconnect(stalled.processId);
+    awaitOrFail("its place is free", () -> {
+      try (Client next = served.stranger()) {
+        next.logIn("belfry");
+        return true;
+      } catch (IOException tooManyConnections) {
+        return false;
+      }
+    });
+  }
+
+  private static void awaitStall() {
     awaitOrFail(
         "no thread is running the statement",
         () -> Thread.getAllStackTraces().values().stream()

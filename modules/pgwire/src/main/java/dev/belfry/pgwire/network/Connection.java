@@ -169,12 +169,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
   // Turns
 
   private void advance() {
-    if (state == State.READY && !ending && channel.isWritable()) {
-      try {
+    if (state != State.READY || ending) {
+      return;
+    }
+    try {
+      if (channel.isWritable()) {
         settle(conversation.run(false));
-      } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-        end(Refusal.of(e));
+      } else {
+        conversation.checkOpen(); // A client that never reads again gets no other turn.
       }
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      end(Refusal.of(e));
     }
   }
 

@@ -20,7 +20,8 @@
  *
  * <p><b>Memory is bounded.</b> Reading stops while the inbox is full, and turns stop while the
  * socket is. What a client does not read stays in its cursor or in the engine's queue, which drops
- * the listener at its limit.
+ * the listener at its limit. Closing its session ends the connection, even while the socket is
+ * full.
  */
 @NullMarked
 package dev.belfry.pgwire.network;

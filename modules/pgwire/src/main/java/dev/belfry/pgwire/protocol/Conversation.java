@@ -82,10 +82,17 @@ public final class Conversation {
       }
     }
     // An idle conversation learns of its end from the listener.
-    if (pause == Pause.INPUT && !idle && sql.session().isClosed()) {
-      throw disconnected(sessionClosed());
+    if (pause == Pause.INPUT && !idle) {
+      checkOpen();
     }
     return pause == Pause.INPUT && idle && !push() ? Pause.YIELD : pause;
+  }
+
+  /** Fails if the session has been closed, as by an operator. That must end the connection. */
+  public void checkOpen() {
+    if (sql.session().isClosed()) {
+      throw disconnected(sessionClosed());
+    }
   }
 
   /** What a pause for {@link Pause#COMMIT} awaits. */
