@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -110,8 +111,7 @@ final class Completion implements Completer {
       case "INDEX" -> read(Names::tablesAndIndexes);
       case "SESSION" -> shell.state.workbench.names();
       case "DATABASE" -> shell.state.host.belfry().databases();
-      case "CHANNEL" ->
-        column(shell.state.host.belfry().management().channels(), "channel", row -> true);
+      case "CHANNEL" -> channels();
       case "SLOT" -> column(plugins(), "slot", row -> true);
       case "PLUGIN" -> {
         Report plugins = plugins();
@@ -126,6 +126,14 @@ final class Completion implements Completer {
     Shell.getCommands(shell.session()).stream()
         .filter(name -> !name.contains(":_"))
         .forEach(names::add);
+    return names;
+  }
+
+  /** A plain channel is known only while somebody listens to it. */
+  private Collection<String> channels() {
+    Report heard = shell.state.host.belfry().management().channels();
+    Collection<String> names = new TreeSet<>(column(heard, "channel", row -> true));
+    shell.state.workbench.current().database().channels().forEach(kept -> names.add(kept.name()));
     return names;
   }
 
