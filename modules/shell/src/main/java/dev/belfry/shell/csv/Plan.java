@@ -1,5 +1,8 @@
 package dev.belfry.shell.csv;
 
+import static dev.belfry.shell.csv.ColumnNames.isSame;
+import static dev.belfry.shell.csv.ColumnNames.match;
+
 import dev.belfry.api.Column;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
@@ -7,13 +10,9 @@ import dev.belfry.shell.csv.ColumnSurvey.Sighting;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Suggestions;
 import dev.belfry.shell.text.Values;
-import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +69,7 @@ final class Plan {
     this.layout = layout;
     this.options = options;
     this.existing = existing;
-    List<String> names = names();
+    List<String> names = ColumnNames.of(layout, hasHeader(), existing);
     for (String named : Stream.concat(options.types().keySet().stream(), options.ignored().stream())
         .toList()) {
       require(named, names);
@@ -132,7 +131,7 @@ final class Plan {
     boolean unnamed = hasHeader() && layout.header().get(position).isEmpty();
     Optional<Column<?>> column = existing == null
         ? Optional.empty()
-        : match(name, columnNames(existing)).map(existing::column);
+        : match(name, ColumnNames.of(existing)).map(existing::column);
     if (existing != null && column.isEmpty() && !unnamed) {
       throw unknownColumn(existing, name);
     }
@@ -153,7 +152,7 @@ final class Plan {
   private ShellFailure unknownColumn(Table table, String name) {
     return new ShellFailure("table \"%s\" has no column %s. Leave it out with --ignore.%s"
         .formatted(
-            table.name(), Values.quote(name), Suggestions.nearest(name, columnNames(table))));
+            table.name(), Values.quote(name), Suggestions.nearest(name, ColumnNames.of(table))));
   }
 
   private Reading choose(Field field) {
@@ -218,48 +217,5 @@ final class Plan {
 
   private boolean hasHeader() {
     return !Boolean.FALSE.equals(options.header());
-  }
-
-  /** A new table's names are made easy to type; an existing table's are matched as written. */
-  private List<String> names() {
-    List<String> names = new ArrayList<>();
-    Set<String> taken = new HashSet<>();
-    for (String written : layout.header()) {
-      int position = names.size();
-      String name = "column_" + (position + 1);
-      if (hasHeader() && !written.isEmpty()) {
-        name = existing == null ? fold(written) : written;
-      } else if (!hasHeader()
-          && existing != null
-          && position < existing.columns().size()) {
-        name = existing.columns().get(position).name();
-      }
-      String unique = name;
-      for (int copy = 2; !taken.add(unique); copy++) {
-        unique = name + "_" + copy;
-      }
-      names.add(unique);
-    }
-    return names;
-  }
-
-  private static Optional<String> match(String written, List<String> names) {
-    return names.contains(written)
-        ? Optional.of(written)
-        : names.stream().filter(name -> isSame(written, name)).findFirst();
-  }
-
-  private static boolean isSame(String one, String other) {
-    return fold(one).replace("_", "").equals(fold(other).replace("_", ""));
-  }
-
-  private static String fold(String name) {
-    return Normalizer.normalize(name, Normalizer.Form.NFC)
-        .toLowerCase(Locale.ROOT)
-        .replaceAll("[\\s\u00a0]+", "_");
-  }
-
-  private static List<String> columnNames(Table table) {
-    return table.columns().stream().map(Column::name).toList();
   }
 }
