@@ -62,6 +62,7 @@
     <!-- The last release that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <netty.version>4.2.21.Final</netty.version>
+    <jnats.version>2.26.4</jnats.version>
     <slf4j.version>2.0.20</slf4j.version>
     <mockito.version>5.24.0</mockito.version>
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-exports,-module</javac.lint>

@@ -218,6 +218,13 @@
       <artifactId>belfry-relay-nats</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Never installed: the relay's bundle has it inside, where a class path does not look. -->
+    <dependency>
+      <groupId>io.nats</groupId>
+      <artifactId>jnats</artifactId>
+      <version>${jnats.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-lts8on</artifactId>

@@ -32,7 +32,7 @@
     <dependency>
       <groupId>io.nats</groupId>
       <artifactId>jnats</artifactId>
-      <version>2.26.4</version>
+      <version>${jnats.version}</version>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -20,6 +20,10 @@
       <lineEnding>dos</lineEnding>
     </file>
     <file>
+      <source>src/main/distribution/jvm.options</source>
+      <outputDirectory>bin</outputDirectory>
+    </file>
+    <file>
       <source>src/main/distribution/belfry.properties</source>
     </file>
     <file>

@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 /** Finds the jars that lie around the launcher's own, in an unpacked archive or a checkout. */
 final class Installation {
   /**
-   * The engine, every plugin, SQL, the gateway and their libraries. The shell and the console need
-   * OSGi, and so does the client that is nested in the relay's jar.
+   * The engine, every plugin, SQL, the gateway, the relay and their libraries. The shell and the
+   * console need OSGi. Bouncy Castle is large and signed, and only the relay's NKey logins need it.
    */
-  private static final Pattern EMBEDDABLE =
-      Pattern.compile("(belfry(-(api|spi|engine|nbtree|sql|pgwire|(index|queue|registry|scan)-.+))?"
-          + "|guava|failureaccess|netty-.+|slf4j-.+)\\.jar");
+  private static final Pattern EMBEDDABLE = Pattern.compile(
+      "(belfry(-(api|spi|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan)-.+))?"
+          + "|guava|failureaccess|jnats|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}
 

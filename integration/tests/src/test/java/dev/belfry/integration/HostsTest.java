@@ -117,6 +117,32 @@ class HostsTest {
     Files.delete(link);
   }
 
+  @Test
+  void printedClassPathRunsTheRelay() throws Exception {
+    Files.writeString(folder.resolve("Relayed.java"), """
+        import dev.belfry.api.*;
+        import dev.belfry.relay.Relay;
+        import java.net.*;
+        import java.nio.file.Path;
+
+        class Relayed {
+          public static void main(String[] arguments) throws Exception {
+            try (ServerSocket nats = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+                Belfry belfry = Belfry.open(Path.of("data"));
+                Relay relay = Relay.start(belfry, Settings.defaults()
+                    .with("belfry.relay", "nats://127.0.0.1:" + nats.getLocalPort()))) {
+              nats.setSoTimeout(30_000);
+              nats.accept().close();
+              System.out.println("the relay called");
+            }
+          }
+        }
+        """);
+    String jars =
+        run(folder, home.resolve("bin/belfry").toString(), "classpath").strip();
+    assertThat(java("-cp", jars, "Relayed.java")).contains("the relay called");
+  }
+
   private static List<Path> jars() throws IOException {
     try (Stream<Path> files = Files.list(home.resolve("osgi"))) {
       return files.sorted().toList();
