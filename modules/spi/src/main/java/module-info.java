@@ -12,4 +12,7 @@ module dev.belfry.spi {
   exports dev.belfry.spi.scan;
   exports dev.belfry.spi.queue;
   exports dev.belfry.spi.registry;
+  exports dev.belfry.spi.roster to
+      dev.belfry.engine,
+      dev.belfry.testkit;
 }

@@ -5,6 +5,13 @@ module dev.belfry.sql {
   requires static org.jspecify;
   requires static osgi.annotation;
 
-  exports dev.belfry.sql;
-  exports dev.belfry.sql.type;
+  exports dev.belfry.sql.api;
+  exports dev.belfry.sql to
+      dev.belfry.console,
+      dev.belfry.pgwire,
+      dev.belfry.shell;
+  exports dev.belfry.sql.type to
+      dev.belfry.console,
+      dev.belfry.pgwire,
+      dev.belfry.shell;
 }

@@ -7,4 +7,7 @@ module dev.belfry.testkit {
   requires static osgi.annotation;
 
   exports dev.belfry.testkit;
+
+  // JUnit calls the suites' tests, whose names are no part of the API.
+  opens dev.belfry.testkit;
 }

@@ -1,6 +1,6 @@
 package dev.belfry.integration;
 
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 
 import dev.belfry.api.Belfry;
 import java.io.IOException;

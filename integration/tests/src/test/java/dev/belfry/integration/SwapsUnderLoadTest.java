@@ -1,6 +1,6 @@
 package dev.belfry.integration;
 
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.UnixOperatingSystemMXBean;

@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("UnusedTypeParameter") // it types the result of ReadTransaction.aggregate
 public final class Aggregate<R> {
-  /** What is computed. Later releases may add functions. */
+  /** What is computed. Immutable. Later releases may add functions. */
   public enum Function {
     COUNT,
     SUM,
@@ -67,5 +68,12 @@ public final class Aggregate<R> {
   /** The column that it reads; none for a count of rows. */
   public Optional<Column<?>> column() {
     return Optional.ofNullable(column);
+  }
+
+  /** As SQL spells it, such as {@code sum(cents)}. */
+  @Override
+  public String toString() {
+    return function.name().toLowerCase(Locale.ROOT) + "(" + (column == null ? "*" : column.name())
+        + ")";
   }
 }

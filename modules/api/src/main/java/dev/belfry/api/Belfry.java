@@ -58,7 +58,7 @@ public interface Belfry extends AutoCloseable {
   @Override
   void close();
 
-  /** How {@link #open} finds the engine. Applications do not use it. */
+  /** How {@link #open} finds the engine. Applications do not use it. Thread-safe. */
   @ProviderType
   interface Provider {
     /** Does the work of {@link Belfry#open(Path, Settings)}. */

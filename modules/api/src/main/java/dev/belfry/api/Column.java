@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A column's definition, and the typed handle by which rows and scans refer to it. A column is
- * found in a table by its name. Immutable: each option returns a new column.
+ * found in a table by its name. Immutable: each option returns a new column. A bad name fails with
+ * {@link SqlState#INVALID_NAME}, a bad length, precision or scale with
+ * {@link SqlState#INVALID_PARAMETER}, and an option that does not suit the type with
+ * {@link SqlState#TYPE_MISMATCH}.
  *
  * @param <T> the class of its values
  */

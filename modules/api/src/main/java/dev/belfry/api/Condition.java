@@ -9,13 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A test that a scan's rows must pass. {@link Column} makes the usual ones. The factories here take
  * operands of any class that compares with the column's, such as a {@code Long} for an {@code int2}
- * column; they are compared by value, never rounded into a match. Immutable.
+ * column; they are compared by value, never rounded into a match. Immutable. A factory fails with
+ * {@link SqlState#LIMIT_EXCEEDED} for too long a list, and with {@link SqlState#TYPE_MISMATCH} or
+ * {@link SqlState#NOT_SUPPORTED} for a test that cannot be made.
  */
 public final class Condition {
   /** The most values in one list. */
   public static final int MAX_OPERANDS = 2_000_000;
 
-  /** How a column is tested. Later releases may add operators. */
+  /** How a column is tested. Immutable. Later releases may add operators. */
   public enum Operator {
     EQUAL,
     BELOW,

@@ -2,7 +2,7 @@ package dev.belfry.api;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What a scan did when it was run. Immutable. */
+/** What a scan did when it was run. Immutable, and no method fails. */
 @ProviderType
 public interface Explanation {
   /** One row, with columns that name the index and count primitive scans, pages read and rows. */

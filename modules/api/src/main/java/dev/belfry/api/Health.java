@@ -3,8 +3,9 @@ package dev.belfry.api;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A component's verdict on itself. Immutable. Its reason is shown to callers who have not logged
- * in, so keep it to a few fixed words, and put addresses and counts in {@link StatusSource#status}.
+ * A component's verdict on itself. Immutable, and no method fails. Its reason is shown to callers
+ * who have not logged in, so keep it to a few fixed words, and put addresses and counts in
+ * {@link StatusSource#status}.
  */
 public final class Health {
   private static final Health UP = new Health("up", "");

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An index's definition, and the handle by which scans refer to it. An index is found by its name,
- * which no other index or table of the database has. Immutable.
+ * which no other index or table of the database has. Immutable. Defining one fails with
+ * {@link SqlState#INVALID_NAME}, {@link SqlState#UNKNOWN_COLUMN}, {@link SqlState#TYPE_MISMATCH},
+ * {@link SqlState#INVALID_DEFINITION} if it has no key or, for too many columns,
+ * {@link SqlState#LIMIT_EXCEEDED}.
  */
 public final class Index {
   /** The most columns in an index, keys and included ones together. */

@@ -2,7 +2,7 @@ package dev.belfry.api;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The outcome of {@link WriteTransaction#tryInsert}. Immutable. */
+/** The outcome of {@link WriteTransaction#tryInsert}. Immutable, and no method fails. */
 @ProviderType
 public interface Insertion {
   /** Whether the row went in. */

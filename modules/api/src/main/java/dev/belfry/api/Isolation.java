@@ -1,6 +1,9 @@
 package dev.belfry.api;
 
-/** What a transaction sees of other transactions' commits. Both behave as in PostgreSQL. */
+/**
+ * What a transaction sees of other transactions' commits. Both levels behave as in PostgreSQL.
+ * Immutable. Later releases may add levels.
+ */
 public enum Isolation {
   /** Each read sees what was committed before it began. A writer works on the newest row. */
   READ_COMMITTED,

@@ -1,6 +1,6 @@
 package dev.belfry.api;
 
-/** What to do about a row that another transaction has locked. */
+/** What to do about a row that another transaction has locked. Immutable. */
 public enum LockWait {
   /** Wait for it, up to the session's time-outs. */
   WAIT,

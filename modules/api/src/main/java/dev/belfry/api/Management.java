@@ -4,7 +4,10 @@ import java.nio.file.Path;
 import java.util.function.DoubleConsumer;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What an operator sees and does. Thread-safe. */
+/**
+ * What an operator sees and does. Thread-safe. A swap, checkpoint, compaction or backup blocks
+ * until it is done, and reports a fault of the disk or a plugin as a {@link BelfryException}.
+ */
 @ProviderType
 public interface Management {
   /**

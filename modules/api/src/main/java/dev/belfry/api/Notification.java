@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One message that a committed transaction published on a channel. Immutable. */
+/**
+ * One message that a committed transaction published on a channel. Immutable. Reading one never
+ * fails, and its factories check no limit: publishing does.
+ */
 public final class Notification {
   /** The longest channel name, in bytes of UTF-8. */
   public static final int MAX_CHANNEL_BYTES = 63;

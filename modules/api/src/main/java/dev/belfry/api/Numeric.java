@@ -15,8 +15,11 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   /** The most digits after the decimal point. */
   public static final int MAX_SCALE = 16_383;
 
+  /** Below every finite value. */
   public static final Numeric NEGATIVE_INFINITY = new Numeric(null, Double.NEGATIVE_INFINITY);
+  /** Above every finite value. */
   public static final Numeric POSITIVE_INFINITY = new Numeric(null, Double.POSITIVE_INFINITY);
+  /** Not a number. */
   public static final Numeric NAN = new Numeric(null, Double.NaN);
 
   private static final long serialVersionUID = 1;

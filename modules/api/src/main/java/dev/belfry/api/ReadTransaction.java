@@ -36,11 +36,15 @@ public interface ReadTransaction extends AutoCloseable {
   /** Computes one aggregate over a scan's rows. */
   <R> @Nullable R aggregate(Scan scan, Aggregate<R> aggregate);
 
-  /** Computes several aggregates in one pass, and returns their results in order. */
-  List<@Nullable Object> aggregate(Scan scan, List<? extends Aggregate<?>> aggregates);
+  /** Computes several aggregates in one pass. */
+  Group aggregate(Scan scan, List<? extends Aggregate<?>> aggregates);
 
-  /** Returns a list per group, in no set order: its values of {@code by}, then its aggregates. */
-  List<List<@Nullable Object>> group(
+  /**
+   * Computes aggregates for each set of rows that agree in {@code by}, and returns the groups in no
+   * set order. Without such columns there is always one group. Fails with
+   * {@link SqlState#LIMIT_EXCEEDED} if they need more than {@code belfry.scan_group_memory}.
+   */
+  List<Group> group(
       Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates);
 
   /** Runs a scan, discards its rows, and tells what it did. */

@@ -58,7 +58,7 @@ public final class Report {
       this.columns = columns;
     }
 
-    /** Adds a row with one value per column. */
+    /** Adds a row. Throws {@link IllegalArgumentException} unless it has one value per column. */
     public Builder row(@Nullable Object... values) {
       if (values.length != columns.size()) {
         throw new IllegalArgumentException(values.length + " values for the columns " + columns);

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How much of its past a {@link Channel} keeps. It keeps at least that much, and what is beyond it
- * goes in the background. Immutable.
+ * goes in the background. Immutable. An age or size that is not positive fails with
+ * {@link SqlState#INVALID_PARAMETER}.
  */
 public final class Retention {
   private static final long UNLIMITED = Long.MAX_VALUE;

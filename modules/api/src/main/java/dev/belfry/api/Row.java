@@ -30,7 +30,7 @@ public interface Row {
   default long getLong(int position) {
     Column<?> column = table().columns().get(position);
     Type type = column.type();
-    if (type != Type.INT8 && type != Type.INT4 && type != Type.INT2) {
+    if (!type.isInteger()) {
       throw new BelfryException(
           SqlState.TYPE_MISMATCH,
           "column \"%s\" is of type %s, not an integer".formatted(column.name(), type));

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to read: an index, conditions, a direction and a limit. Rows come in the index's order
  * unless {@link #unordered} is given. Immutable: each option returns a new scan, and one scan may
- * be run any number of times, by any thread.
+ * be run any number of times, by any thread. A limit or a number of workers that is out of range
+ * fails with {@link SqlState#INVALID_PARAMETER}; columns are checked when the scan runs.
  */
 public final class Scan {
   /** The most workers in one scan. */

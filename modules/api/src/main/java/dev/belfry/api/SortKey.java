@@ -4,7 +4,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key column of an index, with its order. From {@link Column#asc} or {@code desc}. Immutable.
+ * One key column of an index, with its order. From {@link Column#asc} or {@code desc}. Immutable,
+ * and no method fails.
  */
 public final class SortKey {
   private final Column<?> column;

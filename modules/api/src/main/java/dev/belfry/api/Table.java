@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's definition, and the handle by which transactions refer to it. A table is found in a
  * database by its name, and its columns by theirs, so a definition stays usable after a column is
- * added. Immutable.
+ * added. Immutable. Defining one fails with {@link SqlState#INVALID_NAME},
+ * {@link SqlState#DUPLICATE_COLUMN}, {@link SqlState#UNKNOWN_COLUMN} or, for too many columns,
+ * {@link SqlState#LIMIT_EXCEEDED}.
  */
 public final class Table {
   /** The most columns in a table. */

@@ -6,8 +6,8 @@ import java.time.LocalDateTime;
 import java.util.Locale;
 
 /**
- * A column's type. Values sort as in PostgreSQL under collation C. Later releases may add types, so
- * give a {@code switch} a default.
+ * A column's type. Values sort as in PostgreSQL under collation C. Immutable, and no method fails.
+ * Later releases may add types, so give a {@code switch} a default.
  */
 public enum Type {
   /** False sorts before true. */
@@ -47,6 +47,11 @@ public enum Type {
   /** The class of this type's values. */
   public Class<?> javaType() {
     return javaType;
+  }
+
+  /** Whether this is {@link #INT2}, {@link #INT4} or {@link #INT8}. */
+  public boolean isInteger() {
+    return this == INT8 || this == INT4 || this == INT2;
   }
 
   /** PostgreSQL's name for the type, such as {@code int8}. */

@@ -6,7 +6,7 @@ import static dev.belfry.engine.Fixtures.CENTS;
 import static dev.belfry.engine.Fixtures.ID;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.plus;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Aggregate;

@@ -3,7 +3,7 @@ package dev.belfry.engine;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Database;

@@ -3,7 +3,7 @@ package dev.belfry.engine;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.BY_CENTS;
 import static dev.belfry.engine.Fixtures.BY_CODE;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 

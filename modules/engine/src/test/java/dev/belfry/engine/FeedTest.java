@@ -8,7 +8,7 @@ import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
 import static dev.belfry.engine.Fixtures.load;
 import static dev.belfry.engine.Fixtures.plus;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Channel;

@@ -14,9 +14,11 @@ import static dev.belfry.engine.Fixtures.plus;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.api.Aggregate;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
+import dev.belfry.api.Group;
 import dev.belfry.api.Insertion;
 import dev.belfry.api.Row;
 import dev.belfry.api.Savepoint;
@@ -221,6 +223,30 @@ class RowsTest extends EngineTestBase {
       }
     }
     assertThat(committedIds()).isEmpty();
+  }
+
+  @Test
+  void groupGivesItsValuesByColumnAndAggregate() {
+    db.write(tx ->
+        List.of(account(1, "a", 5), account(2, "b", 5), account(3, "c", 9)).forEach(tx::insert));
+    List<Aggregate<?>> totals = List.of(Aggregate.max(CODE), Aggregate.count(), Aggregate.max(ID));
+    List<Group> groups = db.read(tx -> tx.group(Scan.of(ACCOUNTS), List.of(CENTS), totals));
+    assertThat(groups)
+        .map(Group::values)
+        .containsExactlyInAnyOrder(List.of(5L, "b", 2L, 2L), List.of(9L, "c", 1L, 3L));
+    Group nine = groups.stream()
+        .filter(group -> group.get(CENTS.notNull()) == 9)
+        .findAny()
+        .orElseThrow();
+    assertThat(nine.get(Aggregate.max(CODE))).isEqualTo("c");
+    assertThat(nine.get(Aggregate.max(ID))).isEqualTo(3);
+    assertThat(nine.get(Aggregate.count())).isOne();
+    assertFails(SqlState.UNKNOWN_COLUMN, () -> nine.get(ID));
+    assertFails(SqlState.UNKNOWN_COLUMN, () -> nine.get(Column.text("cents")));
+    assertThat(assertFails(SqlState.INVALID_PARAMETER, () -> nine.get(Aggregate.count(ID))))
+        .hasMessageContainingAll("count(id)", "count(*)");
+    Group all = db.read(tx -> tx.aggregate(Scan.of(ACCOUNTS), totals));
+    assertThat(all.get(Aggregate.count())).isEqualTo(3);
   }
 
   @Test

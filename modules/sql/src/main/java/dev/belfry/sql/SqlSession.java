@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * A session that speaks SQL, with PostgreSQL's transaction rules. For one thread at a time; other
  * threads stop it through {@link #session()}.
  *
- * <p>Applications need only {@link #query} and {@link #run}. The other methods are the steps of
- * PostgreSQL's protocol, for gateways. Every failure is a {@link BelfryException}, and rolls back
- * the statements since the last sync or, after BEGIN, leaves the transaction failed.
+ * <p>{@link #query} and {@link #run} serve applications and the shell. The other methods are the
+ * steps of PostgreSQL's protocol, for gateways. Every failure is a {@link BelfryException}, and
+ * rolls back the statements since the last sync or, after BEGIN, leaves the transaction failed.
  */
 public final class SqlSession implements AutoCloseable {
   /** Where a session stands between statements. */

@@ -16,6 +16,7 @@ import dev.belfry.spi.index.Tree;
 import dev.belfry.spi.index.TreeBuilder;
 import dev.belfry.spi.index.Update;
 import dev.belfry.spi.io.Directory;
+import dev.belfry.testkit.support.Latches;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

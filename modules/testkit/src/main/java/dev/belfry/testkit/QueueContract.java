@@ -36,7 +36,7 @@ public abstract class QueueContract {
 
   /** N12. */
   @Test
-  public void holdsExactlyItsCapacityWithoutFlushing() {
+  void holdsExactlyItsCapacityWithoutFlushing() {
     try (ByteQueue queue = create()) {
       assertThat(queue.capacity() % PAGE_BYTES).isZero();
       while (head.get() < START + queue.capacity()) {
@@ -50,7 +50,7 @@ public abstract class QueueContract {
 
   /** N22. */
   @Test
-  public void keepsAllFromTheTailOnThroughManyLaps() {
+  void keepsAllFromTheTailOnThroughManyLaps() {
     Random random = new Random(7);
     try (ByteQueue queue = create()) {
       long tail = START;
@@ -71,7 +71,7 @@ public abstract class QueueContract {
 
   /** N10 and H12. */
   @Test
-  public void diskFaultRefusesAllocationButNeverAnAppendAndLosesNothing() {
+  void diskFaultRefusesAllocationButNeverAnAppendAndLosesNothing() {
     try (ByteQueue queue = create()) {
       queue.allocate(START + queue.capacity() / 4);
       disk.failWrites(path -> true);
@@ -90,7 +90,7 @@ public abstract class QueueContract {
 
   /** H3. */
   @Test
-  public void readerIsUnharmedByAppendsAndSpills() throws Exception {
+  void readerIsUnharmedByAppendsAndSpills() throws Exception {
     try (ByteQueue queue = create()) {
       long end = START + queue.capacity() / 1000 * 1000;
       CompletableFuture<Void> reader = CompletableFuture.runAsync(() -> {

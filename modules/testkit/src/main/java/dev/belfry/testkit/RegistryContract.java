@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Settings;
 import dev.belfry.spi.queue.ByteQueue;
-import dev.belfry.spi.registry.Interest;
 import dev.belfry.spi.registry.Registry;
 import dev.belfry.spi.registry.RegistryPlugin;
-import dev.belfry.spi.registry.Roster;
-import dev.belfry.spi.registry.Subscriber;
+import dev.belfry.spi.roster.Place;
+import dev.belfry.spi.roster.Positions;
+import dev.belfry.spi.roster.SwitchedInterest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 public abstract class RegistryContract {
   private static final List<String> CHANNELS = List.of("a", "a.b", "a.c", "b");
 
-  private final Roster roster = new Roster();
+  private final Positions roster = new Positions();
   private final List<Member> members = new ArrayList<>();
 
   /** For subclasses. */
@@ -32,7 +32,7 @@ public abstract class RegistryContract {
 
   /** N5, N13, N16 and N17, for names and for prefixes. */
   @Test
-  public void wakesTheWholeAudienceOnceAndAdvancesNoneOfItPastAnEntry() {
+  void wakesTheWholeAudienceOnceAndAdvancesNoneOfItPastAnEntry() {
     Registry registry = plugin().create(Settings.defaults());
     Random random = new Random(11);
     for (int step = 0; step < 5000; step++) {
@@ -69,7 +69,7 @@ public abstract class RegistryContract {
 
   /** N18 and H5. */
   @Test
-  public void idleListenersThatReadWhenWokenHoldOnlyAFewPages() {
+  void idleListenersThatReadWhenWokenHoldOnlyAFewPages() {
     Registry registry = plugin().create(Settings.defaults());
     for (int i = 0; i < 6; i++) {
       listen(registry, new Member(i % 2, "silent", i % 3 == 0));
@@ -116,21 +116,22 @@ public abstract class RegistryContract {
   }
 
   private void moveTailAndSignal(Registry registry) {
-    Subscriber slowest = roster.recomputeTail();
+    Place slowest = roster.recomputeTail();
     if (slowest != null) {
       registry.tailRecomputed(roster, slowest);
     }
-    Subscriber.signalAll(roster.takeSignals());
+    Place.signalAll(roster.takeSignals());
   }
 
-  private static final class Member extends Subscriber {
-    final Interest interest;
+  private static final class Member extends Place {
+    final SwitchedInterest interest;
     long firstUnread = Long.MAX_VALUE;
     int signals;
 
     Member(long databaseId, String channel, boolean prefix) {
       super(databaseId);
-      interest = prefix ? Interest.ofPrefix(this, channel) : new Interest(this, channel);
+      interest =
+          prefix ? SwitchedInterest.ofPrefix(this, channel) : new SwitchedInterest(this, channel);
     }
 
     boolean hears(String channel) {

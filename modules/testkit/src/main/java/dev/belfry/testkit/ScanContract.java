@@ -1,13 +1,14 @@
 package dev.belfry.testkit;
 
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.spi.scan.Coordinator;
 import dev.belfry.spi.scan.ScanPlugin;
-import dev.belfry.testkit.ScanModel.Walker;
+import dev.belfry.testkit.support.ScanModel;
+import dev.belfry.testkit.support.ScanModel.Walker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -33,7 +34,7 @@ public abstract class ScanContract {
 
   /** On one thread, waiting for a participant that is between two advances would hang (P8). */
   @Test
-  public void readsEveryMatchOnceWhoeverAdvancesNext() {
+  void readsEveryMatchOnceWhoeverAdvancesNext() {
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(seed);
       ScanModel scan = randomScan(random, 60);
@@ -50,7 +51,7 @@ public abstract class ScanContract {
   }
 
   @Test
-  public void readsEveryMatchOnceOnRealThreads() throws Exception {
+  void readsEveryMatchOnceOnRealThreads() throws Exception {
     for (int seed = 0; seed < SEEDS / 10; seed++) {
       ScanModel scan = randomScan(new Random(seed), 5000);
       List<Walker> walkers = joinAll(scan, plugin().coordinate(scan));
@@ -64,7 +65,7 @@ public abstract class ScanContract {
 
   /** It also reads no leaf after the last match (P14), and none that a descent jumps over. */
   @Test
-  public void oneParticipantFinishesAloneAndReadsOnlyWhatItMust() {
+  void oneParticipantFinishesAloneAndReadsOnlyWhatItMust() {
     ScanModel scan = new ScanModel("..xxx....x.xx.......x.....", 4);
     List<Walker> walkers = joinAll(scan, plugin().coordinate(scan));
     walkers.get(0).finish();
@@ -74,7 +75,7 @@ public abstract class ScanContract {
   }
 
   @Test
-  public void othersGoOnWhileOneReadsALeaf() { // P5
+  void othersGoOnWhileOneReadsALeaf() { // P5
     ScanModel scan = new ScanModel("x".repeat(30), 2);
     List<Walker> walkers = joinAll(scan, plugin().coordinate(scan));
     walkers.get(0).beforeRead(walkers.get(1)::finish);
@@ -84,7 +85,7 @@ public abstract class ScanContract {
   }
 
   @Test
-  public void stoppingIsFinalFromEveryState() { // P12
+  void stoppingIsFinalFromEveryState() { // P12
     ScanModel scan = new ScanModel("xx..x..xxx", 2);
     for (int advances = 0; advances < 6; advances++) {
       for (boolean whileMoving : new boolean[] {false, true}) {
@@ -106,7 +107,7 @@ public abstract class ScanContract {
   }
 
   @Test
-  public void stoppingWakesThoseWhoWaitForAParticipantThatFailed() throws Exception { // P12
+  void stoppingWakesThoseWhoWaitForAParticipantThatFailed() throws Exception { // P12
     ScanModel scan = new ScanModel("x".repeat(30), 4);
     Coordinator coordinator = plugin().coordinate(scan);
     List<Walker> walkers = joinAll(scan, coordinator);

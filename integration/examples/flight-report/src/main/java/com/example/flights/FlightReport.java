@@ -4,6 +4,7 @@ import dev.belfry.api.Aggregate;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Column;
 import dev.belfry.api.Database;
+import dev.belfry.api.Group;
 import dev.belfry.api.Index;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Loader;
@@ -33,8 +34,8 @@ public final class FlightReport {
       Table.builder("flights").columns(ID, DELAY, ORIGIN).primaryKey(ID).build();
   private static final Index BY_ORIGIN =
       Index.builder("by_origin", FLIGHTS).key(ORIGIN.asc(), DELAY.asc()).build();
-
-  private record Airport(String code, long flights, int worstDelay) {}
+  private static final Aggregate<Long> COUNT = Aggregate.count();
+  private static final Aggregate<Integer> WORST_DELAY = Aggregate.max(DELAY);
 
   private FlightReport() {}
 
@@ -83,19 +84,16 @@ public final class FlightReport {
   private static void report(ReadTransaction tx) {
     Scan all = Scan.of(BY_ORIGIN);
     System.out.println("origin,flights,late,worst_delay");
-    tx.group(all, List.of(ORIGIN), List.of(Aggregate.count(), Aggregate.max(DELAY))).stream()
-        .map(group ->
-            new Airport((String) group.get(0), (Long) group.get(1), (Integer) group.get(2)))
-        .sorted(Comparator.comparingLong(Airport::flights).reversed().thenComparing(Airport::code))
+    Comparator<Group> byFlights = Comparator.comparing(airport -> airport.get(COUNT));
+    tx.group(all, List.of(ORIGIN), List.of(COUNT, WORST_DELAY)).stream()
+        .sorted(byFlights.reversed().thenComparing(airport -> airport.get(ORIGIN)))
         .limit(5)
         .forEach(airport -> {
-          Scan late = all.where(ORIGIN.is(airport.code())).where(DELAY.atLeast(LATE_MINUTES));
+          String code = airport.get(ORIGIN);
+          Scan late = all.where(ORIGIN.is(code)).where(DELAY.atLeast(LATE_MINUTES));
           System.out.printf(
               "%s,%d,%d,%d%n",
-              airport.code(),
-              airport.flights(),
-              tx.aggregate(late, Aggregate.count()),
-              airport.worstDelay());
+              code, airport.get(COUNT), tx.aggregate(late, COUNT), airport.get(WORST_DELAY));
         });
   }
 }

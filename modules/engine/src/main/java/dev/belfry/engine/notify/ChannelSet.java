@@ -3,7 +3,7 @@ package dev.belfry.engine.notify;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.SqlState;
-import dev.belfry.spi.registry.Interest;
+import dev.belfry.spi.roster.SwitchedInterest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -26,10 +26,10 @@ final class ChannelSet {
   private static final String PATTERN = "\0";
 
   private final Inbox owner;
-  private final Map<String, Interest> interests = new ConcurrentHashMap<>(1);
+  private final Map<String, SwitchedInterest> interests = new ConcurrentHashMap<>(1);
 
   /** The LISTENs of each prepared commit. There is more than one only if commits are pipelined. */
-  private @Nullable List<List<Interest>> pinned;
+  private @Nullable List<List<SwitchedInterest>> pinned;
 
   /** Whether an entry was kept, though off, because some prepared commit might want it. */
   private boolean hasLeftovers;
@@ -47,7 +47,7 @@ final class ChannelSet {
   }
 
   @Nullable
-  Interest find(String channel) {
+  SwitchedInterest find(String channel) {
     return interests.get(channel);
   }
 
@@ -67,7 +67,7 @@ final class ChannelSet {
     for (;
         lengths != 0 && Long.numberOfTrailingZeros(lengths) <= channel.length();
         lengths &= lengths - 1) {
-      Interest interest =
+      SwitchedInterest interest =
           interests.get(PATTERN + channel.substring(0, Long.numberOfTrailingZeros(lengths)));
       if (interest != null && interest.covers(offset)) {
         return true;
@@ -104,7 +104,7 @@ final class ChannelSet {
   }
 
   /** Every interest, on or off. */
-  Collection<Interest> all() {
+  Collection<SwitchedInterest> all() {
     return interests.values();
   }
 
@@ -117,7 +117,7 @@ final class ChannelSet {
   List<String> committed() {
     Replays made = replays;
     Stream<String> queued = all().stream()
-        .filter(Interest::isOn)
+        .filter(SwitchedInterest::isOn)
         .map(each -> each.isPrefix()
             ? ChannelPattern.startingWith(each.channel()).toString()
             : each.channel());
@@ -133,8 +133,8 @@ final class ChannelSet {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Under the publish lock.
-  Interest findOrAdd(String channel, RunningRegistry registry) {
-    Interest interest = interests.get(channel);
+  SwitchedInterest findOrAdd(String channel, RunningRegistry registry) {
+    SwitchedInterest interest = interests.get(channel);
     if (interest == null) {
       if (interests.size() >= MAX_CHANNELS) {
         throw new BelfryException(
@@ -143,10 +143,10 @@ final class ChannelSet {
                 .formatted(channel.replace(PATTERN, ""), MAX_CHANNELS));
       }
       if (channel.startsWith(PATTERN)) {
-        interest = Interest.ofPrefix(owner, channel.substring(PATTERN.length()));
+        interest = SwitchedInterest.ofPrefix(owner, channel.substring(PATTERN.length()));
         prefixLengths |= 1L << interest.channel().length();
       } else {
-        interest = new Interest(owner, channel);
+        interest = new SwitchedInterest(owner, channel);
       }
       registry.add(interest);
       interests.put(channel, interest);
@@ -154,7 +154,7 @@ final class ChannelSet {
     return interest;
   }
 
-  void switchOn(Interest interest, long head) {
+  void switchOn(SwitchedInterest interest, long head) {
     if (!interest.isOn() && (interest.isPrefix() || !isReplaying(interest.channel()))) {
       interest.switchOn(head);
       size++;
@@ -162,7 +162,7 @@ final class ChannelSet {
   }
 
   void switchOff(String channel, RunningRegistry registry) {
-    Interest interest = interests.get(channel);
+    SwitchedInterest interest = interests.get(channel);
     if (interest != null && interest.isOn()) {
       interest.switchOff();
       size--;
@@ -171,7 +171,7 @@ final class ChannelSet {
   }
 
   /** Keeps the interests of a prepared commit from being removed. */
-  void pin(List<Interest> staged) {
+  void pin(List<SwitchedInterest> staged) {
     if (pinned == null) {
       pinned = new ArrayList<>(1);
     }
@@ -179,17 +179,17 @@ final class ChannelSet {
   }
 
   @SuppressWarnings("ReferenceEquality") // Two commits may have equal lists.
-  void unpin(List<Interest> staged, RunningRegistry registry) {
+  void unpin(List<SwitchedInterest> staged, RunningRegistry registry) {
     if (pinned == null || !pinned.removeIf(list -> list == staged)) {
       return;
     }
-    Collection<Interest> suspects = staged;
+    Collection<SwitchedInterest> suspects = staged;
     if (pinned.isEmpty()) {
       pinned = null;
       suspects = hasLeftovers ? all() : staged;
       hasLeftovers = false;
     }
-    for (Interest interest : suspects) {
+    for (SwitchedInterest interest : suspects) {
       if (!interest.isOn()) {
         discard(interest, registry, pinned != null);
       }
@@ -198,7 +198,7 @@ final class ChannelSet {
 
   /** Removes every interest, those of prepared commits too. */
   void clear(RunningRegistry registry) {
-    for (Interest interest : all()) {
+    for (SwitchedInterest interest : all()) {
       interest.switchOff();
       discard(interest, registry, false);
     }
@@ -208,11 +208,11 @@ final class ChannelSet {
   }
 
   /** The commit that is being published is one of the pinned, and does not want this interest. */
-  private void removeIfUnwanted(Interest interest, RunningRegistry registry) {
+  private void removeIfUnwanted(SwitchedInterest interest, RunningRegistry registry) {
     discard(interest, registry, pinned != null && pinned.size() > 1);
   }
 
-  private void discard(Interest interest, RunningRegistry registry, boolean mayBeWanted) {
+  private void discard(SwitchedInterest interest, RunningRegistry registry, boolean mayBeWanted) {
     if (mayBeWanted) {
       hasLeftovers = true;
     } else {

@@ -4,7 +4,7 @@ import dev.belfry.api.Notification;
 import dev.belfry.engine.notify.Switchboard.Claim;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.queue.ByteQueue;
-import dev.belfry.spi.registry.Interest;
+import dev.belfry.spi.roster.SwitchedInterest;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class EntryScanner {
 
   // An earlier entry in the window, and its interest: most entries have the channel of the last.
   private int lookedUpAt = -1;
-  private @Nullable Interest lookedUp;
+  private @Nullable SwitchedInterest lookedUp;
   private String lookedUpChannel = "";
 
   EntryScanner(Switchboard board, Inbox inbox, List<Notification> batch, int max) {

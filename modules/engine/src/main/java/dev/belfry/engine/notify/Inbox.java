@@ -6,8 +6,8 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.notify.Switchboard.Claim;
-import dev.belfry.spi.registry.Interest;
-import dev.belfry.spi.registry.Subscriber;
+import dev.belfry.spi.roster.Place;
+import dev.belfry.spi.roster.SwitchedInterest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * take. So a listener holds the tail only for the sake of something that it will be given. A
  * <em>skim</em> is a read that may take nothing.
  */
-final class Inbox extends Subscriber {
+final class Inbox extends Place {
   /** How many notifications are fetched ahead for a callback, which takes them one by one. */
   private static final int LOOKAHEAD = 1024;
 
@@ -288,7 +288,7 @@ final class Inbox extends Subscriber {
     if (fetched != null && fetchedAtUnlistens != unlistens) {
       fetchedAtUnlistens = unlistens;
       fetched.removeIf(notification -> {
-        Interest interest = channels.find(notification.channel());
+        SwitchedInterest interest = channels.find(notification.channel());
         return (interest == null || !interest.covers(fetchedEnd))
             && !channels.patternCovers(
                 notification.channel(), fetchedEnd, notification.isRetained());

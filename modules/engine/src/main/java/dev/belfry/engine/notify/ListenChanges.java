@@ -1,6 +1,6 @@
 package dev.belfry.engine.notify;
 
-import dev.belfry.spi.registry.Interest;
+import dev.belfry.spi.roster.SwitchedInterest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ final class ListenChanges {
 
   final Inbox inbox;
   private final Map<String, Boolean> intents = new HashMap<>();
-  private final List<Interest> staged = new ArrayList<>();
+  private final List<SwitchedInterest> staged = new ArrayList<>();
   private final boolean unlistensOthers;
   private final Map<String, Replay> replays = new HashMap<>(0);
   private final Set<String> unlistened = new HashSet<>(0);
@@ -85,7 +85,7 @@ final class ListenChanges {
     }
     boolean anyOff = channels.size() < before;
     replays.forEach(channels::startReplay);
-    for (Interest interest : staged) {
+    for (SwitchedInterest interest : staged) {
       channels.switchOn(interest, head);
     }
     unstage(registry);

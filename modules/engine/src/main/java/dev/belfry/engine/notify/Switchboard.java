@@ -9,7 +9,8 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.registry.Roster;
-import dev.belfry.spi.registry.Subscriber;
+import dev.belfry.spi.roster.Place;
+import dev.belfry.spi.roster.Positions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,7 +58,7 @@ final class Switchboard {
   private final Executor housekeeping;
 
   @GuardedBy("this")
-  final Roster roster = new Roster();
+  final Positions roster = new Positions();
 
   @GuardedBy("this")
   final Set<Inbox> inboxes = new LinkedHashSet<>();
@@ -112,7 +113,7 @@ final class Switchboard {
       Runnable makeVisible,
       List<PreparedNotify> commits,
       @Nullable Predicate<PreparedNotify> veto) {
-    Subscriber woken;
+    Place woken;
     boolean reclaim;
     synchronized (this) {
       if (veto != null && veto.test(commits.get(0))) {
@@ -207,7 +208,7 @@ final class Switchboard {
   /** Begins a read (N14). If there is nothing to read, it also finishes it and gives null (N15). */
   @Nullable
   Claim beginRead(Inbox inbox) {
-    Subscriber woken;
+    Place woken;
     boolean reclaim;
     synchronized (this) {
       if (!inbox.isPositioned()) {
@@ -229,7 +230,7 @@ final class Switchboard {
 
   /** Finishes a read, or says that the listener lost its position during it. */
   boolean finishRead(Inbox inbox, Claim claim, long reached, boolean foundEntry) {
-    Subscriber woken;
+    Place woken;
     boolean reclaim;
     synchronized (this) {
       if (inbox.tenure() != claim.tenure()) {
@@ -266,7 +267,7 @@ final class Switchboard {
    */
   @GuardedBy("this")
   private void passTailOn() {
-    Subscriber neighbour = roster.passTailWithinPage();
+    Place neighbour = roster.passTailWithinPage();
     if (neighbour == null) {
       recomputeTail();
     } else {
@@ -372,7 +373,7 @@ final class Switchboard {
   /** A critical section off the hot path. */
   private <T> T locked(Supplier<T> section) {
     T result;
-    Subscriber woken;
+    Place woken;
     boolean reclaim;
     synchronized (this) {
       result = section.get();
@@ -390,8 +391,8 @@ final class Switchboard {
     return due;
   }
 
-  private void afterUnlock(@Nullable Subscriber woken, boolean reclaim) {
-    Subscriber.signalAll(woken);
+  private void afterUnlock(@Nullable Place woken, boolean reclaim) {
+    Place.signalAll(woken);
     if (reclaim) {
       keepHouse(() -> queue().reclaim());
     }

@@ -61,8 +61,7 @@ final class BatchCursor implements Cursor {
 
   @Override
   public long getLong(int position) {
-    Type type = fields[position].column().type();
-    if (type != Type.INT8 && type != Type.INT4 && type != Type.INT2) {
+    if (!fields[position].column().type().isInteger()) {
       throw notOfType(position, "an integer");
     }
     return word(position);

@@ -7,6 +7,7 @@ import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
+import dev.belfry.api.Group;
 import dev.belfry.api.Index;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.ReadTransaction;
@@ -100,16 +101,16 @@ class Reading implements ReadTransaction {
   @Override
   @SuppressWarnings("unchecked") // Aggregate's factories pair R with the function's result
   public <R> @Nullable R aggregate(Scan scan, Aggregate<R> aggregate) {
-    return (R) aggregate(scan, List.of(aggregate)).get(0);
+    return (R) aggregate(scan, List.of(aggregate)).values().get(0);
   }
 
   @Override
-  public List<@Nullable Object> aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
+  public Group aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
     return read(reader -> reader.aggregate(scan, aggregates));
   }
 
   @Override
-  public List<List<@Nullable Object>> group(
+  public List<Group> group(
       Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
     return read(reader -> reader.group(scan, by, aggregates));
   }

@@ -4,6 +4,7 @@ import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
+import dev.belfry.api.Group;
 import dev.belfry.api.Index;
 import dev.belfry.api.Report;
 import dev.belfry.api.Row;
@@ -124,17 +125,19 @@ public final class Reader {
     return cursor;
   }
 
-  public List<@Nullable Object> aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
-    return reading(
+  public Group aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
+    List<@Nullable Object> values = reading(
         scan.index(),
         target -> scanner.aggregate(target, scan, workspace.caller.statement(), aggregates));
+    return GroupValues.of(List.of(), aggregates, List.of(values)).get(0);
   }
 
-  public List<List<@Nullable Object>> group(
+  public List<Group> group(
       Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
-    return reading(
+    List<List<@Nullable Object>> groups = reading(
         scan.index(),
         target -> scanner.group(target, scan, workspace.caller.statement(), by, aggregates));
+    return GroupValues.of(by, aggregates, groups);
   }
 
   public Explanation explain(Scan scan) {

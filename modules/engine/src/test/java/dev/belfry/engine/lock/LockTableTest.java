@@ -2,7 +2,7 @@ package dev.belfry.engine.lock;
 
 import static dev.belfry.engine.lock.LockMode.EXCLUSIVE;
 import static dev.belfry.engine.lock.LockMode.SHARED;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -9,6 +9,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.engine.race.Explorer;
 import dev.belfry.engine.race.Race;
 import dev.belfry.spi.registry.Roster;
+import dev.belfry.spi.roster.Positions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -167,7 +168,7 @@ public final class NotifyRaces {
     if (inbox.isPositioned()) {
       long[] now;
       synchronized (rig.hub.board) {
-        Roster roster = rig.hub.board.roster;
+        Positions roster = rig.hub.board.roster;
         now = new long[] {roster.tail(), inbox.donePos(), inbox.pos(), roster.head()};
       }
       String[] names = {"the tail", "donePos", "pos", "the head"};

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Subscription;
 import dev.belfry.spi.Plugin;
-import dev.belfry.testkit.Latches;
+import dev.belfry.testkit.support.Latches;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

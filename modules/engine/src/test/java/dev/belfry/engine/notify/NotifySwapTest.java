@@ -4,7 +4,7 @@ import static dev.belfry.engine.notify.Rig.PAGE;
 import static dev.belfry.engine.notify.Rig.assertFails;
 import static dev.belfry.engine.notify.Rig.heard;
 import static dev.belfry.engine.notify.Rig.sending;
-import static dev.belfry.testkit.Latches.awaitOrFail;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.util.concurrent.CompletableFuture.runAsync;
 import static org.assertj.core.api.Assertions.assertThat;
 

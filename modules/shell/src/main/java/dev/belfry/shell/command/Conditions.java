@@ -74,7 +74,7 @@ final class Conditions {
 
   /** A number may be compared with a column that could not hold it. */
   private static Object operand(Column<?> column, String text) {
-    boolean whole = List.of(Type.INT2, Type.INT4, Type.INT8).contains(column.type());
+    boolean whole = column.type().isInteger();
     Object wider = whole && Values.parse(column.type(), text, Spelling.PLAIN) == null
         ? Values.parse(Type.NUMERIC, text, Spelling.PLAIN)
         : null;

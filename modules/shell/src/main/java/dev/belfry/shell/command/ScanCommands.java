@@ -4,6 +4,7 @@ import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
+import dev.belfry.api.Group;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
@@ -171,12 +172,14 @@ final class ScanCommands {
       add("min", minimums, table, Aggregate::min);
       add("max", maximums, table, Aggregate::max);
       if (groups.isEmpty()) {
-        call.values(headings, transaction.aggregate(scan, totals));
+        call.values(headings, transaction.aggregate(scan, totals).values());
         return;
       }
       List<List<@Nullable Object>> rows =
-          new ArrayList<>(transaction.group(scan, Names.columns(table, groups), totals));
-      rows.sort(this::compareGroups);
+          transaction.group(scan, Names.columns(table, groups), totals).stream()
+              .map(Group::values)
+              .sorted(this::compareGroups)
+              .toList();
       try (RowSink sink = call.rows(headings)) {
         for (List<@Nullable Object> row : rows) {
           sink.add(row);

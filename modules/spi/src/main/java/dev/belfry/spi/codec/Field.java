@@ -108,7 +108,7 @@ public final class Field {
   }
 
   boolean isIntegerIn(byte[] value) {
-    return (type == Type.INT8 || type == Type.INT4 || type == Type.INT2) && isWordIn(value);
+    return type.isInteger() && isWordIn(value);
   }
 
   long word(byte[] value) {

@@ -69,10 +69,7 @@ final class ChannelMap {
 
   private void wake(Roster roster, Key key) {
     for (Node node = audiences.get(key); node != null; node = node.next) {
-      roster.visit(node.interest.subscriber());
-      if (node.interest.isOn()) {
-        roster.wake(node.interest.subscriber());
-      }
+      roster.wakeIfOn(node.interest);
     }
   }
 

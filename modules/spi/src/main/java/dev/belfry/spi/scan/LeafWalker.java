@@ -12,7 +12,7 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface LeafWalker {
-  /** How a scan goes on from a leaf. */
+  /** How a scan goes on from a leaf. Immutable. */
   enum Move {
     /** To the sibling. */
     STEP,

@@ -4,6 +4,7 @@ import static dev.belfry.sql.error.Failure.quote;
 
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
+import dev.belfry.api.Group;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Scan;
 import dev.belfry.sql.error.Failure;
@@ -128,10 +129,9 @@ final class Grouping implements Scope {
     List<Column<?>> by = new ArrayList<>();
     keys.forEach(key -> by.add(columns().get(key.position())));
     List<Values> groups = new ArrayList<>();
-    for (List<@Nullable Object> group : by.isEmpty()
-        ? List.of(transaction.aggregate(scan, aggregates))
-        : transaction.group(scan, by, aggregates)) {
-      groups.add(position -> group.get(position / 2 + position % 2 * by.size()));
+    for (Group group : transaction.group(scan, by, aggregates)) {
+      List<@Nullable Object> values = group.values();
+      groups.add(position -> values.get(position / 2 + position % 2 * by.size()));
     }
     return groups;
   }

@@ -1,4 +1,4 @@
-package dev.belfry.testkit;
+package dev.belfry.testkit.support;
 
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.scan.Coordinator;

@@ -1,4 +1,4 @@
-package dev.belfry.testkit;
+package dev.belfry.testkit.support;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
