@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** One event of a {@link Feed}. Immutable. */
+/**
+ * One event of a {@link Feed}. Immutable. Only {@link #applyTo} can fail, with what the map throws.
+ */
 @ProviderType
 public interface RowChange {
   /**

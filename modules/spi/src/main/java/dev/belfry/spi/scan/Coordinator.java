@@ -2,7 +2,10 @@ package dev.belfry.spi.scan;
 
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** The state that the participants of one scan share. Thread-safe. */
+/**
+ * The state that the participants of one scan share. Thread-safe. What {@link #join} throws fails
+ * that scan alone.
+ */
 @ConsumerType
 public interface Coordinator {
   /** Adds a participant. All join before any advances. */

@@ -4,8 +4,8 @@ import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The scan that is to be divided. For use during {@link ScanPlugin#coordinate} only. For the thread
- * of that call.
+ * The scan that is to be divided. For the thread that calls {@link ScanPlugin#coordinate}, and only
+ * during that call. A page that cannot be read is a {@link dev.belfry.api.BelfryException}.
  */
 @ProviderType
 public interface ScanWork {
