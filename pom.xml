@@ -64,7 +64,6 @@
     <netty.version>4.2.21.Final</netty.version>
     <jnats.version>2.26.4</jnats.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <mockito.version>5.24.0</mockito.version>
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-exports,-module</javac.lint>
     <!-- javac stops at the first file with a warning. -Djavac.warnings=-g lists them all. -->
     <javac.warnings>-Werror</javac.warnings>
@@ -306,12 +305,6 @@
         <version>3.27.7</version>
       </dependency>
       <dependency>
-        <groupId>org.mockito</groupId>
-        <artifactId>mockito-core</artifactId>
-        <version>${mockito.version}</version>
-        <scope>test</scope>
-      </dependency>
-      <dependency>
         <groupId>org.jetbrains.lincheck</groupId>
         <artifactId>lincheck</artifactId>
         <version>3.7</version>
@@ -359,10 +352,6 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mockito</groupId>
-      <artifactId>mockito-core</artifactId>
     </dependency>
   </dependencies>
 
@@ -451,7 +440,7 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <forkCount>${test.forks}</forkCount>
-          <argLine>-Xmx${test.heap} -XX:TieredStopAtLevel=${test.jit} -XX:+UseSerialGC -Xshare:off "-javaagent:${settings.localRepository}/org/mockito/mockito-core/${mockito.version}/mockito-core-${mockito.version}.jar"</argLine>
+          <argLine>-Xmx${test.heap} -XX:TieredStopAtLevel=${test.jit} -XX:+UseSerialGC -XX:+DisplayVMOutputToStderr</argLine>
           <systemPropertyVariables>
             <!-- A hang fails its test instead of the whole build. -->
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
@@ -477,14 +466,9 @@
   </build>
 
   <profiles>
-    <!-- The formatter's check, Error Prone and NullAway. On unless -Dquick is given. -->
+    <!-- The formatter's check, Error Prone and NullAway. See .ci/steps/lint. -->
     <profile>
       <id>lint</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>

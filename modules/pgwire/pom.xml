@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.belfry.pgwire</module.name>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>

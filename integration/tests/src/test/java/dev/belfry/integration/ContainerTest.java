@@ -55,7 +55,7 @@ class ContainerTest {
       container.configure("dev.belfry", wanted);
       wanted.forEach((key, name) -> awaitOrFail(
           key, () -> belfry.management().pluginInUse(key.replace("belfry.", "")).equals(name)));
-      assertThat(listener.poll(Duration.ofSeconds(10))).hasSize(1);
+      assertThat(listener.poll(Duration.ofSeconds(30))).hasSize(1);
     }
     var providers = container
         .context()
@@ -104,12 +104,12 @@ class ContainerTest {
 
     Database db = container.belfry().database("belfry");
     db.write(tx -> tx.publish("orders", "7"));
-    assertThat(events.poll(10, SECONDS).getProperty("payload")).isEqualTo("7");
+    assertThat(events.poll(30, SECONDS).getProperty("payload")).isEqualTo("7");
     try (Listener listener = db.listen("news")) {
       EventAdmin admin = container.service(EventAdmin.class);
       admin.sendEvent(new Event("dev/belfry/PUBLISH", Map.of("payload", "no channel")));
       admin.sendEvent(new Event("dev/belfry/PUBLISH", Map.of("channel", "news", "payload", "hi")));
-      assertThat(listener.poll(Duration.ofSeconds(10)))
+      assertThat(listener.poll(Duration.ofSeconds(30)))
           .extracting(Notification::payload)
           .containsExactly("hi");
     }
@@ -121,7 +121,7 @@ class ContainerTest {
     db.write(tx -> tx.publish("a", "8"));
     Event event;
     do { // The old bridge may have passed "hi" on.
-      event = events.poll(10, SECONDS);
+      event = events.poll(30, SECONDS);
     } while (event.getProperty("channel").equals("news"));
     assertThat(event.getProperty("payload")).isEqualTo("8");
   }

@@ -161,6 +161,7 @@ class HostsTest {
     List<String> command = new ArrayList<>(List.of(
         System.getProperty("java.home") + "/bin/java",
         "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
         "-Dbelfry.data=" + folder.resolve("data")));
     command.addAll(List.of(arguments));
     return run(folder, command.toArray(String[]::new));
@@ -174,7 +175,7 @@ class HostsTest {
         .redirectOutput(output.toFile());
     builder.environment().remove("JAVA_TOOL_OPTIONS");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    builder.environment().put("JAVA_OPTS", QuickStart.OPTIONS);
     Process process = builder.start();
     try {
       assertThat(process.waitFor(90, SECONDS)).as(Files.readString(output)).isTrue();

@@ -38,6 +38,10 @@ final class Launch implements AutoCloseable {
   private final Path err;
 
   Launch(Path folder, String... arguments) throws IOException {
+    this(QuickStart.withSharedClasses(), folder, arguments);
+  }
+
+  Launch(String javaOptions, Path folder, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(CHECKOUT.resolve("belfry").toString()));
     command.addAll(List.of(arguments));
     err = Files.createTempFile(folder, "err", ".txt");
@@ -47,9 +51,7 @@ final class Launch implements AutoCloseable {
     builder.environment().put("BELFRY_BUILD", "never");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     Path temporary = Files.createDirectories(folder.resolve("tmp"));
-    builder
-        .environment()
-        .put("JAVA_OPTS", "-Xmx256m -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temporary);
+    builder.environment().put("JAVA_OPTS", javaOptions + " -Djava.io.tmpdir=" + temporary);
     process = builder.start();
     out = process.inputReader(UTF_8);
   }

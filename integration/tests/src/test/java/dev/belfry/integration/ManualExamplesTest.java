@@ -161,7 +161,8 @@ class ManualExamplesTest {
     Map<String, String> environment = builder.environment();
     environment.put("BELFRY_BUILD", "never");
     environment.put("JAVA_HOME", javaHome);
-    environment.put("JAVA_TOOL_OPTIONS", "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    environment.put("JAVA_TOOL_OPTIONS", QuickStart.OPTIONS);
+    environment.put("JAVA_OPTS", QuickStart.withSharedClasses());
     environment.put(
         "PATH",
         String.join(

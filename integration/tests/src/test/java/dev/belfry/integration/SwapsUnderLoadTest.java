@@ -24,9 +24,10 @@ import org.osgi.framework.wiring.BundleWiring;
 /** Swaps in real Felix, under a load that checks every notification, row and scan. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class SwapsUnderLoadTest {
-  private static final int SWAPS = Integer.getInteger("belfry.test.swaps", 60);
+  private static final boolean FULL = Boolean.getBoolean("belfry.test.full");
+  private static final int SWAPS = Integer.getInteger("belfry.test.swaps", FULL ? 60 : 18);
   private static final int INDEX_SWAPS = Integer.getInteger("belfry.test.indexSwaps", 2);
-  private static final int UPDATES = Integer.getInteger("belfry.test.updates", 8);
+  private static final int UPDATES = Integer.getInteger("belfry.test.updates", FULL ? 8 : 4);
 
   private static final List<String> SLOTS = List.of("queue", "registry", "scan");
   private static final Map<String, List<String>> PLUGINS = Map.of(

@@ -80,7 +80,7 @@ class BankTest {
     Listener listener = db.listen("transfers");
     startTellers(4);
     repeat(() -> db.read(BankTest::audit));
-    for (int heard = 0; heard < 5000; ) {
+    for (int heard = 0; heard < TestSize.of(1000, 5000); ) {
       List<Notification> batch = listener.poll(Duration.ofSeconds(30));
       long last = Long.parseLong(batch.get(batch.size() - 1).payload());
       assertThat(db.<Boolean>read(tx -> tx.get(TRANSFERS, last).isPresent())).isTrue();
@@ -142,7 +142,7 @@ class BankTest {
       victims.add(victim);
     }
     SplittableRandom random = new SplittableRandom(4);
-    while (victims.stream().anyMatch(victim -> victim.noticed < 300)
+    while (victims.stream().anyMatch(victim -> victim.noticed < TestSize.of(60, 300))
         && tasks.stream().noneMatch(Future::isDone)) {
       victims.get(random.nextInt(victims.size())).interrupt();
       LockSupport.parkNanos(random.nextInt(300_000));

@@ -29,8 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The directory's size under churn. {@code -Dbelfry.space.updates} makes a longer run. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class ChurnTest {
-  private static final int ROWS = 100_000;
-  private static final int UPDATES = Integer.getInteger("belfry.space.updates", 100_000);
+  private static final int ROWS = TestSize.of(40_000, 100_000);
+  private static final int UPDATES = Integer.getInteger("belfry.space.updates", ROWS);
   private static final int UPDATES_PER_COMMIT = 2000;
 
   @TempDir

@@ -22,13 +22,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Cuts the power before every I/O step of a mixed workload. At some steps it kills the process
- * instead, and then cuts the power before every step of the recovery. {@code -Dbelfry.crash.seeds}
- * makes a longer run.
+ * Cuts the power before the I/O steps of a mixed workload: every one at full size, and otherwise
+ * every fifth. At some steps it kills the process instead, and then cuts the power before every
+ * step of the recovery. {@code -Dbelfry.crash.seeds} makes a longer run.
  */
 class CrashTest {
-  private static final int SEEDS = Integer.getInteger("belfry.crash.seeds", 2);
-  private static final int STEPS_PER_KILL = 25;
+  private static final int SEEDS = TestSize.of("belfry.crash.seeds", 1, 2);
+  private static final int STEPS_PER_CUT = TestSize.of(5, 1);
+  private static final int STEPS_PER_KILL = 25 * STEPS_PER_CUT;
+
+  /** Three rounds reach both index swaps and a reopening. */
+  private static final int ROUNDS = TestSize.of(3, 4);
 
   /** What a crash left, and the states that it may hold. */
   private record Wreck(String name, SimulatedDisk disk, List<String> allowed, boolean killed) {}
@@ -50,7 +54,7 @@ class CrashTest {
       wrecksOf(seed, path -> false).forEach(this::verify);
     }
     System.out.println(crashPoints + " crash points recovered");
-    assertThat(crashPoints).isGreaterThan(300 * SEEDS);
+    assertThat(crashPoints).isGreaterThan(300 * SEEDS / STEPS_PER_CUT);
   }
 
   @ParameterizedTest
@@ -66,6 +70,9 @@ class CrashTest {
     CrashWorkload workload = new CrashWorkload(seed);
     List<Wreck> wrecks = Collections.synchronizedList(new ArrayList<>());
     disk.beforeEachStep(step -> {
+      if (step % STEPS_PER_CUT != seed % STEPS_PER_CUT) {
+        return;
+      }
       int acknowledged = workload.acknowledged();
       SimulatedDisk image = disk.image();
       SimulatedDisk killed = step % STEPS_PER_KILL == seed % STEPS_PER_KILL ? disk.copy() : null;
@@ -76,7 +83,7 @@ class CrashTest {
         wrecks.add(new Wreck(name + ", killed", killed, allowed, true));
       }
     });
-    workload.run(disk.root(), 4);
+    workload.run(disk.root(), ROUNDS);
     return wrecks;
   }
 

@@ -208,7 +208,7 @@ class DiskFaultTest extends EngineTestBase {
     List<Map.Entry<String, Long>> files =
         disk.files().entrySet().stream().filter(file -> file.getValue() > 0).toList();
     SplittableRandom random = new SplittableRandom(5);
-    int flips = plugin.equals("nbtree") ? 1000 : 100;
+    int flips = plugin.equals("nbtree") ? TestSize.of(200, 1000) : TestSize.of(30, 100);
     int errors = 0;
     for (int flip = 0; flip < flips; flip++) {
       Map.Entry<String, Long> file = flip % 3 == 0

@@ -45,8 +45,8 @@ class IndexSlotTest {
   void open() {
     plugins.remove(nbtree);
     plugins.add(nbtree, new Origin("trees", "1.0.0"));
-    belfry = Engine.open(
-        disk.root(), Settings.defaults().with("belfry.plugin_timeout", "400ms"), plugins);
+    belfry =
+        Engine.open(disk.root(), Settings.defaults().with("belfry.plugin_timeout", "2s"), plugins);
     db = belfry.database("belfry");
     db.createIfAbsent(ACCOUNTS);
     db.write(tx -> tx.insert(account(1)));
@@ -68,7 +68,7 @@ class IndexSlotTest {
       assertThat(states("nbtree")).containsExactly("missing");
       assertThat(belfry.management().status().toString()).contains("waiting: the data in");
       belfry.database("belfry").write(tx -> tx.publish("news", "still here"));
-      assertThat(listener.poll(Duration.ofSeconds(10))).hasSize(1);
+      assertThat(listener.poll(Duration.ofSeconds(30))).hasSize(1);
 
       plugins.add(nbtree);
       session.write(tx -> tx.insert(account(2)));

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Kills a real process under 16 writers. {@code -Dbelfry.kill.rounds} makes a longer run. */
 class KillTest {
-  private static final int ROUNDS = Integer.getInteger("belfry.kill.rounds", 3);
+  private static final int ROUNDS = TestSize.of("belfry.kill.rounds", 2, 3);
   private static final long IDS_PER_ROUND = 1_000_000;
 
   @TempDir
@@ -40,7 +40,7 @@ class KillTest {
   void noAcknowledgedOrAnnouncedCommitIsLost() throws Exception {
     SplittableRandom random = new SplittableRandom(3);
     for (int round = 0; round < ROUNDS; round++) {
-      runAndKill(round, 1 + random.nextInt(6000));
+      runAndKill(round, 1 + random.nextInt(TestSize.of(2000, 6000)));
       if (round % 4 == 0 || round == ROUNDS - 1) { // otherwise the next victim recovers
         verify();
       }
@@ -55,6 +55,7 @@ class KillTest {
     Process victim = new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
             "-cp",
             System.getProperty("java.class.path"),
             Victim.class.getName(),

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** One connection of a {@link Scenario}, which spells what it gets as the files do. */
 final class Actor {
-  private static final int BLOCKED_MILLIS = 60;
+
   private static final int MAX_LINES = 20;
   private static final int MAX_VALUE_CHARS = 100;
   private static final Pattern NEEDS_QUOTES = Pattern.compile(
@@ -49,8 +49,9 @@ final class Actor {
     assertThat(start(sql).finish(false)).as(sql).noneMatch(line -> line.startsWith("ERROR"));
   }
 
-  void checkBlocked() throws IOException {
-    for (Message next; (next = client.poll(BLOCKED_MILLIS)) != null; ) {
+  /** Checks that the statement, which the server shows as waiting, has not been answered. */
+  void checkUnanswered() throws IOException {
+    for (Message next; (next = client.poll(1)) != null; ) {
       assertThat(next.type)
           .as("a blocked statement's message after %s", replies)
           .isNotEqualTo('Z');

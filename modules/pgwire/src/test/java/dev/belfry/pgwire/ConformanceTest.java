@@ -13,8 +13,13 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Belfry gives the answers that were recorded from PostgreSQL, whichever plugins serve. */
+/**
+ * Belfry gives the answers that were recorded from PostgreSQL, whichever plugins serve. A brief run
+ * gives the other plugins only the folders that depend on them.
+ */
 class ConformanceTest {
+  private static final boolean FULL = Boolean.getBoolean("belfry.test.full");
+  private static final String WORKERS = "SET belfry.scan_workers = 4";
   private static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
 
   @TempDir
@@ -30,7 +35,7 @@ class ConformanceTest {
   @TestFactory
   Stream<DynamicTest> defaultPlugins() throws IOException {
     served = new Served(directory);
-    return Stream.concat(play("", ""), play("scans", "SET belfry.scan_workers = 4"));
+    return playAll();
   }
 
   @TestFactory
@@ -38,13 +43,20 @@ class ConformanceTest {
     served = new Served(directory, "queue=memory", "registry=direct");
     String scan = served.belfry.management().pluginInUse("scan");
     served.belfry.management().usePlugin("scan", scan.equals("handoff") ? "partition" : "handoff");
-    return Stream.concat(play("", ""), play("scans", "SET belfry.scan_workers = 4"));
+    return FULL ? playAll() : Stream.concat(play("notify", ""), play("scans", WORKERS));
   }
 
   @TestFactory
   Stream<DynamicTest> memoryIndexAndDatabaseRegistry() throws IOException {
     served = new Served(directory, "index=memory", "registry=database");
-    return Stream.concat(play("", ""), play("scans", "SET belfry.scan_workers = 4"));
+    return FULL
+        ? playAll()
+        : Stream.of(play("notify", ""), play("transactions", ""), play("scans", ""))
+            .flatMap(tests -> tests);
+  }
+
+  private Stream<DynamicTest> playAll() throws IOException {
+    return Stream.concat(play("", ""), play("scans", WORKERS));
   }
 
   private Stream<DynamicTest> play(String folder, String setup) throws IOException {
@@ -55,7 +67,6 @@ class ConformanceTest {
     assertThat(files).isNotEmpty();
     return files.stream()
         .map(file -> dynamicTest(
-            SCENARIOS.relativize(file) + " " + setup,
-            () -> Scenario.play(file, served.gateway.port(), setup)));
+            SCENARIOS.relativize(file) + " " + setup, () -> Scenario.play(file, served, setup)));
   }
 }

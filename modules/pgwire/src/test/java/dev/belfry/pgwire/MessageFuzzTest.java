@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * SCRAM may never succeed. {@code -Dfuzz.seconds=600} makes a long run.
  */
 public class MessageFuzzTest {
+  private static final int RUNS = Boolean.getBoolean("belfry.test.full") ? 50_000 : 5000;
   private static final Integer SECONDS = Integer.getInteger("fuzz.seconds");
   private static final List<Framer.Phase> PHASES = List.of(Framer.Phase.values());
   private static final Verifier NOBODY =
@@ -135,6 +136,7 @@ public class MessageFuzzTest {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx128m",
             "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=" + (SECONDS == null ? 1 : 4),
             "-cp",
             System.getProperty("java.class.path"),
             "com.code_intelligence.jazzer.Jazzer",
@@ -143,7 +145,7 @@ public class MessageFuzzTest {
             "--custom_hook_includes=dev.belfry.**",
             "-seed=1",
             "-timeout=20",
-            SECONDS == null ? "-runs=50000" : "-max_total_time=" + SECONDS,
+            SECONDS == null ? "-runs=" + RUNS : "-max_total_time=" + SECONDS,
             corpus.toString())
         .directory(log.getParent().toFile())
         .redirectErrorStream(true)

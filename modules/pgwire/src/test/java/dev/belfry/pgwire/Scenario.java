@@ -1,5 +1,6 @@
 package dev.belfry.pgwire;
 
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -36,21 +37,21 @@ final class Scenario {
     }
   }
 
-  private final int port;
+  private final Served served;
   private final String setup;
   private final Map<String, Actor> actors = new LinkedHashMap<>();
   private final Map<Integer, String> senders = new HashMap<>();
 
-  private Scenario(int port, String setup) {
-    this.port = port;
+  private Scenario(Served served, String setup) {
+    this.served = served;
     this.setup = setup;
   }
 
   /** {@code setup} is run on every connection. */
-  static void play(Path file, int port, String setup) throws IOException {
+  static void play(Path file, Served served, String setup) throws IOException {
     List<Step> steps = parse(file);
     assertThat(steps).isNotEmpty();
-    Scenario scenario = new Scenario(port, setup);
+    Scenario scenario = new Scenario(served, setup);
     try {
       for (Step step : steps) {
         if (!step.name.equals("cleanup")) {
@@ -66,7 +67,7 @@ final class Scenario {
       for (Actor actor : scenario.actors.values()) {
         actor.leave();
       }
-      Actor cleaner = new Actor(port, "belfry");
+      Actor cleaner = new Actor(served.gateway.port(), "belfry");
       for (Step step : steps) {
         if (step.name.equals("cleanup")) {
           cleaner.must(step.sql());
@@ -104,7 +105,7 @@ final class Scenario {
 
   private Actor actor(String name, String database) throws IOException {
     if (!actors.containsKey(name)) {
-      Actor actor = new Actor(port, database);
+      Actor actor = new Actor(served.gateway.port(), database);
       actors.put(name, actor);
       senders.put(actor.processId(), name);
       actor.must(setup);
@@ -136,11 +137,19 @@ final class Scenario {
         return unclaimed;
       }
       case "starts" -> actor.start(step.sql());
-      case "blocks" -> actor.start(step.sql()).checkBlocked();
-      case "waits" -> actor.checkBlocked();
+      case "blocks" -> awaitBlocked(actor.start(step.sql()));
+      case "waits" -> awaitBlocked(actor);
       default -> assertThat(step.verb).isEqualTo("connects");
     }
     return List.of();
+  }
+
+  /** Silence alone would not show that the statement has got as far as its lock. */
+  private void awaitBlocked(Actor actor) throws IOException {
+    awaitOrFail(
+        "the statement waits for a lock",
+        () -> served.blockedSessions().contains(actor.processId()));
+    actor.checkUnanswered();
   }
 
   private static int notificationsIn(List<String> expected) {

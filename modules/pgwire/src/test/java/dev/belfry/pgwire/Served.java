@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** An engine behind a gateway. */
@@ -52,13 +53,16 @@ final class Served implements AutoCloseable {
 
   /** Waits until so many sessions wait for locks. */
   void awaitBlocked(int sessions) {
-    awaitOrFail(sessions + " blocked", () -> {
-      Report report = belfry.management().sessions();
-      return IntStream.range(0, report.rows().size())
-              .filter(row -> String.valueOf(report.get(row, "state")).startsWith("waiting"))
-              .count()
-          == sessions;
-    });
+    awaitOrFail(sessions + " blocked", () -> blockedSessions().size() == sessions);
+  }
+
+  /** The ids of the sessions that wait for locks. */
+  List<Integer> blockedSessions() {
+    Report report = belfry.management().sessions();
+    return IntStream.range(0, report.rows().size())
+        .filter(row -> "waiting".equals(report.get(row, "state")))
+        .mapToObj(row -> (Integer) report.get(row, "session"))
+        .toList();
   }
 
   @Override

@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** Mangled statements end in a result or a {@link BelfryException}, never in anything else. */
 public class ParserFuzzTest extends SqlTestBase {
+  private static final int ROUNDS = Boolean.getBoolean("belfry.test.full") ? 10_000 : 3000;
+
   /** Jazzer's entry point. */
   public static void fuzzerTestOneInput(byte[] input) {
     String text = new String(input, UTF_8);
@@ -31,7 +33,7 @@ public class ParserFuzzTest extends SqlTestBase {
     RandomSql generator = new RandomSql(7);
     generator.setUp().forEach(this::run);
     int refused = 0;
-    for (int round = 0; round < 10_000; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
       List<String> words = wordsOf(generator);
       List<String> donor = wordsOf(generator);
       int at = random.nextInt(words.size());
@@ -50,7 +52,7 @@ public class ParserFuzzTest extends SqlTestBase {
       }
       run("ROLLBACK");
     }
-    assertThat(refused).isBetween(5000, 9900);
+    assertThat(refused).isBetween(ROUNDS / 2, ROUNDS * 99 / 100);
   }
 
   private static List<String> wordsOf(RandomSql generator) {

@@ -101,8 +101,8 @@ class SqlSessionTest extends SqlTestBase {
 
   @Test
   void statementTimeoutFailsTheTransaction() {
-    run("SET statement_timeout = '20ms'");
-    assertFails("57014", "BEGIN; SELECT count(*) FROM generate_series(1, 2000000000)");
+    run("BEGIN; SET statement_timeout = '20ms'");
+    assertFails("57014", "SELECT count(*) FROM generate_series(1, 2000000000)");
     assertThat(sql.status()).isEqualTo(Status.FAILED);
     assertThat(run("COMMIT")).containsExactly("ROLLBACK");
   }

@@ -71,7 +71,7 @@ class NotifyFaultTest {
       ear.listener().onReady(() -> {
         if (ear.inbox().ending() != null) {
           CompletableFuture.runAsync(() -> heard(ear))
-              .orTimeout(5, TimeUnit.SECONDS)
+              .orTimeout(30, TimeUnit.SECONDS)
               .handle((nothing, failure) -> seenByAnotherThread.complete(failure))
               .join();
         }

@@ -2,6 +2,7 @@ package dev.belfry.engine.notify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.TestSize;
 import dev.belfry.engine.race.RewritingLoader;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,32 +16,37 @@ class NotifyModelTest {
           && !name.startsWith(Rig.class.getName())
           && !name.startsWith(NotifyRaces.class.getName()));
 
+  /**
+   * The numbers bound the preemptions. Even a brief run takes each scenario to its full depth on
+   * one pair of plugins.
+   */
   @ParameterizedTest
   @CsvSource({
-    "poll,memory,channel,2",
-    "poll,memory,direct,2",
-    "poll,memory,database,2",
-    "again,paged,channel,2",
-    "again,memory,direct,2",
-    "again,paged,database,2",
-    "callback,memory,channel,2",
-    "callback,memory,database,2",
-    "pages,paged,channel,1",
-    "pages,paged,direct,1",
-    "pages,memory,direct,1",
-    "pages,memory,database,1",
-    "senders,paged,channel,1",
-    "senders,memory,direct,1",
-    "listen,memory,channel,2",
-    "listen,memory,direct,2",
-    "listen,memory,database,1",
-    "transaction,memory,channel,2",
-    "transaction,memory,database,1",
-    "close,paged,channel,2",
-    "close,memory,direct,2"
+    "poll,memory,channel,2,2",
+    "poll,memory,direct,2,2",
+    "poll,memory,database,1,2",
+    "again,paged,channel,2,2",
+    "again,memory,direct,2,2",
+    "again,paged,database,1,2",
+    "callback,memory,channel,2,2",
+    "callback,memory,database,1,2",
+    "pages,paged,channel,1,1",
+    "pages,paged,direct,1,1",
+    "pages,memory,direct,1,1",
+    "pages,memory,database,1,1",
+    "senders,paged,channel,1,1",
+    "senders,memory,direct,1,1",
+    "listen,memory,channel,1,2",
+    "listen,memory,direct,2,2",
+    "listen,memory,database,1,1",
+    "transaction,memory,channel,2,2",
+    "transaction,memory,database,1,1",
+    "close,paged,channel,2,2",
+    "close,memory,direct,2,2"
   })
   void noScheduleLosesAWakeupOrNotificationOrFreesAPageInUse(
-      String scenario, String queue, String registry, int preemptions) throws Exception {
+      String scenario, String queue, String registry, int brief, int full) throws Exception {
+    int preemptions = TestSize.of(brief, full);
     Object schedules = LOADER
         .loadClass(NotifyRaces.class.getName())
         .getMethod("explore", String.class, String.class, String.class, int.class)

@@ -269,7 +269,7 @@ class NotifyRulesTest extends OnEveryPair {
 
   @Test
   void preparedCommitAndBacklogSurviveEveryPluginLeaving() {
-    reopen("belfry.plugin_timeout", "400ms");
+    reopen("belfry.plugin_timeout", "1s");
     rig.send("a", "1");
     PreparedNotify straggler = prepare(rig.sender, sending("a", "2"));
     var all = rig.plugins.all(Plugin.class);

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.TestSize;
 import dev.belfry.spi.Plugin;
 import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.spi.registry.Interest;
@@ -30,7 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class NotifySwapTest {
-  private static final int ROUNDS = Integer.getInteger("belfry.swapRounds", 30);
+  private static final int ROUNDS = TestSize.of("belfry.swapRounds", 12, 30);
 
   @Test
   void swapsUnderSendersAndListenersLoseRepeatAndReorderNothing() {
@@ -147,7 +148,7 @@ class NotifySwapTest {
   @SuppressWarnings("GuardedBy") // The lock is held, but cannot be resolved from a test.
   void hungRegistryIsLeftBehindWithoutAJournalThatGrows() {
     CountDownLatch resume = new CountDownLatch(1);
-    try (Rig rig = new Rig("memory", "channel", "belfry.plugin_timeout", "300ms")) {
+    try (Rig rig = new Rig("memory", "channel", "belfry.plugin_timeout", "2s")) {
       NotifySession ear = rig.session(1, "a");
       rig.plugins.add(new Hanging(resume));
       assertFails(SqlState.WRONG_STATE, "no progress", () -> rig.hub.useRegistry("hanging"));

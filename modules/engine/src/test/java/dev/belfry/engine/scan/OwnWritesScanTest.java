@@ -6,6 +6,7 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Row;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.TestSize;
 import dev.belfry.engine.scan.Domain.Value;
 import dev.belfry.engine.scan.RandomTable.Query;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Through the API, scans see their transaction's earlier writes and nobody else's (K15). */
 class OwnWritesScanTest {
-  private static final int SEEDS = Integer.getInteger("belfry.test.seeds", 5);
+  private static final int SEEDS = TestSize.of("belfry.test.seeds", 2, 5);
 
   @TempDir
   Path folder;

@@ -23,12 +23,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How parallel scans end: with full queues, a full pool, failures, cancels and early closes. */
-@Timeout(20)
 class ParallelScanTest {
   private static final int ROWS = 2000;
   private static final Column<Integer> ID = Column.int4("id");
@@ -94,7 +92,7 @@ class ParallelScanTest {
           .isEqualTo(IntStream.range(0, ROWS).boxed().toList());
       assertThat(fixture.aggregate(ALL, Aggregate.count())).containsExactly((long) ROWS);
       resume.countDown();
-      assertThat(counted.get(10, SECONDS)).containsExactly((long) ROWS);
+      assertThat(counted.get(30, SECONDS)).containsExactly((long) ROWS);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Settings;
+import dev.belfry.engine.TestSize;
 import dev.belfry.engine.scan.Domain.Value;
 import dev.belfry.engine.scan.RandomTable.Query;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every scan equals a plain filter over a sorted list: K1 to K9, K12, K13, K15, P13. */
 class RandomScansTest {
-  private static final int SEEDS = Integer.getInteger("belfry.test.seeds", 12);
+  private static final int SEEDS = TestSize.of("belfry.test.seeds", 3, 12);
   private static final int QUERIES = 40;
 
   @ParameterizedTest

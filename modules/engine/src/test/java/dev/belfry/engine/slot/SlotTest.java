@@ -18,7 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SlotTest {
-  private static final Duration SHORT = Duration.ofMillis(300);
+  /** Tests wait for this to pass, but a healthy swap on a starved machine must fit into it. */
+  private static final Duration SHORT = Duration.ofSeconds(1);
+
   private static final Duration LONG = Duration.ofMinutes(1);
 
   /** What happens, once, at each named step. */
@@ -54,7 +56,7 @@ class SlotTest {
   void hungSwapIsGivenUpAndChangesNothingWhenItWakes(String step) {
     try (Slot<String> slot = open(SHORT)) {
       steps.put(step, () -> awaitOrFail(resume));
-      assertThatThrownBy(() -> slot.use("new")).hasMessageContaining("no progress for 300 ms");
+      assertThatThrownBy(() -> slot.use("new")).hasMessageContaining("no progress for 1000 ms");
       assertUnharmedByTheAbandonedSwap(slot);
     }
   }
@@ -86,7 +88,7 @@ class SlotTest {
 
   @Test
   void chosenSwapGivesWayToALeaseButADepartureRevokesIt() {
-    try (Slot<String> slot = open(Duration.ofSeconds(1))) {
+    try (Slot<String> slot = open(SHORT.multipliedBy(2))) {
       try (Lease<String> held = slot.acquire()) {
         assertThatThrownBy(() -> slot.use("new"))
             .hasFieldOrPropertyWithValue("code", SqlState.IN_USE);

@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class HandoffTest extends ScanContract {
-  private static final int INTERLEAVINGS = Integer.getInteger("belfry.test.interleavings", 150);
+  private static final boolean FULL = Boolean.getBoolean("belfry.test.full");
+  private static final int INTERLEAVINGS =
+      Integer.getInteger("belfry.test.interleavings", FULL ? 150 : 50);
 
   private final SharedPosition shared = new SharedPosition(0);
 
