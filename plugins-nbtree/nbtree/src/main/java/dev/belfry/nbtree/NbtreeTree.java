@@ -38,7 +38,7 @@ final class NbtreeTree implements Tree {
   @Override
   public byte @Nullable [] get(byte[] key) {
     pages.cache().file.checkOpen();
-    return pages.valueIn(pages.leafOf(state, key, key.length, true), key);
+    return pages.get(state, key);
   }
 
   @Override

@@ -47,6 +47,9 @@ final class Page {
   /** The hints divide the entries into this many stretches. */
   static final int STRETCHES = 16;
 
+  /** The steps in which a key's place within a leaf is guessed. */
+  static final int PLACES = 1 << 12;
+
   private static final int LEVEL_AT = 0;
   private static final int COUNT_AT = 2;
   private static final int PREFIX_LENGTH_AT = 4;
@@ -228,6 +231,21 @@ final class Page {
   static int childOf(byte[] page, byte[] key, int length, boolean inclusive) {
     int found = search(page, key, length, 0, count(page));
     return found < 0 ? ~found : inclusive ? found + 1 : found;
+  }
+
+  /**
+   * How far a key lies from its child's low key towards the next, of {@link #PLACES}. It is a guess
+   * from the heads, and 0 where they do not tell.
+   */
+  static int placeInChild(byte[] page, int child, byte[] key, int length) {
+    if (child == 0 || child == count(page)) {
+      return 0;
+    }
+    int prefixLength = prefixLength(page);
+    int slots = slotsAfterPrefix(prefixLength);
+    long low = headAt(page, slots, child - 1);
+    float span = headAt(page, slots, child) - low + 1;
+    return (int) ((head(key, prefixLength, length - prefixLength) - low) / span * (PLACES - 1));
   }
 
   static int lowerBound(byte[] page, byte[] key, int length, int from, int to) {

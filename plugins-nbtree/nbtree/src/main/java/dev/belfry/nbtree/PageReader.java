@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds one tree's pages as of one version. Thread-safe. */
 record PageReader(PageCache cache, PageTable table, long version) {
+  /** A step is {@code place:16 child:16 child's id:32}. */
+  private static final int PLACE_SHIFT = 48;
+
   Image image(int pageId) {
     Image image = table.find(pageId, version);
     if (image == null) {
@@ -21,16 +24,21 @@ record PageReader(PageCache cache, PageTable table, long version) {
 
   /** The id of the last leaf whose low key is below the key or, if inclusive, equal to it. */
   int leafOf(TreeState state, byte[] key, int length, boolean inclusive) {
-    int pageId = state.root;
+    return childId(lastStep(state, key, length, inclusive));
+  }
+
+  private long lastStep(TreeState state, byte[] key, int length, boolean inclusive) {
+    long step = state.root;
     for (int level = state.height - 1; level > 0; level--) {
-      pageId = childId(step(pageId, key, length, inclusive));
+      step = step(childId(step), key, length, inclusive);
     }
-    return pageId;
+    return step;
   }
 
   /**
-   * One step of a descent, to be taken apart by {@link #child} and {@link #childId}. It first tries
-   * without a pin, since pinning the root would make all cores write to one cache line.
+   * One step of a descent, to be taken apart by {@link #child}, {@link #childId} and
+   * {@link #place}. It first tries without a pin, since pinning the root would make all cores write
+   * to one cache line.
    */
   long step(int pageId, byte[] key, int length, boolean inclusive) {
     Image image = image(pageId);
@@ -57,10 +65,14 @@ record PageReader(PageCache cache, PageTable table, long version) {
   }
 
   /**
-   * A copy of a key's value in a leaf, or null. Like {@link #step} it first tries without a pin, to
-   * spare two fences. A value that overflows is read under one, since its page ids are followed.
+   * A copy of a key's value, or null. Like {@link #step} it first tries without a pin, to spare two
+   * fences. A value that overflows is read under one, since its page ids are followed.
    */
-  byte @Nullable [] valueIn(int leafId, byte[] key) {
+  byte @Nullable [] get(TreeState state, byte[] key) {
+    long step = lastStep(state, key, key.length, true);
+    int leafId = childId(step);
+    LeafGuesses guesses = table.guessesFor(leafId);
+    guesses.prefetch(leafId, place(step));
     Image image = image(leafId);
     long observed = image.observe();
     try {
@@ -72,6 +84,7 @@ record PageReader(PageCache cache, PageTable table, long version) {
         byte[] value = entry >= 0 && inPlace ? Page.cellValue(leaf, entry) : null;
         if (inPlace && image.isUnmovedSince(observed)) {
           cache.hits.increment();
+          guesses.remember(leafId, leaf);
           return value;
         }
       }
@@ -98,7 +111,12 @@ record PageReader(PageCache cache, PageTable table, long version) {
   }
 
   static int child(long step) {
-    return (int) (step >>> Integer.SIZE);
+    return (char) (step >>> Integer.SIZE);
+  }
+
+  /** About where the key lies among the child's, as in {@link Page#placeInChild}. */
+  private static int place(long step) {
+    return (int) (step >>> PLACE_SHIFT);
   }
 
   static int childId(long step) {
@@ -107,6 +125,8 @@ record PageReader(PageCache cache, PageTable table, long version) {
 
   private static long stepIn(byte[] page, byte[] key, int length, boolean inclusive) {
     int child = Page.childOf(page, key, length, inclusive);
-    return ((long) child << Integer.SIZE) | Integer.toUnsignedLong(Page.childId(page, child));
+    return ((long) Page.placeInChild(page, child, key, length) << PLACE_SHIFT)
+        | ((long) child << Integer.SIZE)
+        | Integer.toUnsignedLong(Page.childId(page, child));
   }
 }

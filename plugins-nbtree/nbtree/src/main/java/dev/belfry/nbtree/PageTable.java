@@ -18,6 +18,9 @@ final class PageTable {
   private volatile @Nullable Stamped states;
   private volatile int idLimit;
 
+  /** Any reader may replace them. A tree that serves no gets keeps these empty ones. */
+  private LeafGuesses guesses = new LeafGuesses(0);
+
   PageTable(long firstVersion) {
     this.firstVersion = firstVersion;
   }
@@ -55,6 +58,16 @@ final class PageTable {
   @Nullable
   Image find(int pageId, long version) {
     return Stamped.select(pages.get(pageId), version) instanceof Image image ? image : null;
+  }
+
+  /** Guesses that cover this page id. */
+  LeafGuesses guessesFor(int pageId) {
+    LeafGuesses known = guesses;
+    if (!known.covers(pageId)) {
+      known = new LeafGuesses(pages.length());
+      guesses = known;
+    }
+    return known;
   }
 
   /** Makes a state the newest, and returns the one before. */

@@ -2,7 +2,7 @@ package dev.belfry.nbtree;
 
 /** Starts loading parts of a page into the processor's cache, so that their misses overlap. */
 final class Prefetch {
-  private static final int CACHE_LINE_BYTES = 64;
+  static final int CACHE_LINE_BYTES = 64;
 
   /** Not a constant, or the compiler would know that no byte equals it. */
   @SuppressWarnings("FieldCanBeFinal")
@@ -25,6 +25,13 @@ final class Prefetch {
       at(page, offset);
     }
     at(page, to - 1);
+  }
+
+  /** Three cache lines about an offset, which may be any number. */
+  static void around(byte[] page, int offset) {
+    at(page, offset & (Page.BYTES - 1));
+    at(page, (offset + CACHE_LINE_BYTES) & (Page.BYTES - 1));
+    at(page, (offset - CACHE_LINE_BYTES) & (Page.BYTES - 1));
   }
 
   /** The header, which comes with the array's length, and the hints. */
