@@ -147,7 +147,8 @@ final class NbtreeStore implements Store {
   }
 
   private Saver saver(Snapshot snapshot, PageFile target) {
-    return new Saver(cache, tables, ((VersionSnapshot) snapshot).heldVersion(), target);
+    return new Saver(
+        cache, tables, ((VersionSnapshot) snapshot).heldVersion(), target, versions::newestNumber);
   }
 
   private Tree treeOf(PageTable table, TreeState state, long version) {

@@ -7,26 +7,31 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /** Writes the pages of a held version to a file, beside updates and readers. For one thread. */
 final class Saver {
-  /** Flushing this often keeps the disk's queue short, so that no commit waits long behind it. */
-  private static final int PAGES_PER_FLUSH = 64;
 
   private final PageCache cache;
   private final Map<Long, PageTable> tables;
   private final Version version;
   private final PageFile target;
   private final PageBatch batch;
+  private final FlushPacer pacer;
   private final byte[] page = new byte[Page.BYTES];
-  private long added;
 
-  Saver(PageCache cache, Map<Long, PageTable> tables, Version version, PageFile target) {
+  Saver(
+      PageCache cache,
+      Map<Long, PageTable> tables,
+      Version version,
+      PageFile target,
+      LongSupplier newestVersion) {
     this.cache = cache;
     this.tables = tables;
     this.version = version;
     this.target = target;
     batch = new PageBatch(target);
+    pacer = new FlushPacer(target::flush, newestVersion);
   }
 
   /**
@@ -91,9 +96,7 @@ final class Saver {
       return false;
     }
     batch.add(page, owner);
-    if (++added % PAGES_PER_FLUSH == 0) {
-      target.flush();
-    }
+    pacer.pageWritten();
     return true;
   }
 }
