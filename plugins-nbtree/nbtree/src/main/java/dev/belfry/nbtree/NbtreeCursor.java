@@ -24,6 +24,7 @@ final class NbtreeCursor implements LeafCursor {
   private final boolean onePass;
 
   private @Nullable LeafFinder finder;
+  private @Nullable ReadAhead ahead;
   private @Nullable Image image;
   private byte[] page = Run.NO_KEY;
   private int pageId = Page.NONE;
@@ -72,7 +73,10 @@ final class NbtreeCursor implements LeafCursor {
     close();
     pageId = nextId;
     Image next = pages.image(pageId);
-    recycle = pages.cache().pin(next) && ++reads > LONG_SCAN_READS;
+    recycle = pages.cache().pin(next, ahead) && ++reads > LONG_SCAN_READS;
+    if (recycle && ahead == null) {
+      ahead = new ReadAhead(pages.cache().file);
+    }
     image = next;
     page = next.bytes();
   }

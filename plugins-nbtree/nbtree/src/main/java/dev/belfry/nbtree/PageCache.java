@@ -38,21 +38,30 @@ final class PageCache {
 
   /** Pins an image, and says whether that took a read. */
   boolean pin(Image image) {
+    return pin(image, null);
+  }
+
+  /** The same, reading through {@code ahead} if there is one. */
+  boolean pin(Image image, @Nullable ReadAhead ahead) {
     if (image.tryPin()) {
       hits.increment();
       return false;
     }
-    return load(image);
+    return load(image, ahead);
   }
 
-  private boolean load(Image image) {
+  private boolean load(Image image, @Nullable ReadAhead ahead) {
     // Emptying a frame takes its image's monitor, so this must come before taking ours.
     Frame frame = takeFrame();
     boolean loaded = false;
     try {
       synchronized (image) {
         if (!image.tryPin()) {
-          read(image, frame.bytes);
+          if (ahead == null) {
+            read(image, frame.bytes);
+          } else {
+            ahead.read(locationOf(image), frame.bytes);
+          }
           image.occupy(frame);
           loaded = true;
           misses.increment();
@@ -161,10 +170,14 @@ final class PageCache {
   }
 
   private void read(Image image, byte[] page) {
+    file.read(locationOf(image), page);
+  }
+
+  private static long locationOf(Image image) {
     if (image.location == Location.NONE) {
       throw snapshotClosed();
     }
-    file.read(image.location, page);
+    return image.location;
   }
 
   static BelfryException snapshotClosed() {

@@ -70,6 +70,16 @@ final class PageFile implements AutoCloseable {
     }
   }
 
+  /** Copies a page out of bytes that were read earlier; false if they are not that page. */
+  boolean take(long location, byte[] pages, int at, byte[] page) {
+    if (Location.of(Location.slot(location), pages, at) != location) {
+      return false;
+    }
+    System.arraycopy(pages, at, page, 0, Page.BYTES);
+    pagesRead.increment();
+    return true;
+  }
+
   /** Writes a page to a free slot, which the caller then owns. */
   long write(byte[] page) {
     int slot = slots.allocate();
