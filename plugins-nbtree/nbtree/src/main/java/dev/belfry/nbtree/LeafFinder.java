@@ -14,6 +14,9 @@ final class LeafFinder {
   /** A few times the misses that a core can have under way; their lines all fit its first cache. */
   static final int MAX_KEYS = 32;
 
+  /** So many stay in a core's own cache, where staging would only repeat the search. */
+  private static final int CACHED_INNER_PAGES = 128;
+
   private final PageReader pages;
   private final TreeState state;
   private final int[] pageIds = new int[MAX_KEYS];
@@ -38,7 +41,9 @@ final class LeafFinder {
         byte[] key = keys[first + i];
         pageIds[i] = PageReader.childId(pages.step(pageIds[i], key, key.length, true));
       }
-      prefetchPages(keys, first, count, level == 1);
+      if (level == 1 || state.pages - state.leaves > CACHED_INNER_PAGES) {
+        prefetchPages(keys, first, count, level == 1);
+      }
     }
     return pageIds;
   }

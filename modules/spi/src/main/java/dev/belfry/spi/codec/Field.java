@@ -51,6 +51,15 @@ public final class Field {
 
   /** The value in one entry; null for NULL. */
   public @Nullable Object get(Entries entries, int entry) {
+    if (wordOffset >= 0 && part >= 0) {
+      return Words.toValue(type, Words.read(entries.loadKey(entry), wordOffset, width));
+    }
+    if (wordOffset >= 0) {
+      int offset = entries.valueOffsets()[entry];
+      if (offset >= 0 && isWordIn(entries.bytes, offset)) {
+        return Words.toValue(type, Words.read(entries.bytes, offset + wordOffset, width));
+      }
+    }
     return read(entries, entry) ? entries.slice.decode(type) : null;
   }
 
@@ -88,7 +97,7 @@ public final class Field {
   /** The value in an entry that has arrays of its own; null for NULL. */
   @Nullable
   Object get(byte[] key, byte[] value) {
-    if (isWordIn(value)) {
+    if (isWordIn(value, 0)) {
       return Words.toValue(type, word(value));
     }
     Slice slice = new Slice();
@@ -100,15 +109,15 @@ public final class Field {
   }
 
   /** Whether this value has the column as a word that is not NULL, which needs no slice to read. */
-  private boolean isWordIn(byte[] value) {
+  private boolean isWordIn(byte[] value, int offset) {
     return part < 0
         && wordOffset >= 0
-        && !format.predates(position, value, 0)
-        && (!nullable || value[wordOffset - 1] != 0);
+        && !format.predates(position, value, offset)
+        && (!nullable || value[offset + wordOffset - 1] != 0);
   }
 
   boolean isIntegerIn(byte[] value) {
-    return type.isInteger() && isWordIn(value);
+    return type.isInteger() && isWordIn(value, 0);
   }
 
   long word(byte[] value) {

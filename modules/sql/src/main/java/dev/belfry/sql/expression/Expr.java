@@ -132,7 +132,11 @@ public final class Expr {
   public static @Nullable Object[] evaluateAll(List<Expr> expressions, Frame frame) {
     @Nullable Object[] values = new Object[expressions.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = expressions.get(i).evaluate(frame);
+      Expr expression = expressions.get(i);
+      // Most are plain columns, and a call through their evaluator is one that cannot be inlined.
+      values[i] = expression.position >= 0
+          ? frame.row.get(expression.position)
+          : expression.evaluate(frame);
     }
     return values;
   }
