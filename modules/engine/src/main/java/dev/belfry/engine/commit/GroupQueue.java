@@ -112,17 +112,20 @@ final class GroupQueue {
       return;
     }
     long deadline = System.nanoTime() + Math.min(lastGroupNanos, MAX_GATHER_NANOS);
-    int missing = startOrStopGathering(Thread.currentThread());
-    for (long left; missing > 0 && (left = deadline - System.nanoTime()) > 0; ) {
+    setGatherer(Thread.currentThread());
+    for (long left; missing() > 0 && (left = deadline - System.nanoTime()) > 0; ) {
       LockSupport.parkNanos(left);
-      missing = startOrStopGathering(Thread.currentThread());
     }
-    groupsUntilGathering = startOrStopGathering(null) > lastGroupSize / 4 ? GROUPS_AFTER_A_MISS : 0;
+    setGatherer(null);
+    groupsUntilGathering = missing() > lastGroupSize / 4 ? GROUPS_AFTER_A_MISS : 0;
   }
 
-  /** Returns how many commits are still to come. */
-  private synchronized int startOrStopGathering(@Nullable Thread leader) {
+  private synchronized void setGatherer(@Nullable Thread leader) {
     gatherer = leader;
+  }
+
+  /** How many commits are still to come. */
+  private synchronized int missing() {
     return closed ? 0 : expected - waiting.size();
   }
 
