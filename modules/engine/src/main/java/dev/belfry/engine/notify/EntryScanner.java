@@ -6,13 +6,11 @@ import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.roster.SwitchedInterest;
 import java.lang.invoke.VarHandle;
-import java.util.List;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one batch with the entries that are meant for one listener, holding no shared lock. */
 final class EntryScanner {
-  /** The most that is copied at once, unless one entry is larger. It fits a core's own cache. */
-  private static final int WINDOW_BYTES = 32 << 10;
 
   /** A batch ends with the entry that takes it to this size. */
   private static final int BATCH_BYTES = 1 << 20;
@@ -24,7 +22,7 @@ final class EntryScanner {
 
   private final Switchboard board;
   private final Inbox inbox;
-  private final List<Notification> batch;
+  private final Collection<Notification> batch;
   private final int max;
   private int batchBytes;
   private boolean stopped;
@@ -38,7 +36,7 @@ final class EntryScanner {
   private @Nullable SwitchedInterest lookedUp;
   private String lookedUpChannel = "";
 
-  EntryScanner(Switchboard board, Inbox inbox, List<Notification> batch, int max) {
+  EntryScanner(Switchboard board, Inbox inbox, Collection<Notification> batch, int max) {
     this.board = board;
     this.inbox = inbox;
     this.batch = batch;
@@ -52,6 +50,14 @@ final class EntryScanner {
 
   /** Scans some or all of a claim, and returns the offset of the first entry not passed. */
   long scan(Claim claim) {
+    long reached = scanWindows(claim);
+    board.windows.giveBack(window);
+    window = NO_BYTES;
+    windowEnd = 0;
+    return reached;
+  }
+
+  private long scanWindows(Claim claim) {
     long offset = claim.from();
     long end = Math.min(claim.stop(), offset + STRIDE_BYTES);
     while (offset < end) {
@@ -110,10 +116,10 @@ final class EntryScanner {
       return true;
     }
     // A batch with little room left is unlikely to need a whole window.
-    long likely = offset == claim.from() && max < 16 ? 1024 : WINDOW_BYTES;
+    long likely = offset == claim.from() && max < 16 ? 1024 : WindowPool.WINDOW_BYTES;
     int size = (int) Math.max(length, Math.min(likely, claim.stop() - offset));
     if (window.length < size) {
-      window = new byte[size];
+      window = board.windows.take(size);
     }
     windowStart = offset;
     windowEnd = offset + size;

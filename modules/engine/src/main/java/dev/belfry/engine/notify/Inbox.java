@@ -10,6 +10,7 @@ import dev.belfry.spi.roster.Place;
 import dev.belfry.spi.roster.SwitchedInterest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -197,7 +198,7 @@ final class Inbox extends Place {
   }
 
   /** Adds to {@code batch} until it has {@code max}. If that fails, the listener ends (N6, H7). */
-  private void read(List<Notification> batch, int max) {
+  private void read(Collection<Notification> batch, int max) {
     if (failure != null) {
       return;
     }
@@ -275,12 +276,14 @@ final class Inbox extends Place {
     }
   }
 
+  /** Refills the drained deque. One that stays empty is dropped, so an idle listener holds none. */
   private void fetch() {
-    List<Notification> batch = new ArrayList<>();
+    ArrayDeque<Notification> batch = fetched == null ? new ArrayDeque<>() : fetched;
+    fetched = null;
     fetchedAtUnlistens = unlistens;
     read(batch, LOOKAHEAD);
     fetchedEnd = readEnd;
-    fetched = batch.isEmpty() ? null : new ArrayDeque<>(batch);
+    fetched = batch.isEmpty() ? null : batch;
   }
 
   /** Also drops what an UNLISTEN has overtaken since it was fetched (N11). */

@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * {@link #channels} and {@link #close} may be called by any thread.
  */
 public final class NotifySession implements AutoCloseable {
+  /** The most that an idle session keeps of its last commit. */
+  private static final int MAX_SPARE_BYTES = 8 << 10;
+
+  private static final byte[] NO_BYTES = {};
+
   final NotifyHub hub;
   final int id;
   final long databaseId;
@@ -27,9 +32,12 @@ public final class NotifySession implements AutoCloseable {
   /** About the size of its last commit that had several notifications. */
   int lastBatchBytes;
 
+  /** The buffer of its last published commit, if that is small, for the next to fill. */
+  private byte[] spareEntries = NO_BYTES;
+
   // Most sessions publish on one channel, commit after commit.
   private @Nullable String encodedChannel;
-  private byte[] encodedChannelBytes = {};
+  private byte[] encodedChannelBytes = NO_BYTES;
 
   /** Set before the session listens. */
   boolean takesImages;
@@ -100,6 +108,20 @@ public final class NotifySession implements AutoCloseable {
       encodedChannel = channel;
     }
     return encodedChannelBytes;
+  }
+
+  /** Called before the commit's outcome is known, which orders it before the next transaction. */
+  void recycle(byte[] publishedEntries) {
+    if (publishedEntries.length <= MAX_SPARE_BYTES) {
+      spareEntries = publishedEntries;
+    }
+  }
+
+  /** A buffer that the caller then owns. It may be empty, and its contents are arbitrary. */
+  byte[] takeSpare() {
+    byte[] spare = spareEntries;
+    spareEntries = NO_BYTES;
+    return spare;
   }
 
   boolean isInTransaction() {

@@ -138,8 +138,13 @@ public final class PreparedNotify {
     session.hub.space.takeBack(length);
   }
 
-  /** Ends the lease, outside the publish lock. */
-  void finish() {
+  /** Called outside the publish lock, once the queue has its copy of the entries. */
+  void published() {
+    session.recycle(entries);
+    finish();
+  }
+
+  private void finish() {
     hasRoom = false;
     hasInterests = false;
     Lease<RunningQueue> held = lease;

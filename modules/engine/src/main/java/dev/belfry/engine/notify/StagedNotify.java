@@ -246,6 +246,12 @@ public final class StagedNotify {
 
   /** The first entry gets just its own room, and small buffers grow faster than large ones. */
   private void grow(int needed) {
+    if (entries.length == 0) {
+      entries = session.takeSpare();
+      if (needed <= entries.length) {
+        return;
+      }
+    }
     long wanted = (long) entries.length * (entries.length < 1 << 16 ? 4 : 2);
     if (length > 0) { // a session's batches tend to be alike
       wanted = Math.max(wanted, session.lastBatchBytes);

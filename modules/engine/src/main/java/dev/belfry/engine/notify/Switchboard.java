@@ -55,6 +55,7 @@ final class Switchboard {
   }
 
   final Executor background;
+  final WindowPool windows = new WindowPool();
   private final Executor housekeeping;
 
   @GuardedBy("this")
@@ -137,7 +138,7 @@ final class Switchboard {
       reclaim = takeReclaimDue();
     }
     for (int i = 0; i < commits.size(); i++) {
-      commits.get(i).finish();
+      commits.get(i).published();
     }
     afterUnlock(woken, reclaim);
     return true;

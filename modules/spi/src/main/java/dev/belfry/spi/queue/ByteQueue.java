@@ -34,7 +34,10 @@ public interface ByteQueue extends AutoCloseable {
    */
   void allocate(long end);
 
-  /** Adds the first {@code length} bytes of {@code source} at the head, in allocated space. */
+  /**
+   * Copies the first {@code length} bytes of {@code source} to the head, in allocated space. The
+   * caller reuses the array.
+   */
   void append(byte[] source, int length);
 
   /**
