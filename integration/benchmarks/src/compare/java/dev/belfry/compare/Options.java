@@ -22,7 +22,7 @@ final class Options {
   final List<Target> targets;
   int rounds = 3;
   double seconds = 1;
-  double warmupSeconds = 1;
+  double warmupSeconds = 3;
   int rows = 3_000_000;
   Path flights = Path.of(Objects.requireNonNullElse(
       System.getenv("BELFRY_FLIGHTS"), ROOT + "/../shared/data/flights.csv.gz"));
@@ -69,7 +69,7 @@ final class Options {
           --peers A,B     of %s; or none (all)
           --rounds N      turns of each contender (3)
           --seconds S     measured time of a workload in each turn (1)
-          --warmup S      unmeasured time before it (1)
+          --warmup S      unmeasured time before it (3)
           --rows N        rows of the embedded stores (3000000)
           --flights FILE  the gzipped flights (BELFRY_FLIGHTS, or ../shared/data/flights.csv.gz)
           --svg FILE      also draw the ratios
