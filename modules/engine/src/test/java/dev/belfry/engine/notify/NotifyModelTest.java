@@ -11,8 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NotifyModelTest {
   private static final int EXTRA_PREEMPTIONS = Integer.getInteger("belfry.extraPreemptions", 0);
 
-  private static final ClassLoader LOADER = new RewritingLoader(
-      name -> name.matches("dev\\.belfry\\.(engine\\.notify|spi\\.registry|queue|registry)\\..*")
+  private static final ClassLoader LOADER = new RewritingLoader(name ->
+      name.matches("dev\\.belfry\\.(engine\\.notify|spi\\.(registry|roster)|queue|registry)\\..*")
           && !name.startsWith(Rig.class.getName())
           && !name.startsWith(NotifyRaces.class.getName()));
 
