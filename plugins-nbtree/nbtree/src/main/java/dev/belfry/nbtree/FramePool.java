@@ -18,6 +18,7 @@ final class FramePool {
   private final ArrayDeque<Frame> free = new ArrayDeque<>();
 
   private volatile int size;
+  private volatile long removals;
   private int limit;
   private int hand;
 
@@ -35,6 +36,11 @@ final class FramePool {
 
   int size() {
     return size;
+  }
+
+  /** How many frames it has left to the collector, one by one. */
+  long removals() {
+    return removals;
   }
 
   /** An empty frame, or null if one must be emptied first. */
@@ -75,6 +81,7 @@ final class FramePool {
       last.index = frame.index;
       frames.set(last.index, last);
       frames.remove(frames.size() - 1);
+      removals++;
       size = frames.size();
     }
   }

@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It remembers the frame and the extent that a get last saw for each page id, and assumes that
  * keys are evenly spread. A wrong guess only wastes a load, so any thread reads and writes here
- * without ordering.
+ * without ordering. The store forgets its guesses when the cache drops frames, which they would
+ * otherwise keep in the heap.
  */
 final class LeafGuesses {
+  static final LeafGuesses NONE = new LeafGuesses(0);
+
   private final byte[] @Nullable [] frames;
 
   /** Where the slots end, above where the cells start. */

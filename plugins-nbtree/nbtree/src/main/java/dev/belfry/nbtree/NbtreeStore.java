@@ -42,6 +42,9 @@ final class NbtreeStore implements Store {
 
   private @Nullable Update openUpdate;
 
+  /** The cache's count when the guesses were last forgotten. */
+  private long framesDropped;
+
   NbtreeStore(PageCache cache, Checkpoints checkpoints, Catalog opened, int pageEntries) {
     this.cache = cache;
     this.checkpoints = checkpoints;
@@ -70,7 +73,19 @@ final class NbtreeStore implements Store {
   public void ensureRoom() {
     file.checkFlushable();
     versions.collect(cache);
-    cache.ensureRoom();
+    try {
+      cache.ensureRoom();
+    } finally {
+      forgetGuessesOfDroppedFrames();
+    }
+  }
+
+  private void forgetGuessesOfDroppedFrames() {
+    long dropped = cache.framesDropped();
+    if (dropped != framesDropped) {
+      framesDropped = dropped;
+      tables.values().forEach(PageTable::forgetGuesses);
+    }
   }
 
   @Override
@@ -108,8 +123,7 @@ final class NbtreeStore implements Store {
   @Override
   public void compact(Snapshot snapshot, byte[] metadata) {
     synchronized (saveLock) {
-      // The first checkpoint frees the slots that pages then move into; the second, those they
-      // left.
+      // One checkpoint frees the slots that pages then move into; the next, those they left.
       checkpoint(snapshot, metadata);
       versions.collect(cache);
       int slotLimit = file.slots.takenCount();
@@ -143,6 +157,7 @@ final class NbtreeStore implements Store {
     // The file goes first, so that a checkpoint under way cannot save what is left of the trees.
     file.close();
     tables.values().forEach(table -> table.forEachImage(cache::discard));
+    tables.values().forEach(PageTable::forgetGuesses);
     cache.releaseFrames();
   }
 

@@ -156,6 +156,11 @@ final class PageCache {
     }
   }
 
+  /** Changes whenever a frame leaves the cache for good. */
+  long framesDropped() {
+    return pool.removals();
+  }
+
   void addStatistics(Map<String, Long> statistics) {
     statistics.put("cache_bytes", (long) pool.size() * Page.BYTES);
     statistics.put("cache_limit_bytes", (long) pool.capacity * Page.BYTES);

@@ -19,7 +19,7 @@ final class PageTable {
   private volatile int idLimit;
 
   /** Any reader may replace them. A tree that serves no gets keeps these empty ones. */
-  private LeafGuesses guesses = new LeafGuesses(0);
+  private LeafGuesses guesses = LeafGuesses.NONE;
 
   PageTable(long firstVersion) {
     this.firstVersion = firstVersion;
@@ -68,6 +68,11 @@ final class PageTable {
       guesses = known;
     }
     return known;
+  }
+
+  /** Lets go of the frames that the guesses refer to. */
+  void forgetGuesses() {
+    guesses = LeafGuesses.NONE;
   }
 
   /** Makes a state the newest, and returns the one before. */

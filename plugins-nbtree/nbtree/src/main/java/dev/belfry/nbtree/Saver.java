@@ -11,7 +11,6 @@ import java.util.function.LongSupplier;
 
 /** Writes the pages of a held version to a file, beside updates and readers. For one thread. */
 final class Saver {
-
   private final PageCache cache;
   private final Map<Long, PageTable> tables;
   private final Version version;

@@ -23,6 +23,13 @@
  * No thread holds two images' monitors, and the locks of the frame pool and the slot map are taken
  * last.
  *
+ * <h2>Why looking ahead is harmless</h2>
+ *
+ * <p>{@code LeafGuesses} only starts loads into the processor's cache, and nothing that it loads is
+ * used, so its frames may be stale or recycled. {@code ReadAhead} fetches slots that may be freed
+ * and rewritten before their turn. It gives out a page only under the image's monitor, and only if
+ * the page has the checksum of that image's location.
+ *
  * <h2>Why a crash loses no checkpoint</h2>
  *
  * <p>A page is written only to a free slot: one that no image owns, and that no header which might
@@ -30,6 +37,9 @@
  * the header's two copies, with a flush after each. So one copy is always whole and leads to whole
  * data, and once a checkpoint has returned either copy alone leads to it. Each pointer carries the
  * checksum of the page that it names, so a lost or misplaced write is caught like a flipped bit.
+ *
+ * <p>{@code FlushPacer} adds flushes and rests among a checkpoint's writes, and changes none of
+ * that order. It rests with no lock that a reader or the updater needs.
  *
  * <p>A failed flush may have lost pages that are no longer in memory. The store then refuses every
  * later checkpoint, and the last good one stays intact for recovery.
