@@ -1,5 +1,7 @@
 package dev.belfry.pgwire.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.sql.type.SqlType;
@@ -181,16 +183,13 @@ public final class Replies {
     begin('D').writeShort(headings.size());
     for (int i = 0; i < headings.size(); i++) {
       Object value = row.apply(i);
-      int lengthAt = out.writerIndex();
-      out.writeInt(NULL_LENGTH);
-      if (value != null) {
-        SqlType type = headings.get(i).type().carrier();
-        if (formats.isBinary(i)) {
-          binary(type, value);
-        } else {
-          ByteBufUtil.writeUtf8(out, type.format(value, zone));
-        }
-        out.setInt(lengthAt, out.writerIndex() - lengthAt - Integer.BYTES);
+      SqlType type = headings.get(i).type().carrier();
+      if (value == null) {
+        out.writeInt(NULL_LENGTH);
+      } else if (formats.isBinary(i)) {
+        binary(type, value);
+      } else {
+        counted(type.format(value, zone).getBytes(UTF_8));
       }
     }
     end();
@@ -218,11 +217,15 @@ public final class Replies {
 
   private void binary(SqlType type, Object value) {
     switch (type) {
-      case INT2 -> out.writeShort((Short) value);
-      case INT4 -> out.writeInt((Integer) value);
-      case INT8 -> out.writeLong((Long) value);
-      default -> out.writeBytes(type.encode(value));
+      case INT2 -> out.writeInt(Short.BYTES).writeShort((Short) value);
+      case INT4 -> out.writeInt(Integer.BYTES).writeInt((Integer) value);
+      case INT8 -> out.writeInt(Long.BYTES).writeLong((Long) value);
+      default -> counted(type.encode(value));
     }
+  }
+
+  private void counted(byte[] value) {
+    out.writeInt(value.length).writeBytes(value);
   }
 
   private void failure(String severity, BelfryException failure) {
