@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 
 /**
  * Measures what idle listeners cost under each registry, in round trips between two threads and in
@@ -67,6 +68,9 @@ public final class IdleListenersBenchmark implements AutoCloseable {
       for (int i = 0; i < engines.size(); i += 2) {
         report(engines.get(i), engines.get(i + 1));
       }
+      for (int i = 0; i < engines.size(); i += 2) {
+        engines.get(i).reportIdleSubscriptions();
+      }
     } finally {
       engines.forEach(IdleListenersBenchmark::close);
     }
@@ -91,6 +95,18 @@ public final class IdleListenersBenchmark implements AutoCloseable {
       database.listen("idle" + i);
     }
     bytesPerIdleListener = (liveHeapBytes() - before) / IDLE_LISTENERS;
+  }
+
+  /** For an engine that had no idle listeners, once its rates have been taken. */
+  private void reportIdleSubscriptions() {
+    Database database = caller.database();
+    long before = liveHeapBytes();
+    for (int i = 0; i < IDLE_LISTENERS; i++) {
+      database.subscribe("idle" + i, ForkJoinPool.commonPool(), notification -> {});
+    }
+    System.out.printf(
+        "%-8s %d bytes per idle subscription%n",
+        registry, (liveHeapBytes() - before) / IDLE_LISTENERS);
   }
 
   private void sample(boolean counts) {

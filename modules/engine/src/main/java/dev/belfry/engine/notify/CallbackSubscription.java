@@ -2,6 +2,7 @@ package dev.belfry.engine.notify;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
@@ -21,12 +22,22 @@ final class CallbackSubscription implements Subscription, Flow.Subscriber<Notifi
   private static final Logger LOG = LoggerFactory.getLogger(CallbackSubscription.class);
 
   private final Consumer<? super Notification> callback;
-  private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private volatile Flow.@Nullable Subscription pump;
-  private volatile @Nullable Throwable failure;
+  private final boolean closesListener;
+  private volatile @Nullable Pump pump;
 
-  CallbackSubscription(Consumer<? super Notification> callback) {
+  @GuardedBy("this")
+  private boolean over;
+
+  @GuardedBy("this")
+  private @Nullable Throwable failure;
+
+  /** Made when it is first asked for, to keep an idle subscription small. */
+  @GuardedBy("this")
+  private @Nullable CompletableFuture<Void> ended;
+
+  CallbackSubscription(Consumer<? super Notification> callback, boolean closesListener) {
     this.callback = requireNonNull(callback, "callback");
+    this.closesListener = closesListener;
   }
 
   /** Begins the calls, or throws if the listener has a subscription already. */
@@ -35,12 +46,12 @@ final class CallbackSubscription implements Subscription, Flow.Subscriber<Notifi
     if (!listener.attach(made)) {
       throw listener.inUse();
     }
+    pump = made;
     made.start();
   }
 
   @Override
   public void onSubscribe(Flow.Subscription subscription) {
-    pump = subscription;
     subscription.request(Long.MAX_VALUE);
   }
 
@@ -54,28 +65,63 @@ final class CallbackSubscription implements Subscription, Flow.Subscriber<Notifi
     if (!(error instanceof BelfryException known && known.code().equals(SqlState.CLOSED))) {
       LOG.warn("a subscription ended with an error", error);
     }
-    failure = error;
-    ended.completeExceptionally(error);
+    end(error);
   }
 
   @Override
   public void onComplete() {
-    ended.complete(null);
+    end(null);
   }
 
   @Override
-  public CompletionStage<Void> ended() {
+  public synchronized CompletionStage<Void> ended() {
+    if (ended == null) {
+      ended = new CompletableFuture<>();
+      if (over) {
+        complete(ended, failure);
+      }
+    }
     return ended.minimalCompletionStage();
   }
 
   @Override
-  public Optional<Throwable> failure() {
+  public synchronized Optional<Throwable> failure() {
     return Optional.ofNullable(failure);
   }
 
   @Override
   public void close() {
     requireNonNull(pump).cancel();
-    onComplete();
+    end(null);
+  }
+
+  /** The first ending counts. What depends on it runs without the monitor. */
+  private void end(@Nullable Throwable error) {
+    CompletableFuture<Void> awaited;
+    synchronized (this) {
+      if (over) {
+        return;
+      }
+      over = true;
+      failure = error;
+      awaited = ended;
+    }
+    try {
+      if (closesListener) {
+        requireNonNull(pump).listener.close();
+      }
+    } finally {
+      if (awaited != null) {
+        complete(awaited, error);
+      }
+    }
+  }
+
+  private static void complete(CompletableFuture<Void> future, @Nullable Throwable error) {
+    if (error == null) {
+      future.complete(null);
+    } else {
+      future.completeExceptionally(error);
+    }
   }
 }

@@ -26,7 +26,11 @@ final class ChannelSet {
   private static final String PATTERN = "\0";
 
   private final Inbox owner;
-  private final Map<String, SwitchedInterest> interests = new ConcurrentHashMap<>(1);
+
+  /**
+   * Immutable until it has had two entries at once, which keeps a listener of one channel small.
+   */
+  private volatile Map<String, SwitchedInterest> interests = Map.of();
 
   /** The LISTENs of each prepared commit. There is more than one only if commits are pipelined. */
   private @Nullable List<List<SwitchedInterest>> pinned;
@@ -149,9 +153,30 @@ final class ChannelSet {
         interest = new SwitchedInterest(owner, channel);
       }
       registry.add(interest);
-      interests.put(channel, interest);
+      put(channel, interest);
     }
     return interest;
+  }
+
+  private void put(String key, SwitchedInterest interest) {
+    if (interests instanceof ConcurrentHashMap) {
+      interests.put(key, interest);
+    } else if (interests.isEmpty()) {
+      interests = Map.of(key, interest);
+    } else {
+      Map<String, SwitchedInterest> several = new ConcurrentHashMap<>(2);
+      several.putAll(interests);
+      several.put(key, interest);
+      interests = several;
+    }
+  }
+
+  private void remove(String key) {
+    if (interests instanceof ConcurrentHashMap) {
+      interests.remove(key);
+    } else if (interests.containsKey(key)) {
+      interests = Map.of();
+    }
   }
 
   void switchOn(SwitchedInterest interest, long head) {
@@ -216,7 +241,7 @@ final class ChannelSet {
     if (mayBeWanted) {
       hasLeftovers = true;
     } else {
-      interests.remove(interest.isPrefix() ? PATTERN + interest.channel() : interest.channel());
+      remove(interest.isPrefix() ? PATTERN + interest.channel() : interest.channel());
       registry.remove(interest);
     }
   }

@@ -2,9 +2,13 @@ package dev.belfry.engine.notify;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Listener;
+import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
+import dev.belfry.api.Subscription;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +56,12 @@ public final class NotifySession implements AutoCloseable {
   /** The session's one listener. */
   public Listener listener() {
     return sessionListener();
+  }
+
+  /** Subscribes to the listener, and closes the session when that subscription ends. */
+  public Subscription subscribeThenClose(
+      Executor executor, Consumer<? super Notification> callback) {
+    return sessionListener().subscribe(executor, callback, true);
   }
 
   /** Makes the listener give only the events of feeds, each with its image as its payload. */

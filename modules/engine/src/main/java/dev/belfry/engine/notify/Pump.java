@@ -5,8 +5,8 @@ import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,13 +33,22 @@ final class Pump implements Flow.Subscription {
 
   private static final int SMALL_BATCH = 256;
 
-  private final SessionListener listener;
+  // Updaters, since atomic objects would add 40 bytes to every idle subscriber.
+  private static final AtomicLongFieldUpdater<Pump> DEMAND =
+      AtomicLongFieldUpdater.newUpdater(Pump.class, "demand");
+  private static final AtomicIntegerFieldUpdater<Pump> REASONS =
+      AtomicIntegerFieldUpdater.newUpdater(Pump.class, "reasons");
+
+  final SessionListener listener;
   private final Executor executor;
   private final Flow.Subscriber<? super Notification> subscriber;
-  private final AtomicLong demand = new AtomicLong();
+
+  @SuppressWarnings("UnusedVariable") // Used through DEMAND.
+  private volatile long demand;
 
   /** Reasons to run that no task has dealt with. Whoever raises it from 0 starts the task. */
-  private final AtomicInteger reasons = new AtomicInteger(1);
+  @SuppressWarnings("UnusedVariable") // Used through REASONS.
+  private volatile int reasons = 1;
 
   // The running task's own.
   private int batchSize;
@@ -78,7 +87,7 @@ final class Pump implements Flow.Subscription {
     if (count <= 0) {
       badRequest = new IllegalArgumentException("a request must be positive (3.9), not " + count);
     } else {
-      demand.accumulateAndGet(count, (a, b) -> a + b < 0 ? Long.MAX_VALUE : a + b);
+      DEMAND.accumulateAndGet(this, count, (a, b) -> a + b < 0 ? Long.MAX_VALUE : a + b);
     }
     schedule();
   }
@@ -90,7 +99,7 @@ final class Pump implements Flow.Subscription {
   }
 
   void schedule() {
-    if (!ended && reasons.getAndIncrement() == 0) {
+    if (!ended && REASONS.getAndIncrement(this) == 0) {
       dispatch();
     }
   }
@@ -122,7 +131,9 @@ final class Pump implements Flow.Subscription {
   private void run() {
     try {
       int delivered = 0;
-      for (int seen = reasons.get(); seen != 0 && !ended; seen = reasons.addAndGet(-seen)) {
+      for (int seen = REASONS.get(this);
+          seen != 0 && !ended;
+          seen = REASONS.addAndGet(this, -seen)) {
         while (deliverOne()) {
           batchSize++;
           if (listener.inbox.endedBatch()) {
@@ -157,15 +168,15 @@ final class Pump implements Flow.Subscription {
     } else if (listener.inbox.ending() != null) {
       end(listenerEnding());
     }
-    if (ended || demand.get() == 0) {
+    if (ended || DEMAND.get(this) == 0) {
       return false;
     }
     Notification next = listener.inbox.takeOne();
     if (next == null) {
       return false;
     }
-    if (demand.get() != Long.MAX_VALUE) {
-      demand.decrementAndGet();
+    if (DEMAND.get(this) != Long.MAX_VALUE) {
+      DEMAND.decrementAndGet(this);
     }
     subscriber.onNext(next);
     return true;

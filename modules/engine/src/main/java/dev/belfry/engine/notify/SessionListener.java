@@ -98,8 +98,13 @@ final class SessionListener implements Listener {
 
   @Override
   public Subscription subscribe(Executor executor, Consumer<? super Notification> callback) {
+    return subscribe(executor, callback, false);
+  }
+
+  Subscription subscribe(
+      Executor executor, Consumer<? super Notification> callback, boolean closesListener) {
     inbox.checkOpen();
-    CallbackSubscription subscription = new CallbackSubscription(callback);
+    CallbackSubscription subscription = new CallbackSubscription(callback, closesListener);
     subscription.start(this, requireNonNull(executor, "executor"));
     return subscription;
   }

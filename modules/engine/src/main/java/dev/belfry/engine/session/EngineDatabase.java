@@ -135,13 +135,12 @@ final class EngineDatabase implements Database {
   @Override
   public Subscription subscribe(
       String channel, Executor executor, Consumer<? super Notification> callback) {
-    Listener listener = listen(channel);
+    EngineSession session = sessions.open(this, false);
     try {
-      Subscription subscription = listener.subscribe(executor, callback);
-      var unused = subscription.ended().whenComplete((nothing, failure) -> listener.close());
-      return subscription;
+      session.write(tx -> tx.listen(channel));
+      return session.notifications.subscribeThenClose(executor, callback);
     } catch (RuntimeException e) {
-      listener.close();
+      session.close();
       throw e;
     }
   }
