@@ -191,8 +191,9 @@ public interface WriteTransaction extends ReadTransaction {
   Savepoint savepoint();
 
   /**
-   * Commits and ends the transaction. An interrupt does not end the wait for the disk. After a
-   * failure nothing was committed, unless its code is {@link SqlState#OUTCOME_UNKNOWN}.
+   * Commits and ends the transaction. An interrupt does not end the wait for the disk. A cancel or
+   * the statement time-out ends a wait for room in the log or for an index swap. After a failure
+   * nothing was committed, unless its code is {@link SqlState#OUTCOME_UNKNOWN}.
    */
   void commit();
 

@@ -24,6 +24,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -174,6 +175,56 @@ class CommitTest extends EngineTestBase {
     resultOf(commit);
     restart();
     assertThat(committedIds()).hasSize(101);
+  }
+
+  @Test
+  void aCancelOrATimeOutEndsAWaitForRoomInTheLog() throws Exception {
+    restart("max_log_size=4kB");
+    insert(0);
+    holdNextFlushOf("index-");
+    Future<?> checkpoint = threads.submit(belfry.management()::checkpoint);
+    awaitOrFail(flushing);
+    insert(LongStream.range(1, 100).toArray());
+    assertWaitingCommitsStop(tx -> tx.insert(account(100)));
+    resume.countDown();
+    resultOf(checkpoint);
+    insert(101);
+    crashAndRestart();
+    assertThat(committedIds()).hasSize(101).doesNotContain(100L);
+  }
+
+  @Test
+  void aCancelOrATimeOutEndsALoadsWaitForAnIndexSwap() throws Exception {
+    holdNextFlushOf("index-2");
+    Future<?> swap = threads.submit(() -> belfry.management().usePlugin("index", "memory"));
+    awaitOrFail(flushing);
+    assertWaitingCommitsStop(tx -> Fixtures.load(tx, LongStream.range(0, 6000)));
+    resume.countDown();
+    resultOf(swap);
+    insert(7);
+    crashAndRestart();
+    assertThat(committedIds()).containsExactly(7L);
+  }
+
+  /** Each commit needs the locks of the one before, and so shows that they were given back. */
+  private void assertWaitingCommitsStop(Consumer<WriteTransaction> work) {
+    try (Session session = db.openSession();
+        Listener listener = db.listen("bell")) {
+      WriteTransaction cancelled = session.beginWrite(Isolation.READ_COMMITTED);
+      work.accept(cancelled);
+      cancelled.publish("bell", "cancelled");
+      Future<Void> commit = cancelled.commitAsync();
+      session.cancel();
+      assertThat(assertFails(SqlState.CANCELLED, () -> resultOf(commit)))
+          .hasMessageContaining("user request");
+
+      WriteTransaction late = session.beginWrite(Isolation.READ_COMMITTED);
+      work.accept(late);
+      late.publish("bell", "late");
+      session.setStatementTimeout(Duration.ofMillis(50));
+      assertThat(assertFails(SqlState.CANCELLED, late::commit)).hasMessageContaining("time-out");
+      assertThat(listener.drain(1)).isEmpty();
+    }
   }
 
   @Test

@@ -2,11 +2,13 @@ package dev.belfry.engine.commit;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.api.BelfryException;
 import dev.belfry.engine.log.LogWriter;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -22,6 +24,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Checkpointer {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
+
+  /** How often a commit that waits for a checkpoint or a swap asks whether it must give up. */
+  static final Duration STOP_CHECK_INTERVAL = Duration.ofMillis(25);
 
   /** So that a full disk is not tried again by every commit. */
   private static final long RETRY_NANOS = SECONDS.toNanos(1);
@@ -55,11 +60,14 @@ final class Checkpointer {
     return log.size() >= maxLogBytes;
   }
 
-  /** Called before each commit. Fails if the log is at its limit and cannot be shortened. */
-  void makeRoomInLog() {
+  /**
+   * Called before each commit. Fails if the log is at its limit and cannot be shortened, or if
+   * {@code checkStop} throws meanwhile.
+   */
+  void makeRoomInLog(Runnable checkStop) {
     long size = log.size();
     if (size >= maxLogBytes) {
-      exclusively(() -> checkpointIfLogExceeds(maxLogBytes - 1));
+      awaitRoom(checkStop);
     } else if (size > maxLogBytes / 2
         && !requested.get()
         && System.nanoTime() - retryAtNanos >= 0
@@ -70,6 +78,22 @@ final class Checkpointer {
         requested.set(false);
       }
     }
+  }
+
+  /** A checkpoint that this thread has begun runs to its end, since other commits wait for it. */
+  private void awaitRoom(Runnable checkStop) {
+    do {
+      if (Uninterruptibles.tryLockUninterruptibly(lock, STOP_CHECK_INTERVAL)) {
+        try {
+          checkpointIfLogExceeds(maxLogBytes - 1);
+        } finally {
+          lock.unlock();
+        }
+        checkStop.run();
+        return;
+      }
+      checkStop.run();
+    } while (isLogFull());
   }
 
   /** Checkpoints if the log is longer than this, and compacts if that pays. Logs any failure. */

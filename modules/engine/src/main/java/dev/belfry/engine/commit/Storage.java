@@ -132,8 +132,18 @@ public final class Storage implements AutoCloseable {
     }
   }
 
-  /** How a commit waits. */
-  public record Mode(boolean synchronous, boolean callerBlocks) {}
+  /**
+   * How a commit waits.
+   *
+   * @param checkStop may throw to refuse the commit. It is run, on any thread, only if the commit
+   *     has to wait for room in the log or for an index swap.
+   */
+  public record Mode(boolean synchronous, boolean callerBlocks, Runnable checkStop) {
+    /** For a commit that nothing stops. */
+    public Mode(boolean synchronous, boolean callerBlocks) {
+      this(synchronous, callerBlocks, () -> {});
+    }
+  }
 
   /**
    * Commits changes, and the bulk trees that their definitions claim. {@code notifications} is
@@ -148,17 +158,17 @@ public final class Storage implements AutoCloseable {
     gate.checkOpen();
     if (!mode.callerBlocks() && (!trees.isEmpty() || checkpointer.isLogFull())) {
       // Either must wait for a checkpoint, which this caller has asked not to.
-      Mode blocking = new Mode(mode.synchronous(), true);
+      Mode blocking = new Mode(mode.synchronous(), true, mode.checkStop());
       return CompletableFuture.runAsync(
           () -> await(commit(changes, trees, notifications, blocking)),
           task -> threads("belfry-slow-commit").newThread(task).start());
     }
-    checkpointer.makeRoomInLog();
+    checkpointer.makeRoomInLog(mode.checkStop());
     byte[] payload = ChangesFormat.encode(changes);
     Supplier<Commit> prepare =
         () -> new Commit(changes, payload, mode.synchronous(), notifications.get());
     if (!trees.isEmpty()) {
-      return commitClaiming(trees, prepare);
+      return commitClaiming(trees, prepare, mode.checkStop());
     }
     Commit commit = prepare.get();
     queue.submit(commit, mode.callerBlocks());
@@ -167,8 +177,11 @@ public final class Storage implements AutoCloseable {
 
   /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
   private CompletableFuture<Void> commitClaiming(
-      Map<Long, BulkTree> trees, Supplier<Commit> prepare) {
-    swapLock.readLock().lock();
+      Map<Long, BulkTree> trees, Supplier<Commit> prepare, Runnable checkStop) {
+    while (!Uninterruptibles.tryLockUninterruptibly(
+        swapLock.readLock(), Checkpointer.STOP_CHECK_INTERVAL)) {
+      checkStop.run();
+    }
     try {
       attachUnclaimed(trees);
       checkpointer.checkpoint();

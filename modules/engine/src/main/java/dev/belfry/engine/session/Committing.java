@@ -68,7 +68,10 @@ final class Committing {
     if ((workspace == null || !workspace.hasChanges()) && publishUnlogged()) {
       return DONE;
     }
-    Storage.Mode mode = new Storage.Mode(session.options().synchronousCommit(), callerBlocks);
+    Statement scope = session.scope();
+    Statement statement = scope == null ? new Statement(session) : scope;
+    Storage.Mode mode = new Storage.Mode(
+        session.options().synchronousCommit(), callerBlocks, statement::checkCancelAndTimeout);
     long begun = session.sessions.rowCommits.begin();
     return session.sessions.rowCommits.end(
         begun, transaction.workspace().commit(transaction::prepareNotifications, mode));

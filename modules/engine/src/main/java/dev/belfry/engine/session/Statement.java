@@ -39,12 +39,18 @@ final class Statement implements ScanControl, StatementScope {
   /** The time left. Fails if the statement must stop. */
   long remainingNanos() {
     session.checkOpen();
+    long remaining = checkCancelAndTimeout();
+    if (Thread.currentThread().isInterrupted()) {
+      throw new BelfryException(SqlState.CANCELLED, "the statement was interrupted");
+    }
+    return remaining;
+  }
+
+  /** The same for a commit, which outlasts an interrupt and its session's close. */
+  long checkCancelAndTimeout() {
     if (session.cancels() != cancelsAtStart) {
       // PostgreSQL's words, which scripts look for.
       throw new BelfryException(SqlState.CANCELLED, "canceling statement due to user request");
-    }
-    if (Thread.currentThread().isInterrupted()) {
-      throw new BelfryException(SqlState.CANCELLED, "the statement was interrupted");
     }
     if (timeoutNanos == 0) {
       return Long.MAX_VALUE;
