@@ -108,7 +108,7 @@ class BufferReuseTest extends ChannelTestBase {
 
   private static List<String> hearInSmallBatches(Listener listener) {
     List<String> heard = new ArrayList<>();
-    for (List<Notification> batch; !(batch = listener.drain(20)).isEmpty(); ) {
+    for (var batch = listener.drain(20); !batch.isEmpty(); batch = listener.drain(20)) {
       batch.forEach(each -> heard.add(each.payload()));
     }
     return heard;

@@ -43,8 +43,11 @@ class LeafGuessesTest {
       getAndWatchFrame(numbers, number);
     }
     numbers.close();
-    assertThat(framesInHeap()).isZero();
-    Reference.reachabilityFence(numbers);
+    try {
+      assertThat(framesInHeap()).isZero();
+    } finally {
+      Reference.reachabilityFence(numbers);
+    }
   }
 
   /** The cursor brings the leaf in, so that the get finds it without a pin and remembers it. */
