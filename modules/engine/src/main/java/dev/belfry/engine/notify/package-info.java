@@ -36,6 +36,10 @@
  *       version visible. A new one starts with the flag set.
  *   <li><b>No commit slips past a new channel.</b> One without rows asks, under the publish lock,
  *       whether any of its channels is retained, and if so goes through the log after all.
+ *   <li><b>A reused buffer has one owner.</b> A session gets its buffer back only once the queue
+ *       and any retained channel have copied it, and before the outcome that lets its next
+ *       transaction begin. An aborted commit leaves it with the stage. A reader takes its window
+ *       out of the {@code WindowPool}, and copies each payload before giving it back.
  * </ul>
  *
  * <p>Lock order: an inbox's read lock, then the publish lock. A doorbell's monitor is taken with

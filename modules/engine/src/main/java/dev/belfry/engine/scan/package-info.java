@@ -5,13 +5,15 @@
  * a {@code Worker}: its {@code Walker} goes from leaf to leaf as its {@code Odometer} directs, and
  * the matches of a leaf pass through the residual tests as one batch, to the cursor or into totals.
  * A serial scan is one worker on the caller's thread. In a parallel one, the plugin decides who
- * reads which leaf, and an {@code Exchange} gives the workers threads and carries their batches.
+ * reads which leaf, and an {@code Exchange} gives the workers threads and carries their batches. A
+ * {@code SparseList} of whole keys takes the place of both the odometer and the plugin.
  *
  * <p><b>Why no row is lost or repeated.</b> Trees do not change. Everything that the odometer
  * yields is a cut between keys, computed from one key or separator alone, with no match between the
  * two. So a target may be stale, or come from another worker, and still be safe. Leaves are read in
  * the scan's direction only, and a descent is asked for only when the target is beyond the leaf's
- * edge.
+ * edge. A sparse list's keys are distinct and in the scan's order, and a counter gives each batch
+ * of them to one worker, as a unit that ends even if it finds no row.
  *
  * <p><b>Why no scan hangs.</b> A pool thread waits only inside the plugin, for a participant that
  * is running and needs nobody's help. It never waits for room: a worker whose output is full is
