@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one batch with the entries that are meant for one listener, holding no shared lock. */
 final class EntryScanner {
-
   /** A batch ends with the entry that takes it to this size. */
   private static final int BATCH_BYTES = 1 << 20;
 

@@ -80,6 +80,8 @@ final class Inbox extends Place {
     }
   }
 
+  // A batch at a time
+
   /** Takes up to {@code max} notifications; none inside a transaction (N6). Throws once ended. */
   List<Notification> take(int max) {
     List<Notification> batch = new ArrayList<>();
@@ -104,6 +106,27 @@ final class Inbox extends Place {
     return checked(batch);
   }
 
+  /** The queue gets a turn between any two fetches of replays, so that neither starves. */
+  private void readWithReplays(Replays replays, List<Notification> batch, int max) {
+    if (!replays.hasFetched()) {
+      read(batch, max);
+      fetchReplays(replays);
+    }
+    while (batch.size() < max && replays.hasFetched()) {
+      batch.add(replays.nextFetched());
+    }
+  }
+
+  /** What was read before the listener ended is still delivered; the next call then throws. */
+  private List<Notification> checked(List<Notification> batch) {
+    if (batch.isEmpty()) {
+      checkOpen();
+    }
+    return batch;
+  }
+
+  // One at a time
+
   /** Takes the next notification, as {@code take(1)} would, but fetching ahead. */
   @Nullable
   Notification takeOne() {
@@ -126,6 +149,52 @@ final class Inbox extends Place {
     return next;
   }
 
+  private @Nullable Notification fetchNext() {
+    if (hasFetched()) {
+      return nextFetched();
+    }
+    Replays replays = channels.replays();
+    if (replays == null || !replays.hasFetched()) {
+      fetch();
+      if (replays != null) {
+        fetchReplays(replays);
+      }
+    }
+    if (hasFetched()) {
+      return nextFetched();
+    }
+    return replays != null && replays.hasFetched() ? replays.nextFetched() : null;
+  }
+
+  /** Refills the drained deque. One that stays empty is dropped, so an idle listener holds none. */
+  private void fetch() {
+    ArrayDeque<Notification> batch = fetched == null ? new ArrayDeque<>() : fetched;
+    fetched = null;
+    fetchedAtUnlistens = unlistens;
+    read(batch, LOOKAHEAD);
+    fetchedEnd = readEnd;
+    fetched = batch.isEmpty() ? null : batch;
+  }
+
+  /** Also drops what an UNLISTEN has overtaken since it was fetched (N11). */
+  private boolean hasFetched() {
+    if (fetched != null && fetchedAtUnlistens != unlistens) {
+      fetchedAtUnlistens = unlistens;
+      fetched.removeIf(notification -> {
+        SwitchedInterest interest = channels.find(notification.channel());
+        return (interest == null || !interest.covers(fetchedEnd))
+            && !channels.patternCovers(
+                notification.channel(), fetchedEnd, notification.isRetained());
+      });
+    }
+    return fetched != null && !fetched.isEmpty();
+  }
+
+  @SuppressWarnings("NullAway") // Only called after hasFetched().
+  private Notification nextFetched() {
+    return fetched.remove();
+  }
+
   /**
    * Whether the next {@link #takeOne} would go to the queue. Only a hint, for that call's thread.
    */
@@ -134,10 +203,12 @@ final class Inbox extends Place {
     return ahead != null && ahead.isEmpty();
   }
 
+  // Skimming
+
   void scheduleSkim() {
     if (!skimScheduled) {
       skimScheduled = true;
-      boolean accepted = session.hub.board.keepHouse(() -> {
+      boolean accepted = session.hub.board.housekeeping.offer(() -> {
         skimScheduled = false;
         skim();
       });
@@ -178,14 +249,6 @@ final class Inbox extends Place {
     }
   }
 
-  private void unlock() {
-    readLock.unlock();
-    BelfryException reason = failure;
-    if (reason != null) {
-      session.hub.board.end(this, reason);
-    }
-  }
-
   /**
    * Says whether it newly stands at an entry. A stuck listener's flag stays set, to spare senders.
    */
@@ -196,6 +259,8 @@ final class Inbox extends Place {
     read(new ArrayList<>(), 0);
     return stoppedAtUnlistens != NOT_STOPPED;
   }
+
+  // What every kind of read does
 
   /** Adds to {@code batch} until it has {@code max}. If that fails, the listener ends (N6, H7). */
   private void read(Collection<Notification> batch, int max) {
@@ -237,34 +302,6 @@ final class Inbox extends Place {
     }
   }
 
-  /** The queue gets a turn between any two fetches of replays, so that neither starves. */
-  private void readWithReplays(Replays replays, List<Notification> batch, int max) {
-    if (!replays.hasFetched()) {
-      read(batch, max);
-      fetchReplays(replays);
-    }
-    while (batch.size() < max && replays.hasFetched()) {
-      batch.add(replays.nextFetched());
-    }
-  }
-
-  private @Nullable Notification fetchNext() {
-    if (hasFetched()) {
-      return nextFetched();
-    }
-    Replays replays = channels.replays();
-    if (replays == null || !replays.hasFetched()) {
-      fetch();
-      if (replays != null) {
-        fetchReplays(replays);
-      }
-    }
-    if (hasFetched()) {
-      return nextFetched();
-    }
-    return replays != null && replays.hasFetched() ? replays.nextFetched() : null;
-  }
-
   private void fetchReplays(Replays replays) {
     try {
       replays.fetch();
@@ -276,43 +313,6 @@ final class Inbox extends Place {
     }
   }
 
-  /** Refills the drained deque. One that stays empty is dropped, so an idle listener holds none. */
-  private void fetch() {
-    ArrayDeque<Notification> batch = fetched == null ? new ArrayDeque<>() : fetched;
-    fetched = null;
-    fetchedAtUnlistens = unlistens;
-    read(batch, LOOKAHEAD);
-    fetchedEnd = readEnd;
-    fetched = batch.isEmpty() ? null : batch;
-  }
-
-  /** Also drops what an UNLISTEN has overtaken since it was fetched (N11). */
-  private boolean hasFetched() {
-    if (fetched != null && fetchedAtUnlistens != unlistens) {
-      fetchedAtUnlistens = unlistens;
-      fetched.removeIf(notification -> {
-        SwitchedInterest interest = channels.find(notification.channel());
-        return (interest == null || !interest.covers(fetchedEnd))
-            && !channels.patternCovers(
-                notification.channel(), fetchedEnd, notification.isRetained());
-      });
-    }
-    return fetched != null && !fetched.isEmpty();
-  }
-
-  @SuppressWarnings("NullAway") // Only called after hasFetched().
-  private Notification nextFetched() {
-    return fetched.remove();
-  }
-
-  /** What was read before the listener ended is still delivered; the next call then throws. */
-  private List<Notification> checked(List<Notification> batch) {
-    if (batch.isEmpty()) {
-      checkOpen();
-    }
-    return batch;
-  }
-
   private BelfryException unreadable(Throwable cause) {
     BelfryException known = cause instanceof BelfryException e ? e : null;
     return new BelfryException(
@@ -321,6 +321,16 @@ final class Inbox extends Place {
             .formatted(session.id, known == null ? cause : known.getMessage()),
         cause);
   }
+
+  private void unlock() {
+    readLock.unlock();
+    BelfryException reason = failure;
+    if (reason != null) {
+      session.hub.board.end(this, reason);
+    }
+  }
+
+  // What the publish lock changes
 
   /** Throws why the listener has ended, if it has. */
   void checkOpen() {

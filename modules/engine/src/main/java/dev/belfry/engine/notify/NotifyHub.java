@@ -99,14 +99,9 @@ public final class NotifyHub implements AutoCloseable {
     board.publish(makeVisible, commits, null);
   }
 
-  /** Publishes one commit that has no rows to show. */
-  public void publish(PreparedNotify commit) {
-    board.publish(() -> {}, List.of(commit), null);
-  }
-
   /**
-   * The same, unless {@code mustBeLogged} holds for it under the publish lock. Says whether it was
-   * published.
+   * Publishes one commit that has no rows to show, unless {@code mustBeLogged} holds for it under
+   * the publish lock. Says whether it was published.
    */
   public boolean publishUnless(PreparedNotify commit, Predicate<PreparedNotify> mustBeLogged) {
     return board.publish(() -> {}, List.of(commit), mustBeLogged);
@@ -120,16 +115,6 @@ public final class NotifyHub implements AutoCloseable {
   /** Wakes everyone who replays a channel, since the store can be read again. */
   public void storeReopened() {
     followers.wakeAll();
-  }
-
-  /** Swaps the queue, backlog and all. If that fails, the old one keeps serving. */
-  public void useQueue(String name) {
-    queueSlot.use(name);
-  }
-
-  /** Swaps the registry, keeping every LISTEN. If that fails, the old one keeps serving. */
-  public void useRegistry(String name) {
-    registrySlot.use(name);
   }
 
   /** The queue slot and the registry slot. */

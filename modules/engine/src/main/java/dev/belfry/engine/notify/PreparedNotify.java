@@ -66,45 +66,6 @@ public final class PreparedNotify {
     return length;
   }
 
-  /** Passes on, in order, the notifications of the retained channels, and marks them as such. */
-  public void retain(Predicate<String> retained, Keeper keeper) {
-    Map<String, Integer> feedEnds = new HashMap<>();
-    for (int at = 0; at < length; at += Entries.length(entries, at)) {
-      if (Entries.isLastEvent(entries, at)) {
-        feedEnds.put(Entries.channel(entries, at), at);
-      }
-    }
-    String channel = "";
-    int keptAfter = 0;
-    for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
-      if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
-        channel = Entries.channel(entries, at);
-        keptAfter = retained.test(channel) ? feedEnds.getOrDefault(channel, -1) : length;
-      }
-      if (at > keptAfter) {
-        Entries.setRetained(entries, at);
-        int payloadAt = Entries.payloadAt(entries, at);
-        keeper.keep(
-            channel,
-            Entries.origin(entries, at),
-            entries,
-            payloadAt,
-            at + Entries.length(entries, at) - payloadAt);
-      }
-    }
-  }
-
-  /** Takes back all that preparing did (H9). Does nothing once published or aborted. */
-  public void abort() {
-    if (hasInterests && changes != null) {
-      session.hub.board.unstage(changes);
-    }
-    if (hasRoom) {
-      giveRoomBack();
-    }
-    finish();
-  }
-
   void reserve() {
     NotifyHub hub = session.hub;
     try {
@@ -134,14 +95,53 @@ public final class PreparedNotify {
     }
   }
 
-  void giveRoomBack() {
-    session.hub.space.takeBack(length);
+  /** Passes on, in order, the notifications of the retained channels, and marks them as such. */
+  public void retain(Predicate<String> retained, Keeper keeper) {
+    Map<String, Integer> feedEnds = new HashMap<>();
+    for (int at = 0; at < length; at += Entries.length(entries, at)) {
+      if (Entries.isLastEvent(entries, at)) {
+        feedEnds.put(Entries.channel(entries, at), at);
+      }
+    }
+    String channel = "";
+    int keptAfter = 0;
+    for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
+      if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
+        channel = Entries.channel(entries, at);
+        keptAfter = retained.test(channel) ? feedEnds.getOrDefault(channel, -1) : length;
+      }
+      if (at > keptAfter) {
+        Entries.setRetained(entries, at);
+        int payloadAt = Entries.payloadAt(entries, at);
+        keeper.keep(
+            channel,
+            Entries.origin(entries, at),
+            entries,
+            payloadAt,
+            at + Entries.length(entries, at) - payloadAt);
+      }
+    }
   }
 
   /** Called outside the publish lock, once the queue has its copy of the entries. */
   void published() {
     session.recycle(entries);
     finish();
+  }
+
+  /** Takes back all that preparing did (H9). Does nothing once published or aborted. */
+  public void abort() {
+    if (hasInterests && changes != null) {
+      session.hub.board.unstage(changes);
+    }
+    if (hasRoom) {
+      giveRoomBack();
+    }
+    finish();
+  }
+
+  void giveRoomBack() {
+    session.hub.space.takeBack(length);
   }
 
   private void finish() {

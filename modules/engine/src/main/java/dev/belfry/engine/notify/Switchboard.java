@@ -3,7 +3,6 @@ package dev.belfry.engine.notify;
 import static dev.belfry.spi.queue.ByteQueue.pageOf;
 import static dev.belfry.spi.queue.ByteQueue.pageStart;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
@@ -15,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +53,8 @@ final class Switchboard {
   }
 
   final Executor background;
+  final Housekeeping housekeeping;
   final WindowPool windows = new WindowPool();
-  private final Executor housekeeping;
 
   @GuardedBy("this")
   final Positions roster = new Positions();
@@ -82,7 +80,7 @@ final class Switchboard {
 
   Switchboard(Executor background) {
     this.background = background;
-    this.housekeeping = MoreExecutors.newSequentialExecutor(background);
+    this.housekeeping = new Housekeeping(background);
   }
 
   ByteQueue queue() {
@@ -107,6 +105,19 @@ final class Switchboard {
     next.trim(roster.tail());
     reclaimDue = true;
     queue = next;
+  }
+
+  // Committing
+
+  synchronized void stage(ListenChanges changes) {
+    if (changes.listensToAny()) {
+      changes.inbox.checkOpen();
+    }
+    changes.stage(registry);
+  }
+
+  synchronized void unstage(ListenChanges changes) {
+    changes.unstage(registry);
   }
 
   /** Does nothing, and says so, if {@code veto} holds for the first commit. */
@@ -195,16 +206,7 @@ final class Switchboard {
     }
   }
 
-  synchronized void stage(ListenChanges changes) {
-    if (changes.listensToAny()) {
-      changes.inbox.checkOpen();
-    }
-    changes.stage(registry);
-  }
-
-  synchronized void unstage(ListenChanges changes) {
-    changes.unstage(registry);
-  }
+  // Reading
 
   /** Begins a read (N14). If there is nothing to read, it also finishes it and gives null (N15). */
   @Nullable
@@ -262,6 +264,8 @@ final class Switchboard {
     }
   }
 
+  // The tail
+
   /**
    * Finds the tail's next holder. While another listener is on its page nothing could be freed, so
    * a crowd that catches up one by one costs a search of them all once a page, not once each.
@@ -304,6 +308,8 @@ final class Switchboard {
     }
     return slowest;
   }
+
+  // Listeners' arrivals and ends
 
   void register(Inbox inbox) {
     synchronized (this) {
@@ -371,6 +377,8 @@ final class Switchboard {
     }
   }
 
+  // Unlocking
+
   /** A critical section off the hot path. */
   private <T> T locked(Supplier<T> section) {
     T result;
@@ -395,24 +403,8 @@ final class Switchboard {
   private void afterUnlock(@Nullable Place woken, boolean reclaim) {
     Place.signalAll(woken);
     if (reclaim) {
-      keepHouse(() -> queue().reclaim());
+      housekeeping.offer(() -> queue().reclaim());
     }
-  }
-
-  /**
-   * Runs a chore in the background, or says that it cannot. Chores run in turn, so any number of
-   * them take one thread.
-   */
-  boolean keepHouse(Runnable chore) {
-    try {
-      housekeeping.execute(chore);
-      return true;
-    } catch (RejectedExecutionException e) {
-      LOG.debug("housekeeping was refused, as it is while the engine closes", e);
-    } catch (OutOfMemoryError e) {
-      LOG.warn("no thread could be started for housekeeping", e);
-    }
-    return false;
   }
 
   private static BelfryException engineClosed() {

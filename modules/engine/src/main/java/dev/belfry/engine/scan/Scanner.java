@@ -150,15 +150,6 @@ public final class Scanner implements AutoCloseable {
     pool.close();
   }
 
-  private static Field[] outputFields(ScanPlan plan) {
-    List<Column<?>> columns = plan.scan.columns();
-    Field[] fields = new Field[columns.size()];
-    for (int i = 0; i < fields.length; i++) {
-      fields[i] = plan.outputField(columns.get(i));
-    }
-    return fields;
-  }
-
   private Run start(ScanPlan plan, ScanControl control, Run.@Nullable Sinks sinks) {
     int forced = plan.scan.workers() > 0 ? plan.scan.workers() : control.forcedWorkers();
     SparseList list = SparseList.suits(plan) ? new SparseList(plan) : null;
@@ -201,6 +192,15 @@ public final class Scanner implements AutoCloseable {
     }
     long cost = Estimate.of(plan).cost(plan.visitsTable);
     return (int) Math.min(maxChosenWorkers, 1 + cost / parallelThreshold);
+  }
+
+  private static Field[] outputFields(ScanPlan plan) {
+    List<Column<?>> columns = plan.scan.columns();
+    Field[] fields = new Field[columns.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = plan.outputField(columns.get(i));
+    }
+    return fields;
   }
 
   private LongConsumer groupBudget(Scan scan) {

@@ -17,6 +17,7 @@ final class SparseList implements Coordinator {
   /** A shorter list would not repay the look at how far apart its keys are. */
   private static final int MIN_KEYS = 32;
 
+  /** Few enough that a cancel or a close is noticed about as soon as on a walk. */
   private static final int KEYS_PER_BATCH = 64;
 
   /** The distance between keys is sampled over this many gaps. */
@@ -35,6 +36,7 @@ final class SparseList implements Coordinator {
     batchSize = (int) Math.min(KEYS_PER_BATCH, plan.scan.maxRows());
   }
 
+  /** Whether the scan is just such a list. It samples the tree at two places. */
   static boolean suits(ScanPlan plan) {
     if (plan.isEmpty
         || !plan.targetsAreKeys

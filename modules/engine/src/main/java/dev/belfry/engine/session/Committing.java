@@ -4,9 +4,11 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.notify.StagedNotify;
 import dev.belfry.engine.transaction.Workspace;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a transaction from the call that commits it to the release of what it holds. */
 final class Committing {
@@ -74,13 +76,13 @@ final class Committing {
         session.options().synchronousCommit(), callerBlocks, statement::checkCancelAndTimeout);
     long begun = session.sessions.rowCommits.begin();
     return session.sessions.rowCommits.end(
-        begun, transaction.workspace().commit(transaction::prepareNotifications, mode));
+        begun, transaction.workspace().commit(this::prepareNotifications, mode));
   }
 
   /** False, with nothing done, if one of the channels is retained. */
   private boolean publishUnlogged() {
     long begun = session.sessions.notifyCommits.begin();
-    PreparedNotify prepared = transaction.prepareNotifications();
+    PreparedNotify prepared = prepareNotifications();
     if (prepared == null) {
       return true;
     }
@@ -90,6 +92,11 @@ final class Committing {
     }
     prepared.abort();
     return false;
+  }
+
+  private @Nullable PreparedNotify prepareNotifications() {
+    StagedNotify staged = transaction.notificationsIfUsed();
+    return staged == null || staged.isEmpty() ? null : staged.prepare();
   }
 
   /** The caller gets a future of its own, so that cancelling it cannot skip the release. */

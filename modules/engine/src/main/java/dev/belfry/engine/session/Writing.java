@@ -21,7 +21,6 @@ import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
-import dev.belfry.engine.notify.PreparedNotify;
 import dev.belfry.engine.notify.StagedNotify;
 import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
@@ -40,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The handle of a transaction that writes. It makes each call all or nothing. */
 final class Writing extends Reading implements WriteTransaction {
-
   private final List<Point> savepoints = new ArrayList<>(0);
   private @Nullable RowWriter rowWriter;
   private @Nullable StagedNotify notifications;
@@ -310,8 +308,8 @@ final class Writing extends Reading implements WriteTransaction {
   }
 
   @Nullable
-  PreparedNotify prepareNotifications() {
-    return notifications == null || notifications.isEmpty() ? null : notifications.prepare();
+  StagedNotify notificationsIfUsed() {
+    return notifications;
   }
 
   @Override
@@ -347,6 +345,8 @@ final class Writing extends Reading implements WriteTransaction {
     }
     return notifications;
   }
+
+  // Admitting and undoing a call
 
   private <T> T write(Function<RowWriter, T> work) {
     return atomically(() -> {

@@ -206,6 +206,10 @@ public final class Workspace {
     pending = next;
   }
 
+  private long footprintOf(Pending staged) {
+    return staged.bytes() + (long) locker.held() * BYTES_PER_LOCK;
+  }
+
   /** Takes over a hold on {@code tree}. */
   void stage(long treeId, BulkTree tree) {
     ownedTrees.add(tree);
@@ -250,31 +254,6 @@ public final class Workspace {
     return storage().commit(changes(), pending.bulkTrees(), notifications, mode);
   }
 
-  /** Gives everything back, after a commit or in place of one. */
-  public void release() {
-    try (lease) {
-      rollbackTo(START);
-      if (snapshot != null) {
-        snapshot.close();
-        snapshot = null;
-      }
-    }
-  }
-
-  /** Makes a lock wait look at its session again. Any thread may call this. */
-  public void wake() {
-    locker.wake();
-  }
-
-  /** The sessions that this transaction is waiting for. Any thread may call this. */
-  public List<Integer> blockingSessions() {
-    return locker.blockingSessions();
-  }
-
-  private long footprintOf(Pending staged) {
-    return staged.bytes() + (long) locker.held() * BYTES_PER_LOCK;
-  }
-
   private Changes changes() {
     long databaseId = caller.databaseId();
     List<CatalogChange> catalog = new ArrayList<>(0);
@@ -299,5 +278,26 @@ public final class Workspace {
       trees.add(new TreeChanges(treeId, staged.holdsRows(), changes));
     });
     return new Changes(catalog, sequences, trees);
+  }
+
+  /** Gives everything back, after a commit or in place of one. */
+  public void release() {
+    try (lease) {
+      rollbackTo(START);
+      if (snapshot != null) {
+        snapshot.close();
+        snapshot = null;
+      }
+    }
+  }
+
+  /** Makes a lock wait look at its session again. Any thread may call this. */
+  public void wake() {
+    locker.wake();
+  }
+
+  /** The sessions that this transaction is waiting for. Any thread may call this. */
+  public List<Integer> blockingSessions() {
+    return locker.blockingSessions();
   }
 }

@@ -44,7 +44,7 @@ class NotifyFaultTest {
       rig.session(1, "a");
       rig.sendPages("a", 12);
       rig.disk.flipByte(rig.disk.files().keySet().iterator().next(), 2 * PAGE_BYTES);
-      assertFails(SqlState.DATA_CORRUPTED, "keeps serving", () -> rig.hub.useQueue("memory"));
+      assertFails(SqlState.DATA_CORRUPTED, "keeps serving", () -> rig.hub.queueSlot.use("memory"));
     }
   }
 

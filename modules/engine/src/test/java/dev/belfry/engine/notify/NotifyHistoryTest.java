@@ -34,8 +34,8 @@ class NotifyHistoryTest extends OnEveryPair {
           peer.session.close();
           peers.remove(peer);
         } else if (choice == 2) {
-          rig.hub.useQueue(random.nextBoolean() ? "paged" : "memory");
-          rig.hub.useRegistry(List.of("channel", "direct", "database").get(random.nextInt(3)));
+          rig.hub.queueSlot.use(random.nextBoolean() ? "paged" : "memory");
+          rig.hub.registrySlot.use(List.of("channel", "direct", "database").get(random.nextInt(3)));
         } else if (choice < 20) {
           rig.runChores();
         } else if (choice < 70) {
@@ -96,7 +96,7 @@ class NotifyHistoryTest extends OnEveryPair {
       tx.prepare().abort();
       return;
     }
-    rig.hub.publish(tx.prepare());
+    rig.publish(tx.prepare());
     peer.channels.clear();
     peer.channels.addAll(channels);
     peer.owed.removeIf(n -> !channels.contains(n.channel()));

@@ -31,7 +31,7 @@ class NotifyPositionsTest {
               List.of(woken.id, 1L, "a, b", 0L, 0L, ENTRY, "woken"),
               List.of(advanced.id, 2L, "a", ENTRY, 0L, ENTRY, "idle"),
               List.of(busy.id, 1L, "a", 0L, 0L, ENTRY, "in transaction"));
-      rig.hub.useRegistry("channel");
+      rig.hub.registrySlot.use("channel");
       heard(woken);
       assertThat(rig.hub.listeners().rows().get(0))
           .containsExactly(woken.id, 1L, "a, b", ENTRY, ENTRY, 0L, "implicit");

@@ -30,7 +30,7 @@ class NotifyRulesTest extends OnEveryPair {
       sending("a", "4", "3", "1").accept(tx);
     });
     assertThat(heard(ear)).isEmpty();
-    rig.hub.publish(prepared);
+    rig.publish(prepared);
     rig.send("a", "1");
     assertThat(heard(ear)).containsExactly("1", "2", "4", "3", "1");
   }
@@ -93,7 +93,7 @@ class NotifyRulesTest extends OnEveryPair {
       tx.unlisten("never");
     });
     assertThat(ear.channels()).containsExactly("a", "c");
-    rig.hub.publish(prepared);
+    rig.publish(prepared);
     rig.send("b", "new b");
     assertThat(ear.channels()).containsExactly("a", "b");
     assertThat(heard(ear)).containsExactly("old a", "new b");
@@ -163,7 +163,7 @@ class NotifyRulesTest extends OnEveryPair {
     assertFails("57014", "interrupted", () -> ear.listener().poll(Duration.ofSeconds(9)));
     assertThat(Thread.interrupted()).isTrue();
     rig.send("a", "1");
-    rig.duringNextRead.set(() -> rig.hub.useQueue(queue.equals("paged") ? "memory" : "paged"));
+    rig.duringNextRead.set(() -> rig.hub.queueSlot.use(queue.equals("paged") ? "memory" : "paged"));
     assertThat(heard(ear)).containsExactly("1");
     rig.send("a", "2");
     rig.duringNextRead.set(() -> {
@@ -222,7 +222,7 @@ class NotifyRulesTest extends OnEveryPair {
     PreparedNotify fits = prepare(rig.sender, sending("a", PAGE));
     assertFails("54000", "session 2", () -> rig.send("a", PAGE));
     rig.disk.failWrites(path -> true);
-    rig.hub.publish(fits);
+    rig.publish(fits);
     assertThat(heard(ear)).hasSize(31);
     rig.disk.heal();
     rig.send("a", PAGE);
@@ -253,7 +253,7 @@ class NotifyRulesTest extends OnEveryPair {
 
   @Test
   void n21h11LaggardsAreWokenInTurnEvenIfOneCloses() {
-    rig.hub.useRegistry("database");
+    rig.hub.registrySlot.use("database");
     ear.close();
     NotifySession first = rig.session(2, "a");
     NotifySession second = rig.session(2, "a");
@@ -274,7 +274,7 @@ class NotifyRulesTest extends OnEveryPair {
     PreparedNotify straggler = prepare(rig.sender, sending("a", "2"));
     var all = rig.plugins.all(Plugin.class);
     all.forEach(rig.plugins::remove);
-    rig.hub.publish(straggler);
+    rig.publish(straggler);
     assertFails("57P03", "retry", () -> rig.send("a", "no"));
     assertThat(ear.listener().drain(1)).extracting(Notification::payload).containsExactly("1");
     all.forEach(rig.plugins::add);

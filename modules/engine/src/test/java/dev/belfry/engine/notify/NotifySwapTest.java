@@ -66,9 +66,9 @@ class NotifySwapTest {
       }
       for (int round = 0; round < ROUNDS; round++) {
         commits.release(100);
-        rig.hub.useQueue(round % 2 == 0 ? "memory" : "paged");
+        rig.hub.queueSlot.use(round % 2 == 0 ? "memory" : "paged");
         commits.release(100);
-        rig.hub.useRegistry(List.of("direct", "database", "channel").get(round % 3));
+        rig.hub.registrySlot.use(List.of("direct", "database", "channel").get(round % 3));
         commits.release(100);
         List<? extends Plugin> leaving = round % 5 == 0 ? rig.plugins.all(Plugin.class) : List.of();
         leaving.forEach(rig.plugins::remove);
@@ -110,7 +110,7 @@ class NotifySwapTest {
     try (Rig rig = new Rig("paged", "channel", "belfry.memory_queue_size", "64kB")) {
       NotifySession ear = rig.session(1, "a");
       rig.sendPages("a", 10);
-      assertFails(SqlState.LIMIT_EXCEEDED, "64 KiB", () -> rig.hub.useQueue("memory"));
+      assertFails(SqlState.LIMIT_EXCEEDED, "64 KiB", () -> rig.hub.queueSlot.use("memory"));
       assertThat(heard(ear)).hasSize(10).containsOnly(PAGE);
     }
   }
@@ -122,7 +122,7 @@ class NotifySwapTest {
       NotifySession ear = rig.session(1, "a");
       rig.sendPages("a", 100);
       rig.duringNextCreate.set(() -> heard(ear));
-      rig.hub.useQueue("memory");
+      rig.hub.queueSlot.use("memory");
       for (int i = 0; i < 50; i++) {
         rig.send("a", PAGE);
         assertThat(heard(ear)).containsExactly(PAGE);
@@ -151,12 +151,12 @@ class NotifySwapTest {
     try (Rig rig = new Rig("memory", "channel", "belfry.plugin_timeout", "2s")) {
       NotifySession ear = rig.session(1, "a");
       rig.plugins.add(new Hanging(resume));
-      assertFails(SqlState.WRONG_STATE, "no progress", () -> rig.hub.useRegistry("hanging"));
+      assertFails(SqlState.WRONG_STATE, "no progress", () -> rig.hub.registrySlot.use("hanging"));
       rig.commit(ear, tx -> tx.listen("b"));
       synchronized (rig.hub.board) {
         assertThat(rig.hub.board.registry.journal).isNull();
       }
-      rig.hub.useRegistry("direct");
+      rig.hub.registrySlot.use("direct");
       rig.send("b", "1");
       assertThat(heard(ear)).containsExactly("1");
     } finally {

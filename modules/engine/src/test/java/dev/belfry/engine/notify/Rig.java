@@ -78,7 +78,11 @@ final class Rig implements AutoCloseable {
   }
 
   void commit(NotifySession session, Consumer<StagedNotify> work) {
-    hub.publish(prepare(session, work));
+    publish(prepare(session, work));
+  }
+
+  void publish(PreparedNotify commit) {
+    hub.publish(() -> {}, List.of(commit));
   }
 
   static Consumer<StagedNotify> sending(String channel, String... payloads) {
