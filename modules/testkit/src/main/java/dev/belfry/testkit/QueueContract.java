@@ -116,7 +116,9 @@ public abstract class QueueContract {
   }
 
   private void appendAllocated(ByteQueue queue, int length) {
-    queue.append(expected(head.get(), length), length);
+    byte[] source = expected(head.get(), length);
+    queue.append(source, length);
+    Arrays.fill(source, (byte) 0); // as the engine reuses its array
     head.addAndGet(length);
   }
 
