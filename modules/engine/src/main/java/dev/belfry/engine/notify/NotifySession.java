@@ -43,6 +43,8 @@ public final class NotifySession implements AutoCloseable {
   private @Nullable String encodedChannel;
   private byte[] encodedChannelBytes = NO_BYTES;
 
+  private List<String> lastChannels = List.of();
+
   /** Set before the session listens. */
   boolean takesImages;
 
@@ -118,6 +120,13 @@ public final class NotifySession implements AutoCloseable {
       encodedChannel = channel;
     }
     return encodedChannelBytes;
+  }
+
+  List<String> listOf(String channel) {
+    if (lastChannels.isEmpty() || !lastChannels.get(0).equals(channel)) {
+      lastChannels = List.of(channel);
+    }
+    return lastChannels;
   }
 
   /** Called before the commit's outcome is known, which orders it before the next transaction. */

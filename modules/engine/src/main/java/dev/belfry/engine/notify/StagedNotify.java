@@ -215,7 +215,7 @@ public final class StagedNotify {
       return List.of();
     }
     if (!severalChannels) {
-      return List.of(lastChannel);
+      return session.listOf(lastChannel);
     }
     Set<String> channels = new LinkedHashSet<>();
     for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {

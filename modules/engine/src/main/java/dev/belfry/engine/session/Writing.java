@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The handle of a transaction that writes. It makes each call all or nothing. */
 final class Writing extends Reading implements WriteTransaction {
-  private final List<Point> savepoints = new ArrayList<>(0);
+  private List<Point> savepoints = List.of();
   private @Nullable RowWriter rowWriter;
   private @Nullable StagedNotify notifications;
   private @Nullable Loading loading;
@@ -292,6 +292,9 @@ final class Writing extends Reading implements WriteTransaction {
   public Savepoint savepoint() {
     return atomically(() -> {
       Point point = new Point();
+      if (savepoints.isEmpty()) {
+        savepoints = new ArrayList<>();
+      }
       savepoints.add(point);
       return point;
     });
