@@ -23,7 +23,8 @@ import java.util.Optional;
  *     counts its notifications
  * @param through its position after this batch
  * @param lost how many notifications in between the sender could not send
- * @param ageMillis how long a plain sender has existed, or {@link #FAREWELL}
+ * @param ageMillis how long a plain sender has existed, or {@link #FAREWELL}; a retained batch has
+ *     its {@link #afterSequence} here
  */
 record Batch(
     long sender, long after, long through, long lost, long ageMillis, List<Entry> entries) {
@@ -38,6 +39,13 @@ record Batch(
 
   @SuppressWarnings("ArrayRecordComponent") // never compared, and not worth a copy
   record Entry(long position, String channel, byte[] payload) {}
+
+  /**
+   * Of a retained batch: where in the stream its sender's previous batch began, or 0 if unknown.
+   */
+  long afterSequence() {
+    return ageMillis;
+  }
 
   byte[] encode() {
     int size = HEADER_BYTES;

@@ -77,16 +77,15 @@ final class Journal {
     }
   }
 
-  /** Returns once the server has stored all of it. */
-  void append(Connection connection, Batch batch) throws IOException, JetStreamApiException {
+  /** Returns once the server has stored all of it, with the sequence of its first part. */
+  long append(Connection connection, Batch batch) throws IOException, JetStreamApiException {
+    long first = Long.MAX_VALUE;
     for (Parts.Part part : Parts.of(batch, connection)) {
-      connection
-          .jetStream()
-          .publish(
-              subject,
-              part.bytes(),
-              PublishOptions.builder().messageId(part.id()).build());
+      PublishOptions options = PublishOptions.builder().messageId(part.id()).build();
+      first = Math.min(
+          first, connection.jetStream().publish(subject, part.bytes(), options).getSeqno());
     }
+    return first;
   }
 
   /** The {@linkplain #stampOf stamp} of the message that has this sequence now, if any has. */

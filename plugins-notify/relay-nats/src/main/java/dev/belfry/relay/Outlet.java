@@ -35,6 +35,7 @@ final class Outlet {
   // The last batch that this run has appended. Receivers check that they have come as far.
   private long appended;
   private long appendedAs;
+  private long appendedSequence;
 
   // As stored.
   private long sent;
@@ -111,7 +112,9 @@ final class Outlet {
         offeredAs = ownId;
       }
       long after = appendedAs == offeredAs ? Math.min(appended, sent) : 0;
-      journal.append(connection, new Batch(offeredAs, after, through, lost, 0, entries));
+      long afterSequence = after == 0 ? 0 : appendedSequence;
+      appendedSequence = journal.append(
+          connection, new Batch(offeredAs, after, through, lost, afterSequence, entries));
       appended = through;
       appendedAs = offeredAs;
     }

@@ -24,6 +24,9 @@ final class RetainedReceiver implements Loop.Task {
 
   private static final Bookmark READ = Bookmark.external("relay.read");
 
+  /** The sequence after which this node began to read. It has a claim to nothing earlier. */
+  private static final Bookmark JOINED = Bookmark.external("relay.joined");
+
   /** The stamp of the message at {@link #READ}. */
   private static final Bookmark STAMP = Bookmark.external("relay.stamp");
 
@@ -91,6 +94,7 @@ final class RetainedReceiver implements Loop.Task {
       }
       read = gone;
       delivery.transaction.setPosition(STREAM, stream.identity());
+      delivery.transaction.setPosition(JOINED, gone);
       delivery.transaction.removePosition(STAMP);
       storePlace(delivery.transaction, read);
       delivery.commit();
@@ -171,7 +175,10 @@ final class RetainedReceiver implements Loop.Task {
     if (batch.through() <= seen) {
       return;
     }
-    if (seen > 0 && batch.after() > seen) {
+    // A sender that is new to this node may have begun before the node joined.
+    if (batch.after() > seen
+        && (seen > 0
+            || batch.afterSequence() > delivery.transaction.position(JOINED).orElse(0))) {
       delivery.signalGap("retained: up to %d notifications of a sender did not arrive"
           .formatted(batch.after() - seen));
     }

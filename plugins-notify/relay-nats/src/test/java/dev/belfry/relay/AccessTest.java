@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Channel;
 import io.nats.client.NKey;
+import io.nats.client.support.JwtUtils;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,6 +47,34 @@ class AccessTest {
           nats.url(),
           "credentials",
           file(new String(NKey.createUser(null).getSeed())));
+    }
+  }
+
+  @Test
+  void aJwtComesFromACredentialsFile() throws Exception {
+    NKey operator = NKey.createOperator(null);
+    NKey account = NKey.createAccount(null);
+    String limits = "\"subs\": -1, \"data\": -1, \"payload\": -1";
+    String options = "operator: '%s'\nresolver: MEMORY\nresolver_preload: { %s: '%s' }"
+        .formatted(
+            jwt(operator, operator, "\"type\": \"operator\""),
+            new String(account.getPublicKey()),
+            jwt(
+                operator,
+                account,
+                "\"type\": \"account\", \"limits\": {\"conn\": -1, %s}".formatted(limits)));
+    NKey user = NKey.createUser(null);
+    String userJwt = jwt(account, user, "\"type\": \"user\", " + limits);
+    String credentials = credentials(userJwt, user);
+    try (NatsServer nats = new NatsServer(folder, options);
+        Node a = new Node(folder.resolve("a")).relayTo(nats.url(), "credentials", credentials);
+        Node b = new Node(folder.resolve("b")).relayTo(nats.url(), "credentials", credentials)) {
+      b.awaitHearing(a);
+      assertRefused(
+          "Authorization Violation",
+          nats.url(),
+          "credentials",
+          credentials(userJwt, NKey.createUser(null)));
     }
   }
 
@@ -95,6 +124,21 @@ class AccessTest {
       node.awaitStatus("relay_problem", reason);
       assertThat(node.status("relay_connected")).isEqualTo("false");
     }
+  }
+
+  private static String jwt(NKey issuer, NKey subject, String claims) throws Exception {
+    return JwtUtils.issueJWT(
+        issuer,
+        new String(subject.getPublicKey()),
+        "test",
+        null,
+        JwtUtils.currentTimeSeconds(),
+        new String(issuer.getPublicKey()),
+        () -> "{\"version\": 2, %s}".formatted(claims));
+  }
+
+  private String credentials(String jwt, NKey key) throws Exception {
+    return file(String.format(JwtUtils.NATS_USER_JWT_FORMAT, jwt, new String(key.getSeed())));
   }
 
   private String file(String text) throws Exception {

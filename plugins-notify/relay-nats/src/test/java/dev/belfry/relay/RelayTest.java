@@ -265,6 +265,41 @@ class RelayTest {
   }
 
   @Test
+  void aSendersFirstBatchThatTheStreamLostIsAGap() throws IOException {
+    connectBoth();
+    b.send("kept", "0");
+    try (Listener atB = b.db.listenFrom("kept", 1)) {
+      assertThat(take(a.db.listenFrom("kept", 0), 1)).containsExactly("0");
+      b.stopRelay();
+      nats.saveStore();
+      a.send("kept", "lost");
+      awaitSent("kept", 2);
+      nats.restoreStore();
+      a.send("kept", "next");
+      Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
+      b.relayTo(nats.url());
+      assertThat(take(atB, 1)).containsExactly("next");
+      assertThat(gaps.drain(9))
+          .map(Notification::payload)
+          .containsExactly("retained: up to 2 notifications of a sender did not arrive");
+    }
+  }
+
+  @Test
+  void whatTheStreamDiscardedBeforeANodeJoinedIsNoGap() throws Exception {
+    a.relayTo(nats.url()).send("kept", "1");
+    awaitSent("kept", 1);
+    try (Listener atB = b.db.listen("kept", Relay.GAP_CHANNEL);
+        Connection operator = Nats.connect(nats.url())) {
+      JetStreamManagement streams = operator.jetStreamManagement();
+      streams.purgeStream(streams.getStreamNames().get(0));
+      a.send("kept", "2");
+      b.relayTo(nats.url());
+      assertThat(take(atB, 1)).containsExactly("2");
+    }
+  }
+
+  @Test
   void whatRetentionTookBeforeTheRelayNoticedItsChannelIsAGap() {
     connectBoth();
     Bookmark sent = Bookmark.subscription("kept", "relay");
