@@ -28,11 +28,13 @@ import java.util.zip.GZIPInputStream;
  * Measures how long chosen swaps hold up the commits of a {@link SwapLoad}. A swap's pause is the
  * whole time of the slowest commit that overlaps it. After each swap comes an equally long stretch
  * without one, which shows what the machine adds by itself. The arguments are an empty directory
- * and, to measure the index slot instead of the queue and the registry, the flights file.
+ * and, to measure the index slot instead of the queue and the registry, the flights file. With
+ * {@code -DbacklogOnly=true} it skips the swaps without a backlog.
  */
 public final class SwapPauseBenchmark {
   private static final int SWAPS = Integer.getInteger("swaps", 200);
   private static final int INDEX_SWAPS = Integer.getInteger("indexSwaps", 4);
+  private static final boolean BACKLOG_ONLY = Boolean.getBoolean("backlogOnly");
   private static final int BACKLOG_MIB = 100;
 
   private final Management management;
@@ -60,7 +62,9 @@ public final class SwapPauseBenchmark {
           benchmark.measure("flights", "index", INDEX_SWAPS, "memory", "nbtree");
         } else {
           benchmark.measureNotify("warm-up", SWAPS / 2);
-          benchmark.measureNotify("no backlog", SWAPS);
+          if (!BACKLOG_ONLY) {
+            benchmark.measureNotify("no backlog", SWAPS);
+          }
           benchmark.measureWithBacklog(database);
         }
         System.out.println(load.finish());

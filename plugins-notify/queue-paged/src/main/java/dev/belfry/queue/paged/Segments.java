@@ -142,9 +142,11 @@ final class Segments {
       int length = (int) Math.min(wanted, endPage * PAGE_BYTES - offset);
       long page = ByteQueue.pageOf(offset);
       int count = (int) (ByteQueue.pageOf(offset + length - 1) - page) + 1;
-      byte[] pages = new byte[count * PAGE_BYTES];
+      // A swap reads the whole backlog in whole pages, and that much garbage would cost a pause.
+      boolean inPlace = targetAt == 0 && length == count * PAGE_BYTES;
+      byte[] pages = inPlace ? target : new byte[count * PAGE_BYTES];
       try {
-        file.read(positionOf(page), pages, 0, pages.length);
+        file.read(positionOf(page), pages, 0, count * PAGE_BYTES);
       } catch (IOException e) {
         throw DiskErrors.failed("read " + file.location(), e);
       }
@@ -153,7 +155,9 @@ final class Segments {
           throw DiskErrors.damaged(file.location(), positionOf(page + i), "wrong checksum");
         }
       }
-      System.arraycopy(pages, (int) (offset % PAGE_BYTES), target, targetAt, length);
+      if (!inPlace) {
+        System.arraycopy(pages, (int) (offset % PAGE_BYTES), target, targetAt, length);
+      }
       return length;
     }
 
