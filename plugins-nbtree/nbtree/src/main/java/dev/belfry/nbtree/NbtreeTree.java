@@ -118,6 +118,9 @@ final class NbtreeTree implements Tree {
       Image image = pages.pin(pageId);
       try {
         byte[] page = image.bytes();
+        if (Page.level(page) == 1) {
+          return Page.key(page, skip - 1); // each child is one leaf, so there is nothing to add up
+        }
         int child = 0;
         while (skip >= Page.childLeaves(page, child)) {
           skip -= Page.childLeaves(page, child++);
