@@ -141,6 +141,18 @@ final class Pipeline {
     }
   }
 
+  /** A store whose update has failed takes no other, so a failure shuts the gate. */
+  private Version successor(Consumer<NextVersion> change) {
+    try {
+      NextVersion next = new NextVersion(current);
+      change.accept(next);
+      return next.finish();
+    } catch (RuntimeException | Error e) {
+      gate.shut(e);
+      throw e;
+    }
+  }
+
   @GuardedBy("turn")
   private void writeLog(List<Commit> group, List<byte[]> records) {
     onLog("write the log", () -> log.append(records));
@@ -157,18 +169,6 @@ final class Pipeline {
     } else if (System.nanoTime() - flushDueNanos >= 0) {
       flushDueNanos = System.nanoTime() + LAZY_FLUSH_NANOS;
       onLog("flush the log", log::flush);
-    }
-  }
-
-  /** A store whose update has failed takes no other, so a failure shuts the gate. */
-  private Version successor(Consumer<NextVersion> change) {
-    try {
-      NextVersion next = new NextVersion(current);
-      change.accept(next);
-      return next.finish();
-    } catch (RuntimeException | Error e) {
-      gate.shut(e);
-      throw e;
     }
   }
 
