@@ -1,14 +1,10 @@
 package dev.belfry.engine.commit;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.log.LogWriter;
 import dev.belfry.engine.notify.PreparedNotify;
-import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,37 +12,27 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Applies, logs and publishes one group at a time, and so owns the current version. */
 final class Pipeline {
-  /** The most time that a commit without {@code synchronous_commit} stays unflushed. */
-  private static final long LAZY_FLUSH_NANOS = MILLISECONDS.toNanos(200);
-
   final LongAdder commits = new LongAdder();
   final LongAdder groups = new LongAdder();
 
   /** Fair, so that a checkpoint gets its turn between the groups of a busy leader. */
   private final ReentrantLock turn = new ReentrantLock(true);
 
-  private final LogWriter log;
+  @GuardedBy("turn")
+  private final CommitLog log;
+
   private final WriteGate gate;
   private final Publisher publisher;
-  private final ScheduledExecutorService timer;
 
   /** Written under the turn. The pipeline is one of its holders. */
   private volatile Version current;
 
   private volatile boolean closed;
-
-  @GuardedBy("turn")
-  private boolean flushScheduled;
-
-  /** The timer's thread may be busy leading groups, so a leader also watches this deadline. */
-  @GuardedBy("turn")
-  private long flushDueNanos;
 
   @GuardedBy("turn")
   private @Nullable Consumer<List<byte[]>> follower;
@@ -58,10 +44,9 @@ final class Pipeline {
       Publisher publisher,
       ScheduledExecutorService timer) {
     this.current = recovered;
-    this.log = log;
+    this.log = new CommitLog(log, gate, timer, this::flushLazily);
     this.gate = gate;
     this.publisher = publisher;
-    this.timer = timer;
   }
 
   /** The current version, which the caller closes. Never waits. */
@@ -102,6 +87,7 @@ final class Pipeline {
   private @Nullable BelfryException tryCommit(List<Commit> group) {
     List<byte[]> records = new ArrayList<>(group.size());
     Sequencer sequencer = new Sequencer(current);
+    boolean synchronous = false;
     Version next;
     try {
       gate.checkOpen();
@@ -110,11 +96,12 @@ final class Pipeline {
         sequencer.complete(commit);
         records.add(commit.payload);
         adds = adds || !commit.changes.onlyRemoves();
+        synchronous |= commit.synchronous;
       }
       if (adds) {
         current.home.store.ensureRoom();
       }
-      onLog("extend the log", () -> log.reserve(records));
+      log.reserve(records);
       next = successor(version -> group.forEach(commit -> version.apply(commit.changes)));
     } catch (BelfryException refusal) {
       return refusal;
@@ -122,7 +109,7 @@ final class Pipeline {
       return new BelfryException(SqlState.INTERNAL_ERROR, "nothing was committed: " + e, e);
     }
     try (next) {
-      writeLog(group, records);
+      log.write(records, synchronous);
       next.retain();
       publish(next, group);
       publisher.channelsChanged(sequencer.changedChannelIds);
@@ -153,25 +140,6 @@ final class Pipeline {
     }
   }
 
-  @GuardedBy("turn")
-  private void writeLog(List<Commit> group, List<byte[]> records) {
-    onLog("write the log", () -> log.append(records));
-    boolean synchronous = false;
-    for (Commit commit : group) {
-      synchronous |= commit.synchronous;
-    }
-    if (synchronous) {
-      onLog("flush the log", log::flush);
-    } else if (!flushScheduled) {
-      flushScheduled = true;
-      flushDueNanos = System.nanoTime() + LAZY_FLUSH_NANOS;
-      var unused = timer.schedule(this::flushLazily, LAZY_FLUSH_NANOS, NANOSECONDS);
-    } else if (System.nanoTime() - flushDueNanos >= 0) {
-      flushDueNanos = System.nanoTime() + LAZY_FLUSH_NANOS;
-      onLog("flush the log", log::flush);
-    }
-  }
-
   private void publish(Version next, List<Commit> group) {
     List<PreparedNotify> notifications = new ArrayList<>(0);
     for (Commit commit : group) {
@@ -188,13 +156,11 @@ final class Pipeline {
     }
   }
 
-  /** A failure shuts the gate, which is how the next commit learns of it. */
   private void flushLazily() {
     turn.lock();
     try {
-      flushScheduled = false;
       if (!closed) {
-        onLog("flush the log", log::flush);
+        log.flushAsScheduled();
       }
     } finally {
       turn.unlock();
@@ -208,25 +174,28 @@ final class Pipeline {
 
   /** Between two groups, replaces the current version by another of the same commit. */
   void replace(UnaryOperator<Version> successor) {
-    betweenGroups(() -> {
-          Version previous = current;
-          current = successor.apply(previous);
-          return previous;
-        })
-        .close();
+    Version previous;
+    turn.lock();
+    try {
+      checkWritable();
+      previous = current;
+      current = successor.apply(previous);
+    } finally {
+      turn.unlock();
+    }
+    previous.close();
   }
 
   /** Flushes the log, starts a segment if there is room for one, and acquires that version. */
   Version cutForCheckpoint() {
-    return betweenGroups(() -> {
-      onLog("flush the log", log::flush);
-      try {
-        onLog("start a log segment", log::finishSegment);
-      } catch (BelfryException e) {
-        gate.checkOpen(); // else the old segment serves on, and a later checkpoint discards it
-      }
+    turn.lock();
+    try {
+      checkWritable();
+      log.cut();
       return acquire();
-    });
+    } finally {
+      turn.unlock();
+    }
   }
 
   /** Acquires the current version once it is flushed. */
@@ -234,9 +203,7 @@ final class Pipeline {
     turn.lock();
     try {
       // A shut gate does not forbid this: a backup is just what an operator may then need.
-      if (!log.isBroken()) {
-        onLog("flush the log", log::flush);
-      }
+      log.flushUnlessBroken();
       return acquire();
     } finally {
       turn.unlock();
@@ -269,40 +236,15 @@ final class Pipeline {
     try (log) {
       closed = true;
       current.close();
-      if (!log.isBroken()) {
-        log.flush(); // behind a shut gate there was no last checkpoint to do so
-      }
     } finally {
       turn.unlock();
     }
   }
 
-  private Version betweenGroups(Supplier<Version> work) {
-    turn.lock();
-    try {
-      if (closed) {
-        throw new BelfryException(SqlState.CLOSED, "Belfry is closed");
-      }
-      gate.checkOpen();
-      return work.get();
-    } finally {
-      turn.unlock();
+  private void checkWritable() {
+    if (closed) {
+      throw new BelfryException(SqlState.CLOSED, "Belfry is closed");
     }
-  }
-
-  private interface LogStep {
-    void run() throws IOException;
-  }
-
-  private void onLog(String action, LogStep step) {
-    try {
-      step.run();
-    } catch (IOException e) {
-      BelfryException failure = DiskErrors.failed(action + " in " + log.location(), e);
-      if (log.isBroken()) {
-        gate.shut(failure);
-      }
-      throw failure;
-    }
+    gate.checkOpen();
   }
 }
