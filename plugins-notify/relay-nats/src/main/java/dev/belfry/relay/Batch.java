@@ -23,13 +23,11 @@ import java.util.Optional;
  *     counts its notifications
  * @param through its position after this batch
  * @param lost how many notifications in between the sender could not send
- * @param ageMillis how long a plain sender has existed, or {@link #FAREWELL}; a retained batch has
- *     its {@link #afterSequence} here
+ * @param age for how many milliseconds a plain sender has existed, with the top bit set in its
+ *     {@link #farewell}; a retained batch has its {@link #afterSequence} here
  */
-record Batch(
-    long sender, long after, long through, long lost, long ageMillis, List<Entry> entries) {
-  /** The age in the last batch of a plain sender that stops in good order. */
-  static final long FAREWELL = Long.MAX_VALUE;
+record Batch(long sender, long after, long through, long lost, long age, List<Entry> entries) {
+  private static final long FAREWELL_BIT = Long.MIN_VALUE;
 
   /** Where {@link #through} is in the encoding. */
   static final int THROUGH_OFFSET = 2 * Long.BYTES;
@@ -40,11 +38,24 @@ record Batch(
   @SuppressWarnings("ArrayRecordComponent") // never compared, and not worth a copy
   record Entry(long position, String channel, byte[] payload) {}
 
+  /** The last batch of a plain sender that stops in good order. */
+  static Batch farewell(long sender, long count, long ageMillis) {
+    return new Batch(sender, count, count, 0, ageMillis | FAREWELL_BIT, List.of());
+  }
+
+  boolean isFarewell() {
+    return (age & FAREWELL_BIT) != 0;
+  }
+
+  long ageMillis() {
+    return age & ~FAREWELL_BIT;
+  }
+
   /**
    * Of a retained batch: where in the stream its sender's previous batch began, or 0 if unknown.
    */
   long afterSequence() {
-    return ageMillis;
+    return age;
   }
 
   byte[] encode() {
@@ -57,7 +68,7 @@ record Batch(
         .putLong(after)
         .putLong(through)
         .putLong(lost)
-        .putLong(ageMillis);
+        .putLong(age);
     for (Entry entry : entries) {
       byte[] channel = entry.channel.getBytes(UTF_8);
       out.putLong(entry.position)

@@ -30,7 +30,7 @@ final class Peers {
   /** Notes a batch, and says how many notifications before it did not arrive. */
   long heard(Batch batch, long nowNanos) {
     heardNanos.remove(batch.sender());
-    if (batch.ageMillis() != Batch.FAREWELL) {
+    if (!batch.isFarewell()) {
       heardNanos.put(batch.sender(), nowNanos);
     }
     Long known = counts.put(batch.sender(), batch.through());

@@ -69,8 +69,7 @@ final class PlainSender implements Loop.Task {
         }
       } while (loop.goesOn() || !polled.isEmpty());
       Connection connection = link.broker.current();
-      if (connection != null
-          && publish(connection, new Batch(id, count, count, 0, Batch.FAREWELL, List.of()))) {
+      if (connection != null && publish(connection, Batch.farewell(id, count, ageMillis()))) {
         confirm(connection);
       }
     } catch (BelfryException e) {
@@ -98,16 +97,19 @@ final class PlainSender implements Loop.Task {
         entries.add(new Batch.Entry(++count, each.channel(), each.payloadBytes()));
       }
     }
-    long now = System.nanoTime();
-    boolean heartbeatDue = now - lastSentNanos >= HEARTBEAT_NANOS;
+    boolean heartbeatDue = System.nanoTime() - lastSentNanos >= HEARTBEAT_NANOS;
     if (entries.isEmpty() && !heartbeatDue) {
       return;
     }
     Connection connection = link.broker.current();
-    Batch batch = new Batch(id, after, count, 0, NANOSECONDS.toMillis(now - startNanos), entries);
+    Batch batch = new Batch(id, after, count, 0, ageMillis(), entries);
     boolean sent =
         connection != null && (connection != stalled || heartbeatDue) && publish(connection, batch);
     (sent ? link.progress.sent : link.progress.dropped).add(entries.size());
+  }
+
+  private long ageMillis() {
+    return NANOSECONDS.toMillis(System.nanoTime() - startNanos);
   }
 
   private boolean publish(Connection connection, Batch batch)

@@ -1,5 +1,6 @@
 package dev.belfry.relay;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -22,8 +23,15 @@ class PeersTest {
   @Test
   void aSenderThatSaidFarewellIsNotMissed() {
     assertThat(peers.heard(heartbeat(3, 5000), 0)).isZero();
-    assertThat(peers.heard(heartbeat(4, Batch.FAREWELL), 1)).isOne();
+    assertThat(peers.heard(Batch.farewell(1, 4, 5001), 1)).isOne();
     assertThat(peers.takeSilent(2 * SILENCE)).isFalse();
+  }
+
+  @Test
+  void aFarewellAloneShowsWhatASenderLostSinceThisNodeCame() {
+    long now = SECONDS.toNanos(60);
+    assertThat(peers.heard(Batch.farewell(1, 7, 59_000), now)).isEqualTo(7);
+    assertThat(peers.heard(Batch.farewell(2, 7, 61_000), now)).isZero();
   }
 
   private static Batch heartbeat(long count, long ageMillis) {

@@ -355,7 +355,7 @@ class RelayTest {
       Message message;
       do {
         message = plain.nextMessage(Duration.ofSeconds(30));
-      } while (new Parts().add(message.getData(), 0).orElseThrow().ageMillis() != Batch.FAREWELL);
+      } while (!new Parts().add(message.getData(), 0).orElseThrow().isFarewell());
 
       b.relayTo(nats.url());
       a.relayTo(nats.url());
