@@ -27,13 +27,16 @@ final class Blocks {
   private static final int MAGIC = 0x42464d49;
   private static final int FORMAT_VERSION = 1;
 
+  /** Output is flushed this often, so that no commit's flush waits behind the whole file. */
+  private static final int PIECE_BYTES = 32 * BLOCK_BYTES;
+
   private Blocks() {}
 
   private static int checksum(ByteBuffer block, int length) {
     return Checksums.of(block.array(), block.arrayOffset() + MAGIC_AT, length - MAGIC_AT);
   }
 
-  /** Writes its last block when it is closed, and leaves the file open. */
+  /** Writes its last block when it is closed, and leaves the file open for a last flush. */
   static final class Output extends OutputStream {
     private final DiskFile file;
     private final ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES).position(DATA_AT);
@@ -74,6 +77,9 @@ final class Blocks {
       block.putInt(0, checksum(block, length)).position(DATA_AT);
       file.write(position, block.array(), 0, length);
       position += length;
+      if (position % PIECE_BYTES == 0) {
+        file.flush();
+      }
     }
   }
 
