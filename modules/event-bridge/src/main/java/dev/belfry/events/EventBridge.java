@@ -100,7 +100,7 @@ public final class EventBridge implements EventHandler {
     try (listener) { // Left open and unread, it would fill the queue.
       while (!stopped) {
         for (Notification notification : poll()) {
-          if (!stopped) { // Else it could come after a later one from the next bridge.
+          if (!stopped) { // Else the rest would mix with what the next bridge sends.
             send(notification);
           }
         }

@@ -26,7 +26,9 @@
  *
  * <p><b>No silent loss.</b> NATS can still lose what it has stored. A receiver keeps the time stamp
  * of the last message that it has read, and reads the stream anew if that sequence has come to mean
- * another. A batch names the end of its sender's last, so a receiver sees if that never came.
+ * another. A batch names the end of its sender's last, so a receiver sees if that never came. It
+ * also names where that one began in the stream, so a receiver that is new to the sender can tell a
+ * loss from what was discarded before it joined.
  *
  * <p><b>No echo.</b> The offer also raises the node's own highest position for that id, so its
  * receiver passes over the batch by the rule above.
