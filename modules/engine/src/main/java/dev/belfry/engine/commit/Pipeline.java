@@ -233,9 +233,11 @@ final class Pipeline {
 
   void close() throws IOException {
     turn.lock();
-    try (log) {
+    try {
       closed = true;
-      current.close();
+      try (log) {
+        current.close();
+      }
     } finally {
       turn.unlock();
     }
