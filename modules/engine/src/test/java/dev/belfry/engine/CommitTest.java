@@ -163,12 +163,7 @@ class CommitTest extends EngineTestBase {
 
   @Test
   void closingTheEngineFinishesAnAsynchronousCommitThatWaitsForRoomInTheLog() throws Exception {
-    restart("max_log_size=4kB");
-    insert(0);
-    holdNextFlushOf("index-");
-    Future<?> checkpoint = threads.submit(belfry.management()::checkpoint);
-    awaitOrFail(flushing);
-    insert(LongStream.range(1, 100).toArray());
+    Future<?> checkpoint = fillLogBehindAHeldCheckpoint();
     Future<Void> commit = insertAndNotify(db, 100);
     resumeOnceItWaits(belfry::close);
     resultOf(checkpoint);
@@ -179,18 +174,24 @@ class CommitTest extends EngineTestBase {
 
   @Test
   void aCancelOrATimeOutEndsAWaitForRoomInTheLog() throws Exception {
-    restart("max_log_size=4kB");
-    insert(0);
-    holdNextFlushOf("index-");
-    Future<?> checkpoint = threads.submit(belfry.management()::checkpoint);
-    awaitOrFail(flushing);
-    insert(LongStream.range(1, 100).toArray());
+    Future<?> checkpoint = fillLogBehindAHeldCheckpoint();
     assertWaitingCommitsStop(tx -> tx.insert(account(100)));
     resume.countDown();
     resultOf(checkpoint);
     insert(101);
     crashAndRestart();
     assertThat(committedIds()).hasSize(101).doesNotContain(100L);
+  }
+
+  /** Commits rows 0 to 99, and returns the checkpoint. */
+  private Future<?> fillLogBehindAHeldCheckpoint() {
+    restart("max_log_size=4kB");
+    insert(0);
+    holdNextFlushOf("index-");
+    Future<?> checkpoint = threads.submit(belfry.management()::checkpoint);
+    awaitOrFail(flushing);
+    insert(LongStream.range(1, 100).toArray());
+    return checkpoint;
   }
 
   @Test

@@ -21,6 +21,7 @@ import dev.belfry.engine.transaction.Bookmarks;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The handle of a database. */
 final class EngineDatabase implements Database {
@@ -122,10 +123,15 @@ final class EngineDatabase implements Database {
   }
 
   private Listener listening(Consumer<WriteTransaction> listens) {
-    Session session = openSession();
+    return listening(listens, EngineSession::listener);
+  }
+
+  /** Opens a session that listens, and gives it to what then owns it. */
+  private <T> T listening(Consumer<WriteTransaction> listens, Function<EngineSession, T> owner) {
+    EngineSession session = sessions.open(this, false);
     try {
       session.write(listens);
-      return session.listener();
+      return owner.apply(session);
     } catch (RuntimeException e) {
       session.close();
       throw e;
@@ -135,14 +141,9 @@ final class EngineDatabase implements Database {
   @Override
   public Subscription subscribe(
       String channel, Executor executor, Consumer<? super Notification> callback) {
-    EngineSession session = sessions.open(this, false);
-    try {
-      session.write(tx -> tx.listen(channel));
-      return session.notifications.subscribeThenClose(executor, callback);
-    } catch (RuntimeException e) {
-      session.close();
-      throw e;
-    }
+    return listening(
+        tx -> tx.listen(channel),
+        session -> session.notifications.subscribeThenClose(executor, callback));
   }
 
   /** Trying first also covers another session that is creating the same thing. */

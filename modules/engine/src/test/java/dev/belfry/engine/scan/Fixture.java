@@ -1,5 +1,8 @@
 package dev.belfry.engine.scan;
 
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
@@ -20,6 +23,7 @@ import dev.belfry.testkit.SimulatedDisk;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
@@ -132,6 +136,21 @@ final class Fixture implements AutoCloseable, ScanControl {
 
   Report explain(Scan scan) {
     return scanner.explain(target(scan), scan, this).summary();
+  }
+
+  /** Closes a cursor whose worker waits for {@code resume}, and then lets that worker go. */
+  void assertClosingWaitsFor(CountDownLatch resume, Cursor cursor) throws InterruptedException {
+    Thread closer = new Thread(cursor::close);
+    closer.start();
+    awaitOrFail("closing waits", () -> closer.getState() == Thread.State.WAITING);
+    assertThat(closes).hasValue(0);
+    resume.countDown();
+    closer.join();
+    assertThat(closes).hasValue(1);
+  }
+
+  static boolean inPool() {
+    return Thread.currentThread().getName().startsWith("belfry-scan-");
   }
 
   @Override

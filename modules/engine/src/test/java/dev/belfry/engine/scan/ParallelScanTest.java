@@ -1,5 +1,6 @@
 package dev.belfry.engine.scan;
 
+import static dev.belfry.engine.scan.Fixture.inPool;
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -164,13 +165,7 @@ class ParallelScanTest {
         return true;
       }));
       assertThat(cursor.next()).isTrue();
-      Thread closer = new Thread(cursor::close);
-      closer.start();
-      awaitOrFail("closing waits", () -> closer.getState() == Thread.State.WAITING);
-      assertThat(fixture.closes).hasValue(0);
-      resume.countDown();
-      closer.join();
-      assertThat(fixture.closes).hasValue(1);
+      fixture.assertClosingWaitsFor(resume, cursor);
     }
   }
 
@@ -205,10 +200,6 @@ class ParallelScanTest {
     }
     awaitOrFail(helped);
     return true;
-  }
-
-  private static boolean inPool() {
-    return Thread.currentThread().getName().startsWith("belfry-scan-");
   }
 
   private static int firstOfSecondLeaf(Fixture fixture) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.scan;
 
+import static dev.belfry.engine.scan.Fixture.inPool;
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -112,18 +113,8 @@ class SparseListTest {
       return true;
     }));
     assertThat(cursor.next()).isTrue();
-    Thread closer = new Thread(cursor::close);
-    closer.start();
-    awaitOrFail("closing waits", () -> closer.getState() == Thread.State.WAITING);
-    assertThat(fixture.closes).hasValue(0);
-    resume.countDown();
-    closer.join();
-    assertThat(fixture.closes).hasValue(1);
+    fixture.assertClosingWaitsFor(resume, cursor);
     assertThat(readInPool).hasValue(64);
-  }
-
-  private static boolean inPool() {
-    return Thread.currentThread().getName().startsWith("belfry-scan-");
   }
 
   private static List<Integer> ids(Scan scan) {

@@ -164,7 +164,7 @@ public final class Importer {
 
   /** Options that define a table may be repeated for an append, but cannot change it. */
   private void checkAgreement(Table existing, Plan plan) {
-    List<String> names = existing.columns().stream().map(Column::name).toList();
+    List<String> names = ColumnNames.of(existing);
     boolean sameTypes = options.types().entrySet().stream()
         .allMatch(
             type -> existing.column(plan.require(type.getKey(), names)).type() == type.getValue());
