@@ -48,6 +48,9 @@ public interface Belfry extends AutoCloseable {
   /** What an operator sees and does. */
   Management management();
 
+  /** What bounds its heap. */
+  MemoryBudget memory();
+
   /** The settings that it was opened with. */
   Settings settings();
 

@@ -47,6 +47,14 @@ public interface Session extends Transactional, AutoCloseable {
   /** Fails the running statement, if there is one, with {@link SqlState#CANCELLED}. */
   void cancel();
 
+  /**
+   * Starts a reservation in the {@link MemoryBudget} for work of this session, which ends with the
+   * session at the latest. Any thread may call this.
+   *
+   * @param purpose names the work in a refusal, as in "a sort"
+   */
+  Reservation reserve(String purpose);
+
   /** Takes the warnings that commits have raised, such as that the queue is half full. */
   List<String> takeWarnings();
 

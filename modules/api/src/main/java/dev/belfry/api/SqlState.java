@@ -94,6 +94,9 @@ public final class SqlState {
 
   /** The disk has no space left. */
   public static final String DISK_FULL = "53100";
+  /** The {@link MemoryBudget} has no room for the request. It may succeed later. */
+  public static final String OUT_OF_MEMORY = "53200";
+
   /** A stated limit on a size or a count was passed. */
   public static final String LIMIT_EXCEEDED = "54000";
 

@@ -4,7 +4,7 @@
  * {@link dev.belfry.api.BelfryException}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.belfry.api;
 

@@ -6,9 +6,11 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
 import dev.belfry.api.Management;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.directory.DataDirectory;
+import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.monitor.Components;
 import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.notify.NotifyHub;
@@ -30,6 +32,7 @@ public final class Engine implements Belfry {
   private final Closer parts;
   private final Settings settings;
   private final String location;
+  private final HeapBudget memory;
   private final Databases databases;
   private final Management management;
 
@@ -38,6 +41,7 @@ public final class Engine implements Belfry {
     this.parts = parts;
     this.settings = settings;
     this.location = root.location();
+    this.memory = new HeapBudget(settings.get(HeapBudget.LIMIT));
     SessionOptions defaults = SessionOptions.of(settings);
     DataDirectory directory = parts.register(DataDirectory.open(root));
     Choices choices = new Choices(directory, settings, plugins);
@@ -60,7 +64,10 @@ public final class Engine implements Belfry {
     parts.register(scanner::close);
 
     Sessions sessions = new Sessions(
-        new Services(index::lease, scanner, directory, settings), hub, defaults, index::latest);
+        new Services(index::lease, scanner, directory, settings, memory),
+        hub,
+        defaults,
+        index::latest);
     parts.register(sessions::close);
     parts.register(new Trimmer(index)::close);
     parts.register(index::refuseLeasesIfVacant);
@@ -133,6 +140,11 @@ public final class Engine implements Belfry {
   @Override
   public Management management() {
     return management;
+  }
+
+  @Override
+  public MemoryBudget memory() {
+    return memory;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.commit.Storage;
+import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.notify.NotifyHub;
 import dev.belfry.engine.scan.Scanner;
@@ -36,7 +37,7 @@ final class KnownSettings {
                 Storage.SETTINGS,
                 NotifyHub.settings(),
                 Scanner.settings(),
-                List.<Setting<?>>of(JmxBeans.ENABLED)),
+                List.<Setting<?>>of(HeapBudget.LIMIT, JmxBeans.ENABLED)),
             plugins.all(Plugin.class).stream().map(Plugin::settings))
         .flatMap(List::stream)
         .forEach(setting -> byKey.putIfAbsent(setting.key(), setting));

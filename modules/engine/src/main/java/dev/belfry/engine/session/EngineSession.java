@@ -7,10 +7,12 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.memory.MemoryAccount;
 import dev.belfry.engine.notify.NotifySession;
 import dev.belfry.engine.transaction.Caller;
 import dev.belfry.engine.transaction.Workspace;
@@ -31,6 +33,7 @@ final class EngineSession implements Session, Caller {
   boolean hasFiltered;
 
   private final int id;
+  private final MemoryAccount memory;
   private final EngineDatabase database;
 
   /** Whether the session was opened for one transaction, and closes with it. */
@@ -50,6 +53,7 @@ final class EngineSession implements Session, Caller {
     this.database = database;
     this.singleUse = singleUse;
     this.options = sessions.defaults;
+    this.memory = sessions.services.memory.openAccount();
     this.notifications = sessions.hub.openSession(id, database.id, this::close);
   }
 
@@ -71,6 +75,11 @@ final class EngineSession implements Session, Caller {
   @Override
   public Listener listener() {
     return notifications.listener();
+  }
+
+  @Override
+  public Reservation reserve(String purpose) {
+    return memory.reserve(purpose);
   }
 
   @Override
@@ -271,6 +280,7 @@ final class EngineSession implements Session, Caller {
     }
     notifications.close();
     if (transaction == null) { // else it is committing, and its end comes back here
+      memory.close();
       sessions.remove(this);
     }
   }

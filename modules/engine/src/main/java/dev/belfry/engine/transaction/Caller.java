@@ -1,5 +1,6 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.engine.lock.Patience;
 import dev.belfry.engine.scan.ScanControl;
 
@@ -11,4 +12,7 @@ public interface Caller extends Patience {
 
   /** The running statement, which a scan keeps consulting after the call that began it. */
   ScanControl statement();
+
+  /** Starts a reservation of the session's. */
+  Reservation reserve(String purpose);
 }

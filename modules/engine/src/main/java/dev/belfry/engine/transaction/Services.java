@@ -5,6 +5,7 @@ import dev.belfry.api.Settings;
 import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.lock.LockTable;
+import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.scan.Scanner;
 import dev.belfry.engine.slot.Lease;
 import dev.belfry.engine.sort.Sorter;
@@ -23,21 +24,27 @@ public final class Services {
       4096,
       "What one bulk load or index build sorts in memory before it uses the disk.");
 
-  public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, MemoryBudget.LIMIT);
+  public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, TransactionMemory.LIMIT);
 
   final Supplier<Lease<Storage>> storage;
   final Scanner scanner;
   final LockTable locks = new LockTable();
-  final MemoryBudget budget;
+  final TransactionMemory budget;
+  public final HeapBudget memory;
   private final Directory scratch;
   private final long sortBytes;
 
   public Services(
-      Supplier<Lease<Storage>> storage, Scanner scanner, DataDirectory directory, Settings settings)
+      Supplier<Lease<Storage>> storage,
+      Scanner scanner,
+      DataDirectory directory,
+      Settings settings,
+      HeapBudget memory)
       throws IOException {
     this.storage = storage;
     this.scanner = scanner;
-    this.budget = new MemoryBudget(settings.get(MemoryBudget.LIMIT));
+    this.budget = new TransactionMemory(settings.get(TransactionMemory.LIMIT));
+    this.memory = memory;
     this.scratch = directory.scratch();
     this.sortBytes = settings.get(SORT_MEMORY);
   }

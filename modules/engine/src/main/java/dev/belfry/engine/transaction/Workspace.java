@@ -48,7 +48,7 @@ public final class Workspace {
   private final Lease<Storage> lease;
   private final Isolation isolation;
   private final Supplier<StagedNotify> notifications;
-  private final MemoryBudget.Share memory;
+  private final TransactionMemory.Share memory;
   private final List<BulkTree> ownedTrees = new ArrayList<>(0);
 
   /** Not undone by a rollback to a savepoint; logging too high a value is harmless. */
@@ -84,7 +84,7 @@ public final class Workspace {
     this.caller = caller;
     this.isolation = isolation;
     this.locker = new Locker(services.locks, caller);
-    this.memory = services.budget.new Share();
+    this.memory = services.budget.new Share(caller.reserve("the transaction"));
     this.lease = services.storage.get();
   }
 
