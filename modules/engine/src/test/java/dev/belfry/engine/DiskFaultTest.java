@@ -52,6 +52,30 @@ class DiskFaultTest extends EngineTestBase {
   }
 
   @Test
+  void fullDiskThatCopiesOnWriteRefusesCleanlyWhereverTheSpaceEnds() {
+    insert(0);
+    Listener listener = db.listen("bell");
+    disk.copyOnWrite();
+    for (long room = 0; room < 60; room += 7) {
+      disk.freeSpace();
+      insert(100 + room);
+      disk.limitTo(disk.usedBytes() + room);
+      assertFails(SqlState.DISK_FULL, () -> insertAndNotify(1));
+      try (Belfry recovered = Fixtures.open(disk.image().root())) {
+        assertThat(recovered.database("belfry").<List<Long>>read(Fixtures::ids))
+            .isEqualTo(committedIds())
+            .doesNotContain(1L);
+      }
+    }
+    assertThat(listener.drain(10)).isEmpty();
+    disk.freeSpace();
+    insertAndNotify(1);
+    assertThat(listener.drain(10)).hasSize(1);
+    crashAndRestart();
+    assertThat(committedIds()).contains(0L, 1L).hasSize(11);
+  }
+
+  @Test
   void bulkLoadThatDoesNotFitLeavesNothingWhereverTheSpaceEnds() {
     int refusals = 0;
     for (long room = 0; committedIds().isEmpty(); room += 40 << 10) {

@@ -40,6 +40,11 @@ final class SimulatedDirectory implements Directory {
   }
 
   @Override
+  public void restrictToOwner() {
+    // It has no other accounts.
+  }
+
+  @Override
   public List<String> list() throws IOException {
     return disk.call(() -> List.copyOf(folder.visible.keySet()));
   }

@@ -36,6 +36,7 @@ public final class SimulatedDisk {
   private Predicate<String> ignoredFlushes = path -> false;
   private long capacityBytes = Long.MAX_VALUE;
   private long crashStep = Long.MAX_VALUE;
+  private boolean copiesOnWrite;
   private boolean crashed;
   private long steps;
   private long flushes;
@@ -184,6 +185,11 @@ public final class SimulatedDisk {
     capacityBytes = bytes;
   }
 
+  /** From now on an overwrite needs as much free space as it writes, as on Btrfs or ZFS. */
+  public synchronized void copyOnWrite() {
+    copiesOnWrite = true;
+  }
+
   /** Lifts the limit on space. */
   public void freeSpace() {
     limitTo(Long.MAX_VALUE);
@@ -233,9 +239,10 @@ public final class SimulatedDisk {
   void write(String path, Inode.File file, long position, byte[] source, int offset, int length)
       throws IOException {
     step(() -> {
+      long inPlace = copiesOnWrite ? 0 : file.visible.size() - position;
       long room = capacityBytes == Long.MAX_VALUE
           ? length
-          : file.visible.size() + Math.max(0, capacityBytes - usedBytes()) - position;
+          : inPlace + Math.max(0, capacityBytes - usedBytes());
       int fitting = (int) Math.max(0, Math.min(length, room));
       if (failingWrites.test(path)) {
         file.write(position, source, offset, random.nextInt(Math.max(1, fitting)));

@@ -38,12 +38,18 @@ final class CommitLog implements Closeable {
     this.lazyFlush = lazyFlush;
   }
 
-  void reserve(List<byte[]> records) {
-    attempt("extend the log", () -> writer.reserve(records));
+  /** After a failure the records are not in the log, unless its code says that nobody knows. */
+  void write(List<byte[]> records) {
+    change("write the log", () -> writer.append(records));
   }
 
-  void write(List<byte[]> records, boolean synchronous) {
-    attempt("write the log", () -> writer.append(records));
+  /** Takes back what was just written. Fails as {@link #write} does. */
+  void retract() {
+    change("take a failed commit out of the log", writer::retract);
+  }
+
+  /** Flushes what was written, now or soon. */
+  void settle(boolean synchronous) {
     if (synchronous) {
       flush();
     } else if (!flushScheduled) {
@@ -93,6 +99,14 @@ final class CommitLog implements Closeable {
 
   private interface Step {
     void run() throws IOException;
+  }
+
+  private void change(String action, Step step) {
+    try {
+      attempt(action, step);
+    } catch (BelfryException e) {
+      throw writer.isBroken() ? WriteGate.outcomeUnknown(e) : e;
+    }
   }
 
   private void attempt(String action, Step step) {

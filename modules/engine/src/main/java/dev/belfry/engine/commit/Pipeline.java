@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Applies, logs and publishes one group at a time, and so owns the current version. */
+/** Logs, applies and publishes one group at a time, and so owns the current version. */
 final class Pipeline {
   final LongAdder commits = new LongAdder();
   final LongAdder groups = new LongAdder();
@@ -101,15 +101,15 @@ final class Pipeline {
       if (adds) {
         current.home.store.ensureRoom();
       }
-      log.reserve(records);
-      next = successor(version -> group.forEach(commit -> version.apply(commit.changes)));
+      log.write(records);
+      next = applyOrRetract(group);
     } catch (BelfryException refusal) {
       return refusal;
     } catch (RuntimeException | Error e) {
       return new BelfryException(SqlState.INTERNAL_ERROR, "nothing was committed: " + e, e);
     }
     try (next) {
-      log.write(records, synchronous);
+      log.settle(synchronous);
       next.retain();
       publish(next, group);
       publisher.channelsChanged(sequencer.changedChannelIds);
@@ -121,10 +121,21 @@ final class Pipeline {
       return null;
     } catch (RuntimeException | Error e) {
       gate.shut(e);
-      return new BelfryException(
-          SqlState.OUTCOME_UNKNOWN,
-          "the commit may or may not be there after a restart: " + WriteGate.describe(e),
-          e);
+      return WriteGate.outcomeUnknown(e);
+    }
+  }
+
+  /**
+   * An update cannot be undone, so it follows the write that a full disk may refuse. A record that
+   * cannot be applied, say to a damaged page, would stop recovery too, and so must not stay.
+   */
+  @GuardedBy("turn")
+  private Version applyOrRetract(List<Commit> group) {
+    try {
+      return successor(version -> group.forEach(commit -> version.apply(commit.changes)));
+    } catch (RuntimeException | Error e) {
+      log.retract();
+      throw e;
     }
   }
 

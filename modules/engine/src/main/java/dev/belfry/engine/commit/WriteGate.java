@@ -49,6 +49,14 @@ final class WriteGate {
     }
   }
 
+  /** The error for commits whose records a fault may have left in the log. */
+  static BelfryException outcomeUnknown(Throwable cause) {
+    return new BelfryException(
+        SqlState.OUTCOME_UNKNOWN,
+        "the commit may or may not be there after a restart: " + describe(cause),
+        cause);
+  }
+
   static String describe(Throwable cause) {
     return cause instanceof BelfryException known ? known.getMessage() : cause.toString();
   }

@@ -54,6 +54,7 @@ public final class DataDirectory implements Closeable {
     }
     Closeable lock = root.tryLock(LOCK).orElseThrow(() -> inUse(root));
     try {
+      restrictToOwner(root);
       if (!root.exists(MANIFEST)) {
         SealedFile.write(root, MANIFEST, Manifest.UNBORN.values());
       }
@@ -77,6 +78,7 @@ public final class DataDirectory implements Closeable {
           "%s is not empty: it holds \"%s\". Name a new or empty directory."
               .formatted(root.location(), present.get(0)));
     }
+    restrictToOwner(root);
     // No manifest until the end, so that half a backup is refused and never opens as empty.
     return new DataDirectory(
         root, root.tryLock(LOCK).orElseThrow(() -> inUse(root)), Manifest.UNBORN);
@@ -131,7 +133,7 @@ public final class DataDirectory implements Closeable {
   public void deleteOtherStores() throws IOException {
     String current = STORE_PREFIX + manifest().generation();
     for (String name : root.list()) {
-      if (name.matches(STORE_PREFIX + "\\d+") && !name.equals(current)) {
+      if (isStore(name) && !name.equals(current)) {
         root.delete(name);
       }
     }
@@ -154,6 +156,24 @@ public final class DataDirectory implements Closeable {
                 .formatted(root.location(), name, MANIFEST));
       }
     }
+  }
+
+  /** A volume's top may belong to another account, which must not keep Belfry from starting. */
+  private static void restrictToOwner(Directory root) {
+    try {
+      root.restrictToOwner();
+      for (String name : root.list()) {
+        if (name.equals(LOG_FOLDER) || isStore(name)) {
+          root.child(name).restrictToOwner(); // it may be a link to another disk
+        }
+      }
+    } catch (IOException e) {
+      LOG.warn("cannot close {} to other accounts: {}", root.location(), e.getMessage());
+    }
+  }
+
+  private static boolean isStore(String name) {
+    return name.matches(STORE_PREFIX + "\\d+");
   }
 
   private static boolean isSystemFile(String name) {

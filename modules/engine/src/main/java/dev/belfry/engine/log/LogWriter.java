@@ -3,6 +3,7 @@ package dev.belfry.engine.log;
 import static dev.belfry.engine.log.SegmentFormat.RECORD_HEADER_BYTES;
 
 import dev.belfry.spi.io.Directory;
+import dev.belfry.spi.io.DiskErrors;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,7 +18,8 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * <p>After a failed write or flush nobody knows what the file holds, and a second flush might
  * report success for data that the system has dropped. The writer is then {@linkplain #isBroken
- * broken} for good. Any other failure leaves the log as it was.
+ * broken} for good, unless the write only lacked space and could be taken back. Any other failure
+ * leaves the log as it was.
  */
 public final class LogWriter implements Closeable {
   private static final int BUFFER_BYTES = 128 << 10;
@@ -34,6 +36,10 @@ public final class LogWriter implements Closeable {
   private long lastCommit;
   private long flushedCommit;
   private boolean broken;
+
+  // Where the log ended before the last append.
+  private long endBeforeAppend;
+  private long commitBeforeAppend;
 
   private LogWriter(Directory directory, long segmentBytes, Segment segment) {
     this.directory = directory;
@@ -74,32 +80,32 @@ public final class LogWriter implements Closeable {
     return broken;
   }
 
-  /** Gets the disk space for these records, so that a full disk refuses them cleanly. */
-  public void reserve(List<byte[]> payloads) throws IOException {
+  /** Writes records, which take the next commit numbers. A full disk refuses all of them. */
+  public void append(List<byte[]> payloads) throws IOException {
     if (segment.used() >= segmentBytes) {
       finishSegment();
     }
     segment.allocate(bytesOf(payloads));
-  }
-
-  /** Writes reserved records, which take the next commit numbers. */
-  public void append(List<byte[]> payloads) throws IOException {
     beginUncertainty();
-    for (byte[] payload : payloads) {
-      if (buffer.remaining() < RECORD_HEADER_BYTES + (long) payload.length) {
-        writeBuffer();
+    endBeforeAppend = segment.used();
+    commitBeforeAppend = lastCommit;
+    try {
+      write(payloads);
+    } catch (IOException e) {
+      if (DiskErrors.isFull(e)) {
+        cutBack();
       }
-      segment.format.putRecordHeader(buffer, ++lastCommit, flushedCommit, payload);
-      if (payload.length <= buffer.remaining()) {
-        buffer.put(payload);
-      } else {
-        writeBuffer();
-        segment.append(payload, payload.length);
-      }
+      throw e;
     }
-    writeBuffer();
     size.addAndGet(bytesOf(payloads));
     broken = false;
+  }
+
+  /** Takes back the records of the last append, which no flush may have followed. */
+  public void retract() throws IOException {
+    beginUncertainty();
+    size.addAndGet(endBeforeAppend - segment.used());
+    cutBack();
   }
 
   /** Makes every record last. */
@@ -159,6 +165,30 @@ public final class LogWriter implements Closeable {
       throw new IOException("an earlier write to " + directory.location() + " failed");
     }
     broken = true;
+  }
+
+  private void write(List<byte[]> payloads) throws IOException {
+    buffer.clear();
+    for (byte[] payload : payloads) {
+      if (buffer.remaining() < RECORD_HEADER_BYTES + (long) payload.length) {
+        writeBuffer();
+      }
+      segment.format.putRecordHeader(buffer, ++lastCommit, flushedCommit, payload);
+      if (payload.length <= buffer.remaining()) {
+        buffer.put(payload);
+      } else {
+        writeBuffer();
+        segment.append(payload, payload.length);
+      }
+    }
+    writeBuffer();
+  }
+
+  private void cutBack() throws IOException {
+    segment.cutBackTo(endBeforeAppend);
+    lastCommit = commitBeforeAppend;
+    flushedCommit = lastCommit;
+    broken = false;
   }
 
   private void writeBuffer() throws IOException {

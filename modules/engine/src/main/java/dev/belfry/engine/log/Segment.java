@@ -10,9 +10,9 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The segment that is being appended to. Its file is filled with zeros ahead of the records, for
- * two reasons: a full disk then shows before any record is written, and flushing an overwrite need
- * not update the file's length, which makes it about twice as fast.
+ * The segment that is being appended to. Its file is filled with zeros ahead of the records, since
+ * flushing an overwrite need not update the file's length, which makes it about twice as fast. That
+ * reserves nothing on a file system that copies on write, so an append may still find no space.
  */
 final class Segment implements Closeable {
   private static final String DRAFT = "next.tmp";
@@ -107,6 +107,14 @@ final class Segment implements Closeable {
   void append(byte[] bytes, int length) throws IOException {
     file.write(end, bytes, 0, length);
     end += length;
+  }
+
+  /** Lastingly removes whatever was written from this offset on. */
+  void cutBackTo(long offset) throws IOException {
+    file.truncate(offset);
+    file.flush();
+    end = offset;
+    allocated = offset;
   }
 
   void flush() throws IOException {

@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * A folder of files. Thread-safe, and no call is harmed by {@link Thread#interrupt} or clears the
- * flag.
+ * flag. What it creates is for its owner alone.
  *
  * <p>What Belfry assumes of a disk, and no more:
  *
@@ -20,6 +20,7 @@ import org.osgi.annotation.versioning.ProviderType;
  *   <li>A creation, rename or deletion lasts once {@link #flush} of its directory has returned.
  *       Before that, a crash may undo it; a rename is undone whole or not at all.
  *   <li>After a failed flush, the unflushed writes may be lost even if a later flush succeeds.
+ *   <li>Any write may fail for lack of space, even an overwrite, and may then be there in part.
  * </ul>
  */
 @ProviderType
@@ -58,7 +59,13 @@ public interface Directory {
 
   /**
    * Takes an exclusive lock of this name, which ends when it is closed or its process dies. Empty
-   * if this or another process holds it. The lock's file must not be opened in any other way.
+   * if this or another process holds it.
    */
   Optional<Closeable> tryLock(String name) throws IOException;
+
+  /**
+   * Takes all rights to this directory and its contents from everybody but their owner. Fails if
+   * the directory itself stays open to others. Follows no links.
+   */
+  void restrictToOwner() throws IOException;
 }

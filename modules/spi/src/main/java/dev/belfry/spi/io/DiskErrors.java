@@ -13,13 +13,22 @@ public final class DiskErrors {
 
   /** "cannot {@code action}: cause", with the code for a full disk or for any other I/O error. */
   public static BelfryException failed(String action, IOException cause) {
-    // The JDK has no exception type for ENOSPC or EDQUOT, only the system's text.
-    String reason = String.valueOf(cause.getMessage());
-    boolean full = reason.contains("No space left")
+    return new BelfryException(
+        isFull(cause) ? SqlState.DISK_FULL : SqlState.IO_ERROR,
+        "cannot " + action + ": " + cause.getMessage(),
+        cause);
+  }
+
+  /**
+   * Whether a failure was for lack of space or quota. A {@link Directory} of the real file system
+   * finds that out in any language; of a failure from elsewhere only the text is known.
+   */
+  public static boolean isFull(IOException failure) {
+    String reason = String.valueOf(failure.getMessage());
+    return failure instanceof DiskFullException
+        || reason.contains("No space left")
         || reason.contains("not enough space")
         || reason.contains("quota exceeded");
-    return new BelfryException(
-        full ? SqlState.DISK_FULL : SqlState.IO_ERROR, "cannot " + action + ": " + reason, cause);
   }
 
   /** Damage found at a place in a file. */

@@ -13,18 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A directory of the real file system. */
 final class LocalDirectory implements Directory {
-  /**
-   * POSIX drops a process's lock when it closes any handle on the file, so a second attempt from
-   * this process must be refused before it opens one.
-   */
-  private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
-
   private final Path path;
 
   private LocalDirectory(Path path) {
@@ -39,7 +31,11 @@ final class LocalDirectory implements Directory {
         throw new IOException(absolute + " is not a directory");
       }
       LocalDirectory above = at(parent);
-      Files.createDirectories(absolute);
+      try {
+        Files.createDirectories(absolute, OwnerOnly.folder(absolute));
+      } catch (IOException e) {
+        throw DiskFullException.ifNoSpaceAt(parent, e);
+      }
       above.flush();
     }
     return new LocalDirectory(absolute);
@@ -74,12 +70,20 @@ final class LocalDirectory implements Directory {
 
   @Override
   public DiskFile create(String name) throws IOException {
-    return LocalFile.open(path.resolve(name), READ, WRITE, CREATE, TRUNCATE_EXISTING);
+    try {
+      return LocalFile.open(path.resolve(name), READ, WRITE, CREATE, TRUNCATE_EXISTING);
+    } catch (IOException e) {
+      throw DiskFullException.ifNoSpaceAt(path, e);
+    }
   }
 
   @Override
   public void rename(String from, String to) throws IOException {
-    Files.move(path.resolve(from), path.resolve(to), ATOMIC_MOVE);
+    try {
+      Files.move(path.resolve(from), path.resolve(to), ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw DiskFullException.ifNoSpaceAt(path, e);
+    }
   }
 
   @Override
@@ -99,38 +103,18 @@ final class LocalDirectory implements Directory {
     // Windows cannot open a directory; NTFS journals its entries instead.
     if (!LocalFile.WINDOWS) {
       try (LocalFile directory = LocalFile.open(path, READ)) {
-        directory.flushWithMetadata();
+        directory.force(true);
       }
     }
   }
 
   @Override
   public Optional<Closeable> tryLock(String name) throws IOException {
-    Path lockPath = path.toRealPath().resolve(name);
-    if (!LOCKED.add(lockPath)) {
-      return Optional.empty();
-    }
-    try {
-      LocalFile file = LocalFile.open(lockPath, WRITE, CREATE);
-      Closeable release = releaseOf(file, lockPath);
-      if (file.tryLock()) {
-        return Optional.of(release);
-      }
-      release.close();
-      return Optional.empty();
-    } catch (IOException e) {
-      LOCKED.remove(lockPath);
-      throw e;
-    }
+    return ProcessLock.tryTake(path, name);
   }
 
-  private static Closeable releaseOf(LocalFile file, Path lockPath) {
-    return () -> {
-      try {
-        file.close();
-      } finally {
-        LOCKED.remove(lockPath);
-      }
-    };
+  @Override
+  public void restrictToOwner() throws IOException {
+    OwnerOnly.restrictTree(path);
   }
 }

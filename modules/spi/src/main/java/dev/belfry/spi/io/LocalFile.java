@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -35,9 +36,9 @@ final class LocalFile implements DiskFile {
 
   static LocalFile open(Path path, OpenOption... options) throws IOException {
     // On Windows the executor runs a completion port's loop, so it needs the JDK's own threads.
+    ExecutorService executor = WINDOWS ? null : new CallingThread();
     return new LocalFile(
-        path,
-        AsynchronousFileChannel.open(path, Set.of(options), WINDOWS ? null : new CallingThread()));
+        path, AsynchronousFileChannel.open(path, Set.of(options), executor, OwnerOnly.file(path)));
   }
 
   @Override
@@ -63,8 +64,12 @@ final class LocalFile implements DiskFile {
 
   @Override
   public void write(long position, byte[] source, int offset, int length) throws IOException {
-    for (int done = 0; done < length; ) {
-      done += await(channel.write(part(source, offset + done, length - done), position + done));
+    try {
+      for (int done = 0; done < length; ) {
+        done += await(channel.write(part(source, offset + done, length - done), position + done));
+      }
+    } catch (IOException e) {
+      throw DiskFullException.ifNoRoomFor(path, position + length, e);
     }
   }
 
@@ -75,18 +80,31 @@ final class LocalFile implements DiskFile {
 
   @Override
   public void flush() throws IOException {
-    channel.force(false);
+    force(false);
   }
 
-  void flushWithMetadata() throws IOException {
-    channel.force(true);
+  void force(boolean withMetadata) throws IOException {
+    try {
+      channel.force(withMetadata);
+    } catch (IOException e) {
+      throw DiskFullException.ifNoSpaceAt(path, e);
+    }
   }
 
   /** Locks the whole file until it is closed. */
   boolean tryLock() throws IOException {
+    return tryLock(0, Long.MAX_VALUE, false);
+  }
+
+  /** Locks one byte, which other processes may share but nobody else in this JVM. */
+  boolean tryLockShared(long position) throws IOException {
+    return tryLock(position, 1, true);
+  }
+
+  private boolean tryLock(long position, long size, boolean shared) throws IOException {
     try {
-      return channel.tryLock() != null;
-    } catch (OverlappingFileLockException heldByAnotherClassLoader) {
+      return channel.tryLock(position, size, shared) != null;
+    } catch (OverlappingFileLockException heldInThisJvm) {
       return false;
     }
   }

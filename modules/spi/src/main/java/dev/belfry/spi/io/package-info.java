@@ -1,6 +1,6 @@
 /** The one way to files, so that tests can put a faulty disk in the real one's place. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.belfry.spi.io;
 
