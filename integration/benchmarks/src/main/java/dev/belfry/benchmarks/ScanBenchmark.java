@@ -10,8 +10,10 @@ import static dev.belfry.benchmarks.FlightTrees.TABLE;
 import com.google.common.io.MoreFiles;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Cursor;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Settings;
+import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.scan.ScanControl;
 import dev.belfry.engine.scan.ScanLease;
 import dev.belfry.engine.scan.Scanner;
@@ -73,6 +75,11 @@ public final class ScanBenchmark implements ScanControl {
 
   @Override
   public void check() {}
+
+  @Override
+  public Reservation reserve(String purpose) {
+    return new HeapBudget(1L << 40).reserve(purpose);
+  }
 
   @Override
   public int forcedWorkers() {

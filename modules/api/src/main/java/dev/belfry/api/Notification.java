@@ -87,6 +87,11 @@ public final class Notification {
     return payload.clone();
   }
 
+  /** The payload's length in bytes. */
+  public int payloadLength() {
+    return payload.length;
+  }
+
   /** The id of the session that sent it. */
   public int senderId() {
     return senderId;

@@ -17,6 +17,12 @@ public interface Reservation extends AutoCloseable {
   /** Adds to it if there is room. For work that can spill or wait instead. */
   boolean tryGrow(long bytes);
 
+  /**
+   * Like {@link #grow}, but may take the part of the budget that is kept for small holders. For
+   * what all sessions depend on, such as a queue.
+   */
+  void growToLimit(long bytes);
+
   /** Adds to it whatever the limit. For memory that exists already and has a bound of its own. */
   void overdraw(long bytes);
 

@@ -44,7 +44,13 @@ public interface Session extends Transactional, AutoCloseable {
    */
   StatementScope beginStatement();
 
-  /** Fails the running statement, if there is one, with {@link SqlState#CANCELLED}. */
+  /**
+   * Makes the statements up to the scope's end one request, such as a script. A cancel that arrives
+   * between two of them fails the later ones. Each keeps its own time-out.
+   */
+  StatementScope beginRequest();
+
+  /** Fails the running statement or request, if there is one, with {@link SqlState#CANCELLED}. */
   void cancel();
 
   /**

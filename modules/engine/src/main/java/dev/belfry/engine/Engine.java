@@ -51,11 +51,12 @@ public final class Engine implements Belfry {
         .setDaemon(true)
         .build());
     parts.register(background::shutdown);
-    NotifyHub hub =
-        new NotifyHub(root, settings, plugins, choices.queue(), choices.registry(), background);
+    NotifyHub hub = new NotifyHub(
+        root, settings, memory, plugins, choices.queue(), choices.registry(), background);
     parts.register(hub::close);
 
-    IndexSlot index = new IndexSlot(directory, choices.storePlugin(), settings, plugins, hub);
+    IndexSlot index =
+        new IndexSlot(directory, choices.storePlugin(), settings, memory, plugins, hub);
     parts.register(index::close);
 
     ScanSlot scanSlot = new ScanSlot(plugins, choices.scan(), settings);

@@ -1,6 +1,7 @@
 package dev.belfry.engine;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.commit.Publisher;
@@ -37,6 +38,7 @@ final class IndexSlot implements AutoCloseable {
 
   private final DataDirectory directory;
   private final Settings settings;
+  private final MemoryBudget memory;
   private final Plugins plugins;
   private final NotifyHub hub;
   private final Publisher publisher;
@@ -48,16 +50,24 @@ final class IndexSlot implements AutoCloseable {
   private volatile boolean open = true;
 
   IndexSlot(
-      DataDirectory directory, IndexPlugin first, Settings settings, Plugins plugins, NotifyHub hub)
+      DataDirectory directory,
+      IndexPlugin first,
+      Settings settings,
+      MemoryBudget memory,
+      Plugins plugins,
+      NotifyHub hub)
       throws IOException {
     this.directory = directory;
     this.settings = settings;
+    this.memory = memory;
     this.plugins = plugins;
     this.hub = hub;
     this.publisher = new HubPublisher(hub);
     turnstile = new Turnstile<>(settings.get(Slot.TIMEOUT), this::unavailable);
     latest = plugins.startOrPassOver(
-        IndexPlugin.class, first, plugin -> new Storage(directory, plugin, settings, publisher));
+        IndexPlugin.class,
+        first,
+        plugin -> new Storage(directory, plugin, settings, memory, publisher));
     turnstile.fill(latest.plugin(), latest);
     plugins.addListener(onPluginsChanged);
     followPlugins();
@@ -190,7 +200,7 @@ final class IndexSlot implements AutoCloseable {
       if (fault.isPresent()) {
         throw new BelfryException(SqlState.IO_ERROR, "Belfry needs a restart: " + fault.get());
       }
-      latest = new Storage(directory, plugin, settings, publisher);
+      latest = new Storage(directory, plugin, settings, memory, publisher);
     } catch (IOException | RuntimeException | LinkageError e) {
       plugins.failed(
           plugin,

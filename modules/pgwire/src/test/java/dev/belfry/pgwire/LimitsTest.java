@@ -3,6 +3,7 @@ package dev.belfry.pgwire;
 import static dev.belfry.pgwire.AccessTest.assertFails;
 import static dev.belfry.pgwire.DriverTest.run;
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,6 +22,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Clients that ask too much, stall or vanish, and a server that stops. */
 class LimitsTest {
+  /** Looked up, so that a change of its name fails the tests that wait for it. */
+  private static final Class<?> PORTAL = requireNonNull(Class.forName(Gateway.class.getModule(), "dev.belfry.pgwire.protocol.Portal"));
+
   @TempDir
   Path directory;
 
@@ -127,6 +131,26 @@ class LimitsTest {
   }
 
   @Test
+  void cancelBetweenTwoStatementsEndsTheQuery() throws Exception {
+    served = new Served(directory);
+    Client holder = client();
+    holder.query("CREATE TABLE t (id int)");
+    Client client = client();
+    client.socket.setReceiveBufferSize(4096);
+    // Each statement is over before its row is sent, so the query stalls between two of them.
+    String wide = "SELECT '" + "x".repeat(100_000) + "';";
+    client.send('Q', wide.repeat(200) + "INSERT INTO t VALUES (1)");
+    awaitOrFail("rows are arriving", client::hasUnreadBytes);
+    awaitStall();
+    try (Client canceller = served.stranger()) {
+      canceller.send(0, 80877102, client.processId, client.secret).untilClosed();
+    }
+    client.socket.setReceiveBufferSize(1 << 20);
+    assertThat(client.untilReady()).endsWith("E 57014", "Z I");
+    assertThat(client.query("SELECT count(*) FROM t")).contains("D 0");
+  }
+
+  @Test
   void resultLargerThanTheHeapWaitsForItsReader() throws Exception {
     served = new Served(directory);
     Client slow = client();
@@ -162,7 +186,7 @@ class LimitsTest {
         "no thread is running the statement",
         () -> Thread.getAllStackTraces().values().stream()
             .flatMap(Arrays::stream)
-            .noneMatch(frame -> frame.getClassName().endsWith("pgwire.protocol.Portal")));
+            .noneMatch(frame -> frame.getClassName().equals(PORTAL.getName())));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.belfry.nbtree;
 
+import dev.belfry.api.Reservation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,13 @@ final class FramePool {
   /** After a fruitless sweep the pool may grow by this fraction, which pays for the sweep. */
   private static final int OVERDRAFT_DIVISOR = 64;
 
-  final int capacity;
+  /** The capacity follows the memory budget in steps of this many frames: 1 MiB of pages. */
+  private static final int STEP_FRAMES = 128;
+
+  /** A frame's page, and the objects that lead to it. */
+  private static final int FRAME_BYTES = Page.BYTES + 128;
+
+  final int maxCapacity;
 
   private final List<Frame> frames = new ArrayList<>();
 
@@ -19,6 +26,11 @@ final class FramePool {
 
   private volatile int size;
   private volatile long removals;
+  /** The frames that it has memory for. */
+  private volatile int capacity;
+
+  private int minCapacity;
+  private @Nullable Reservation memory;
   private int limit;
   private int hand;
 
@@ -30,8 +42,32 @@ final class FramePool {
   }
 
   FramePool(int capacity) {
+    this.maxCapacity = capacity;
     this.capacity = capacity;
     limit = capacity;
+  }
+
+  /** From now on it holds {@code minBytes} whatever the budget says, and more as that allows. */
+  synchronized void drawOn(Reservation reservation, long minBytes) {
+    memory = reservation;
+    minCapacity = (int) Math.min(maxCapacity, Math.max(STEP_FRAMES, minBytes / FRAME_BYTES));
+    capacity = Math.min(maxCapacity, Math.max(minCapacity, frames.size()));
+    limit = capacity;
+    reservation.overdraw((long) capacity * FRAME_BYTES);
+  }
+
+  /** Lowers the capacity by at least these bytes if it can. {@link #shrink} then drops frames. */
+  synchronized void giveUp(long bytes) {
+    int given = (int) Math.min(capacity - minCapacity, bytes / FRAME_BYTES + STEP_FRAMES);
+    if (memory != null) {
+      capacity -= given;
+      limit = capacity;
+      memory.shrink((long) given * FRAME_BYTES);
+    }
+  }
+
+  int capacity() {
+    return capacity;
   }
 
   int size() {
@@ -46,6 +82,9 @@ final class FramePool {
   /** An empty frame, or null if one must be emptied first. */
   synchronized @Nullable Frame poll() {
     Frame frame = free.pollLast();
+    if (frame == null && frames.size() + 1 >= capacity) {
+      extend(); // One frame early, so that a pool that can still grow never looks full.
+    }
     if (frame == null && frames.size() < limit) {
       frame = new Frame();
       frame.index = frames.size();
@@ -53,6 +92,14 @@ final class FramePool {
       size = frames.size();
     }
     return frame;
+  }
+
+  private void extend() {
+    int added = Math.min(STEP_FRAMES, maxCapacity - capacity);
+    if (added > 0 && memory != null && memory.tryGrow((long) added * FRAME_BYTES)) {
+      capacity += added;
+      limit = Math.max(limit, capacity);
+    }
   }
 
   synchronized void giveBack(Frame frame) {
@@ -107,5 +154,9 @@ final class FramePool {
     frames.clear();
     free.clear();
     size = 0;
+    if (memory != null) {
+      memory.close();
+      memory = null;
+    }
   }
 }

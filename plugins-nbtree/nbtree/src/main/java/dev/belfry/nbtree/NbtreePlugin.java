@@ -18,7 +18,7 @@ public final class NbtreePlugin implements IndexPlugin {
       "belfry.cache_size",
       ((Runtime.getRuntime().maxMemory() * 2 / 5) >> 20) + "MB",
       8L * Page.BYTES,
-      "The most memory for cached pages, taken as needed; by default 40% of the heap.");
+      "The most memory for cached pages, taken while belfry.memory has room; by default 40% of the heap.");
   static final Setting<Integer> PAGE_ENTRIES = Setting.integer(
       "belfry.nbtree_page_entries",
       Page.MAX_ENTRIES,

@@ -1,6 +1,7 @@
 package dev.belfry.nbtree;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.SqlState;
 import dev.belfry.nbtree.Versions.Version;
 import dev.belfry.spi.index.BuiltTree;
@@ -65,6 +66,11 @@ final class NbtreeStore implements Store {
   }
 
   @Override
+  public void useMemory(MemoryBudget budget) {
+    cache.useMemory(budget, this::forgetGuesses);
+  }
+
+  @Override
   public byte[] metadata() {
     return metadata.clone();
   }
@@ -84,8 +90,12 @@ final class NbtreeStore implements Store {
     long dropped = cache.framesDropped();
     if (dropped != framesDropped) {
       framesDropped = dropped;
-      tables.values().forEach(PageTable::forgetGuesses);
+      forgetGuesses();
     }
+  }
+
+  private void forgetGuesses() {
+    tables.values().forEach(PageTable::forgetGuesses);
   }
 
   @Override
@@ -157,7 +167,7 @@ final class NbtreeStore implements Store {
     // The file goes first, so that a checkpoint under way cannot save what is left of the trees.
     file.close();
     tables.values().forEach(table -> table.forEachImage(cache::discard));
-    tables.values().forEach(PageTable::forgetGuesses);
+    forgetGuesses();
     cache.releaseFrames();
   }
 

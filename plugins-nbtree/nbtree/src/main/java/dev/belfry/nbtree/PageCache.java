@@ -1,6 +1,8 @@
 package dev.belfry.nbtree;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.SqlState;
 import dev.belfry.nbtree.FramePool.Frame;
 import java.util.Map;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageCache {
   private static final int MAX_FRAMES = 1 << 29;
+
+  /** The share of the memory budget that it never gives up, so that commits keep their speed. */
+  private static final int KEPT_BUDGET_DIVISOR = 16;
 
   final PageFile file;
   final Tally hits = new Tally();
@@ -27,6 +32,18 @@ final class PageCache {
   PageCache(PageFile file, long budgetBytes) {
     this.file = file;
     pool = new FramePool((int) Math.min(MAX_FRAMES, budgetBytes / Page.BYTES));
+  }
+
+  /** Shares the budget with other work. {@code afterShrinking} lets go of dropped frames. */
+  void useMemory(MemoryBudget budget, Runnable afterShrinking) {
+    Reservation memory = budget.reserveForCache("the page cache", bytes -> {
+      pool.giveUp(bytes);
+      if (pool.size() > pool.capacity()) {
+        while (!pool.shrink() && evictOne()) {}
+        afterShrinking.run();
+      }
+    });
+    pool.drawOn(memory, budget.limitBytes() / KEPT_BUDGET_DIVISOR);
   }
 
   /** A new image, pinned, whose bytes the caller fills. */
@@ -131,14 +148,14 @@ final class PageCache {
 
   /** Frees the frame of an image that a long scan has passed, if frames are scarce. */
   void evictIfFull(Image image) {
-    if (pool.size() >= pool.capacity) {
+    if (pool.size() >= pool.capacity()) {
       evict(image);
     }
   }
 
   /** Gets back within the budget, or fails because that needs a write which fails. */
   void ensureRoom() {
-    if (pool.size() <= pool.capacity && writeFailure == null) {
+    if (pool.size() <= pool.capacity() && writeFailure == null) {
       return;
     }
     writeFailure = null;
@@ -163,7 +180,7 @@ final class PageCache {
 
   void addStatistics(Map<String, Long> statistics) {
     statistics.put("cache_bytes", (long) pool.size() * Page.BYTES);
-    statistics.put("cache_limit_bytes", (long) pool.capacity * Page.BYTES);
+    statistics.put("cache_limit_bytes", (long) pool.maxCapacity * Page.BYTES);
     statistics.put("cache_hits", hits.sum());
     statistics.put("cache_misses", misses.sum());
     statistics.put("cache_evictions", evictions.sum());

@@ -106,6 +106,8 @@ final class Checkpointer {
     } catch (BelfryException e) {
       retryAtNanos = System.nanoTime() + RETRY_NANOS;
       LOG.warn("a checkpoint failed: {}", e.getMessage());
+    } catch (RuntimeException | Error e) {
+      gate.shut(e); // Thrown on, it would end the schedule in silence.
     } finally {
       requested.set(false);
     }

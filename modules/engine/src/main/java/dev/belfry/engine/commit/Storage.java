@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
@@ -69,12 +70,16 @@ public final class Storage implements AutoCloseable {
 
   /** Creates or recovers the data. {@code plugin} must be the one that the manifest names. */
   public Storage(
-      DataDirectory directory, IndexPlugin plugin, Settings settings, Publisher publisher)
+      DataDirectory directory,
+      IndexPlugin plugin,
+      Settings settings,
+      MemoryBudget memory,
+      Publisher publisher)
       throws IOException {
     long maxLogBytes = settings.get(MAX_LOG_SIZE);
     long intervalMillis = settings.get(CHECKPOINT_INTERVAL).toMillis();
     long segmentBytes = Math.min(MAX_SEGMENT_BYTES, maxLogBytes / 4);
-    stores = new Stores(directory, settings, gate, maintainer);
+    stores = new Stores(directory, settings, memory, gate, maintainer);
     try (OpenStore store = openOrCreate(directory, plugin, stores)) {
       Version recovered = Recovery.recover(store, directory.log());
       directory.deleteOtherStores();

@@ -1,5 +1,6 @@
 package dev.belfry.engine.commit;
 
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.directory.Manifest;
@@ -26,13 +27,20 @@ final class Stores implements AutoCloseable {
   private final Set<OpenStore> open = ConcurrentHashMap.newKeySet();
   private final DataDirectory directory;
   private final Settings settings;
+  private final MemoryBudget memory;
   private final WriteGate gate;
   private final Executor background;
   private int lastGeneration;
 
-  Stores(DataDirectory directory, Settings settings, WriteGate gate, Executor background) {
+  Stores(
+      DataDirectory directory,
+      Settings settings,
+      MemoryBudget memory,
+      WriteGate gate,
+      Executor background) {
     this.directory = directory;
     this.settings = settings;
+    this.memory = memory;
     this.gate = gate;
     this.background = background;
     this.lastGeneration = directory.manifest().generation();
@@ -78,6 +86,7 @@ final class Stores implements AutoCloseable {
   }
 
   private OpenStore track(Store store, IndexPlugin plugin, int generation) {
+    store.useMemory(memory);
     OpenStore tracked = new OpenStore(store, plugin, generation, this::retireInBackground);
     open.add(tracked);
     return tracked;

@@ -18,6 +18,13 @@ final class WriteGate {
   void shut(Throwable cause) {
     if (fault.compareAndSet(null, cause)) {
       LOG.error("Belfry takes no more writes until it is restarted: " + describe(cause));
+      if (cause instanceof VirtualMachineError) {
+        // The callers carry on, so the host would not learn that its JVM has failed it.
+        Thread thread = Thread.currentThread();
+        thread
+            .getUncaughtExceptionHandler()
+            .uncaughtException(thread, new InternalError("the commit path has failed", cause));
+      }
     }
   }
 

@@ -58,7 +58,7 @@ public final class HeapBudget implements MemoryBudget {
   public Reservation reserveForCache(String purpose, LongConsumer evict) {
     Reservation reservation = openAccount().new Share(purpose) {
       @Override
-      boolean makeRoom(long bytes) {
+      boolean makeRoom(long bytes, long ceilingBytes) {
         return false;
       }
 
@@ -72,9 +72,8 @@ public final class HeapBudget implements MemoryBudget {
     return reservation;
   }
 
-  /** Charges {@code bytes} to an account that then holds {@code accountBytes}, if there is room. */
-  boolean tryCharge(long bytes, long accountBytes) {
-    long ceiling = ceilingFor(accountBytes);
+  /** Charges {@code bytes}, unless that would take the budget past {@code ceiling}. */
+  boolean tryCharge(long bytes, long ceiling) {
     for (long now = reserved.get(); bytes <= ceiling - now; now = reserved.get()) {
       if (reserved.compareAndSet(now, now + bytes)) {
         return true;
@@ -92,8 +91,7 @@ public final class HeapBudget implements MemoryBudget {
    * Has the caches make room for a charge, unless even empty caches would not. Returns whether it
    * is worth trying again.
    */
-  boolean evictFor(long bytes, long accountBytes) {
-    long ceiling = ceilingFor(accountBytes);
+  boolean evictFor(long bytes, long ceiling) {
     long cached =
         caches.stream().mapToLong(cache -> cache.reservation().bytes()).sum();
     if (bytes > ceiling - reserved.get() + cached) {
@@ -120,7 +118,8 @@ public final class HeapBudget implements MemoryBudget {
             .formatted(purpose, wantedBytes, reserved.get(), limitBytes, LIMIT.key()));
   }
 
-  private long ceilingFor(long accountBytes) {
+  /** How full an account that will hold this much may make the budget. */
+  long ceilingFor(long accountBytes) {
     int tenths = accountBytes <= SMALL_BYTES ? 10 : accountBytes <= MEDIUM_BYTES ? 9 : 8;
     return limitBytes / 10 * tenths;
   }

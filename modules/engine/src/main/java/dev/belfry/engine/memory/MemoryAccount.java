@@ -11,6 +11,14 @@ public final class MemoryAccount {
    */
   private static final long STEP_BYTES = 8 << 10;
 
+  private static final Ceiling WHOLE_BUDGET = (budget, accountBytes) -> budget.limitBytes();
+  private static final Ceiling NO_CEILING = (budget, accountBytes) -> Long.MAX_VALUE;
+
+  /** How full a request may make the budget. */
+  private interface Ceiling {
+    long of(HeapBudget budget, long accountBytes);
+  }
+
   private final HeapBudget budget;
 
   @GuardedBy("this")
@@ -42,11 +50,11 @@ public final class MemoryAccount {
   }
 
   @GuardedBy("this")
-  private boolean change(long bytes, boolean mayRefuse) {
+  private boolean change(long bytes, Ceiling ceiling) {
     long charge = closed ? 0 : (usedBytes + bytes) & -STEP_BYTES;
     long growth = charge - chargedBytes;
-    if (growth > 0 && mayRefuse) {
-      if (!budget.tryCharge(growth, charge)) {
+    if (growth > 0) {
+      if (!budget.tryCharge(growth, ceiling.of(budget, charge))) {
         return false;
       }
     } else if (growth != 0) {
@@ -81,27 +89,26 @@ public final class MemoryAccount {
 
     @Override
     public boolean tryGrow(long bytes) {
-      if (bytes > budget.limitBytes()) {
-        return false;
+      return tryGrow(bytes, HeapBudget::ceilingFor);
+    }
+
+    @Override
+    public void growToLimit(long bytes) {
+      if (!tryGrow(bytes, WHOLE_BUDGET)) {
+        throw budget.refusal(purpose, heldBytes + bytes);
       }
-      while (!add(bytes, true)) {
-        if (!makeRoom(bytes)) {
-          return false;
-        }
-      }
-      return true;
     }
 
     @Override
     public void overdraw(long bytes) {
       if (!tryGrow(bytes)) {
-        add(bytes, false);
+        add(bytes, NO_CEILING);
       }
     }
 
     @Override
     public void shrink(long bytes) {
-      add(-bytes, false);
+      add(-bytes, NO_CEILING);
     }
 
     @Override
@@ -120,15 +127,27 @@ public final class MemoryAccount {
     }
 
     /** Returns whether a charge may now succeed. */
-    boolean makeRoom(long bytes) {
-      return budget.evictFor(bytes + STEP_BYTES, usedBytes() + bytes);
+    boolean makeRoom(long bytes, long ceilingBytes) {
+      return budget.evictFor(bytes, ceilingBytes);
     }
 
-    private boolean add(long bytes, boolean mayRefuse) {
+    private boolean tryGrow(long bytes, Ceiling ceiling) {
+      if (bytes > budget.limitBytes()) {
+        return false;
+      }
+      while (!add(bytes, ceiling)) {
+        if (!makeRoom(bytes + STEP_BYTES, ceiling.of(budget, usedBytes() + bytes))) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private boolean add(long bytes, Ceiling ceiling) {
       synchronized (MemoryAccount.this) {
         long held = heldBytes;
         long added = Math.max(bytes, -held);
-        if (!change(added, mayRefuse)) {
+        if (!change(added, ceiling)) {
           return false;
         }
         heldBytes = held + added;

@@ -1,6 +1,8 @@
 package dev.belfry.engine.notify;
 
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Report;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.slot.Plugins;
@@ -13,6 +15,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
@@ -46,16 +49,26 @@ public final class NotifyHub implements AutoCloseable {
   public NotifyHub(
       Directory directory,
       Settings settings,
+      MemoryBudget memory,
       Plugins plugins,
       String queueName,
       String registryName,
       Executor background) {
-    this(directory, settings, plugins, queueName, registryName, background, System::nanoTime);
+    this(
+        directory,
+        settings,
+        memory,
+        plugins,
+        queueName,
+        registryName,
+        background,
+        System::nanoTime);
   }
 
   NotifyHub(
       Directory directory,
       Settings settings,
+      MemoryBudget memory,
       Plugins plugins,
       String queueName,
       String registryName,
@@ -65,7 +78,7 @@ public final class NotifyHub implements AutoCloseable {
     maxStagedBytes = (int) Math.min(settings.get(TRANSACTION_SIZE), MAX_TRANSACTION_BYTES);
     board = new Switchboard(background);
     space = new QueueSpace(board, settings.get(WHEN_FULL).equals("drop_listener"), nanoClock);
-    QueueLifecycle queues = new QueueLifecycle(board, space, directory, settings);
+    QueueLifecycle queues = new QueueLifecycle(board, space, directory, settings, memory);
     RegistryLifecycle registries = new RegistryLifecycle(board, settings);
     queueSlot = Slot.open("queue", QueuePlugin.class, plugins, queueName, patience, queues);
     try {
@@ -85,10 +98,12 @@ public final class NotifyHub implements AutoCloseable {
   /**
    * The notify side of a new session. It touches nothing shared until the session listens.
    *
+   * @param memory starts a reservation of the session's, for a purpose
    * @param closeSession run when the application closes the session's listener
    */
-  public NotifySession openSession(int sessionId, long databaseId, Runnable closeSession) {
-    return new NotifySession(this, sessionId, databaseId, closeSession);
+  public NotifySession openSession(
+      int sessionId, long databaseId, Function<String, Reservation> memory, Runnable closeSession) {
+    return new NotifySession(this, sessionId, databaseId, memory, closeSession);
   }
 
   /**

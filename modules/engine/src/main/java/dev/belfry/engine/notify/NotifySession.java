@@ -3,12 +3,14 @@ package dev.belfry.engine.notify;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Subscription;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +21,15 @@ public final class NotifySession implements AutoCloseable {
   /** The most that an idle session keeps of its last commit. */
   private static final int MAX_SPARE_BYTES = 8 << 10;
 
+  /** The heap that listening to one channel takes, here and in a registry. */
+  static final int CHANNEL_BYTES = 384;
+
   private static final byte[] NO_BYTES = {};
 
   final NotifyHub hub;
   final int id;
   final long databaseId;
+  final Function<String, Reservation> memory;
   final Runnable closeSession;
 
   /** Made when the session first listens, so that one that only sends pays nothing for it. */
@@ -32,6 +38,12 @@ public final class NotifySession implements AutoCloseable {
   private volatile boolean inTransaction;
   private volatile boolean closed;
   private @Nullable String warning;
+
+  /** Covers its channels and what its transaction has staged, once that is worth counting. */
+  private @Nullable Reservation reservation;
+
+  /** The part of that which is for its channels. */
+  private long listeningBytes;
 
   /** About the size of its last commit that had several notifications. */
   int lastBatchBytes;
@@ -48,10 +60,16 @@ public final class NotifySession implements AutoCloseable {
   /** Set before the session listens. */
   boolean takesImages;
 
-  NotifySession(NotifyHub hub, int id, long databaseId, Runnable closeSession) {
+  NotifySession(
+      NotifyHub hub,
+      int id,
+      long databaseId,
+      Function<String, Reservation> memory,
+      Runnable closeSession) {
     this.hub = hub;
     this.id = id;
     this.databaseId = databaseId;
+    this.memory = memory;
     this.closeSession = closeSession;
   }
 
@@ -80,6 +98,11 @@ public final class NotifySession implements AutoCloseable {
   public void transactionEnded() {
     inTransaction = false;
     SessionListener made = listener;
+    if (reservation != null) {
+      long channels = made == null ? 0 : made.inbox.channels.size();
+      listeningBytes = Math.min(reservation.bytes(), channels * CHANNEL_BYTES);
+      reservation.resize(listeningBytes);
+    }
     if (made != null) {
       made.inbox.bell.ringIfDue();
     }
@@ -141,6 +164,14 @@ public final class NotifySession implements AutoCloseable {
     byte[] spare = spareEntries;
     spareEntries = NO_BYTES;
     return spare;
+  }
+
+  /** Reserves for what the transaction stages, until it ends. */
+  void reserveStaged(long bytes) {
+    if (reservation == null) {
+      reservation = memory.apply("the transaction's notifications and LISTEN changes");
+    }
+    reservation.resize(listeningBytes + bytes);
   }
 
   boolean isInTransaction() {

@@ -1,6 +1,7 @@
 package dev.belfry.engine.notify;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.slot.Lifecycle;
@@ -29,13 +30,20 @@ final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
   private final QueueSpace space;
   private final Directory directory;
   private final Settings settings;
+  private final MemoryBudget memory;
   private final AtomicLong started = new AtomicLong();
 
   /** Deletes what an earlier process left (N12). */
-  QueueLifecycle(Switchboard board, QueueSpace space, Directory parent, Settings settings) {
+  QueueLifecycle(
+      Switchboard board,
+      QueueSpace space,
+      Directory parent,
+      Settings settings,
+      MemoryBudget memory) {
     this.board = board;
     this.space = space;
     this.settings = settings;
+    this.memory = memory;
     try {
       parent.delete(DIRECTORY);
       directory = parent.child(DIRECTORY);
@@ -58,7 +66,9 @@ final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
     String name = Long.toString(started.incrementAndGet());
     long start = board.tailPageStart();
     try {
-      return new RunningQueue(factory.apply(directory.child(name), start), name, start);
+      ByteQueue queue = factory.apply(directory.child(name), start);
+      queue.useMemory(memory);
+      return new RunningQueue(queue, name, start);
     } catch (IOException e) {
       throw DiskErrors.failed("create a queue in " + directory.location(), e);
     } catch (RuntimeException | Error e) {

@@ -30,6 +30,15 @@ final class RepeatIndex {
     records = new int[FIELDS * capacity];
   }
 
+  /** Whether the next entry would make it grow. */
+  boolean isFull() {
+    return end == records.length;
+  }
+
+  long heapBytes() {
+    return ((long) chains.length + records.length) * Integer.BYTES;
+  }
+
   /** Adds the entry at {@code at}, unless it repeats an earlier one. Says whether it did. */
   boolean add(byte[] buffer, int at) {
     int hash = Entries.hash(buffer, at, seed);
@@ -39,7 +48,7 @@ final class RepeatIndex {
         return false;
       }
     }
-    if (end == records.length) {
+    if (isFull()) {
       grow();
     }
     records[end + OFFSET] = at;

@@ -11,10 +11,10 @@ public interface Replay {
   long channelId();
 
   /**
-   * Passes on a bounded batch of what comes next, without waiting for more. Throws if that can
-   * never be read.
+   * Passes on about {@code batchBytes} of what comes next, without waiting for more. Throws if that
+   * can never be read.
    *
    * @return whether to ask again even if the channel does not change
    */
-  boolean fetch(Consumer<Notification> receiver);
+  boolean fetch(int batchBytes, Consumer<Notification> receiver);
 }

@@ -1,6 +1,7 @@
 package dev.belfry.engine.notify;
 
 import dev.belfry.api.Notification;
+import dev.belfry.api.Reservation;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
@@ -17,7 +18,17 @@ import org.jspecify.annotations.Nullable;
  * the publish lock, and reading under the inbox's read lock.
  */
 final class Replays {
+  /** Enough to make the descent cheap, and little for a listener to hold. */
+  private static final int BATCH_BYTES = 64 << 10;
+
+  /** What is fetched at a time while memory is short. */
+  private static final int SMALL_BATCH_BYTES = 1 << 10;
+
+  /** The heap that a notification takes besides its payload. */
+  private static final int NOTIFICATION_BYTES = 64;
+
   private final Inbox inbox;
+  private final Reservation memory;
   private final Map<String, Follower> followers = new ConcurrentHashMap<>();
   private final Queue<Follower> due = new ConcurrentLinkedQueue<>();
 
@@ -51,6 +62,7 @@ final class Replays {
 
   Replays(Inbox inbox) {
     this.inbox = inbox;
+    this.memory = inbox.session.memory.apply("a replay");
   }
 
   Set<String> channels() {
@@ -94,6 +106,7 @@ final class Replays {
     if (fetchedBy != null && (fetchedBy.stopped || fetched.isEmpty())) {
       fetchedBy = null;
       fetched = new ArrayDeque<>(0); // An idle listener keeps no buffer.
+      memory.close();
     }
     return fetchedBy != null;
   }
@@ -107,10 +120,22 @@ final class Replays {
     for (Follower next; !hasFetched() && (next = due.poll()) != null; ) {
       next.isDue.set(false); // Before the read, so that a commit is in it or marks it again (H6).
       fetchedBy = next;
-      if (!next.stopped && next.replay.fetch(fetched::add)) {
+      if (!next.stopped && fetchFrom(next.replay)) {
         next.markDue();
       }
     }
+  }
+
+  /** Fails, which ends the listener, if there is no memory even for a small batch. */
+  private boolean fetchFrom(Replay replay) {
+    int batchBytes = memory.tryGrow(2 * BATCH_BYTES) ? BATCH_BYTES : SMALL_BATCH_BYTES;
+    boolean more = replay.fetch(batchBytes, fetched::add);
+    long fetchedBytes = 0;
+    for (Notification notification : fetched) {
+      fetchedBytes += NOTIFICATION_BYTES + notification.payloadLength();
+    }
+    memory.resize(fetchedBytes);
+    return more;
   }
 
   private void retire(Follower follower) {

@@ -26,7 +26,16 @@ public final class StagedNotify {
   /** What a LISTEN or UNLISTEN counts for in the transaction's size: about the heap it takes. */
   private static final int ACTION_BYTES = 128;
 
+  /** An action, its prepared form, and the channel that it may add to the session. */
+  private static final int RESERVED_ACTION_BYTES = 2 * ACTION_BYTES + NotifySession.CHANNEL_BYTES;
+
   private static final int MAX_EXPECTED_BYTES = 16 << 10;
+
+  /** A stage up to this size is not worth reserving. */
+  private static final int UNRESERVED_BYTES = 16 << 10;
+
+  /** The heap that a commit takes for each channel that it names. */
+  private static final int NAME_BYTES = 256;
 
   private final NotifySession session;
 
@@ -187,6 +196,7 @@ public final class StagedNotify {
    * and only after an abort may the stage be prepared again.
    */
   public PreparedNotify prepare() {
+    reserve(preparedCopyBytes());
     if (hasEvents) {
       markCommitEnds();
     }
@@ -210,6 +220,19 @@ public final class StagedNotify {
     lastEvents.values().forEach(at -> Entries.setEndsCommit(entries, at));
   }
 
+  /** A retained channel copies the entries into its chunks, and those into a log record. */
+  private long preparedCopyBytes() {
+    return 2L * length;
+  }
+
+  /** Reserves for what is staged, and for this much that is about to be allocated. */
+  private void reserve(long moreBytes) {
+    long bytes = moreBytes + entries.length + (repeats == null ? 0 : repeats.heapBytes());
+    if (bytes > UNRESERVED_BYTES || actions != null) {
+      session.reserveStaged(bytes + (long) actionCount() * RESERVED_ACTION_BYTES);
+    }
+  }
+
   private List<String> channels() {
     if (length == 0 || lastChannel == null) {
       return List.of();
@@ -220,7 +243,9 @@ public final class StagedNotify {
     Set<String> channels = new LinkedHashSet<>();
     for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
       if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
-        channels.add(Entries.channel(entries, at));
+        if (channels.add(Entries.channel(entries, at))) {
+          reserve(preparedCopyBytes() + (long) channels.size() * NAME_BYTES);
+        }
       }
     }
     return List.copyOf(channels);
@@ -231,6 +256,8 @@ public final class StagedNotify {
     if (repeats == null) {
       repeats = new RepeatIndex(session.lastBatchBytes / length);
       repeats.add(entries, 0);
+    } else if (repeats.isFull()) {
+      reserve(repeats.heapBytes() * 2);
     }
     return repeats;
   }
@@ -257,7 +284,9 @@ public final class StagedNotify {
       wanted = Math.max(wanted, session.lastBatchBytes);
     }
     long allowed = Math.min(wanted, session.hub.maxStagedBytes);
-    entries = Arrays.copyOf(entries, (int) Math.max(needed, allowed));
+    int capacity = (int) Math.max(needed, allowed);
+    reserve(capacity);
+    entries = Arrays.copyOf(entries, capacity);
   }
 
   private void add(ListenChanges.Action action) {
@@ -267,6 +296,7 @@ public final class StagedNotify {
     if (actions == null) {
       actions = new ArrayList<>();
     }
+    reserve(RESERVED_ACTION_BYTES);
     actions.add(action);
   }
 

@@ -3,6 +3,7 @@ package dev.belfry.engine.scan;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Type;
@@ -20,6 +21,7 @@ final class BatchCursor implements Cursor {
   private final Field[] fields;
   private final Run run;
   private final ScanControl control;
+  private final Reservation memory;
   private final Runnable onClose;
 
   /** By position, an integer or float8 column of the whole batch, once one value has been read. */
@@ -34,11 +36,18 @@ final class BatchCursor implements Cursor {
   private boolean exhausted;
   private boolean closed;
 
-  BatchCursor(ScanPlan plan, Field[] fields, Run run, ScanControl control, Runnable onClose) {
+  BatchCursor(
+      ScanPlan plan,
+      Field[] fields,
+      Run run,
+      ScanControl control,
+      Reservation memory,
+      Runnable onClose) {
     this.plan = plan;
     this.fields = fields;
     this.run = run;
     this.control = control;
+    this.memory = memory;
     this.onClose = onClose;
     vectors = new WordVector[fields.length];
     vectorBatches = new long[fields.length];
@@ -120,6 +129,7 @@ final class BatchCursor implements Cursor {
     try {
       run.close();
     } finally {
+      memory.close();
       onClose.run();
     }
   }
@@ -134,7 +144,7 @@ final class BatchCursor implements Cursor {
     }
     Entries next = null;
     try {
-      next = remaining > 0 ? run.next() : null;
+      next = remaining > 0 ? reserved(run.next()) : null;
       exhausted = next == null;
     } catch (BelfryException e) {
       throw control.explain(e);
@@ -152,6 +162,17 @@ final class BatchCursor implements Cursor {
     remaining -= count;
     entry = 0;
     return true;
+  }
+
+  /** Reserves before a long value is fetched. The run's other batches are taken to be alike. */
+  private @Nullable Entries reserved(@Nullable Entries next) {
+    if (next != null) {
+      long bytes = next.heapBytes() * run.maxBatches() + next.longValueBytes();
+      if (bytes > memory.bytes()) {
+        memory.resize(bytes);
+      }
+    }
+    return next;
   }
 
   private long word(int position) {

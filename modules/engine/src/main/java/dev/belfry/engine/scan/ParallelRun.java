@@ -22,6 +22,7 @@ final class ParallelRun implements Run {
   private final ScanControl control;
   private final Division division;
   private final boolean ordered;
+  private final int maxBatches;
   private final List<Worker> workers = new ArrayList<>();
   private final Exchange<Entries> exchange;
 
@@ -55,6 +56,7 @@ final class ParallelRun implements Run {
     this.plan = plan;
     this.control = control;
     this.division = division;
+    maxBatches = pool.maxBatches(workerCount);
     ordered = sinks == null && plan.scan.isOrdered();
     Coordinator coordinator =
         division.coordinator().apply(new Work(plan, workerCount, ordered, pool.outputLeaves()));
@@ -77,6 +79,11 @@ final class ParallelRun implements Run {
     }
     current = exchange.next();
     return current;
+  }
+
+  @Override
+  public int maxBatches() {
+    return maxBatches;
   }
 
   @Override

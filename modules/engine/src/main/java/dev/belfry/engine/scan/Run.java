@@ -20,6 +20,9 @@ sealed interface Run extends AutoCloseable permits SerialRun, ParallelRun {
   @Nullable
   Entries next();
 
+  /** How many batches it may hold at once. */
+  int maxBatches();
+
   /** The workers, whose counts may be read after closing. */
   List<Worker> workers();
 

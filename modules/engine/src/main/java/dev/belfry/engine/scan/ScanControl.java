@@ -1,6 +1,7 @@
 package dev.belfry.engine.scan;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Reservation;
 
 /** A session's hold on its running scan. */
 public interface ScanControl {
@@ -9,6 +10,9 @@ public interface ScanControl {
 
   /** The workers for a scan that names no number itself; 0 to let its size decide. */
   int forcedWorkers();
+
+  /** Starts a reservation of the session's. Any thread may use it. */
+  Reservation reserve(String purpose);
 
   /** Runs the user's filter over one leaf, on whichever thread has read that leaf. */
   default void filtering(Runnable work) {

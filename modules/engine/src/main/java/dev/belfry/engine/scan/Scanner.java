@@ -5,6 +5,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Setting;
@@ -15,7 +16,6 @@ import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -47,6 +47,9 @@ public final class Scanner implements AutoCloseable {
   static final Setting<Long> GROUP_MEMORY = Setting.bytes(
       "belfry.scan_group_memory", "256MB", 1024, "The memory that one scan's groups may take.");
 
+  /** What a copy of a leaf's rows usually takes. A scan without room for its workers' is serial. */
+  private static final long BATCH_BYTES = 32 << 10;
+
   private final Supplier<@Nullable ScanLease> leases;
   private final WorkerPool pool;
   private final int maxChosenWorkers;
@@ -76,13 +79,16 @@ public final class Scanner implements AutoCloseable {
    */
   public Cursor open(ScanTarget target, Scan scan, ScanControl control, Runnable onClose) {
     Cursor cursor = null;
+    Reservation memory = control.reserve("a scan");
     try {
       ScanPlan plan = new ScanPlan(target, scan, scan.columns());
       Field[] fields = outputFields(plan);
-      cursor = new BatchCursor(plan, fields, start(plan, control, null), control, onClose);
+      Run run = start(plan, control, memory, null);
+      cursor = new BatchCursor(plan, fields, run, control, memory, onClose);
       return cursor;
     } finally {
       if (cursor == null) {
+        memory.close();
         onClose.run();
       }
     }
@@ -104,19 +110,21 @@ public final class Scanner implements AutoCloseable {
     List<Column<?>> needed = new ArrayList<>(by);
     aggregates.forEach(aggregate -> aggregate.column().ifPresent(needed::add));
     ScanPlan plan = new ScanPlan(target, scan, needed);
-    LongConsumer budget = groupBudget(scan);
-    List<Totals> shares = new ArrayList<>();
-    Run.Sinks sinks = () -> {
-      Totals share = new Totals(plan, by, aggregates, budget);
-      shares.add(share);
-      return share;
-    };
-    try (Run run = start(plan, control, sinks)) {
-      run.next();
+    try (Reservation memory = control.reserve("a grouping")) {
+      LongConsumer budget = groupBudget(scan, memory);
+      List<Totals> shares = new ArrayList<>();
+      Run.Sinks sinks = () -> {
+        Totals share = new Totals(plan, by, aggregates, budget);
+        shares.add(share);
+        return share;
+      };
+      try (Run run = start(plan, control, memory, sinks)) {
+        run.next();
+      }
+      Totals totals = shares.get(0);
+      shares.subList(1, shares.size()).forEach(totals::merge);
+      return totals.results();
     }
-    Totals totals = shares.get(0);
-    shares.subList(1, shares.size()).forEach(totals::merge);
-    return totals.results();
   }
 
   /** Runs a scan, discards its rows, and tells what it did. */
@@ -124,14 +132,16 @@ public final class Scanner implements AutoCloseable {
     ScanPlan plan = new ScanPlan(target, scan, scan.columns());
     outputFields(plan); // refuses what open() would
     long rows = 0;
-    Run run = start(plan, control, null);
-    try (run) {
-      Entries batch;
-      while (rows < scan.maxRows() && (batch = run.next()) != null) {
-        rows += batch.count();
+    try (Reservation memory = control.reserve("a scan")) {
+      Run run = start(plan, control, memory, null);
+      try (run) {
+        Entries batch;
+        while (rows < scan.maxRows() && (batch = run.next()) != null) {
+          rows += batch.count();
+        }
       }
+      return RunReport.of(plan, run, Math.min(rows, scan.maxRows()));
     }
-    return RunReport.of(plan, run, Math.min(rows, scan.maxRows()));
   }
 
   /** About how many index entries a scan would pick, were it not for its limit. Reads no rows. */
@@ -150,10 +160,14 @@ public final class Scanner implements AutoCloseable {
     pool.close();
   }
 
-  private Run start(ScanPlan plan, ScanControl control, Run.@Nullable Sinks sinks) {
+  private Run start(
+      ScanPlan plan, ScanControl control, Reservation memory, Run.@Nullable Sinks sinks) {
     int forced = plan.scan.workers() > 0 ? plan.scan.workers() : control.forcedWorkers();
     SparseList list = SparseList.suits(plan) ? new SparseList(plan) : null;
     int workers = chooseWorkers(plan, forced, sinks != null, list != null);
+    if (workers > 1 && sinks == null && !memory.tryGrow(pool.maxBatches(workers) * BATCH_BYTES)) {
+      workers = 1;
+    }
     if (workers > 1 && list != null && forced == 0) {
       return new ParallelRun(plan, control, sinks, workers, Division.by(list), pool);
     }
@@ -203,15 +217,15 @@ public final class Scanner implements AutoCloseable {
     return fields;
   }
 
-  private LongConsumer groupBudget(Scan scan) {
-    AtomicLong used = new AtomicLong();
+  private LongConsumer groupBudget(Scan scan, Reservation memory) {
     return bytes -> {
-      if (used.addAndGet(bytes) > groupMemory) {
+      if (memory.bytes() + bytes > groupMemory) {
         throw new BelfryException(
             SqlState.LIMIT_EXCEEDED,
             "the groups of table \"%s\" need more than the %d bytes of %s; narrow the scan or raise it"
                 .formatted(scan.index().table().name(), groupMemory, GROUP_MEMORY.key()));
       }
+      memory.grow(bytes);
     };
   }
 }

@@ -37,6 +37,11 @@ final class SerialRun implements Run {
   }
 
   @Override
+  public int maxBatches() {
+    return 1;
+  }
+
+  @Override
   public List<Worker> workers() {
     return List.of(worker);
   }

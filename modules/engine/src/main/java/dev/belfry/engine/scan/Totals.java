@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's aggregates, by group. With no columns to group by there is always one group. */
 final class Totals implements Consumer<Entries> {
-  /** The heap that a group takes besides its key's bytes, and that each of its columns adds. */
-  private static final int GROUP_BYTES = 160;
+  /** The heap that a group takes with its result, besides its key's bytes and its columns. */
+  private static final int GROUP_BYTES = 272;
 
   private static final int COLUMN_BYTES = 64;
 

@@ -59,4 +59,9 @@ final class WorkerPool implements Exchange.Threads, AutoCloseable {
           .warn("a scan is still running after its engine has closed");
     }
   }
+
+  /** The batches that this many workers may have filled or be filling. */
+  int maxBatches(int workers) {
+    return workers * (outputLeaves() + 1);
+  }
 }

@@ -43,6 +43,7 @@ final class EngineSession implements Session, Caller {
   private String label = "";
   private volatile @Nullable Reading transaction;
   private volatile @Nullable Statement scope;
+  private @Nullable Request request;
   private @Nullable Statement call;
   private volatile int cancels;
   private volatile boolean closed;
@@ -54,7 +55,7 @@ final class EngineSession implements Session, Caller {
     this.singleUse = singleUse;
     this.options = sessions.defaults;
     this.memory = sessions.services.memory.openAccount();
-    this.notifications = sessions.hub.openSession(id, database.id, this::close);
+    this.notifications = sessions.hub.openSession(id, database.id, memory::reserve, this::close);
   }
 
   @Override
@@ -183,6 +184,35 @@ final class EngineSession implements Session, Caller {
     return begun;
   }
 
+  @Override
+  public StatementScope beginRequest() {
+    Request begun = new Request(cancels);
+    request = begun;
+    return begun;
+  }
+
+  private final class Request implements StatementScope {
+    final int cancelsAtStart;
+
+    Request(int cancelsAtStart) {
+      this.cancelsAtStart = cancelsAtStart;
+    }
+
+    @Override
+    public void check() {
+      if (cancels != cancelsAtStart) {
+        throw Statement.cancelled();
+      }
+    }
+
+    @Override
+    public void close() {
+      if (request == this) {
+        request = null;
+      }
+    }
+  }
+
   @Nullable
   Statement scope() {
     return scope;
@@ -224,6 +254,12 @@ final class EngineSession implements Session, Caller {
   }
 
   // Stopping
+
+  /** The cancels that do not concern a statement which begins now. */
+  int settledCancels() {
+    Request open = request;
+    return open == null ? cancels : open.cancelsAtStart;
+  }
 
   int cancels() {
     return cancels;

@@ -3,13 +3,15 @@ package dev.belfry.engine.session;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.engine.scan.ScanControl;
 
 /**
  * Decides when a statement must stop. It compares its session's count of cancels with the count at
- * its start, so a cancel that arrives between statements is harmless and nothing needs resetting.
+ * its start, or at that of its request, so a cancel that arrives between those is harmless and
+ * nothing needs resetting.
  */
 final class Statement implements ScanControl, StatementScope {
   private final EngineSession session;
@@ -19,7 +21,7 @@ final class Statement implements ScanControl, StatementScope {
 
   Statement(EngineSession session) {
     this.session = session;
-    this.cancelsAtStart = session.cancels();
+    this.cancelsAtStart = session.settledCancels();
     this.timeoutNanos = session.options().statementTimeoutNanos();
     this.startNanos = timeoutNanos == 0 ? 0 : System.nanoTime();
   }
@@ -49,8 +51,7 @@ final class Statement implements ScanControl, StatementScope {
   /** The same for a commit, which outlasts an interrupt and its session's close. */
   long checkCancelAndTimeout() {
     if (session.cancels() != cancelsAtStart) {
-      // PostgreSQL's words, which scripts look for.
-      throw new BelfryException(SqlState.CANCELLED, "canceling statement due to user request");
+      throw cancelled();
     }
     if (timeoutNanos == 0) {
       return Long.MAX_VALUE;
@@ -63,6 +64,16 @@ final class Statement implements ScanControl, StatementScope {
               .formatted(NANOSECONDS.toMillis(timeoutNanos)));
     }
     return remaining;
+  }
+
+  /** In PostgreSQL's words, which scripts look for. */
+  static BelfryException cancelled() {
+    return new BelfryException(SqlState.CANCELLED, "canceling statement due to user request");
+  }
+
+  @Override
+  public Reservation reserve(String purpose) {
+    return session.reserve(purpose);
   }
 
   @Override

@@ -18,9 +18,6 @@ import java.util.function.Supplier;
  * waits: while the index plugin is away it finds nothing, and it is woken when the store reopens.
  */
 final class ChannelReplay implements Replay {
-  /** Enough to make the descent cheap, and little for a listener to hold. */
-  private static final int BATCH_BYTES = 64 << 10;
-
   private final Supplier<Storage> storage;
   private final long databaseId;
   private final ChannelEntry channel;
@@ -48,7 +45,7 @@ final class ChannelReplay implements Replay {
   }
 
   @Override
-  public boolean fetch(Consumer<Notification> receiver) {
+  public boolean fetch(int batchBytes, Consumer<Notification> receiver) {
     try (Version version = storage.get().acquire()) {
       ChannelEntry newest = version.catalog().database(databaseId).channels().find(channel.name());
       if (newest == null || newest.id() != channel.id()) {
@@ -62,7 +59,7 @@ final class ChannelReplay implements Replay {
                 version.tree(databaseId), StoredPositions.droppedChannelKey(channel.name()))
             .orElse(0));
       }
-      return tree.read(position, dispensable, BATCH_BYTES, notification -> {
+      return tree.read(position, dispensable, batchBytes, notification -> {
         receiver.accept(notification);
         position = notification.position();
         dispensable = 0;

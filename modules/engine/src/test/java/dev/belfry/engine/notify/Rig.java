@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Settings;
+import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.slot.Plugins;
 import dev.belfry.queue.memory.MemoryQueuePlugin;
 import dev.belfry.queue.paged.PagedQueuePlugin;
@@ -38,6 +39,7 @@ final class Rig implements AutoCloseable {
       new ChannelRegistryPlugin(),
       new DirectRegistryPlugin(),
       new DatabaseRegistryPlugin());
+  final HeapBudget memory = new HeapBudget(1L << 40);
   final NotifyHub hub;
   final NotifySession sender;
   long nanos;
@@ -61,12 +63,14 @@ final class Rig implements AutoCloseable {
       settings = settings.with(keysAndValues[i], keysAndValues[i + 1]);
     }
     Executor executor = background == null ? chores::add : background;
-    hub = new NotifyHub(disk.root(), settings, plugins, queue, registry, executor, () -> nanos);
+    hub = new NotifyHub(
+        disk.root(), settings, memory, plugins, queue, registry, executor, () -> nanos);
     sender = session(1);
   }
 
   NotifySession session(long databaseId, String... channels) {
-    NotifySession session = hub.openSession(++sessions, databaseId, () -> {});
+    NotifySession session =
+        hub.openSession(++sessions, databaseId, memory.openAccount()::reserve, () -> {});
     commit(session, tx -> List.of(channels).forEach(tx::listen));
     return session;
   }

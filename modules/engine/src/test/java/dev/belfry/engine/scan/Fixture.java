@@ -8,8 +8,10 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Index;
 import dev.belfry.api.Report;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Settings;
+import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.spi.Plugin;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.codec.StoredRow;
@@ -156,6 +158,11 @@ final class Fixture implements AutoCloseable, ScanControl {
   @Override
   public void check() {
     onCheck.run();
+  }
+
+  @Override
+  public Reservation reserve(String purpose) {
+    return new HeapBudget(1L << 40).reserve(purpose);
   }
 
   @Override

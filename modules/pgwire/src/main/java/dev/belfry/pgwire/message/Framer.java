@@ -1,12 +1,15 @@
 package dev.belfry.pgwire.message;
 
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Reservation;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Divides a client's bytes into frames. A type or length that is not allowed is refused from the
- * header alone, and a body grows only as its bytes arrive, so a claimed length costs no memory.
+ * header alone, and a body grows only as its bytes arrive, so a claimed length costs no memory. A
+ * body that the memory budget has no room for is passed over, and its frame carries the refusal.
  *
  * <pre>
  * | type: 1 byte, absent while opening | length: 4 bytes, counting itself | body |
@@ -32,10 +35,17 @@ public final class Framer {
   private int length;
   private byte[] body = EMPTY;
   private int filled;
+  private @Nullable Reservation memory;
+  private @Nullable BelfryException refusal;
 
   /** {@code maxBytes} bounds the messages that carry SQL or values. */
   public Framer(int maxBytes) {
     this.maxBytes = maxBytes;
+  }
+
+  /** Has bodies above {@link #MAX_SMALL_BYTES} reserved until their frames are returned. */
+  public void useMemory(Reservation reservation) {
+    memory = reservation;
   }
 
   /** Changes the phase, between two frames. */
@@ -53,20 +63,44 @@ public final class Framer {
     }
     int size = length - Integer.BYTES;
     int arrived = Math.min(size - filled, in.readableBytes());
-    if (filled + arrived > body.length) {
-      body = Arrays.copyOf(body, (int) Math.min(size, Math.max(filled + arrived, 2L * filled)));
+    if (refusal == null && filled + arrived > body.length) {
+      grow((int) Math.min(size, Math.max(filled + arrived, 2L * filled)));
     }
-    in.readBytes(body, filled, arrived);
+    if (refusal == null) {
+      in.readBytes(body, filled, arrived);
+    } else {
+      in.skipBytes(arrived);
+    }
     filled += arrived;
     if (filled < size) {
       return null;
     }
-    Frame frame = new Frame(type, body);
-    body = EMPTY;
+    Frame frame = new Frame(type, body, refusal);
+    dropBody();
+    refusal = null;
     headerBytes = 0;
     length = 0;
     filled = 0;
     return frame;
+  }
+
+  private void grow(int capacity) {
+    try {
+      if (memory != null && capacity > MAX_SMALL_BYTES) {
+        memory.resize(Frame.heapBytes(capacity));
+      }
+      body = Arrays.copyOf(body, capacity);
+    } catch (BelfryException e) {
+      refusal = e;
+      dropBody();
+    }
+  }
+
+  private void dropBody() {
+    body = EMPTY;
+    if (memory != null) {
+      memory.close();
+    }
   }
 
   private boolean readHeader(ByteBuf in) {

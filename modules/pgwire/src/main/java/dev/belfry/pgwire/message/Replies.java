@@ -2,8 +2,10 @@ package dev.belfry.pgwire.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
+import dev.belfry.api.Reservation;
 import dev.belfry.sql.type.SqlType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -21,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class Replies {
   /** Enough for a write's cost to vanish beside that of its rows. */
   private static final int FULL_BYTES = 64 << 10;
+
+  /** A buffer up to this size is not worth reserving. */
+  private static final int UNRESERVED_BYTES = 4 << 10;
+
+  /** A message may quote a value of any length. */
+  private static final int MAX_MESSAGE_CHARS = 8 << 10;
 
   private static final int FIRST_BYTES = 512;
   private static final int NULL_LENGTH = -1;
@@ -57,6 +65,7 @@ public final class Replies {
   }
 
   private final ByteBufAllocator allocator;
+  private final Reservation memory;
   private ByteBuf out = Unpooled.EMPTY_BUFFER;
 
   /** The length of the complete messages. */
@@ -64,8 +73,17 @@ public final class Replies {
 
   private boolean urgent;
 
-  public Replies(ByteBufAllocator allocator) {
+  /** Whether the memory budget had no room for the buffer, which must then not grow further. */
+  private boolean cramped;
+
+  public Replies(ByteBufAllocator allocator, Reservation memory) {
     this.allocator = allocator;
+    this.memory = memory;
+  }
+
+  /** The length of what has been gathered. */
+  public int length() {
+    return complete;
   }
 
   public boolean isEmpty() {
@@ -73,7 +91,7 @@ public final class Replies {
   }
 
   public boolean isFull() {
-    return complete >= FULL_BYTES;
+    return complete >= FULL_BYTES || cramped;
   }
 
   /** Whether the client may be waiting for what is here, which must then not wait for more. */
@@ -91,6 +109,8 @@ public final class Replies {
     out = Unpooled.EMPTY_BUFFER;
     complete = 0;
     urgent = false;
+    cramped = false;
+    memory.close();
     return taken;
   }
 
@@ -139,6 +159,7 @@ public final class Replies {
     text(notification.channel());
     // The protocol has no field for a position, and a stock client needs it to resume.
     long position = notification.position();
+    reserveFor(notification.payloadLength());
     text(position == 0 ? notification.payload() : position + " " + notification.payload());
     end();
   }
@@ -211,7 +232,9 @@ public final class Replies {
   }
 
   public void copyData(byte[] data) {
-    begin('d').writeBytes(data);
+    begin('d');
+    reserveFor(data.length);
+    out.writeBytes(data);
     end();
   }
 
@@ -225,7 +248,17 @@ public final class Replies {
   }
 
   private void counted(byte[] value) {
+    reserveFor(value.length);
     out.writeInt(value.length).writeBytes(value);
+  }
+
+  /** Fails if a field would take the buffer well past full, and the budget has no room for that. */
+  private void reserveFor(int fieldBytes) {
+    long length = (long) out.writerIndex() + fieldBytes;
+    boolean large = length > 2 * FULL_BYTES || fieldBytes > 2 * UNRESERVED_BYTES;
+    if (large && length > memory.bytes()) {
+      memory.resize(2 * length); // A buffer at most doubles when it grows.
+    }
   }
 
   private void failure(String severity, BelfryException failure) {
@@ -242,7 +275,7 @@ public final class Replies {
     field('S', severity);
     field('V', severity);
     field('C', code);
-    field('M', message);
+    field('M', Ascii.truncate(message, MAX_MESSAGE_CHARS, "..."));
   }
 
   private void field(char name, String value) {
@@ -266,5 +299,12 @@ public final class Replies {
   private void end() {
     out.setInt(complete + 1, out.writerIndex() - complete - 1);
     complete = out.writerIndex();
+    if (complete > UNRESERVED_BYTES && complete > memory.bytes()) {
+      long missing = out.capacity() - memory.bytes();
+      if (!memory.tryGrow(missing)) {
+        memory.overdraw(missing);
+        cramped = true;
+      }
+    }
   }
 }

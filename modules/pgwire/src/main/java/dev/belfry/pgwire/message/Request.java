@@ -52,6 +52,13 @@ public final class Request {
   /** Makes a portal. Its values stay in the frame until their types are known. */
   public static final class Bind {
     private static final int NULL_LENGTH = -1;
+    private static final int VALUE_BYTES = 64;
+
+    /** A byte of UTF-8 may become two of a string. */
+    private static final int SCALAR_GROWTH = 2;
+
+    /** Two bytes of an array's text may become an object. */
+    private static final int ARRAY_GROWTH = 24;
 
     public final String portal;
     public final String statement;
@@ -75,6 +82,16 @@ public final class Request {
         offsets[i] = lengths[i] == NULL_LENGTH ? 0 : in.skip(lengths[i]);
       }
       resultFormats = in.end(Formats.read(in));
+    }
+
+    /** The heap that {@link #values} may take. */
+    public long heapBytes(List<WireType> types) {
+      long bytes = 0;
+      for (int i = 0; i < Math.min(lengths.length, types.size()); i++) {
+        boolean isArray = types.get(i).carrier().element().isPresent();
+        bytes += VALUE_BYTES + (long) lengths[i] * (isArray ? ARRAY_GROWTH : SCALAR_GROWTH);
+      }
+      return bytes;
     }
 
     /** The parameters' values. {@code zone} is that of times that name none. */

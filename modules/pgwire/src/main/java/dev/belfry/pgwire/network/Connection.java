@@ -22,8 +22,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an authenticated client's conversation its turns. Its fields belong to the event loop. */
-@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket.
+@SuppressWarnings("FutureReturnValueIgnored") // A commit's outcome is read in the next turn.
 final class Connection extends ChannelInboundHandlerAdapter {
+  /** The heap that an idle connection takes, with its session. */
+  private static final int OWN_BYTES = 8 << 10;
+
   private enum State {
     OPENING, // the handshake still has the socket -> READY
     READY, // the event loop may take a turn -> WORKING, COMMITTING
@@ -36,6 +39,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final Framer framer;
   private final Session session;
   private final Replies out;
+  private final UnsentOutput unsent;
   private final Inbox inbox;
   private final Conversation conversation;
   private final RoundRobin round;
@@ -53,8 +57,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.framer = framer;
     this.session = sql.session();
     this.round = server.roundOf(channel);
-    this.out = new Replies(channel.alloc());
-    this.inbox = new Inbox(() -> channel.eventLoop().execute(this::throttle));
+    session.reserve("a connection").grow(OWN_BYTES);
+    framer.useMemory(session.reserve("a message"));
+    this.out = new Replies(channel.alloc(), session.reserve("a reply"));
+    this.unsent = new UnsentOutput(channel, session.reserve("unsent replies"), this::advanceSoon);
+    this.inbox = new Inbox(
+        session.reserve("requests that wait their turn"),
+        () -> channel.eventLoop().execute(this::throttle));
     this.conversation = new Conversation(server.belfry, sql, user, inbox, out, this::send);
   }
 
@@ -173,7 +182,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       return;
     }
     try {
-      if (channel.isWritable()) {
+      if (unsent.hasRoom(conversation.isIdle())) {
         settle(conversation.run(false));
       } else {
         conversation.checkOpen(); // A client that never reads again gets no other turn.
@@ -212,7 +221,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     try {
       while (conversation.run(true) == Pause.YIELD) {
         send();
-        if (!channel.isWritable()) {
+        if (!unsent.isWritable()) {
           break;
         }
       }
@@ -238,7 +247,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private void send() {
     if (!out.isEmpty()) {
-      channel.writeAndFlush(out.take());
+      unsent.write(out.take());
     }
   }
 

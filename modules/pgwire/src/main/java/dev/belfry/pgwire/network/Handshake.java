@@ -54,7 +54,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
     this.server = server;
     this.channel = channel;
     this.framer = new Framer(server.options.maxMessageBytes());
-    this.out = new Replies(channel.alloc());
+    this.out = new Replies(channel.alloc(), server.belfry.memory().reserve("a login"));
   }
 
   @Override

@@ -19,6 +19,9 @@ import java.util.concurrent.Semaphore;
 final class Roster {
   private static final int MIN_STRANGERS = 100;
 
+  /** A stranger can make the server hold 16 KiB, and all of them an eighth of the memory budget. */
+  private static final int BUDGET_BYTES_PER_STRANGER = 8 * (16 << 10);
+
   private final int maxConnections;
   private final Semaphore strangers;
   private final Map<Integer, Connection> byProcessId = new ConcurrentHashMap<>();
@@ -28,9 +31,10 @@ final class Roster {
   private final Set<Connection> connections = new HashSet<>();
   private boolean closed;
 
-  Roster(int maxConnections) {
+  Roster(int maxConnections, long budgetBytes) {
     this.maxConnections = maxConnections;
-    this.strangers = new Semaphore(Math.max(MIN_STRANGERS, maxConnections));
+    this.strangers = new Semaphore((int)
+        Math.max(MIN_STRANGERS, Math.min(maxConnections, budgetBytes / BUDGET_BYTES_PER_STRANGER)));
   }
 
   static BelfryException shutdown() {

@@ -66,12 +66,25 @@ public final class Server {
   private Server(Belfry belfry, Options options) {
     this.belfry = belfry;
     this.options = options;
-    this.roster = new Roster(options.maxConnections());
+    this.roster = new Roster(options.maxConnections(), belfry.memory().limitBytes());
     this.loops = new MultiThreadIoEventLoopGroup(
         options.eventLoops(),
         new DefaultThreadFactory("belfry-gateway"),
         NioIoHandler.newFactory(SelectorProvider.provider(), Vigil::new));
-    loops.forEach(loop -> rounds.put(loop, new RoundRobin(loop)));
+    for (EventExecutor loop : loops) {
+      rounds.put(loop, new RoundRobin(loop));
+      loop.terminationFuture().addListener(ended -> reportUnlessStopping());
+    }
+  }
+
+  /** Netty only logs the death of an event loop, whose clients would then wait for ever. */
+  private void reportUnlessStopping() {
+    if (!workers.isShutdown()) {
+      Thread thread = Thread.currentThread();
+      thread
+          .getUncaughtExceptionHandler()
+          .uncaughtException(thread, new InternalError("an event loop of the gateway has died"));
+    }
   }
 
   public static Server start(Belfry belfry, Options options) {

@@ -18,10 +18,11 @@
  * turn, that request does nothing, but the event loop advances again whenever a worker's turn has
  * ended.
  *
- * <p><b>Memory is bounded.</b> Reading stops while the inbox is full, and turns stop while the
- * socket is. What a client does not read stays in its cursor or in the engine's queue, which drops
- * the listener at its limit. Closing its session ends the connection, even while the socket is
- * full.
+ * <p><b>Memory is bounded,</b> and reserved in the engine's budget. While that is short, a
+ * connection reads and writes in small pieces and waits for each to be taken. Reading stops while
+ * the inbox is full, and turns stop while the socket is. What a client does not read stays in its
+ * cursor or in the engine's queue, which drops the listener at its limit. Closing its session ends
+ * the connection, even while the socket is full.
  */
 @NullMarked
 package dev.belfry.pgwire.network;

@@ -2,8 +2,6 @@ package dev.belfry.pgwire.protocol;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
-import dev.belfry.api.Listener;
-import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import dev.belfry.pgwire.catalog.Catalog;
 import dev.belfry.pgwire.message.Frame;
@@ -11,7 +9,6 @@ import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies;
 import dev.belfry.pgwire.message.Request;
 import dev.belfry.sql.SqlSession;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +17,10 @@ public final class Conversation {
   /** Parsing a longer request would hold up an event loop's other connections. */
   private static final int LONG_REQUEST_BYTES = 32 << 10;
 
-  private static final int NOTIFICATIONS_PER_DRAIN = 256;
-
   private final Turn turn;
   private final SqlSession sql;
   private final Replies out;
-  private final Listener listener;
+  private final NotificationSender notifications;
   private final Statements statements;
   private final Task sync = this::sync;
   private @Nullable Task task;
@@ -39,25 +34,20 @@ public final class Conversation {
   /** Whether ReadyForQuery has said that no transaction is open, and no request has come since. */
   private boolean idle = true;
 
-  private volatile boolean notified;
-
   /** {@code send} sends what {@code out} holds, on the thread that is running the conversation. */
   public Conversation(
       Belfry belfry, SqlSession sql, String user, Inbox inbox, Replies out, Runnable send) {
     this.turn = new Turn(sql, inbox, out, send);
     this.sql = sql;
     this.out = out;
-    this.listener = sql.session().listener();
+    this.notifications = new NotificationSender(sql.session().listener(), out);
     this.statements = new Statements(turn, new Catalog(belfry, sql.session().database(), user));
   }
 
   /** Ends the startup. From now on any thread may call {@code wake}, to ask for another run. */
   public void greet(int cancelSecret, Runnable wake) {
     sql.setPrepared(statements);
-    listener.onReady(() -> {
-      notified = true;
-      wake.run();
-    });
+    notifications.start(wake);
     sql.takeChangedSettings().forEach(out::parameterStatus);
     out.backendKey(sql.session().id(), cancelSecret);
     out.readyForQuery(turn.status());
@@ -84,6 +74,9 @@ public final class Conversation {
     // An idle conversation learns of its end from the listener.
     if (pause == Pause.INPUT && !idle) {
       checkOpen();
+    }
+    if (pause == Pause.INPUT && task == null) {
+      turn.endRequest();
     }
     return pause == Pause.INPUT && idle && !push() ? Pause.YIELD : pause;
   }
@@ -133,7 +126,7 @@ public final class Conversation {
         || type == Frame.COPY_DATA
         || type == Frame.COPY_DONE
         || type == Frame.COPY_FAIL;
-    if (!ignored && frame.body().length > LONG_REQUEST_BYTES && !turn.mayBlock()) {
+    if (!ignored && frame.length() > LONG_REQUEST_BYTES && !turn.mayBlock()) {
       return Pause.THREAD;
     }
     turn.inbox.removeFirst();
@@ -148,6 +141,10 @@ public final class Conversation {
   }
 
   private void begin(Frame frame) {
+    turn.beginRequest();
+    if (frame.refusal() != null) {
+      statements.dropUnnamed(); // A later Bind or Execute must not find what this was to replace.
+    }
     switch (frame.type()) {
       case Frame.PARSE -> statements.parse(Request.Parse.decode(frame));
       case Frame.BIND -> statements.bind(new Request.Bind(frame));
@@ -177,6 +174,7 @@ public final class Conversation {
     }
     // A request that fails still ends as any other does, unless the ending is what failed.
     task = endsReady && task != sync ? sync : null;
+    turn.endRequest();
     statements.abandonRunning();
     if (!turn.isInBlock()) {
       statements.closeAllPortals();
@@ -188,6 +186,7 @@ public final class Conversation {
 
   private void ready() {
     endsReady = false;
+    turn.endRequest();
     idle = !turn.isInBlock();
     sql.takeWarnings().forEach(out::warning);
     if (idle) {
@@ -199,24 +198,8 @@ public final class Conversation {
 
   /** Writes the notifications that are ready; false if some had to stay behind. */
   private boolean push() {
-    if (!notified) {
-      return true;
-    }
-    notified = false; // Before the drain, so that a ring during it is not lost.
-    while (!out.isFull()) {
-      List<Notification> batch = drain();
-      if (batch.isEmpty()) {
-        return true;
-      }
-      batch.forEach(out::notification);
-    }
-    notified = true;
-    return false;
-  }
-
-  private List<Notification> drain() {
     try {
-      return listener.drain(NOTIFICATIONS_PER_DRAIN);
+      return notifications.send();
     } catch (BelfryException e) {
       throw e.code().equals(SqlState.CLOSED) ? disconnected(e) : e;
     }

@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.protocol;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.pgwire.message.Frame;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -14,41 +15,59 @@ public final class Inbox {
   /** Reading resumes only here, so that the reader is woken for a stretch and not for a frame. */
   private static final int ROOMY_BYTES = FULL_BYTES / 2;
 
-  /** About what a frame costs besides its body. */
-  private static final int OVERHEAD_BYTES = 64;
-
   private final Queue<Frame> frames = new ConcurrentLinkedQueue<>();
   private final AtomicLong bytes = new AtomicLong();
+  private final Reservation memory;
   private final Runnable onRoom;
 
-  /** {@code onRoom} runs on the taking thread whenever the inbox gets back under half full. */
-  public Inbox(Runnable onRoom) {
+  /** Whether memory is so short that nothing more should be read until it is empty. */
+  private volatile boolean cramped;
+
+  /** What is still reserved for the frame that was taken last. For the taking thread. */
+  private long takenBytes;
+
+  /** {@code onRoom} runs on the taking thread whenever the inbox may no longer be full. */
+  public Inbox(Reservation memory, Runnable onRoom) {
+    this.memory = memory;
     this.onRoom = onRoom;
   }
 
+  /** Fails if the whole memory budget is spent, which must end the connection. */
   public void add(Frame frame) {
-    bytes.addAndGet(cost(frame));
+    long cost = Frame.heapBytes(frame.length());
+    if (!memory.tryGrow(cost)) {
+      memory.growToLimit(cost);
+      cramped = true;
+    }
+    bytes.addAndGet(cost);
     frames.add(frame);
   }
 
+  /** For the adding thread. */
   public boolean isFull() {
-    return bytes.get() >= FULL_BYTES;
+    long waiting = bytes.get();
+    if (waiting == 0) {
+      cramped = false;
+    }
+    return cramped || waiting >= FULL_BYTES;
   }
 
+  /** Asking for a frame says that the one before is no longer needed. */
   @Nullable
   Frame peek() {
+    if (takenBytes > 0) {
+      memory.shrink(takenBytes);
+      takenBytes = 0;
+    }
     return frames.peek();
   }
 
   void removeFirst() {
-    long cost = cost(frames.remove());
+    long cost = Frame.heapBytes(frames.remove().length());
+    takenBytes += cost;
     long left = bytes.addAndGet(-cost);
-    if (left < ROOMY_BYTES && left + cost >= ROOMY_BYTES) {
+    if ((left < ROOMY_BYTES && left + cost >= ROOMY_BYTES) || (left == 0 && cramped)) {
       onRoom.run();
     }
-  }
-
-  private static long cost(Frame frame) {
-    return (long) frame.body().length + OVERHEAD_BYTES;
   }
 }

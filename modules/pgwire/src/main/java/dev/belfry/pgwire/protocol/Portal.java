@@ -24,6 +24,9 @@ final class Portal {
 
   final Described prepared;
   final Formats formats;
+  /** What is reserved for it, until it is removed. */
+  final long heapBytes;
+
   private final Turn turn;
   private final @Nullable Object[] values;
   private @Nullable Result result;
@@ -43,11 +46,13 @@ final class Portal {
   private long rowsSent;
   private boolean resumed;
 
-  Portal(Turn turn, Described prepared, @Nullable Object[] values, Formats formats) {
+  Portal(
+      Turn turn, Described prepared, @Nullable Object[] values, Formats formats, long heapBytes) {
     this.turn = turn;
     this.prepared = prepared;
     this.values = values;
     this.formats = formats;
+    this.heapBytes = heapBytes;
   }
 
   /** Begins an Execute message; all rows if {@code limit} is not positive. */
@@ -111,6 +116,7 @@ final class Portal {
   }
 
   private boolean start(Query query) {
+    turn.checkNotCancelled();
     Result started = turn.mayBlock() || declined ? null : turn.sql.tryExecute(query, values);
     if (started == null) {
       declined = true;
@@ -158,6 +164,9 @@ final class Portal {
       catalogRows = query.answer().apply(Arrays.asList(values)).iterator();
     }
     for (; !isAtLimit() && catalogRows.hasNext(); rowsSent++) {
+      if (turn.out.isFull()) {
+        return Pause.YIELD;
+      }
       turn.out.dataRow(query.headings(), formats, catalogRows.next()::get, turn.sql.zone());
     }
     done = !isAtLimit();

@@ -67,7 +67,7 @@ final class Script implements Task {
     if (headings != null) {
       turn.out.rowDescription(headings, Formats.TEXT);
     }
-    portal = new Portal(turn, prepared, NO_VALUES, Formats.TEXT);
+    portal = new Portal(turn, prepared, NO_VALUES, Formats.TEXT, 0);
     running = statements.run(portal, rest.hasNext());
   }
 }

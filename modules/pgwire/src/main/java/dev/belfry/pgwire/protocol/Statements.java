@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.protocol;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.pgwire.catalog.Catalog;
 import dev.belfry.pgwire.catalog.CatalogQuery;
 import dev.belfry.pgwire.message.Formats;
@@ -21,9 +22,20 @@ final class Statements implements Prepared {
   private static final int MAX_PORTALS = 10_000;
   private static final String UNNAMED = "";
 
+  /** The heap that a statement or portal takes, besides what grows with its text or values. */
+  private static final int OWN_BYTES = 1024;
+
+  private static final int COLUMN_BYTES = 256;
+
+  /** What the trees and the plan take for one word or symbol. */
+  private static final int TOKEN_BYTES = 192;
+
+  private record Kept(Described described, long heapBytes) {}
+
   private final Turn turn;
+  private final Reservation memory;
   private final Catalog catalog;
-  private final Map<String, Described> statements = new HashMap<>();
+  private final Map<String, Kept> statements = new HashMap<>();
   private final Map<String, Portal> portals = new HashMap<>();
 
   /** The portal that is running, which its own CLOSE ALL or DISCARD ALL must leave alone. */
@@ -32,6 +44,7 @@ final class Statements implements Prepared {
   Statements(Turn turn, Catalog catalog) {
     this.turn = turn;
     this.catalog = catalog;
+    this.memory = turn.sql.session().reserve("this connection's prepared statements and portals");
   }
 
   /** The catalog query that a text is, if any. */
@@ -48,15 +61,30 @@ final class Statements implements Prepared {
   void parse(Request.Parse request) {
     String name = request.statement();
     if (name.isEmpty()) {
-      statements.remove(UNNAMED);
+      deallocate(UNNAMED);
     } else if (statements.containsKey(name)) {
       throw Refusal.DUPLICATE_STATEMENT.because(statement(name) + " already exists");
     } else {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
     Described recognised = recognise(request.sql());
-    statements.put(name, recognised != null ? recognised : prepare(request));
+    Described described = recognised != null ? recognised : prepare(request);
+    long heapBytes = heapBytes(described, request.sql()) + 2L * name.length();
+    memory.grow(heapBytes);
+    statements.put(name, new Kept(described, heapBytes));
     turn.out.signal(Signal.PARSE_COMPLETE);
+  }
+
+  private static long heapBytes(Described described, String sql) {
+    List<Heading> headings = described.headings();
+    long columns = described.parameters().size() + (headings == null ? 0 : headings.size());
+    long tokens = 0;
+    boolean quoted = false;
+    for (int i = 0; i < sql.length(); i++) {
+      quoted ^= sql.charAt(i) == '\'';
+      tokens += quoted || Character.isLetterOrDigit(sql.charAt(i)) ? 0 : 1;
+    }
+    return OWN_BYTES + columns * COLUMN_BYTES + tokens * TOKEN_BYTES + 2L * sql.length();
   }
 
   private Described prepare(Request.Parse request) {
@@ -85,8 +113,17 @@ final class Statements implements Prepared {
     if (headings != null) {
       request.resultFormats.checkFits(headings.size(), "result columns");
     }
-    @Nullable Object[] values = request.values(prepared.parameters(), turn.sql.zone());
-    portals.put(request.portal, new Portal(turn, prepared, values, request.resultFormats));
+    long heapBytes =
+        OWN_BYTES + 2L * request.portal.length() + request.heapBytes(prepared.parameters());
+    memory.grow(heapBytes);
+    try {
+      @Nullable Object[] values = request.values(prepared.parameters(), turn.sql.zone());
+      portals.put(
+          request.portal, new Portal(turn, prepared, values, request.resultFormats, heapBytes));
+    } catch (RuntimeException e) {
+      memory.shrink(heapBytes);
+      throw e;
+    }
     turn.out.signal(Signal.BIND_COMPLETE);
   }
 
@@ -136,14 +173,14 @@ final class Statements implements Prepared {
     if (target.isPortal()) {
       removePortal(target.name());
     } else {
-      statements.remove(target.name());
+      deallocate(target.name());
     }
     turn.out.signal(Signal.CLOSE_COMPLETE);
   }
 
   /** A simple query takes the unnamed statement's and portal's place. */
   void dropUnnamed() {
-    statements.remove(UNNAMED);
+    deallocate(UNNAMED);
     removePortal(UNNAMED);
   }
 
@@ -152,7 +189,9 @@ final class Statements implements Prepared {
     Portal failed = running;
     running = null;
     if (failed != null) {
-      portals.values().remove(failed);
+      if (portals.values().remove(failed)) {
+        memory.shrink(failed.heapBytes);
+      }
       failed.close();
     }
   }
@@ -161,12 +200,18 @@ final class Statements implements Prepared {
 
   @Override
   public boolean deallocate(String name) {
-    return statements.remove(name) != null;
+    Kept removed = statements.remove(name);
+    if (removed != null) {
+      memory.shrink(removed.heapBytes());
+    }
+    return removed != null;
   }
 
   @Override
   public void deallocateAll() {
-    statements.keySet().removeIf(name -> !name.isEmpty());
+    List.copyOf(statements.keySet()).stream()
+        .filter(name -> !name.isEmpty())
+        .forEach(this::deallocate);
   }
 
   @Override
@@ -178,6 +223,7 @@ final class Statements implements Prepared {
   public void closeAllPortals() {
     if (!portals.isEmpty()) {
       for (Portal portal : portals.values()) {
+        memory.shrink(portal.heapBytes);
         if (portal != running) {
           portal.close();
         }
@@ -189,17 +235,18 @@ final class Statements implements Prepared {
   private boolean removePortal(String name) {
     Portal portal = portals.remove(name);
     if (portal != null) {
+      memory.shrink(portal.heapBytes);
       portal.close();
     }
     return portal != null;
   }
 
   private Described findStatement(String name) {
-    Described prepared = statements.get(name);
-    if (prepared == null) {
+    Kept kept = statements.get(name);
+    if (kept == null) {
       throw Refusal.UNKNOWN_STATEMENT.because(statement(name) + " does not exist");
     }
-    return prepared;
+    return kept.described();
   }
 
   private Portal findPortal(String name) {

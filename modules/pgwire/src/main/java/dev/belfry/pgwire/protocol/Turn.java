@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.protocol;
 
+import dev.belfry.api.StatementScope;
 import dev.belfry.pgwire.message.Replies;
 import dev.belfry.sql.SqlSession;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +18,7 @@ final class Turn {
   private final Runnable send;
   private boolean mayBlock;
   private int statements;
+  private @Nullable StatementScope request;
 
   /**
    * Whether a long statement has run since the last {@link #sync}, whose commit may be long too.
@@ -36,6 +38,26 @@ final class Turn {
   void begin(boolean blockingAllowed) {
     mayBlock = blockingAllowed;
     statements = 0;
+  }
+
+  /** From now until the server waits for the client, no cancel is forgotten. */
+  void beginRequest() {
+    if (request == null) {
+      request = sql.session().beginRequest();
+    }
+  }
+
+  void checkNotCancelled() {
+    if (request != null) {
+      request.check();
+    }
+  }
+
+  void endRequest() {
+    if (request != null) {
+      request.close();
+      request = null;
+    }
   }
 
   boolean mayBlock() {

@@ -49,6 +49,7 @@ public final class Entries {
   private byte[] key = Slice.NO_BYTES;
   private byte[] overflow = Slice.NO_BYTES;
   private int overflowEntry = -1;
+  private int longestOverflow;
 
   /** An empty batch for a tree's entries. */
   public Entries(Tree tree) {
@@ -60,6 +61,16 @@ public final class Entries {
     return count;
   }
 
+  /** The heap that a copy takes. */
+  public long heapBytes() {
+    return own.length + 5L * Integer.BYTES * valueLengths.length;
+  }
+
+  /** The heap that it takes to fetch and decode the longest value that a copy has left out. */
+  public long longValueBytes() {
+    return 3L * longestOverflow;
+  }
+
   /** Becomes an empty view of the leaf that a cursor is on. */
   public void view(LeafCursor cursor) {
     leaf = cursor;
@@ -67,6 +78,7 @@ public final class Entries {
     prefixOffset = cursor.prefixOffset();
     prefixLength = cursor.prefixLength();
     count = 0;
+    longestOverflow = 0;
     forgetOffsets();
   }
 
@@ -102,6 +114,7 @@ public final class Entries {
     prefixLength = 0;
     count = 0;
     ownLength = 0;
+    longestOverflow = 0;
     forgetOffsets();
   }
 
@@ -119,6 +132,8 @@ public final class Entries {
     System.arraycopy(source, cursor.suffixOffset(slot), own, at + shared, rest);
     if (valueOffset >= 0) {
       System.arraycopy(source, valueOffset, own, at + shared + rest, valueLength);
+    } else {
+      longestOverflow = Math.max(longestOverflow, cursor.valueLength(slot));
     }
     suffixOffsets[count] = at;
     suffixLengths[count] = shared + rest;

@@ -1,5 +1,6 @@
 package dev.belfry.spi.index;
 
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.spi.io.Directory;
 import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -25,6 +26,12 @@ public interface Store extends AutoCloseable {
    * last finished update. Not called while an update is open.
    */
   Snapshot snapshot();
+
+  /**
+   * Called once, before it serves. Whatever grows on the heap is to be reserved in this budget, and
+   * given back at {@link #close}.
+   */
+  default void useMemory(MemoryBudget budget) {}
 
   /** The metadata of the checkpoint that the store was opened at. */
   byte[] metadata();

@@ -1,5 +1,6 @@
 package dev.belfry.spi.queue;
 
+import dev.belfry.api.MemoryBudget;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -23,6 +24,12 @@ public interface ByteQueue extends AutoCloseable {
   static long pageStart(long offset) {
     return offset & -PAGE_BYTES;
   }
+
+  /**
+   * Called once, before it serves. Whatever grows on the heap is to be reserved in this budget, and
+   * given back at {@link #close}.
+   */
+  default void useMemory(MemoryBudget budget) {}
 
   /** The most bytes it holds, counted from the start of the tail's page. Whole pages; constant. */
   long capacity();

@@ -1,6 +1,8 @@
 package dev.belfry.index.memory;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.spi.index.BuiltTree;
@@ -14,14 +16,27 @@ import dev.belfry.spi.io.Directory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the newest version of the heap trees. */
 final class MemoryStore implements Store {
+  private static final long RESERVATION_STEP_BYTES = 64 << 10;
+
   private final Directory directory;
   private final Shape shape;
   private final long limitBytes;
   private final byte[] metadata;
   private final Object fileLock = new Object();
+
+  /** Guards the two fields below. */
+  private final Object memoryLock = new Object();
+
+  /** Covers the newest version, and {@link #unattachedBytes}. */
+  private @Nullable Reservation memory;
+
+  /** What the trees take that are being built, or have been and are not yet closed. */
+  private long unattachedBytes;
 
   private volatile Version newest;
   private volatile boolean closed;
@@ -48,6 +63,16 @@ final class MemoryStore implements Store {
   @Override
   public void ensureRoom() {
     checkLimit(newest.heapBytes());
+    reserve(0);
+  }
+
+  @Override
+  public void useMemory(MemoryBudget budget) {
+    Reservation reservation = budget.reserve("the memory index");
+    reservation.overdraw(newest.heapBytes());
+    synchronized (memoryLock) {
+      memory = reservation;
+    }
   }
 
   @Override
@@ -84,6 +109,12 @@ final class MemoryStore implements Store {
   public void close() {
     closed = true;
     newest = new Version(0, Map.of());
+    synchronized (memoryLock) {
+      if (memory != null) {
+        memory.close();
+        memory = null;
+      }
+    }
   }
 
   private Tree treeOf(Node root) {
@@ -100,6 +131,31 @@ final class MemoryStore implements Store {
     if (closed) {
       throw new BelfryException(
           SqlState.CLOSED, "the index in " + directory.location() + " is closed");
+    }
+  }
+
+  /** Makes the reservation cover what is held, with this much more in unattached trees. */
+  private void reserve(long moreUnattachedBytes) {
+    synchronized (memoryLock) {
+      if (memory != null) {
+        long growth = newest.heapBytes() + unattachedBytes + moreUnattachedBytes - memory.bytes();
+        if (growth > 0) {
+          memory.growToLimit(growth);
+        } else {
+          memory.shrink(-growth);
+        }
+      }
+      unattachedBytes += moreUnattachedBytes;
+    }
+  }
+
+  /** Gives back what the newest version no longer needs, and this much of unattached trees. */
+  private void release(long bytes) {
+    synchronized (memoryLock) {
+      unattachedBytes -= bytes;
+      if (memory != null) {
+        memory.shrink(Math.max(0, memory.bytes() - newest.heapBytes() - unattachedBytes));
+      }
     }
   }
 
@@ -164,6 +220,7 @@ final class MemoryStore implements Store {
     @Override
     public Snapshot finish() {
       newest = next;
+      release(0);
       return new VersionSnapshot(next);
     }
   }
@@ -171,28 +228,42 @@ final class MemoryStore implements Store {
   private final class Builder implements TreeBuilder {
     private final Loader loader = new Loader(shape);
     private final long bytesBefore = newest.heapBytes();
+    private long reservedBytes;
 
     @Override
     public void add(byte[] bytes, int offset, int keyLength, int valueLength) {
       EntryLimits.check(keyLength, valueLength);
-      checkLimit(bytesBefore + loader.heapBytes() + valueLength);
+      long needed = loader.heapBytes() + valueLength;
+      checkLimit(bytesBefore + needed);
+      if (needed > reservedBytes) {
+        long step = Math.max(needed - reservedBytes, RESERVATION_STEP_BYTES);
+        reserve(step);
+        reservedBytes += step;
+      }
       loader.add(bytes, offset, keyLength, valueLength);
     }
 
     @Override
     public BuiltTree finish() {
-      return new Built(loader.finish());
+      Built built = new Built(loader.finish(), reservedBytes);
+      reservedBytes = 0;
+      return built;
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      release(reservedBytes);
+      reservedBytes = 0;
+    }
   }
 
   private final class Built implements BuiltTree {
     final Node root;
+    private final AtomicLong reservedBytes;
 
-    Built(Node root) {
+    Built(Node root, long reservedBytes) {
       this.root = root;
+      this.reservedBytes = new AtomicLong(reservedBytes);
     }
 
     @Override
@@ -201,6 +272,8 @@ final class MemoryStore implements Store {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      release(reservedBytes.getAndSet(0));
+    }
   }
 }

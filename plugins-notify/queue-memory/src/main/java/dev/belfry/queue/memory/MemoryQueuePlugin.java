@@ -16,9 +16,9 @@ public final class MemoryQueuePlugin implements QueuePlugin {
   private static final long MAX_BYTES = 1L << 40;
   private static final Setting<Long> SIZE = Setting.bytes(
       "belfry.memory_queue_size",
-      "128MB",
+      Math.max(1, Math.min(128, (Runtime.getRuntime().maxMemory() >> 20) / 8)) + "MB",
       8 * ByteQueue.PAGE_BYTES,
-      "The most that the memory queue holds, up to 1TB.");
+      "The most that the memory queue holds, up to 1TB; by default an eighth of the heap, up to 128MB.");
 
   @Override
   public String name() {

@@ -1,5 +1,7 @@
 package dev.belfry.queue.memory;
 
+import dev.belfry.api.MemoryBudget;
+import dev.belfry.api.Reservation;
 import dev.belfry.spi.queue.ByteQueue;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ final class RingQueue implements ByteQueue {
   private volatile long tail;
 
   // Written under the monitor. The chunks from firstChunk up to allocatedEnd exist.
+  private @Nullable Reservation memory;
   private long firstChunk;
   private volatile long allocatedEnd;
 
@@ -41,6 +44,11 @@ final class RingQueue implements ByteQueue {
   }
 
   @Override
+  public synchronized void useMemory(MemoryBudget budget) {
+    memory = budget.reserve("the memory queue");
+  }
+
+  @Override
   public long capacity() {
     return capacity;
   }
@@ -54,13 +62,23 @@ final class RingQueue implements ByteQueue {
 
   private synchronized void extend(long end) {
     for (long next = allocatedEnd / chunkBytes; next * chunkBytes < end; next++) {
+      long keptFrom = Math.max(firstChunk, tail / chunkBytes);
+      reserve((next + 1 - keptFrom) * chunkBytes);
       byte[] spare = null;
-      for (long keptFrom = tail / chunkBytes; firstChunk < keptFrom; firstChunk++) {
+      for (; firstChunk < keptFrom; firstChunk++) {
         spare = chunks[slotOf(firstChunk)];
         chunks[slotOf(firstChunk)] = null;
       }
       chunks[slotOf(next)] = spare == null ? new byte[chunkBytes] : spare;
       allocatedEnd = (next + 1) * chunkBytes;
+    }
+  }
+
+  /** The capacity bounds the ring, so it takes its memory even from a budget that is full. */
+  private void reserve(long bytes) {
+    if (memory != null) {
+      memory.overdraw(Math.max(0, bytes - memory.bytes()));
+      memory.resize(bytes);
     }
   }
 
@@ -89,7 +107,10 @@ final class RingQueue implements ByteQueue {
   }
 
   @Override
-  public void close() {}
+  public synchronized void close() {
+    reserve(0);
+    memory = null;
+  }
 
   private byte[] chunkAt(long offset) {
     return Objects.requireNonNull(chunks[slotOf(offset / chunkBytes)], "outside the queue");

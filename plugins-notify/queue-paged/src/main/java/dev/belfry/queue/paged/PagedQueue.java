@@ -2,6 +2,8 @@ package dev.belfry.queue.paged;
 
 import static dev.belfry.spi.queue.ByteQueue.pageOf;
 
+import dev.belfry.api.MemoryBudget;
+import dev.belfry.api.Reservation;
 import dev.belfry.spi.queue.ByteQueue;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
@@ -28,6 +30,7 @@ final class PagedQueue implements ByteQueue {
   private volatile long allocatedEnd;
   private final ArrayDeque<byte[]> spareFrames = new ArrayDeque<>();
   private byte @Nullable [] spillBuffer;
+  private @Nullable Reservation memory;
 
   PagedQueue(Segments segments, long capacity, long cachePages, long start) {
     this.segments = segments;
@@ -38,6 +41,11 @@ final class PagedQueue implements ByteQueue {
     this.fullPagesEnd = pageOf(start);
     this.tailPage = pageOf(start);
     this.firstCached = pageOf(start);
+  }
+
+  @Override
+  public synchronized void useMemory(MemoryBudget budget) {
+    memory = budget.reserve("the paged queue");
   }
 
   @Override
@@ -59,6 +67,7 @@ final class PagedQueue implements ByteQueue {
     while (endPage - firstCached > cachePages && firstCached < fullPagesEnd) {
       spill((int) Math.min(SPILL_PAGES, fullPagesEnd - firstCached));
     }
+    reserve(endPage - firstCached);
     for (long page = pageOf(allocatedEnd); page < endPage; page++) {
       if (page - firstCached == frames.length) {
         growTable(page);
@@ -67,6 +76,17 @@ final class PagedQueue implements ByteQueue {
       byte[] @Nullable [] table = frames;
       table[slotOf(page, table)] = spare == null ? new byte[PAGE_BYTES] : spare;
       allocatedEnd = (page + 1) * PAGE_BYTES;
+    }
+  }
+
+  /** The cache is taken even from a budget that is full, and only a large commit is refused. */
+  private void reserve(long pages) {
+    if (memory != null) {
+      long ownBytes = Math.min(pages, cachePages + SPILL_PAGES) * PAGE_BYTES;
+      if (ownBytes > memory.bytes()) {
+        memory.overdraw(ownBytes - memory.bytes());
+      }
+      memory.resize(pages * PAGE_BYTES);
     }
   }
 
@@ -156,6 +176,10 @@ final class PagedQueue implements ByteQueue {
 
   @Override
   public void close() {
+    synchronized (this) {
+      reserve(0);
+      memory = null;
+    }
     segments.close();
   }
 

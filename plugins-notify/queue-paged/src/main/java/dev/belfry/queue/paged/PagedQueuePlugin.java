@@ -22,7 +22,7 @@ public final class PagedQueuePlugin implements QueuePlugin {
       "The most that the paged queue holds, in memory and on disk together.");
   private static final Setting<Long> CACHE_SIZE = Setting.bytes(
       "belfry.queue_cache_size",
-      "16MB",
+      Math.max(1, Math.min(16, (Runtime.getRuntime().maxMemory() >> 20) / 32)) + "MB",
       4 * PAGE_BYTES,
       "How much of the paged queue stays in memory before older pages spill to disk.");
 

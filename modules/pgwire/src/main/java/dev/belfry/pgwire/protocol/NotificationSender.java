@@ -1,0 +1,55 @@
+package dev.belfry.pgwire.protocol;
+
+import dev.belfry.api.Listener;
+import dev.belfry.api.Notification;
+import dev.belfry.pgwire.message.Replies;
+import java.util.List;
+
+/** Moves a session's notifications into its replies, no more at a time than fill one buffer. */
+final class NotificationSender {
+  private static final int MAX_PER_DRAIN = 256;
+
+  /** What one drain should bring, judging by the last. */
+  private static final int BYTES_PER_DRAIN = 32 << 10;
+
+  private final Listener listener;
+  private final Replies out;
+  private int perDrain = 4;
+  private volatile boolean notified;
+
+  NotificationSender(Listener listener, Replies out) {
+    this.listener = listener;
+    this.out = out;
+  }
+
+  /** From now on any thread may call {@code wake}, to ask for a {@link #send}. */
+  void start(Runnable wake) {
+    listener.onReady(() -> {
+      notified = true;
+      wake.run();
+    });
+  }
+
+  /**
+   * Writes the notifications that are ready; false if some had to stay behind. After a failure some
+   * are lost, so the connection must end.
+   */
+  boolean send() {
+    if (!notified) {
+      return true;
+    }
+    notified = false; // Before the drain, so that a signal during it is not lost.
+    while (!out.isFull()) {
+      List<Notification> batch = listener.drain(perDrain);
+      if (batch.isEmpty()) {
+        return true;
+      }
+      int before = out.length();
+      batch.forEach(out::notification);
+      long fitting = (long) batch.size() * BYTES_PER_DRAIN / (out.length() - before);
+      perDrain = (int) Math.max(1, Math.min(MAX_PER_DRAIN, fitting));
+    }
+    notified = true;
+    return false;
+  }
+}
