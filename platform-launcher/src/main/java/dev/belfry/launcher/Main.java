@@ -90,6 +90,7 @@ public final class Main {
     if (arguments.verb != Verb.SERVE) {
       return platform.shell("run", request);
     }
+    FatalErrors.install(err);
     platform.startServers();
     status = platform.startStep("serve", request);
     if (status == 0) {

@@ -127,6 +127,19 @@ class LauncherTest {
   }
 
   @Test
+  void serverExitsWhenAVitalThreadDies() throws Exception {
+    try (Launch server = Launch.serve(folder, "data")) {
+      Launch.run(folder, "--data", "data", "attach", "-c", """
+          vital = (new java.lang.Thread)
+          ($vital getUncaughtExceptionHandler) uncaughtException $vital (new java.lang.InternalError gone)
+          """);
+      Launch.Ended ended = server.finish();
+      assertThat(ended.status()).isEqualTo(70);
+      assertThat(ended.err()).contains("exiting", "gone");
+    }
+  }
+
+  @Test
   void serverTakesAttachedShellsUntilSigterm() throws Exception {
     String data = "a long name with spaces, ".repeat(5).strip();
     try (Launch server = Launch.serve(folder, data)) {

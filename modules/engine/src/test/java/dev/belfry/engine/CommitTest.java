@@ -5,6 +5,7 @@ import static dev.belfry.engine.Fixtures.account;
 import static dev.belfry.engine.Fixtures.assertFails;
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.api.Database;
 import dev.belfry.api.Isolation;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -53,6 +55,23 @@ class CommitTest extends EngineTestBase {
     assertThat(hear(listener, 1)).containsExactly("7");
     assertThat(committedIds()).containsExactly(7L);
     resultOf(commit);
+  }
+
+  @Test
+  void hostLearnsThatItsJvmHasFailedTheCommitPath() {
+    List<Throwable> reported = new CopyOnWriteArrayList<>();
+    Thread.UncaughtExceptionHandler usual = Thread.getDefaultUncaughtExceptionHandler();
+    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> reported.add(failure));
+    try {
+      disk.beforeNextFlush(() -> {
+        throw new OutOfMemoryError("in a flush");
+      });
+      assertThatThrownBy(() -> insert(1)).hasMessageContaining("may or may not be there");
+    } finally {
+      Thread.setDefaultUncaughtExceptionHandler(usual);
+    }
+    assertThat(reported).hasSize(1);
+    assertThat(reported.get(0)).isInstanceOf(InternalError.class).hasRootCauseMessage("in a flush");
   }
 
   @Test

@@ -26,8 +26,10 @@ enum GreedyLoad {
   LARGE_ROWS(8) {
     @Override
     List<String> run(Client client, int number) throws IOException {
-      client.parse("", "INSERT INTO wide VALUES (%d, $1) ON CONFLICT (id) DO UPDATE SET v = $1"
-          .formatted(number));
+      client.parse(
+          "",
+          "INSERT INTO wide VALUES (%d, $1) ON CONFLICT (id) DO UPDATE SET v = $1"
+              .formatted(number));
       return execute(client, 5 * MB);
     }
   },
@@ -40,8 +42,10 @@ enum GreedyLoad {
   COPIES(24) {
     @Override
     List<String> run(Client client, int number) throws IOException {
-      client.send('Q', "BEGIN; CREATE TABLE copy%d (v text); COPY copy%<d FROM STDIN; ROLLBACK"
-          .formatted(number));
+      client.send(
+          'Q',
+          "BEGIN; CREATE TABLE copy%d (v text); COPY copy%<d FROM STDIN; ROLLBACK"
+              .formatted(number));
       int pieces = number % 2 == 0 ? 1 : 256;
       byte[] piece = (("x".repeat(127) + "\n").repeat(16 * MB / pieces / 128)).getBytes(UTF_8);
       for (int i = 0; i < pieces; i++) {

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Clients that ask too much, stall or vanish, and a server that stops. */
 class LimitsTest {
   /** Looked up, so that a change of its name fails the tests that wait for it. */
-  private static final Class<?> PORTAL = requireNonNull(Class.forName(Gateway.class.getModule(), "dev.belfry.pgwire.protocol.Portal"));
+  private static final Class<?> PORTAL =
+      requireNonNull(Class.forName(Gateway.class.getModule(), "dev.belfry.pgwire.protocol.Portal"));
 
   @TempDir
   Path directory;

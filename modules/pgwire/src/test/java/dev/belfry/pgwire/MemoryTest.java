@@ -51,7 +51,8 @@ class MemoryTest {
     int prepared = 0;
     List<String> reply;
     do {
-      reply = greedy.parse("s" + prepared++, "SELECT id, v FROM t WHERE id = $1").sync();
+      reply =
+          greedy.parse("s" + prepared++, "SELECT id, v FROM t WHERE id = $1").sync();
     } while (reply.contains("1"));
     assertThat(reply).containsExactly("E 53200", "Z I");
     assertThat(prepared).isGreaterThan(1000);

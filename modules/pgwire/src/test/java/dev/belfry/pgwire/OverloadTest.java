@@ -25,8 +25,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs a seeded mix of the {@link GreedyLoad}s against the {@code belfry} command that {@code
- * -Doverload.command} names, with a heap of 256 MB. The first round has every load at once.
+ * Runs a seeded mix of the {@link GreedyLoad}s against the {@code belfry} command that
+ * {@code -Doverload.command} names, with a heap of 256 MB. The first round has every load at once.
  */
 @EnabledIfSystemProperty(named = "overload.command", matches = ".+")
 class OverloadTest {
