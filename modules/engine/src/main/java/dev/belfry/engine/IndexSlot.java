@@ -1,5 +1,7 @@
 package dev.belfry.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
@@ -10,21 +12,21 @@ import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.directory.Manifest;
 import dev.belfry.engine.notify.NotifyHub;
 import dev.belfry.engine.notify.PreparedNotify;
+import dev.belfry.engine.slot.ExclusiveLifecycle;
 import dev.belfry.engine.slot.Lease;
 import dev.belfry.engine.slot.Plugins;
 import dev.belfry.engine.slot.Slot;
 import dev.belfry.engine.slot.SlotState;
-import dev.belfry.engine.slot.Turnstile;
 import dev.belfry.spi.index.IndexPlugin;
+import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The {@code index} slot. Only the plugin that wrote a store can read it, so when that leaves there
@@ -34,20 +36,10 @@ import org.slf4j.LoggerFactory;
 final class IndexSlot implements AutoCloseable {
   static final String NAME = "index";
 
-  private static final Logger LOG = LoggerFactory.getLogger(IndexSlot.class);
-
   private final DataDirectory directory;
-  private final Settings settings;
-  private final MemoryBudget memory;
   private final Plugins plugins;
-  private final NotifyHub hub;
-  private final Publisher publisher;
-  private final Turnstile<Storage> turnstile;
-  private final Runnable onPluginsChanged = this::followPlugins;
-
-  // Written under the monitor.
-  private volatile Storage latest;
-  private volatile boolean open = true;
+  private final StorageLifecycle lifecycle;
+  private final Slot<Storage> slot;
 
   IndexSlot(
       DataDirectory directory,
@@ -55,22 +47,12 @@ final class IndexSlot implements AutoCloseable {
       Settings settings,
       MemoryBudget memory,
       Plugins plugins,
-      NotifyHub hub)
-      throws IOException {
+      NotifyHub hub) {
     this.directory = directory;
-    this.settings = settings;
-    this.memory = memory;
     this.plugins = plugins;
-    this.hub = hub;
-    this.publisher = new HubPublisher(hub);
-    turnstile = new Turnstile<>(settings.get(Slot.TIMEOUT), this::unavailable);
-    latest = plugins.startOrPassOver(
-        IndexPlugin.class,
-        first,
-        plugin -> new Storage(directory, plugin, settings, memory, publisher));
-    turnstile.fill(latest.plugin(), latest);
-    plugins.addListener(onPluginsChanged);
-    followPlugins();
+    lifecycle = new StorageLifecycle(first.name(), settings, memory, hub);
+    slot = Slot.open(
+        NAME, IndexPlugin.class, plugins, first.name(), settings.get(Slot.TIMEOUT), lifecycle);
   }
 
   /** The error for data whose plugin is not there. */
@@ -83,7 +65,7 @@ final class IndexSlot implements AutoCloseable {
 
   /** Waits for a bounded time while the slot is vacant. */
   Lease<Storage> lease() {
-    return turnstile.acquire();
+    return slot.acquire();
   }
 
   /** Runs {@code work} under a lease. */
@@ -100,19 +82,19 @@ final class IndexSlot implements AutoCloseable {
 
   /** The storage that serves, or else the one that served last, whose catalog is still true. */
   Storage latest() {
-    return latest;
+    return requireNonNull(lifecycle.latest);
   }
 
   Optional<IndexPlugin> plugin() {
-    return open ? Optional.of(latest.plugin()) : Optional.empty();
+    return slot.plugin().map(IndexPlugin.class::cast);
   }
 
   SlotState state() {
-    return turnstile.state();
+    return slot.state();
   }
 
   int leases() {
-    return turnstile.leases();
+    return slot.leases();
   }
 
   /** Moves the data to the named plugin. After a failure the old one keeps serving. */
@@ -124,7 +106,7 @@ final class IndexSlot implements AutoCloseable {
         swap(storage, old, wanted, progress);
       }
     });
-    followPlugins(); // The new plugin may have left at the last moment.
+    slot.followPlugins(); // The new plugin may have left at the last moment.
   }
 
   private void swap(Storage storage, IndexPlugin old, IndexPlugin wanted, DoubleConsumer progress) {
@@ -144,87 +126,93 @@ final class IndexSlot implements AutoCloseable {
   }
 
   /** Ends the wait of those who need a plugin, so that their sessions can be closed. */
-  synchronized void refuseLeasesIfVacant() {
-    if (!open) {
-      turnstile.close();
+  void refuseLeasesIfVacant() {
+    if (plugin().isEmpty()) {
+      slot.close();
     }
   }
 
+  /** Closes the storage even under leases, and throws if that fails. */
   @Override
-  public synchronized void close() throws IOException {
-    plugins.removeListener(onPluginsChanged);
-    turnstile.close();
-    closeStorage();
-  }
-
-  private synchronized void followPlugins() {
-    if (state() == SlotState.CLOSED || (open && latest.plugin().equals(best()))) {
-      return;
-    }
-    turnstile.empty();
-    try {
-      closeStorage();
-    } catch (IOException | RuntimeException | LinkageError e) {
-      LOG.warn("the store did not close cleanly, so the log will be replayed", e);
-    }
-    for (IndexPlugin successor : namesakes()) {
-      if (tryOpen(successor)) {
-        return;
-      }
-    }
-    LOG.debug(unavailable().getMessage());
-  }
-
-  private @Nullable IndexPlugin best() {
-    return plugins.named(IndexPlugin.class, latest.plugin().name()).stream()
-        .filter(plugin -> plugins.failure(plugin).isEmpty())
-        .findFirst()
-        .orElse(null);
-  }
-
-  private List<IndexPlugin> namesakes() {
-    return plugins.named(IndexPlugin.class, directory.manifest().storePlugin());
-  }
-
-  private void closeStorage() throws IOException {
-    if (open) {
-      open = false;
-      latest.close();
-    }
-  }
-
-  private boolean tryOpen(IndexPlugin plugin) {
-    try {
-      // After a fault the state of the disk is unknown, and only a restart may trust it again.
-      Optional<String> fault = latest.fault();
-      if (fault.isPresent()) {
-        throw new BelfryException(SqlState.IO_ERROR, "Belfry needs a restart: " + fault.get());
-      }
-      latest = new Storage(directory, plugin, settings, memory, publisher);
-    } catch (IOException | RuntimeException | LinkageError e) {
-      plugins.failed(
-          plugin,
-          "the index plugin \"%s\" of %s cannot open the data: %s"
-              .formatted(
-                  plugin.name(),
-                  plugins.origin(plugin),
-                  e instanceof BelfryException ? e.getMessage() : e));
-      return false;
-    }
-    plugins.succeeded(plugin);
-    open = true;
-    turnstile.fill(plugin, latest);
-    hub.storeReopened();
-    return true;
+  public void close() throws IOException {
+    slot.close();
+    lifecycle.closeLatest();
   }
 
   /** Why the slot is vacant. */
   BelfryException unavailable() {
-    return namesakes().stream()
+    return plugins.named(IndexPlugin.class, slot.chosen()).stream()
         .flatMap(plugin -> plugins.failure(plugin).stream())
         .findFirst()
         .map(reason -> new BelfryException(SqlState.PLUGIN_UNAVAILABLE, reason))
         .orElseGet(() -> missing(directory.location(), directory.manifest()));
+  }
+
+  private final class StorageLifecycle implements ExclusiveLifecycle<IndexPlugin, Storage> {
+    private final String firstOwner;
+    private final Settings settings;
+    private final MemoryBudget memory;
+    private final NotifyHub hub;
+    private final AtomicBoolean open = new AtomicBoolean();
+    private volatile @Nullable Storage latest;
+
+    StorageLifecycle(String firstOwner, Settings settings, MemoryBudget memory, NotifyHub hub) {
+      this.firstOwner = firstOwner;
+      this.settings = settings;
+      this.memory = memory;
+      this.hub = hub;
+    }
+
+    @Override
+    public Storage start(IndexPlugin plugin) {
+      // After a fault the state of the disk is unknown, and only a restart may trust it again.
+      Optional<String> fault = Optional.ofNullable(latest).flatMap(Storage::fault);
+      if (fault.isPresent()) {
+        throw new BelfryException(SqlState.IO_ERROR, "Belfry needs a restart: " + fault.get());
+      }
+      try {
+        return new Storage(directory, plugin, settings, memory, new HubPublisher(hub));
+      } catch (IOException e) {
+        throw DiskErrors.failed("open " + directory.location(), e);
+      }
+    }
+
+    @Override
+    public void switchOver(@Nullable Storage from, Storage to) {
+      latest = to;
+      open.set(true);
+      hub.storeReopened();
+    }
+
+    @Override
+    public void stop(Storage storage) {
+      try {
+        closeLatest();
+      } catch (IOException e) {
+        throw DiskErrors.failed("close " + directory.location(), e);
+      }
+    }
+
+    void closeLatest() throws IOException {
+      if (open.getAndSet(false)) {
+        requireNonNull(latest).close();
+      }
+    }
+
+    @Override
+    public String owner() {
+      return latest == null ? firstOwner : directory.manifest().storePlugin();
+    }
+
+    @Override
+    public IndexPlugin pluginOf(Storage storage) {
+      return storage.plugin();
+    }
+
+    @Override
+    public BelfryException whyVacant() {
+      return unavailable();
+    }
   }
 
   private record HubPublisher(NotifyHub hub) implements Publisher {

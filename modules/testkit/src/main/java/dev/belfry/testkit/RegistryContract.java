@@ -6,11 +6,11 @@ import dev.belfry.api.Settings;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.registry.Registry;
 import dev.belfry.spi.registry.RegistryPlugin;
-import dev.belfry.spi.roster.Place;
-import dev.belfry.spi.roster.Positions;
-import dev.belfry.spi.roster.SwitchedInterest;
+import dev.belfry.testkit.ModelRoster.Listener;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -21,8 +21,11 @@ import org.junit.jupiter.api.Test;
 public abstract class RegistryContract {
   private static final List<String> CHANNELS = List.of("a", "a.b", "a.c", "b");
 
-  private final Positions roster = new Positions();
-  private final List<Member> members = new ArrayList<>();
+  private final ModelRoster roster = new ModelRoster();
+  private final List<Listener> listeners = new ArrayList<>();
+
+  /** Where each listener's first unread notification lies, if it has one. */
+  private final Map<Listener, Long> firstUnread = new HashMap<>();
 
   /** For subclasses. */
   protected RegistryContract() {}
@@ -32,38 +35,36 @@ public abstract class RegistryContract {
 
   /** N5, N13, N16 and N17, for names and for prefixes. */
   @Test
-  void wakesTheWholeAudienceOnceAndAdvancesNoneOfItPastAnEntry() {
+  void wakesTheWholeAudienceAndAdvancesNoneOfItPastAnEntry() {
     Registry registry = plugin().create(Settings.defaults());
     Random random = new Random(11);
     for (int step = 0; step < 5000; step++) {
       long databaseId = random.nextInt(2);
       String channel = CHANNELS.get(random.nextInt(CHANNELS.size()));
       int choice = random.nextInt(10);
-      if (members.size() < 12) {
+      if (listeners.size() < 12) {
         boolean prefix = random.nextInt(3) == 0;
         listen(
             registry,
-            new Member(
+            new Listener(
                 databaseId,
                 prefix ? channel.substring(0, random.nextInt(channel.length() + 1)) : channel,
                 prefix));
       } else if (choice == 0) {
-        Member leaving = members.remove(random.nextInt(members.size()));
-        registry.remove(leaving.interest);
+        Listener leaving = listeners.remove(random.nextInt(listeners.size()));
+        registry.remove(leaving);
+        firstUnread.remove(leaving);
         roster.leave(leaving);
       } else if (choice < 5) {
-        read(registry, members.get(random.nextInt(members.size())));
+        read(registry, listeners.get(random.nextInt(listeners.size())));
       } else {
         commit(registry, databaseId, channel, 1 + random.nextInt(3000));
       }
-      for (Member member : members) {
-        assertThat(member.signals).isLessThanOrEqualTo(1);
-        if (member.firstUnread != Long.MAX_VALUE) {
-          assertThat(member.signals).isOne();
-          assertThat(member.isPositioned()).isTrue();
-          assertThat(member.pos()).isBetween(member.donePos(), member.firstUnread);
-        }
-      }
+      firstUnread.forEach((listener, offset) -> {
+        assertThat(listener.woken).isTrue();
+        assertThat(roster.holds(listener)).isTrue();
+        assertThat(listener.pos).isBetween(listener.donePos, offset);
+      });
     }
   }
 
@@ -72,77 +73,58 @@ public abstract class RegistryContract {
   void idleListenersThatReadWhenWokenHoldOnlyAFewPages() {
     Registry registry = plugin().create(Settings.defaults());
     for (int i = 0; i < 6; i++) {
-      listen(registry, new Member(i % 2, "silent", i % 3 == 0));
+      listen(registry, new Listener(i % 2, "silent", i % 3 == 0));
     }
     for (int i = 0; i < 1000; i++) {
       commit(registry, 0, "busy", 1000);
-      while (members.stream().anyMatch(member -> member.signals > 0)) {
-        members.stream().filter(member -> member.signals > 0).forEach(m -> read(registry, m));
+      while (listeners.stream().anyMatch(listener -> listener.woken)) {
+        listeners.stream()
+            .filter(listener -> listener.woken)
+            .forEach(woken -> read(registry, woken));
       }
-      assertThat(roster.head() - roster.tail()).isLessThan(6L * ByteQueue.PAGE_BYTES);
+      assertThat(roster.head()
+              - roster.slowest().map(slowest -> slowest.donePos).orElse(roster.head()))
+          .isLessThan(6L * ByteQueue.PAGE_BYTES);
     }
   }
 
-  private void listen(Registry registry, Member member) {
-    members.add(member);
-    registry.add(member.interest);
-    member.interest.switchOn(roster.head());
-    roster.join(member);
-    registry.caughtUp(roster, member);
+  private void listen(Registry registry, Listener listener) {
+    listeners.add(listener);
+    registry.add(listener);
+    listener.on = true;
+    roster.join(listener);
+    registry.caughtUp(roster, listener);
   }
 
   private void commit(Registry registry, long databaseId, String channel, int length) {
-    for (Member member : members) {
-      if (member.databaseId() == databaseId && member.hears(channel)) {
-        member.firstUnread = Math.min(member.firstUnread, roster.head());
+    for (Listener listener : listeners) {
+      if (listener.databaseId() == databaseId && hears(listener, channel)) {
+        firstUnread.putIfAbsent(listener, roster.head());
       }
     }
     roster.append(length);
     registry.committed(roster, databaseId, List.of(channel));
-    moveTailAndSignal(registry);
+    moveTail(registry);
   }
 
-  private void read(Registry registry, Member member) {
-    member.signals = 0;
-    if (member.isPositioned()) {
-      long stop = roster.beginRead(member);
-      assertThat(member.firstUnread == Long.MAX_VALUE || member.firstUnread < stop)
-          .isTrue();
-      member.firstUnread = Long.MAX_VALUE;
-      roster.finishRead(member, stop, stop);
-      registry.caughtUp(roster, member);
-      moveTailAndSignal(registry);
+  private void read(Registry registry, Listener listener) {
+    if (roster.holds(listener)) {
+      Long unread = firstUnread.remove(listener);
+      assertThat(unread == null || unread < listener.dueEnd).isTrue();
+      roster.read(listener);
+      registry.caughtUp(roster, listener);
+      moveTail(registry);
     }
+    listener.woken &= roster.holds(listener);
   }
 
-  private void moveTailAndSignal(Registry registry) {
-    Place slowest = roster.recomputeTail();
-    if (slowest != null) {
-      registry.tailRecomputed(roster, slowest);
-    }
-    Place.signalAll(roster.takeSignals());
+  private void moveTail(Registry registry) {
+    roster.slowest().ifPresent(slowest -> registry.tailRecomputed(roster, slowest));
   }
 
-  private static final class Member extends Place {
-    final SwitchedInterest interest;
-    long firstUnread = Long.MAX_VALUE;
-    int signals;
-
-    Member(long databaseId, String channel, boolean prefix) {
-      super(databaseId);
-      interest =
-          prefix ? SwitchedInterest.ofPrefix(this, channel) : new SwitchedInterest(this, channel);
-    }
-
-    boolean hears(String channel) {
-      return interest.isPrefix()
-          ? channel.startsWith(interest.channel())
-          : channel.equals(interest.channel());
-    }
-
-    @Override
-    protected void signal(boolean hasEntries) {
-      signals++;
-    }
+  private static boolean hears(Listener listener, String channel) {
+    return listener.isPrefix()
+        ? channel.startsWith(listener.channel())
+        : channel.equals(listener.channel());
   }
 }

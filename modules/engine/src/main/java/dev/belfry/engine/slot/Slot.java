@@ -32,6 +32,7 @@ public final class Slot<T> implements AutoCloseable {
   private final Class<? extends Plugin> type;
   private final Plugins plugins;
   private final Lifecycle<?, T> lifecycle;
+  private final @Nullable ExclusiveLifecycle<?, T> exclusive;
   private final Function<Plugin, T> starter;
   private final Duration patience;
   private final Gate<T> gate;
@@ -57,8 +58,10 @@ public final class Slot<T> implements AutoCloseable {
     this.chosen = chosen;
     this.patience = patience;
     this.lifecycle = lifecycle;
+    this.exclusive = lifecycle instanceof ExclusiveLifecycle<P, T> sole ? sole : null;
     this.starter = plugin -> lifecycle.start(type.cast(plugin));
-    this.gate = new Gate<>(patience, this::stop, this::unavailable);
+    this.gate =
+        new Gate<>(patience, exclusive == null ? this::stop : last -> {}, this::unavailable);
   }
 
   /**
@@ -150,12 +153,13 @@ public final class Slot<T> implements AutoCloseable {
 
   /** The name of the plugin that the user chose, which may be missing. */
   public String chosen() {
-    return chosen;
+    return exclusive == null ? chosen : exclusive.owner();
   }
 
   /** The plugin in use. */
   public Optional<Plugin> plugin() {
-    return Optional.ofNullable(gate.current()).map(Lease::plugin);
+    return Optional.ofNullable(gate.current())
+        .map(lease -> exclusive == null ? lease.plugin() : exclusive.pluginOf(lease.instance()));
   }
 
   /** The plugins that could serve. */
@@ -184,12 +188,16 @@ public final class Slot<T> implements AutoCloseable {
   }
 
   /** Moves to the best plugin there is: the chosen one, the one in use, any other, or none. */
-  private void followPlugins() {
+  public void followPlugins() {
     if (isSettled()) {
       return; // A change in another slot's plugins must not wait for this slot's swap.
     }
     choose(() -> {
       if (gate.state() == SlotState.CLOSED) {
+        return;
+      }
+      if (exclusive != null) {
+        restartIfUnsettled();
         return;
       }
       Plugin inUse = plugin().orElse(null);
@@ -205,6 +213,32 @@ public final class Slot<T> implements AutoCloseable {
     });
   }
 
+  /** The owner is looked up after the stop, since the old instance may have been changing it. */
+  private void restartIfUnsettled() {
+    if (servesTheBest()) {
+      return;
+    }
+    Lease<T> old = gate.current();
+    if (old != null) {
+      gate.drain(new Swap(patience), old, drainLimit(), true);
+      gate.install(null, null);
+      stop(old.instance());
+    }
+    for (Plugin candidate : plugins.named(type, chosen())) {
+      try {
+        startFirst(candidate);
+        plugins.succeeded(candidate);
+        return;
+      } catch (RuntimeException | LinkageError e) {
+        Object reason = e instanceof BelfryException ? e.getMessage() : e;
+        plugins.failed(
+            candidate,
+            "the %s plugin \"%s\" of %s cannot open the data: %s"
+                .formatted(name, candidate.name(), plugins.origin(candidate), reason));
+      }
+    }
+  }
+
   /** Either {@code choice} finds that a plugin has left, or its leaving finds the slot choosing. */
   private void choose(Runnable choice) {
     synchronized (swapLock) {
@@ -218,11 +252,12 @@ public final class Slot<T> implements AutoCloseable {
   }
 
   private boolean isSettled() {
-    if (choosing) {
-      return false;
-    }
+    return !choosing && servesTheBest();
+  }
+
+  private boolean servesTheBest() {
     Plugin inUse = plugin().orElse(null);
-    return inUse != null && inUse.equals(plugins.find(type, chosen).orElse(null));
+    return inUse != null && inUse.equals(plugins.find(type, chosen()).orElse(null));
   }
 
   private List<Plugin> successors(boolean staying) {
@@ -372,6 +407,9 @@ public final class Slot<T> implements AutoCloseable {
   }
 
   private BelfryException unavailable() {
+    if (exclusive != null) {
+      return exclusive.whyVacant();
+    }
     return new BelfryException(
         SqlState.PLUGIN_UNAVAILABLE,
         "no %s plugin became available in %d ms. Start the bundle that provides \"%s\", then retry."

@@ -13,8 +13,8 @@
  * up; and once the worker has begun to switch over, the watcher can no longer give up. So a plugin
  * that hangs is left behind with its thread, and can change nothing if it wakes later.
  *
- * <p>Two stores cannot share their files, so the index slot has a {@code Turnstile} instead: it
- * stops the old instance under those who outstay the drain, and they get a retryable error.
+ * <p>Two stores cannot share their files, so the index slot has an {@code ExclusiveLifecycle}: its
+ * old instance is stopped under those who outstay the drain, and they get a retryable error.
  *
  * <p>Lock order: the slot's swap lock, then its monitor. No plugin code runs under the monitor.
  */

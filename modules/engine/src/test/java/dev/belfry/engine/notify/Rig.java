@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Settings;
-import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.slot.Plugins;
 import dev.belfry.queue.memory.MemoryQueuePlugin;
 import dev.belfry.queue.paged.PagedQueuePlugin;
@@ -17,6 +16,7 @@ import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.queue.ByteQueue;
 import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.testkit.SimulatedDisk;
+import dev.belfry.testkit.support.UnboundedMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +39,7 @@ final class Rig implements AutoCloseable {
       new ChannelRegistryPlugin(),
       new DirectRegistryPlugin(),
       new DatabaseRegistryPlugin());
-  final HeapBudget memory = new HeapBudget(1L << 40);
+  final UnboundedMemory memory = new UnboundedMemory();
   final NotifyHub hub;
   final NotifySession sender;
   long nanos;
@@ -69,8 +69,7 @@ final class Rig implements AutoCloseable {
   }
 
   NotifySession session(long databaseId, String... channels) {
-    NotifySession session =
-        hub.openSession(++sessions, databaseId, memory.openAccount()::reserve, () -> {});
+    NotifySession session = hub.openSession(++sessions, databaseId, memory::reserve, () -> {});
     commit(session, tx -> List.of(channels).forEach(tx::listen));
     return session;
   }

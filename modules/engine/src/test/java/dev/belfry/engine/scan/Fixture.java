@@ -11,7 +11,6 @@ import dev.belfry.api.Report;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Settings;
-import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.spi.Plugin;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.codec.StoredRow;
@@ -22,6 +21,7 @@ import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Update;
 import dev.belfry.spi.scan.ScanPlugin;
 import dev.belfry.testkit.SimulatedDisk;
+import dev.belfry.testkit.support.UnboundedMemory;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
@@ -162,7 +162,7 @@ final class Fixture implements AutoCloseable, ScanControl {
 
   @Override
   public Reservation reserve(String purpose) {
-    return new HeapBudget(1L << 40).reserve(purpose);
+    return new UnboundedMemory().reserve(purpose);
   }
 
   @Override
