@@ -38,7 +38,8 @@ public interface Listener extends AutoCloseable {
   /**
    * Sets the callback of an event loop, in place of any earlier one. It runs when {@link #drain}
    * may have a notification or an error to report, and need not run again until {@code drain} has
-   * returned an empty list. It runs on a committing thread, so it must only schedule the draining.
+   * returned an empty list. It runs on one of Belfry's threads and holds nobody else up; but see
+   * {@link Session#declareCallbacksNonBlocking}.
    */
   void onReady(Runnable callback);
 

@@ -39,6 +39,14 @@ public interface Session extends Transactional, AutoCloseable {
   void setScanWorkers(int workers);
 
   /**
+   * Promises that this session's {@link Listener#onReady} callback, its subscriptions'
+   * {@code execute} and the actions that depend on its {@link WriteTransaction#commitAsync} neither
+   * block nor commit. They then run on the committing thread, which saves an event loop one
+   * hand-off between threads, and every commit waits for them.
+   */
+  void declareCallbacksNonBlocking();
+
+  /**
    * Makes the calls up to the scope's end one statement, with one time-out and one cancel. Outside
    * a scope, each call on a transaction is a statement, and a scan's lasts until its cursor ends.
    */

@@ -199,8 +199,8 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Ends the transaction and commits it without waiting for the disk. The future completes as
-   * {@link #commit} would return, on a thread that dependent actions must not block. The session's
-   * next transaction begins only then.
+   * {@link #commit} would return, and the session's next transaction begins only after the commit.
+   * Dependent actions hold nobody else up; but see {@link Session#declareCallbacksNonBlocking}.
    */
   CompletableFuture<Void> commitAsync();
 

@@ -303,7 +303,7 @@ class RetainedChannelTest extends ChannelTestBase {
     listener.onReady(() -> ready.set(true));
     assertThat(ready).isFalse();
     plugins.add(nbtree);
-    assertThat(ready).isTrue();
+    awaitOrFail("the ready callback", ready::get);
     assertThat(heard(listener)).containsExactly("1 a");
   }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.api.BelfryException;
 import dev.belfry.engine.log.LogWriter;
+import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -150,11 +152,8 @@ final class Checkpointer {
     try (Version version = pipeline.cutForCheckpoint()) {
       Store store = version.home.store;
       try {
-        if (compact) {
-          store.compact(version.snapshot, version.metadata());
-        } else {
-          store.checkpoint(version.snapshot, version.metadata());
-        }
+        BiConsumer<Snapshot, byte[]> saving = compact ? store::compact : store::checkpoint;
+        version.home.watchdog.runAside(() -> saving.accept(version.snapshot, version.metadata()));
       } catch (RuntimeException | Error e) {
         gate.shutUnlessDiskFull(e);
         throw e;

@@ -53,9 +53,10 @@ final class Commit {
     synchronous = true;
   }
 
+  /** Only the first failure counts: a leader that hung may wake, and fail its group again. */
   void fail(RuntimeException failure) {
     try {
-      if (notifications != null) {
+      if (notifications != null && !outcome.isDone()) {
         notifications.abort();
       }
     } finally {

@@ -42,6 +42,10 @@ final class GroupQueue {
   @GuardedBy("this")
   private boolean closed;
 
+  /** Why commits are refused, once a leader has been given up. */
+  @GuardedBy("this")
+  private @Nullable BelfryException abandoned;
+
   /** The leader, while it waits for {@link #expected} commits. */
   @GuardedBy("this")
   private @Nullable Thread gatherer;
@@ -61,12 +65,14 @@ final class GroupQueue {
   }
 
   void submit(Commit commit, boolean callerMayLead) {
-    boolean accepted;
+    BelfryException refusal;
     boolean leads = false;
     Thread complete = null;
     synchronized (this) {
-      accepted = !closed;
-      if (accepted) {
+      refusal = closed
+          ? new BelfryException(SqlState.CLOSED, "Belfry is closed. Nothing was committed.")
+          : abandoned;
+      if (refusal == null) {
         waiting.add(commit);
         leads = !hasLeader;
         hasLeader = true;
@@ -76,18 +82,30 @@ final class GroupQueue {
       }
     }
     LockSupport.unpark(complete);
-    if (!accepted) {
-      commit.fail(new BelfryException(SqlState.CLOSED, "Belfry is closed. Nothing was committed."));
+    if (refusal != null) {
+      commit.fail(refusal);
     } else if (leads && (!callerMayLead || leadOneGroup())) {
       background.execute(this::leadUntilEmpty);
     }
+  }
+
+  /** Fails the waiting commits and all later ones, since their leader may never come back. */
+  void abandon(BelfryException reason) {
+    List<Commit> stranded;
+    synchronized (this) {
+      abandoned = reason;
+      stranded = waiting;
+      waiting = new ArrayList<>();
+      notifyAll();
+    }
+    stranded.forEach(commit -> commit.fail(reason));
   }
 
   /** Refuses further commits, and waits until the accepted ones have their outcomes. */
   synchronized void close() {
     closed = true;
     boolean interrupted = false;
-    while (hasLeader) {
+    while (hasLeader && abandoned == null) {
       try {
         wait();
       } catch (InterruptedException e) {

@@ -72,8 +72,11 @@ final class IndexSwap {
         progress.accept(1);
         pipeline.replace(live -> {
           copy.apply(backlog.take());
-          flipManifest(target);
-          return copy.successorOf(live);
+          try (Version successor = copy.successorOf(live)) {
+            flipManifest(target);
+            successor.retain();
+            return successor;
+          }
         });
       });
     }

@@ -39,6 +39,7 @@ final class NextVersion {
         continue; // A channel is dropped without waiting for those who trim it or store positions.
       }
       for (Change change : tree.changes()) {
+        home.watchdog.noteProgress();
         byte[] value = change.value();
         if (value == null) {
           update.delete(tree.treeId(), change.key());

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 /** A store that its versions hold open, so that readers can finish on it after a swap. */
 final class OpenStore extends Shared {
   final Store store;
+  final StoreWatchdog watchdog;
   final IndexPlugin plugin;
   final String pluginName;
 
@@ -16,8 +17,14 @@ final class OpenStore extends Shared {
   final int generation;
   private final Consumer<OpenStore> whenUnused;
 
-  OpenStore(Store store, IndexPlugin plugin, int generation, Consumer<OpenStore> whenUnused) {
+  OpenStore(
+      Store store,
+      StoreWatchdog watchdog,
+      IndexPlugin plugin,
+      int generation,
+      Consumer<OpenStore> whenUnused) {
     this.store = store;
+    this.watchdog = watchdog;
     this.plugin = plugin;
     this.pluginName = plugin.name();
     this.pluginOrigin = plugin.getClass().getPackageName();

@@ -1,13 +1,16 @@
 package dev.belfry.engine.commit;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.log.LogWriter;
 import dev.belfry.engine.notify.PreparedNotify;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
@@ -17,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Logs, applies and publishes one group at a time, and so owns the current version. */
 final class Pipeline {
+  private static final Duration HANG_CHECK_INTERVAL = Duration.ofSeconds(1);
+
+  /** Completes, with the error for later commits, if a leader hangs in the store. */
+  final CompletableFuture<BelfryException> hung = new CompletableFuture<>();
+
   final LongAdder commits = new LongAdder();
   final LongAdder groups = new LongAdder();
 
@@ -68,7 +76,11 @@ final class Pipeline {
   /** Commits a group, and returns what gives each commit its outcome. */
   Runnable run(List<Commit> group) {
     BelfryException failure;
-    turn.lock();
+    try {
+      takeTurn();
+    } catch (BelfryException refusal) {
+      return () -> group.forEach(commit -> commit.fail(refusal));
+    }
     try {
       failure = tryCommit(group);
     } finally {
@@ -99,7 +111,8 @@ final class Pipeline {
         synchronous |= commit.synchronous;
       }
       if (adds) {
-        current.home.store.ensureRoom();
+        var unused = current.home.watchdog.callHere(
+            this::ensureRoom, hang -> abandonTurn(group, hang, false));
       }
       log.write(records);
       next = applyOrRetract(group);
@@ -132,10 +145,46 @@ final class Pipeline {
   @GuardedBy("turn")
   private Version applyOrRetract(List<Commit> group) {
     try {
-      return successor(version -> group.forEach(commit -> version.apply(commit.changes)));
+      return current.home.watchdog.callHere(
+          () -> successor(version -> group.forEach(commit -> version.apply(commit.changes))),
+          hang -> abandonTurn(group, hang, true));
     } catch (RuntimeException | Error e) {
-      log.retract();
+      if (!hung.isDone()) {
+        log.retract();
+      }
       throw e;
+    }
+  }
+
+  private boolean ensureRoom() {
+    current.home.store.ensureRoom();
+    return true;
+  }
+
+  /** Does what is left to do for a leader that hangs in the store, and has the turn for good. */
+  @SuppressWarnings("GuardedBy") // The watchdog keeps the leader from going on meanwhile.
+  private void abandonTurn(List<Commit> group, BelfryException hang, boolean written) {
+    gate.shut(hang);
+    BelfryException outcome = WriteGate.refusal(hang);
+    try {
+      if (written) {
+        log.retract();
+      }
+      log.flushUnlessBroken();
+    } catch (BelfryException e) {
+      outcome = e;
+    }
+    hung.complete(WriteGate.refusal(hang));
+    for (Commit commit : group) {
+      commit.fail(outcome);
+    }
+  }
+
+  private void takeTurn() {
+    while (!Uninterruptibles.tryLockUninterruptibly(turn, HANG_CHECK_INTERVAL)) {
+      if (hung.isDone()) {
+        throw hung.join();
+      }
     }
   }
 
@@ -168,7 +217,7 @@ final class Pipeline {
   }
 
   private void flushLazily() {
-    turn.lock();
+    takeTurn();
     try {
       if (!closed) {
         log.flushAsScheduled();
@@ -180,13 +229,20 @@ final class Pipeline {
 
   /** Publishes a change that needs no log record, because no reader can tell it. */
   void amend(Consumer<NextVersion> change) {
-    replace(newest -> successor(change));
+    replace(newest -> {
+      try {
+        return newest.home.watchdog.callAside(() -> successor(change));
+      } catch (BelfryException e) {
+        gate.shut(e);
+        throw e;
+      }
+    });
   }
 
   /** Between two groups, replaces the current version by another of the same commit. */
   void replace(UnaryOperator<Version> successor) {
     Version previous;
-    turn.lock();
+    takeTurn();
     try {
       checkWritable();
       previous = current;
@@ -199,7 +255,7 @@ final class Pipeline {
 
   /** Flushes the log, starts a segment if there is room for one, and acquires that version. */
   Version cutForCheckpoint() {
-    turn.lock();
+    takeTurn();
     try {
       checkWritable();
       log.cut();
@@ -211,7 +267,7 @@ final class Pipeline {
 
   /** Acquires the current version once it is flushed. */
   Version acquireFlushed() {
-    turn.lock();
+    takeTurn();
     try {
       // A shut gate does not forbid this: a backup is just what an operator may then need.
       log.flushUnlessBroken();
@@ -223,7 +279,7 @@ final class Pipeline {
 
   /** Acquires the current version, and passes on the records of every later group. */
   Version follow(Consumer<List<byte[]>> records) {
-    turn.lock();
+    takeTurn();
     try {
       Version start = acquire();
       follower = records;
@@ -234,7 +290,7 @@ final class Pipeline {
   }
 
   void stopFollowing() {
-    turn.lock();
+    takeTurn();
     try {
       follower = null;
     } finally {
@@ -242,15 +298,19 @@ final class Pipeline {
     }
   }
 
+  @SuppressWarnings("GuardedBy") // A leader that hung never uses the log again.
   void close() throws IOException {
-    turn.lock();
-    try {
+    boolean hasTurn = !hung.isDone();
+    if (hasTurn) {
+      takeTurn();
+    }
+    try (log) {
       closed = true;
-      try (log) {
-        current.close();
-      }
+      current.close();
     } finally {
-      turn.unlock();
+      if (hasTurn) {
+        turn.unlock();
+      }
     }
   }
 

@@ -18,6 +18,7 @@ import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -81,7 +82,7 @@ public final class Storage implements AutoCloseable {
     long segmentBytes = Math.min(MAX_SEGMENT_BYTES, maxLogBytes / 4);
     stores = new Stores(directory, settings, memory, gate, maintainer);
     try (OpenStore store = openOrCreate(directory, plugin, stores)) {
-      Version recovered = Recovery.recover(store, directory.log());
+      Version recovered = recover(store, store.watchdog.watch(directory.log()));
       directory.deleteOtherStores();
       log = LogWriter.startAfter(directory.log(), recovered.commitNumber(), segmentBytes);
       pipeline = new Pipeline(recovered, log, gate, publisher, committer);
@@ -92,6 +93,7 @@ public final class Storage implements AutoCloseable {
       throw e;
     }
     queue = new GroupQueue(pipeline::run, committer);
+    var unusedAbandonment = pipeline.hung.thenAccept(queue::abandon);
     checkpointer = new Checkpointer(pipeline, log, gate, maintainer, maxLogBytes);
     if (intervalMillis > 0) {
       var unused = maintainer.scheduleWithFixedDelay(
@@ -108,6 +110,20 @@ public final class Storage implements AutoCloseable {
     LogWriter.startAfter(directory.log(), 0, MAX_SEGMENT_BYTES).close();
     stores.makeCurrent(store);
     return store;
+  }
+
+  private static Version recover(OpenStore store, Directory log) throws IOException {
+    try {
+      return store.watchdog.callAside(() -> {
+        try {
+          return Recovery.recover(store, log);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      });
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
   }
 
   /** The newest published version, which the caller closes. Never waits. */
@@ -252,7 +268,7 @@ public final class Storage implements AutoCloseable {
     try (DataDirectory copy = DataDirectory.openEmpty(target);
         Version version = pipeline.acquireFlushed()) {
       OpenStore home = version.home;
-      home.store.backup(version.snapshot, version.metadata(), copy.store(1));
+      home.store.backup(version.snapshot, version.metadata(), home.watchdog.watch(copy.store(1)));
       LogWriter.startAfter(copy.log(), version.commitNumber(), MAX_SEGMENT_BYTES)
           .close();
       copy.update(unborn -> choices.withStore(1, home.pluginName, home.pluginOrigin));
@@ -295,7 +311,11 @@ public final class Storage implements AutoCloseable {
     swapLock.writeLock().lock();
     try (stores) {
       queue.close();
-      stop(committer);
+      if (pipeline.hung.isDone()) {
+        committer.shutdown(); // its thread may be the one that hangs
+      } else {
+        stop(committer);
+      }
       stop(maintainer);
       checkpointOnClose();
       pipeline.close();

@@ -1,19 +1,21 @@
 package dev.belfry.engine.commit;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.directory.DataDirectory;
 import dev.belfry.engine.directory.Manifest;
 import dev.belfry.engine.slot.Slot;
-import dev.belfry.engine.slot.Watchdog;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.Directory;
 import java.io.IOException;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,8 +50,7 @@ final class Stores implements AutoCloseable {
 
   /** Opens the store that the manifest names. */
   OpenStore openCurrent(IndexPlugin plugin) throws IOException {
-    int generation = directory.manifest().generation();
-    return track(plugin.open(directory.store(generation), settings), plugin, generation);
+    return start(plugin, directory.manifest().generation(), plugin::open);
   }
 
   /** Creates a store, which counts only once it has been {@linkplain #makeCurrent made current}. */
@@ -57,10 +58,7 @@ final class Stores implements AutoCloseable {
     int generation = ++lastGeneration;
     directory.deleteStore(generation);
     try {
-      Directory files = directory.store(generation);
-      Store store = Watchdog.start(
-          settings.get(Slot.TIMEOUT), () -> plugin.create(files, settings), Store::close);
-      return track(store, plugin, generation);
+      return start(plugin, generation, plugin::create);
     } catch (RuntimeException | LinkageError e) {
       directory.deleteStore(generation);
       throw e;
@@ -85,11 +83,26 @@ final class Stores implements AutoCloseable {
     open.forEach(this::retire);
   }
 
-  private OpenStore track(Store store, IndexPlugin plugin, int generation) {
-    store.useMemory(memory);
-    OpenStore tracked = new OpenStore(store, plugin, generation, this::retireInBackground);
-    open.add(tracked);
-    return tracked;
+  private OpenStore start(
+      IndexPlugin plugin, int generation, BiFunction<Directory, Settings, Store> opener)
+      throws IOException {
+    Directory files = directory.store(generation);
+    StoreWatchdog watchdog = StoreWatchdog.start(plugin.name(), settings.get(Slot.TIMEOUT));
+    CompletableFuture<Store> opened = new CompletableFuture<>();
+    try {
+      watchdog.runAside(() -> {
+        opened.complete(opener.apply(watchdog.watch(files), settings));
+        opened.join().useMemory(memory);
+      });
+    } catch (RuntimeException | Error e) {
+      watchdog.close();
+      var unused = opened.thenAcceptAsync(Store::close); // in case it comes after all
+      throw e;
+    }
+    OpenStore store =
+        new OpenStore(opened.join(), watchdog, plugin, generation, this::retireInBackground);
+    open.add(store);
+    return store;
   }
 
   /** The last reader of a swapped-out store should not pay for deleting it. */
@@ -105,7 +118,11 @@ final class Stores implements AutoCloseable {
     if (!open.remove(store)) {
       return;
     }
-    store.store.close();
+    try (StoreWatchdog watchdog = store.watchdog) {
+      watchdog.runAside(store.store::close);
+    } catch (BelfryException e) {
+      LOG.warn("a store did not close: {}", e.getMessage());
+    }
     // Behind a shut gate the manifest on disk may name either store; the next start decides.
     Manifest manifest = directory.manifest();
     if (store.generation != manifest.generation() && gate.reasonShut().isEmpty()) {

@@ -47,13 +47,17 @@ final class WriteGate {
   void checkOpen() {
     Throwable cause = fault.get();
     if (cause != null) {
-      throw new BelfryException(
-          SqlState.IO_ERROR,
-          "Belfry takes no more writes after this fault: "
-              + describe(cause)
-              + ". Nothing was committed. Mend the cause and restart.",
-          cause);
+      throw refusal(cause);
     }
+  }
+
+  static BelfryException refusal(Throwable cause) {
+    return new BelfryException(
+        SqlState.IO_ERROR,
+        "Belfry takes no more writes after this fault: "
+            + describe(cause)
+            + ". Nothing was committed. Mend the cause and restart.",
+        cause);
   }
 
   /** The error for commits whose records a fault may have left in the log. */

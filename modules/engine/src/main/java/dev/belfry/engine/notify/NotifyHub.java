@@ -34,6 +34,7 @@ public final class NotifyHub implements AutoCloseable {
 
   final Switchboard board;
   final Followers followers = new Followers();
+  final CallbackThreads callbackThreads;
   final QueueSpace space;
   final Slot<RunningQueue> queueSlot;
   final Slot<RunningRegistry> registrySlot;
@@ -43,8 +44,8 @@ public final class NotifyHub implements AutoCloseable {
    * Starts with an empty queue.
    *
    * @param directory where the queue keeps its files, in a subdirectory {@code queue}
-   * @param background runs housekeeping, and callbacks whose own executor would run them on a
-   *     sender's thread. Those may block, so it should add threads as needed.
+   * @param background runs housekeeping and applications' callbacks. Those may block, so it should
+   *     add threads as needed.
    */
   public NotifyHub(
       Directory directory,
@@ -77,6 +78,7 @@ public final class NotifyHub implements AutoCloseable {
     Duration patience = settings.get(Slot.TIMEOUT);
     maxStagedBytes = (int) Math.min(settings.get(TRANSACTION_SIZE), MAX_TRANSACTION_BYTES);
     board = new Switchboard(background);
+    callbackThreads = new CallbackThreads(background);
     space = new QueueSpace(board, settings.get(WHEN_FULL).equals("drop_listener"), nanoClock);
     QueueLifecycle queues = new QueueLifecycle(board, space, directory, settings, memory);
     RegistryLifecycle registries = new RegistryLifecycle(board, settings);

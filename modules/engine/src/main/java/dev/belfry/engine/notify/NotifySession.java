@@ -37,6 +37,7 @@ public final class NotifySession implements AutoCloseable {
 
   private volatile boolean inTransaction;
   private volatile boolean closed;
+  private volatile boolean nonBlockingCallbacks;
   private @Nullable String warning;
 
   /** Covers its channels and what its transaction has staged, once that is worth counting. */
@@ -87,6 +88,24 @@ public final class NotifySession implements AutoCloseable {
   /** Makes the listener give only the events of feeds, each with its image as its payload. */
   public void takeImages() {
     takesImages = true;
+  }
+
+  /** Lets the session's callbacks run on committing threads from now on. */
+  public void declareCallbacksNonBlocking() {
+    nonBlockingCallbacks = true;
+  }
+
+  /** Runs the application's code where it can hold up no commit. */
+  public void runCallback(Runnable callback) {
+    if (nonBlockingCallbacks) {
+      callback.run();
+    } else {
+      hub.callbackThreads.execute(callback);
+    }
+  }
+
+  boolean hasNonBlockingCallbacks() {
+    return nonBlockingCallbacks;
   }
 
   /** Holds deliveries back until {@link #transactionEnded} (N6). */

@@ -5,6 +5,7 @@ import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ final class Pump implements Flow.Subscription {
 
   final SessionListener listener;
   private final Executor executor;
+  private final boolean takesTasksAtOnce;
   private final Flow.Subscriber<? super Notification> subscriber;
 
   @SuppressWarnings("UnusedVariable") // Used through DEMAND.
@@ -63,6 +65,7 @@ final class Pump implements Flow.Subscription {
       Flow.Subscriber<? super Notification> subscriber) {
     this.listener = listener;
     this.executor = executor;
+    this.takesTasksAtOnce = takesTasksAtOnce(executor);
     this.subscriber = subscriber;
   }
 
@@ -98,25 +101,60 @@ final class Pump implements Flow.Subscription {
     listener.detach(this);
   }
 
-  void schedule() {
-    if (!ended && REASONS.getAndIncrement(this) == 0) {
+  /** Called by a sender, who must not wait in an executor that blocks. */
+  void wake() {
+    NotifySession session = listener.inbox.session;
+    if (takesTasksAtOnce || session.hasNonBlockingCallbacks()) {
+      schedule();
+    } else if (addReason()) {
+      session.runCallback(() -> {
+        if (!offerTask()) {
+          run();
+        }
+      });
+    }
+  }
+
+  private void schedule() {
+    if (addReason()) {
       dispatch();
     }
   }
 
+  /** Says whether the caller must start a task. */
+  private boolean addReason() {
+    return !ended && REASONS.getAndIncrement(this) == 0;
+  }
+
   private void dispatch() {
+    if (!offerTask()) {
+      inBackground(this::run);
+    }
+  }
+
+  /** False if the executor would run the task on this thread. */
+  private boolean offerTask() {
     Task task = new Task();
     try {
       executor.execute(task);
     } catch (RuntimeException | Error e) {
       inBackground(() -> end(e));
-      return;
+      return true;
     } finally {
       task.dispatcher = null;
     }
-    if (task.declined) {
-      inBackground(this::run);
-    }
+    return !task.declined;
+  }
+
+  /** The JDK's executors queue a task or refuse it, unless they are given parts that do not. */
+  private static boolean takesTasksAtOnce(Executor executor) {
+    return isTheJdks(executor)
+        && (!(executor instanceof ThreadPoolExecutor pool)
+            || (isTheJdks(pool.getQueue()) && isTheJdks(pool.getRejectedExecutionHandler())));
+  }
+
+  private static boolean isTheJdks(Object part) {
+    return part.getClass().getModule().equals(Executor.class.getModule());
   }
 
   /** Keeps the subscriber's code off this thread, which may be a sender's, if any other is left. */

@@ -86,8 +86,8 @@ final class SessionListener implements Listener {
       if (pump != null) {
         throw inUse();
       }
-      readyCallback = requireNonNull(callback, "callback");
-      inbox.bell.setCallback(callback);
+      readyCallback = new ReadyCallback(inbox.session, requireNonNull(callback, "callback"))::wake;
+      inbox.bell.setCallback(readyCallback);
     }
     if (inbox.ending() != null) {
       inbox.bell.ringNow();
@@ -147,7 +147,7 @@ final class SessionListener implements Listener {
       return false;
     }
     pump = candidate;
-    inbox.bell.setCallback(candidate::schedule);
+    inbox.bell.setCallback(candidate::wake);
     return true;
   }
 

@@ -8,6 +8,7 @@ import dev.belfry.engine.notify.StagedNotify;
 import dev.belfry.engine.transaction.Workspace;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a transaction from the call that commits it to the release of what it holds. */
@@ -104,15 +105,18 @@ final class Committing {
     CompletableFuture<Void> freed = new CompletableFuture<>();
     CompletableFuture<Void> reported = new CompletableFuture<>();
     transaction.released = freed;
+    // What is over already has no dependent actions yet, and so needs no other thread.
+    Executor reporter = outcome.isDone() ? Runnable::run : session.notifications::runCallback;
     var unused = outcome.whenComplete((nothing, failure) -> {
       try {
         transaction.release();
       } finally {
         freed.complete(null);
         if (failure == null) {
-          reported.complete(null);
+          reporter.execute(() -> reported.complete(null));
         } else {
-          reported.completeExceptionally(explain(failure));
+          Throwable explained = explain(failure);
+          reporter.execute(() -> reported.completeExceptionally(explained));
         }
       }
     });

@@ -84,6 +84,11 @@ final class EngineSession implements Session, Caller {
   }
 
   @Override
+  public void declareCallbacksNonBlocking() {
+    notifications.declareCallbacksNonBlocking();
+  }
+
+  @Override
   public List<String> takeWarnings() {
     return notifications.takeWarnings();
   }

@@ -24,7 +24,7 @@ public final class Slot<T> implements AutoCloseable {
   public static final Setting<Duration> TIMEOUT = Setting.duration(
       "belfry.plugin_timeout",
       "10s",
-      "How long a call waits for a missing plugin, and a swap for a plugin that makes no progress.");
+      "How long a call waits for a missing plugin, and the engine for one that makes no progress.");
 
   private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
 

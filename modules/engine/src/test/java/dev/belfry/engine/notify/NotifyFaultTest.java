@@ -68,6 +68,7 @@ class NotifyFaultTest {
     try (Rig rig = new Rig("paged", "channel")) {
       NotifySession ear = rig.session(1, "a");
       CompletableFuture<Throwable> seenByAnotherThread = new CompletableFuture<>();
+      ear.declareCallbacksNonBlocking();
       ear.listener().onReady(() -> {
         if (ear.inbox().ending() != null) {
           CompletableFuture.runAsync(() -> heard(ear))

@@ -69,6 +69,7 @@ class NotifyRulesTest extends OnEveryPair {
   @Test
   void n6NothingArrivesInsideATransaction() {
     AtomicInteger rings = new AtomicInteger();
+    ear.declareCallbacksNonBlocking();
     ear.listener().onReady(rings::incrementAndGet);
     ear.transactionStarted();
     rig.send("a", "1");

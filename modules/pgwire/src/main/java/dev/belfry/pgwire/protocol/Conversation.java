@@ -47,6 +47,7 @@ public final class Conversation {
   /** Ends the startup. From now on any thread may call {@code wake}, to ask for another run. */
   public void greet(int cancelSecret, Runnable wake) {
     sql.setPrepared(statements);
+    sql.session().declareCallbacksNonBlocking();
     notifications.start(wake);
     sql.takeChangedSettings().forEach(out::parameterStatus);
     out.backendKey(sql.session().id(), cancelSecret);
