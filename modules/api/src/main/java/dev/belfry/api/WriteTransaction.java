@@ -15,7 +15,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * {@link SqlState#LOCK_NOT_AVAILABLE} or {@link SqlState#CANCELLED}.
  *
  * <p>A row to change is named by its primary key. In a table without one, it must have been read
- * from that table.
+ * from that table. Under READ COMMITTED, a row that this transaction has read is followed if others
+ * have given it a new key since, and counts as gone if they have deleted it and reused its key.
  */
 @ProviderType
 public interface WriteTransaction extends ReadTransaction {

@@ -24,6 +24,7 @@ import dev.belfry.api.WriteTransaction;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Two transactions that meet. */
@@ -77,14 +78,59 @@ class IsolationTest extends EngineTestBase {
   }
 
   @Test
-  void repeatableReadKeepsReadingATruncatedTableButCannotWriteIt() {
+  void repeatableReadKeepsReadingATruncatedTableAndAddsToIt() {
     insert(1);
     try (WriteTransaction tx = db.beginWrite(REPEATABLE_READ)) {
       assertThat(ids(tx)).containsExactly(1L);
       db.write(other -> other.truncate(ACCOUNTS));
       assertThat(ids(tx)).containsExactly(1L);
+      tx.insert(account(2));
+      assertThat(ids(tx, Scan.of(BY_CODE))).containsExactly(1L, 2L);
+      assertFails(SqlState.SERIALIZATION_FAILURE, () -> tx.delete(account(1)));
+      tx.commit();
+    }
+    assertThat(committedIds()).containsExactly(2L);
+  }
+
+  @Test
+  void repeatableReadCannotWriteARowThatALoadHasReplaced() {
+    insert(1);
+    db.write(tx -> tx.update(account(1), row -> plus(row, 1)));
+    try (WriteTransaction tx = db.beginWrite(REPEATABLE_READ)) {
+      assertThat(centsOf(tx, 1)).isEqualTo(101);
+      db.write(other -> {
+        other.truncate(ACCOUNTS);
+        Fixtures.load(other, LongStream.rangeClosed(1, 6_000));
+      });
+      assertFails(SqlState.SERIALIZATION_FAILURE, () -> tx.update(account(1), row -> row));
+    }
+  }
+
+  @Test
+  void repeatableReadCannotWriteATableThatWasMadeAnew() {
+    insert(1);
+    try (WriteTransaction tx = db.beginWrite(REPEATABLE_READ)) {
+      assertThat(ids(tx)).containsExactly(1L);
+      db.write(other -> {
+        other.drop(ACCOUNTS);
+        other.create(ACCOUNTS);
+      });
+      assertThat(ids(tx)).containsExactly(1L);
       assertFails(SqlState.SERIALIZATION_FAILURE, () -> tx.insert(account(2)));
     }
+  }
+
+  @Test
+  void rowInsertedOverADeletedOneHidesThatOnesIndexEntries() {
+    insert(1);
+    try (WriteTransaction tx = db.beginWrite(REPEATABLE_READ)) {
+      assertThat(ids(tx)).containsExactly(1L);
+      db.write(other -> other.delete(account(1)));
+      tx.insert(account(1, "new", 5));
+      assertThat(Fixtures.faults(tx)).isEmpty();
+      tx.commit();
+    }
+    assertThat(db.read(Fixtures::faults)).isEmpty();
   }
 
   @Test

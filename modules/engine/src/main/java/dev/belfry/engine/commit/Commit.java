@@ -16,8 +16,12 @@ final class Commit {
   /** Whether the log must be flushed before this is published. */
   boolean synchronous;
 
+  long number;
+
   final @Nullable PreparedNotify notifications;
-  final CompletableFuture<Void> outcome = new CompletableFuture<>();
+
+  /** Completes with its commit number. */
+  final CompletableFuture<Long> outcome = new CompletableFuture<>();
 
   Commit(
       Changes changes,

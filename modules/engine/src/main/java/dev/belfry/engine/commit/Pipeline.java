@@ -88,7 +88,7 @@ final class Pipeline {
     }
     return () -> group.forEach(commit -> {
       if (failure == null) {
-        commit.outcome.complete(null);
+        commit.outcome.complete(commit.number);
       } else {
         commit.fail(failure);
       }
@@ -107,6 +107,7 @@ final class Pipeline {
       for (Commit commit : group) {
         sequencer.complete(commit);
         records.add(commit.payload);
+        commit.number = current.commitNumber() + records.size();
         adds = adds || !commit.changes.onlyRemoves();
         synchronous |= commit.synchronous;
       }

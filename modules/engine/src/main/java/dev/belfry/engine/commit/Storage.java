@@ -131,6 +131,11 @@ public final class Storage implements AutoCloseable {
     return pipeline.acquire();
   }
 
+  /** The number of the newest published commit. */
+  public long commitNumber() {
+    return pipeline.peek().commitNumber();
+  }
+
   /** The newest published definitions. */
   public Catalog catalog() {
     return pipeline.peek().catalog();
@@ -169,9 +174,10 @@ public final class Storage implements AutoCloseable {
   /**
    * Commits changes, and the bulk trees that their definitions claim. {@code notifications} is
    * called once nothing else can hold the commit up, since what it prepares holds plugin leases. A
-   * refusal before that is thrown; any later one fails the future.
+   * refusal before that is thrown; any later one fails the future, which otherwise gives the
+   * commit's number.
    */
-  public CompletableFuture<Void> commit(
+  public CompletableFuture<Long> commit(
       Changes changes,
       Map<Long, BulkTree> trees,
       Supplier<@Nullable PreparedNotify> notifications,
@@ -180,7 +186,7 @@ public final class Storage implements AutoCloseable {
     if (!mode.callerBlocks() && (!trees.isEmpty() || checkpointer.isLogFull())) {
       // Either must wait for a checkpoint, which this caller has asked not to.
       Mode blocking = new Mode(mode.synchronous(), true, mode.checkStop());
-      return CompletableFuture.runAsync(
+      return CompletableFuture.supplyAsync(
           () -> await(commit(changes, trees, notifications, blocking)),
           task -> threads("belfry-slow-commit").newThread(task).start());
     }
@@ -197,7 +203,7 @@ public final class Storage implements AutoCloseable {
   }
 
   /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
-  private CompletableFuture<Void> commitClaiming(
+  private CompletableFuture<Long> commitClaiming(
       Map<Long, BulkTree> trees, Supplier<Commit> prepare, Runnable checkStop) {
     while (!Uninterruptibles.tryLockUninterruptibly(
         swapLock.readLock(), Checkpointer.STOP_CHECK_INTERVAL)) {
@@ -222,9 +228,9 @@ public final class Storage implements AutoCloseable {
   }
 
   /** Waits for a commit's outcome, through any interrupt, and throws its failure. */
-  public static void await(CompletableFuture<Void> outcome) {
+  public static <T> T await(CompletableFuture<T> outcome) {
     try {
-      outcome.join();
+      return outcome.join();
     } catch (CompletionException e) {
       // A group shares one failure; each caller gets a copy with its own stack.
       throw e.getCause() instanceof BelfryException failure

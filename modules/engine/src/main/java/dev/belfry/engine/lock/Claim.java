@@ -7,20 +7,36 @@ import org.jspecify.annotations.Nullable;
 final class Claim {
   final LockOwner owner;
   final Lock lock;
-  final LockMode mode;
+
+  /** Null for an observer, which only waits until nobody holds the lock exclusively. */
+  final @Nullable LockMode mode;
+
+  /** Its place in the order in which its owner was granted locks. */
+  long ordinal;
+
+  /** The same owner's hold that this one has upgraded, and that remains when this is released. */
+  @Nullable
+  Claim weaker;
 
   /** Set once the claim has to wait. */
   @Nullable
   Condition turn;
 
-  Claim(LockOwner owner, Lock lock, LockMode mode) {
+  Claim(LockOwner owner, Lock lock, @Nullable LockMode mode) {
     this.owner = owner;
     this.lock = lock;
     this.mode = mode;
   }
 
-  boolean conflictsWith(Claim other) {
-    return owner != other.owner && mode.conflictsWith(other.mode);
+  boolean isBlockedBy(Claim holder) {
+    if (owner == holder.owner || holder.mode == null) {
+      return false;
+    }
+    return mode == null ? holder.mode == LockMode.EXCLUSIVE : mode.conflictsWith(holder.mode);
+  }
+
+  boolean covers(Claim other) {
+    return mode != null && other.mode != null && mode.compareTo(other.mode) >= 0;
   }
 
   void wake() {

@@ -1,86 +1,131 @@
 package dev.belfry.engine.lock;
 
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The holders of one key and its first-come queue. Guarded by the lock table's mutex. */
+/**
+ * The holders of one key and its first-come queue. Guarded by the lock table's mutex. Several
+ * owners hold it only if all share it, so any one of them stands for the rest, and neither granting
+ * nor releasing looks at more than two.
+ */
 final class Lock {
   final LockKey key;
-  private final List<Claim> holders = new ArrayList<>(1);
-  private final List<Claim> queue = new ArrayList<>(0);
+
+  /** The strongest claim of the one holder, which is all that most locks ever need. */
+  private @Nullable Claim sole;
+
+  /** Takes the place of {@link #sole} once a second owner has come. */
+  private @Nullable Map<LockOwner, Claim> several;
+
+  private @Nullable Deque<Claim> queue;
 
   Lock(LockKey key) {
     this.key = key;
   }
 
-  boolean isHeldBy(LockOwner owner, LockMode mode) {
-    for (Claim holder : holders) {
-      if (holder.owner == owner && (holder.mode == mode || holder.mode == LockMode.EXCLUSIVE)) {
-        return true;
-      }
-    }
-    return false;
+  /** Each holder's strongest claim. */
+  Collection<Claim> holders() {
+    return several != null ? several.values() : sole == null ? List.of() : List.of(sole);
+  }
+
+  @Nullable
+  Claim heldBy(LockOwner owner) {
+    return several != null ? several.get(owner) : sole != null && sole.owner == owner ? sole : null;
   }
 
   boolean holdersAdmit(Claim claim) {
-    for (Claim holder : holders) {
-      if (holder.conflictsWith(claim)) {
-        return false;
+    if (several == null) {
+      return sole == null || !claim.isBlockedBy(sole);
+    }
+    for (Claim holder : several.values()) {
+      if (holder.owner != claim.owner) {
+        return !claim.isBlockedBy(holder);
       }
     }
     return true;
   }
 
-  /** Whether a new claim can be granted now. An upgrade need not queue behind those it blocks. */
+  /** Whether a new claim can be granted now. */
   boolean admits(Claim claim) {
-    return holdersAdmit(claim) && (queue.isEmpty() || isUpgrade(claim));
+    return holdersAdmit(claim) && (firstWaiter() == null || goesFirst(claim));
   }
 
   void grant(Claim claim) {
-    holders.add(claim);
-    claim.owner.granted.add(claim);
+    if (claim.mode == null) {
+      return;
+    }
+    claim.weaker = heldBy(claim.owner);
+    if (several == null && sole != null && claim.weaker == null) {
+      several = new LinkedHashMap<>(Map.of(sole.owner, sole));
+    }
+    setHold(claim.owner, claim);
+    claim.owner.add(claim);
   }
 
   void enqueue(Claim claim) {
-    queue.add(isUpgrade(claim) ? 0 : queue.size(), claim);
+    if (queue == null) {
+      queue = new ArrayDeque<>(2);
+    }
+    if (goesFirst(claim)) {
+      queue.addFirst(claim);
+    } else {
+      queue.addLast(claim);
+    }
     claim.owner.waiting = claim;
   }
 
+  /** Grants a queued claim ahead of its turn. */
+  void promote(Claim claim) {
+    grant(claim);
+    withdraw(claim);
+    claim.wake();
+  }
+
   void withdraw(Claim claim) {
-    queue.remove(claim);
+    if (queue != null) {
+      queue.remove(claim);
+    }
     claim.owner.waiting = null;
     grantFromQueue();
   }
 
+  /** Ends its owner's strongest claim. */
   void release(Claim claim) {
-    holders.remove(claim);
+    setHold(claim.owner, claim.weaker);
     grantFromQueue();
   }
 
   boolean isUnused() {
-    return holders.isEmpty() && queue.isEmpty();
+    return (several == null ? sole == null : several.isEmpty()) && firstWaiter() == null;
   }
 
-  /** The owners that a queued claim waits for: holders, and those ahead of it. */
-  List<LockOwner> blockersOf(Claim claim) {
-    List<LockOwner> blockers = new ArrayList<>();
-    for (List<Claim> others : List.of(holders, queue.subList(0, queue.indexOf(claim)))) {
-      for (Claim other : others) {
-        if (other.conflictsWith(claim)) {
-          blockers.add(other.owner);
-        }
-      }
+  @Nullable
+  Claim firstWaiter() {
+    return queue == null ? null : queue.peekFirst();
+  }
+
+  /** An observer holds nobody up, and an upgrade must not queue behind those that it blocks. */
+  private boolean goesFirst(Claim claim) {
+    return claim.mode == null || heldBy(claim.owner) != null;
+  }
+
+  private void setHold(LockOwner owner, @Nullable Claim claim) {
+    if (several == null) {
+      sole = claim;
+    } else {
+      sole = null;
+      several.compute(owner, (same, old) -> claim);
     }
-    return blockers;
-  }
-
-  private boolean isUpgrade(Claim claim) {
-    return isHeldBy(claim.owner, LockMode.SHARED);
   }
 
   private void grantFromQueue() {
-    while (!queue.isEmpty() && holdersAdmit(queue.get(0))) {
-      Claim next = queue.remove(0);
+    while (queue != null && !queue.isEmpty() && holdersAdmit(queue.getFirst())) {
+      Claim next = queue.removeFirst();
       next.owner.waiting = null;
       grant(next);
       next.wake();

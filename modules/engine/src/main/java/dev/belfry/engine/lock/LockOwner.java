@@ -8,18 +8,34 @@ import org.jspecify.annotations.Nullable;
 public final class LockOwner {
   final int sessionId;
 
-  /** Oldest first, so that a savepoint is a length. */
+  /** Oldest first. */
   final List<Claim> granted = new ArrayList<>();
 
   @Nullable
   Claim waiting;
 
+  private long nextOrdinal;
+
   public LockOwner(int sessionId) {
     this.sessionId = sessionId;
   }
 
-  /** The number of locks held, which is also a mark for {@link LockTable#releaseTo}. */
+  /** The number of locks that the table holds for it. */
   public int held() {
     return granted.size();
+  }
+
+  /** A mark for {@link LockTable#releaseTo}. It never goes down, and 0 is before any lock. */
+  public long mark() {
+    return nextOrdinal;
+  }
+
+  void add(Claim claim) {
+    claim.ordinal = nextOrdinal++;
+    granted.add(claim);
+  }
+
+  boolean holdsAnySince(long mark) {
+    return !granted.isEmpty() && granted.get(granted.size() - 1).ordinal >= mark;
   }
 }

@@ -1,25 +1,27 @@
 package dev.belfry.engine.lock;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
+import java.util.Optional;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Every lock of one engine. Thread-safe. */
 public final class LockTable {
   /** A release lets go of the mutex this often, so that a huge transaction stalls nobody. */
   private static final int RELEASES_PER_HOLD = 1024;
+
+  /** No sleep is shorter, so a time-out below it means "do not wait". */
+  private static final long SHORTEST_WAIT_NANOS = 1_000;
 
   private final ReentrantLock mutex = new ReentrantLock();
 
@@ -50,20 +52,30 @@ public final class LockTable {
     }
   }
 
-  /** Releases, newest first, the locks taken since the owner held {@code mark} of them. */
-  public void releaseTo(LockOwner owner, int mark) {
-    boolean huge = owner.held() - mark > RELEASES_PER_HOLD;
-    while (owner.held() > mark) {
+  /** Takes nothing, but waits until no other owner holds a key exclusively. */
+  public void awaitChange(
+      LockOwner owner, LockKey key, Patience patience, Supplier<String> target) {
+    mutex.lock();
+    try {
+      Lock lock = locks.get(key);
+      Claim observer = lock == null ? null : new Claim(owner, lock, null);
+      if (observer != null && !observer.lock.admits(observer)) {
+        await(observer, patience, target.get());
+      }
+    } finally {
+      mutex.unlock();
+    }
+  }
+
+  /** Releases, newest first, the locks taken since {@code mark}. */
+  public void releaseTo(LockOwner owner, long mark) {
+    for (int released = 0; owner.holdsAnySince(mark); ) {
       mutex.lock();
       try {
-        for (int i = 0; i < RELEASES_PER_HOLD && owner.held() > mark; i++) {
-          Claim claim = owner.granted.remove(owner.held() - 1);
-          claim.lock.release(claim);
-          if (claim.lock.isUnused()) {
-            locks.remove(claim.lock.key);
-          }
-        }
-        if (huge && locks.size() < RELEASES_PER_HOLD) {
+        do {
+          release(owner.granted.remove(owner.held() - 1));
+        } while (++released % RELEASES_PER_HOLD != 0 && owner.holdsAnySince(mark));
+        if (released > RELEASES_PER_HOLD && locks.size() < RELEASES_PER_HOLD) {
           locks = new HashMap<>(locks); // a HashMap's table never shrinks by itself
         }
       } finally {
@@ -84,21 +96,34 @@ public final class LockTable {
     }
   }
 
-  /** The sessions that an owner is waiting for; none if it is not waiting. */
+  /** The holders that an owner conflicts with, or else the head of its queue; none if it runs. */
   public List<Integer> blockingSessions(LockOwner owner) {
     mutex.lock();
     try {
-      return blockersOf(owner).stream()
-          .map(blocker -> blocker.sessionId)
-          .distinct()
-          .toList();
+      Claim wanted = owner.waiting;
+      if (wanted == null) {
+        return List.of();
+      }
+      Stream<Claim> blockers = wanted.lock.holdersAdmit(wanted)
+          ? Stream.ofNullable(wanted.lock.firstWaiter())
+          : wanted.lock.holders().stream().filter(wanted::isBlockedBy);
+      return blockers.map(blocker -> blocker.owner.sessionId).toList();
     } finally {
       mutex.unlock();
     }
   }
 
+  @GuardedBy("mutex")
+  private void release(Claim claim) {
+    claim.lock.release(claim);
+    if (claim.lock.isUnused()) {
+      locks.remove(claim.lock.key);
+    }
+  }
+
   private static boolean tryGrant(Claim claim) {
-    if (claim.lock.isHeldBy(claim.owner, claim.mode)) {
+    Claim held = claim.lock.heldBy(claim.owner);
+    if (held != null && held.covers(claim)) {
       return true;
     }
     if (!claim.lock.admits(claim)) {
@@ -110,23 +135,32 @@ public final class LockTable {
 
   @GuardedBy("mutex")
   private void await(Claim claim, Patience patience, String target) {
+    // Whoever is out of time already must not queue, search, or be told of a deadlock.
+    var unused = patience.remainingNanos(SHORTEST_WAIT_NANOS, target);
     Condition turn = mutex.newCondition();
     claim.turn = turn;
     claim.lock.enqueue(claim);
     try {
-      List<LockOwner> cycle = cycleThrough(claim.owner);
-      if (cycle.isEmpty()) {
-        sleepUntilGranted(claim, turn, patience, target);
-      } else if (claim.lock.holdersAdmit(claim)) {
-        // Only the queue's order closes the cycle, so going first is enough to break it.
-        claim.lock.grant(claim);
-      } else {
-        throw deadlock(cycle, target);
-      }
+      breakCycles(claim.owner, target);
+      sleepUntilGranted(claim, turn, patience, target);
     } finally {
       if (claim.owner.waiting == claim) {
         claim.lock.withdraw(claim);
       }
+    }
+  }
+
+  /** Where only a queue's order closes a cycle, letting that waiter go first breaks it. */
+  private static void breakCycles(LockOwner owner, String target) {
+    for (List<LockOwner> cycle; !(cycle = WaitCycles.through(owner)).isEmpty(); ) {
+      Optional<Claim> onlyQueued = cycle.stream()
+          .map(waiter -> requireNonNull(waiter.waiting))
+          .filter(claim -> claim.lock.holdersAdmit(claim))
+          .findFirst();
+      if (onlyQueued.isEmpty()) {
+        throw deadlock(cycle, target);
+      }
+      onlyQueued.get().lock.promote(onlyQueued.get());
     }
   }
 
@@ -141,34 +175,6 @@ public final class LockTable {
       Thread.currentThread().interrupt();
       throw new BelfryException(SqlState.CANCELLED, "interrupted while waiting for " + target, e);
     }
-  }
-
-  /** The shortest chain of waits from {@code start} back to itself; empty if there is none. */
-  private static List<LockOwner> cycleThrough(LockOwner start) {
-    Map<LockOwner, LockOwner> reachedFrom = new HashMap<>();
-    Queue<LockOwner> frontier = new ArrayDeque<>(List.of(start));
-    while (!frontier.isEmpty() && !reachedFrom.containsKey(start)) {
-      LockOwner waiter = frontier.remove();
-      for (LockOwner blocker : blockersOf(waiter)) {
-        if (reachedFrom.putIfAbsent(blocker, waiter) == null) {
-          frontier.add(blocker);
-        }
-      }
-    }
-    List<LockOwner> cycle = new ArrayList<>();
-    for (LockOwner owner = reachedFrom.get(start); owner != null; owner = reachedFrom.get(owner)) {
-      cycle.add(owner);
-      if (owner == start) {
-        break;
-      }
-    }
-    Collections.reverse(cycle);
-    return cycle;
-  }
-
-  private static List<LockOwner> blockersOf(LockOwner owner) {
-    Claim claim = owner.waiting;
-    return claim == null ? List.of() : claim.lock.blockersOf(claim);
   }
 
   private static BelfryException deadlock(List<LockOwner> cycle, String target) {

@@ -253,10 +253,15 @@ class Reading implements ReadTransaction {
   final Workspace workspace() {
     Workspace used = workspace;
     if (used == null) {
-      used = new Workspace(session.sessions.services, session, isolation, this::notifications);
+      used = new Workspace(
+          session.sessions.services, session, isolation, mayWrite(), this::notifications);
       workspace = used;
     }
     return used;
+  }
+
+  boolean mayWrite() {
+    return false;
   }
 
   /** Where the transaction's notifications are staged. */

@@ -342,6 +342,11 @@ final class Writing extends Reading implements WriteTransaction {
   }
 
   @Override
+  boolean mayWrite() {
+    return true;
+  }
+
+  @Override
   StagedNotify notifications() {
     if (notifications == null) {
       notifications = session.notifications.stage();

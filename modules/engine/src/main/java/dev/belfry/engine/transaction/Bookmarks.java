@@ -142,6 +142,6 @@ public final class Bookmarks {
   }
 
   private void stage(Held held, Change change) {
-    workspace.stage(workspace.pending().with(held.treeId(), false, change));
+    workspace.stage(StagedTree.entries(held.treeId()), change);
   }
 }

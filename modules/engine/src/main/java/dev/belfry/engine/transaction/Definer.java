@@ -122,15 +122,22 @@ public final class Definer {
         .primaryKey(old.primaryKey())
         .build();
     TableEntry widened = table.redefinedAs(wider, workspace.objectIds());
-    // Old rows read a constant default as they are; any other must be written into each, or fail.
-    boolean computed = column.isSerial() || column.defaultsToNow();
-    if (computed || (!column.isNullable() && column.defaultValue().isEmpty())) {
+    if (isWrittenIntoOldRows(column)) {
       rewrite(table, widened);
     } else {
       redefine(table.name(), table, widened);
     }
-    announce(widened, computed || column.defaultValue().isPresent(), false);
+    announce(widened, isComputed(column) || column.defaultValue().isPresent(), false);
     return wider;
+  }
+
+  /** Old rows read a constant default as they are; any other must be written into each, or fail. */
+  static boolean isWrittenIntoOldRows(Column<?> added) {
+    return isComputed(added) || (!added.isNullable() && added.defaultValue().isEmpty());
+  }
+
+  private static boolean isComputed(Column<?> column) {
+    return column.isSerial() || column.defaultsToNow();
   }
 
   public Table addPrimaryKey(Table definition, List<? extends Column<?>> key) {
@@ -162,7 +169,7 @@ public final class Definer {
       if (keysChanged) {
         feeds.truncated();
       }
-      try (EntrySource rows = new TreeSource(view.tree(altered.treeId()))) {
+      try (EntrySource rows = new TreeSource(view.rows(altered))) {
         while (rowsChanged && rows.next()) {
           workspace.caller.statement().check();
           StoredRow row = new StoredRow(altered.layout(), rows.key(), rows.value());

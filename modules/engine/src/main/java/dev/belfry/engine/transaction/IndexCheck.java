@@ -40,7 +40,7 @@ final class IndexCheck {
   }
 
   private void compareWithTable(ScanTarget target, IndexLayout layout) {
-    try (Sorter sorter = workspace.services.newSorter();
+    try (Sorter sorter = workspace.newSorter();
         EntrySource stored = new TreeSource(target.indexTree())) {
       new TreeFiller(workspace).collectEntries(target.tableTree(), layout, sorter);
       compare(sorter.sorted(), stored, layout);

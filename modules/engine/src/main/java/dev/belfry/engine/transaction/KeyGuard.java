@@ -1,17 +1,21 @@
 package dev.belfry.engine.transaction;
 
+import static dev.belfry.engine.lock.LockMode.EXCLUSIVE;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.commit.Version;
+import dev.belfry.engine.lock.LockMode;
 import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Tree;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Locks a primary or unique key and then tells which row has it, so that the answer stays true. */
@@ -23,24 +27,40 @@ final class KeyGuard {
   }
 
   /** False if another transaction holds the key and {@code wait} says to skip it. */
-  boolean lock(TableEntry table, long treeId, EntryLayout layout, byte[] key, LockWait wait) {
+  boolean lockRow(TableEntry table, byte[] key, LockMode mode, LockWait wait) {
     return workspace.pending().redefines(table.name())
-        || workspace.locker.lockKey(treeId, layout, key, wait);
+        || workspace.locker.lockKey(table.treeId(), table.layout(), key, mode, wait);
   }
 
-  /** Locks a primary key, and returns its newest row. */
+  void lockUnique(TableEntry table, IndexEntry index, byte[] uniqueKey) {
+    if (!workspace.pending().redefines(table.name())) {
+      workspace.locker.lockKey(index.treeId(), index.layout(), uniqueKey, EXCLUSIVE, LockWait.WAIT);
+    }
+  }
+
+  /**
+   * Locks a primary key that is free, or else returns the row that has it. That row need not be
+   * locked, so there is no wait for a transaction that has only locked it.
+   */
   @Nullable
   StoredRow claim(TableEntry table, byte[] key) {
-    lock(table, table.treeId(), table.layout(), key, LockWait.WAIT);
+    if (!lockRow(table, key, EXCLUSIVE, LockWait.SKIP_LOCKED)) {
+      workspace.locker.awaitChange(table.treeId(), table.layout(), key);
+      StoredRow existing = newest(table, key);
+      if (existing != null) {
+        return existing;
+      }
+      lockRow(table, key, EXCLUSIVE, LockWait.WAIT);
+    }
     return newest(table, key);
   }
 
   /** Locks a unique index's key, and returns the newest row that has it. */
   @Nullable
   StoredRow claim(TableEntry table, IndexEntry index, byte[] uniqueKey) {
-    lock(table, index.treeId(), index.layout(), uniqueKey, LockWait.WAIT);
+    lockUnique(table, index, uniqueKey);
     try (View newest = workspace.newest()) {
-      byte[] entry = firstKeyWithPrefix(newest.tree(index.treeId()), uniqueKey);
+      byte[] entry = firstKeyWithPrefix(newest.entries(table, index), uniqueKey);
       return entry == null ? null : newest.row(table, index.layout().primaryKey(entry));
     }
   }
@@ -52,15 +72,30 @@ final class KeyGuard {
     }
   }
 
-  /** Under REPEATABLE READ, fails if a key's newest row is not the one in the snapshot. */
+  /** Under REPEATABLE READ, the row that the transaction sees at a key; otherwise null. */
+  @Nullable
+  StoredRow inSnapshot(TableEntry table, byte[] key) {
+    if (workspace.snapshot() == null) {
+      return null;
+    }
+    try (View seen = workspace.view()) {
+      return seen.row(table, key);
+    }
+  }
+
+  /**
+   * Under REPEATABLE READ, fails if a key's newest row is not the one that the transaction sees.
+   */
   void checkUnchanged(TableEntry table, byte[] key, @Nullable StoredRow newest) {
     Version snapshot = workspace.snapshot();
-    if (snapshot == null || workspace.pending().changesTo(table.treeId()).find(key) != null) {
+    if (snapshot == null) {
       return;
     }
-    boolean changed = newest == null
-        ? snapshot.tree(table.treeId()).get(key) != null
-        : TableLayout.commitNumber(newest.value()) > snapshot.commitNumber();
+    long stamp = newest == null ? 0 : TableLayout.commitNumber(newest.value());
+    // A bulk-built row has no stamp, and a rewritten one has the rewrite's, so contents must tell.
+    boolean changed = stamp == 0 || workspace.pending().standIns().containsKey(table.treeId())
+        ? !Objects.equals(newest, inSnapshot(table, key))
+        : stamp > snapshot.commitNumber() && stamp != RowEncoder.UNCOMMITTED;
     if (changed) {
       throw new BelfryException(
           SqlState.SERIALIZATION_FAILURE,

@@ -36,18 +36,23 @@ final class Locker {
   }
 
   /** Locks a key, present or not. False if another holds it and {@code wait} says to skip it. */
-  boolean lockKey(long treeId, EntryLayout layout, byte[] key, LockWait wait) {
+  boolean lockKey(long treeId, EntryLayout layout, byte[] key, LockMode mode, LockWait wait) {
     LockKey lockKey = LockKey.ofEntry(treeId, key);
     if (wait == LockWait.WAIT) {
-      table.acquire(owner, lockKey, LockMode.EXCLUSIVE, caller, () -> describe(layout, key));
+      table.acquire(owner, lockKey, mode, caller, () -> describe(layout, key));
       return true;
     }
-    boolean locked = table.tryAcquire(owner, lockKey, LockMode.EXCLUSIVE);
+    boolean locked = table.tryAcquire(owner, lockKey, mode);
     if (!locked && wait == LockWait.NOWAIT) {
       throw new BelfryException(
           SqlState.LOCK_NOT_AVAILABLE, describe(layout, key) + " is locked by another transaction");
     }
     return locked;
+  }
+
+  /** Waits for whoever is changing a key, but not for one who has only locked it. */
+  void awaitChange(long treeId, EntryLayout layout, byte[] key) {
+    table.awaitChange(owner, LockKey.ofEntry(treeId, key), caller, () -> describe(layout, key));
   }
 
   /** Taken exclusively by whoever defines a channel, and by nobody else. */
@@ -67,7 +72,11 @@ final class Locker {
     return owner.held();
   }
 
-  void releaseTo(int mark) {
+  long mark() {
+    return owner.mark();
+  }
+
+  void releaseTo(long mark) {
     lastLockedName = null;
     table.releaseTo(owner, mark);
   }

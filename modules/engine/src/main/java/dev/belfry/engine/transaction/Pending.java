@@ -9,38 +9,38 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a transaction has staged. Immutable.
  *
- * @param entries changed entries, by tree
+ * @param entries changed entries
  * @param bulkTrees trees that it built, by id
+ * @param standIns what a {@link SnapshotView} reads in place of trees that are newer than it, by id
  * @param tables new definitions by table name; an empty one for a table that it dropped
  * @param channels the same for channels
  * @param bytes about how much heap this and its log record take
  */
 record Pending(
-    Map<Long, Staged> entries,
+    Map<StagedTree, StagedEntries> entries,
     Map<Long, BulkTree> bulkTrees,
+    Map<Long, BulkTree> standIns,
     Map<String, Optional<TableEntry>> tables,
     Map<String, Optional<ChannelEntry>> channels,
     long bytes) {
-  static final Pending NOTHING = new Pending(Map.of(), Map.of(), Map.of(), Map.of(), 0);
+  static final Pending NOTHING = new Pending(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), 0);
 
   /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
   private static final int BYTES_PER_CHANGE = 112;
 
-  /** One tree's changed entries. */
-  record Staged(StagedEntries changes, boolean holdsRows) {}
-
+  /** Whether there is nothing to commit. */
   boolean isEmpty() {
     return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty();
   }
 
-  StagedEntries changesTo(long treeId) {
-    Staged staged = entries.get(treeId);
-    return staged == null ? StagedEntries.EMPTY : staged.changes();
+  StagedEntries changesTo(StagedTree tree) {
+    return entries.getOrDefault(tree, StagedEntries.EMPTY);
   }
 
   /** Whether the transaction created, dropped or altered this table, and so has it to itself. */
@@ -48,37 +48,66 @@ record Pending(
     return tables.containsKey(table);
   }
 
-  Pending with(long treeId, boolean holdsRows, Change change) {
-    StagedEntries before = changesTo(treeId);
+  /** Adds a hold on each tree, for a view that may outlive a rollback. */
+  void retainTrees() {
+    forEachTree(BulkTree::retain);
+  }
+
+  void releaseTrees() {
+    forEachTree(BulkTree::close);
+  }
+
+  private void forEachTree(Consumer<BulkTree> action) {
+    if (!bulkTrees.isEmpty() || !standIns.isEmpty()) {
+      bulkTrees.values().forEach(action);
+      standIns.values().forEach(action);
+    }
+  }
+
+  Pending with(StagedTree tree, Change change) {
+    StagedEntries before = changesTo(tree);
     StagedEntries after = before.with(change);
     Change replaced = after.size() == before.size() ? before.find(change.key()) : null;
     long grown = bytes + costOf(change) - (replaced == null ? 0 : costOf(replaced));
-    return new Pending(
-        put(entries, treeId, new Staged(after, holdsRows)), bulkTrees, tables, channels, grown);
+    return new Pending(put(entries, tree, after), bulkTrees, standIns, tables, channels, grown);
   }
 
   Pending with(long treeId, BulkTree tree) {
-    return new Pending(entries, put(bulkTrees, treeId, tree), tables, channels, bytes);
+    return new Pending(entries, put(bulkTrees, treeId, tree), standIns, tables, channels, bytes);
+  }
+
+  Pending withStandIn(long treeId, BulkTree tree) {
+    return new Pending(entries, bulkTrees, put(standIns, treeId, tree), tables, channels, bytes);
   }
 
   /** With a table's new definition, and without what was staged for the trees that it loses. */
   Pending redefining(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
-    Map<Long, Staged> keptEntries = new HashMap<>(entries);
+    Map<StagedTree, StagedEntries> keptEntries = new HashMap<>(entries);
     Map<Long, BulkTree> keptTrees = new HashMap<>(bulkTrees);
-    for (Long treeId : before == null ? List.<Long>of() : before.treeIds()) {
+    for (long treeId : before == null ? List.<Long>of() : before.treeIds()) {
       if (after == null || !after.treeIds().contains(treeId)) {
-        keptEntries.remove(treeId);
+        keptEntries.keySet().removeIf(tree -> tree.id() == treeId);
         keptTrees.remove(treeId);
       }
     }
     return new Pending(
-        keptEntries, keptTrees, put(tables, name, Optional.ofNullable(after)), channels, bytes);
+        keptEntries,
+        keptTrees,
+        standIns,
+        put(tables, name, Optional.ofNullable(after)),
+        channels,
+        bytes);
   }
 
   /** With a new channel, or without the one of this name. */
   Pending withChannel(String name, @Nullable ChannelEntry channel) {
     return new Pending(
-        entries, bulkTrees, tables, put(channels, name, Optional.ofNullable(channel)), bytes);
+        entries,
+        bulkTrees,
+        standIns,
+        tables,
+        put(channels, name, Optional.ofNullable(channel)),
+        bytes);
   }
 
   static long costOf(Change change) {

@@ -95,22 +95,21 @@ public final class Reader {
   }
 
   public @Nullable Row get(Table definition, Object[] key) {
-    boolean unchanging = workspace.snapshot() != null && !workspace.hasChanges();
+    boolean unchanging = workspace.isUnchanging();
     Rows known = lastRead;
     if (unchanging && known != null && known.table.name().equals(definition.name())) {
       return known.get(key);
     }
-    try (View view = workspace.viewOf(definition.name())) {
+    try (View view = viewForRows()) {
       TableEntry table = view.table(definition.name());
-      Rows rows = new Rows(table, view.tree(table.treeId()));
+      Rows rows = new Rows(table, view.rows(table));
       lastRead = unchanging ? rows : null;
       return rows.get(key);
     }
   }
 
   public Cursor scan(Scan scan) {
-    OpenScan open =
-        new OpenScan(scansOpened++, workspace.viewOf(scan.index().table().name()));
+    OpenScan open = new OpenScan(scansOpened++, viewOf(scan.index()));
     ScanTarget target;
     try {
       target = open.view.target(scan.index());
@@ -146,7 +145,10 @@ public final class Reader {
   }
 
   public long estimate(Scan scan) {
-    return reading(scan.index(), target -> scanner.estimate(target, scan));
+    try (View view = workspace.view();
+        View newest = view.lacks(scan.index()) ? workspace.newest() : null) {
+      return scanner.estimate((newest == null ? view : newest).target(scan.index()), scan);
+    }
   }
 
   public Report statistics(Index index) {
@@ -179,8 +181,34 @@ public final class Reader {
     }
   }
 
+  private View viewOf(Index index) {
+    while (true) {
+      View view = viewForRows();
+      boolean lacking = true;
+      try {
+        lacking = view.lacks(index);
+        if (!lacking) {
+          return view;
+        }
+        new StandIns(workspace).buildIndex(view, index);
+      } finally {
+        if (lacking) {
+          view.close();
+        }
+      }
+    }
+  }
+
+  private View viewForRows() {
+    View view = workspace.view();
+    if (openScans.isEmpty() || openScans.stream().allMatch(open -> open.ended)) {
+      workspace.readFrom(view.version.commitNumber());
+    }
+    return view;
+  }
+
   private <T> T reading(Index index, Function<ScanTarget, T> work) {
-    try (View view = workspace.viewOf(index.table().name())) {
+    try (View view = viewOf(index)) {
       return work.apply(view.target(index));
     }
   }

@@ -18,6 +18,12 @@ final class RepeatFinder {
     this.unique = layout.index().isUnique();
   }
 
+  void refuseRepeat(EntrySource entry) {
+    if (isRepeat(entry)) {
+      throw KeyGuard.duplicate(layout, entry.key());
+    }
+  }
+
   /** Whether the current entry has the same unique key as the one before. */
   boolean isRepeat(EntrySource entry) {
     if (!unique) {

@@ -8,18 +8,29 @@ import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.scan.ScanControl;
+import dev.belfry.engine.sort.EntrySource;
+import dev.belfry.engine.sort.TreeSource;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.PlainRow;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
+import dev.belfry.spi.index.Store;
+import dev.belfry.spi.index.Tree;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an application's row into a table's entry, with its defaults and its NULLs checked. */
 final class RowEncoder {
+  /** The stamp of a staged row, which is later than every commit. */
+  static final long UNCOMMITTED = Long.MAX_VALUE;
+
+  private static final int ROWS_PER_CHECK = 1 << 8;
+
   private final Workspace workspace;
   private final EntryBuffer buffer = new EntryBuffer();
   private @Nullable Instant now;
@@ -42,13 +53,35 @@ final class RowEncoder {
 
   /** Makes the entry of a new row in the table's own columns, and leaves none of them set. */
   void fill(TableEntry table, PlainRow row, EntryBuffer out) {
+    fill(table, row, newRowId(table), out);
+  }
+
+  /** Passes on a tree's rows under a later definition, which has their columns and perhaps more. */
+  void convert(Tree rows, TableEntry before, TableEntry after, Consumer<EntryBuffer> sink) {
+    ScanControl statement = workspace.caller.statement();
+    EntryBuffer entry = new EntryBuffer(Store.MAX_KEY_BYTES);
+    PlainRow row = new PlainRow(after.table());
+    boolean keepsRowIds = after.layout().hasRowId();
+    try (EntrySource old = new TreeSource(rows)) {
+      for (long count = 0; old.next(); count++) {
+        if (count % ROWS_PER_CHECK == 0) {
+          statement.check();
+        }
+        row.read(before.layout(), old.bytes(), old.keyLength());
+        fill(after, row, keepsRowIds ? before.layout().rowId(old.bytes()) : 0, entry);
+        sink.accept(entry);
+      }
+    }
+  }
+
+  private void fill(TableEntry table, PlainRow row, long rowId, EntryBuffer out) {
     List<Column<?>> columns = table.table().columns();
     for (int position = 0; position < columns.size(); position++) {
       if (!row.hasValue(position)) {
         complete(table, row, position);
       }
     }
-    table.layout().fill(row, newRowId(table), out);
+    table.layout().fill(row, rowId, out);
     row.clear();
   }
 

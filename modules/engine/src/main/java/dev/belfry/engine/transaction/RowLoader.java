@@ -46,10 +46,10 @@ final class RowLoader implements Loader {
     this.workspace = workspace;
     this.writer = writer;
     this.encoder = encoder;
-    try (View view = workspace.viewOf(definition.name())) {
+    try (View view = workspace.view()) {
       table = view.table(definition.name());
       draft = new RowDraft(definition, table.table());
-      long existingRows = view.tree(table.treeId()).estimate(null, null);
+      long existingRows = view.rows(table).estimate(null, null);
       maxHeldRows = Math.max(MIN_REBUILD_ROWS, existingRows / ROWS_COPIED_PER_INSERT);
     }
   }
@@ -86,8 +86,13 @@ final class RowLoader implements Loader {
     StoredRow stored = new StoredRow(table.layout(), entry.key(), entry.value());
     held.add(stored);
     heldBytes += Pending.costOf(new Change(stored.key(), stored.value()));
-    if (held.size() > maxHeldRows
-        || heldBytes > workspace.services.budget.limitBytes() / BUDGET_SHARE) {
+    if (held.size() <= maxHeldRows
+        && heldBytes <= workspace.services.budget.limitBytes() / BUDGET_SHARE) {
+      return;
+    }
+    if (workspace.isBehind(table)) { // new trees would mix in rows that the snapshot must not see
+      insertHeld();
+    } else {
       TableEntry locked = lock(LockMode.EXCLUSIVE);
       rebuild = TableRebuild.adding(workspace, locked);
       held.forEach(rebuild::add);
@@ -104,11 +109,7 @@ final class RowLoader implements Loader {
     if (rebuild != null) {
       rebuild.finish();
     } else {
-      TableEntry locked = lock(LockMode.SHARED);
-      for (StoredRow row : held) {
-        workspace.caller.statement().check();
-        writer.replace(locked, null, row);
-      }
+      insertHeld();
     }
     return count;
   }
@@ -118,6 +119,16 @@ final class RowLoader implements Loader {
     if (rebuild != null) {
       rebuild.close();
     }
+  }
+
+  private void insertHeld() {
+    TableEntry locked = lock(LockMode.SHARED);
+    for (StoredRow row : held) {
+      workspace.caller.statement().check();
+      writer.replace(locked, null, row);
+    }
+    held.clear();
+    heldBytes = 0;
   }
 
   private TableEntry lock(LockMode mode) {

@@ -1,5 +1,8 @@
 package dev.belfry.engine.transaction;
 
+import static dev.belfry.engine.lock.LockMode.EXCLUSIVE;
+import static dev.belfry.engine.lock.LockMode.UPDATE;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Index;
@@ -17,6 +20,7 @@ import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.spi.codec.TableLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +37,7 @@ public final class RowWriter {
   private final Workspace workspace;
   private final RowEncoder encoder;
   private final KeyGuard keys;
+  private final RowFollower follower;
 
   private record Outcome(boolean inserted, Row row, Row proposed) implements Insertion {}
 
@@ -40,6 +45,7 @@ public final class RowWriter {
     this.workspace = workspace;
     this.encoder = new RowEncoder(workspace);
     this.keys = new KeyGuard(workspace);
+    this.follower = new RowFollower(workspace, keys);
   }
 
   public Row insert(Row row) {
@@ -53,7 +59,7 @@ public final class RowWriter {
   public Insertion tryInsert(Row row, List<Index> arbiters, boolean lockExisting) {
     TableEntry table = writable(row.table());
     StoredRow fresh = encoder.encode(table, row);
-    int held = workspace.locker.held();
+    long mark = workspace.locker.mark();
     while (true) {
       StoredRow existing = findConflict(table, fresh, arbiters);
       if (existing == null) {
@@ -62,8 +68,8 @@ public final class RowWriter {
       }
       keys.checkUnchanged(table, existing.key(), existing);
       // The row's writer may need the unique key, so that is let go before waiting for the row.
-      workspace.locker.releaseTo(held);
-      if (!lockExisting || existing.equals(lockNewest(table, existing.key(), LockWait.WAIT))) {
+      workspace.locker.releaseTo(mark);
+      if (!lockExisting || existing.equals(lockNewest(table, existing, UPDATE, LockWait.WAIT))) {
         return new Outcome(false, existing, fresh);
       }
     }
@@ -72,23 +78,24 @@ public final class RowWriter {
   public Row upsert(Row row) {
     TableEntry table = writable(row.table());
     StoredRow fresh = encoder.encode(table, row);
-    StoredRow old = keys.claim(table, fresh.key());
-    keys.checkUnchanged(table, fresh.key(), old);
+    keys.lockRow(table, fresh.key(), EXCLUSIVE, LockWait.WAIT);
+    StoredRow old = keys.newest(table, fresh.key());
+    if (old != null) {
+      keys.checkUnchanged(table, fresh.key(), old);
+    }
     replace(table, old, fresh);
     return fresh;
   }
 
-  @SuppressWarnings("ReferenceEquality") // every write makes a new Pending
   public Optional<Row> update(Row row, UnaryOperator<Row> change) {
     TableEntry table = writable(row.table());
-    StoredRow old = lockNewest(table, RowEncoder.keyOf(table, row), LockWait.WAIT);
+    StoredRow old = lockNewest(table, row, EXCLUSIVE, LockWait.WAIT);
     if (old == null) {
       return Optional.empty();
     }
-    Pending before = workspace.pending();
-    int held = workspace.locker.held();
+    long changes = workspace.changeCount();
     Row changed = change.apply(old);
-    if (workspace.pending() != before || workspace.locker.held() < held) {
+    if (workspace.changeCount() != changes) {
       throw new BelfryException(
           SqlState.WRONG_STATE,
           "the function that changes a row must not itself write or roll back");
@@ -100,7 +107,7 @@ public final class RowWriter {
 
   public boolean delete(Row row) {
     TableEntry table = writable(row.table());
-    StoredRow old = lockNewest(table, RowEncoder.keyOf(table, row), LockWait.WAIT);
+    StoredRow old = lockNewest(table, row, EXCLUSIVE, LockWait.WAIT);
     if (old != null) {
       replace(table, old, null);
     }
@@ -109,7 +116,7 @@ public final class RowWriter {
 
   public Optional<Row> lock(Row row, LockWait wait) {
     TableEntry table = writable(row.table());
-    return Optional.ofNullable(lockNewest(table, RowEncoder.keyOf(table, row), wait));
+    return Optional.ofNullable(lockNewest(table, row, UPDATE, wait));
   }
 
   public List<Row> lock(Scan scan, LockWait wait, Reader reader) {
@@ -118,12 +125,12 @@ public final class RowWriter {
     List<Row> locked = new ArrayList<>();
     try (Cursor rows = reader.scan(scan.limit(Long.MAX_VALUE))) {
       while (locked.size() < scan.maxRows() && rows.next()) {
-        int held = workspace.locker.held();
-        StoredRow newest = lockNewest(table, RowEncoder.keyOf(table, rows.row()), wait);
+        long mark = workspace.locker.mark();
+        StoredRow newest = lockNewest(table, rows.row(), UPDATE, wait);
         if (newest != null && stillMatches.test(newest)) {
           locked.add(newest);
         } else {
-          workspace.locker.releaseTo(held);
+          workspace.locker.releaseTo(mark);
         }
       }
     }
@@ -142,17 +149,9 @@ public final class RowWriter {
     return workspace.lockTable(table.name(), LockMode.SHARED);
   }
 
-  private @Nullable StoredRow lockNewest(TableEntry table, byte[] key, LockWait wait) {
-    int held = workspace.locker.held();
-    if (!keys.lock(table, table.treeId(), table.layout(), key, wait)) {
-      return null;
-    }
-    StoredRow newest = keys.newest(table, key);
-    keys.checkUnchanged(table, key, newest);
-    if (newest == null) {
-      workspace.locker.releaseTo(held);
-    }
-    workspace.stage(workspace.pending()); // locks count towards the transaction's size
+  private @Nullable StoredRow lockNewest(TableEntry table, Row row, LockMode mode, LockWait wait) {
+    StoredRow newest = follower.lock(table, row, mode, wait);
+    workspace.countLocks();
     return newest;
   }
 
@@ -177,13 +176,15 @@ public final class RowWriter {
   void replace(TableEntry table, @Nullable StoredRow old, @Nullable StoredRow fresh) {
     boolean sameKey = old != null && fresh != null && Arrays.equals(old.key(), fresh.key());
     if (old != null && !sameKey) {
-      stage(table.treeId(), true, old.key(), null);
+      workspace.stage(StagedTree.rows(table), new Change(old.key(), null));
+      follower.noteDeparture(table, old.key(), fresh == null ? null : fresh.key());
     }
     if (fresh != null) {
       if (!sameKey) {
         claimNewKey(table, fresh.key());
       }
-      stage(table.treeId(), true, fresh.key(), fresh.value());
+      TableLayout.stamp(fresh.value(), RowEncoder.UNCOMMITTED);
+      workspace.stage(StagedTree.rows(table), new Change(fresh.key(), fresh.value()));
     }
     for (IndexEntry index : table.indexes()) {
       replaceEntry(table, index, old, fresh);
@@ -201,7 +202,12 @@ public final class RowWriter {
     if (keys.claim(table, key) != null) {
       throw KeyGuard.duplicate(table.layout(), key);
     }
-    keys.checkUnchanged(table, key, null);
+    // The snapshot may have a row here that was deleted since. Its index entries would lead to
+    // this.
+    StoredRow outdated = keys.inSnapshot(table, key);
+    if (outdated != null) {
+      table.indexes().forEach(index -> stage(index, index.layout().key(outdated), null));
+    }
   }
 
   private void replaceEntry(
@@ -216,10 +222,10 @@ public final class RowWriter {
     }
     moveUniqueKey(table, index, oldKey, newKey);
     if (oldKey != null && !sameKey) {
-      stage(index.treeId(), false, oldKey, null);
+      stage(index, oldKey, null);
     }
     if (newKey != null) {
-      stage(index.treeId(), false, newKey, newValue);
+      stage(index, newKey, newValue);
     }
   }
 
@@ -232,14 +238,14 @@ public final class RowWriter {
       return;
     }
     if (givenUp != null) {
-      keys.lock(table, index.treeId(), index.layout(), givenUp, LockWait.WAIT);
+      keys.lockUnique(table, index, givenUp);
     }
     if (taken != null && keys.claim(table, index, taken) != null) {
       throw KeyGuard.duplicate(index.layout(), taken);
     }
   }
 
-  private void stage(long treeId, boolean holdsRows, byte[] key, byte @Nullable [] value) {
-    workspace.stage(workspace.pending().with(treeId, holdsRows, new Change(key, value)));
+  private void stage(IndexEntry index, byte[] key, byte @Nullable [] value) {
+    workspace.stage(StagedTree.entries(index.treeId()), new Change(key, value));
   }
 }

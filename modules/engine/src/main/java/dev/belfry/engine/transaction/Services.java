@@ -30,6 +30,7 @@ public final class Services {
   final Scanner scanner;
   final LockTable locks = new LockTable();
   final TransactionMemory budget;
+  final KeyHistory keyHistory;
   public final HeapBudget memory;
   private final Directory scratch;
   private final long sortBytes;
@@ -44,6 +45,7 @@ public final class Services {
     this.storage = storage;
     this.scanner = scanner;
     this.budget = new TransactionMemory(settings.get(TransactionMemory.LIMIT));
+    this.keyHistory = new KeyHistory(budget.limitBytes() / 4);
     this.memory = memory;
     this.scratch = directory.scratch();
     this.sortBytes = settings.get(SORT_MEMORY);

@@ -1,16 +1,15 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.api.Column;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.commit.BulkTree;
-import dev.belfry.engine.scan.ScanControl;
 import dev.belfry.engine.sort.EntrySource;
 import dev.belfry.engine.sort.Keys;
 import dev.belfry.engine.sort.MergedSource;
 import dev.belfry.engine.sort.Sorter;
 import dev.belfry.engine.sort.TreeSource;
 import dev.belfry.spi.codec.EntryBuffer;
-import dev.belfry.spi.codec.PlainRow;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Store;
 import java.util.ArrayList;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * Rows that arrive in key order go straight into the new tree and are never sorted.
  */
 final class TableRebuild implements AutoCloseable {
-  private static final int ROWS_PER_CHECK = 1 << 8;
-
   private final Workspace workspace;
   private final TableEntry before;
   private final TableEntry after;
@@ -46,7 +43,7 @@ final class TableRebuild implements AutoCloseable {
     this.before = before;
     this.after = after.withNewTrees(workspace.objectIds());
     this.keepsOldRows = keepsOldRows;
-    this.unordered = workspace.services.newSorter();
+    this.unordered = workspace.newSorter();
     this.ordered = buildsAsRowsCome ? workspace.storage().newTree() : null;
   }
 
@@ -64,20 +61,16 @@ final class TableRebuild implements AutoCloseable {
 
   /** Adds the table's rows in the new definition, which has the old columns and perhaps more. */
   void addOldRows() {
-    ScanControl statement = workspace.caller.statement();
     RowEncoder encoder = new RowEncoder(workspace);
-    EntryBuffer entry = new EntryBuffer(Store.MAX_KEY_BYTES);
-    PlainRow row = new PlainRow(after.table());
-    try (View view = workspace.newest();
-        EntrySource rows = new TreeSource(view.tree(before.treeId()))) {
-      for (long count = 0; rows.next(); count++) {
-        if (count % ROWS_PER_CHECK == 0) {
-          statement.check();
-        }
-        row.read(before.layout(), rows.bytes(), rows.keyLength());
-        encoder.fill(after, row, entry);
-        add(entry);
-      }
+    try (View view = workspace.newest()) {
+      encoder.convert(view.rows(before), before, after, this::add);
+    }
+    // A serial number is drawn for each row that exists now, so those become the transaction's own.
+    boolean numbersRows = after.table().columns().stream()
+        .skip(before.table().columns().size())
+        .anyMatch(Column::isSerial);
+    if (workspace.isBehind(before) && !numbersRows) {
+      new StandIns(workspace).buildRows(before, after, encoder);
     }
   }
 
@@ -126,11 +119,11 @@ final class TableRebuild implements AutoCloseable {
         sources.add(new TreeSource(firstRows.tree()));
       }
       if (keepsOldRows) {
-        sources.add(new TreeSource(view.tree(before.treeId())));
+        sources.add(new TreeSource(view.rows(before)));
       }
-      boolean small = sources.size() == 1 && TreeFiller.isSmall(unordered);
+      boolean small = sources.size() == 1 && filler.mayStage(before, unordered);
       try (EntrySource rows = MergedSource.of(sources)) {
-        filler.fill(after.treeId(), after.layout(), rows, small);
+        filler.fill(StagedTree.rows(after), after.layout(), rows, small);
       }
     }
   }
@@ -146,7 +139,7 @@ final class TableRebuild implements AutoCloseable {
 
   static long rowsOf(Workspace workspace, TableEntry table) {
     try (View view = workspace.newest()) {
-      return view.tree(table.treeId()).size();
+      return view.rows(table).size();
     }
   }
 }

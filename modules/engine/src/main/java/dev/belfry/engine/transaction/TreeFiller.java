@@ -10,9 +10,11 @@ import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.IndexLayout;
+import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Tree;
+import java.util.function.Consumer;
 
 /** Fills a new tree from sorted entries: bottom-up, or through the log if they are few. */
 final class TreeFiller {
@@ -28,17 +30,24 @@ final class TreeFiller {
     this.workspace = workspace;
   }
 
-  static boolean isSmall(Sorter entries) {
-    return entries.count() <= MAX_STAGED_ENTRIES && entries.bytes() <= MAX_STAGED_BYTES;
+  /** Whether entries are few enough to stage. A snapshot would take staged ones for its own. */
+  boolean mayStage(TableEntry table, Sorter entries) {
+    return entries.count() <= MAX_STAGED_ENTRIES
+        && entries.bytes() <= MAX_STAGED_BYTES
+        && !workspace.isBehind(table);
   }
 
   /** Fills a secondary index from its table's newest rows. */
   void fillIndex(TableEntry table, IndexEntry index) {
-    try (Sorter sorter = workspace.services.newSorter()) {
+    try (Sorter sorter = workspace.newSorter()) {
       try (View view = workspace.newest()) {
-        collectEntries(view.tree(table.treeId()), index.layout(), sorter);
+        collectEntries(view.rows(table), index.layout(), sorter);
       }
-      fill(index.treeId(), index.layout(), sorter.sorted(), isSmall(sorter));
+      fill(
+          StagedTree.entries(index.treeId()),
+          index.layout(),
+          sorter.sorted(),
+          mayStage(table, sorter));
     }
   }
 
@@ -61,28 +70,43 @@ final class TreeFiller {
   }
 
   /** Fails, naming the key, if two entries break the index's uniqueness. */
-  void fill(long treeId, EntryLayout layout, EntrySource entries, boolean small) {
+  void fill(StagedTree tree, EntryLayout layout, EntrySource entries, boolean small) {
     RepeatFinder repeats = new RepeatFinder(layout);
+    if (small) {
+      while (entries.next()) {
+        repeats.refuseRepeat(entries);
+        workspace.stage(tree, new Change(entries.key(), entries.value()));
+      }
+    } else if (tree.kind() == StagedTree.Kind.ROWS) {
+      workspace.stage(tree.id(), build(entries, row -> {
+        repeats.refuseRepeat(row);
+        unstampIfOwn(row);
+      }));
+    } else {
+      workspace.stage(tree.id(), build(entries, repeats::refuseRepeat));
+    }
+  }
+
+  /** Builds a tree of entries, each of which {@code check} sees first. */
+  BulkTree build(EntrySource entries, Consumer<EntrySource> check) {
     ScanControl statement = workspace.caller.statement();
-    try (BulkTree.Builder builder = small ? null : workspace.storage().newTree()) {
+    try (BulkTree.Builder builder = workspace.storage().newTree()) {
       for (long count = 0; entries.next(); count++) {
         if (count % ENTRIES_PER_CHECK == 0) {
           statement.check();
         }
-        if (repeats.isRepeat(entries)) {
-          throw KeyGuard.duplicate(layout, entries.key());
-        }
-        if (builder == null) {
-          Change change = new Change(entries.key(), entries.value());
-          workspace.stage(workspace.pending().with(treeId, layout.index().isPrimary(), change));
-        } else {
-          builder.add(
-              entries.bytes(), entries.offset(), entries.keyLength(), entries.valueLength());
-        }
+        check.accept(entries);
+        builder.add(entries.bytes(), entries.offset(), entries.keyLength(), entries.valueLength());
       }
-      if (builder != null) {
-        workspace.stage(treeId, builder.finish());
-      }
+      return builder.finish();
+    }
+  }
+
+  /** No commit stamps the rows of a built tree. */
+  private static void unstampIfOwn(EntrySource row) {
+    int valueOffset = row.offset() + row.keyLength();
+    if (TableLayout.commitNumber(row.bytes(), valueOffset) == RowEncoder.UNCOMMITTED) {
+      TableLayout.stamp(row.bytes(), valueOffset, 0);
     }
   }
 }

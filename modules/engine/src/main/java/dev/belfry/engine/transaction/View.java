@@ -21,35 +21,32 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One database as of one version, with a transaction's own changes. Unchanging until closed. */
-final class View implements AutoCloseable {
-  private final Version version;
-  private final long databaseId;
-  private final Pending pending;
+class View implements AutoCloseable {
+  final Version version;
+  final long databaseId;
+  final Pending pending;
 
   /** Takes over a hold on {@code version}. */
   View(Version version, long databaseId, Pending pending) {
     this.version = version;
     this.databaseId = databaseId;
     this.pending = pending;
-    if (!pending.bulkTrees().isEmpty()) {
-      pending.bulkTrees().values().forEach(BulkTree::retain);
-    }
+    pending.retainTrees();
   }
 
   /** The tables, by name. */
-  Collection<TableEntry> tables() {
+  final Collection<TableEntry> tables() {
     Map<String, TableEntry> all = new TreeMap<>(committedTables());
     pending.tables().forEach((name, own) -> all.compute(name, (key, old) -> own.orElse(null)));
     return all.values();
   }
 
-  @Nullable
-  TableEntry findTable(String name) {
+  final @Nullable TableEntry findTable(String name) {
     Optional<TableEntry> own = pending.tables().get(name);
-    return own == null ? committedTables().get(name) : own.orElse(null);
+    return own == null ? committedTable(name) : own.orElse(null);
   }
 
-  TableEntry table(String name) {
+  final TableEntry table(String name) {
     TableEntry table = findTable(name);
     if (table == null) {
       throw new BelfryException(SqlState.UNKNOWN_TABLE, "there is no table \"%s\"".formatted(name));
@@ -57,57 +54,87 @@ final class View implements AutoCloseable {
     return table;
   }
 
-  Optional<Index> findIndex(String name) {
+  final Optional<Index> findIndex(String name) {
     return tables().stream()
         .flatMap(table -> table.allIndexes().stream())
         .filter(index -> index.name().equals(name))
         .findAny();
   }
 
-  Channels channels() {
+  final Channels channels() {
     return version.catalog().database(databaseId).channels().with(pending.channels());
   }
 
   /** A transaction's own notifications are not in it, since they have no positions yet. */
-  ChannelTree channel(ChannelEntry channel) {
+  final ChannelTree channel(ChannelEntry channel) {
     return version.channel(channel);
   }
 
-  Tree tree(long treeId) {
-    if (pending.isEmpty()) {
-      return version.tree(treeId);
-    }
-    BulkTree built = pending.bulkTrees().get(treeId);
-    return OverlayTree.of(
-        built == null ? version.tree(treeId) : built.tree(), pending.changesTo(treeId));
+  final Tree rows(TableEntry table) {
+    Tree base = baseOf(table);
+    return pending.isEmpty() ? base : withOwn(base, StagedTree.rows(table));
   }
 
-  @Nullable
-  StoredRow row(TableEntry table, byte[] key) {
-    byte[] value = tree(table.treeId()).get(key);
+  final Tree entries(TableEntry table, IndexEntry index) {
+    return withOwn(baseOf(table, index), StagedTree.entries(index.treeId()));
+  }
+
+  /** A tree that belongs to no table. */
+  final Tree tree(long treeId) {
+    return withOwn(version.tree(treeId), StagedTree.entries(treeId));
+  }
+
+  final @Nullable StoredRow row(TableEntry table, byte[] key) {
+    byte[] value = rows(table).get(key);
     return value == null ? null : new StoredRow(table.layout(), key, value);
   }
 
   /** The trees that a scan of this index reads. */
-  ScanTarget target(Index index) {
+  final ScanTarget target(Index index) {
     TableEntry table = table(index.table().name());
-    Tree rows = tree(table.treeId());
+    Tree rows = rows(table);
     if (index.isPrimary()) {
       return new ScanTarget(table.layout(), rows, null, rows);
     }
     IndexEntry secondary = table.index(index.name());
-    return new ScanTarget(table.layout(), rows, secondary.layout(), tree(secondary.treeId()));
+    return new ScanTarget(table.layout(), rows, secondary.layout(), entries(table, secondary));
+  }
+
+  /** Whether a {@linkplain StandIns stand-in} must be built before this index can be read. */
+  boolean lacks(Index index) {
+    return false;
   }
 
   @Override
-  public void close() {
-    if (!pending.bulkTrees().isEmpty()) {
-      pending.bulkTrees().values().forEach(BulkTree::close);
-    }
+  public final void close() {
+    pending.releaseTrees();
     version.close();
   }
 
-  private Map<String, TableEntry> committedTables() {
+  Map<String, TableEntry> committedTables() {
     return version.catalog().database(databaseId).tables();
+  }
+
+  @Nullable
+  TableEntry committedTable(String name) {
+    return committedTables().get(name);
+  }
+
+  /** The tree that the transaction's changes to a table's rows lie on. */
+  Tree baseOf(TableEntry table) {
+    return builtOrCommitted(table.treeId());
+  }
+
+  Tree baseOf(TableEntry table, IndexEntry index) {
+    return builtOrCommitted(index.treeId());
+  }
+
+  private Tree builtOrCommitted(long treeId) {
+    BulkTree built = pending.bulkTrees().isEmpty() ? null : pending.bulkTrees().get(treeId);
+    return built == null ? version.tree(treeId) : built.tree();
+  }
+
+  private Tree withOwn(Tree base, StagedTree own) {
+    return OverlayTree.of(base, pending.changesTo(own));
   }
 }

@@ -24,6 +24,7 @@ import dev.belfry.engine.notify.PreparedNotify;
 import dev.belfry.engine.notify.StagedNotify;
 import dev.belfry.engine.slot.Lease;
 import dev.belfry.engine.slot.Slot;
+import dev.belfry.engine.sort.Sorter;
 import dev.belfry.engine.stage.Change;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class Workspace {
 
   private final Lease<Storage> lease;
   private final Isolation isolation;
+  private final boolean mayWrite;
   private final Supplier<StagedNotify> notifications;
   private final TransactionMemory.Share memory;
   private final List<BulkTree> ownedTrees = new ArrayList<>(0);
@@ -55,6 +57,10 @@ public final class Workspace {
   private final List<Sequence> drawnFrom = new ArrayList<>(0);
 
   private Pending pending = Pending.NOTHING;
+  private long changeCount;
+  private long committedAs;
+  private long readingSince;
+  private KeyHistory.@Nullable Watch keyHistory;
   private @Nullable Version snapshot;
   private @Nullable MergedChannels mergedChannels;
 
@@ -64,10 +70,10 @@ public final class Workspace {
   /** A state to go back to. */
   public static final class Mark {
     private final Pending pending;
-    private final int locks;
+    private final long locks;
     private final int ownedTrees;
 
-    private Mark(Pending pending, int locks, int ownedTrees) {
+    private Mark(Pending pending, long locks, int ownedTrees) {
       this.pending = pending;
       this.locks = locks;
       this.ownedTrees = ownedTrees;
@@ -78,7 +84,12 @@ public final class Workspace {
   public static final Mark START = new Mark(Pending.NOTHING, 0, 0);
 
   public Workspace(
-      Services services, Caller caller, Isolation isolation, Supplier<StagedNotify> notifications) {
+      Services services,
+      Caller caller,
+      Isolation isolation,
+      boolean mayWrite,
+      Supplier<StagedNotify> notifications) {
+    this.mayWrite = mayWrite;
     this.notifications = notifications;
     this.services = services;
     this.caller = caller;
@@ -86,6 +97,9 @@ public final class Workspace {
     this.locker = new Locker(services.locks, caller);
     this.memory = services.budget.new Share(caller.reserve("the transaction"));
     this.lease = services.storage.get();
+    if (mayWrite && isolation == Isolation.READ_COMMITTED) {
+      keyHistory = services.keyHistory.watch(lease.instance()::commitNumber);
+    }
   }
 
   /** The one storage that this transaction ever sees. Fails if its plugin has left. */
@@ -110,15 +124,35 @@ public final class Workspace {
       return newest();
     }
     fixed.retain();
-    return new View(fixed, caller.databaseId(), pending);
+    return mayWrite
+        ? new SnapshotView(fixed, lease.instance().catalog(), caller.databaseId(), pending)
+        : new View(fixed, caller.databaseId(), pending);
   }
 
-  /**
-   * What a read of one table sees. New trees of a table that this transaction has redefined were
-   * filled from the newest rows, so its old trees must be read at that version too.
-   */
-  View viewOf(String table) {
-    return pending.redefines(table) ? newest() : view();
+  /** Whether every view is the same. */
+  boolean isUnchanging() {
+    return snapshot() != null && !mayWrite;
+  }
+
+  /** Whether reads of a table may see other rows than writes do. */
+  boolean isBehind(TableEntry table) {
+    try (View view = view()) {
+      return view instanceof SnapshotView seen && seen.isBehind(table);
+    }
+  }
+
+  /** The commits since this transaction began; null if it follows no rows. */
+  KeyHistory.@Nullable Watch keyHistory() {
+    return keyHistory;
+  }
+
+  /** The version of the last read, or of the oldest cursor that was open at that time. */
+  long readingSince() {
+    return readingSince;
+  }
+
+  void readFrom(long commitNumber) {
+    readingSince = commitNumber;
   }
 
   /** What a writer sees once it has its lock. */
@@ -180,19 +214,29 @@ public final class Workspace {
       table = newest.table(name);
     }
     if (snapshot() != null) {
-      try (View seen = viewOf(name)) {
-        if (seen.findTable(name) != table) {
-          throw redefinedMeanwhile(name);
-        }
-      }
+      adopt(table);
     }
     return table;
+  }
+
+  /** Makes the snapshot's rows readable under the definition that writes must follow. */
+  private void adopt(TableEntry newest) {
+    TableEntry seen;
+    try (View view = view()) {
+      seen = view.table(newest.name());
+    }
+    if (seen != newest) {
+      if (!SnapshotView.continues(seen, newest)) {
+        throw redefinedMeanwhile(newest.name());
+      }
+      new StandIns(this).buildRows(seen, newest, new RowEncoder(this));
+    }
   }
 
   static BelfryException redefinedMeanwhile(String table) {
     return new BelfryException(
         SqlState.SERIALIZATION_FAILURE,
-        "table \"%s\" was redefined or reloaded by another transaction. Roll back, then retry."
+        "table \"%s\" was redefined by another transaction. Roll back, then retry."
             .formatted(table));
   }
 
@@ -204,6 +248,31 @@ public final class Workspace {
   void stage(Pending next) {
     memory.resize(footprintOf(next));
     pending = next;
+    changeCount++;
+  }
+
+  void stage(StagedTree tree, Change change) {
+    stage(pending.with(tree, change));
+  }
+
+  /** The value that is staged for a key; null if none or a deletion is. */
+  byte @Nullable [] staged(StagedTree tree, byte[] key) {
+    Change change = pending.changesTo(tree).find(key);
+    return change == null ? null : change.value();
+  }
+
+  /** Locks count towards the transaction's size. */
+  void countLocks() {
+    memory.resize(footprintOf(pending));
+  }
+
+  /** Goes up with each write, and with each rollback of anything. */
+  long changeCount() {
+    return changeCount;
+  }
+
+  Sorter newSorter() {
+    return services.newSorter();
   }
 
   private long footprintOf(Pending staged) {
@@ -214,6 +283,12 @@ public final class Workspace {
   void stage(long treeId, BulkTree tree) {
     ownedTrees.add(tree);
     stage(pending.with(treeId, tree));
+  }
+
+  /** Takes over a hold on {@code tree}. */
+  void standIn(long treeId, BulkTree tree) {
+    ownedTrees.add(tree);
+    pending = pending.withStandIn(treeId, tree);
   }
 
   /** Returns the sequence, whose value the commit will log. */
@@ -231,12 +306,15 @@ public final class Workspace {
   // Ending
 
   public Mark mark() {
-    return new Mark(pending, locker.held(), ownedTrees.size());
+    return new Mark(pending, locker.mark(), ownedTrees.size());
   }
 
+  @SuppressWarnings("ReferenceEquality") // every write makes a new Pending
   public void rollbackTo(Mark mark) {
-    pending = mark.pending;
+    int held = locker.held();
     locker.releaseTo(mark.locks);
+    changeCount += pending != mark.pending || locker.held() < held ? 1 : 0;
+    pending = mark.pending;
     memory.shrinkTo(footprintOf(pending));
     while (ownedTrees.size() > mark.ownedTrees) {
       ownedTrees.remove(ownedTrees.size() - 1).close();
@@ -251,7 +329,9 @@ public final class Workspace {
   /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
   public CompletableFuture<Void> commit(
       Supplier<@Nullable PreparedNotify> notifications, Storage.Mode mode) {
-    return storage().commit(changes(), pending.bulkTrees(), notifications, mode);
+    return storage()
+        .commit(changes(), pending.bulkTrees(), notifications, mode)
+        .thenAccept(commitNumber -> committedAs = commitNumber);
   }
 
   private Changes changes() {
@@ -272,10 +352,12 @@ public final class Workspace {
     List<SequenceValue> sequences = new ArrayList<>(drawnFrom.size());
     drawnFrom.forEach(drawn -> sequences.add(new SequenceValue(drawn.id(), drawn.last())));
     List<TreeChanges> trees = new ArrayList<>(pending.entries().size());
-    pending.entries().forEach((treeId, staged) -> {
-      List<Change> changes = new ArrayList<>(staged.changes().size());
-      staged.changes().forEach(changes::add);
-      trees.add(new TreeChanges(treeId, staged.holdsRows(), changes));
+    pending.entries().forEach((tree, staged) -> {
+      if (tree.isStored()) {
+        List<Change> changes = new ArrayList<>(staged.size());
+        staged.forEach(changes::add);
+        trees.add(new TreeChanges(tree.id(), tree.kind() == StagedTree.Kind.ROWS, changes));
+      }
     });
     return new Changes(catalog, sequences, trees);
   }
@@ -283,11 +365,28 @@ public final class Workspace {
   /** Gives everything back, after a commit or in place of one. */
   public void release() {
     try (lease) {
-      rollbackTo(START);
+      try {
+        recordDepartures();
+      } finally {
+        rollbackTo(START);
+      }
       if (snapshot != null) {
         snapshot.close();
         snapshot = null;
       }
+    }
+  }
+
+  private void recordDepartures() {
+    if (keyHistory != null) {
+      keyHistory.close();
+    }
+    if (committedAs > 0) {
+      pending.entries().forEach((tree, keys) -> {
+        if (tree.kind() == StagedTree.Kind.DEPARTURES) {
+          services.keyHistory.add(committedAs, tree.id(), keys);
+        }
+      });
     }
   }
 

@@ -7,8 +7,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LockTableTest {
@@ -73,6 +75,61 @@ class LockTableTest {
     row.get(30, SECONDS);
     table.releaseTo(b, 0);
     definition.get(30, SECONDS);
+  }
+
+  @Test
+  void cycleThatAnotherWaitersPlaceClosesLetsThatOneGoFirst() throws Exception {
+    acquire(a, Y, EXCLUSIVE);
+    acquire(b, X, SHARED);
+    Future<?> definition = queue(c, X, EXCLUSIVE);
+    Future<?> behindIt = queue(a, X, SHARED);
+
+    Future<?> row = queue(b, Y, EXCLUSIVE);
+
+    behindIt.get(30, SECONDS);
+    table.releaseTo(a, 0);
+    row.get(30, SECONDS);
+    table.releaseTo(b, 0);
+    definition.get(30, SECONDS);
+  }
+
+  @Test
+  void attemptThatWillNotWaitIsNotSearchedForADeadlock() throws Exception {
+    acquire(a, X, EXCLUSIVE);
+    acquire(b, Y, EXCLUSIVE);
+    Future<?> first = queue(a, Y, EXCLUSIVE);
+    Patience none = (waited, target) -> {
+      throw new IllegalStateException("no time");
+    };
+
+    assertThatThrownBy(() -> table.acquire(b, X, EXCLUSIVE, none, () -> "a lock"))
+        .hasMessage("no time");
+    table.releaseTo(b, 0);
+    first.get(30, SECONDS);
+  }
+
+  /** A search that read the queue would take hours over this. */
+  @Test
+  void crowdBehindOneRowIsQueuedAndServedInOrder() {
+    Lock row = new Lock(Y);
+    row.grant(new Claim(a, row, EXCLUSIVE));
+    List<LockOwner> crowd =
+        IntStream.range(10, 200_000).mapToObj(LockOwner::new).toList();
+    for (LockOwner waiter : crowd) {
+      row.enqueue(new Claim(waiter, row, EXCLUSIVE));
+      assertThat(WaitCycles.through(waiter).isEmpty()).isTrue();
+    }
+    Lock last = new Lock(Z);
+    last.grant(new Claim(crowd.get(crowd.size() - 1), last, EXCLUSIVE));
+    last.enqueue(new Claim(a, last, EXCLUSIVE));
+    assertThat(WaitCycles.through(a)).containsExactly(a, crowd.get(crowd.size() - 1));
+
+    LockOwner holder = a;
+    for (LockOwner next : crowd) {
+      row.release(row.heldBy(holder));
+      assertThat(next.waiting).isNull();
+      holder = next;
+    }
   }
 
   private void acquire(LockOwner owner, LockKey key, LockMode mode) {

@@ -32,7 +32,12 @@ public final class TableLayout extends EntryLayout {
 
   /** The commit number in a row's value; 0 until it is stamped. */
   public static long commitNumber(byte[] value) {
-    return (long) Words.LONG.get(value, ValueFormat.COMMIT_NUMBER);
+    return commitNumber(value, 0);
+  }
+
+  /** The commit number in a row's value that starts at {@code offset}. */
+  public static long commitNumber(byte[] bytes, int offset) {
+    return (long) Words.LONG.get(bytes, offset + ValueFormat.COMMIT_NUMBER);
   }
 
   /** Whether rows are keyed by a hidden row id, for lack of a primary key. */
