@@ -213,6 +213,19 @@
       <artifactId>belfry-sql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Never installed: SQL's bundle has them inside, where a class path does not look. -->
+    <dependency>
+      <groupId>com.ongres.stringprep</groupId>
+      <artifactId>saslprep</artifactId>
+      <version>2.4</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.ongres.stringprep</groupId>
+      <artifactId>stringprep</artifactId>
+      <version>2.4</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-relay-nats</artifactId>

@@ -16,6 +16,10 @@
 
   <properties>
     <module.name>dev.belfry.sql</module.name>
+    <!-- SASLprep's jars are no bundles, so this one carries them. -->
+    <bundle.instructions>
+      -includeresource: lib/saslprep.jar=saslprep-[0-9.]*.jar;lib:=true, lib/stringprep.jar=stringprep-[0-9.]*.jar;lib:=true
+    </bundle.instructions>
   </properties>
 
   <dependencies>
@@ -26,6 +30,11 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.ongres.stringprep</groupId>
+      <artifactId>saslprep</artifactId>
+      <version>2.4</version>
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>

@@ -2,6 +2,7 @@
 module dev.belfry.sql {
   requires transitive dev.belfry.api;
   requires com.google.common;
+  requires com.ongres.saslprep;
   requires static org.jspecify;
   requires static osgi.annotation;
 

@@ -18,7 +18,7 @@ final class Installation {
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
       "(belfry(-(api|spi|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan)-.+))?"
-          + "|guava|failureaccess|jnats|netty-.+|slf4j-.+)\\.jar");
+          + "|guava|failureaccess|jnats|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}
 

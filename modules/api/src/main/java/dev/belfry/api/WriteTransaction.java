@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -109,6 +110,12 @@ public interface WriteTransaction extends ReadTransaction {
 
   /** Appends a column, which existing rows get the default of. Returns the new definition. */
   Table addColumn(Table table, Column<?> column);
+
+  /**
+   * The same, but if the column defaults to the current time, existing rows get {@code now}: a date
+   * or timestamp as its zone shows it.
+   */
+  Table addColumn(Table table, Column<?> column, ZonedDateTime now);
 
   /** Gives a primary key to a table that has none. Returns the new definition. */
   Table addPrimaryKey(Table table, List<? extends Column<?>> key);

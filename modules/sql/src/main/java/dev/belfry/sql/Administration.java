@@ -3,6 +3,7 @@ package dev.belfry.sql;
 import static dev.belfry.sql.error.Failure.quote;
 
 import dev.belfry.api.Belfry;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.syntax.Statement;
@@ -17,6 +18,7 @@ record Administration(SessionContext context) {
   /** Returns the command tag. */
   String run(Statement.Administration statement) {
     if (statement instanceof Statement.Maintain maintain && maintain.command().equals("ANALYZE")) {
+      maintain.tables().forEach(context.transaction()::table);
       return "ANALYZE";
     }
     if (context.block.isOpen()) {
@@ -100,6 +102,9 @@ record Administration(SessionContext context) {
   }
 
   private String maintain(Statement.Maintain maintain) {
+    try (ReadTransaction catalog = context.session().beginRead()) {
+      maintain.tables().forEach(catalog::table);
+    }
     if (maintain.command().equals("CHECKPOINT")) {
       context.management().checkpoint();
     } else if (maintain.full()) {

@@ -31,6 +31,7 @@ record Queries(SessionContext context) {
       return new Query(
           statement, List.copyOf(declared), SessionCommands.columnsOf(statement.syntax), null);
     }
+    context.reserveForPlan(statement);
     Parameters parameters = new Parameters(declared);
     Planned planned = plan(data, parameters);
     return new Query(statement, parameters.types(), planned.plan().columns(), planned);
@@ -103,10 +104,12 @@ record Queries(SessionContext context) {
   private Outcome runPlan(Query query, @Nullable Object[] values) {
     while (true) {
       Planned planned = current(query, requireNonNull(query.planned));
+      Frame frame = new Frame(context, values);
       try {
-        return planned.plan().run(new Frame(context, values));
-      } catch (BelfryException e) {
-        if (!e.code().equals(SqlState.UNKNOWN_OBJECT)
+        return planned.plan().run(frame).thenClosing(frame);
+      } catch (RuntimeException e) {
+        frame.close();
+        if (!(e instanceof BelfryException known && known.code().equals(SqlState.UNKNOWN_OBJECT))
             || planned.plan().writes()
             || planned.planner().stillHolds(context.transaction())) {
           throw e;

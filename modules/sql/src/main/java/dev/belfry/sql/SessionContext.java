@@ -2,6 +2,7 @@ package dev.belfry.sql;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Management;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
@@ -24,6 +25,8 @@ final class SessionContext implements Environment {
   Prepared prepared = new Prepared() {};
   private final Session session;
   private final String user;
+  private final Reservation syntaxMemory;
+  private final Reservation planMemory;
   private @Nullable StatementScope statement;
 
   SessionContext(
@@ -31,9 +34,28 @@ final class SessionContext implements Environment {
     this.belfry = belfry;
     this.session = session;
     this.user = user;
+    this.syntaxMemory = session.reserve("parsing the text");
+    this.planMemory = session.reserve("planning the statement");
     this.trusted = trusted;
     this.variables = new Variables(belfry, session, user, administrator);
     this.block = new Block(session, variables);
+  }
+
+  /** Forgets the last text's trees, and returns the reservation for those of the next. */
+  Reservation beginText() {
+    endText();
+    return syntaxMemory;
+  }
+
+  /** A plan takes the place of the one before it. */
+  void reserveForPlan(SqlStatement statement) {
+    planMemory.resize(statement.planBytes());
+  }
+
+  /** From here on, whoever keeps a statement accounts for it. */
+  void endText() {
+    syntaxMemory.close();
+    planMemory.close();
   }
 
   void beginStatement() {

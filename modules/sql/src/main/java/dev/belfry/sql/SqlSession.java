@@ -5,6 +5,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
+import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.plan.Outcome;
@@ -98,13 +99,15 @@ public final class SqlSession implements AutoCloseable {
    * PostgreSQL, its statements are one transaction unless they say otherwise.
    */
   public void run(String script, Consumer<? super Result> results) {
-    for (SqlStatement statement : parse(script)) {
-      try (Result result = execute(prepare(statement, List.of()))) {
-        guarded(() -> {
-          results.accept(result);
-          return unlessAwaitingInput(result);
-        });
-        while (result.next()) {} // for the effects of the rows that were not read
+    try (StatementScope request = session().beginRequest()) {
+      for (SqlStatement statement : parse(script)) {
+        try (Result result = execute(prepare(statement, List.of()))) {
+          guarded(() -> {
+            results.accept(result);
+            return unlessAwaitingInput(result);
+          });
+          while (result.next()) {} // for the effects of the rows that were not read
+        }
       }
     }
     commitImplicit();
@@ -112,7 +115,9 @@ public final class SqlSession implements AutoCloseable {
 
   /** Checks a text's syntax and splits it into statements, which may be none. */
   public List<SqlStatement> parse(String text) {
-    return guarded(() -> Parser.parse(text).stream().map(SqlStatement::new).toList());
+    return guarded(() -> Parser.parse(text, context.beginText()::grow).stream()
+        .map(SqlStatement::new)
+        .toList());
   }
 
   /**
@@ -150,6 +155,7 @@ public final class SqlSession implements AutoCloseable {
   /** Commits the statements since the last sync, unless a BEGIN holds them. Does not wait. */
   public CompletableFuture<Void> sync() {
     stopClock();
+    context.endText();
     return block.sync(false);
   }
 
@@ -159,6 +165,7 @@ public final class SqlSession implements AutoCloseable {
       running.close();
     }
     stopClock();
+    context.endText();
     try {
       block.fail();
     } catch (BelfryException e) {
@@ -283,6 +290,7 @@ public final class SqlSession implements AutoCloseable {
 
   private void commitImplicit() {
     stopClock();
+    context.endText();
     block.sync(true).join();
   }
 

@@ -3,11 +3,11 @@ package dev.belfry.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import com.ongres.saslprep.SASLprep;
 import dev.belfry.sql.error.Failure;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
-import java.text.Normalizer;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +19,7 @@ public final class User {
   private static final int ITERATIONS = 4096;
   private static final int SALT_BYTES = 16;
   private static final int KEY_BYTES = 32;
+  private static final SASLprep SASL_PREP = new SASLprep();
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** PostgreSQL's form, which psql's {@code \password} also sends in place of the password. */
@@ -99,12 +100,21 @@ public final class User {
         && MessageDigest.isEqual(storedKey, storedKeyOf(salted(password, salt, iterations)));
   }
 
-  /** Clients apply SASLprep, of which this normalization is the part that real passwords meet. */
+  /** Clients apply SASLprep, and take a password that it refuses as it is. */
+  private static char[] prepared(String password) {
+    try {
+      char[] prepared = SASL_PREP.prepareStored(password.toCharArray());
+      return prepared.length == 0 ? password.toCharArray() : prepared;
+    } catch (IllegalArgumentException | IndexOutOfBoundsException refused) {
+      return password.toCharArray();
+    }
+  }
+
   private static byte[] salted(String password, byte[] salt, int iterations) {
-    char[] normalized = Normalizer.normalize(password, Normalizer.Form.NFKC).toCharArray();
     try {
       return SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-          .generateSecret(new PBEKeySpec(normalized, salt, iterations, KEY_BYTES * Byte.SIZE))
+          .generateSecret(
+              new PBEKeySpec(prepared(password), salt, iterations, KEY_BYTES * Byte.SIZE))
           .getEncoded();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has PBKDF2 with SHA-256", e);

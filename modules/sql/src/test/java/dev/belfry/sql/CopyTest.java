@@ -68,6 +68,33 @@ class CopyTest extends SqlTestBase {
     assertThat(run("SELECT count(*) FROM t")).containsExactly("0");
   }
 
+  @Test
+  void firstLineDecidesHowLinesEnd() {
+    assertThat(copyIn("COPY t (id, v) FROM STDIN", "1\ta\r2\tb\r".getBytes(UTF_8), 1))
+        .isEqualTo("COPY 2");
+    for (String data : List.of("3,a\n4,b\rc\n", "3,a\r\n4,b\n", "3,a\n4,b\r\n")) {
+      assertThatThrownBy(() -> copyIn("COPY t (id, v) FROM STDIN CSV", data.getBytes(UTF_8), 99))
+          .hasMessageContaining("row 2", "carriage return");
+    }
+  }
+
+  @Test
+  void endMarkerIsAloneOnItsLineAndOnlyInText() {
+    assertThat(copyIn("COPY t (id) FROM STDIN", "1\n\\.\n2\n".getBytes(UTF_8), 1))
+        .isEqualTo("COPY 1");
+    copyIn("COPY t (v, id) FROM STDIN CSV", "\\.,2\n".getBytes(UTF_8), 1);
+    assertThat(run("SELECT v FROM t WHERE id = 2")).containsExactly("\\.");
+    assertThatThrownBy(() -> copyIn("COPY t (id, v) FROM STDIN", "3\ta\\.b\n".getBytes(UTF_8), 1))
+        .hasMessageContaining("end marker");
+  }
+
+  @Test
+  void defaultTimeIsThatOfTheTransactionInTheSessionsZone() {
+    run("SET TimeZone = 'Asia/Tokyo'; CREATE TABLE u (id int, at timestamp DEFAULT now()); BEGIN");
+    copyIn("COPY u (id) FROM STDIN", "1\n2\n".getBytes(UTF_8), 1);
+    assertThat(run("SELECT at = localtimestamp FROM u")).containsExactly("t", "t");
+  }
+
   private String copyIn(String statement, byte[] data, int pieceBytes) {
     Result in = sql.execute(prepare(statement));
     for (int at = 0; at < data.length; at += pieceBytes) {

@@ -19,7 +19,7 @@ public class ParserFuzzTest extends SqlTestBase {
   public static void fuzzerTestOneInput(byte[] input) {
     String text = new String(input, UTF_8);
     try {
-      Parser.parse(text);
+      Parser.parse(text, bytes -> {});
     } catch (BelfryException refusal) {
       if (refusal.position().orElse(0) > text.length() + 1) {
         throw new AssertionError("the position is beyond the text", refusal);

@@ -100,6 +100,35 @@ class SqlSessionTest extends SqlTestBase {
   }
 
   @Test
+  void warningsBelowTheClientsLevelAreDropped() {
+    run("SET client_min_messages = error; COMMIT");
+    assertThat(sql.takeWarnings()).isEmpty();
+    run("RESET client_min_messages; COMMIT");
+    assertThat(sql.takeWarnings()).containsExactly("no transaction is in progress");
+  }
+
+  @Test
+  void passwordsArePreparedAsClientsPrepareThem() {
+    Users users = Users.of(belfry);
+    users.put("ann", "bell\uFE0F\u1680\u2168", false);
+    assertThat(users.verify("ann", "bell IX")).isPresent();
+    users.put("bob", "\u0007\u2168", false);
+    assertThat(users.verify("bob", "\u0007\u2168"))
+        .as("one that SASLprep refuses")
+        .isPresent();
+    assertThat(users.verify("bob", "\u0007IX")).isEmpty();
+  }
+
+  @Test
+  void cancelBetweenTwoStatementsOfAScriptIsKept() {
+    assertThatThrownBy(() -> sql.run("SELECT 1; SELECT pg_sleep(5)", result -> {
+          result.toList();
+          sql.session().cancel();
+        }))
+        .hasMessageContaining("cancel");
+  }
+
+  @Test
   void statementTimeoutFailsTheTransaction() {
     run("BEGIN; SET statement_timeout = '20ms'");
     assertFails("57014", "SELECT count(*) FROM generate_series(1, 2000000000)");

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.google.common.base.Ascii;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +26,7 @@ abstract class SqlTestBase {
 
   @BeforeEach
   void open() {
-    belfry = Belfry.open(folder);
+    belfry = Belfry.open(folder, settings());
     sql = SqlSession.open(belfry, "belfry");
   }
 
@@ -78,5 +80,28 @@ abstract class SqlTestBase {
 
   Query prepare(String statement) {
     return sql.prepare(sql.parse(statement).get(0), List.of());
+  }
+
+  Settings settings() {
+    return Settings.defaults();
+  }
+
+  /** A line of the columns' names and types, or of the failure, and then the rows. */
+  List<String> answer(String text) {
+    List<String> lines = new ArrayList<>();
+    try {
+      sql.run(text, result -> {
+        lines.clear();
+        StringJoiner head = new StringJoiner("|");
+        result
+            .columns()
+            .forEach(c -> head.add(c.name() + " " + Ascii.toLowerCase(c.type().name())));
+        lines.add(head.toString());
+        addRows(result, lines);
+      });
+      return lines;
+    } catch (BelfryException e) {
+      return new ArrayList<>(List.of("ERROR " + e.code()));
+    }
   }
 }

@@ -27,6 +27,8 @@ import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.Definer;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.Workspace;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -152,7 +154,12 @@ final class Writing extends Reading implements WriteTransaction {
 
   @Override
   public Table addColumn(Table table, Column<?> column) {
-    return atomically(() -> new Definer(workspace()).addColumn(table, column));
+    return addColumn(table, column, ZonedDateTime.now(ZoneOffset.UTC));
+  }
+
+  @Override
+  public Table addColumn(Table table, Column<?> column, ZonedDateTime now) {
+    return atomically(() -> new Definer(workspace()).addColumn(table, column, now));
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.sort.EntrySource;
 import dev.belfry.engine.sort.TreeSource;
 import dev.belfry.spi.codec.StoredRow;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +114,7 @@ public final class Definer {
     workspace.stage(workspace.pending().withChannel(name, null));
   }
 
-  public Table addColumn(Table definition, Column<?> column) {
+  public Table addColumn(Table definition, Column<?> column, ZonedDateTime now) {
     TableEntry table = exclusive(definition);
     Table old = table.table();
     Table wider = Table.builder(old.name())
@@ -123,7 +124,7 @@ public final class Definer {
         .build();
     TableEntry widened = table.redefinedAs(wider, workspace.objectIds());
     if (isWrittenIntoOldRows(column)) {
-      rewrite(table, widened);
+      rewrite(table, widened, new RowEncoder(workspace, now));
     } else {
       redefine(table.name(), table, widened);
     }
@@ -152,7 +153,7 @@ public final class Definer {
     }
     Table keyed =
         Table.builder(old.name()).columns(old.columns()).primaryKey(key).build();
-    rewrite(table, table.redefinedAs(keyed, workspace.objectIds()));
+    rewrite(table, table.redefinedAs(keyed, workspace.objectIds()), new RowEncoder(workspace));
     announce(table, true, true);
     return keyed;
   }
@@ -186,9 +187,9 @@ public final class Definer {
     }
   }
 
-  private void rewrite(TableEntry before, TableEntry after) {
+  private void rewrite(TableEntry before, TableEntry after, RowEncoder encoder) {
     try (TableRebuild rebuild = TableRebuild.replacing(workspace, before, after)) {
-      rebuild.addOldRows();
+      rebuild.addOldRows(encoder);
       rebuild.finish();
     }
   }

@@ -17,9 +17,7 @@ import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Tree;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +31,7 @@ final class RowEncoder {
 
   private final Workspace workspace;
   private final EntryBuffer buffer = new EntryBuffer();
-  private @Nullable Instant now;
+  private @Nullable ZonedDateTime now;
 
   /**
    * The last two distinct instances found to be equal, so that a run of rows compares them once.
@@ -41,6 +39,11 @@ final class RowEncoder {
   private @Nullable Table knownSource;
 
   private @Nullable Table knownTarget;
+
+  RowEncoder(Workspace workspace, ZonedDateTime now) {
+    this(workspace);
+    this.now = now;
+  }
 
   RowEncoder(Workspace workspace) {
     this.workspace = workspace;
@@ -191,13 +194,13 @@ final class RowEncoder {
       return column.defaultValue().orElse(null);
     }
     if (now == null) {
-      now = Instant.now();
+      now = ZonedDateTime.now(UTC);
     }
     return column.fit(
         switch (column.type()) {
-          case DATE -> LocalDate.ofInstant(now, UTC);
-          case TIMESTAMP -> LocalDateTime.ofInstant(now, UTC);
-          default -> now;
+          case DATE -> now.toLocalDate();
+          case TIMESTAMP -> now.toLocalDateTime();
+          default -> now.toInstant();
         });
   }
 

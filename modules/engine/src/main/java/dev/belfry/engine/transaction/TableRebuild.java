@@ -60,8 +60,7 @@ final class TableRebuild implements AutoCloseable {
   }
 
   /** Adds the table's rows in the new definition, which has the old columns and perhaps more. */
-  void addOldRows() {
-    RowEncoder encoder = new RowEncoder(workspace);
+  void addOldRows(RowEncoder encoder) {
     try (View view = workspace.newest()) {
       encoder.convert(view.rows(before), before, after, this::add);
     }

@@ -33,6 +33,10 @@ final class BinaryReader implements RecordReader {
         || !Arrays.equals(bytes, start, start + SIGNATURE.length, SIGNATURE, 0, SIGNATURE.length)) {
       throw Failure.BAD_COPY_DATA.because("the data does not start like binary COPY");
     }
+    if (ByteBuffer.wrap(bytes).getShort(start + SIGNATURE.length) != 0) {
+      throw Failure.BAD_COPY_DATA.because(
+          "the header has flags for a format that is not supported");
+    }
     started = extension <= end - start - HEADER_BYTES;
     return started ? start + HEADER_BYTES + extension : INCOMPLETE;
   }
@@ -50,7 +54,9 @@ final class BinaryReader implements RecordReader {
       }
       for (int i = 0; i < fields; i++) {
         int length = in.getInt();
-        if (length < 0) {
+        if (length < -1) {
+          throw Failure.BAD_COPY_DATA.because("a field has a length of " + length);
+        } else if (length == -1) {
           sink.nullField();
         } else {
           sink.field(bytes, in.position(), length);

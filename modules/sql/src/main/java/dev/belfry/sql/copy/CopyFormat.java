@@ -4,19 +4,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.ZoneOffset.UTC;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.type.SqlType;
 import java.util.Map;
-import java.util.Set;
 
 /** COPY's options. */
 public record CopyFormat(
     Kind kind, byte delimiter, String nullText, boolean header, byte quote, byte escape) {
   /** What binary data starts with; flags (4) and the length of an extension (4) follow. */
   static final String SIGNATURE = "PGCOPY\n\377\r\n\0";
-
-  private static final Set<String> OPTIONS =
-      Set.of("format", "delimiter", "null", "header", "quote", "escape", "encoding", "freeze");
 
   /** The three formats. */
   public enum Kind {
@@ -26,27 +23,39 @@ public record CopyFormat(
   }
 
   public static CopyFormat of(Map<String, String> options) {
-    for (String option : options.keySet()) {
-      if (!OPTIONS.contains(option)) {
-        throw Failure.NOT_SUPPORTED.because(
-            "COPY option " + Failure.quote(option) + " is not supported");
-      }
-    }
     if (!options.getOrDefault("encoding", "utf8").matches("(?i)utf-?8")) {
       throw Failure.NOT_SUPPORTED.because("COPY in an encoding other than UTF8 is not supported");
     }
     Kind kind = kindOf(options.getOrDefault("format", "text"));
     boolean csv = kind == Kind.CSV;
+    for (String option : options.keySet()) {
+      if (option.matches("quote|escape")
+          ? !csv
+          : kind == Kind.BINARY && option.matches("delimiter|null")) {
+        throw (option.matches("quote|escape") ? Failure.NOT_SUPPORTED : Failure.SYNTAX)
+            .because("COPY in format %s takes no option %s".formatted(kind, Failure.quote(option)));
+      }
+    }
+    String header = options.getOrDefault("header", "off");
+    if (Ascii.equalsIgnoreCase(header, "match")) {
+      throw Failure.NOT_SUPPORTED.because("COPY with HEADER MATCH is not supported");
+    }
     String quote = options.getOrDefault("quote", "\"");
     CopyFormat format = new CopyFormat(
         kind,
         oneByte("delimiter", options.getOrDefault("delimiter", csv ? "," : "\t")),
         options.getOrDefault("null", csv ? "" : "\\N"),
-        (Boolean) SqlType.BOOL.parse(options.getOrDefault("header", "off"), UTC),
+        (Boolean) SqlType.BOOL.parse(header, UTC),
         oneByte("quote", quote),
         oneByte("escape", options.getOrDefault("escape", quote)));
-    if (format.delimiter == (csv ? format.quote : '\\')
-        || format.nullText.indexOf(format.delimiter) >= 0) {
+    if (format.header && kind == Kind.BINARY) {
+      throw Failure.NOT_SUPPORTED.because("COPY in format BINARY has no header line");
+    }
+    if (CharMatcher.anyOf(csv ? "\r\n" + quote : "\r\n").matchesAnyOf(format.nullText)) {
+      throw Failure.BAD_PARAMETER.because("COPY's NULL cannot hold a line end or the quote");
+    }
+    String escapes = csv ? quote : "\\.abcdefghijklmnopqrstuvwxyz0123456789";
+    if (escapes.indexOf(format.delimiter) >= 0 || format.nullText.indexOf(format.delimiter) >= 0) {
       throw Failure.BAD_PARAMETER.because(
           "COPY's delimiter cannot also quote, escape or spell NULL");
     }

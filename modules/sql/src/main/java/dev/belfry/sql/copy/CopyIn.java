@@ -2,15 +2,21 @@ package dev.belfry.sql.copy;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Loader;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Table;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.type.SqlType;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** Loads COPY's data, which arrives in pieces cut anywhere, into a table. */
 public final class CopyIn implements RecordReader.Sink, AutoCloseable {
   private static final int MAX_RECORD_BYTES = 64 << 20;
+
+  /** The buffer, and a field of it without its escapes, as a text and as a value. */
+  private static final int COPIES_OF_A_RECORD = 4;
 
   private final boolean binary;
   private final RecordReader reader;
@@ -19,18 +25,32 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
   private final FieldReader[] columns;
   private final Loader loader;
   private final Loader.Draft draft;
+  private final Map<Integer, Object> defaults;
+  private final BiConsumer<Integer, Object> setDefault;
+  private final Reservation memory;
   private byte[] buffer = new byte[0];
   private int buffered;
   private int fields;
   private long rows;
 
-  public CopyIn(CopyFormat format, Table table, int[] positions, Loader loader, ZoneId zone) {
+  /** {@code defaults} has, by position, what every row gets where the engine's default won't do. */
+  public CopyIn(
+      CopyFormat format,
+      Table table,
+      int[] positions,
+      Map<Integer, Object> defaults,
+      Loader loader,
+      ZoneId zone,
+      Reservation memory) {
+    this.memory = memory;
     this.binary = format.kind() == CopyFormat.Kind.BINARY;
     this.reader = binary ? new BinaryReader() : new LineReader(format);
     this.table = table;
     this.positions = positions;
     this.loader = loader;
     this.draft = loader.draft();
+    this.setDefault = draft::set;
+    this.defaults = defaults;
     this.columns =
         Arrays.stream(positions).mapToObj(at -> readerOf(at, zone)).toArray(FieldReader[]::new);
   }
@@ -56,7 +76,9 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
           "a row of COPY has at most " + MAX_RECORD_BYTES + " bytes");
     }
     if (length > buffer.length - buffered) {
-      buffer = Arrays.copyOf(buffer, Math.max(buffered + length, 2 * buffered));
+      int capacity = Math.max(buffered + length, buffered + buffered / 2);
+      memory.resize((long) COPIES_OF_A_RECORD * capacity);
+      buffer = Arrays.copyOf(buffer, capacity);
     }
     System.arraycopy(bytes, offset, buffer, buffered, length);
     buffered += length;
@@ -71,6 +93,8 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
 
   @Override
   public void close() {
+    buffer = new byte[0];
+    buffered = 0;
     loader.close();
   }
 
@@ -93,6 +117,7 @@ public final class CopyIn implements RecordReader.Sink, AutoCloseable {
     if (fields < positions.length) {
       throw Failure.BAD_COPY_DATA.because("the field is missing");
     }
+    defaults.forEach(setDefault);
     loader.addDraft();
     fields = 0;
     rows++;

@@ -80,7 +80,7 @@ public record CopyOut(CopyFormat format, List<ResultColumn> columns, ZoneId zone
 
   private void appendCsv(String field, StringBuilder line) {
     boolean special = field.equals(format.nullText())
-        || field.equals("\\.")
+        || (columns.size() == 1 && field.equals("\\."))
         || field
             .chars()
             .anyMatch(

@@ -17,6 +17,16 @@ final class LineReader implements RecordReader {
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final long LOW_BITS = 0x7f * ONES;
 
+  /** The first line decides how all of them end, so that no stray return passes for an end. */
+  private enum LineEnd {
+    UNDECIDED,
+    NEWLINE,
+    RETURN,
+    RETURN_AND_NEWLINE
+  }
+
+  private LineEnd lineEnd = LineEnd.UNDECIDED;
+
   private final int[] fieldEnds = new int[Table.MAX_COLUMNS + Long.BYTES];
   private final boolean csv;
   private final byte delimiter;
@@ -30,7 +40,7 @@ final class LineReader implements RecordReader {
   private boolean skipsHeader;
   private boolean ended;
 
-  /** Whether the next line is the header, or has been searched in part. */
+  /** Whether the next line is the first, or has been searched in part. */
   private boolean needsCare;
 
   /** How far the search for the line's end has come, so that a long line is searched once. */
@@ -46,7 +56,7 @@ final class LineReader implements RecordReader {
     special = csv ? quote : (byte) '\\';
     nullText = format.nullText().getBytes(UTF_8);
     skipsHeader = format.header();
-    needsCare = skipsHeader;
+    needsCare = true;
   }
 
   @Override
@@ -61,8 +71,7 @@ final class LineReader implements RecordReader {
       return next;
     }
     passFields(bytes, start, fields, sink);
-    int lineEnd = fieldEnds[fields - 1];
-    return lineEnd + (bytes[lineEnd] == '\r' ? 2 : 1);
+    return fieldEnds[fields - 1] + lineEndLength();
   }
 
   /**
@@ -74,7 +83,7 @@ final class LineReader implements RecordReader {
     int fields = 0;
     for (int word = start; word <= end - Long.BYTES; word += Long.BYTES) {
       long eight = (long) EIGHT_BYTES.get(bytes, word);
-      long stops = find(eight, (byte) '\n') | find(eight, special);
+      long stops = find(eight, (byte) '\n') | find(eight, (byte) '\r') | find(eight, special);
       long cuts = find(eight, delimiter) & (Long.lowestOneBit(stops) - 1);
       if (fields + Long.BYTES >= fieldEnds.length) {
         return INCOMPLETE;
@@ -84,10 +93,10 @@ final class LineReader implements RecordReader {
       }
       if (stops != 0) {
         int stop = word + Long.numberOfTrailingZeros(stops) / Byte.SIZE;
-        if (bytes[stop] != '\n') {
+        if (lineEndAt(bytes, stop, end) != lineEnd || (bytes[stop] == '\r' && stop + 1 == end)) {
           return INCOMPLETE;
         }
-        fieldEnds[fields++] = stop > start && bytes[stop - 1] == '\r' ? stop - 1 : stop;
+        fieldEnds[fields++] = stop;
         return fields;
       }
     }
@@ -112,48 +121,33 @@ final class LineReader implements RecordReader {
   }
 
   private int readAnyLine(byte[] bytes, int start, int end, boolean last, Sink sink) {
-    int newline = findNewline(bytes, start, end, last);
-    if (newline == INCOMPLETE) {
+    int stop = findLineEnd(bytes, start, end, last);
+    if (stop == INCOMPLETE) {
       return INCOMPLETE;
     }
-    int lineEnd = endsWithReturn(bytes, start, newline) ? newline - 1 : newline;
-    ended = !csv && lineEnd - start == 2 && bytes[start] == '\\' && bytes[start + 1] == '.';
+    ended = !csv && stop - start == 2 && bytes[start] == '\\' && bytes[start + 1] == '.';
     if (!skipsHeader && !ended) {
-      for (int at = start; at <= lineEnd; at++) {
-        at = csv ? readCsvField(bytes, at, lineEnd, sink) : readTextField(bytes, at, lineEnd, sink);
+      for (int at = start; at <= stop; at++) {
+        at = csv ? readCsvField(bytes, at, stop, sink) : readTextField(bytes, at, stop, sink);
       }
       sink.endRecord();
     }
     skipsHeader = false;
-    return Math.min(newline + 1, end);
+    return Math.min(stop + lineEndLength(), end);
   }
 
-  /** In the text format, a carriage return after a backslash is data. */
-  private boolean endsWithReturn(byte[] bytes, int start, int newline) {
-    if (newline == start || bytes[newline - 1] != '\r') {
-      return false;
-    }
-    boolean escaped = false;
-    for (int at = newline - 2; !csv && at >= start && bytes[at] == '\\'; at--) {
-      escaped = !escaped;
-    }
-    return !escaped;
-  }
-
-  private int findNewline(byte[] bytes, int start, int end, boolean last) {
+  private int findLineEnd(byte[] bytes, int start, int end, boolean last) {
+    // What an escape or a return means depends on the byte after it.
+    int limit = last || bytes[end - 1] == '\n' ? end : end - 1;
     int at = start + searched;
-    for (; at < end && (inQuotes || bytes[at] != '\n'); at++) {
-      boolean escapes =
-          csv ? inQuotes && escape != quote && bytes[at] == escape : bytes[at] == '\\';
-      if (escapes && at + 1 == end && !last) {
-        break;
-      } else if (escapes) {
+    for (; at < limit && (inQuotes || (bytes[at] != '\n' && bytes[at] != '\r')); at++) {
+      if (csv ? inQuotes && escape != quote && bytes[at] == escape : bytes[at] == '\\') {
         at++;
       } else if (csv && bytes[at] == quote) {
         inQuotes = !inQuotes;
       }
     }
-    if (!last && (at >= end || bytes[at] != '\n')) {
+    if (at >= limit && !last) {
       searched = at - start;
       return INCOMPLETE;
     }
@@ -161,17 +155,45 @@ final class LineReader implements RecordReader {
       throw Failure.BAD_COPY_DATA.because("a quoted field is not closed");
     }
     searched = 0;
+    if (at < end) {
+      checkLineEnd(lineEndAt(bytes, at, end));
+    }
     return Math.min(at, end);
   }
 
+  private void checkLineEnd(LineEnd found) {
+    if (lineEnd != LineEnd.UNDECIDED && lineEnd != found) {
+      throw Failure.BAD_COPY_DATA.because(
+          "the line does not end as the first one does; a carriage return or newline in a field must be "
+              + (csv ? "quoted" : "written as \\r or \\n"));
+    }
+    lineEnd = found;
+  }
+
+  private static LineEnd lineEndAt(byte[] bytes, int at, int end) {
+    if (bytes[at] != '\r') {
+      return bytes[at] == '\n' ? LineEnd.NEWLINE : LineEnd.UNDECIDED;
+    }
+    if (at + 1 == end) {
+      return LineEnd.RETURN;
+    }
+    return bytes[at + 1] == '\n' ? LineEnd.RETURN_AND_NEWLINE : LineEnd.RETURN;
+  }
+
+  private int lineEndLength() {
+    return lineEnd == LineEnd.RETURN_AND_NEWLINE ? 2 : 1;
+  }
+
   /** Returns where the field ends. */
-  private int readTextField(byte[] bytes, int start, int lineEnd, Sink sink) {
+  private int readTextField(byte[] bytes, int start, int stop, Sink sink) {
     int at = start;
     boolean escaped = false;
-    for (; at < lineEnd && bytes[at] != delimiter; at++) {
-      if (bytes[at] == '\\' && at + 1 < lineEnd) {
+    for (; at < stop && bytes[at] != delimiter; at++) {
+      if (bytes[at] == '\\') {
         escaped = true;
-        at++;
+        if (at + 1 < stop && bytes[++at] == '.') {
+          throw Failure.BAD_COPY_DATA.because("the end marker \\. must be alone on its line");
+        }
       }
     }
     if (isNull(bytes, start, at)) {
@@ -186,14 +208,14 @@ final class LineReader implements RecordReader {
   }
 
   /** Takes the quotes out in place, and returns where the field ends. */
-  private int readCsvField(byte[] bytes, int start, int lineEnd, Sink sink) {
+  private int readCsvField(byte[] bytes, int start, int stop, Sink sink) {
     int at = start;
     int kept = start;
     boolean quoted = false;
-    for (; at < lineEnd && (quoted || bytes[at] != delimiter); at++) {
+    for (; at < stop && (quoted || bytes[at] != delimiter); at++) {
       if (quoted
           && bytes[at] == escape
-          && at + 1 < lineEnd
+          && at + 1 < stop
           && (bytes[at + 1] == quote || bytes[at + 1] == escape)) {
         bytes[kept++] = bytes[++at];
       } else if (bytes[at] == quote) {

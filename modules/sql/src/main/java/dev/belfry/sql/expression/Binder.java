@@ -8,6 +8,7 @@ import dev.belfry.sql.syntax.Term;
 import dev.belfry.sql.syntax.Term.Compound;
 import dev.belfry.sql.syntax.Term.Form;
 import dev.belfry.sql.syntax.TypeName;
+import dev.belfry.sql.type.Interval;
 import dev.belfry.sql.type.SqlType;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -127,6 +128,14 @@ public final class Binder {
           bindAll(array.parts(), scope).stream()
               .map(item -> Casts.explicit(item, itemType))
               .toList());
+    }
+    if (cast.type().type() == SqlType.INTERVAL
+        && !cast.type().modifiers().isEmpty()
+        && cast.operand() instanceof Term.Text literal
+        && literal.value() != null) {
+      return Expr.constant(
+          SqlType.INTERVAL,
+          Interval.parse(literal.value(), cast.type().modifiers().get(0)));
     }
     return Casts.explicit(bind(cast.operand(), scope), cast.type());
   }

@@ -17,6 +17,8 @@ import dev.belfry.api.Column;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.expression.Expr.Mapper;
 import dev.belfry.sql.syntax.TypeName;
+import dev.belfry.sql.type.Interval;
+import dev.belfry.sql.type.IntervalFields;
 import dev.belfry.sql.type.SqlType;
 import dev.belfry.sql.type.Times;
 import java.util.ArrayList;
@@ -114,7 +116,9 @@ public final class Casts {
       return converted;
     }
     SqlType scalar = to.type().element().orElse(to.type());
-    Mapper limit = limiter(new TypeName(scalar, to.modifiers()).column("cast"));
+    Mapper limit = scalar == SqlType.INTERVAL
+        ? (span, frame) -> IntervalFields.fit((Interval) span, to.modifiers().get(0))
+        : limiter(new TypeName(scalar, to.modifiers()).column("cast"));
     return converted.map(to.type(), scalar == to.type() ? limit : overElements(limit));
   }
 

@@ -1,8 +1,12 @@
 package dev.belfry.sql.expression;
 
+import dev.belfry.api.Column;
 import dev.belfry.api.Management;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.type.Times;
 import java.time.Instant;
 import java.time.ZoneId;
 
@@ -20,6 +24,16 @@ public interface Environment {
 
   /** When the transaction began. */
   Instant now();
+
+  /** That time in a column's type, and in the session's zone. The engine's own would be in UTC. */
+  default Object now(Column<?> column) {
+    return Times.convert(now(), SqlType.of(column), zone());
+  }
+
+  /** The budget for what the running statement holds. */
+  default Reservation reserve(String purpose) {
+    return session().reserve(purpose);
+  }
 
   String setting(String name);
 

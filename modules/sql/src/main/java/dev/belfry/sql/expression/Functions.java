@@ -182,6 +182,11 @@ public final class Functions {
         }
         values[i] = value;
       }
+      if (signature.result() == TEXT && values.length > 0 && values[0] instanceof String text) {
+        long times = values[values.length - 1] instanceof Integer count ? Math.max(0, count) : 1;
+        Operators.checkLength(text.length() * times);
+        frame.reserveComputed(2 * times * text.length());
+      }
       return signature.body().call(values, frame.environment);
     };
     return signature.stable()
@@ -231,7 +236,6 @@ public final class Functions {
   }
 
   private static String repeat(String text, int times) {
-    Operators.checkLength((long) text.length() * times);
     return text.repeat(Math.max(0, times));
   }
 

@@ -30,7 +30,10 @@ final class Operators {
       throw ambiguous(sign + " unknown");
     }
     if (type == INTERVAL && sign.equals("-")) {
-      return operand.map(type, (value, frame) -> TimeArithmetic.scale((Interval) value, -1));
+      return operand.map(
+          type,
+          (value, frame) -> TimeArithmetic.plus(
+              new Interval(0, 0, 0), (Interval) value, -1, frame.environment.zone()));
     }
     if (!Casts.isNumber(type)) {
       throw missing(sign + " " + type);
@@ -130,13 +133,16 @@ final class Operators {
         Casts.implicit(factor, FLOAT8),
         (interval, by, frame) -> TimeArithmetic.scale(
             (Interval) interval,
-            divides ? Numbers.apply('/', FLOAT8, 1.0, (Double) by).doubleValue() : (Double) by));
+            part -> divides
+                ? Numbers.apply('/', FLOAT8, part, (Double) by).doubleValue()
+                : part * (Double) by));
   }
 
   private static @Nullable Expr concatenation(Expr left, Expr right) {
     if (Casts.common(left.type(), right.type()) == BYTEA) {
       return Expr.combining(BYTEA, left.orTyped(BYTEA), right.orTyped(BYTEA), (a, b, frame) -> {
         checkLength((long) ((byte[]) a).length + ((byte[]) b).length);
+        frame.reserveComputed((long) ((byte[]) a).length + ((byte[]) b).length);
         return Bytes.concat((byte[]) a, (byte[]) b);
       });
     }
@@ -151,6 +157,7 @@ final class Operators {
         Casts.assignment(right, TEXT, "||"),
         (a, b, frame) -> {
           checkLength((long) ((String) a).length() + ((String) b).length());
+          frame.reserveComputed(2L * (((String) a).length() + ((String) b).length()));
           return ((String) a).concat((String) b);
         });
   }

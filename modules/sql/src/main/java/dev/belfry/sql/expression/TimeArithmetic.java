@@ -16,11 +16,14 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleUnaryOperator;
 
 /** Sums and differences of dates, times and intervals. */
 final class TimeArithmetic {
   static final long MICROS_PER_DAY = 86_400_000_000L;
   static final int DAYS_PER_MONTH = 30;
+
+  private static final double SECONDS_PER_DAY = 86_400;
 
   private TimeArithmetic() {}
 
@@ -46,12 +49,13 @@ final class TimeArithmetic {
       }
       SqlType type = start instanceof Instant ? SqlType.TIMESTAMPTZ : SqlType.TIMESTAMP;
       Object moved = start;
-      if (span.months() != 0 || span.days() != 0) {
-        LocalDateTime local = (LocalDateTime) Times.convert(start, SqlType.TIMESTAMP, zone);
-        moved = Times.convert(
-            local.plusMonths((long) sign * span.months()).plusDays((long) sign * span.days()),
-            type,
-            zone);
+      // Each step ends on a real time, which matters where the first ends in a change of clocks.
+      if (span.months() != 0) {
+        moved =
+            Times.convert(local(moved, zone).plusMonths((long) sign * span.months()), type, zone);
+      }
+      if (span.days() != 0) {
+        moved = Times.convert(local(moved, zone).plusDays((long) sign * span.days()), type, zone);
       }
       return Times.convert(
           ((Temporal) moved).plus(Math.multiplyExact(span.micros(), sign), ChronoUnit.MICROS),
@@ -78,15 +82,31 @@ final class TimeArithmetic {
     return new Interval(0, (int) (micros / MICROS_PER_DAY), micros % MICROS_PER_DAY);
   }
 
-  /** A fraction of a month becomes days, and one of a day becomes time. */
-  static Interval scale(Interval span, double factor) {
-    double months = span.months() * factor;
-    double days = span.days() * factor + (months % 1) * DAYS_PER_MONTH;
-    double micros = Math.rint(span.micros() * factor + (days % 1) * MICROS_PER_DAY);
-    if (Math.abs(months) < 0x1p31 && Math.abs(days) < 0x1p31 && Math.abs(micros) < 0x1p63) {
-      return new Interval((int) months, (int) days, (long) micros);
+  /**
+   * Applies a product or quotient to each part. A fraction of a month becomes days, and one of a
+   * day becomes time, each rounded to six places so that a third of three months is one.
+   */
+  static Interval scale(Interval span, DoubleUnaryOperator scaling) {
+    double months = scaling.applyAsDouble(span.months());
+    double days = scaling.applyAsDouble(span.days());
+    double spareDays = toSixPlaces(months % 1 * DAYS_PER_MONTH);
+    double spareSeconds = toSixPlaces((days % 1 + spareDays - (int) spareDays) * SECONDS_PER_DAY);
+    int carried = (int) (spareSeconds / SECONDS_PER_DAY);
+    long allDays = (long) days + (int) spareDays + carried;
+    double micros = Math.rint(scaling.applyAsDouble((double) span.micros())
+        + (spareSeconds - carried * SECONDS_PER_DAY) * 1e6);
+    if (Math.abs(months) < 0x1p31 && allDays == (int) allDays && Math.abs(micros) < 0x1p63) {
+      return new Interval((int) months, (int) allDays, (long) micros);
     }
     throw outOfRange();
+  }
+
+  private static double toSixPlaces(double value) {
+    return Math.rint(value * 1e6) / 1e6;
+  }
+
+  private static LocalDateTime local(Object time, ZoneId zone) {
+    return (LocalDateTime) Times.convert(time, SqlType.TIMESTAMP, zone);
   }
 
   private static BelfryException outOfRange() {

@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Values for some of a table's columns: a row of VALUES, or a SET list. */
 final class Assignments {
+  private final Table table;
   private final int[] positions;
 
   /** Null stands for DEFAULT. */
   private final @Nullable Expr[] values;
 
   Assignments(Table table, int[] positions, List<@Nullable Expr> given) {
+    this.table = table;
     this.positions = positions;
     this.values = new Expr[given.size()];
     for (int i = 0; i < values.length; i++) {
@@ -69,7 +71,10 @@ final class Assignments {
   Row applyTo(Row.Builder row, Frame frame) {
     for (int i = 0; i < values.length; i++) {
       Expr value = values[i];
-      if (value == null) {
+      Column<?> column = table.columns().get(positions[i]);
+      if (value == null && column.defaultsToNow()) {
+        row.set(positions[i], frame.environment.now(column));
+      } else if (value == null) {
         row.setDefault(positions[i]);
       } else {
         row.set(positions[i], value.evaluate(frame));

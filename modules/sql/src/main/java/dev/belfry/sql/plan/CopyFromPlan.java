@@ -1,5 +1,6 @@
 package dev.belfry.sql.plan;
 
+import dev.belfry.api.Column;
 import dev.belfry.api.Table;
 import dev.belfry.sql.copy.CopyFormat;
 import dev.belfry.sql.copy.CopyIn;
@@ -7,7 +8,10 @@ import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.expression.Frame;
 import dev.belfry.sql.syntax.Statement.CopyFrom;
 import dev.belfry.sql.type.ResultColumn;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** COPY FROM STDIN. */
 final class CopyFromPlan implements Plan {
@@ -33,12 +37,21 @@ final class CopyFromPlan implements Plan {
 
   @Override
   public Outcome run(Frame frame) {
+    Map<Integer, Object> defaults = new HashMap<>();
+    for (Column<?> column : table.columns()) {
+      if (column.defaultsToNow()) {
+        defaults.put(table.position(column), frame.environment.now(column));
+      }
+    }
+    Arrays.stream(positions).forEach(defaults::remove);
     CopyIn in = new CopyIn(
         format,
         table,
         positions,
+        defaults,
         frame.environment.transaction().load(table),
-        frame.environment.zone());
+        frame.environment.zone(),
+        frame.reserve("a row of COPY"));
     return new Outcome(Rows.NONE, count -> "COPY " + count, in, null);
   }
 }

@@ -8,6 +8,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.expression.Binder;
@@ -30,9 +31,6 @@ import java.util.Set;
 
 /** Runs the statements that change tables, indexes and channels. */
 public final class Definitions {
-  private static final Set<String> CURRENT_TIME =
-      Set.of("now", "current_timestamp", "transaction_timestamp", "localtimestamp", "current_date");
-
   private final Environment environment;
   private final WriteTransaction transaction;
 
@@ -99,13 +97,19 @@ public final class Definitions {
 
   private void addToTable(Statement.AddToTable add) {
     Table table = table(add.name());
-    for (ColumnSpec spec : add.columns()) {
-      if (add.ifAbsent() && table.findColumn(spec.name()).isPresent()) {
-        continue;
+    List<KeySpec> keys = new ArrayList<>();
+    for (Statement.Addition addition : add.additions()) {
+      boolean skipped = false;
+      for (ColumnSpec spec : addition.columns()) {
+        skipped = addition.ifAbsent() && table.findColumn(spec.name()).isPresent();
+        table = skipped
+            ? table
+            : transaction.addColumn(
+                table, column(spec), environment.now().atZone(environment.zone()));
       }
-      table = transaction.addColumn(table, column(spec));
+      keys.addAll(skipped ? List.of() : addition.keys());
     }
-    for (KeySpec key : add.keys()) {
+    for (KeySpec key : keys) {
       if (key.primary()) {
         table = transaction.addPrimaryKey(table, columnsOf(table, key.columns()));
       } else {
@@ -161,7 +165,7 @@ public final class Definitions {
   }
 
   private <T> Column<T> withDefault(Column<T> column, Term term) {
-    if (term instanceof Term.Call call && isCurrentTime(call)) {
+    if (term instanceof Term.Call call && isCurrentTime(call, column)) {
       return column.withDefaultNow();
     }
     Parameters parameters = new Parameters(List.of());
@@ -182,8 +186,16 @@ public final class Definitions {
         || term.parts().stream().anyMatch(Definitions::readsSession);
   }
 
-  private static boolean isCurrentTime(Term.Call call) {
-    return CURRENT_TIME.contains(call.function()) && call.parts().isEmpty();
+  /** A column gets the current time in its own type, which a coarser function would not give. */
+  private static boolean isCurrentTime(Term.Call call, Column<?> column) {
+    Set<Type> served = switch (call.function()) {
+      case "now", "current_timestamp", "transaction_timestamp" ->
+        Set.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
+      case "localtimestamp" -> Set.of(Type.DATE, Type.TIMESTAMP);
+      case "current_date" -> Set.of(Type.DATE);
+      default -> Set.of();
+    };
+    return served.contains(column.type()) && call.parts().isEmpty();
   }
 
   private static boolean created(Runnable creation, boolean ifAbsent) {

@@ -6,6 +6,7 @@ import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.api.Group;
 import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Scan;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.expression.Binder;
@@ -81,7 +82,7 @@ final class Grouping implements Scope {
     Access access = source.access(frame, Wish.ALL);
     return Rows.of(
         isComputedByScan() && access instanceof IndexChoice choice
-            ? byScan(choice.scan(), frame.environment.transaction())
+            ? byScan(choice.scan(), frame)
             : byRows(access, frame));
   }
 
@@ -123,7 +124,9 @@ final class Grouping implements Scope {
     return List.of(position -> results[position / 2]);
   }
 
-  private List<Values> byScan(Scan scan, ReadTransaction transaction) {
+  private List<Values> byScan(Scan scan, Frame frame) {
+    ReadTransaction transaction = frame.environment.transaction();
+    Reservation memory = frame.reserve("grouping");
     List<Aggregate<?>> aggregates = new ArrayList<>();
     calls.forEach(call -> aggregates.add(call.forScan(columns())));
     List<Column<?>> by = new ArrayList<>();
@@ -131,6 +134,7 @@ final class Grouping implements Scope {
     List<Values> groups = new ArrayList<>();
     for (Group group : transaction.group(scan, by, aggregates)) {
       List<@Nullable Object> values = group.values();
+      memory.grow(WorkMemory.sizeOf(values.toArray()));
       groups.add(position -> values.get(position / 2 + position % 2 * by.size()));
     }
     return groups;

@@ -1,5 +1,6 @@
 package dev.belfry.sql.plan;
 
+import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Row;
@@ -95,7 +96,7 @@ final class InsertPlan implements Plan {
         ? row -> written.add(transaction.insert(row))
         : onConflict.inserter(frame, written);
     if (query == null) {
-      rows.forEach(values -> insert.accept(values.applyTo(table.row(), frame)));
+      rows.forEach(values -> insert.accept(values.applyTo(newRow(frame), frame)));
       return written.outcome("INSERT 0");
     }
     try (Rows selected = query.run(frame).rows()) {
@@ -126,8 +127,20 @@ final class InsertPlan implements Plan {
     }
   }
 
+  private Row.Builder newRow(Frame frame) {
+    frame.releaseComputed();
+    Row.Builder row = table.row();
+    for (int position = 0; position < table.columns().size(); position++) {
+      Column<?> column = table.columns().get(position);
+      if (column.defaultsToNow()) {
+        row.set(position, frame.environment.now(column));
+      }
+    }
+    return row;
+  }
+
   private Row rowFrom(Values selected, Frame frame) {
-    return rows.get(0).applyTo(table.row(), frame.at(selected));
+    return rows.get(0).applyTo(newRow(frame), frame.at(selected));
   }
 
   private List<SqlType> typesAt(int[] positions) {

@@ -2,6 +2,8 @@ package dev.belfry.sql.plan;
 
 import dev.belfry.sql.copy.CopyIn;
 import dev.belfry.sql.copy.CopyOut;
+import dev.belfry.sql.expression.Frame;
+import dev.belfry.sql.expression.Values;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,5 +27,22 @@ public record Outcome(
 
   static Outcome selecting(Rows rows) {
     return new Outcome(rows, count -> "SELECT " + count, null, null);
+  }
+
+  /** This, with rows whose closing also ends the run. */
+  public Outcome thenClosing(Frame frame) {
+    Rows closing = new Rows() {
+      @Override
+      public @Nullable Values next() {
+        return rows.next();
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+        frame.close();
+      }
+    };
+    return new Outcome(closing, tag, copyIn, copyOut);
   }
 }

@@ -90,7 +90,8 @@ final class Sorting {
 
   private static Entry entryOf(Values row, @Nullable Object[] keys, int @Nullable [] positions) {
     if (positions == null) {
-      return new Entry(keys, row, 2 * WorkMemory.sizeOf(keys));
+      long rowBytes = row instanceof TableRow whole ? WorkMemory.sizeOf(whole.row()) : 0;
+      return new Entry(keys, row, 2 * WorkMemory.sizeOf(keys) + rowBytes);
     }
     @Nullable
     Object[] copy = new Object[positions.length == 0 ? 0 : positions[positions.length - 1] + 1];

@@ -1,8 +1,11 @@
 package dev.belfry.sql.plan;
 
+import dev.belfry.api.Reservation;
+import dev.belfry.api.Row;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.expression.Frame;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what one step of a statement holds in memory, and refuses to pass the limit. */
@@ -12,10 +15,13 @@ final class WorkMemory {
 
   private final String step;
   private final long limitBytes;
+  private final Frame frame;
+  private @Nullable Reservation reservation;
   private long usedBytes;
 
   WorkMemory(String step, Frame frame) {
     this.step = step;
+    this.frame = frame;
     this.limitBytes = frame.environment.workMemory();
   }
 
@@ -27,6 +33,11 @@ final class WorkMemory {
     return bytes;
   }
 
+  static long sizeOf(Row row) {
+    return sizeOf(
+        IntStream.range(0, row.table().columns().size()).mapToObj(row::get).toArray());
+  }
+
   /** A negative number gives memory back. */
   void take(long bytes) {
     usedBytes += bytes;
@@ -35,6 +46,8 @@ final class WorkMemory {
           "%s needs more than the %d bytes of work_mem. Add an index or a LIMIT, or raise it."
               .formatted(step, limitBytes));
     }
+    reservation = reservation == null ? frame.reserve(step) : reservation;
+    reservation.resize(usedBytes);
   }
 
   private static long lengthOf(Object value) {

@@ -179,7 +179,9 @@ public final class Block {
 
   public List<String> takeWarnings() {
     warnings.addAll(session.takeWarnings());
-    List<String> taken = List.copyOf(warnings);
+    boolean silent =
+        warnings.isEmpty() || variables.get(Variable.CLIENT_MIN_MESSAGES).equals("error");
+    List<String> taken = silent ? List.of() : List.copyOf(warnings);
     warnings.clear();
     return taken;
   }

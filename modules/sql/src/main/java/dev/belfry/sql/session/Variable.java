@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A session's setting, with its default and the spellings that it takes. */
@@ -23,11 +24,12 @@ enum Variable {
   APPLICATION_NAME("application_name", "", true, (name, value) -> value),
   BYTEA_OUTPUT("bytea_output", "hex", false, only("hex", "hex")),
   CLIENT_ENCODING("client_encoding", "UTF8", true, Variable::encoding),
-  CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, (name, value) -> value),
-  DATE_STYLE("DateStyle", "ISO, MDY", true, only("ISO, MDY", "iso(, ?(mdy|dmy|ymd))?|mdy, ?iso")),
+  CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, Variable::messageLevel),
+  DATE_STYLE("DateStyle", "ISO, MDY", true, Variable::dateStyle),
   DEFAULT_ISOLATION("default_transaction_isolation", "read committed", false, Variable::isolation),
   DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, Variable::flag),
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(1, 3)),
+  IN_HOT_STANDBY("in_hot_standby", "off", true, Variable::fixed),
   INTEGER_DATETIMES("integer_datetimes", "on", true, Variable::fixed),
   INTERVAL_STYLE("IntervalStyle", "postgres", true, only("postgres", "postgres")),
   IS_SUPERUSER("is_superuser", "off", true, Variable::fixed),
@@ -108,6 +110,23 @@ enum Variable {
     } catch (BelfryException e) {
       throw Failure.BAD_PARAMETER.because(name + " is on or off, not " + quote(value));
     }
+  }
+
+  private static String messageLevel(String name, String value) {
+    List<String> levels = List.of(
+        "debug5", "debug4", "debug3", "debug2", "debug1", "debug", "log", "info", "notice",
+        "warning", "error");
+    return Setting.choice(name, levels, "").parse(value);
+  }
+
+  /**
+   * The order of day and month decides nothing, since only dates that start with a year are read.
+   */
+  private static String dateStyle(String name, String value) {
+    Matcher order = Pattern.compile("MDY|DMY|YMD").matcher(Ascii.toUpperCase(value));
+    return only("ISO", "iso(, ?(mdy|dmy|ymd))?|(mdy|dmy|ymd), ?iso").apply(name, value)
+        + ", "
+        + (order.find() ? order.group() : "MDY");
   }
 
   private static String synchronous(String name, String value) {

@@ -26,6 +26,12 @@ final class DataParser {
   private static final Set<String> OTHER_CLAUSES =
       Tokens.words("union intersect except window into tablesample");
   private static final Set<String> AFTER_TARGETS = Tokens.words("from where order limit union");
+  /** All but the first three only choose details of a plan's text, which has its own form here. */
+  private static final Set<String> EXPLAIN_OPTIONS = Tokens.words(
+      "analyze analyse format verbose costs settings buffers wal timing summary memory");
+
+  private static final Set<String> COPY_OPTIONS =
+      Tokens.words("format delimiter null header quote escape encoding freeze");
   private static final Arrangement AS_STORED = new Arrangement(List.of(), null, null, null);
 
   private final Tokens in;
@@ -57,11 +63,11 @@ final class DataParser {
     boolean analyze = in.accept("analyze") || in.accept("analyse");
     in.accept("verbose");
     if (!analyze && in.at("(")) {
-      Map<String, String> options = options();
+      Map<String, String> options = options(EXPLAIN_OPTIONS, "EXPLAIN");
       if (!options.getOrDefault("format", "text").equals("text")) {
         throw in.unsupported("EXPLAIN in a format other than TEXT");
       }
-      analyze = !options.getOrDefault("analyze", "off").matches("off|false|0");
+      analyze = isOn(options, "analyze") || isOn(options, "analyse");
     }
     return new Statement.Explain(data(), analyze);
   }
@@ -106,7 +112,7 @@ final class DataParser {
     List<Term> groupBy = in.accept("group", "by") ? in.commaList(terms::term) : List.of();
     Term having = optional("having");
     in.refuse(OTHER_CLAUSES, "");
-    return new Select(distinct, targets, from, where, groupBy, having, arrangement());
+    return new Select(distinct, targets, from, where, groupBy, having, arrangement(from));
   }
 
   private Target target() {
@@ -119,7 +125,7 @@ final class DataParser {
       return new Target(new Term.Star(table), null);
     }
     Term term = terms.term();
-    return new Target(term, in.accept("as") ? in.label() : in.atName() ? in.name() : null);
+    return new Target(term, in.accept("as") ? in.label() : in.atBareAlias() ? in.name() : null);
   }
 
   private From from() {
@@ -154,7 +160,7 @@ final class DataParser {
     return new From(name, null, aliased ? in.name() : name, null);
   }
 
-  private Arrangement arrangement() {
+  private Arrangement arrangement(@Nullable From from) {
     List<Order> orderBy =
         in.accept("order", "by") ? in.commaList(() -> order(terms.term())) : List.of();
     Term limit = null;
@@ -172,7 +178,7 @@ final class DataParser {
         offset = terms.term();
         skipRows();
       } else if (lock == null && in.accept("for")) {
-        lock = lockWait();
+        lock = lockWait(from);
       } else {
         return new Arrangement(orderBy, limit, offset, lock);
       }
@@ -185,12 +191,14 @@ final class DataParser {
     }
   }
 
-  private LockWait lockWait() {
+  private LockWait lockWait(@Nullable From from) {
     in.refuse(Set.of("share", "key"), "FOR");
     in.accept("no", "key");
     in.expect("update");
-    if (in.accept("of")) {
-      in.name();
+    for (String table : in.accept("of") ? in.commaList(in::name) : List.<String>of()) {
+      if (from == null || !table.equals(from.alias())) {
+        throw in.failure(Failure.UNKNOWN_TABLE, "FROM has no table " + Failure.quote(table));
+      }
     }
     if (in.accept("skip", "locked")) {
       return LockWait.SKIP_LOCKED;
@@ -270,7 +278,7 @@ final class DataParser {
     }
     in.expect(stream);
     in.accept("with");
-    Map<String, String> options = in.at("(") ? options() : oldCopyOptions();
+    Map<String, String> options = in.at("(") ? options(COPY_OPTIONS, "COPY") : oldCopyOptions();
     in.refuse(Set.of("where", "force"), "COPY with");
     return options;
   }
@@ -293,13 +301,13 @@ final class DataParser {
   }
 
   /** {@code (name [value], ...)}, where a missing value is "on". */
-  Map<String, String> options() {
+  Map<String, String> options(Set<String> known, String statement) {
     Map<String, String> options = new HashMap<>();
     in.expect("(");
     do {
       String name = in.label();
-      if (in.at("(") || in.at("*")) {
-        throw in.unsupported("option " + Ascii.toUpperCase(name));
+      if (!known.contains(name)) {
+        throw in.unsupported(statement + " with option " + Ascii.toUpperCase(name));
       }
       if (in.at(Kind.END)) {
         throw in.unexpected();
@@ -308,6 +316,14 @@ final class DataParser {
     } while (in.accept(","));
     in.expect(")");
     return options;
+  }
+
+  boolean isOn(Map<String, String> options, String name) {
+    String value = options.getOrDefault(name, "off");
+    if (!value.matches("(?i)on|true|1|off|false|0")) {
+      throw in.failure(Failure.SYNTAX, "option " + Failure.quote(name) + " is on or off");
+    }
+    return value.matches("(?i)on|true|1");
   }
 
   private void put(Map<String, String> options, String name, String value) {

@@ -1,6 +1,7 @@
 package dev.belfry.sql.syntax;
 
 import dev.belfry.sql.error.Failure;
+import dev.belfry.sql.syntax.Statement.Addition;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
 import dev.belfry.sql.syntax.Statement.KeySpec;
 import dev.belfry.sql.syntax.Statement.Order;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses CREATE, ALTER, DROP and TRUNCATE, each after its first word. */
@@ -30,6 +32,9 @@ final class DefinitionParser {
       Tokens.words("check references foreign exclude deferrable initially collate like");
   private static final Set<String> KEY_STARTS =
       Tokens.words("constraint primary unique check foreign like");
+
+  private static final Pattern STORAGE_OPTION = Pattern.compile(
+      "fillfactor|deduplicate_items|parallel_workers|toast_tuple_target|(log_)?(auto)?vacuum_\\w+");
 
   private final Tokens in;
   private final TermParser terms;
@@ -71,19 +76,19 @@ final class DefinitionParser {
     in.refuse(Set.of("if"), "ALTER TABLE");
     in.accept("only");
     String name = in.objectName();
-    List<ColumnSpec> columns = new ArrayList<>();
-    List<KeySpec> keys = new ArrayList<>();
-    boolean ifAbsent = false;
+    List<Addition> additions = new ArrayList<>();
     do {
       if (in.at(Kind.WORD) && !in.at("add")) {
         in.refuse(Set.of(in.peek().value()), "ALTER TABLE");
       }
       in.expect("add");
       in.accept("column");
-      ifAbsent |= in.accept("if", "not", "exists");
-      element(columns, keys);
+      Addition addition =
+          new Addition(in.accept("if", "not", "exists"), new ArrayList<>(), new ArrayList<>());
+      element(addition.columns(), addition.keys());
+      additions.add(addition);
     } while (in.accept(","));
-    return new Statement.AddToTable(name, ifAbsent, columns, keys);
+    return new Statement.AddToTable(name, additions);
   }
 
   Statement drop() {
@@ -233,6 +238,9 @@ final class DefinitionParser {
   private void skipStorageOptions() {
     if (in.accept("with")) {
       in.parenthesized(() -> {
+        if (!STORAGE_OPTION.matcher(in.peek().value()).matches()) {
+          throw in.unsupported("storage option " + Failure.quote(in.peek().value()));
+        }
         String option = in.label();
         return in.accept("=") ? in.take().value() : option;
       });
@@ -240,6 +248,7 @@ final class DefinitionParser {
   }
 
   private Statement user(String verb, boolean create) {
+    boolean mayLogIn = in.at("user") || !create;
     if (!in.accept("user") && !in.accept("role")) {
       in.refuse(OTHER_OBJECTS, verb);
       throw in.unexpected();
@@ -253,9 +262,14 @@ final class DefinitionParser {
         password = in.accept("null") ? "" : in.expect(Kind.STRING);
       } else if (in.at("superuser") || in.at("nosuperuser")) {
         admin = in.take().is("superuser");
-      } else if (!in.accept("login")) {
+      } else if (in.accept("login")) {
+        mayLogIn = true;
+      } else {
         in.refuse(Set.of(in.peek().value()), verb + " USER with");
       }
+    }
+    if (!mayLogIn) {
+      throw in.unsupported("CREATE ROLE without LOGIN");
     }
     return new Statement.PutUser(name, create, password, admin);
   }

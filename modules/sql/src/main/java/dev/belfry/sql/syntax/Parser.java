@@ -9,6 +9,7 @@ import dev.belfry.sql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a text into statements, and parses those about the session and its transaction. */
@@ -22,26 +23,39 @@ public final class Parser {
           call cluster comment declare do execute fetch grant import load lock move prepare reassign
           refresh reindex revoke security table""");
 
+  private static final Set<String> VACUUM_OPTIONS = Tokens.words("""
+          analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
+          process_toast skip_locked truncate verbose""");
+
   /** A statement and its own part of the text. */
-  public record Parsed(Statement statement, String text) {}
+  public record Parsed(Statement statement, String text, int tokens) {}
 
   private final Tokens in;
   private final DataParser data;
   private final DefinitionParser definitions;
 
-  private Parser(String text) {
-    in = new Tokens(text);
+  private Parser(String text, LongConsumer memory) {
+    in = new Tokens(text, memory);
     TermParser terms = new TermParser(in);
     data = new DataParser(in, terms);
     definitions = new DefinitionParser(in, terms, data);
   }
 
-  /** All the statements of a text, or the first fault in any of them. */
-  public static List<Parsed> parse(String text) {
+  /**
+   * All the statements of a text, or the first fault in any of them. It tells {@code reserve} of
+   * the bytes that it is about to allocate.
+   */
+  public static List<Parsed> parse(String text, LongConsumer reserve) {
     if (text.length() > MAX_TEXT_CHARS) {
       throw Failure.LIMIT_EXCEEDED.because("a text has at most " + MAX_TEXT_CHARS + " characters");
     }
-    return new Parser(text).statements();
+    reserve.accept(treeBytes(0, text.length()));
+    return new Parser(text, reserve).statements();
+  }
+
+  /** About how much heap a tree takes: its nodes, its strings and its part of the text. */
+  public static long treeBytes(int tokens, int characters) {
+    return 64L * tokens + 3L * characters;
   }
 
   /** A name cut to the length that SQL can spell. */
@@ -54,11 +68,12 @@ public final class Parser {
     while (!in.at(Kind.END)) {
       if (!in.accept(";")) {
         int start = in.peek().start();
+        int tokensBefore = in.count();
         Statement statement = statement();
         if (!in.atStatementEnd()) {
           throw in.unexpected();
         }
-        statements.add(new Parsed(statement, in.textFrom(start)));
+        statements.add(new Parsed(statement, in.textFrom(start), in.count() - tokensBefore + 1));
       }
     }
     return statements;
@@ -100,7 +115,8 @@ public final class Parser {
       case "deallocate" -> deallocate();
       case "close" -> new Statement.Forget(true, in.accept("all") ? null : in.name());
       case "discard" -> discard();
-      case "checkpoint", "vacuum", "analyze", "analyse" -> maintain(first.value());
+      case "checkpoint" -> new Statement.Maintain("CHECKPOINT", false, List.of());
+      case "vacuum", "analyze", "analyse" -> maintain(first.value());
       default -> throw in.unexpected(first);
     };
   }
@@ -181,8 +197,9 @@ public final class Parser {
       in.refuse(Set.of("snapshot"), "SET TRANSACTION");
       return new Statement.SetModes(modes(), false);
     }
-    in.refuse(Set.of("role", "authorization", "constraints"), "SET");
+    in.refuse(Set.of("role", "authorization", "constraints", "schema"), "SET");
     if (in.accept("time", "zone")) {
+      in.refuse(Set.of("interval"), "SET TIME ZONE");
       return new SetVariable("SET", "timezone", in.accept("local") ? null : value(), local);
     }
     if (in.accept("names")) {
@@ -245,15 +262,17 @@ public final class Parser {
     return new Statement.DiscardAll();
   }
 
-  /** Belfry needs no vacuum and keeps no statistics, so the tables named do not matter. */
+  /** Belfry needs no vacuum and keeps no statistics, so only FULL asks for anything. */
   private Statement maintain(String command) {
-    boolean full = in.at("(") ? data.options().containsKey("full") : in.accept("full");
+    boolean full = in.at("(")
+        ? data.isOn(data.options(VACUUM_OPTIONS, Ascii.toUpperCase(command)), "full")
+        : command.equals("vacuum") && in.accept("full");
     while (in.atOneOf(Set.of("freeze", "verbose", "analyze", "analyse"))) {
       in.take();
     }
-    if (in.atName()) {
-      in.commaList(in::objectName);
-    }
-    return new Statement.Maintain(Ascii.toUpperCase(command.replace("yse", "yze")), full);
+    return new Statement.Maintain(
+        Ascii.toUpperCase(command.replace("yse", "yze")),
+        full,
+        in.atName() ? in.commaList(in::objectName) : List.of());
   }
 }

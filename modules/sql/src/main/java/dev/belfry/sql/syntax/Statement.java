@@ -110,8 +110,10 @@ public sealed interface Statement {
       implements Definition {}
 
   /** ALTER TABLE with ADD COLUMN and ADD of constraints. */
-  record AddToTable(String name, boolean ifAbsent, List<ColumnSpec> columns, List<KeySpec> keys)
-      implements Definition {}
+  record AddToTable(String name, List<Addition> additions) implements Definition {}
+
+  /** One ADD: a column with its own keys, or just a key. */
+  record Addition(boolean ifAbsent, List<ColumnSpec> columns, List<KeySpec> keys) {}
 
   record Drop(boolean isTable, boolean ifExists, List<String> names, boolean cascade)
       implements Definition {}
@@ -171,7 +173,7 @@ public sealed interface Statement {
   record AlterSystem(String name, @Nullable String value) implements Administration {}
 
   /** CHECKPOINT, VACUUM or ANALYZE, which is also its tag. */
-  record Maintain(String command, boolean full) implements Administration {}
+  record Maintain(String command, boolean full, List<String> tables) implements Administration {}
 
   // The session
 

@@ -38,8 +38,10 @@ public final class StringEscapes {
   private byte[] resolveAll(boolean codePoints) {
     while (at < end) {
       byte next = in[at++];
-      if (next != '\\' || at == end) {
+      if (next != '\\') {
         out.write(next);
+      } else if (at == end) {
+        break; // COPY's data may end in a backslash, which then stands for nothing
       } else if (codePoints && (in[at] == 'u' || in[at] == 'U')) {
         out.writeBytes(Character.toString(readCodePoint()).getBytes(UTF_8));
       } else {

@@ -275,14 +275,19 @@ final class TermParser {
 
   private boolean atTypedLiteral() {
     return (in.atName() && in.peek(1).kind() == Kind.STRING)
+        || (in.at("interval", "(") && in.peek(4).kind() == Kind.STRING)
         || in.at("timestamp", "with")
         || in.at("timestamp", "without")
         || in.at("double", "precision");
   }
 
+  /** An interval's fields come after its text. */
   private Term typedLiteral() {
+    boolean fieldsFollow = in.at("interval") && in.peek(1).kind() == Kind.STRING;
     TypeName type = TypeName.parse(in);
-    return new Term.Cast(new Term.Text(in.expect(Kind.STRING)), type);
+    Term text = new Term.Text(in.expect(Kind.STRING));
+    return new Term.Cast(
+        text, fieldsFollow ? new TypeName(type.type(), TypeName.intervalFields(in)) : type);
   }
 
   private Term nameOrCall() {

@@ -11,12 +11,15 @@ import dev.belfry.sql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** The parsers' place in a text, with look-ahead and the steps that all of them take. */
 final class Tokens {
   /** Bounds the memory of a syntax tree; a list of a million values has half as many. */
   static final int MAX_TOKENS = 4_000_000;
+
+  private static final int TOKENS_PER_RESERVATION = 128;
 
   /** The words that name nothing unless they are quoted. */
   private static final Set<String> RESERVED = words("""
@@ -27,16 +30,23 @@ final class Tokens {
           having ilike in initially inner intersect into is isnull join lateral leading left like
           limit localtime localtimestamp natural not notnull null offset on only or order outer
           overlaps placing primary references returning right select session_user similar some
-          symmetric table tablesample then to trailing true union unique user using variadic verbose
-          when where window with""");
+          symmetric system_user table tablesample then to trailing true union unique user using
+          variadic verbose when where window with""");
+
+  /** These may name a column, but a result only after AS: each could also go on with the value. */
+  private static final Set<String> NO_BARE_ALIASES = words("""
+          char character day filter hour minute month over precision second varying within without
+          year""");
 
   private final String text;
   private final Lexer lexer;
+  private final LongConsumer reserve;
   private final List<Token> ahead = new ArrayList<>();
   private int count;
   private int lastEnd;
 
-  Tokens(String text) {
+  Tokens(String text, LongConsumer reserve) {
+    this.reserve = reserve;
     this.text = text;
     this.lexer = new Lexer(text);
   }
@@ -54,9 +64,17 @@ final class Tokens {
       if (++count > MAX_TOKENS) {
         throw Failure.LIMIT_EXCEEDED.because("a text has at most " + MAX_TOKENS + " tokens");
       }
+      if (count % TOKENS_PER_RESERVATION == 0) {
+        reserve.accept(Parser.treeBytes(TOKENS_PER_RESERVATION, 0));
+      }
       ahead.add(lexer.next());
     }
     return ahead.get(distance);
+  }
+
+  /** How many tokens have been looked at. */
+  int count() {
+    return count;
   }
 
   Token take() {
@@ -119,6 +137,11 @@ final class Tokens {
 
   boolean atName() {
     return at(Kind.QUOTED_NAME) || (at(Kind.WORD) && !atOneOf(RESERVED));
+  }
+
+  /** Whether a result's name comes next, without AS. */
+  boolean atBareAlias() {
+    return atName() && !atOneOf(NO_BARE_ALIASES);
   }
 
   String name() {

@@ -4,6 +4,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Type;
 import dev.belfry.sql.error.Failure;
 import dev.belfry.sql.syntax.Token.Kind;
+import dev.belfry.sql.type.IntervalFields;
 import dev.belfry.sql.type.SqlType;
 import java.util.List;
 import java.util.Set;
@@ -15,8 +16,11 @@ import java.util.Set;
  */
 public record TypeName(SqlType type, List<Integer> modifiers) {
   private static final Set<String> UNSUPPORTED = Tokens.words("""
-          bit box bpchar char cidr circle float4 inet json jsonb line macaddr money oid path point
+          bit box bpchar char cidr circle float4 inet json jsonb line macaddr money name oid path point
           polygon real regclass regtype time timetz tsquery tsvector varbit xml""");
+
+  private static final Set<String> INTERVAL_FIELDS =
+      Tokens.words("year month day hour minute second");
 
   /** The most bits for which {@code float(n)} means {@code real}. */
   private static final int REAL_BITS = 24;
@@ -30,12 +34,37 @@ public record TypeName(SqlType type, List<Integer> modifiers) {
     if (type == SqlType.TIMESTAMP && !in.accept("without", "time", "zone")) {
       type = in.accept("with", "time", "zone") ? SqlType.TIMESTAMPTZ : type;
     }
-    modifiers = checkModifiers(in, type, modifiers);
+    if (type != SqlType.INTERVAL) {
+      modifiers = checkModifiers(in, type, modifiers);
+    } else if (modifiers.isEmpty()) {
+      modifiers = intervalFields(in);
+    } else if (modifiers.size() == 1 && modifiers.get(0) >= 0) {
+      modifiers = List.of(IntervalFields.ALL.modifier(modifiers.get(0)));
+    } else {
+      throw in.failure(Failure.SYNTAX, "type interval does not take these modifiers");
+    }
     if (in.accept("[")) {
       in.expect("]");
       type = type.array().orElseThrow();
     }
     return new TypeName(type, modifiers);
+  }
+
+  /** The modifier of fields such as {@code day to second(3)}, if they come next. */
+  static List<Integer> intervalFields(Tokens in) {
+    if (!in.atOneOf(INTERVAL_FIELDS)) {
+      return List.of();
+    }
+    String words = in.take().value() + (in.accept("to") ? " to " + in.label() : "");
+    int digits = IntervalFields.ANY_DIGITS;
+    if (words.endsWith("second") && in.accept("(")) {
+      if (in.at("-")) {
+        throw in.unexpected();
+      }
+      digits = in.integer();
+      in.expect(")");
+    }
+    return List.of(IntervalFields.named(words).modifier(digits));
   }
 
   /** A column of this type. Fails if no column can have it. */
@@ -71,7 +100,7 @@ public record TypeName(SqlType type, List<Integer> modifiers) {
       case "int8", "bigint" -> SqlType.INT8;
       case "float8", "float" -> SqlType.FLOAT8;
       case "numeric", "decimal", "dec" -> SqlType.NUMERIC;
-      case "text", "name" -> SqlType.TEXT;
+      case "text" -> SqlType.TEXT;
       case "varchar" -> SqlType.VARCHAR;
       case "bytea" -> SqlType.BYTEA;
       case "uuid" -> SqlType.UUID;

@@ -108,7 +108,10 @@ final class BinaryValues {
       throw malformed(type);
     }
     List<@Nullable Object> values = new ArrayList<>();
-    int count = dimensions == 0 ? 0 : (int) (in.getLong() >> Integer.SIZE); // then a lower bound
+    int count = dimensions == 0 ? 0 : in.getInt();
+    if (dimensions == 1 && in.getInt() != 1 && count > 0) {
+      throw Failure.NOT_SUPPORTED.because("an array that does not start at 1 is not supported");
+    }
     TextArrays.checkLength(count);
     for (int i = 0; i < count; i++) {
       int length = in.getInt();

@@ -25,7 +25,7 @@ final class TextArrays {
   }
 
   static List<@Nullable Object> parse(SqlType element, String text, ZoneId zone) {
-    return new TextArrays(text.trim()).read(element, zone);
+    return new TextArrays(TextValues.trim(text)).read(element, zone);
   }
 
   static String format(SqlType element, Object array, ZoneId zone) {
@@ -98,7 +98,7 @@ final class TextArrays {
       }
       escaped |= c == '\\';
       item.append(c == '\\' ? take() : c);
-      kept = c > ' ' ? item.length() : kept;
+      kept = TextValues.SPACES.matches(c) ? kept : item.length();
     }
     at--;
     if (kept == 0) {
@@ -111,7 +111,7 @@ final class TextArrays {
   /** Skips white space, and returns the next character without taking it. */
   private char peek() {
     char next = take();
-    while (next <= ' ') {
+    while (TextValues.SPACES.matches(next)) {
       next = take();
     }
     at--;

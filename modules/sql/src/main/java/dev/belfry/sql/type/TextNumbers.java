@@ -26,7 +26,7 @@ final class TextNumbers {
   private TextNumbers() {}
 
   static long parseInteger(SqlType type, String text, long max) {
-    String digits = text.trim();
+    String digits = TextValues.trim(text);
     int start = digits.startsWith("-") || digits.startsWith("+") ? 1 : 0;
     boolean valid = digits.length() > start;
     for (int i = start; valid && i < digits.length(); i++) {
@@ -47,7 +47,7 @@ final class TextNumbers {
   }
 
   static Numeric parseNumeric(String text) {
-    String digits = text.trim();
+    String digits = TextValues.trim(text);
     if (!DECIMAL.matcher(digits).matches()) {
       double special = parseSpecial(SqlType.NUMERIC, text);
       if (Double.isNaN(special)) {
@@ -66,7 +66,7 @@ final class TextNumbers {
   }
 
   static double parseFloat(String text) {
-    Matcher decimal = DECIMAL.matcher(text.trim());
+    Matcher decimal = DECIMAL.matcher(TextValues.trim(text));
     if (!decimal.matches()) {
       return parseSpecial(SqlType.FLOAT8, text);
     }
@@ -122,7 +122,7 @@ final class TextNumbers {
   }
 
   private static double parseSpecial(SqlType type, String text) {
-    return switch (Ascii.toLowerCase(text.trim())) {
+    return switch (Ascii.toLowerCase(TextValues.trim(text))) {
       case "nan" -> Double.NaN;
       case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
       case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;

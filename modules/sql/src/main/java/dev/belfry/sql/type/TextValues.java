@@ -4,6 +4,7 @@ import static dev.belfry.sql.error.Failure.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.error.Failure;
@@ -18,6 +19,8 @@ import java.util.regex.Pattern;
 
 /** The text forms of single values. Numbers, times and intervals have classes of their own. */
 final class TextValues {
+  static final CharMatcher SPACES = CharMatcher.anyOf(" \t\n\r\f\u000b");
+
   private static final Pattern UUID_DIGITS =
       Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
 
@@ -34,7 +37,7 @@ final class TextValues {
       case BYTEA -> parseBytes(text);
       case UUID -> parseUuid(text);
       case DATE, TIMESTAMP, TIMESTAMPTZ -> TimeParser.parse(type, text, zone);
-      case INTERVAL -> TextIntervals.parse(text);
+      case INTERVAL -> IntervalParser.parse(text, -1);
       case VOID -> "";
       default -> text;
     };
@@ -48,7 +51,7 @@ final class TextValues {
       case DATE -> TimePrinter.date((LocalDate) value);
       case TIMESTAMP -> TimePrinter.timestamp((LocalDateTime) value);
       case TIMESTAMPTZ -> TimePrinter.instant((Instant) value, zone);
-      case INTERVAL -> TextIntervals.format((Interval) value);
+      case INTERVAL -> IntervalPrinter.format((Interval) value);
       default -> value.toString();
     };
   }
@@ -74,7 +77,7 @@ final class TextValues {
   }
 
   private static boolean parseBool(String text) {
-    String word = Ascii.toLowerCase(text.trim());
+    String word = Ascii.toLowerCase(trim(text));
     if (!word.isEmpty()) {
       if ("true".startsWith(word) || "yes".startsWith(word) || word.matches("on|1")) {
         return true;
@@ -137,5 +140,10 @@ final class TextValues {
       }
     }
     return bytes.toByteArray();
+  }
+
+  /** Unlike {@link String#trim}, this leaves the control characters that are no spaces. */
+  static String trim(String text) {
+    return SPACES.trimFrom(text);
   }
 }

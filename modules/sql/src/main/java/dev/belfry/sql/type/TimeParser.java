@@ -11,11 +11,16 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
 
 /** Reads a date or time that is spelled year first: day, then time, zone and era, all optional. */
 final class TimeParser {
   private static final int MAX_OFFSET_HOURS = 15;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  /** In a time these are offsets in hours, though some also name a zone that has summer time. */
+  private static final Map<String, Integer> ABBREVIATIONS =
+      Map.of("Z", 0, "WET", 0, "WEST", 1, "CET", 1, "CEST", 2, "MET", 1, "EET", 2, "EEST", 3);
 
   private final SqlType type;
   private final String text;
@@ -25,6 +30,8 @@ final class TimeParser {
   private int day;
   private long microOfDay;
   private ZoneId zone;
+  private boolean hasZone;
+  private boolean hasEra;
 
   private TimeParser(SqlType type, String text, ZoneId zone) {
     this.type = type;
@@ -33,7 +40,7 @@ final class TimeParser {
   }
 
   static Object parse(SqlType type, String text, ZoneId sessionZone) {
-    String trimmed = text.trim();
+    String trimmed = TextValues.trim(text);
     if (trimmed.isEmpty() || !isDigit(trimmed.charAt(0))) {
       return parseWord(type, trimmed, sessionZone);
     }
@@ -99,7 +106,13 @@ final class TimeParser {
     int hour = readNumber(2);
     expect(':');
     int minute = readNumber(2);
-    int second = accept(':') ? readNumber(2) : 0;
+    boolean hasSeconds = accept(':');
+    int second = hasSeconds ? readNumber(2) : 0;
+    if (!hasSeconds && text.startsWith(".", at)) { // only seconds can have a fraction
+      second = minute;
+      minute = hour;
+      hour = 0;
+    }
     microOfDay = (hour * 3600L + minute * 60L + second) * 1_000_000;
     if (accept('.')) {
       int start = at;
@@ -115,20 +128,38 @@ final class TimeParser {
 
   private void readSuffix() {
     if (accept('+') || accept('-')) {
+      hasZone = once(hasZone);
       readOffset(text.charAt(at - 1) == '-' ? -1 : 1);
       return;
     }
     int end = text.indexOf(' ', at);
     String word = text.substring(at, end < 0 ? text.length() : end);
     at += word.length();
-    if (Ascii.equalsIgnoreCase(word, "BC") && year > 0) {
-      year = 1 - year;
-    } else if (!Ascii.equalsIgnoreCase(word, "AD")) {
-      zone = Times.findZone(word)
-          .orElseThrow(() -> word.contains("/")
-              ? Failure.BAD_PARAMETER.because("there is no time zone " + quote(word))
-              : invalid(type, text));
+    boolean beforeChrist = Ascii.equalsIgnoreCase(word, "BC");
+    if (beforeChrist || Ascii.equalsIgnoreCase(word, "AD")) {
+      hasEra = once(hasEra);
+      year = beforeChrist ? 1 - year : year;
+    } else {
+      hasZone = once(hasZone);
+      zone = zoneNamed(word);
     }
+  }
+
+  private ZoneId zoneNamed(String word) {
+    Integer hours = ABBREVIATIONS.get(Ascii.toUpperCase(word));
+    return hours != null
+        ? ZoneOffset.ofHours(hours)
+        : Times.findZone(word)
+            .orElseThrow(() -> word.contains("/")
+                ? Failure.BAD_PARAMETER.because("there is no time zone " + quote(word))
+                : invalid(type, text));
+  }
+
+  private boolean once(boolean alreadyGiven) {
+    if (alreadyGiven) {
+      throw invalid(type, text);
+    }
+    return true;
   }
 
   private void readOffset(int sign) {

@@ -39,12 +39,13 @@ final class TimePrinter {
 
   /** Appends {@code HH:MM:SS} and any fraction; the hours may pass 23. */
   static StringBuilder appendClock(StringBuilder out, long micros) {
-    long seconds = micros / 1_000_000;
+    long seconds = Long.divideUnsigned(micros, 1_000_000);
+    long fraction = Long.remainderUnsigned(micros, 1_000_000);
     pad(out, seconds / 3600, 2);
     pad(out.append(':'), seconds / 60 % 60, 2);
     pad(out.append(':'), seconds % 60, 2);
-    if (micros % 1_000_000 != 0) {
-      pad(out.append('.'), micros % 1_000_000, 6);
+    if (fraction != 0) {
+      pad(out.append('.'), fraction, 6);
       while (out.charAt(out.length() - 1) == '0') {
         out.setLength(out.length() - 1);
       }

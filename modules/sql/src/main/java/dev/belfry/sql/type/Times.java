@@ -64,11 +64,11 @@ public final class Times {
         return Optional.empty();
       }
     }
-    if (Ascii.equalsIgnoreCase(name, "Z") || Ascii.equalsIgnoreCase(name, "UTC")) {
+    if (Ascii.equalsIgnoreCase(name, "UTC")) {
       return Optional.of(ZoneOffset.UTC);
     }
     return ZoneId.getAvailableZoneIds().stream()
-        .filter(id -> Ascii.equalsIgnoreCase(id, name))
+        .filter(id -> Ascii.equalsIgnoreCase(id, name) && !id.startsWith("SystemV/"))
         .findAny()
         .map(ZoneId::of);
   }

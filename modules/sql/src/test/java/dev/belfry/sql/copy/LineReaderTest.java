@@ -37,7 +37,7 @@ class LineReaderTest {
 
   @Test
   void escapedCarriageReturnAtALinesEndIsData() {
-    assertThat(read("text", "a\\\r\nb\\\\\r\n", 1)).containsExactly("=a\r", "end", "=b\\", "end");
+    assertThat(read("text", "a\\\r\nb\\\\\n", 1)).containsExactly("=a\r", "end", "=b\\", "end");
     assertThat(read("csv", "a\\\r\n", 1)).containsExactly("=a\\", "end");
   }
 
@@ -64,7 +64,7 @@ class LineReaderTest {
     try {
       for (int start = 0, arrived = firstBytes; start < bytes.length; ) {
         int next = reader.read(bytes, start, arrived, arrived == bytes.length, sink);
-        if (next == RecordReader.INCOMPLETE) {
+        if (next == RecordReader.INCOMPLETE || next == start) {
           arrived++;
         } else {
           start = next;
