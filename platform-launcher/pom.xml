@@ -126,6 +126,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <scope>runtime</scope>
@@ -241,7 +246,6 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-lts8on</artifactId>
-      <version>2.73.12.1</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

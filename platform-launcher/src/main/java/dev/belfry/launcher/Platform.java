@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,7 +99,7 @@ final class Platform {
     }
     if (!deployFirst) {
       try {
-        Files.createDirectories(deploy());
+        Files.createDirectories(deploy(), ownerOnly());
       } catch (IOException e) {
         throw new LaunchFailure("cannot create the folder " + deploy(), e);
       }
@@ -218,6 +220,15 @@ final class Platform {
 
   private Path deploy() {
     return data.resolve("deploy");
+  }
+
+  /** Whoever may write to the deploy folder can run code as the server. */
+  private FileAttribute<?>[] ownerOnly() {
+    return data.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+        }
+        : new FileAttribute<?>[0];
   }
 
   private boolean isOurs() {

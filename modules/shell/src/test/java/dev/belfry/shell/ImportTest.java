@@ -1,6 +1,7 @@
 package dev.belfry.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -26,6 +27,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,11 +87,70 @@ class ImportTest extends ShellFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "windows-1252"})
+  @ValueSource(
+      strings = {
+        "UTF-16",
+        "x-UTF-16LE-BOM",
+        "UTF-16LE",
+        "UTF-16BE",
+        "X-UTF-32LE-BOM",
+        "X-UTF-32BE-BOM",
+        "windows-1252"
+      })
   void detectsTheEncoding(String encoding) throws IOException {
     Files.writeString(folder.resolve("f.csv"), PLAIN, Charset.forName(encoding));
     assertThat(run("table:import t f.csv")).contains("--encoding");
     assertThat(run("table:export t -")).isEqualTo(ORDERS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "windows-1252", "UTF-16LE", "UTF-16BE"})
+  void oneLetterAtTheVeryEndSettlesTheEncoding(String encoding) throws IOException {
+    for (int rows : new int[] {0, 20_000}) {
+      String text = "v\n" + "the other words\n".repeat(rows) + "café";
+      Files.writeString(folder.resolve("f.csv"), text, Charset.forName(encoding));
+      run("table:import t f.csv");
+      assertThat(run("table:export t -; table:drop t")).startsWith(text + "\n");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a,b", "\"a\",\"b\"", "a,\"b\""})
+  void quotedNullMarkIsTextWhateverTheHeader(String header) throws IOException {
+    write("f.csv", header + "\n\"\\N\",\\N\n");
+    run("table:import t f.csv");
+    assertThat(rows("t")).containsExactly("[\\N, null]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = """
+      n/a 1 2               | "n/a" on line 2 is not int4
+      1 2 n/a               | "n/a" on line 4 is not int4
+      "n/a" 1 2.5           | "n/a" on line 2 is not numeric
+      n/a n/a n/a - 7       | "n/a" on line 2 is not int4
+      unknown 2024-01-05    | "unknown" on line 2 is not date
+      """)
+  void wordThatTurnsAColumnIntoTextIsPointedOutWhereverItStands(String values, String remark)
+      throws IOException {
+    write("f.csv", "v\n" + values.replace(' ', '\n'));
+    assertThat(run("table:import t f.csv")).contains(remark + " (--null, --type)");
+  }
+
+  @Test
+  void numberAmongNamesNeedsNoRemark() throws IOException {
+    write("f.csv", "title\nEmma\nUlysses\n1984\nDune\nBeloved\n");
+    assertThat(run("table:import t f.csv")).doesNotContain("--null");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void newExportIsOwnerOnlyAndAnOldOneKeepsItsMode() throws IOException {
+    Path file = folder.resolve("t.csv");
+    run("table:create t v:text; table:export t t.csv");
+    assertThat(Files.getPosixFilePermissions(file)).isEqualTo(fromString("rw-------"));
+    Files.setPosixFilePermissions(file, fromString("rw-r-----"));
+    run("table:export t t.csv");
+    assertThat(Files.getPosixFilePermissions(file)).isEqualTo(fromString("rw-r-----"));
   }
 
   /** The last value stands far beyond the rows that the first guess is made from. */
@@ -137,6 +199,7 @@ class ImportTest extends ShellFixture {
         arguments("price\n1,5\n2,5\n", "--separator"),
         arguments(PLAIN + "Total,,,1227.25,\n", "Give --skip-line 4, or --keep-totals"),
         arguments("PK\3\4", "Save it as CSV"),
+        arguments("\1\0\0\0\0\7\7\0\0\0\0\0\0\0\0\0\0\0\0\0", "f.csv is not a text file"),
         arguments("", "f.csv is empty"));
   }
 

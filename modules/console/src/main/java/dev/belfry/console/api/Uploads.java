@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.jar.JarFile;
@@ -42,7 +43,7 @@ final class Uploads {
   Object add(Call call) throws IOException {
     Path jar = jar(call);
     // The deployer overlooks names that begin with a dot.
-    Path draft = Files.createTempFile(Files.createDirectories(folder(call)), ".upload", ".part");
+    Path draft = Files.createTempFile(createPrivately(folder(call)), ".upload", ".part");
     try {
       try (OutputStream out =
           Files.newOutputStream(draft, StandardOpenOption.WRITE, StandardOpenOption.DSYNC)) {
@@ -94,5 +95,14 @@ final class Uploads {
         .map(row -> Path.of(String.valueOf(row.get(1)), "deploy"))
         .findAny()
         .orElseThrow();
+  }
+
+  /** Whoever may write to the deploy folder can run code as the server. */
+  private static Path createPrivately(Path folder) throws IOException {
+    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? Files.createDirectories(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+        : Files.createDirectories(folder);
   }
 }

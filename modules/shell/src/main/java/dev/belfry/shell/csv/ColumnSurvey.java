@@ -28,6 +28,9 @@ final class ColumnSurvey {
       Pattern.compile("\\d\\d?([-/. ])(\\d\\d?|[A-Za-z]{3})\\1\\d\\d( .*)?");
   private static final Pattern YEAR_LAST = Pattern.compile("\\s*\\d\\d?([-/.])\\d\\d?\\1\\d\\d.*");
 
+  /** After this many values of no type, a column is text by nature and not for a few of them. */
+  private static final int MAX_UNTYPED = 100;
+
   /** A value and where it stands. */
   record Sighting(long line, String text) {
     @Override
@@ -51,6 +54,12 @@ final class ColumnSurvey {
   private @Nullable Sighting misfit;
 
   private Reading lastStanding = Reading.TEXT;
+
+  // If the very first value struck out every reading, what the values after it are like.
+  private final List<Reading> candidates;
+  private int narrowestForTyped;
+  private long typed;
+  private long untyped;
 
   /** With a known type, only its conventions are in question. */
   ColumnSurvey(@Nullable Type known, ImportOptions options) {
@@ -78,6 +87,7 @@ final class ColumnSurvey {
       readings.add(new Reading(Type.DATE, new Spelling('.', options.dateOrder(), false)));
       readings.add(new Reading(Type.TIMESTAMP, new Spelling('.', options.dateOrder(), false)));
     }
+    candidates = List.copyOf(readings);
   }
 
   /**
@@ -125,6 +135,9 @@ final class ColumnSurvey {
       spaced = new Sighting(line, text);
     }
     if (readings.isEmpty()) {
+      if (guessing && misfit != null && misfit.equals(first) && untyped < MAX_UNTYPED) {
+        tally(text, markedAsText);
+      }
       return;
     }
     Reading best = readings.get(0);
@@ -212,8 +225,27 @@ final class ColumnSurvey {
           && misfit.text().codePoints().filter(Character::isLetter).count() < 4) {
         return "kept as written, like " + misfit;
       }
+      if (typed > 0 && 2 * typed >= untyped) {
+        return "%s is not %s (--null, --type)"
+            .formatted(misfit, candidates.get(narrowestForTyped).type());
+      }
     }
     return spaced == null ? "" : "spaces kept around " + spaced + " (--trim)";
+  }
+
+  /** More of the first misfit, as of "n/a" in a sparse column, says nothing about the rest. */
+  private void tally(String text, boolean markedAsText) {
+    if (typed >= MAX_UNTYPED || (misfit != null && text.equals(misfit.text()))) {
+      return;
+    }
+    for (int i = 0; i < candidates.size() && !markedAsText; i++) {
+      if (candidates.get(i).parse(text) != null) {
+        narrowestForTyped = Math.max(narrowestForTyped, i);
+        typed++;
+        return;
+      }
+    }
+    untyped++;
   }
 
   /** A short cut: every wider kind of number takes an int4 that is written without marks. */

@@ -2,6 +2,7 @@ package dev.belfry.shell.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.shell.files.PrivateFiles;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +28,7 @@ public final class Exporter {
 
   private Exporter() {}
 
-  /** Writes UTF-8, gzipped if the name ends in {@code .gz}. */
+  /** Writes UTF-8, gzipped if the name ends in {@code .gz}. A new file is for its owner alone. */
   public static long write(Path file, Contents contents) throws IOException {
     boolean gzipped = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     boolean exists = Files.exists(file);
@@ -41,11 +42,11 @@ public final class Exporter {
       throw new NoSuchFileException(folder.toString());
     }
     try {
-      Files.createFile(draft);
-      if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      PrivateFiles.create(draft);
+      long rows = write(draft, gzipped, contents);
+      if (exists && PrivateFiles.hasModes(target)) {
         Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
       }
-      long rows = write(draft, gzipped, contents);
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       return rows;
     } finally {

@@ -48,6 +48,7 @@ public final class Importer {
   /** Whether to survey every row before loading. */
   private boolean thorough;
 
+  private boolean encodingSurveyed;
   private boolean mayGuessKey = true;
   private boolean guessedKey;
 
@@ -61,12 +62,17 @@ public final class Importer {
   /** Runs it. After a failure the transaction is as it was before. */
   public Outcome into(WriteTransaction transaction, String table) throws IOException {
     try {
-      Charset encoding = options.encoding() == null ? source.sniffEncoding() : options.encoding();
+      Charset encoding =
+          options.encoding() == null ? source.detectEncoding(false) : options.encoding();
       while (true) {
         try {
           return attempt(transaction, table, encoding);
         } catch (CharacterCodingException e) {
-          encoding = source.fallBackFrom(encoding, options.encoding());
+          if (options.encoding() != null || encodingSurveyed) {
+            throw source.notValid(encoding);
+          }
+          encodingSurveyed = true;
+          encoding = source.detectEncoding(true);
         } catch (RowFeed.Surprise e) {
           thorough = true;
         } catch (BelfryException | ShellFailure e) {

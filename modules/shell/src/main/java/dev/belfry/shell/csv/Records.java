@@ -91,12 +91,15 @@ final class Records implements Closeable {
   @Nullable
   String get(int field) {
     String value = fields.text(field);
-    if (!fields.isQuoted(field) || layout.quotesAll()) {
-      value = trims && !fields.isQuoted(field) ? Values.strip(value) : value;
-      if ((value.isEmpty() && (!fields.isQuoted(field) || layout.quotesNull()))
-          || isNullWord(value)) {
-        return null;
-      }
+    boolean quoted = fields.isQuoted(field);
+    if (!quoted) {
+      value = trims ? Values.strip(value) : value;
+    }
+    boolean isNull = quoted
+        ? layout.quotesAll() && ((value.isEmpty() && layout.quotesNull()) || isNullWord(value))
+        : value.isEmpty() || value.equals("\\N") || isNullWord(value);
+    if (isNull) {
+      return null;
     }
     return options.formulaGuard() ? FormulaGuard.undo(value) : value;
   }
@@ -157,8 +160,7 @@ final class Records implements Closeable {
   }
 
   private boolean isNullWord(String value) {
-    return value.equals("\\N")
-        || (!options.nulls().isEmpty() && options.nulls().contains(Values.strip(value)));
+    return !options.nulls().isEmpty() && options.nulls().contains(Values.strip(value));
   }
 
   private boolean isBlank() {

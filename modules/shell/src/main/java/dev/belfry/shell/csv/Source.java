@@ -1,31 +1,34 @@
 package dev.belfry.shell.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.ibm.icu.text.CharsetDetector;
 import dev.belfry.shell.text.ShellFailure;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.io.OutputStream;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.zip.GZIPInputStream;
-import org.jspecify.annotations.Nullable;
 
 /** Text that can be read more than once, gzipped or not. A stream is first copied to a file. */
 public final class Source implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
-  private static final int SNIFFED_BYTES = 1024;
+  private static final int HEAD_BYTES = 1024;
+  private static final int MAX_SAMPLE_BYTES = 8 << 10;
   private static final Charset WINDOWS = Charset.forName("windows-1252");
+
+  /** What the detector gives an encoding for which nothing speaks. */
+  private static final int NO_CONFIDENCE = 10;
 
   private final String name;
   private final Path file;
@@ -75,33 +78,21 @@ public final class Source implements Closeable {
     return (double) position / Math.max(1, size);
   }
 
-  /** The encoding that the first bytes point to. Fails for a file that is not text. */
-  Charset sniffEncoding() throws IOException {
-    byte[] head;
-    try (InputStream in = bytes()) {
-      head = in.readNBytes(SNIFFED_BYTES);
-    }
-    String magic = HexFormat.of().formatHex(head, 0, Math.min(4, head.length));
-    if (magic.equals("504b0304") || magic.equals("d0cf11e0")) {
-      throw new ShellFailure(name + " is a workbook or an archive, not text. Save it as CSV.");
-    }
-    if (magic.equals("fffe0000") || magic.equals("0000feff")) {
-      return Charset.forName(magic.startsWith("ff") ? "UTF-32LE" : "UTF-32BE");
-    }
-    int[] zeros = new int[2];
-    for (int i = 0; i < head.length; i++) {
-      zeros[i % 2] += head[i] == 0 ? 1 : 0;
-    }
-    if (magic.startsWith("fffe") || (zeros[1] > head.length / 5 && zeros[0] < zeros[1] / 4)) {
-      return UTF_16LE;
-    }
-    if (magic.startsWith("feff") || (zeros[0] > head.length / 5 && zeros[1] < zeros[0] / 4)) {
-      return UTF_16BE;
-    }
-    if (zeros[0] + zeros[1] > head.length / 8) {
-      throw new ShellFailure(name + " is not a text file");
-    }
-    return UTF_8;
+  /**
+   * The Unicode encoding that the file's start, or with {@code thorough} all of it, points to; or
+   * else Windows-1252. The detector's guesses among code pages are not taken, since a table's few
+   * words would get a wrong one as often as not. Fails for a file that is not text.
+   */
+  Charset detectEncoding(boolean thorough) throws IOException {
+    byte[] sample = sample(thorough ? Long.MAX_VALUE : HEAD_BYTES);
+    Charset encoding = Arrays.stream(new CharsetDetector().setText(sample).detectAll())
+        .filter(
+            match -> match.getName().startsWith("UTF-") && match.getConfidence() > NO_CONFIDENCE)
+        .map(match -> Charset.forName(match.getName()))
+        .findFirst()
+        .orElse(WINDOWS);
+    checkIsText(encoding);
+    return encoding;
   }
 
   /** The text after any byte order mark. Reading fails on bytes that the encoding does not have. */
@@ -109,46 +100,58 @@ public final class Source implements Closeable {
     return skipMark(new InputStreamReader(bytes(), encoding.newDecoder()));
   }
 
-  /**
-   * What to try after an encoding has failed: Windows-1252 for a file that shows no sign of being
-   * UTF-8. Otherwise it fails with the line of the first bad byte.
-   */
-  Charset fallBackFrom(Charset failed, @Nullable Charset given) throws IOException {
-    long line = 1;
-    long badLine = 0;
-    long bad = 0;
-    long beyondAscii = 0;
-    try (Reader text = new InputStreamReader(bytes(), failed)) {
-      char[] buffer = new char[BUFFER_BYTES];
-      for (int count; (count = text.read(buffer)) >= 0; ) {
+  /** The error for a file that has bytes which this encoding lacks, with the line of the first. */
+  ShellFailure notValid(Charset encoding) throws IOException {
+    try (LineNumberReader text = new LineNumberReader(new InputStreamReader(bytes(), encoding))) {
+      for (int c; (c = text.read()) >= 0 && c != '\uFFFD'; ) {
         ShellFailure.checkCancelled();
-        for (int i = 0; i < count; i++) {
-          if (buffer[i] == '\n') {
-            line++;
-          } else if (buffer[i] == '\uFFFD') {
-            badLine = bad++ == 0 ? line : badLine;
-          } else if (buffer[i] > 0x7f) {
-            beyondAscii++;
-          }
-        }
       }
+      return new ShellFailure(
+          "line %d of %s is not valid %s. Mend it, or name the encoding with --encoding."
+              .formatted(text.getLineNumber() + 1, name, encoding));
     }
-    // A few pairs of Windows letters happen to be valid UTF-8.
-    if (given == null && failed.equals(UTF_8) && beyondAscii * 100 < bad) {
-      return WINDOWS;
-    }
-    throw new ShellFailure(
-        "line %d of %s is not valid %s. Mend it, or name the encoding with --encoding."
-            .formatted(
-                badLine,
-                name,
-                failed.equals(WINDOWS) && given == null ? "UTF-8 or " + failed : failed));
   }
 
   @Override
   public void close() throws IOException {
     if (temporary) {
       Files.deleteIfExists(file);
+    }
+  }
+
+  /** The first bytes, and the first line among those searched that has more than ASCII. */
+  private byte[] sample(long searchedBytes) throws IOException {
+    ByteArrayOutputStream sample = new ByteArrayOutputStream();
+    try (InputStream in = new BufferedInputStream(bytes())) {
+      int next = in.read();
+      for (long at = 0; next >= 0 && next < 0x80 && at < searchedBytes; at++, next = in.read()) {
+        ShellFailure.checkCancelled();
+        if (at < HEAD_BYTES) {
+          sample.write(next);
+        }
+      }
+      for (; next >= 0 && next != '\n' && sample.size() < MAX_SAMPLE_BYTES; next = in.read()) {
+        sample.write(next);
+      }
+      if (sample.size() < MAX_SAMPLE_BYTES) {
+        sample.write('\n'); // or a last letter would pass for a character that was cut off
+      }
+    }
+    return sample.toByteArray();
+  }
+
+  private void checkIsText(Charset encoding) throws IOException {
+    byte[] head;
+    try (InputStream in = bytes()) {
+      head = in.readNBytes(HEAD_BYTES);
+    }
+    String magic = HexFormat.of().formatHex(head, 0, Math.min(4, head.length));
+    if (magic.equals("504b0304") || magic.equals("d0cf11e0")) {
+      throw new ShellFailure(name + " is a workbook or an archive, not text. Save it as CSV.");
+    }
+    String text = new String(head, encoding);
+    if (text.chars().filter(c -> c == 0).count() > text.length() / 8) {
+      throw new ShellFailure(name + " is not a text file");
     }
   }
 

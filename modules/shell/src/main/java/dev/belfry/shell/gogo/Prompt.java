@@ -2,13 +2,13 @@ package dev.belfry.shell.gogo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.shell.files.PrivateFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.felix.gogo.jline.Shell;
 import org.apache.felix.gogo.runtime.EOFError;
 import org.apache.felix.gogo.runtime.Parser;
@@ -99,12 +99,10 @@ final class Prompt {
   private static boolean createPrivately(Path file) {
     try {
       if (Files.notExists(file)) {
-        Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        PrivateFiles.create(file);
       }
       return true;
-    } catch (IOException | UnsupportedOperationException e) {
+    } catch (IOException e) {
       return false;
     }
   }

@@ -2,6 +2,7 @@ package dev.belfry.shell.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.shell.files.PrivateFiles;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -9,7 +10,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 
 /** The socket in a data directory. Its folder's permissions are what keeps other users out. */
 final class ShellSocket {
@@ -31,13 +31,7 @@ final class ShellSocket {
   /** Only the process that holds the data directory may call this. */
   ServerSocketChannel listen() throws IOException {
     delete();
-    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.createDirectory(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    } else {
-      Files.createDirectory(folder);
-    }
+    PrivateFiles.createFolder(folder);
     return use(address -> ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address));
   }
 
