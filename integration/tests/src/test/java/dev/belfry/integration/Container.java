@@ -41,7 +41,7 @@ final class Container implements AutoCloseable {
             Constants.FRAMEWORK_STORAGE,
             folder.resolve("felix").toString(),
             Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-            "dev.belfry.api;version=1.0.0,org.osgi.service.cm;version=1.6.1,"
+            "dev.belfry.api;version=1.1.0,org.osgi.service.cm;version=1.6.1,"
                 + "org.osgi.service.event;org.osgi.service.metatype;version=1.4.1,"
                 + "org.slf4j;version=2.0.20"));
     felix.start();

@@ -1,7 +1,6 @@
 /**
- * Passes notifications to and from OSGi Event Admin. Each direction has a topic of its own, so
- * nothing goes round in a loop. Events are sent one at a time and synchronously, so they keep
- * commit order, and a slow handler's backlog stays in Belfry's queue.
+ * Passes notifications to and from OSGi Event Admin. Each direction has a topic and a thread of its
+ * own, so nothing goes round in a loop and neither waits for the other.
  */
 @NullMarked
 package dev.belfry.events;
