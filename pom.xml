@@ -34,6 +34,10 @@
     <module>plugins-nbtree/scan-partition</module>
 
     <!-- The engine and what drives it -->
+    <module>modules/slots</module>
+    <module>modules/notify</module>
+    <module>modules/scan</module>
+    <module>modules/storage</module>
     <module>modules/engine</module>
     <module>modules/sql</module>
     <module>modules/pgwire</module>
@@ -97,6 +101,26 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-slots</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-notify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-scan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-storage</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -313,6 +337,12 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mockito</groupId>
+        <artifactId>mockito-core</artifactId>
+        <version>5.20.0</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>org.jetbrains.lincheck</groupId>

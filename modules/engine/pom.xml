@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>belfry-engine</artifactId>
-  <description>Sessions, transactions, locks, the commit log, the catalog and the plugin slots.</description>
+  <description>Sessions, transactions, locks, definitions and retained channels.</description>
 
   <properties>
     <module.name>dev.belfry.engine</module.name>
@@ -23,7 +23,19 @@
   <dependencies>
     <dependency>
       <groupId>dev.belfry</groupId>
-      <artifactId>belfry-spi</artifactId>
+      <artifactId>belfry-slots</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-notify</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-scan</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-storage</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -77,8 +89,8 @@
       <artifactId>lincheck</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>

@@ -52,6 +52,10 @@
       <includes>
         <include>belfry-api.jar</include>
         <include>belfry-spi.jar</include>
+        <include>belfry-slots.jar</include>
+        <include>belfry-notify.jar</include>
+        <include>belfry-scan.jar</include>
+        <include>belfry-storage.jar</include>
         <include>belfry-engine.jar</include>
         <include>belfry-nbtree.jar</include>
         <include>belfry-index-*.jar</include>

@@ -11,6 +11,10 @@
     <bundle dependency="true">mvn:com.google.guava/guava/33.8.0-jre</bundle>
     <bundle>mvn:dev.belfry/belfry-api/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-spi/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-slots/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-notify/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-scan/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-storage/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-queue-paged/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-queue-memory/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-registry-channel/${project.version}</bundle>

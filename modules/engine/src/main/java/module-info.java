@@ -1,6 +1,9 @@
 /** The engine. It exports nothing, and is found as a service. */
 module dev.belfry.engine {
-  requires dev.belfry.spi;
+  requires dev.belfry.notify;
+  requires dev.belfry.scan;
+  requires dev.belfry.slots;
+  requires dev.belfry.storage;
   requires com.google.common;
   requires java.management;
   requires org.slf4j;

@@ -6,13 +6,12 @@ module dev.belfry.spi {
 
   exports dev.belfry.spi;
   exports dev.belfry.spi.codec to
-      dev.belfry.engine;
+      dev.belfry.engine,
+      dev.belfry.scan,
+      dev.belfry.storage;
   exports dev.belfry.spi.index;
   exports dev.belfry.spi.io;
   exports dev.belfry.spi.scan;
   exports dev.belfry.spi.queue;
   exports dev.belfry.spi.registry;
-  exports dev.belfry.spi.roster to
-      dev.belfry.engine,
-      dev.belfry.testkit;
 }

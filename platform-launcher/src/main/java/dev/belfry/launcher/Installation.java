@@ -17,7 +17,7 @@ final class Installation {
    * console need OSGi. Bouncy Castle is large and signed, and only the relay's NKey logins need it.
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
-      "(belfry(-(api|spi|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan)-.+))?"
+      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan)-.+))?"
           + "|guava|failureaccess|jnats|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}

@@ -6,7 +6,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
-import dev.belfry.engine.scan.ScanTarget;
+import dev.belfry.scan.ScanTarget;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.codec.TableLayout;

@@ -9,18 +9,25 @@ import dev.belfry.api.Management;
 import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
-import dev.belfry.engine.directory.DataDirectory;
+import dev.belfry.engine.management.Databases;
+import dev.belfry.engine.management.EngineManagement;
+import dev.belfry.engine.management.RetentionTrimmer;
+import dev.belfry.engine.management.SlotManagement;
 import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.monitor.Components;
 import dev.belfry.engine.monitor.JmxBeans;
-import dev.belfry.engine.notify.NotifyHub;
-import dev.belfry.engine.scan.Scanner;
+import dev.belfry.engine.plugins.IndexSlot;
+import dev.belfry.engine.plugins.InitialPlugins;
+import dev.belfry.engine.plugins.ScanSlot;
 import dev.belfry.engine.session.SessionOptions;
 import dev.belfry.engine.session.Sessions;
-import dev.belfry.engine.slot.Plugins;
-import dev.belfry.engine.transaction.Services;
+import dev.belfry.engine.transaction.TransactionResources;
+import dev.belfry.notify.NotifyHub;
+import dev.belfry.scan.Scanner;
+import dev.belfry.slots.Plugins;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.storage.directory.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,7 +51,7 @@ public final class Engine implements Belfry {
     this.memory = new HeapBudget(settings.get(HeapBudget.LIMIT));
     SessionOptions defaults = SessionOptions.of(settings);
     DataDirectory directory = parts.register(DataDirectory.open(root));
-    Choices choices = new Choices(directory, settings, plugins);
+    InitialPlugins choices = new InitialPlugins(directory, settings, plugins);
 
     ExecutorService background = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
         .setNameFormat("belfry-notify-%d")
@@ -65,15 +72,15 @@ public final class Engine implements Belfry {
     parts.register(scanner::close);
 
     Sessions sessions = new Sessions(
-        new Services(index::lease, scanner, directory, settings, memory),
+        new TransactionResources(index::lease, scanner, directory, settings, memory),
         hub,
         defaults,
         index::latest);
     parts.register(sessions::close);
-    parts.register(new Trimmer(index)::close);
+    parts.register(new RetentionTrimmer(index)::close);
     parts.register(index::refuseLeasesIfVacant);
 
-    Swaps swaps = new Swaps(directory, plugins, hub, scanSlot.slot, index);
+    SlotManagement swaps = new SlotManagement(directory, plugins, hub, scanSlot.slot, index);
     choices.requestedIndex().ifPresent(name -> index.use(name, share -> {}));
     databases = new Databases(index, sessions);
     management = new EngineManagement(

@@ -2,8 +2,9 @@ package dev.belfry.engine;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Settings;
-import dev.belfry.engine.slot.PlugPoint;
-import dev.belfry.engine.slot.Plugins;
+import dev.belfry.engine.management.KnownSettings;
+import dev.belfry.slots.PlugPoint;
+import dev.belfry.slots.Plugins;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 

@@ -22,6 +22,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.spi.io.Directory;
+import dev.belfry.testkit.support.TestSize;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -12,6 +12,7 @@ import dev.belfry.api.Database;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Scan;
 import dev.belfry.spi.io.Directory;
+import dev.belfry.testkit.support.TestSize;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
-import dev.belfry.engine.slot.Plugins;
+import dev.belfry.slots.Plugins;
 import dev.belfry.spi.index.IndexPlugin;
 import java.io.IOException;
 import java.nio.file.Files;

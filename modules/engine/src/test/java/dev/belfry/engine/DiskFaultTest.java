@@ -15,6 +15,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.testkit.SimulatedDisk;
+import dev.belfry.testkit.support.TestSize;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

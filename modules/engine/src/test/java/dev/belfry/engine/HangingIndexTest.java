@@ -15,7 +15,7 @@ import dev.belfry.api.Isolation;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.engine.slot.Plugins;
+import dev.belfry.slots.Plugins;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.Directory;

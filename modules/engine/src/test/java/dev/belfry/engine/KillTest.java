@@ -10,6 +10,7 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.Database;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.testkit.support.TestSize;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;

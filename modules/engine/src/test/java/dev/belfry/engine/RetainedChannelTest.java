@@ -21,7 +21,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.engine.slot.Plugins;
+import dev.belfry.slots.Plugins;
 import dev.belfry.spi.index.IndexPlugin;
 import java.nio.file.Path;
 import java.util.ArrayList;

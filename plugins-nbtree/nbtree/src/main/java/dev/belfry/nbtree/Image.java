@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One version of one page. It is in a frame, in a slot of the file, or in both, until it is
  * discarded and is in neither. {@link PageCache} moves it, holding its monitor.
  */
-final class Image extends Stamped {
+final class Image extends VersionLink {
   private static final long ABSENT = 1L << 31;
   private static final long PINS = ABSENT - 1;
   private static final long GENERATION = 1L << 32;

@@ -138,7 +138,7 @@ final class NbtreeStore implements Store {
       versions.collect(cache);
       int slotLimit = file.slots.takenCount();
       if (slotLimit < file.slots.end()) {
-        Saver saver = saver(snapshot, file);
+        CheckpointWriter saver = saver(snapshot, file);
         saver.moveBelow(slotLimit, versions.newestNumber());
         checkpoints.write(saver.save(metadata), slotLimit);
       }
@@ -171,8 +171,8 @@ final class NbtreeStore implements Store {
     cache.releaseFrames();
   }
 
-  private Saver saver(Snapshot snapshot, PageFile target) {
-    return new Saver(
+  private CheckpointWriter saver(Snapshot snapshot, PageFile target) {
+    return new CheckpointWriter(
         cache, tables, ((VersionSnapshot) snapshot).heldVersion(), target, versions::newestNumber);
   }
 
@@ -255,7 +255,7 @@ final class NbtreeStore implements Store {
       PageTable table = liveTable(treeId);
       if (table != null) {
         editor.retire(table.pushState(new Tombstone(number)));
-        editor.retire(new Stamped(table.firstVersion) {
+        editor.retire(new VersionLink(table.firstVersion) {
           @Override
           void discard(PageCache pages) {
             tables.remove(treeId);

@@ -20,7 +20,7 @@ final class PageCache {
   private static final int KEPT_BUDGET_DIVISOR = 16;
 
   final PageFile file;
-  final Tally hits = new Tally();
+  final LossyCounter hits = new LossyCounter();
 
   private final FramePool pool;
   private final LongAdder misses = new LongAdder();

@@ -16,7 +16,7 @@ final class PageEditor {
 
   private PageReader reader;
   private TreeState state = new TreeState(0);
-  private @Nullable Stamped retired;
+  private @Nullable VersionLink retired;
 
   PageEditor(PageCache cache) {
     this.cache = cache;
@@ -82,7 +82,7 @@ final class PageEditor {
 
   void free(int pageId) {
     state.pages--;
-    Stamped previous = reader.table().push(pageId, new Tombstone(reader.version()));
+    VersionLink previous = reader.table().push(pageId, new Tombstone(reader.version()));
     retire(previous);
     if (previous instanceof Image image && image.version == reader.version()) {
       neverPublished.add(image);
@@ -128,7 +128,7 @@ final class PageEditor {
   }
 
   /** Notes something that only the versions before this one may need. */
-  void retire(@Nullable Stamped link) {
+  void retire(@Nullable VersionLink link) {
     if (link != null) {
       link.nextRetired = retired;
       retired = link;
@@ -136,8 +136,8 @@ final class PageEditor {
   }
 
   @Nullable
-  Stamped takeRetired() {
-    Stamped list = retired;
+  VersionLink takeRetired() {
+    VersionLink list = retired;
     retired = null;
     return list;
   }

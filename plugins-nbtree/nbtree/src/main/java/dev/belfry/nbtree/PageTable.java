@@ -14,8 +14,9 @@ final class PageTable {
   final long firstVersion;
 
   private final BitSet freeIds = new BitSet();
-  private volatile AtomicReferenceArray<@Nullable Stamped> pages = new AtomicReferenceArray<>(4);
-  private volatile @Nullable Stamped states;
+  private volatile AtomicReferenceArray<@Nullable VersionLink> pages =
+      new AtomicReferenceArray<>(4);
+  private volatile @Nullable VersionLink states;
   private volatile int idLimit;
 
   /** Any reader may replace them. A tree that serves no gets keeps these empty ones. */
@@ -51,13 +52,13 @@ final class PageTable {
   /** The tree's state in a version; null before it is created and after it is dropped. */
   @Nullable
   TreeState state(long version) {
-    return Stamped.select(states, version) instanceof TreeState state ? state : null;
+    return VersionLink.select(states, version) instanceof TreeState state ? state : null;
   }
 
   /** A page in a version; null if its id is free. */
   @Nullable
   Image find(int pageId, long version) {
-    return Stamped.select(pages.get(pageId), version) instanceof Image image ? image : null;
+    return VersionLink.select(pages.get(pageId), version) instanceof Image image ? image : null;
   }
 
   /** Guesses that cover this page id. */
@@ -77,8 +78,8 @@ final class PageTable {
 
   /** Makes a state the newest, and returns the one before. */
   @Nullable
-  Stamped pushState(Stamped state) {
-    Stamped previous = states;
+  VersionLink pushState(VersionLink state) {
+    VersionLink previous = states;
     if (previous != null) {
       state.supersede(previous);
     }
@@ -88,8 +89,8 @@ final class PageTable {
 
   /** Makes an image or a tombstone the newest for an id, and returns the one before. */
   @Nullable
-  Stamped push(int pageId, Stamped page) {
-    Stamped previous = pages.get(pageId);
+  VersionLink push(int pageId, VersionLink page) {
+    VersionLink previous = pages.get(pageId);
     if (previous != null) {
       page.supersede(previous);
     }
@@ -109,7 +110,7 @@ final class PageTable {
     }
     pageId = idLimit;
     if (pageId == pages.length()) {
-      AtomicReferenceArray<@Nullable Stamped> grown = new AtomicReferenceArray<>(2 * pageId);
+      AtomicReferenceArray<@Nullable VersionLink> grown = new AtomicReferenceArray<>(2 * pageId);
       for (int i = 0; i < pageId; i++) {
         grown.setPlain(i, pages.get(i));
       }
@@ -122,7 +123,7 @@ final class PageTable {
   /** Visits the images of all versions. */
   void forEachImage(Consumer<Image> visitor) {
     for (int pageId = 0, limit = idLimit; pageId < limit; pageId++) {
-      for (Stamped link = pages.get(pageId); link != null; link = link.older()) {
+      for (VersionLink link = pages.get(pageId); link != null; link = link.older()) {
         if (link instanceof Image image) {
           visitor.accept(image);
         }

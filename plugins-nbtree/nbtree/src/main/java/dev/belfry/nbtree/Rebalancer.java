@@ -27,7 +27,7 @@ final class Rebalancer {
   private final Descent path;
   private final int pageEntries;
   private final Run run;
-  private final Cuts cuts;
+  private final SplitPoints cuts;
 
   /** The entries that are to go into a page: a leaf's new entry, or a parent's new children. */
   private final Run incoming;
@@ -41,7 +41,7 @@ final class Rebalancer {
     this.incoming = incoming;
     this.pageEntries = pageEntries;
     run = new Run(pageEntries);
-    cuts = new Cuts(run);
+    cuts = new SplitPoints(run);
   }
 
   /** Inserts the incoming entries from {@code next} on at a place where a page cannot take them. */

@@ -1,7 +1,7 @@
 package dev.belfry.nbtree;
 
 /** Marks the version from which a page id is free, or a tree is dropped. */
-final class Tombstone extends Stamped {
+final class Tombstone extends VersionLink {
   Tombstone(long version) {
     super(version);
   }

@@ -1,7 +1,7 @@
 package dev.belfry.nbtree;
 
 /** A tree's root and totals in one version. Only that version's maker changes it. */
-final class TreeState extends Stamped {
+final class TreeState extends VersionLink {
   int root;
   int height = 1;
   int leaves = 1;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Versions {
   private volatile Version newest;
-  private volatile @Nullable Stamped garbage;
+  private volatile @Nullable VersionLink garbage;
   private int held = 1;
 
   /** One version of all trees. Its mutable fields are guarded by the {@link Versions}. */
@@ -25,7 +25,7 @@ final class Versions {
 
     private @Nullable Version previous;
     private @Nullable Version next;
-    private @Nullable Stamped waiting;
+    private @Nullable VersionLink waiting;
 
     private Version(long number, long versionNumber) {
       this.number = number;
@@ -52,7 +52,7 @@ final class Versions {
   }
 
   /** Adds the next version, held for the caller, with the list of links that it superseded. */
-  synchronized Version publish(long versionNumber, @Nullable Stamped retired) {
+  synchronized Version publish(long versionNumber, @Nullable VersionLink retired) {
     Version previous = newest;
     Version version = new Version(previous.number + 1, versionNumber);
     version.previous = previous;
@@ -76,8 +76,8 @@ final class Versions {
     if (version.next != null) {
       version.next.previous = previous;
     }
-    for (Stamped link = version.waiting; link != null; ) {
-      Stamped following = link.nextRetired;
+    for (VersionLink link = version.waiting; link != null; ) {
+      VersionLink following = link.nextRetired;
       if (previous != null && previous.number >= link.version) {
         link.nextRetired = previous.waiting;
         previous.waiting = link;
@@ -96,16 +96,16 @@ final class Versions {
 
   /** Discards the garbage. Releasing does not, since a discard may wait for an image's I/O. */
   void collect(PageCache cache) {
-    for (Stamped link = garbage == null ? null : takeGarbage(); link != null; ) {
-      Stamped following = link.nextRetired;
+    for (VersionLink link = garbage == null ? null : takeGarbage(); link != null; ) {
+      VersionLink following = link.nextRetired;
       link.nextRetired = null;
       link.discard(cache);
       link = following;
     }
   }
 
-  private synchronized @Nullable Stamped takeGarbage() {
-    Stamped taken = garbage;
+  private synchronized @Nullable VersionLink takeGarbage() {
+    VersionLink taken = garbage;
     garbage = null;
     return taken;
   }

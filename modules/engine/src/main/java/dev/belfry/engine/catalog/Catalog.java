@@ -9,6 +9,10 @@ import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
+import dev.belfry.spi.index.Update;
+import dev.belfry.storage.commit.Metadata;
+import dev.belfry.storage.commit.Storage;
+import dev.belfry.storage.commit.Version;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every database of one version. */
-public final class Catalog {
+public final class Catalog implements Metadata {
   /** The database that a new data directory has. */
   public static final String FIRST_DATABASE = "belfry";
 
@@ -27,11 +31,10 @@ public final class Catalog {
 
   private final Sequence objectIds;
   private final Map<Long, DatabaseEntry> databases;
-  private final Set<Long> unclaimedTreeIds;
   private final Set<Long> treeIds = new HashSet<>();
   private final Map<Long, Sequence> sequences = new HashMap<>();
 
-  private Catalog(Sequence objectIds, Map<Long, DatabaseEntry> databases, Set<Long> attached) {
+  private Catalog(Sequence objectIds, Map<Long, DatabaseEntry> databases) {
     this.objectIds = objectIds;
     this.databases = databases;
     sequences.put(objectIds.id(), objectIds);
@@ -46,12 +49,19 @@ public final class Catalog {
         table.sequences().values().forEach(sequence -> sequences.put(sequence.id(), sequence));
       }
     }
-    unclaimedTreeIds = Set.copyOf(Sets.difference(attached, treeIds));
-    treeIds.addAll(unclaimedTreeIds);
+  }
+
+  public static Catalog of(Version version) {
+    return (Catalog) version.metadata();
+  }
+
+  /** The newest that has been published. */
+  public static Catalog of(Storage storage) {
+    return (Catalog) storage.metadata();
   }
 
   static Catalog withoutDatabases(long lastObjectId) {
-    return new Catalog(new Sequence(0, lastObjectId), Map.of(), Set.of());
+    return new Catalog(new Sequence(0, lastObjectId), Map.of());
   }
 
   /** The catalog of a new data directory. */
@@ -77,12 +87,7 @@ public final class Catalog {
     return existing(databases.get(id));
   }
 
-  /** The bulk-built trees whose transactions have not committed yet. */
-  public Set<Long> unclaimedTreeIds() {
-    return unclaimedTreeIds;
-  }
-
-  /** Every tree that the store must hold, the unclaimed ones too. */
+  @Override
   public Set<Long> treeIds() {
     return treeIds;
   }
@@ -113,15 +118,27 @@ public final class Catalog {
     }
     channels.forEach((databaseId, ofDatabase) ->
         changed.compute(databaseId, (id, old) -> existing(old).withChannels(ofDatabase)));
-    return new Catalog(objectIds, changed, unclaimedTreeIds);
+    return new Catalog(objectIds, changed);
   }
 
-  public Catalog withUnclaimed(Set<Long> attached, Set<Long> abandoned) {
-    return new Catalog(
-        objectIds, databases, Sets.difference(Sets.union(unclaimedTreeIds, attached), abandoned));
+  @Override
+  public Catalog apply(Change change, Update trees) {
+    Catalog next = with(((CatalogChanges) change).steps());
+    Sets.difference(treeIds, next.treeIds).forEach(trees::drop);
+    return next;
   }
 
-  /** Replays a logged value of a sequence, whose table may have been dropped since. */
+  @Override
+  public byte[] encode(long commitNumber, Set<Long> unclaimedTreeIds) {
+    return CatalogFormat.encode(this, commitNumber, unclaimedTreeIds);
+  }
+
+  @Override
+  public Change decodeChange(byte[] record, int offset) {
+    return new CatalogChanges(CatalogFormat.decodeChanges(record, offset));
+  }
+
+  @Override
   public void advanceSequence(long id, long value) {
     Sequence sequence = sequences.get(id);
     if (sequence != null) {

@@ -13,7 +13,9 @@ import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import dev.belfry.spi.codec.TableLayout;
+import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.storage.commit.Metadata.Saved;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,17 +48,13 @@ public final class CatalogFormat {
 
   private CatalogFormat() {}
 
-  /** A catalog, and the last commit that it and its trees hold. */
-  public record Saved(long commitNumber, Catalog catalog) {}
-
-  public static byte[] encode(Saved saved) {
-    Catalog catalog = saved.catalog();
+  static byte[] encode(Catalog catalog, long commitNumber, Set<Long> unclaimedTreeIds) {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
     out.writeInt(VERSION);
-    out.writeLong(saved.commitNumber());
+    out.writeLong(commitNumber);
     out.writeLong(catalog.objectIds().last());
-    out.writeInt(catalog.unclaimedTreeIds().size());
-    catalog.unclaimedTreeIds().stream().sorted().forEach(out::writeLong);
+    out.writeInt(unclaimedTreeIds.size());
+    unclaimedTreeIds.stream().sorted().forEach(out::writeLong);
     List<CatalogChange> changes = new ArrayList<>();
     for (DatabaseEntry database : catalog.databases()) {
       changes.add(new CreateDatabase(database.id(), database.name()));
@@ -71,9 +69,9 @@ public final class CatalogFormat {
   }
 
   /** A store that has never been checkpointed by the engine has empty metadata. */
-  public static Saved decode(byte[] metadata, String location) {
+  public static Saved decode(byte[] metadata, Snapshot trees, String location) {
     if (metadata.length == 0) {
-      return new Saved(0, Catalog.initial());
+      return new Saved(0, Set.of(), Catalog.initial());
     }
     ByteArrayDataInput in = ByteStreams.newDataInput(metadata);
     int version = in.readInt();
@@ -86,10 +84,20 @@ public final class CatalogFormat {
     for (int left = in.readInt(); left > 0; left--) {
       unclaimed.add(in.readLong());
     }
-    return new Saved(commitNumber, empty.with(readChanges(in)).withUnclaimed(unclaimed, Set.of()));
+    return new Saved(commitNumber, unclaimed, empty.with(readChanges(in)));
   }
 
-  public static void writeChanges(List<CatalogChange> changes, ByteArrayDataOutput out) {
+  static byte[] encodeChanges(List<CatalogChange> changes) {
+    ByteArrayDataOutput out = ByteStreams.newDataOutput();
+    writeChanges(changes, out);
+    return out.toByteArray();
+  }
+
+  static List<CatalogChange> decodeChanges(byte[] record, int offset) {
+    return readChanges(ByteStreams.newDataInput(record, offset));
+  }
+
+  private static void writeChanges(List<CatalogChange> changes, ByteArrayDataOutput out) {
     out.writeInt(changes.size());
     for (CatalogChange change : changes) {
       if (change instanceof CreateDatabase create) {
@@ -113,7 +121,7 @@ public final class CatalogFormat {
     }
   }
 
-  public static List<CatalogChange> readChanges(ByteArrayDataInput in) {
+  private static List<CatalogChange> readChanges(ByteArrayDataInput in) {
     List<CatalogChange> changes = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       int kind = in.readByte();

@@ -32,12 +32,12 @@ final class EventJson {
   private EventJson() {}
 
   /** An event of the whole table. */
-  static byte[] of(Op op) {
+  static byte[] of(EventKind op) {
     return ("{\"op\":\"" + op.text + "\",\"key\":null,\"row\":null}").getBytes(UTF_8);
   }
 
   /** An event of one row, which is left out if the payload would pass its limit. */
-  static byte[] of(Op op, StoredRow row) {
+  static byte[] of(EventKind op, StoredRow row) {
     StringBuilder json =
         new StringBuilder(128).append("{\"op\":\"").append(op.text).append("\",\"key\":");
     if (row.layout().hasRowId()) {
@@ -45,7 +45,7 @@ final class EventJson {
     } else {
       appendColumns(row, row.table().primaryKey(), json);
     }
-    if (op == Op.DELETE) {
+    if (op == EventKind.DELETE) {
       return json.append(",\"row\":null}").toString().getBytes(UTF_8);
     }
     int keyEnd = json.length();

@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** Turns the images that {@link FeedWriter} made into whole commits. For one thread at a time. */
 public final class FeedReader {
-  private static final List<Op> OPS = List.of(Op.values());
+  private static final List<EventKind> OPS = List.of(EventKind.values());
 
   private final String channel;
   private TableLayout layout;
@@ -49,15 +49,15 @@ public final class FeedReader {
     }
     byte[] bytes = image.payloadBytes();
     ByteBuffer in = ByteBuffer.wrap(bytes);
-    Op op = OPS.get(in.get());
+    EventKind op = OPS.get(in.get());
     switch (op) {
       case INSERT, UPDATE, DELETE -> {
         byte[] key = new byte[in.getChar()];
         in.get(key);
         StoredRow row =
             new StoredRow(layout, key, Arrays.copyOfRange(bytes, in.position(), bytes.length));
-        partial.add(
-            new Event(op, keyOf(row), op == Op.DELETE ? Optional.empty() : Optional.of(row)));
+        partial.add(new Event(
+            op, keyOf(row), op == EventKind.DELETE ? Optional.empty() : Optional.of(row)));
       }
       case ALTER -> {
         layout = TableLayout.of(DefinitionFormat.readTable(ByteStreams.newDataInput(bytes, 1)));
@@ -89,7 +89,7 @@ public final class FeedReader {
     return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes).asReadOnlyBuffer() : value;
   }
 
-  private record Event(Op kind, List<Object> key, Optional<Row> row) implements RowChange {
+  private record Event(EventKind kind, List<Object> key, Optional<Row> row) implements RowChange {
     @Override
     public String op() {
       return kind.text;
@@ -99,9 +99,9 @@ public final class FeedReader {
     public void applyTo(Map<List<Object>, Row> copy) {
       if (row.isPresent()) {
         copy.put(key, row.get());
-      } else if (kind == Op.DELETE) {
+      } else if (kind == EventKind.DELETE) {
         copy.remove(key);
-      } else if (kind == Op.TRUNCATE) {
+      } else if (kind == EventKind.TRUNCATE) {
         copy.clear();
       }
     }

@@ -4,7 +4,7 @@ import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.DefinitionFormat;
-import dev.belfry.engine.notify.StagedNotify;
+import dev.belfry.notify.StagedNotify;
 import dev.belfry.spi.codec.StoredRow;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -34,31 +34,31 @@ public final class FeedWriter {
   public void replaced(@Nullable StoredRow old, @Nullable StoredRow fresh) {
     boolean sameKey = old != null && fresh != null && Arrays.equals(old.key(), fresh.key());
     if (old != null && !sameKey) {
-      stage(Op.DELETE, old);
+      stage(EventKind.DELETE, old);
     }
     if (fresh != null) {
-      stage(sameKey ? Op.UPDATE : Op.INSERT, fresh);
+      stage(sameKey ? EventKind.UPDATE : EventKind.INSERT, fresh);
     }
   }
 
   public void truncated() {
-    stage(EventJson.of(Op.TRUNCATE), new byte[] {codeOf(Op.TRUNCATE)});
+    stage(EventJson.of(EventKind.TRUNCATE), new byte[] {codeOf(EventKind.TRUNCATE)});
   }
 
   public void altered(Table table) {
     ByteArrayDataOutput image = ByteStreams.newDataOutput();
-    image.writeByte(codeOf(Op.ALTER));
+    image.writeByte(codeOf(EventKind.ALTER));
     DefinitionFormat.writeTable(table, image);
-    stage(EventJson.of(Op.ALTER), image.toByteArray());
+    stage(EventJson.of(EventKind.ALTER), image.toByteArray());
   }
 
   /** The feeds themselves are being dropped. */
   public void dropped() {
-    feeds.forEach(
-        feed -> staged.publishLastEvent(feed, EventJson.of(Op.DROP), new byte[] {codeOf(Op.DROP)}));
+    feeds.forEach(feed -> staged.publishLastEvent(
+        feed, EventJson.of(EventKind.DROP), new byte[] {codeOf(EventKind.DROP)}));
   }
 
-  private void stage(Op op, StoredRow row) {
+  private void stage(EventKind op, StoredRow row) {
     // Even a delete has the value: a key alone does not tell 1.5 from 1.50.
     int valueLength = row.value().length;
     byte[] image = new byte[1 + Character.BYTES + row.key().length + valueLength];
@@ -75,7 +75,7 @@ public final class FeedWriter {
   }
 
   @SuppressWarnings("EnumOrdinal") // Read back only by this process.
-  private static byte codeOf(Op op) {
+  private static byte codeOf(EventKind op) {
     return (byte) op.ordinal();
   }
 }

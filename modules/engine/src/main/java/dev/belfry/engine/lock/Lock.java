@@ -17,32 +17,32 @@ final class Lock {
   final LockKey key;
 
   /** The strongest claim of the one holder, which is all that most locks ever need. */
-  private @Nullable Claim sole;
+  private @Nullable LockRequest sole;
 
   /** Takes the place of {@link #sole} once a second owner has come. */
-  private @Nullable Map<LockOwner, Claim> several;
+  private @Nullable Map<LockOwner, LockRequest> several;
 
-  private @Nullable Deque<Claim> queue;
+  private @Nullable Deque<LockRequest> queue;
 
   Lock(LockKey key) {
     this.key = key;
   }
 
   /** Each holder's strongest claim. */
-  Collection<Claim> holders() {
+  Collection<LockRequest> holders() {
     return several != null ? several.values() : sole == null ? List.of() : List.of(sole);
   }
 
   @Nullable
-  Claim heldBy(LockOwner owner) {
+  LockRequest heldBy(LockOwner owner) {
     return several != null ? several.get(owner) : sole != null && sole.owner == owner ? sole : null;
   }
 
-  boolean holdersAdmit(Claim claim) {
+  boolean holdersAdmit(LockRequest claim) {
     if (several == null) {
       return sole == null || !claim.isBlockedBy(sole);
     }
-    for (Claim holder : several.values()) {
+    for (LockRequest holder : several.values()) {
       if (holder.owner != claim.owner) {
         return !claim.isBlockedBy(holder);
       }
@@ -51,11 +51,11 @@ final class Lock {
   }
 
   /** Whether a new claim can be granted now. */
-  boolean admits(Claim claim) {
+  boolean admits(LockRequest claim) {
     return holdersAdmit(claim) && (firstWaiter() == null || goesFirst(claim));
   }
 
-  void grant(Claim claim) {
+  void grant(LockRequest claim) {
     if (claim.mode == null) {
       return;
     }
@@ -67,7 +67,7 @@ final class Lock {
     claim.owner.add(claim);
   }
 
-  void enqueue(Claim claim) {
+  void enqueue(LockRequest claim) {
     if (queue == null) {
       queue = new ArrayDeque<>(2);
     }
@@ -80,13 +80,13 @@ final class Lock {
   }
 
   /** Grants a queued claim ahead of its turn. */
-  void promote(Claim claim) {
+  void promote(LockRequest claim) {
     grant(claim);
     withdraw(claim);
     claim.wake();
   }
 
-  void withdraw(Claim claim) {
+  void withdraw(LockRequest claim) {
     if (queue != null) {
       queue.remove(claim);
     }
@@ -95,7 +95,7 @@ final class Lock {
   }
 
   /** Ends its owner's strongest claim. */
-  void release(Claim claim) {
+  void release(LockRequest claim) {
     setHold(claim.owner, claim.weaker);
     grantFromQueue();
   }
@@ -105,16 +105,16 @@ final class Lock {
   }
 
   @Nullable
-  Claim firstWaiter() {
+  LockRequest firstWaiter() {
     return queue == null ? null : queue.peekFirst();
   }
 
   /** An observer holds nobody up, and an upgrade must not queue behind those that it blocks. */
-  private boolean goesFirst(Claim claim) {
+  private boolean goesFirst(LockRequest claim) {
     return claim.mode == null || heldBy(claim.owner) != null;
   }
 
-  private void setHold(LockOwner owner, @Nullable Claim claim) {
+  private void setHold(LockOwner owner, @Nullable LockRequest claim) {
     if (several == null) {
       sole = claim;
     } else {
@@ -125,7 +125,7 @@ final class Lock {
 
   private void grantFromQueue() {
     while (queue != null && !queue.isEmpty() && holdersAdmit(queue.getFirst())) {
-      Claim next = queue.removeFirst();
+      LockRequest next = queue.removeFirst();
       next.owner.waiting = null;
       grant(next);
       next.wake();

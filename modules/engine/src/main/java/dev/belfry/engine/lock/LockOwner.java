@@ -9,10 +9,10 @@ public final class LockOwner {
   final int sessionId;
 
   /** Oldest first. */
-  final List<Claim> granted = new ArrayList<>();
+  final List<LockRequest> granted = new ArrayList<>();
 
   @Nullable
-  Claim waiting;
+  LockRequest waiting;
 
   private long nextOrdinal;
 
@@ -30,7 +30,7 @@ public final class LockOwner {
     return nextOrdinal;
   }
 
-  void add(Claim claim) {
+  void add(LockRequest claim) {
     claim.ordinal = nextOrdinal++;
     granted.add(claim);
   }

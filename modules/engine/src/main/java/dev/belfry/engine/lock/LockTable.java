@@ -32,20 +32,24 @@ public final class LockTable {
   public boolean tryAcquire(LockOwner owner, LockKey key, LockMode mode) {
     mutex.lock();
     try {
-      return tryGrant(new Claim(owner, locks.computeIfAbsent(key, Lock::new), mode));
+      return tryGrant(new LockRequest(owner, locks.computeIfAbsent(key, Lock::new), mode));
     } finally {
       mutex.unlock();
     }
   }
 
-  /** Takes a lock, or fails on a deadlock or as {@code patience} decides. */
+  /** Takes a lock, or fails on a deadlock or as {@code waitLimit} decides. */
   public void acquire(
-      LockOwner owner, LockKey key, LockMode mode, Patience patience, Supplier<String> target) {
+      LockOwner owner,
+      LockKey key,
+      LockMode mode,
+      LockWaitLimit waitLimit,
+      Supplier<String> target) {
     mutex.lock();
     try {
-      Claim claim = new Claim(owner, locks.computeIfAbsent(key, Lock::new), mode);
+      LockRequest claim = new LockRequest(owner, locks.computeIfAbsent(key, Lock::new), mode);
       if (!tryGrant(claim)) {
-        await(claim, patience, target.get());
+        await(claim, waitLimit, target.get());
       }
     } finally {
       mutex.unlock();
@@ -54,13 +58,13 @@ public final class LockTable {
 
   /** Takes nothing, but waits until no other owner holds a key exclusively. */
   public void awaitChange(
-      LockOwner owner, LockKey key, Patience patience, Supplier<String> target) {
+      LockOwner owner, LockKey key, LockWaitLimit waitLimit, Supplier<String> target) {
     mutex.lock();
     try {
       Lock lock = locks.get(key);
-      Claim observer = lock == null ? null : new Claim(owner, lock, null);
+      LockRequest observer = lock == null ? null : new LockRequest(owner, lock, null);
       if (observer != null && !observer.lock.admits(observer)) {
-        await(observer, patience, target.get());
+        await(observer, waitLimit, target.get());
       }
     } finally {
       mutex.unlock();
@@ -84,7 +88,7 @@ public final class LockTable {
     }
   }
 
-  /** Makes a waiting owner consult its {@link Patience} again. */
+  /** Makes a waiting owner consult its {@link LockWaitLimit} again. */
   public void wake(LockOwner owner) {
     mutex.lock();
     try {
@@ -100,11 +104,11 @@ public final class LockTable {
   public List<Integer> blockingSessions(LockOwner owner) {
     mutex.lock();
     try {
-      Claim wanted = owner.waiting;
+      LockRequest wanted = owner.waiting;
       if (wanted == null) {
         return List.of();
       }
-      Stream<Claim> blockers = wanted.lock.holdersAdmit(wanted)
+      Stream<LockRequest> blockers = wanted.lock.holdersAdmit(wanted)
           ? Stream.ofNullable(wanted.lock.firstWaiter())
           : wanted.lock.holders().stream().filter(wanted::isBlockedBy);
       return blockers.map(blocker -> blocker.owner.sessionId).toList();
@@ -114,15 +118,15 @@ public final class LockTable {
   }
 
   @GuardedBy("mutex")
-  private void release(Claim claim) {
+  private void release(LockRequest claim) {
     claim.lock.release(claim);
     if (claim.lock.isUnused()) {
       locks.remove(claim.lock.key);
     }
   }
 
-  private static boolean tryGrant(Claim claim) {
-    Claim held = claim.lock.heldBy(claim.owner);
+  private static boolean tryGrant(LockRequest claim) {
+    LockRequest held = claim.lock.heldBy(claim.owner);
     if (held != null && held.covers(claim)) {
       return true;
     }
@@ -134,15 +138,15 @@ public final class LockTable {
   }
 
   @GuardedBy("mutex")
-  private void await(Claim claim, Patience patience, String target) {
+  private void await(LockRequest claim, LockWaitLimit waitLimit, String target) {
     // Whoever is out of time already must not queue, search, or be told of a deadlock.
-    var unused = patience.remainingNanos(SHORTEST_WAIT_NANOS, target);
+    var unused = waitLimit.remainingNanos(SHORTEST_WAIT_NANOS, target);
     Condition turn = mutex.newCondition();
     claim.turn = turn;
     claim.lock.enqueue(claim);
     try {
       breakCycles(claim.owner, target);
-      sleepUntilGranted(claim, turn, patience, target);
+      sleepUntilGranted(claim, turn, waitLimit, target);
     } finally {
       if (claim.owner.waiting == claim) {
         claim.lock.withdraw(claim);
@@ -153,7 +157,7 @@ public final class LockTable {
   /** Where only a queue's order closes a cycle, letting that waiter go first breaks it. */
   private static void breakCycles(LockOwner owner, String target) {
     for (List<LockOwner> cycle; !(cycle = WaitCycles.through(owner)).isEmpty(); ) {
-      Optional<Claim> onlyQueued = cycle.stream()
+      Optional<LockRequest> onlyQueued = cycle.stream()
           .map(waiter -> requireNonNull(waiter.waiting))
           .filter(claim -> claim.lock.holdersAdmit(claim))
           .findFirst();
@@ -165,11 +169,11 @@ public final class LockTable {
   }
 
   private static void sleepUntilGranted(
-      Claim claim, Condition turn, Patience patience, String target) {
+      LockRequest claim, Condition turn, LockWaitLimit waitLimit, String target) {
     long start = System.nanoTime();
     try {
       while (claim.owner.waiting == claim) {
-        turn.awaitNanos(patience.remainingNanos(System.nanoTime() - start, target));
+        turn.awaitNanos(waitLimit.remainingNanos(System.nanoTime() - start, target));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

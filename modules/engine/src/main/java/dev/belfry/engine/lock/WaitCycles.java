@@ -27,12 +27,12 @@ final class WaitCycles {
     Queue<LockOwner> frontier = new ArrayDeque<>(List.of(start));
     while (!frontier.isEmpty()) {
       LockOwner waiter = frontier.remove();
-      Claim wanted = waiter.waiting;
+      LockRequest wanted = waiter.waiting;
       // The start may itself hold the lock that it waits for, so that one stays to be visited.
       if (wanted == null || (waiter != start && !visited.add(wanted.lock))) {
         continue;
       }
-      for (Claim holder : wanted.lock.holders()) {
+      for (LockRequest holder : wanted.lock.holders()) {
         if (holder.owner == start && waiter != start) {
           return chainTo(waiter, reachedFrom);
         }

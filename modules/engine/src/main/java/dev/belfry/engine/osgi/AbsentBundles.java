@@ -2,9 +2,9 @@ package dev.belfry.engine.osgi;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.belfry.engine.slot.Origin;
-import dev.belfry.engine.slot.PlugPoint;
-import dev.belfry.engine.slot.Plugins.Absent;
+import dev.belfry.slots.Origin;
+import dev.belfry.slots.PlugPoint;
+import dev.belfry.slots.Plugins.Absent;
 import dev.belfry.spi.Plugin;
 import java.util.ArrayList;
 import java.util.Arrays;

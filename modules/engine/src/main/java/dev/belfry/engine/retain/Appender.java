@@ -1,6 +1,6 @@
 package dev.belfry.engine.retain;
 
-import dev.belfry.engine.stage.Change;
+import dev.belfry.storage.stage.Change;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

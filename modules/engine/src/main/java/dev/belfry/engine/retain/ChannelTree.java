@@ -4,9 +4,11 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Retention;
 import dev.belfry.api.SqlState;
-import dev.belfry.engine.stage.Change;
+import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.commit.Version;
+import dev.belfry.storage.stage.Change;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +22,13 @@ public final class ChannelTree {
   /** It keeps the positions above {@code floor} up to {@code last}, which take {@code bytes}. */
   public record Extent(long floor, long last, long bytes) {}
 
-  public ChannelTree(String channel, Tree tree) {
+  private ChannelTree(String channel, Tree tree) {
     this.channel = channel;
     this.tree = tree;
+  }
+
+  public static ChannelTree of(Version version, ChannelEntry channel) {
+    return new ChannelTree(channel.name(), version.tree(channel.id()));
   }
 
   /** The last position that was given out, or 0. */

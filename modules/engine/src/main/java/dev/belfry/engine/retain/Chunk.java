@@ -3,8 +3,8 @@ package dev.belfry.engine.retain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.Notification;
-import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.index.LeafCursor;
+import dev.belfry.storage.stage.Change;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 

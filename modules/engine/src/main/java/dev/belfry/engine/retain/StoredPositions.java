@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
-import dev.belfry.engine.sort.EntrySource;
-import dev.belfry.engine.sort.TreeSource;
-import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.sort.EntrySource;
+import dev.belfry.storage.sort.TreeSource;
+import dev.belfry.storage.stage.Change;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;

@@ -115,7 +115,7 @@ final class EngineDatabase implements Database {
   public Feed openFeed(String channel) {
     EngineSession listening = sessions.open(this, false);
     try {
-      return EngineFeed.open(channel, listening, (Reading) beginRead());
+      return EngineFeed.open(channel, listening, (EngineReadTransaction) beginRead());
     } catch (RuntimeException e) {
       listening.close();
       throw e;

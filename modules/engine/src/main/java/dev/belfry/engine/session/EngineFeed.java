@@ -15,7 +15,7 @@ import dev.belfry.api.Subscription;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedReader;
-import dev.belfry.engine.notify.StagedNotify;
+import dev.belfry.notify.StagedNotify;
 import dev.belfry.spi.codec.StoredRow;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,11 +27,12 @@ import java.util.function.Consumer;
 final class EngineFeed implements Feed {
   private final Table table;
   private final Listener listener;
-  private final Reading reading;
+  private final EngineReadTransaction reading;
   private final Cursor snapshot;
   private final FeedReader reader;
 
-  private EngineFeed(String channel, TableEntry table, Listener listener, Reading reading) {
+  private EngineFeed(
+      String channel, TableEntry table, Listener listener, EngineReadTransaction reading) {
     this.table = table.table();
     this.listener = listener;
     this.reading = reading;
@@ -40,7 +41,7 @@ final class EngineFeed implements Feed {
   }
 
   /** Takes over a transaction that has read nothing, and ends it after a failure. */
-  static Feed open(String channel, EngineSession listening, Reading reading) {
+  static Feed open(String channel, EngineSession listening, EngineReadTransaction reading) {
     try {
       listening.setLabel("feed " + channel);
       reading.session.setLabel("snapshot of feed " + channel);

@@ -13,16 +13,17 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.memory.MemoryAccount;
-import dev.belfry.engine.notify.NotifySession;
 import dev.belfry.engine.transaction.Caller;
 import dev.belfry.engine.transaction.Workspace;
+import dev.belfry.notify.NotifySession;
+import dev.belfry.notify.SessionOwner;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A session: its options, its one transaction at a time, and the ways to stop that. */
-final class EngineSession implements Session, Caller {
+final class EngineSession implements Session, Caller, SessionOwner {
   final Sessions sessions;
   final NotifySession notifications;
 
@@ -41,7 +42,7 @@ final class EngineSession implements Session, Caller {
 
   private SessionOptions options;
   private String label = "";
-  private volatile @Nullable Reading transaction;
+  private volatile @Nullable EngineReadTransaction transaction;
   private volatile @Nullable Statement scope;
   private @Nullable Request request;
   private @Nullable Statement call;
@@ -54,8 +55,8 @@ final class EngineSession implements Session, Caller {
     this.database = database;
     this.singleUse = singleUse;
     this.options = sessions.defaults;
-    this.memory = sessions.services.memory.openAccount();
-    this.notifications = sessions.hub.openSession(id, database.id, memory::reserve, this::close);
+    this.memory = sessions.resources.memory.openAccount();
+    this.notifications = sessions.hub.openSession(id, database.id, this);
   }
 
   @Override
@@ -132,19 +133,19 @@ final class EngineSession implements Session, Caller {
 
   @Override
   public ReadTransaction beginRead() {
-    return begin(new Reading(this, Isolation.REPEATABLE_READ));
+    return begin(new EngineReadTransaction(this, Isolation.REPEATABLE_READ));
   }
 
   @Override
   public WriteTransaction beginWrite(Isolation isolation) {
-    return begin(new Writing(this, isolation));
+    return begin(new EngineWriteTransaction(this, isolation));
   }
 
   /**
    * Waiting for an asynchronous commit keeps this session's commits, and what it reads, in order.
    */
-  private <T extends Reading> T begin(T next) {
-    Reading previous = transaction;
+  private <T extends EngineReadTransaction> T begin(T next) {
+    EngineReadTransaction previous = transaction;
     if (previous != null && !previous.awaitCommit()) {
       throw new BelfryException(
           SqlState.ACTIVE_TRANSACTION, "session " + id + " is already in a transaction");
@@ -315,7 +316,7 @@ final class EngineSession implements Session, Caller {
   public void close() {
     FilterGuard.checkOutsideFilterOf(this);
     beginClosing();
-    Reading open = transaction;
+    EngineReadTransaction open = transaction;
     if (open != null) {
       open.abandon();
     }
@@ -328,7 +329,7 @@ final class EngineSession implements Session, Caller {
 
   /** Waits for the asynchronous commit that a closed session may have left under way. */
   void awaitLastCommit() {
-    Reading last = transaction;
+    EngineReadTransaction last = transaction;
     if (closed && last != null) {
       last.awaitCommit();
     }
@@ -347,7 +348,7 @@ final class EngineSession implements Session, Caller {
   }
 
   private @Nullable Workspace workspace() {
-    Reading open = transaction;
+    EngineReadTransaction open = transaction;
     return open == null ? null : open.workspaceIfUsed();
   }
 }

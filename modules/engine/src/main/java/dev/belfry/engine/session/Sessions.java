@@ -7,13 +7,14 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Report;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.DatabaseEntry;
-import dev.belfry.engine.commit.Storage;
 import dev.belfry.engine.monitor.LatencyHistogram;
-import dev.belfry.engine.notify.NotifyHub;
-import dev.belfry.engine.notify.PreparedNotify;
-import dev.belfry.engine.transaction.Services;
+import dev.belfry.engine.transaction.TransactionResources;
+import dev.belfry.notify.NotifyHub;
+import dev.belfry.notify.PreparedNotify;
+import dev.belfry.storage.commit.Storage;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ public final class Sessions {
   public final LatencyHistogram rowCommits = new LatencyHistogram();
   public final LatencyHistogram notifyCommits = new LatencyHistogram();
 
-  final Services services;
+  final TransactionResources resources;
   final NotifyHub hub;
   final SessionOptions defaults;
 
@@ -52,10 +53,13 @@ public final class Sessions {
   private volatile boolean closed;
 
   public Sessions(
-      Services services, NotifyHub hub, SessionOptions defaults, Supplier<Storage> latest) {
+      TransactionResources resources,
+      NotifyHub hub,
+      SessionOptions defaults,
+      Supplier<Storage> latest) {
     this.latest = latest;
-    this.definedNames = new DefinedNames(latest.get().catalog());
-    this.services = services;
+    this.definedNames = new DefinedNames(Catalog.of(latest.get()));
+    this.resources = resources;
     this.hub = hub;
     this.defaults = defaults;
   }
@@ -82,7 +86,7 @@ public final class Sessions {
   }
 
   Channels channelsOf(long databaseId) {
-    return latest.get().catalog().database(databaseId).channels();
+    return Catalog.of(latest.get()).database(databaseId).channels();
   }
 
   private boolean isRetained(PreparedNotify commit) {

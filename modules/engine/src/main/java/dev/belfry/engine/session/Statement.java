@@ -6,7 +6,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
-import dev.belfry.engine.scan.ScanControl;
+import dev.belfry.scan.ScanControl;
 
 /**
  * Decides when a statement must stop. It compares its session's count of cancels with the count at

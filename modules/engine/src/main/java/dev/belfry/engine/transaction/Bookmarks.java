@@ -6,7 +6,7 @@ import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.retain.StoredPositions;
-import dev.belfry.engine.stage.Change;
+import dev.belfry.storage.stage.Change;
 import java.util.List;
 import java.util.OptionalLong;
 

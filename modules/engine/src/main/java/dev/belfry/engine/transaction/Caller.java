@@ -1,11 +1,11 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.Reservation;
-import dev.belfry.engine.lock.Patience;
-import dev.belfry.engine.scan.ScanControl;
+import dev.belfry.engine.lock.LockWaitLimit;
+import dev.belfry.scan.ScanControl;
 
 /** The session that a transaction works for. */
-public interface Caller extends Patience {
+public interface Caller extends LockWaitLimit {
   int id();
 
   long databaseId();

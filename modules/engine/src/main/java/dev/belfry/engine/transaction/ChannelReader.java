@@ -5,11 +5,11 @@ import dev.belfry.api.Channel;
 import dev.belfry.api.Report;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
-import dev.belfry.engine.commit.Storage;
-import dev.belfry.engine.notify.Replay;
 import dev.belfry.engine.retain.ChannelTree;
 import dev.belfry.engine.retain.ChannelTree.Extent;
 import dev.belfry.engine.retain.StoredPositions;
+import dev.belfry.notify.Replay;
+import dev.belfry.storage.commit.Storage;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 

@@ -3,13 +3,14 @@ package dev.belfry.engine.transaction;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.ChannelEntry;
-import dev.belfry.engine.commit.Storage;
-import dev.belfry.engine.commit.Version;
-import dev.belfry.engine.notify.Replay;
 import dev.belfry.engine.retain.Appender;
 import dev.belfry.engine.retain.ChannelTree;
 import dev.belfry.engine.retain.StoredPositions;
+import dev.belfry.notify.Replay;
+import dev.belfry.storage.commit.Storage;
+import dev.belfry.storage.commit.Version;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -47,12 +48,13 @@ final class ChannelReplay implements Replay {
   @Override
   public boolean fetch(int batchBytes, Consumer<Notification> receiver) {
     try (Version version = storage.get().acquire()) {
-      ChannelEntry newest = version.catalog().database(databaseId).channels().find(channel.name());
+      ChannelEntry newest =
+          Catalog.of(version).database(databaseId).channels().find(channel.name());
       if (newest == null || newest.id() != channel.id()) {
         throw new BelfryException(
             SqlState.UNKNOWN_OBJECT, "channel \"%s\" has been dropped".formatted(channel.name()));
       }
-      ChannelTree tree = version.channel(channel);
+      ChannelTree tree = ChannelTree.of(version, channel);
       if (position == 0 && dispensable == 0) {
         // If its own transaction created the channel, only that commit settled where it starts.
         dispensable = Appender.startAfter(StoredPositions.get(

@@ -2,12 +2,12 @@ package dev.belfry.engine.transaction;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import dev.belfry.engine.scan.ScanControl;
-import dev.belfry.engine.scan.ScanTarget;
-import dev.belfry.engine.sort.EntrySource;
-import dev.belfry.engine.sort.Sorter;
-import dev.belfry.engine.sort.TreeSource;
+import dev.belfry.scan.ScanControl;
+import dev.belfry.scan.ScanTarget;
 import dev.belfry.spi.codec.IndexLayout;
+import dev.belfry.storage.sort.EntrySource;
+import dev.belfry.storage.sort.Sorter;
+import dev.belfry.storage.sort.TreeSource;
 import java.util.ArrayList;
 import java.util.List;
 

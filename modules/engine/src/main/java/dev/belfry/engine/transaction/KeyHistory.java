@@ -3,7 +3,7 @@ package dev.belfry.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.belfry.engine.stage.StagedEntries;
+import dev.belfry.storage.stage.StagedEntries;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;

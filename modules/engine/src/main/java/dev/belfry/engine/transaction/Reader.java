@@ -11,8 +11,8 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.scan.ScanTarget;
-import dev.belfry.engine.scan.Scanner;
+import dev.belfry.scan.ScanTarget;
+import dev.belfry.scan.Scanner;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Tree;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ public final class Reader {
 
   public Reader(Workspace workspace) {
     this.workspace = workspace;
-    this.scanner = workspace.services.scanner;
+    this.scanner = workspace.resources.scanner;
   }
 
   public List<Table> tables() {

@@ -1,9 +1,9 @@
 package dev.belfry.engine.transaction;
 
-import dev.belfry.engine.sort.EntrySource;
 import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.index.Store;
+import dev.belfry.storage.sort.EntrySource;
 import java.util.Arrays;
 
 /** Watches an index's entries go by in key order, for two that break its uniqueness. */

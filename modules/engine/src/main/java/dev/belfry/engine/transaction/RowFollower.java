@@ -8,10 +8,10 @@ import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.lock.LockMode;
-import dev.belfry.engine.stage.Change;
 import dev.belfry.engine.transaction.KeyHistory.Departure;
 import dev.belfry.engine.transaction.StagedTree.Kind;
 import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.storage.stage.Change;
 import org.jspecify.annotations.Nullable;
 
 /**

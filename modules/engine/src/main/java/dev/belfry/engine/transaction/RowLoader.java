@@ -6,10 +6,10 @@ import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
-import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Store;
+import dev.belfry.storage.stage.Change;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,9 +85,9 @@ final class RowLoader implements Loader {
   private void hold(EntryBuffer entry) {
     StoredRow stored = new StoredRow(table.layout(), entry.key(), entry.value());
     held.add(stored);
-    heldBytes += Pending.costOf(new Change(stored.key(), stored.value()));
+    heldBytes += StagedChanges.costOf(new Change(stored.key(), stored.value()));
     if (held.size() <= maxHeldRows
-        && heldBytes <= workspace.services.budget.limitBytes() / BUDGET_SHARE) {
+        && heldBytes <= workspace.resources.budget.limitBytes() / BUDGET_SHARE) {
       return;
     }
     if (workspace.isBehind(table)) { // new trees would mix in rows that the snapshot must not see

@@ -17,10 +17,10 @@ import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
-import dev.belfry.engine.stage.Change;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
+import dev.belfry.storage.stage.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -121,7 +121,7 @@ public final class RowWriter {
 
   public List<Row> lock(Scan scan, LockWait wait, Reader reader) {
     TableEntry table = writable(scan.index().table());
-    Predicate<Row> stillMatches = workspace.services.scanner.matcher(scan);
+    Predicate<Row> stillMatches = workspace.resources.scanner.matcher(scan);
     List<Row> locked = new ArrayList<>();
     try (Cursor rows = reader.scan(scan.limit(Long.MAX_VALUE))) {
       while (locked.size() < scan.maxRows() && rows.next()) {

@@ -7,9 +7,9 @@ import dev.belfry.api.Index;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.commit.BulkTree;
-import dev.belfry.engine.commit.Version;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.commit.Version;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class SnapshotView extends View {
   private final Catalog newest;
 
-  SnapshotView(Version snapshot, Catalog newest, long databaseId, Pending pending) {
+  SnapshotView(Version snapshot, Catalog newest, long databaseId, StagedChanges pending) {
     super(snapshot, databaseId, pending);
     this.newest = newest;
   }
@@ -51,7 +51,7 @@ final class SnapshotView extends View {
     return earlier.rowIds().id() == later.rowIds().id()
         && columns.stream()
             .skip(earlier.table().columns().size())
-            .noneMatch(Definer::isWrittenIntoOldRows);
+            .noneMatch(DefinitionWriter::isWrittenIntoOldRows);
   }
 
   @Override

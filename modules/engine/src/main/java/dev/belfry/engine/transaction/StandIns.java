@@ -5,8 +5,8 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.sort.Sorter;
 import dev.belfry.spi.codec.EntryBuffer;
+import dev.belfry.storage.sort.Sorter;
 
 /**
  * Builds the private trees through which a {@link SnapshotView} reads its rows in an order that the

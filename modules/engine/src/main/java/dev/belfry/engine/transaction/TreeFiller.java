@@ -2,11 +2,7 @@ package dev.belfry.engine.transaction;
 
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.commit.BulkTree;
-import dev.belfry.engine.scan.ScanControl;
-import dev.belfry.engine.sort.EntrySource;
-import dev.belfry.engine.sort.Sorter;
-import dev.belfry.engine.stage.Change;
+import dev.belfry.scan.ScanControl;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.IndexLayout;
@@ -14,6 +10,10 @@ import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.sort.EntrySource;
+import dev.belfry.storage.sort.Sorter;
+import dev.belfry.storage.stage.Change;
 import java.util.function.Consumer;
 
 /** Fills a new tree from sorted entries: bottom-up, or through the log if they are few. */

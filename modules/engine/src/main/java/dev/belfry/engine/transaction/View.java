@@ -3,17 +3,18 @@ package dev.belfry.engine.transaction;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.commit.BulkTree;
-import dev.belfry.engine.commit.Version;
 import dev.belfry.engine.retain.ChannelTree;
-import dev.belfry.engine.scan.ScanTarget;
-import dev.belfry.engine.stage.OverlayTree;
+import dev.belfry.scan.ScanTarget;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.commit.Version;
+import dev.belfry.storage.stage.OverlayTree;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -24,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 class View implements AutoCloseable {
   final Version version;
   final long databaseId;
-  final Pending pending;
+  final StagedChanges pending;
 
   /** Takes over a hold on {@code version}. */
-  View(Version version, long databaseId, Pending pending) {
+  View(Version version, long databaseId, StagedChanges pending) {
     this.version = version;
     this.databaseId = databaseId;
     this.pending = pending;
@@ -62,12 +63,12 @@ class View implements AutoCloseable {
   }
 
   final Channels channels() {
-    return version.catalog().database(databaseId).channels().with(pending.channels());
+    return Catalog.of(version).database(databaseId).channels().with(pending.channels());
   }
 
   /** A transaction's own notifications are not in it, since they have no positions yet. */
   final ChannelTree channel(ChannelEntry channel) {
-    return version.channel(channel);
+    return ChannelTree.of(version, channel);
   }
 
   final Tree rows(TableEntry table) {
@@ -112,7 +113,7 @@ class View implements AutoCloseable {
   }
 
   Map<String, TableEntry> committedTables() {
-    return version.catalog().database(databaseId).tables();
+    return Catalog.of(version).database(databaseId).tables();
   }
 
   @Nullable

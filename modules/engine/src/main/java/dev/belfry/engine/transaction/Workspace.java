@@ -3,29 +3,33 @@ package dev.belfry.engine.transaction;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.CatalogChange;
 import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
+import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.Sequence;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.commit.BulkTree;
-import dev.belfry.engine.commit.Changes;
-import dev.belfry.engine.commit.Changes.SequenceValue;
-import dev.belfry.engine.commit.Changes.TreeChanges;
-import dev.belfry.engine.commit.Storage;
-import dev.belfry.engine.commit.Version;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
-import dev.belfry.engine.notify.PreparedNotify;
-import dev.belfry.engine.notify.StagedNotify;
-import dev.belfry.engine.slot.Lease;
-import dev.belfry.engine.slot.Slot;
-import dev.belfry.engine.sort.Sorter;
-import dev.belfry.engine.stage.Change;
+import dev.belfry.engine.retain.NotifyParticipant;
+import dev.belfry.notify.PreparedNotify;
+import dev.belfry.notify.StagedNotify;
+import dev.belfry.slots.Lease;
+import dev.belfry.slots.Slot;
+import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.commit.Changes;
+import dev.belfry.storage.commit.Changes.SequenceValue;
+import dev.belfry.storage.commit.Changes.TreeChanges;
+import dev.belfry.storage.commit.Participant;
+import dev.belfry.storage.commit.Storage;
+import dev.belfry.storage.commit.Version;
+import dev.belfry.storage.sort.Sorter;
+import dev.belfry.storage.stage.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +46,7 @@ public final class Workspace {
   /** A lock, its key, its claim and its place in the lock table. */
   private static final int BYTES_PER_LOCK = 256;
 
-  final Services services;
+  final TransactionResources resources;
   final Caller caller;
   final Locker locker;
 
@@ -56,7 +60,7 @@ public final class Workspace {
   /** Not undone by a rollback to a savepoint; logging too high a value is harmless. */
   private final List<Sequence> drawnFrom = new ArrayList<>(0);
 
-  private Pending pending = Pending.NOTHING;
+  private StagedChanges pending = StagedChanges.NOTHING;
   private long changeCount;
   private long committedAs;
   private long readingSince;
@@ -69,11 +73,11 @@ public final class Workspace {
 
   /** A state to go back to. */
   public static final class Mark {
-    private final Pending pending;
+    private final StagedChanges pending;
     private final long locks;
     private final int ownedTrees;
 
-    private Mark(Pending pending, long locks, int ownedTrees) {
+    private Mark(StagedChanges pending, long locks, int ownedTrees) {
       this.pending = pending;
       this.locks = locks;
       this.ownedTrees = ownedTrees;
@@ -81,24 +85,24 @@ public final class Workspace {
   }
 
   /** Before anything was done. */
-  public static final Mark START = new Mark(Pending.NOTHING, 0, 0);
+  public static final Mark START = new Mark(StagedChanges.NOTHING, 0, 0);
 
   public Workspace(
-      Services services,
+      TransactionResources resources,
       Caller caller,
       Isolation isolation,
       boolean mayWrite,
       Supplier<StagedNotify> notifications) {
     this.mayWrite = mayWrite;
     this.notifications = notifications;
-    this.services = services;
+    this.resources = resources;
     this.caller = caller;
     this.isolation = isolation;
-    this.locker = new Locker(services.locks, caller);
-    this.memory = services.budget.new Share(caller.reserve("the transaction"));
-    this.lease = services.storage.get();
+    this.locker = new Locker(resources.locks, caller);
+    this.memory = resources.budget.new Share(caller.reserve("the transaction"));
+    this.lease = resources.storage.get();
     if (mayWrite && isolation == Isolation.READ_COMMITTED) {
-      keyHistory = services.keyHistory.watch(lease.instance()::commitNumber);
+      keyHistory = resources.keyHistory.watch(lease.instance()::commitNumber);
     }
   }
 
@@ -125,7 +129,7 @@ public final class Workspace {
     }
     fixed.retain();
     return mayWrite
-        ? new SnapshotView(fixed, lease.instance().catalog(), caller.databaseId(), pending)
+        ? new SnapshotView(fixed, Catalog.of(lease.instance()), caller.databaseId(), pending)
         : new View(fixed, caller.databaseId(), pending);
   }
 
@@ -178,7 +182,7 @@ public final class Workspace {
   /** The newest channels, with this transaction's own. Cheap enough to ask for each row. */
   @SuppressWarnings("ReferenceEquality") // Both are immutable, and replaced when they change.
   public Channels channels() {
-    Channels committed = storage().catalog().database(caller.databaseId()).channels();
+    Channels committed = Catalog.of(storage()).database(caller.databaseId()).channels();
     if (pending.channels().isEmpty()) {
       return committed;
     }
@@ -240,12 +244,12 @@ public final class Workspace {
             .formatted(table));
   }
 
-  Pending pending() {
+  StagedChanges pending() {
     return pending;
   }
 
   /** Fails, changing nothing, if the transaction would grow too large. */
-  void stage(Pending next) {
+  void stage(StagedChanges next) {
     memory.resize(footprintOf(next));
     pending = next;
     changeCount++;
@@ -272,10 +276,10 @@ public final class Workspace {
   }
 
   Sorter newSorter() {
-    return services.newSorter();
+    return resources.newSorter();
   }
 
-  private long footprintOf(Pending staged) {
+  private long footprintOf(StagedChanges staged) {
     return staged.bytes() + (long) locker.held() * BYTES_PER_LOCK;
   }
 
@@ -300,7 +304,7 @@ public final class Workspace {
   }
 
   Sequence objectIds() {
-    return drawingFrom(storage().catalog().objectIds());
+    return drawingFrom(Catalog.of(storage()).objectIds());
   }
 
   // Ending
@@ -330,8 +334,12 @@ public final class Workspace {
   public CompletableFuture<Void> commit(
       Supplier<@Nullable PreparedNotify> notifications, Storage.Mode mode) {
     return storage()
-        .commit(changes(), pending.bulkTrees(), notifications, mode)
+        .commit(changes(), pending.bulkTrees(), () -> participantOf(notifications.get()), mode)
         .thenAccept(commitNumber -> committedAs = commitNumber);
+  }
+
+  private static @Nullable Participant participantOf(@Nullable PreparedNotify notifications) {
+    return notifications == null ? null : new NotifyParticipant(notifications);
   }
 
   private Changes changes() {
@@ -359,7 +367,7 @@ public final class Workspace {
         trees.add(new TreeChanges(tree.id(), tree.kind() == StagedTree.Kind.ROWS, changes));
       }
     });
-    return new Changes(catalog, sequences, trees);
+    return new Changes(catalog.isEmpty() ? null : new CatalogChanges(catalog), sequences, trees);
   }
 
   /** Gives everything back, after a commit or in place of one. */
@@ -384,7 +392,7 @@ public final class Workspace {
     if (committedAs > 0) {
       pending.entries().forEach((tree, keys) -> {
         if (tree.kind() == StagedTree.Kind.DEPARTURES) {
-          services.keyHistory.add(committedAs, tree.id(), keys);
+          resources.keyHistory.add(committedAs, tree.id(), keys);
         }
       });
     }

@@ -6,9 +6,9 @@
  * and the previous holder let go only after publishing, so what it reads stays true until it
  * commits. A change of definition holds the name exclusively, which makes row locks needless.
  *
- * <p>Everything staged is one immutable {@link dev.belfry.engine.transaction.Pending}. A savepoint,
- * the undoing of a failed call and a scan's view of its own transaction are each a reference to
- * one.
+ * <p>Everything staged is one immutable {@link dev.belfry.engine.transaction.StagedChanges}. A
+ * savepoint, the undoing of a failed call and a scan's view of its own transaction are each a
+ * reference to one.
  */
 @NullMarked
 package dev.belfry.engine.transaction;

@@ -98,7 +98,7 @@ class LockTableTest {
     acquire(a, X, EXCLUSIVE);
     acquire(b, Y, EXCLUSIVE);
     Future<?> first = queue(a, Y, EXCLUSIVE);
-    Patience none = (waited, target) -> {
+    LockWaitLimit none = (waited, target) -> {
       throw new IllegalStateException("no time");
     };
 
@@ -112,16 +112,16 @@ class LockTableTest {
   @Test
   void crowdBehindOneRowIsQueuedAndServedInOrder() {
     Lock row = new Lock(Y);
-    row.grant(new Claim(a, row, EXCLUSIVE));
+    row.grant(new LockRequest(a, row, EXCLUSIVE));
     List<LockOwner> crowd =
         IntStream.range(10, 200_000).mapToObj(LockOwner::new).toList();
     for (LockOwner waiter : crowd) {
-      row.enqueue(new Claim(waiter, row, EXCLUSIVE));
+      row.enqueue(new LockRequest(waiter, row, EXCLUSIVE));
       assertThat(WaitCycles.through(waiter).isEmpty()).isTrue();
     }
     Lock last = new Lock(Z);
-    last.grant(new Claim(crowd.get(crowd.size() - 1), last, EXCLUSIVE));
-    last.enqueue(new Claim(a, last, EXCLUSIVE));
+    last.grant(new LockRequest(crowd.get(crowd.size() - 1), last, EXCLUSIVE));
+    last.enqueue(new LockRequest(a, last, EXCLUSIVE));
     assertThat(WaitCycles.through(a)).containsExactly(a, crowd.get(crowd.size() - 1));
 
     LockOwner holder = a;

@@ -73,7 +73,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     try {
       startup.settings().forEach(sql::setDefault);
       Connection connection = new Connection(server, channel, framer, sql, startup.user());
-      server.roster.add(connection);
+      server.connections.add(connection);
       return connection;
     } catch (RuntimeException e) {
       sql.close();
@@ -111,7 +111,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   void endNow() {
-    channel.eventLoop().execute(() -> end(Roster.shutdown()));
+    channel.eventLoop().execute(() -> end(ConnectionTable.shutdown()));
   }
 
   private void advanceSoon() {
@@ -199,7 +199,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     switch (pause) {
       case INPUT -> {
         if (draining && conversation.isIdle()) {
-          end(Roster.shutdown());
+          end(ConnectionTable.shutdown());
         }
       }
       case YIELD -> advanceSoon();
@@ -284,14 +284,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   private void hangUp() {
-    server.roster.remove(this);
+    server.connections.remove(this);
     if (lastWords != null) {
       out.fatal(lastWords);
     }
     if (unframed) {
-      Farewell.sayAndLinger(channel, out.take());
+      GracefulClose.sayAndLinger(channel, out.take());
     } else {
-      Farewell.say(channel, out.take());
+      GracefulClose.say(channel, out.take());
     }
   }
 }

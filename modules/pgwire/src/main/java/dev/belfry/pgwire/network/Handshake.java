@@ -59,7 +59,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelActive(ChannelHandlerContext context) {
-    if (!server.roster.admitStranger()) {
+    if (!server.connections.admitStranger()) {
       refuse(Refusal.TOO_MANY_CONNECTIONS.because("too many connections are logging in"));
       return;
     }
@@ -88,7 +88,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
     out.take().release();
     if (deadline != null) {
       deadline.cancel(false);
-      server.roster.releaseStranger();
+      server.connections.releaseStranger();
     }
   }
 
@@ -121,7 +121,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
       if (opening instanceof Opening.Encryption encryption) {
         encrypt(encryption);
       } else if (opening instanceof Opening.Cancel cancel) {
-        server.roster.cancel(cancel.processId(), cancel.secret());
+        server.connections.cancel(cancel.processId(), cancel.secret());
         hangUp();
       } else {
         start((Opening.Startup) opening);
@@ -198,7 +198,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
     awaitingChore = true;
     channel.config().setAutoRead(false);
     if (server.chores.isShutdown()) {
-      throw Roster.shutdown();
+      throw ConnectionTable.shutdown();
     }
     CompletableFuture.supplyAsync(chore, server.chores)
         .whenCompleteAsync(
@@ -224,7 +224,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
 
   private void hangUp() {
     over = true;
-    Farewell.say(channel, out.take());
+    GracefulClose.say(channel, out.take());
   }
 
   private void discardUnread() {

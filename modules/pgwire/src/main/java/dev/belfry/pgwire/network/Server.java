@@ -49,7 +49,7 @@ public final class Server {
 
   final Belfry belfry;
   final Options options;
-  final Roster roster;
+  final ConnectionTable connections;
 
   /** Runs statements, which may wait for as long as another client likes. */
   final ExecutorService workers = Executors.newCachedThreadPool(daemons("belfry-statement-%d"));
@@ -66,11 +66,12 @@ public final class Server {
   private Server(Belfry belfry, Options options) {
     this.belfry = belfry;
     this.options = options;
-    this.roster = new Roster(options.maxConnections(), belfry.memory().limitBytes());
+    this.connections =
+        new ConnectionTable(options.maxConnections(), belfry.memory().limitBytes());
     this.loops = new MultiThreadIoEventLoopGroup(
         options.eventLoops(),
         new DefaultThreadFactory("belfry-gateway"),
-        NioIoHandler.newFactory(SelectorProvider.provider(), Vigil::new));
+        NioIoHandler.newFactory(SelectorProvider.provider(), BusyPollStrategy::new));
     for (EventExecutor loop : loops) {
       rounds.put(loop, new RoundRobin(loop));
       loop.terminationFuture().addListener(ended -> reportUnlessStopping());
@@ -146,10 +147,10 @@ public final class Server {
     }
     acceptor.close().awaitUninterruptibly();
     acceptor = null;
-    roster.close().forEach(Connection::endWhenIdle);
-    if (!roster.awaitEmpty(options.drainTimeout())) {
-      roster.close().forEach(Connection::endNow);
-      roster.awaitEmpty(LAST_WAIT);
+    connections.close().forEach(Connection::endWhenIdle);
+    if (!connections.awaitEmpty(options.drainTimeout())) {
+      connections.close().forEach(Connection::endNow);
+      connections.awaitEmpty(LAST_WAIT);
     }
     stopThreads();
   }

@@ -1,6 +1,6 @@
 /**
  * How rows become the keys and values of trees, and how columns are read back in place. It is
- * exported to the engine alone: plugins see only bytes, and no release promises these types.
+ * exported to the core alone: plugins see only bytes, and no release promises these types.
  *
  * <p>A column's value has two forms. Its <em>plain</em> form ({@link dev.belfry.spi.codec.Slice})
  * is what was written, and is what values hold. Its <em>key</em> form
@@ -12,7 +12,7 @@
  * <p>Layouts, key parts and fields are immutable. Buffers, slices and entries are for one thread at
  * a time.
  */
-@Export(attribute = "x-friends:=dev.belfry.engine")
+@Export(attribute = "x-friends:='dev.belfry.engine,dev.belfry.scan,dev.belfry.storage'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.spi.codec;

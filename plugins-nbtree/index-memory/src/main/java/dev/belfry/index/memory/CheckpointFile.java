@@ -47,7 +47,7 @@ final class CheckpointFile {
     }
   }
 
-  static Checkpoint read(Directory directory, Shape shape) {
+  static Checkpoint read(Directory directory, TreeEditor shape) {
     try (DiskFile file = directory.open(NAME)) {
       DataInputStream in = new DataInputStream(new Blocks.Input(file));
       long versionNumber = in.readLong();
@@ -109,9 +109,9 @@ final class CheckpointFile {
     }
   }
 
-  private static Node readTree(DataInputStream in, Shape shape) throws IOException {
+  private static Node readTree(DataInputStream in, TreeEditor shape) throws IOException {
     Loader loader = new Loader(shape);
-    byte[] entry = new byte[Shape.LEAF_BYTES];
+    byte[] entry = new byte[TreeEditor.LEAF_BYTES];
     for (long left = in.readLong(); left > 0; left--) {
       int keyLength = in.readUnsignedShort();
       int valueLength = in.readInt();

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Builds a tree bottom-up from entries in ascending order. */
 final class Loader {
-  private final Shape shape;
+  private final TreeEditor shape;
   private final List<byte[]> separators = new ArrayList<>();
   private final List<Node> leaves = new ArrayList<>();
   private final byte[] lastKey = new byte[Store.MAX_KEY_BYTES];
@@ -15,9 +15,9 @@ final class Loader {
   private Leaf.Writer leaf;
   private long heapBytes;
 
-  Loader(Shape shape) {
+  Loader(TreeEditor shape) {
     this.shape = shape;
-    leaf = new Leaf.Writer(shape.leafEntries(), Shape.LEAF_BYTES);
+    leaf = new Leaf.Writer(shape.leafEntries(), TreeEditor.LEAF_BYTES);
   }
 
   /** About how much heap the finished leaves take. */
@@ -35,7 +35,7 @@ final class Loader {
       int shared = Arrays.mismatch(lastKey, 0, lastKeyLength, bytes, offset, keyEnd);
       separators.add(Arrays.copyOfRange(bytes, offset, offset + shared + 1));
       endLeaf();
-      leaf = new Leaf.Writer(shape.leafEntries(), Shape.LEAF_BYTES);
+      leaf = new Leaf.Writer(shape.leafEntries(), TreeEditor.LEAF_BYTES);
     }
     leaf.add(bytes, offset, keyLength, bytes, keyEnd, valueLength);
     System.arraycopy(bytes, offset, lastKey, 0, keyLength);

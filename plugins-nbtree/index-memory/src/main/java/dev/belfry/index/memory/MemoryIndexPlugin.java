@@ -49,7 +49,7 @@ public final class MemoryIndexPlugin implements IndexPlugin {
 
   @Override
   public Store open(Directory directory, Settings settings) {
-    Shape shape = new Shape(settings.get(LEAF_ENTRIES));
+    TreeEditor shape = new TreeEditor(settings.get(LEAF_ENTRIES));
     return new MemoryStore(directory, settings, CheckpointFile.read(directory, shape));
   }
 }

@@ -24,7 +24,7 @@ final class MemoryStore implements Store {
   private static final long RESERVATION_STEP_BYTES = 64 << 10;
 
   private final Directory directory;
-  private final Shape shape;
+  private final TreeEditor shape;
   private final long limitBytes;
   private final byte[] metadata;
   private final Object fileLock = new Object();
@@ -43,7 +43,7 @@ final class MemoryStore implements Store {
 
   MemoryStore(Directory directory, Settings settings, Checkpoint opened) {
     this.directory = directory;
-    shape = new Shape(settings.get(MemoryIndexPlugin.LEAF_ENTRIES));
+    shape = new TreeEditor(settings.get(MemoryIndexPlugin.LEAF_ENTRIES));
     limitBytes = settings.get(MemoryIndexPlugin.SIZE_LIMIT);
     metadata = opened.metadata;
     newest = opened.version;

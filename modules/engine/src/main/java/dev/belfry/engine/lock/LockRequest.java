@@ -1,0 +1,47 @@
+package dev.belfry.engine.lock;
+
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
+
+/** One owner's hold on a lock, or its place in that lock's queue. */
+final class LockRequest {
+  final LockOwner owner;
+  final Lock lock;
+
+  /** Null for an observer, which only waits until nobody holds the lock exclusively. */
+  final @Nullable LockMode mode;
+
+  /** Its place in the order in which its owner was granted locks. */
+  long ordinal;
+
+  /** The same owner's hold that this one has upgraded, and that remains when this is released. */
+  @Nullable
+  LockRequest weaker;
+
+  /** Set once the claim has to wait. */
+  @Nullable
+  Condition turn;
+
+  LockRequest(LockOwner owner, Lock lock, @Nullable LockMode mode) {
+    this.owner = owner;
+    this.lock = lock;
+    this.mode = mode;
+  }
+
+  boolean isBlockedBy(LockRequest holder) {
+    if (owner == holder.owner || holder.mode == null) {
+      return false;
+    }
+    return mode == null ? holder.mode == LockMode.EXCLUSIVE : mode.conflictsWith(holder.mode);
+  }
+
+  boolean covers(LockRequest other) {
+    return mode != null && other.mode != null && mode.compareTo(other.mode) >= 0;
+  }
+
+  void wake() {
+    if (turn != null) {
+      turn.signal();
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.belfry.engine.management;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Database;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Catalog;
+import dev.belfry.engine.catalog.CatalogChange;
+import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.CatalogChanges;
+import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.catalog.Sequence;
+import dev.belfry.engine.plugins.IndexSlot;
+import dev.belfry.engine.session.Sessions;
+import dev.belfry.storage.commit.Changes;
+import dev.belfry.storage.commit.Changes.SequenceValue;
+import dev.belfry.storage.commit.Storage;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Finds, creates and drops databases. Each change is a commit of its own, one at a time. */
+public final class Databases {
+  /** Holds the users. It opens by its name, and is not listed. */
+  private static final String INTERNAL = "belfry.system";
+
+  private final IndexSlot index;
+  private final Sessions sessions;
+
+  public Databases(IndexSlot index, Sessions sessions) {
+    this.index = index;
+    this.sessions = sessions;
+  }
+
+  public Database get(String name) {
+    return sessions.handleOf(entry(name));
+  }
+
+  public List<String> names() {
+    return Catalog.of(index.latest()).databases().stream()
+        .map(DatabaseEntry::name)
+        .filter(name -> !name.equals(INTERNAL))
+        .sorted()
+        .toList();
+  }
+
+  public synchronized Database create(String name) {
+    Database.checkName(name);
+    if (Catalog.of(index.latest()).findDatabase(name).isPresent()) {
+      throw new BelfryException(
+          SqlState.DUPLICATE_DATABASE, "database \"%s\" already exists".formatted(name));
+    }
+    commit(ids -> new CreateDatabase(ids.next(), name));
+    return get(name);
+  }
+
+  public synchronized void drop(String name) {
+    DatabaseEntry database = entry(name);
+    sessions.excluding(database, () -> commit(ids -> new DropDatabase(database.id())));
+  }
+
+  private DatabaseEntry entry(String name) {
+    return Catalog.of(index.latest())
+        .findDatabase(name)
+        .orElseThrow(() -> new BelfryException(
+            SqlState.UNKNOWN_DATABASE, "there is no database \"%s\"".formatted(name)));
+  }
+
+  private void commit(Function<Sequence, CatalogChange> change) {
+    index.run(storage -> {
+      Sequence ids = Catalog.of(storage).objectIds();
+      CatalogChanges catalog = new CatalogChanges(List.of(change.apply(ids)));
+      Changes changes =
+          new Changes(catalog, List.of(new SequenceValue(ids.id(), ids.last())), List.of());
+      Storage.await(storage.commit(changes, Map.of(), () -> null, new Storage.Mode(true, true)));
+    });
+  }
+}

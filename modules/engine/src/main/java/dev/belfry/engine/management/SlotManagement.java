@@ -1,0 +1,77 @@
+package dev.belfry.engine.management;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Report;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.plugins.IndexSlot;
+import dev.belfry.notify.NotifyHub;
+import dev.belfry.slots.PlugPoint;
+import dev.belfry.slots.Plugins;
+import dev.belfry.slots.Slot;
+import dev.belfry.spi.Plugin;
+import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.storage.directory.DataDirectory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+
+/** The four slots as an operator sees and swaps them. */
+public final class SlotManagement {
+  private final DataDirectory directory;
+  private final Plugins plugins;
+  private final IndexSlot index;
+  private final List<Slot<?>> slots;
+
+  public SlotManagement(
+      DataDirectory directory, Plugins plugins, NotifyHub hub, Slot<?> scan, IndexSlot index) {
+    this.directory = directory;
+    this.plugins = plugins;
+    this.index = index;
+    this.slots = new ArrayList<>(hub.slots());
+    slots.add(scan);
+  }
+
+  void use(String slotName, String name, DoubleConsumer progress) {
+    if (slotName.equals(IndexSlot.NAME)) {
+      index.use(name, progress);
+      return;
+    }
+    Slot<?> slot = slot(slotName);
+    slot.use(name);
+    try {
+      directory.update(manifest -> manifest.withChoice(slotName, slot.chosen()));
+    } catch (IOException e) {
+      throw DiskErrors.failed("keep \"%s\", which now serves, past a restart".formatted(name), e);
+    }
+  }
+
+  String inUse(String slotName) {
+    return (slotName.equals(IndexSlot.NAME) ? index.plugin() : slot(slotName).plugin())
+        .map(Plugin::name)
+        .orElse("");
+  }
+
+  Report report() {
+    PluginReport report = new PluginReport(plugins);
+    for (PlugPoint point : PlugPoint.values()) {
+      if (point == PlugPoint.INDEX) {
+        String chosen = directory.manifest().storePlugin();
+        report.addSlot(point, chosen, index.plugin(), index.state(), index.leases());
+      } else {
+        Slot<?> slot = slot(point.slot());
+        report.addSlot(point, slot.chosen(), slot.plugin(), slot.state(), slot.leases());
+      }
+    }
+    return report.build();
+  }
+
+  private Slot<?> slot(String name) {
+    return slots.stream()
+        .filter(slot -> slot.name().equals(name))
+        .findAny()
+        .orElseThrow(() -> new BelfryException(
+            SqlState.INVALID_PARAMETER,
+            "there is no slot \"%s\". Choose queue, registry, index or scan.".formatted(name)));
+  }
+}

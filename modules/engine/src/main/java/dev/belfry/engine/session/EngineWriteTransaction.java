@@ -1,0 +1,455 @@
+package dev.belfry.engine.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Bookmark;
+import dev.belfry.api.Channel;
+import dev.belfry.api.ChannelPattern;
+import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.Insertion;
+import dev.belfry.api.Isolation;
+import dev.belfry.api.Loader;
+import dev.belfry.api.LockWait;
+import dev.belfry.api.Notification;
+import dev.belfry.api.Row;
+import dev.belfry.api.Savepoint;
+import dev.belfry.api.Scan;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.Channels;
+import dev.belfry.engine.transaction.Bookmarks;
+import dev.belfry.engine.transaction.ChannelReader;
+import dev.belfry.engine.transaction.DefinitionWriter;
+import dev.belfry.engine.transaction.RowWriter;
+import dev.belfry.engine.transaction.Workspace;
+import dev.belfry.notify.StagedNotify;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The handle of a transaction that writes. It makes each call all or nothing. */
+final class EngineWriteTransaction extends EngineReadTransaction implements WriteTransaction {
+  private List<Point> savepoints = List.of();
+  private @Nullable RowWriter rowWriter;
+  private @Nullable StagedNotify notifications;
+  private @Nullable EngineLoader loading;
+
+  /** Completes when an asynchronous commit has given everything back. */
+  volatile @Nullable CompletableFuture<Void> released;
+
+  EngineWriteTransaction(EngineSession session, Isolation isolation) {
+    super(session, isolation);
+  }
+
+  // Rows
+
+  @Override
+  public Row insert(Row row) {
+    return write(rows -> rows.insert(row));
+  }
+
+  @Override
+  public Insertion tryInsert(Row row, List<Index> arbiters) {
+    return write(rows -> rows.tryInsert(row, arbiters, false));
+  }
+
+  @Override
+  public Insertion insertOrLock(Row row, List<Index> arbiters) {
+    return write(rows -> rows.tryInsert(row, arbiters, true));
+  }
+
+  @Override
+  public Row upsert(Row row) {
+    return write(rows -> rows.upsert(row));
+  }
+
+  @Override
+  public Optional<Row> update(Row row, UnaryOperator<Row> change) {
+    return write(rows -> rows.update(row, change));
+  }
+
+  @Override
+  public boolean delete(Row row) {
+    return write(rows -> rows.delete(row));
+  }
+
+  @Override
+  public Optional<Row> lock(Row row, LockWait wait) {
+    return write(rows -> rows.lock(row, wait));
+  }
+
+  @Override
+  public List<Row> lock(Scan scan, LockWait wait) {
+    return write(rows -> rows.lock(scan, wait, reader()));
+  }
+
+  @Override
+  public Table lockForWriting(Table table) {
+    return write(rows -> rows.lockForWriting(table));
+  }
+
+  @Override
+  public Loader load(Table table) {
+    return write(rows -> loading = new EngineLoader(this, new Point(), rows.load(table)));
+  }
+
+  void loadingEnded() {
+    loading = null;
+  }
+
+  // Definitions
+
+  @Override
+  public void create(Table table) {
+    define(definer -> definer.create(table));
+  }
+
+  @Override
+  public void create(Index index) {
+    define(definer -> definer.create(index));
+  }
+
+  @Override
+  public void create(Channel channel) {
+    session.sessions.definedNames.add(channel.name());
+    define(definer -> definer.create(channel));
+  }
+
+  @Override
+  public void alter(Channel channel) {
+    define(definer -> definer.alter(channel));
+  }
+
+  @Override
+  public void drop(Channel channel) {
+    define(definer -> definer.drop(channel));
+  }
+
+  @Override
+  public void drop(Table table) {
+    define(definer -> definer.drop(table));
+  }
+
+  @Override
+  public void drop(Index index) {
+    define(definer -> definer.drop(index));
+  }
+
+  @Override
+  public void truncate(Table table) {
+    define(definer -> definer.truncate(table));
+  }
+
+  @Override
+  public Table addColumn(Table table, Column<?> column) {
+    return addColumn(table, column, ZonedDateTime.now(ZoneOffset.UTC));
+  }
+
+  @Override
+  public Table addColumn(Table table, Column<?> column, ZonedDateTime now) {
+    return atomically(() -> new DefinitionWriter(workspace()).addColumn(table, column, now));
+  }
+
+  @Override
+  public Table addPrimaryKey(Table table, List<? extends Column<?>> key) {
+    return atomically(() -> new DefinitionWriter(workspace()).addPrimaryKey(table, key));
+  }
+
+  // Notifications
+
+  @Override
+  public void publish(String channel, String payload) {
+    publish(channel, payload.getBytes(UTF_8));
+  }
+
+  @Override
+  public void publish(String channel, byte[] payload) {
+    enter(); // not through guarded(): this is too short to afford a lambda
+    try {
+      if (channel != null && session.sessions.definedNames.mayHave(channel)) {
+        checkIsNoFeed(channel);
+      }
+      notifications().publish(channel, payload);
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  private void checkIsNoFeed(String channel) {
+    Workspace workspace = workspaceIfUsed();
+    Channels channels = workspace == null
+        ? session.sessions.channelsOf(session.databaseId())
+        : workspace.channels();
+    ChannelEntry entry = channels.find(channel);
+    if (entry != null && entry.channel().table().isPresent()) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE,
+          "cannot publish on \"%s\": it carries only the changes of table \"%s\""
+              .formatted(channel, entry.channel().table().get()));
+    }
+  }
+
+  @Override
+  public void forward(String channel, byte[] payload, String origin) {
+    guarded(() -> notifications().forward(channel, payload, origin));
+  }
+
+  @Override
+  public void listen(String channel) {
+    checkMayListen();
+    guarded(() -> notifications().listen(channel));
+  }
+
+  @Override
+  public void listen(ChannelPattern pattern) {
+    checkMayListen();
+    guarded(() -> notifications().listen(pattern));
+  }
+
+  @Override
+  public void listenFrom(String channel, long position) {
+    checkMayListen();
+    atomically(() -> {
+      notifications()
+          .listen(
+              channel,
+              new ChannelReader(workspace()).replay(channel, position, session.sessions.latest));
+      return this;
+    });
+  }
+
+  private void checkMayListen() {
+    if (session.isSingleUse()) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE,
+          "this transaction's session ends with it. Use Database.listen or Database.openSession.");
+    }
+  }
+
+  @Override
+  public void unlisten(ChannelPattern pattern) {
+    guarded(() -> notifications().unlisten(pattern));
+  }
+
+  @Override
+  public void unlisten(String channel) {
+    guarded(() -> notifications().unlisten(channel));
+  }
+
+  @Override
+  public void unlistenAll() {
+    guarded(() -> notifications().unlistenAll());
+  }
+
+  // Stored positions
+
+  @Override
+  public void acknowledge(Bookmark subscription, long first, long last) {
+    store(bookmarks -> bookmarks.acknowledge(subscription, first, last));
+  }
+
+  @Override
+  public void acknowledge(Bookmark subscription, List<Notification> batch) {
+    store(bookmarks -> bookmarks.acknowledge(subscription, batch));
+  }
+
+  @Override
+  public void setPosition(Bookmark bookmark, long position) {
+    store(bookmarks -> bookmarks.set(bookmark, position));
+  }
+
+  @Override
+  public boolean removePosition(Bookmark bookmark) {
+    return atomically(() -> new Bookmarks(workspace()).remove(bookmark));
+  }
+
+  private void store(Consumer<Bookmarks> work) {
+    atomically(() -> {
+      work.accept(new Bookmarks(workspace()));
+      return this;
+    });
+  }
+
+  // Control
+
+  @Override
+  public void setIsolation(Isolation wanted) {
+    guarded(() -> {
+      if (wanted != isolation && workspaceIfUsed() != null) {
+        throw new BelfryException(
+            SqlState.ACTIVE_TRANSACTION, "the isolation must be set before the first read");
+      }
+      isolation = wanted;
+    });
+  }
+
+  @Override
+  public Savepoint savepoint() {
+    return atomically(() -> {
+      Point point = new Point();
+      if (savepoints.isEmpty()) {
+        savepoints = new ArrayList<>();
+      }
+      savepoints.add(point);
+      return point;
+    });
+  }
+
+  @Override
+  public void commit() {
+    new TransactionCommitter(this).commit();
+  }
+
+  @Override
+  public CompletableFuture<Void> commitAsync() {
+    return new TransactionCommitter(this).commitAsync();
+  }
+
+  @Nullable
+  StagedNotify notificationsIfUsed() {
+    return notifications;
+  }
+
+  @Override
+  boolean awaitCommit() {
+    CompletableFuture<Void> pending = released;
+    if (pending != null) {
+      pending.join();
+    }
+    return pending != null;
+  }
+
+  @Override
+  void checkAdmits() {
+    super.checkAdmits();
+    if (loading != null) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "the transaction's load must first be finished or closed");
+    }
+  }
+
+  @Override
+  void release() {
+    if (loading != null) {
+      loading.close();
+    }
+    super.release();
+  }
+
+  @Override
+  boolean mayWrite() {
+    return true;
+  }
+
+  @Override
+  StagedNotify notifications() {
+    if (notifications == null) {
+      notifications = session.notifications.stage();
+    }
+    return notifications;
+  }
+
+  // Admitting and undoing a call
+
+  private <T> T write(Function<RowWriter, T> work) {
+    return atomically(() -> {
+      if (rowWriter == null) {
+        rowWriter = new RowWriter(workspace());
+      }
+      return work.apply(rowWriter);
+    });
+  }
+
+  private void define(Consumer<DefinitionWriter> work) {
+    atomically(() -> {
+      work.accept(new DefinitionWriter(workspace()));
+      return this;
+    });
+  }
+
+  private void guarded(Runnable work) {
+    enter();
+    try {
+      work.run();
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  private <T> T atomically(Supplier<T> work) {
+    enter();
+    Point before = new Point();
+    try {
+      session.beginCall();
+      return work.get();
+    } catch (BelfryException e) {
+      before.restore();
+      throw session.explain(e);
+    } catch (RuntimeException | Error e) {
+      before.restore();
+      throw e;
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  /** The transaction as it stood at one moment. */
+  final class Point implements Savepoint {
+    private final Workspace.Mark work;
+    private final long notified = notifications == null ? 0 : notifications.mark();
+    private final long scans = scansOpened();
+    private final int depth = savepoints.size();
+
+    Point() {
+      Workspace workspace = workspaceIfUsed();
+      work = workspace == null ? Workspace.START : workspace.mark();
+    }
+
+    @Override
+    public void rollback() {
+      guarded(() -> {
+        forgetFrom(depth + 1);
+        restore();
+      });
+    }
+
+    @Override
+    public void release() {
+      guarded(() -> forgetFrom(depth));
+    }
+
+    void restore() {
+      if (!active) {
+        return;
+      }
+      closeCursorsFrom(scans);
+      Workspace workspace = workspaceIfUsed();
+      if (workspace != null) {
+        workspace.rollbackTo(work);
+      }
+      if (notifications != null) {
+        notifications.rollbackTo(notified);
+      }
+    }
+
+    private void forgetFrom(int first) {
+      if (depth >= savepoints.size() || savepoints.get(depth) != this) {
+        throw new BelfryException(
+            SqlState.UNKNOWN_SAVEPOINT, "the savepoint has been released or rolled past");
+      }
+      savepoints.subList(first, savepoints.size()).clear();
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.stage.Change;
+import dev.belfry.storage.stage.StagedEntries;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a transaction has staged. Immutable.
+ *
+ * @param entries changed entries
+ * @param bulkTrees trees that it built, by id
+ * @param standIns what a {@link SnapshotView} reads in place of trees that are newer than it, by id
+ * @param tables new definitions by table name; an empty one for a table that it dropped
+ * @param channels the same for channels
+ * @param bytes about how much heap this and its log record take
+ */
+record StagedChanges(
+    Map<StagedTree, StagedEntries> entries,
+    Map<Long, BulkTree> bulkTrees,
+    Map<Long, BulkTree> standIns,
+    Map<String, Optional<TableEntry>> tables,
+    Map<String, Optional<ChannelEntry>> channels,
+    long bytes) {
+  static final StagedChanges NOTHING =
+      new StagedChanges(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), 0);
+
+  /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
+  private static final int BYTES_PER_CHANGE = 112;
+
+  /** Whether there is nothing to commit. */
+  boolean isEmpty() {
+    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty();
+  }
+
+  StagedEntries changesTo(StagedTree tree) {
+    return entries.getOrDefault(tree, StagedEntries.EMPTY);
+  }
+
+  /** Whether the transaction created, dropped or altered this table, and so has it to itself. */
+  boolean redefines(String table) {
+    return tables.containsKey(table);
+  }
+
+  /** Adds a hold on each tree, for a view that may outlive a rollback. */
+  void retainTrees() {
+    forEachTree(BulkTree::retain);
+  }
+
+  void releaseTrees() {
+    forEachTree(BulkTree::close);
+  }
+
+  private void forEachTree(Consumer<BulkTree> action) {
+    if (!bulkTrees.isEmpty() || !standIns.isEmpty()) {
+      bulkTrees.values().forEach(action);
+      standIns.values().forEach(action);
+    }
+  }
+
+  StagedChanges with(StagedTree tree, Change change) {
+    StagedEntries before = changesTo(tree);
+    StagedEntries after = before.with(change);
+    Change replaced = after.size() == before.size() ? before.find(change.key()) : null;
+    long grown = bytes + costOf(change) - (replaced == null ? 0 : costOf(replaced));
+    return new StagedChanges(
+        put(entries, tree, after), bulkTrees, standIns, tables, channels, grown);
+  }
+
+  StagedChanges with(long treeId, BulkTree tree) {
+    return new StagedChanges(
+        entries, put(bulkTrees, treeId, tree), standIns, tables, channels, bytes);
+  }
+
+  StagedChanges withStandIn(long treeId, BulkTree tree) {
+    return new StagedChanges(
+        entries, bulkTrees, put(standIns, treeId, tree), tables, channels, bytes);
+  }
+
+  /** With a table's new definition, and without what was staged for the trees that it loses. */
+  StagedChanges redefining(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
+    Map<StagedTree, StagedEntries> keptEntries = new HashMap<>(entries);
+    Map<Long, BulkTree> keptTrees = new HashMap<>(bulkTrees);
+    for (long treeId : before == null ? List.<Long>of() : before.treeIds()) {
+      if (after == null || !after.treeIds().contains(treeId)) {
+        keptEntries.keySet().removeIf(tree -> tree.id() == treeId);
+        keptTrees.remove(treeId);
+      }
+    }
+    return new StagedChanges(
+        keptEntries,
+        keptTrees,
+        standIns,
+        put(tables, name, Optional.ofNullable(after)),
+        channels,
+        bytes);
+  }
+
+  /** With a new channel, or without the one of this name. */
+  StagedChanges withChannel(String name, @Nullable ChannelEntry channel) {
+    return new StagedChanges(
+        entries,
+        bulkTrees,
+        standIns,
+        tables,
+        put(channels, name, Optional.ofNullable(channel)),
+        bytes);
+  }
+
+  static long costOf(Change change) {
+    return BYTES_PER_CHANGE + 2L * change.bytes();
+  }
+
+  private static <K, V> Map<K, V> put(Map<K, V> map, K key, V value) {
+    if (map.isEmpty() || (map.size() == 1 && map.containsKey(key))) {
+      return Map.of(key, value);
+    }
+    Map<K, V> copy = new HashMap<>(map);
+    copy.put(key, value);
+    return copy;
+  }
+}

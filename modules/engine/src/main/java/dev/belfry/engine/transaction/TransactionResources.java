@@ -1,0 +1,57 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.Setting;
+import dev.belfry.api.Settings;
+import dev.belfry.engine.lock.LockTable;
+import dev.belfry.engine.memory.HeapBudget;
+import dev.belfry.scan.Scanner;
+import dev.belfry.slots.Lease;
+import dev.belfry.spi.io.Directory;
+import dev.belfry.storage.commit.Storage;
+import dev.belfry.storage.directory.DataDirectory;
+import dev.belfry.storage.sort.Sorter;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** What all the transactions of an engine share. */
+public final class TransactionResources {
+  private static final long HEAP_MIB = Runtime.getRuntime().maxMemory() >> 20;
+
+  private static final Setting<Long> SORT_MEMORY = Setting.bytes(
+      "belfry.sort_memory",
+      Math.min(128, Math.max(1, HEAP_MIB / 16)) + "MB",
+      4096,
+      "What one bulk load or index build sorts in memory before it uses the disk.");
+
+  public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, TransactionMemory.LIMIT);
+
+  final Supplier<Lease<Storage>> storage;
+  final Scanner scanner;
+  final LockTable locks = new LockTable();
+  final TransactionMemory budget;
+  final KeyHistory keyHistory;
+  public final HeapBudget memory;
+  private final Directory scratch;
+  private final long sortBytes;
+
+  public TransactionResources(
+      Supplier<Lease<Storage>> storage,
+      Scanner scanner,
+      DataDirectory directory,
+      Settings settings,
+      HeapBudget memory)
+      throws IOException {
+    this.storage = storage;
+    this.scanner = scanner;
+    this.budget = new TransactionMemory(settings.get(TransactionMemory.LIMIT));
+    this.keyHistory = new KeyHistory(budget.limitBytes() / 4);
+    this.memory = memory;
+    this.scratch = directory.scratch();
+    this.sortBytes = settings.get(SORT_MEMORY);
+  }
+
+  Sorter newSorter() {
+    return new Sorter(scratch, sortBytes);
+  }
+}

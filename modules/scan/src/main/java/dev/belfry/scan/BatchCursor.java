@@ -1,0 +1,217 @@
+package dev.belfry.scan;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Cursor;
+import dev.belfry.api.Reservation;
+import dev.belfry.api.Row;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Type;
+import dev.belfry.spi.codec.Entries;
+import dev.belfry.spi.codec.Field;
+import dev.belfry.spi.codec.IndexLayout;
+import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.spi.codec.WordVector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over a run's batches. It decodes a column only when that is asked for. */
+final class BatchCursor implements Cursor {
+  private final ScanPlan plan;
+  private final Field[] fields;
+  private final Run run;
+  private final ScanControl control;
+  private final Reservation memory;
+  private final Runnable onClose;
+
+  /** By position, an integer or float8 column of the whole batch, once one value has been read. */
+  private final @Nullable WordVector[] vectors;
+
+  private final long[] vectorBatches;
+  private @Nullable Entries batch;
+  private long batchNumber;
+  private int count;
+  private int entry;
+  private long remaining;
+  private boolean exhausted;
+  private boolean closed;
+
+  BatchCursor(
+      ScanPlan plan,
+      Field[] fields,
+      Run run,
+      ScanControl control,
+      Reservation memory,
+      Runnable onClose) {
+    this.plan = plan;
+    this.fields = fields;
+    this.run = run;
+    this.control = control;
+    this.memory = memory;
+    this.onClose = onClose;
+    vectors = new WordVector[fields.length];
+    vectorBatches = new long[fields.length];
+    remaining = plan.scan.maxRows();
+  }
+
+  @Override
+  public boolean next() {
+    if (entry + 1 < count) {
+      entry++;
+      return true;
+    }
+    return nextBatch();
+  }
+
+  @Override
+  public boolean isNull(int position) {
+    return fields[position].isNull(currentBatch(), entry);
+  }
+
+  @Override
+  public long getLong(int position) {
+    if (!fields[position].column().type().isInteger()) {
+      throw notOfType(position, "an integer");
+    }
+    return word(position);
+  }
+
+  @Override
+  public double getDouble(int position) {
+    if (fields[position].column().type() != Type.FLOAT8) {
+      throw notOfType(position, "float8");
+    }
+    return Double.longBitsToDouble(word(position));
+  }
+
+  @Override
+  public @Nullable Object get(int position) {
+    return fields[position].get(currentBatch(), entry);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // positionOf() has checked the type
+  public <T> @Nullable T get(Column<T> column) {
+    return (T) get(positionOf(column));
+  }
+
+  @Override
+  public Row row() {
+    Entries entries = currentBatch();
+    ScanTarget target = plan.target;
+    IndexLayout index = target.index();
+    if (index == null || plan.visitsTable) {
+      return new StoredRow(target.table(), entries.key(entry), entries.value(entry));
+    }
+    byte[] indexKey = entries.key(entry);
+    byte[] key = index.primaryKey(indexKey);
+    byte[] value;
+    try {
+      value = target.tableTree().get(key);
+    } catch (BelfryException e) {
+      throw control.explain(e);
+    }
+    if (value == null) {
+      throw RowFetcher.missingRow(index, indexKey);
+    }
+    return new StoredRow(target.table(), key, value);
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    batch = null;
+    count = 0;
+    batchNumber++;
+    try {
+      run.close();
+    } finally {
+      memory.close();
+      onClose.run();
+    }
+  }
+
+  private boolean nextBatch() {
+    if (exhausted) {
+      return false;
+    }
+    if (closed) { // a plain false would pass off part of the rows as all of them
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "the cursor has failed, been closed, or outlived its transaction");
+    }
+    Entries next = null;
+    try {
+      next = remaining > 0 ? reserved(run.next()) : null;
+      exhausted = next == null;
+    } catch (BelfryException e) {
+      throw control.explain(e);
+    } finally {
+      if (next == null) {
+        close();
+      }
+    }
+    if (next == null) {
+      return false;
+    }
+    batch = next;
+    batchNumber++;
+    count = (int) Math.min(next.count(), remaining);
+    remaining -= count;
+    entry = 0;
+    return true;
+  }
+
+  /** Reserves before a long value is fetched. The run's other batches are taken to be alike. */
+  private @Nullable Entries reserved(@Nullable Entries next) {
+    if (next != null) {
+      long bytes = next.heapBytes() * run.maxBatches() + next.longValueBytes();
+      if (bytes > memory.bytes()) {
+        memory.resize(bytes);
+      }
+    }
+    return next;
+  }
+
+  private long word(int position) {
+    WordVector vector = vectors[position];
+    if (vector == null || vectorBatches[position] != batchNumber) {
+      vector = vector == null ? new WordVector() : vector;
+      fields[position].readWords(currentBatch(), vector);
+      vectors[position] = vector;
+      vectorBatches[position] = batchNumber;
+    }
+    return vector.words()[entry];
+  }
+
+  private Entries currentBatch() {
+    if (batch == null) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "the cursor is on no row; read one after next() returns true");
+    }
+    return batch;
+  }
+
+  private int positionOf(Column<?> column) {
+    List<Column<?>> selected = plan.scan.columns();
+    for (int position = 0; position < fields.length; position++) {
+      Column<?> candidate = selected.get(position);
+      if (candidate.type() == column.type() && candidate.name().equals(column.name())) {
+        return position;
+      }
+    }
+    throw new BelfryException(
+        SqlState.UNKNOWN_COLUMN,
+        "the scan does not select a column \"%s\" of type %s"
+            .formatted(column.name(), column.type()));
+  }
+
+  private BelfryException notOfType(int position, String wanted) {
+    Column<?> column = fields[position].column();
+    return new BelfryException(
+        SqlState.TYPE_MISMATCH,
+        "column \"%s\" is of type %s, not %s".formatted(column.name(), column.type(), wanted));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.belfry.storage.commit;
+
+import dev.belfry.storage.stage.Change;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one commit does, which is what its log record says. */
+public record Changes(
+    Metadata.@Nullable Change metadata, List<SequenceValue> sequences, List<TreeChanges> trees) {
+  /** Whether it adds no entry to any tree, so that a store that is too full can still take it. */
+  boolean onlyRemoves() {
+    for (TreeChanges tree : trees) {
+      for (Change change : tree.changes()) {
+        if (change.value() != null) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The highest number that a sequence had given out. */
+  public record SequenceValue(long sequenceId, long last) {}
+
+  /** One tree's changes. The values of a tree that holds rows get the commit's number. */
+  public record TreeChanges(long treeId, boolean holdsRows, List<Change> changes) {}
+}

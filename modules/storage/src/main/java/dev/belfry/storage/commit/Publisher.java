@@ -1,0 +1,16 @@
+package dev.belfry.storage.commit;
+
+/** Acts for the commits' {@link Participant}s. It is called for one group at a time. */
+public interface Publisher {
+  /** Begins a group that follows this version. */
+  Group begin(Version current);
+
+  /** One group's way through the pipeline. */
+  interface Group {
+    /** Is shown each commit in order before it is logged, and may add to its changes. */
+    void add(Commit commit);
+
+    /** Runs {@code makeVisible}, and only then lets anybody hear of the group. It cannot fail. */
+    void publish(Runnable makeVisible);
+  }
+}

@@ -1,0 +1,31 @@
+/**
+ * Takes a prepared transaction through apply, log and publish, and keeps the result on disk.
+ *
+ * <p>Commits form groups. One thread at a time, the leader, holds the pipeline's <i>turn</i> and
+ * takes a group through all three steps, so log order, version order and notification order are one
+ * order. Readers and bare notifications never need the turn, and so never wait for a flush.
+ *
+ * <p>A group is applied before it is logged, to a version that nobody can see yet. So a commit that
+ * meets a damaged page is refused, and leaves no record that would stop recovery at the same page.
+ *
+ * <p>A version is published only after its records are flushed, and its notifications are appended
+ * only after it is visible. So nobody hears of a commit that a crash can undo, and whoever hears of
+ * one can see it. Row locks are given back after that, so their next holder reads the newest row.
+ *
+ * <p>Before that, the {@code Publisher} may add changes to a commit, as the engine does for the
+ * notifications of retained channels. Such a group is always flushed.
+ *
+ * <p>A bulk-built tree is too large for the log. It is first attached <i>unclaimed</i>, which no
+ * reader can see, and checkpointed. The transaction then commits through the log like any other,
+ * with a definition that claims the tree. Recovery drops the trees that nothing came to claim.
+ *
+ * <p>Locks are taken in this order: swap, checkpoint, turn, and then either the queue of waiting
+ * commits or the publisher's.
+ */
+@Export(attribute = "x-friends:=dev.belfry.engine")
+@org.osgi.annotation.versioning.Version("1.0.0")
+@NullMarked
+package dev.belfry.storage.commit;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
