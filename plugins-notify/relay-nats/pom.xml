@@ -16,7 +16,7 @@
 
   <properties>
     <module.name>dev.belfry.relay</module.name>
-    <!-- Only logins with a key need Bouncy Castle. -->
+    <!-- Only logins with an NKey or a TLS key need Bouncy Castle. -->
     <bundle.imports>org.bouncycastle.*;resolution:=optional,</bundle.imports>
     <!-- The client's own jar exports nothing as a bundle, so this one carries it. -->
     <bundle.instructions>
@@ -33,6 +33,10 @@
       <groupId>io.nats</groupId>
       <artifactId>jnats</artifactId>
       <version>${jnats.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-lts8on</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

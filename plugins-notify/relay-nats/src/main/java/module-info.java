@@ -3,6 +3,7 @@ module dev.belfry.relay {
   requires transitive dev.belfry.api;
   requires com.google.common;
   requires io.nats.jnats;
+  requires org.bouncycastle.lts.prov;
   requires org.slf4j;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;

@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 final class Installation {
   /**
    * The engine, every plugin, SQL, the gateway, the relay and their libraries. The shell and the
-   * console need OSGi. Bouncy Castle is large and signed, and only the relay's NKey logins need it.
+   * console need OSGi.
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
       "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan)-.+))?"
-          + "|guava|failureaccess|jnats|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
+          + "|guava|failureaccess|jnats|bcprov-.+|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}
 

@@ -24,10 +24,13 @@ import java.util.Optional;
  * @param through its position after this batch
  * @param lost how many notifications in between the sender could not send
  * @param age for how many milliseconds a plain sender has existed, with the top bit set in its
- *     {@link #farewell}; a retained batch has its {@link #afterSequence} here
+ *     {@link #last}; a retained batch has its {@link #afterSequence} here
  */
 record Batch(long sender, long after, long through, long lost, long age, List<Entry> entries) {
-  private static final long FAREWELL_BIT = Long.MIN_VALUE;
+  private static final long LAST_BIT = Long.MIN_VALUE;
+
+  /** As {@link #lost}: a channel has been dropped, and nobody knows what it still had. */
+  static final long LOST_TO_A_DROP = Long.MAX_VALUE;
 
   /** Where {@link #through} is in the encoding. */
   static final int THROUGH_OFFSET = 2 * Long.BYTES;
@@ -39,16 +42,16 @@ record Batch(long sender, long after, long through, long lost, long age, List<En
   record Entry(long position, String channel, byte[] payload) {}
 
   /** The last batch of a plain sender that stops in good order. */
-  static Batch farewell(long sender, long count, long ageMillis) {
-    return new Batch(sender, count, count, 0, ageMillis | FAREWELL_BIT, List.of());
+  static Batch last(long sender, long count, long ageMillis) {
+    return new Batch(sender, count, count, 0, ageMillis | LAST_BIT, List.of());
   }
 
-  boolean isFarewell() {
-    return (age & FAREWELL_BIT) != 0;
+  boolean isLast() {
+    return (age & LAST_BIT) != 0;
   }
 
   long ageMillis() {
-    return age & ~FAREWELL_BIT;
+    return age & ~LAST_BIT;
   }
 
   /**

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Sends plain notifications through core NATS. It numbers those that it must drop too, so that
  * receivers see the gap, and it never stops reading, so that it holds no space in the queue.
  */
-final class PlainSender implements Loop.Task {
+final class PlainSender implements RetryLoop.Task {
   /** An empty batch this often shows a gap that no notification follows. */
   private static final long HEARTBEAT_NANOS = Duration.ofSeconds(2).toNanos();
 
@@ -28,7 +28,7 @@ final class PlainSender implements Loop.Task {
   private static final int MAX_UNCONFIRMED_MESSAGES = 1000;
   private static final Duration CONFIRM_TIMEOUT = Duration.ofSeconds(2);
 
-  private final Link link;
+  private final RelayedDatabase relayed;
   private final long id = new SecureRandom().nextLong();
   private final long startNanos = System.nanoTime();
   private @Nullable Session prepared;
@@ -40,8 +40,8 @@ final class PlainSender implements Loop.Task {
   /** A connection that has failed to confirm, which is not waited for again until a heartbeat. */
   private @Nullable Connection stalled;
 
-  PlainSender(Link link) {
-    this.link = link;
+  PlainSender(RelayedDatabase relayed) {
+    this.relayed = relayed;
   }
 
   /** Listening before the relay has started lets no commit after that slip by. */
@@ -55,21 +55,21 @@ final class PlainSender implements Loop.Task {
   }
 
   @Override
-  public void run(Loop loop) throws IOException, InterruptedException {
+  public void run(RetryLoop loop) throws IOException, InterruptedException {
     try (Session session = prepared != null ? prepared : listen()) {
       prepared = null;
       loop.working();
-      link.broker.awaitFirstTry(CONFIRM_TIMEOUT);
+      relayed.nats.awaitFirstTry(CONFIRM_TIMEOUT);
       List<Notification> polled;
       do {
-        polled = session.listener().poll(loop.goesOn() ? Loop.TICK : Duration.ZERO);
+        polled = session.listener().poll(loop.goesOn() ? RetryLoop.TICK : Duration.ZERO);
         send(polled);
         if (Thread.interrupted()) { // a poll that finds something does not look
           throw new InterruptedException();
         }
       } while (loop.goesOn() || !polled.isEmpty());
-      Connection connection = link.broker.current();
-      if (connection != null && publish(connection, Batch.farewell(id, count, ageMillis()))) {
+      Connection connection = relayed.nats.current();
+      if (connection != null && publish(connection, Batch.last(id, count, ageMillis()))) {
         confirm(connection);
       }
     } catch (BelfryException e) {
@@ -79,9 +79,9 @@ final class PlainSender implements Loop.Task {
   }
 
   private Session listen() {
-    Session session = link.openSession();
+    Session session = relayed.openSession();
     try {
-      session.write(link.selection::listen);
+      session.write(relayed.shared::listen);
       return session;
     } catch (RuntimeException e) {
       session.close();
@@ -93,7 +93,12 @@ final class PlainSender implements Loop.Task {
     long after = count;
     List<Batch.Entry> entries = new ArrayList<>();
     for (Notification each : polled) {
-      if (!each.isRetained() && link.isOutbound(each)) {
+      if (!relayed.isOutbound(each)) {
+        continue;
+      }
+      if (each.isRetained()) {
+        relayed.busyRetainedChannels.add(each.channel());
+      } else {
         entries.add(new Batch.Entry(++count, each.channel(), each.payloadBytes()));
       }
     }
@@ -101,11 +106,13 @@ final class PlainSender implements Loop.Task {
     if (entries.isEmpty() && !heartbeatDue) {
       return;
     }
-    Connection connection = link.broker.current();
+    Connection connection = relayed.nats.current();
     Batch batch = new Batch(id, after, count, 0, ageMillis(), entries);
-    boolean sent =
-        connection != null && (connection != stalled || heartbeatDue) && publish(connection, batch);
-    (sent ? link.progress.sent : link.progress.dropped).add(entries.size());
+    boolean sent = connection != null
+        && (connection != stalled || heartbeatDue)
+        && publish(connection, batch)
+        && !relayed.nats.denials.deniesPublishing(relayed.plainSubject());
+    (sent ? relayed.status.sent : relayed.status.dropped).add(entries.size());
   }
 
   private long ageMillis() {
@@ -120,8 +127,8 @@ final class PlainSender implements Loop.Task {
           && !confirm(connection)) {
         return false;
       }
-      for (Parts.Part part : Parts.of(batch, connection)) {
-        connection.publish(link.plainSubject(), part.bytes());
+      for (BatchParts.Part part : BatchParts.of(batch, connection)) {
+        connection.publish(relayed.plainSubject(), part.bytes());
         unconfirmedBytes += part.bytes().length;
         unconfirmedMessages++;
       }

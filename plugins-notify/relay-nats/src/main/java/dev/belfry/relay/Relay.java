@@ -22,26 +22,32 @@ public final class Relay implements AutoCloseable {
   /** The local channel on which a node says that it may have missed notifications. */
   public static final String GAP_CHANNEL = "belfry.relay_gap";
 
-  private final List<Loop> loops = new ArrayList<>();
-  private final Broker broker;
+  /** JetStream acknowledges at once, and by default flushes every two minutes. */
+  static final Duration FLUSH_TIME = Duration.ofMinutes(5);
+
+  private final List<RetryLoop> loops = new ArrayList<>();
+  private final SharedConnection nats;
   private final StatusSource.Registration listed;
 
-  private Relay(Belfry belfry, Settings settings) {
-    Selection selection = new Selection(settings);
+  Relay(Belfry belfry, Settings settings, Duration flushTime) {
+    SharedChannels shared = new SharedChannels(settings);
     List<String> databases = RelaySettings.list(settings, RelaySettings.DATABASES);
     Duration retention = settings.get(RelaySettings.RETENTION);
-    broker = new Broker(settings);
-    Progress progress = new Progress(broker);
-    listed = belfry.management().addStatus("relay", progress);
+    nats = new SharedConnection(settings);
+    RelayStatus status = new RelayStatus(nats);
+    listed = belfry.management().addStatus("relay", status);
+    loops.add(new RetryLoop("ping", status, nats::watch));
     for (String database : databases) {
-      Link link = new Link(belfry, database, selection, broker, progress);
-      Journal journal = new Journal(link, retention);
-      loops.add(new Loop("plain-out", link, new PlainSender(link)));
-      loops.add(new Loop("plain-in", link, new PlainReceiver(link)));
-      loops.add(new Loop("retained-out", link, new RetainedSender(link, journal)));
-      loops.add(new Loop("retained-in", link, new RetainedReceiver(link, journal)));
+      RelayedDatabase relayed = new RelayedDatabase(belfry, database, shared, nats, status);
+      RetainedStream stream = new RetainedStream(relayed, retention);
+      loops.add(new RetryLoop("plain-out of " + database, status, new PlainSender(relayed)));
+      loops.add(new RetryLoop("plain-in of " + database, status, new PlainReceiver(relayed)));
+      loops.add(new RetryLoop(
+          "retained-out of " + database, status, new RetainedSender(relayed, stream, flushTime)));
+      loops.add(new RetryLoop(
+          "retained-in of " + database, status, new RetainedReceiver(relayed, stream)));
     }
-    loops.forEach(Loop::start);
+    loops.forEach(RetryLoop::start);
   }
 
   /** Starts as the settings of {@code belfry} say. */
@@ -51,7 +57,7 @@ public final class Relay implements AutoCloseable {
 
   /** Starts with settings of its own. */
   public static Relay start(Belfry belfry, Settings settings) {
-    return new Relay(belfry, settings);
+    return new Relay(belfry, settings, FLUSH_TIME);
   }
 
   /**
@@ -60,9 +66,9 @@ public final class Relay implements AutoCloseable {
    */
   @Override
   public void close() {
-    loops.forEach(Loop::askToStop);
-    loops.forEach(Loop::awaitEnd);
-    broker.close();
+    loops.forEach(RetryLoop::askToStop);
+    loops.forEach(RetryLoop::awaitEnd);
+    nats.close();
     listed.close();
   }
 }

@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 /**
  * Publishes the stream's notifications here, in the transactions that store how far it has read.
  */
-final class RetainedReceiver implements Loop.Task {
+final class RetainedReceiver implements RetryLoop.Task {
   private static final Bookmark STREAM = Bookmark.external("relay.stream");
 
   /** Where to start reading; before {@link #READ} while a batch lacks parts. */
@@ -39,71 +39,67 @@ final class RetainedReceiver implements Loop.Task {
   /** How often it asks whether the stream is still as it thinks. */
   private static final long CHECK_NANOS = Duration.ofSeconds(5).toNanos();
 
-  private final Link link;
-  private final Journal journal;
-  private Parts parts = new Parts();
+  private final RelayedDatabase relayed;
+  private final RetainedStream stream;
+  private BatchParts parts = new BatchParts();
   private long read;
 
-  RetainedReceiver(Link link, Journal journal) {
-    this.link = link;
-    this.journal = journal;
+  RetainedReceiver(RelayedDatabase relayed, RetainedStream stream) {
+    this.relayed = relayed;
+    this.stream = stream;
   }
 
   @Override
-  public void run(Loop loop) throws IOException, JetStreamApiException, InterruptedException {
-    Connection connection = link.broker.connect();
-    try (Session session = link.openSession()) {
-      if (!connection.getServerInfo().isJetStreamAvailable()
-          && link.retained(session.database().channels()).isEmpty()) {
-        loop.working(); // nothing here needs it
-        loop.pause();
-        return;
-      }
-      Journal.State stream = journal.open(connection);
-      parts = new Parts();
-      long resume = load(session, connection, stream);
-      JetStreamSubscription subscription = journal.readAfter(connection, resume);
+  public void run(RetryLoop loop) throws IOException, JetStreamApiException, InterruptedException {
+    Connection connection = relayed.nats.connect();
+    try (Session session = relayed.openSession()) {
+      RetainedStream.State state = stream.open(connection);
+      parts = new BatchParts();
+      long resume = load(session, connection, state);
+      JetStreamSubscription subscription = stream.readAfter(connection, resume);
       try {
-        follow(loop, session, connection, subscription, stream.identity());
+        follow(loop, session, connection, subscription, state.identity());
       } finally {
-        Broker.unsubscribe(connection, subscription);
+        SharedConnection.unsubscribe(connection, subscription);
       }
+    } catch (RetainedStream.NoJetStream e) {
+      loop.working(); // if this node has a channel that needs it, the sender says so
+      loop.pause();
     }
   }
 
   /** Returns the sequence after which to read. */
-  private long load(Session session, Connection connection, Journal.State stream)
+  private long load(Session session, Connection connection, RetainedStream.State state)
       throws IOException, JetStreamApiException {
     OptionalLong known = session.read(tx -> tx.position(STREAM));
     OptionalLong stamp = session.read(tx -> tx.position(STAMP));
     long resume = session.read(tx -> tx.position(RESUME)).orElse(0);
     read = session.read(tx -> tx.position(READ)).orElse(0);
-    long gone = Math.max(0, stream.firstSequence() - 1);
-    boolean same =
-        known.equals(OptionalLong.of(stream.identity())) && read <= stream.lastSequence();
+    long gone = Math.max(0, state.firstSequence() - 1);
+    boolean same = known.equals(OptionalLong.of(state.identity())) && read <= state.lastSequence();
     if (same && stamp.isPresent()) {
-      same = journal.stampAt(connection, read).orElse(stamp.getAsLong()) == stamp.getAsLong();
+      same = stream.stampAt(connection, read).orElse(stamp.getAsLong()) == stamp.getAsLong();
     }
     if (same && resume >= gone) {
       return resume;
     }
-    try (Delivery delivery = new Delivery(link, session)) {
+    try (InboundTransaction inbound = new InboundTransaction(relayed, session)) {
       if (known.isPresent()) {
-        delivery.signalGap(
+        inbound.signalGap(
             same ? DISCARDED : "retained: the stream has been replaced, or has lost its end");
       }
       read = gone;
-      delivery.transaction.setPosition(STREAM, stream.identity());
-      delivery.transaction.setPosition(JOINED, gone);
-      delivery.transaction.removePosition(STAMP);
-      storePlace(delivery.transaction, read);
-      delivery.commit();
+      inbound.transaction.setPosition(STREAM, state.identity());
+      inbound.transaction.setPosition(JOINED, gone);
+      inbound.transaction.removePosition(STAMP);
+      storePlace(inbound.transaction, read);
+      inbound.commit();
     }
     return read;
   }
 
   private void follow(
-      Loop loop,
+      RetryLoop loop,
       Session session,
       Connection connection,
       JetStreamSubscription subscription,
@@ -111,7 +107,7 @@ final class RetainedReceiver implements Loop.Task {
       throws IOException, JetStreamApiException, InterruptedException {
     long checkedNanos = System.nanoTime();
     boolean quiet = true;
-    while (loop.goesOn() && Broker.isOpen(connection)) {
+    while (loop.goesOn() && SharedConnection.isOpen(connection)) {
       List<Message> messages = poll(subscription);
       if (!messages.isEmpty()) {
         receive(session, messages);
@@ -119,7 +115,7 @@ final class RetainedReceiver implements Loop.Task {
       }
       // Also while messages come, since the client would follow a successor of the stream unasked.
       if (System.nanoTime() - checkedNanos > CHECK_NANOS) {
-        Journal.State now = journal.open(connection);
+        RetainedStream.State now = stream.open(connection);
         if (now.identity() != identity || (quiet && now.lastSequence() != read)) {
           return;
         }
@@ -134,7 +130,7 @@ final class RetainedReceiver implements Loop.Task {
       throws InterruptedException {
     List<Message> messages = new ArrayList<>();
     int bytes = 0;
-    Message message = subscription.nextMessage(Loop.TICK);
+    Message message = subscription.nextMessage(RetryLoop.TICK);
     while (message != null) {
       messages.add(message);
       bytes += message.getData().length;
@@ -145,50 +141,52 @@ final class RetainedReceiver implements Loop.Task {
   }
 
   private void receive(Session session, List<Message> messages) throws IOException {
-    try (Delivery delivery = new Delivery(link, session)) {
+    try (InboundTransaction inbound = new InboundTransaction(relayed, session)) {
       for (Message message : messages) {
         long sequence = message.metaData().streamSequence();
         if (sequence > read + 1) {
-          delivery.signalGap(DISCARDED);
+          inbound.signalGap(DISCARDED);
         }
         try {
-          parts.add(message.getData(), sequence).ifPresent(batch -> deliver(delivery, batch));
-        } catch (Parts.Unreadable e) {
+          parts.add(message.getData(), sequence).ifPresent(batch -> deliver(inbound, batch));
+        } catch (BatchParts.Unreadable e) {
           if (sequence > read) {
-            delivery.signalGap("retained: message %d could not be read".formatted(sequence));
+            inbound.signalGap("retained: message %d could not be read".formatted(sequence));
           }
         }
         read = Math.max(read, sequence);
       }
       var last = messages.get(messages.size() - 1).metaData();
       if (last.streamSequence() == read) {
-        delivery.transaction.setPosition(STAMP, Journal.stampOf(last.timestamp()));
+        inbound.transaction.setPosition(STAMP, RetainedStream.stampOf(last.timestamp()));
       }
-      storePlace(delivery.transaction, last.streamSequence());
-      delivery.commit();
+      storePlace(inbound.transaction, last.streamSequence());
+      inbound.commit();
     }
   }
 
-  private static void deliver(Delivery delivery, Batch batch) {
-    Bookmark mark = Journal.seenFrom(batch.sender());
-    long seen = delivery.transaction.position(mark).orElse(0);
+  private static void deliver(InboundTransaction inbound, Batch batch) {
+    Bookmark mark = RetainedStream.seenFrom(batch.sender());
+    long seen = inbound.transaction.position(mark).orElse(0);
     if (batch.through() <= seen) {
       return;
     }
     // A sender that is new to this node may have begun before the node joined.
     if (batch.after() > seen
         && (seen > 0
-            || batch.afterSequence() > delivery.transaction.position(JOINED).orElse(0))) {
-      delivery.signalGap("retained: up to %d notifications of a sender did not arrive"
+            || batch.afterSequence() > inbound.transaction.position(JOINED).orElse(0))) {
+      inbound.signalGap("retained: up to %d notifications of a sender did not arrive"
           .formatted(batch.after() - seen));
     }
-    if (batch.lost() > 0) {
-      delivery.signalGap(
+    if (batch.lost() == Batch.LOST_TO_A_DROP) {
+      inbound.signalGap("retained: a channel was dropped on its node, perhaps before all was sent");
+    } else if (batch.lost() > 0) {
+      inbound.signalGap(
           "retained: retention took up to %d notifications before their node could send them"
               .formatted(batch.lost()));
     }
-    batch.entries().stream().filter(entry -> entry.position() > seen).forEach(delivery::publish);
-    delivery.transaction.setPosition(mark, batch.through());
+    batch.entries().stream().filter(entry -> entry.position() > seen).forEach(inbound::publish);
+    inbound.transaction.setPosition(mark, batch.through());
   }
 
   private void storePlace(WriteTransaction transaction, long lastSequence) {

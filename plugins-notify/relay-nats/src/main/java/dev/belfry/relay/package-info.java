@@ -24,11 +24,17 @@
  * id, and only what follows it under a new one. A data directory that was copied, or restored to an
  * earlier state, therefore never gives another notification an identity that is taken.
  *
- * <p><b>No silent loss.</b> NATS can still lose what it has stored. A receiver keeps the time stamp
- * of the last message that it has read, and reads the stream anew if that sequence has come to mean
- * another. A batch names the end of its sender's last, so a receiver sees if that never came. It
- * also names where that one began in the stream, so a receiver that is new to the sender can tell a
- * loss from what was discarded before it joined.
+ * <p><b>Whether or not NATS flushes.</b> JetStream acknowledges what a power cut can still take. So
+ * a sender stores which message it added last, and looks for it on each connection and before it
+ * sends after a pause. If that has gone, every channel goes back to what the stream has had for
+ * longer than it takes to flush, and sends the rest again under the ids that it had.
+ *
+ * <p><b>No silent loss.</b> NATS can lose more than that. A receiver keeps the time stamp of the
+ * last message that it has read, and reads the stream anew if that sequence has come to mean
+ * another. A batch names the end of its sender's last, so a receiver sees if that never came; an
+ * empty batch does so where the id changes, and where sending again begins. It also names where
+ * that one began in the stream, so a receiver that is new to the sender can tell a loss from what
+ * was discarded before it joined.
  *
  * <p><b>No echo.</b> The offer also raises the node's own highest position for that id, so its
  * receiver passes over the batch by the rule above.

@@ -12,6 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logins and TLS, against a real server. */
 @EnabledIfSystemProperty(named = "nats.server", matches = ".+")
@@ -89,6 +91,9 @@ class AccessTest {
       String byName = byAddress.replace("127.0.0.1", "localhost");
       assertConnects(
           byName, "tls_ca", server, "tls_certificate", client, "tls_key", client + ".key");
+      String edited = file(
+          "\uFEFF" + Files.readString(Path.of(client + ".key")).indent(2).replace("\n", "\r\n"));
+      assertConnects(byName, "tls_ca", server, "tls_certificate", client, "tls_key", edited);
       assertRefused(
           "No subject alternative names",
           byAddress,
@@ -102,14 +107,43 @@ class AccessTest {
     }
   }
 
-  @Test
-  void withoutJetStreamOnlyRetainedChannelsAreAProblem() throws Exception {
-    try (NatsServer nats = new NatsServer(folder, "");
+  @ParameterizedTest
+  @ValueSource(strings = {"publish", "subscribe"})
+  void aDeniedSubjectShowsInHealthUntilItIsAllowed(String action) throws Exception {
+    String users = "authorization { users: [{ user: me, password: hush, permissions: { %s } }] }";
+    String denying = users.formatted(action + ": { deny: 'belfry.plain.*' }");
+    try (NatsServer nats = new NatsServer(folder, denying);
+        Node a = new Node(folder.resolve("a")).relayTo("nats://me:hush@" + nats.authority());
+        Node b = new Node(folder.resolve("b")).relayTo("nats://me:hush@" + nats.authority())) {
+      a.awaitStatus("relay_problem", "Permissions Violation");
+      assertThat(a.status("relay")).contains("degraded");
+      nats.reload(users.formatted(action + ": { allow: '>' }"));
+      a.awaitHearing(b);
+      a.awaitStatus("relay", "up");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void withoutJetStreamOnlyRetainedChannelsAreAProblem(boolean otherAccountsHaveIt)
+      throws Exception {
+    String accounts = """
+        accounts {
+          ours { users: [{ user: me, password: hush }] }
+          theirs { jetstream: enabled, users: [{ user: you, password: hush }] }
+        }
+        no_auth_user: me
+        """;
+    try (NatsServer nats = otherAccountsHaveIt
+            ? NatsServer.withJetStream(folder, accounts)
+            : new NatsServer(folder, "");
         Node node = new Node(folder.resolve("data")).relayTo(nats.url())) {
       node.awaitStatus("relay", "up");
       node.db.createIfAbsent(Channel.of("kept"));
       node.awaitStatus("relay_problem", "need JetStream");
       assertThat(node.status("relay")).contains("degraded");
+      node.db.write(tx -> tx.drop(Channel.of("kept")));
+      node.awaitStatus("relay", "up");
     }
   }
 

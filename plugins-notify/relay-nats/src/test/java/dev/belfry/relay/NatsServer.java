@@ -80,6 +80,18 @@ final class NatsServer implements AutoCloseable {
     start();
   }
 
+  /** Sends a signal, such as {@code STOP}. */
+  void signal(String name) throws IOException {
+    Process kill =
+        new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid())).start();
+    assertThat(kill.onExit().join().exitValue()).isZero();
+  }
+
+  void reload(String options) throws IOException {
+    Files.writeString(configuration, options);
+    signal("HUP");
+  }
+
   void kill() {
     process.destroyForcibly().onExit().join();
   }

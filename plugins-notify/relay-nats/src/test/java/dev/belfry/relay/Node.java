@@ -16,10 +16,11 @@ import java.util.function.BooleanSupplier;
 
 /** An engine and its relay, which a test may stop and start. */
 final class Node implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   final Belfry belfry;
   final Database db;
+  Duration flushTime = Relay.FLUSH_TIME;
   private Relay relay;
 
   Node(Path directory) {
@@ -37,7 +38,7 @@ final class Node implements AutoCloseable {
     for (int i = 0; i < more.length; i += 2) {
       settings = settings.with("belfry.relay_" + more[i], more[i + 1]);
     }
-    relay = Relay.start(belfry, settings);
+    relay = new Relay(belfry, settings, flushTime);
     return this;
   }
 
@@ -78,7 +79,7 @@ final class Node implements AutoCloseable {
   static List<String> take(Listener listener, int count) {
     List<String> payloads = new ArrayList<>();
     while (payloads.size() < count) {
-      List<Notification> polled = listener.poll(count - payloads.size(), PATIENCE);
+      List<Notification> polled = listener.poll(count - payloads.size(), TIMEOUT);
       assertThat(polled).as("what follows %s", payloads).isNotEmpty();
       polled.forEach(each -> payloads.add(each.payload()));
     }
@@ -86,7 +87,7 @@ final class Node implements AutoCloseable {
   }
 
   void await(BooleanSupplier condition) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     while (!condition.getAsBoolean()) {
       assertThat(System.nanoTime() - deadline)
           .as(() -> "waiting, with the problem: " + status("relay_problem"))

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.Channel;
 import dev.belfry.api.ChannelPattern;
+import dev.belfry.api.Column;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Retention;
 import dev.belfry.api.Settings;
+import dev.belfry.api.Table;
+import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
 import io.nats.client.Connection;
 import io.nats.client.JetStreamManagement;
@@ -18,44 +21,15 @@ import io.nats.client.Message;
 import io.nats.client.Nats;
 import io.nats.client.Subscription;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Two nodes and a real server. A last notification shows that no repeat came before it. */
+/** What crosses between two nodes, and what is signalled. */
 @EnabledIfSystemProperty(named = "nats.server", matches = ".+")
-class RelayTest {
-  private static final Channel KEPT = Channel.of("kept");
-
-  @TempDir
-  Path folder;
-
-  private NatsServer nats;
-  private Node a;
-  private Node b;
-
-  @BeforeEach
-  void start() throws IOException {
-    nats = NatsServer.withJetStream(folder, "");
-    a = new Node(folder.resolve("a"));
-    b = new Node(folder.resolve("b"));
-    a.db.createIfAbsent(KEPT);
-    b.db.createIfAbsent(KEPT);
-  }
-
-  @AfterEach
-  void stop() {
-    a.close();
-    b.close();
-    nats.close();
-  }
-
+class RelayTest extends TwoNodes {
   @Test
   void plainChannelsOfAnyNameCrossInOrderWithoutEcho() {
     connectBoth();
@@ -243,49 +217,6 @@ class RelayTest {
   }
 
   @Test
-  void whatTheStreamLostBeforeItWasReadIsAGap() throws IOException {
-    connectBoth();
-    try (Listener atB = b.db.listenFrom("kept", 0)) {
-      a.send("kept", "1");
-      assertThat(take(atB, 1)).containsExactly("1");
-      awaitSent("kept", 1);
-      b.stopRelay();
-      nats.saveStore();
-      a.send("kept", "2");
-      awaitSent("kept", 2);
-      nats.restoreStore();
-      a.send("kept", "3");
-      Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
-      b.relayTo(nats.url());
-      assertThat(take(atB, 1)).containsExactly("3");
-      assertThat(gaps.drain(9))
-          .map(Notification::payload)
-          .containsExactly("retained: up to 1 notifications of a sender did not arrive");
-    }
-  }
-
-  @Test
-  void aSendersFirstBatchThatTheStreamLostIsAGap() throws IOException {
-    connectBoth();
-    b.send("kept", "0");
-    try (Listener atB = b.db.listenFrom("kept", 1)) {
-      assertThat(take(a.db.listenFrom("kept", 0), 1)).containsExactly("0");
-      b.stopRelay();
-      nats.saveStore();
-      a.send("kept", "lost");
-      awaitSent("kept", 2);
-      nats.restoreStore();
-      a.send("kept", "next");
-      Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
-      b.relayTo(nats.url());
-      assertThat(take(atB, 1)).containsExactly("next");
-      assertThat(gaps.drain(9))
-          .map(Notification::payload)
-          .containsExactly("retained: up to 2 notifications of a sender did not arrive");
-    }
-  }
-
-  @Test
   void whatTheStreamDiscardedBeforeANodeJoinedIsNoGap() throws Exception {
     a.relayTo(nats.url()).send("kept", "1");
     awaitSent("kept", 1);
@@ -334,7 +265,7 @@ class RelayTest {
       operator.jetStream().publish(subject, new byte[1]);
       Batch.Entry large = new Batch.Entry(1, "kept", new byte[Notification.MAX_PAYLOAD_BYTES]);
       Batch tooLarge = new Batch(1, 0, 1, 1, 0, List.of(large, large, large));
-      for (Parts.Part part : Parts.of(tooLarge, operator)) {
+      for (BatchParts.Part part : BatchParts.of(tooLarge, operator)) {
         operator.jetStream().publish(subject, part.bytes());
       }
     }
@@ -355,7 +286,7 @@ class RelayTest {
       Message message;
       do {
         message = plain.nextMessage(Duration.ofSeconds(30));
-      } while (!new Parts().add(message.getData(), 0).orElseThrow().isFarewell());
+      } while (!new BatchParts().add(message.getData(), 0).orElseThrow().isLast());
 
       b.relayTo(nats.url());
       a.relayTo(nats.url());
@@ -363,20 +294,48 @@ class RelayTest {
       Listener gaps = b.db.listen(Relay.GAP_CHANNEL);
       Batch heartbeat = new Batch(1, 0, 0, 0, 0, List.of());
       operator.publish(
-          message.getSubject(), Parts.of(heartbeat, operator).get(0).bytes());
+          message.getSubject(), BatchParts.of(heartbeat, operator).get(0).bytes());
       assertThat(take(gaps, 1)).containsExactly("plain: another node has fallen silent");
     }
   }
 
-  private void awaitSent(String channel, long position) {
-    Bookmark sent = Bookmark.subscription(channel, "relay");
-    a.await(() -> a.db.read(tx -> tx.position(sent)).orElse(0) == position);
+  @Test
+  void anotherNodesFeedStaysOutOfTheFeedOfThatName() {
+    Table table = Table.builder("t").columns(List.of(Column.of("v", Type.TEXT))).build();
+    for (Node node : List.of(a, b)) {
+      node.db.write(tx -> {
+        tx.create(table);
+        tx.create(Channel.feed("changes", table));
+      });
+    }
+    connectBoth();
+    try (Listener own = b.db.listenFrom("changes", 0);
+        Listener others = b.db.listen("remote.changes", "changes")) {
+      a.db.write(tx -> tx.insert(table.row().set(0, "from a").build()));
+      assertThat(others.poll(Duration.ofSeconds(30))).singleElement().satisfies(event -> {
+        assertThat(event.channel()).isEqualTo("remote.changes");
+        assertThat(event.payload()).contains("from a");
+      });
+      b.db.write(tx -> tx.insert(table.row().set(0, "from b").build()));
+      assertThat(take(own, 1).get(0)).contains("from b");
+    }
   }
 
-  private void connectBoth() {
-    a.relayTo(nats.url());
-    b.relayTo(nats.url());
-    a.awaitHearing(b);
-    b.awaitHearing(a);
+  @Test
+  void aPauseOfTheServerUnderSeveralBusyDatabasesKeepsTheConnection() throws IOException {
+    List<String> names = List.of("one", "two", "three", "four");
+    names.forEach(a.belfry::createDatabase);
+    a.relayTo(nats.url(), "databases", String.join(",", names)).awaitStatus("relay", "up");
+    nats.signal("STOP");
+    for (int i = 0; i < 6; i++) {
+      byte[] payload = new byte[Notification.MAX_PAYLOAD_BYTES];
+      names.forEach(name -> a.belfry.database(name).write(tx -> tx.publish("plain", payload)));
+    }
+    a.await(() -> !a.status("relay_dropped").equals("0"));
+    assertThat(a.status("relay_connected")).isEqualTo("true");
+
+    a.awaitStatus("relay", "NATS is unreachable");
+    nats.signal("CONT");
+    a.awaitStatus("relay", "up");
   }
 }

@@ -19,7 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * version:1  sender:8  attempt:8  part:4  parts:4  bytes of the batch
  * </pre>
  */
-final class Parts {
+final class BatchParts {
   private static final byte VERSION = 1;
 
   /** No format will go beyond this, so that stray text is not waited on as a later release's. */

@@ -8,15 +8,11 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.KeyStore;
-import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.KeyManager;
@@ -30,8 +26,8 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 
 /** Makes the TLS context from PEM files. */
-final class Tls {
-  private Tls() {}
+final class TlsContext {
+  private TlsContext() {}
 
   /** None unless a URL or a setting asks for TLS, which is then required of every server. */
   static Optional<SSLContext> context(Settings settings, List<String> urls) {
@@ -77,21 +73,13 @@ final class Tls {
     KeyStore store = emptyStore();
     char[] noPassword = {};
     store.setKeyEntry(
-        "node", key(settings, chain[0].getPublicKey().getAlgorithm()), noPassword, chain);
+        "node",
+        ClientKey.read(settings, chain[0].getPublicKey().getAlgorithm()),
+        noPassword,
+        chain);
     KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     keys.init(store, noPassword);
     return keys.getKeyManagers();
-  }
-
-  private static PrivateKey key(Settings settings, String algorithm) {
-    try {
-      String pem = Files.readString(Path.of(settings.get(RelaySettings.TLS_KEY)));
-      byte[] encoded = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
-      return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(encoded));
-    } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-      throw RelaySettings.invalid(
-          RelaySettings.TLS_KEY, "cannot read an unencrypted PKCS #8 key from it: " + e);
-    }
   }
 
   private static Certificate[] certificates(Settings settings, Setting<String> file) {

@@ -1,6 +1,7 @@
 package dev.belfry.relay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.hash.Hashing;
 import dev.belfry.api.Belfry;
@@ -10,30 +11,46 @@ import dev.belfry.api.Notification;
 import dev.belfry.api.Session;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One database's end of the relay: what its loops share. Thread-safe. */
-final class Link {
+final class RelayedDatabase {
   /** Marks what came from another node. */
   static final String ORIGIN = "relay";
 
   private static final int TOKEN_CHARS = 24;
 
   final String databaseName;
-  final Selection selection;
-  final Broker broker;
-  final Progress progress;
+  final SharedChannels shared;
+  final SharedConnection nats;
+  final RelayStatus status;
 
   /** Stands for the database in subjects and stream names, which forbid many characters. */
   final String token;
 
-  private final Belfry belfry;
+  /**
+   * Retained channels that the plain sender has heard, until the retained sender takes note. A
+   * channel that is soon dropped again may leave no other trace.
+   */
+  final Set<String> busyRetainedChannels = ConcurrentHashMap.newKeySet();
 
-  Link(Belfry belfry, String databaseName, Selection selection, Broker broker, Progress progress) {
+  private final Belfry belfry;
+  private volatile Feeds feeds = new Feeds(List.of(), Set.of());
+
+  private record Feeds(List<Channel> among, Set<String> names) {}
+
+  RelayedDatabase(
+      Belfry belfry,
+      String databaseName,
+      SharedChannels shared,
+      SharedConnection nats,
+      RelayStatus status) {
     this.belfry = belfry;
     this.databaseName = databaseName;
-    this.selection = selection;
-    this.broker = broker;
-    this.progress = progress;
+    this.shared = shared;
+    this.nats = nats;
+    this.status = status;
     token = Hashing.sha256().hashString(databaseName, UTF_8).toString().substring(0, TOKEN_CHARS);
   }
 
@@ -58,13 +75,30 @@ final class Link {
     return channels.stream()
         .filter(Channel::isRetained)
         .map(Channel::name)
-        .filter(selection::contains)
+        .filter(shared::contains)
         .toList();
+  }
+
+  /** The names of this node's feeds. */
+  @SuppressWarnings("ReferenceEquality") // the list's identity is what tells of a change
+  Set<String> feeds() {
+    List<Channel> channels = database().channels();
+    Feeds known = feeds;
+    if (known.among() != channels) {
+      known = new Feeds(
+          channels,
+          channels.stream()
+              .filter(channel -> channel.table().isPresent())
+              .map(Channel::name)
+              .collect(toUnmodifiableSet()));
+      feeds = known;
+    }
+    return known.names();
   }
 
   /** Whether a notification is shared, and was first sent on this node. */
   boolean isOutbound(Notification notification) {
     return !notification.origin().equals(Optional.of(ORIGIN))
-        && selection.contains(notification.channel());
+        && shared.contains(notification.channel());
   }
 }

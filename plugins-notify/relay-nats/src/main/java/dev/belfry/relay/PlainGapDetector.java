@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What a receiver knows of other nodes' plain senders, by which it finds gaps. For one thread. */
-final class Peers {
+final class PlainGapDetector {
   /** Several heartbeats, and longer than it takes this node to find its own connection dead. */
   static final Duration SILENCE = Duration.ofSeconds(10);
 
@@ -23,14 +23,14 @@ final class Peers {
   /** When each sender that owes a heartbeat was last heard. */
   private final Map<Long, Long> heardNanos = new HashMap<>();
 
-  Peers(long startNanos) {
+  PlainGapDetector(long startNanos) {
     this.startNanos = startNanos;
   }
 
   /** Notes a batch, and says how many notifications before it did not arrive. */
   long heard(Batch batch, long nowNanos) {
     heardNanos.remove(batch.sender());
-    if (!batch.isFarewell()) {
+    if (!batch.isLast()) {
       heardNanos.put(batch.sender(), nowNanos);
     }
     Long known = counts.put(batch.sender(), batch.through());

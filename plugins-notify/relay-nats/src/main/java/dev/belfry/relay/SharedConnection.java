@@ -3,6 +3,7 @@ package dev.belfry.relay;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.belfry.api.Settings;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;
@@ -15,6 +16,7 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,11 +27,13 @@ import org.slf4j.LoggerFactory;
  * hide an outage and send stale messages after it: a connection that breaks stays closed, and the
  * next loop that asks makes another.
  */
-final class Broker {
+final class SharedConnection {
   private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
-  /** With the client's limit of two unanswered pings, a silent server is given up in 6 to 8 s. */
-  private static final Duration PING_INTERVAL = Duration.ofSeconds(2);
+  /** A server that answers no ping for this long is given up. */
+  private static final Duration SILENCE = Duration.ofSeconds(6);
+
+  final Denials denials = new Denials();
 
   private final Options options;
   private final List<String> urls;
@@ -40,9 +44,9 @@ final class Broker {
   private volatile String lastFailure = "not connected yet";
   private volatile @Nullable String cause;
 
-  Broker(Settings settings) {
+  SharedConnection(Settings settings) {
     urls = RelaySettings.list(settings, RelaySettings.URL);
-    urls.forEach(Broker::checkUrl);
+    urls.forEach(SharedConnection::checkUrl);
     Options.Builder builder = Options.builder()
         .servers(urls.toArray(String[]::new))
         .connectionName("belfry")
@@ -51,10 +55,13 @@ final class Broker {
         .ignoreDiscoveredServers()
         .noReconnect()
         .noEcho()
-        .pingInterval(PING_INTERVAL)
+        // The client counts each flush as a ping, so any limit on their number is one on databases.
+        .maxPingsOut(Integer.MAX_VALUE)
+        // So that a denial is known by the time a later flush returns.
+        .callbackExecutor(MoreExecutors.newDirectExecutorService())
         .errorListener(new Causes());
-    Login.apply(settings, builder);
-    Tls.context(settings, urls).ifPresent(builder::sslContext);
+    Credentials.apply(settings, builder);
+    TlsContext.context(settings, urls).ifPresent(builder::sslContext);
     options = builder.build();
   }
 
@@ -118,16 +125,31 @@ final class Broker {
     }
   }
 
+  /** Pings once, and closes a connection whose server has fallen silent. */
+  void watch(RetryLoop loop) throws InterruptedException {
+    Connection open = current();
+    if (open != null) {
+      try {
+        open.flush(SILENCE);
+      } catch (TimeoutException silentOrClosed) {
+        open.close();
+      }
+    }
+    loop.working();
+    loop.pause();
+  }
+
   private Connection open() throws IOException, InterruptedException {
     try {
       cause = null;
+      denials.clear();
       Connection made = Nats.connect(options);
       connection = made;
       lastFailure = "the connection was lost";
       LOG.info("relaying through {}", address());
       return made;
     } catch (IOException e) {
-      nextTryNanos = System.nanoTime() + Loop.TICK.toNanos();
+      nextTryNanos = System.nanoTime() + RetryLoop.TICK.toNanos();
       String known = cause;
       noteFailure(withoutSecrets(known != null ? known : String.valueOf(e.getMessage())));
       throw e;
@@ -173,7 +195,9 @@ final class Broker {
     @Override
     public void errorOccurred(Connection source, String error) {
       cause = error;
-      LOG.debug("NATS reports: {}", error);
+      if (!denials.note(error)) {
+        LOG.debug("NATS reports: {}", error);
+      }
     }
 
     @Override

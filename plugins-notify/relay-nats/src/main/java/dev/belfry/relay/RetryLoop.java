@@ -10,7 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 
 /** A thread that runs one task, and runs it again whenever it ends. */
-final class Loop {
+final class RetryLoop {
   /** The longest that a task waits before it asks whether to go on. */
   static final Duration TICK = Duration.ofMillis(500);
 
@@ -23,21 +23,21 @@ final class Loop {
      */
     default void prepare() {}
 
-    void run(Loop loop)
+    void run(RetryLoop loop)
         throws IOException, JetStreamApiException, TimeoutException, InterruptedException;
   }
 
   private final String name;
-  private final Link link;
+  private final RelayStatus status;
   private final Task task;
   private final Thread thread;
   private final CountDownLatch stopping = new CountDownLatch(1);
 
-  Loop(String job, Link link, Task task) {
-    this.name = job + " of " + link.databaseName;
-    this.link = link;
+  RetryLoop(String name, RelayStatus status, Task task) {
+    this.name = name;
+    this.status = status;
     this.task = task;
-    thread = new Thread(this::repeat, "belfry-relay-" + job);
+    thread = new Thread(this::repeat, "belfry-relay-" + name);
     thread.setDaemon(true);
   }
 
@@ -52,7 +52,7 @@ final class Loop {
 
   /** The task has got past whatever failed last time. */
   void working() {
-    link.progress.solved(name);
+    status.solved(name);
   }
 
   void pause() {
@@ -82,7 +82,7 @@ final class Loop {
           | RuntimeException
           | Error e) { // a thread that ended here would leave the relay looking healthy
         if (goesOn()) {
-          link.progress.failed(name, e);
+          status.failed(name, e);
           pause();
         }
       }

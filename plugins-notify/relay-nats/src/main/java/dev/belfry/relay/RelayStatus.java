@@ -5,13 +5,14 @@ import dev.belfry.api.StatusSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What operators see of the relay. Thread-safe. */
-final class Progress implements StatusSource {
+final class RelayStatus implements StatusSource {
   private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
   final LongAdder sent = new LongAdder();
@@ -19,20 +20,20 @@ final class Progress implements StatusSource {
   final LongAdder dropped = new LongAdder();
   final LongAdder gaps = new LongAdder();
 
-  private final Broker broker;
+  private final SharedConnection nats;
 
   /** By loop, why it last failed. */
   private final Map<String, String> problems = new ConcurrentSkipListMap<>();
 
-  Progress(Broker broker) {
-    this.broker = broker;
+  RelayStatus(SharedConnection nats) {
+    this.nats = nats;
   }
 
   void failed(String loop, Throwable failure) {
     String problem =
-        broker.withoutSecrets(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
-    // The broker logs its own absence, once for all loops.
-    if (!problem.equals(problems.put(loop, problem)) && broker.isConnected()) {
+        nats.withoutSecrets(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+    // The connection logs its own absence, once for all loops.
+    if (!problem.equals(problems.put(loop, problem)) && nats.isConnected()) {
       LOG.warn("the relay's {} has failed, and keeps trying: {}", loop, problem);
     }
   }
@@ -43,29 +44,31 @@ final class Progress implements StatusSource {
 
   @Override
   public Health health() {
-    if (!broker.isConnected()) {
+    if (!nats.isConnected()) {
       return Health.degraded("NATS is unreachable");
     }
-    return problems.isEmpty() ? Health.up() : Health.degraded("some channels are not relayed");
+    return problem().isEmpty() ? Health.up() : Health.degraded("some channels are not relayed");
   }
 
   @Override
   public Map<String, Object> status() {
     Map<String, Object> status = new LinkedHashMap<>();
-    status.put("url", broker.address());
-    status.put("connected", broker.isConnected());
+    status.put("url", nats.address());
+    status.put("connected", nats.isConnected());
     status.put("sent", sent.sum());
     status.put("received", received.sum());
     status.put("dropped", dropped.sum());
     status.put("gaps", gaps.sum());
-    status.put(
-        "problem",
-        broker.isConnected()
-            ? problems.entrySet().stream()
-                .map(each -> each.getKey() + ": " + each.getValue())
-                .findFirst()
-                .orElse("")
-            : broker.lastFailure());
+    status.put("problem", nats.isConnected() ? problem().orElse("") : nats.lastFailure());
     return status;
+  }
+
+  /** A denial comes first, since it is the cause of the time-outs that follow it. */
+  private Optional<String> problem() {
+    return nats.denials
+        .any()
+        .or(() -> problems.entrySet().stream()
+            .map(each -> each.getKey() + ": " + each.getValue())
+            .findFirst());
   }
 }

@@ -9,8 +9,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /** Reads the credentials file, whose kind is told by its contents. */
-final class Login {
-  private Login() {}
+final class Credentials {
+  private Credentials() {}
 
   static void apply(Settings settings, Options.Builder options) {
     String file = settings.get(RelaySettings.CREDENTIALS);

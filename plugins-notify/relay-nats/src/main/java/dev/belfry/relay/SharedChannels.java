@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Set;
 
 /** The channels that this node shares, in both directions. */
-final class Selection {
+final class SharedChannels {
   private final Set<String> names = new HashSet<>();
   private final List<ChannelPattern> patterns = new ArrayList<>();
 
-  Selection(Settings settings) {
+  SharedChannels(Settings settings) {
     for (String item : RelaySettings.list(settings, RelaySettings.CHANNELS)) {
       try {
         if (item.contains("%")) {

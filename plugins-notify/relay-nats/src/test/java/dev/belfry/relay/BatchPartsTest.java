@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class PartsTest {
-  private final Parts parts = new Parts();
+class BatchPartsTest {
+  private final BatchParts parts = new BatchParts();
 
   @Test
   void interleavedAndRepeatedPartsGiveEachBatchOnce() throws Exception {
-    List<Parts.Part> first = Parts.of(batch(1), 400);
-    List<Parts.Part> second = Parts.of(batch(2), 600);
+    List<BatchParts.Part> first = BatchParts.of(batch(1), 400);
+    List<BatchParts.Part> second = BatchParts.of(batch(2), 600);
 
     assertThat(parts.add(first.get(0).bytes(), 10)).isEmpty();
     assertThat(parts.add(second.get(0).bytes(), 11)).isEmpty();
@@ -32,51 +32,52 @@ class PartsTest {
 
   @Test
   void aNewAttemptReplacesAnUnfinishedOne() throws Exception {
-    assertThat(parts.add(Parts.of(batch(1), 400).get(0).bytes(), 1)).isEmpty();
-    assertThat(parts.add(Parts.of(batch(1), 4000).get(0).bytes(), 2)).isPresent();
+    assertThat(parts.add(BatchParts.of(batch(1), 400).get(0).bytes(), 1)).isEmpty();
+    assertThat(parts.add(BatchParts.of(batch(1), 4000).get(0).bytes(), 2)).isPresent();
     assertThat(parts.resumeAfter(2)).isEqualTo(2);
   }
 
   @Test
   void whatAnOldConnectionDeliversLateDoesNotUndoTheAttemptUnderWay() throws Exception {
-    List<Parts.Part> current = Parts.of(batch(1), 600);
+    List<BatchParts.Part> current = BatchParts.of(batch(1), 600);
     Batch earlier = new Batch(1, 5, 6, 0, 0, List.of());
 
     assertThat(parts.add(current.get(0).bytes(), 1)).isEmpty();
-    assertThat(parts.add(Parts.of(batch(1), 600).get(0).bytes(), 2)).isEmpty();
-    assertThat(parts.add(Parts.of(earlier, 600).get(0).bytes(), 3)).isPresent();
+    assertThat(parts.add(BatchParts.of(batch(1), 600).get(0).bytes(), 2)).isEmpty();
+    assertThat(parts.add(BatchParts.of(earlier, 600).get(0).bytes(), 3)).isPresent();
     assertThat(parts.add(current.get(1).bytes(), 4)).isPresent();
     assertThat(parts.resumeAfter(4)).isEqualTo(4);
   }
 
   @Test
   void aSenderThatKeepsStartingAgainCostsNobodyABatch() throws Exception {
-    List<Parts.Part> other = Parts.of(batch(2), 600);
+    List<BatchParts.Part> other = BatchParts.of(batch(2), 600);
     assertThat(parts.add(other.get(0).bytes(), 1)).isEmpty();
     for (int sequence = 2; sequence < 200; sequence++) {
-      assertThat(parts.add(Parts.of(batch(1), 600).get(0).bytes(), sequence)).isEmpty();
+      assertThat(parts.add(BatchParts.of(batch(1), 600).get(0).bytes(), sequence))
+          .isEmpty();
     }
     assertThat(parts.add(other.get(1).bytes(), 200)).isPresent();
   }
 
   @Test
   void onlyAWholeBatchHasTheSameIdWhenItIsSentAgain() {
-    assertThat(Parts.of(batch(1), 4000).get(0).id())
-        .isEqualTo(Parts.of(batch(1), 4000).get(0).id())
-        .isNotEqualTo(Parts.of(batch(2), 4000).get(0).id());
-    assertThat(Parts.of(batch(1), 600).get(0).id())
-        .isNotEqualTo(Parts.of(batch(1), 600).get(0).id());
+    assertThat(BatchParts.of(batch(1), 4000).get(0).id())
+        .isEqualTo(BatchParts.of(batch(1), 4000).get(0).id())
+        .isNotEqualTo(BatchParts.of(batch(2), 4000).get(0).id());
+    assertThat(BatchParts.of(batch(1), 600).get(0).id())
+        .isNotEqualTo(BatchParts.of(batch(1), 600).get(0).id());
   }
 
   @Test
   void textThatSomebodyPublishedIsNotTakenForALaterFormat() {
     byte[] text = "hello, is anybody listening on this subject?".getBytes(UTF_8);
-    assertThatThrownBy(() -> parts.add(text, 1)).isInstanceOf(Parts.Unreadable.class);
+    assertThatThrownBy(() -> parts.add(text, 1)).isInstanceOf(BatchParts.Unreadable.class);
   }
 
   @Test
   void aLaterFormatIsNotPassedOver() {
-    byte[] message = Parts.of(batch(1), 4000).get(0).bytes();
+    byte[] message = BatchParts.of(batch(1), 4000).get(0).bytes();
     message[0] = 2;
     assertThatThrownBy(() -> parts.add(message, 1))
         .isInstanceOf(IOException.class)
@@ -88,7 +89,7 @@ class PartsTest {
     Random random = new Random(9);
     int unreadable = 0;
     for (int round = 0; round < 2000; round++) {
-      byte[] message = Parts.of(batch(1), 4000).get(0).bytes();
+      byte[] message = BatchParts.of(batch(1), 4000).get(0).bytes();
       message[1 + random.nextInt(90)] = (byte) random.nextInt();
       try {
         parts
@@ -96,7 +97,7 @@ class PartsTest {
             .ifPresent(batch -> assertThat(batch.entries())
                 .allMatch(
                     entry -> !entry.channel().isEmpty() && !entry.channel().contains("\0")));
-      } catch (Parts.Unreadable e) {
+      } catch (BatchParts.Unreadable e) {
         unreadable++;
       }
     }
