@@ -266,7 +266,8 @@ class ImportTest extends ShellFixture {
   void exportGuardsFormulasAndKeepsNullApartFromEmpty() {
     run("table:create t v:text; table:insert t v==1+1; table:insert t v=; table:insert t");
     assertThat(run("table:export t -")).isEqualTo("v\n\"'=1+1\"\n\"\"\n\\N\n");
-    run("table:export t - | table:import u -");
+    assertThat(run("table:export t - | table:import u -"))
+        .contains("first on line 2 (--no-formula-guard)");
     assertThat(rows("u")).isEqualTo(rows("t"));
   }
 

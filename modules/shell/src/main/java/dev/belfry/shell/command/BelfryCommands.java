@@ -24,7 +24,7 @@ final class BelfryCommands {
         report.row(engine.get(row, "name"), engine.get(row, "value"));
       }
       int tables =
-          call.workbench().current().read(transaction -> transaction.tables().size());
+          call.sessions().current().read(transaction -> transaction.tables().size());
       report.row("databases", String.join(", ", call.belfry().databases()));
       report.row("tables", tables);
       report.row("listeners", call.management().listeners().rows().size());

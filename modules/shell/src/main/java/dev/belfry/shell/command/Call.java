@@ -3,7 +3,7 @@ package dev.belfry.shell.command;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Management;
 import dev.belfry.api.Report;
-import dev.belfry.shell.output.Progress;
+import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.output.RowSink;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +19,7 @@ public interface Call {
   Host host();
 
   /** This shell's sessions. */
-  Workbench workbench();
+  ShellSessions sessions();
 
   /** Standard input. */
   InputStream in();
@@ -43,7 +43,7 @@ public interface Call {
   void aside(String line) throws IOException;
 
   /** A progress bar, if somebody is watching. */
-  Progress progress();
+  ProgressBar progress();
 
   /** Runs a line as if it had been typed. */
   void execute(String line);

@@ -37,9 +37,10 @@ final class ChannelCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      Channel created = call.workbench().current().write(transaction -> {
-        Channel channel =
-            table == null ? Channel.of(name) : Channel.feed(name, Names.table(transaction, table));
+      Channel created = call.sessions().current().write(transaction -> {
+        Channel channel = table == null
+            ? Channel.of(name)
+            : Channel.feed(name, NameLookup.table(transaction, table));
         channel = retention == null ? channel : channel.retain(Retention.parse(retention));
         transaction.create(channel);
         return channel;
@@ -59,7 +60,7 @@ final class ChannelCommands {
     @Override
     public void run(Call call) throws IOException {
       Retention retention = Retention.parse(limit);
-      call.workbench().current().write(transaction -> {
+      call.sessions().current().write(transaction -> {
         transaction.alter(transaction.findChannel(name).orElse(Channel.of(name)).retain(retention));
         return name;
       });
@@ -74,7 +75,7 @@ final class ChannelCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.workbench().current().write(transaction -> {
+      call.sessions().current().write(transaction -> {
         transaction.drop(Channel.of(name));
         return name;
       });
@@ -86,7 +87,7 @@ final class ChannelCommands {
   static final class ListChannels extends ShellCommand {
     @Override
     public void run(Call call) throws IOException {
-      call.show(call.workbench().current().read(ReadTransaction::describeChannels));
+      call.show(call.sessions().current().read(ReadTransaction::describeChannels));
     }
   }
 
@@ -94,7 +95,7 @@ final class ChannelCommands {
   static final class Subscriptions extends ShellCommand {
     @Override
     public void run(Call call) throws IOException {
-      call.show(call.workbench().current().read(ReadTransaction::describeBookmarks));
+      call.show(call.sessions().current().read(ReadTransaction::describeBookmarks));
     }
   }
 
@@ -111,7 +112,7 @@ final class ChannelCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.say(call.workbench()
+      call.say(call.sessions()
           .current()
           .write(transaction -> change(transaction, Bookmark.subscription(channel, name))));
     }

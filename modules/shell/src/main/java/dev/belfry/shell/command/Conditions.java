@@ -9,8 +9,8 @@ import dev.belfry.api.Condition.Operator;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
+import dev.belfry.shell.text.Notation;
 import dev.belfry.shell.text.ShellFailure;
-import dev.belfry.shell.text.Spelling;
 import dev.belfry.shell.text.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,16 +48,16 @@ final class Conditions {
     }
     String name = parts.group(1);
     if (parts.group(4) != null) {
-      Column<?> column = Names.column(table, name);
+      Column<?> column = NameLookup.column(table, name);
       return parts.group(4).equals(":null") ? column.isNull() : column.isNotNull();
     }
     Operator operator = operator(parts.group(2));
     String operand = parts.group(3);
     if (name.contains(",") && table.findColumn(name).isEmpty()) {
       return compareRows(
-          Names.columns(table, List.of(name.split(",", -1))), operator, split(operand));
+          NameLookup.columns(table, List.of(name.split(",", -1))), operator, split(operand));
     }
-    Column<?> column = Names.column(table, name);
+    Column<?> column = NameLookup.column(table, name);
     List<String> operands = operator == Operator.EQUAL ? split(operand) : List.of(operand);
     return Condition.any(
         column, operator, operands.stream().map(value -> operand(column, value)).toList());
@@ -75,8 +75,8 @@ final class Conditions {
   /** A number may be compared with a column that could not hold it. */
   private static Object operand(Column<?> column, String text) {
     boolean whole = column.type().isInteger();
-    Object wider = whole && Values.parse(column.type(), text, Spelling.PLAIN) == null
-        ? Values.parse(Type.NUMERIC, text, Spelling.PLAIN)
+    Object wider = whole && Values.parse(column.type(), text, Notation.PLAIN) == null
+        ? Values.parse(Type.NUMERIC, text, Notation.PLAIN)
         : null;
     return wider == null ? Values.parse(column, text) : wider;
   }

@@ -59,14 +59,14 @@ final class DemoCommand extends ShellCommand {
 
   @Override
   public void run(Call call) throws IOException {
-    Workbench workbench = call.workbench();
+    ShellSessions sessions = call.sessions();
     if (call.belfry().databases().contains(DATABASE)
-        || workbench.names().stream().anyMatch(SESSIONS::contains)) {
+        || sessions.names().stream().anyMatch(SESSIONS::contains)) {
       throw new ShellFailure(
           "the tour needs the names %s for sessions and %s for a database, and one is taken"
               .formatted(SESSIONS, DATABASE));
     }
-    String session = workbench.current().name();
+    String session = sessions.current().name();
     String queue = call.management().pluginInUse("queue");
     Path file = Files.createTempFile("flights-", ".csv");
     Database database = call.belfry().createDatabase(DATABASE);
@@ -86,10 +86,10 @@ final class DemoCommand extends ShellCommand {
     } finally {
       boolean interrupted = Thread.interrupted();
       SESSIONS.stream()
-          .flatMap(name -> workbench.find(name).stream())
+          .flatMap(name -> sessions.find(name).stream())
           .toList()
-          .forEach(workbench::close);
-      workbench.use(session);
+          .forEach(sessions::close);
+      sessions.use(session);
       Files.delete(file);
       call.management().usePlugin("queue", queue);
       call.belfry().dropDatabase(database.name());

@@ -3,14 +3,14 @@ package dev.belfry.shell.command;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Type;
 import dev.belfry.shell.csv.Exporter;
+import dev.belfry.shell.csv.ImportFile;
 import dev.belfry.shell.csv.ImportOptions;
 import dev.belfry.shell.csv.Importer;
-import dev.belfry.shell.csv.Source;
 import dev.belfry.shell.output.CsvSink;
-import dev.belfry.shell.output.Progress;
+import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.output.RowSink;
+import dev.belfry.shell.text.Notation.DateOrder;
 import dev.belfry.shell.text.ShellFailure;
-import dev.belfry.shell.text.Spelling.DateOrder;
 import dev.belfry.shell.text.Values;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -157,11 +157,11 @@ final class FileCommands {
     public void run(Call call) throws IOException {
       ImportOptions options = options();
       Importer.Outcome outcome;
-      try (Source source = file.equals("-")
-              ? Source.of("standard input", call.in())
-              : Source.of(call.path(file));
-          Progress progress = call.progress()) {
-        outcome = call.workbench()
+      try (ImportFile source = file.equals("-")
+              ? ImportFile.of("standard input", call.in())
+              : ImportFile.of(call.path(file));
+          ProgressBar progress = call.progress()) {
+        outcome = call.sessions()
             .current()
             .write(transaction -> new Importer(source, options, progress).into(transaction, table));
       }
@@ -216,12 +216,12 @@ final class FileCommands {
     @Override
     public void run(Call call) throws IOException {
       Character chosen = separator();
-      long rows = call.workbench().current().read(transaction -> {
-        Scan scan = Conditions.apply(Scan.of(Names.table(transaction, table)), conditions);
+      long rows = call.sessions().current().read(transaction -> {
+        Scan scan = Conditions.apply(Scan.of(NameLookup.table(transaction, table)), conditions);
         Exporter.Contents contents = out -> {
           out.write(byteOrderMark ? "\uFEFF" : "");
           try (RowSink sink = new CsvSink(
-              Names.of(scan.columns()), out, chosen == null ? ',' : chosen, !unguarded)) {
+              NameLookup.of(scan.columns()), out, chosen == null ? ',' : chosen, !unguarded)) {
             return ScanCommands.copy(transaction, scan, sink);
           }
         };

@@ -5,7 +5,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.Report;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Table;
-import dev.belfry.shell.output.Progress;
+import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.output.RowSink;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
@@ -53,11 +53,11 @@ final class IndexCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      Index created = call.workbench().current().write(transaction -> {
-        Table indexed = Names.table(transaction, table);
+      Index created = call.sessions().current().write(transaction -> {
+        Table indexed = NameLookup.table(transaction, table);
         Index.Builder builder = Index.builder(name, indexed);
         keys.forEach(key -> builder.key(sortKey(indexed, key)));
-        Names.columns(indexed, included).forEach(builder::include);
+        NameLookup.columns(indexed, included).forEach(builder::include);
         Index index = (unique ? builder.unique() : builder).build();
         transaction.create(index);
         return index;
@@ -68,7 +68,7 @@ final class IndexCommands {
     private static SortKey sortKey(Table table, String key) {
       int colon = key.lastIndexOf(':');
       if (colon < 0 || table.findColumn(key).isPresent()) {
-        return Names.column(table, key).asc();
+        return NameLookup.column(table, key).asc();
       }
       SortKey base = sortKey(table, key.substring(0, colon));
       Column<?> column = base.column();
@@ -94,8 +94,8 @@ final class IndexCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.workbench().current().write(transaction -> {
-        transaction.drop(Names.index(transaction, name));
+      call.sessions().current().write(transaction -> {
+        transaction.drop(NameLookup.index(transaction, name));
         return name;
       });
       call.say("Dropped index " + name + ".");
@@ -116,9 +116,9 @@ final class IndexCommands {
   static final class Stats extends OnIndexes {
     @Override
     public void run(Call call) throws IOException {
-      List<Report> reports = call.workbench()
+      List<Report> reports = call.sessions()
           .current()
-          .read(transaction -> Names.indexes(transaction, name).stream()
+          .read(transaction -> NameLookup.indexes(transaction, name).stream()
               .map(transaction::statistics)
               .toList());
       try (RowSink sink =
@@ -136,10 +136,10 @@ final class IndexCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.show(call.workbench().current().read(transaction -> {
+      call.show(call.sessions().current().read(transaction -> {
         Report.Builder report = Report.builder("index", "result");
-        List<Index> indexes = Names.indexes(transaction, name);
-        try (Progress progress = call.progress()) {
+        List<Index> indexes = NameLookup.indexes(transaction, name);
+        try (ProgressBar progress = call.progress()) {
           for (int i = 0; i < indexes.size(); i++) {
             String checked = indexes.get(i).name();
             progress.show("checking " + Values.escape(checked), (double) i / indexes.size());

@@ -51,7 +51,7 @@ final class NotifyCommands {
     /** Starts the result, which has positions if the listener names a retained channel. */
     RowSink start(Call call, Listener listener) {
       Set<String> heard = listener.channels();
-      showsPositions = call.workbench().current().database().channels().stream()
+      showsPositions = call.sessions().current().database().channels().stream()
           .anyMatch(channel -> channel.isRetained() && heard.contains(channel.name()));
       return call.rows(showsPositions ? COLUMNS_WITH_POSITION : COLUMNS);
     }
@@ -96,13 +96,13 @@ final class NotifyCommands {
     List<String> channels = new ArrayList<>();
 
     @Mixin
-    Listening how = new Listening();
+    ListenOptions how = new ListenOptions();
 
     @Override
     public void run(Call call) throws IOException {
-      sayChannels(call, call.workbench().current().write(transaction -> {
+      sayChannels(call, call.sessions().current().write(transaction -> {
         how.listen(transaction, channels);
-        return call.workbench().current();
+        return call.sessions().current();
       }));
     }
   }
@@ -123,7 +123,7 @@ final class NotifyCommands {
       if (all != channels.isEmpty()) {
         throw new ShellFailure("name the channels, or give --all");
       }
-      ShellSession session = call.workbench().current();
+      ShellSession session = call.sessions().current();
       session.write(transaction -> {
         if (like) {
           channels.forEach(pattern -> transaction.unlisten(ChannelPattern.of(pattern)));
@@ -153,7 +153,7 @@ final class NotifyCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      ShellSession session = call.workbench().current();
+      ShellSession session = call.sessions().current();
       session.write(transaction -> {
         transaction.publish(channel, payload);
         return channel;
@@ -172,7 +172,7 @@ final class NotifyCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      ShellSession session = call.workbench().current();
+      ShellSession session = call.sessions().current();
       RowSink sink = start(call, session.listener());
       try {
         Duration wait = duration(timeout);
@@ -207,11 +207,11 @@ final class NotifyCommands {
     String timeout = "";
 
     @Mixin
-    Listening how = new Listening();
+    ListenOptions how = new ListenOptions();
 
     @Override
     public void run(Call call) throws IOException {
-      ShellSession session = call.workbench().current();
+      ShellSession session = call.sessions().current();
       if (!channels.isEmpty()) {
         try (Session own = session.database().openSession()) {
           own.write(transaction -> how.listen(transaction, channels));

@@ -1,6 +1,6 @@
 package dev.belfry.shell.command;
 
-import dev.belfry.shell.output.Progress;
+import dev.belfry.shell.output.ProgressBar;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -32,7 +32,7 @@ final class PluginCommands {
     @Override
     public void run(Call call) throws IOException {
       String before = call.management().pluginInUse(slot);
-      try (Progress progress = call.progress()) {
+      try (ProgressBar progress = call.progress()) {
         call.management().usePlugin(slot, plugin, share -> progress.show("swapping", share));
       }
       call.say(

@@ -112,7 +112,7 @@ final class ScanCommands {
     }
 
     Scan scan(ReadTransaction transaction) {
-      Scan scan = Conditions.apply(Scan.of(Names.index(transaction, index)), conditions)
+      Scan scan = Conditions.apply(Scan.of(NameLookup.index(transaction, index)), conditions)
           .limit(limit)
           .parallel(workers);
       if (aggregates() && !columns.isEmpty()) {
@@ -120,7 +120,7 @@ final class ScanCommands {
       }
       if (aggregates() || !columns.isEmpty()) {
         scan = scan.select(
-            Names.columns(scan.index().table(), aggregates() ? aggregatedColumns() : columns));
+            NameLookup.columns(scan.index().table(), aggregates() ? aggregatedColumns() : columns));
       }
       scan = backward ? scan.backward() : scan;
       return unordered || (aggregates() && limit == Long.MAX_VALUE) ? scan.unordered() : scan;
@@ -141,7 +141,7 @@ final class ScanCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.workbench().current().read(transaction -> {
+      call.sessions().current().read(transaction -> {
         Scan scan = scan(transaction);
         if (aggregates()) {
           showTotals(call, transaction, scan);
@@ -154,7 +154,7 @@ final class ScanCommands {
 
     private static void showRows(Call call, ReadTransaction transaction, Scan scan)
         throws IOException {
-      RowSink sink = call.rows(Names.of(scan.columns()));
+      RowSink sink = call.rows(NameLookup.of(scan.columns()));
       long rows = copy(transaction, scan, sink);
       sink.close();
       call.aside("(" + Values.count(rows, "row") + ")");
@@ -176,7 +176,7 @@ final class ScanCommands {
         return;
       }
       List<List<@Nullable Object>> rows =
-          transaction.group(scan, Names.columns(table, groups), totals).stream()
+          transaction.group(scan, NameLookup.columns(table, groups), totals).stream()
               .map(Group::values)
               .sorted(this::compareGroups)
               .toList();
@@ -191,7 +191,7 @@ final class ScanCommands {
         String function, List<String> names, Table table, Function<Column<?>, Aggregate<?>> total) {
       for (String name : names) {
         headings.add(function + "_" + name);
-        totals.add(total.apply(Names.column(table, name)));
+        totals.add(total.apply(NameLookup.column(table, name)));
       }
     }
 
@@ -216,7 +216,7 @@ final class ScanCommands {
     @Override
     public void run(Call call) throws IOException {
       Explanation explanation =
-          call.workbench().current().read(transaction -> transaction.explain(scan(transaction)));
+          call.sessions().current().read(transaction -> transaction.explain(scan(transaction)));
       call.showUpright(explanation.summary());
       call.aside("");
       call.show(explanation.workers());

@@ -36,7 +36,7 @@ final class SessionCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      int id = call.workbench().open(name, database).id();
+      int id = call.sessions().open(name, database).id();
       call.say("Using the new session %s, which has id %d.".formatted(name, id));
     }
   }
@@ -48,7 +48,7 @@ final class SessionCommands {
 
     @Override
     public void run(Call call) {
-      call.workbench().use(name);
+      call.sessions().use(name);
     }
   }
 
@@ -59,7 +59,7 @@ final class SessionCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.workbench()
+      call.sessions()
           .current()
           .begin(repeatable ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED);
     }
@@ -69,7 +69,7 @@ final class SessionCommands {
   static final class Commit extends ShellCommand {
     @Override
     public void run(Call call) throws IOException {
-      ShellSession session = call.workbench().current();
+      ShellSession session = call.sessions().current();
       session.end(true);
       call.say("Committed.");
       sayWarnings(call, session);
@@ -80,7 +80,7 @@ final class SessionCommands {
   static final class Rollback extends ShellCommand {
     @Override
     public void run(Call call) throws IOException {
-      call.workbench().current().end(false);
+      call.sessions().current().end(false);
       call.say("Rolled back.");
     }
   }
@@ -103,7 +103,7 @@ final class SessionCommands {
     @Override
     public void run(Call call) {
       String id =
-          call.workbench().find(session).map(own -> Integer.toString(own.id())).orElse(session);
+          call.sessions().find(session).map(own -> Integer.toString(own.id())).orElse(session);
       actOn(id, call.management()::cancel);
     }
   }
@@ -120,11 +120,11 @@ final class SessionCommands {
 
     @Override
     public void run(Call call) {
-      Workbench workbench = call.workbench();
-      String named = session == null ? workbench.current().name() : session;
-      workbench
+      ShellSessions sessions = call.sessions();
+      String named = session == null ? sessions.current().name() : session;
+      sessions
           .find(named)
-          .ifPresentOrElse(workbench::close, () -> actOn(named, call.management()::disconnect));
+          .ifPresentOrElse(sessions::close, () -> actOn(named, call.management()::disconnect));
     }
   }
 }

@@ -44,7 +44,7 @@ final class SqlCommand extends ShellCommand {
   public void run(Call call) throws IOException {
     String script = script(call);
     try {
-      call.workbench().current().sql(script, result -> show(result, call));
+      call.sessions().current().sql(script, result -> show(result, call));
     } catch (UncheckedIOException e) {
       throw e.getCause();
     } catch (BelfryException e) {

@@ -40,7 +40,7 @@ final class TableCommands {
   static final class ListTables extends ShellCommand {
     @Override
     public void run(Call call) throws IOException {
-      call.show(call.workbench().current().read(transaction -> {
+      call.show(call.sessions().current().read(transaction -> {
         Report.Builder report =
             Report.builder("table", "rows", "columns", "primary_key", "indexes");
         for (Table table : transaction.tables()) {
@@ -48,7 +48,7 @@ final class TableCommands {
               table.name(),
               transaction.aggregate(Scan.of(table), Aggregate.count()),
               table.columns().size(),
-              String.join(", ", Names.of(table.primaryKey())),
+              String.join(", ", NameLookup.of(table.primaryKey())),
               String.join(
                   ", ",
                   transaction.indexes(table).stream().skip(1).map(Index::name).toList()));
@@ -62,9 +62,9 @@ final class TableCommands {
   static final class Describe extends OnTable {
     @Override
     public void run(Call call) throws IOException {
-      List<Index> indexes = call.workbench()
+      List<Index> indexes = call.sessions()
           .current()
-          .read(transaction -> transaction.indexes(Names.table(transaction, table)));
+          .read(transaction -> transaction.indexes(NameLookup.table(transaction, table)));
       Table described = indexes.get(0).table();
       Report.Builder report = Report.builder("column", "type", "nullable", "primary_key");
       for (Column<?> column : described.columns()) {
@@ -108,8 +108,9 @@ final class TableCommands {
         List<String> parts = pair(column, ':', "NAME:TYPE");
         builder.columns(Column.of(parts.get(0), Values.type(parts.get(1))));
       }
-      Table created = builder.primaryKey(Names.columns(builder.build(), key)).build();
-      call.workbench().current().write(transaction -> {
+      Table created =
+          builder.primaryKey(NameLookup.columns(builder.build(), key)).build();
+      call.sessions().current().write(transaction -> {
         transaction.create(created);
         return created;
       });
@@ -134,12 +135,12 @@ final class TableCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      call.workbench().current().write(transaction -> {
-        Table target = Names.table(transaction, table);
+      call.sessions().current().write(transaction -> {
+        Table target = NameLookup.table(transaction, table);
         Row.Builder row = target.row();
         for (String value : values) {
           List<String> parts = pair(value, '=', "COLUMN=VALUE");
-          Column<?> column = Names.column(target, parts.get(0));
+          Column<?> column = NameLookup.column(target, parts.get(0));
           row.set(target.position(column), Values.parse(column, parts.get(1)));
         }
         return replace ? transaction.upsert(row.build()) : transaction.insert(row.build());
@@ -159,8 +160,8 @@ final class TableCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      long rows = call.workbench().current().write(transaction -> {
-        Table target = transaction.lockForWriting(Names.table(transaction, table));
+      long rows = call.sessions().current().write(transaction -> {
+        Table target = transaction.lockForWriting(NameLookup.table(transaction, table));
         return transaction
             .lock(Conditions.apply(Scan.of(target), conditions), LockWait.WAIT)
             .stream()
@@ -175,8 +176,8 @@ final class TableCommands {
   static final class Drop extends OnTable {
     @Override
     public void run(Call call) throws IOException {
-      call.workbench().current().write(transaction -> {
-        transaction.drop(Names.table(transaction, table));
+      call.sessions().current().write(transaction -> {
+        transaction.drop(NameLookup.table(transaction, table));
         return table;
       });
       call.say("Dropped table " + table + ".");

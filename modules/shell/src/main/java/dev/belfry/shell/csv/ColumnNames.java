@@ -16,7 +16,7 @@ final class ColumnNames {
   private ColumnNames() {}
 
   /** A new table's names are made easy to type; an existing table's are matched as written. */
-  static List<String> of(Layout layout, boolean hasHeader, @Nullable Table existing) {
+  static List<String> of(FileLayout layout, boolean hasHeader, @Nullable Table existing) {
     List<String> names = new ArrayList<>();
     Set<String> taken = new HashSet<>();
     for (String written : layout.header()) {

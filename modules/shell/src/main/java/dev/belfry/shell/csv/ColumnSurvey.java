@@ -1,8 +1,8 @@
 package dev.belfry.shell.csv;
 
 import dev.belfry.api.Type;
-import dev.belfry.shell.text.Spelling;
-import dev.belfry.shell.text.Spelling.DateOrder;
+import dev.belfry.shell.text.Notation;
+import dev.belfry.shell.text.Notation.DateOrder;
 import dev.belfry.shell.text.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Narrows down how one column can be read: each value strikes out the readings that it fails. */
+/** Narrows down how one column can be read: each value strikes out the formats that it fails. */
 final class ColumnSurvey {
   /** Narrowest first. A float8 is never guessed, because a numeric holds every digit. */
   private static final List<Type> GUESSES = List.of(
@@ -32,7 +32,7 @@ final class ColumnSurvey {
   private static final int MAX_UNTYPED = 100;
 
   /** A value and where it stands. */
-  record Sighting(long line, String text) {
+  record SampleValue(long line, String text) {
     @Override
     public String toString() {
       return Values.quote(text) + " on line " + line;
@@ -40,23 +40,23 @@ final class ColumnSurvey {
   }
 
   private final boolean guessing;
-  private final List<Reading> readings = new ArrayList<>();
+  private final List<ValueFormat> formats = new ArrayList<>();
   private long values;
   private boolean sawComma;
   private boolean mayBeSerialDates;
-  private @Nullable Sighting first;
-  private @Nullable Sighting spaced;
+  private @Nullable SampleValue first;
+  private @Nullable SampleValue spaced;
 
   /** The first value that two conventions may read differently. */
-  private @Nullable Sighting telling;
+  private @Nullable SampleValue telling;
 
-  /** The value that struck out the last readings, and the best of those. */
-  private @Nullable Sighting misfit;
+  /** The value that struck out the last formats, and the best of those. */
+  private @Nullable SampleValue misfit;
 
-  private Reading lastStanding = Reading.TEXT;
+  private ValueFormat lastStanding = ValueFormat.TEXT;
 
-  // If the very first value struck out every reading, what the values after it are like.
-  private final List<Reading> candidates;
+  // If the very first value struck out every format, what the values after it are like.
+  private final List<ValueFormat> candidates;
   private int narrowestForTyped;
   private long typed;
   private long untyped;
@@ -65,29 +65,29 @@ final class ColumnSurvey {
   ColumnSurvey(@Nullable Type known, ImportOptions options) {
     guessing = known == null;
     for (Type type : known == null ? GUESSES : List.of(known)) {
-      Reading plain = new Reading(type, new Spelling('.', null, guessing));
+      ValueFormat plain = new ValueFormat(type, new Notation('.', null, guessing));
       if (plain.isNumber()) {
         String marks =
             options.decimalMark() == null ? ".," : options.decimalMark().toString();
         marks
             .chars()
-            .forEach(
-                mark -> readings.add(new Reading(type, new Spelling((char) mark, null, guessing))));
+            .forEach(mark ->
+                formats.add(new ValueFormat(type, new Notation((char) mark, null, guessing))));
       } else if (plain.isTime() && options.dateOrder() != null) {
-        readings.add(new Reading(type, new Spelling('.', options.dateOrder(), guessing)));
+        formats.add(new ValueFormat(type, new Notation('.', options.dateOrder(), guessing)));
       } else if (plain.isTime()) {
-        readings.add(new Reading(type, new Spelling('.', DateOrder.DMY, guessing)));
-        readings.add(new Reading(type, new Spelling('.', DateOrder.MDY, guessing)));
+        formats.add(new ValueFormat(type, new Notation('.', DateOrder.DMY, guessing)));
+        formats.add(new ValueFormat(type, new Notation('.', DateOrder.MDY, guessing)));
       } else {
-        readings.add(plain);
+        formats.add(plain);
       }
     }
     if (guessing && options.dateOrder() != null) {
       // With the order given, two-digit years can be read too.
-      readings.add(new Reading(Type.DATE, new Spelling('.', options.dateOrder(), false)));
-      readings.add(new Reading(Type.TIMESTAMP, new Spelling('.', options.dateOrder(), false)));
+      formats.add(new ValueFormat(Type.DATE, new Notation('.', options.dateOrder(), false)));
+      formats.add(new ValueFormat(Type.TIMESTAMP, new Notation('.', options.dateOrder(), false)));
     }
-    candidates = List.copyOf(readings);
+    candidates = List.copyOf(formats);
   }
 
   /**
@@ -95,7 +95,7 @@ final class ColumnSurvey {
    */
   void allowSerialDates(Type type) {
     if (type == Type.DATE || type == Type.TIMESTAMP) {
-      readings.add(new Reading(type, Spelling.PLAIN, true));
+      formats.add(new ValueFormat(type, Notation.PLAIN, true));
     }
   }
 
@@ -105,16 +105,16 @@ final class ColumnSurvey {
   }
 
   /** The first value, if all could be spreadsheet dates. */
-  Optional<Sighting> serialDate() {
+  Optional<SampleValue> serialDate() {
     return Optional.ofNullable(mayBeSerialDates ? first : null);
   }
 
-  /** Whether a reading's convention makes a difference to a text. */
-  static boolean dependsOnConvention(Reading reading, String text) {
-    if (reading.isNumber()) {
+  /** Whether a format's convention makes a difference to a text. */
+  static boolean dependsOnConvention(ValueFormat format, String text) {
+    if (format.isNumber()) {
       return text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
     }
-    return reading.isTime()
+    return format.isTime()
         && text.length() > 4
         && !(text.charAt(4) == '-'
             && Character.isDigit(text.charAt(1))
@@ -129,29 +129,29 @@ final class ColumnSurvey {
     }
     mayBeSerialDates = mayBeSerialDates && SerialDates.isLikely(stripped);
     if (values++ == 0) {
-      first = new Sighting(line, text);
+      first = new SampleValue(line, text);
     }
     if (spaced == null && !markedAsText && stripped.length() < text.length()) {
-      spaced = new Sighting(line, text);
+      spaced = new SampleValue(line, text);
     }
-    if (readings.isEmpty()) {
+    if (formats.isEmpty()) {
       if (guessing && misfit != null && misfit.equals(first) && untyped < MAX_UNTYPED) {
         tally(text, markedAsText);
       }
       return;
     }
-    Reading best = readings.get(0);
+    ValueFormat best = formats.get(0);
     if (values > 1 && !markedAsText && isImplied(best, text)) {
       return;
     }
-    readings.removeIf(reading -> (guessing && markedAsText) || reading.parse(text) == null);
-    if (readings.isEmpty()) {
-      misfit = new Sighting(line, text);
+    formats.removeIf(format -> (guessing && markedAsText) || format.parse(text) == null);
+    if (formats.isEmpty()) {
+      misfit = new SampleValue(line, text);
       lastStanding = best;
-    } else if (dependsOnConvention(readings.get(0), text)) {
+    } else if (dependsOnConvention(formats.get(0), text)) {
       sawComma |= text.indexOf(',') >= 0;
       if (telling == null || (!readDifferently(telling.text()) && readDifferently(text))) {
-        telling = new Sighting(line, text);
+        telling = new SampleValue(line, text);
       }
     }
   }
@@ -162,18 +162,18 @@ final class ColumnSurvey {
 
   /** Whether some value so far depends on the convention. */
   boolean hasConvention() {
-    return telling != null && !readings.isEmpty();
+    return telling != null && !formats.isEmpty();
   }
 
   /** The convention that the values leave no doubt about, if they have one. */
-  Optional<Reading> evidence() {
+  Optional<ValueFormat> evidence() {
     return hasConvention() && doubt().isEmpty() && !isOnlyPointGroups()
-        ? Optional.of(readings.get(0))
+        ? Optional.of(formats.get(0))
         : Optional.empty();
   }
 
   /** A value that the remaining conventions read differently. */
-  Optional<Sighting> doubt() {
+  Optional<SampleValue> doubt() {
     return Optional.ofNullable(telling).filter(value -> readDifferently(value.text()));
   }
 
@@ -182,31 +182,31 @@ final class ColumnSurvey {
     return guessing
         && hasConvention()
         && !sawComma
-        && readings.stream().allMatch(r -> r.convention().equals(","));
+        && formats.stream().allMatch(r -> r.convention().equals(","));
   }
 
   boolean sawComma() {
     return sawComma;
   }
 
-  /** The narrowest reading that every value passes, in this convention if there is one. */
-  Reading best(@Nullable String convention) {
-    if (guessing && (values == 0 || readings.isEmpty())) {
-      return Reading.TEXT;
+  /** The narrowest format that every value passes, in this convention if there is one. */
+  ValueFormat best(@Nullable String convention) {
+    if (guessing && (values == 0 || formats.isEmpty())) {
+      return ValueFormat.TEXT;
     }
-    if (readings.isEmpty()) {
+    if (formats.isEmpty()) {
       return lastStanding; // the load will report the value that does not fit
     }
-    Reading best = readings.get(0);
-    return readings.stream()
-        .filter(reading -> reading.rivals(best) && reading.convention().equals(convention))
+    ValueFormat best = formats.get(0);
+    return formats.stream()
+        .filter(format -> format.rivals(best) && format.convention().equals(convention))
         .findFirst()
         .orElse(best);
   }
 
   /** Whether a header looks like one more of this column's values. */
   boolean takes(String header) {
-    return readings.stream().anyMatch(reading -> reading.parse(header) != null);
+    return formats.stream().anyMatch(format -> format.parse(header) != null);
   }
 
   /** What is worth knowing about a column that is read as text. */
@@ -249,26 +249,26 @@ final class ColumnSurvey {
   }
 
   /** A short cut: every wider kind of number takes an int4 that is written without marks. */
-  private boolean isImplied(Reading best, String text) {
+  private boolean isImplied(ValueFormat best, String text) {
     return (best.type() == Type.INT4 || best.type() == Type.TEXT)
         && !dependsOnConvention(best, text)
-        && readings.stream().allMatch(reading -> reading.type() == Type.TEXT || reading.isNumber())
+        && formats.stream().allMatch(format -> format.type() == Type.TEXT || format.isNumber())
         && best.parse(text) != null;
   }
 
   private boolean readDifferently(String text) {
-    if (readings.isEmpty()) {
+    if (formats.isEmpty()) {
       return false;
     }
-    Reading best = readings.get(0);
-    return readings.stream()
+    ValueFormat best = formats.get(0);
+    return formats.stream()
         .filter(other -> other.rivals(best) && !other.convention().equals(best.convention()))
         .findFirst()
         .filter(other -> !printed(other, text).equals(printed(best, text)))
         .isPresent();
   }
 
-  private static String printed(Reading reading, String text) {
-    return String.valueOf(reading.parse(text));
+  private static String printed(ValueFormat format, String text) {
+    return String.valueOf(format.parse(text));
   }
 }

@@ -1,7 +1,7 @@
 package dev.belfry.shell.csv;
 
 import dev.belfry.api.Type;
-import dev.belfry.shell.text.Spelling.DateOrder;
+import dev.belfry.shell.text.Notation.DateOrder;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;

@@ -8,8 +8,8 @@ import dev.belfry.api.Savepoint;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.shell.csv.Plan.Field;
-import dev.belfry.shell.output.Progress;
+import dev.belfry.shell.csv.ColumnMapping.Field;
+import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
 import java.io.EOFException;
@@ -41,9 +41,9 @@ public final class Importer {
    */
   public record Outcome(long rows, boolean created, Report columns, List<String> notes) {}
 
-  private final Source source;
+  private final ImportFile source;
   private final ImportOptions options;
-  private final Progress progress;
+  private final ProgressBar progress;
 
   /** Whether to survey every row before loading. */
   private boolean thorough;
@@ -53,7 +53,7 @@ public final class Importer {
   private boolean guessedKey;
 
   /** An import of this source. */
-  public Importer(Source source, ImportOptions options, Progress progress) {
+  public Importer(ImportFile source, ImportOptions options, ProgressBar progress) {
     this.source = source;
     this.options = options;
     this.progress = progress;
@@ -73,7 +73,7 @@ public final class Importer {
           }
           encodingSurveyed = true;
           encoding = source.detectEncoding(true);
-        } catch (RowFeed.Surprise e) {
+        } catch (RowFeed.WrongGuess e) {
           thorough = true;
         } catch (BelfryException | ShellFailure e) {
           Throwable cause = e instanceof ShellFailure ? e.getCause() : e;
@@ -96,7 +96,7 @@ public final class Importer {
     Savepoint before = transaction.savepoint();
     Outcome outcome;
     try {
-      outcome = load(transaction, name, Layout.detect(source, encoding, options));
+      outcome = load(transaction, name, FileLayout.detect(source, encoding, options));
     } catch (IOException | RuntimeException e) {
       before.rollback();
       before.release();
@@ -109,19 +109,19 @@ public final class Importer {
     return outcome;
   }
 
-  private Outcome load(WriteTransaction transaction, String name, Layout layout)
+  private Outcome load(WriteTransaction transaction, String name, FileLayout layout)
       throws IOException {
     Table existing = transaction.findTable(name).orElse(null);
-    Plan plan = new Plan(source.name(), layout, options, existing);
-    boolean surveyed = survey(plan, layout);
-    List<Field> fields = plan.decide();
-    Table table = existing == null ? define(name, plan, fields) : existing;
+    ColumnMapping mapping = new ColumnMapping(source.name(), layout, options, existing);
+    boolean surveyed = survey(mapping, layout);
+    List<Field> fields = mapping.decide();
+    Table table = existing == null ? define(name, mapping, fields) : existing;
     if (existing == null) {
       transaction.create(table);
     } else {
-      checkAgreement(existing, plan);
+      checkAgreement(existing, mapping);
     }
-    try (Records records = new Records(source, layout, options);
+    try (DataRows records = new DataRows(source, layout, options);
         Loader loader = transaction.load(table)) {
       new RowFeed(records, table, fields, surveyed)
           .into(loader, () -> progress.show("reading", source.share()));
@@ -135,13 +135,13 @@ public final class Importer {
     }
   }
 
-  /** Shows rows to the plan, and returns whether they were all. */
-  private boolean survey(Plan plan, Layout layout) throws IOException {
-    try (Records records = new Records(source, layout, options)) {
+  /** Shows rows to the mapping, and returns whether they were all. */
+  private boolean survey(ColumnMapping mapping, FileLayout layout) throws IOException {
+    try (DataRows records = new DataRows(source, layout, options)) {
       for (long rows = 1; records.next(); rows++) {
-        plan.see(records);
+        mapping.see(records);
         if (rows % SAMPLE_ROWS == 0) {
-          if (!thorough && !plan.needsMoreRows()) {
+          if (!thorough && !mapping.needsMoreRows()) {
             return false;
           }
           ShellFailure.checkCancelled();
@@ -152,31 +152,30 @@ public final class Importer {
     }
   }
 
-  private Table define(String name, Plan plan, List<Field> fields) {
+  private Table define(String name, ColumnMapping mapping, List<Field> fields) {
     List<String> names = fields.stream().map(field -> field.name).toList();
-    List<Column<Object>> columns = fields.stream()
-        .map(field -> Column.of(field.name, field.reading.type()))
-        .toList();
+    List<Column<Object>> columns =
+        fields.stream().map(field -> Column.of(field.name, field.format.type())).toList();
     guessedKey = options.key() == null && mayGuessKey && names.contains(USUAL_KEY);
     List<String> key =
         options.key() == null ? (guessedKey ? List.of(USUAL_KEY) : List.of()) : options.key();
     return Table.builder(name)
         .columns(columns)
         .primaryKey(key.stream()
-            .map(typed -> columns.get(names.indexOf(plan.require(typed, names))))
+            .map(typed -> columns.get(names.indexOf(mapping.require(typed, names))))
             .toList())
         .build();
   }
 
   /** Options that define a table may be repeated for an append, but cannot change it. */
-  private void checkAgreement(Table existing, Plan plan) {
+  private void checkAgreement(Table existing, ColumnMapping mapping) {
     List<String> names = ColumnNames.of(existing);
     boolean sameTypes = options.types().entrySet().stream()
-        .allMatch(
-            type -> existing.column(plan.require(type.getKey(), names)).type() == type.getValue());
+        .allMatch(type ->
+            existing.column(mapping.require(type.getKey(), names)).type() == type.getValue());
     boolean sameKey = options.key() == null
         || options.key().stream()
-            .map(typed -> existing.column(plan.require(typed, names)))
+            .map(typed -> existing.column(mapping.require(typed, names)))
             .toList()
             .equals(existing.primaryKey());
     if (!sameTypes || !sameKey) {
@@ -199,7 +198,7 @@ public final class Importer {
   }
 
   private List<String> notes(
-      Layout layout, Records records, @Nullable Table existing, List<Field> fields) {
+      FileLayout layout, DataRows records, @Nullable Table existing, List<Field> fields) {
     List<String> notes = new ArrayList<>(layout.oddities());
     if (records.repeatedHeaders() > 0) {
       notes.add(Values.count(records.repeatedHeaders(), "repeat") + " of the header left out");
@@ -207,6 +206,10 @@ public final class Importer {
     if (records.unitsLine() > 0) {
       notes.add("line %d has no numbers, unlike the next; if it holds units, give --skip-line %<d"
           .formatted(records.unitsLine()));
+    }
+    if (records.guardedLine() > 0) {
+      notes.add("apostrophes before formulas taken off, first on line %d (--no-formula-guard)"
+          .formatted(records.guardedLine()));
     }
     if (!mayGuessKey) {
       notes.add(

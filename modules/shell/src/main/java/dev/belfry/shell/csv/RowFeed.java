@@ -6,7 +6,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
-import dev.belfry.shell.csv.Plan.Field;
+import dev.belfry.shell.csv.ColumnMapping.Field;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
 import java.io.IOException;
@@ -25,25 +25,25 @@ final class RowFeed {
   private static final int BATCH_CHARS = 1 << 20;
 
   /** A row has shown that the sample did not tell the whole story. */
-  static final class Surprise extends RuntimeException {
+  static final class WrongGuess extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Surprise() {
+    WrongGuess() {
       super(null, null, false, false);
     }
   }
 
   private record Parsed(Row row, long line) {}
 
-  private final Records records;
+  private final DataRows records;
   private final Table table;
   private final List<Field> fields;
   private final int[] columns;
   private final boolean surveyed;
   private final Row.Builder builder;
 
-  /** With {@code surveyed}, the plan has seen every row, so a misfit is an error. */
-  RowFeed(Records records, Table table, List<Field> fields, boolean surveyed) {
+  /** With {@code surveyed}, the mapping has seen every row, so a misfit is an error. */
+  RowFeed(DataRows records, Table table, List<Field> fields, boolean surveyed) {
     this.records = records;
     this.table = table;
     this.fields = fields;
@@ -102,10 +102,10 @@ final class RowFeed {
   }
 
   private @Nullable Object parse(Field field, String text) {
-    if (field.reading.type() == Type.TEXT) {
+    if (field.format.type() == Type.TEXT) {
       return text;
     }
-    Object value = field.reading.parse(text);
+    Object value = field.format.parse(text);
     if (value == null && Values.strip(text).isEmpty()) {
       return null;
     }
@@ -113,8 +113,8 @@ final class RowFeed {
         && (value == null
             || (field.guessed && records.isMarkedAsText(field.position))
             || (!field.survey.hasConvention()
-                && ColumnSurvey.dependsOnConvention(field.reading, text)))) {
-      throw new Surprise();
+                && ColumnSurvey.dependsOnConvention(field.format, text)))) {
+      throw new WrongGuess();
     }
     if (value == null) {
       throw records.failure(records.line(), Values.misfit(table.column(field.name), text), null);

@@ -5,7 +5,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.shell.command.Commands;
-import dev.belfry.shell.command.Names;
+import dev.belfry.shell.command.NameLookup;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
 import java.io.IOException;
@@ -65,7 +65,7 @@ final class Completion implements Completer {
           String before = line.word().substring(0, line.word().lastIndexOf(',') + 1);
           String table = operands.get(command.equals("index:create") ? 1 : 0);
           for (Column<?> column :
-              read(transaction -> Names.index(transaction, table).table().columns())) {
+              read(transaction -> NameLookup.index(transaction, table).table().columns())) {
             String name = Values.escape(column.name());
             candidates.add(new Candidate(before + name, name, null, null, null, null, false));
           }
@@ -107,9 +107,9 @@ final class Completion implements Completer {
     }
     return switch (argument.paramLabel()) {
       case "COMMAND" -> commands();
-      case "TABLE" -> read(Names::tables);
-      case "INDEX" -> read(Names::tablesAndIndexes);
-      case "SESSION" -> shell.state.workbench.names();
+      case "TABLE" -> read(NameLookup::tables);
+      case "INDEX" -> read(NameLookup::tablesAndIndexes);
+      case "SESSION" -> shell.state.sessions.names();
       case "DATABASE" -> shell.state.host.belfry().databases();
       case "CHANNEL" -> channels();
       case "SLOT" -> column(plugins(), "slot", row -> true);
@@ -133,7 +133,7 @@ final class Completion implements Completer {
   private Collection<String> channels() {
     Report heard = shell.state.host.belfry().management().channels();
     Collection<String> names = new TreeSet<>(column(heard, "channel", row -> true));
-    shell.state.workbench.current().database().channels().forEach(kept -> names.add(kept.name()));
+    shell.state.sessions.current().database().channels().forEach(kept -> names.add(kept.name()));
     return names;
   }
 
@@ -142,7 +142,7 @@ final class Completion implements Completer {
   }
 
   private <T> T read(Function<ReadTransaction, T> lookUp) throws IOException {
-    return shell.state.workbench.current().read(lookUp::apply);
+    return shell.state.sessions.current().read(lookUp::apply);
   }
 
   private void completeFile(LineReader reader, ParsedLine line, List<Candidate> candidates) {

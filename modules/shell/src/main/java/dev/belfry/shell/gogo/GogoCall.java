@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belfry.api.Report;
 import dev.belfry.shell.command.Call;
 import dev.belfry.shell.command.Host;
-import dev.belfry.shell.command.Workbench;
+import dev.belfry.shell.command.ShellSessions;
 import dev.belfry.shell.output.Format;
-import dev.belfry.shell.output.Progress;
+import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.output.RowSink;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
@@ -76,8 +76,8 @@ final class GogoCall implements Call, Closeable {
   }
 
   @Override
-  public Workbench workbench() {
-    return state.workbench;
+  public ShellSessions sessions() {
+    return state.sessions;
   }
 
   @Override
@@ -140,8 +140,8 @@ final class GogoCall implements Call, Closeable {
   }
 
   @Override
-  public Progress progress() {
-    return new Progress(state.watched && process.isTty(2) ? process.err() : null);
+  public ProgressBar progress() {
+    return new ProgressBar(state.watched && process.isTty(2) ? process.err() : null);
   }
 
   @Override

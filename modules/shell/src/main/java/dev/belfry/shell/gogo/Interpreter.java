@@ -82,7 +82,7 @@ public final class Interpreter implements AutoCloseable {
       Program program = parser.program();
       for (Statement statement : parser.statements()) {
         line = statement.line();
-        Traps.checkSyntax(statement);
+        SyntaxGuard.checkSyntax(statement);
       }
       List<Executable> parts = program.tokens();
       for (int from = 0, to; from < parts.size() && exitStatus == null; from = to) {
@@ -141,11 +141,11 @@ public final class Interpreter implements AutoCloseable {
 
   @Override
   public void close() {
-    if (state.workbench.hasTransaction()) {
+    if (state.sessions.hasTransaction()) {
       err.println("The open transaction was rolled back.");
     }
     session.close();
-    state.workbench.close();
+    state.sessions.close();
   }
 
   /** Statements and operators alternate. A chain goes on over {@code &&} and {@code ||}. */
@@ -159,7 +159,7 @@ public final class Interpreter implements AutoCloseable {
 
   private boolean runChain(Program chain) throws Exception {
     Executable first = chain.tokens().get(0);
-    Traps.checkVariables(first, session);
+    SyntaxGuard.checkVariables(first, session);
     pipeFailed = false;
     errorStatus = false;
     Object result = session.execute(chain);

@@ -46,7 +46,7 @@ final class Prompt {
     while (true) {
       try {
         int status =
-            shell.run(reader.readLine("belfry" + shell.state.workbench.describe() + "> "), null);
+            shell.run(reader.readLine("belfry" + shell.state.sessions.describe() + "> "), null);
         if (shell.hasExited()) {
           return status;
         }

@@ -1,7 +1,7 @@
 package dev.belfry.shell.gogo;
 
 import dev.belfry.shell.command.Host;
-import dev.belfry.shell.command.Workbench;
+import dev.belfry.shell.command.ShellSessions;
 import dev.belfry.shell.output.Format;
 import java.util.concurrent.Phaser;
 import org.apache.felix.service.command.CommandSession;
@@ -11,7 +11,7 @@ final class ShellState {
   private static final String VARIABLE = ".belfry";
 
   final Host host;
-  final Workbench workbench;
+  final ShellSessions sessions;
   final Format format;
 
   /** Whether a person is watching, who would like progress bars. */
@@ -22,7 +22,7 @@ final class ShellState {
 
   ShellState(Host host, Format format, boolean watched) {
     this.host = host;
-    this.workbench = new Workbench(host);
+    this.sessions = new ShellSessions(host);
     this.format = format;
     this.watched = watched;
   }

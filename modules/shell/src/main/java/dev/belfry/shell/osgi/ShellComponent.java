@@ -35,7 +35,7 @@ public final class ShellComponent implements Host {
   private static final Logger LOG = LoggerFactory.getLogger(ShellComponent.class);
 
   private final BundleContext context;
-  private final Entry entry;
+  private final LauncherEntryPoint entry;
   private final List<ServiceRegistration<?>> registrations = new ArrayList<>();
   private volatile @Nullable Belfry belfry;
 
@@ -43,7 +43,7 @@ public final class ShellComponent implements Host {
   @Activate
   public ShellComponent(BundleContext context) {
     this.context = context;
-    entry = new Entry(context, this);
+    entry = new LauncherEntryPoint(context, this);
     for (String name : Commands.names()) {
       int colon = name.indexOf(':');
       register(

@@ -1,10 +1,10 @@
 package dev.belfry.shell.remote;
 
 import dev.belfry.shell.gogo.Interpreter.Streams;
-import dev.belfry.shell.gogo.Shells;
-import dev.belfry.shell.gogo.Visit;
-import dev.belfry.shell.remote.Wire.Frame;
-import dev.belfry.shell.remote.Wire.Kind;
+import dev.belfry.shell.gogo.ShellRequest;
+import dev.belfry.shell.gogo.ShellRunner;
+import dev.belfry.shell.remote.FrameChannel.Frame;
+import dev.belfry.shell.remote.FrameChannel.Kind;
 import dev.belfry.shell.text.ShellFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,37 +23,37 @@ import org.jline.terminal.Terminal;
 public final class ShellClient {
   private static final int INPUT_BYTES = 1 << 16;
 
-  private final Wire wire;
+  private final FrameChannel frames;
   private final Semaphore wanted = new Semaphore(0);
 
-  private ShellClient(Wire wire) {
-    this.wire = wire;
+  private ShellClient(FrameChannel frames) {
+    this.frames = frames;
   }
 
-  /** Runs a visit on the server of a data directory, and returns its exit status. */
-  public static int attach(Path data, Visit visit, Streams streams) throws IOException {
+  /** Runs a request on the server of a data directory, and returns its exit status. */
+  public static int attach(Path data, ShellRequest request, Streams streams) throws IOException {
     Properties hello = new Properties();
-    hello.put("version", Wire.VERSION);
-    hello.put("directory", visit.directory().toString());
-    hello.put("format", visit.format().name());
-    if (visit.commands() != null) {
-      hello.put("commands", visit.commands());
+    hello.put("version", FrameChannel.VERSION);
+    hello.put("directory", request.directory().toString());
+    hello.put("format", request.format().name());
+    if (request.commands() != null) {
+      hello.put("commands", request.commands());
     }
     if (streams.terminal()) {
       hello.put("watched", "");
     }
-    try (Wire wire = connect(data)) {
-      ShellClient client = new ShellClient(wire);
-      return streams.terminal() && visit.commands() == null
+    try (FrameChannel frames = connect(data)) {
+      ShellClient client = new ShellClient(frames);
+      return streams.terminal() && request.commands() == null
           ? client.converse(hello, streams)
           : client.relay(hello, streams);
     }
   }
 
-  private static Wire connect(Path data) {
+  private static FrameChannel connect(Path data) {
     ShellSocket socket = new ShellSocket(data);
     try {
-      return new Wire(socket.connect());
+      return new FrameChannel(socket.connect());
     } catch (IOException e) {
       throw new ShellFailure(
           socket.isForbidden()
@@ -64,7 +64,7 @@ public final class ShellClient {
   }
 
   private int converse(Properties hello, Streams streams) throws IOException {
-    try (Terminal terminal = Shells.systemTerminal()) {
+    try (Terminal terminal = ShellRunner.systemTerminal()) {
       hello.put("terminal", terminal.getType());
       hello.put("columns", Integer.toString(terminal.getWidth()));
       hello.put("rows", Integer.toString(terminal.getHeight()));
@@ -93,8 +93,8 @@ public final class ShellClient {
   private int relay(Properties hello, Streams streams) throws IOException {
     ByteArrayOutputStream greeting = new ByteArrayOutputStream();
     hello.store(greeting, null);
-    wire.send(Kind.HELLO, ByteBuffer.wrap(greeting.toByteArray()));
-    Thread keys = Wire.daemon("belfry-attach-input", () -> forward(streams.in()));
+    frames.send(Kind.HELLO, ByteBuffer.wrap(greeting.toByteArray()));
+    Thread keys = FrameChannel.daemon("belfry-attach-input", () -> forward(streams.in()));
     keys.start();
     try {
       while (true) {
@@ -116,7 +116,7 @@ public final class ShellClient {
 
   private Frame receive() {
     try {
-      return wire.receive();
+      return frames.receive();
     } catch (IOException e) {
       throw new ShellFailure("the server has closed the connection", e);
     }
@@ -132,10 +132,10 @@ public final class ShellClient {
 
   private void forward(InputStream in) {
     byte[] bytes = new byte[INPUT_BYTES];
-    try (Wire closedAfterAFailure = wire) {
+    try (FrameChannel closedAfterAFailure = frames) {
       while (true) {
         wanted.acquire();
-        wire.send(Kind.INPUT, ByteBuffer.wrap(bytes, 0, Math.max(0, in.read(bytes))));
+        frames.send(Kind.INPUT, ByteBuffer.wrap(bytes, 0, Math.max(0, in.read(bytes))));
       }
     } catch (IOException | InterruptedException over) {
       // The thread that receives reports the end of the connection.
@@ -144,7 +144,7 @@ public final class ShellClient {
 
   private void resize(Terminal terminal) {
     try {
-      wire.sendInts(Kind.RESIZE, terminal.getWidth(), terminal.getHeight());
+      frames.sendInts(Kind.RESIZE, terminal.getWidth(), terminal.getHeight());
     } catch (IOException over) {
       // The thread that receives reports the end of the connection.
     }

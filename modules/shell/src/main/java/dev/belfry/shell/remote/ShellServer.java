@@ -1,6 +1,6 @@
 package dev.belfry.shell.remote;
 
-import dev.belfry.shell.gogo.Shells;
+import dev.belfry.shell.gogo.ShellRunner;
 import java.io.Closeable;
 import java.io.IOError;
 import java.io.IOException;
@@ -14,23 +14,23 @@ import org.slf4j.LoggerFactory;
 public final class ShellServer implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(ShellServer.class);
 
-  private final Shells shells;
+  private final ShellRunner shells;
   private final ShellSocket socket;
   private final ServerSocketChannel listener;
-  private final Set<Wire> clients = ConcurrentHashMap.newKeySet();
+  private final Set<FrameChannel> clients = ConcurrentHashMap.newKeySet();
 
   /** Starts listening in the data directory, which this process must hold. */
-  public ShellServer(Shells shells) throws IOException {
+  public ShellServer(ShellRunner shells) throws IOException {
     this.shells = shells;
     socket = new ShellSocket(shells.data());
     listener = socket.listen();
-    Wire.daemon("belfry-attach", this::accept).start();
+    FrameChannel.daemon("belfry-attach", this::accept).start();
   }
 
   @Override
   public void close() throws IOException {
     listener.close();
-    for (Wire client : clients) {
+    for (FrameChannel client : clients) {
       client.close();
     }
     socket.delete();
@@ -39,9 +39,9 @@ public final class ShellServer implements Closeable {
   private void accept() {
     try {
       while (true) {
-        Wire wire = new Wire(listener.accept());
-        clients.add(wire);
-        Wire.daemon("belfry-attached", () -> serve(wire)).start();
+        FrameChannel frames = new FrameChannel(listener.accept());
+        clients.add(frames);
+        FrameChannel.daemon("belfry-attached", () -> serve(frames)).start();
       }
     } catch (IOException e) {
       if (listener.isOpen()) {
@@ -50,13 +50,13 @@ public final class ShellServer implements Closeable {
     }
   }
 
-  private void serve(Wire wire) {
-    try (wire) {
-      new Attachment(wire, shells).run();
+  private void serve(FrameChannel frames) {
+    try (frames) {
+      new AttachedClient(frames, shells).run();
     } catch (IOException | IOError e) {
       LOG.debug("an attached shell has gone", e);
     } finally {
-      clients.remove(wire);
+      clients.remove(frames);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.belfry.shell.text;
 
-import dev.belfry.shell.text.Spelling.DateOrder;
+import dev.belfry.shell.text.Notation.DateOrder;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,18 +37,18 @@ final class Dates {
 
   private Dates() {}
 
-  static @Nullable LocalDate date(String text, Spelling spelling) {
+  static @Nullable LocalDate date(String text, Notation notation) {
     try {
       return text.length() > MAX_CHARS
           ? null
-          : infinityOr(text, LocalDate.MIN, LocalDate.MAX, day(text, spelling));
+          : infinityOr(text, LocalDate.MIN, LocalDate.MAX, day(text, notation));
     } catch (DateTimeException noSuchDay) {
       return null;
     }
   }
 
-  static @Nullable LocalDateTime timestamp(String text, Spelling spelling) {
-    Object read = moment(text, spelling);
+  static @Nullable LocalDateTime timestamp(String text, Notation notation) {
+    Object read = moment(text, notation);
     return infinityOr(
         text,
         LocalDateTime.MIN,
@@ -57,9 +57,9 @@ final class Dates {
   }
 
   /** A time without a zone is UTC, unless the type is a guess. */
-  static @Nullable Instant instant(String text, Spelling spelling) {
-    Object read = moment(text, spelling);
-    if (read instanceof LocalDateTime local && !spelling.guessing()) {
+  static @Nullable Instant instant(String text, Notation notation) {
+    Object read = moment(text, notation);
+    if (read instanceof LocalDateTime local && !notation.guessing()) {
       return local.toInstant(ZoneOffset.UTC);
     }
     return infinityOr(text, Instant.MIN, Instant.MAX, read instanceof Instant time ? time : null);
@@ -76,7 +76,7 @@ final class Dates {
   }
 
   /** An {@code Instant} if the text has a zone, and otherwise a {@code LocalDateTime}. */
-  private static @Nullable Object moment(String text, Spelling spelling) {
+  private static @Nullable Object moment(String text, Notation notation) {
     try {
       if (isIso(text, "0000-00-00 00:00:00")) {
         return LocalDateTime.of(
@@ -92,8 +92,8 @@ final class Dates {
       }
       Matcher parts = DATE_AND_TIME.matcher(text);
       boolean timed = parts.matches();
-      LocalDate day = day(timed ? parts.group("date") : text, spelling);
-      LocalTime time = timed ? time(parts, spelling) : LocalTime.MIDNIGHT;
+      LocalDate day = day(timed ? parts.group("date") : text, notation);
+      LocalTime time = timed ? time(parts, notation) : LocalTime.MIDNIGHT;
       if (day == null || time == null) {
         return null;
       }
@@ -108,7 +108,7 @@ final class Dates {
     }
   }
 
-  private static @Nullable LocalTime time(Matcher parts, Spelling spelling) {
+  private static @Nullable LocalTime time(Matcher parts, Notation notation) {
     int hour = Integer.parseInt(parts.group("hour"));
     String half = parts.group("half");
     if (half != null) {
@@ -120,7 +120,7 @@ final class Dates {
     String second = parts.group("second");
     String fraction = parts.group("fraction");
     int nanos = fraction == null ? 0 : digits(fraction + "00000000", 0, 9);
-    if (spelling.guessing() && nanos % 1000 != 0) {
+    if (notation.guessing() && nanos % 1000 != 0) {
       return null; // a column keeps microseconds only
     }
     return LocalTime.of(
@@ -130,7 +130,7 @@ final class Dates {
         nanos);
   }
 
-  private static @Nullable LocalDate day(String text, Spelling spelling) {
+  private static @Nullable LocalDate day(String text, Notation notation) {
     if (isIso(text, "0000-00-00")) {
       return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10));
     }
@@ -139,43 +139,43 @@ final class Dates {
       return LocalDate.of(number(parts, 1), number(parts, 3), number(parts, 4));
     }
     if (parts.usePattern(YEAR_LAST).matches()) {
-      return numbered(parts, spelling);
+      return numbered(parts, notation);
     }
     if (parts.usePattern(NAMED_MONTH).matches()) {
-      return named(parts, spelling);
+      return named(parts, notation);
     }
-    if (!spelling.guessing() && parts.usePattern(COMPACT).matches()) {
+    if (!notation.guessing() && parts.usePattern(COMPACT).matches()) {
       return LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
     }
     return null;
   }
 
-  private static @Nullable LocalDate numbered(Matcher parts, Spelling spelling) {
-    DateOrder order = spelling.dateOrder();
+  private static @Nullable LocalDate numbered(Matcher parts, Notation notation) {
+    DateOrder order = notation.dateOrder();
     String last = parts.group(4);
-    if (order == null || (last.length() == 2 && spelling.guessing())) {
+    if (order == null || (last.length() == 2 && notation.guessing())) {
       return null;
     }
     return switch (order) {
       case DMY -> LocalDate.of(year(last), number(parts, 3), number(parts, 1));
       // Nobody puts the month first between points.
       case MDY ->
-        spelling.guessing() && parts.group(2).equals(".")
+        notation.guessing() && parts.group(2).equals(".")
             ? null
             : LocalDate.of(year(last), number(parts, 1), number(parts, 3));
       case YMD -> LocalDate.of(year(parts.group(1)), number(parts, 3), number(parts, 4));
     };
   }
 
-  private static @Nullable LocalDate named(Matcher parts, Spelling spelling) {
+  private static @Nullable LocalDate named(Matcher parts, Notation notation) {
     boolean dayFirst = parts.group("day") != null;
     String name = parts.group(dayFirst ? "month" : "month2").toUpperCase(Locale.ROOT);
     String year = parts.group("year");
-    if (year.length() == 2 && (spelling.guessing() || spelling.dateOrder() == null)) {
+    if (year.length() == 2 && (notation.guessing() || notation.dateOrder() == null)) {
       return null;
     }
     String day = parts.group(dayFirst ? "day" : "day2");
-    boolean yearFirst = spelling.dateOrder() == DateOrder.YMD && year.length() == 2;
+    boolean yearFirst = notation.dateOrder() == DateOrder.YMD && year.length() == 2;
     for (Month month : Month.values()) {
       if (month.name().startsWith(name)) {
         return LocalDate.of(

@@ -30,7 +30,7 @@ final class Numbers {
         + "(?:[%c](?<fraction>\\d++))?(?:[eE](?<exponent>[-+]?\\d{1,4}))?".formatted(mark));
   }
 
-  static @Nullable Long whole(String text, Spelling spelling) {
+  static @Nullable Long whole(String text, Notation notation) {
     int length = text.length();
     int start = text.charAt(0) == '-' ? 1 : 0;
     if (length > start && length - start <= MAX_LONG_DIGITS && text.charAt(start) != '0') {
@@ -46,8 +46,8 @@ final class Numbers {
     if (text.equals("0")) {
       return 0L;
     }
-    String plain = plain(text, spelling);
-    if (plain == null || (spelling.guessing() && (plain.contains(".") || plain.contains("e")))) {
+    String plain = plain(text, notation);
+    if (plain == null || (notation.guessing() && (plain.contains(".") || plain.contains("e")))) {
       return null;
     }
     try {
@@ -57,12 +57,12 @@ final class Numbers {
     }
   }
 
-  static @Nullable Numeric exact(String text, Spelling spelling) {
-    String plain = plain(text, spelling);
+  static @Nullable Numeric exact(String text, Notation notation) {
+    String plain = plain(text, notation);
     if (plain != null) {
       return Numeric.of(new BigDecimal(plain));
     }
-    Double special = special(text, spelling);
+    Double special = special(text, notation);
     if (special == null) {
       return null;
     }
@@ -72,18 +72,18 @@ final class Numbers {
     return special > 0 ? Numeric.POSITIVE_INFINITY : Numeric.NEGATIVE_INFINITY;
   }
 
-  static @Nullable Double approximate(String text, Spelling spelling) {
-    String plain = plain(text, spelling);
+  static @Nullable Double approximate(String text, Notation notation) {
+    String plain = plain(text, notation);
     if (plain == null) {
-      return special(text, spelling);
+      return special(text, notation);
     }
     double value = Double.parseDouble(plain);
     boolean lost = Double.isInfinite(value) || (value == 0 && new BigDecimal(plain).signum() != 0);
     return lost ? null : value;
   }
 
-  private static @Nullable Double special(String text, Spelling spelling) {
-    if (spelling.guessing() && text.equals("Nan")) {
+  private static @Nullable Double special(String text, Notation notation) {
+    if (notation.guessing() && text.equals("Nan")) {
       return null; // somebody's name
     }
     return switch (text.toLowerCase(Locale.ROOT)) {
@@ -95,14 +95,14 @@ final class Numbers {
   }
 
   /** The number as Java spells it. */
-  private static @Nullable String plain(String text, Spelling spelling) {
-    if (text.length() > (spelling.guessing() ? MAX_GUESSED_CHARS : MAX_CHARS)) {
+  private static @Nullable String plain(String text, Notation notation) {
+    if (text.length() > (notation.guessing() ? MAX_GUESSED_CHARS : MAX_CHARS)) {
       return null;
     }
     boolean bracketed = text.startsWith("(") && text.endsWith(")");
     boolean ledger = bracketed || text.endsWith("-");
     String body = ledger ? "-" + text.substring(bracketed ? 1 : 0, text.length() - 1) : text;
-    Matcher parts = (spelling.decimalMark() == '.' ? WITH_POINT : WITH_COMMA).matcher(body);
+    Matcher parts = (notation.decimalMark() == '.' ? WITH_POINT : WITH_COMMA).matcher(body);
     if (!parts.matches()) {
       return null;
     }
@@ -117,7 +117,7 @@ final class Numbers {
     if (group != null && !group.equals(",") && !isInThrees(whole, group.charAt(0))) {
       return null; // only India groups in twos, and with commas
     }
-    if (spelling.guessing()) {
+    if (notation.guessing()) {
       boolean code = fraction == null
           && (ledger
               || " ".equals(group)

@@ -29,7 +29,7 @@ public final class Values {
   private Values() {}
 
   /** The value of a text, or null if it is not of this type. Only text keeps outer spaces. */
-  public static @Nullable Object parse(Type type, String written, Spelling spelling) {
+  public static @Nullable Object parse(Type type, String written, Notation notation) {
     if (type == Type.TEXT) {
       return written;
     }
@@ -38,13 +38,13 @@ public final class Values {
       return null;
     }
     return switch (type) {
-      case BOOL -> bool(text, spelling);
-      case INT2, INT4, INT8 -> narrow(Numbers.whole(text, spelling), type);
-      case NUMERIC -> Numbers.exact(text, spelling);
-      case FLOAT8 -> Numbers.approximate(text, spelling);
-      case DATE -> Dates.date(text, spelling);
-      case TIMESTAMP -> Dates.timestamp(text, spelling);
-      case TIMESTAMPTZ -> Dates.instant(text, spelling);
+      case BOOL -> bool(text, notation);
+      case INT2, INT4, INT8 -> narrow(Numbers.whole(text, notation), type);
+      case NUMERIC -> Numbers.exact(text, notation);
+      case FLOAT8 -> Numbers.approximate(text, notation);
+      case DATE -> Dates.date(text, notation);
+      case TIMESTAMP -> Dates.timestamp(text, notation);
+      case TIMESTAMPTZ -> Dates.instant(text, notation);
       case UUID -> UUID_SHAPE.matcher(text).matches() ? UUID.fromString(text) : null;
       case BYTEA ->
         text.length() % 2 == 0 && BYTES_SHAPE.matcher(text).matches()
@@ -56,7 +56,7 @@ public final class Values {
 
   /** The value of a text that was typed in a command. Fails, naming the column. */
   public static Object parse(Column<?> column, String text) {
-    Object value = parse(column.type(), text, Spelling.PLAIN);
+    Object value = parse(column.type(), text, Notation.PLAIN);
     if (value == null) {
       throw new ShellFailure(misfit(column, text));
     }
@@ -160,12 +160,12 @@ public final class Values {
         || (c >= 0x2066 && c <= 0x2069);
   }
 
-  private static @Nullable Boolean bool(String text, Spelling spelling) {
+  private static @Nullable Boolean bool(String text, Notation notation) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true" -> Boolean.TRUE;
       case "false" -> Boolean.FALSE;
-      case "t", "yes", "y", "on", "1" -> spelling.guessing() ? null : Boolean.TRUE;
-      case "f", "no", "n", "off", "0" -> spelling.guessing() ? null : Boolean.FALSE;
+      case "t", "yes", "y", "on", "1" -> notation.guessing() ? null : Boolean.TRUE;
+      case "f", "no", "n", "off", "0" -> notation.guessing() ? null : Boolean.FALSE;
       default -> null;
     };
   }

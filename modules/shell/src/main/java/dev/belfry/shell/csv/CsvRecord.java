@@ -11,7 +11,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** The record that FastCSV has just read, with what its own records forget: what was quoted. */
-final class Fields extends AbstractBaseCsvCallbackHandler<Fields> {
+final class CsvRecord extends AbstractBaseCsvCallbackHandler<CsvRecord> {
   /** The longest field. It bounds the memory that a lost quote can take. */
   static final int MAX_FIELD_CHARS = 16 << 20;
 
@@ -98,7 +98,7 @@ final class Fields extends AbstractBaseCsvCallbackHandler<Fields> {
   }
 
   @Override
-  protected Fields buildRecord() {
+  protected CsvRecord buildRecord() {
     return this;
   }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
  * The frames between {@code attach} and a server: a kind byte, a 4-byte length, and that many
  * bytes. One thread receives, and any may send.
  */
-final class Wire implements Closeable {
+final class FrameChannel implements Closeable {
   /** Both ends must speak the same one. */
   static final String VERSION = "1";
 
@@ -24,7 +24,7 @@ final class Wire implements Closeable {
 
   /** What a frame says. */
   enum Kind {
-    HELLO, // client: the visit, as properties
+    HELLO, // client: the request, as properties
     READ, // server: send one INPUT, so that input is taken only when a command wants it
     INPUT, // client: bytes; none at the end of the input
     RESIZE, // client: columns and rows
@@ -42,7 +42,7 @@ final class Wire implements Closeable {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(task -> daemon("belfry-attach-writer", task));
 
-  Wire(SocketChannel channel) {
+  FrameChannel(SocketChannel channel) {
     this.channel = channel;
   }
 

@@ -11,5 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param script the name of the file that the commands are from
  * @param directory where relative file names start
  */
-public record Visit(
+public record ShellRequest(
     @Nullable String commands, @Nullable String script, Path directory, Format format) {}

@@ -17,16 +17,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a file's data rows, as text. */
-final class Records implements Closeable {
+final class DataRows implements Closeable {
   private static final Set<String> TOTALS =
       Set.of("total", "totals", "total:", "grand total", "sum");
 
-  private final Source source;
-  private final Layout layout;
+  private final ImportFile source;
+  private final FileLayout layout;
   private final ImportOptions options;
-  private final Fields fields = new Fields();
+  private final CsvRecord fields = new CsvRecord();
   private final Reader text;
-  private final Iterator<Fields> iterator;
+  private final Iterator<CsvRecord> iterator;
   private final int width;
   private final boolean trims;
   private final boolean hasHeader;
@@ -38,8 +38,9 @@ final class Records implements Closeable {
   private long totalsLine;
 
   private long unitsLine;
+  private long guardedLine;
 
-  Records(Source source, Layout layout, ImportOptions options) throws IOException {
+  DataRows(ImportFile source, FileLayout layout, ImportOptions options) throws IOException {
     this.source = source;
     this.layout = layout;
     this.options = options;
@@ -47,7 +48,7 @@ final class Records implements Closeable {
     width = layout.header().size();
     trims = options.trim() || layout.padded();
     text = source.open(layout.encoding());
-    CsvReader<Fields> csv = Fields.reader(layout.separator())
+    CsvReader<CsvRecord> csv = CsvRecord.reader(layout.separator())
         .trimWhitespacesAroundQuotes(trims && layout.separator() != '\t')
         .build(fields, text);
     try {
@@ -101,7 +102,11 @@ final class Records implements Closeable {
     if (isNull) {
       return null;
     }
-    return options.formulaGuard() ? FormulaGuard.undo(value) : value;
+    String unguarded = options.formulaGuard() ? FormulaGuard.undo(value) : value;
+    if (guardedLine == 0 && unguarded.length() < value.length()) {
+      guardedLine = line();
+    }
+    return unguarded;
   }
 
   /** Whether the writer quoted this field to mark it as text, and not because it had to. */
@@ -123,6 +128,11 @@ final class Records implements Closeable {
   /** The line of a first row that has no digit although the second has, as units do; or 0. */
   long unitsLine() {
     return rows > 1 ? unitsLine : 0;
+  }
+
+  /** The first line on which a value has lost the apostrophe of a formula guard; or 0. */
+  long guardedLine() {
+    return guardedLine;
   }
 
   ShellFailure failure(long line, String problem, @Nullable Throwable cause) {
@@ -212,7 +222,7 @@ final class Records implements Closeable {
           line(),
           problem.contains("maximum buffer size")
               ? "a field has over %d characters, or lacks its closing quote"
-                  .formatted(Fields.MAX_FIELD_CHARS)
+                  .formatted(CsvRecord.MAX_FIELD_CHARS)
               : problem,
           e);
     }

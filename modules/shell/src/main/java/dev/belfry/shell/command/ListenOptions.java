@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how a command's channels are listened to. */
-final class Listening {
+final class ListenOptions {
   @Option(names = "--like", description = "Take each name as a pattern, such as 'orders.%'.")
   boolean like;
 

@@ -21,7 +21,7 @@ import java.util.HexFormat;
 import java.util.zip.GZIPInputStream;
 
 /** Text that can be read more than once, gzipped or not. A stream is first copied to a file. */
-public final class Source implements Closeable {
+public final class ImportFile implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
   private static final int HEAD_BYTES = 1024;
   private static final int MAX_SAMPLE_BYTES = 8 << 10;
@@ -36,7 +36,7 @@ public final class Source implements Closeable {
   private final long size;
   private volatile long position;
 
-  private Source(String name, Path file, boolean temporary) throws IOException {
+  private ImportFile(String name, Path file, boolean temporary) throws IOException {
     this.name = name;
     this.file = file;
     this.temporary = temporary;
@@ -44,13 +44,13 @@ public final class Source implements Closeable {
   }
 
   /** A file, which may be a named pipe. */
-  public static Source of(Path file) throws IOException {
+  public static ImportFile of(Path file) throws IOException {
     String name = String.valueOf(file.getFileName());
     if (Files.isDirectory(file)) {
       throw new ShellFailure(file + " is a folder, not a file");
     }
     if (Files.isRegularFile(file)) {
-      return new Source(name, file, false);
+      return new ImportFile(name, file, false);
     }
     try (InputStream in = Files.newInputStream(file)) {
       return of(name, in);
@@ -58,7 +58,7 @@ public final class Source implements Closeable {
   }
 
   /** The rest of a stream. */
-  public static Source of(String name, InputStream in) throws IOException {
+  public static ImportFile of(String name, InputStream in) throws IOException {
     Path copy = Files.createTempFile("belfry-import-", "");
     try (OutputStream out = Files.newOutputStream(copy)) {
       in.transferTo(out);
@@ -66,7 +66,7 @@ public final class Source implements Closeable {
       Files.delete(copy);
       throw e;
     }
-    return new Source(name, copy, true);
+    return new ImportFile(name, copy, true);
   }
 
   String name() {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param guessing whether the type is only a guess, so that a value which would lose something,
  *     such as the zeros of 00501, must be refused
  */
-public record Spelling(char decimalMark, @Nullable DateOrder dateOrder, boolean guessing) {
+public record Notation(char decimalMark, @Nullable DateOrder dateOrder, boolean guessing) {
   /** How values are typed in commands. */
-  public static final Spelling PLAIN = new Spelling('.', null, false);
+  public static final Notation PLAIN = new Notation('.', null, false);
 
   /** The order of day, month and year. */
   public enum DateOrder {

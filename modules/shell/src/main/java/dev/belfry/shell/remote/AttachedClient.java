@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.shell.gogo.Interpreter;
 import dev.belfry.shell.gogo.Interpreter.Streams;
-import dev.belfry.shell.gogo.Shells;
-import dev.belfry.shell.gogo.Visit;
+import dev.belfry.shell.gogo.ShellRequest;
+import dev.belfry.shell.gogo.ShellRunner;
 import dev.belfry.shell.output.Format;
-import dev.belfry.shell.remote.Wire.Frame;
-import dev.belfry.shell.remote.Wire.Kind;
+import dev.belfry.shell.remote.FrameChannel.Frame;
+import dev.belfry.shell.remote.FrameChannel.Kind;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,12 +25,12 @@ import org.jline.terminal.impl.ExternalTerminal;
 import org.jspecify.annotations.Nullable;
 
 /** The server's side of one client. When the client goes, its command is cancelled. */
-final class Attachment {
+final class AttachedClient {
   /** Not an end of the input, which would let an import commit half a file. */
   private static final ByteBuffer GONE = ByteBuffer.allocate(0);
 
-  private final Wire wire;
-  private final Shells shells;
+  private final FrameChannel frames;
+  private final ShellRunner shells;
 
   /** Holds at most one frame and the end, since each frame was asked for. */
   private final BlockingQueue<ByteBuffer> input = new LinkedBlockingQueue<>();
@@ -38,34 +38,37 @@ final class Attachment {
   private volatile @Nullable Interpreter shell;
   private volatile @Nullable Terminal terminal;
 
-  Attachment(Wire wire, Shells shells) {
-    this.wire = wire;
+  AttachedClient(FrameChannel frames, ShellRunner shells) {
+    this.frames = frames;
     this.shells = shells;
   }
 
   void run() throws IOException {
     Properties hello = new Properties();
-    hello.load(new ByteArrayInputStream(wire.receive().body().array()));
-    if (!Wire.VERSION.equals(hello.getProperty("version"))) {
-      wire.send(Kind.ERR, UTF_8.encode("belfry: the server is of another version\n"));
-      wire.sendInts(Kind.EXIT, 1);
+    hello.load(new ByteArrayInputStream(frames.receive().body().array()));
+    if (!FrameChannel.VERSION.equals(hello.getProperty("version"))) {
+      frames.send(Kind.ERR, UTF_8.encode("belfry: the server is of another version\n"));
+      frames.sendInts(Kind.EXIT, 1);
       return;
     }
-    Visit visit = new Visit(
+    ShellRequest request = new ShellRequest(
         hello.getProperty("commands"),
         null,
         Path.of(hello.getProperty("directory", "")),
         Format.valueOf(hello.getProperty("format", "TABLE")));
-    Wire.daemon("belfry-attached-reader", this::receive).start();
+    FrameChannel.daemon("belfry-attached-reader", this::receive).start();
     String type = hello.getProperty("terminal");
     int status;
     if (type == null) {
       Streams streams = new Streams(
-          new Input(), wire.stream(Kind.OUT), wire.stream(Kind.ERR), hello.containsKey("watched"));
-      status = shells.batch(visit, streams, started -> shell = started);
+          new Input(),
+          frames.stream(Kind.OUT),
+          frames.stream(Kind.ERR),
+          hello.containsKey("watched"));
+      status = shells.batch(request, streams, started -> shell = started);
     } else {
       try (Terminal remote =
-          new ExternalTerminal("belfry", type, new Input(), wire.stream(Kind.OUT), UTF_8)) {
+          new ExternalTerminal("belfry", type, new Input(), frames.stream(Kind.OUT), UTF_8)) {
         remote.setSize(new Size(
             Integer.parseInt(hello.getProperty("columns", "80")),
             Integer.parseInt(hello.getProperty("rows", "24"))));
@@ -74,17 +77,17 @@ final class Attachment {
             Attributes.LocalFlag.ECHOCTL, false); // or ^C follows the next prompt
         remote.setAttributes(attributes);
         terminal = remote;
-        status = shells.interactive(visit, remote, started -> shell = started);
+        status = shells.interactive(request, remote, started -> shell = started);
         remote.flush();
       }
     }
-    wire.sendInts(Kind.EXIT, status);
+    frames.sendInts(Kind.EXIT, status);
   }
 
   private void receive() {
     try {
       while (true) {
-        Frame frame = wire.receive();
+        Frame frame = frames.receive();
         Terminal resized = terminal;
         if (frame.kind() == Kind.INPUT) {
           input.add(frame.body());
@@ -117,7 +120,7 @@ final class Attachment {
     @SuppressWarnings("ReferenceEquality")
     public synchronized int read(byte[] bytes, int offset, int length) throws IOException {
       if (!chunk.hasRemaining() && !ended) {
-        wire.sendInts(Kind.READ);
+        frames.sendInts(Kind.READ);
         try {
           chunk = input.take();
         } catch (InterruptedException e) {

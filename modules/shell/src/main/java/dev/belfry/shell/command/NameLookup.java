@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a user has named, and suggests the nearest name when there is no such thing. */
-public final class Names {
-  private Names() {}
+public final class NameLookup {
+  private NameLookup() {}
 
   /** The tables' names. */
   public static List<String> tables(ReadTransaction transaction) {

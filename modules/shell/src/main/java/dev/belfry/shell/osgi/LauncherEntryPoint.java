@@ -2,8 +2,8 @@ package dev.belfry.shell.osgi;
 
 import dev.belfry.shell.command.Host;
 import dev.belfry.shell.gogo.Interpreter.Streams;
-import dev.belfry.shell.gogo.Shells;
-import dev.belfry.shell.gogo.Visit;
+import dev.belfry.shell.gogo.ShellRequest;
+import dev.belfry.shell.gogo.ShellRunner;
 import dev.belfry.shell.output.Format;
 import dev.belfry.shell.remote.ShellClient;
 import dev.belfry.shell.remote.ShellServer;
@@ -39,13 +39,13 @@ import org.osgi.framework.FrameworkUtil;
  * {@code err}, {@code terminal}, {@code data} and {@code format}, and may have {@code commands} and
  * their {@code source}.
  */
-final class Entry implements ToIntBiFunction<String, Map<String, Object>>, Closeable {
+final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Object>>, Closeable {
   private final BundleContext context;
   private final Host host;
   private volatile boolean checked;
   private volatile @Nullable ShellServer server;
 
-  Entry(BundleContext context, Host host) {
+  LauncherEntryPoint(BundleContext context, Host host) {
     this.context = context;
     this.host = host;
   }
@@ -58,7 +58,7 @@ final class Entry implements ToIntBiFunction<String, Map<String, Object>>, Close
         part(request, "out", PrintStream.class),
         err,
         part(request, "terminal", Boolean.class));
-    Visit visit = new Visit(
+    ShellRequest wanted = new ShellRequest(
         (String) request.get("commands"),
         (String) request.get("source"),
         Path.of("").toAbsolutePath(),
@@ -67,8 +67,8 @@ final class Entry implements ToIntBiFunction<String, Map<String, Object>>, Close
     try {
       return switch (action) {
         case "check" -> check();
-        case "run" -> run(shells(data), visit, streams);
-        case "attach" -> ShellClient.attach(data, visit, streams);
+        case "run" -> run(shells(data), wanted, streams);
+        case "attach" -> ShellClient.attach(data, wanted, streams);
         case "serve" -> {
           server = new ShellServer(shells(data));
           yield 0;
@@ -104,17 +104,18 @@ final class Entry implements ToIntBiFunction<String, Map<String, Object>>, Close
     return 0;
   }
 
-  private static int run(Shells shells, Visit visit, Streams streams) throws IOException {
-    if (visit.commands() != null || !streams.terminal()) {
-      return shells.batch(visit, streams, shell -> {});
+  private static int run(ShellRunner shells, ShellRequest request, Streams streams)
+      throws IOException {
+    if (request.commands() != null || !streams.terminal()) {
+      return shells.batch(request, streams, shell -> {});
     }
-    try (Terminal terminal = Shells.systemTerminal()) {
-      return shells.interactive(visit, terminal, shell -> {});
+    try (Terminal terminal = ShellRunner.systemTerminal()) {
+      return shells.interactive(request, terminal, shell -> {});
     }
   }
 
   /** Adds Gogo's own commands, whose bundle the launcher leaves unstarted. */
-  private Shells shells(Path data) {
+  private ShellRunner shells(Path data) {
     CommandProcessor processor =
         context.getService(context.getServiceReference(CommandProcessor.class));
     BundleContext system = context.getBundle(Constants.SYSTEM_BUNDLE_ID).getBundleContext();
@@ -122,7 +123,7 @@ final class Entry implements ToIntBiFunction<String, Map<String, Object>>, Close
     offer(new Builtin(), "format new set tac type jobs fg bg history");
     offer(new Procedural(), "each if not throw try until while break continue");
     offer(new Posix(processor), "cat echo grep sort sleep cd pwd ls less head tail clear wc date");
-    return new Shells(processor, host, data);
+    return new ShellRunner(processor, host, data);
   }
 
   private void offer(Object commands, String names) {

@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A bar on a terminal's current line. Quick work never shows it. Thread-safe. */
-public final class Progress implements AutoCloseable {
+public final class ProgressBar implements AutoCloseable {
   private static final long REDRAW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final int CELLS = 30;
   private static final String CLEAR_TO_END = "\u001b[K";
@@ -15,7 +15,7 @@ public final class Progress implements AutoCloseable {
   private String drawnStep = "";
 
   /** Without a terminal, it shows nothing. */
-  public Progress(@Nullable PrintStream terminal) {
+  public ProgressBar(@Nullable PrintStream terminal) {
     this.terminal = terminal;
   }
 

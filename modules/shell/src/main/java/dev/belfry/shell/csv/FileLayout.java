@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * @param quotesAll whether even the header is quoted without need, so that quotes do not mark text
  * @param quotesNull whether no field at all is bare, so that a quoted empty one stands for NULL
  */
-record Layout(
+record FileLayout(
     Charset encoding,
     char separator,
     int skippedLines,
@@ -55,7 +55,8 @@ record Layout(
     }
   }
 
-  static Layout detect(Source source, Charset encoding, ImportOptions options) throws IOException {
+  static FileLayout detect(ImportFile source, Charset encoding, ImportOptions options)
+      throws IOException {
     String head = head(source, encoding);
     int skipped = options.skip() == null ? 0 : options.skip();
     Character separator = options.separator();
@@ -81,7 +82,7 @@ record Layout(
     List<String> names = header.fields().stream()
         .map(name -> options.formulaGuard() ? FormulaGuard.undo(name) : name)
         .toList();
-    return new Layout(
+    return new FileLayout(
         encoding,
         separator,
         header.number() - 1,
@@ -113,7 +114,7 @@ record Layout(
     return found;
   }
 
-  private static String head(Source source, Charset encoding) throws IOException {
+  private static String head(ImportFile source, Charset encoding) throws IOException {
     CharBuffer head = CharBuffer.allocate(HEAD_CHARS);
     try (Reader text = source.open(encoding)) {
       int read = 0;
@@ -195,9 +196,9 @@ record Layout(
 
   private static List<Line> parse(String head, char separator, int skipped) {
     List<Line> lines = new ArrayList<>();
-    CsvReader<Fields> csv = Fields.reader(separator)
+    CsvReader<CsvRecord> csv = CsvRecord.reader(separator)
         .trimWhitespacesAroundQuotes(separator != '\t' && head.contains(separator + " \""))
-        .build(new Fields(), head);
+        .build(new CsvRecord(), head);
     try {
       csv.skipLines(skipped);
       csv.stream()

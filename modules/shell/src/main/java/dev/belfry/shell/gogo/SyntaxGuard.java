@@ -13,11 +13,11 @@ import org.apache.felix.gogo.runtime.Token;
 import org.apache.felix.service.command.CommandSession;
 
 /** Refuses lines that Gogo would quietly turn into something that was not meant. */
-final class Traps {
+final class SyntaxGuard {
   /** Passes over escapes and single quotes, to find the variables that Gogo would expand. */
   private static final Pattern VARIABLE = Pattern.compile("\\\\.|'[^']*+'|\\$(\\w++)");
 
-  private Traps() {}
+  private SyntaxGuard() {}
 
   /** Checks how a statement is written, before anything runs. */
   static void checkSyntax(Statement statement) {

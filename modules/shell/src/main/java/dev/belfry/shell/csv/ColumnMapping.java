@@ -6,7 +6,7 @@ import static dev.belfry.shell.csv.ColumnNames.match;
 import dev.belfry.api.Column;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
-import dev.belfry.shell.csv.ColumnSurvey.Sighting;
+import dev.belfry.shell.csv.ColumnSurvey.SampleValue;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Suggestions;
 import dev.belfry.shell.text.Values;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, from the rows that it is shown, which field goes into which column and how. */
-final class Plan {
+final class ColumnMapping {
   /** One field of the file. */
   static final class Field {
     final int position;
@@ -25,7 +25,7 @@ final class Plan {
     final boolean unnamed;
     final boolean guessed;
     final ColumnSurvey survey;
-    Reading reading = Reading.TEXT;
+    ValueFormat format = ValueFormat.TEXT;
 
     private Field(
         int position, String name, boolean unnamed, @Nullable Type known, ImportOptions options) {
@@ -41,30 +41,30 @@ final class Plan {
 
     /** What was found out about it, in words. */
     String remark() {
-      if (reading.type() == Type.TEXT) {
+      if (format.type() == Type.TEXT) {
         return survey.remarkOnText();
       }
-      if (reading.serial()) {
+      if (format.serial()) {
         return "spreadsheet serial dates, in the 1900 system";
       }
-      Optional<Sighting> serial = survey.serialDate();
-      if (reading.isNumber() && serial.isPresent()) {
+      Optional<SampleValue> serial = survey.serialDate();
+      if (format.isNumber() && serial.isPresent()) {
         return "if %s is a spreadsheet's date, give --type %s:%s"
-            .formatted(serial.get(), name, reading.type() == Type.NUMERIC ? "timestamp" : "date");
+            .formatted(serial.get(), name, format.type() == Type.NUMERIC ? "timestamp" : "date");
       }
-      boolean usual = reading.isNumber() && reading.convention().equals(".") && !survey.sawComma();
-      return survey.hasConvention() && !usual ? reading.describe() : "";
+      boolean usual = format.isNumber() && format.convention().equals(".") && !survey.sawComma();
+      return survey.hasConvention() && !usual ? format.describe() : "";
     }
   }
 
   private final String file;
-  private final Layout layout;
+  private final FileLayout layout;
   private final ImportOptions options;
   private final @Nullable Table existing;
   private final List<Field> fields = new ArrayList<>();
   private long rows;
 
-  Plan(String file, Layout layout, ImportOptions options, @Nullable Table existing) {
+  ColumnMapping(String file, FileLayout layout, ImportOptions options, @Nullable Table existing) {
     this.file = file;
     this.layout = layout;
     this.options = options;
@@ -82,7 +82,7 @@ final class Plan {
     }
   }
 
-  void see(Records records) {
+  void see(DataRows records) {
     rows++;
     for (Field field : fields) {
       String text = records.get(field.position);
@@ -100,7 +100,7 @@ final class Plan {
             || (field.guessed && field.survey.isEmpty()));
   }
 
-  /** The fields to load, each with its reading. Fails where the file leaves a doubt. */
+  /** The fields to load, each with its format. Fails where the file leaves a doubt. */
   List<Field> decide() {
     checkHeader();
     List<Field> loaded = new ArrayList<>();
@@ -111,7 +111,7 @@ final class Plan {
       if (field.unnamed && existing != null && field.guessed) {
         throw unknownColumn(existing, field.name);
       }
-      field.reading = choose(field);
+      field.format = choose(field);
       loaded.add(field);
     }
     if (loaded.isEmpty()) {
@@ -155,22 +155,22 @@ final class Plan {
             table.name(), Values.quote(name), Suggestions.nearest(name, ColumnNames.of(table))));
   }
 
-  private Reading choose(Field field) {
+  private ValueFormat choose(Field field) {
     ColumnSurvey survey = field.survey;
-    Reading best = survey.best(null);
+    ValueFormat best = survey.best(null);
     List<String> elsewhere = fields.stream()
         .flatMap(other -> other.survey.evidence().stream())
         .filter(best::rivals)
-        .map(Reading::convention)
+        .map(ValueFormat::convention)
         .distinct()
         .toList();
     boolean european = layout.separator() == ';';
     if (survey.isOnlyPointGroups()
         && options.decimalMark() == null
         && !elsewhere.equals(List.of(","))) {
-      return Reading.TEXT;
+      return ValueFormat.TEXT;
     }
-    Sighting doubt = survey.doubt().orElse(null);
+    SampleValue doubt = survey.doubt().orElse(null);
     if (doubt == null) {
       return best;
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One shell's named sessions. The stages of a pipe share it, so it is thread-safe. */
-public final class Workbench implements AutoCloseable {
+public final class ShellSessions implements AutoCloseable {
   private static final String FIRST_SESSION = "main";
   private static final String FIRST_DATABASE = "belfry";
 
@@ -21,7 +21,7 @@ public final class Workbench implements AutoCloseable {
   private @Nullable Belfry engine;
 
   /** Opens nothing until a command needs it. */
-  public Workbench(Host host) {
+  public ShellSessions(Host host) {
     this.host = host;
   }
 

@@ -12,29 +12,32 @@ import org.apache.felix.service.command.CommandProcessor;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
-/** Runs visits to one data directory. Each method tells {@code started} of its shell, to cancel. */
-public record Shells(CommandProcessor processor, Host host, Path data) {
-  /** Runs the visit's commands, or else those of the input, and returns the exit status. */
-  public int batch(Visit visit, Streams streams, Consumer<Interpreter> started) throws IOException {
-    String commands = visit.commands();
+/**
+ * Runs requests to one data directory. Each method tells {@code started} of its shell, to cancel.
+ */
+public record ShellRunner(CommandProcessor processor, Host host, Path data) {
+  /** Runs the request's commands, or else those of the input, and returns the exit status. */
+  public int batch(ShellRequest request, Streams streams, Consumer<Interpreter> started)
+      throws IOException {
+    String commands = request.commands();
     Streams own = commands != null
         ? streams
         : new Streams(
             InputStream.nullInputStream(), streams.out(), streams.err(), streams.terminal());
     try (Interpreter shell =
-        new Interpreter(processor, host, own, visit.directory(), visit.format())) {
+        new Interpreter(processor, host, own, request.directory(), request.format())) {
       started.accept(shell);
       return commands == null
           ? Prompt.follow(shell, streams.in())
-          : shell.run(commands, visit.script());
+          : shell.run(commands, request.script());
     }
   }
 
   /** Runs a prompt, and returns the exit status. */
-  public int interactive(Visit visit, Terminal terminal, Consumer<Interpreter> started) {
+  public int interactive(ShellRequest request, Terminal terminal, Consumer<Interpreter> started) {
     Streams streams = new Streams(terminal.input(), terminal.output(), terminal.output(), true);
     try (Interpreter shell =
-        new Interpreter(processor, host, streams, visit.directory(), visit.format())) {
+        new Interpreter(processor, host, streams, request.directory(), request.format())) {
       started.accept(shell);
       return Prompt.converse(shell, terminal, data.resolve("belfry.history"));
     }
