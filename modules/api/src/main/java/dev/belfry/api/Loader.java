@@ -7,8 +7,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * Adds any number of rows to one table, all or none. Its transaction takes no other call until the
  * load is finished or closed. For one thread at a time.
  *
- * <p>A small load is a series of inserts. A large one locks the table against other writers, sorts
- * on disk and builds the table's trees anew, so no limit on a transaction's size applies.
+ * <p>A small load is a series of inserts. A large one is sorted, on disk if need be, and added
+ * whole. Either keeps other writers waiting only for the keys that it adds.
  */
 @ProviderType
 public interface Loader extends AutoCloseable {

@@ -11,6 +11,7 @@ import dev.belfry.api.Isolation;
 import dev.belfry.api.Loader;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Row;
+import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
@@ -28,7 +29,10 @@ import java.util.function.Consumer;
 
 /** A seeded mix of everything that writes, with a model of the state after each commit. */
 final class CrashWorkload {
-  /** Small enough that the log is cut, pages are evicted and loads are built bottom-up. */
+  /**
+   * Small enough that the log is cut, pages are evicted, transactions spill and loads are built
+   * bottom-up.
+   */
   static final String[] SETTINGS = {
     "max_log_size=16kB", "cache_size=128kB", "sort_memory=16kB", "transaction_memory=1MB"
   };
@@ -66,6 +70,7 @@ final class CrashWorkload {
       writeSome(table);
       commit(tx -> load(tx, table));
       commit(tx -> createIndex(tx, table));
+      commit(tx -> rewriteMany(tx, table));
       writeSome(table);
       belfry.management().checkpoint();
       commitAsGroup(table);
@@ -165,6 +170,15 @@ final class CrashWorkload {
         }
       });
     }
+  }
+
+  /** Spills, and includes the keys that the next commits write while it is being folded. */
+  private void rewriteMany(WriteTransaction tx, Table table) {
+    List<Long> ids = List.copyOf(tables.get(table.name()).keySet());
+    ids.stream().limit(300).forEach(id -> tx.upsert(newRow(table, id, 60)));
+    Savepoint savepoint = tx.savepoint();
+    ids.stream().limit(400).forEach(id -> tx.delete(table.row().set(ID, id).build()));
+    savepoint.rollback();
   }
 
   private void deleteMost(WriteTransaction tx, Table table) {

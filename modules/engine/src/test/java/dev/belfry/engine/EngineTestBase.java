@@ -84,6 +84,10 @@ abstract class EngineTestBase {
   }
 
   long statistic(String name) {
+    return statistic(belfry, name);
+  }
+
+  static long statistic(Belfry belfry, String name) {
     return belfry.management().status().rows().stream()
         .filter(row -> row.get(0).equals(name))
         .mapToLong(row -> (Long) row.get(1))
@@ -91,7 +95,7 @@ abstract class EngineTestBase {
         .orElseThrow();
   }
 
-  private long waitingSessions() {
+  long waitingSessions() {
     return belfry.management().sessions().rows().stream()
         .filter(row -> row.contains("waiting"))
         .count();

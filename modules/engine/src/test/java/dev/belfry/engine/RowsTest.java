@@ -211,17 +211,17 @@ class RowsTest extends EngineTestBase {
   }
 
   @Test
-  void overLargeTransactionIsRefusedWithItsLimitAndItsMemoryComesBack() {
-    restart("transaction_memory=1MB");
-    for (int round = 0; round < 2; round++) {
-      try (WriteTransaction tx = begin()) {
-        BelfryException failure = assertFails(
-            SqlState.LIMIT_EXCEEDED,
-            () -> LongStream.range(0, 100_000).forEach(id -> tx.insert(account(id))));
-        assertThat(failure).hasMessageContainingAll("1048576", "belfry.transaction_memory");
-        assertThat(ids(tx)).hasSizeBetween(500, 2000);
-      }
+  void rowTooLargeForTheBudgetIsRefusedAndATransactionsMemoryComesBack() {
+    restart("memory=16MB", "cache_size=1MB");
+    try (WriteTransaction tx = begin()) {
+      LongStream.range(0, 30_000).forEach(id -> tx.insert(account(id)));
+      assertThat(belfry.memory().reservedBytes()).isLessThan(16 << 20);
+      Row huge = account(-1, "x".repeat(6 << 20), 0);
+      assertThat(assertFails(SqlState.OUT_OF_MEMORY, () -> tx.insert(huge)))
+          .hasMessageContaining("belfry.memory");
+      assertThat(ids(tx)).hasSize(30_000);
     }
+    assertThat(belfry.memory().reservedBytes()).isLessThan(2 << 20);
     assertThat(committedIds()).isEmpty();
   }
 

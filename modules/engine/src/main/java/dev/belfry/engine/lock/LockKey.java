@@ -11,7 +11,11 @@ public final class LockKey implements Comparable<LockKey> {
   private final byte[] bytes;
   private final int hash;
 
-  private LockKey(long objectId, byte[] bytes) {
+  /** Only these can leave the table for a transaction's own keeping. */
+  final boolean isEntry;
+
+  private LockKey(long objectId, byte[] bytes, boolean isEntry) {
+    this.isEntry = isEntry;
     this.objectId = objectId;
     this.bytes = bytes;
     this.hash = hash(objectId, bytes);
@@ -19,12 +23,26 @@ public final class LockKey implements Comparable<LockKey> {
 
   /** The name of a table or an index. */
   public static LockKey ofName(long databaseId, String name) {
-    return new LockKey(databaseId, name.getBytes(UTF_8));
+    return ofName(databaseId, name.getBytes(UTF_8));
+  }
+
+  /** The name of anything else that a tree or database holds. */
+  public static LockKey ofName(long objectId, byte[] name) {
+    return new LockKey(objectId, name, false);
   }
 
   /** A primary key, or the unique part of a secondary index's key. */
   public static LockKey ofEntry(long treeId, byte[] key) {
-    return new LockKey(treeId, key);
+    return new LockKey(treeId, key, true);
+  }
+
+  public long objectId() {
+    return objectId;
+  }
+
+  /** Not a copy. */
+  public byte[] bytes() {
+    return bytes;
   }
 
   /** {@link Arrays#hashCode} multiplies by 31, which collides badly on big-endian counters. */
@@ -39,7 +57,7 @@ public final class LockKey implements Comparable<LockKey> {
   @Override
   public int compareTo(LockKey other) {
     int order = Long.compare(objectId, other.objectId);
-    return order != 0 ? order : Arrays.compare(bytes, other.bytes);
+    return order != 0 ? order : Arrays.compareUnsigned(bytes, other.bytes);
   }
 
   @Override

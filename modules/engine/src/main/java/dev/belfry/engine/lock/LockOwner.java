@@ -14,6 +14,10 @@ public final class LockOwner {
   @Nullable
   LockRequest waiting;
 
+  /** See {@link LockTable#replaceGate}. It is not among those granted. */
+  @Nullable
+  LockRequest gate;
+
   private long nextOrdinal;
 
   public LockOwner(int sessionId) {
@@ -28,6 +32,11 @@ public final class LockOwner {
   /** A mark for {@link LockTable#releaseTo}. It never goes down, and 0 is before any lock. */
   public long mark() {
     return nextOrdinal;
+  }
+
+  /** The ordinal for a lock that the table does not hold. */
+  public long skipOrdinal() {
+    return nextOrdinal++;
   }
 
   void add(LockRequest claim) {

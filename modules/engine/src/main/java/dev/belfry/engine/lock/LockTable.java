@@ -3,17 +3,22 @@ package dev.belfry.engine.lock;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every lock of one engine. Thread-safe. */
 public final class LockTable {
@@ -27,6 +32,14 @@ public final class LockTable {
 
   @GuardedBy("mutex")
   private Map<LockKey, Lock> locks = new HashMap<>();
+
+  /** Gates are named by numbers below any object's id. */
+  @GuardedBy("mutex")
+  private long lastGateId;
+
+  /** One hold on a row or a unique key. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Held(long treeId, byte[] key, LockMode mode, long ordinal) {}
 
   /** Takes a lock if that needs no wait. */
   public boolean tryAcquire(LockOwner owner, LockKey key, LockMode mode) {
@@ -85,6 +98,79 @@ public final class LockTable {
       } finally {
         mutex.unlock();
       }
+    }
+  }
+
+  /** An owner's holds on rows and unique keys, in key order. For its own thread. */
+  public List<Held> entryLocksOf(LockOwner owner) {
+    return owner.granted.stream()
+        .filter(request -> request.lock.key.isEntry)
+        .sorted(Comparator.comparing(request -> request.lock.key))
+        .map(request -> new Held(
+            request.lock.key.objectId(),
+            request.lock.key.bytes(),
+            requireNonNull(request.mode),
+            request.ordinal))
+        .toList();
+  }
+
+  /** Releases just those, which the owner now keeps behind its gate. */
+  public void releaseEntryLocks(LockOwner owner) {
+    List<LockRequest> names = new ArrayList<>();
+    for (List<LockRequest> batch :
+        Lists.partition(Lists.reverse(owner.granted), RELEASES_PER_HOLD)) {
+      mutex.lock();
+      try {
+        for (LockRequest request : batch) {
+          if (request.lock.key.isEntry) {
+            release(request);
+          } else {
+            names.add(request);
+          }
+        }
+      } finally {
+        mutex.unlock();
+      }
+    }
+    owner.granted.clear();
+    owner.granted.addAll(Lists.reverse(names));
+  }
+
+  /** The rows and unique keys of these trees that anybody else holds. */
+  public List<LockKey> entriesOfOthers(LockOwner owner, Set<Long> treeIds) {
+    mutex.lock();
+    try {
+      return locks.values().stream()
+          .filter(lock -> lock.key.isEntry && treeIds.contains(lock.key.objectId()))
+          .filter(lock -> lock.heldBy(owner) == null)
+          .map(lock -> lock.key)
+          .toList();
+    } finally {
+      mutex.unlock();
+    }
+  }
+
+  /**
+   * Releases an owner's <i>gate</i>, which stands for the locks that it keeps outside the table,
+   * and if asked gives it a new one. Others wait for a gate with {@link #awaitChange}.
+   */
+  public @Nullable LockKey replaceGate(LockOwner owner, boolean wantsAnother) {
+    mutex.lock();
+    try {
+      if (owner.gate != null) {
+        release(owner.gate);
+        owner.gate = null;
+      }
+      if (!wantsAnother) {
+        return null;
+      }
+      LockKey key = LockKey.ofName(--lastGateId, "");
+      Lock lock = locks.computeIfAbsent(key, Lock::new);
+      lock.grant(new LockRequest(owner, lock, LockMode.EXCLUSIVE));
+      owner.gate = owner.granted.remove(owner.held() - 1);
+      return key;
+    } finally {
+      mutex.unlock();
     }
   }
 

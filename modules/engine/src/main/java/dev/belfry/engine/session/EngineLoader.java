@@ -103,6 +103,7 @@ final class EngineLoader implements Loader {
         if (!keepRows) {
           start.restore();
         }
+        start.forget();
       }
     } finally {
       session.mutex.unlock();

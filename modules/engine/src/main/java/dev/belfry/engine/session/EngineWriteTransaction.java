@@ -24,6 +24,7 @@ import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.DefinitionWriter;
+import dev.belfry.engine.transaction.Mark;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.StagedNotify;
@@ -102,7 +103,16 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Loader load(Table table) {
-    return write(rows -> loading = new EngineLoader(this, new Point(), rows.load(table)));
+    return write(rows -> {
+      Point start = new Point();
+      try {
+        loading = new EngineLoader(this, start, rows.load(table));
+        return loading;
+      } catch (RuntimeException e) {
+        start.forget();
+        throw e;
+      }
+    });
   }
 
   void loadingEnded() {
@@ -390,31 +400,42 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   private <T> T atomically(Supplier<T> work) {
     enter();
-    Point before = new Point();
     try {
       session.beginCall();
-      return work.get();
+      Workspace workspace = workspaceIfUsed();
+      if (workspace != null) {
+        workspace.spillIfFull();
+      }
+      return undoneOnFailure(work);
     } catch (BelfryException e) {
-      before.restore();
       throw session.explain(e);
-    } catch (RuntimeException | Error e) {
-      before.restore();
-      throw e;
     } finally {
       session.mutex.unlock();
     }
   }
 
+  private <T> T undoneOnFailure(Supplier<T> work) {
+    Point before = new Point();
+    try {
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      before.restore();
+      throw e;
+    } finally {
+      before.forget();
+    }
+  }
+
   /** The transaction as it stood at one moment. */
   final class Point implements Savepoint {
-    private final Workspace.Mark work;
+    private final Mark work;
     private final long notified = notifications == null ? 0 : notifications.mark();
     private final long scans = scansOpened();
     private final int depth = savepoints.size();
 
     Point() {
       Workspace workspace = workspaceIfUsed();
-      work = workspace == null ? Workspace.START : workspace.mark();
+      work = workspace == null ? Mark.START : workspace.mark();
     }
 
     @Override
@@ -444,12 +465,22 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
       }
     }
 
+    /** Lets go of what only a return to this point would need. */
+    void forget() {
+      Workspace workspace = workspaceIfUsed();
+      if (workspace != null && work != Mark.START) {
+        workspace.forget(work);
+      }
+    }
+
     private void forgetFrom(int first) {
       if (depth >= savepoints.size() || savepoints.get(depth) != this) {
         throw new BelfryException(
             SqlState.UNKNOWN_SAVEPOINT, "the savepoint has been released or rolled past");
       }
-      savepoints.subList(first, savepoints.size()).clear();
+      while (savepoints.size() > first) {
+        savepoints.remove(savepoints.size() - 1).forget();
+      }
     }
   }
 }

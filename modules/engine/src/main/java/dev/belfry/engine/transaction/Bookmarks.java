@@ -142,6 +142,6 @@ public final class Bookmarks {
   }
 
   private void stage(Held held, Change change) {
-    workspace.stage(StagedTree.entries(held.treeId()), change);
+    workspace.stage.add(StagedTree.of(StagedTree.Kind.ENTRIES, held.treeId()), change);
   }
 }

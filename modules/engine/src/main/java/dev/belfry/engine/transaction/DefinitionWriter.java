@@ -84,7 +84,8 @@ public final class DefinitionWriter {
     workspace.locker.lockChannel(channel.name());
     checkChannelFree(channel.name());
     channel.table().ifPresent(table -> workspace.lockTable(table, LockMode.EXCLUSIVE));
-    workspace.stage(workspace
+    workspace.stage.set(workspace
+        .stage
         .pending()
         .withChannel(channel.name(), ChannelEntry.create(channel, workspace.objectIds())));
   }
@@ -100,7 +101,7 @@ public final class DefinitionWriter {
     }
     ChannelEntry altered = new ChannelEntry(
         entry.id(), entry.subscriptionsTreeId(), entry.channel().retain(wanted.retention()));
-    workspace.stage(workspace.pending().withChannel(wanted.name(), altered));
+    workspace.stage.set(workspace.stage.pending().withChannel(wanted.name(), altered));
   }
 
   public void drop(Channel channel) {
@@ -111,7 +112,7 @@ public final class DefinitionWriter {
       workspace.locker.lockName(table.get(), LockMode.EXCLUSIVE);
       workspace.feedWriter(List.of(name)).dropped();
     }
-    workspace.stage(workspace.pending().withChannel(name, null));
+    workspace.stage.set(workspace.stage.pending().withChannel(name, null));
   }
 
   public Table addColumn(Table definition, Column<?> column, ZonedDateTime now) {
@@ -188,10 +189,7 @@ public final class DefinitionWriter {
   }
 
   private void rewrite(TableEntry before, TableEntry after, RowEncoder encoder) {
-    try (TableRebuild rebuild = TableRebuild.replacing(workspace, before, after)) {
-      rebuild.addOldRows(encoder);
-      rebuild.finish();
-    }
+    new TableRebuild(workspace, before, after).convert(encoder);
   }
 
   private TableEntry exclusive(Table table) {
@@ -221,6 +219,6 @@ public final class DefinitionWriter {
   }
 
   private void redefine(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
-    workspace.stage(workspace.pending().redefining(name, before, after));
+    workspace.stage.set(workspace.stage.pending().redefining(name, before, after));
   }
 }

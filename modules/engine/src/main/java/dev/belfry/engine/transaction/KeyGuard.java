@@ -11,9 +11,8 @@ import dev.belfry.engine.lock.LockMode;
 import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
-import dev.belfry.spi.index.LeafCursor;
-import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.commit.Version;
+import dev.belfry.storage.stage.Trees;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +27,12 @@ final class KeyGuard {
 
   /** False if another transaction holds the key and {@code wait} says to skip it. */
   boolean lockRow(TableEntry table, byte[] key, LockMode mode, LockWait wait) {
-    return workspace.pending().redefines(table.name())
+    return workspace.stage.pending().redefines(table.name())
         || workspace.locker.lockKey(table.treeId(), table.layout(), key, mode, wait);
   }
 
   void lockUnique(TableEntry table, IndexEntry index, byte[] uniqueKey) {
-    if (!workspace.pending().redefines(table.name())) {
+    if (!workspace.stage.pending().redefines(table.name())) {
       workspace.locker.lockKey(index.treeId(), index.layout(), uniqueKey, EXCLUSIVE, LockWait.WAIT);
     }
   }
@@ -60,7 +59,7 @@ final class KeyGuard {
   StoredRow claim(TableEntry table, IndexEntry index, byte[] uniqueKey) {
     lockUnique(table, index, uniqueKey);
     try (View newest = workspace.newest()) {
-      byte[] entry = firstKeyWithPrefix(newest.entries(table, index), uniqueKey);
+      byte[] entry = Trees.firstKeyWith(newest.entriesNear(table, index, uniqueKey), uniqueKey);
       return entry == null ? null : newest.row(table, index.layout().primaryKey(entry));
     }
   }
@@ -93,7 +92,7 @@ final class KeyGuard {
     }
     long stamp = newest == null ? 0 : TableLayout.commitNumber(newest.value());
     // A bulk-built row has no stamp, and a rewritten one has the rewrite's, so contents must tell.
-    boolean changed = stamp == 0 || workspace.pending().standIns().containsKey(table.treeId())
+    boolean changed = stamp == 0 || workspace.stage.pending().standIns().containsKey(table.treeId())
         ? !Objects.equals(newest, inSnapshot(table, key))
         : stamp > snapshot.commitNumber() && stamp != RowEncoder.UNCOMMITTED;
     if (changed) {
@@ -118,26 +117,5 @@ final class KeyGuard {
     String index = layout.index().name();
     return BelfryException.uniqueViolation(
         index, "duplicate key %s in unique index \"%s\"".formatted(layout.describeKey(key), index));
-  }
-
-  private static byte @Nullable [] firstKeyWithPrefix(Tree tree, byte[] prefix) {
-    try (LeafCursor leaf = tree.cursor()) {
-      leaf.seek(prefix, prefix.length);
-      int entry = leaf.lowerBound(prefix, prefix.length, 0, leaf.count());
-      for (; entry == leaf.count(); entry = 0) {
-        if (!startsWith(leaf.highKey(), prefix)) {
-          return null;
-        }
-        leaf.moveTo(leaf.nextLeafId());
-      }
-      byte[] key = leaf.key(entry);
-      return startsWith(key, prefix) ? key : null;
-    }
-  }
-
-  private static boolean startsWith(byte @Nullable [] key, byte[] prefix) {
-    return key != null
-        && key.length >= prefix.length
-        && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);
   }
 }

@@ -3,17 +3,20 @@ package dev.belfry.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.belfry.storage.stage.StagedEntries;
+import dev.belfry.storage.stage.Change;
+import dev.belfry.storage.stage.Layer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +46,13 @@ final class KeyHistory {
     }
   }
 
+  /**
+   * The departures of a commit that had spilled them. They take no heap, and are never forgotten.
+   */
+  private record Spilled(long commitNumber, long treeId, List<Run> runs) {}
+
   private final long maxBytes;
+  private final List<Spilled> spilled = new CopyOnWriteArrayList<>();
   private final NavigableSet<Departure> index = new ConcurrentSkipListSet<>(ORDER);
 
   /** By tree, the last commit that was still watched when it was dropped for lack of memory. */
@@ -76,16 +85,23 @@ final class KeyHistory {
     }
   }
 
-  /** Adds a commit's departures from one tree, as {@link StagedTree.Kind#DEPARTURES} has them. */
+  /**
+   * Adds a commit's departures from one tree, as {@link StagedTree.Kind#DEPARTURES} has them. They
+   * are all in the heap or all in runs.
+   */
   @SuppressWarnings("GuardedBy") // The visitor runs at once.
-  void add(long commitNumber, long treeId, StagedEntries departures) {
+  void add(long commitNumber, long treeId, Writes departures) {
     if (commitNumber <= oldestWatched()) {
       return;
     }
     changing.lock();
     try {
       empty = false;
-      departures.forEach(change -> {
+      if (!departures.runs().isEmpty()) {
+        departures.runs().forEach(run -> run.tree().retain());
+        spilled.add(new Spilled(commitNumber, treeId, departures.runs()));
+      }
+      departures.recent().forEach(change -> {
         Departure departure =
             new Departure(treeId, change.key(), commitNumber, requireNonNull(change.value()));
         index.add(departure);
@@ -118,7 +134,13 @@ final class KeyHistory {
       bytes -= first.bytes();
     }
     forgotten.values().removeIf(commitNumber -> commitNumber <= watched);
-    empty = oldestFirst.isEmpty() && forgotten.isEmpty();
+    for (Spilled commit : spilled) {
+      if (commit.commitNumber <= watched) {
+        spilled.remove(commit);
+        commit.runs.forEach(run -> run.tree().close());
+      }
+    }
+    empty = oldestFirst.isEmpty() && spilled.isEmpty() && forgotten.isEmpty();
   }
 
   /** One transaction's interest in the commits that follow its start. */
@@ -135,11 +157,22 @@ final class KeyHistory {
       if (empty) {
         return null;
       }
-      Departure first =
-          index.higher(new Departure(treeId, key, Math.max(commitNumber, startCommit), key));
-      return first != null && first.treeId == treeId && Arrays.equals(first.key, key)
-          ? first
-          : null;
+      long after = Math.max(commitNumber, startCommit);
+      Departure first = index.higher(new Departure(treeId, key, after, key));
+      if (first != null && (first.treeId != treeId || !Arrays.equals(first.key, key))) {
+        first = null;
+      }
+      for (Spilled commit : spilled) { // this watch keeps those after its start from being freed
+        if (commit.treeId == treeId
+            && commit.commitNumber > after
+            && (first == null || commit.commitNumber < first.commitNumber)) {
+          Change found = Run.find(commit.runs, key, Layer.NO_STAMP);
+          if (found != null) {
+            first = new Departure(treeId, key, commit.commitNumber, requireNonNull(found.value()));
+          }
+        }
+      }
+      return first;
     }
 
     /** Whether departures after this commit may be missing. Ask it after looking for one. */

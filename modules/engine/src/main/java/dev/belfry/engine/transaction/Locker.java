@@ -1,5 +1,7 @@
 package dev.belfry.engine.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.LockWait;
@@ -9,21 +11,38 @@ import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.lock.LockOwner;
 import dev.belfry.engine.lock.LockTable;
 import dev.belfry.spi.codec.EntryLayout;
+import dev.belfry.storage.commit.BulkTree;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one transaction's locks, and words their failures. */
+/**
+ * Takes one transaction's locks, and words their failures.
+ *
+ * <p>A row or key may be held in the lock table or among somebody's {@link SpilledLocks}. A lock
+ * that spills is entered there before the table lets go of it, and a request looks there after the
+ * table has granted it, so no two transactions can both believe that they have a key.
+ */
 final class Locker {
   private final LockTable table;
+  private final List<SpilledLocks> everybodysSpilled;
   private final Caller caller;
+  private final BooleanSupplier doomed;
   private final LockOwner owner;
+  private @Nullable SpilledLocks spilled;
 
   /** Spares a run of writes to one table the look-up of its lock. */
   private @Nullable String lastLockedName;
 
-  Locker(LockTable table, Caller caller) {
-    this.table = table;
+  Locker(TransactionResources resources, Caller caller, BooleanSupplier doomed) {
+    this.table = resources.locks;
+    this.everybodysSpilled = resources.spilledLocks;
     this.caller = caller;
+    this.doomed = doomed;
     this.owner = new LockOwner(caller.id());
   }
 
@@ -35,24 +54,60 @@ final class Locker {
     }
   }
 
+  /** Takes a name exclusively if that needs no wait. */
+  boolean tryLockName(String name) {
+    return table.tryAcquire(owner, LockKey.ofName(caller.databaseId(), name), LockMode.EXCLUSIVE);
+  }
+
   /** Locks a key, present or not. False if another holds it and {@code wait} says to skip it. */
   boolean lockKey(long treeId, EntryLayout layout, byte[] key, LockMode mode, LockWait wait) {
-    LockKey lockKey = LockKey.ofEntry(treeId, key);
-    if (wait == LockWait.WAIT) {
-      table.acquire(owner, lockKey, mode, caller, () -> describe(layout, key));
+    if (spilled != null && spilled.holds(treeId, key, mode)) {
       return true;
     }
-    boolean locked = table.tryAcquire(owner, lockKey, mode);
-    if (!locked && wait == LockWait.NOWAIT) {
-      throw new BelfryException(
-          SqlState.LOCK_NOT_AVAILABLE, describe(layout, key) + " is locked by another transaction");
+    LockKey lockKey = LockKey.ofEntry(treeId, key);
+    Supplier<String> target = () -> describe(layout, key);
+    while (true) {
+      long mark = owner.mark();
+      if (wait == LockWait.WAIT) {
+        table.acquire(owner, lockKey, mode, caller, target);
+      } else if (!table.tryAcquire(owner, lockKey, mode)) {
+        return refuse(wait, target);
+      }
+      LockKey gate = owner.mark() == mark ? null : gateTo(treeId, key, LockMode.UPDATE);
+      if (gate == null) {
+        return true;
+      }
+      table.releaseTo(owner, mark);
+      if (wait != LockWait.WAIT) {
+        return refuse(wait, target);
+      }
+      table.awaitChange(owner, gate, caller, target);
     }
-    return locked;
   }
 
   /** Waits for whoever is changing a key, but not for one who has only locked it. */
   void awaitChange(long treeId, EntryLayout layout, byte[] key) {
-    table.awaitChange(owner, LockKey.ofEntry(treeId, key), caller, () -> describe(layout, key));
+    Supplier<String> target = () -> describe(layout, key);
+    LockKey awaited = LockKey.ofEntry(treeId, key);
+    for (; awaited != null; awaited = gateTo(treeId, key, LockMode.EXCLUSIVE)) {
+      table.awaitChange(owner, awaited, caller, target);
+    }
+  }
+
+  /** Locks all the keys of a load's runs, unless another transaction may hold one of them. */
+  boolean tryLockAll(Map<StagedTree, Run> runs) {
+    Map<Long, Run> byTree = new HashMap<>();
+    runs.forEach((tree, run) -> byTree.put(tree.id(), run));
+    long mark = owner.mark();
+    SpilledLocks own = ownSpilled();
+    own.addLoad(byTree);
+    boolean contended = table.entriesOfOthers(owner, byTree.keySet()).stream()
+            .anyMatch(other -> requireNonNull(byTree.get(other.objectId())).has(other.bytes()))
+        || everybodysSpilled.stream().anyMatch(other -> other != own && other.mayOverlap(byTree));
+    if (contended) {
+      releaseTo(mark);
+    }
+    return !contended;
   }
 
   /** Taken exclusively by whoever defines a channel, and by nobody else. */
@@ -65,9 +120,26 @@ final class Locker {
 
   void lockBookmark(long treeId, byte[] key, Bookmark bookmark) {
     table.acquire(
-        owner, LockKey.ofEntry(treeId, key), LockMode.EXCLUSIVE, caller, bookmark::toString);
+        owner, LockKey.ofName(treeId, key), LockMode.EXCLUSIVE, caller, bookmark::toString);
   }
 
+  /** Moves the locks on rows and keys out of the heap. */
+  void spill(RunWriter writer) {
+    List<LockTable.Held> held = table.entryLocksOf(owner);
+    if (!held.isEmpty()) {
+      ownSpilled().takeOver(held, writer);
+      table.releaseEntryLocks(owner);
+    }
+  }
+
+  /** Visits the trees that its spilled locks lie in. */
+  void forEachTree(Consumer<BulkTree> visitor) {
+    if (spilled != null) {
+      spilled.forEachTree(visitor);
+    }
+  }
+
+  /** The number of locks that take heap. */
   int held() {
     return owner.held();
   }
@@ -78,6 +150,13 @@ final class Locker {
 
   void releaseTo(long mark) {
     lastLockedName = null;
+    if (spilled != null) {
+      spilled.releaseTo(mark);
+      if (mark == 0) {
+        everybodysSpilled.remove(spilled);
+        spilled = null;
+      }
+    }
     table.releaseTo(owner, mark);
   }
 
@@ -94,5 +173,35 @@ final class Locker {
   static String describe(EntryLayout layout, byte[] key) {
     return "key %s of table \"%s\""
         .formatted(layout.describeKey(key), layout.table().name());
+  }
+
+  private SpilledLocks ownSpilled() {
+    if (spilled == null) {
+      spilled = new SpilledLocks(table, owner, doomed);
+      everybodysSpilled.add(spilled);
+    }
+    return spilled;
+  }
+
+  /** What to wait for if another transaction has spilled so strong a lock on a key; else null. */
+  private @Nullable LockKey gateTo(long treeId, byte[] key, LockMode mode) {
+    if (everybodysSpilled.isEmpty()) {
+      return null;
+    }
+    for (SpilledLocks other : everybodysSpilled) {
+      LockKey gate = other == spilled ? null : other.gateTo(treeId, key, mode);
+      if (gate != null) {
+        return gate;
+      }
+    }
+    return null;
+  }
+
+  private static boolean refuse(LockWait wait, Supplier<String> target) {
+    if (wait == LockWait.NOWAIT) {
+      throw new BelfryException(
+          SqlState.LOCK_NOT_AVAILABLE, target.get() + " is locked by another transaction");
+    }
+    return false;
   }
 }

@@ -15,6 +15,7 @@ import dev.belfry.scan.ScanTarget;
 import dev.belfry.scan.Scanner;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.stage.Trees;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,6 +58,7 @@ public final class Reader {
     OpenScan(long number, View view) {
       this.number = number;
       this.view = view;
+      view.keep();
     }
 
     void end() {
@@ -102,9 +104,11 @@ public final class Reader {
     }
     try (View view = viewForRows()) {
       TableEntry table = view.table(definition.name());
-      Rows rows = new Rows(table, view.rows(table));
-      lastRead = unchanging ? rows : null;
-      return rows.get(key);
+      if (!unchanging) {
+        return view.row(table, RowEncoder.keyOf(table, key));
+      }
+      lastRead = new Rows(table, view.rows(table));
+      return lastRead.get(key);
     }
   }
 
@@ -216,7 +220,7 @@ public final class Reader {
   private static Report describe(Index index, Tree tree) {
     Map<String, Object> values = new LinkedHashMap<>();
     values.put("index", index.name());
-    values.put("entries", tree.size());
+    values.put("entries", Trees.count(tree));
     values.putAll(new TreeMap<>(tree.statistics()));
     return Report.builder(values.keySet().toArray(String[]::new))
         .row(values.values().toArray())

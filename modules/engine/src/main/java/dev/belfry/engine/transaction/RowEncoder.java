@@ -29,6 +29,12 @@ final class RowEncoder {
 
   private static final int ROWS_PER_CHECK = 1 << 8;
 
+  /** From here on a row's copies are reserved before they are made. */
+  private static final int LARGE_ROW_BYTES = 64 << 10;
+
+  /** The buffer, the staged row, and the log record or run that it is written to. */
+  private static final int COPIES = 3;
+
   private final Workspace workspace;
   private final EntryBuffer buffer = new EntryBuffer();
   private @Nullable ZonedDateTime now;
@@ -164,8 +170,26 @@ final class RowEncoder {
         throw nullRefused(table, column);
       }
     }
-    table.layout().fill(values, rowId, buffer);
-    return buffer;
+    long bytes = sizeOf(values);
+    if (bytes >= LARGE_ROW_BYTES) {
+      workspace.stage.reserve(COPIES * bytes);
+    }
+    EntryBuffer entry = bytes < LARGE_ROW_BYTES ? buffer : new EntryBuffer();
+    table.layout().fill(values, rowId, entry);
+    return entry;
+  }
+
+  /** About the size of those values that can be large. */
+  private static long sizeOf(@Nullable Object[] values) {
+    long bytes = 0;
+    for (Object value : values) {
+      if (value instanceof String text) {
+        bytes += text.length();
+      } else if (value instanceof byte[] array) {
+        bytes += array.length;
+      }
+    }
+    return bytes;
   }
 
   /** Matches columns by name if the row follows another definition, such as an older one. */

@@ -65,19 +65,19 @@ final class RowFollower {
     if (table.layout().hasRowId()) {
       return; // a row id never changes, and is never used again
     }
-    StagedTree departures = new StagedTree(Kind.DEPARTURES, table.treeId());
-    StagedTree arrivals = new StagedTree(Kind.ARRIVALS, table.treeId());
-    byte[] origin = workspace.staged(arrivals, key);
+    StagedTree departures = StagedTree.of(Kind.DEPARTURES, table.treeId());
+    StagedTree arrivals = StagedTree.of(Kind.ARRIVALS, table.treeId());
+    byte[] origin = workspace.stage.get(arrivals, key);
     if (origin != null) {
-      workspace.stage(arrivals, new Change(key, null));
-    } else if (workspace.staged(departures, key) == null) {
+      workspace.stage.add(arrivals, new Change(key, null));
+    } else if (workspace.stage.get(departures, key) == null) {
       origin = key;
     } else {
       return; // the committed row has left before, so this one is the transaction's own
     }
-    workspace.stage(departures, new Change(origin, newKey == null ? GONE : newKey));
+    workspace.stage.add(departures, new Change(origin, newKey == null ? GONE : newKey));
     if (newKey != null) {
-      workspace.stage(arrivals, new Change(newKey, origin));
+      workspace.stage.add(arrivals, new Change(newKey, origin));
     }
   }
 

@@ -1,11 +1,10 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.Loader;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
-import dev.belfry.engine.feed.FeedWriter;
-import dev.belfry.engine.lock.LockMode;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Store;
@@ -15,19 +14,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds rows back until it knows whether inserting them or rebuilding the table is cheaper. It
- * takes no lock before that, because two loads that each shared the table and then wanted it
- * exclusively would deadlock.
+ * Holds rows back until it knows how to add them. A few are inserted one by one. Many are sorted,
+ * and then go through a {@link SharedLoad}, or a {@link TableRebuild} if the transaction has the
+ * table to itself anyway and they are a good part of it.
  */
 final class RowLoader implements Loader {
-  /** Below this, the checkpoint that a rebuild ends with costs more than inserts do. */
-  private static final int MIN_REBUILD_ROWS = 5_000;
+  /** Below this, the checkpoint that built trees commit with costs more than inserts do. */
+  private static final int MAX_HELD_ROWS = 5_000;
 
-  /** An insert costs about as much as copying this many rows in a rebuild. */
+  /** Folding a row in costs about as much as copying this many in a rebuild. */
   private static final int ROWS_COPIED_PER_INSERT = 16;
 
-  /** Leaves most of the transactions' memory for index entries, locks and other sessions. */
-  private static final int BUDGET_SHARE = 16;
+  /** Leaves most of a transaction's memory for index entries and locks. */
+  private static final int MEMORY_SHARE = 4;
 
   private final Workspace workspace;
   private final RowWriter writer;
@@ -35,23 +34,19 @@ final class RowLoader implements Loader {
   private final TableEntry table;
   private final RowDraft draft;
   private final EntryBuffer drafted = new EntryBuffer(Store.MAX_KEY_BYTES);
-  private final long maxHeldRows;
   private final List<StoredRow> held = new ArrayList<>();
-  private long heldBytes;
+  private final Reservation heldMemory;
   private long count;
-  private @Nullable TableRebuild rebuild;
-  private @Nullable FeedWriter feeds;
+  private @Nullable RowSorter sorter;
 
-  RowLoader(Workspace workspace, RowWriter writer, RowEncoder encoder, Table definition) {
+  RowLoader(
+      Workspace workspace, RowWriter writer, RowEncoder encoder, TableEntry table, Table given) {
     this.workspace = workspace;
     this.writer = writer;
     this.encoder = encoder;
-    try (View view = workspace.view()) {
-      table = view.table(definition.name());
-      draft = new RowDraft(definition, table.table());
-      long existingRows = view.rows(table).estimate(null, null);
-      maxHeldRows = Math.max(MIN_REBUILD_ROWS, existingRows / ROWS_COPIED_PER_INSERT);
-    }
+    this.table = table;
+    this.draft = new RowDraft(given, table.table());
+    this.heldMemory = workspace.caller.reserve("a load");
   }
 
   @Override
@@ -72,70 +67,65 @@ final class RowLoader implements Loader {
 
   private void add(EntryBuffer entry) {
     count++;
-    if (rebuild != null) {
-      rebuild.add(entry);
-      if (feeds != null) {
-        feeds.replaced(null, new StoredRow(table.layout(), entry.key(), entry.value()));
-      }
+    if (sorter != null) {
+      sorter.add(entry);
     } else {
       hold(entry);
     }
   }
 
   private void hold(EntryBuffer entry) {
-    StoredRow stored = new StoredRow(table.layout(), entry.key(), entry.value());
-    held.add(stored);
-    heldBytes += StagedChanges.costOf(new Change(stored.key(), stored.value()));
-    if (held.size() <= maxHeldRows
-        && heldBytes <= workspace.resources.budget.limitBytes() / BUDGET_SHARE) {
-      return;
-    }
-    if (workspace.isBehind(table)) { // new trees would mix in rows that the snapshot must not see
+    StoredRow row = new StoredRow(table.layout(), entry.key(), entry.value());
+    held.add(row);
+    if (!heldMemory.tryGrow(StagedChanges.costOf(new Change(row.key(), row.value())))) {
       insertHeld();
-    } else {
-      TableEntry locked = lock(LockMode.EXCLUSIVE);
-      rebuild = TableRebuild.adding(workspace, locked);
-      held.forEach(rebuild::add);
-      feeds = workspace.feedsOf(locked);
-      for (int i = 0; feeds != null && i < held.size(); i++) {
-        feeds.replaced(null, held.get(i));
-      }
-      held.clear();
+    } else if (held.size() > MAX_HELD_ROWS
+        || heldMemory.bytes() > workspace.resources.budget.maxShareBytes() / MEMORY_SHARE) {
+      sorter = new RowSorter(workspace, true);
+      held.forEach(sorter::add);
+      forgetHeld();
     }
   }
 
   @Override
   public long finish() {
-    if (rebuild != null) {
-      rebuild.finish();
-    } else {
+    if (sorter == null) {
       insertHeld();
+    } else if (shouldRebuild()) {
+      new TableRebuild(workspace, table, table).add(sorter);
+    } else {
+      new SharedLoad(workspace, writer, table).insert(sorter);
     }
     return count;
   }
 
+  /** New trees would mix the newest rows into a snapshot, and have no pass to make events in. */
+  private boolean shouldRebuild() {
+    return workspace.stage.pending().redefines(table.name())
+        && !workspace.isBehind(table)
+        && workspace.feedsOf(table) == null
+        && count >= TableRebuild.rowsOf(workspace, table) / ROWS_COPIED_PER_INSERT;
+  }
+
   @Override
   public void close() {
-    if (rebuild != null) {
-      rebuild.close();
+    forgetHeld();
+    if (sorter != null) {
+      sorter.close();
     }
   }
 
   private void insertHeld() {
-    TableEntry locked = lock(LockMode.SHARED);
     for (StoredRow row : held) {
       workspace.caller.statement().check();
-      writer.replace(locked, null, row);
+      workspace.stage.spillIfFull();
+      writer.replace(table, null, row);
     }
-    held.clear();
-    heldBytes = 0;
+    forgetHeld();
   }
 
-  private TableEntry lock(LockMode mode) {
-    TableEntry locked = workspace.lockTable(table.name(), mode);
-    if (locked.layout() != table.layout()) {
-      throw Workspace.redefinedMeanwhile(table.name());
-    }
-    return locked;
+  private void forgetHeld() {
+    held.clear();
+    heldMemory.close();
   }
 }

@@ -93,9 +93,9 @@ public final class RowWriter {
     if (old == null) {
       return Optional.empty();
     }
-    long changes = workspace.changeCount();
+    long changes = workspace.stage.changeCount();
     Row changed = change.apply(old);
-    if (workspace.changeCount() != changes) {
+    if (workspace.stage.changeCount() != changes) {
       throw new BelfryException(
           SqlState.WRONG_STATE,
           "the function that changes a row must not itself write or roll back");
@@ -125,6 +125,7 @@ public final class RowWriter {
     List<Row> locked = new ArrayList<>();
     try (Cursor rows = reader.scan(scan.limit(Long.MAX_VALUE))) {
       while (locked.size() < scan.maxRows() && rows.next()) {
+        workspace.stage.spillIfFull();
         long mark = workspace.locker.mark();
         StoredRow newest = lockNewest(table, rows.row(), UPDATE, wait);
         if (newest != null && stillMatches.test(newest)) {
@@ -142,7 +143,7 @@ public final class RowWriter {
   }
 
   public Loader load(Table table) {
-    return new RowLoader(workspace, this, encoder, table);
+    return new RowLoader(workspace, this, encoder, writable(table), table);
   }
 
   private TableEntry writable(Table table) {
@@ -151,7 +152,7 @@ public final class RowWriter {
 
   private @Nullable StoredRow lockNewest(TableEntry table, Row row, LockMode mode, LockWait wait) {
     StoredRow newest = follower.lock(table, row, mode, wait);
-    workspace.countLocks();
+    workspace.stage.countLocks();
     return newest;
   }
 
@@ -176,7 +177,7 @@ public final class RowWriter {
   void replace(TableEntry table, @Nullable StoredRow old, @Nullable StoredRow fresh) {
     boolean sameKey = old != null && fresh != null && Arrays.equals(old.key(), fresh.key());
     if (old != null && !sameKey) {
-      workspace.stage(StagedTree.rows(table), new Change(old.key(), null));
+      workspace.stage.add(StagedTree.rows(table), new Change(old.key(), null));
       follower.noteDeparture(table, old.key(), fresh == null ? null : fresh.key());
     }
     if (fresh != null) {
@@ -184,7 +185,7 @@ public final class RowWriter {
         claimNewKey(table, fresh.key());
       }
       TableLayout.stamp(fresh.value(), RowEncoder.UNCOMMITTED);
-      workspace.stage(StagedTree.rows(table), new Change(fresh.key(), fresh.value()));
+      workspace.stage.add(StagedTree.rows(table), new Change(fresh.key(), fresh.value()));
     }
     for (IndexEntry index : table.indexes()) {
       replaceEntry(table, index, old, fresh);
@@ -246,6 +247,6 @@ public final class RowWriter {
   }
 
   private void stage(IndexEntry index, byte[] key, byte @Nullable [] value) {
-    workspace.stage(StagedTree.entries(index.treeId()), new Change(key, value));
+    workspace.stage.add(StagedTree.entries(index), new Change(key, value));
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param bytes about how much heap this and its log record take
  */
 record StagedChanges(
-    Map<StagedTree, StagedEntries> entries,
+    Map<StagedTree, Writes> entries,
     Map<Long, BulkTree> bulkTrees,
     Map<Long, BulkTree> standIns,
     Map<String, Optional<TableEntry>> tables,
@@ -40,8 +41,21 @@ record StagedChanges(
     return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty();
   }
 
-  StagedEntries changesTo(StagedTree tree) {
-    return entries.getOrDefault(tree, StagedEntries.EMPTY);
+  Writes changesTo(StagedTree tree) {
+    return entries.getOrDefault(tree, Writes.NONE);
+  }
+
+  boolean hasRecent() {
+    return entries.values().stream().anyMatch(writes -> writes.recent().size() > 0);
+  }
+
+  boolean hasSpilled() {
+    for (Writes writes : entries.values()) {
+      if (!writes.runs().isEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the transaction created, dropped or altered this table, and so has it to itself. */
@@ -49,7 +63,7 @@ record StagedChanges(
     return tables.containsKey(table);
   }
 
-  /** Adds a hold on each tree, for a view that may outlive a rollback. */
+  /** Adds a hold on each tree, for a view that may outlive a rollback or a spill. */
   void retainTrees() {
     forEachTree(BulkTree::retain);
   }
@@ -59,19 +73,40 @@ record StagedChanges(
   }
 
   private void forEachTree(Consumer<BulkTree> action) {
-    if (!bulkTrees.isEmpty() || !standIns.isEmpty()) {
-      bulkTrees.values().forEach(action);
-      standIns.values().forEach(action);
-    }
+    bulkTrees.values().forEach(action);
+    standIns.values().forEach(action);
+    entries.values().forEach(writes -> writes.runs().forEach(run -> action.accept(run.tree())));
   }
 
   StagedChanges with(StagedTree tree, Change change) {
-    StagedEntries before = changesTo(tree);
+    Writes writes = changesTo(tree);
+    StagedEntries before = writes.recent();
     StagedEntries after = before.with(change);
     Change replaced = after.size() == before.size() ? before.find(change.key()) : null;
     long grown = bytes + costOf(change) - (replaced == null ? 0 : costOf(replaced));
-    return new StagedChanges(
-        put(entries, tree, after), bulkTrees, standIns, tables, channels, grown);
+    return with(put(entries, tree, new Writes(after, writes.runs())), grown);
+  }
+
+  /** With a tree's entries replaced by others that take the same heap. */
+  StagedChanges with(StagedTree tree, Writes writes) {
+    return with(put(entries, tree, writes), bytes);
+  }
+
+  /** With only what has spilled. Each tree is still named. */
+  StagedChanges withoutRecent() {
+    Map<StagedTree, Writes> kept = new HashMap<>(entries);
+    kept.replaceAll((tree, writes) -> new Writes(StagedEntries.EMPTY, writes.runs()));
+    return with(kept, 0);
+  }
+
+  StagedChanges without(Predicate<StagedTree> needless) {
+    Map<StagedTree, Writes> kept = new HashMap<>(entries);
+    kept.keySet().removeIf(needless);
+    return with(kept, bytes);
+  }
+
+  private StagedChanges with(Map<StagedTree, Writes> newEntries, long newBytes) {
+    return new StagedChanges(newEntries, bulkTrees, standIns, tables, channels, newBytes);
   }
 
   StagedChanges with(long treeId, BulkTree tree) {
@@ -86,7 +121,7 @@ record StagedChanges(
 
   /** With a table's new definition, and without what was staged for the trees that it loses. */
   StagedChanges redefining(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
-    Map<StagedTree, StagedEntries> keptEntries = new HashMap<>(entries);
+    Map<StagedTree, Writes> keptEntries = new HashMap<>(entries);
     Map<Long, BulkTree> keptTrees = new HashMap<>(bulkTrees);
     for (long treeId : before == null ? List.<Long>of() : before.treeIds()) {
       if (after == null || !after.treeIds().contains(treeId)) {

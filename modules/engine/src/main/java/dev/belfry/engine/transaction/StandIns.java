@@ -29,7 +29,7 @@ final class StandIns {
       TableEntry table = view.table(definition.table().name());
       IndexEntry index = table.index(definition.name());
       filler.collectEntries(view.rows(table), index.layout(), sorter);
-      workspace.standIn(index.treeId(), filler.build(sorter.sorted(), entry -> {}));
+      workspace.stage.addStandIn(index.treeId(), filler.build(sorter.sorted(), entry -> {}));
     }
   }
 
@@ -43,7 +43,7 @@ final class StandIns {
           after,
           (EntryBuffer row) -> sorter.add(row.bytes(), 0, row.keyLength(), row.valueLength()));
       RepeatFinder repeats = new RepeatFinder(after.layout());
-      workspace.standIn(
+      workspace.stage.addStandIn(
           after.treeId(), new TreeFiller(workspace).build(sorter.sorted(), repeats::refuseRepeat));
     } catch (BelfryException e) {
       boolean unfit = e.code().equals(SqlState.UNIQUE_VIOLATION)

@@ -1,5 +1,6 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.lock.LockTable;
@@ -12,6 +13,7 @@ import dev.belfry.storage.directory.DataDirectory;
 import dev.belfry.storage.sort.Sorter;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /** What all the transactions of an engine share. */
@@ -24,11 +26,15 @@ public final class TransactionResources {
       4096,
       "What one bulk load or index build sorts in memory before it uses the disk.");
 
+  /** A sort cannot do without two runs, so this leaves room for dozens of sorts at once. */
+  private static final int RUNS_PER_BUDGET = 128;
+
   public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, TransactionMemory.LIMIT);
 
   final Supplier<Lease<Storage>> storage;
   final Scanner scanner;
   final LockTable locks = new LockTable();
+  final List<SpilledLocks> spilledLocks = new CopyOnWriteArrayList<>();
   final TransactionMemory budget;
   final KeyHistory keyHistory;
   public final HeapBudget memory;
@@ -51,7 +57,7 @@ public final class TransactionResources {
     this.sortBytes = settings.get(SORT_MEMORY);
   }
 
-  Sorter newSorter() {
-    return new Sorter(scratch, sortBytes);
+  Sorter newSorter(Reservation reservation) {
+    return new Sorter(scratch, sortBytes, memory.limitBytes() / RUNS_PER_BUDGET, reservation);
   }
 }

@@ -22,7 +22,7 @@ final class TreeFiller {
   static final int MAX_STAGED_ENTRIES = 1_000;
 
   private static final int MAX_STAGED_BYTES = 128 << 10;
-  private static final int ENTRIES_PER_CHECK = 1 << 12;
+  static final int ENTRIES_PER_CHECK = 1 << 12;
 
   private final Workspace workspace;
 
@@ -43,11 +43,15 @@ final class TreeFiller {
       try (View view = workspace.newest()) {
         collectEntries(view.rows(table), index.layout(), sorter);
       }
-      fill(
-          StagedTree.entries(index.treeId()),
-          index.layout(),
-          sorter.sorted(),
-          mayStage(table, sorter));
+      fill(StagedTree.entries(index), index.layout(), sorter.sorted(), mayStage(table, sorter));
+    }
+  }
+
+  /** Builds a secondary index of some rows. Fails if they break its uniqueness. */
+  BulkTree buildIndex(Tree rows, IndexLayout layout) {
+    try (Sorter sorter = workspace.newSorter()) {
+      collectEntries(rows, layout, sorter);
+      return build(sorter.sorted(), new RepeatFinder(layout)::refuseRepeat);
     }
   }
 
@@ -75,22 +79,22 @@ final class TreeFiller {
     if (small) {
       while (entries.next()) {
         repeats.refuseRepeat(entries);
-        workspace.stage(tree, new Change(entries.key(), entries.value()));
+        workspace.stage.add(tree, new Change(entries.key(), entries.value()));
       }
     } else if (tree.kind() == StagedTree.Kind.ROWS) {
-      workspace.stage(tree.id(), build(entries, row -> {
+      workspace.stage.add(tree.id(), build(entries, row -> {
         repeats.refuseRepeat(row);
         unstampIfOwn(row);
       }));
     } else {
-      workspace.stage(tree.id(), build(entries, repeats::refuseRepeat));
+      workspace.stage.add(tree.id(), build(entries, repeats::refuseRepeat));
     }
   }
 
   /** Builds a tree of entries, each of which {@code check} sees first. */
   BulkTree build(EntrySource entries, Consumer<EntrySource> check) {
     ScanControl statement = workspace.caller.statement();
-    try (BulkTree.Builder builder = workspace.storage().newTree()) {
+    try (BulkTree.Builder builder = workspace.newTree()) {
       for (long count = 0; entries.next(); count++) {
         if (count % ENTRIES_PER_CHECK == 0) {
           statement.check();

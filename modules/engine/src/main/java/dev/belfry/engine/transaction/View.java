@@ -14,25 +14,34 @@ import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.commit.Version;
-import dev.belfry.storage.stage.OverlayTree;
+import dev.belfry.storage.stage.Change;
+import dev.belfry.storage.stage.Layer;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One database as of one version, with a transaction's own changes. Unchanging until closed. */
+/** One database as of one version, with a transaction's own changes. Unchanging while in use. */
 class View implements AutoCloseable {
   final Version version;
   final long databaseId;
   final StagedChanges pending;
+  private boolean kept;
 
   /** Takes over a hold on {@code version}. */
   View(Version version, long databaseId, StagedChanges pending) {
     this.version = version;
     this.databaseId = databaseId;
     this.pending = pending;
-    pending.retainTrees();
+  }
+
+  /** Keeps it readable while the transaction goes on, which may spill or roll back. */
+  final void keep() {
+    kept = !pending.isEmpty() || !pending.standIns().isEmpty();
+    if (kept) {
+      pending.retainTrees();
+    }
   }
 
   /** The tables, by name. */
@@ -77,16 +86,27 @@ class View implements AutoCloseable {
   }
 
   final Tree entries(TableEntry table, IndexEntry index) {
-    return withOwn(baseOf(table, index), StagedTree.entries(index.treeId()));
+    return withOwn(baseOf(table, index), StagedTree.entries(index));
+  }
+
+  /** Enough of a unique index to look up one of its keys. */
+  final Tree entriesNear(TableEntry table, IndexEntry index, byte[] uniqueKey) {
+    return pending
+        .changesTo(StagedTree.entries(index))
+        .near(uniqueKey)
+        .over(baseOf(table, index), Layer.NO_STAMP);
   }
 
   /** A tree that belongs to no table. */
   final Tree tree(long treeId) {
-    return withOwn(version.tree(treeId), StagedTree.entries(treeId));
+    return withOwn(version.tree(treeId), StagedTree.of(StagedTree.Kind.ENTRIES, treeId));
   }
 
   final @Nullable StoredRow row(TableEntry table, byte[] key) {
-    byte[] value = rows(table).get(key);
+    Change own = pending.isEmpty()
+        ? null
+        : pending.changesTo(StagedTree.rows(table)).find(key, RowEncoder.UNCOMMITTED);
+    byte[] value = own == null ? baseOf(table).get(key) : own.value();
     return value == null ? null : new StoredRow(table.layout(), key, value);
   }
 
@@ -108,7 +128,9 @@ class View implements AutoCloseable {
 
   @Override
   public final void close() {
-    pending.releaseTrees();
+    if (kept) {
+      pending.releaseTrees();
+    }
     version.close();
   }
 
@@ -136,6 +158,6 @@ class View implements AutoCloseable {
   }
 
   private Tree withOwn(Tree base, StagedTree own) {
-    return OverlayTree.of(base, pending.changesTo(own));
+    return pending.changesTo(own).over(base, own.ownStamp());
   }
 }

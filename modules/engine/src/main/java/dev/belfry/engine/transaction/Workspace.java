@@ -25,11 +25,11 @@ import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.commit.Changes;
 import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Changes.TreeChanges;
+import dev.belfry.storage.commit.Delta;
 import dev.belfry.storage.commit.Participant;
 import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.commit.Version;
 import dev.belfry.storage.sort.Sorter;
-import dev.belfry.storage.stage.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,25 +43,19 @@ import org.jspecify.annotations.Nullable;
  * time, except where a method says otherwise.
  */
 public final class Workspace {
-  /** A lock, its key, its claim and its place in the lock table. */
-  private static final int BYTES_PER_LOCK = 256;
-
   final TransactionResources resources;
   final Caller caller;
   final Locker locker;
+  final Stage stage;
 
   private final Lease<Storage> lease;
   private final Isolation isolation;
   private final boolean mayWrite;
   private final Supplier<StagedNotify> notifications;
-  private final TransactionMemory.Share memory;
-  private final List<BulkTree> ownedTrees = new ArrayList<>(0);
 
   /** Not undone by a rollback to a savepoint; logging too high a value is harmless. */
   private final List<Sequence> drawnFrom = new ArrayList<>(0);
 
-  private StagedChanges pending = StagedChanges.NOTHING;
-  private long changeCount;
   private long committedAs;
   private long readingSince;
   private KeyHistory.@Nullable Watch keyHistory;
@@ -70,22 +64,6 @@ public final class Workspace {
 
   private record MergedChannels(
       Channels committed, Map<String, Optional<ChannelEntry>> own, Channels all) {}
-
-  /** A state to go back to. */
-  public static final class Mark {
-    private final StagedChanges pending;
-    private final long locks;
-    private final int ownedTrees;
-
-    private Mark(StagedChanges pending, long locks, int ownedTrees) {
-      this.pending = pending;
-      this.locks = locks;
-      this.ownedTrees = ownedTrees;
-    }
-  }
-
-  /** Before anything was done. */
-  public static final Mark START = new Mark(StagedChanges.NOTHING, 0, 0);
 
   public Workspace(
       TransactionResources resources,
@@ -98,9 +76,9 @@ public final class Workspace {
     this.resources = resources;
     this.caller = caller;
     this.isolation = isolation;
-    this.locker = new Locker(resources.locks, caller);
-    this.memory = resources.budget.new Share(caller.reserve("the transaction"));
     this.lease = resources.storage.get();
+    this.locker = new Locker(resources, caller, lease::isRevoked);
+    this.stage = new Stage(caller, locker, this::storage, resources.budget);
     if (mayWrite && isolation == Isolation.READ_COMMITTED) {
       keyHistory = resources.keyHistory.watch(lease.instance()::commitNumber);
     }
@@ -127,6 +105,7 @@ public final class Workspace {
     if (fixed == null) {
       return newest();
     }
+    StagedChanges pending = stage.pending();
     fixed.retain();
     return mayWrite
         ? new SnapshotView(fixed, Catalog.of(lease.instance()), caller.databaseId(), pending)
@@ -161,6 +140,7 @@ public final class Workspace {
 
   /** What a writer sees once it has its lock. */
   View newest() {
+    StagedChanges pending = stage.pending();
     return new View(storage().acquire(), caller.databaseId(), pending);
   }
 
@@ -183,6 +163,7 @@ public final class Workspace {
   @SuppressWarnings("ReferenceEquality") // Both are immutable, and replaced when they change.
   public Channels channels() {
     Channels committed = Catalog.of(storage()).database(caller.databaseId()).channels();
+    StagedChanges pending = stage.pending();
     if (pending.channels().isEmpty()) {
       return committed;
     }
@@ -244,55 +225,12 @@ public final class Workspace {
             .formatted(table));
   }
 
-  StagedChanges pending() {
-    return pending;
-  }
-
-  /** Fails, changing nothing, if the transaction would grow too large. */
-  void stage(StagedChanges next) {
-    memory.resize(footprintOf(next));
-    pending = next;
-    changeCount++;
-  }
-
-  void stage(StagedTree tree, Change change) {
-    stage(pending.with(tree, change));
-  }
-
-  /** The value that is staged for a key; null if none or a deletion is. */
-  byte @Nullable [] staged(StagedTree tree, byte[] key) {
-    Change change = pending.changesTo(tree).find(key);
-    return change == null ? null : change.value();
-  }
-
-  /** Locks count towards the transaction's size. */
-  void countLocks() {
-    memory.resize(footprintOf(pending));
-  }
-
-  /** Goes up with each write, and with each rollback of anything. */
-  long changeCount() {
-    return changeCount;
-  }
-
   Sorter newSorter() {
-    return resources.newSorter();
+    return resources.newSorter(caller.reserve("a sort"));
   }
 
-  private long footprintOf(StagedChanges staged) {
-    return staged.bytes() + (long) locker.held() * BYTES_PER_LOCK;
-  }
-
-  /** Takes over a hold on {@code tree}. */
-  void stage(long treeId, BulkTree tree) {
-    ownedTrees.add(tree);
-    stage(pending.with(treeId, tree));
-  }
-
-  /** Takes over a hold on {@code tree}. */
-  void standIn(long treeId, BulkTree tree) {
-    ownedTrees.add(tree);
-    pending = pending.withStandIn(treeId, tree);
+  BulkTree.Builder newTree() {
+    return storage().newTree(caller.reserve("building a tree"));
   }
 
   /** Returns the sequence, whose value the commit will log. */
@@ -309,40 +247,57 @@ public final class Workspace {
 
   // Ending
 
+  /** Is kept, with all that it needs, until it is {@linkplain #forget forgotten}. */
   public Mark mark() {
-    return new Mark(pending, locker.mark(), ownedTrees.size());
+    return stage.mark();
   }
 
-  @SuppressWarnings("ReferenceEquality") // every write makes a new Pending
+  public void forget(Mark mark) {
+    stage.forget(mark);
+  }
+
   public void rollbackTo(Mark mark) {
-    int held = locker.held();
-    locker.releaseTo(mark.locks);
-    changeCount += pending != mark.pending || locker.held() < held ? 1 : 0;
-    pending = mark.pending;
-    memory.shrinkTo(footprintOf(pending));
-    while (ownedTrees.size() > mark.ownedTrees) {
-      ownedTrees.remove(ownedTrees.size() - 1).close();
-    }
+    stage.rollbackTo(mark);
+  }
+
+  /** Call it between operations. A failure has no effect. */
+  public void spillIfFull() {
+    stage.spillIfFull();
   }
 
   /** Whether there is anything to log. */
   public boolean hasChanges() {
-    return !pending.isEmpty();
+    return !stage.pending().isEmpty();
   }
 
   /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
   public CompletableFuture<Void> commit(
       Supplier<@Nullable PreparedNotify> notifications, Storage.Mode mode) {
-    return storage()
-        .commit(changes(), pending.bulkTrees(), () -> participantOf(notifications.get()), mode)
-        .thenAccept(commitNumber -> committedAs = commitNumber);
+    Supplier<@Nullable Participant> participant = () -> participantOf(notifications.get());
+    CompletableFuture<Long> outcome;
+    if (!stage.pending().hasSpilled()) {
+      outcome =
+          storage().commit(changes(List.of()), stage.pending().bulkTrees(), participant, mode);
+    } else if (mode.callerBlocks()) {
+      outcome = commitSpilled(participant, mode);
+    } else {
+      outcome = Storage.inBackground(mode, blocking -> commitSpilled(participant, blocking));
+    }
+    return outcome.thenAccept(commitNumber -> committedAs = commitNumber);
+  }
+
+  private CompletableFuture<Long> commitSpilled(
+      Supplier<@Nullable Participant> participant, Storage.Mode mode) {
+    LargeCommit large = new LargeCommit(this, mode.checkStop());
+    return storage().commit(changes(large.deltas), large.trees, participant, mode);
   }
 
   private static @Nullable Participant participantOf(@Nullable PreparedNotify notifications) {
     return notifications == null ? null : new NotifyParticipant(notifications);
   }
 
-  private Changes changes() {
+  private Changes changes(List<Delta> deltas) {
+    StagedChanges pending = stage.pending();
     long databaseId = caller.databaseId();
     List<CatalogChange> catalog = new ArrayList<>(0);
     pending
@@ -360,14 +315,14 @@ public final class Workspace {
     List<SequenceValue> sequences = new ArrayList<>(drawnFrom.size());
     drawnFrom.forEach(drawn -> sequences.add(new SequenceValue(drawn.id(), drawn.last())));
     List<TreeChanges> trees = new ArrayList<>(pending.entries().size());
-    pending.entries().forEach((tree, staged) -> {
-      if (tree.isStored()) {
-        List<Change> changes = new ArrayList<>(staged.size());
-        staged.forEach(changes::add);
-        trees.add(new TreeChanges(tree.id(), tree.kind() == StagedTree.Kind.ROWS, changes));
+    pending.entries().forEach((tree, writes) -> {
+      if (tree.isStored() && writes.recent().size() > 0) {
+        boolean holdsRows = tree.kind() == StagedTree.Kind.ROWS;
+        trees.add(new TreeChanges(tree.id(), holdsRows, writes.recent().toList()));
       }
     });
-    return new Changes(catalog.isEmpty() ? null : new CatalogChanges(catalog), sequences, trees);
+    return new Changes(
+        catalog.isEmpty() ? null : new CatalogChanges(catalog), sequences, trees, deltas);
   }
 
   /** Gives everything back, after a commit or in place of one. */
@@ -376,7 +331,7 @@ public final class Workspace {
       try {
         recordDepartures();
       } finally {
-        rollbackTo(START);
+        stage.clear();
       }
       if (snapshot != null) {
         snapshot.close();
@@ -390,7 +345,7 @@ public final class Workspace {
       keyHistory.close();
     }
     if (committedAs > 0) {
-      pending.entries().forEach((tree, keys) -> {
+      stage.pending().entries().forEach((tree, keys) -> {
         if (tree.kind() == StagedTree.Kind.DEPARTURES) {
           resources.keyHistory.add(committedAs, tree.id(), keys);
         }

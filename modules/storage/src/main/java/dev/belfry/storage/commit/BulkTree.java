@@ -1,5 +1,6 @@
 package dev.belfry.storage.commit;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.spi.index.BuiltTree;
 import dev.belfry.spi.index.Tree;
 import dev.belfry.spi.index.TreeBuilder;
@@ -7,6 +8,7 @@ import dev.belfry.storage.sort.AsyncEntrySink;
 import dev.belfry.storage.sort.BackgroundWorker;
 import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
+import org.jspecify.annotations.Nullable;
 
 /** A tree that was built bottom-up, and that only its transaction can read until it commits. */
 public final class BulkTree extends RefCounted {
@@ -47,6 +49,9 @@ public final class BulkTree extends RefCounted {
    * thrown by a later call. For one thread at a time.
    */
   public static final class Builder implements AutoCloseable {
+    /** About what it holds while it builds. */
+    public static final int HEAP_BYTES = AsyncEntrySink.HEAP_BYTES;
+
     /** The disk then works while the build does, and no flush of the log queues behind much. */
     private static final int BYTES_PER_FLUSH = 8 << 20;
 
@@ -55,12 +60,18 @@ public final class BulkTree extends RefCounted {
     private final AsyncEntrySink asyncSink;
     private final BackgroundWorker flusher = new BackgroundWorker();
     private long unflushedBytes;
+    private @Nullable Reservation buffers;
 
     Builder(OpenStore home) {
       this.builder = home.store.build();
       this.asyncSink = new AsyncEntrySink(builder::add);
       this.home = home;
       home.retain();
+    }
+
+    Builder holding(Reservation reservation) {
+      buffers = reservation;
+      return this;
     }
 
     public void add(byte[] entry, int offset, int keyLength, int valueLength) {
@@ -83,7 +94,8 @@ public final class BulkTree extends RefCounted {
     /** Called once, finished or not. */
     @Override
     public void close() {
-      try (home;
+      try (Reservation held = buffers;
+          home;
           builder;
           flusher) {
         asyncSink.close();

@@ -4,9 +4,21 @@ import dev.belfry.storage.stage.Change;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one commit does, which is what its log record says. */
+/**
+ * What one commit does, which is what its log record says.
+ *
+ * @param deltas changes too large for the log, whose trees are committed along with it
+ */
 public record Changes(
-    Metadata.@Nullable Change metadata, List<SequenceValue> sequences, List<TreeChanges> trees) {
+    Metadata.@Nullable Change metadata,
+    List<SequenceValue> sequences,
+    List<TreeChanges> trees,
+    List<Delta> deltas) {
+  public Changes(
+      Metadata.@Nullable Change metadata, List<SequenceValue> sequences, List<TreeChanges> trees) {
+    this(metadata, sequences, trees, List.of());
+  }
+
   /** Whether it adds no entry to any tree, so that a store that is too full can still take it. */
   boolean onlyRemoves() {
     for (TreeChanges tree : trees) {

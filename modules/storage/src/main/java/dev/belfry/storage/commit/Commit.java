@@ -50,7 +50,7 @@ public final class Commit {
   public void addDurably(List<Changes.TreeChanges> more) {
     List<Changes.TreeChanges> trees = new ArrayList<>(changes.trees());
     trees.addAll(more);
-    changes = new Changes(changes.metadata(), changes.sequences(), trees);
+    changes = new Changes(changes.metadata(), changes.sequences(), trees, changes.deltas());
     payload = ChangesFormat.encode(changes);
     synchronous = true;
   }

@@ -2,17 +2,28 @@ package dev.belfry.storage.commit;
 
 import com.google.common.collect.Sets;
 import dev.belfry.spi.codec.TableLayout;
+import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.index.Update;
 import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Changes.TreeChanges;
+import dev.belfry.storage.sort.EntrySource;
+import dev.belfry.storage.sort.TreeSource;
 import dev.belfry.storage.stage.Change;
+import dev.belfry.storage.stage.Layer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Applies commits to a store's newest version. Live commits, recovery and swaps all use this. */
 final class NextVersion {
   private final OpenStore home;
   private final Update update;
+  private final Snapshot before;
+  private List<Delta> deltas;
   private Metadata metadata;
   private Set<Long> unclaimedTreeIds;
   private long commitNumber;
@@ -20,6 +31,8 @@ final class NextVersion {
   /** Starts from {@code newest}, which must be the newest version of its store. */
   NextVersion(Version newest) {
     this.home = newest.home;
+    this.before = newest.snapshot;
+    this.deltas = newest.deltas;
     this.metadata = newest.metadata();
     this.unclaimedTreeIds = newest.unclaimedTreeIds;
     this.commitNumber = newest.commitNumber();
@@ -32,6 +45,7 @@ final class NextVersion {
     if (changes.metadata() != null) {
       metadata = metadata.apply(changes.metadata(), update);
       noteUnclaimed(unclaimedTreeIds);
+      dropDeltas(delta -> !metadata.treeIds().contains(delta.treeId()));
     }
     for (SequenceValue sequence : changes.sequences()) {
       metadata.advanceSequence(sequence.sequenceId(), sequence.last());
@@ -52,6 +66,64 @@ final class NextVersion {
           update.put(tree.treeId(), change.key(), value);
         }
       }
+      if (!deltas.isEmpty()) {
+        overrideDeltas(tree);
+      }
+    }
+    changes.deltas().forEach(this::claim);
+  }
+
+  /** A later change to a key must not be hidden, or undone, by what a delta says of it. */
+  private void overrideDeltas(TreeChanges tree) {
+    for (Delta delta : deltas) {
+      if (delta.treeId() == tree.treeId()) {
+        for (Change change : tree.changes()) {
+          home.watchdog.noteProgress();
+          update.delete(delta.deltaId(), change.key());
+        }
+      }
+    }
+  }
+
+  private void claim(Delta delta) {
+    if (metadata.treeIds().contains(delta.treeId())) {
+      deltas = Stream.concat(deltas.stream(), Stream.of(delta.committedAs(commitNumber)))
+          .toList();
+      noteUnclaimed(Sets.difference(unclaimedTreeIds, Set.of(delta.deltaId())));
+    }
+  }
+
+  /**
+   * Copies a range of a tree's oldest delta into that tree. An open range is the last, and drops
+   * the delta. It must be this version's only change.
+   */
+  void fold(Delta delta, byte[] from, byte @Nullable [] to) {
+    if (!deltas.contains(delta)) {
+      return;
+    }
+    Layer layer = delta.in(before);
+    try (EntrySource changes = new TreeSource(layer.tree(), from)) {
+      while (changes.next()) {
+        byte[] key = changes.key();
+        if (to != null && Arrays.compareUnsigned(key, to) >= 0) {
+          return;
+        }
+        home.watchdog.noteProgress();
+        byte[] value = layer.decode(changes.value());
+        if (value == null) {
+          update.delete(delta.treeId(), key);
+        } else {
+          update.put(delta.treeId(), key, value);
+        }
+      }
+    }
+    dropDeltas(delta::equals);
+  }
+
+  private void dropDeltas(Predicate<Delta> needless) {
+    if (!deltas.isEmpty()) {
+      deltas.stream().filter(needless).forEach(delta -> update.drop(delta.deltaId()));
+      deltas = deltas.stream().filter(needless.negate()).toList();
     }
   }
 
@@ -68,7 +140,7 @@ final class NextVersion {
   }
 
   Version finish() {
-    return new Version(home, update.finish(), commitNumber, metadata, unclaimedTreeIds);
+    return new Version(home, update.finish(), commitNumber, metadata, unclaimedTreeIds, deltas);
   }
 
   private void noteUnclaimed(Set<Long> candidates) {

@@ -214,14 +214,24 @@ final class Pipeline {
 
   /** Publishes a change that needs no log record, because no reader can tell it. */
   void amend(Consumer<NextVersion> change) {
+    replace(newest -> amended(change));
+  }
+
+  /** The same for one that adds entries, which a store without room refuses cleanly. */
+  void amendIfRoom(Consumer<NextVersion> change) {
     replace(newest -> {
-      try {
-        return newest.home.watchdog.callAside(() -> successor(change));
-      } catch (BelfryException e) {
-        gate.shut(e);
-        throw e;
-      }
+      newest.home.watchdog.runAside(newest.home.store::ensureRoom);
+      return amended(change);
     });
+  }
+
+  private Version amended(Consumer<NextVersion> change) {
+    try {
+      return current.home.watchdog.callAside(() -> successor(change));
+    } catch (BelfryException e) {
+      gate.shut(e);
+      throw e;
+    }
   }
 
   /** Between two groups, replaces the current version by another of the same commit. */

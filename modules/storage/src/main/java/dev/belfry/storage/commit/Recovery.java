@@ -4,6 +4,7 @@ import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.storage.log.LogReader;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,9 +28,13 @@ final class Recovery {
   static Version recover(OpenStore home, Directory log, Metadata.Decoder decoder)
       throws IOException {
     Snapshot snapshot = home.store.snapshot();
-    Metadata.Saved saved = decoder.decode(home.store.metadata(), snapshot, log.location());
+    ByteBuffer stored = ByteBuffer.wrap(home.store.metadata());
+    List<Delta> deltas = DeltaFormat.read(stored, log.location());
+    byte[] metadata = new byte[stored.remaining()];
+    stored.get(metadata);
+    Metadata.Saved saved = decoder.decode(metadata, snapshot, log.location());
     Version checkpointed = new Version(
-        home, snapshot, saved.commitNumber(), saved.metadata(), saved.unclaimedTreeIds());
+        home, snapshot, saved.commitNumber(), saved.metadata(), saved.unclaimedTreeIds(), deltas);
     Recovery recovery = new Recovery(checkpointed);
     LogReader.replay(log, saved.commitNumber(), recovery::replay);
     recovery.applyBatch();

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.MemoryBudget;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
@@ -30,6 +31,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,6 +57,7 @@ public final class Storage implements AutoCloseable {
 
   private final ScheduledThreadPoolExecutor committer = daemon("belfry-commit");
   private final ScheduledThreadPoolExecutor maintainer = daemon("belfry-checkpoint");
+  private final ScheduledThreadPoolExecutor folding = daemon("belfry-fold");
   private final WriteGate gate = new WriteGate();
 
   /** A swap follows the log, which attached trees bypass, so the two exclude each other. */
@@ -65,6 +68,7 @@ public final class Storage implements AutoCloseable {
   private final Pipeline pipeline;
   private final GroupQueue queue;
   private final Checkpointer checkpointer;
+  private final DeltaFolder folder;
   private volatile boolean closing;
 
   /** Creates or recovers the data. {@code plugin} must be the one that the manifest names. */
@@ -94,6 +98,8 @@ public final class Storage implements AutoCloseable {
     queue = new GroupQueue(pipeline::run, committer);
     var unusedAbandonment = pipeline.hung.thenAccept(queue::abandon);
     checkpointer = new Checkpointer(pipeline, log, gate, maintainer, maxLogBytes);
+    folder = new DeltaFolder(pipeline, gate, folding, () -> checkpointer.inBackground(-1));
+    folder.wake();
     if (intervalMillis > 0) {
       var unused = maintainer.scheduleWithFixedDelay(
           () -> checkpointer.inBackground(0), intervalMillis, intervalMillis, MILLISECONDS);
@@ -151,10 +157,21 @@ public final class Storage implements AutoCloseable {
     return gate.reasonShut();
   }
 
-  /** Starts a tree that is built bottom-up. */
+  /** Starts a tree that is built bottom-up. The caller accounts for its buffers. */
   public BulkTree.Builder newTree() {
     try (Version version = acquire()) {
       return new BulkTree.Builder(version.home);
+    }
+  }
+
+  /** The same with its buffers in a reservation, which it closes. Fails if there is no room. */
+  public BulkTree.Builder newTree(Reservation buffers) {
+    buffers.grow(BulkTree.Builder.HEAP_BYTES);
+    try {
+      return newTree().holding(buffers);
+    } catch (RuntimeException e) {
+      buffers.close();
+      throw e;
     }
   }
 
@@ -162,7 +179,7 @@ public final class Storage implements AutoCloseable {
    * How a commit waits.
    *
    * @param checkStop may throw to refuse the commit. It is run, on any thread, only if the commit
-   *     has to wait for room in the log or for an index swap.
+   *     has to wait for room in the log, for an index swap or for an earlier delta.
    */
   public record Mode(boolean synchronous, boolean callerBlocks, Runnable checkStop) {
     /** For a commit that nothing stops. */
@@ -172,10 +189,10 @@ public final class Storage implements AutoCloseable {
   }
 
   /**
-   * Commits changes, and the bulk trees that their metadata claims. {@code participant} is called
-   * once nothing else can hold the commit up, since what it prepares holds plugin leases. A refusal
-   * before that is thrown; any later one fails the future, which otherwise gives the commit's
-   * number.
+   * Commits changes, and the bulk trees that their metadata or deltas claim. {@code participant} is
+   * called once nothing else can hold the commit up, since what it prepares holds plugin leases. A
+   * refusal before that is thrown; any later one fails the future, which otherwise gives the
+   * commit's number.
    */
   public CompletableFuture<Long> commit(
       Changes changes,
@@ -185,10 +202,10 @@ public final class Storage implements AutoCloseable {
     gate.checkOpen();
     if (!mode.callerBlocks() && (!trees.isEmpty() || checkpointer.isLogFull())) {
       // Either must wait for a checkpoint, which this caller has asked not to.
-      Mode blocking = new Mode(mode.synchronous(), true, mode.checkStop());
-      return CompletableFuture.supplyAsync(
-          () -> await(commit(changes, trees, participant, blocking)),
-          task -> threads("belfry-slow-commit").newThread(task).start());
+      return inBackground(mode, blocking -> commit(changes, trees, participant, blocking));
+    }
+    if (!changes.deltas().isEmpty()) {
+      folder.awaitRoomFor(changes.deltas(), mode.checkStop());
     }
     checkpointer.makeRoomInLog(mode.checkStop());
     byte[] payload = ChangesFormat.encode(changes);
@@ -200,6 +217,15 @@ public final class Storage implements AutoCloseable {
     Commit commit = prepare.get();
     queue.submit(commit, mode.callerBlocks());
     return commit.outcome;
+  }
+
+  /** Runs a commit that has slow work to do on a thread of its own, in a mode that may block. */
+  public static CompletableFuture<Long> inBackground(
+      Mode mode, Function<Mode, CompletableFuture<Long>> commit) {
+    Mode blocking = new Mode(mode.synchronous(), true, mode.checkStop());
+    return CompletableFuture.supplyAsync(
+        () -> await(commit.apply(blocking)),
+        task -> threads("belfry-slow-commit").newThread(task).start());
   }
 
   /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
@@ -215,6 +241,7 @@ public final class Storage implements AutoCloseable {
       Commit commit = prepare.get();
       queue.submit(commit, true);
       commit.outcome.exceptionally(failure -> null).join();
+      folder.wake();
       return commit.outcome;
     } finally {
       try {
@@ -305,6 +332,7 @@ public final class Storage implements AutoCloseable {
       all.put("commits", pipeline.commits.sum());
       all.put("commit_groups", pipeline.groups.sum());
       all.put("log_bytes", log.size());
+      all.put("unfolded_deltas", (long) version.deltas.size());
       all.put("checkpoints", checkpointer.checkpoints.sum());
       all.putAll(version.home.store.statistics());
     }
@@ -317,6 +345,7 @@ public final class Storage implements AutoCloseable {
     closing = true;
     swapLock.writeLock().lock();
     try (stores) {
+      stop(folding);
       queue.close();
       if (pipeline.hung.isDone()) {
         committer.shutdown(); // its thread may be the one that hangs

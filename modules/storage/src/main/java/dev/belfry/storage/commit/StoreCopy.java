@@ -100,12 +100,14 @@ final class StoreCopy implements AutoCloseable {
     }
   }
 
+  /** It has no deltas, because a tree is copied as it is read: with them laid over it. */
   private static Version labelledLike(Version model, OpenStore home) {
     return new Version(
         home,
         home.store.snapshot(),
         model.commitNumber(),
         model.metadata(),
-        model.unclaimedTreeIds);
+        model.unclaimedTreeIds,
+        List.of());
   }
 }

@@ -3,6 +3,8 @@ package dev.belfry.storage.commit;
 import com.google.common.collect.Sets;
 import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.index.Tree;
+import dev.belfry.storage.stage.LayeredTree;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -15,6 +17,9 @@ public final class Version extends RefCounted {
   /** The bulk-built trees whose transactions have not committed yet. */
   final Set<Long> unclaimedTreeIds;
 
+  /** Oldest first. */
+  final List<Delta> deltas;
+
   private final long commitNumber;
   private final Metadata metadata;
 
@@ -23,13 +28,15 @@ public final class Version extends RefCounted {
       Snapshot snapshot,
       long commitNumber,
       Metadata metadata,
-      Set<Long> unclaimedTreeIds) {
+      Set<Long> unclaimedTreeIds,
+      List<Delta> deltas) {
     home.retain();
     this.home = home;
     this.snapshot = snapshot;
     this.commitNumber = commitNumber;
     this.metadata = metadata;
     this.unclaimedTreeIds = unclaimedTreeIds;
+    this.deltas = deltas;
   }
 
   public long commitNumber() {
@@ -40,18 +47,25 @@ public final class Version extends RefCounted {
     return metadata;
   }
 
+  /** A tree, with the deltas that are not yet folded into it. */
   public Tree tree(long treeId) {
-    return snapshot.tree(treeId);
+    Tree tree = snapshot.tree(treeId);
+    for (int i = 0; i < deltas.size(); i++) {
+      if (deltas.get(i).treeId() == treeId) {
+        tree = LayeredTree.of(tree, List.of(deltas.get(i).in(snapshot)));
+      }
+    }
+    return tree;
   }
 
-  /** Every tree that the store must hold. */
+  /** Every tree that the store must hold, besides the deltas. */
   Set<Long> treeIds() {
     return Sets.union(metadata.treeIds(), unclaimedTreeIds);
   }
 
   /** What a checkpoint or a backup of this version stores beside the trees. */
   byte[] encodeMetadata() {
-    return metadata.encode(commitNumber, unclaimedTreeIds);
+    return DeltaFormat.prepend(deltas, metadata.encode(commitNumber, unclaimedTreeIds));
   }
 
   @Override

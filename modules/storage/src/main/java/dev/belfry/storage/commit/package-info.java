@@ -19,6 +19,21 @@
  * reader can see, and checkpointed. The transaction then commits through the log like any other,
  * with a definition that claims the tree. Recovery drops the trees that nothing came to claim.
  *
+ * <p>Changes too large for the log are built into a tree in the same way, and the record claims it
+ * as a <i>delta</i> of the tree that they change. From that version on, readers lay the delta over
+ * the tree, so the commit is all there at once, and other commits are held up for one record only.
+ * Three rules keep that view right while {@code DeltaFolder} copies the delta in, at any speed and
+ * any number of times:
+ *
+ * <ul>
+ *   <li>Folding only copies, so a key reads the same before and after. That is why it needs no log
+ *       record, and why recovery and a swap's catch-up give the same rows however far it had come.
+ *   <li>A later logged change to a key also removes that key from the tree's deltas, in the same
+ *       version. A step reads the delta under the turn, so it never copies what was removed.
+ *   <li>A tree's deltas are read newest on top and folded oldest first, and each is dropped in the
+ *       version that copies its last entry.
+ * </ul>
+ *
  * <p>Locks are taken in this order: swap, checkpoint, turn, and then either the queue of waiting
  * commits or the publisher's.
  */

@@ -50,14 +50,19 @@ final class Segment implements Closeable {
     directory.rename(DRAFT, SegmentFormat.nameOf(firstCommit));
   }
 
-  /** Whether this segment exists and nothing was ever appended to it. */
+  /** Whether this segment exists in the current format, and nothing was ever appended to it. */
   static boolean isUnused(Directory directory, long firstCommit) throws IOException {
     String name = SegmentFormat.nameOf(firstCommit);
     if (!directory.exists(name)) {
       return false;
     }
     try (DiskFile file = directory.open(name)) {
-      return file.size() == HEADER_BYTES;
+      if (file.size() != HEADER_BYTES) {
+        return false;
+      }
+      byte[] header = new byte[HEADER_BYTES];
+      file.read(0, header, 0, HEADER_BYTES);
+      return SegmentFormat.isCurrent(ByteBuffer.wrap(header));
     }
   }
 

@@ -26,7 +26,10 @@ final class SegmentFormat {
   static final int RECORD_HEADER_BYTES = 24;
 
   private static final long MAGIC = 0x42454c4652594c47L; // BELFRYLG
-  private static final int VERSION = 1;
+
+  /** Version 1 differs only in having no record that claims a delta. */
+  private static final int VERSION = 2;
+
   private static final int VERSION_AT = 8;
   private static final int FIRST_COMMIT_AT = 12;
   private static final int SALT_AT = 20;
@@ -69,7 +72,7 @@ final class SegmentFormat {
     if (segment.getInt(HEADER_CRC_AT) != headerChecksum(segment.array())) {
       throw DiskErrors.damaged(location, 0, "the header's checksum is wrong");
     }
-    if (segment.getInt(VERSION_AT) != VERSION) {
+    if (segment.getInt(VERSION_AT) < 1 || segment.getInt(VERSION_AT) > VERSION) {
       throw DiskErrors.newerFormat(location, segment.getInt(VERSION_AT), VERSION);
     }
     if (segment.getLong(FIRST_COMMIT_AT) != firstCommit) {
@@ -78,6 +81,11 @@ final class SegmentFormat {
     byte[] header = new byte[HEADER_BYTES];
     segment.get(0, header);
     return new SegmentFormat(header);
+  }
+
+  /** Whether a header is of the version that is written now. */
+  static boolean isCurrent(ByteBuffer header) {
+    return header.getInt(VERSION_AT) == VERSION;
   }
 
   byte[] header() {

@@ -12,6 +12,8 @@ public final class AsyncEntrySink implements EntrySink, AutoCloseable {
   /** Lets the caller go on for some milliseconds while the other thread waits for a core. */
   private static final int BLOCKS = 8;
 
+  public static final int HEAP_BYTES = BLOCKS * BLOCK_BYTES;
+
   private final EntrySink sink;
   private final BackgroundWorker worker = new BackgroundWorker();
   private final EntryBlock[] ring = new EntryBlock[BLOCKS];

@@ -25,7 +25,7 @@ final class RunFile implements AutoCloseable {
   private static final int BLOCK_HEADER_BYTES = 8;
 
   /** What each run costs in memory while it is merged. */
-  private static final int BLOCK_BYTES = 64 << 10;
+  static final int BLOCK_BYTES = 64 << 10;
 
   private final Directory directory;
   private final String name;

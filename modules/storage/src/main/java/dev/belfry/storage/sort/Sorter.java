@@ -1,5 +1,6 @@
 package dev.belfry.storage.sort;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
@@ -19,11 +20,17 @@ public final class Sorter implements EntrySink, AutoCloseable {
   /** The two runs under way take at most half of the budget. */
   private static final int RUNS_PER_BUDGET = 4;
 
+  /** A run may take this many times the power of two below the length of its entries. */
+  private static final int GROWTH = 8;
+
   private final Directory scratch;
+  private final Reservation memory;
+  private final int runBytes;
   private final long maxHeldBytes;
   private final BackgroundWorker worker = new BackgroundWorker();
   private MemoryRun filling;
   private MemoryRun sorting;
+  private long reservedForRuns;
   private long count;
   private long bytes;
 
@@ -31,11 +38,18 @@ public final class Sorter implements EntrySink, AutoCloseable {
   private final List<EntrySource> held = new ArrayList<>();
   private final List<EntrySource> spilled = new ArrayList<>();
   private long heldBytes;
+  private long reservedForHeld;
   private @Nullable RunFile file;
 
-  /** Keeps about {@code budgetBytes} in memory, and the rest in a file in {@code scratch}. */
-  public Sorter(Directory scratch, long budgetBytes) {
-    int runBytes = (int) Math.min(budgetBytes / RUNS_PER_BUDGET, MAX_RUN_BYTES);
+  /**
+   * Keeps about {@code budgetBytes} in memory, or what {@code memory} has room for, and the rest in
+   * a file in {@code scratch}. It is refused if there is no room for two runs of up to
+   * {@code maxRunBytes}. Closing it closes the reservation.
+   */
+  public Sorter(Directory scratch, long budgetBytes, long maxRunBytes, Reservation memory) {
+    this.runBytes =
+        (int) Math.min(budgetBytes / RUNS_PER_BUDGET, Math.min(maxRunBytes, MAX_RUN_BYTES));
+    this.memory = memory;
     this.scratch = scratch;
     this.maxHeldBytes = budgetBytes - 2L * runBytes;
     this.filling = new MemoryRun(runBytes);
@@ -44,6 +58,9 @@ public final class Sorter implements EntrySink, AutoCloseable {
 
   @Override
   public void add(byte[] entry, int offset, int keyLength, int valueLength) {
+    if (bytes < runBytes) {
+      reserveRuns(bytes + keyLength + valueLength);
+    }
     if (!filling.hasRoomFor(keyLength + valueLength)) {
       handOver();
     }
@@ -66,13 +83,24 @@ public final class Sorter implements EntrySink, AutoCloseable {
   public EntrySource sorted() {
     EntrySource last = filling.sorted();
     worker.awaitAllBut(0);
+    memory.grow((long) spilled.size() * RunFile.BLOCK_BYTES);
     List<EntrySource> runs = new ArrayList<>(spilled);
     runs.addAll(held);
     runs.add(last);
     return MergedSource.of(runs);
   }
 
+  /** The runs take their memory as they fill, so that a small sort needs little. */
+  private void reserveRuns(long addedBytes) {
+    long needed = Math.min(2L * runBytes, Long.highestOneBit(addedBytes) * GROWTH);
+    if (needed > reservedForRuns) {
+      memory.grow(needed - reservedForRuns);
+      reservedForRuns = needed;
+    }
+  }
+
   private void handOver() {
+    reserveRuns(runBytes);
     worker.awaitAllBut(0);
     MemoryRun full = filling;
     filling = sorting;
@@ -81,13 +109,14 @@ public final class Sorter implements EntrySink, AutoCloseable {
   }
 
   private void sortAndKeep(MemoryRun run) {
-    if (heldBytes + run.packedBytes() > maxHeldBytes) {
+    if (heldBytes + run.packedBytes() > maxHeldBytes || !memory.tryGrow(run.packedBytes())) {
       held.add(run.sorted());
       spill();
     } else {
       HeldRun sorted = new HeldRun(run.sorted(), run.packedBytes());
       held.add(sorted);
       heldBytes += sorted.heldBytes();
+      reservedForHeld += run.packedBytes();
     }
     run.clear();
   }
@@ -100,6 +129,8 @@ public final class Sorter implements EntrySink, AutoCloseable {
       spilled.add(file.spill(MergedSource.of(held)));
       held.clear();
       heldBytes = 0;
+      memory.shrink(reservedForHeld);
+      reservedForHeld = 0;
     } catch (IOException e) {
       throw DiskErrors.failed("sort in " + scratch.location(), e);
     }
@@ -109,6 +140,7 @@ public final class Sorter implements EntrySink, AutoCloseable {
   public void close() {
     worker.close();
     held.clear();
+    memory.close();
     if (file != null) {
       file.close();
       file = null;

@@ -4,20 +4,32 @@ import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.index.Tree;
 
-/** All of a tree's entries, each at the start of its array. */
+/** A tree's entries, each at the start of its array. */
 public final class TreeSource extends EntrySource {
   private final LeafCursor leaf;
+  private final byte[] from;
   private int entry = -1;
 
   public TreeSource(Tree tree) {
-    leaf = tree.onePassCursor();
+    this(tree.onePassCursor(), new byte[0]);
+  }
+
+  /** Those from a key on, for a caller that reads a few and will be back. */
+  public TreeSource(Tree tree, byte[] from) {
+    this(tree.cursor(), from);
+  }
+
+  private TreeSource(LeafCursor leaf, byte[] from) {
+    this.leaf = leaf;
+    this.from = from;
     bytes = new byte[Store.MAX_KEY_BYTES];
   }
 
   @Override
   public boolean next() {
     if (entry++ < 0) {
-      leaf.seek(bytes, 0);
+      leaf.seek(from, from.length);
+      entry = leaf.lowerBound(from, from.length, 0, leaf.count());
     }
     for (; entry >= leaf.count(); entry = 0) {
       if (leaf.nextLeafId() == LeafCursor.NO_LEAF) {

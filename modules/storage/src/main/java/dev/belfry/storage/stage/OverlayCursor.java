@@ -3,8 +3,8 @@ package dev.belfry.storage.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.spi.index.LeafCursor;
+import dev.belfry.spi.index.Tree;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the leaves of an {@link OverlayTree}. The staged changes are cut into chunks by rank, and a
@@ -12,21 +12,29 @@ import org.jspecify.annotations.Nullable;
  * small however much is staged, and its id, which holds both numbers, means the same to all
  * cursors.
  */
-final class OverlayCursor implements LeafCursor {
+final class OverlayCursor extends CopiedLeaf {
   private static final int CHANGES_PER_CHUNK = 32;
-  private static final int CHUNK_BITS = Long.numberOfLeadingZeros(LEAF_ID_LIMIT);
 
+  /** What the id of a layered tree's leaf leaves free. */
+  private static final int CHUNK_BITS =
+      Long.numberOfLeadingZeros(LEAF_ID_LIMIT) - LayeredCursor.LAYER_BITS;
+
+  static final int MAX_CHANGES = CHANGES_PER_CHUNK << CHUNK_BITS;
+
+  private static final int MAX_COPIED_VALUE_BYTES = 2048;
+
+  private final Tree whole;
   private final LeafCursor base;
   private final StagedEntries staged;
   private final int lastChunk;
-  private final MergedLeaf leaf = new MergedLeaf();
-  private long leafId = NO_LEAF;
-  private long nextLeafId = NO_LEAF;
-  private long previousLeafId = NO_LEAF;
-  private byte @Nullable [] lowKey;
-  private byte @Nullable [] highKey;
 
-  OverlayCursor(LeafCursor base, StagedEntries staged) {
+  /** Below zero if the chunk alone starts at the low key, and above if the base leaf alone does. */
+  private int lowOrder;
+
+  private int nextBaseEntry;
+
+  OverlayCursor(Tree whole, LeafCursor base, StagedEntries staged) {
+    this.whole = whole;
     this.base = base;
     this.staged = staged;
     this.lastChunk = (staged.size() - 1) / CHANGES_PER_CHUNK;
@@ -56,148 +64,92 @@ final class OverlayCursor implements LeafCursor {
   @Override
   public void moveTo(long id) {
     base.moveTo(id >>> CHUNK_BITS);
-    load((int) (id & ((1 << CHUNK_BITS) - 1)));
+    load(chunkOf(id));
   }
 
-  private static int chunkOfLast(int changes) {
-    return Math.max(0, changes - 1) / CHANGES_PER_CHUNK;
+  @Override
+  public long previousLeafId() {
+    int chunk = chunkOf(leafId);
+    return lowKey == null
+        ? NO_LEAF
+        : idOf(
+            lowOrder >= 0 ? base.previousLeafId() : base.leafId(),
+            lowOrder <= 0 ? chunk - 1 : chunk);
+  }
+
+  @Override
+  byte[] fetch(byte[] key) {
+    return requireNonNull(whole.get(key)).clone();
+  }
+
+  @Override
+  public void close() {
+    base.close();
   }
 
   private void load(int chunk) {
     leafId = idOf(base.leafId(), chunk);
     findLowEnd(chunk);
     findHighEnd(chunk);
-    int count = base.count();
-    leaf.merge(
-        base,
-        lowKey == null ? 0 : base.lowerBound(lowKey, lowKey.length, 0, count),
-        highKey == null ? count : base.lowerBound(highKey, highKey.length, 0, count),
-        staged,
+    clear();
+    nextBaseEntry = startIn(base);
+    int baseEnd = endIn(base);
+    staged.forEach(
         lowKey == null ? 0 : staged.rank(lowKey, lowKey.length),
-        highKey == null ? staged.size() : staged.rank(highKey, highKey.length));
+        highKey == null ? staged.size() : staged.rank(highKey, highKey.length),
+        change -> merge(change, baseEnd));
+    copyBaseEntries(baseEnd);
   }
 
   /** The leaf starts where the later of base leaf and chunk does; that one changes to its left. */
   private void findLowEnd(int chunk) {
     byte[] baseLow = base.lowKey();
     byte[] chunkLow = chunk == 0 ? null : firstKeyOf(chunk);
-    int order = Arrays.compareUnsigned(baseLow, chunkLow); // null, the open end, sorts first
-    lowKey = order >= 0 ? baseLow : chunkLow;
-    previousLeafId = lowKey == null
-        ? NO_LEAF
-        : idOf(order >= 0 ? base.previousLeafId() : base.leafId(), order <= 0 ? chunk - 1 : chunk);
+    lowOrder = Arrays.compareUnsigned(baseLow, chunkLow); // null, the open end, sorts first
+    lowKey = lowOrder >= 0 ? baseLow : chunkLow;
   }
 
   private void findHighEnd(int chunk) {
     byte[] baseHigh = base.highKey();
     byte[] chunkHigh = chunk == lastChunk ? null : firstKeyOf(chunk + 1);
-    int order = Arrays.compareUnsigned(baseHigh, chunkHigh);
-    if (baseHigh == null || chunkHigh == null) {
-      order = -order; // here the open end sorts last
-    }
+    int order = compareHighKeys(baseHigh, chunkHigh);
     highKey = order <= 0 ? baseHigh : chunkHigh;
     nextLeafId = highKey == null
         ? NO_LEAF
         : idOf(order <= 0 ? base.nextLeafId() : base.leafId(), order >= 0 ? chunk + 1 : chunk);
   }
 
+  private void merge(Change change, int baseEnd) {
+    byte[] key = change.key();
+    copyBaseEntries(base.lowerBound(key, key.length, nextBaseEntry, baseEnd));
+    if (nextBaseEntry < baseEnd && Arrays.equals(base.key(nextBaseEntry), key)) {
+      nextBaseEntry++;
+    }
+    byte[] value = change.value();
+    if (value != null) {
+      add(key, value, value.length <= MAX_COPIED_VALUE_BYTES);
+    }
+  }
+
+  private void copyBaseEntries(int end) {
+    for (; nextBaseEntry < end; nextBaseEntry++) {
+      copy(base, nextBaseEntry, base.valueLength(nextBaseEntry));
+    }
+  }
+
   private byte[] firstKeyOf(int chunk) {
     return staged.at(chunk * CHANGES_PER_CHUNK).key();
   }
 
+  private static int chunkOfLast(int changes) {
+    return Math.max(0, changes - 1) / CHANGES_PER_CHUNK;
+  }
+
+  private static int chunkOf(long leafId) {
+    return (int) (leafId & ((1 << CHUNK_BITS) - 1));
+  }
+
   private static long idOf(long baseLeafId, int chunk) {
     return baseLeafId << CHUNK_BITS | chunk;
-  }
-
-  @Override
-  public long leafId() {
-    return leafId;
-  }
-
-  @Override
-  public long nextLeafId() {
-    return nextLeafId;
-  }
-
-  @Override
-  public long previousLeafId() {
-    return previousLeafId;
-  }
-
-  @Override
-  public byte @Nullable [] lowKey() {
-    return lowKey == null ? null : lowKey.clone();
-  }
-
-  @Override
-  public byte @Nullable [] highKey() {
-    return highKey == null ? null : highKey.clone();
-  }
-
-  @Override
-  public int locate(byte[] key, int length) {
-    return LeafCursor.locateBetween(lowKey, highKey, key, length);
-  }
-
-  @Override
-  public int count() {
-    return leaf.count();
-  }
-
-  @Override
-  public int lowerBound(byte[] key, int length, int from, int to) {
-    return leaf.lowerBound(key, length, from, to);
-  }
-
-  @Override
-  public byte[] bytes() {
-    return leaf.bytes();
-  }
-
-  @Override
-  public int prefixOffset() {
-    return 0;
-  }
-
-  @Override
-  public int prefixLength() {
-    return 0;
-  }
-
-  @Override
-  public int suffixOffset(int entry) {
-    return leaf.keyOffset(entry);
-  }
-
-  @Override
-  public int suffixLength(int entry) {
-    return leaf.keyLength(entry);
-  }
-
-  @Override
-  public int valueOffset(int entry) {
-    return leaf.valueOffset(entry);
-  }
-
-  @Override
-  public int valueLength(int entry) {
-    return leaf.valueLength(entry);
-  }
-
-  @Override
-  public byte[] value(int entry) {
-    int offset = valueOffset(entry);
-    if (offset >= 0) {
-      return Arrays.copyOfRange(bytes(), offset, offset + valueLength(entry));
-    }
-    int origin = leaf.origin(entry);
-    return origin >= 0
-        ? base.value(origin)
-        : requireNonNull(staged.at(~origin).value()).clone();
-  }
-
-  @Override
-  public void close() {
-    base.close();
   }
 }

@@ -1,5 +1,7 @@
 package dev.belfry.storage.stage;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.spi.index.Tree;
 import java.util.List;
@@ -12,6 +14,7 @@ public final class OverlayTree implements Tree {
   private final StagedEntries staged;
 
   private OverlayTree(Tree base, StagedEntries staged) {
+    checkArgument(staged.size() <= OverlayCursor.MAX_CHANGES, "%s changes", staged.size());
     this.base = base;
     this.staged = staged;
   }
@@ -28,21 +31,18 @@ public final class OverlayTree implements Tree {
 
   @Override
   public LeafCursor cursor() {
-    return new OverlayCursor(base.cursor(), staged);
+    return new OverlayCursor(this, base.cursor(), staged);
   }
 
   @Override
   public LeafCursor onePassCursor() {
-    return new OverlayCursor(base.onePassCursor(), staged);
+    return new OverlayCursor(this, base.onePassCursor(), staged);
   }
 
-  /** Unlike a store's, this costs a look-up per staged change. */
+  /** Unlike a store's, only an upper bound. {@link Trees#count} is exact. */
   @Override
   public long size() {
-    long[] size = {base.size()};
-    staged.forEach(change ->
-        size[0] += (change.value() == null ? 0 : 1) - (base.get(change.key()) == null ? 0 : 1));
-    return size[0];
+    return base.size() + staged.size();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.belfry.storage.stage;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,15 +61,20 @@ public final class StagedEntries {
 
   /** The change to a key, or null if there is none. */
   public @Nullable Change find(byte[] key) {
+    StagedEntries node = nodeOf(key);
+    return node.size == 0 ? null : node.change;
+  }
+
+  private StagedEntries nodeOf(byte[] key) {
     StagedEntries node = this;
     while (node.size > 0) {
       int order = Arrays.compareUnsigned(key, node.change.key());
       if (order == 0) {
-        return node.change;
+        return node;
       }
       node = order < 0 ? node.left : node.right;
     }
-    return null;
+    return node;
   }
 
   /** The number of changes whose keys are below the first {@code length} bytes of {@code key}. */
@@ -94,8 +101,29 @@ public final class StagedEntries {
     return rank < left.size ? left.at(rank) : right.at(rank - left.size - 1);
   }
 
+  public List<Change> toList() {
+    List<Change> changes = new ArrayList<>(size);
+    forEach(changes::add);
+    return changes;
+  }
+
   public void forEach(Visitor visitor) {
     forEach(0, size, visitor);
+  }
+
+  /** Visits the changes that were added to {@code older} to make these, skipping shared nodes. */
+  public void forEachSince(StagedEntries older, Visitor visitor) {
+    if (size == 0) {
+      return;
+    }
+    StagedEntries counterpart = older.nodeOf(change.key());
+    if (counterpart != this) {
+      left.forEachSince(older, visitor);
+      if (counterpart.change != change) {
+        visitor.visit(change);
+      }
+      right.forEachSince(older, visitor);
+    }
   }
 
   /** Visits the changes with ranks in {@code [from, to)}. */

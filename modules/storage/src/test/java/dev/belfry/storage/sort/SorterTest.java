@@ -2,7 +2,9 @@ package dev.belfry.storage.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.testkit.SimulatedDisk;
+import dev.belfry.testkit.support.UnboundedMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -26,7 +28,8 @@ class SorterTest {
     SimulatedDisk disk = new SimulatedDisk(seed);
     List<String> expected = new ArrayList<>();
     List<String> sorted = new ArrayList<>();
-    try (Sorter sorter = new Sorter(disk.root(), budgetBytes)) {
+    Reservation memory = new UnboundedMemory().reserve("a sort");
+    try (Sorter sorter = new Sorter(disk.root(), budgetBytes, Long.MAX_VALUE, memory)) {
       for (int i = 0; i < count; i++) {
         int keyLength = random.nextInt(30);
         byte[] entry = new byte[keyLength + (i % 5000 == 1 ? 100_000 : random.nextInt(4))];

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class OverlayTreeTest {
@@ -41,6 +42,45 @@ class OverlayTreeTest {
     assertThat(random).as("some plugin was tried").isNotNull();
   }
 
+  @Test
+  void layersDoTheSameUnderAnOverlayAndMergedIntoOne() {
+    for (IndexPlugin plugin : ServiceLoader.load(IndexPlugin.class)) {
+      for (long seed = 0; seed < 20; seed++) {
+        random = new SplittableRandom(seed);
+        model.clear();
+        try (Store store = plugin.create(new SimulatedDisk(seed).root(), TINY_LEAVES);
+            Snapshot base = fill(store.update(1), seed % 4 == 0 ? 0 : random.nextInt(300));
+            Snapshot changes = fillLayers(store.update(2))) {
+          List<Layer> layers = LongStream.range(2, 6)
+              .mapToObj(id -> new Layer(changes.tree(id), id % 2 == 0, Layer.NO_STAMP))
+              .toList();
+          Tree layered = LayeredTree.of(base.tree(1), layers);
+          verify(layered, seed);
+          verify(LayeredTree.of(base.tree(1), List.of(LayeredTree.merge(layers))), seed);
+          verify(OverlayTree.of(layered, stage(1 + random.nextInt(200))), seed);
+        }
+      }
+    }
+  }
+
+  /** Those with even ids are marked. */
+  private Snapshot fillLayers(Update update) {
+    for (long id = 2; id < 6; id++) {
+      for (int left = random.nextInt(150); left > 0; left--) {
+        byte[] key = randomKey();
+        byte[] value = randomValue();
+        if (id % 2 == 0 && random.nextInt(3) == 0) {
+          model.remove(key);
+          update.put(id, key, new byte[0]);
+        } else {
+          model.put(key, value);
+          update.put(id, key, id % 2 == 0 ? Arrays.copyOf(value, value.length + 1) : value);
+        }
+      }
+    }
+    return update.finish();
+  }
+
   private Snapshot fill(Update update, int count) {
     for (int i = 0; i < count; i++) {
       byte[] key = randomKey();
@@ -61,7 +101,7 @@ class OverlayTreeTest {
   }
 
   private void verify(Tree tree, long seed) {
-    assertThat(tree.size()).as("seed %d", seed).isEqualTo(model.size());
+    assertThat(Trees.count(tree)).as("seed %d", seed).isEqualTo(model.size());
     List<Long> leaves = new ArrayList<>();
     List<byte[]> keys = new ArrayList<>();
     try (LeafCursor leaf = tree.cursor();

@@ -1,0 +1,78 @@
+package dev.belfry.engine.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.commit.Delta;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a transaction that has spilled into trees that one log record can claim. Each tree's
+ * changes become a delta of it. An empty table that nobody else is writing takes them as its trees
+ * instead, which leaves nothing to fold.
+ */
+final class LargeCommit {
+  final List<Delta> deltas = new ArrayList<>();
+  final Map<Long, BulkTree> trees = new HashMap<>();
+
+  private final Workspace workspace;
+  private final Stage stage;
+
+  LargeCommit(Workspace workspace, Runnable checkStop) {
+    this.workspace = workspace;
+    this.stage = workspace.stage;
+    stage.mergeForCommit(checkStop);
+    for (StagedTree tree : stage.pending().entries().keySet()) {
+      if (tree.kind() == StagedTree.Kind.ROWS) {
+        replaceIfEmpty(requireNonNull(tree.layout()).table().name());
+      }
+    }
+    trees.putAll(stage.pending().bulkTrees());
+    stage.pending().entries().forEach((tree, writes) -> {
+      if (tree.isStored()) {
+        add(tree.id(), tree.kind() == StagedTree.Kind.ROWS, writes.runs().get(0));
+      }
+    });
+  }
+
+  private void add(long treeId, boolean holdsRows, Run changes) {
+    long deltaId = workspace.objectIds().next();
+    deltas.add(Delta.of(treeId, holdsRows, deltaId, changes.marked()));
+    trees.put(deltaId, changes.tree());
+  }
+
+  private void replaceIfEmpty(String name) {
+    // Another writer may have committed just before the lock was had.
+    if (findEmpty(name) == null || !workspace.locker.tryLockName(name)) {
+      return;
+    }
+    TableEntry table = findEmpty(name);
+    if (table == null) {
+      return;
+    }
+    List<Run> runs = StagedTree.of(table).stream()
+        .flatMap(tree -> stage.pending().changesTo(tree).runs().stream())
+        .toList();
+    if (runs.size() == table.treeIds().size() && runs.stream().noneMatch(Run::marked)) {
+      TableEntry renewed = table.withNewTrees(workspace.objectIds());
+      stage.set(stage.pending().redefining(name, table, renewed));
+      for (int i = 0; i < runs.size(); i++) {
+        runs.get(i).tree().retain();
+        stage.add(renewed.treeIds().get(i), runs.get(i).tree());
+      }
+    }
+  }
+
+  /** The table, if it has no rows under the transaction's changes. */
+  private @Nullable TableEntry findEmpty(String name) {
+    try (View view = workspace.newest()) {
+      TableEntry table = view.table(name);
+      return view.baseOf(table).size() == 0 ? table : null;
+    }
+  }
+}
