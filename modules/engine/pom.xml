@@ -85,14 +85,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.jetbrains.lincheck</groupId>
-      <artifactId>lincheck</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.mockito</groupId>
-      <artifactId>mockito-core</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-nbtree</artifactId>
       <scope>test</scope>

@@ -63,7 +63,10 @@ class DataDirectoriesTest {
     try (Belfry belfry = Belfry.open(directory)) {
       assertThat(belfry.management().pluginInUse("index")).isEqualTo(pluginOf(archive));
       Sample.check(belfry);
-      Sample.goOn(belfry);
+    }
+    try (Belfry migrated = Belfry.open(directory)) {
+      Sample.check(migrated);
+      Sample.goOn(migrated);
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -54,6 +55,29 @@ class BoundariesTest {
     assertThat(header(jar, "Export-Package"))
         .containsExactlyInAnyOrderElementsOf(
             module(jar).exports().stream().map(ModuleDescriptor.Exports::source).toList());
+  }
+
+  /** A module of the core reaches only these, and so none that lies beside or above it. */
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = """
+      spi     | api
+      slots   | api spi
+      scan    | api spi
+      notify  | api spi slots
+      storage | api spi slots
+      engine  | api spi slots scan notify storage
+      """)
+  void coreFollowsTheLayout(String module, String allowed) throws IOException {
+    assertThat(reached(Launch.BUNDLES.resolve("belfry-" + module + ".jar")))
+        .extracting(name -> name.split("\\.", -1)[2])
+        .containsOnly(allowed.split(" ", -1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"slots", "scan", "notify", "storage", "engine"})
+  void coreExportsOnlyToItsFriends(String module) {
+    assertThat(module(Launch.BUNDLES.resolve("belfry-" + module + ".jar")).exports())
+        .allMatch(ModuleDescriptor.Exports::isQualified);
   }
 
   @ParameterizedTest

@@ -15,6 +15,9 @@ public interface ReadTransaction extends AutoCloseable {
   /** The tables, by name. */
   List<Table> tables();
 
+  /** The database itself and every object in it, by OID. */
+  List<CatalogObject> objects();
+
   /** The table of this name, if there is one. The instance changes only with its definition. */
   Optional<Table> findTable(String name);
 

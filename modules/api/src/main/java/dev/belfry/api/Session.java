@@ -23,6 +23,9 @@ public interface Session extends Transactional, AutoCloseable {
   /** Sets the text by which operators know this session. */
   void setLabel(String label);
 
+  /** Names the user who will own what this session creates; at first {@code belfry}. */
+  void setUser(String user);
+
   /** Bounds each wait for a lock, which then fails with 55P03. Zero is no bound. */
   void setLockTimeout(Duration timeout);
 

@@ -110,7 +110,7 @@ final class Inbox extends ListenerPosition {
   private void readWithReplays(Replays replays, List<Notification> batch, int max) {
     if (!replays.hasFetched()) {
       read(batch, max);
-      fetchReplays(replays);
+      fetchReplays(replays, max);
     }
     while (batch.size() < max && replays.hasFetched()) {
       batch.add(replays.nextFetched());
@@ -157,7 +157,7 @@ final class Inbox extends ListenerPosition {
     if (replays == null || !replays.hasFetched()) {
       fetch();
       if (replays != null) {
-        fetchReplays(replays);
+        fetchReplays(replays, LOOKAHEAD);
       }
     }
     if (hasFetched()) {
@@ -302,9 +302,9 @@ final class Inbox extends ListenerPosition {
     }
   }
 
-  private void fetchReplays(Replays replays) {
+  private void fetchReplays(Replays replays, int wanted) {
     try {
-      replays.fetch();
+      replays.fetch(wanted);
     } catch (RuntimeException | Error e) {
       failure = unreadable(e);
     }

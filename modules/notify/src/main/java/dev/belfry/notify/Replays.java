@@ -116,20 +116,23 @@ final class Replays {
   }
 
   /** Fetches from the next channel that has anything, unless something is left from the last. */
-  void fetch() {
+  void fetch(int wanted) {
     for (Follower next; !hasFetched() && (next = due.poll()) != null; ) {
       next.isDue.set(false); // Before the read, so that a commit is in it or marks it again (H6).
       fetchedBy = next;
-      if (!next.stopped && fetchFrom(next.replay)) {
+      if (!next.stopped && fetchFrom(next.replay, wanted)) {
         next.markDue();
       }
     }
   }
 
   /** Fails, which ends the listener, if there is no memory even for a small batch. */
-  private boolean fetchFrom(Replay replay) {
-    int batchBytes = memory.tryGrow(2 * BATCH_BYTES) ? BATCH_BYTES : SMALL_BATCH_BYTES;
-    boolean more = replay.fetch(batchBytes, fetched::add);
+  private boolean fetchFrom(Replay replay, int wanted) {
+    // A listener that takes few at a time may stall with the rest.
+    int batchBytes =
+        (int) Math.min(BATCH_BYTES, SMALL_BATCH_BYTES + (long) wanted * NOTIFICATION_BYTES);
+    boolean more = replay.fetch(
+        memory.tryGrow(2L * batchBytes) ? batchBytes : SMALL_BATCH_BYTES, fetched::add);
     long fetchedBytes = 0;
     for (Notification notification : fetched) {
       fetchedBytes += NOTIFICATION_BYTES + notification.payloadLength();

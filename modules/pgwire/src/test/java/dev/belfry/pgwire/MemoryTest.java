@@ -136,12 +136,13 @@ class MemoryTest {
       bystander.query(
           "SELECT count(pg_notify('r', g || repeat('x', 1000))) FROM generate_series(1, 250) g");
     }
+    long before = reservedBytes();
     for (int i = 0; i < 20; i++) {
       Client stalled = client();
       stalled.socket.setReceiveBufferSize(4096);
       stalled.send('Q', "LISTEN r FROM 0");
     }
-    awaitOrFail("their replies are counted", () -> reservedBytes() > 2 * MB);
+    awaitOrFail("their replies are counted", () -> reservedBytes() > before + 20 * (24 << 10));
 
     greedy.send('Q', "LISTEN r FROM 0");
     int heard = 0;
@@ -150,7 +151,7 @@ class MemoryTest {
       assertThat(message.type).isNotEqualTo('E');
       heard += message.type == 'A' ? 1 : 0;
     }
-    assertThat(reservedBytes()).isLessThan(8 * MB);
+    assertThat(reservedBytes()).isLessThan(before + 2 * MB);
   }
 
   @Test

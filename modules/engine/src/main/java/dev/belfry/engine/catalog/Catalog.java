@@ -1,54 +1,48 @@
 package dev.belfry.engine.catalog;
 
-import com.google.common.collect.Sets;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
-import dev.belfry.engine.catalog.CatalogChange.DropChannel;
-import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
-import dev.belfry.engine.catalog.CatalogChange.DropTable;
-import dev.belfry.engine.catalog.CatalogChange.PutChannel;
-import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import dev.belfry.spi.index.Update;
 import dev.belfry.storage.commit.Metadata;
 import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.commit.Version;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Every database of one version. */
+/** Every database of one version: what the rows of the catalog's tree say, ready for use. */
 public final class Catalog implements Metadata {
   /** The database that a new data directory has. */
   public static final String FIRST_DATABASE = "belfry";
 
   private static final long FIRST_DATABASE_ID = 1;
 
-  private final Sequence objectIds;
-  private final Map<Long, DatabaseEntry> databases;
-  private final Set<Long> treeIds = new HashSet<>();
-  private final Map<Long, Sequence> sequences = new HashMap<>();
+  final PersistentMap<Long, DatabaseEntry> databases;
 
-  private Catalog(Sequence objectIds, Map<Long, DatabaseEntry> databases) {
+  /** Used as a set of tree ids. */
+  final PersistentMap<Long, Boolean> trees;
+
+  final PersistentMap<Long, Sequence> sequences;
+
+  /** Whether its tree has yet to be filled, as in a new directory or one of format 1. */
+  final boolean lacksRows;
+
+  private final Sequence objectIds;
+
+  Catalog(
+      Sequence objectIds,
+      PersistentMap<Long, DatabaseEntry> databases,
+      PersistentMap<Long, Boolean> trees,
+      PersistentMap<Long, Sequence> sequences,
+      boolean lacksRows) {
     this.objectIds = objectIds;
     this.databases = databases;
-    sequences.put(objectIds.id(), objectIds);
-    for (DatabaseEntry database : databases.values()) {
-      treeIds.add(database.id());
-      for (ChannelEntry channel : database.channels().all()) {
-        treeIds.add(channel.id());
-        treeIds.add(channel.subscriptionsTreeId());
-      }
-      for (TableEntry table : database.tables().values()) {
-        treeIds.addAll(table.treeIds());
-        table.sequences().values().forEach(sequence -> sequences.put(sequence.id(), sequence));
-      }
-    }
+    this.trees = trees;
+    this.sequences = sequences;
+    this.lacksRows = lacksRows;
   }
 
   public static Catalog of(Version version) {
@@ -60,13 +54,19 @@ public final class Catalog implements Metadata {
     return (Catalog) storage.metadata();
   }
 
-  static Catalog withoutDatabases(long lastObjectId) {
-    return new Catalog(new Sequence(0, lastObjectId), Map.of());
+  static Catalog withoutDatabases(long lastObjectId, boolean lacksRows) {
+    Sequence objectIds = new Sequence(0, lastObjectId);
+    return new Catalog(
+        objectIds,
+        PersistentMap.empty(),
+        PersistentMap.<Long, Boolean>empty().with(CatalogRow.TREE_ID, true),
+        PersistentMap.<Long, Sequence>empty().with(objectIds.id(), objectIds),
+        lacksRows);
   }
 
   /** The catalog of a new data directory. */
-  public static Catalog initial() {
-    return withoutDatabases(FIRST_DATABASE_ID)
+  static Catalog initial() {
+    return withoutDatabases(FIRST_DATABASE_ID, true)
         .with(List.of(new CreateDatabase(FIRST_DATABASE_ID, FIRST_DATABASE)));
   }
 
@@ -89,43 +89,41 @@ public final class Catalog implements Metadata {
 
   @Override
   public Set<Long> treeIds() {
-    return treeIds;
+    return trees.keySet();
   }
 
-  public Catalog with(List<CatalogChange> changes) {
-    Map<Long, DatabaseEntry> changed = new HashMap<>(databases);
-    Map<Long, Map<String, Optional<ChannelEntry>>> channels = new HashMap<>();
-    for (CatalogChange change : changes) {
-      if (change instanceof CreateDatabase create) {
-        long id = create.databaseId();
-        changed.put(id, new DatabaseEntry(id, create.name(), Map.of(), Channels.NONE));
-      } else if (change instanceof DropDatabase drop) {
-        changed.remove(drop.databaseId());
-      } else if (change instanceof PutTable put) {
-        changed.compute(
-            put.databaseId(), (id, old) -> existing(old).with(put.table().name(), put.table()));
-      } else if (change instanceof DropTable drop) {
-        changed.compute(drop.databaseId(), (id, old) -> existing(old).with(drop.name(), null));
-      } else if (change instanceof PutChannel put) {
-        channels
-            .computeIfAbsent(put.databaseId(), id -> new HashMap<>())
-            .put(put.channel().name(), Optional.of(put.channel()));
-      } else if (change instanceof DropChannel drop) {
-        channels
-            .computeIfAbsent(drop.databaseId(), id -> new HashMap<>())
-            .put(drop.name(), Optional.empty());
-      }
-    }
-    channels.forEach((databaseId, ofDatabase) ->
-        changed.compute(databaseId, (id, old) -> existing(old).withChannels(ofDatabase)));
-    return new Catalog(objectIds, changed);
+  public Catalog with(List<CatalogChange> steps) {
+    return new CatalogBuilder(this, steps).build();
   }
 
   @Override
-  public Catalog apply(Change change, Update trees) {
-    Catalog next = with(((CatalogChanges) change).steps());
-    Sets.difference(treeIds, next.treeIds).forEach(trees::drop);
+  public Catalog apply(Change change, Update store) {
+    CatalogChanges changes = (CatalogChanges) change;
+    CatalogBuilder builder = new CatalogBuilder(this, changes.steps());
+    Catalog next = builder.build();
+    builder.replacedTreeIds.stream().filter(id -> !next.trees.containsKey(id)).forEach(store::drop);
+    if (!lacksRows) {
+      builder.replacedRows.forEach(row -> store.delete(CatalogRow.TREE_ID, row.key()));
+      write(changes.rows(next), store);
+    }
     return next;
+  }
+
+  @Override
+  public Catalog upgrade(Update store) {
+    if (!lacksRows) {
+      return this;
+    }
+    databases().forEach(database -> write(ObjectRows.all(database), store));
+    return new Catalog(objectIds, databases, trees, sequences, false);
+  }
+
+  @Override
+  public void advanceSequence(long id, long value) {
+    Sequence sequence = sequences.get(id);
+    if (sequence != null) {
+      sequence.advanceTo(value);
+    }
   }
 
   @Override
@@ -138,18 +136,14 @@ public final class Catalog implements Metadata {
     return new CatalogChanges(CatalogFormat.decodeChanges(record, offset));
   }
 
-  @Override
-  public void advanceSequence(long id, long value) {
-    Sequence sequence = sequences.get(id);
-    if (sequence != null) {
-      sequence.advanceTo(value);
-    }
-  }
-
-  private static DatabaseEntry existing(@Nullable DatabaseEntry database) {
+  static DatabaseEntry existing(@Nullable DatabaseEntry database) {
     if (database == null) {
       throw new BelfryException(SqlState.UNKNOWN_DATABASE, "the database has been dropped");
     }
     return database;
+  }
+
+  private static void write(List<CatalogRow> rows, Update store) {
+    rows.forEach(row -> store.put(CatalogRow.TREE_ID, row.key(), row.value()));
   }
 }

@@ -3,48 +3,37 @@ package dev.belfry.engine.catalog;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
-import dev.belfry.api.Channel;
-import dev.belfry.api.Retention;
-import dev.belfry.api.Table;
-import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
-import dev.belfry.engine.catalog.CatalogChange.PutChannel;
-import dev.belfry.engine.catalog.CatalogChange.PutTable;
-import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.storage.commit.Metadata.Saved;
+import dev.belfry.storage.sort.EntrySource;
+import dev.belfry.storage.sort.TreeSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
- * The bytes of catalog changes, in the log, and of a whole catalog, in a checkpoint's metadata. A
- * list is its length (4) and its items; a name is in {@link java.io.DataOutput#writeUTF}'s form.
+ * The bytes of a checkpoint's metadata, and of a catalog change in the log. The definitions
+ * themselves are {@link CatalogRow}s. A list is its length (4) and its items; a name is in
+ * {@link java.io.DataOutput#writeUTF}'s form.
  *
  * <pre>
- * catalog   version (4), commit (8), last object id (8), list of unclaimed tree ids (8),
- *           list of changes
- * change    kind (1), database id (8), and by kind: 0 database name, 1 nothing, 2 table, 3 table name,
- *           4 channel, 5 channel name
- * channel   tree id (8), subscriptions' tree id (8), name, table name or "", retention as a name
- * table     tree id (8), definition, list of (tree id (8), index), list of (name, id (8), last (8))
+ * metadata  version (4), commit (8), last object id (8), list of unclaimed tree ids (8),
+ *           list of the sequences that have been drawn from: id (8), last (8)
+ * change    minus the version (4), list of drops, list of rows: key, value length (4), value
+ * drop      kind (1): 0 database, 1 table, 2 channel; database id (8), name
  * </pre>
  */
 public final class CatalogFormat {
-  private static final int VERSION = 1;
-  private static final int CREATE_DATABASE = 0;
-  private static final int DROP_DATABASE = 1;
-  private static final int PUT_TABLE = 2;
-  private static final int DROP_TABLE = 3;
-  private static final int PUT_CHANNEL = 4;
-  private static final int DROP_CHANNEL = 5;
+  private static final int VERSION = 2;
+
+  private static final int DROP_DATABASE = 0;
+  private static final int DROP_TABLE = 1;
+  private static final int DROP_CHANNEL = 2;
 
   private CatalogFormat() {}
 
@@ -55,16 +44,14 @@ public final class CatalogFormat {
     out.writeLong(catalog.objectIds().last());
     out.writeInt(unclaimedTreeIds.size());
     unclaimedTreeIds.stream().sorted().forEach(out::writeLong);
-    List<CatalogChange> changes = new ArrayList<>();
-    for (DatabaseEntry database : catalog.databases()) {
-      changes.add(new CreateDatabase(database.id(), database.name()));
-      database.tables().values().forEach(table -> changes.add(new PutTable(database.id(), table)));
-      database
-          .channels()
-          .all()
-          .forEach(channel -> changes.add(new PutChannel(database.id(), channel)));
+    List<Sequence> drawnFrom = catalog.sequences.values().stream()
+        .filter(sequence -> sequence.last() > 0)
+        .toList();
+    out.writeInt(drawnFrom.size());
+    for (Sequence sequence : drawnFrom) {
+      out.writeLong(sequence.id());
+      out.writeLong(sequence.last());
     }
-    writeChanges(changes, out);
     return out.toByteArray();
   }
 
@@ -75,122 +62,97 @@ public final class CatalogFormat {
     }
     ByteArrayDataInput in = ByteStreams.newDataInput(metadata);
     int version = in.readInt();
-    if (version != VERSION) {
+    if (version > VERSION) {
       throw DiskErrors.newerFormat("the catalog in " + location, version, VERSION);
     }
     long commitNumber = in.readLong();
-    Catalog empty = Catalog.withoutDatabases(in.readLong());
+    Catalog empty = Catalog.withoutDatabases(in.readLong(), version < VERSION);
     Set<Long> unclaimed = new HashSet<>();
     for (int left = in.readInt(); left > 0; left--) {
       unclaimed.add(in.readLong());
     }
-    return new Saved(commitNumber, unclaimed, empty.with(readChanges(in)));
+    if (version < VERSION) {
+      return new Saved(commitNumber, unclaimed, empty.with(FirstFormat.read(in.readInt(), in)));
+    }
+    Catalog catalog = empty.with(ObjectRows.assemble(rowsOf(trees)));
+    for (int left = in.readInt(); left > 0; left--) {
+      catalog.advanceSequence(in.readLong(), in.readLong());
+    }
+    return new Saved(commitNumber, unclaimed, catalog);
   }
 
-  static byte[] encodeChanges(List<CatalogChange> changes) {
+  static byte[] encodeChanges(List<CatalogChange> drops, List<CatalogRow> rows) {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
-    writeChanges(changes, out);
+    out.writeInt(-VERSION);
+    out.writeInt(drops.size());
+    for (CatalogChange step : drops) {
+      if (step instanceof DropTable drop) {
+        writeDrop(DROP_TABLE, drop.databaseId(), drop.name(), out);
+      } else if (step instanceof DropChannel drop) {
+        writeDrop(DROP_CHANNEL, drop.databaseId(), drop.name(), out);
+      } else {
+        writeDrop(DROP_DATABASE, ((DropDatabase) step).databaseId(), "", out);
+      }
+    }
+    out.writeInt(rows.size());
+    for (CatalogRow row : rows) {
+      byte[] value = row.value();
+      out.write(row.key());
+      out.writeInt(value.length);
+      out.write(value);
+    }
     return out.toByteArray();
   }
 
   static List<CatalogChange> decodeChanges(byte[] record, int offset) {
-    return readChanges(ByteStreams.newDataInput(record, offset));
+    ByteArrayDataInput in = ByteStreams.newDataInput(record, offset);
+    int first = in.readInt();
+    if (first >= 0) {
+      return FirstFormat.read(first, in);
+    }
+    if (-first > VERSION) {
+      throw DiskErrors.newerFormat("a catalog change in the log", -first, VERSION);
+    }
+    List<CatalogChange> steps = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      steps.add(readDrop(in.readByte(), in.readLong(), in.readUTF()));
+    }
+    List<CatalogRow> rows = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      rows.add(CatalogRow.of(take(in, CatalogRow.KEY_BYTES), take(in, in.readInt())));
+    }
+    steps.addAll(ObjectRows.assemble(rows));
+    return steps;
   }
 
-  private static void writeChanges(List<CatalogChange> changes, ByteArrayDataOutput out) {
-    out.writeInt(changes.size());
-    for (CatalogChange change : changes) {
-      if (change instanceof CreateDatabase create) {
-        writeHead(CREATE_DATABASE, create.databaseId(), out);
-        out.writeUTF(create.name());
-      } else if (change instanceof DropDatabase drop) {
-        writeHead(DROP_DATABASE, drop.databaseId(), out);
-      } else if (change instanceof PutTable put) {
-        writeHead(PUT_TABLE, put.databaseId(), out);
-        writeTable(put.table(), out);
-      } else if (change instanceof DropTable drop) {
-        writeHead(DROP_TABLE, drop.databaseId(), out);
-        out.writeUTF(drop.name());
-      } else if (change instanceof PutChannel put) {
-        writeHead(PUT_CHANNEL, put.databaseId(), out);
-        writeChannel(put.channel(), out);
-      } else if (change instanceof DropChannel drop) {
-        writeHead(DROP_CHANNEL, drop.databaseId(), out);
-        out.writeUTF(drop.name());
+  private static List<CatalogRow> rowsOf(Snapshot trees) {
+    List<CatalogRow> rows = new ArrayList<>();
+    try (EntrySource entries = new TreeSource(trees.tree(CatalogRow.TREE_ID))) {
+      while (entries.next()) {
+        rows.add(CatalogRow.of(entries.key(), entries.value()));
       }
     }
+    return rows;
   }
 
-  private static List<CatalogChange> readChanges(ByteArrayDataInput in) {
-    List<CatalogChange> changes = new ArrayList<>();
-    for (int left = in.readInt(); left > 0; left--) {
-      int kind = in.readByte();
-      long databaseId = in.readLong();
-      changes.add(
-          switch (kind) {
-            case CREATE_DATABASE -> new CreateDatabase(databaseId, in.readUTF());
-            case DROP_DATABASE -> new DropDatabase(databaseId);
-            case PUT_TABLE -> new PutTable(databaseId, readTable(in));
-            case DROP_TABLE -> new DropTable(databaseId, in.readUTF());
-            case PUT_CHANNEL -> new PutChannel(databaseId, readChannel(in));
-            case DROP_CHANNEL -> new DropChannel(databaseId, in.readUTF());
-            default -> throw new IllegalStateException("catalog change of unknown kind " + kind);
-          });
-    }
-    return changes;
-  }
-
-  private static void writeHead(int kind, long databaseId, ByteArrayDataOutput out) {
+  private static void writeDrop(int kind, long databaseId, String name, ByteArrayDataOutput out) {
     out.writeByte(kind);
     out.writeLong(databaseId);
+    out.writeUTF(name);
   }
 
-  private static void writeTable(TableEntry table, ByteArrayDataOutput out) {
-    out.writeLong(table.treeId());
-    DefinitionFormat.writeTable(table.table(), out);
-    out.writeInt(table.indexes().size());
-    for (IndexEntry index : table.indexes()) {
-      out.writeLong(index.treeId());
-      DefinitionFormat.writeIndex(index.index(), out);
-    }
-    out.writeInt(table.sequences().size());
-    new TreeMap<>(table.sequences()).forEach((column, sequence) -> {
-      out.writeUTF(column);
-      out.writeLong(sequence.id());
-      out.writeLong(sequence.last());
-    });
+  private static CatalogChange readDrop(int kind, long databaseId, String name) {
+    return switch (kind) {
+      case DROP_DATABASE -> new DropDatabase(databaseId);
+      case DROP_TABLE -> new DropTable(databaseId, name);
+      case DROP_CHANNEL -> new DropChannel(databaseId, name);
+      default -> throw new IllegalStateException("a drop of unknown kind " + kind);
+    };
   }
 
-  private static TableEntry readTable(ByteArrayDataInput in) {
-    long treeId = in.readLong();
-    Table table = DefinitionFormat.readTable(in);
-    List<IndexEntry> indexes = new ArrayList<>();
-    for (int left = in.readInt(); left > 0; left--) {
-      indexes.add(IndexEntry.of(in.readLong(), DefinitionFormat.readIndex(table, in), table));
-    }
-    Map<String, Sequence> sequences = new HashMap<>();
-    for (int left = in.readInt(); left > 0; left--) {
-      sequences.put(in.readUTF(), new Sequence(in.readLong(), in.readLong()));
-    }
-    return new TableEntry(treeId, TableLayout.of(table), indexes, sequences);
-  }
-
-  private static void writeChannel(ChannelEntry entry, ByteArrayDataOutput out) {
-    out.writeLong(entry.id());
-    out.writeLong(entry.subscriptionsTreeId());
-    out.writeUTF(entry.name());
-    out.writeUTF(entry.channel().table().orElse(""));
-    out.writeUTF(entry.channel().retention().toString());
-  }
-
-  private static ChannelEntry readChannel(ByteArrayDataInput in) {
-    long id = in.readLong();
-    long subscriptionsTreeId = in.readLong();
-    String name = in.readUTF();
-    String table = in.readUTF();
-    Channel channel = table.isEmpty()
-        ? Channel.of(name)
-        : Channel.feed(name, Table.builder(table).build());
-    return new ChannelEntry(id, subscriptionsTreeId, channel.retain(Retention.parse(in.readUTF())));
+  private static byte[] take(ByteArrayDataInput in, int length) {
+    byte[] bytes = new byte[length];
+    in.readFully(bytes);
+    return bytes;
   }
 }

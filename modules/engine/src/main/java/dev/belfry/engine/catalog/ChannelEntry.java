@@ -1,6 +1,8 @@
 package dev.belfry.engine.catalog;
 
 import dev.belfry.api.Channel;
+import dev.belfry.api.Retention;
+import java.util.List;
 
 /**
  * A retained channel or a feed.
@@ -8,10 +10,18 @@ import dev.belfry.api.Channel;
  * @param id what tells it from an earlier channel of its name, and the tree of its notifications
  * @param subscriptionsTreeId the tree of its named subscriptions' positions
  */
-public record ChannelEntry(long id, long subscriptionsTreeId, Channel channel) {
+public record ChannelEntry(long id, long subscriptionsTreeId, Channel channel, String owner) {
   /** A new, empty channel. */
-  public static ChannelEntry create(Channel channel, Sequence objectIds) {
-    return new ChannelEntry(objectIds.next(), objectIds.next(), channel);
+  public static ChannelEntry create(Channel channel, String owner, Sequence objectIds) {
+    return new ChannelEntry(objectIds.next(), objectIds.next(), channel, owner);
+  }
+
+  public ChannelEntry retaining(Retention retention) {
+    return new ChannelEntry(id, subscriptionsTreeId, channel.retain(retention), owner);
+  }
+
+  List<Long> treeIds() {
+    return List.of(id, subscriptionsTreeId);
   }
 
   public String name() {

@@ -1,37 +1,37 @@
 package dev.belfry.engine.catalog;
 
+import com.google.common.base.Suppliers;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Channel;
 import dev.belfry.api.SqlState;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One database's retained channels and feeds. Immutable. */
 public final class Channels {
-  static final Channels NONE = new Channels(Map.of());
+  static final Channels NONE = new Channels(PersistentMap.empty(), PersistentMap.empty());
 
-  private final Map<String, ChannelEntry> byName;
-  private final List<ChannelEntry> sorted;
-  private final List<Channel> definitions;
-  private final Map<String, List<String>> feedsByTable = new HashMap<>();
+  private final PersistentMap<String, ChannelEntry> byName;
+  private final PersistentMap<String, List<String>> feedsByTable;
+  private final Supplier<List<ChannelEntry>> sorted;
+  private final Supplier<List<Channel>> definitions;
 
-  private Channels(Map<String, ChannelEntry> byName) {
+  private Channels(
+      PersistentMap<String, ChannelEntry> byName,
+      PersistentMap<String, List<String>> feedsByTable) {
     this.byName = byName;
-    this.sorted = byName.values().stream()
+    this.feedsByTable = feedsByTable;
+    this.sorted = Suppliers.memoize(() -> byName.values().stream()
         .sorted(Comparator.comparing(ChannelEntry::name))
-        .toList();
-    this.definitions = sorted.stream().map(ChannelEntry::channel).toList();
-    for (Channel channel : definitions) {
-      channel
-          .table()
-          .ifPresent(table ->
-              feedsByTable.computeIfAbsent(table, absent -> new ArrayList<>()).add(channel.name()));
-    }
+        .toList());
+    this.definitions =
+        Suppliers.memoize(() -> all().stream().map(ChannelEntry::channel).toList());
   }
 
   public boolean isEmpty() {
@@ -40,12 +40,12 @@ public final class Channels {
 
   /** By name. */
   public List<ChannelEntry> all() {
-    return sorted;
+    return sorted.get();
   }
 
   /** By name, and always the same instance. */
   public List<Channel> definitions() {
-    return definitions;
+    return definitions.get();
   }
 
   public @Nullable ChannelEntry find(String name) {
@@ -95,11 +95,31 @@ public final class Channels {
 
   /** With these channels added or replaced, and the empty ones removed. */
   public Channels with(Map<String, Optional<ChannelEntry>> changes) {
-    if (changes.isEmpty()) {
-      return this;
+    Channels changed = this;
+    for (Map.Entry<String, Optional<ChannelEntry>> change : changes.entrySet()) {
+      changed = changed.with(change.getKey(), change.getValue().orElse(null));
     }
-    Map<String, ChannelEntry> changed = new HashMap<>(byName);
-    changes.forEach((name, entry) -> changed.compute(name, (key, old) -> entry.orElse(null)));
-    return new Channels(changed);
+    return changed;
+  }
+
+  /** With a channel added or replaced; with it removed if {@code entry} is null. */
+  Channels with(String name, @Nullable ChannelEntry entry) {
+    PersistentMap<String, List<String>> feeds = withFeed(feedsByTable, find(name), false);
+    return new Channels(byName.with(name, entry), withFeed(feeds, entry, true));
+  }
+
+  private static PersistentMap<String, List<String>> withFeed(
+      PersistentMap<String, List<String>> feeds, @Nullable ChannelEntry entry, boolean present) {
+    if (entry == null || entry.channel().table().isEmpty()) {
+      return feeds;
+    }
+    String table = entry.channel().table().get();
+    Set<String> names = new TreeSet<>(feeds.getOrDefault(table, List.of()));
+    if (present) {
+      names.add(entry.name());
+    } else {
+      names.remove(entry.name());
+    }
+    return feeds.with(table, names.isEmpty() ? null : List.copyOf(names));
   }
 }

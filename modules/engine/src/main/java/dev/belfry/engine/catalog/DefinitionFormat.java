@@ -2,8 +2,10 @@ package dev.belfry.engine.catalog;
 
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
+import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
+import dev.belfry.api.Retention;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The bytes of a table's or an index's definition, with lists and names as in
+ * The bytes of the definition of a table, an index or a channel, with lists and names as in
  * {@link CatalogFormat}.
  *
  * <pre>
@@ -22,6 +24,7 @@ import java.util.Objects;
  * default     length (4), and the value as the only column of a row
  * index       name, unique (1), list of (column name, descending (1), nulls first (1)),
  *             list of included column names
+ * channel     name, table name or "", retention as a name
  * </pre>
  */
 public final class DefinitionFormat {
@@ -71,6 +74,21 @@ public final class DefinitionFormat {
       index.key(in.readBoolean() ? key.nullsFirst() : key.nullsLast());
     }
     return index.include(readNames(table, in).toArray(Column<?>[]::new)).build();
+  }
+
+  static void writeChannel(Channel channel, ByteArrayDataOutput out) {
+    out.writeUTF(channel.name());
+    out.writeUTF(channel.table().orElse(""));
+    out.writeUTF(channel.retention().toString());
+  }
+
+  static Channel readChannel(ByteArrayDataInput in) {
+    String name = in.readUTF();
+    String table = in.readUTF();
+    Channel channel = table.isEmpty()
+        ? Channel.of(name)
+        : Channel.feed(name, Table.builder(table).build());
+    return channel.retain(Retention.parse(in.readUTF()));
   }
 
   private static void writeColumn(Column<?> column, ByteArrayDataOutput out) {

@@ -7,14 +7,20 @@ import dev.belfry.api.Table;
 import dev.belfry.spi.codec.IndexLayout;
 
 /** A secondary index and the tree that holds it. */
-public record IndexEntry(long treeId, IndexLayout layout) {
+public record IndexEntry(long oid, long treeId, IndexLayout layout) {
+  /** A new, empty index. */
+  public static IndexEntry create(Index index, Table table, Sequence objectIds) {
+    long treeId = objectIds.next();
+    return of(ObjectRows.oidOf(treeId), treeId, index, table);
+  }
+
   /** Binds a definition, by column names, to its table as that is now defined. */
-  public static IndexEntry of(long treeId, Index index, Table table) {
+  static IndexEntry of(long oid, long treeId, Index index, Table table) {
     Index.Builder bound = Index.builder(index.name(), table)
         .key(index.keys().toArray(SortKey[]::new))
         .include(index.included().toArray(Column<?>[]::new));
     return new IndexEntry(
-        treeId, IndexLayout.of((index.isUnique() ? bound.unique() : bound).build()));
+        oid, treeId, IndexLayout.of((index.isUnique() ? bound.unique() : bound).build()));
   }
 
   public Index index() {

@@ -1,6 +1,7 @@
 package dev.belfry.engine.catalog;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
@@ -16,8 +17,9 @@ import java.util.stream.Stream;
 /** A table with its trees and sequences. Any change to it makes a new entry. */
 public final class TableEntry {
   /** The key of the sequence that numbers the rows of a table without a primary key. */
-  private static final String ROW_ID = "";
+  static final String ROW_ID = "";
 
+  private final TableIdentity identity;
   private final long treeId;
   private final TableLayout layout;
   private final List<IndexEntry> indexes;
@@ -25,7 +27,12 @@ public final class TableEntry {
   private final List<Index> allIndexes;
 
   TableEntry(
-      long treeId, TableLayout layout, List<IndexEntry> indexes, Map<String, Sequence> sequences) {
+      TableIdentity identity,
+      long treeId,
+      TableLayout layout,
+      List<IndexEntry> indexes,
+      Map<String, Sequence> sequences) {
+    this.identity = identity;
     this.treeId = treeId;
     this.layout = layout;
     this.indexes = List.copyOf(indexes);
@@ -36,38 +43,50 @@ public final class TableEntry {
   }
 
   /** A new, empty table. */
-  public static TableEntry create(Table table, Sequence objectIds) {
+  public static TableEntry create(Table table, String owner, Sequence objectIds) {
+    long treeId = objectIds.next();
+    TableIdentity identity =
+        new TableIdentity(CatalogObject.PUBLIC_SCHEMA, owner, ObjectRows.oidOf(treeId));
     return new TableEntry(
-        objectIds.next(), TableLayout.of(table), List.of(), sequences(table, Map.of(), objectIds));
+        identity, treeId, TableLayout.of(table), List.of(), sequences(table, Map.of(), objectIds));
   }
 
   /** The same trees and sequences under a definition with more columns or a new primary key. */
   public TableEntry redefinedAs(Table table, Sequence objectIds) {
     List<IndexEntry> rebound = indexes.stream()
-        .map(entry -> IndexEntry.of(entry.treeId(), entry.index(), table))
+        .map(entry -> IndexEntry.of(entry.oid(), entry.treeId(), entry.index(), table))
         .toList();
     return new TableEntry(
-        treeId, TableLayout.of(table), rebound, sequences(table, sequences, objectIds));
+        identity, treeId, TableLayout.of(table), rebound, sequences(table, sequences, objectIds));
   }
 
   /** The same definitions over new trees. */
   public TableEntry withNewTrees(Sequence objectIds) {
     List<IndexEntry> moved = indexes.stream()
-        .map(entry -> new IndexEntry(objectIds.next(), entry.layout()))
+        .map(entry -> new IndexEntry(entry.oid(), objectIds.next(), entry.layout()))
         .toList();
-    return new TableEntry(objectIds.next(), layout, moved, sequences);
+    return new TableEntry(identity, objectIds.next(), layout, moved, sequences);
   }
 
   public TableEntry withIndex(IndexEntry added) {
     List<IndexEntry> all = new ArrayList<>(indexes);
     all.add(added);
-    return new TableEntry(treeId, layout, all, sequences);
+    return new TableEntry(identity, treeId, layout, all, sequences);
   }
 
   public TableEntry withoutIndex(IndexEntry dropped) {
     List<IndexEntry> rest = new ArrayList<>(indexes);
     rest.remove(dropped);
-    return new TableEntry(treeId, layout, rest, sequences);
+    return new TableEntry(identity, treeId, layout, rest, sequences);
+  }
+
+  /** It is drawn from the sequence of row ids, which a table keeps for life. */
+  public long oid() {
+    return ObjectRows.oidOf(rowIds().id());
+  }
+
+  TableIdentity identity() {
+    return identity;
   }
 
   /** The tree that holds the rows. */

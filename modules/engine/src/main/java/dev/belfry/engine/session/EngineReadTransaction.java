@@ -3,6 +3,7 @@ package dev.belfry.engine.session;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
@@ -59,6 +60,11 @@ class EngineReadTransaction implements ReadTransaction {
   @Override
   public List<Table> tables() {
     return read(Reader::tables);
+  }
+
+  @Override
+  public List<CatalogObject> objects() {
+    return read(Reader::objects);
   }
 
   @Override

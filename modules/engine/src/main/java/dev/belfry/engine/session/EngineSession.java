@@ -12,6 +12,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.memory.MemoryAccount;
 import dev.belfry.engine.transaction.Caller;
 import dev.belfry.engine.transaction.Workspace;
@@ -42,6 +43,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   private SessionOptions options;
   private String label = "";
+  private String user = ObjectRows.DEFAULT_OWNER;
   private volatile @Nullable EngineReadTransaction transaction;
   private volatile @Nullable Statement scope;
   private @Nullable Request request;
@@ -107,6 +109,16 @@ final class EngineSession implements Session, Caller, SessionOwner {
   @Override
   public void setLabel(String label) {
     this.label = label;
+  }
+
+  @Override
+  public String user() {
+    return user;
+  }
+
+  @Override
+  public void setUser(String user) {
+    this.user = user;
   }
 
   @Override

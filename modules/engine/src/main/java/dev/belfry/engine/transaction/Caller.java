@@ -13,6 +13,9 @@ public interface Caller extends LockWaitLimit {
   /** The running statement, which a scan keeps consulting after the call that began it. */
   ScanControl statement();
 
+  /** Who owns what it creates. */
+  String user();
+
   /** Starts a reservation of the session's. */
   Reservation reserve(String purpose);
 }

@@ -33,14 +33,17 @@ public final class DefinitionWriter {
   public void create(Table table) {
     claimName(table.name());
     claimName(table.primaryIndex().name());
-    redefine(table.name(), null, TableEntry.create(table, workspace.objectIds()));
+    redefine(
+        table.name(),
+        null,
+        TableEntry.create(table, workspace.caller.user(), workspace.objectIds()));
   }
 
   public void create(Index index) {
     checkNameFree(index.name());
     TableEntry table = exclusive(index.table());
     claimName(index.name());
-    IndexEntry added = IndexEntry.of(workspace.objectIds().next(), index, table.table());
+    IndexEntry added = IndexEntry.create(index, table.table(), workspace.objectIds());
     redefine(table.name(), table, table.withIndex(added));
     new TreeFiller(workspace).fillIndex(table, added);
   }
@@ -87,7 +90,9 @@ public final class DefinitionWriter {
     workspace.stage.set(workspace
         .stage
         .pending()
-        .withChannel(channel.name(), ChannelEntry.create(channel, workspace.objectIds())));
+        .withChannel(
+            channel.name(),
+            ChannelEntry.create(channel, workspace.caller.user(), workspace.objectIds())));
   }
 
   public void alter(Channel wanted) {
@@ -99,8 +104,7 @@ public final class DefinitionWriter {
           "the retention of channel \"%s\" cannot change to or from none. Drop it and create it again."
               .formatted(wanted.name()));
     }
-    ChannelEntry altered = new ChannelEntry(
-        entry.id(), entry.subscriptionsTreeId(), entry.channel().retain(wanted.retention()));
+    ChannelEntry altered = entry.retaining(wanted.retention());
     workspace.stage.set(workspace.stage.pending().withChannel(wanted.name(), altered));
   }
 

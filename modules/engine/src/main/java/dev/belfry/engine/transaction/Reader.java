@@ -1,6 +1,7 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.Aggregate;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
@@ -75,6 +76,12 @@ public final class Reader {
   public List<Table> tables() {
     try (View view = workspace.view()) {
       return view.tables().stream().map(TableEntry::table).toList();
+    }
+  }
+
+  public List<CatalogObject> objects() {
+    try (View view = workspace.view()) {
+      return view.objects();
     }
   }
 

@@ -13,6 +13,7 @@ import dev.belfry.storage.commit.Version;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,7 @@ final class SnapshotView extends View {
   /** Whether {@code later} is the same table, and a row of {@code earlier} lacks nothing in it. */
   static boolean continues(TableEntry earlier, TableEntry later) {
     List<Column<?>> columns = later.table().columns();
-    return earlier.rowIds().id() == later.rowIds().id()
+    return earlier.oid() == later.oid()
         && columns.stream()
             .skip(earlier.table().columns().size())
             .noneMatch(DefinitionWriter::isWrittenIntoOldRows);
@@ -58,6 +59,13 @@ final class SnapshotView extends View {
   boolean lacks(Index index) {
     TableEntry table = table(index.table().name());
     return !index.isPrimary() && find(table, table.index(index.name())) == null;
+  }
+
+  @Override
+  Stream<String> committedTablesWithIndex(String index) {
+    return Stream.concat(
+        super.committedTablesWithIndex(index),
+        Stream.ofNullable(newest.database(databaseId).tableOfIndex().get(index)));
   }
 
   @Override

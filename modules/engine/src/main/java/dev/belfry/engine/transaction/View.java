@@ -1,12 +1,14 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.IndexEntry;
+import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.retain.ChannelTree;
 import dev.belfry.scan.ScanTarget;
@@ -17,9 +19,11 @@ import dev.belfry.storage.commit.Version;
 import dev.belfry.storage.stage.Change;
 import dev.belfry.storage.stage.Layer;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One database as of one version, with a transaction's own changes. Unchanging while in use. */
@@ -65,10 +69,17 @@ class View implements AutoCloseable {
   }
 
   final Optional<Index> findIndex(String name) {
-    return tables().stream()
-        .flatMap(table -> table.allIndexes().stream())
+    Stream<String> candidates =
+        Stream.concat(committedTablesWithIndex(name), pending.tables().keySet().stream());
+    return candidates
+        .map(this::findTable)
+        .flatMap(table -> table == null ? Stream.empty() : table.allIndexes().stream())
         .filter(index -> index.name().equals(name))
         .findAny();
+  }
+
+  final List<CatalogObject> objects() {
+    return ObjectRows.describe(Catalog.of(version).database(databaseId), tables(), channels());
   }
 
   final Channels channels() {
@@ -132,6 +143,12 @@ class View implements AutoCloseable {
       pending.releaseTrees();
     }
     version.close();
+  }
+
+  /** The names of the committed tables that may have this index. */
+  Stream<String> committedTablesWithIndex(String index) {
+    return Stream.ofNullable(
+        Catalog.of(version).database(databaseId).tableOfIndex().get(index));
   }
 
   Map<String, TableEntry> committedTables() {

@@ -10,7 +10,10 @@ final class NotificationSender {
   private static final int MAX_PER_DRAIN = 256;
 
   /** What one drain should bring, judging by the last. */
-  private static final int BYTES_PER_DRAIN = 32 << 10;
+  private static final int BYTES_PER_DRAIN = 8 << 10;
+
+  /** Less than rows get, since a listener that stalls may hold its buffer for days. */
+  private static final int BYTES_PER_TURN = 20 << 10;
 
   private final Listener listener;
   private final Replies out;
@@ -39,7 +42,7 @@ final class NotificationSender {
       return true;
     }
     notified = false; // Before the drain, so that a signal during it is not lost.
-    while (!out.isFull()) {
+    while (!out.isFull() && out.length() < BYTES_PER_TURN) {
       List<Notification> batch = listener.drain(perDrain);
       if (batch.isEmpty()) {
         return true;

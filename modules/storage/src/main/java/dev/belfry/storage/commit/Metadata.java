@@ -15,6 +15,13 @@ public interface Metadata {
   /** Returns what follows a change, and drops from {@code trees} those it no longer refers to. */
   Metadata apply(Change change, Update trees);
 
+  /**
+   * Is called at the end of recovery. If it is of an older format, it writes what the present one
+   * keeps in the trees, and returns its successor, which is then checkpointed. Else it returns
+   * itself.
+   */
+  Metadata upgrade(Update trees);
+
   /** Replays a logged value of a sequence, which may have been dropped since. */
   void advanceSequence(long sequenceId, long last);
 

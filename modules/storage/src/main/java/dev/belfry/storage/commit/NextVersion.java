@@ -139,6 +139,14 @@ final class NextVersion {
     noteUnclaimed(Sets.difference(unclaimedTreeIds, treeIds));
   }
 
+  /** Returns whether the metadata was of an older format. */
+  @SuppressWarnings("ReferenceEquality") // That is how it says so.
+  boolean upgrade() {
+    Metadata before = metadata;
+    metadata = before.upgrade(update);
+    return metadata != before;
+  }
+
   Version finish() {
     return new Version(home, update.finish(), commitNumber, metadata, unclaimedTreeIds, deltas);
   }

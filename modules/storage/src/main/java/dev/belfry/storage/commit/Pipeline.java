@@ -123,10 +123,7 @@ final class Pipeline {
     }
     try (next) {
       log.settle(synchronous);
-      next.retain();
-      try (Version previous = current) {
-        publishing.publish(() -> current = next);
-      }
+      publish(next, publishing);
       if (follower != null) {
         follower.accept(records);
       }
@@ -198,6 +195,17 @@ final class Pipeline {
     } catch (RuntimeException | Error e) {
       gate.shut(e);
       throw e;
+    }
+  }
+
+  /** If that fails before the version is visible, readers go on with the one before. */
+  private void publish(Version next, Publisher.Group publishing) {
+    Version previous = current;
+    next.retain();
+    try {
+      publishing.publish(() -> current = next);
+    } finally {
+      (current == next ? previous : next).close();
     }
   }
 

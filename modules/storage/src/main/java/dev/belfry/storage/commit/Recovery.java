@@ -38,9 +38,9 @@ final class Recovery {
     Recovery recovery = new Recovery(checkpointed);
     LogReader.replay(log, saved.commitNumber(), recovery::replay);
     recovery.applyBatch();
-    recovery.dropUnclaimedTrees();
+    boolean upgraded = recovery.finish();
     Version recovered = recovery.version;
-    if (recovered.commitNumber() > saved.commitNumber()) {
+    if (upgraded || recovered.commitNumber() > saved.commitNumber()) {
       home.store.checkpoint(recovered.snapshot, recovered.encodeMetadata());
     }
     return recovered;
@@ -69,11 +69,14 @@ final class Recovery {
     batchBytes = 0;
   }
 
-  private void dropUnclaimedTrees() {
+  /** Drops the trees that nothing has claimed. Returns whether the format was upgraded. */
+  private boolean finish() {
     try (Version replayed = version) {
       NextVersion next = new NextVersion(replayed);
       next.abandon(replayed.unclaimedTreeIds);
+      boolean upgraded = next.upgrade();
       version = next.finish();
+      return upgraded;
     }
   }
 }

@@ -1,0 +1,215 @@
+package dev.belfry.engine.catalog;
+
+import static dev.belfry.api.CatalogObject.NO_SCHEMA;
+import static dev.belfry.api.CatalogObject.PUBLIC_SCHEMA;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
+import dev.belfry.engine.catalog.CatalogChange.PutChannel;
+import dev.belfry.engine.catalog.CatalogChange.PutTable;
+import dev.belfry.spi.codec.TableLayout;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the catalog's entries into one row for each object, and back. The definitions are, by kind:
+ *
+ * <pre>
+ * database, schema   nothing
+ * table              tree id (8), its primary index's OID (8), a {@link DefinitionFormat definition}
+ * index              tree id (8) and an index; nothing for a primary key
+ * sequence           the name of its column
+ * channel            tree id (8), subscriptions' tree id (8), a channel
+ * </pre>
+ */
+public final class ObjectRows {
+  /** The owner of what no user has made. */
+  public static final String DEFAULT_OWNER = "belfry";
+
+  /** PostgreSQL's clients take lower OIDs for built-in objects. */
+  private static final long FIRST_OID = 16384;
+
+  private static final String DATABASE = "database";
+  private static final String SCHEMA = "schema";
+  private static final String TABLE = "table";
+  private static final String INDEX = "index";
+  private static final String SEQUENCE = "sequence";
+  private static final String CHANNEL = "channel";
+  private static final byte[] NOTHING = {};
+
+  private ObjectRows() {}
+
+  /** The OID of the object that has drawn this id. */
+  static long oidOf(long objectId) {
+    return FIRST_OID + objectId;
+  }
+
+  /** All the objects of a database that has these tables and channels, by OID. */
+  public static List<CatalogObject> describe(
+      DatabaseEntry database, Collection<TableEntry> tables, Channels channels) {
+    Map<String, TableEntry> byName = new HashMap<>();
+    tables.forEach(table -> byName.put(table.name(), table));
+    List<CatalogObject> objects = new ArrayList<>(all(database, byName, channels));
+    objects.sort(Comparator.comparingLong(CatalogObject::oid));
+    return objects;
+  }
+
+  static List<CatalogRow> all(DatabaseEntry database) {
+    return all(database, database.tables(), database.channels());
+  }
+
+  private static List<CatalogRow> all(
+      DatabaseEntry database, Map<String, TableEntry> tables, Channels channels) {
+    long id = database.id();
+    List<CatalogRow> rows = new ArrayList<>(of(new CreateDatabase(id, database.name())));
+    tables.values().forEach(table -> rows.addAll(of(id, table)));
+    channels.all().forEach(channel -> rows.add(of(id, channel, tables::get)));
+    return rows;
+  }
+
+  static List<CatalogRow> of(CreateDatabase database) {
+    long id = database.databaseId();
+    return List.of(
+        new CatalogRow(
+            id, oidOf(id), DATABASE, NO_SCHEMA, database.name(), DEFAULT_OWNER, List.of(), NOTHING),
+        new CatalogRow(
+            id, PUBLIC_SCHEMA, SCHEMA, NO_SCHEMA, "public", DEFAULT_OWNER, List.of(), NOTHING));
+  }
+
+  /** The table's row, and those of its indexes and sequences. */
+  static List<CatalogRow> of(long databaseId, TableEntry table) {
+    TableIdentity identity = table.identity();
+    CatalogRow whole = new CatalogRow(
+        databaseId,
+        table.oid(),
+        TABLE,
+        identity.schemaOid(),
+        table.name(),
+        identity.owner(),
+        List.of(identity.schemaOid()),
+        written(out -> {
+          out.writeLong(table.treeId());
+          out.writeLong(identity.primaryIndexOid());
+          DefinitionFormat.writeTable(table.table(), out);
+        }));
+    List<CatalogRow> rows = new ArrayList<>(List.of(whole));
+    if (!table.layout().hasRowId()) {
+      String name = table.table().primaryIndex().name();
+      rows.add(partOf(whole, identity.primaryIndexOid(), INDEX, name, NOTHING));
+    }
+    for (IndexEntry index : table.indexes()) {
+      rows.add(partOf(whole, index.oid(), INDEX, index.index().name(), written(out -> {
+        out.writeLong(index.treeId());
+        DefinitionFormat.writeIndex(index.index(), out);
+      })));
+    }
+    table.sequences().forEach((column, sequence) -> {
+      if (!column.equals(TableEntry.ROW_ID)) {
+        String name = table.name() + "_" + column + "_seq";
+        byte[] definition = written(out -> out.writeUTF(column));
+        rows.add(partOf(whole, oidOf(sequence.id()), SEQUENCE, name, definition));
+      }
+    });
+    return rows;
+  }
+
+  /** A feed depends on its table, if {@code tables} has that. */
+  static CatalogRow of(
+      long databaseId, ChannelEntry channel, Function<String, @Nullable TableEntry> tables) {
+    return new CatalogRow(
+        databaseId,
+        oidOf(channel.id()),
+        CHANNEL,
+        NO_SCHEMA,
+        channel.name(),
+        channel.owner(),
+        channel.channel().table().map(tables).map(TableEntry::oid).stream().toList(),
+        written(out -> {
+          out.writeLong(channel.id());
+          out.writeLong(channel.subscriptionsTreeId());
+          DefinitionFormat.writeChannel(channel.channel(), out);
+        }));
+  }
+
+  /** The steps that define what these rows do. A table's parts must be among them. */
+  static List<CatalogChange> assemble(List<CatalogRow> rows) {
+    List<CatalogChange> steps = new ArrayList<>();
+    ListMultimap<Long, CatalogRow> parts = ArrayListMultimap.create();
+    for (CatalogRow row : rows) {
+      switch (row.kind()) {
+        case DATABASE -> steps.add(new CreateDatabase(row.databaseId(), row.name()));
+        case INDEX, SEQUENCE -> parts.put(row.dependencies().get(0), row);
+        default -> {}
+      }
+    }
+    for (CatalogRow row : rows) {
+      switch (row.kind()) {
+        case TABLE -> steps.add(new PutTable(row.databaseId(), table(row, parts.get(row.oid()))));
+        case CHANNEL -> steps.add(new PutChannel(row.databaseId(), channel(row)));
+        default -> {}
+      }
+    }
+    return steps;
+  }
+
+  private static TableEntry table(CatalogRow row, List<CatalogRow> parts) {
+    ByteArrayDataInput in = ByteStreams.newDataInput(row.definition());
+    long treeId = in.readLong();
+    TableIdentity identity = new TableIdentity(row.schemaOid(), row.owner(), in.readLong());
+    Table table = DefinitionFormat.readTable(in);
+    List<IndexEntry> indexes = new ArrayList<>();
+    Map<String, Sequence> sequences = new HashMap<>();
+    sequences.put(TableEntry.ROW_ID, new Sequence(row.oid() - FIRST_OID, 0));
+    for (CatalogRow part : parts) {
+      ByteArrayDataInput definition = ByteStreams.newDataInput(part.definition());
+      if (part.kind().equals(SEQUENCE)) {
+        sequences.put(definition.readUTF(), new Sequence(part.oid() - FIRST_OID, 0));
+      } else if (part.oid() != identity.primaryIndexOid()) {
+        indexes.add(IndexEntry.of(
+            part.oid(),
+            definition.readLong(),
+            DefinitionFormat.readIndex(table, definition),
+            table));
+      }
+    }
+    return new TableEntry(identity, treeId, TableLayout.of(table), indexes, sequences);
+  }
+
+  private static ChannelEntry channel(CatalogRow row) {
+    ByteArrayDataInput in = ByteStreams.newDataInput(row.definition());
+    return new ChannelEntry(
+        in.readLong(), in.readLong(), DefinitionFormat.readChannel(in), row.owner());
+  }
+
+  private static CatalogRow partOf(
+      CatalogRow table, long oid, String kind, String name, byte[] definition) {
+    return new CatalogRow(
+        table.databaseId(),
+        oid,
+        kind,
+        table.schemaOid(),
+        name,
+        table.owner(),
+        List.of(table.oid()),
+        definition);
+  }
+
+  private static byte[] written(Consumer<ByteArrayDataOutput> writer) {
+    ByteArrayDataOutput out = ByteStreams.newDataOutput();
+    writer.accept(out);
+    return out.toByteArray();
+  }
+}
