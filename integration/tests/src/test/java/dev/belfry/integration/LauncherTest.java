@@ -2,10 +2,14 @@ package dev.belfry.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -105,6 +109,19 @@ class LauncherTest {
         .containsPattern("cache_size +11MB")
         .containsPattern("lock_timeout +22s")
         .containsPattern("statement_timeout +33s");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void secretsStayWithTheOwner() throws Exception {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      String relay = "belfry.relay=nats://me:hush@127.0.0.1:" + silent.getLocalPort();
+      assertThat(Launch.run(folder, "--set", relay, "-c", "belfry:settings").success())
+          .contains("nats://***@127.0.0.1")
+          .doesNotContain("hush");
+    }
+    assertThat(Files.getPosixFilePermissions(folder.resolve("belfry-data/deploy")))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
   }
 
   @Test

@@ -35,7 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** An index plugin stops in one of its calls, and ignores interrupts. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HangingIndexTest {
-  private static final Duration TIMEOUT = Duration.ofMillis(600);
+  /** The shortest that there is. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
   private final SimulatedDisk disk = new SimulatedDisk(1);
   private final Plugins plugins = EngineProvider.discoverPlugins();
@@ -123,8 +124,7 @@ class HangingIndexTest {
   }
 
   private void open() {
-    Settings settings =
-        Settings.defaults().with("belfry.plugin_timeout", TIMEOUT.toMillis() + "ms");
+    Settings settings = Settings.defaults().with("belfry.plugin_timeout", "0");
     belfry = Engine.open(disk.root(), settings, plugins);
     db = belfry.database("belfry");
   }

@@ -61,7 +61,7 @@ final class BelfryCommands {
       }
       Map<String, String> given = call.belfry().settings().asMap();
       for (Setting<?> setting : call.host().otherSettings()) {
-        String value = given.getOrDefault(setting.key(), setting.defaultText());
+        String value = withoutLogins(given.getOrDefault(setting.key(), setting.defaultText()));
         rows.put(
             setting.key(),
             List.of(setting.key(), value, setting.defaultText(), setting.description()));
@@ -73,6 +73,11 @@ final class BelfryCommands {
         }
       });
       call.show(report.build());
+    }
+
+    /** A URL may hold a password, and this list gets pasted into reports. */
+    private static String withoutLogins(String value) {
+      return value.replaceAll("://[^/@\\s]*@", "://***@");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.belfry.storage.commit;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class StoreWatchdog implements AutoCloseable {
   private static final int LOOKS_PER_TIMEOUT = 10;
 
+  /** The setting also bounds the wait for a missing plugin, for which even 0 makes sense. */
+  private static final Duration MIN_TIMEOUT = Duration.ofSeconds(1);
+
   private final String pluginName;
   private final Duration timeout;
   private final Map<Thread, Call> calls = new ConcurrentHashMap<>();
@@ -41,7 +45,7 @@ final class StoreWatchdog implements AutoCloseable {
 
   private StoreWatchdog(String pluginName, Duration timeout) {
     this.pluginName = pluginName;
-    this.timeout = timeout;
+    this.timeout = Comparators.max(timeout, MIN_TIMEOUT);
   }
 
   static StoreWatchdog start(String pluginName, Duration timeout) {
