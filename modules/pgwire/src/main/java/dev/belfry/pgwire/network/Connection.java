@@ -204,7 +204,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       }
       case YIELD -> advanceSoon();
       case THREAD -> {
-        server.workers.execute(this::work);
+        server.workers.execute(this::work, refusal -> giveBack(Refusal.of(refusal)));
         state = State.WORKING;
       }
       case COMMIT -> {

@@ -52,7 +52,7 @@ public final class Server {
   final ConnectionTable connections;
 
   /** Runs statements, which may wait for as long as another client likes. */
-  final ExecutorService workers = Executors.newCachedThreadPool(daemons("belfry-statement-%d"));
+  final StatementThreads workers = new StatementThreads(daemons("belfry-statement-%d"));
 
   /** Opens and closes sessions, which may wait only for the disk. */
   final ExecutorService chores =
