@@ -174,18 +174,6 @@ class FeedTest extends ChannelTestBase {
   }
 
   @Test
-  void aLoadWhoseEventsDoNotFitIsRefusedWhole() {
-    restart("notify_transaction_size=1MB");
-    db.createIfAbsent(CHANGES);
-    db.write(tx -> {
-      assertFails(SqlState.LIMIT_EXCEEDED, () -> load(tx, LongStream.range(0, 20_000)));
-      tx.insert(account(1));
-    });
-    assertThat(committedIds()).containsExactly(1L);
-    assertThat(replay("changes", 0)).hasSize(1);
-  }
-
-  @Test
   void creatingAFeedWaitsForWritersAndOlderTransactionsThenPublish() throws Exception {
     try (WriteTransaction writer = begin();
         WriteTransaction old = db.beginWrite(Isolation.REPEATABLE_READ)) {

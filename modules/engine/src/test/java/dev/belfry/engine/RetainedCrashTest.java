@@ -59,6 +59,37 @@ class RetainedCrashTest {
     List.copyOf(wrecks).forEach(RetainedCrashTest::verify);
   }
 
+  @Test
+  void everyCrashKeepsASpilledTransactionsRowsAndEventsTogether() {
+    int rows = 800;
+    SimulatedDisk disk = new SimulatedDisk(7);
+    List<Wreck> wrecks = Collections.synchronizedList(new ArrayList<>());
+    AtomicLong acknowledged = new AtomicLong();
+    try (Belfry belfry =
+        Fixtures.open(disk.root(), "transaction_memory=1MB", "notify_transaction_size=16kB")) {
+      Database db = belfry.database("belfry");
+      db.createIfAbsent(ACCOUNTS);
+      db.createIfAbsent(Channel.feed("changes", ACCOUNTS));
+      disk.beforeEachStep(step -> {
+        long before = acknowledged.get();
+        wrecks.add(new Wreck(disk.image(), before));
+      });
+      for (int round = 0; round < 2; round++) {
+        LongStream ids = LongStream.range(acknowledged.get(), acknowledged.get() + rows);
+        db.write(tx -> ids.forEach(id -> tx.insert(account(id))));
+        acknowledged.addAndGet(rows);
+      }
+    }
+    for (Wreck wreck : List.copyOf(wrecks)) {
+      try (Belfry belfry = Fixtures.open(wreck.disk().root())) {
+        Database db = belfry.database("belfry");
+        int found = db.read(Fixtures::ids).size();
+        assertThat((long) found).isIn(wreck.heard(), wreck.heard() + rows);
+        assertThat(ChannelTestBase.drain(db.listenFrom("changes", 0))).hasSize(found);
+      }
+    }
+  }
+
   private static void consume(Database db, Transactional transactions) {
     try (Listener listener = db.resume(BILLING)) {
       for (Notification next : ChannelTestBase.drain(listener)) {

@@ -42,6 +42,9 @@ final class ChannelTraffic {
     channels.forEach(channel -> indexes.put(channel, 2 * indexes.size()));
     int index = 0;
     for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
+      if (EventReference.startsAt(entries, at)) {
+        continue;
+      }
       if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
         index = indexes.getOrDefault(Entries.channel(entries, at), 0);
       }
@@ -53,6 +56,12 @@ final class ChannelTraffic {
 
   void add(PreparedNotify commit) {
     long databaseId = commit.session.databaseId;
+    if (commit.spilled != null) {
+      commit
+          .spilled
+          .shares()
+          .forEach((name, share) -> add(databaseId, name, share.events, share.bytes));
+    }
     int[] shares = commit.shares;
     if (shares == null) {
       add(databaseId, commit.channels.get(0), commit.count, commit.length);
@@ -63,12 +72,12 @@ final class ChannelTraffic {
     }
   }
 
-  void add(long databaseId, String channel, int notifications, int bytes) {
+  void add(long databaseId, String channel, long notifications, long bytes) {
     Place place = find(databaseId, channel);
     if (place != null) {
       place.notifications += notifications;
       place.bytes += bytes;
-      place.heat = Math.min(MAX_HEAT, place.heat + notifications);
+      place.heat = (int) Math.min(MAX_HEAT, place.heat + notifications);
     }
   }
 

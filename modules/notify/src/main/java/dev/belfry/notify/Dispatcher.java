@@ -54,6 +54,7 @@ final class Dispatcher {
 
   final Executor background;
   final Housekeeping housekeeping;
+  final EventFiles eventFiles;
   final WindowPool windows = new WindowPool();
 
   @GuardedBy("this")
@@ -78,7 +79,8 @@ final class Dispatcher {
   private volatile @Nullable ByteQueue queue;
   private volatile long tailPageStart;
 
-  Dispatcher(Executor background) {
+  Dispatcher(Executor background, EventFiles eventFiles) {
+    this.eventFiles = eventFiles;
     this.background = background;
     this.housekeeping = new Housekeeping(background);
   }
@@ -194,6 +196,12 @@ final class Dispatcher {
       return;
     }
     roster.append(commit.length);
+    if (commit.spilled != null) {
+      eventFiles.publish(commit.spilled, roster.head());
+      for (EventFile.Share share : commit.spilled.shares().values()) {
+        counters.notifications += share.events;
+      }
+    }
     counters.commits++;
     counters.notifications += commit.count;
     counters.traffic.add(commit);
@@ -294,6 +302,7 @@ final class Dispatcher {
   @GuardedBy("this")
   private @Nullable Inbox recomputeTail() {
     Inbox slowest = (Inbox) roster.recomputeTail();
+    reclaimDue |= eventFiles.trim(roster.tail());
     long start = pageStart(roster.tail());
     if (start != tailPageStart) {
       try {
@@ -403,7 +412,10 @@ final class Dispatcher {
   private void afterUnlock(@Nullable ListenerPosition woken, boolean reclaim) {
     ListenerPosition.signalAll(woken);
     if (reclaim) {
-      housekeeping.offer(() -> queue().reclaim());
+      housekeeping.offer(() -> {
+        eventFiles.reclaim();
+        queue().reclaim();
+      });
     }
   }
 

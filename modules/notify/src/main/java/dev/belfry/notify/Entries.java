@@ -94,6 +94,10 @@ final class Entries {
     System.arraycopy(payload, 0, buffer, at + HEADER_BYTES + channel.length, payload.length);
   }
 
+  static int markedLength(byte[] channel, byte[] mark, byte[] payload) {
+    return HEADER_BYTES + channel.length + MARK_HEADER_BYTES + mark.length + payload.length;
+  }
+
   static void writeMarked(
       byte[] buffer,
       int at,

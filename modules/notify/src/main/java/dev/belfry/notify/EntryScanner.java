@@ -1,5 +1,7 @@
 package dev.belfry.notify;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.Notification;
 import dev.belfry.notify.Dispatcher.Claim;
 import dev.belfry.notify.roster.SwitchedInterest;
@@ -18,6 +20,9 @@ final class EntryScanner {
   private static final int STRIDE_BYTES = 1 << 20;
 
   private static final byte[] NO_BYTES = {};
+
+  /** Where in its file to go on with the reference that starts at {@code entryAt} of the queue. */
+  record Resumption(long entryAt, long fileOffset) {}
 
   private final Dispatcher dispatcher;
   private final Inbox inbox;
@@ -71,17 +76,80 @@ final class EntryScanner {
         throw DiskErrors.damaged("the notification queue", offset, "no entry starts there");
       }
       int length = Entries.length(window, at);
-      if (isWanted(at, offset)) {
-        stopped = batch.size() >= max || batchBytes >= BATCH_BYTES;
+      if (EventReference.startsAt(window, at)) {
+        if (!scanFile(claim, offset)) {
+          break;
+        }
+      } else if (isWanted(at, offset)) {
+        stopped = isFull();
         if (stopped || !load(claim, offset, length)) {
           break;
         }
         // What is passed over must not fill the batch: an empty one says that nothing is ready.
-        batchBytes += take((int) (offset - windowStart)) ? length : 0;
+        batchBytes += take(window, (int) (offset - windowStart), lookedUpChannel) ? length : 0;
       }
       offset += length;
     }
     return offset;
+  }
+
+  /**
+   * Scans the events that the reference at {@code offset} stands for. True if it passed them all.
+   */
+  private boolean scanFile(Claim claim, long offset) {
+    if (!load(claim, offset, EventReference.BYTES)) {
+      return false;
+    }
+    int at = (int) (offset - windowStart);
+    if (Entries.databaseId(window, at) != inbox.databaseId()) {
+      return true;
+    }
+    EventReference range = EventReference.read(window, at);
+    try {
+      return scanEvents(requireNonNull(dispatcher.eventFiles.find(range.fileId())), range, offset);
+    } catch (RuntimeException e) {
+      if (inbox.tenure() == claim.tenure()) { // else it has lost the position that kept the file
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private boolean scanEvents(EventFile file, EventReference range, long offset) {
+    if (file.shares().keySet().stream()
+        .noneMatch(channel -> hears(channel, offset, true) || hears(channel, offset, false))) {
+      return true;
+    }
+    Resumption left = inbox.resumption;
+    long from = left != null && left.entryAt == offset ? left.fileOffset : range.from();
+    EventFile.Reader events = file.read(from, range.to(), likelyBytes());
+    while (events.next()) {
+      if (hears(events.channel, offset, Entries.isRetained(events.window, events.at))) {
+        stopped = isFull();
+        if (stopped) {
+          inbox.resumption = new Resumption(offset, events.offset);
+          return false;
+        }
+        boolean taken = take(events.window, events.at, events.channel);
+        batchBytes += taken ? Entries.length(events.window, events.at) : 0;
+      }
+    }
+    return true;
+  }
+
+  private boolean hears(String channel, long offset, boolean retained) {
+    SwitchedInterest interest = inbox.channels.find(channel);
+    return (interest != null && interest.covers(offset))
+        || inbox.channels.patternCovers(channel, offset, retained);
+  }
+
+  private boolean isFull() {
+    return batch.size() >= max || batchBytes >= BATCH_BYTES;
+  }
+
+  /** A batch with little room is unlikely to need a whole window. */
+  private int likelyBytes() {
+    return max < 16 ? 1024 : WindowPool.WINDOW_BYTES;
   }
 
   private boolean isWanted(int at, long offset) {
@@ -101,12 +169,11 @@ final class EntryScanner {
     return channels.patternCovers(lookedUpChannel, offset, Entries.isRetained(window, at));
   }
 
-  private boolean take(int at) {
+  private boolean take(byte[] buffer, int at, String channel) {
     if (!inbox.session.takesImages) {
-      return batch.add(Entries.decode(window, at, lookedUpChannel));
+      return batch.add(Entries.decode(buffer, at, channel));
     }
-    return Entries.isEvent(window, at)
-        && batch.add(Entries.decodeImage(window, at, lookedUpChannel));
+    return Entries.isEvent(buffer, at) && batch.add(Entries.decodeImage(buffer, at, channel));
   }
 
   /** Brings a range into the window, or says that the claim has lapsed. */
@@ -114,8 +181,7 @@ final class EntryScanner {
     if (offset + length <= windowEnd) {
       return true;
     }
-    // A batch with little room left is unlikely to need a whole window.
-    long likely = offset == claim.from() && max < 16 ? 1024 : WindowPool.WINDOW_BYTES;
+    long likely = offset == claim.from() ? likelyBytes() : WindowPool.WINDOW_BYTES;
     int size = (int) Math.max(length, Math.min(likely, claim.stop() - offset));
     if (window.length < size) {
       window = dispatcher.windows.take(size);

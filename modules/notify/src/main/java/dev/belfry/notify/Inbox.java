@@ -35,6 +35,11 @@ final class Inbox extends ListenerPosition {
   final ChannelSet channels = new ChannelSet(this);
   final WakeUpSignal wakeUp;
 
+  /**
+   * How far it has read the events of the reference that it stands at. Guarded by the read lock.
+   */
+  EntryScanner.@Nullable Resumption resumption;
+
   // Written under the publish lock.
   private volatile int tenure;
   private volatile int unlistens;
@@ -54,7 +59,7 @@ final class Inbox extends ListenerPosition {
   private @Nullable ArrayDeque<Notification> fetched;
   private int fetchedAtUnlistens;
 
-  /** An offset within the last entry that a read passed. */
+  /** An offset within the last entry that a read passed or began. */
   private long readEnd;
 
   private long fetchedEnd;
@@ -285,7 +290,7 @@ final class Inbox extends ListenerPosition {
           scanner = null;
           continue;
         }
-        readEnd = reached - 1;
+        readEnd = resumption != null && resumption.entryAt() == reached ? reached : reached - 1;
         if (scanner.isStopped()) {
           stoppedAtUnlistens = unlistensBefore;
           break;

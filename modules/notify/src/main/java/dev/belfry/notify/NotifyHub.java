@@ -75,7 +75,7 @@ public final class NotifyHub implements AutoCloseable {
       LongSupplier nanoClock) {
     Duration timeout = settings.get(Slot.TIMEOUT);
     maxStagedBytes = (int) Math.min(settings.get(TRANSACTION_SIZE), MAX_TRANSACTION_BYTES);
-    dispatcher = new Dispatcher(background);
+    dispatcher = new Dispatcher(background, new EventFiles(directory));
     callbackThreads = new CallbackThreads(background);
     space = new QueueSpace(dispatcher, settings.get(WHEN_FULL).equals("drop_listener"), nanoClock);
     QueueLifecycle queues = new QueueLifecycle(dispatcher, space, directory, settings, memory);
@@ -173,6 +173,7 @@ public final class NotifyHub implements AutoCloseable {
     dispatcher.close();
     registrySlot.close();
     queueSlot.close();
+    dispatcher.eventFiles.close();
   }
 
   private static String nameInUse(Slot<?> slot) {

@@ -19,6 +19,7 @@ public final class PreparedNotify {
   final List<String> channels;
   final int @Nullable [] shares;
   final @Nullable ListenChanges changes;
+  final @Nullable EventFile spilled;
 
   private @Nullable Lease<RunningQueue> lease;
   private boolean hasRoom;
@@ -29,16 +30,18 @@ public final class PreparedNotify {
       byte[] entries,
       int length,
       List<String> channels,
-      @Nullable ListenChanges changes) {
+      @Nullable ListenChanges changes,
+      @Nullable EventFile spilled) {
     this.session = session;
     this.entries = entries;
     this.length = length;
     this.channels = channels;
     this.shares = ChannelTraffic.split(entries, length, channels);
     this.changes = changes;
+    this.spilled = spilled;
     int entryCount = 0;
     for (int at = 0; at < length; at += Entries.length(entries, at)) {
-      entryCount++;
+      entryCount += EventReference.startsAt(entries, at) ? 0 : 1;
     }
     this.count = entryCount;
   }
@@ -78,6 +81,9 @@ public final class PreparedNotify {
       if (length > 0) {
         Lease<RunningQueue> taken = hub.queueSlot.acquire();
         lease = taken;
+        if (spilled != null) {
+          hub.space.limitEventFiles(channels.get(0));
+        }
         hub.space.promise(session, channels.get(0), length);
         hasRoom = true;
         if (taken.isRevoked()) {
@@ -95,7 +101,10 @@ public final class PreparedNotify {
     }
   }
 
-  /** Passes on, in order, the notifications of the retained channels, and marks them as such. */
+  /**
+   * Passes on, in order, the notifications of the retained channels, and marks them as such. Those
+   * that {@link StagedNotify#retain} has passed on are left out.
+   */
   public void retain(Predicate<String> retained, Keeper keeper) {
     Map<String, Integer> feedEnds = new HashMap<>();
     for (int at = 0; at < length; at += Entries.length(entries, at)) {
@@ -110,17 +119,17 @@ public final class PreparedNotify {
         channel = Entries.channel(entries, at);
         keptAfter = retained.test(channel) ? feedEnds.getOrDefault(channel, -1) : length;
       }
-      if (at > keptAfter) {
-        Entries.setRetained(entries, at);
-        int payloadAt = Entries.payloadAt(entries, at);
-        keeper.keep(
-            channel,
-            Entries.origin(entries, at),
-            entries,
-            payloadAt,
-            at + Entries.length(entries, at) - payloadAt);
+      if (at > keptAfter && !Entries.isRetained(entries, at)) {
+        keep(channel, entries, at, keeper);
       }
     }
+  }
+
+  static void keep(String channel, byte[] buffer, int at, Keeper keeper) {
+    Entries.setRetained(buffer, at);
+    int payloadAt = Entries.payloadAt(buffer, at);
+    int end = at + Entries.length(buffer, at);
+    keeper.keep(channel, Entries.origin(buffer, at), buffer, payloadAt, end - payloadAt);
   }
 
   /** Called outside the publish lock, once the queue has its copy of the entries. */

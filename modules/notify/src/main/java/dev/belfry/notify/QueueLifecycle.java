@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts queues, and moves the backlog from one to the next at the same offsets. */
 final class QueueLifecycle implements Lifecycle<QueuePlugin, RunningQueue> {
-  private static final String DIRECTORY = "queue";
+  static final String DIRECTORY = "queue";
 
   /** The unit of copying, and about the most that is left to copy behind the gate. */
   private static final int CHUNK_BYTES = 256 << 10;

@@ -97,6 +97,24 @@ final class QueueSpace {
                   + " queue's %s. Nothing was committed. Send less at once, or enlarge the queue.")
               .formatted(channel, describe(length), describe(extent.capacity())));
     }
+    blame(slowest, extent, channel);
+  }
+
+  /**
+   * Events that wait in files take no room in the queue, so they get an allowance of the same size.
+   * A commit's own file does not count, since only the disk limits it.
+   */
+  void limitEventFiles(String channel) {
+    while (true) {
+      Extent extent = dispatcher.refreshTail();
+      if (extent.slowest() == null || dispatcher.eventFiles.backlogBytes() <= extent.capacity()) {
+        return;
+      }
+      blame(extent.slowest(), extent, channel);
+    }
+  }
+
+  private void blame(Inbox slowest, Extent extent, String channel) {
     // It is to blame only if what holds it back is an entry meant for it.
     slowest.skimPromptly();
     Extent after = dispatcher.refreshTail();

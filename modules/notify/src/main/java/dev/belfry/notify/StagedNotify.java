@@ -2,11 +2,14 @@ package dev.belfry.notify;
 
 import static dev.belfry.api.Notification.MAX_PAYLOAD_BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Notification;
 import dev.belfry.api.SqlState;
+import dev.belfry.spi.queue.ByteQueue;
+import dev.belfry.spi.registry.Roster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,9 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One transaction's notifications and LISTEN changes, private to it until it commits (N1). For one
- * thread at a time. A refused call changes nothing. To roll the transaction back, drop this object.
+ * thread at a time. A refused call changes nothing. {@link #close} it when the transaction has
+ * ended.
+ *
+ * <p>Feed events that memory has no room for go to an {@link EventFile}, and an
+ * {@link EventReference} keeps their place among the entries.
  */
-public final class StagedNotify {
+public final class StagedNotify implements AutoCloseable {
   private static final byte[] NO_BYTES = {};
 
   /** What a LISTEN or UNLISTEN counts for in the transaction's size: about the heap it takes. */
@@ -37,6 +44,33 @@ public final class StagedNotify {
   /** The heap that a commit takes for each channel that it names. */
   private static final int NAME_BYTES = 256;
 
+  /** Feed events spill once the entries take this much. */
+  private static final int SPILL_BYTES = 8 << 20;
+
+  /**
+   * Makes a commit with a file long enough in the queue that whoever has yet to pass it counts as a
+   * laggard, whose passing moves the tail and so frees the file.
+   */
+  private static final int PADDING_BYTES = (Roster.LAG_PAGES + 1) * ByteQueue.PAGE_BYTES;
+
+  /** A savepoint. */
+  public static final class Mark {
+    /** That of an empty stage, so a stage need not exist to be marked. */
+    public static final Mark START = new Mark(0, 0, -1, EventFile.START);
+
+    private final int length;
+    private final int actions;
+    private final int referenceAt;
+    private final long spilledEnd;
+
+    private Mark(int length, int actions, int referenceAt, long spilledEnd) {
+      this.length = length;
+      this.actions = actions;
+      this.referenceAt = referenceAt;
+      this.spilledEnd = spilledEnd;
+    }
+  }
+
   private final NotifySession session;
 
   private byte[] entries = NO_BYTES;
@@ -48,6 +82,10 @@ public final class StagedNotify {
   private byte[] lastChannelBytes = NO_BYTES;
   private boolean severalChannels;
   private boolean hasEvents;
+  private @Nullable EventFile spilled;
+
+  /** Where the last reference to that file starts among the entries; -1 if there is none. */
+  private int referenceAt = -1;
 
   private @Nullable List<ListenChanges.Action> actions;
 
@@ -89,8 +127,111 @@ public final class StagedNotify {
 
   /** Stages a feed's event, with what a session that takes images gets. It is never a repeat. */
   public void publishEvent(String channel, byte[] payload, byte[] image) {
-    publishMarked(channel, Entries.EVENT, image, payload);
+    byte[] channelBytes = checked(channel, payload);
+    int size = Entries.markedLength(channelBytes, image, payload);
+    if (!hasSpilled() && makeRoomForEvent(length + (long) size)) {
+      publishMarked(channel, Entries.EVENT, image, payload);
+    } else {
+      byte[] entry = new byte[size];
+      Entries.writeMarked(
+          entry, 0, session.id, session.databaseId, channelBytes, Entries.EVENT, image, payload);
+      spill(entry);
+    }
     hasEvents = true;
+  }
+
+  private boolean makeRoomForEvent(long end) {
+    if (end > Math.min(SPILL_BYTES, session.hub.maxStagedBytes / 2)) {
+      return false;
+    }
+    try {
+      if (end > entries.length) {
+        grow((int) end);
+        reserve(2L * entries.length); // so that preparing the commit will not be refused
+      }
+      return true;
+    } catch (BelfryException outOfMemory) {
+      return false;
+    }
+  }
+
+  private void spill(byte[] entry) {
+    boolean extendsLast = hasSpilled() && referenceAt + EventReference.BYTES == length;
+    if (!extendsLast) {
+      if (isTooLarge(length + EventReference.BYTES, actionCount())) {
+        throw tooLarge();
+      }
+      reserve(EventFile.BUFFER_BYTES);
+      makeRoomFor(EventReference.BYTES);
+    }
+    if (spilled == null) {
+      spilled = session.hub.dispatcher.eventFiles.create();
+    }
+    long from = spilled.end();
+    spilled.append(entry);
+    if (extendsLast) {
+      EventReference.setEnd(entries, referenceAt, spilled.end());
+    } else {
+      referenceAt = length;
+      new EventReference(spilled.id, from, spilled.end())
+          .write(entries, length, EventReference.BYTES, session);
+      length += EventReference.BYTES;
+      severalChannels = true;
+    }
+  }
+
+  private void makeRoomFor(int bytes) {
+    if (length + bytes > entries.length) {
+      reserve(length + (long) bytes);
+      entries = Arrays.copyOf(entries, length + Math.max(bytes, length / 8));
+    }
+  }
+
+  /** Whether any events are in a file, which makes {@link #prepare} slow. */
+  public boolean hasSpilled() {
+    return referenceAt >= 0;
+  }
+
+  /** The channels that have events in that file. */
+  public Set<String> spilledChannels() {
+    return spilled == null || !hasSpilled() ? Set.of() : spilled.shares().keySet();
+  }
+
+  /**
+   * Does for one of the {@link #spilledChannels} what {@link PreparedNotify#retain} does for the
+   * others. Call it before {@link #prepare}, once nothing more is staged.
+   */
+  public void retain(String channel, PreparedNotify.Keeper keeper) {
+    EventFile file = requireNonNull(spilled);
+    EventFile.Share share = requireNonNull(file.shares().get(channel));
+    int first = 0;
+    for (int at = 0; at < length; at += Entries.length(entries, at)) {
+      if (Entries.isLastEvent(entries, at) && Entries.channel(entries, at).equals(channel)) {
+        first = at + Entries.length(entries, at);
+      }
+    }
+    for (int at = first; at < length; at += Entries.length(entries, at)) {
+      if (EventReference.startsAt(entries, at)) {
+        EventReference range = EventReference.read(entries, at);
+        share.retainedFrom = Math.min(share.retainedFrom, range.from());
+        EventFile.Reader events = file.read(range.from(), range.to(), EventFile.BUFFER_BYTES);
+        while (events.next()) {
+          if (events.channel.equals(channel)) {
+            PreparedNotify.keep(channel, events.window, events.at, keeper);
+          }
+        }
+      } else if (Entries.channel(entries, at).equals(channel)) {
+        PreparedNotify.keep(channel, entries, at, keeper);
+      }
+    }
+  }
+
+  public long databaseId() {
+    return session.databaseId;
+  }
+
+  public int senderId() {
+    return session.id;
   }
 
   /** Stages the event that ends a feed. Neither it nor what precedes it there is retained. */
@@ -101,12 +242,7 @@ public final class StagedNotify {
 
   private void publishMarked(String channel, int kind, byte[] mark, byte[] payload) {
     byte[] channelBytes = checked(channel, payload);
-    int end = length
-        + Entries.HEADER_BYTES
-        + channelBytes.length
-        + Entries.MARK_HEADER_BYTES
-        + mark.length
-        + payload.length;
+    int end = length + Entries.markedLength(channelBytes, mark, payload);
     if (isTooLarge(end, actionCount())) {
       throw tooLarge();
     }
@@ -172,22 +308,37 @@ public final class StagedNotify {
     add(new ListenChanges.Action(null, false, null));
   }
 
-  /** A savepoint. That of an empty stage is 0, so a stage need not exist to be marked. */
-  public long mark() {
-    return (long) actionCount() << Integer.SIZE | length;
+  public Mark mark() {
+    long spilledEnd = spilled == null ? EventFile.START : spilled.end();
+    return new Mark(length, actionCount(), referenceAt, spilledEnd);
   }
 
   /** Discards what was staged since a mark, and with it every later mark. */
-  public void rollbackTo(long mark) {
-    truncate((int) mark);
+  public void rollbackTo(Mark mark) {
+    truncate(mark.length);
     if (actions != null) {
-      actions.subList((int) (mark >>> Integer.SIZE), actions.size()).clear();
+      actions.subList(mark.actions, actions.size()).clear();
+    }
+    referenceAt = mark.referenceAt;
+    if (spilled != null) {
+      spilled.truncate(mark.spilledEnd);
+    }
+    if (hasSpilled()) {
+      EventReference.setEnd(entries, referenceAt, mark.spilledEnd);
     }
   }
 
   /** Whether committing would change nothing. */
   public boolean isEmpty() {
-    return mark() == 0;
+    return length == 0 && actionCount() == 0;
+  }
+
+  /** Deletes its file, unless that was published. */
+  @Override
+  public void close() {
+    if (spilled != null) {
+      session.hub.dispatcher.eventFiles.discard(spilled);
+    }
   }
 
   /**
@@ -202,7 +353,9 @@ public final class StagedNotify {
     }
     ListenChanges changes =
         actions == null || actions.isEmpty() ? null : new ListenChanges(session.inbox(), actions);
-    PreparedNotify prepared = new PreparedNotify(session, entries, length, channels(), changes);
+    PreparedNotify prepared = hasSpilled()
+        ? prepareWithFile(requireNonNull(spilled), changes)
+        : new PreparedNotify(session, entries, length, channels(), changes, null);
     if (repeats != null) {
       session.lastBatchBytes = Math.min(length + length / 8, MAX_EXPECTED_BYTES);
     }
@@ -210,14 +363,32 @@ public final class StagedNotify {
     return prepared;
   }
 
+  private PreparedNotify prepareWithFile(EventFile file, @Nullable ListenChanges changes) {
+    makeRoomFor(PADDING_BYTES);
+    new EventReference(file.id, 0, 0).write(entries, length, PADDING_BYTES, session);
+    return new PreparedNotify(session, entries, length + PADDING_BYTES, channels(), changes, file);
+  }
+
   private void markCommitEnds() {
     Map<String, Integer> lastEvents = new HashMap<>();
     for (int at = 0; at < length; at += Entries.length(entries, at)) {
       if (Entries.isEvent(entries, at)) {
         lastEvents.put(severalChannels ? Entries.channel(entries, at) : "", at);
+      } else if (spilled != null && EventReference.startsAt(entries, at)) {
+        EventReference range = EventReference.read(entries, at);
+        spilled.shares().forEach((channel, share) -> {
+          if (range.has(share.lastAt)) {
+            lastEvents.remove(channel);
+          }
+        });
       }
     }
     lastEvents.values().forEach(at -> Entries.setEndsCommit(entries, at));
+    if (spilled != null) {
+      spilled
+          .shares()
+          .forEach((channel, share) -> share.endsCommit = !lastEvents.containsKey(channel));
+    }
   }
 
   /** A retained channel copies the entries into its chunks, and those into a log record. */
@@ -227,23 +398,26 @@ public final class StagedNotify {
 
   /** Reserves for what is staged, and for this much that is about to be allocated. */
   private void reserve(long moreBytes) {
-    long bytes = moreBytes + entries.length + (repeats == null ? 0 : repeats.heapBytes());
+    long bytes = moreBytes
+        + entries.length
+        + (repeats == null ? 0 : repeats.heapBytes())
+        + (spilled == null ? 0 : EventFile.BUFFER_BYTES);
     if (bytes > UNRESERVED_BYTES || actions != null) {
       session.reserveStaged(bytes + (long) actionCount() * RESERVED_ACTION_BYTES);
     }
   }
 
   private List<String> channels() {
-    if (length == 0 || lastChannel == null) {
+    if (length == 0) {
       return List.of();
     }
-    if (!severalChannels) {
+    if (!severalChannels && lastChannel != null) {
       return session.listOf(lastChannel);
     }
-    Set<String> channels = new LinkedHashSet<>();
+    Set<String> channels = new LinkedHashSet<>(spilledChannels());
     for (int at = 0, previous = -1; at < length; previous = at, at += Entries.length(entries, at)) {
       if (previous < 0 || !Entries.sameChannel(entries, at, previous)) {
-        if (channels.add(Entries.channel(entries, at))) {
+        if (!EventReference.startsAt(entries, at) && channels.add(Entries.channel(entries, at))) {
           reserve(preparedCopyBytes() + (long) channels.size() * NAME_BYTES);
         }
       }
@@ -311,7 +485,7 @@ public final class StagedNotify {
   private BelfryException tooLarge() {
     return new BelfryException(
         SqlState.LIMIT_EXCEEDED,
-        "this transaction's notifications, feed events and LISTEN changes would pass the limit of %s. Commit more often, or raise %s."
+        "this transaction's notifications and LISTEN changes would pass the limit of %s. Commit more often, or raise %s."
             .formatted(
                 QueueSpace.describe(session.hub.maxStagedBytes), NotifyHub.TRANSACTION_SIZE));
   }

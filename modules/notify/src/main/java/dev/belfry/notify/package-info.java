@@ -36,6 +36,9 @@
  *       version visible. A new one starts with the flag set.
  *   <li><b>No commit slips past a new channel.</b> One without rows asks, under the publish lock,
  *       whether any of its channels is retained, and if so goes through the log after all.
+ *   <li><b>Spilled events are published whole.</b> The queue gets only references to their file, in
+ *       the same append as the rest of their commit. A listener that is partway through them stands
+ *       at the reference, and the file is deleted only once the tail has passed that.
  *   <li><b>A reused buffer has one owner.</b> A session gets its buffer back only once the queue
  *       and any retained channel have copied it, and before the outcome that lets its next
  *       transaction begin. An aborted commit leaves it with the stage. A reader takes its window

@@ -73,7 +73,7 @@ class NotifyHistoryTest extends OnEveryPair {
           channels.clear();
         }
         case 5, 6 -> {
-          long mark = tx.mark();
+          StagedNotify.Mark mark = tx.mark();
           List<Notification> sentThen = List.copyOf(sent);
           Set<String> channelsThen = Set.copyOf(channels);
           savepoints.push(() -> {

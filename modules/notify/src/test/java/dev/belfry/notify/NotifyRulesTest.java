@@ -24,7 +24,7 @@ class NotifyRulesTest extends OnEveryPair {
   void n1n3n4RepeatsAreDroppedUnlessTheFirstWasRolledBack() {
     PreparedNotify prepared = prepare(rig.sender, tx -> {
       sending("a", "1", "2", "1").accept(tx);
-      long mark = tx.mark();
+      StagedNotify.Mark mark = tx.mark();
       sending("a", "gone", "3", "2").accept(tx);
       tx.rollbackTo(mark);
       sending("a", "4", "3", "1").accept(tx);

@@ -52,12 +52,22 @@ public final class Appender {
     Chunk.write(open, origin, source, offset, length);
   }
 
-  /** Ends a commit that has added something, and returns its entries. */
-  public List<Change> endCommit(int senderId) {
-    seal(senderId, true);
+  /** Returns the entries that are complete, so that a long commit need not keep them. */
+  List<Change> takeFullChunks() {
+    if (entries.isEmpty()) {
+      return List.of();
+    }
     List<Change> made = entries;
     entries = new ArrayList<>();
     return made;
+  }
+
+  /** Ends a commit, and returns the rest of its entries. */
+  public List<Change> endCommit(int senderId) {
+    if (count > 0) {
+      seal(senderId, true);
+    }
+    return takeFullChunks();
   }
 
   private void seal(int senderId, boolean endsCommit) {

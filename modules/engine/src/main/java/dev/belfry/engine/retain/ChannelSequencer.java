@@ -11,8 +11,10 @@ import dev.belfry.notify.NotifyHub;
 import dev.belfry.notify.PreparedNotify;
 import dev.belfry.storage.commit.Changes.TreeChanges;
 import dev.belfry.storage.commit.Commit;
+import dev.belfry.storage.commit.Delta;
 import dev.belfry.storage.commit.Publisher;
 import dev.belfry.storage.commit.Version;
+import dev.belfry.storage.stage.Change;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -64,6 +66,9 @@ public final class ChannelSequencer implements Publisher.Group {
     if (commit.participant() instanceof NotifyParticipant participant) {
       PreparedNotify notifications = participant.notifications();
       prepared.add(notifications);
+      for (Delta delta : commit.changes().deltas()) {
+        changedChannelIds.add(delta.treeId()); // it may be one of SpilledEvents
+      }
       Channels channels = catalog.database(notifications.databaseId()).channels();
       if (channels.retainsAny(notifications.channels())) {
         append(notifications, channels, more);
@@ -88,17 +93,26 @@ public final class ChannelSequencer implements Publisher.Group {
    * Records where the channel of this name ends, if there is one. Returns its name's last position.
    */
   private long retire(long databaseId, String name, List<TreeChanges> more) {
-    byte[] key = StoredPositions.droppedChannelKey(name);
-    long last = StoredPositions.get(current.tree(databaseId), key).orElse(0);
+    long last = lastOfName(current, databaseId, name);
     ChannelEntry old = before.database(databaseId).channels().find(name);
     if (old != null) {
       changedChannelIds.add(old.id());
-      last = Math.max(last, ChannelTree.of(current, old).last());
       if (last > 0) {
-        more.add(new TreeChanges(databaseId, false, List.of(StoredPositions.put(key, last))));
+        Change end = StoredPositions.put(StoredPositions.droppedChannelKey(name), last);
+        more.add(new TreeChanges(databaseId, false, List.of(end)));
       }
     }
     return last;
+  }
+
+  /** The last position that any channel of this name has given out, or 0. */
+  static long lastOfName(Version version, long databaseId, String name) {
+    byte[] key = StoredPositions.droppedChannelKey(name);
+    long dropped = StoredPositions.get(version.tree(databaseId), key).orElse(0);
+    ChannelEntry living = Catalog.of(version).database(databaseId).channels().find(name);
+    return living == null
+        ? dropped
+        : Math.max(dropped, ChannelTree.of(version, living).last());
   }
 
   private void start(ChannelEntry channel, long namesakeLast, List<TreeChanges> more) {

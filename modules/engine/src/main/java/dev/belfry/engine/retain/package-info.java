@@ -8,6 +8,8 @@
  *   <li><b>Positions follow commit order.</b> The leader of a commit group gives them out, under
  *       the pipeline's turn, continuing from the tree's last entry. A group that fails leaves no
  *       entry and so no hole.
+ *   <li><b>So do those of spilled events.</b> {@code SpilledEvents} gives them out beforehand,
+ *       while every other commit on the same feed is held back, and commits them as a delta.
  *   <li><b>None is seen and then reused.</b> A group that adds to a channel is flushed before its
  *       version can be read. Trimming never removes a tree's last entry, but empties it. A dropped
  *       channel's last position stays in its database's tree, and a namesake starts beyond it.

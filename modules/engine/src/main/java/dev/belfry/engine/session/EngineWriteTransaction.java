@@ -355,6 +355,9 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     if (loading != null) {
       loading.close();
     }
+    if (notifications != null) {
+      notifications.close();
+    }
     super.release();
   }
 
@@ -429,7 +432,8 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   /** The transaction as it stood at one moment. */
   final class Point implements Savepoint {
     private final Mark work;
-    private final long notified = notifications == null ? 0 : notifications.mark();
+    private final StagedNotify.Mark notified =
+        notifications == null ? StagedNotify.Mark.START : notifications.mark();
     private final long scans = scansOpened();
     private final int depth = savepoints.size();
 

@@ -77,7 +77,7 @@ final class TransactionCommitter {
         session.options().synchronousCommit(), callerBlocks, statement::checkCancelAndTimeout);
     long begun = session.sessions.rowCommits.begin();
     return session.sessions.rowCommits.end(
-        begun, transaction.workspace().commit(this::prepareNotifications, mode));
+        begun, transaction.workspace().commit(transaction.notificationsIfUsed(), mode));
   }
 
   /** False, with nothing done, if one of the channels is retained. */

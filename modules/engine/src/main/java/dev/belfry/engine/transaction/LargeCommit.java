@@ -3,6 +3,8 @@ package dev.belfry.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.engine.catalog.TableEntry;
+import dev.belfry.engine.retain.SpilledEvents;
+import dev.belfry.notify.StagedNotify;
 import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.commit.Delta;
 import java.util.ArrayList;
@@ -20,24 +22,41 @@ final class LargeCommit {
   final List<Delta> deltas = new ArrayList<>();
   final Map<Long, BulkTree> trees = new HashMap<>();
 
+  /** Null unless a retained feed's events have spilled. */
+  final @Nullable SpilledEvents events;
+
   private final Workspace workspace;
   private final Stage stage;
 
-  LargeCommit(Workspace workspace, Runnable checkStop) {
+  LargeCommit(Workspace workspace, @Nullable StagedNotify notifications, Runnable checkStop) {
     this.workspace = workspace;
     this.stage = workspace.stage;
-    stage.mergeForCommit(checkStop);
+    if (stage.pending().hasSpilled()) {
+      stage.mergeForCommit(checkStop);
+      addRuns();
+    }
+    trees.putAll(stage.pending().bulkTrees());
+    events = notifications == null ? null : retainSpilled(notifications, checkStop);
+  }
+
+  private void addRuns() {
     for (StagedTree tree : stage.pending().entries().keySet()) {
       if (tree.kind() == StagedTree.Kind.ROWS) {
         replaceIfEmpty(requireNonNull(tree.layout()).table().name());
       }
     }
-    trees.putAll(stage.pending().bulkTrees());
     stage.pending().entries().forEach((tree, writes) -> {
       if (tree.isStored()) {
         add(tree.id(), tree.kind() == StagedTree.Kind.ROWS, writes.runs().get(0));
       }
     });
+  }
+
+  private @Nullable SpilledEvents retainSpilled(StagedNotify notifications, Runnable checkStop) {
+    SpilledEvents spilled = new SpilledEvents(
+        notifications, workspace.channels(), workspace.objectIds(), workspace::newTree, checkStop);
+    deltas.addAll(spilled.deltas());
+    return spilled.deltas().isEmpty() ? null : spilled;
   }
 
   private void add(long treeId, boolean holdsRows, Run changes) {

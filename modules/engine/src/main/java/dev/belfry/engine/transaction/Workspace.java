@@ -17,7 +17,6 @@ import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.retain.NotifyParticipant;
-import dev.belfry.notify.PreparedNotify;
 import dev.belfry.notify.StagedNotify;
 import dev.belfry.slots.Lease;
 import dev.belfry.slots.Slot;
@@ -271,29 +270,27 @@ public final class Workspace {
   }
 
   /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
-  public CompletableFuture<Void> commit(
-      Supplier<@Nullable PreparedNotify> notifications, Storage.Mode mode) {
-    Supplier<@Nullable Participant> participant = () -> participantOf(notifications.get());
+  public CompletableFuture<Void> commit(@Nullable StagedNotify staged, Storage.Mode mode) {
     CompletableFuture<Long> outcome;
-    if (!stage.pending().hasSpilled()) {
-      outcome =
-          storage().commit(changes(List.of()), stage.pending().bulkTrees(), participant, mode);
+    if (!stage.pending().hasSpilled() && (staged == null || !staged.hasSpilled())) {
+      outcome = storage()
+          .commit(changes(List.of()), stage.pending().bulkTrees(), () -> prepare(staged), mode);
     } else if (mode.callerBlocks()) {
-      outcome = commitSpilled(participant, mode);
+      outcome = commitSpilled(staged, mode);
     } else {
-      outcome = Storage.inBackground(mode, blocking -> commitSpilled(participant, blocking));
+      outcome = Storage.inBackground(mode, blocking -> commitSpilled(staged, blocking));
     }
     return outcome.thenAccept(commitNumber -> committedAs = commitNumber);
   }
 
-  private CompletableFuture<Long> commitSpilled(
-      Supplier<@Nullable Participant> participant, Storage.Mode mode) {
-    LargeCommit large = new LargeCommit(this, mode.checkStop());
-    return storage().commit(changes(large.deltas), large.trees, participant, mode);
+  private CompletableFuture<Long> commitSpilled(@Nullable StagedNotify staged, Storage.Mode mode) {
+    LargeCommit large = new LargeCommit(this, staged, mode.checkStop());
+    return storage()
+        .commit(changes(large.deltas), large.trees, large.events, () -> prepare(staged), mode);
   }
 
-  private static @Nullable Participant participantOf(@Nullable PreparedNotify notifications) {
-    return notifications == null ? null : new NotifyParticipant(notifications);
+  private static @Nullable Participant prepare(@Nullable StagedNotify staged) {
+    return staged == null || staged.isEmpty() ? null : new NotifyParticipant(staged.prepare());
   }
 
   private Changes changes(List<Delta> deltas) {

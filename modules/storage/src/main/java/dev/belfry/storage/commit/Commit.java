@@ -16,6 +16,9 @@ public final class Commit {
 
   long number;
 
+  /** Whether it is the one that {@link HeldCommits} wait for. */
+  boolean hasLateTrees;
+
   final @Nullable Participant participant;
 
   /** Completes with its commit number. */

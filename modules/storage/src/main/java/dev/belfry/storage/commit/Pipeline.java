@@ -24,6 +24,7 @@ final class Pipeline {
   /** Completes, with the error for later commits, if a leader hangs in the store. */
   final CompletableFuture<BelfryException> hung = new CompletableFuture<>();
 
+  final HeldCommits held = new HeldCommits();
   final LongAdder commits = new LongAdder();
   final LongAdder groups = new LongAdder();
 
@@ -73,15 +74,17 @@ final class Pipeline {
   }
 
   /** Commits a group, and returns what gives each commit its outcome. */
-  Runnable run(List<Commit> group) {
+  Runnable run(List<Commit> arrived) {
+    List<Commit> group;
     BelfryException failure;
     try {
       takeTurn();
     } catch (BelfryException refusal) {
-      return () -> group.forEach(commit -> commit.fail(refusal));
+      return () -> arrived.forEach(commit -> commit.fail(refusal));
     }
     try {
-      failure = tryCommit(group);
+      group = held.sift(arrived);
+      failure = group.isEmpty() ? null : tryCommit(group);
     } finally {
       turn.unlock();
     }

@@ -199,10 +199,21 @@ public final class Storage implements AutoCloseable {
       Map<Long, BulkTree> trees,
       Supplier<@Nullable Participant> participant,
       Mode mode) {
+    return commit(changes, trees, null, participant, mode);
+  }
+
+  /** The same with more trees, which are built once it is settled what they follow. */
+  public CompletableFuture<Long> commit(
+      Changes changes,
+      Map<Long, BulkTree> trees,
+      @Nullable LateTrees late,
+      Supplier<@Nullable Participant> participant,
+      Mode mode) {
     gate.checkOpen();
-    if (!mode.callerBlocks() && (!trees.isEmpty() || checkpointer.isLogFull())) {
+    boolean claims = !trees.isEmpty() || late != null;
+    if (!mode.callerBlocks() && (claims || checkpointer.isLogFull())) {
       // Either must wait for a checkpoint, which this caller has asked not to.
-      return inBackground(mode, blocking -> commit(changes, trees, participant, blocking));
+      return inBackground(mode, blocking -> commit(changes, trees, late, participant, blocking));
     }
     if (!changes.deltas().isEmpty()) {
       folder.awaitRoomFor(changes.deltas(), mode.checkStop());
@@ -211,8 +222,8 @@ public final class Storage implements AutoCloseable {
     byte[] payload = ChangesFormat.encode(changes);
     Supplier<Commit> prepare =
         () -> new Commit(changes, payload, mode.synchronous(), participant.get());
-    if (!trees.isEmpty()) {
-      return commitClaiming(trees, prepare, mode.checkStop());
+    if (claims) {
+      return commitBetweenSwaps(trees, late, prepare, mode.checkStop());
     }
     Commit commit = prepare.get();
     queue.submit(commit, mode.callerBlocks());
@@ -228,13 +239,49 @@ public final class Storage implements AutoCloseable {
         task -> threads("belfry-slow-commit").newThread(task).start());
   }
 
-  /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
-  private CompletableFuture<Long> commitClaiming(
-      Map<Long, BulkTree> trees, Supplier<Commit> prepare, Runnable checkStop) {
+  private CompletableFuture<Long> commitBetweenSwaps(
+      Map<Long, BulkTree> trees,
+      @Nullable LateTrees late,
+      Supplier<Commit> prepare,
+      Runnable checkStop) {
     while (!Uninterruptibles.tryLockUninterruptibly(
         swapLock.readLock(), Checkpointer.STOP_CHECK_INTERVAL)) {
       checkStop.run();
     }
+    try {
+      return late == null
+          ? commitClaiming(trees, prepare)
+          : commitWithLate(trees, late, prepare, checkStop);
+    } finally {
+      swapLock.readLock().unlock();
+    }
+  }
+
+  private CompletableFuture<Long> commitWithLate(
+      Map<Long, BulkTree> trees, LateTrees late, Supplier<Commit> prepare, Runnable checkStop) {
+    Map<Long, BulkTree> built = Map.of();
+    pipeline.held.begin(late, checkStop);
+    try {
+      try (Version newest = pipeline.acquireFlushed()) { // after any group that was not yet held
+        built = late.build(newest);
+      }
+      Map<Long, BulkTree> all = new HashMap<>(trees);
+      all.putAll(built);
+      return commitClaiming(all, () -> {
+        Commit commit = prepare.get();
+        commit.hasLateTrees = true;
+        commit.synchronous = true; // as for all else that is added to a commit
+        return commit;
+      });
+    } finally {
+      pipeline.held.end().forEach(commit -> queue.submit(commit, false));
+      built.values().forEach(BulkTree::close);
+    }
+  }
+
+  /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
+  private CompletableFuture<Long> commitClaiming(
+      Map<Long, BulkTree> trees, Supplier<Commit> prepare) {
     try {
       attachUnclaimed(trees);
       checkpointer.checkpoint();
@@ -244,12 +291,8 @@ public final class Storage implements AutoCloseable {
       folder.wake();
       return commit.outcome;
     } finally {
-      try {
-        if (fault().isEmpty() && trees.keySet().stream().anyMatch(this::isUnclaimed)) {
-          pipeline.amend(next -> next.abandon(trees.keySet()));
-        }
-      } finally {
-        swapLock.readLock().unlock();
+      if (fault().isEmpty() && trees.keySet().stream().anyMatch(this::isUnclaimed)) {
+        pipeline.amend(next -> next.abandon(trees.keySet()));
       }
     }
   }

@@ -34,8 +34,8 @@
  *       version that copies its last entry.
  * </ul>
  *
- * <p>Locks are taken in this order: swap, checkpoint, turn, and then either the queue of waiting
- * commits or the publisher's.
+ * <p>Locks are taken in this order: swap, held commits, checkpoint, turn, and then either the queue
+ * of waiting commits or the publisher's.
  */
 @Export(attribute = "x-friends:=dev.belfry.engine")
 @org.osgi.annotation.versioning.Version("1.0.0")
