@@ -79,6 +79,7 @@
       <outputDirectory />
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>integration/examples/**</include>
       </includes>
