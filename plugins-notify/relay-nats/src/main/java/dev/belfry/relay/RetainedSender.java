@@ -99,7 +99,7 @@ final class RetainedSender implements RetryLoop.Task {
           .forEach(this::senderOf);
       knowsStoredChannels = true;
     }
-    for (String name : relayed.busyRetainedChannels) {
+    for (String name : List.copyOf(relayed.busyRetainedChannels)) {
       relayed.busyRetainedChannels.remove(name);
       senderOf(name);
     }

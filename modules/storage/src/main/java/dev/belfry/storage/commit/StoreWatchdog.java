@@ -7,6 +7,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.spi.io.Directory;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -177,7 +178,7 @@ final class StoreWatchdog implements AutoCloseable {
       long stepsNow = steps.sum();
       boolean moved = stepsNow != stepsSeen || runningTransfers.sum() > 0;
       stepsSeen = stepsNow;
-      for (Call call : calls.values()) {
+      for (Call call : List.copyOf(calls.values())) {
         call.idleLooks = moved ? 0 : call.idleLooks + 1;
         if (call.idleLooks > LOOKS_PER_TIMEOUT) {
           calls.remove(call.thread, call);
