@@ -33,13 +33,29 @@
     <module>plugins-nbtree/scan-handoff</module>
     <module>plugins-nbtree/scan-partition</module>
 
-    <!-- The engine and what drives it -->
+    <!-- The engine -->
     <module>modules/slots</module>
     <module>modules/notify</module>
     <module>modules/scan</module>
     <module>modules/storage</module>
     <module>modules/engine</module>
-    <module>modules/sql</module>
+
+    <!-- SQL: its stages, its built-in extensions and its sessions -->
+    <module>modules/sql/spi</module>
+    <module>modules/sql/syntax</module>
+    <module>modules/sql/catalog</module>
+    <module>modules/sql/planner</module>
+    <module>modules/sql/executor</module>
+    <module>plugins-sql/numbers</module>
+    <module>plugins-sql/text</module>
+    <module>plugins-sql/time</module>
+    <module>plugins-sql/aggregates</module>
+    <module>plugins-sql/uuid</module>
+    <module>plugins-sql/system</module>
+    <module>plugins-sql/channels</module>
+    <module>modules/sql/session</module>
+
+    <!-- The ways in -->
     <module>modules/pgwire</module>
     <module>modules/shell</module>
     <module>modules/console</module>
@@ -131,6 +147,66 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-syntax</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-planner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-executor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-numbers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-time</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-aggregates</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-uuid</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-system</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-channels</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

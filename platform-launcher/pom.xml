@@ -238,6 +238,66 @@
       <artifactId>belfry-sql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-spi</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-syntax</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-catalog</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-planner</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-executor</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-numbers</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-text</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-time</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-aggregates</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-uuid</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-system</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-channels</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Never installed: SQL's bundle has them inside, where a class path does not look. -->
     <dependency>
       <groupId>com.ongres.stringprep</groupId>

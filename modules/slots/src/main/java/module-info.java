@@ -11,4 +11,7 @@ module dev.belfry.slots {
       dev.belfry.engine,
       dev.belfry.notify,
       dev.belfry.storage;
+  exports dev.belfry.slots.extension to
+      dev.belfry.sql,
+      dev.belfry.sql.catalog;
 }

@@ -146,7 +146,7 @@ final class Deployer {
       resume(old);
       return;
     }
-    // The engine has logged why a plugin failed, and plugin:list shows it.
+    // The engine has logged why a plugin failed, and plugin:list or SHOW EXTENSIONS shows it.
     if (old == null || !(hasFailedPlugin.test(fresh.getBundleId()) || lostItsPlugin(old, fresh))) {
       waiting.remove(jar);
       complaints.remove(jar);
@@ -161,7 +161,7 @@ final class Deployer {
 
   private static boolean isPlugin(Bundle bundle) {
     return String.valueOf(bundle.getHeaders("").get(Constants.IMPORT_PACKAGE))
-        .contains("dev.belfry.spi");
+        .matches(".*dev\\.belfry\\.(sql\\.)?spi.*");
   }
 
   /** Whether the old bundle's plugin is in use, and the new one's component did not start. */

@@ -116,11 +116,11 @@ final class Platform {
   }
 
   private boolean hasFailedPlugin(long bundleId) {
-    ServiceReference<?> entry =
-        find(LongPredicate.class.getName(), "(component.name=dev.belfry.engine)");
-    return entry != null
-        && felix.getBundleContext().getService(entry) instanceof LongPredicate engine
-        && engine.test(bundleId);
+    return Stream.of("dev.belfry.engine", "dev.belfry.sql")
+        .map(component -> find(LongPredicate.class.getName(), "(component.name=" + component + ")"))
+        .anyMatch(entry -> entry != null
+            && felix.getBundleContext().getService(entry) instanceof LongPredicate refuses
+            && refuses.test(bundleId));
   }
 
   synchronized void startServers() {

@@ -21,7 +21,7 @@ import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.sql.Users;
+import dev.belfry.sql.user.Users;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

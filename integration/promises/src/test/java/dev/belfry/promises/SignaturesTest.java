@@ -86,7 +86,8 @@ class SignaturesTest {
   /** From the sources, so that a module which is missing from this one's class path is noticed. */
   private static List<String> exportedPackages() throws IOException {
     List<String> packages = new ArrayList<>();
-    for (String group : List.of("modules", "plugins-notify", "plugins-nbtree")) {
+    for (String group :
+        List.of("modules", "modules/sql", "plugins-notify", "plugins-nbtree", "plugins-sql")) {
       for (File module : Path.of("../..", group).toFile().listFiles()) {
         Path descriptor = module.toPath().resolve("src/main/java/module-info.java");
         if (Files.exists(descriptor)) {

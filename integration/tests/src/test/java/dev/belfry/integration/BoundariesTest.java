@@ -27,6 +27,8 @@ class BoundariesTest {
   private static final String API = "dev.belfry.api";
   private static final String SPI = "dev.belfry.spi";
 
+  private static final String SQL_SPI = "dev.belfry.sql.spi";
+
   static List<Path> jars() throws IOException {
     try (Stream<Path> files = Files.list(Launch.BUNDLES)) {
       return files
@@ -71,6 +73,31 @@ class BoundariesTest {
     assertThat(reached(Launch.BUNDLES.resolve("belfry-" + module + ".jar")))
         .extracting(name -> name.split("\\.", -1)[2])
         .containsOnly(allowed.split(" ", -1));
+  }
+
+  @Test
+  void builtInSqlExtensionsReachOnlyWhatAnyBundleCan() throws IOException {
+    List<Path> extensions = jars().stream()
+        .filter(jar -> module(jar).provides().stream()
+            .anyMatch(provides -> provides.service().startsWith(SQL_SPI)))
+        .toList();
+    assertThat(extensions).hasSizeGreaterThanOrEqualTo(7).allSatisfy(jar -> {
+      assertThat(module(jar).exports()).isEmpty();
+      assertThat(reached(jar)).allMatch(name -> name.equals(API) || name.startsWith(SQL_SPI));
+    });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spi, api",
+    "syntax, api|sql.spi",
+    "catalog, api|slots|sql.spi",
+    "planner, api|sql.(spi|syntax|catalog)",
+    "executor, api|sql.(spi|syntax|catalog|planner)"
+  })
+  void sqlStageReachesOnlyThoseBeforeIt(String stage, String allowed) throws IOException {
+    assertThat(reached(Launch.BUNDLES.resolve("belfry-sql-" + stage + ".jar")))
+        .allMatch(name -> name.matches("dev.belfry.(" + allowed + ")(\\..*)?"));
   }
 
   @ParameterizedTest

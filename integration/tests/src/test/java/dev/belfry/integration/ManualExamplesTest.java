@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.integration.Page.Example;
-import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.session.SqlSession;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

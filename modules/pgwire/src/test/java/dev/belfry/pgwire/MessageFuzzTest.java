@@ -13,7 +13,9 @@ import dev.belfry.pgwire.message.Framer;
 import dev.belfry.pgwire.message.Opening;
 import dev.belfry.pgwire.message.Request;
 import dev.belfry.pgwire.message.WireType;
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.session.SqlSession;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.TextContext;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.file.Files;
@@ -81,7 +83,7 @@ public class MessageFuzzTest {
           types = Request.Parse.decode(frame).typeOids().stream()
               .map(WireType::declared)
               .toList();
-        case Frame.BIND -> new Request.Bind(frame).values(types, ZoneOffset.UTC);
+        case Frame.BIND -> new Request.Bind(frame).values(types, TextContext.in(ZoneOffset.UTC));
         case Frame.EXECUTE -> Request.Execute.decode(frame);
         case Frame.DESCRIBE, Frame.CLOSE -> Request.Target.decode(frame);
         default -> {}
@@ -111,7 +113,7 @@ public class MessageFuzzTest {
         message('p', (Object) ("c=biws,r=cs,p=" + "A".repeat(43) + "=").getBytes(UTF_8)));
     seed(
         corpus, 2, message('Q', "SELECT 1"), message('D', "Sa"), message('E', "", 1), message('S'));
-    for (SqlType type : SqlType.values()) {
+    for (SqlType type : SqlSession.types()) {
       byte[] parse = message('P', "", "", (short) 1, type.oid());
       byte[] text = type.element().isPresent()
           ? "{1,\"2\",NULL}".getBytes(UTF_8)

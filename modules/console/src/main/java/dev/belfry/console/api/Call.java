@@ -5,7 +5,7 @@ import dev.belfry.api.Database;
 import dev.belfry.api.Management;
 import dev.belfry.console.access.Login;
 import dev.belfry.console.http.Refusal;
-import dev.belfry.sql.Users;
+import dev.belfry.sql.user.Users;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 

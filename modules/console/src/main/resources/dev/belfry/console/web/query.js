@@ -21,7 +21,7 @@ function resultOf({ tag, columns, types, rows, count: total }) {
   table(box, 'Result', (_, index) => index, 'No rows.', columns.map((name, i) => [
     name || '?',
     (row) => row[i] ?? el('span.null', {}, 'NULL'),
-    /^(INT|FLOAT|NUMERIC)/.test(types[i]) ? 'number' : '',
+    /^(int\d|float\d|numeric)$/.test(types[i]) ? 'number' : '',
   ]))(rows);
   return [box, caption];
 }

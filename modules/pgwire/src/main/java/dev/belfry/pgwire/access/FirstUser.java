@@ -8,7 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import dev.belfry.sql.Users;
+import dev.belfry.sql.user.Users;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.belfry.pgwire.access;
 
 import com.google.common.hash.Hashing;
-import dev.belfry.sql.User;
+import dev.belfry.sql.user.User;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 

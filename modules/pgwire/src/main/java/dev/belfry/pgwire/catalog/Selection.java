@@ -2,7 +2,7 @@ package dev.belfry.pgwire.catalog;
 
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.WireType;
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -22,11 +22,11 @@ final class Selection<T> {
   }
 
   Selection<T> text(String name, Function<T, @Nullable Object> value) {
-    return column(name, WireType.of(SqlType.TEXT), value);
+    return column(name, WireType.of(Types.TEXT), value);
   }
 
   Selection<T> flag(String name, Function<T, @Nullable Object> value) {
-    return column(name, WireType.of(SqlType.BOOL), value);
+    return column(name, WireType.of(Types.BOOL), value);
   }
 
   /** Columns that are false in every row. */

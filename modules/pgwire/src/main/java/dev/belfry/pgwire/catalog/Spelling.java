@@ -6,7 +6,10 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Table;
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.StoredType;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,13 +22,8 @@ final class Spelling {
   private Spelling() {}
 
   static String type(Column<?> column) {
-    String name = SqlType.of(column).toString();
-    if (column.maxLength().isPresent()) {
-      return name + "(" + column.maxLength().getAsInt() + ")";
-    }
-    return column.precision().isPresent()
-        ? name + "(" + column.precision().getAsInt() + "," + column.scale() + ")"
-        : name;
+    StoredType type = Types.of(column);
+    return type.spelling(type.modifierOf(column));
   }
 
   static @Nullable String defaultOf(Table table, Column<?> column, ZoneId zone) {
@@ -38,7 +36,7 @@ final class Spelling {
     }
     return column
         .defaultValue()
-        .map(value -> constant(SqlType.of(column), value, zone))
+        .map(value -> constant(Types.of(column), value, zone))
         .orElse(null);
   }
 
@@ -61,11 +59,11 @@ final class Spelling {
   }
 
   private static String constant(SqlType type, Object value, ZoneId zone) {
-    return switch (type) {
-      case BOOL -> value.toString();
-      case INT2, INT4, INT8, NUMERIC, FLOAT8 -> type.format(value, zone);
-      default -> literal(type.format(value, zone)) + "::" + type;
-    };
+    if (value instanceof Boolean) {
+      return value.toString();
+    }
+    String text = type.format(value, TextContext.in(zone));
+    return type.category() == SqlType.Category.NUMBER ? text : literal(text) + "::" + type;
   }
 
   private static String key(SortKey key) {

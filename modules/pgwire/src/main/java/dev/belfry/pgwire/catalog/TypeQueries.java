@@ -1,9 +1,9 @@
 package dev.belfry.pgwire.catalog;
 
-import com.google.common.base.Ascii;
 import dev.belfry.pgwire.message.WireType;
-import dev.belfry.sql.type.SqlType;
-import java.util.Arrays;
+import dev.belfry.sql.session.SqlSession;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +18,7 @@ final class TypeQueries {
     return new Selection<SqlType>()
         .column("oid", WireType.OID, SqlType::oid)
         .column("typarray", WireType.OID, type -> type.array().orElseThrow().oid())
-        .from(() -> Arrays.stream(SqlType.values())
+        .from(() -> SqlSession.types().stream()
             .filter(type -> type.array().isPresent())
             .sorted(Comparator.comparingInt(SqlType::oid)));
   }
@@ -27,7 +27,7 @@ final class TypeQueries {
   static CatalogQuery extensionTypes() {
     return new Selection<SqlType>()
         .column("oid", WireType.OID, SqlType::oid)
-        .column("typname", WireType.NAME, TypeQueries::internalName)
+        .column("typname", WireType.NAME, SqlType::name)
         .from(Stream::empty);
   }
 
@@ -36,7 +36,7 @@ final class TypeQueries {
     return new Selection<Node>()
         .column("oid", WireType.OID, node -> node.type.oid())
         .column("ns", WireType.NAME, node -> "pg_catalog")
-        .column("name", WireType.NAME, node -> internalName(node.type))
+        .column("name", WireType.NAME, node -> node.type.name())
         .column("kind", WireType.CHAR, node -> "b")
         .column("basetype", WireType.OID, node -> null)
         .column(
@@ -46,8 +46,8 @@ final class TypeQueries {
         .column("elemdelim", WireType.CHAR, node -> node.type.element().isPresent() ? "," : null)
         .column("range_subtype", WireType.OID, node -> null)
         .column("attrtypoids", WireType.OID_ARRAY, node -> null)
-        .column("attrnames", WireType.of(SqlType.TEXT_ARRAY), node -> null)
-        .column("depth", WireType.of(SqlType.INT4), Node::depth)
+        .column("attrnames", WireType.of(Types.TEXT.array().orElseThrow()), node -> null)
+        .column("depth", WireType.of(Types.INT4), Node::depth)
         .text("basetype_name", node -> null)
         .text(
             "elemtype_name", node -> node.type.element().map(SqlType::toString).orElse("-"))
@@ -58,17 +58,11 @@ final class TypeQueries {
   private record Node(SqlType type, int depth) {}
 
   private static Stream<Node> nodes(@Nullable Object oids) {
-    List<SqlType> asked = Arrays.stream(SqlType.values())
+    List<SqlType> asked = SqlSession.types().stream()
         .filter(type -> oids instanceof List<?> list && list.contains(type.oid()))
         .toList();
     return Stream.concat(
         asked.stream().flatMap(type -> type.element().stream()).map(type -> new Node(type, 1)),
         asked.stream().map(type -> new Node(type, 0)));
-  }
-
-  private static String internalName(SqlType type) {
-    return type.element()
-        .map(element -> "_" + internalName(element))
-        .orElseGet(() -> Ascii.toLowerCase(type.name()));
   }
 }

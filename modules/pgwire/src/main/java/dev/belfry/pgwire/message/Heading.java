@@ -1,10 +1,15 @@
 package dev.belfry.pgwire.message;
 
-import dev.belfry.sql.type.ResultColumn;
+import dev.belfry.sql.session.ResultColumn;
 
 /** What a RowDescription says of one column. */
 public record Heading(String name, WireType type, int modifier) {
   public static Heading of(ResultColumn column) {
     return new Heading(column.name(), WireType.of(column.type()), column.modifier());
+  }
+
+  /** The column whose type prints its values. */
+  public ResultColumn asColumn() {
+    return new ResultColumn(name, type.carrier(), modifier);
   }
 }

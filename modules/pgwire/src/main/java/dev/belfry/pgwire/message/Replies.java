@@ -6,12 +6,14 @@ import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Reservation;
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.session.ResultColumn;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -200,17 +202,20 @@ public final class Replies {
   }
 
   public void dataRow(
-      List<Heading> headings, Formats formats, IntFunction<@Nullable Object> row, ZoneId zone) {
-    begin('D').writeShort(headings.size());
-    for (int i = 0; i < headings.size(); i++) {
+      List<ResultColumn> columns,
+      Formats formats,
+      IntFunction<@Nullable Object> row,
+      TextContext context) {
+    begin('D').writeShort(columns.size());
+    for (int i = 0; i < columns.size(); i++) {
       Object value = row.apply(i);
-      SqlType type = headings.get(i).type().carrier();
+      SqlType type = columns.get(i).type();
       if (value == null) {
         out.writeInt(NULL_LENGTH);
       } else if (formats.isBinary(i)) {
         binary(type, value);
       } else {
-        counted(type.format(value, zone).getBytes(UTF_8));
+        counted(type.format(value, context).getBytes(UTF_8));
       }
     }
     end();
@@ -239,11 +244,12 @@ public final class Replies {
   }
 
   private void binary(SqlType type, Object value) {
-    switch (type) {
-      case INT2 -> out.writeInt(Short.BYTES).writeShort((Short) value);
-      case INT4 -> out.writeInt(Integer.BYTES).writeInt((Integer) value);
-      case INT8 -> out.writeInt(Long.BYTES).writeLong((Long) value);
-      default -> counted(type.encode(value));
+    if (type == Types.INT4) { // the usual integers need no array
+      out.writeInt(Integer.BYTES).writeInt((Integer) value);
+    } else if (type == Types.INT8) {
+      out.writeInt(Long.BYTES).writeLong((Long) value);
+    } else {
+      counted(type.encode(value));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.belfry.pgwire.message;
 
-import java.time.ZoneId;
+import dev.belfry.sql.spi.type.TextContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,13 +52,6 @@ public final class Request {
   /** Makes a portal. Its values stay in the frame until their types are known. */
   public static final class Bind {
     private static final int NULL_LENGTH = -1;
-    private static final int VALUE_BYTES = 64;
-
-    /** A byte of UTF-8 may become two of a string. */
-    private static final int SCALAR_GROWTH = 2;
-
-    /** Two bytes of an array's text may become an object. */
-    private static final int ARRAY_GROWTH = 24;
 
     public final String portal;
     public final String statement;
@@ -88,14 +81,13 @@ public final class Request {
     public long heapBytes(List<WireType> types) {
       long bytes = 0;
       for (int i = 0; i < Math.min(lengths.length, types.size()); i++) {
-        boolean isArray = types.get(i).carrier().element().isPresent();
-        bytes += VALUE_BYTES + (long) lengths[i] * (isArray ? ARRAY_GROWTH : SCALAR_GROWTH);
+        bytes += types.get(i).carrier().heapBytesOfForm(Math.max(0, lengths[i]));
       }
       return bytes;
     }
 
-    /** The parameters' values. {@code zone} is that of times that name none. */
-    public @Nullable Object[] values(List<WireType> types, ZoneId zone) {
+    /** The parameters' values. */
+    public @Nullable Object[] values(List<WireType> types, TextContext context) {
       if (types.size() != offsets.length) {
         throw Refusal.PROTOCOL_VIOLATION.because(
             "bind message supplies %d parameters, but prepared statement \"%s\" requires %d"
@@ -107,7 +99,7 @@ public final class Request {
           WireType type = types.get(i);
           values[i] = formats.isBinary(i)
               ? type.decode(body, offsets[i], lengths[i])
-              : type.carrier().parse(body, offsets[i], lengths[i], zone);
+              : type.carrier().parse(body, offsets[i], lengths[i], context);
         }
       }
       return values;

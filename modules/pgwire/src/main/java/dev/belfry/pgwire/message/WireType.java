@@ -1,25 +1,27 @@
 package dev.belfry.pgwire.message;
 
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.session.SqlSession;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A type as the client knows it. Besides Belfry's own there are a few that drivers and catalog
  * queries use, whose values one of Belfry's can carry.
  */
 public record WireType(int oid, int size, SqlType carrier) {
-  public static final WireType CHAR = new WireType(18, 1, SqlType.TEXT);
-  public static final WireType NAME = new WireType(19, 64, SqlType.TEXT);
-  public static final WireType OID = new WireType(26, 4, SqlType.INT4);
-  public static final WireType OID_ARRAY = new WireType(1028, -1, SqlType.INT4_ARRAY);
+  public static final WireType CHAR = new WireType(18, 1, Types.TEXT);
+  public static final WireType NAME = new WireType(19, 64, Types.TEXT);
+  public static final WireType OID = new WireType(26, 4, Types.INT4);
+  public static final WireType OID_ARRAY =
+      new WireType(1028, -1, Types.INT4.array().orElseThrow());
 
-  private static final WireType FLOAT4 = new WireType(700, 4, SqlType.FLOAT8);
-  private static final WireType PADDED_CHAR = new WireType(1042, -1, SqlType.VARCHAR);
-  private static final Map<Integer, WireType> BY_OID = byOid();
+  private static final WireType FLOAT4 = new WireType(700, 4, Types.FLOAT8);
+  private static final WireType PADDED_CHAR = new WireType(1042, -1, Types.VARCHAR);
+  private static final List<WireType> CARRIED =
+      List.of(new WireType(0, -2, Types.UNKNOWN), CHAR, NAME, OID, OID_ARRAY, FLOAT4, PADDED_CHAR);
 
   /** A binary array's third field, after its dimensions and flags, is its elements' type. */
   private static final int ELEMENT_TYPE_OFFSET = 8;
@@ -30,12 +32,17 @@ public record WireType(int oid, int size, SqlType carrier) {
 
   /** The type that a client has declared for a parameter. */
   public static WireType declared(int oid) {
-    WireType type = BY_OID.get(oid);
-    if (type == null) {
-      throw Refusal.NOT_SUPPORTED.because("a parameter of the type with OID "
-          + Integer.toUnsignedString(oid) + " is not supported");
+    for (WireType carried : CARRIED) {
+      if (carried.oid == oid) {
+        return carried;
+      }
     }
-    return type;
+    return of(SqlSession.parameterType(oid)
+        .filter(type -> type.category() != SqlType.Category.PSEUDO
+            || type == Types.UNKNOWN
+            || type == Types.VOID)
+        .orElseThrow(() -> Refusal.NOT_SUPPORTED.because("a parameter of the type with OID "
+            + Integer.toUnsignedString(oid) + " is not supported")));
   }
 
   Object decode(byte[] bytes, int offset, int length) {
@@ -47,21 +54,9 @@ public record WireType(int oid, int size, SqlType carrier) {
     }
     if (oid == OID_ARRAY.oid && length >= ELEMENT_TYPE_OFFSET + Integer.BYTES) {
       byte[] retyped = Arrays.copyOfRange(bytes, offset, offset + length);
-      ByteBuffer.wrap(retyped).putInt(ELEMENT_TYPE_OFFSET, SqlType.INT4.oid());
+      ByteBuffer.wrap(retyped).putInt(ELEMENT_TYPE_OFFSET, Types.INT4.oid());
       return carrier.decode(retyped, 0, length);
     }
     return carrier.decode(bytes, offset, length);
-  }
-
-  private static Map<Integer, WireType> byOid() {
-    Map<Integer, WireType> types = new HashMap<>();
-    types.put(0, of(SqlType.UNKNOWN));
-    for (SqlType type : SqlType.values()) {
-      types.put(type.oid(), of(type));
-    }
-    for (WireType type : List.of(CHAR, NAME, OID, OID_ARRAY, FLOAT4, PADDED_CHAR)) {
-      types.put(type.oid, type);
-    }
-    return Map.copyOf(types);
   }
 }

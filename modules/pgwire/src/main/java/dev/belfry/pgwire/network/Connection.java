@@ -11,7 +11,7 @@ import dev.belfry.pgwire.message.Replies;
 import dev.belfry.pgwire.protocol.Conversation;
 import dev.belfry.pgwire.protocol.Inbox;
 import dev.belfry.pgwire.protocol.Pause;
-import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.session.SqlSession;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;

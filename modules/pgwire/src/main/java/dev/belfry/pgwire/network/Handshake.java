@@ -14,7 +14,7 @@ import dev.belfry.pgwire.message.Opening;
 import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies;
 import dev.belfry.pgwire.message.Replies.Authentication;
-import dev.belfry.sql.Users;
+import dev.belfry.sql.user.Users;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

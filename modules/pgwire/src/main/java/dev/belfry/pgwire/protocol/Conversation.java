@@ -8,7 +8,7 @@ import dev.belfry.pgwire.message.Frame;
 import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies;
 import dev.belfry.pgwire.message.Request;
-import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.session.SqlSession;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ public final class Conversation {
 
   /** Ends the startup. From now on any thread may call {@code wake}, to ask for another run. */
   public void greet(int cancelSecret, Runnable wake) {
-    sql.setPrepared(statements);
+    sql.setNamedStatements(statements);
     sql.session().declareCallbacksNonBlocking();
     notifications.start(wake);
     sql.takeChangedSettings().forEach(out::parameterStatus);

@@ -3,11 +3,12 @@ package dev.belfry.pgwire.protocol;
 import dev.belfry.pgwire.catalog.CatalogQuery;
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.WireType;
-import dev.belfry.sql.Query;
-import dev.belfry.sql.SqlSession;
-import dev.belfry.sql.SqlStatement;
-import dev.belfry.sql.type.ResultColumn;
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.ResultColumn;
+import dev.belfry.sql.session.SqlSession;
+import dev.belfry.sql.session.SqlStatement;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ record Described(
     List<WireType> parameters = new ArrayList<>(query.parameters().size());
     for (SqlType type : query.parameters()) {
       int i = parameters.size();
-      boolean given = i < declared.size() && carriers.get(i) != SqlType.UNKNOWN;
+      boolean given = i < declared.size() && carriers.get(i) != Types.UNKNOWN;
       parameters.add(given ? declared.get(i) : WireType.of(type));
     }
     List<Heading> headings = new ArrayList<>(query.columns().size());

@@ -9,9 +9,10 @@ import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies.Signal;
 import dev.belfry.pgwire.message.Request;
-import dev.belfry.sql.Query;
-import dev.belfry.sql.Result;
-import java.time.ZoneId;
+import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.Result;
+import dev.belfry.sql.session.ResultColumn;
+import dev.belfry.sql.spi.type.TextContext;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -136,9 +137,8 @@ final class Portal {
   }
 
   private @Nullable Pause rows(Result running) {
-    List<Heading> headings = prepared.headings();
-    if (headings != null) {
-      ZoneId zone = turn.sql.zone();
+    if (prepared.headings() != null) {
+      TextContext context = turn.sql.textContext();
       IntFunction<@Nullable Object> row = running::get;
       while (!isAtLimit()) {
         if (turn.out.isFull()) {
@@ -147,7 +147,7 @@ final class Portal {
         if (!running.next()) {
           return finish(running);
         }
-        turn.out.dataRow(headings, formats, row, zone);
+        turn.out.dataRow(running.columns(), formats, row, context);
         rowsSent++;
       }
       running.suspend();
@@ -163,11 +163,13 @@ final class Portal {
       }
       catalogRows = query.answer().apply(Arrays.asList(values)).iterator();
     }
+    List<ResultColumn> columns =
+        query.headings().stream().map(Heading::asColumn).toList();
     for (; !isAtLimit() && catalogRows.hasNext(); rowsSent++) {
       if (turn.out.isFull()) {
         return Pause.YIELD;
       }
-      turn.out.dataRow(query.headings(), formats, catalogRows.next()::get, turn.sql.zone());
+      turn.out.dataRow(columns, formats, catalogRows.next()::get, turn.sql.textContext());
     }
     done = !isAtLimit();
     return null;

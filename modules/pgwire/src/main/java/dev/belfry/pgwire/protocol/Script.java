@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.api.BelfryException;
 import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Heading;
-import dev.belfry.sql.SqlStatement;
+import dev.belfry.sql.session.SqlStatement;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;

@@ -9,15 +9,16 @@ import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies.Signal;
 import dev.belfry.pgwire.message.Request;
 import dev.belfry.pgwire.message.WireType;
-import dev.belfry.sql.Prepared;
-import dev.belfry.sql.SqlStatement;
+import dev.belfry.sql.session.NamedStatements;
+import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.SqlStatement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's prepared statements and portals, by name. */
-final class Statements implements Prepared {
+final class Statements implements NamedStatements {
   private static final int MAX_STATEMENTS = 50_000;
   private static final int MAX_PORTALS = 10_000;
   private static final String UNNAMED = "";
@@ -26,9 +27,6 @@ final class Statements implements Prepared {
   private static final int OWN_BYTES = 1024;
 
   private static final int COLUMN_BYTES = 256;
-
-  /** What the trees and the plan take for one word or symbol. */
-  private static final int TOKEN_BYTES = 192;
 
   private record Kept(Described described, long heapBytes) {}
 
@@ -50,7 +48,9 @@ final class Statements implements Prepared {
   /** The catalog query that a text is, if any. */
   @Nullable
   Described recognise(String sql) {
-    CatalogQuery query = Catalog.mayRecognise(sql) ? catalog.recognise(sql, turn.sql.zone()) : null;
+    CatalogQuery query = Catalog.mayRecognise(sql)
+        ? catalog.recognise(sql, turn.sql.textContext().zone())
+        : null;
     if (query == null) {
       return null;
     }
@@ -78,13 +78,10 @@ final class Statements implements Prepared {
   private static long heapBytes(Described described, String sql) {
     List<Heading> headings = described.headings();
     long columns = described.parameters().size() + (headings == null ? 0 : headings.size());
-    long tokens = 0;
-    boolean quoted = false;
-    for (int i = 0; i < sql.length(); i++) {
-      quoted ^= sql.charAt(i) == '\'';
-      tokens += quoted || Character.isLetterOrDigit(sql.charAt(i)) ? 0 : 1;
-    }
-    return OWN_BYTES + columns * COLUMN_BYTES + tokens * TOKEN_BYTES + 2L * sql.length();
+    Query query = described.query();
+    return OWN_BYTES
+        + columns * COLUMN_BYTES
+        + (query == null ? 2L * sql.length() : query.heapBytes());
   }
 
   private Described prepare(Request.Parse request) {
@@ -117,7 +114,7 @@ final class Statements implements Prepared {
         OWN_BYTES + 2L * request.portal.length() + request.heapBytes(prepared.parameters());
     memory.grow(heapBytes);
     try {
-      @Nullable Object[] values = request.values(prepared.parameters(), turn.sql.zone());
+      @Nullable Object[] values = request.values(prepared.parameters(), turn.sql.textContext());
       portals.put(
           request.portal, new Portal(turn, prepared, values, request.resultFormats, heapBytes));
     } catch (RuntimeException e) {

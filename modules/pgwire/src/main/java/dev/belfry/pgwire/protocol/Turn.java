@@ -2,7 +2,7 @@ package dev.belfry.pgwire.protocol;
 
 import dev.belfry.api.StatementScope;
 import dev.belfry.pgwire.message.Replies;
-import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.session.SqlSession;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.belfry.shell.command;
 import dev.belfry.api.Belfry;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Suggestions;
-import dev.belfry.sql.SqlSession;
+import dev.belfry.sql.session.SqlSession;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,14 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belfry.api.BelfryException;
 import dev.belfry.shell.output.RowSink;
 import dev.belfry.shell.text.ShellFailure;
-import dev.belfry.sql.Result;
-import dev.belfry.sql.type.ResultColumn;
-import dev.belfry.sql.type.SqlType;
+import dev.belfry.sql.session.Result;
+import dev.belfry.sql.session.ResultColumn;
+import dev.belfry.sql.spi.type.Types;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +68,7 @@ final class SqlCommand extends ShellCommand {
     if (bytes.length > MAX_SCRIPT_BYTES) {
       throw new ShellFailure("a script has at most " + MAX_SCRIPT_BYTES + " bytes");
     }
-    String script = (String) SqlType.TEXT.parse(bytes, 0, bytes.length, ZoneOffset.UTC);
+    String script = (String) Types.TEXT.decode(bytes, 0, bytes.length);
     return script.startsWith("\uFEFF") ? script.substring(1) : script;
   }
 

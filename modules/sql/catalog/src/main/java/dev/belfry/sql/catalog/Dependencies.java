@@ -1,0 +1,36 @@
+package dev.belfry.sql.catalog;
+
+import dev.belfry.api.Index;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.slots.extension.LeaseCount;
+import java.util.List;
+
+/**
+ * What a plan rests on. It keeps no catalog alive, and no extension that the plan does not use.
+ *
+ * @param edition the number of the catalog that it was bound in
+ * @param leases those of the extensions whose code it runs
+ * @param isQuick whether every routine that it calls is quick
+ */
+public record Dependencies(
+    long edition, List<TableUse> tables, List<LeaseCount> leases, boolean isQuick) {
+  /** A table's indexes, the first of which leads to its definition. */
+  public record TableUse(List<Index> indexes, boolean writes) {}
+
+  /** Locks the tables that the plan writes, and tells whether all their definitions still hold. */
+  @SuppressWarnings("ReferenceEquality") // the engine keeps these instances until they change
+  public boolean tablesStillHold(WriteTransaction transaction) {
+    for (int i = 0; i < tables.size(); i++) {
+      TableUse use = tables.get(i);
+      Table table = use.indexes().get(0).table();
+      if (use.writes()) {
+        transaction.lockForWriting(table);
+      }
+      if (transaction.indexes(table) != use.indexes()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

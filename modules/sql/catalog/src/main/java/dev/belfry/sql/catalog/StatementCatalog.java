@@ -1,0 +1,206 @@
+package dev.belfry.sql.catalog;
+
+import static dev.belfry.sql.spi.type.Types.TEXT;
+import static dev.belfry.sql.spi.type.Types.UNKNOWN;
+
+import dev.belfry.api.Index;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.slots.extension.Edition;
+import dev.belfry.slots.extension.LeaseCount;
+import dev.belfry.sql.spi.Language;
+import dev.belfry.sql.spi.SqlCast;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Looks up one statement's names, in one edition of the extensions and in its transaction's tables,
+ * and notes what it hands out. The caller holds the edition's leases meanwhile.
+ */
+public final class StatementCatalog {
+  private final long edition;
+  private final Catalog catalog;
+  private final Supplier<? extends ReadTransaction> transaction;
+  private final List<Dependencies.TableUse> tables = new ArrayList<>(1);
+  private final List<LeaseCount> leases = new ArrayList<>(0);
+  private boolean quick = true;
+  private boolean usesTransaction;
+  private boolean missed;
+
+  public StatementCatalog(
+      Edition<Catalog> edition, Supplier<? extends ReadTransaction> transaction) {
+    this.edition = edition.number();
+    this.catalog = edition.combined();
+    this.transaction = transaction;
+  }
+
+  public Dependencies dependencies() {
+    return new Dependencies(edition, List.copyOf(tables), List.copyOf(leases), quick);
+  }
+
+  /** Whether a routine handed out so far may call the transaction. */
+  public boolean routinesUseTransaction() {
+    return usesTransaction;
+  }
+
+  /** Whether something was not found that an extension could have had. */
+  public boolean hasMissed() {
+    return missed;
+  }
+
+  /** A table's indexes, the primary one first. */
+  public List<Index> table(String name, boolean writes) {
+    ReadTransaction reader = transaction.get();
+    List<Index> indexes = reader.indexes(reader.table(name));
+    tables.add(new Dependencies.TableUse(indexes, writes));
+    return indexes;
+  }
+
+  public Optional<SqlType> type(String name) {
+    return noted(catalog.type(name), this::use);
+  }
+
+  public Optional<SqlType> type(int oid) {
+    return noted(catalog.type(oid), this::use);
+  }
+
+  public Optional<Language> language(String name) {
+    return noted(catalog.language(name), found -> use(found.leases()))
+        .map(CatalogBuilder.ProvidedLanguage::language);
+  }
+
+  public Optional<Conversion> conversion(SqlType from, SqlType to, SqlCast.Context place) {
+    return noted(catalog.conversion(from, to, place), this::use);
+  }
+
+  /** The type that values of these types take where they are mixed, if they are of one category. */
+  public Optional<SqlType> commonType(List<SqlType> types) {
+    SqlType common = UNKNOWN;
+    for (SqlType type : types) {
+      if (type == UNKNOWN || type == common) {
+        continue;
+      }
+      if (common != UNKNOWN && type.category() != common.category()) {
+        return Optional.empty();
+      }
+      if (common == UNKNOWN
+          || (!common.isPreferred()
+              && catalog.convertsImplicitly(common, type)
+              && !catalog.convertsImplicitly(type, common))) {
+        common = type;
+      }
+    }
+    return Optional.of(common == UNKNOWN ? TEXT : common);
+  }
+
+  public boolean isTableFunction(String name) {
+    return catalog.functions(name).stream().anyMatch(one -> one.body() instanceof Routine.Tabular);
+  }
+
+  public boolean hasOperator(String symbol) {
+    missed |= catalog.operators(symbol).isEmpty();
+    return !catalog.operators(symbol).isEmpty();
+  }
+
+  /**
+   * The function, aggregate or table function that a call means. Fails unless there is just one.
+   */
+  public Routine function(String name, List<SqlType> arguments) {
+    return only(
+        new Overloads(catalog, arguments).best(catalog.functions(name)),
+        () -> "function " + Signature.describe(name, arguments));
+  }
+
+  /** The operator that a use means. Fails unless there is just one. */
+  public Routine operator(String symbol, List<SqlType> operands) {
+    return operatorAmong(catalog.operators(symbol), symbol, operands);
+  }
+
+  /** The same for one of the six comparisons, which is mostly a {@link Comparer}. */
+  public Signature comparison(String symbol, SqlType left, SqlType right) {
+    SqlType first = left == UNKNOWN ? (right == UNKNOWN ? TEXT : right) : left;
+    Optional<Comparer> exact =
+        catalog.comparer(first.base(), (right == UNKNOWN ? first : right).base());
+    if (exact.isPresent()) {
+      use(exact.get());
+      return exact.get();
+    }
+    return operatorAmong(
+        Stream.<Signature>concat(catalog.scalarComparers(), catalog.operators(symbol).stream())
+            .toList(),
+        symbol,
+        List.of(left, right));
+  }
+
+  /** Before any other rule, a literal is tried as the type of the other operand. */
+  private <S extends Signature> S operatorAmong(
+      List<S> overloads, String symbol, List<SqlType> operands) {
+    SqlType known =
+        operands.get(0) == UNKNOWN ? operands.get(operands.size() - 1) : operands.get(0);
+    List<SqlType> assumed =
+        operands.stream().map(type -> type == UNKNOWN ? known : type).toList();
+    List<S> exact =
+        overloads.stream().filter(one -> one.parameters().equals(assumed)).toList();
+    return only(
+        exact.isEmpty() ? new Overloads(catalog, operands).best(overloads) : exact,
+        () -> "operator for "
+            + (operands.size() == 1 ? "" : operands.get(0) + " ")
+            + symbol + " " + operands.get(operands.size() - 1));
+  }
+
+  private <S extends Signature> S only(List<S> best, Supplier<String> call) {
+    if (best.isEmpty()) {
+      missed = true;
+      throw SqlError.UNKNOWN_FUNCTION.because("there is no " + call.get());
+    }
+    if (best.size() > 1) {
+      throw SqlError.AMBIGUOUS_CALL.because("the " + call.get() + " is ambiguous; add a cast");
+    }
+    use(best.get(0));
+    return best.get(0);
+  }
+
+  private <T> Optional<T> noted(Optional<T> found, Consumer<T> use) {
+    found.ifPresent(use);
+    missed |= found.isEmpty();
+    return found;
+  }
+
+  private void use(Signature signature) {
+    signature.parameters().forEach(this::use);
+    if (signature instanceof Comparer comparer) {
+      comparer.routine().ifPresent(this::use);
+    } else if (signature instanceof Routine routine) {
+      use(routine.leases());
+      use(routine.result());
+      if (routine.body() instanceof Routine.Tabular table) {
+        table.columns().forEach(column -> use(column.type()));
+      }
+      quick &= routine.traits().quick();
+      usesTransaction |= routine.mayUseTransaction();
+    }
+  }
+
+  private void use(Conversion conversion) {
+    if (conversion instanceof Conversion.ByRoutine by) {
+      use(by.routine());
+    } else if (conversion instanceof Conversion.OfElements elements) {
+      use(elements.each());
+    }
+  }
+
+  private void use(SqlType type) {
+    catalog.leasesOf(type).ifPresent(this::use);
+  }
+
+  private void use(LeaseCount count) {
+    if (!leases.contains(count)) {
+      leases.add(count);
+    }
+  }
+}

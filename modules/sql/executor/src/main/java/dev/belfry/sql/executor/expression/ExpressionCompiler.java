@@ -1,0 +1,109 @@
+package dev.belfry.sql.executor.expression;
+
+import static dev.belfry.sql.spi.type.Types.VOID;
+
+import dev.belfry.sql.catalog.JavaMethod;
+import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Call;
+import dev.belfry.sql.planner.bound.BoundExpression.Cast;
+import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
+import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
+import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
+import dev.belfry.sql.planner.bound.BoundExpression.Subject;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles expressions for rows of one layout.
+ *
+ * @param layout the variables that such a row has, in order
+ */
+public record ExpressionCompiler(List<Variable> layout) {
+  /** For expressions that read no row. */
+  public static final ExpressionCompiler WITHOUT_ROW = new ExpressionCompiler(List.of());
+
+  public Evaluator compile(BoundExpression expression) {
+    if (expression instanceof Variable variable) {
+      return new ColumnReader(positionOf(variable));
+    } else if (expression instanceof Constant constant) {
+      Object value = constant.value();
+      return frame -> value;
+    } else if (expression instanceof Parameter parameter) {
+      int index = parameter.index();
+      return frame -> frame.parameter(index);
+    } else if (expression instanceof Subject) {
+      return frame -> frame.subject;
+    } else if (expression instanceof Call call) {
+      return call(call);
+    } else if (expression instanceof Cast cast) {
+      return Casts.of(cast, compile(cast.operand()));
+    } else if (expression instanceof Comparison comparison) {
+      return Comparisons.of(comparison, compile(comparison.left()), compile(comparison.right()));
+    } else if (expression instanceof RowComparison rows) {
+      return Comparisons.ofRows(rows, compileAll(rows.left()), compileAll(rows.right()));
+    } else if (expression instanceof Construct construct) {
+      return Constructs.of(construct, compileAll(construct.operands()));
+    }
+    throw new IllegalArgumentException("no step has taken " + expression);
+  }
+
+  public Evaluator[] compileAll(List<? extends BoundExpression> expressions) {
+    Evaluator[] compiled = new Evaluator[expressions.size()];
+    for (int i = 0; i < compiled.length; i++) {
+      compiled[i] = compile(expressions.get(i));
+    }
+    return compiled;
+  }
+
+  /** A missing condition always holds. */
+  public Evaluator condition(@Nullable BoundExpression condition) {
+    return condition == null ? frame -> true : compile(condition);
+  }
+
+  public int positionOf(BoundExpression variable) {
+    int position = layout.indexOf(variable);
+    if (position < 0) {
+      throw new IllegalArgumentException("no input has " + variable);
+    }
+    return position;
+  }
+
+  /** Calls the method of a function, operator or table function. */
+  public Evaluator invocation(JavaMethod method, Call call) {
+    Evaluator[] arguments = compileAll(call.operands());
+    SqlType element = call.element();
+    boolean skipsNull = !call.routine().traits().acceptsNull();
+    if (arguments.length > JavaMethod.MAX_DIRECT_ARGUMENTS) {
+      return frame -> {
+        @Nullable Object[] values = Evaluator.evaluateAll(arguments, frame);
+        return skipsNull && Arrays.asList(values).contains(null)
+            ? null
+            : orVoid(method.call(frame, element, values), call);
+      };
+    }
+    Evaluator absent = frame -> true;
+    Evaluator first = arguments.length > 0 ? arguments[0] : absent;
+    Evaluator second = arguments.length > 1 ? arguments[1] : absent;
+    return frame -> {
+      Object a = first.evaluate(frame);
+      Object b = second.evaluate(frame);
+      return skipsNull && (a == null || b == null)
+          ? null
+          : orVoid(method.call(frame, element, a, b), call);
+    };
+  }
+
+  private Evaluator call(Call call) {
+    return invocation(((Routine.Scalar) call.routine().body()).method(), call);
+  }
+
+  private static @Nullable Object orVoid(@Nullable Object result, Call call) {
+    return result == null && call.type() == VOID ? "" : result;
+  }
+}

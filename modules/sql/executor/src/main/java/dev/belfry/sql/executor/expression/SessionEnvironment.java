@@ -1,0 +1,31 @@
+package dev.belfry.sql.executor.expression;
+
+import dev.belfry.api.Management;
+import dev.belfry.api.Session;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.type.TextContext;
+
+/** The session that a statement runs in. Its methods are those of {@link CallContext}. */
+public interface SessionEnvironment extends TextContext {
+  WriteTransaction transaction();
+
+  Session session();
+
+  Management management();
+
+  String user();
+
+  String setting(String name);
+
+  void set(String name, String value, boolean local);
+
+  void publish(String channel, String payload);
+
+  void checkStatement();
+
+  void checkWritable();
+
+  /** The bytes that one sort, grouping or list of returned rows may take. */
+  long workMemory();
+}

@@ -1,0 +1,88 @@
+package dev.belfry.sql.executor.operator;
+
+import dev.belfry.sql.executor.expression.Evaluator;
+import dev.belfry.sql.executor.expression.Frame;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of one width, side by side in one array, so that a row needs no object of its own. */
+public final class Batch {
+  static final int MAX_ROWS = 256;
+
+  /** A batch ends with the row that takes it beyond this. */
+  static final long MAX_BYTES = 64 << 10;
+
+  private final int width;
+  private @Nullable Object[] values;
+  private int size;
+
+  Batch(int width) {
+    this.width = width;
+    this.values = new Object[width];
+  }
+
+  /** A batch of one row, whose array it takes over. */
+  Batch(@Nullable Object[] row) {
+    this.width = row.length;
+    this.values = row;
+    this.size = 1;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** The array, which {@link #add()} may replace. */
+  @Nullable
+  Object[] values() {
+    return values;
+  }
+
+  int offsetOf(int row) {
+    return row * width;
+  }
+
+  /** Makes a row the one at hand. */
+  Frame focus(int row, Frame frame) {
+    return frame.at(values, row * width);
+  }
+
+  /** Adds a row of NULLs, and returns its offset. */
+  int add() {
+    int offset = size++ * width;
+    if (offset + width > values.length) {
+      values = Arrays.copyOf(values, Math.max(offset + width, 4 * offset));
+    }
+    return offset;
+  }
+
+  /** Adds a row that starts with these values, and returns its offset. */
+  int add(@Nullable Object[] source, int from, int count) {
+    int offset = add();
+    System.arraycopy(source, from, values, offset, count);
+    return offset;
+  }
+
+  /** Drops the rows for which a test, with each at hand in turn, does not hold. */
+  void keepIf(Evaluator test, Frame frame) {
+    int kept = 0;
+    for (int row = 0; row < size; row++) {
+      if (test.isTrue(focus(row, frame))) {
+        System.arraycopy(values, row * width, values, kept++ * width, width);
+      }
+    }
+    Arrays.fill(values, kept * width, size * width, null);
+    size = kept;
+  }
+
+  void clear() {
+    Arrays.fill(values, 0, size * width, null);
+    size = 0;
+  }
+
+  /** As a stream gives it. */
+  @Nullable
+  Batch orNull() {
+    return size == 0 ? null : this;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.belfry.sql.executor.operator;
+
+import dev.belfry.sql.executor.expression.Frame;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a stream row by row. Its batches start small, since a client may want only the first rows.
+ */
+public final class RowCursor {
+  private static final int FIRST_BATCH_ROWS = 16;
+
+  private final RowStream stream;
+  private final Frame frame;
+  private @Nullable Batch batch;
+  private int row;
+  private int wanted = FIRST_BATCH_ROWS;
+
+  public RowCursor(Operator input, Frame frame, Demand demand) {
+    this(input.open(frame, demand), frame);
+  }
+
+  RowCursor(RowStream stream, Frame frame) {
+    this.stream = stream;
+    this.frame = frame;
+  }
+
+  /** Makes the next row the frame's row at hand; false at the end. */
+  public boolean next() {
+    Batch current = batch;
+    if (current == null || ++row == current.size()) {
+      current = stream.next(wanted);
+      batch = current;
+      row = 0;
+      wanted = Math.min(4 * wanted, Batch.MAX_ROWS);
+      if (current == null) {
+        return false;
+      }
+    }
+    current.focus(row, frame);
+    return true;
+  }
+}

@@ -1,0 +1,16 @@
+/** Runs the plans of SQL statements, as calls on the API. */
+module dev.belfry.sql.executor {
+  requires transitive dev.belfry.sql.planner;
+  requires com.google.common;
+  requires static org.jspecify;
+  requires static osgi.annotation;
+
+  exports dev.belfry.sql.executor to
+      dev.belfry.sql;
+  exports dev.belfry.sql.executor.copy to
+      dev.belfry.sql;
+  exports dev.belfry.sql.executor.definition to
+      dev.belfry.sql;
+  exports dev.belfry.sql.executor.expression to
+      dev.belfry.sql;
+}

@@ -1,0 +1,148 @@
+package dev.belfry.sql.planner.bind;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+import static dev.belfry.sql.spi.type.Types.ANYARRAY;
+import static dev.belfry.sql.spi.type.Types.BOOL;
+import static dev.belfry.sql.spi.type.Types.TEXT;
+import static dev.belfry.sql.spi.type.Types.UNKNOWN;
+import static dev.belfry.sql.spi.type.Types.VOID;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import dev.belfry.sql.catalog.Conversion;
+import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.catalog.Signature;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Call;
+import dev.belfry.sql.planner.bound.BoundExpression.Cast;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
+import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.Form;
+import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.spi.SqlCast.Context;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.syntax.TypeName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Gives expressions the types that their places want. A literal or parameter simply takes it. */
+record Coercer(StatementCatalog catalog, ParameterTypes parameters, TextContext context) {
+  /** PostgreSQL has these, so they are refused as unsupported unless an extension has them too. */
+  private static final ImmutableSet<String> WELL_KNOWN = ImmutableSet.copyOf(
+      ("bit box bpchar char cidr circle float4 inet interval json jsonb line macaddr money name oid"
+              + " path point polygon regclass regtype time timetz tsquery tsvector varbit xml")
+          .split(" ", -1));
+
+  SqlType resolve(TypeName written) {
+    String name = written.name();
+    SqlType type = catalog
+        .type(name)
+        .orElseThrow(() -> WELL_KNOWN.contains(name)
+            ? SqlError.NOT_SUPPORTED.at(
+                written.position(), "type " + Ascii.toUpperCase(name) + " is not supported")
+            : SqlError.UNKNOWN_OBJECT.at(written.position(), "there is no type " + quote(name)));
+    if (type.category() == SqlType.Category.PSEUDO && type != VOID) {
+      throw SqlError.NOT_SUPPORTED.at(written.position(), "no value has type " + type);
+    }
+    return written.isArray() ? Signature.actual(ANYARRAY, type) : type;
+  }
+
+  static int modifierOf(TypeName written, SqlType type) {
+    return written.modifiers().isEmpty() ? SqlType.NO_MODIFIER : type.modifier(written.modifiers());
+  }
+
+  /** An expression that is a result in itself, so that a bare literal is text. */
+  BoundExpression typed(BoundExpression value) {
+    return typedAs(value, TEXT);
+  }
+
+  /** The expression, with this type if it has none yet. */
+  BoundExpression typedAs(BoundExpression value, SqlType type) {
+    return value.type() == UNKNOWN ? implicit(value, type) : value;
+  }
+
+  BoundExpression implicit(BoundExpression value, SqlType to) {
+    return convert(value, to, SqlType.NO_MODIFIER, Context.IMPLICIT)
+        .orElseThrow(() ->
+            SqlError.CANNOT_CAST.because("a value of type %s stands where one of type %s is needed"
+                .formatted(value.type(), to)));
+  }
+
+  /** Converts as storing does, which may round. {@code target} is for the message. */
+  BoundExpression assign(BoundExpression value, SqlType to, String target) {
+    return convert(value, to, SqlType.NO_MODIFIER, Context.ASSIGNMENT)
+        .orElseThrow(() -> SqlError.TYPE_MISMATCH.because(
+            "%s is of type %s, but the value is of type %s".formatted(target, to, value.type())));
+  }
+
+  BoundExpression explicit(BoundExpression value, SqlType to, int modifier) {
+    return convert(value, to, modifier, Context.EXPLICIT)
+        .orElseThrow(() -> SqlError.CANNOT_CAST.because(
+            "type %s cannot be cast to %s".formatted(value.type(), to)));
+  }
+
+  BoundExpression condition(BoundExpression value, String construct) {
+    return convert(value, BOOL, SqlType.NO_MODIFIER, Context.ASSIGNMENT)
+        .orElseThrow(() ->
+            SqlError.TYPE_MISMATCH.because(construct + " needs a boolean, not a " + value.type()));
+  }
+
+  /** The type that mixed values take. {@code construct} is for the message if there is none. */
+  SqlType commonType(List<BoundExpression> values, String construct) {
+    List<SqlType> types = Expressions.typesOf(values);
+    return catalog
+        .commonType(types)
+        .orElseThrow(() -> SqlError.TYPE_MISMATCH.because(types.stream()
+            .filter(type -> type != UNKNOWN)
+            .distinct()
+            .map(SqlType::toString)
+            .collect(joining(" and ", construct + " cannot mix types ", ""))));
+  }
+
+  /** A routine applied to the arguments that it was chosen for. */
+  Call call(Routine routine, List<BoundExpression> arguments) {
+    SqlType element = routine.elementFor(Expressions.typesOf(arguments));
+    List<BoundExpression> converted = new ArrayList<>(arguments.size());
+    for (int i = 0; i < arguments.size(); i++) {
+      converted.add(
+          implicit(arguments.get(i), Signature.actual(routine.parameters().get(i), element)));
+    }
+    return new Call(routine, Signature.actual(routine.result(), element), converted);
+  }
+
+  private Optional<BoundExpression> convert(
+      BoundExpression value, SqlType to, int modifier, Context place) {
+    if (value instanceof Constant literal && literal.type() == UNKNOWN) {
+      return Optional.of(new Constant(
+          to, modifier, literal.value() instanceof String text ? read(text, to, modifier) : null));
+    }
+    BoundExpression typed = value instanceof Parameter parameter && parameter.type() == UNKNOWN
+        ? parameters.infer(parameter.index(), to)
+        : value;
+    if (typed.type() == to && (place != Context.EXPLICIT || typed.modifier() == modifier)) {
+      return Optional.of(typed);
+    }
+    Optional<Conversion> conversion = catalog.conversion(typed.type(), to, place);
+    if (conversion.isPresent()
+        && to.element().isPresent()
+        && typed instanceof Construct array
+        && array.form() == Form.ARRAY) {
+      List<BoundExpression> items = new ArrayList<>(array.operands());
+      items.replaceAll(
+          item -> convert(item, to.element().get(), modifier, place).orElseThrow());
+      return Optional.of(new Construct(Form.ARRAY, to, items));
+    }
+    return conversion.map(how -> new Cast(typed, to, modifier, how));
+  }
+
+  private Object read(String text, SqlType type, int modifier) {
+    Object value = type.parse(text, modifier, context);
+    return modifier == SqlType.NO_MODIFIER ? value : type.fit(value, modifier);
+  }
+}

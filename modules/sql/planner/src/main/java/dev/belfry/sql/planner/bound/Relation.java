@@ -1,0 +1,51 @@
+package dev.belfry.sql.planner.bound;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** The six ways in which two values can be related. */
+public enum Relation {
+  EQUAL("="),
+  UNEQUAL("<>"),
+  BELOW("<"),
+  AT_MOST("<="),
+  ABOVE(">"),
+  AT_LEAST(">=");
+
+  private final String symbol;
+
+  Relation(String symbol) {
+    this.symbol = symbol;
+  }
+
+  public static Optional<Relation> withSymbol(String symbol) {
+    return Arrays.stream(values()).filter(one -> one.symbol.equals(symbol)).findAny();
+  }
+
+  public String symbol() {
+    return symbol;
+  }
+
+  /** Whether it holds between values whose comparator gave this. */
+  public boolean holdsFor(int sign) {
+    return switch (this) {
+      case EQUAL -> sign == 0;
+      case UNEQUAL -> sign != 0;
+      case BELOW -> sign < 0;
+      case AT_MOST -> sign <= 0;
+      case ABOVE -> sign > 0;
+      case AT_LEAST -> sign >= 0;
+    };
+  }
+
+  /** The same with its operands swapped. */
+  public Relation mirrored() {
+    return switch (this) {
+      case EQUAL, UNEQUAL -> this;
+      case BELOW -> ABOVE;
+      case AT_MOST -> AT_LEAST;
+      case ABOVE -> BELOW;
+      case AT_LEAST -> AT_MOST;
+    };
+  }
+}

@@ -1,0 +1,36 @@
+package dev.belfry.sql.planner.bound;
+
+import dev.belfry.api.Row;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
+
+/** The type of a stored row as a whole. No statement can name it. */
+final class RowHandleType extends SqlType {
+  static final RowHandleType ROW_HANDLE = new RowHandleType();
+
+  private RowHandleType() {
+    super("record", Row.class, 2249, 0);
+  }
+
+  @Override
+  public Object parse(String text, TextContext context) {
+    throw invalid(text);
+  }
+
+  @Override
+  public String format(Object value, TextContext context) {
+    return value.toString();
+  }
+
+  @Override
+  public long heapBytes(Object value) {
+    Row row = (Row) value;
+    long bytes = 2L * OBJECT_BYTES;
+    for (int position = 0; position < row.table().columns().size(); position++) {
+      Object one = row.get(position);
+      bytes += one == null ? 0 : Types.of(row.table().columns().get(position)).heapBytes(one);
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.belfry.sql.planner.choose;
+
+import dev.belfry.api.Aggregate;
+import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.IndexCandidate;
+import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.Plan.Aggregation;
+import dev.belfry.sql.planner.plan.Plan.IndexScan;
+import dev.belfry.sql.planner.plan.Plan.ScanAggregation;
+import dev.belfry.sql.planner.plan.Plan.TableScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Leaves an aggregation to the scan's workers, where it reads plain columns and no filter is left.
+ */
+final class AggregationInScan {
+  private AggregationInScan() {}
+
+  static Optional<Plan> of(Aggregation step) {
+    List<AggregateCall> calls =
+        step.aggregates().stream().map(one -> (AggregateCall) one.expression()).toList();
+    if (!(step.input() instanceof IndexScan input)
+        || input.scan().filter() != null
+        || !step.keys().stream()
+            .allMatch(key -> Expressions.asVariable(key.expression()).isPresent())
+        || !calls.stream().allMatch(AggregationInScan::suitsScan)) {
+      return Optional.empty();
+    }
+    List<IndexScan> firstRows = new ArrayList<>();
+    if (step.keys().isEmpty()) {
+      calls.forEach(call -> firstRowFor(call, input.scan()).ifPresent(firstRows::add));
+    }
+    return Optional.of(new ScanAggregation(
+        input,
+        step.keys(),
+        step.aggregates(),
+        firstRows.size() == calls.size() ? firstRows : List.of()));
+  }
+
+  private static boolean suitsScan(AggregateCall call) {
+    return call.body().inScan() != null
+        && !call.distinct()
+        && call.operands().size() <= 1
+        && call.operands().stream()
+            .allMatch(operand -> Expressions.asVariable(operand).isPresent());
+  }
+
+  /** A minimum or a maximum is the first row of an index in that order, if there is one. */
+  private static Optional<IndexScan> firstRowFor(AggregateCall call, TableScan scan) {
+    boolean largest = call.body().inScan() == Aggregate.Function.MAX;
+    if (!largest && call.body().inScan() != Aggregate.Function.MIN) {
+      return Optional.empty();
+    }
+    Variable column = Expressions.asVariable(call.operands().get(0)).orElseThrow();
+    List<OrderKey> order = scan.pinned(column).isPresent()
+        ? List.of()
+        : List.of(new OrderKey(column, largest, largest));
+    return Optional.of(IndexCandidates.scanOf(scan, order))
+        .filter(first -> first.candidates().stream().anyMatch(IndexCandidate::isOrdered));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.belfry.sql.planner.choose;
+
+import dev.belfry.api.Index;
+import dev.belfry.api.SortKey;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
+import dev.belfry.sql.planner.plan.IndexCandidate;
+import dev.belfry.sql.planner.plan.Plan.IndexScan;
+import dev.belfry.sql.planner.plan.Plan.TableScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Finds the indexes that are worth an estimate: the primary one, and those that restrict or order.
+ */
+record IndexCandidates(TableScan scan, List<OrderKey> order) {
+  static IndexScan scanOf(TableScan scan, List<OrderKey> order) {
+    IndexCandidates finder = new IndexCandidates(scan, order);
+    return new IndexScan(
+        scan,
+        order,
+        scan.table().indexes().stream()
+            .map(finder::candidate)
+            .filter(finder::mayHelp)
+            .toList());
+  }
+
+  private IndexCandidate candidate(Index index) {
+    int direction = directionOf(index);
+    return new IndexCandidate(
+        index, direction < 0, direction != 0, index.isPrimary() || covers(index));
+  }
+
+  private boolean mayHelp(IndexCandidate candidate) {
+    return candidate.index().isPrimary()
+        || (candidate.isOrdered() && !order.isEmpty())
+        || scan.conditions().stream()
+            .anyMatch(condition -> isKey(condition.columns().get(0), candidate.index()));
+  }
+
+  /** 1 if a forward scan gives the order, -1 if a backward one does, and otherwise 0. */
+  private int directionOf(Index index) {
+    List<SortKey> keys = new ArrayList<>(index.keys());
+    if (!index.isPrimary()) {
+      keys.addAll(index.table().primaryIndex().keys());
+    }
+    keys.removeIf(key -> scan.pinned(scan.table().variableOf(key.column())).isPresent());
+    int direction = 0;
+    for (int i = 0; i < order.size(); i++) {
+      OrderKey wanted = order.get(i);
+      if (i == keys.size()
+          || !scan.table().variableOf(keys.get(i).column()).equals(wanted.expression())) {
+        return 0;
+      }
+      SortKey key = keys.get(i);
+      boolean reversed = key.isDescending() != wanted.descending();
+      boolean nullsAgree = (key.isNullsFirst() != wanted.nullsFirst()) == reversed;
+      if (direction == (reversed ? 1 : -1) || (!nullsAgree && key.column().isNullable())) {
+        return 0;
+      }
+      direction = reversed ? -1 : 1;
+    }
+    return direction == 0 ? 1 : direction;
+  }
+
+  private boolean covers(Index index) {
+    return Stream.concat(
+            scan.outputs().stream(),
+            scan.conditions().stream().flatMap(one -> one.columns().stream()))
+        .allMatch(variable -> !variable.equals(scan.table().row())
+            && (isKey(variable, index)
+                || isKey(variable, index.table().primaryIndex())
+                || index.included().contains(scan.table().columnOf(variable))));
+  }
+
+  private boolean isKey(Variable column, Index index) {
+    return index.keys().stream().anyMatch(key -> key.column().name().equals(column.name()));
+  }
+}

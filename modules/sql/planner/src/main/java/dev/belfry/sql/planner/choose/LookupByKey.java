@@ -1,0 +1,69 @@
+package dev.belfry.sql.planner.choose;
+
+import com.google.common.collect.Iterables;
+import dev.belfry.api.Column;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Cast;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.Plan.KeyLookup;
+import dev.belfry.sql.planner.plan.Plan.TableScan;
+import dev.belfry.sql.planner.plan.ScanCondition;
+import dev.belfry.sql.spi.SqlCast;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads a single row where the conditions give the whole primary key. */
+final class LookupByKey {
+  private LookupByKey() {}
+
+  static Optional<Plan> of(TableScan scan, StatementCatalog catalog) {
+    List<ScanCondition> others = new ArrayList<>(scan.conditions());
+    List<BoundExpression> key = new ArrayList<>();
+    for (Column<?> column : scan.table().table().primaryKey()) {
+      Variable variable = scan.table().variableOf(column);
+      int pinning = Iterables.indexOf(others, condition -> condition.pins(variable));
+      Optional<BoundExpression> value = pinning < 0
+          ? Optional.empty()
+          : asKey(others.remove(pinning).operands().get(0), variable, catalog);
+      if (value.isEmpty()) {
+        return Optional.empty();
+      }
+      key.add(value.get());
+    }
+    List<BoundExpression> tests = new ArrayList<>();
+    others.stream()
+        .filter(ScanCondition::isExact)
+        .forEach(condition -> tests.add(condition.source()));
+    tests.addAll(Expressions.conjunctsOf(scan.filter()));
+    Set<Variable> outputs = new LinkedHashSet<>(scan.outputs());
+    outputs.addAll(Expressions.variablesOf(tests));
+    return key.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new KeyLookup(scan.table(), key, Expressions.allOf(tests), List.copyOf(outputs)));
+  }
+
+  /** A look-up would round a value to the column's scale or length, where a scan compares it. */
+  private static Optional<BoundExpression> asKey(
+      BoundExpression value, Variable column, StatementCatalog catalog) {
+    SqlType type = column.type().base();
+    if (column.modifier() != SqlType.NO_MODIFIER) {
+      return Optional.empty();
+    }
+    if (value.type() == type) {
+      return Optional.of(value);
+    }
+    return type.category() != SqlType.Category.NUMBER
+        ? Optional.empty()
+        : catalog
+            .conversion(value.type(), type, SqlCast.Context.IMPLICIT)
+            .map(widening -> new Cast(value, type, SqlType.NO_MODIFIER, widening));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.belfry.sql.extension;
+
+import com.google.common.collect.MapMaker;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.slots.extension.Edition;
+import dev.belfry.slots.extension.ExtensionPoint;
+import dev.belfry.slots.extension.LeaseCount;
+import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.spi.SqlExtension;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one extension point of SQL, which all engines of this class loader share. It starts with what
+ * {@link ServiceLoader} finds, which under OSGi is nothing.
+ */
+public final class InstalledExtensions {
+  /** Whatever keeps something that was derived from the extensions. */
+  public interface Cache {
+    /** Lets go of it. Any thread may call this. */
+    void invalidate();
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(InstalledExtensions.class);
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
+
+  /** How long a bundle may take from its stop to its start before its functions count as gone. */
+  private static final Duration UPDATE_GRACE = Duration.ofSeconds(2);
+
+  private static final Set<Cache> CACHES =
+      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+
+  public static final ExtensionPoint<SqlExtension, Catalog> POINT = new ExtensionPoint<>(
+      "SQL extension",
+      Catalog.CORE,
+      Catalog::with,
+      DRAIN_LIMIT,
+      () -> CACHES.forEach(Cache::invalidate));
+
+  static {
+    Iterator<SqlExtension> found = ServiceLoader.load(
+            SqlExtension.class, InstalledExtensions.class.getClassLoader())
+        .iterator();
+    for (boolean more = true; more; ) {
+      try {
+        more = found.hasNext();
+        if (more) {
+          add(found.next());
+        }
+      } catch (ServiceConfigurationError e) {
+        LOG.warn("a SQL extension is refused: {}", e.getMessage());
+      }
+    }
+  }
+
+  private InstalledExtensions() {}
+
+  public static void add(SqlExtension extension) {
+    POINT.add(extension.name(), extension);
+  }
+
+  /** Has a cache invalidated at each change, for as long as something else keeps it alive. */
+  public static void watch(Cache cache) {
+    CACHES.add(cache);
+  }
+
+  /**
+   * Does work that looks names up, with every extension leased. If it fails for lack of one that is
+   * being updated, it is done again once the new version has come.
+   */
+  public static <T> T withCatalog(
+      Supplier<? extends ReadTransaction> transaction, Function<StatementCatalog, T> work) {
+    while (true) {
+      Edition<Catalog> edition = POINT.lease();
+      StatementCatalog catalog = new StatementCatalog(edition, transaction);
+      BelfryException failure;
+      try {
+        return work.apply(catalog);
+      } catch (BelfryException e) {
+        failure = e;
+      } finally {
+        LeaseCount.releaseAll(edition.leases());
+      }
+      if (!catalog.hasMissed() || !awaitUpdate(edition.number())) {
+        throw failure;
+      }
+    }
+  }
+
+  private static boolean awaitUpdate(long edition) {
+    try {
+      return POINT.awaitLaterThan(edition, UPDATE_GRACE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

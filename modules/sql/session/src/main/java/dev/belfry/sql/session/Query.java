@@ -1,0 +1,81 @@
+package dev.belfry.sql.session;
+
+import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A prepared statement, for the session that prepared it. It is planned again when a table's
+ * definition or the extensions change, and fails with {@code 0A000} if that changes the types of
+ * its result. For its session's thread.
+ */
+public final class Query implements InstalledExtensions.Cache {
+  final SqlStatement statement;
+  private final List<SqlType> parameters;
+  private final List<ResultColumn> columns;
+  private final boolean returnsRows;
+
+  /** Null if the statement has no plan, or if an extension that it used may have left. */
+  private volatile @Nullable CompiledStatement compiled;
+
+  Query(
+      SqlStatement statement,
+      List<SqlType> parameters,
+      List<ResultColumn> columns,
+      boolean returnsRows) {
+    this.statement = statement;
+    this.parameters = parameters.stream().map(DetachedType::of).toList();
+    this.columns = columns.stream()
+        .map(column ->
+            new ResultColumn(column.name(), DetachedType.of(column.type()), column.modifier()))
+        .toList();
+    this.returnsRows = returnsRows;
+  }
+
+  /** The types of {@code $1}, {@code $2} and so on, which read the values to run it with. */
+  public List<SqlType> parameters() {
+    return parameters;
+  }
+
+  /** The columns, to describe. Values are printed by the types of {@link Result#columns}. */
+  public List<ResultColumn> columns() {
+    return columns;
+  }
+
+  /** Whether it has a result. One may have no columns. */
+  public boolean returnsRows() {
+    return returnsRows;
+  }
+
+  /** About how much heap it takes, for whoever keeps it past the next sync. */
+  public long heapBytes() {
+    return statement.treeBytes() + planBytes();
+  }
+
+  @Override
+  public void invalidate() {
+    compiled = null;
+  }
+
+  /** A plan has a little for each token, and for each of its result's columns. */
+  long planBytes() {
+    return statement.planBytes() + 256L * columns.size();
+  }
+
+  @Nullable
+  CompiledStatement compiled() {
+    return compiled;
+  }
+
+  /** A change of extensions either finds this watching, or is found by the check that follows. */
+  void keep(CompiledStatement plan) {
+    compiled = plan;
+    if (!plan.dependencies().leases().isEmpty()) {
+      InstalledExtensions.watch(this);
+      if (!plan.hasCurrentExtensions()) {
+        invalidate();
+      }
+    }
+  }
+}

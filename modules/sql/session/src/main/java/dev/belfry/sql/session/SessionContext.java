@@ -1,0 +1,144 @@
+package dev.belfry.sql.session;
+
+import com.google.common.base.Utf8;
+import dev.belfry.api.Belfry;
+import dev.belfry.api.Management;
+import dev.belfry.api.Reservation;
+import dev.belfry.api.Session;
+import dev.belfry.api.StatementScope;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.executor.expression.SessionEnvironment;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.state.SessionSettings;
+import dev.belfry.sql.state.TransactionBlock;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one {@link SqlSession}, as its statements see it. */
+final class SessionContext implements SessionEnvironment {
+  /** PostgreSQL's limit, which its clients expect. The Java API takes more. */
+  private static final int MAX_PAYLOAD_BYTES = 7999;
+
+  final Belfry belfry;
+  final SessionSettings settings;
+  final TransactionBlock block;
+
+  /** Whether it has every right without being any stored user. */
+  final boolean trusted;
+
+  NamedStatements named = new NamedStatements() {};
+  private final Session session;
+  private final String user;
+  private final Reservation syntaxMemory;
+  private final Reservation planMemory;
+  private @Nullable StatementScope statement;
+
+  SessionContext(
+      Belfry belfry, Session session, String user, boolean administrator, boolean trusted) {
+    this.belfry = belfry;
+    this.session = session;
+    this.user = user;
+    session.setUser(user);
+    this.syntaxMemory = session.reserve("parsing the text");
+    this.planMemory = session.reserve("planning the statement");
+    this.trusted = trusted;
+    this.settings = new SessionSettings(belfry, session, user, administrator);
+    this.block = new TransactionBlock(session, settings);
+  }
+
+  /** Forgets the last text's trees, and returns the reservation for those of the next. */
+  Reservation beginText() {
+    endText();
+    return syntaxMemory;
+  }
+
+  /** A plan takes the place of the one before it. */
+  void reserveForPlan(SqlStatement statement) {
+    planMemory.resize(statement.planBytes());
+  }
+
+  /** From here on, whoever keeps a statement accounts for it. */
+  void endText() {
+    syntaxMemory.close();
+    planMemory.close();
+  }
+
+  void beginStatement() {
+    statement = session.beginStatement();
+  }
+
+  void endStatement() {
+    if (statement != null) {
+      statement.close();
+      statement = null;
+    }
+  }
+
+  @Override
+  public void checkStatement() {
+    if (statement != null) {
+      statement.check();
+    }
+  }
+
+  @Override
+  public void checkWritable() {
+    block.checkWritable();
+  }
+
+  @Override
+  public WriteTransaction transaction() {
+    return block.transaction();
+  }
+
+  @Override
+  public Session session() {
+    return session;
+  }
+
+  @Override
+  public Management management() {
+    return belfry.management();
+  }
+
+  @Override
+  public String user() {
+    return user;
+  }
+
+  @Override
+  public ZoneId zone() {
+    return settings.zone();
+  }
+
+  @Override
+  public Instant now() {
+    return block.isOpen() ? block.start() : Instant.now();
+  }
+
+  @Override
+  public String setting(String name) {
+    return block.setting(name);
+  }
+
+  @Override
+  public void set(String name, String value, boolean local) {
+    block.set(name, value, local);
+  }
+
+  @Override
+  public long workMemory() {
+    return settings.workMemory();
+  }
+
+  @Override
+  public void publish(String channel, String payload) {
+    if (payload.length() > MAX_PAYLOAD_BYTES / 3
+        && Utf8.encodedLength(payload) > MAX_PAYLOAD_BYTES) {
+      throw SqlError.BAD_PARAMETER.because("a payload of %d bytes is too long; the limit is %d"
+          .formatted(Utf8.encodedLength(payload), MAX_PAYLOAD_BYTES));
+    }
+    transaction().publish(channel, payload);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.belfry.sql.session;
+
+import dev.belfry.sql.syntax.Parser;
+import dev.belfry.sql.syntax.Parser.Parsed;
+import dev.belfry.sql.syntax.Statement;
+
+/** One statement whose syntax has been checked. Immutable. */
+public final class SqlStatement {
+  /** What the plan has for each token. */
+  private static final int PLAN_BYTES_PER_TOKEN = 128;
+
+  final Statement syntax;
+  private final int tokens;
+  private final String text;
+
+  SqlStatement(Parsed parsed) {
+    this.syntax = parsed.statement();
+    this.tokens = parsed.tokens();
+    this.text = parsed.text();
+  }
+
+  /** Its part of the text that was parsed, without the semicolon. */
+  public String text() {
+    return text;
+  }
+
+  long treeBytes() {
+    return Parser.treeBytes(tokens, text.length());
+  }
+
+  long planBytes() {
+    return (long) PLAN_BYTES_PER_TOKEN * tokens + text.length();
+  }
+}

@@ -1,0 +1,207 @@
+package dev.belfry.sql.session;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.slots.extension.Edition;
+import dev.belfry.slots.extension.LeaseCount;
+import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.executor.Outcome;
+import dev.belfry.sql.executor.definition.Definitions;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.Language;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.Statement;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Prepares statements, keeps their plans current, and gives each kind to what runs it. */
+record StatementRunner(SessionContext context) {
+  private static final @Nullable Object[] NO_VALUES = {};
+
+  /** Makes a parameter's value of what the caller gave. */
+  interface ParameterReader {
+    @Nullable
+    Object read(@Nullable Object given, SqlType type, int index);
+  }
+
+  Query prepare(SqlStatement statement, List<SqlType> declared) {
+    context.block.checkAdmits(statement.syntax);
+    if (!(statement.syntax instanceof Statement.Data data)) {
+      List<ResultColumn> columns = SessionCommands.columnsOf(statement.syntax);
+      return new Query(statement, declared, columns, !columns.isEmpty());
+    }
+    context.reserveForPlan(statement);
+    CompiledStatement plan = CompiledStatement.of(data, declared, context);
+    Query query = new Query(
+        statement, plan.parameters(), plan.columns(), plan.executable().returnsRows());
+    query.keep(plan);
+    return query;
+  }
+
+  /** Whether it touches few rows, calls nothing slow, and has a plan if it needs one. */
+  static boolean isShort(Query query) {
+    Statement statement = query.statement.syntax;
+    if (statement instanceof Statement.Data) {
+      CompiledStatement plan = query.compiled();
+      return plan != null
+          && plan.executable().isShort()
+          && plan.dependencies().isQuick()
+          && plan.hasCurrentExtensions();
+    }
+    return !(statement instanceof Statement.Definition
+        || statement instanceof Statement.ListenFrom
+        || statement instanceof Statement.Do
+        || statement instanceof Statement.Administration);
+  }
+
+  /** A statement that has just lost its plan counts as writing, which is the safe guess. */
+  static boolean mayWrite(Query query) {
+    CompiledStatement plan = query.compiled();
+    return plan == null
+        ? query.statement.syntax instanceof Statement.Data
+        : plan.executable().writes();
+  }
+
+  /** Runs anything but a statement that controls the transaction. */
+  Execution run(Query query, @Nullable Object[] values, @Nullable ParameterReader reader) {
+    if (values.length != query.parameters().size()) {
+      throw SqlError.UNKNOWN_PARAMETER.because(
+          "the statement has %d parameters, but %d values were given"
+              .formatted(query.parameters().size(), values.length));
+    }
+    Statement statement = query.statement.syntax;
+    return statement instanceof Statement.Data
+        ? runPlan(query, values, reader)
+        : Execution.of(runCommand(statement), query);
+  }
+
+  private Outcome runCommand(Statement statement) {
+    if (statement instanceof Statement.Definition definition) {
+      WriteTransaction transaction = context.transaction();
+      context.block.checkWritable();
+      return Outcome.of(withExtensions(
+          (catalog, frame) -> new Definitions(transaction, catalog, frame).run(definition)));
+    } else if (statement instanceof Statement.Do block) {
+      context.transaction();
+      return Outcome.of(withExtensions((catalog, frame) -> runBlock(block, catalog, frame)));
+    } else if (statement instanceof Statement.Administration administration) {
+      return Outcome.of(new Administration(context).run(administration));
+    }
+    return new SessionCommands(context).run(statement);
+  }
+
+  /** These statements have effects as they go, so they are never tried twice. */
+  private String withExtensions(BiFunction<StatementCatalog, Frame, String> work) {
+    Edition<Catalog> edition = InstalledExtensions.POINT.lease();
+    try (Frame frame = new Frame(context, NO_VALUES)) {
+      return work.apply(new StatementCatalog(edition, context::transaction), frame);
+    } finally {
+      LeaseCount.releaseAll(edition.leases());
+    }
+  }
+
+  private static String runBlock(Statement.Do block, StatementCatalog catalog, Frame frame) {
+    String name = block.language();
+    Language language = catalog
+        .language(name)
+        .orElseThrow(() -> name.equals("plpgsql")
+            ? SqlError.NOT_SUPPORTED.because("language plpgsql is not supported")
+            : SqlError.UNKNOWN_OBJECT.because("there is no language " + quote(name)));
+    try {
+      language.run(block.code(), frame);
+    } catch (RuntimeException | LinkageError e) {
+      throw e instanceof BelfryException known
+          ? known
+          : new BelfryException(
+              SqlError.EXTERNAL_ROUTINE.code(), "language " + name + " failed: " + e, e);
+    }
+    return "DO";
+  }
+
+  /**
+   * A reader holds no lock, so the index that it has just chosen may be dropped before its scan.
+   */
+  private Execution runPlan(
+      Query query, @Nullable Object[] values, @Nullable ParameterReader reader) {
+    while (true) {
+      CompiledStatement plan = leasedPlan(query);
+      Frame frame = null;
+      Execution started = null;
+      try {
+        frame = new Frame(context, parameterValues(values, plan.parameters(), reader));
+        started = new Execution(
+            plan.executable().run(frame),
+            plan.columns(),
+            frame,
+            plan.dependencies().leases());
+        return started;
+      } catch (BelfryException e) {
+        if (!e.code().equals(SqlState.UNKNOWN_OBJECT)
+            || plan.executable().writes()
+            || plan.dependencies().tablesStillHold(context.transaction())) {
+          throw e;
+        }
+      } finally {
+        if (started == null) {
+          new Execution(
+                  Outcome.of(""), plan.columns(), frame, plan.dependencies().leases())
+              .close();
+        }
+      }
+    }
+  }
+
+  /** A plan for the tables and extensions as they are, with a lease on those that it calls. */
+  private CompiledStatement leasedPlan(Query query) {
+    WriteTransaction transaction = context.block.transactionForQuery();
+    for (CompiledStatement plan = query.compiled(); ; plan = replan(query)) {
+      if (plan != null && plan.executable().writes()) {
+        context.block.checkWritable();
+      }
+      if (plan != null
+          && plan.dependencies().tablesStillHold(transaction)
+          && plan.hasCurrentExtensions()
+          && LeaseCount.tryAcquireAll(plan.dependencies().leases())) {
+        return plan;
+      }
+    }
+  }
+
+  private CompiledStatement replan(Query query) {
+    CompiledStatement plan =
+        CompiledStatement.of((Statement.Data) query.statement.syntax, query.parameters(), context);
+    if (!oidsOf(plan.columns()).equals(oidsOf(query.columns()))) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "cached plan must not change result type; prepare the statement again");
+    }
+    query.keep(plan);
+    return plan;
+  }
+
+  /** The array itself, unless some value has yet to be read. */
+  private @Nullable Object[] parameterValues(
+      @Nullable Object[] given, List<SqlType> types, @Nullable ParameterReader reader) {
+    @Nullable Object[] values = given;
+    for (int i = 0; i < given.length; i++) {
+      if (reader != null || given[i] instanceof DetachedType.Form) {
+        values = values == given ? given.clone() : values;
+        values[i] = given[i] instanceof DetachedType.Form form
+            ? form.readAs(types.get(i), context)
+            : requireNonNull(reader).read(given[i], types.get(i), i);
+      }
+    }
+    return values;
+  }
+
+  private static List<Integer> oidsOf(List<ResultColumn> columns) {
+    return columns.stream().map(column -> column.type().oid()).toList();
+  }
+}

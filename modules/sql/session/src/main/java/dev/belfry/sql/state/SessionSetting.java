@@ -1,0 +1,192 @@
+package dev.belfry.sql.state;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+import static dev.belfry.sql.spi.type.Types.BOOL;
+import static java.time.ZoneOffset.UTC;
+
+import com.google.common.base.Ascii;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Scan;
+import dev.belfry.api.Setting;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Times;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A session's setting, with its default and the spellings that it takes. */
+enum SessionSetting {
+  APPLICATION_NAME("application_name", "", true, (name, value) -> value),
+  BYTEA_OUTPUT("bytea_output", "hex", false, only("hex", "hex")),
+  CLIENT_ENCODING("client_encoding", "UTF8", true, SessionSetting::encoding),
+  CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, SessionSetting::messageLevel),
+  DATE_STYLE("DateStyle", "ISO, MDY", true, SessionSetting::dateStyle),
+  DEFAULT_ISOLATION(
+      "default_transaction_isolation", "read committed", false, SessionSetting::isolation),
+  DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, SessionSetting::flag),
+  EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(1, 3)),
+  IN_HOT_STANDBY("in_hot_standby", "off", true, SessionSetting::fixed),
+  INTEGER_DATETIMES("integer_datetimes", "on", true, SessionSetting::fixed),
+  INTERVAL_STYLE("IntervalStyle", "postgres", true, only("postgres", "postgres")),
+  IS_SUPERUSER("is_superuser", "off", true, SessionSetting::fixed),
+  JIT("jit", "off", false, SessionSetting::flag),
+  LOCK_TIMEOUT("lock_timeout", "0", false, SessionSetting::timeout),
+  MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, SessionSetting::fixed),
+  SCAN_WORKERS("belfry.scan_workers", "0", false, integer(0, Scan.MAX_WORKERS)),
+  SEARCH_PATH("search_path", "public", false, (name, value) -> value),
+  SERVER_ENCODING("server_encoding", "UTF8", true, SessionSetting::fixed),
+  SERVER_VERSION("server_version", "18.0 (Belfry)", true, SessionSetting::fixed),
+  SERVER_VERSION_NUM("server_version_num", "180000", false, SessionSetting::fixed),
+  SESSION_AUTHORIZATION("session_authorization", "", true, SessionSetting::fixed),
+  STANDARD_STRINGS("standard_conforming_strings", "on", true, only("on", "on|true")),
+  STATEMENT_TIMEOUT("statement_timeout", "0", false, SessionSetting::timeout),
+  SYNCHRONOUS_COMMIT("synchronous_commit", "on", false, SessionSetting::synchronous),
+  TIME_ZONE("TimeZone", "UTC", true, SessionSetting::zoneName),
+  WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory);
+
+  private static final long MIN_WORK_BYTES = 64 << 10;
+  private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}");
+
+  final String spelling;
+  final String defaultValue;
+
+  /** Whether a client is told of each change. */
+  final boolean isReported;
+
+  @SuppressWarnings("ImmutableEnumChecker") // each is a function without state
+  private final BinaryOperator<String> normalizer;
+
+  SessionSetting(
+      String spelling, String defaultValue, boolean isReported, BinaryOperator<String> normalizer) {
+    this.spelling = spelling;
+    this.defaultValue = defaultValue;
+    this.isReported = isReported;
+    this.normalizer = normalizer;
+  }
+
+  static Optional<SessionSetting> find(String name) {
+    return Arrays.stream(values())
+        .filter(one -> Ascii.equalsIgnoreCase(one.spelling, name))
+        .findAny();
+  }
+
+  /** The value as it is shown. Fails if this setting cannot have it. */
+  String normalize(String value) {
+    return normalizer.apply(spelling, value);
+  }
+
+  Duration asDuration(String value) {
+    return Setting.duration(spelling, defaultValue, "").parse(value);
+  }
+
+  static long asBytes(String value) {
+    return Setting.bytes("work_mem", "", MIN_WORK_BYTES, "").parse(value);
+  }
+
+  /** A bare number is hours east, as in SQL; anything else is a name or in POSIX's sense. */
+  static ZoneId asZone(String value) {
+    String name =
+        HOURS.matcher(value).matches() ? "%+d".formatted(-Integer.parseInt(value)) : value;
+    return Times.findZone(name)
+        .orElseThrow(() -> SqlError.BAD_PARAMETER.because("there is no time zone " + quote(value)));
+  }
+
+  static String isolation(String name, String value) {
+    if (Ascii.equalsIgnoreCase(value, "serializable")) {
+      throw SqlError.NOT_SUPPORTED.because("isolation level SERIALIZABLE is not supported");
+    }
+    return Setting.choice(
+            name, List.of("read committed", "read uncommitted", "repeatable read"), "")
+        .parse(value);
+  }
+
+  static String flag(String name, String value) {
+    try {
+      return (Boolean) BOOL.parse(value, TextContext.in(UTC)) ? "on" : "off";
+    } catch (BelfryException e) {
+      throw SqlError.BAD_PARAMETER.because(name + " is on or off, not " + quote(value));
+    }
+  }
+
+  private static String messageLevel(String name, String value) {
+    List<String> levels = List.of(
+        "debug5", "debug4", "debug3", "debug2", "debug1", "debug", "log", "info", "notice",
+        "warning", "error");
+    return Setting.choice(name, levels, "").parse(value);
+  }
+
+  /**
+   * The order of day and month decides nothing, since only dates that start with a year are read.
+   */
+  private static String dateStyle(String name, String value) {
+    Matcher order = Pattern.compile("MDY|DMY|YMD").matcher(Ascii.toUpperCase(value));
+    return only("ISO", "iso(, ?(mdy|dmy|ymd))?|(mdy|dmy|ymd), ?iso").apply(name, value)
+        + ", "
+        + (order.find() ? order.group() : "MDY");
+  }
+
+  private static String synchronous(String name, String value) {
+    return value.matches("(?i)local|remote_write|remote_apply") ? "on" : flag(name, value);
+  }
+
+  /** SQL_ASCII asks for no conversion, which is what every client gets. */
+  private static String encoding(String name, String value) {
+    return Ascii.equalsIgnoreCase(value, "SQL_ASCII")
+        ? "SQL_ASCII"
+        : only("UTF8", "'?(utf-?8|unicode)'?").apply(name, value);
+  }
+
+  private static String timeout(String name, String value) {
+    long millis = Setting.duration(name, "0", "").parse(value).toMillis();
+    if (millis == 0) {
+      return "0";
+    }
+    return millis % 1000 != 0
+        ? millis + "ms"
+        : millis % 60_000 != 0 ? millis / 1000 + "s" : millis / 60_000 + "min";
+  }
+
+  private static String zoneName(String name, String value) {
+    String id = asZone(value).getId();
+    return Ascii.equalsIgnoreCase(id, value) ? id : Ascii.toUpperCase(value);
+  }
+
+  /** A bare number is kilobytes, as in PostgreSQL. */
+  private static String workMemory(String name, String value) {
+    String size = value.matches("\\d+") ? value + "kB" : value;
+    if (asBytes(size) > asBytes(heapShare(2))) {
+      throw SqlError.BAD_PARAMETER.because(
+          name + " is at most " + heapShare(2) + ", half the heap");
+    }
+    return size;
+  }
+
+  private static String fixed(String name, String value) {
+    throw SqlError.FIXED_SETTING.because(name + " cannot be changed");
+  }
+
+  private static BinaryOperator<String> integer(int min, int max) {
+    return (name, value) ->
+        Setting.integer(name, min, min, max, "").parse(value).toString();
+  }
+
+  private static BinaryOperator<String> only(String shown, String spellings) {
+    return (name, value) -> {
+      if (!value.matches("(?i)" + spellings)) {
+        throw SqlError.NOT_SUPPORTED.because(
+            "%s %s is not supported; only %s is".formatted(name, quote(value), shown));
+      }
+      return shown;
+    };
+  }
+
+  private static String heapShare(int divisor) {
+    return Math.max(1, (Runtime.getRuntime().maxMemory() >> 20) / divisor) + "MB";
+  }
+}

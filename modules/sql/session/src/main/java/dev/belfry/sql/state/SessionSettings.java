@@ -1,0 +1,205 @@
+package dev.belfry.sql.state;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.api.Belfry;
+import dev.belfry.api.Report;
+import dev.belfry.api.Session;
+import dev.belfry.sql.spi.error.SqlError;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One session's settings. A change passes at once to the engine's session, where that has it. */
+public final class SessionSettings {
+  /** The engine's settings of these names, with its prefix, are their defaults. */
+  private static final List<SessionSetting> FROM_ENGINE = List.of(
+      SessionSetting.LOCK_TIMEOUT,
+      SessionSetting.STATEMENT_TIMEOUT,
+      SessionSetting.SYNCHRONOUS_COMMIT);
+
+  private static final String ENGINE_PREFIX = "belfry.";
+
+  /**
+   * What has been set. Immutable, so that a rollback goes back to an earlier one.
+   *
+   * @param lasting what outlives the transaction
+   * @param current that, and what SET LOCAL has changed
+   */
+  record State(Map<SessionSetting, String> lasting, Map<SessionSetting, String> current) {
+    static final State UNSET = new State(Map.of(), Map.of());
+  }
+
+  private final Belfry belfry;
+  private final Session session;
+  private final Map<SessionSetting, String> defaults = new EnumMap<>(SessionSetting.class);
+  private State state = State.UNSET;
+  private ZoneId zone = ZoneOffset.UTC;
+  private Duration lockTimeout = Duration.ZERO;
+  private long workMemory;
+  private boolean mayHaveChanged;
+  private final Map<SessionSetting, String> reported = new EnumMap<>(SessionSetting.class);
+
+  public SessionSettings(Belfry belfry, Session session, String user, boolean administrator) {
+    this.belfry = belfry;
+    this.session = session;
+    defaults.put(SessionSetting.SESSION_AUTHORIZATION, user);
+    defaults.put(SessionSetting.IS_SUPERUSER, administrator ? "on" : "off");
+    Map<String, String> given = belfry.settings().asMap();
+    for (SessionSetting setting : FROM_ENGINE) {
+      defaultTo(setting, given.get(ENGINE_PREFIX + setting.spelling));
+    }
+    defaultTo(SessionSetting.SCAN_WORKERS, given.get(SessionSetting.SCAN_WORKERS.spelling));
+    apply();
+  }
+
+  public ZoneId zone() {
+    return zone;
+  }
+
+  public long workMemory() {
+    return workMemory;
+  }
+
+  public Duration lockTimeout() {
+    return lockTimeout;
+  }
+
+  /** A setting of the session or of the engine. */
+  public String get(String name) {
+    return SessionSetting.find(name).map(this::get).orElseGet(() -> engineSetting(name));
+  }
+
+  /** The name as it is shown. */
+  public static String spellingOf(String name) {
+    return SessionSetting.find(name).map(setting -> setting.spelling).orElse(name);
+  }
+
+  /** All the settings of session and engine. */
+  public Map<String, String> all() {
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.putAll(engineSettings());
+    for (SessionSetting setting : SessionSetting.values()) {
+      all.put(setting.spelling, get(setting));
+    }
+    return all;
+  }
+
+  /** Sets the value that RESET goes back to. */
+  public void setDefault(String name, String value) {
+    defaultTo(settable(name), value);
+    apply();
+  }
+
+  /** A null value is the default. */
+  public void set(String name, @Nullable String value, boolean local) {
+    SessionSetting setting = settable(name);
+    String shown = value == null ? null : setting.normalize(value);
+    restore(new State(
+        local ? state.lasting() : with(state.lasting(), setting, shown),
+        with(state.current(), setting, shown)));
+  }
+
+  public void resetAll() {
+    restore(State.UNSET);
+  }
+
+  /** The settings that clients follow and that have changed since the last call; at first all. */
+  public Map<String, String> takeChanged() {
+    if (!mayHaveChanged) {
+      return Map.of();
+    }
+    mayHaveChanged = false;
+    Map<String, String> changed = new LinkedHashMap<>();
+    for (SessionSetting setting : SessionSetting.values()) {
+      String value = get(setting);
+      if (setting.isReported && !value.equals(reported.put(setting, value))) {
+        changed.put(setting.spelling, value);
+      }
+    }
+    return changed;
+  }
+
+  String get(SessionSetting setting) {
+    String set = state.current().get(setting);
+    return set != null ? set : defaults.getOrDefault(setting, setting.defaultValue);
+  }
+
+  State state() {
+    return state;
+  }
+
+  void restore(State earlier) {
+    if (!earlier.equals(state)) {
+      state = earlier;
+      apply();
+    }
+  }
+
+  void dropLocal() {
+    restore(new State(state.lasting(), state.lasting()));
+  }
+
+  private void apply() {
+    zone = SessionSetting.asZone(get(SessionSetting.TIME_ZONE));
+    workMemory = SessionSetting.asBytes(get(SessionSetting.WORK_MEM));
+    lockTimeout = duration(SessionSetting.LOCK_TIMEOUT);
+    session.setLockTimeout(lockTimeout);
+    session.setStatementTimeout(duration(SessionSetting.STATEMENT_TIMEOUT));
+    session.setSynchronousCommit(get(SessionSetting.SYNCHRONOUS_COMMIT).equals("on"));
+    session.setScanWorkers(Integer.parseInt(get(SessionSetting.SCAN_WORKERS)));
+    String application = get(SessionSetting.APPLICATION_NAME);
+    String user = get(SessionSetting.SESSION_AUTHORIZATION);
+    session.setLabel(application.isEmpty() ? user : user + " (" + application + ")");
+    mayHaveChanged = true;
+  }
+
+  private Duration duration(SessionSetting setting) {
+    return setting.asDuration(get(setting));
+  }
+
+  private void defaultTo(SessionSetting setting, @Nullable String value) {
+    if (value != null) {
+      defaults.put(setting, setting.normalize(value));
+    }
+  }
+
+  private SessionSetting settable(String name) {
+    return SessionSetting.find(name).orElseThrow(() -> {
+      String value = engineSetting(name);
+      return SqlError.FIXED_SETTING.because(
+          "%s is %s for the whole engine, and no session can set it".formatted(name, value));
+    });
+  }
+
+  private String engineSetting(String name) {
+    String value = engineSettings().get(name);
+    if (value == null) {
+      throw SqlError.UNKNOWN_OBJECT.because("there is no setting " + quote(name));
+    }
+    return value;
+  }
+
+  private Map<String, String> engineSettings() {
+    Report report = belfry.management().settings();
+    Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (int row = 0; row < report.rows().size(); row++) {
+      values.put(String.valueOf(report.get(row, "name")), String.valueOf(report.get(row, "value")));
+    }
+    return values;
+  }
+
+  private static Map<SessionSetting, String> with(
+      Map<SessionSetting, String> values, SessionSetting setting, @Nullable String value) {
+    Map<SessionSetting, String> changed = new EnumMap<>(SessionSetting.class);
+    changed.putAll(values);
+    changed.compute(setting, (key, old) -> value);
+    return changed;
+  }
+}

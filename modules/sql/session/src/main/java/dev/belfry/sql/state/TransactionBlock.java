@@ -1,0 +1,295 @@
+package dev.belfry.sql.state;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.api.Isolation;
+import dev.belfry.api.Savepoint;
+import dev.belfry.api.Session;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.Statement.Modes;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL's transaction states over the engine's transaction. Statements outside BEGIN share an
+ * implicit transaction until the next sync, and BEGIN adopts it. An error ends an implicit one; an
+ * explicit one goes back to its last savepoint at once, to free its locks, and counts as failed.
+ */
+public final class TransactionBlock {
+  public static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+
+  private static final int MAX_SAVEPOINTS = 1_000_000;
+
+  /** The outcome of a statement that controls the transaction. */
+  public record Step(String tag, CompletableFuture<Void> completion) {}
+
+  private record Named(
+      String name, Savepoint point, SessionSettings.State settings, boolean readOnly) {}
+
+  private final Session session;
+  private final SessionSettings settings;
+  private final List<Named> savepoints = new ArrayList<>(0);
+  private final List<String> warnings = new ArrayList<>(0);
+  private @Nullable WriteTransaction transaction;
+  private SessionSettings.State settingsAtStart;
+  private Isolation isolation = Isolation.READ_COMMITTED;
+  private Instant start = Instant.EPOCH;
+  private boolean explicit;
+  private boolean failed;
+  private boolean readOnly;
+
+  public TransactionBlock(Session session, SessionSettings settings) {
+    this.session = session;
+    this.settings = settings;
+    this.settingsAtStart = settings.state();
+  }
+
+  /** The open transaction; an implicit one if there was none. */
+  public WriteTransaction transaction() {
+    if (transaction == null) {
+      isolation = isolationNamed(settings.get(SessionSetting.DEFAULT_ISOLATION));
+      readOnly = settings.get(SessionSetting.DEFAULT_READ_ONLY).equals("on");
+      settingsAtStart = settings.state();
+      start = Instant.now();
+      transaction = session.beginWrite(isolation);
+    }
+    return transaction;
+  }
+
+  /** The same, with the snapshot of REPEATABLE READ taken, as even a query of no table takes it. */
+  public WriteTransaction transactionForQuery() {
+    WriteTransaction open = transaction();
+    if (isolation == Isolation.REPEATABLE_READ) {
+      var unused = open.findTable("");
+    }
+    return open;
+  }
+
+  public boolean isOpen() {
+    return transaction != null;
+  }
+
+  public boolean isExplicit() {
+    return explicit;
+  }
+
+  public boolean isFailed() {
+    return failed;
+  }
+
+  public Instant start() {
+    return start.truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** Fails if the transaction has failed, unless the statement is one that gets out of that. */
+  public void checkAdmits(Statement statement) {
+    if (!(statement instanceof Statement.End || statement instanceof Statement.RollbackTo)) {
+      checkNotFailed();
+    }
+  }
+
+  public void checkNotFailed() {
+    if (failed) {
+      throw SqlError.FAILED_TRANSACTION.because(
+          "the transaction has failed, and takes nothing but ROLLBACK");
+    }
+  }
+
+  public void checkWritable() {
+    if (readOnly) {
+      throw SqlError.READ_ONLY.because("the transaction is read only");
+    }
+  }
+
+  /** A setting, including those of the transaction. */
+  public String setting(String name) {
+    return switch (name) {
+      case "transaction_isolation" ->
+        isolation == Isolation.REPEATABLE_READ ? "repeatable read" : "read committed";
+      case "transaction_read_only" -> readOnly ? "on" : "off";
+      default -> settings.get(name);
+    };
+  }
+
+  /** Changes a setting, including those of the transaction. A null value is the default. */
+  public void set(String name, @Nullable String value, boolean local) {
+    if (value != null && name.equals("transaction_isolation")) {
+      setModes(new Modes(isolationNamed(SessionSetting.isolation(name, value)), null));
+    } else if (value != null && name.equals("transaction_read_only")) {
+      setModes(new Modes(null, SessionSetting.flag(name, value).equals("on")));
+    } else {
+      settings.set(name, value, local);
+    }
+  }
+
+  /** With {@code waits}, a commit has ended when this returns. */
+  public Step control(Statement.Control statement, boolean waits) {
+    if (statement instanceof Statement.End end) {
+      return end(end.commit(), waits);
+    }
+    String tag = "SET";
+    if (statement instanceof Statement.Begin begin) {
+      warnIf(explicit, "a transaction is already in progress");
+      explicit = true;
+      setModes(begin.modes());
+      tag = begin.tag();
+    } else if (statement instanceof Statement.SetModes set && set.forSession()) {
+      setDefaultModes(set.modes());
+    } else if (statement instanceof Statement.SetModes set) {
+      setModes(set.modes());
+    } else if (statement instanceof Statement.SetSavepoint set) {
+      setSavepoint(set.name());
+      tag = "SAVEPOINT";
+    } else if (statement instanceof Statement.ReleaseSavepoint release) {
+      int found = find(release.name());
+      savepoints.get(found).point().release();
+      savepoints.subList(found, savepoints.size()).clear();
+      tag = "RELEASE";
+    } else if (statement instanceof Statement.RollbackTo rollback) {
+      rollbackTo(find(rollback.name()));
+      failed = false;
+      tag = "ROLLBACK";
+    }
+    return new Step(tag, DONE);
+  }
+
+  /** Commits an implicit transaction, if there is one. */
+  public CompletableFuture<Void> sync(boolean waits) {
+    return explicit ? DONE : commit(waits);
+  }
+
+  /** What any error does. */
+  public void fail() {
+    if (!explicit) {
+      rollback();
+    } else if (!failed && savepoints.isEmpty()) {
+      rollback();
+      explicit = true;
+      failed = true;
+      transaction(); // an empty one, which holds notifications back
+    } else if (!failed) {
+      failed = true;
+      rollbackTo(savepoints.size() - 1);
+    }
+  }
+
+  public void rollback() {
+    WriteTransaction ended = detach();
+    if (ended != null) {
+      ended.close();
+      settings.restore(settingsAtStart);
+    }
+  }
+
+  public List<String> takeWarnings() {
+    warnings.addAll(session.takeWarnings());
+    boolean silent =
+        warnings.isEmpty() || settings.get(SessionSetting.CLIENT_MIN_MESSAGES).equals("error");
+    List<String> taken = silent ? List.of() : List.copyOf(warnings);
+    warnings.clear();
+    return taken;
+  }
+
+  private Step end(boolean commit, boolean waits) {
+    warnIf(!explicit, "no transaction is in progress");
+    if (commit && !failed) {
+      return new Step("COMMIT", commit(waits));
+    }
+    rollback();
+    return new Step("ROLLBACK", DONE);
+  }
+
+  private CompletableFuture<Void> commit(boolean waits) {
+    WriteTransaction ended = detach();
+    if (ended == null) {
+      return DONE;
+    }
+    try (ended) {
+      if (!waits) {
+        return ended.commitAsync();
+      }
+      ended.commit();
+      return DONE;
+    } finally {
+      settings.dropLocal();
+    }
+  }
+
+  private @Nullable WriteTransaction detach() {
+    WriteTransaction ended = transaction;
+    transaction = null;
+    explicit = false;
+    failed = false;
+    savepoints.clear();
+    return ended;
+  }
+
+  private void setModes(Modes modes) {
+    WriteTransaction open = transaction();
+    Isolation wanted = modes.isolation();
+    if (wanted != null) {
+      open.setIsolation(wanted);
+      isolation = wanted;
+    }
+    readOnly = modes.readOnly() == null ? readOnly : modes.readOnly();
+  }
+
+  private void setDefaultModes(Modes modes) {
+    if (modes.isolation() != null) {
+      String level = modes.isolation().name().replace('_', ' ');
+      settings.set(SessionSetting.DEFAULT_ISOLATION.spelling, level, false);
+    }
+    if (modes.readOnly() != null) {
+      settings.set(SessionSetting.DEFAULT_READ_ONLY.spelling, modes.readOnly().toString(), false);
+    }
+  }
+
+  private void setSavepoint(String name) {
+    checkExplicit();
+    if (savepoints.size() == MAX_SAVEPOINTS) {
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a transaction has at most " + MAX_SAVEPOINTS + " savepoints that are not released");
+    }
+    savepoints.add(new Named(name, transaction().savepoint(), settings.state(), readOnly));
+  }
+
+  private void rollbackTo(int index) {
+    Named target = savepoints.get(index);
+    savepoints.subList(index + 1, savepoints.size()).clear();
+    target.point().rollback();
+    settings.restore(target.settings());
+    readOnly = target.readOnly();
+  }
+
+  private int find(String name) {
+    checkExplicit();
+    for (int i = savepoints.size() - 1; i >= 0; i--) {
+      if (savepoints.get(i).name().equals(name)) {
+        return i;
+      }
+    }
+    throw SqlError.UNKNOWN_SAVEPOINT.because("there is no savepoint " + quote(name));
+  }
+
+  private void checkExplicit() {
+    if (!explicit) {
+      throw SqlError.NO_TRANSACTION.because("savepoints can be used only after BEGIN");
+    }
+  }
+
+  private void warnIf(boolean condition, String warning) {
+    if (condition && !warnings.contains(warning)) {
+      warnings.add(warning);
+    }
+  }
+
+  private static Isolation isolationNamed(String name) {
+    return name.equals("repeatable read") ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED;
+  }
+}

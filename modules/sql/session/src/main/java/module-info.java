@@ -1,0 +1,24 @@
+/** Sessions that speak PostgreSQL's SQL. */
+module dev.belfry.sql {
+  requires transitive dev.belfry.api;
+  requires transitive dev.belfry.sql.spi;
+  requires dev.belfry.sql.executor;
+  requires com.google.common;
+  requires com.ongres.saslprep;
+  requires org.slf4j;
+  requires static org.jspecify;
+  requires static osgi.annotation;
+  requires static org.osgi.service.component.annotations;
+
+  exports dev.belfry.sql.api;
+  exports dev.belfry.sql.session to
+      dev.belfry.console,
+      dev.belfry.pgwire,
+      dev.belfry.shell;
+  exports dev.belfry.sql.user to
+      dev.belfry.console,
+      dev.belfry.pgwire,
+      dev.belfry.shell;
+
+  uses dev.belfry.sql.spi.SqlExtension;
+}

@@ -1,0 +1,91 @@
+package dev.belfry.sql.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.belfry.api.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a statement holds is within the engine's budget, and is given back however it ends. */
+class MemoryTest extends SqlTestBase {
+  private static final long BUDGET_BYTES = 16 << 20;
+
+  @Override
+  Settings settings() {
+    return Settings.defaults().with("belfry.memory", "16MB").with("belfry.cache_size", "1MB");
+  }
+
+  @BeforeEach
+  void createTable() {
+    run("CREATE TABLE t (id int PRIMARY KEY, v text)");
+  }
+
+  @AfterEach
+  void allIsGivenBack() {
+    sql.sync().join();
+    assertThat(belfry.memory().reservedBytes()).isLessThan(BUDGET_BYTES / 4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT g FROM generate_series(1, 500000) g ORDER BY -g",
+        "SELECT g, count(*) FROM generate_series(1, 500000) g GROUP BY g ORDER BY 2 LIMIT 1",
+        "SELECT DISTINCT g FROM generate_series(1, 500000) g OFFSET 499999",
+        "SELECT count(DISTINCT g) FROM generate_series(1, 500000) g",
+        "INSERT INTO t SELECT generate_series(1, 100) RETURNING repeat('x', 200000)",
+        "SELECT repeat('x', 20000000)",
+        "SELECT repeat('x', 3000000) || repeat('y', 3000000)",
+        "SELECT ARRAY[repeat('x', 3000000), repeat('y', 3000000)], repeat('z', 3000000)"
+      })
+  void workBeyondTheBudgetIsRefused(String statement) {
+    assertFails("53200", statement);
+  }
+
+  @Test
+  void valuesOfEarlierRowsDoNotCount() {
+    assertThat(run("SELECT sum(length(repeat('x', 1000000 + g))) FROM generate_series(1, 50) g"))
+        .containsExactly("50001275");
+  }
+
+  @Test
+  void largeTextIsRefusedWhileItIsParsed() {
+    assertThat(assertFails("53200", "SELECT 1 IN (1" + ",1".repeat(500_000) + ")"))
+        .hasMessageContaining("parsing");
+  }
+
+  @Test
+  void openResultsShareTheBudget() {
+    run("BEGIN");
+    Query sorted = prepare("SELECT g FROM generate_series(1, 10000) g ORDER BY -g");
+    List<Result> open = new ArrayList<>();
+    assertThatThrownBy(() -> {
+          while (open.size() < 25) {
+            open.add(sql.execute(sorted));
+            open.get(open.size() - 1).next();
+          }
+        })
+        .hasMessageContaining("out of memory");
+    assertThat(open).hasSizeGreaterThan(2);
+    open.forEach(Result::close);
+  }
+
+  @Test
+  void endlessLineOfCopyIsRefused() {
+    Result copy = sql.execute(prepare("COPY t FROM STDIN"));
+    byte[] piece = "x".repeat(1 << 20).getBytes(UTF_8);
+    assertThatThrownBy(() -> {
+          for (int i = 0; i < 16; i++) {
+            copy.write(piece, 0, piece.length);
+          }
+        })
+        .hasMessageContaining("out of memory: a row of COPY");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.belfry.sql.spi;
+
+import dev.belfry.api.Management;
+import dev.belfry.api.Session;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.type.TextContext;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The statement that calls a routine. It is valid on the calling thread, until the call returns.
+ */
+@ProviderType
+public interface CallContext extends TextContext {
+  /**
+   * The statement's transaction, which only SQL may end. A {@linkplain SqlTraits#quick quick}
+   * routine reads no table through it, and only a {@link Volatility#VOLATILE} one changes anything.
+   */
+  WriteTransaction transaction();
+
+  /** The engine's session. */
+  Session session();
+
+  /** What an operator sees of the engine. */
+  Management management();
+
+  /** The name of the session's user. */
+  String user();
+
+  /** A setting, as SHOW gives it. */
+  String setting(String name);
+
+  /** Changes a setting as SET does, or with {@code local} as SET LOCAL does. */
+  void set(String name, String value, boolean local);
+
+  /** Stages a notification as NOTIFY does. */
+  void publish(String channel, String payload);
+
+  /**
+   * Fails if the statement was cancelled or is out of time. A long loop calls this now and then.
+   */
+  void checkStatement();
+
+  /** Fails if the transaction is read only. */
+  void checkWritable();
+
+  /**
+   * Reserves heap for a result whose size the arguments decide, before it is allocated. Fails if
+   * the memory budget has no room. The statement gives it back with the row or, in an aggregate,
+   * with the group.
+   */
+  void reserve(long bytes);
+}

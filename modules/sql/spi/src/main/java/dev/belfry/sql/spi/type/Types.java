@@ -1,0 +1,83 @@
+package dev.belfry.sql.spi.type;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import dev.belfry.api.Column;
+import dev.belfry.api.Type;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The types that need no extension: those of columns, and those that stand for others. */
+public final class Types {
+  public static final StoredType BOOL = new BooleanType();
+  public static final StoredType INT2 = new IntegerType(Type.INT2, 21, 1005, "smallint", 2);
+  public static final StoredType INT4 = new IntegerType(Type.INT4, 23, 1007, "integer", 4);
+  public static final StoredType INT8 = new IntegerType(Type.INT8, 20, 1016, "bigint", 8);
+  public static final StoredType NUMERIC = new NumericType();
+  public static final StoredType FLOAT8 = new FloatType();
+  public static final StoredType TEXT = new TextType("text", 25, 1009, "text");
+  public static final StoredType VARCHAR = new VarcharType();
+  public static final StoredType BYTEA = new BytesType();
+  public static final StoredType UUID = new UuidType();
+  public static final StoredType DATE = new DateType();
+  public static final StoredType TIMESTAMP =
+      new TimestampType(Type.TIMESTAMP, 1114, 1115, "timestamp without time zone");
+  public static final StoredType TIMESTAMPTZ =
+      new TimestampType(Type.TIMESTAMPTZ, 1184, 1185, "timestamp with time zone");
+
+  /** The result of a routine that gives none. Its one value is the empty string. */
+  public static final SqlType VOID = new PseudoType("void", String.class, 2278, 4);
+
+  /** A literal or parameter whose use will decide its type. */
+  public static final SqlType UNKNOWN = new PseudoType("unknown", String.class, 705, -2);
+
+  /** In a routine's signature, any type: the same one at each place. */
+  public static final SqlType ANYELEMENT = new PseudoType("anyelement", Object.class, 2283, 4);
+
+  /** The same, but no array. */
+  public static final SqlType ANYNONARRAY = new PseudoType("anynonarray", Object.class, 2776, 4);
+
+  /** An array of that type. */
+  public static final SqlType ANYARRAY = new PseudoType("anyarray", List.class, 2277, -1);
+
+  private static final ImmutableList<StoredType> STORED = ImmutableList.of(
+      BOOL,
+      INT2,
+      INT4,
+      INT8,
+      NUMERIC,
+      FLOAT8,
+      TEXT,
+      VARCHAR,
+      BYTEA,
+      UUID,
+      DATE,
+      TIMESTAMP,
+      TIMESTAMPTZ);
+
+  private static final Map<Type, StoredType> BY_ENGINE_TYPE = new EnumMap<>(Type.class);
+
+  static {
+    STORED.forEach(type -> BY_ENGINE_TYPE.putIfAbsent(type.stored(), type));
+  }
+
+  private Types() {}
+
+  /** Those that a column can have. */
+  public static List<StoredType> stored() {
+    return STORED;
+  }
+
+  /** A column's type. */
+  public static StoredType of(Column<?> column) {
+    return column.isVarchar() ? VARCHAR : of(column.type());
+  }
+
+  /** The SQL type of one of the engine's. */
+  public static StoredType of(Type type) {
+    return requireNonNull(BY_ENGINE_TYPE.get(type));
+  }
+}

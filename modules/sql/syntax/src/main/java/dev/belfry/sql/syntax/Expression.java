@@ -1,0 +1,90 @@
+package dev.belfry.sql.syntax;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An expression as it is written. */
+public sealed interface Expression {
+  /** The expressions directly inside this one. */
+  default List<Expression> parts() {
+    return List.of();
+  }
+
+  /** A quoted string, or NULL: a value whose type its use decides. */
+  record Text(@Nullable String value) implements Expression {}
+
+  /** A number, with its sign. */
+  record Digits(String text) implements Expression {}
+
+  record Truth(boolean value) implements Expression {}
+
+  /** {@code $number}, from 1. */
+  record Parameter(int number) implements Expression {}
+
+  record Name(@Nullable String table, String column) implements Expression {}
+
+  /** {@code *} or {@code table.*}. */
+  record Star(@Nullable String table) implements Expression {}
+
+  record Default() implements Expression {}
+
+  record Cast(Expression operand, TypeName type) implements Expression {
+    @Override
+    public List<Expression> parts() {
+      return List.of(operand);
+    }
+  }
+
+  /** A function's call. That of {@code count(*)} has a star and no arguments. */
+  record Call(String function, List<Expression> parts, boolean distinct, boolean star)
+      implements Expression {}
+
+  /** An operator on two operands, or before one. LIKE is {@code ~~}, and ILIKE {@code ~~*}. */
+  record Operation(String operator, List<Expression> parts, int position) implements Expression {}
+
+  /** {@code left operator ANY (array)}, or with {@code ALL}. */
+  record Quantified(String operator, boolean all, Expression left, Expression array)
+      implements Expression {
+    @Override
+    public List<Expression> parts() {
+      return List.of(left, array);
+    }
+  }
+
+  /** A construct whose meaning follows from its form, as each form describes. */
+  record Compound(Form form, List<Expression> parts) implements Expression {
+    static Compound of(Form form, Expression first, List<Expression> rest) {
+      return new Compound(form, Stream.concat(Stream.of(first), rest.stream()).toList());
+    }
+
+    static Compound of(Form form, Expression... parts) {
+      return new Compound(form, List.of(parts));
+    }
+  }
+
+  enum Form {
+    AND,
+    OR,
+    NOT,
+    IS_NULL,
+    IS_NOT_NULL,
+    /** A condition, then the truth value or NULL that it is tested for. */
+    IS_TRUTH,
+    IS_DISTINCT,
+    /** A value, its lower bound and its upper bound. */
+    BETWEEN,
+    /** A value, then the list. */
+    IN,
+    COALESCE,
+    NULLIF,
+    GREATEST,
+    LEAST,
+    ROW,
+    ARRAY,
+    /** Pairs of a condition and its result, then the result of ELSE. */
+    CASE,
+    /** A value, pairs of what it may equal and the result, then the result of ELSE. */
+    CASE_OF
+  }
+}

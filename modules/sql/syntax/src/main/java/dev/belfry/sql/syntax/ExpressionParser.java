@@ -1,0 +1,395 @@
+package dev.belfry.sql.syntax;
+
+import com.google.common.base.Ascii;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.Expression.Compound;
+import dev.belfry.sql.syntax.Expression.Form;
+import dev.belfry.sql.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Parses expressions by precedence climbing, with PostgreSQL's precedences. */
+final class ExpressionParser {
+  /**
+   * Everything after the parser recurses over an expression, so this is what protects the stack.
+   */
+  static final int MAX_DEPTH = 400;
+
+  /** The parser itself takes several frames for each parenthesis or call. */
+  static final int MAX_NESTING = 128;
+
+  static final int MAX_PARAMETERS = 65_535;
+
+  private static final int OR = 1;
+  private static final int AND = 2;
+  private static final int NOT = 3;
+  private static final int IS = 4;
+  private static final int COMPARISON = 5;
+  private static final int MEMBERSHIP = 6;
+  private static final int OTHER = 7;
+  private static final int SUM = 8;
+  private static final int PRODUCT = 9;
+  private static final int POWER = 10;
+  private static final int SIGN = 11;
+  private static final int CAST = 12;
+
+  private static final Set<String> MEMBERSHIP_WORDS =
+      TokenStream.words("between in like ilike similar");
+  private static final Set<String> QUERY_WORDS = TokenStream.words("select with values table");
+  private static final Set<String> CONDITIONALS =
+      TokenStream.words("coalesce nullif greatest least");
+  private static final Set<String> SPECIAL_CALLS =
+      TokenStream.words("exists extract overlay position");
+  private static final Set<String> CALL_SUFFIXES = TokenStream.words("over filter within");
+
+  private final TokenStream in;
+  private int nesting;
+
+  ExpressionParser(TokenStream in) {
+    this.in = in;
+  }
+
+  Expression expression() {
+    return checkDepth(climb(OR));
+  }
+
+  /** An expression that stops before NOT NULL and the like, as a column's default must. */
+  Expression simpleExpression() {
+    return checkDepth(climb(OTHER));
+  }
+
+  Expression expressionOrDefault() {
+    return in.accept("default") ? new Expression.Default() : expression();
+  }
+
+  /** A long chain of operators nests deeply though its parse did not. */
+  private Expression checkDepth(Expression root) {
+    List<Expression> level = root.parts();
+    for (int depth = 1; !level.isEmpty(); depth++) {
+      refuseBeyond(depth, MAX_DEPTH, "operators");
+      level = level.stream().flatMap(expression -> expression.parts().stream()).toList();
+    }
+    return root;
+  }
+
+  private void refuseBeyond(int depth, int limit, String what) {
+    if (depth > limit) {
+      throw in.failure(SqlError.TOO_COMPLEX, what + " nest at most " + limit + " levels deep");
+    }
+  }
+
+  private Expression climb(int weakest) {
+    refuseBeyond(++nesting, MAX_NESTING, "parentheses and calls");
+    Expression left = prefixed();
+    int last = 0;
+    for (int strength = strengthOfNext(); strength >= weakest; strength = strengthOfNext()) {
+      if (strength == COMPARISON && last == COMPARISON) {
+        throw in.unexpected();
+      }
+      left = infix(left, strength);
+      last = left instanceof Expression.Quantified ? 0 : strength;
+    }
+    nesting--;
+    return left;
+  }
+
+  private int strengthOfNext() {
+    Token next = in.peek();
+    if (next.kind() == Kind.SYMBOL) {
+      return switch (next.value()) {
+        case "=", "<>", "<", "<=", ">", ">=" -> COMPARISON;
+        case "+", "-" -> SUM;
+        case "*", "/", "%" -> PRODUCT;
+        case "^" -> POWER;
+        case "::", "[" -> CAST;
+        default -> "+-*/<>=~!@#%^&|`?".indexOf(next.value().charAt(0)) >= 0 ? OTHER : 0;
+      };
+    }
+    if (next.kind() != Kind.WORD) {
+      return 0;
+    }
+    return switch (next.value()) {
+      case "or" -> OR;
+      case "and" -> AND;
+      case "is", "isnull", "notnull" -> IS;
+      case "not" -> MEMBERSHIP_WORDS.contains(in.peek(1).value()) ? MEMBERSHIP : 0;
+      case "collate" -> CAST;
+      case "at" -> in.at("at", "time", "zone") ? CAST : 0;
+      default -> in.atOneOf(MEMBERSHIP_WORDS) ? MEMBERSHIP : 0;
+    };
+  }
+
+  private Expression infix(Expression left, int strength) {
+    return switch (strength) {
+      case OR -> chain(Form.OR, "or", left, AND);
+      case AND -> chain(Form.AND, "and", left, NOT);
+      case IS -> test(left);
+      case MEMBERSHIP -> in.accept("not") ? not(membership(left)) : membership(left);
+      case CAST -> postfix(left);
+      default -> operation(left, strength);
+    };
+  }
+
+  private Expression chain(Form form, String word, Expression first, int operandStrength) {
+    List<Expression> rest = new ArrayList<>();
+    while (in.accept(word)) {
+      rest.add(climb(operandStrength));
+    }
+    return Compound.of(form, first, rest);
+  }
+
+  private Expression operation(Expression left, int strength) {
+    int position = in.position();
+    String operator = in.take().value();
+    boolean all = in.at("all");
+    if (strength == COMPARISON && (in.accept("all") || in.accept("any") || in.accept("some"))) {
+      open();
+      Expression array = climb(OR);
+      in.expect(")");
+      return new Expression.Quantified(operator, all, left, array);
+    }
+    return new Expression.Operation(operator, List.of(left, climb(strength + 1)), position);
+  }
+
+  private Expression test(Expression operand) {
+    if (in.accept("isnull") || in.accept("is", "null")) {
+      return Compound.of(Form.IS_NULL, operand);
+    }
+    if (in.accept("notnull") || in.accept("is", "not", "null")) {
+      return Compound.of(Form.IS_NOT_NULL, operand);
+    }
+    in.expect("is");
+    boolean negated = in.accept("not");
+    Expression test;
+    if (in.at("true") || in.at("false")) {
+      test = Compound.of(Form.IS_TRUTH, operand, new Expression.Truth(in.take().is("true")));
+    } else if (in.accept("unknown")) {
+      test = Compound.of(Form.IS_TRUTH, operand, new Expression.Text(null));
+    } else {
+      in.expect("distinct", "from");
+      test = Compound.of(Form.IS_DISTINCT, operand, climb(COMPARISON));
+    }
+    return negated ? not(test) : test;
+  }
+
+  private Expression membership(Expression operand) {
+    if (in.at("similar")) {
+      throw in.unsupported("SIMILAR TO");
+    }
+    if (in.accept("in")) {
+      return Compound.of(Form.IN, operand, list());
+    }
+    if (in.accept("between")) {
+      in.refuse(Set.of("symmetric"), "BETWEEN");
+      Expression low = climb(OTHER);
+      in.expect("and");
+      return Compound.of(Form.BETWEEN, operand, low, climb(OTHER));
+    }
+    int position = in.position();
+    String operator = in.take().is("like") ? "~~" : "~~*";
+    in.refuse(Set.of("any", "all", "some"), "LIKE");
+    Expression pattern = climb(OTHER);
+    if (in.accept("escape")) {
+      pattern = new Expression.Call("like_escape", List.of(pattern, climb(OTHER)), false, false);
+    }
+    return new Expression.Operation(operator, List.of(operand, pattern), position);
+  }
+
+  private Expression postfix(Expression operand) {
+    if (in.accept("::")) {
+      return new Expression.Cast(operand, new TypeParser(in).type());
+    }
+    if (in.at("collate") && in.peek(1).value().equals("C")) {
+      in.take();
+      in.take();
+      return operand;
+    }
+    throw in.unsupported(
+        in.at("[") ? "a subscript" : in.at("at") ? "AT TIME ZONE" : "a collation other than \"C\"");
+  }
+
+  private Expression prefixed() {
+    if (in.accept("not")) {
+      return not(climb(NOT));
+    }
+    boolean isSign = in.at("-") || in.at("+");
+    if (!isSign && strengthOfNext() != OTHER) {
+      return primary();
+    }
+    int position = in.position();
+    String sign = in.take().value();
+    Expression operand = climb(isSign ? SIGN : SUM);
+    if (sign.equals("-") && operand instanceof Expression.Digits number) {
+      String digits = number.text();
+      return new Expression.Digits(digits.startsWith("-") ? digits.substring(1) : "-" + digits);
+    }
+    return new Expression.Operation(sign, List.of(operand), position);
+  }
+
+  private Expression primary() {
+    return switch (in.peek().kind()) {
+      case NUMBER -> new Expression.Digits(in.take().value());
+      case STRING -> new Expression.Text(in.take().value());
+      case PARAMETER -> parameter();
+      case WORD, QUOTED_NAME -> worded();
+      case SYMBOL, END -> {
+        List<Expression> items = list();
+        yield items.size() == 1 ? items.get(0) : new Compound(Form.ROW, items);
+      }
+    };
+  }
+
+  private Expression parameter() {
+    String digits = in.peek().value();
+    int number = digits.length() > 5 ? 0 : Integer.parseInt(digits);
+    if (number < 1 || number > MAX_PARAMETERS) {
+      throw in.failure(SqlError.UNKNOWN_PARAMETER, "parameters go from $1 to $" + MAX_PARAMETERS);
+    }
+    in.take();
+    return new Expression.Parameter(number);
+  }
+
+  private Expression worded() {
+    if (in.accept("null")) {
+      return new Expression.Text(null);
+    }
+    if (in.at("true") || in.at("false")) {
+      return new Expression.Truth(in.take().is("true"));
+    }
+    if (in.accept("case")) {
+      return caseExpression();
+    }
+    if (in.accept("array")) {
+      return array();
+    }
+    if (in.accept("cast", "(")) {
+      Expression operand = climb(OR);
+      in.expect("as");
+      TypeName type = new TypeParser(in).type();
+      in.expect(")");
+      return new Expression.Cast(operand, type);
+    }
+    in.refuse(Set.of("current_time", "localtime", "system_user"), "");
+    if (in.atOneOf(CONDITIONALS) && in.peek(1).is("(")) {
+      return conditional(Form.valueOf(Ascii.toUpperCase(in.take().value())));
+    }
+    if (in.at("row", "(")) {
+      in.take();
+      return new Compound(Form.ROW, list());
+    }
+    if (in.atOneOf(Names.BARE_CALLS)) {
+      String function = in.take().value();
+      if (!in.accept("(", ")") && in.at("(")) {
+        throw in.unsupported("a precision for " + function);
+      }
+      return new Expression.Call(function, List.of(), false, false);
+    }
+    return atTypedLiteral() ? typedLiteral() : nameOrCall();
+  }
+
+  private Expression conditional(Form form) {
+    List<Expression> values = list();
+    if (form == Form.NULLIF && values.size() != 2) {
+      throw in.failure(SqlError.SYNTAX, "NULLIF takes two values");
+    }
+    return new Compound(form, values);
+  }
+
+  private boolean atTypedLiteral() {
+    return (in.atName() && in.peek(1).kind() == Kind.STRING)
+        || (in.atName()
+            && in.peek(1).is("(")
+            && in.peek(2).kind() == Kind.NUMBER
+            && in.peek(3).is(")")
+            && in.peek(4).kind() == Kind.STRING)
+        || in.at("timestamp", "with")
+        || in.at("timestamp", "without")
+        || in.at("double", "precision");
+  }
+
+  /** An interval's fields come after its text. */
+  private Expression typedLiteral() {
+    boolean fieldsFollow = in.at("interval") && in.peek(1).kind() == Kind.STRING;
+    TypeName type = new TypeParser(in).type();
+    Expression text = new Expression.Text(in.expect(Kind.STRING));
+    return new Expression.Cast(
+        text,
+        fieldsFollow
+            ? new TypeName(type.name(), new TypeParser(in).intervalFields(), false, type.position())
+            : type);
+  }
+
+  private Expression nameOrCall() {
+    in.accept("pg_catalog", ".");
+    if (in.peek(1).is("(")) {
+      in.refuse(SPECIAL_CALLS, "");
+      return call(in.name());
+    }
+    String first = in.name();
+    if (!in.accept(".")) {
+      return new Expression.Name(null, first);
+    }
+    String second = in.label();
+    return first.equals("public") && in.accept(".")
+        ? new Expression.Name(second, in.label())
+        : new Expression.Name(first, second);
+  }
+
+  Expression.Call call(String function) {
+    open();
+    boolean distinct = in.accept("distinct");
+    boolean star = !distinct && in.accept("*");
+    boolean bare = star || (!distinct && in.at(")"));
+    List<Expression> arguments = bare ? List.of() : in.commaList(() -> climb(OR));
+    in.refuse(Set.of("order"), "an aggregate with");
+    in.expect(")");
+    in.refuse(CALL_SUFFIXES, "");
+    return new Expression.Call(function, arguments, distinct, star);
+  }
+
+  private Expression caseExpression() {
+    List<Expression> parts = new ArrayList<>();
+    Form form = in.at("when") ? Form.CASE : Form.CASE_OF;
+    if (form == Form.CASE_OF) {
+      parts.add(climb(OR));
+    }
+    do {
+      in.expect("when");
+      parts.add(climb(OR));
+      in.expect("then");
+      parts.add(climb(OR));
+    } while (in.at("when"));
+    parts.add(in.accept("else") ? climb(OR) : new Expression.Text(null));
+    in.expect("end");
+    return new Compound(form, parts);
+  }
+
+  private Expression array() {
+    if (in.at("(")) {
+      throw in.unsupported("a subquery");
+    }
+    in.expect("[");
+    List<Expression> items = in.at("]") ? List.of() : in.commaList(() -> climb(OR));
+    in.expect("]");
+    return new Compound(Form.ARRAY, items);
+  }
+
+  private List<Expression> list() {
+    open();
+    List<Expression> items = in.commaList(() -> climb(OR));
+    in.expect(")");
+    return items;
+  }
+
+  private void open() {
+    in.expect("(");
+    if (in.atOneOf(QUERY_WORDS)) {
+      throw in.unsupported("a subquery");
+    }
+  }
+
+  private static Expression not(Expression operand) {
+    return Compound.of(Form.NOT, operand);
+  }
+}

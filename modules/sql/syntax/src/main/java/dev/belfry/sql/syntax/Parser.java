@@ -1,0 +1,287 @@
+package dev.belfry.sql.syntax;
+
+import com.google.common.base.Ascii;
+import dev.belfry.api.Isolation;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.Statement.Modes;
+import dev.belfry.sql.syntax.Statement.SetVariable;
+import dev.belfry.sql.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Splits a text into statements, and parses those about the session and its transaction. */
+public final class Parser {
+  /** The longest text, in characters. */
+  public static final int MAX_TEXT_CHARS = 64 << 20;
+
+  private static final Set<String> DATA =
+      TokenStream.words("select insert update delete with values merge");
+  private static final Set<String> UNSUPPORTED = TokenStream.words("""
+          call cluster comment declare execute fetch grant import load lock move prepare reassign
+          refresh reindex revoke security table""");
+
+  private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
+          analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
+          process_toast skip_locked truncate verbose""");
+
+  /** A statement and its own part of the text. */
+  public record Parsed(Statement statement, String text, int tokens) {}
+
+  private final TokenStream in;
+  private final DataParser data;
+  private final DefinitionParser definitions;
+
+  private Parser(String text, LongConsumer memory) {
+    in = new TokenStream(text, memory);
+    ExpressionParser expressions = new ExpressionParser(in);
+    data = new DataParser(in, expressions);
+    definitions = new DefinitionParser(in, expressions, data);
+  }
+
+  /**
+   * All the statements of a text, or the first fault in any of them. It tells {@code reserve} of
+   * the bytes that it is about to allocate.
+   */
+  public static List<Parsed> parse(String text, LongConsumer reserve) {
+    if (text.length() > MAX_TEXT_CHARS) {
+      throw SqlError.LIMIT_EXCEEDED.because("a text has at most " + MAX_TEXT_CHARS + " characters");
+    }
+    reserve.accept(treeBytes(0, text.length()));
+    return new Parser(text, reserve).statements();
+  }
+
+  /** About how much heap a tree takes: its nodes, its strings and its part of the text. */
+  public static long treeBytes(int tokens, int characters) {
+    return 64L * tokens + 3L * characters;
+  }
+
+  private List<Parsed> statements() {
+    List<Parsed> statements = new ArrayList<>();
+    while (!in.at(Kind.END)) {
+      if (!in.accept(";")) {
+        int start = in.peek().start();
+        int tokensBefore = in.count();
+        Statement statement = statement();
+        if (!in.atStatementEnd()) {
+          throw in.unexpected();
+        }
+        statements.add(new Parsed(statement, in.textFrom(start), in.count() - tokensBefore + 1));
+      }
+    }
+    return statements;
+  }
+
+  private Statement statement() {
+    if (in.atOneOf(DATA)) {
+      return data.data();
+    }
+    in.refuse(UNSUPPORTED, "");
+    if (in.at("(", "select")) {
+      throw in.unsupported("a query in parentheses");
+    }
+    Token first = in.peek();
+    if (first.kind() != Kind.WORD) {
+      throw in.unexpected();
+    }
+    in.take();
+    return switch (first.value()) {
+      case "explain" -> data.explain();
+      case "copy" -> data.copy();
+      case "create" -> definitions.create();
+      case "alter" -> in.accept("system") ? alterSystem() : definitions.alter();
+      case "drop" -> definitions.drop();
+      case "truncate" -> definitions.truncate();
+      case "begin" -> begin();
+      case "start" -> start();
+      case "commit", "end" -> end(true);
+      case "rollback", "abort" -> rollback();
+      case "savepoint" -> new Statement.SetSavepoint(in.name());
+      case "release" -> new Statement.ReleaseSavepoint(savepointName());
+      case "listen" -> new ChannelParser(in).listen();
+      case "unlisten" -> new ChannelParser(in).unlisten();
+      case "notify" ->
+        new Statement.Notify(in.name(), in.accept(",") ? in.expect(Kind.STRING) : "");
+      case "set" -> set();
+      case "reset" -> new SetVariable("RESET", variableOrAll(), null, false);
+      case "show" -> new Statement.Show(variableOrAll());
+      case "deallocate" -> deallocate();
+      case "close" -> new Statement.Forget(true, in.accept("all") ? null : in.name());
+      case "do" -> doBlock();
+      case "discard" -> discard();
+      case "checkpoint" -> new Statement.Maintain("CHECKPOINT", false, List.of());
+      case "vacuum", "analyze", "analyse" -> maintain(first.value());
+      default -> throw in.unexpected(first);
+    };
+  }
+
+  private Statement doBlock() {
+    String language = in.accept("language") ? languageName() : null;
+    String code = in.expect(Kind.STRING);
+    if (language == null) {
+      language = in.accept("language") ? languageName() : "plpgsql";
+    }
+    return new Statement.Do(language, code);
+  }
+
+  private String languageName() {
+    return in.at(Kind.STRING) ? in.take().value() : in.name();
+  }
+
+  // Transactions
+
+  private Statement begin() {
+    skipNoiseWord();
+    return new Statement.Begin("BEGIN", modes());
+  }
+
+  private Statement start() {
+    in.expect("transaction");
+    return new Statement.Begin("START TRANSACTION", modes());
+  }
+
+  private Statement rollback() {
+    skipNoiseWord();
+    return in.accept("to") ? new Statement.RollbackTo(savepointName()) : end(false);
+  }
+
+  private Statement end(boolean commit) {
+    skipNoiseWord();
+    in.accept("and", "no", "chain");
+    if (in.at("and", "chain") || in.at("prepared")) {
+      throw in.unsupported(in.at("and") ? "AND CHAIN" : "a prepared transaction");
+    }
+    return new Statement.End(commit);
+  }
+
+  private void skipNoiseWord() {
+    if (!in.accept("transaction")) {
+      in.accept("work");
+    }
+  }
+
+  private String savepointName() {
+    boolean keyword = in.accept("savepoint");
+    return keyword && in.atStatementEnd() ? "savepoint" : in.name();
+  }
+
+  private Modes modes() {
+    Isolation isolation = null;
+    Boolean readOnly = null;
+    while (true) {
+      if (in.accept("isolation", "level")) {
+        isolation = isolation();
+      } else if (in.accept("read", "only")) {
+        readOnly = true;
+      } else if (in.accept("read", "write")) {
+        readOnly = false;
+      } else if (!in.accept("not", "deferrable") && !in.accept("deferrable")) {
+        return new Modes(isolation, readOnly);
+      }
+      in.accept(",");
+    }
+  }
+
+  private Isolation isolation() {
+    in.refuse(Set.of("serializable"), "isolation level");
+    if (in.accept("repeatable", "read")) {
+      return Isolation.REPEATABLE_READ;
+    }
+    if (!in.accept("read", "uncommitted")) {
+      in.expect("read", "committed");
+    }
+    return Isolation.READ_COMMITTED;
+  }
+
+  // Settings
+
+  private Statement set() {
+    if (in.accept("session", "characteristics", "as", "transaction")) {
+      return new Statement.SetModes(modes(), true);
+    }
+    boolean local = !in.accept("session") && in.accept("local");
+    if (in.accept("transaction")) {
+      in.refuse(Set.of("snapshot"), "SET TRANSACTION");
+      return new Statement.SetModes(modes(), false);
+    }
+    in.refuse(Set.of("role", "authorization", "constraints", "schema"), "SET");
+    if (in.accept("time", "zone")) {
+      in.refuse(Set.of("interval"), "SET TIME ZONE");
+      return new SetVariable("SET", "timezone", in.accept("local") ? null : value(), local);
+    }
+    if (in.accept("names")) {
+      return new SetVariable("SET", "client_encoding", value(), local);
+    }
+    return new SetVariable("SET", variable(), assignedValue(), local);
+  }
+
+  private Statement alterSystem() {
+    if (in.accept("reset")) {
+      return new Statement.AlterSystem(variable(), null);
+    }
+    in.expect("set");
+    return new Statement.AlterSystem(variable(), assignedValue());
+  }
+
+  private @Nullable String variableOrAll() {
+    if (in.accept("time", "zone")) {
+      return "timezone";
+    }
+    if (in.accept("transaction", "isolation", "level")) {
+      return "transaction_isolation";
+    }
+    return in.accept("all") ? null : variable();
+  }
+
+  private String variable() {
+    String name = in.name();
+    return Ascii.toLowerCase(in.accept(".") ? name + "." + in.label() : name);
+  }
+
+  private @Nullable String assignedValue() {
+    if (!in.accept("to")) {
+      in.expect("=");
+    }
+    return value();
+  }
+
+  private @Nullable String value() {
+    return in.accept("default") ? null : String.join(", ", in.commaList(this::valueItem));
+  }
+
+  private String valueItem() {
+    if (in.at("-") || in.at("+")) {
+      return in.take().value() + in.expect(Kind.NUMBER);
+    }
+    return in.at(Kind.STRING) || in.at(Kind.NUMBER) ? in.take().value() : in.label();
+  }
+
+  // Housekeeping
+
+  private Statement deallocate() {
+    in.accept("prepare");
+    return new Statement.Forget(false, in.accept("all") ? null : in.name());
+  }
+
+  private Statement discard() {
+    in.refuse(Set.of("plans", "sequences", "temp", "temporary"), "DISCARD");
+    in.expect("all");
+    return new Statement.DiscardAll();
+  }
+
+  /** Belfry needs no vacuum and keeps no statistics, so only FULL asks for anything. */
+  private Statement maintain(String command) {
+    boolean full = in.at("(")
+        ? data.isOn(data.options(VACUUM_OPTIONS, Ascii.toUpperCase(command)), "full")
+        : command.equals("vacuum") && in.accept("full");
+    while (in.atOneOf(Set.of("freeze", "verbose", "analyze", "analyse"))) {
+      in.take();
+    }
+    return new Statement.Maintain(
+        Ascii.toUpperCase(command.replace("yse", "yze")),
+        full,
+        in.atName() ? in.commaList(in::objectName) : List.of());
+  }
+}

@@ -1,0 +1,9 @@
+/** The aggregates count, sum, avg, min and max. */
+open module dev.belfry.sql.aggregates {
+  requires dev.belfry.sql.spi;
+  requires static org.jspecify;
+  requires static org.osgi.service.component.annotations;
+
+  provides dev.belfry.sql.spi.SqlExtension with
+      dev.belfry.sql.aggregates.AggregatesExtension;
+}

@@ -1,0 +1,75 @@
+package dev.belfry.sql.system;
+
+import static dev.belfry.sql.spi.Volatility.STABLE;
+
+import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.SqlExtension;
+import dev.belfry.sql.spi.SqlFunction;
+import dev.belfry.sql.spi.SqlTraits;
+import java.util.concurrent.locks.LockSupport;
+import org.osgi.service.component.annotations.Component;
+
+/** The functions that act on the session. */
+@Component(service = SqlExtension.class)
+@SqlTraits(volatility = STABLE, quick = true)
+public final class SystemExtension implements SqlExtension {
+  private static final long SLEEP_STEP_NANOS = 10_000_000;
+
+  @Override
+  public String name() {
+    return "system";
+  }
+
+  @SqlFunction({"current_user", "session_user", "current_role", "user"})
+  static String currentUser(CallContext context) {
+    return context.user();
+  }
+
+  @SqlFunction({"current_database", "current_catalog"})
+  static String currentDatabase(CallContext context) {
+    return context.session().database().name();
+  }
+
+  @SqlFunction
+  static String currentSchema() {
+    return "public";
+  }
+
+  @SqlFunction
+  static String version(CallContext context) {
+    return "PostgreSQL " + context.setting("server_version");
+  }
+
+  @SqlFunction
+  static int pgBackendPid(CallContext context) {
+    return context.session().id();
+  }
+
+  @SqlFunction
+  static String currentSetting(String name, CallContext context) {
+    return context.setting(name);
+  }
+
+  @SqlFunction
+  @SqlTraits(quick = true)
+  static String setConfig(String name, String value, boolean local, CallContext context) {
+    context.set(name, value, local);
+    return context.setting(name);
+  }
+
+  @SqlFunction
+  @SqlTraits
+  static void pgSleep(double seconds, CallContext context) {
+    long start = System.nanoTime();
+    long total = (long) (seconds * 1e9);
+    for (long left = total; left > 0; left = total - (System.nanoTime() - start)) {
+      LockSupport.parkNanos(Math.min(left, SLEEP_STEP_NANOS));
+      context.checkStatement();
+    }
+  }
+
+  /** Pools call this to reset a connection. There are no advisory locks, so none is held. */
+  @SqlFunction
+  @SqlTraits(quick = true)
+  static void pgAdvisoryUnlockAll() {}
+}

@@ -1,0 +1,9 @@
+/** The functions that tell of the session and change its settings. */
+open module dev.belfry.sql.system {
+  requires dev.belfry.sql.spi;
+  requires static org.jspecify;
+  requires static org.osgi.service.component.annotations;
+
+  provides dev.belfry.sql.spi.SqlExtension with
+      dev.belfry.sql.system.SystemExtension;
+}
