@@ -47,7 +47,7 @@ enum GreedyLoad {
           "BEGIN; CREATE TABLE copy%d (v text); COPY copy%<d FROM STDIN; ROLLBACK"
               .formatted(number));
       int pieces = number % 2 == 0 ? 1 : 256;
-      byte[] piece = (("x".repeat(127) + "\n").repeat(16 * MB / pieces / 128)).getBytes(UTF_8);
+      byte[] piece = ("x".repeat(127) + "\n").repeat(16 * MB / pieces / 128).getBytes(UTF_8);
       for (int i = 0; i < pieces; i++) {
         client.send('d', (Object) piece);
       }

@@ -94,6 +94,7 @@ final class FramePool {
     return frame;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the monitor.
   private void extend() {
     int added = Math.min(STEP_FRAMES, maxCapacity - capacity);
     if (added > 0 && memory != null && memory.tryGrow((long) added * FRAME_BYTES)) {

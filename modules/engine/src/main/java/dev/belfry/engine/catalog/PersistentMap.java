@@ -111,6 +111,6 @@ public final class PersistentMap<K, V> extends AbstractMap<K, V> {
 
   /** From the top bits of a scrambled hash, since a leaf places its keys by the bottom ones. */
   private static int childOf(Object key, int shift) {
-    return (Objects.hashCode(key) * 0x9E3779B9 << shift) >>> (Integer.SIZE - BITS_PER_LEVEL);
+    return ((Objects.hashCode(key) * 0x9E3779B9) << shift) >>> (Integer.SIZE - BITS_PER_LEVEL);
   }
 }
