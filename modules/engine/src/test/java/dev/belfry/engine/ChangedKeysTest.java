@@ -121,6 +121,7 @@ class ChangedKeysTest extends EngineTestBase {
   }
 
   private static void move(WriteTransaction tx, long from, long to) {
-    tx.update(account(from), row -> row.toBuilder().set(ID, to).build()).orElseThrow();
+    assertThat(tx.update(account(from), row -> row.toBuilder().set(ID, to).build()))
+        .isPresent();
   }
 }

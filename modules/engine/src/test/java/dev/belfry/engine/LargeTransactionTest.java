@@ -25,6 +25,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.testkit.support.TestSize;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -84,7 +85,7 @@ class LargeTransactionTest extends EngineTestBase {
   }
 
   private static void writeSomething(
-      WriteTransaction tx, TreeMap<Long, Row> model, SplittableRandom random) {
+      WriteTransaction tx, NavigableMap<Long, Row> model, SplittableRandom random) {
     long id = random.nextInt(5_000);
     long otherId = random.nextInt(5_000);
     Row old = model.get(id);
@@ -107,7 +108,7 @@ class LargeTransactionTest extends EngineTestBase {
     }
   }
 
-  private static void assertHas(ReadTransaction tx, TreeMap<Long, Row> model) {
+  private static void assertHas(ReadTransaction tx, NavigableMap<Long, Row> model) {
     assertThat(tx.scan(Scan.of(ACCOUNTS)).toList()).isEqualTo(List.copyOf(model.values()));
     assertThat(ids(tx, Scan.of(ACCOUNTS).backward().parallel(2)))
         .isEqualTo(List.copyOf(model.descendingKeySet()));
@@ -288,7 +289,7 @@ class LargeTransactionTest extends EngineTestBase {
 
   private static void addToAll(WriteTransaction tx, long from, long to) {
     LongStream.rangeClosed(from, to)
-        .forEach(id -> tx.update(account(id), row -> plus(row, 1)).orElseThrow());
+        .forEach(id -> assertThat(tx.update(account(id), row -> plus(row, 1))).isPresent());
   }
 
   private static long total(ReadTransaction tx) {

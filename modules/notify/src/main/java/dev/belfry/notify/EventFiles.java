@@ -3,6 +3,7 @@ package dev.belfry.notify;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,7 +67,7 @@ final class EventFiles implements AutoCloseable {
   }
 
   void reclaim() {
-    for (Published next : published) {
+    for (Published next : List.copyOf(published)) {
       if (next.queueEnd <= tail) {
         delete(next.file);
         published.remove(next);

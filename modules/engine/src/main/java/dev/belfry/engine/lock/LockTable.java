@@ -242,7 +242,11 @@ public final class LockTable {
 
   /** Where only a queue's order closes a cycle, letting that waiter go first breaks it. */
   private static void breakCycles(LockOwner owner, String target) {
-    for (List<LockOwner> cycle; !(cycle = WaitCycles.through(owner)).isEmpty(); ) {
+    while (true) {
+      List<LockOwner> cycle = WaitCycles.through(owner);
+      if (cycle.isEmpty()) {
+        return;
+      }
       Optional<LockRequest> onlyQueued = cycle.stream()
           .map(waiter -> requireNonNull(waiter.waiting))
           .filter(claim -> claim.lock.holdersAdmit(claim))

@@ -42,7 +42,7 @@ final class KeyFilter {
   }
 
   private int wordOf(long hash) {
-    return (int) ((hash >>> Integer.SIZE) * words.length >>> Integer.SIZE);
+    return (int) (((hash >>> Integer.SIZE) * words.length) >>> Integer.SIZE);
   }
 
   private static long bitsOf(long hash) {

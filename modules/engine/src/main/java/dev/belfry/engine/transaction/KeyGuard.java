@@ -92,9 +92,10 @@ final class KeyGuard {
     }
     long stamp = newest == null ? 0 : TableLayout.commitNumber(newest.value());
     // A bulk-built row has no stamp, and a rewritten one has the rewrite's, so contents must tell.
-    boolean changed = stamp == 0 || workspace.stage.pending().standIns().containsKey(table.treeId())
-        ? !Objects.equals(newest, inSnapshot(table, key))
-        : stamp > snapshot.commitNumber() && stamp != RowEncoder.UNCOMMITTED;
+    boolean stampTells =
+        stamp != 0 && !workspace.stage.pending().standIns().containsKey(table.treeId());
+    boolean committedSince = stamp != RowEncoder.UNCOMMITTED && stamp > snapshot.commitNumber();
+    boolean changed = stampTells ? committedSince : !Objects.equals(newest, inSnapshot(table, key));
     if (changed) {
       throw new BelfryException(
           SqlState.SERIALIZATION_FAILURE,

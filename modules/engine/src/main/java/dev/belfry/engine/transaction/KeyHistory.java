@@ -134,7 +134,7 @@ final class KeyHistory {
       bytes -= first.bytes();
     }
     forgotten.values().removeIf(commitNumber -> commitNumber <= watched);
-    for (Spilled commit : spilled) {
+    for (Spilled commit : List.copyOf(spilled)) {
       if (commit.commitNumber <= watched) {
         spilled.remove(commit);
         commit.runs.forEach(run -> run.tree().close());

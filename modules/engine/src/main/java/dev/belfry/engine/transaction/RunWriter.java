@@ -13,7 +13,7 @@ import dev.belfry.storage.stage.Change;
 import dev.belfry.storage.stage.Layer;
 import dev.belfry.storage.stage.LayeredTree;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +36,7 @@ final class RunWriter implements AutoCloseable {
   private final Reservation filters;
 
   /** With the size of each one's filter. */
-  private final Map<BulkTree, Long> owned = new IdentityHashMap<>();
+  private final Map<BulkTree, Long> owned = new HashMap<>();
 
   private Runnable checkStop = () -> {};
 
