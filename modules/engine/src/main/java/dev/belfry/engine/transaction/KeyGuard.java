@@ -12,7 +12,6 @@ import dev.belfry.spi.codec.EntryLayout;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.storage.commit.Version;
-import dev.belfry.storage.stage.Trees;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,7 @@ final class KeyGuard {
   StoredRow claim(TableEntry table, IndexEntry index, byte[] uniqueKey) {
     lockUnique(table, index, uniqueKey);
     try (View newest = workspace.newest()) {
-      byte[] entry = Trees.firstKeyWith(newest.entriesNear(table, index, uniqueKey), uniqueKey);
+      byte[] entry = newest.entryWith(table, index, uniqueKey);
       return entry == null ? null : newest.row(table, index.layout().primaryKey(entry));
     }
   }

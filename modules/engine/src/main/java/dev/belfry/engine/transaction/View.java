@@ -17,7 +17,6 @@ import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.commit.Version;
 import dev.belfry.storage.stage.Change;
-import dev.belfry.storage.stage.Layer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -100,12 +99,9 @@ class View implements AutoCloseable {
     return withOwn(baseOf(table, index), StagedTree.entries(index));
   }
 
-  /** Enough of a unique index to look up one of its keys. */
-  final Tree entriesNear(TableEntry table, IndexEntry index, byte[] uniqueKey) {
-    return pending
-        .changesTo(StagedTree.entries(index))
-        .near(uniqueKey)
-        .over(baseOf(table, index), Layer.NO_STAMP);
+  /** The key of the entry that has a unique index's key; null if none has. */
+  final byte @Nullable [] entryWith(TableEntry table, IndexEntry index, byte[] uniqueKey) {
+    return pending.changesTo(StagedTree.entries(index)).entryWith(uniqueKey, baseOf(table, index));
   }
 
   /** A tree that belongs to no table. */

@@ -2,9 +2,11 @@ package dev.belfry.engine.transaction;
 
 import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.stage.Change;
+import dev.belfry.storage.stage.Layer;
 import dev.belfry.storage.stage.LayeredTree;
 import dev.belfry.storage.stage.OverlayTree;
 import dev.belfry.storage.stage.StagedEntries;
+import dev.belfry.storage.stage.Trees;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +31,14 @@ record Writes(StagedEntries recent, List<Run> runs) {
         runs.isEmpty() ? base : LayeredTree.of(base, Run.layersOf(runs, stamp)), recent);
   }
 
-  /** Enough of them to look up one key of a unique index. */
-  Writes near(byte[] uniqueKey) {
-    return runs.isEmpty() ? this : new Writes(recent, Run.having(runs, uniqueKey));
+  /** The entry that has a unique key, of which the base with the runs has one at most. */
+  byte @Nullable [] entryWith(byte[] uniqueKey, Tree base) {
+    byte[] own = recent.firstKeyWith(uniqueKey);
+    if (own != null) {
+      return own;
+    }
+    List<Layer> layers = Run.layersOf(Run.having(runs, uniqueKey), Layer.NO_STAMP);
+    byte[] older = Trees.firstKeyWith(LayeredTree.of(base, layers), uniqueKey);
+    return older == null || recent.find(older) != null ? null : older;
   }
 }

@@ -65,6 +65,20 @@ public final class StagedEntries {
     return node.size == 0 ? null : node.change;
   }
 
+  /** The first key that starts with these bytes and is not deleted; null if there is none. */
+  public byte @Nullable [] firstKeyWith(byte[] prefix) {
+    for (int rank = rank(prefix, prefix.length); rank < size; rank++) {
+      Change next = at(rank);
+      if (!Trees.startsWith(next.key(), prefix)) {
+        return null;
+      }
+      if (next.value() != null) {
+        return next.key();
+      }
+    }
+    return null;
+  }
+
   private StagedEntries nodeOf(byte[] key) {
     StagedEntries node = this;
     while (node.size > 0) {

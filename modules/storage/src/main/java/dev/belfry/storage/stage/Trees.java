@@ -48,7 +48,7 @@ public final class Trees {
     return startsWith(key, prefix) ? key : null;
   }
 
-  private static boolean startsWith(byte @Nullable [] key, byte[] prefix) {
+  static boolean startsWith(byte @Nullable [] key, byte[] prefix) {
     return key != null
         && key.length >= prefix.length
         && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);
