@@ -64,6 +64,7 @@
         <include>belfry-scan-*.jar</include>
         <include>guava.jar</include>
         <include>failureaccess.jar</include>
+        <include>jackson-core.jar</include>
         <include>org.apache.felix.configadmin.jar</include>
         <include>org.apache.felix.scr.jar</include>
         <include>org.osgi.service.component.jar</include>

@@ -9,6 +9,7 @@
 
     <bundle dependency="true">mvn:com.google.guava/failureaccess/1.0.3</bundle>
     <bundle dependency="true">mvn:com.google.guava/guava/33.8.0-jre</bundle>
+    <bundle dependency="true">mvn:com.fasterxml.jackson.core/jackson-core/2.22.4</bundle>
     <bundle>mvn:dev.belfry/belfry-api/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-spi/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-slots/${project.version}</bundle>

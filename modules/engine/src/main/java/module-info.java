@@ -4,6 +4,7 @@ module dev.belfry.engine {
   requires dev.belfry.scan;
   requires dev.belfry.slots;
   requires dev.belfry.storage;
+  requires com.fasterxml.jackson.core;
   requires com.google.common;
   requires java.management;
   requires org.slf4j;

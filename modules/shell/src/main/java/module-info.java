@@ -2,6 +2,7 @@
 module dev.belfry.shell {
   requires dev.belfry.api;
   requires dev.belfry.sql;
+  requires com.fasterxml.jackson.core;
   requires com.ibm.icu;
   requires de.siegmar.fastcsv;
   requires info.picocli;

@@ -18,7 +18,7 @@ final class Installation {
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
       "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan|sql)-.+))?"
-          + "|guava|failureaccess|jnats|bcprov-.+|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
+          + "|guava|failureaccess|jackson-core|jnats|bcprov-.+|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}
 

@@ -24,7 +24,8 @@ import org.osgi.service.cm.ConfigurationAdmin;
 final class Container implements AutoCloseable {
   private static final List<String> BUNDLES = List.of(("org.osgi.util.function"
           + " org.osgi.util.promise org.osgi.service.component org.apache.felix.configadmin"
-          + " org.apache.felix.scr failureaccess guava belfry-spi belfry-slots belfry-notify"
+          + " org.apache.felix.scr failureaccess guava jackson-core"
+          + " belfry-spi belfry-slots belfry-notify"
           + " belfry-scan belfry-storage belfry-queue-paged"
           + " belfry-queue-memory belfry-registry-channel belfry-registry-direct"
           + " belfry-registry-database belfry-nbtree belfry-index-memory belfry-scan-partition"

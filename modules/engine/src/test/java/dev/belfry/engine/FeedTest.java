@@ -174,6 +174,14 @@ class FeedTest extends ChannelTestBase {
   }
 
   @Test
+  void onlyControlCharactersAreEscaped() {
+    db.createIfAbsent(CHANGES);
+    db.write(tx -> tx.insert(account(1, "\b\f\t\u001f/\u007f\u2028\ud83d\udd14", 0)));
+    assertThat(replay("changes", 0).get(0))
+        .contains("\"\\u0008\\u000c\\t\\u001f/\u007f\u2028\ud83d\udd14\"");
+  }
+
+  @Test
   void creatingAFeedWaitsForWritersAndOlderTransactionsThenPublish() throws Exception {
     try (WriteTransaction writer = begin();
         WriteTransaction old = db.beginWrite(Isolation.REPEATABLE_READ)) {

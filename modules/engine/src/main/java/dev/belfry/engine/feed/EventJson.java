@@ -2,10 +2,20 @@ package dev.belfry.engine.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.belfry.api.Column;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Numeric;
 import dev.belfry.spi.codec.StoredRow;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,51 +39,105 @@ final class EventJson {
       .appendPattern("-MM-dd")
       .toFormatter(Locale.ROOT);
 
+  private static final JsonFactory JSON = new JsonFactoryBuilder()
+      .characterEscapes(new Escapes())
+      .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+      .recyclerPool(JsonRecyclerPools.newBoundedPool(Runtime.getRuntime().availableProcessors()))
+      .build();
+
+  /** Only the common control characters get a letter. */
+  private static final class Escapes extends CharacterEscapes {
+    private static final long serialVersionUID = 1;
+
+    private final int[] codes = standardAsciiEscapesForJSON();
+
+    Escapes() {
+      codes['\b'] = ESCAPE_STANDARD;
+      codes['\f'] = ESCAPE_STANDARD;
+    }
+
+    @Override
+    public int[] getEscapeCodesForAscii() {
+      return codes;
+    }
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int character) {
+      return null;
+    }
+  }
+
+  private interface Fields {
+    void write(JsonGenerator json) throws IOException;
+  }
+
   private EventJson() {}
 
   /** An event of the whole table. */
   static byte[] of(EventKind op) {
-    return ("{\"op\":\"" + op.text + "\",\"key\":null,\"row\":null}").getBytes(UTF_8);
+    return event(op, json -> {
+      json.writeNullField("key");
+      json.writeNullField("row");
+    });
   }
 
   /** An event of one row, which is left out if the payload would pass its limit. */
   static byte[] of(EventKind op, StoredRow row) {
-    StringBuilder json =
-        new StringBuilder(128).append("{\"op\":\"").append(op.text).append("\",\"key\":");
-    if (row.layout().hasRowId()) {
-      json.append("{\"" + ROW_ID + "\":").append(row.layout().rowId(row.key())).append('}');
-    } else {
-      appendColumns(row, row.table().primaryKey(), json);
-    }
     if (op == EventKind.DELETE) {
-      return json.append(",\"row\":null}").toString().getBytes(UTF_8);
+      return event(op, row, json -> json.writeNullField("row"));
     }
-    int keyEnd = json.length();
     if (row.value().length <= 2 * Notification.MAX_PAYLOAD_BYTES) { // else it is not worth trying
-      appendColumns(row, row.table().columns(), json.append(",\"row\":"));
-      byte[] whole = json.append('}').toString().getBytes(UTF_8);
+      byte[] whole = event(op, row, json -> writeColumns("row", row, row.table().columns(), json));
       if (whole.length <= Notification.MAX_PAYLOAD_BYTES) {
         return whole;
       }
     }
-    return (json.substring(0, keyEnd) + ",\"oversized\":true}").getBytes(UTF_8);
+    return event(op, row, json -> json.writeBooleanField("oversized", true));
   }
 
-  private static void appendColumns(StoredRow row, List<Column<?>> columns, StringBuilder json) {
-    json.append('{');
-    for (int i = 0; i < columns.size(); i++) {
-      appendText(columns.get(i).name(), i == 0 ? json : json.append(','));
-      appendValue(row.get(columns.get(i)), json.append(':'));
-    }
-    json.append('}');
+  private static byte[] event(EventKind op, StoredRow row, Fields rest) {
+    return event(op, json -> {
+      if (row.layout().hasRowId()) {
+        json.writeObjectFieldStart("key");
+        json.writeNumberField(ROW_ID, row.layout().rowId(row.key()));
+        json.writeEndObject();
+      } else {
+        writeColumns("key", row, row.table().primaryKey(), json);
+      }
+      rest.write(json);
+    });
   }
 
-  private static void appendValue(@Nullable Object value, StringBuilder json) {
-    if (value == null || value instanceof Boolean || isFiniteNumber(value)) {
-      json.append(value);
-    } else {
-      appendText(textOf(value), json);
+  private static byte[] event(EventKind op, Fields rest) {
+    StringWriter text = new StringWriter(128);
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json.writeStartObject();
+      json.writeStringField("op", op.text);
+      rest.write(json);
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+    return text.toString().getBytes(UTF_8);
+  }
+
+  private static void writeColumns(
+      String name, StoredRow row, List<Column<?>> columns, JsonGenerator json) throws IOException {
+    json.writeObjectFieldStart(name);
+    for (Column<?> column : columns) {
+      json.writeFieldName(column.name());
+      Object value = row.get(column);
+      if (value == null) {
+        json.writeNull();
+      } else if (value instanceof Boolean flag) {
+        json.writeBoolean(flag);
+      } else if (isFiniteNumber(value)) {
+        json.writeNumber(value.toString());
+      } else {
+        json.writeString(textOf(value));
+      }
+    }
+    json.writeEndObject();
   }
 
   private static boolean isFiniteNumber(Object value) {
@@ -114,26 +178,5 @@ final class EventJson {
 
   private static String textOf(LocalDate date, String time) {
     return DATE.format(date) + time + (date.getYear() > 0 ? "" : " BC");
-  }
-
-  private static void appendText(String text, StringBuilder json) {
-    json.append('"');
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      switch (c) {
-        case '"', '\\' -> json.append('\\').append(c);
-        case '\n' -> json.append("\\n");
-        case '\r' -> json.append("\\r");
-        case '\t' -> json.append("\\t");
-        default -> {
-          if (c < ' ') {
-            json.append("\\u00").append(HexFormat.of().toHexDigits((byte) c));
-          } else {
-            json.append(c);
-          }
-        }
-      }
-    }
-    json.append('"');
   }
 }
