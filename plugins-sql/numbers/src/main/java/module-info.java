@@ -1,9 +1,11 @@
 /** Arithmetic, and the casts and functions of numbers. */
-open module dev.belfry.sql.numbers {
+module dev.belfry.sql.numbers {
   requires dev.belfry.sql.spi;
   requires com.google.common;
   requires static org.jspecify;
   requires static org.osgi.service.component.annotations;
+
+  opens dev.belfry.sql.numbers;
 
   provides dev.belfry.sql.spi.SqlExtension with
       dev.belfry.sql.numbers.NumbersExtension;

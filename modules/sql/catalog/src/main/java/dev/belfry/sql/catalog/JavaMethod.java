@@ -37,7 +37,7 @@ public final class JavaMethod {
     try {
       method.setAccessible(true);
     } catch (InaccessibleObjectException closed) {
-      throw new IllegalArgumentException("its module is not open", closed);
+      throw new IllegalArgumentException("its module does not open its package", closed);
     }
     this.method = method;
     this.receiver = receiver;

@@ -128,7 +128,7 @@ final class RoutineReader {
         ? List.of(types)
         : Arrays.stream(aggregate.forEach()).map(types::withObjectAs).toList();
     for (JavaTypes variant : variants) {
-      SqlType element = variant == types ? null : variant.anyType();
+      SqlType element = aggregate.forEach().length == 0 ? null : variant.anyType();
       for (Method add : adds) {
         Body body = new Aggregating(
             javaMethod(element),

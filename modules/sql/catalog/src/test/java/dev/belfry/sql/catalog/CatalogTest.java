@@ -15,8 +15,8 @@ import dev.belfry.sql.spi.SqlTableFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.type.SqlType;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -93,8 +93,8 @@ class CatalogTest {
 
   static final class StateWithoutResult {
     @SqlAggregate
-    static ArrayList<String> gather() {
-      return new ArrayList<>();
+    static StringJoiner gather() {
+      return new StringJoiner(",");
     }
   }
 

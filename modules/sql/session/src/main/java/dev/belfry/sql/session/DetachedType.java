@@ -25,7 +25,7 @@ final class DetachedType extends SqlType {
     super(type.name(), Form.class, type.oid(), 0);
     this.spelling = type.toString();
     this.size = type.size();
-    this.heapBytesPerKibibyte = type.heapBytesOfForm(1 << 10);
+    this.heapBytesPerKibibyte = type.heapBytesOfForm(1024);
   }
 
   /** The type itself, if it is the core's. */
@@ -61,7 +61,7 @@ final class DetachedType extends SqlType {
 
   @Override
   public long heapBytesOfForm(int length) {
-    return super.heapBytesOfForm(length) + (heapBytesPerKibibyte * length >> 10);
+    return super.heapBytesOfForm(length) + heapBytesPerKibibyte * length / 1024;
   }
 
   @Override

@@ -11,7 +11,6 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.syntax.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -94,11 +93,12 @@ record SessionCommands(SessionContext context) {
     if (report.isPresent()) {
       return report.get().rows(context.transaction());
     }
-    if (name != null) {
-      return Collections.singletonList(new Object[] {context.setting(name)});
-    }
     List<@Nullable Object[]> rows = new ArrayList<>();
-    context.settings.all().forEach((key, value) -> rows.add(new Object[] {key, value}));
+    if (name != null) {
+      rows.add(new Object[] {context.setting(name)});
+    } else {
+      context.settings.all().forEach((key, value) -> rows.add(new Object[] {key, value}));
+    }
     return rows;
   }
 

@@ -7,7 +7,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Adds functions, operators, casts, types and languages to SQL. It is found as an OSGi service, or
- * through {@link java.util.ServiceLoader}, where a named module must be open.
+ * through {@link java.util.ServiceLoader}, where a named module must open its package.
  *
  * <p>A routine is a Java method with one of the annotations {@link SqlFunction},
  * {@link SqlOperator}, {@link SqlComparison}, {@link SqlCast}, {@link SqlAggregate} and

@@ -17,13 +17,13 @@ final class Comparisons {
         frame -> {
           Object a = left.evaluate(frame);
           Object b = right.evaluate(frame);
-          return a == null || b == null ? null : relation.holdsFor(comparer.compare(a, b, frame));
+          return (a == null || b == null) ? null : relation.holdsFor(comparer.compare(a, b, frame));
         };
       case IS_DISTINCT ->
         frame -> {
           Object a = left.evaluate(frame);
           Object b = right.evaluate(frame);
-          return a == null || b == null
+          return (a == null || b == null)
               ? (a == null) != (b == null)
               : comparer.compare(a, b, frame) != 0;
         };

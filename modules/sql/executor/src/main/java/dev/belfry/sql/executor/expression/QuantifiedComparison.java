@@ -40,7 +40,7 @@ final class QuantifiedComparison implements Evaluator {
     Sorted sorted = fixed ? sortedOnce(frame) : sort(frame);
     List<Object> values = sorted.values();
     if (values.isEmpty() || value == null) {
-      return values.isEmpty() && !sorted.hasNull() ? all : null;
+      return (values.isEmpty() && !sorted.hasNull()) ? all : null;
     }
     if (decides(comparer.compare(value, values.get(0), frame))
         || decides(comparer.compare(value, values.get(values.size() - 1), frame))

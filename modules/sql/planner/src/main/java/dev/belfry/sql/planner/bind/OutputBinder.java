@@ -3,7 +3,6 @@ package dev.belfry.sql.planner.bind;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundStatement.Output;
 import dev.belfry.sql.spi.error.SqlError;
@@ -59,7 +58,7 @@ record OutputBinder(Binder binder) {
     } else if (expression instanceof Expression.Call call) {
       return call.function();
     } else if (expression instanceof Expression.Cast || isCase(expression)) {
-      return ownNameOf(Iterables.getLast(expression.parts()));
+      return ownNameOf(expression.parts().get(expression.parts().size() - 1));
     } else if (expression instanceof Expression.Compound compound) {
       return switch (compound.form()) {
         case ARRAY, COALESCE, NULLIF, GREATEST, LEAST ->
