@@ -31,4 +31,15 @@ class SqlCommandTest extends ShellFixture {
     assertThat(refusal("session:commit")).contains("rolled back");
     assertThat(refusal("belfry:sql -f none.sql")).contains("none.sql");
   }
+
+  @Test
+  void exportPrintsTimesAsSqlDoesAndImportReadsThem() throws IOException {
+    write("make.sql", """
+        CREATE TABLE t (d date, l timestamp, z timestamptz);
+        INSERT INTO t VALUES ('0044-03-15 BC', '12345-01-02 03:04:05.6', '0001-02-03 04:05 BC')""");
+    run("belfry:sql -f make.sql; table:export t t.csv; table:import u t.csv");
+    assertThat(run("index:scan u --format csv"))
+        .contains("0044-03-15 BC,12345-01-02 03:04:05.6,0001-02-03 04:05:00+00 BC");
+    assertThat(run("belfry:sql --format csv 'SELECT d + 1 FROM u'")).contains("0044-03-16 BC");
+  }
 }

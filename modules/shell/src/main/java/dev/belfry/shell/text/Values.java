@@ -1,15 +1,14 @@
 package dev.belfry.shell.text;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Type;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -21,10 +20,11 @@ public final class Values {
   private static final Pattern UUID_SHAPE =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern BYTES_SHAPE = Pattern.compile("\\\\x\\p{XDigit}*+");
-  private static final List<Object> INFINITIES =
-      List.of(LocalDate.MAX, LocalDateTime.MAX, Instant.MAX);
-  private static final List<Object> MINUS_INFINITIES =
-      List.of(LocalDate.MIN, LocalDateTime.MIN, Instant.MIN);
+  private static final TextContext IN_UTC = TextContext.in(ZoneOffset.UTC);
+
+  /** How SQL prints a time before Christ or after the year 9999, as no other source does. */
+  private static final Pattern DISTANT_TIME =
+      Pattern.compile("\\d{5,7}-\\d\\d-.*|\\d{4}-\\d\\d-.* BC");
 
   private Values() {}
 
@@ -42,9 +42,9 @@ public final class Values {
       case INT2, INT4, INT8 -> narrow(Numbers.whole(text, notation), type);
       case NUMERIC -> Numbers.exact(text, notation);
       case FLOAT8 -> Numbers.approximate(text, notation);
-      case DATE -> Dates.date(text, notation);
-      case TIMESTAMP -> Dates.timestamp(text, notation);
-      case TIMESTAMPTZ -> Dates.instant(text, notation);
+      case DATE -> orDistant(Dates.date(text, notation), type, text);
+      case TIMESTAMP -> orDistant(Dates.timestamp(text, notation), type, text);
+      case TIMESTAMPTZ -> orDistant(Dates.instant(text, notation), type, text);
       case UUID -> UUID_SHAPE.matcher(text).matches() ? UUID.fromString(text) : null;
       case BYTEA ->
         text.length() % 2 == 0 && BYTES_SHAPE.matcher(text).matches()
@@ -89,20 +89,14 @@ public final class Values {
     };
   }
 
-  /** A value as text. */
+  /** A value as text. Numbers and truth values are as in Java and JSON, and the rest as in SQL. */
   public static String print(Object value) {
-    if (value instanceof String || value instanceof Number) {
-      return value.toString();
-    } else if (INFINITIES.contains(value)) {
-      return "infinity";
-    } else if (MINUS_INFINITIES.contains(value)) {
-      return "-infinity";
-    } else if (value instanceof LocalDateTime time) {
-      return time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-    } else if (value instanceof Instant time) {
-      return print(LocalDateTime.ofInstant(time, ZoneOffset.UTC)) + "+00";
-    } else if (value instanceof byte[] bytes) {
-      return "\\x" + HexFormat.of().formatHex(bytes);
+    if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
+      for (SqlType type : Types.stored()) {
+        if (type.valueClass().isInstance(value)) {
+          return type.format(value, IN_UTC);
+        }
+      }
     }
     return value.toString();
   }
@@ -147,6 +141,19 @@ public final class Values {
       end--;
     }
     return text.substring(start, end);
+  }
+
+  /** Only the very text that this type prints is taken, so that no part of it is dropped. */
+  private static @Nullable Object orDistant(@Nullable Object time, Type type, String text) {
+    if (time != null || !DISTANT_TIME.matcher(text).matches()) {
+      return time;
+    }
+    try {
+      Object distant = Types.of(type).parse(text, IN_UTC);
+      return print(distant).equals(text) ? distant : null;
+    } catch (BelfryException noTime) {
+      return null;
+    }
   }
 
   private static boolean isSpace(char c) {

@@ -2,13 +2,13 @@ package dev.belfry.sql.executor;
 
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plan.ChangeRows;
 import dev.belfry.sql.planner.plan.Plan.DescribePlan;
 import dev.belfry.sql.planner.plan.Plan.ExportRows;
 import dev.belfry.sql.planner.plan.Plan.InsertRows;
 import dev.belfry.sql.planner.plan.Plan.LoadRows;
 import dev.belfry.sql.planner.plan.Plan.Results;
-import dev.belfry.sql.planner.plan.Plan;
 import java.util.List;
 
 /** A statement that is ready to run, any number of times. */

@@ -22,6 +22,10 @@ final class QueryExecutable implements Executable {
   private final List<Variable> columns;
   private final Operator input;
   private final Evaluator[] results;
+
+  /** Whether the results are just the input's values, in their order. */
+  private final boolean passesRowsOn;
+
   private final boolean locks;
   private final boolean scans;
 
@@ -29,6 +33,7 @@ final class QueryExecutable implements Executable {
     columns = plan.outputs();
     input = Operators.compile(plan.input());
     results = new ExpressionCompiler(plan.input().outputs()).compileAll(plan.expressions());
+    passesRowsOn = plan.expressions().equals(plan.input().outputs());
     locks = plan.contains(step -> step instanceof LockRows);
     scans = plan.contains(
         step -> step.inputs().isEmpty() && !(step instanceof KeyLookup || step instanceof OneRow));
@@ -92,7 +97,9 @@ final class QueryExecutable implements Executable {
     public @Nullable Object @Nullable [] next() {
       @Nullable Object[] found = unread;
       unread = null;
-      return found == null ? null : fill(new Object[results.length], frame.at(found, 0));
+      return (found == null || passesRowsOn)
+          ? found
+          : fill(new Object[results.length], frame.at(found, 0));
     }
   }
 }

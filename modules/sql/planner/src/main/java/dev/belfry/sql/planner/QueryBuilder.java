@@ -2,15 +2,16 @@ package dev.belfry.sql.planner;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
 import dev.belfry.sql.planner.bound.BoundStatement.Output;
 import dev.belfry.sql.planner.bound.BoundStatement.Select;
 import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.VariableFactory;
+import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plan.Aggregation;
 import dev.belfry.sql.planner.plan.Plan.Compute;
 import dev.belfry.sql.planner.plan.Plan.Distinct;
@@ -19,7 +20,6 @@ import dev.belfry.sql.planner.plan.Plan.Limit;
 import dev.belfry.sql.planner.plan.Plan.LockRows;
 import dev.belfry.sql.planner.plan.Plan.Results;
 import dev.belfry.sql.planner.plan.Plan.Sort;
-import dev.belfry.sql.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

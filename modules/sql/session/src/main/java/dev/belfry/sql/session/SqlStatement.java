@@ -1,7 +1,7 @@
 package dev.belfry.sql.session;
 
-import dev.belfry.sql.syntax.Parser.Parsed;
 import dev.belfry.sql.syntax.Parser;
+import dev.belfry.sql.syntax.Parser.Parsed;
 import dev.belfry.sql.syntax.Statement;
 
 /** One statement whose syntax has been checked. Immutable. */

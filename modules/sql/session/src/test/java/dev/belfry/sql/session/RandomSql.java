@@ -1,7 +1,5 @@
 package dev.belfry.sql.session;
 
-import static dev.belfry.sql.spi.type.Types.BOOL;
-import static dev.belfry.sql.spi.type.Types.BYTEA;
 import static dev.belfry.sql.spi.type.Types.DATE;
 import static dev.belfry.sql.spi.type.Types.FLOAT8;
 import static dev.belfry.sql.spi.type.Types.INT2;
@@ -16,7 +14,6 @@ import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.type.Types.VOID;
 
 import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
@@ -13,7 +14,6 @@ import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Subject;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.List;

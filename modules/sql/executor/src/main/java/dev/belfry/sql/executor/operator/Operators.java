@@ -1,6 +1,7 @@
 package dev.belfry.sql.executor.operator;
 
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
+import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plan.Aggregation;
 import dev.belfry.sql.planner.plan.Plan.Compute;
 import dev.belfry.sql.planner.plan.Plan.Distinct;
@@ -14,7 +15,6 @@ import dev.belfry.sql.planner.plan.Plan.OneRow;
 import dev.belfry.sql.planner.plan.Plan.ScanAggregation;
 import dev.belfry.sql.planner.plan.Plan.Sort;
 import dev.belfry.sql.planner.plan.Plan.Unary;
-import dev.belfry.sql.planner.plan.Plan;
 
 /** Compiles the steps that give rows to other steps. */
 public final class Operators {

@@ -2,9 +2,9 @@ package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundStatement.Source;
 import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
 import dev.belfry.sql.planner.bound.Expressions;

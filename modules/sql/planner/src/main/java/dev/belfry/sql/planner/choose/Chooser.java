@@ -2,10 +2,10 @@ package dev.belfry.sql.planner.choose;
 
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
+import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plan.Aggregation;
 import dev.belfry.sql.planner.plan.Plan.Sort;
 import dev.belfry.sql.planner.plan.Plan.TableScan;
-import dev.belfry.sql.planner.plan.Plan;
 import java.util.List;
 
 /** Replaces each table scan by a way to read it, which may also do the work of the step above. */

@@ -1,8 +1,8 @@
 package dev.belfry.sql.planner.plan;
 
 import dev.belfry.api.Condition;
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import java.util.List;
 
 /**

@@ -1,10 +1,10 @@
 package dev.belfry.sql.planner.rewrite;
 
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
-import dev.belfry.sql.planner.plan.Plan.TableScan;
 import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.Plan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
