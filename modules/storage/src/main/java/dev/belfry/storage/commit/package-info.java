@@ -1,12 +1,13 @@
 /**
- * Takes a prepared transaction through apply, log and publish, and keeps the result on disk.
+ * Takes a prepared transaction through log, apply and publish, and keeps the result on disk.
  *
  * <p>Commits form groups. One thread at a time, the leader, holds the pipeline's <i>turn</i> and
  * takes a group through all three steps, so log order, version order and notification order are one
  * order. Readers and bare notifications never need the turn, and so never wait for a flush.
  *
- * <p>A group is applied before it is logged, to a version that nobody can see yet. So a commit that
- * meets a damaged page is refused, and leaves no record that would stop recovery at the same page.
+ * <p>A group is written to the log first, since a full disk may refuse that and an update cannot be
+ * undone. It is then applied to a version that nobody can see yet, and only then flushed. A commit
+ * that meets a damaged page is taken out of the log again, so it cannot stop recovery at that page.
  *
  * <p>A version is published only after its records are flushed, and its notifications are appended
  * only after it is visible. So nobody hears of a commit that a crash can undo, and whoever hears of
