@@ -57,8 +57,8 @@ public final class InstalledExtensions {
         if (more) {
           add(found.next());
         }
-      } catch (ServiceConfigurationError e) {
-        LOG.warn("a SQL extension is refused: {}", e.getMessage());
+      } catch (ServiceConfigurationError | RuntimeException | LinkageError e) {
+        LOG.warn("a SQL extension is refused: {}", e.toString());
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.belfry.sql.session;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.sql.catalog.Dependencies;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.Executable;
@@ -19,23 +20,36 @@ record CompiledStatement(
     Executable executable,
     List<SqlType> parameters,
     List<ResultColumn> columns,
-    Dependencies dependencies) {
+    Dependencies dependencies,
+    long heapBytes) {
+
+  private static final long BYTES_PER_COLUMN = 256;
 
   /**
    * Binds, plans and compiles. Parameters that are declared unknown, or not at all, are inferred.
    */
   static CompiledStatement of(
-      Statement.Data syntax, List<SqlType> declared, SessionContext context) {
+      SqlStatement statement, List<SqlType> declared, SessionContext context) {
     return InstalledExtensions.withCatalog(context::transaction, catalog -> {
+      Reservation memory = context.beginPlan();
+      memory.grow(statement.planBytes());
       Binder binder = new Binder(
-          catalog, declared.stream().map(type -> present(type, catalog)).toList(), context);
-      BoundStatement bound = binder.bind(syntax);
+          catalog,
+          declared.stream().map(type -> present(type, catalog)).toList(),
+          context,
+          memory::grow);
+      BoundStatement bound = binder.bind((Statement.Data) statement.syntax);
       List<SqlType> parameters = binder.parameterTypes();
       Executable executable = Executable.compile(Planner.plan(bound, binder.variables(), catalog));
       List<ResultColumn> columns = executable.columns().stream()
           .map(column -> new ResultColumn(column.name(), column.type(), column.modifier()))
           .toList();
-      return new CompiledStatement(executable, parameters, columns, catalog.dependencies());
+      return new CompiledStatement(
+          executable,
+          parameters,
+          columns,
+          catalog.dependencies(),
+          memory.bytes() + BYTES_PER_COLUMN * columns.size());
     });
   }
 

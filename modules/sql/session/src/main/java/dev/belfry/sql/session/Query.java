@@ -50,17 +50,13 @@ public final class Query implements InstalledExtensions.Cache {
 
   /** About how much heap it takes, for whoever keeps it past the next sync. */
   public long heapBytes() {
-    return statement.treeBytes() + planBytes();
+    CompiledStatement plan = compiled;
+    return statement.treeBytes() + (plan == null ? statement.planBytes() : plan.heapBytes());
   }
 
   @Override
   public void invalidate() {
     compiled = null;
-  }
-
-  /** A plan has a little for each token, and for each of its result's columns. */
-  long planBytes() {
-    return statement.planBytes() + 256L * columns.size();
   }
 
   @Nullable

@@ -53,9 +53,10 @@ final class SessionContext implements SessionEnvironment {
     return syntaxMemory;
   }
 
-  /** A plan takes the place of the one before it. */
-  void reserveForPlan(SqlStatement statement) {
-    planMemory.resize(statement.planBytes());
+  /** The reservation for a plan, which takes the place of the one before it. */
+  Reservation beginPlan() {
+    planMemory.close();
+    return planMemory;
   }
 
   /** From here on, whoever keeps a statement accounts for it. */

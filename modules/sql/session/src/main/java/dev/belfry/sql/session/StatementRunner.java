@@ -34,12 +34,11 @@ record StatementRunner(SessionContext context) {
 
   Query prepare(SqlStatement statement, List<SqlType> declared) {
     context.block.checkAdmits(statement.syntax);
-    if (!(statement.syntax instanceof Statement.Data data)) {
+    if (!(statement.syntax instanceof Statement.Data)) {
       List<ResultColumn> columns = SessionCommands.columnsOf(statement.syntax);
       return new Query(statement, declared, columns, !columns.isEmpty());
     }
-    context.reserveForPlan(statement);
-    CompiledStatement plan = CompiledStatement.of(data, declared, context);
+    CompiledStatement plan = CompiledStatement.of(statement, declared, context);
     Query query = new Query(
         statement, plan.parameters(), plan.columns(), plan.executable().returnsRows());
     query.keep(plan);
@@ -176,8 +175,7 @@ record StatementRunner(SessionContext context) {
   }
 
   private CompiledStatement replan(Query query) {
-    CompiledStatement plan =
-        CompiledStatement.of((Statement.Data) query.statement.syntax, query.parameters(), context);
+    CompiledStatement plan = CompiledStatement.of(query.statement, query.parameters(), context);
     if (!oidsOf(plan.columns()).equals(oidsOf(query.columns()))) {
       throw SqlError.NOT_SUPPORTED.because(
           "cached plan must not change result type; prepare the statement again");

@@ -62,6 +62,13 @@ class MemoryTest extends SqlTestBase {
   }
 
   @Test
+  void literalsCountWithTheSizeOfTheirValues() {
+    assertFails("53200", "SELECT '{1" + ",1".repeat(500_000) + "}'::int[] IS NULL");
+    assertFails("53200", "SELECT 1 IN (1" + ",1e9000".repeat(5000) + ")");
+    assertFails("54000", "SELECT '{1" + ",1e9000".repeat(5000) + "}'::numeric[] IS NULL");
+  }
+
+  @Test
   void openResultsShareTheBudget() {
     run("BEGIN");
     Query sorted = prepare("SELECT g FROM generate_series(1, 10000) g ORDER BY -g");

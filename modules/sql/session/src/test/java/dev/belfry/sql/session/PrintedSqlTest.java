@@ -69,7 +69,7 @@ class PrintedSqlTest extends SqlTestBase {
     try (ReadTransaction transaction = belfry.database("belfry").beginRead()) {
       return InstalledExtensions.withCatalog(
           () -> transaction,
-          catalog -> new Binder(catalog, List.of(), sql.textContext())
+          catalog -> new Binder(catalog, List.of(), sql.textContext(), bytes -> {})
               .bind((Statement.Data) Parser.parse(text, bytes -> {}).get(0).statement()));
     }
   }

@@ -35,7 +35,7 @@ public final class Definitions {
 
   public Definitions(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
     this.transaction = transaction;
-    this.binder = new Binder(catalog, List.of(), frame);
+    this.binder = new Binder(catalog, List.of(), frame, frame::reserve);
     this.frame = frame;
   }
 

@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.operator;
 
+import static dev.belfry.sql.spi.Volatility.VOLATILE;
+
 import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.executor.expression.Evaluator;
@@ -41,10 +43,10 @@ final class FunctionScanOperator implements Operator {
     Batch batch = new Batch(fields.size());
     return wanted -> {
       frame.checkStatement();
+      int most = routine.traits().volatility() == VOLATILE ? 1 : wanted;
       batch.clear();
       try {
-        for (long bytes = 0;
-            batch.size() < wanted && bytes < Batch.MAX_BYTES && items.hasNext(); ) {
+        for (long bytes = 0; batch.size() < most && bytes < Batch.MAX_BYTES && items.hasNext(); ) {
           bytes += add(items.next(), batch, frame);
         }
       } catch (RuntimeException | LinkageError e) {

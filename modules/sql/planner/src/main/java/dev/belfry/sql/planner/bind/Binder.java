@@ -19,6 +19,7 @@ import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one statement. */
@@ -34,11 +35,13 @@ public final class Binder {
    *
    * @param declared the parameters' types; those that are unknown or missing are inferred
    * @param context that of the literals
+   * @param reserve is told of the heap that their values take
    */
-  public Binder(StatementCatalog catalog, List<SqlType> declared, TextContext context) {
+  public Binder(
+      StatementCatalog catalog, List<SqlType> declared, TextContext context, LongConsumer reserve) {
     this.catalog = catalog;
     this.parameters = new ParameterTypes(declared);
-    this.coercer = new Coercer(catalog, parameters, context);
+    this.coercer = new Coercer(catalog, parameters, context, reserve);
     this.expressions = new ExpressionBinder(catalog, parameters, coercer);
   }
 

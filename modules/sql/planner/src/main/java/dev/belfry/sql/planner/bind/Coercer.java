@@ -30,9 +30,14 @@ import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 
 /** Gives expressions the types that their places want. A literal or parameter simply takes it. */
-record Coercer(StatementCatalog catalog, ParameterTypes parameters, TextContext context) {
+record Coercer(
+    StatementCatalog catalog,
+    ParameterTypes parameters,
+    TextContext context,
+    LongConsumer reserve) {
   /** PostgreSQL has these, so they are refused as unsupported unless an extension has them too. */
   private static final ImmutableSet<String> WELL_KNOWN = ImmutableSet.copyOf(
       ("bit box bpchar char cidr circle float4 inet interval json jsonb line macaddr money name oid"
@@ -141,8 +146,14 @@ record Coercer(StatementCatalog catalog, ParameterTypes parameters, TextContext 
     return conversion.map(how -> new Cast(typed, to, modifier, how));
   }
 
-  private Object read(String text, SqlType type, int modifier) {
+  /**
+   * A value may be far larger than its text: an array's before it is read, and a numeric's after.
+   */
+  Object read(String text, SqlType type, int modifier) {
+    long expected = type.element().isPresent() ? type.heapBytesOfForm(text.length()) : 0;
+    reserve.accept(expected);
     Object value = type.parse(text, modifier, context);
+    reserve.accept(Math.max(0, type.heapBytes(value) - expected - 2L * text.length()));
     return modifier == SqlType.NO_MODIFIER ? value : type.fit(value, modifier);
   }
 }

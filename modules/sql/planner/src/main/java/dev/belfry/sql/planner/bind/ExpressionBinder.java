@@ -102,7 +102,7 @@ final class ExpressionBinder {
   private Constant number(String digits) {
     Long whole = Longs.tryParse(digits);
     if (whole == null) {
-      return Constant.of(NUMERIC, NUMERIC.parse(digits, coercer.context()));
+      return Constant.of(NUMERIC, coercer.read(digits, NUMERIC, SqlType.NO_MODIFIER));
     }
     return whole == whole.intValue()
         ? Constant.of(INT4, whole.intValue())

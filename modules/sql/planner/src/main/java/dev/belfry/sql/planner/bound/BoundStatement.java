@@ -1,5 +1,6 @@
 package dev.belfry.sql.planner.bound;
 
+import com.google.common.collect.Lists;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.LockWait;
@@ -65,11 +66,11 @@ public sealed interface BoundStatement {
   /** Gives a variable the value of an expression. */
   record Output(Variable variable, BoundExpression expression) {
     public static List<Variable> variablesOf(List<Output> outputs) {
-      return outputs.stream().map(Output::variable).toList();
+      return Lists.transform(outputs, Output::variable);
     }
 
     public static List<BoundExpression> expressionsOf(List<Output> outputs) {
-      return outputs.stream().map(Output::expression).toList();
+      return Lists.transform(outputs, Output::expression);
     }
   }
 

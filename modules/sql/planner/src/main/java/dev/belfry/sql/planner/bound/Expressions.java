@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.VOLATILE;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 
+import com.google.common.collect.Lists;
 import dev.belfry.sql.catalog.Conversion;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
@@ -30,7 +31,7 @@ public final class Expressions {
   private Expressions() {}
 
   public static List<SqlType> typesOf(List<? extends BoundExpression> expressions) {
-    return expressions.stream().map(BoundExpression::type).toList();
+    return List.copyOf(Lists.transform(expressions, BoundExpression::type));
   }
 
   /** Whether a test holds for the expression or for any inside it. */

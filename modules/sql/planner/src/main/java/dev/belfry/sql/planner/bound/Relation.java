@@ -1,6 +1,8 @@
 package dev.belfry.sql.planner.bound;
 
-import java.util.Arrays;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.util.List;
 import java.util.Optional;
 
 /** The six ways in which two values can be related. */
@@ -12,6 +14,9 @@ public enum Relation {
   ABOVE(">"),
   AT_LEAST(">=");
 
+  private static final ImmutableMap<String, Relation> BY_SYMBOL =
+      Maps.uniqueIndex(List.of(values()), Relation::symbol);
+
   private final String symbol;
 
   Relation(String symbol) {
@@ -19,7 +24,7 @@ public enum Relation {
   }
 
   public static Optional<Relation> withSymbol(String symbol) {
-    return Arrays.stream(values()).filter(one -> one.symbol.equals(symbol)).findAny();
+    return Optional.ofNullable(BY_SYMBOL.get(symbol));
   }
 
   public String symbol() {

@@ -18,8 +18,7 @@ public final class Chooser {
     } else if (step instanceof Sort sort && sort.input() instanceof TableScan scan) {
       return access(scan, sort.keys(), catalog);
     }
-    Plan chosen = step.withInputs(
-        step.inputs().stream().map(input -> choose(input, catalog)).toList());
+    Plan chosen = step.mapInputs(input -> choose(input, catalog));
     return chosen instanceof Aggregation aggregation
         ? AggregationInScan.of(aggregation).orElse(chosen)
         : chosen;

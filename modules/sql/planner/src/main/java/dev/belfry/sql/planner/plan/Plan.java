@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ public sealed interface Plan {
     return List.of();
   }
 
-  default Plan withInputs(List<Plan> inputs) {
+  /** This step over what a function makes of each of its inputs. */
+  default Plan mapInputs(UnaryOperator<Plan> change) {
     return this;
   }
 
@@ -38,7 +40,11 @@ public sealed interface Plan {
 
   /** Whether a test holds for this step or for any below it. */
   default boolean contains(Predicate<Plan> test) {
-    return test.test(this) || inputs().stream().anyMatch(input -> input.contains(test));
+    boolean found = test.test(this);
+    for (Plan input : inputs()) {
+      found = found || input.contains(test);
+    }
+    return found;
   }
 
   /** A step with one input, whose variables it passes on unless it says otherwise. */
@@ -58,8 +64,8 @@ public sealed interface Plan {
     }
 
     @Override
-    default Plan withInputs(List<Plan> inputs) {
-      return withInput(inputs.get(0));
+    default Plan mapInputs(UnaryOperator<Plan> change) {
+      return withInput(change.apply(input()));
     }
   }
 

@@ -17,11 +17,11 @@ import java.util.Set;
 final class ExtractScanConditions implements Rule {
   @Override
   public Optional<Plan> apply(Plan step, StatementCatalog catalog) {
-    if (!(step instanceof TableScan scan)) {
+    if (!(step instanceof TableScan scan) || scan.filter() == null) {
       return Optional.empty();
     }
     ConditionMatcher matcher = new ConditionMatcher(scan.table(), catalog);
-    Set<BoundExpression> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<BoundExpression> taken = Collections.newSetFromMap(new IdentityHashMap<>(2));
     scan.conditions().forEach(condition -> taken.add(condition.source()));
     List<ScanCondition> conditions = new ArrayList<>(scan.conditions());
     List<BoundExpression> left = new ArrayList<>();

@@ -34,7 +34,6 @@ final class PruneColumns {
           scan.filter(),
           scan.outputs().stream().filter(read::contains).toList());
     }
-    return step.withInputs(
-        step.inputs().stream().map(input -> keeping(read, input)).toList());
+    return step.mapInputs(input -> keeping(read, input));
   }
 }

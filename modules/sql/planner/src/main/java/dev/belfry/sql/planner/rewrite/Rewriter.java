@@ -17,8 +17,7 @@ public final class Rewriter {
   }
 
   private static Plan applyRules(Plan plan, StatementCatalog catalog) {
-    Plan step = plan.withInputs(
-        plan.inputs().stream().map(input -> applyRules(input, catalog)).toList());
+    Plan step = plan.mapInputs(input -> applyRules(input, catalog));
     for (Rule rule : RULES) {
       Optional<Plan> better = rule.apply(step, catalog);
       if (better.isPresent()) {

@@ -4,9 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
-import dev.belfry.api.Condition;
 import dev.belfry.sql.spi.error.SqlError;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +17,9 @@ final class ArrayParser {
     this.text = text;
   }
 
-  static List<@Nullable Object> parse(SqlType element, String text, TextContext context) {
-    return new ArrayParser(StoredType.SPACES.trimFrom(text)).read(element, context);
-  }
-
-  static void checkLength(int elements) {
-    if (elements > Condition.MAX_OPERANDS) {
-      throw SqlError.LIMIT_EXCEEDED.because(
-          "an array has at most " + Condition.MAX_OPERANDS + " elements");
-    }
+  static List<@Nullable Object> parse(
+      SqlType element, String text, TextContext context, ArrayType.Elements values) {
+    return new ArrayParser(StoredType.SPACES.trimFrom(text)).read(element, context, values);
   }
 
   static BelfryException manyDimensions() {
@@ -38,14 +30,13 @@ final class ArrayParser {
     return Ascii.equalsIgnoreCase(item, "null");
   }
 
-  private List<@Nullable Object> read(SqlType element, TextContext context) {
+  private List<@Nullable Object> read(
+      SqlType element, TextContext context, ArrayType.Elements values) {
     if (!text.startsWith("{")) {
       throw malformed();
     }
-    List<@Nullable Object> values = new ArrayList<>();
     char delimiter = peek() == '}' ? take() : ',';
     while (delimiter == ',') {
-      checkLength(values.size() + 1);
       String item = peek() == '"' ? readQuoted() : readBare();
       values.add(item == null ? null : element.parse(item, context));
       peek();
@@ -54,7 +45,7 @@ final class ArrayParser {
     if (delimiter != '}' || at < text.length()) {
       throw malformed();
     }
-    return values;
+    return values.list;
   }
 
   private String readQuoted() {

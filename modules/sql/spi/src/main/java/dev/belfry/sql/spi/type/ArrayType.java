@@ -26,6 +26,35 @@ import org.jspecify.annotations.Nullable;
 final class ArrayType extends SqlType {
   private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("{},\"\\ \t\n\r\f\u000b");
 
+  /**
+   * Collects the elements of a form, which may not take much more heap than was reserved for it.
+   */
+  static final class Elements {
+    private static final long SPARE_BYTES = 1 << 20;
+
+    final List<@Nullable Object> list = new ArrayList<>();
+    private final SqlType type;
+    private long roomBytes;
+
+    Elements(ArrayType array, int formLength) {
+      type = array.element;
+      roomBytes = array.heapBytesOfForm(formLength) + SPARE_BYTES;
+    }
+
+    void add(@Nullable Object value) {
+      if (list.size() == Condition.MAX_OPERANDS) {
+        throw SqlError.LIMIT_EXCEEDED.because(
+            "an array has at most " + Condition.MAX_OPERANDS + " elements");
+      }
+      roomBytes -= value == null ? 0 : type.heapBytes(value);
+      if (roomBytes < 0) {
+        throw SqlError.LIMIT_EXCEEDED.because(
+            "the array's values are too large for so short a spelling; write out their digits");
+      }
+      list.add(value);
+    }
+  }
+
   final SqlType element;
 
   ArrayType(SqlType element, int oid) {
@@ -40,7 +69,7 @@ final class ArrayType extends SqlType {
 
   @Override
   public Object parse(String text, TextContext context) {
-    return ArrayParser.parse(element, text, context);
+    return ArrayParser.parse(element, text, context, new Elements(this, text.length()));
   }
 
   @Override
@@ -56,7 +85,7 @@ final class ArrayType extends SqlType {
   @SuppressWarnings("ByteBufferBackingArray") // SqlType wraps a whole array
   protected Object decode(ByteBuffer in) {
     int count = readHeader(in);
-    List<@Nullable Object> values = new ArrayList<>();
+    Elements values = new Elements(this, in.remaining());
     for (int i = 0; i < count; i++) {
       int length = in.getInt();
       if (length < -1 || length > in.remaining()) {
@@ -65,7 +94,7 @@ final class ArrayType extends SqlType {
       values.add(length < 0 ? null : element.decode(in.array(), in.position(), length));
       in.position(in.position() + Math.max(0, length));
     }
-    return values;
+    return values.list;
   }
 
   @Override
@@ -131,7 +160,7 @@ final class ArrayType extends SqlType {
   @Override
   public long heapBytesOfForm(int length) {
     return super.heapBytesOfForm(length)
-        + (long) OBJECT_BYTES * Math.min(length / 2, Condition.MAX_OPERANDS);
+        + element.heapBytesOfForm(0) * Math.min(length / 2, Condition.MAX_OPERANDS);
   }
 
   /** Returns the number of elements. */
@@ -149,7 +178,6 @@ final class ArrayType extends SqlType {
     if (dimensions == 1 && in.getInt() != 1 && count > 0) {
       throw SqlError.NOT_SUPPORTED.because("an array that does not start at 1 is not supported");
     }
-    ArrayParser.checkLength(count);
     return count;
   }
 

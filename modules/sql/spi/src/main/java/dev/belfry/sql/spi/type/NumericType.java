@@ -99,6 +99,11 @@ final class NumericType extends StoredType {
     return 2L * OBJECT_BYTES + (number.isFinite() ? number.toBigDecimal().precision() / 2 : 0);
   }
 
+  @Override
+  public long heapBytesOfForm(int length) {
+    return OBJECT_BYTES + super.heapBytesOfForm(length);
+  }
+
   private static int precision(int modifier) {
     return (modifier - MODIFIER_BIAS) >> Short.SIZE;
   }
