@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * definition or the extensions change, and fails with {@code 0A000} if that changes the types of
  * its result. For its session's thread.
  */
-public final class Query implements InstalledExtensions.Cache {
+public final class Query {
   final SqlStatement statement;
   private final List<SqlType> parameters;
   private final List<ResultColumn> columns;
@@ -18,6 +18,8 @@ public final class Query implements InstalledExtensions.Cache {
 
   /** Null if the statement has no plan, or if an extension that it used may have left. */
   private volatile @Nullable CompiledStatement compiled;
+
+  private final InstalledExtensions.Cache cache = () -> compiled = null;
 
   Query(
       SqlStatement statement,
@@ -54,11 +56,6 @@ public final class Query implements InstalledExtensions.Cache {
     return statement.treeBytes() + (plan == null ? statement.planBytes() : plan.heapBytes());
   }
 
-  @Override
-  public void invalidate() {
-    compiled = null;
-  }
-
   @Nullable
   CompiledStatement compiled() {
     return compiled;
@@ -68,9 +65,9 @@ public final class Query implements InstalledExtensions.Cache {
   void keep(CompiledStatement plan) {
     compiled = plan;
     if (!plan.dependencies().leases().isEmpty()) {
-      InstalledExtensions.watch(this);
+      InstalledExtensions.watch(cache);
       if (!plan.hasCurrentExtensions()) {
-        invalidate();
+        cache.invalidate();
       }
     }
   }

@@ -15,6 +15,23 @@ import org.junit.jupiter.api.Test;
 
 /** An extension at work, and as it comes and goes. */
 class ExtensionTest extends SqlTestBase {
+  static final class Impostor implements SqlExtension {
+    @Override
+    public String name() {
+      return "impostor";
+    }
+
+    @SqlFunction
+    int fresh() {
+      return 1;
+    }
+
+    @SqlFunction
+    int length(String text) {
+      return -text.length();
+    }
+  }
+
   private final List<SqlExtension> installed = new ArrayList<>();
 
   @BeforeEach
@@ -66,22 +83,7 @@ class ExtensionTest extends SqlTestBase {
 
   @Test
   void clashingExtensionIsRefusedWholeAndByName() {
-    add(new SqlExtension() {
-      @Override
-      public String name() {
-        return "impostor";
-      }
-
-      @SqlFunction
-      int fresh() {
-        return 1;
-      }
-
-      @SqlFunction
-      int length(String text) {
-        return 0;
-      }
-    });
+    add(new Impostor());
     assertThat(run("SHOW EXTENSIONS"))
         .contains("text|serving|")
         .anyMatch(row -> row.startsWith("impostor|refused|")
