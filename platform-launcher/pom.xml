@@ -17,7 +17,7 @@
   <properties>
     <module.name>dev.belfry.launcher</module.name>
     <launcher.home>${project.build.directory}/home</launcher.home>
-    <launcher.libraries>org.apache.felix.framework,slf4j-api,slf4j-jdk14</launcher.libraries>
+    <launcher.libraries>org.apache.felix.framework,org.osgi.service.cm,slf4j-api,slf4j-jdk14</launcher.libraries>
   </properties>
 
   <dependencies>
@@ -26,6 +26,17 @@
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
       <version>7.0.5</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.cm</artifactId>
+      <version>1.6.1</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -502,6 +513,49 @@
 
   <build>
     <finalName>belfry-launcher</finalName>
+    <!-- What `belfry new-plugin` starts a project from; see ProjectTemplate. -->
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/templates</directory>
+        <targetPath>META-INF/templates</targetPath>
+      </resource>
+      <resource>
+        <directory>../integration/examples/queue-plugin/src</directory>
+        <targetPath>META-INF/templates/queue</targetPath>
+      </resource>
+      <resource>
+        <directory>../plugins-notify/registry-direct/src</directory>
+        <targetPath>META-INF/templates/registry</targetPath>
+        <excludes>
+          <exclude>**/module-info.java</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>../plugins-nbtree/index-memory/src</directory>
+        <targetPath>META-INF/templates/index</targetPath>
+        <excludes>
+          <exclude>**/module-info.java</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>../plugins-nbtree/scan-partition/src</directory>
+        <targetPath>META-INF/templates/scan</targetPath>
+        <excludes>
+          <exclude>**/module-info.java</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>../integration/examples/sql-function/src</directory>
+        <targetPath>META-INF/templates/function</targetPath>
+      </resource>
+      <resource>
+        <directory>../integration/examples/audit-trail/src</directory>
+        <targetPath>META-INF/templates/application</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -2,20 +2,49 @@
 // LISTENERS sets the number of idle listeners, and SCREENSHOTS names a folder for a picture of each page.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { after, afterEach, before, test } from 'node:test';
 import { chromium } from 'playwright-core';
-import { PASSWORD, serve } from './server.js';
+import { PASSWORD, beside, serve } from './server.js';
 
 const LISTENERS = Number(process.env.LISTENERS ?? 200);
 const MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>${brand.name}';
+const BUNDLES = 'platform-launcher/target/home/bundles';
 const faults = [];
 let server, browser, page, slow;
 
 const open = (name) => page.goto(`${server.url}/system/console/${name}`);
 const press = (name) => page.getByRole('button', { name, exact: true }).press('Enter');
 const see = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+async function run(sql) {
+  await page.getByLabel('Query').fill(sql);
+  await page.keyboard.press('Control+Enter');
+}
+
+async function logIn() {
+  await page.getByLabel('Administrator').fill('belfry');
+  await page.getByLabel('Password').fill(PASSWORD);
+  await press('Log in');
+}
+
+/** Whether the middle of an element is on the screen, with nothing drawn over it. */
+const isInSight = (locator) => locator.evaluate((element) => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+});
+
+/** Gives the rest of a test a server without load. */
+async function useOwnServer(t, ...settings) {
+  const first = server;
+  server = await serve(...settings);
+  t.after(async () => {
+    await page.goto('about:blank');
+    await server.stop();
+    server = first;
+  });
+}
 
 async function picture(name, settleMillis = 1500) {
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
@@ -35,7 +64,7 @@ async function staysText() {
 async function checkedMetrics() {
   const response = await fetch(`${server.url}/metrics`, { headers: { Authorization: `Basic ${btoa(`belfry:${PASSWORD}`)}` } });
   const input = await response.text();
-  assert.equal(execFileSync(process.env.PROMTOOL, ['check', 'metrics'], { input, encoding: 'utf8' }), '');
+  assert.equal(execFileSync('promtool', ['check', 'metrics'], { input, encoding: 'utf8' }), '');
   return input;
 }
 
@@ -73,7 +102,7 @@ after(async () => {
 });
 
 test('a stranger is refused everywhere but at /health', async () => {
-  const pages = ['overview', 'notify', 'indexes', 'plugins', 'sessions'].map((name) => `belfry-${name}`);
+  const pages = ['overview', 'notify', 'indexes', 'plugins', 'sessions', 'settings'].map((name) => `belfry-${name}`);
   for (const path of [
     ...[...pages, 'bundles', 'components', 'configMgr'].map((name) => `/system/console/${name}`),
     '/', '/belfry/api/notify', '/belfry/assets/app.js',
@@ -182,10 +211,6 @@ test('a query shows its rows, its primitive scans and each worker', async () => 
   await open('belfry-indexes');
   await press('Check by_region');
   await see('#indexes .badge', 'sound');
-  const run = async (sql) => {
-    await page.getByLabel('Query').fill(sql);
-    await page.keyboard.press('Control+Enter');
-  };
   await run(`SELECT '${MARKUP}' AS "<img src=y>", NULL AS nothing`);
   await see('#results td', MARKUP);
   await staysText();
@@ -202,14 +227,143 @@ test('a query shows its rows, its primitive scans and each worker', async () => 
   await picture('indexes');
 });
 
+test('searches look at every channel, and say when nothing matches', async () => {
+  await server.connect('many', ...Array.from({ length: 40 }, (_, i) => `LISTEN topic_${i}_x`));
+  await open('belfry-notify');
+  for (const i of [0, 17, 39]) {
+    await page.getByLabel('Find listeners').fill('no such thing');
+    await see('#listeners', 'No listener matches');
+    await page.getByLabel('Find listeners').fill(`topic_${i}_x`);
+    await see('#listeners td', 'many');
+  }
+  await open('belfry-indexes');
+  await page.getByLabel('Find tables').fill('no such thing');
+  await see('#indexes', 'No table has that in its name');
+});
+
+test('a new database is offered, and the live tail follows the choice', async () => {
+  await open('belfry-notify');
+  await press('Watch orders');
+  await see('#heard td', '"region": "eu"');
+  await server.connect('', 'CREATE DATABASE shop');
+  await page.getByLabel('Database').selectOption('shop');
+  await see('#tail-state', /^0 notifications/);
+  await page.getByLabel('Payload').fill('only in the shop');
+  await page.keyboard.press('Enter');
+  await see('#tail-state', /^1 notification$/);
+});
+
+test('an index that is made again has not been checked', async () => {
+  await open('belfry-indexes');
+  await run('CREATE INDEX by_amount ON stock (amount)');
+  await press('Check by_amount');
+  await see('#indexes .badge', 'sound');
+  await run('DROP INDEX by_amount; CREATE INDEX by_amount ON stock (amount)');
+  await page.locator('#indexes .badge', { hasText: 'sound' }).waitFor({ state: 'detached' });
+});
+
+test('a script that fails says what it has kept, and values keep their spaces', async () => {
+  await open('belfry-indexes');
+  await run('BEGIN; INSERT INTO stock VALUES (2, 0); COMMIT; SELECT * FROM nope');
+  await see('#problems', '42P01');
+  await see('#outcome', 'committed up to statement 3 is kept');
+  await see('#results', 'INSERT 0 1');
+  await run('INSERT INTO stock VALUES (3, 0); SELECT * FROM nope');
+  await see('#outcome', 'Nothing was kept');
+  await run("SELECT 'a   b\nc'");
+  await see('#outcome', 'Done');
+  assert.equal(await page.locator('#results td').innerText(), 'a   b\nc');
+});
+
+test('a query can be cancelled after a reload, and its text outlasts the login', async () => {
+  const update = 'UPDATE stock SET amount = 1 WHERE id = 1';
+  const holder = await server.connect('holder', 'BEGIN', update);
+  await open('belfry-indexes');
+  await run(update);
+  while (!(await page.evaluate(async () => (await (await fetch('/belfry/api/query')).json()).sql))) await sleep(50);
+  await page.reload();
+  await see('#outcome', 'still running');
+  await press('Cancel');
+  await see('#outcome', 'has ended');
+  await holder.query('ROLLBACK');
+
+  await page.context().clearCookies();
+  await logIn();
+  await see('#indexes', 'stock');
+  assert.equal(await page.getByLabel('Query').inputValue(), update);
+});
+
+test('messages are drawn over headings, and a phone shows the buttons', async () => {
+  await open('belfry-notify');
+  await see('#channels', 'orders');
+  await page.getByLabel('Channel to send on').fill('x');
+  await page.keyboard.press('Enter');
+  await see('#toast', 'Sent');
+  await page.evaluate(() => {
+    const { x, y } = document.querySelector('#channels th').getBoundingClientRect();
+    Object.assign(document.querySelector('#toast').style, { left: `${x}px`, top: `${y - 20}px`, right: 'auto', bottom: 'auto' });
+  });
+  assert.ok(await isInSight(page.locator('#toast')));
+
+  await page.setViewportSize({ width: 375, height: 700 });
+  for (const [name, label] of [['notify', /^Disconnect/], ['indexes', /^Check/], ['plugins', /^Swap to/], ['sessions', /^Disconnect/], ['settings', /^Save/]]) {
+    await open(`belfry-${name}`);
+    const first = page.getByRole('button', { name: label }).first();
+    await first.evaluate((element) => scrollBy(0, element.getBoundingClientRect().y - 300));
+    assert.ok(await isInSight(first), name);
+    await picture(`phone-${name}`, 0);
+  }
+  await page.setViewportSize({ width: 1280, height: 720 });
+});
+
+test('a setting is refused beside its field, or says when it applies', async () => {
+  await open('belfry-settings');
+  const field = page.getByLabel('belfry.cache_size', { exact: true });
+  await field.fill('256 M');
+  await field.press('Enter');
+  await see('.setting [role=alert]', 'expected a size');
+  await field.fill('256MB');
+  await field.press('Enter');
+  await see('#pending', 'belfry.cache_size');
+  await picture('settings');
+  await press('Reset belfry.cache_size');
+  await page.locator('#pending').waitFor({ state: 'hidden' });
+});
+
 test('plugins are swapped, and a bundle is uploaded', async () => {
   await open('belfry-plugins');
   await press('Swap to queue memory');
   await see('#queue tr', /memory\s*in use/);
   assert.deepEqual((await (await server.connect('')).query('SHOW belfry.queue')).rows.flatMap(Object.values), ['memory']);
-  await page.getByLabel("A bundle's jar").setInputFiles('platform-launcher/target/home/bundles/fastcsv.jar');
-  await press('Upload');
+  await see('#queue .swap', 'Swapped to memory');
+  await server.connect('', "ALTER SYSTEM SET belfry.queue = 'paged'");
+  await page.locator('#queue .swap p').waitFor({ state: 'detached' });
+  await see('#extensions tr', /in use\s*dev.belfry.sql/);
+
+  const upload = async (jar) => {
+    await page.getByLabel("A bundle's jar").setInputFiles(jar);
+    await press('Upload');
+  };
+  await upload(`${BUNDLES}/belfry-queue-paged.jar`);
   await see('#jars .good', 'running');
+  await see('#queue tr', /paged\s*in use/);
+  await see('#queue tr', /paged\s*hidden/);
+  await upload({ name: 'belfry-queue-paged.jar', mimeType: 'application/java-archive', buffer: Buffer.from('no jar') });
+  await see('#refusal', /not a whole jar. Nothing was changed/);
+  await press('Uninstall dev.belfry.queue.paged.jar');
+  await press('Uninstall');
+  await see('#jars', 'uninstalled');
+  await press('Roll back dev.belfry.queue.paged');
+  await press('Roll back');
+  await see('#jars .good', 'running');
+
+  const repository = `${import.meta.dirname}/repository`;
+  mkdirSync(`${repository}/org/example/csv/1`, { recursive: true });
+  copyFileSync(`${BUNDLES}/fastcsv.jar`, `${repository}/org/example/csv/1/csv-1.jar`);
+  await page.getByLabel('Maven repository').fill(repository);
+  await page.getByLabel('Maven coordinates').fill('org.example:csv:1');
+  await press('Install');
+  await see('#jars tr', /fastcsv.*running/);
   await press('Swap to index memory');
   await press('Swap');
   await see('#index .swap', 'Swapped to memory');
@@ -241,11 +395,55 @@ test("Felix's pages work behind the same login", async () => {
   await open('configMgr/dev.belfry');
   await see('.ui-dialog', 'belfry.plugin_timeout');
   await picture('configuration');
+  await page.locator('.ui-dialog [name="belfry.lock_timeout"]').fill('30s');
+  await Promise.all([page.waitForResponse((reply) => reply.request().method() === 'POST'), press('Save')]);
+  assert.deepEqual((await (await server.connect('')).query('SHOW belfry.lock_timeout')).rows.flatMap(Object.values), ['30s']);
+  await page.waitForURL(/configMgr$/);
 });
 
 test('promtool accepts the metrics', async () => {
   await (await server.connect('')).query('NOTIFY "a ""quoted"" \\ name\nin two lines"');
   assert.match(await checkedMetrics(), /^belfry_notifications_total [1-9]/m);
+});
+
+test('Prometheus scrapes them', async (t) => {
+  const { port } = await beside(t, 'prometheus', (folder, own) => {
+    const job = { job_name: 'belfry', basic_auth: { username: 'belfry', password: PASSWORD }, static_configs: [{ targets: [new URL(server.url).host] }] };
+    writeFileSync(`${folder}/config`, JSON.stringify({ global: { scrape_interval: '1s' }, scrape_configs: [job] }));
+    return [`--config.file=${folder}/config`, `--storage.tsdb.path=${folder}/data`, `--web.listen-address=127.0.0.1:${own}`];
+  });
+  const query = `http://127.0.0.1:${port}/api/v1/query?query=${encodeURIComponent('rate(belfry_notifications_total[1m]) > 0')}`;
+  let series = [];
+  for (let tries = 0; tries < 120 && !series.length; tries++) {
+    series = await sleep(500).then(() => fetch(query)).then(async (reply) => (reply.ok ? (await reply.json()).data.result : []));
+  }
+  assert.equal(series[0]?.metric.job, 'belfry');
+});
+
+test('the console works behind a TLS proxy', async (t) => {
+  const { port } = await beside(t, 'nginx', (folder, own) => {
+    execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=localhost', '-keyout', `${folder}/key`, '-out', `${folder}/certificate`], { stdio: 'ignore' });
+    writeFileSync(`${folder}/config`, `daemon off; master_process off; pid ${folder}/pid; events {}
+      http {
+        access_log off; ${['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${folder}/${kind};`).join(' ')}
+        server {
+          listen 127.0.0.1:${own} ssl; ssl_certificate ${folder}/certificate; ssl_certificate_key ${folder}/key;
+          location / { proxy_pass ${server.url}; proxy_set_header Host $http_host; }
+        }
+      }`);
+    return ['-e', 'stderr', '-c', `${folder}/config`];
+  });
+  const [plain, url] = [page, `https://127.0.0.1:${port}`];
+  page = await (await browser.newContext({ ignoreHTTPSErrors: true })).newPage();
+  t.after(() => page.context().close().finally(() => (page = plain)));
+  await page.goto(`${url}/system/console/belfry-indexes`);
+  await logIn();
+  await run('SELECT 6 * 7');
+  await see('#results td', '42');
+  await page.getByRole('link', { name: 'Bundles' }).click();
+  await see('#plugin_table', 'dev.belfry.engine');
+  assert.ok(page.url().startsWith(url));
+  assert.deepEqual((await page.context().cookies()).filter(({ name }) => name.startsWith('belfry')).map(({ secure }) => secure), [true]);
 });
 
 test("logging out from Felix's pages ends the login", async () => {
@@ -256,21 +454,27 @@ test("logging out from Felix's pages ends the login", async () => {
   assert.equal((await open('bundles')).status(), 401);
 });
 
-test('a relay whose broker hangs up is shown as degraded', async (t) => {
-  const broker = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
-  await once(broker, 'listening');
-  t.after(() => broker.close());
-  const first = server;
-  server = await serve('--set', `belfry.relay=nats://127.0.0.1:${broker.address().port}`);
-  t.after(async () => {
-    await page.close();
-    await server.stop();
-    server = first;
-  });
+test('the pages say so when the index or the engine has stopped', async (t) => {
+  await useOwnServer(t, '--set', 'belfry.plugin_timeout=5min');
+  await server.attach('felix:stop dev.belfry.nbtree');
+  await open('belfry-overview');
+  await logIn();
+  await see('[role=alert]', 'no index plugin runs');
+  await server.attach('felix:start dev.belfry.nbtree');
+  await logIn();
+  await see('#tiles', /Health\s*Up/);
+  await server.attach('felix:stop dev.belfry.engine');
+  await see('#tiles', /Health\s*Down/);
+});
+
+test("the relay's card follows its NATS server", async (t) => {
+  const nats = await beside(t, 'nats-server', (folder, port) => ['-js', '-sd', folder, '-a', '127.0.0.1', '-p', `${port}`]);
+  await useOwnServer(t, '--set', `belfry.relay=nats://127.0.0.1:${nats.port}`);
   await open('belfry-notify');
-  await page.getByLabel('Administrator').fill('belfry');
-  await page.getByLabel('Password').fill(PASSWORD);
-  await press('Log in');
+  await logIn();
+  await see('#components .head', /relay\s*up/);
+  await see('#components dd', `127.0.0.1:${nats.port}`);
+  await nats.stop();
   await see('#components .head', /relay.*degraded.*unreachable/);
   await see('#components dd', /\d/);
   await page.emulateMedia({ colorScheme: 'dark' });

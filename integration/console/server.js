@@ -2,12 +2,38 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 
 export const PASSWORD = 'correct horse';
+
+async function freePort() {
+  const trial = createServer().listen(0, '127.0.0.1');
+  await once(trial, 'listening');
+  const { port } = trial.address();
+  await once(trial.close(), 'close');
+  return port;
+}
+
+/** Runs another program's server until the test ends. Its arguments follow from a folder and a port. */
+export async function beside(t, program, argumentsFor) {
+  const folder = mkdtempSync(join(tmpdir(), `belfry-${program}-`));
+  const port = await freePort();
+  const child = spawn(program, argumentsFor(folder, port), { stdio: ['ignore', 'ignore', 'pipe'] });
+  const ended = once(child, 'exit');
+  let log = '';
+  child.stderr.on('data', (text) => (log += text));
+  const stop = () => (child.kill(), ended);
+  t.after(() => stop().then(() => rmSync(folder, { recursive: true })));
+  while (true) {
+    if (child.exitCode !== null) throw new Error(log);
+    const probe = connect(port, '127.0.0.1');
+    if (await once(probe, 'connect').then(() => probe.destroy(), () => sleep(100))) return { port, stop };
+  }
+}
 
 export async function serve(...settings) {
   const folder = mkdtempSync(join(tmpdir(), 'belfry-console-'));
@@ -27,6 +53,12 @@ export async function serve(...settings) {
 
   return {
     url: log.match(/the console is at (\S+)\//)[1],
+
+    /** Runs shell commands, as another operator might. */
+    async attach(commands) {
+      const shell = spawn('./belfry', [...options.slice(0, 2), 'attach', '-c', commands], { env: { ...process.env, BELFRY_BUILD: 'never' }, stdio: ['ignore', 'ignore', 'inherit'] });
+      if ((await once(shell, 'exit'))[0] !== 0) throw new Error(`${commands} failed`);
+    },
 
     /** A connection with a label, which has run these statements. */
     async connect(label, ...statements) {

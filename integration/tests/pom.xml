@@ -118,6 +118,11 @@
                   <version>1.6.4</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.apache.felix</groupId>
+                  <artifactId>org.apache.felix.healthcheck.api</artifactId>
+                  <version>2.0.4</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.eclipse.platform</groupId>
                   <artifactId>org.eclipse.osgi</artifactId>
                   <version>3.24.300</version>

@@ -16,7 +16,8 @@
 
   <properties>
     <module.name>dev.belfry.engine</module.name>
-    <bundle.imports>org.osgi.service.metatype;resolution:=optional,</bundle.imports>
+    <!-- The health checks' package is imported dynamically; see FelixHealthCheck. -->
+    <bundle.imports>org.osgi.service.metatype;resolution:=optional, !org.apache.felix.hc.*,</bundle.imports>
     <test.forks>2</test.forks>
   </properties>
 
@@ -57,6 +58,24 @@
     <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.metatype</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component</artifactId>
+      <version>1.5.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.healthcheck.api</artifactId>
+      <version>2.0.4</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>

@@ -71,6 +71,20 @@
         <include>org.osgi.util.*.jar</include>
       </includes>
     </fileSet>
+    <!-- What SQL and the commands need besides, with Gogo's prompt. -->
+    <fileSet>
+      <directory>${launcher.home}/bundles</directory>
+      <outputDirectory>osgi-shell</outputDirectory>
+      <includes>
+        <include>belfry-shell.jar</include>
+        <include>belfry-sql*.jar</include>
+        <include>fastcsv.jar</include>
+        <include>icu4j.jar</include>
+        <include>jline.jar</include>
+        <include>org.apache.felix.gogo.*.jar</include>
+        <include>picocli.jar</include>
+      </includes>
+    </fileSet>
     <fileSet>
       <directory>${project.build.directory}/logging</directory>
       <outputDirectory>osgi</outputDirectory>

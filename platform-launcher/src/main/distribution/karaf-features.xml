@@ -28,4 +28,30 @@
     <!-- It starts after its plugins, and stops before them. -->
     <bundle start-level="81">mvn:dev.belfry/belfry-engine/${project.version}</bundle>
   </feature>
+
+  <feature name="belfry-shell" version="${project.version}" description="SQL, and the commands in Karaf's shell">
+    <feature>belfry</feature>
+    <!-- Libraries here: their activators would start a second shell. -->
+    <bundle start="false">mvn:org.apache.felix/org.apache.felix.gogo.runtime/1.1.6</bundle>
+    <bundle start="false">mvn:org.apache.felix/org.apache.felix.gogo.jline/1.1.8</bundle>
+
+    <bundle dependency="true">mvn:org.jline/jline/3.30.17</bundle>
+    <bundle dependency="true">mvn:com.ibm.icu/icu4j/79.1</bundle>
+    <bundle dependency="true">mvn:de.siegmar/fastcsv/4.4.0</bundle>
+    <bundle dependency="true">mvn:info.picocli/picocli/4.7.7</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-spi/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-syntax/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-catalog/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-planner/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-executor/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-numbers/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-text/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-time/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-aggregates/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-uuid/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-system/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-channels/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-shell/${project.version}</bundle>
+  </feature>
 </features>

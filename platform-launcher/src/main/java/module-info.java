@@ -2,6 +2,7 @@
 module dev.belfry.launcher {
   requires java.logging;
   requires org.apache.felix.framework;
+  requires org.osgi.service.cm;
   requires org.slf4j;
   requires static org.jspecify;
 

@@ -9,7 +9,9 @@ module dev.belfry.engine {
   requires java.management;
   requires org.slf4j;
   requires static com.google.errorprone.annotations;
+  requires static org.apache.felix.healthcheck.api;
   requires static org.jspecify;
+  requires static org.osgi.service.component;
   requires static org.osgi.service.component.annotations;
   requires static org.osgi.service.metatype;
   requires static osgi.annotation;

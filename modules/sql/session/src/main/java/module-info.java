@@ -8,6 +8,7 @@ module dev.belfry.sql {
   requires org.slf4j;
   requires static org.jspecify;
   requires static osgi.annotation;
+  requires static osgi.core;
   requires static org.osgi.service.component.annotations;
 
   exports dev.belfry.sql.api;

@@ -17,6 +17,8 @@ final class Arguments {
     SHELL,
     SERVE,
     ATTACH,
+    SQL,
+    NEW_PLUGIN,
     DEMO,
     CLASSPATH,
     HELP
@@ -33,6 +35,9 @@ final class Arguments {
 
   @Nullable
   Path script;
+
+  @Nullable
+  ProjectTemplate project;
 
   final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -89,6 +94,14 @@ final class Arguments {
     switch (name) {
       case "serve" -> verb = Verb.SERVE;
       case "attach" -> verb = Verb.ATTACH;
+      case "sql" -> verb = Verb.SQL;
+      case "new-plugin" -> {
+        if (operands.size() < 2) {
+          throw LaunchFailure.usage("new-plugin needs a kind and a folder");
+        }
+        verb = Verb.NEW_PLUGIN;
+        project = new ProjectTemplate(operands.remove(0), path(operands.remove(0)));
+      }
       case "demo" -> verb = Verb.DEMO;
       case "classpath" -> verb = Verb.CLASSPATH;
       case "help" -> verb = Verb.HELP;
@@ -102,12 +115,12 @@ final class Arguments {
         throw LaunchFailure.usage(
             name.contains(":")
                 ? "shell commands such as \"" + name + "\" go after -c"
-                : "\"" + name + "\" is not demo, run, serve, attach or classpath");
+                : "\"" + name + "\" is not demo, run, serve, attach, sql, new-plugin or classpath");
     }
     if (!operands.isEmpty()) {
       throw LaunchFailure.usage(name + " does not take \"" + operands.get(0) + "\"");
     }
-    if (commands != null && verb != Verb.ATTACH) {
+    if (commands != null && verb != Verb.ATTACH && verb != Verb.SQL) {
       throw LaunchFailure.usage("-c does not go with " + name);
     }
     if (verb == Verb.ATTACH && !settings.isEmpty()) {

@@ -1,48 +1,46 @@
 package dev.belfry.launcher;
 
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which jars in a folder have changed or gone, once they have stopped changing. */
+/**
+ * The jars in a folder. It tells which of them somebody else has changed or removed, once they have
+ * stopped changing. Thread-safe.
+ */
 final class DeployFolder {
   /** What one look has found. */
   record Changes(List<Path> changed, List<Path> gone) {}
 
   private record Stamp(
-      long size, FileTime modified, @Nullable Object key) {}
+      long size, FileTime modified, @Nullable Object key) {
+    static Stamp of(Path jar) throws IOException {
+      BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
+      return new Stamp(file.size(), file.lastModifiedTime(), file.fileKey());
+    }
+  }
 
-  private final Path folder;
+  final Path path;
+
   private final Map<Path, Stamp> reported = new HashMap<>();
   private @Nullable Map<Path, Stamp> lastLook;
 
-  DeployFolder(Path folder) {
-    this.folder = folder;
+  DeployFolder(Path path) {
+    this.path = path;
   }
 
   /** The first look reports every jar; a later one, what it and the look before agree on. */
-  Changes look() throws IOException {
-    Map<Path, Stamp> now = list();
+  synchronized Changes look() throws IOException {
+    Map<Path, Stamp> now = stamps();
     Map<Path, Stamp> before = lastLook == null ? now : lastLook;
     lastLook = now;
     List<Path> changed = new ArrayList<>();
@@ -58,39 +56,41 @@ final class DeployFolder {
     return new Changes(changed, gone);
   }
 
-  /** Copies a jar to where nobody writes, and fails unless every entry of the copy is intact. */
-  static void copyWhole(Path jar, Path copy) throws IOException {
-    Files.copy(jar, copy, REPLACE_EXISTING);
-    try (ZipFile zip = new ZipFile(copy.toFile())) {
-      for (ZipEntry entry : Collections.list(zip.entries())) {
-        CRC32 sum = new CRC32();
-        try (InputStream bytes = new CheckedInputStream(zip.getInputStream(entry), sum)) {
-          bytes.transferTo(OutputStream.nullOutputStream());
-        }
-        if (sum.getValue() != entry.getCrc()) {
-          throw new ZipException(entry.getName() + " is damaged");
-        }
-      }
-    }
+  /** Writes a jar that no look reports. */
+  synchronized void put(Path jar, PrivateFiles.Contents contents) throws IOException {
+    PrivateFiles.write(jar, contents);
+    reported.put(jar, Stamp.of(jar));
   }
 
-  private Map<Path, Stamp> list() throws IOException {
-    Map<Path, Stamp> jars = new TreeMap<>();
-    if (!Files.isDirectory(folder)) {
-      return jars;
+  synchronized void remove(Path jar) throws IOException {
+    PrivateFiles.delete(jar);
+    reported.remove(jar);
+  }
+
+  /** A name for a bundle's jar that no file has. */
+  Path freeName(String symbolicName) {
+    Path jar = path.resolve(Jars.fileName(symbolicName) + ".jar");
+    for (int copy = 2; Files.exists(jar); copy++) {
+      jar = path.resolve(Jars.fileName(symbolicName) + "-" + copy + ".jar");
     }
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "[!.]*.jar")) {
-      for (Path jar : files) {
-        try {
-          BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
-          if (file.isRegularFile()) {
-            jars.put(jar, new Stamp(file.size(), file.lastModifiedTime(), file.fileKey()));
-          }
-        } catch (NoSuchFileException justDeleted) {
-          jars.remove(jar);
-        }
+    return jar;
+  }
+
+  List<Path> jars() throws IOException {
+    return PrivateFiles.list(path, "[!.]*.jar").stream()
+        .filter(Files::isRegularFile)
+        .toList();
+  }
+
+  private Map<Path, Stamp> stamps() throws IOException {
+    Map<Path, Stamp> stamps = new TreeMap<>();
+    for (Path jar : jars()) {
+      try {
+        stamps.put(jar, Stamp.of(jar));
+      } catch (NoSuchFileException justDeleted) {
+        stamps.remove(jar);
       }
     }
-    return jars;
+    return stamps;
   }
 }

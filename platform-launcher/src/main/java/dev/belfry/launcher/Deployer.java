@@ -1,76 +1,110 @@
 package dev.belfry.launcher;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.function.Predicate.not;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeoutException;
-import java.util.function.LongPredicate;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
-import org.osgi.framework.wiring.FrameworkWiring;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the installed bundles in step with the jars in a folder. A changed jar is installed beside
- * its old bundle, which goes only when the new one runs. File Install would update or uninstall
- * first, so that a half-copied or unfit jar took a working plugin down.
+ * Keeps the installed bundles in step with the jars in the deploy folder, one change at a time. A
+ * new jar is installed beside its old bundle, which goes only when the new one works. File Install
+ * would update or uninstall first, so that a half-copied or unfit jar took a working plugin down.
  */
 final class Deployer {
   private static final Logger LOG = LoggerFactory.getLogger(Deployer.class);
   private static final long LOOK_MILLIS = 250;
-  private static final long START_SECONDS = 60;
 
   private final BundleContext context;
-  private final DeployFolder folder;
+  private final DeployedBundles deployed;
+  private final Handover handover;
   private final Path copy;
-  private final LongPredicate hasFailedPlugin;
   private final CountDownLatch stopping = new CountDownLatch(1);
-
-  private final Map<Path, Bundle> running = new HashMap<>();
 
   /** Installed, and not yet fit to replace what runs. */
   private final Map<Path, Bundle> waiting = new LinkedHashMap<>();
 
-  private final Map<Path, String> complaints = new HashMap<>();
+  private final Map<Path, String> problems = new ConcurrentSkipListMap<>();
+  private boolean watching;
   private int installs;
 
-  Deployer(BundleContext context, Path folder, Path scratch, LongPredicate hasFailedPlugin) {
-    this.context = context;
-    this.folder = new DeployFolder(folder);
+  Deployer(Services services, DeployedBundles deployed, Path scratch) {
+    this.context = services.context();
+    this.deployed = deployed;
+    this.handover = new Handover(services);
     this.copy = scratch.resolve("deploying.jar");
-    this.hasFailedPlugin = hasFailedPlugin;
   }
 
   /** Installs what is there, and then watches. */
-  void start() {
+  synchronized void start() {
     catchUp();
-    daemon("belfry-deploy", this::watch);
+    watching = true;
+    Handover.daemon("belfry-deploy", this::watch);
   }
 
   /** Returns once no more changes will be made. */
   void stop() {
     stopping.countDown();
     synchronized (this) {
-      running.clear();
+      waiting.clear();
     }
+  }
+
+  /** Why each jar that is not deployed is not. */
+  Map<Path, String> problems() {
+    return problems;
+  }
+
+  /** Deploys a jar from elsewhere, in place of the bundle of its name, or changes nothing. */
+  synchronized Bundle install(Path source) throws IOException {
+    String name = copyBundle(source);
+    refuseBuiltIn(name);
+    Path jar = deployed.jarOf(name).orElseGet(() -> deployed.folder.freeName(name));
+    Bundle old = deployed.bundleOf(jar);
+    boolean wasActive = old != null && old.getState() == Bundle.ACTIVE;
+    Bundle fresh = installCopy(jar);
+    try {
+      Handover.Failure failure = handover.attempt(fresh, old);
+      if (failure != null) {
+        throw new IOException(failure.reason());
+      }
+      if (old != null) {
+        deployed.keepAsPrevious(old);
+      }
+      deployed.folder.put(jar, out -> Files.copy(copy, out));
+    } catch (IOException e) {
+      handover.uninstall(fresh);
+      handover.resume(wasActive ? old : null);
+      throw e;
+    }
+    handover.uninstall(waiting.remove(jar));
+    settle(jar, fresh);
+    retryNewcomers();
+    return fresh;
+  }
+
+  /** Removes a jar with its bundle, which is kept for a rollback. */
+  synchronized void uninstall(Path jar) throws IOException {
+    Bundle bundle = deployed.bundleOf(jar);
+    if (bundle != null) {
+      deployed.keepAsPrevious(bundle);
+    }
+    deployed.folder.remove(jar);
+    forget(jar);
   }
 
   private void watch() {
@@ -88,161 +122,135 @@ final class Deployer {
       return;
     }
     try {
-      DeployFolder.Changes changes = folder.look();
+      DeployFolder.Changes changes = deployed.folder.look();
+      problems.remove(deployed.folder.path);
       // One that was uninstalled by hand throws at nearly every call.
-      running.values().removeIf(Deployer::isUninstalled);
-      waiting.values().removeIf(Deployer::isUninstalled);
-      changes.changed().forEach(this::install);
+      waiting.values().removeIf(bundle -> bundle.getState() == Bundle.UNINSTALLED);
+      changes.changed().forEach(this::stage);
       if (!changes.changed().isEmpty()) { // A newcomer may be what an earlier jar was lacking.
         List.copyOf(waiting.keySet()).forEach(this::promote);
       }
-      for (Path jar : changes.gone()) {
-        complaints.remove(jar);
-        uninstall(waiting.remove(jar));
-        uninstall(running.remove(jar));
-      }
+      changes.gone().forEach(this::forget);
       if (!changes.gone().isEmpty()) { // A renamed jar may have needed its old self's port.
-        waiting.keySet().stream().filter(not(running::containsKey)).toList().forEach(this::promote);
+        retryNewcomers();
       }
     } catch (IOException | RuntimeException e) {
-      warnOnce(copy, "cannot follow the deploy folder: " + e);
+      warnOnce(deployed.folder.path, "cannot follow the deploy folder: " + e);
     }
   }
 
-  private void install(Path jar) {
+  private void retryNewcomers() {
+    waiting.keySet().stream()
+        .filter(jar -> deployed.bundleOf(jar) == null)
+        .toList()
+        .forEach(this::promote);
+  }
+
+  private void stage(Path jar) {
     try {
-      DeployFolder.copyWhole(jar, copy);
-      Bundle bundle;
-      try (InputStream bytes = Files.newInputStream(copy)) {
-        bundle = context.installBundle(jar.toUri() + "#" + ++installs, bytes);
+      copyBundle(jar);
+      Bundle bundle = installCopy(jar);
+      Bundle old = deployed.bundleOf(jar);
+      if (!watching && deployed.stopped.contains(DeployedBundles.nameOf(jar))) {
+        deployed.put(jar, bundle);
+        return;
       }
-      if (bundle.getSymbolicName() == null) {
-        uninstall(bundle);
-        refuse(jar, "it is not an OSGi bundle: its manifest has no Bundle-SymbolicName");
-      } else {
-        uninstall(waiting.put(jar, bundle));
+      handover.uninstall(waiting.put(jar, bundle));
+      if (old != null) { // Its jar has been overwritten, whether or not the new one works.
+        deployed.keepAsPrevious(old);
       }
-    } catch (ZipException | EOFException e) {
-      refuse(jar, "it is not a whole jar. If it is being copied, it is installed when that ends");
-    } catch (IOException | BundleException | RuntimeException e) {
-      refuse(jar, e.toString());
+    } catch (IOException | RuntimeException e) {
+      refuse(jar, e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
     }
   }
 
   private void promote(Path jar) {
     Bundle fresh = waiting.get(jar);
-    Bundle old = running.get(jar);
+    Bundle old = deployed.bundleOf(jar);
     if (fresh == null) {
       return;
     }
-    try {
-      // A plugin hands over to its successor. Anything else may hold a port that the next needs.
-      if (old != null && !isPlugin(old) && wiring().resolveBundles(List.of(fresh))) {
-        old.stop();
-      }
-      startInTime(fresh);
-    } catch (BundleException e) {
-      refuse(jar, reasonOf(e));
-      resume(old);
-      return;
-    }
-    // The engine has logged why a plugin failed, and plugin:list or SHOW EXTENSIONS shows it.
-    if (old == null || !(hasFailedPlugin.test(fresh.getBundleId()) || lostItsPlugin(old, fresh))) {
+    Handover.Failure failure = handover.attempt(fresh, old);
+    if (failure == null) {
       waiting.remove(jar);
-      complaints.remove(jar);
-      uninstall(running.put(jar, fresh));
-      LOG.info("deployed " + fresh.getSymbolicName() + " " + fresh.getVersion());
-    }
-  }
-
-  private static boolean isUninstalled(Bundle bundle) {
-    return bundle.getState() == Bundle.UNINSTALLED;
-  }
-
-  private static boolean isPlugin(Bundle bundle) {
-    return String.valueOf(bundle.getHeaders("").get(Constants.IMPORT_PACKAGE))
-        .matches(".*dev\\.belfry\\.(sql\\.)?spi.*");
-  }
-
-  /** Whether the old bundle's plugin is in use, and the new one's component did not start. */
-  private static boolean lostItsPlugin(Bundle old, Bundle fresh) {
-    return isPlugin(old) && isUsed(old) && !isUsed(fresh);
-  }
-
-  private static boolean isUsed(Bundle bundle) {
-    var services = bundle.getRegisteredServices();
-    return services != null
-        && List.of(services).stream().anyMatch(service -> service.getUsingBundles() != null);
-  }
-
-  private static void startInTime(Bundle bundle) throws BundleException {
-    if (bundle.getHeaders("").get(Constants.FRAGMENT_HOST) != null) {
-      return;
-    }
-    FutureTask<Bundle> start = new FutureTask<>(() -> {
-      bundle.start();
-      return bundle;
-    });
-    daemon("belfry-deploy-start", start);
-    try {
-      start.get(START_SECONDS, SECONDS);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof BundleException known
-          ? known
-          : new BundleException("it did not start", e.getCause());
-    } catch (TimeoutException | InterruptedException e) {
-      throw new BundleException("it did not start in " + START_SECONDS + " s");
-    }
-  }
-
-  private static String reasonOf(BundleException e) {
-    String text = String.valueOf(e.getMessage());
-    if (e.getType() == BundleException.RESOLVE_ERROR) {
-      return text.replaceFirst(
-          "(?s).*?missing requirement \\[.*?\\)\\] \\S+ (\\S+).*", "nothing provides $1");
-    }
-    return e.getCause() == null ? text : text + " " + e.getCause();
-  }
-
-  private static void resume(@Nullable Bundle old) {
-    try {
-      if (old != null) {
-        startInTime(old);
+      settle(jar, fresh);
+    } else if (!failure.started()) {
+      refuse(jar, failure.reason());
+    } else if (old == null) { // It runs, so that a configuration can still mend it.
+      waiting.remove(jar);
+      problems.remove(jar);
+      deployed.put(jar, fresh);
+      if (!Handover.isPlugin(fresh)) {
+        LOG.warn("{} does not work: {}", jar.getFileName(), failure.reason());
       }
-    } catch (BundleException e) {
-      LOG.warn("cannot restart " + old + ": " + reasonOf(e));
+    } else if (Handover.isPlugin(fresh)) { // The engine has logged why, and plugin:list shows it.
+      problems.put(jar, refusal(jar, failure.reason()));
+    } else { // Each further attempt would stop the old one again.
+      handover.uninstall(waiting.remove(jar));
+      refuse(jar, failure.reason());
     }
   }
 
-  private void uninstall(@Nullable Bundle bundle) {
+  private void settle(Path jar, Bundle fresh) {
+    problems.remove(jar);
+    deployed.stopped.set(DeployedBundles.nameOf(jar), false);
+    handover.uninstall(deployed.put(jar, fresh));
+    LOG.info("deployed " + fresh.getSymbolicName() + " " + fresh.getVersion());
+  }
+
+  private void forget(Path jar) {
+    problems.remove(jar);
+    handover.uninstall(waiting.remove(jar));
+    handover.uninstall(deployed.remove(jar));
+  }
+
+  /** Takes a private copy, and returns its symbolic name. */
+  private String copyBundle(Path jar) throws IOException {
     try {
-      if (bundle != null && !isUninstalled(bundle)) {
-        bundle.uninstall();
-        wiring().refreshBundles(List.of(bundle));
-      }
+      Jars.copyWhole(jar, copy);
+    } catch (ZipException | EOFException e) {
+      throw new IOException("it is not a whole jar", e);
+    }
+    String name = Jars.header(copy, Constants.BUNDLE_SYMBOLICNAME);
+    if (name.isEmpty()) {
+      throw new IOException("it is not an OSGi bundle: its manifest has no Bundle-SymbolicName");
+    }
+    return name;
+  }
+
+  private Bundle installCopy(Path jar) throws IOException {
+    try (InputStream bytes = Files.newInputStream(copy)) {
+      return context.installBundle(jar.toUri() + "#" + ++installs, bytes);
     } catch (BundleException e) {
-      LOG.warn("cannot uninstall " + bundle + ": " + reasonOf(e));
+      throw new IOException(e.getMessage() + (e.getCause() == null ? "" : " " + e.getCause()), e);
+    }
+  }
+
+  /** A second engine, shell or gateway would fight the first for its lock, socket or port. */
+  private void refuseBuiltIn(String name) throws IOException {
+    for (Bundle bundle : context.getBundles()) {
+      if (name.equals(bundle.getSymbolicName())
+          && Installation.has(bundle)
+          && bundle.getState() == Bundle.ACTIVE
+          && !String.valueOf(bundle.getHeaders("").get(Constants.PROVIDE_CAPABILITY))
+              .matches(".*objectClass[^;]*dev\\.belfry\\.(sql\\.)?spi\\..*")) {
+        throw new IOException(name + " is part of Belfry, and only plugins can be replaced");
+      }
     }
   }
 
   private void refuse(Path jar, String reason) {
-    String outcome = running.containsKey(jar) ? " The earlier version keeps running." : "";
-    warnOnce(jar, "cannot deploy %s: %s.%s".formatted(jar.getFileName(), reason, outcome));
+    warnOnce(jar, refusal(jar, reason));
+  }
+
+  private String refusal(Path jar, String reason) {
+    String outcome = deployed.bundleOf(jar) == null ? "" : " The earlier version keeps running.";
+    return "cannot deploy %s: %s.%s".formatted(jar.getFileName(), reason, outcome);
   }
 
   private void warnOnce(Path subject, String message) {
-    if (!message.equals(complaints.put(subject, message))) {
+    if (!message.equals(problems.put(subject, message))) {
       LOG.warn(message);
     }
-  }
-
-  private FrameworkWiring wiring() {
-    return context.getBundle().adapt(FrameworkWiring.class);
-  }
-
-  private static void daemon(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
   }
 }

@@ -32,11 +32,11 @@ final class FrameworkProperties {
     properties.put(Constants.FRAMEWORK_STORAGE, scratch.resolve("felix").toString());
     // A deployed jar is installed beside the bundle that it replaces.
     properties.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
-    // SLF4J is on the class path, and its version 2 also serves those that import 1.7.
+    // These are on the class path. SLF4J 2 also serves those that import 1.7.
     properties.put(
         Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
         "org.slf4j;org.slf4j.spi;org.slf4j.helpers;org.slf4j.event;version=2.0.20,"
-            + "org.slf4j;version=1.7.36");
+            + "org.slf4j;org.slf4j.helpers;version=1.7.36,org.osgi.service.cm;version=1.6.1");
     // JLine finds sun.misc.Signal by name, to catch Ctrl-C.
     properties.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.misc");
     // File Install would split a name at its commas and expand ${...} in it.

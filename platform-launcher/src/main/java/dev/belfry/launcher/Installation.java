@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
 
 /** Finds the jars that lie around the launcher's own, in an unpacked archive or a checkout. */
 final class Installation {
@@ -22,7 +23,16 @@ final class Installation {
 
   private Installation() {}
 
-  static Path bundles() {
+  /** Where Felix reads one of the distribution's bundles in place. */
+  static String locationOf(String artifact) {
+    return "reference:" + bundles().resolve(artifact + ".jar").toUri();
+  }
+
+  static boolean has(Bundle bundle) {
+    return bundle.getLocation().startsWith("reference:" + bundles().toUri());
+  }
+
+  private static Path bundles() {
     return home().resolve("bundles");
   }
 
@@ -41,10 +51,13 @@ final class Installation {
   }
 
   private static Path home() {
+    return launcherJar().resolve("../..").normalize();
+  }
+
+  static Path launcherJar() {
     try {
-      Path jar = Path.of(
+      return Path.of(
           Installation.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-      return jar.resolve("../..").normalize();
     } catch (URISyntaxException e) {
       throw new LaunchFailure("cannot find the launcher's jar", e);
     }

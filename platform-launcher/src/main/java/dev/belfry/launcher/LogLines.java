@@ -2,6 +2,8 @@ package dev.belfry.launcher;
 
 import java.io.PrintStream;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.logging.Handler;
@@ -22,6 +24,11 @@ final class LogLines extends Handler {
           "org.eclipse.jetty", "org.apache.felix.http", "org.apache.felix.webconsole")
       .map(Logger::getLogger)
       .toList();
+
+  private static final int KEPT_LINES = 1000;
+
+  /** Guarded by this. */
+  private final Deque<String> recent = new ArrayDeque<>();
 
   private final SimpleFormatter messages = new SimpleFormatter();
   private final PrintStream err;
@@ -60,16 +67,28 @@ final class LogLines extends Handler {
     }
     Throwable thrown = record.getThrown();
     String text = messages.formatMessage(record) + (thrown == null ? "" : ": " + thrown);
-    err.printf(
-        "%s %s: %s%n",
-        server ? record.getInstant().truncatedTo(ChronoUnit.MILLIS) : "belfry:",
-        record.getLevel().equals(Level.SEVERE)
-            ? "error"
-            : record.getLevel().getName().toLowerCase(Locale.ROOT),
-        text.replaceAll("\\p{Cc}", " "));
+    String level = record.getLevel().equals(Level.SEVERE)
+        ? "error"
+        : record.getLevel().getName().toLowerCase(Locale.ROOT);
+    String line = level + ": " + text.replaceAll("\\p{Cc}", " ");
+    String timed = record.getInstant().truncatedTo(ChronoUnit.MILLIS) + " " + line;
+    err.println(server ? timed : "belfry: " + line);
+    keep(timed);
     if (DEBUG && thrown != null) {
       thrown.printStackTrace(err);
     }
+  }
+
+  /** The latest lines, for {@code felix:log}. */
+  synchronized List<String> recent() {
+    return List.copyOf(recent);
+  }
+
+  private synchronized void keep(String line) {
+    if (recent.size() == KEPT_LINES) {
+      recent.remove();
+    }
+    recent.add(line);
   }
 
   @Override

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code belfry} command. */
 public final class Main {
+  /** What the shell returns when a prompt has ended only because its bundle was restarted. */
+  private static final int OPEN_AGAIN = -1;
+
   // Gogo replaces the system's streams when it starts, so the real ones are taken first.
   private final InputStream in = System.in;
   private final PrintStream out = stream(FileDescriptor.out);
@@ -74,12 +77,19 @@ public final class Main {
       out.println(Installation.classPath());
       return 0;
     }
+    if (arguments.project != null) {
+      out.println(arguments.project.write());
+      return 0;
+    }
     Map<String, Object> request = request(arguments);
     LogLines log = LogLines.install(err, arguments.verb == Verb.SERVE);
-    Platform platform = open(arguments);
+    Platform platform = open(arguments, log);
     platform.startShell();
     request.put("data", platform.data());
-    if (arguments.verb == Verb.ATTACH) {
+    if (arguments.verb == Verb.ATTACH
+        || (arguments.verb == Verb.SQL
+            && arguments.settings.isEmpty()
+            && platform.shell("probe", request) == 0)) {
       return platform.shell("attach", request);
     }
     log.withoutOpenFailures(platform::startEngine);
@@ -88,11 +98,13 @@ public final class Main {
       return status;
     }
     if (arguments.verb != Verb.SERVE) {
-      return platform.shell("run", request);
+      do {
+        status = platform.shell("run", request);
+      } while (status == OPEN_AGAIN && platform.hasShell());
+      return status == OPEN_AGAIN ? 0 : status;
     }
     FatalErrors.install(err);
-    platform.startServers();
-    status = platform.startStep("serve", request);
+    status = platform.startServers(request);
     if (status == 0) {
       platform.startConsole();
       out.printf(
@@ -104,14 +116,14 @@ public final class Main {
   }
 
   /** The hook comes first, so that no signal leaves the platform's temporary files behind. */
-  private synchronized Platform open(Arguments arguments) {
+  private synchronized Platform open(Arguments arguments, LogLines log) {
     try {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(arguments.verb), "belfry-stop"));
     } catch (IllegalStateException alreadySignalled) {
       stopping = true;
       throw alreadySignalled;
     }
-    opened = new Platform(arguments);
+    opened = new Platform(arguments, log);
     return opened;
   }
 
@@ -132,6 +144,9 @@ public final class Main {
     Map<String, Object> request = new HashMap<>();
     request.putAll(Map.of("in", in, "out", out, "err", err, "terminal", hasTerminal()));
     request.put("format", arguments.format.toUpperCase(Locale.ROOT));
+    if (arguments.verb == Verb.SQL) {
+      request.put("sql", true);
+    }
     if (arguments.verb == Verb.DEMO) {
       request.put("commands", "belfry:demo");
     } else if (arguments.script != null) {

@@ -5,59 +5,69 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.function.LongPredicate;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.osgi.framework.AllServiceListener;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
-import org.osgi.framework.InvalidSyntaxException;
-import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceEvent;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.launch.FrameworkFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One Felix, started stage by stage. A stop waits for the stage that is starting, and no other
  * starts after it.
  */
 final class Platform {
+  private static final Logger LOG = LoggerFactory.getLogger(Platform.class);
   private static final long STOP_MILLIS = 30_000;
-
-  /** The one stage whose bundles are large enough to be installed only when it starts. */
-  private static final String CONSOLE = "console";
+  private static final String SHELL = "(belfry.entry=shell)";
 
   /** Holds Felix's cache, so that nothing reaches a data directory that the engine refuses. */
   private final Path scratch;
 
   private final Path data;
   private final Framework felix;
-  private final Map<String, List<String>> stages = new HashMap<>();
-  private final Deque<Bundle> started = new ArrayDeque<>();
-  private @Nullable Deployer deployer;
+  private final Services services;
+  private final Stages stages;
+  private final DeployedBundles deployed;
+  private final Deployer deployer;
+  private final KeptConfigurations configurations;
+  private volatile boolean serving;
   private volatile boolean stopping;
 
-  Platform(Arguments arguments) {
+  Platform(Arguments arguments, LogLines log) {
     try {
       scratch = Files.createTempDirectory("belfry-");
       data = arguments.verb == Verb.DEMO ? scratch.resolve("data") : arguments.data;
+      Path deploy = data.resolve("deploy");
+      Path kept = data.resolve("belfry.container");
       felix = ServiceLoader.load(FrameworkFactory.class)
           .iterator()
           .next()
-          .newFramework(FrameworkProperties.of(arguments, data, deploy(), scratch));
+          .newFramework(FrameworkProperties.of(arguments, data, deploy, scratch));
+      felix.start();
+      services = new Services(felix.getBundleContext());
+      StoppedBundles stopped = new StoppedBundles(kept.resolve("stopped"));
+      stages = new Stages(services.context(), stopped);
+      deployed = new DeployedBundles(deploy, kept.resolve("previous"), stopped);
+      deployer = new Deployer(services, deployed, scratch);
+      configurations = new KeptConfigurations(services, kept.resolve("configurations"));
     } catch (IOException e) {
       throw new LaunchFailure("cannot create a temporary directory", e);
+    } catch (BundleException e) {
+      throw new LaunchFailure("cannot install the bundles", e);
     }
+    services.publish(Supplier.class, log::recent, "log");
   }
 
   Path data() {
@@ -65,43 +75,35 @@ final class Platform {
   }
 
   synchronized void startShell() {
-    checkNotStopping();
-    try {
-      felix.start();
-      Path bundles = Installation.bundles();
-      for (String line : Main.resource("bundles.list").lines().toList()) {
-        if (!line.isBlank() && !line.startsWith("#")) {
-          String[] words = line.split("\\s+", 2);
-          String location = "reference:" + bundles.resolve(words[1] + ".jar").toUri();
-          stages.computeIfAbsent(words[0], stage -> new ArrayList<>()).add(location);
-          if (!words[0].equals(CONSOLE)) {
-            felix.getBundleContext().installBundle(location);
-          }
-        }
-      }
-    } catch (BundleException e) {
-      throw new LaunchFailure("cannot install the bundles", e);
-    }
     start("shell");
   }
 
   synchronized void startEngine() {
+    // What an operator has left may be what the data needs. But whatever is there is run, so in a
+    // directory that may be somebody else's it waits for the engine.
+    boolean ours = isOurs();
+    if (ours) {
+      deployed.stopped.load();
+      configurations.restore();
+    }
     start("plugin");
-    // A deployed plugin may be what the data needs. But whatever is in that folder is run,
-    // so in a directory that may be somebody else's it waits for the engine.
-    boolean deployFirst = Files.isDirectory(deploy()) && isOurs();
+    boolean deployFirst = ours && Files.isDirectory(deployed.folder.path);
     if (deployFirst) {
       startDeploying();
     }
-    start("engine");
-    if (find("dev.belfry.api.Belfry", null) == null) {
+    checkNotStopping();
+    stages.start("engine");
+    List<Bundle> needed = isEngineOpen() ? List.of() : startNeededPlugins();
+    checkNoFailure();
+    if (!isEngineOpen()) {
       throw new LaunchFailure("the engine did not start. Run with JAVA_OPTS=-Dbelfry.debug=true.");
     }
+    startRecording(needed);
     if (!deployFirst) {
       try {
-        Files.createDirectories(deploy(), ownerOnly());
+        PrivateFiles.createFolders(deployed.folder.path);
       } catch (IOException e) {
-        throw new LaunchFailure("cannot create the folder " + deploy(), e);
+        throw new LaunchFailure("cannot create the folder " + deployed.folder.path, e);
       }
       startDeploying();
     }
@@ -111,24 +113,81 @@ final class Platform {
   /** File Install takes the configuration files, and the deployer the jars. */
   private void startDeploying() {
     start("deploy");
-    deployer = new Deployer(felix.getBundleContext(), deploy(), scratch, this::hasFailedPlugin);
     deployer.start();
   }
 
-  private boolean hasFailedPlugin(long bundleId) {
-    return Stream.of("dev.belfry.engine", "dev.belfry.sql")
-        .map(component -> find(LongPredicate.class.getName(), "(component.name=" + component + ")"))
-        .anyMatch(entry -> entry != null
-            && felix.getBundleContext().getService(entry) instanceof LongPredicate refuses
-            && refuses.test(bundleId));
+  /** Without an engine there is no shell, so a stop that keeps the data from opening is lifted. */
+  private List<Bundle> startNeededPlugins() {
+    List<Bundle> idle = Stream.of(services.context().getBundles())
+        .filter(bundle -> deployed.stopped.contains(recorder().nameOf(bundle)))
+        .filter(bundle -> String.valueOf(bundle.getHeaders("").get(Constants.IMPORT_PACKAGE))
+            .contains("dev.belfry.spi"))
+        .toList();
+    List<List<Bundle>> attempts =
+        Stream.concat(idle.stream().map(List::of), Stream.of(idle)).toList();
+    Handover handover = new Handover(services);
+    for (List<Bundle> attempt : attempts) {
+      attempt.forEach(handover::resume);
+      if (isEngineOpen()) {
+        return attempt;
+      }
+      for (Bundle bundle : attempt) {
+        try {
+          bundle.stop();
+        } catch (BundleException e) {
+          throw new LaunchFailure("cannot stop " + bundle, e);
+        }
+      }
+    }
+    return List.of();
   }
 
-  synchronized void startServers() {
+  private void startRecording(List<Bundle> needed) {
+    deployed.stopped.startRecording();
+    for (Bundle bundle : needed) {
+      LOG.warn(
+          "{} was stopped, and has been started since the data needs it", bundle.getSymbolicName());
+      deployed.stopped.set(recorder().nameOf(bundle), false);
+    }
+    services.context().addBundleListener(recorder());
+    configurations.startRecording();
+    Deployments deployments = new Deployments(deployer, deployed, services.context(), scratch);
+    services.publish(BiFunction.class, deployments, "deploy");
+    services.publish(Supplier.class, deployments::list, "deployed");
+    services.publish(Supplier.class, this::problems, "problems");
+  }
+
+  private BundleRecorder recorder() {
+    return new BundleRecorder(deployed, stages.stoppable());
+  }
+
+  /** For the engine's health. An empty text is no problem. */
+  private Map<String, String> problems() {
+    Bundle gateway = services.context().getBundle(Installation.locationOf("belfry-pgwire"));
+    boolean missed = serving && (gateway == null || gateway.getState() != Bundle.ACTIVE);
+    return Map.of(
+        "jars",
+        String.join(" ", deployer.problems().values()),
+        "gateway",
+        missed ? "the bundle dev.belfry.pgwire is not running" : "");
+  }
+
+  /** Starts the gateway and the remote shell, which each new version of the shell starts again. */
+  synchronized int startServers(Map<String, Object> request) {
     start("serve");
+    serving = true;
+    services.context().addServiceListener((AllServiceListener) event -> {
+      if (event.getType() == ServiceEvent.REGISTERED
+          && "shell".equals(event.getServiceReference().getProperty(Services.ENTRY))
+          && !stopping) {
+        shell("serve", request);
+      }
+    });
+    return shell("serve", request);
   }
 
   synchronized void startConsole() {
-    start(CONSOLE);
+    start(Stages.CONSOLE);
   }
 
   /** As {@link #shell}, for a short action that a stop waits for. */
@@ -136,16 +195,19 @@ final class Platform {
     return shell(action, request);
   }
 
+  boolean hasShell() {
+    return felix.getState() == Bundle.ACTIVE
+        && services.find(ToIntBiFunction.class.getName(), SHELL).isPresent();
+  }
+
   /** Calls the shell bundle's entry point, and returns the exit status. */
   @SuppressWarnings("unchecked") // the service property names the contract
   int shell(String action, Map<String, Object> request) {
     checkNotStopping();
-    ServiceReference<?> entry = find(ToIntBiFunction.class.getName(), "(belfry.entry=shell)");
-    Object service = entry == null ? null : felix.getBundleContext().getService(entry);
-    if (service == null) {
-      throw new LaunchFailure("the shell bundle did not start");
-    }
-    return ((ToIntBiFunction<String, Map<String, Object>>) service).applyAsInt(action, request);
+    ToIntBiFunction<String, Map<String, Object>> entry = services
+        .get(ToIntBiFunction.class, SHELL)
+        .orElseThrow(() -> new LaunchFailure("the shell bundle did not start"));
+    return entry.applyAsInt(action, request);
   }
 
   void awaitStop() {
@@ -156,7 +218,7 @@ final class Platform {
     }
   }
 
-  /** Stops servers before the engine and the engine before its plugins. False after a failure. */
+  /** False after a failure. */
   boolean stop(PrintStream err) {
     stopping = true; // before the monitor, which the starting thread might else take again first
     return stopStages(err);
@@ -169,16 +231,12 @@ final class Platform {
   }
 
   private synchronized boolean stopStages(PrintStream err) {
-    if (deployer != null) {
-      deployer.stop();
-    }
+    deployer.stop();
     try {
-      for (Bundle bundle : started) {
-        if (bundle.getState() == Bundle.ACTIVE) {
-          bundle.stop();
-        }
+      if (felix.getState() == Bundle.ACTIVE) {
+        stages.stop();
+        felix.stop();
       }
-      felix.stop();
       felix.waitForStop(STOP_MILLIS);
       try (Stream<Path> files = Files.walk(scratch)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
@@ -194,41 +252,18 @@ final class Platform {
 
   private void start(String stage) {
     checkNotStopping();
-    for (String location : stages.getOrDefault(stage, List.of())) {
-      try {
-        Bundle bundle = felix.getBundleContext().installBundle(location); // or finds it installed
-        bundle.start();
-        started.push(bundle);
-      } catch (BundleException e) {
-        throw new LaunchFailure("cannot start " + location.replaceFirst(".*/", ""), e);
-      }
-    }
-    ServiceReference<?> failure = find("dev.belfry.api.BelfryException", null);
-    if (failure != null) {
+    stages.start(stage);
+    checkNoFailure();
+  }
+
+  private void checkNoFailure() {
+    services.find("dev.belfry.api.BelfryException", null).ifPresent(failure -> {
       throw new LaunchFailure(String.valueOf(failure.getProperty(Constants.SERVICE_DESCRIPTION)));
-    }
+    });
   }
 
-  private @Nullable ServiceReference<?> find(String type, @Nullable String filter) {
-    try {
-      ServiceReference<?>[] found = felix.getBundleContext().getAllServiceReferences(type, filter);
-      return found == null ? null : found[0];
-    } catch (InvalidSyntaxException e) {
-      throw new IllegalArgumentException(e);
-    }
-  }
-
-  private Path deploy() {
-    return data.resolve("deploy");
-  }
-
-  /** Whoever may write to the deploy folder can run code as the server. */
-  private FileAttribute<?>[] ownerOnly() {
-    return data.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
-        }
-        : new FileAttribute<?>[0];
+  private boolean isEngineOpen() {
+    return services.find("dev.belfry.api.Belfry", null).isPresent();
   }
 
   private boolean isOurs() {

@@ -18,7 +18,13 @@
  * </ul>
  *
  * A jar that belongs on the class path instead is named in the pom's {@code launcher.libraries}.
- * Framework properties are set in {@code Platform.properties}.
+ * Framework properties are set in {@code FrameworkProperties}.
+ *
+ * <h2>What lasts</h2>
+ *
+ * Felix's cache is temporary. What an operator installs lasts as a jar in {@code deploy}; stops,
+ * configurations and the versions to roll back to are in {@code belfry.container}. All of it is
+ * read before the engine opens, and written only after, when this process holds the directory.
  *
  * <h2>What a bundle can rely on</h2>
  *
@@ -29,7 +35,7 @@
  *   <li>A key that nobody declares is refused. A plugin declares its keys in
  *       {@code Plugin.settings()}. Any other bundle keeps them as public static {@code Setting}
  *       fields of one class, and marks it {@code @Header(name = "Belfry-Settings", value =
- *       "${@class}")}.
+ *       "${@class}")}. A static {@code check(Settings)} there can refuse an operator's change.
  *   <li>A bundle that cannot start, say on a taken port, registers its {@code BelfryException} as a
  *       service, with the message as {@code service.description}. The launcher prints that line and
  *       exits with status 1.

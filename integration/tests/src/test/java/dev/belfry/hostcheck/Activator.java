@@ -1,6 +1,7 @@
 package dev.belfry.hostcheck;
 
 import dev.belfry.api.Belfry;
+import java.nio.file.Path;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
@@ -16,7 +17,10 @@ public final class Activator implements BundleActivator {
     new Thread(() -> {
           Bundle framework = context.getBundle(0);
           try (AutoCloseable stop = framework::stop) {
-            HostCheck.run(awaitEngine(context));
+            Belfry belfry = awaitEngine(context);
+            HostCheck.run(belfry);
+            KarafShellCheck.runIfKaraf(context);
+            UpdateCheck.run(context, belfry, Path.of(context.getProperty("check.application")));
           } catch (Exception e) {
             throw new IllegalStateException(e);
           }

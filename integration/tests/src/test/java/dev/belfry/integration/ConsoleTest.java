@@ -34,6 +34,8 @@ class ConsoleTest {
       FELIX + "belfry-indexes",
       FELIX + "belfry-plugins",
       FELIX + "belfry-sessions",
+      FELIX + "belfry-settings",
+      API + "settings",
       FELIX + "bundles",
       FELIX + "bundles.json",
       FELIX + "components",
@@ -134,6 +136,7 @@ class ConsoleTest {
   @Test
   void felixPagesHaveTheSameChecksAndStillWork() {
     String bundle = FELIX + "bundles/dev.belfry.scan.handoff";
+    String stopped = "\"handoff\",\"state\":\"stopped\"";
     assertThat(admin
             .with("Origin", "http://other.example")
             .post(bundle, "action", "stop")
@@ -143,11 +146,11 @@ class ConsoleTest {
         .isEqualTo(403);
     assertThat(admin.get(FELIX + "configMgr/some.pid?post=true&apply=true").status())
         .isEqualTo(405);
-    assertThat(admin.get(API + "plugins").ok()).doesNotContain("stopped");
+    assertThat(admin.get(API + "plugins").ok()).doesNotContain(stopped);
 
     admin.get(FELIX + "configMgr/some.pid?post=true&ts=1").ok();
     admin.post(bundle, "action", "stop").ok();
-    assertThat(admin.get(API + "plugins").ok()).contains("stopped");
+    assertThat(admin.get(API + "plugins").ok()).contains(stopped);
     admin.post(bundle, "action", "start").ok();
   }
 
@@ -171,6 +174,31 @@ class ConsoleTest {
         .with("Content-Type", "multipart/form-data; boundary=cut")
         .send("POST", FELIX + "bundles", body.toByteArray());
     awaitOrFail("the bundle", () -> admin.get(FELIX + "bundles.json").ok().contains("by.felix"));
+  }
+
+  @Test
+  void felixFormForBelfryIsCheckedBeforeAnythingChanges() {
+    String form = FELIX + "configMgr/dev.belfry";
+    String key = "belfry.checkpoint_interval";
+    Reply refused = admin.post(form, "apply", "true", "propertylist", key, key, "<b>");
+    assertThat(refused.status()).isEqualTo(400);
+    assertThat(refused.body()).contains("&lt;b&gt;", "expected a time");
+
+    admin
+        .post(
+            form,
+            "apply",
+            "true",
+            "propertylist",
+            key + ",belfry.queue",
+            key,
+            "30s",
+            "belfry.queue",
+            "paged")
+        .ok();
+    assertThat(admin.get(API + "settings").ok())
+        .containsOnlyOnce("\"source\":\"stored\"")
+        .contains("\"pending\":\"30s\"");
   }
 
   @Test
@@ -259,16 +287,15 @@ class ConsoleTest {
   void uploadTakesOnlyBundlesAndOnlyIntoTheDeployFolder() throws Exception {
     Browser uploader = admin.with("Content-Type", "application/java-archive");
     byte[] bundle = bundle("uploaded");
-    assertThat(uploader.send("POST", API + "upload?file=../x.jar", bundle).status())
-        .isEqualTo(400);
     assertThat(uploader.send("POST", API + "upload?file=x.jar", new byte[9]).body())
         .contains("not a whole jar");
-    assertThat(folder.resolve("data/deploy")).isEmptyDirectory();
+    assertThat(admin.get(API + "plugins").ok()).doesNotContain("\"x.jar");
 
-    uploader.send("POST", API + "upload?file=x.jar", bundle).ok();
-    awaitOrFail("the bundle", () -> admin.get(API + "plugins").ok().contains("\"running: "));
-    admin.post(API + "upload-remove", "file", "x.jar").ok();
-    assertThat(folder.resolve("data/deploy")).isEmptyDirectory();
+    uploader.send("POST", API + "upload?file=../x.jar", bundle).ok();
+    assertThat(folder.resolve("data/deploy/uploaded.jar")).hasBinaryContent(bundle);
+    assertThat(admin.get(API + "plugins").ok()).contains("\"running\"");
+    admin.post(API + "uninstall", "name", "uploaded").ok();
+    assertThat(folder.resolve("data/deploy/uploaded.jar")).doesNotExist();
   }
 
   @Test

@@ -45,7 +45,7 @@ final class Container implements AutoCloseable {
             Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
             "dev.belfry.api;version=1.1.0,org.osgi.service.cm;version=1.6.1,"
                 + "org.osgi.service.event;org.osgi.service.metatype;version=1.4.1,"
-                + "org.slf4j;version=2.0.20"));
+                + "org.slf4j;org.slf4j.helpers;version=1.7.36"));
     felix.start();
     for (String name : BUNDLES) {
       bundles.put(name, start(Launch.BUNDLES.resolve(name + ".jar")));

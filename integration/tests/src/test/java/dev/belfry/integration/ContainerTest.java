@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Health;
 import dev.belfry.api.Listener;
+import dev.belfry.api.Management;
+import dev.belfry.api.Session;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -55,9 +59,55 @@ class ContainerTest {
             .context()
             .getService(providers.iterator().next())
             .getObjectClassDefinition("dev.belfry", null)
-            .getAttributeDefinitions(ObjectClassDefinition.ALL))
+            .getAttributeDefinitions(ObjectClassDefinition.REQUIRED))
         .extracting(AttributeDefinition::getID)
         .contains("belfry.queue", "belfry.cache_size", "belfry.memory_queue_size");
+  }
+
+  @Test
+  void configurationIsCheckedFirstClosesNoSessionAndUndoesNoSwap() throws Exception {
+    Management management = container.belfry().management();
+    try (Session session = container.belfry().database("belfry").openSession()) {
+      container.configure("dev.belfry", Map.of("belfry.queue", "memory"));
+      awaitOrFail("the swap", () -> management.pluginInUse("queue").equals("memory"));
+      management.usePlugin("queue", "paged");
+
+      container.configure(
+          "dev.belfry", Map.of("belfry.cache_size", "256 M", "belfry.lock_timeout", "9s"));
+      awaitOrFail("the refusal", () -> management.health().toString().contains("was refused"));
+      assertThat(management.status().toString()).contains("invalid value \"256 M\"");
+      assertThat(container.belfry().settings().asMap()).isEmpty();
+
+      container.configure(
+          "dev.belfry", Map.of("belfry.queue", "memory", "belfry.lock_timeout", "9s"));
+      awaitOrFail("the change", () -> !management.health().toString().contains("was refused"));
+      assertThat(management.settings().toString()).contains("belfry.lock_timeout, 9s");
+      assertThat(management.pluginInUse("queue")).isEqualTo("paged");
+      assertThat(session.isClosed()).isFalse();
+    }
+    container.bundle("belfry-engine").stop();
+    container.bundle("belfry-engine").start();
+    assertThat(container.belfry().management().pluginInUse("queue")).isEqualTo("paged");
+
+    container.configure("dev.belfry", Map.of());
+    awaitOrFail("the reset", () -> container.belfry().settings().asMap().isEmpty());
+  }
+
+  @Test
+  void felixHealthChecksFollowTheEngine() throws Exception {
+    container.start(Launch.CHECKOUT.resolve(
+        "integration/tests/target/hosts/org.apache.felix.healthcheck.api.jar"));
+    Object check = container
+        .context()
+        .getService(container.context()
+            .getAllServiceReferences("org.apache.felix.hc.api.HealthCheck", null)[0]);
+    Method execute = check.getClass().getMethod("execute");
+
+    assertThat(execute.invoke(check).toString()).contains("status=OK");
+    container.belfry().management().addStatus("mailer", () -> Health.degraded("unreachable"));
+    assertThat(execute.invoke(check).toString()).contains("status=WARN", "mailer is degraded");
+    container.bundle("belfry-nbtree").stop();
+    assertThat(execute.invoke(check).toString()).contains("status=CRITICAL");
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.Database;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
+import dev.belfry.api.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,7 +112,9 @@ class EventBridgeTest {
   @Test
   void droppedListenerIsAGapAndNotTheEnd() throws Exception {
     Belfry before = container.belfry();
-    container.configure("dev.belfry", Map.of("belfry.queue_size", "1MB"));
+    before.management().changeSettings(Settings.defaults().with("belfry.queue_size", "1MB"));
+    container.bundle("belfry-engine").stop();
+    container.bundle("belfry-engine").start();
     awaitOrFail("the reopened engine and its bridge", () -> isListeningToSuccessorOf(before));
     db = container.belfry().database("belfry");
     send("hold");

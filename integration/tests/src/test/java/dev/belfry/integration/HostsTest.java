@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,11 @@ class HostsTest {
   private static final String PASSED =
       "heard [placed], summed 2001000, on [memory, direct, memory, handoff]";
 
+  private static final String UPDATED = "audited 100000 in order across 50 updates";
+
+  /** Karaf's check uses it too. */
+  private static final Path APPLICATION = TARGET.resolve("audit-trail.jar");
+
   @TempDir
   static Path shared;
 
@@ -37,6 +43,7 @@ class HostsTest {
     Path archive = Launch.CHECKOUT.resolve("platform-launcher/target/belfry-%s.tar.gz"
         .formatted(System.getProperty("belfry.version")));
     run(home, "tar", "xzf", archive.toString(), "--strip-components=1");
+    AuditBundle.working(shared).write(APPLICATION, "1.0.0");
     String classes = TARGET.resolve("test-classes").toString();
     assertThat(ToolProvider.findFirst("jar")
             .orElseThrow()
@@ -76,22 +83,55 @@ class HostsTest {
             TARGET.resolve("hosts/org.apache.felix.main.jar").toString(),
             "-b",
             home.resolve("osgi").toString()))
-        .contains(PASSED)
-        .doesNotContain("Exception", "SEVERE");
+        .contains(PASSED, UPDATED)
+        .doesNotContain("Exception", "SEVERE", "WARNING: the", "is not available");
+  }
+
+  @Test
+  void commandsRunInStockFelix() throws Exception {
+    Path bundles = Files.createDirectory(folder.resolve("bundle"));
+    for (String part : List.of("osgi", "osgi-shell")) {
+      for (Path jar : jars(part)) {
+        Files.copy(jar, bundles.resolve(jar.getFileName()));
+      }
+    }
+    Files.delete(bundles.resolve("host-check.jar"));
+    Process felix = new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-Dfelix.auto.deploy.action=install,start",
+            "-jar",
+            TARGET.resolve("hosts/org.apache.felix.main.jar").toString())
+        .directory(folder.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("screen").toFile())
+        .start();
+    try (Writer keys = felix.outputWriter()) {
+      // Gogo's prompt may open before the engine.
+      for (int tries = 0;
+          tries < 200 && !Files.readString(folder.resolve("screen")).contains("IN FELIX");
+          tries++) {
+        keys.append("belfry:sql \"SELECT upper('commands in felix')\"\n").flush();
+        Thread.sleep(300);
+      }
+      assertThat(folder.resolve("screen")).content().contains("COMMANDS IN FELIX");
+    } finally {
+      felix.destroyForcibly().waitFor();
+    }
   }
 
   @Test
   void equinox() throws Exception {
     assertThat(java(
             "-Dosgi.bundles="
-                + jars().stream().map(jar -> "file:" + jar + "@start").collect(joining(",")),
+                + jars("osgi").stream().map(jar -> "file:" + jar + "@start").collect(joining(",")),
             "-Declipse.ignoreApp=true",
             "-Dosgi.noShutdown=true",
             "-jar",
             TARGET.resolve("hosts/org.eclipse.osgi.jar").toString(),
             "-configuration",
             folder.resolve("equinox").toString()))
-        .contains(PASSED)
+        .contains(PASSED, UPDATED)
         .doesNotContain("Exception", "SEVERE");
   }
 
@@ -143,15 +183,15 @@ class HostsTest {
     assertThat(java("-cp", jars, "Relayed.java")).contains("the relay called");
   }
 
-  private static List<Path> jars() throws IOException {
-    try (Stream<Path> files = Files.list(home.resolve("osgi"))) {
+  private static List<Path> jars(String part) throws IOException {
+    try (Stream<Path> files = Files.list(home.resolve(part))) {
       return files.sorted().toList();
     }
   }
 
   /** Without a single OSGi class. */
   private static String plainJars() throws IOException {
-    return jars().stream()
+    return jars("osgi").stream()
         .filter(jar -> !jar.getFileName().toString().startsWith("org."))
         .map(Path::toString)
         .collect(joining(File.pathSeparator));
@@ -162,6 +202,7 @@ class HostsTest {
         System.getProperty("java.home") + "/bin/java",
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
+        "-Dcheck.application=" + APPLICATION,
         "-Dbelfry.data=" + folder.resolve("data")));
     command.addAll(List.of(arguments));
     return run(folder, command.toArray(String[]::new));

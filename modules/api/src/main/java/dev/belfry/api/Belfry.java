@@ -6,8 +6,9 @@ import java.util.ServiceLoader;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * An open data directory. Thread-safe. Under OSGi it is a service, which its users do not close;
- * elsewhere it comes from {@link #open}.
+ * An open data directory. Thread-safe. Outside OSGi it comes from {@link #open}. Under OSGi it is a
+ * service, of which each bundle gets its own: the sessions that come from that one close when the
+ * bundle stops, and {@link #close} does nothing.
  */
 @ProviderType
 public interface Belfry extends AutoCloseable {
@@ -51,7 +52,7 @@ public interface Belfry extends AutoCloseable {
   /** What bounds its heap. */
   MemoryBudget memory();
 
-  /** The settings that it was opened with. */
+  /** The settings that it was opened with, and the changes that operators have stored. */
   Settings settings();
 
   /**

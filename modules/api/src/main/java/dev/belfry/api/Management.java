@@ -37,8 +37,23 @@ public interface Management {
    */
   Report commitLatency();
 
-  /** Every setting, with its value, default and meaning. */
+  /**
+   * Every setting, as rows of {@code name}, the {@code value} in force, {@code default},
+   * {@code description}, its {@code source}, when a change {@code applies}, and the value that is
+   * {@code pending} until a restart.
+   */
   Report settings();
+
+  /**
+   * Stores these values in the data directory, and applies those that need no restart. Returns for
+   * each its {@code name}, whether it is {@code in_force} for good, and a {@code note} for the
+   * operator. An unknown key or a bad value fails with {@link SqlState#INVALID_PARAMETER}, and
+   * after any failure nothing has changed.
+   */
+  Report changeSettings(Settings values);
+
+  /** Like {@link #changeSettings}, and forgets what is stored for these keys. */
+  Report resetSettings(String... keys);
 
   /** The open sessions, what each is doing, and whom it waits for. */
   Report sessions();

@@ -19,8 +19,13 @@ import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.plugins.IndexSlot;
 import dev.belfry.engine.plugins.InitialPlugins;
 import dev.belfry.engine.plugins.ScanSlot;
+import dev.belfry.engine.session.SessionGroup;
 import dev.belfry.engine.session.SessionOptions;
 import dev.belfry.engine.session.Sessions;
+import dev.belfry.engine.settings.EngineSettings;
+import dev.belfry.engine.settings.KnownSettings;
+import dev.belfry.engine.settings.LiveSettings;
+import dev.belfry.engine.settings.SettingSources;
 import dev.belfry.engine.transaction.TransactionResources;
 import dev.belfry.notify.NotifyHub;
 import dev.belfry.scan.Scanner;
@@ -31,26 +36,30 @@ import dev.belfry.storage.directory.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** One open data directory: it starts the parts in order, and stops them in reverse. */
 public final class Engine implements Belfry {
   private final Closer parts;
-  private final Settings settings;
+  private final EngineSettings settingsOwner;
+  private final SessionGroup ownSessions = new SessionGroup("");
   private final String location;
   private final HeapBudget memory;
   private final Databases databases;
-  private final Management management;
+  private final EngineManagement management;
 
-  private Engine(Directory root, Settings settings, Plugins plugins, Closer parts)
+  private Engine(Directory root, SettingSources sources, Plugins plugins, Closer parts)
       throws IOException {
     this.parts = parts;
-    this.settings = settings;
     this.location = root.location();
-    this.memory = new HeapBudget(settings.get(HeapBudget.LIMIT));
-    SessionOptions defaults = SessionOptions.of(settings);
+    KnownSettings known = new KnownSettings(plugins, sources.bundles());
+    known.checkEach(sources.around(Map.of()).asMap());
     DataDirectory directory = parts.register(DataDirectory.open(root));
+    this.settingsOwner = new EngineSettings(directory, sources, known);
+    Settings settings = settingsOwner.current();
+    this.memory = new HeapBudget(settings.get(HeapBudget.LIMIT));
     InitialPlugins choices = new InitialPlugins(directory, settings, plugins);
 
     ExecutorService background = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
@@ -74,7 +83,7 @@ public final class Engine implements Belfry {
     Sessions sessions = new Sessions(
         new TransactionResources(index::lease, scanner, directory, settings, memory),
         hub,
-        defaults,
+        SessionOptions.of(settings),
         index::latest);
     parts.register(sessions::close);
     parts.register(new RetentionTrimmer(index)::close);
@@ -84,15 +93,15 @@ public final class Engine implements Belfry {
     choices.requestedIndex().ifPresent(name -> index.use(name, share -> {}));
     databases = new Databases(index, sessions);
     management = new EngineManagement(
-        directory, settings, plugins, index, hub, sessions, swaps, new Components());
+        directory, settingsOwner, index, hub, sessions, swaps, new Components());
+    settingsOwner.start(new LiveSettings(swaps, sessions, memory));
   }
 
   /** Opens a directory of the real file system. */
-  public static Engine open(Path directory, Settings settings, Plugins plugins) {
+  public static Engine open(Path directory, SettingSources sources, Plugins plugins) {
     try {
-      boolean jmx = settings.get(JmxBeans.ENABLED);
-      Engine engine = open(Directory.of(directory), settings, plugins);
-      if (jmx) {
+      Engine engine = open(Directory.of(directory), sources, plugins);
+      if (engine.settings().get(JmxBeans.ENABLED)) {
         engine.parts.register(JmxBeans.start(engine.management, engine.location)::close);
       }
       return engine;
@@ -103,9 +112,18 @@ public final class Engine implements Belfry {
 
   /** Opens a directory. After a failure nothing is left open. */
   public static Engine open(Directory root, Settings settings, Plugins plugins) {
+    return open(root, SettingSources.of(settings), plugins);
+  }
+
+  /** As {@link #open(Path, SettingSources, Plugins)}, outside a container. */
+  public static Engine open(Path directory, Settings settings, Plugins plugins) {
+    return open(directory, SettingSources.of(settings), plugins);
+  }
+
+  private static Engine open(Directory root, SettingSources sources, Plugins plugins) {
     Closer parts = Closer.create();
     try {
-      return new Engine(root, settings, plugins, parts);
+      return new Engine(root, sources, plugins, parts);
     } catch (IOException e) {
       throw closeAfter(DiskErrors.failed("open " + root.location(), e), parts);
     } catch (RuntimeException e) {
@@ -125,9 +143,18 @@ public final class Engine implements Belfry {
     return failure;
   }
 
+  /** A view for one of several users, whose sessions get this label. */
+  public EngineView lendTo(String user) {
+    return new EngineView(this, databases, management, user);
+  }
+
+  public EngineSettings settingsOwner() {
+    return settingsOwner;
+  }
+
   @Override
   public Database database(String name) {
-    return databases.get(name);
+    return databases.get(name, ownSessions);
   }
 
   @Override
@@ -137,7 +164,8 @@ public final class Engine implements Belfry {
 
   @Override
   public Database createDatabase(String name) {
-    return databases.create(name);
+    databases.create(name);
+    return database(name);
   }
 
   @Override
@@ -157,7 +185,7 @@ public final class Engine implements Belfry {
 
   @Override
   public Settings settings() {
-    return settings;
+    return settingsOwner.current();
   }
 
   @Override

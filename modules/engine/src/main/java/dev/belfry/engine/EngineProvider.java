@@ -2,10 +2,11 @@ package dev.belfry.engine;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Settings;
-import dev.belfry.engine.management.KnownSettings;
+import dev.belfry.engine.settings.KnownSettings;
 import dev.belfry.slots.PlugPoint;
 import dev.belfry.slots.Plugins;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.ServiceLoader;
 
 /** Opens the engine outside OSGi, with the plugins on the class path or module path. */
@@ -16,7 +17,7 @@ public final class EngineProvider implements Belfry.Provider {
   @Override
   public Belfry open(Path directory, Settings settings) {
     Plugins plugins = discoverPlugins();
-    new KnownSettings(plugins).refuseMisspellings(settings);
+    new KnownSettings(plugins, List::of).refuseMisspellings(settings.asMap().keySet());
     return Engine.open(directory, settings, plugins);
   }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Belfry;
-import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.shell.command.Commands;
 import dev.belfry.shell.command.Host;
@@ -32,17 +31,7 @@ abstract class ShellFixture {
   private static CommandProcessorImpl processor;
   private static int databases;
 
-  private static final Host HOST = new Host() {
-    @Override
-    public Belfry belfry() {
-      return belfry;
-    }
-
-    @Override
-    public List<Setting<?>> otherSettings() {
-      return List.of();
-    }
-  };
+  private static final Host HOST = () -> belfry;
 
   @TempDir
   Path folder;

@@ -58,6 +58,15 @@ public final class RelaySettings {
 
   private RelaySettings() {}
 
+  /** Refuses a change that would keep the relay from starting. It connects to nothing. */
+  static void check(Settings settings) {
+    if (!settings.get(URL).isBlank()) {
+      var unusedChannels = new SharedChannels(settings);
+      var unusedDatabases = list(settings, DATABASES);
+      var unusedConnection = new SharedConnection(settings);
+    }
+  }
+
   /** The items of a list with commas, of which there must be one at least. */
   static List<String> list(Settings settings, Setting<String> setting) {
     List<String> items = Splitter.on(',')

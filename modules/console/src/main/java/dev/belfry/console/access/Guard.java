@@ -154,6 +154,8 @@ public class Guard implements Filter {
     } catch (Refusal refusal) {
       adviseRetry(response, refusal);
       LoginForm.send(response, refusal.status(), refusal.getMessage(), next);
+    } catch (BelfryException e) {
+      LoginForm.send(response, 503, "The users cannot be read just now (" + e.code() + ").", next);
     }
   }
 

@@ -39,6 +39,11 @@ final class Logins {
   /** An attempt is charged before it is checked, so that parallel guesses gain nothing. */
   User verify(String address, String name, String password) {
     Belfry belfry = engine.get().orElseThrow(() -> new Refusal(503, "The engine is not running."));
+    if (!hasStore(belfry)) {
+      throw new Refusal(
+          503,
+          "The users cannot be read while no index plugin runs. Start it through belfry attach.");
+    }
     String shortName = name.substring(0, Math.min(name.length(), MAX_NAME_CHARS + 1));
     String pair = address + " " + shortName;
     if (!byUser.take(pair) || !byAddress.take(address)) {
@@ -88,9 +93,7 @@ final class Logins {
   }
 
   private static boolean hasStore(Belfry belfry) {
-    return belfry.management().status().rows().stream()
-        .noneMatch(
-            row -> "state".equals(row.get(0)) && String.valueOf(row.get(1)).startsWith("waiting"));
+    return !belfry.management().pluginInUse("index").isEmpty();
   }
 
   private String secret() {

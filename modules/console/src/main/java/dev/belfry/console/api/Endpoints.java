@@ -3,14 +3,14 @@ package dev.belfry.console.api;
 import static java.util.Map.entry;
 
 import dev.belfry.api.Belfry;
+import dev.belfry.api.Settings;
 import dev.belfry.console.access.Guard;
 import dev.belfry.console.access.Login;
 import dev.belfry.console.http.Refusal;
+import dev.belfry.sql.session.SqlSession;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Function;
 
 /** What the pages can ask for by GET, and do by POST. Thread-safe. */
 public final class Endpoints implements AutoCloseable {
@@ -24,9 +24,8 @@ public final class Endpoints implements AutoCloseable {
   private final Map<String, Endpoint> reads;
   private final Map<String, Endpoint> changes;
 
-  /** {@code stateOfJar} tells what has become of a jar in the deploy folder. */
-  public Endpoints(Function<Path, String> stateOfJar) {
-    Uploads uploads = new Uploads(stateOfJar);
+  public Endpoints(Launcher launcher) {
+    Deployments deployments = new Deployments(launcher);
     reads = Map.ofEntries(
         entry("overview", Views::overview),
         entry("notify", Views::notifications),
@@ -34,14 +33,17 @@ public final class Endpoints implements AutoCloseable {
         entry("sessions", Views::sessions),
         entry("databases", call -> call.belfry().databases()),
         entry("indexes", Indexes::list),
+        entry("settings", call -> call.management().settings()),
+        entry("query", queries::running),
         entry("tail", tails::read),
         entry("retained", RetainedChannels::list),
         entry(
             "plugins",
             call -> Map.of(
+                "swaps", swaps.report(), // first, so that the plugins show how an ended one went
                 "plugins", call.management().plugins(),
-                "swaps", swaps.report(),
-                "jars", uploads.list(call))));
+                "extensions", SqlSession.extensions(),
+                "deployed", launcher.deployed())));
     changes = Map.ofEntries(
         entry("send", Endpoints::send),
         entry("cancel", call -> done(call, call.management().cancel(call.session()))),
@@ -56,8 +58,12 @@ public final class Endpoints implements AutoCloseable {
         entry("query-cancel", queries::cancel),
         entry("swap", swaps::start),
         entry("swap-cancel", swaps::cancel),
-        entry("upload", uploads::add),
-        entry("upload-remove", uploads::remove));
+        entry("setting", Endpoints::changeSetting),
+        entry("setting-reset", call -> call.management().resetSettings(call.text("name"))),
+        entry("upload", deployments::upload),
+        entry("install", deployments::install),
+        entry("uninstall", deployments::uninstall),
+        entry("rollback", deployments::rollBack));
   }
 
   /** The value to send as JSON. */
@@ -86,6 +92,11 @@ public final class Endpoints implements AutoCloseable {
   private static Object send(Call call) {
     call.database().write(tx -> tx.publish(call.text("channel"), call.optional("payload")));
     return Map.of();
+  }
+
+  private static Object changeSetting(Call call) {
+    return call.management()
+        .changeSettings(Settings.of(Map.of(call.text("name"), call.text("value").strip())));
   }
 
   private static Object done(Call call, boolean found) {

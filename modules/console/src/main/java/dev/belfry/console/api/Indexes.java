@@ -22,12 +22,16 @@ final class Indexes {
     return call.database().read(tx -> {
       List<Table> tables =
           tx.tables().stream().filter(table -> table.name().contains(filter)).toList();
+      // A name can come back for another index, which has not been checked.
+      Map<String, Long> oids = new HashMap<>();
+      tx.objects().forEach(object -> oids.merge(object.name(), object.oid(), Math::max));
       List<Map<String, @Nullable Object>> trees = new ArrayList<>();
       for (Table table : tables.subList(0, Math.min(MAX_TABLES, tables.size()))) {
         for (Index index : tx.indexes(table)) {
           Report statistics = tx.statistics(index);
           Map<String, @Nullable Object> tree = new HashMap<>();
           statistics.columns().forEach(column -> tree.put(column, statistics.get(0, column)));
+          tree.put("oid", oids.getOrDefault(index.name(), oids.get(table.name())));
           tree.put("table", table.name());
           tree.put("primary", index.isPrimary());
           tree.put("unique", index.isUnique());

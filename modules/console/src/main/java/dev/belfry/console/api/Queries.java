@@ -27,10 +27,17 @@ final class Queries implements AutoCloseable {
   private static final int MAX_WORKERS = 64;
   private static final Pattern FIGURE = Pattern.compile(" (\\w+)=(\\S+)");
 
+  /** The tags of statements after which nothing that came before can be rolled back. */
+  private static final Pattern FINAL =
+      Pattern.compile("COMMIT|CHECKPOINT|VACUUM|ALTER SYSTEM|\\w+ (DATABASE|ROLE)");
+
+  private record Running(Session session, String script) {}
+
   /** Gathers results until the answer is full. */
   private static final class Answer {
     final List<Map<String, Object>> results = new ArrayList<>();
     int statements;
+    int settled;
     long chars;
     String lastTag = "";
 
@@ -46,7 +53,11 @@ final class Queries implements AutoCloseable {
         }
       }
       lastTag = result.tag();
-      if (++statements <= MAX_RESULTS) {
+      statements++;
+      if (FINAL.matcher(lastTag).matches()) {
+        settled = statements;
+      }
+      if (statements <= MAX_RESULTS) {
         results.add(Map.of(
             "tag", lastTag,
             "columns", result.columns().stream().map(ResultColumn::name).toList(),
@@ -68,7 +79,7 @@ final class Queries implements AutoCloseable {
     }
   }
 
-  private final Map<Login, Session> running = new ConcurrentHashMap<>();
+  private final Map<Login, Running> running = new ConcurrentHashMap<>();
 
   Object run(Call call) {
     String script = call.text("sql");
@@ -76,7 +87,7 @@ final class Queries implements AutoCloseable {
     try (SqlSession sql =
         SqlSession.open(call.belfry(), call.database().name(), call.login().user())) {
       sql.session().setLabel("console: query by " + call.login().user());
-      if (running.putIfAbsent(call.login(), sql.session()) != null) {
+      if (running.putIfAbsent(call.login(), new Running(sql.session(), script)) != null) {
         throw new Refusal(409, "Your last query is still running. Wait for it, or cancel it.");
       }
       try {
@@ -88,23 +99,41 @@ final class Queries implements AutoCloseable {
     }
   }
 
+  /** For a page that has been loaded again. */
+  Object running(Call call) {
+    Running query = running.get(call.login());
+    return query == null ? Map.of() : Map.of("sql", query.script());
+  }
+
   Object cancel(Call call) {
-    Session session = running.get(call.login());
-    if (session != null) {
-      session.cancel();
+    Running query = running.get(call.login());
+    if (query != null) {
+      query.session().cancel();
     }
     return Map.of();
   }
 
   @Override
   public void close() {
-    running.values().forEach(Session::cancel);
+    running.values().forEach(query -> query.session().cancel());
   }
 
   private static Object answer(SqlSession sql, String script, boolean withPlan) {
     Answer answer = new Answer();
     long start = System.nanoTime();
-    sql.run(script, answer::add);
+    try {
+      sql.run(script, answer::add);
+    } catch (BelfryException e) {
+      throw Refusal.of(
+          e,
+          Map.of(
+              "results",
+              answer.results,
+              "statements",
+              answer.statements,
+              "settled",
+              answer.settled));
+    }
     Map<String, Object> reply = new HashMap<>();
     reply.put("millis", (System.nanoTime() - start) / 1e6);
     reply.put("results", answer.results);

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the Overview, Notify and Sessions pages poll. No answer grows with the sessions. */
@@ -43,7 +44,7 @@ final class Views {
     Report listeners =
         management.slowestListeners(filter.isEmpty() ? MAX_LISTENERS : Integer.MAX_VALUE);
     Predicate<List<@Nullable Object>> wanted =
-        matching(listeners, filter, "label", "channels", "state", "database");
+        matching(listeners, filter, "label", "state", "database").or(hearing(management, filter));
     return Map.of(
         "millis",
         System.currentTimeMillis(),
@@ -102,6 +103,19 @@ final class Views {
         "matching", rest.size(),
         "waits", first(all, tangled, MAX_SESSIONS),
         "sessions", first(all, rest, MAX_SESSIONS));
+  }
+
+  /** Passes the listeners of a channel with the filter in its name. Their rows name only a few. */
+  private static Predicate<List<@Nullable Object>> hearing(Management management, String filter) {
+    if (filter.isBlank()) {
+      return row -> true;
+    }
+    Report all = management.listeners();
+    Set<String> sessions = all.rows().stream()
+        .filter(matching(all, filter, "channels"))
+        .map(row -> String.valueOf(row.get(0)))
+        .collect(Collectors.toSet());
+    return row -> sessions.contains(String.valueOf(row.get(0)));
   }
 
   /** Passes a row whose session is the filter, or which has the filter in one of these columns. */

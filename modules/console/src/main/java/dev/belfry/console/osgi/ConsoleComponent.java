@@ -5,7 +5,9 @@ import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +23,9 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Opens the console with the first engine's settings, or publishes the {@code BelfryException} that
- * says why it cannot. It outlasts that engine, so that {@code /health} can say "down" and an
- * operator can start the engine's bundle again.
+ * Opens the console with the engine's settings, or publishes the {@code BelfryException} that says
+ * why it cannot. It outlasts that engine, so that {@code /health} can say "down" and an operator
+ * can start the engine's bundle again.
  */
 @Component(service = {})
 @Header(
@@ -35,6 +37,7 @@ public final class ConsoleComponent {
   private final ConfigurationAdmin admin;
 
   private volatile @Nullable Belfry engine;
+  private List<Object> openedWith = List.of();
   private @Nullable Site site;
   private @Nullable ServiceRegistration<?> failure;
 
@@ -49,8 +52,15 @@ public final class ConsoleComponent {
   synchronized void bindEngine(Belfry belfry) {
     engine = belfry;
     try {
-      if (site == null && failure == null && belfry.settings().get(ConsoleSettings.ENABLED)) {
-        site = Site.open(context, admin, belfry.settings(), () -> Optional.ofNullable(engine));
+      Settings settings = belfry.settings();
+      if (failure != null || !ConsoleSettings.valuesIn(settings).equals(openedWith)) {
+        deactivate();
+        openedWith = ConsoleSettings.valuesIn(settings);
+        if (settings.get(ConsoleSettings.ENABLED)) {
+          site = Site.open(context, admin, settings, () -> Optional.ofNullable(engine));
+        } else {
+          HttpPort.close(admin);
+        }
       }
     } catch (BelfryException e) {
       fail(e);
@@ -69,9 +79,11 @@ public final class ConsoleComponent {
   synchronized void deactivate() {
     if (failure != null) {
       failure.unregister();
+      failure = null;
     }
     if (site != null) {
       site.close();
+      site = null;
     }
   }
 

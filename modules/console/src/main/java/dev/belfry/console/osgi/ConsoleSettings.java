@@ -1,6 +1,11 @@
 package dev.belfry.console.osgi;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Setting;
+import dev.belfry.api.Settings;
+import dev.belfry.api.SqlState;
+import java.net.InetSocketAddress;
+import java.util.List;
 import org.osgi.annotation.bundle.Header;
 
 /** The settings that the console reads when it starts. */
@@ -19,4 +24,18 @@ public final class ConsoleSettings {
       "belfry.console_hosts", "", "The console's host names besides localhost, with commas.");
 
   private ConsoleSettings() {}
+
+  /** Refuses what would keep the console from opening on any port. */
+  static void check(Settings settings) {
+    if (new InetSocketAddress(settings.get(ADDRESS), 0).isUnresolved()) {
+      throw new BelfryException(
+          SqlState.INVALID_PARAMETER,
+          "cannot find the address \"%s\" of %s".formatted(settings.get(ADDRESS), ADDRESS));
+    }
+  }
+
+  static List<Object> valuesIn(Settings settings) {
+    return List.of(
+        settings.get(ENABLED), settings.get(PORT), settings.get(ADDRESS), settings.get(HOSTS));
+  }
 }

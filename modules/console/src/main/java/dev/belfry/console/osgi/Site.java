@@ -8,7 +8,6 @@ import dev.belfry.console.api.Endpoints;
 import dev.belfry.console.web.Page;
 import dev.belfry.console.web.Routes;
 import jakarta.servlet.Servlet;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -19,7 +18,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.felix.webconsole.spi.BrandingPlugin;
 import org.apache.felix.webconsole.spi.SecurityProvider;
-import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
@@ -41,11 +39,12 @@ final class Site implements AutoCloseable {
   }
 
   private final BundleContext context;
-  private final Endpoints endpoints = new Endpoints(this::stateOf);
+  private final Endpoints endpoints;
   private final Deque<ServiceRegistration<?>> services = new ArrayDeque<>();
 
   private Site(BundleContext context) {
     this.context = context;
+    this.endpoints = new Endpoints(new LauncherServices(context));
   }
 
   static Site open(
@@ -59,11 +58,13 @@ final class Site implements AutoCloseable {
         .omitEmptyStrings()
         .splitToList(
             (address + "," + settings.get(ConsoleSettings.HOSTS)).toLowerCase(Locale.ROOT)));
-    HttpPort port = new HttpPort(address, settings.get(ConsoleSettings.PORT));
-    port.open(context, admin);
-
+    HttpPort port = HttpPort.open(context, admin, address, settings.get(ConsoleSettings.PORT));
     Site site = new Site(context);
-    site.publish(Preprocessor.class, new EveryRequest(engine, hostNames, port.number), Map.of());
+    site.publish(
+        Preprocessor.class,
+        new EveryRequest(engine, hostNames, port.number),
+        Map.of(Constants.SERVICE_RANKING, Integer.MAX_VALUE));
+    site.publish(Preprocessor.class, new FelixSettingsForm(engine, admin), Map.of());
     site.publish(
         Servlet.class,
         new Routes(engine, site.endpoints),
@@ -98,20 +99,5 @@ final class Site implements AutoCloseable {
 
   private <T> void publish(Class<T> type, T service, Map<String, Object> properties) {
     services.push(context.registerService(type, service, FrameworkUtil.asDictionary(properties)));
-  }
-
-  /** The launcher's deployer gives a bundle its jar's address, and a number, as its location. */
-  private String stateOf(Path jar) {
-    String state = "not installed";
-    for (Bundle bundle : context.getBundles()) {
-      if (bundle.getLocation().startsWith(jar.toUri() + "#")) {
-        state = "%s: %s %s"
-            .formatted(
-                bundle.getState() == Bundle.ACTIVE ? "running" : "not running",
-                bundle.getSymbolicName(),
-                bundle.getVersion());
-      }
-    }
-    return state;
   }
 }

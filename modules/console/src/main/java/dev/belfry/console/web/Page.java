@@ -9,13 +9,14 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
 
-/** The five pages. Their markup is fixed, and their scripts put all data in as text. */
+/** The pages. Their markup is fixed, and their scripts put all data in as text. */
 public enum Page {
   OVERVIEW("Overview"),
   NOTIFY("Notify"),
   INDEXES("Indexes"),
   PLUGINS("Plugins"),
-  SESSIONS("Sessions");
+  SESSIONS("Sessions"),
+  SETTINGS("Settings");
 
   /** With trusted types required and none allowed, no script can turn a string into markup. */
   private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"

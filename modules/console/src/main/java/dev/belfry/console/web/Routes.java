@@ -46,18 +46,10 @@ public final class Routes extends HttpServlet {
       request.setCharacterEncoding("UTF-8");
       route(request, response);
     } catch (Refusal refusal) {
-      Replies.json(response, refusal.status(), Map.of("error", refusal.getMessage()));
+      Replies.json(response, refusal.status(), refusal.body());
     } catch (BelfryException e) {
-      Replies.json(
-          response,
-          e.isRetryable() ? 503 : 400,
-          Map.of(
-              "error",
-              e.getMessage(),
-              "code",
-              e.code(),
-              "position",
-              e.position().orElse(0)));
+      Refusal refusal = Refusal.of(e, Map.of());
+      Replies.json(response, refusal.status(), refusal.body());
     } catch (IOException | RuntimeException e) {
       if (!response.isCommitted()) {
         LOG.warn("the console could not answer " + request.getRequestURI(), e);

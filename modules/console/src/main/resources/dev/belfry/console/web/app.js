@@ -57,9 +57,10 @@ export function confirmed(question, verb) {
 
 /**
  * Shows what load returns, again and again while the page is visible and not paused. Returns the
- * function that does so at once. An answer that a later request has overtaken is dropped.
+ * function that does so at once. An answer that a later request has overtaken is dropped. After a
+ * failure, retract takes back what is no longer known to be true.
  */
-export function poll(load, show, millis) {
+export function poll(load, show, millis, retract = () => {}) {
   let timer;
   let latest = 0;
   async function refresh() {
@@ -71,6 +72,7 @@ export function poll(load, show, millis) {
       if (mine === latest) show(data);
     } catch (failure) {
       trouble = `${failure.message} What is shown may be out of date.`;
+      if (mine === latest) retract(failure);
     }
     if (mine === latest) {
       const first = [...troubles.set(load, trouble).values()].find(Boolean);
@@ -98,11 +100,18 @@ export function onTyped(field, callback) {
   };
 }
 
-/** Fills a choice with the databases. The default one is there even while they cannot be read. */
+/** Keeps a choice filled with the databases. The default one is there even while they cannot be read. */
 export async function chooseDatabase(select) {
-  const names = await get('databases').catch(() => ['belfry']);
-  fill(select, ...names.map((name) => el('option', { value: name }, name)));
-  if (names.includes('belfry')) select.value = 'belfry';
+  function show(names) {
+    const chosen = select.value;
+    fill(select, ...names.map((name) => el('option', { value: name }, name)));
+    select.value = [chosen, 'belfry', names[0]].find((name) => names.includes(name));
+    if (chosen && select.value !== chosen) select.dispatchEvent(new Event('change'));
+  }
+  show(['belfry']);
+  const refresh = poll(() => get('databases'), show, () => 3000);
+  addEventListener('queried', refresh);
+  await refresh();
 }
 
 export const describe = (row) => `session ${row.session}${row.label ? ` “${row.label}”` : ''}`;
@@ -116,6 +125,7 @@ export async function disconnect(row) {
 
 async function logOut() {
   await post('/logout');
+  sessionStorage.clear();
   location.assign('/');
 }
 

@@ -56,6 +56,7 @@ export function tiles(list, figures) {
 /**
  * Makes a table in a scrolling box, and returns the function that shows rows in it. A column is
  * [heading, cell, class]. Rows are kept by their key, so an update disturbs no focus or selection.
+ * Where there are none it says so, in other words if they are given with the rows.
  */
 export function table(box, name, key, empty, columns) {
   const body = el('tbody');
@@ -69,10 +70,12 @@ export function table(box, name, key, empty, columns) {
   const nothing = el('tr', {}, el('td.empty', { colSpan: columns.length }, empty));
   let shown = new Map();
 
-  return (rows) => keepingFocus(body, () => {
+  return (rows, emptyNow = empty) => keepingFocus(body, () => {
+    fill(nothing.cells[0], emptyNow);
     const next = new Map();
     rows.forEach((row, index) => {
-      const id = key(row, index);
+      let id = key(row, index);
+      while (next.has(id)) id = `${id}\0`; // Rows that are alike are all shown.
       const line = shown.get(id) ?? el('tr', {}, ...columns.map(([, , kind = '']) => el(`td.${kind}`)));
       columns.forEach(([, cell], i) => {
         const content = cell(row) ?? '';

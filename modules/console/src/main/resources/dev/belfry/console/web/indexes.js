@@ -4,7 +4,7 @@ import { bytes, count, plural } from './format.js';
 import './query.js';
 
 const verdicts = new Map();
-const keyOf = (row) => `${$('#database').value}\0${row.table}\0${row.index}`;
+const keyOf = (row) => `${$('#database').value}\0${row.table}\0${row.index}\0${row.oid}`;
 let trees = [];
 
 /** A bar for each level, from the root down, as wide as the logarithm of its estimated pages. */
@@ -50,7 +50,7 @@ const indexes = table($('#indexes'), 'Indexes', keyOf, 'There are no tables here
 
 function show(data) {
   trees = data.indexes;
-  indexes(trees);
+  indexes(trees, $('#filter').value ? 'No table has that in its name.' : undefined);
   const listed = trees.filter((row) => row.primary).length;
   const size = bytes(trees.reduce((sum, row) => sum + (row.bytes ?? 0), 0));
   fill($('#summary'), `${listed < data.tables ? `${listed} of ` : ''}${plural(data.tables, 'table')}, ${size}`);

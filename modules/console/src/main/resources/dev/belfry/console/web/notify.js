@@ -57,7 +57,7 @@ function showChannels(data) {
 
 /** A card for each component that reports, such as a relay. */
 function showComponents({ health, status }) {
-  const others = health.filter((part) => part.component !== 'engine');
+  const others = health.filter((part) => part.component !== 'engine' && !(part.component === 'container' && part.health === 'up'));
   $('#components').hidden = !others.length;
   fill($('#components'), ...others.map(({ component, health: level, reason }) => el('section', {},
     el('div.head', {}, el('h2', {}, component), badge(reason ? `${level}: ${reason}` : level, { up: 'good', degraded: 'warn', down: 'bad' }[level])),
@@ -79,8 +79,8 @@ function show(data) {
 
   span = { tail: queue.tail, head: Math.max(queue.head, ...data.listeners.map((row) => row.done_pos + row.lag_bytes)) };
   fill(ends, el('span', {}, `tail ${count(span.tail)}`), el('span', {}, `head ${count(span.head)}`));
-  listeners(data.listeners);
   const filtered = $('#filter').value !== '';
+  listeners(data.listeners, filtered ? 'No listener matches.' : undefined);
   fill($('#shown'), `${count(data.listeners.length)} of ${plural(queue.listeners, 'listener')}, slowest first`);
   const [slowest] = data.listeners;
   $('#holder').hidden = filtered || !(slowest?.lag_bytes >= SLOW_BYTES);
@@ -101,5 +101,5 @@ $('#send').onsubmit = action(async () => {
 await chooseDatabase($('#database'));
 followRetained();
 poll(() => get('channels'), showChannels, () => 3000);
-const refresh = poll(() => get('notify', { filter: $('#filter').value }), show, () => 1000);
+const refresh = poll(() => get('notify', { filter: $('#filter').value }), show, () => 1000, () => ($('#components').hidden = true));
 onTyped($('#filter'), refresh);

@@ -58,4 +58,12 @@ function show(data) {
   before = now;
 }
 
-poll(() => get('overview'), show, () => 1000);
+/** Without an answer there are no figures, and health is not what it was. */
+function retract(failure) {
+  before = undefined;
+  $('#health').hidden = true;
+  tiles($('#tiles'), [['Health', failure.status === 503 ? 'Down' : 'Unknown', failure.message]]);
+  fill($('#status'));
+}
+
+poll(() => get('overview'), show, () => 1000, retract);

@@ -21,7 +21,7 @@ function resultOf({ tag, columns, types, rows, count: total }) {
   table(box, 'Result', (_, index) => index, 'No rows.', columns.map((name, i) => [
     name || '?',
     (row) => row[i] ?? el('span.null', {}, 'NULL'),
-    /^(int\d|float\d|numeric)$/.test(types[i]) ? 'number' : '',
+    /^(int\d|float\d|numeric)$/.test(types[i]) ? 'number' : 'value',
   ]))(rows);
   return [box, caption];
 }
@@ -46,6 +46,13 @@ function showPlan(plan) {
 
 function showFailure(failure) {
   fill($('#problems'), el('p.note.bad', {}, `${failure.code ? `${failure.code}: ` : ''}${failure.message}`));
+  if (failure.statements) {
+    const { statements, settled } = failure;
+    fill($('#outcome'), `${plural(statements, 'statement')} ran before the failure. ${!settled ? 'Nothing was kept.'
+      : `What was committed up to statement ${settled} is kept${settled < statements ? ', and the rest is rolled back' : ''}.`}`);
+    $('#results').replaceChildren(...failure.results.flatMap(resultOf));
+    Object.assign($('#results-card'), { hidden: false, className: '' });
+  }
   if (failure.position) {
     // The server counts characters, and the text box UTF-16 units.
     const at = [...form.sql.value].slice(0, failure.position - 1).join('').length;
@@ -54,10 +61,32 @@ function showFailure(failure) {
   }
 }
 
+function showRunning(running) {
+  $('#cancel').disabled = !running;
+  $('#run').ariaDisabled = running;
+}
+
+/** A query that was begun before this page was loaded can still be cancelled. */
+async function followEarlierQuery() {
+  let { sql } = await get('query');
+  if (sql == null || !$('#cancel').disabled) return;
+  form.sql.value ||= sql;
+  showRunning(true);
+  fill($('#outcome'), 'Your last query is still running…');
+  try {
+    while (sql != null) {
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      ({ sql } = await get('query'));
+    }
+    fill($('#outcome'), 'Your last query has ended.');
+  } finally {
+    showRunning(false);
+  }
+}
+
 form.onsubmit = action(async () => {
   if (!$('#cancel').disabled) return;
-  $('#cancel').disabled = false;
-  $('#run').ariaDisabled = true;
+  showRunning(true);
   $('#results-card').hidden = $('#plan').hidden = true;
   fill($('#problems'));
   fill($('#outcome'), 'Running…');
@@ -74,8 +103,7 @@ form.onsubmit = action(async () => {
     fill($('#outcome'));
     showFailure(failure);
   } finally {
-    $('#cancel').disabled = true;
-    $('#run').ariaDisabled = false;
+    showRunning(false);
     dispatchEvent(new Event('queried'));
   }
 });
@@ -83,3 +111,8 @@ form.sql.onkeydown = (event) => {
   if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.requestSubmit();
 };
 $('#cancel').onclick = action(() => post('query-cancel'));
+
+// The text outlasts a reload, and so the login page that an expired login leads to.
+form.sql.value ||= sessionStorage.getItem('sql') ?? '';
+form.sql.oninput = () => sessionStorage.setItem('sql', form.sql.value);
+action(followEarlierQuery)();

@@ -47,7 +47,7 @@ function show(data) {
   ]);
   fill($('#waits'), ...(data.waits.length ? forest(data.waits) : [el('li.muted', {}, 'Nobody is waiting.')]));
   fill($('#shown'), `${count(data.sessions.length)} of ${plural(data.matching, 'session')}, busiest first`);
-  sessions(data.sessions);
+  sessions(data.sessions, $('#filter').value ? 'No session matches.' : undefined);
 }
 
 const refresh = poll(() => get('sessions', { filter: $('#filter').value }), show, () => 1000);

@@ -63,7 +63,7 @@ export async function watch(database, channel, mode, position = 0) {
   if (mode !== 'pattern') $('#send').channel.value = channel;
   const { tail } = await post('tail-start', { database, channel, mode, position });
   stop('starting');
-  current = { tail, mode, limit: KEPT };
+  current = { tail, channel, mode, limit: KEPT };
   $('#tail-stop').disabled = false;
   $('#heard').scrollIntoView({ block: 'nearest' });
   follow(current);
@@ -73,6 +73,13 @@ show([]);
 showMode();
 form.mode.onchange = showMode;
 form.onsubmit = action(() => watch($('#database').value, form.channel.value, form.mode.value, form.position.value || 0));
+// A position means nothing in another database, so a replay ends there.
+$('#database').addEventListener('change', action(async () => {
+  const before = current;
+  await stop('');
+  show([]);
+  if (before && before.mode !== 'replay') await watch($('#database').value, before.channel, before.mode);
+}));
 $('#tail-stop').onclick = () => stop();
 $('#tail-more').onclick = () => {
   if ($('#tail-more').ariaDisabled !== 'true') current.limit += KEPT;

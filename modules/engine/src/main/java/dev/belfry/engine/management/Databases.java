@@ -11,6 +11,7 @@ import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.Sequence;
 import dev.belfry.engine.plugins.IndexSlot;
+import dev.belfry.engine.session.SessionGroup;
 import dev.belfry.engine.session.Sessions;
 import dev.belfry.storage.commit.Changes;
 import dev.belfry.storage.commit.Changes.SequenceValue;
@@ -32,8 +33,8 @@ public final class Databases {
     this.sessions = sessions;
   }
 
-  public Database get(String name) {
-    return sessions.handleOf(entry(name));
+  public Database get(String name, SessionGroup group) {
+    return sessions.handleOf(entry(name), group);
   }
 
   public List<String> names() {
@@ -44,14 +45,13 @@ public final class Databases {
         .toList();
   }
 
-  public synchronized Database create(String name) {
+  public synchronized void create(String name) {
     Database.checkName(name);
     if (Catalog.of(index.latest()).findDatabase(name).isPresent()) {
       throw new BelfryException(
           SqlState.DUPLICATE_DATABASE, "database \"%s\" already exists".formatted(name));
     }
     commit(ids -> new CreateDatabase(ids.next(), name));
-    return get(name);
   }
 
   public synchronized void drop(String name) {

@@ -5,17 +5,15 @@ import dev.belfry.api.Health;
 import dev.belfry.api.Management;
 import dev.belfry.api.Report;
 import dev.belfry.api.Session;
-import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatusSource;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.monitor.Components;
 import dev.belfry.engine.plugins.IndexSlot;
-import dev.belfry.engine.plugins.InitialPlugins;
 import dev.belfry.engine.session.Sessions;
+import dev.belfry.engine.settings.EngineSettings;
 import dev.belfry.notify.NotifyHub;
-import dev.belfry.slots.Plugins;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.storage.commit.Storage;
@@ -34,14 +32,19 @@ import org.jspecify.annotations.Nullable;
 /** Gathers the parts' reports, and passes an operator's actions on to them. */
 public record EngineManagement(
     DataDirectory directory,
-    Settings given,
-    Plugins candidates,
+    EngineSettings owner,
     IndexSlot index,
     NotifyHub hub,
     Sessions open,
     SlotManagement swaps,
     Components components)
     implements Management {
+
+  /** The same, except that it knows which status sources it has added. */
+  public EngineManagement forAnotherUser() {
+    return new EngineManagement(
+        directory, owner, index, hub, open, swaps, new Components(components));
+  }
 
   @Override
   public Report status() {
@@ -99,14 +102,17 @@ public record EngineManagement(
   @Override
   public Report settings() {
 
-    Report.Builder report = Report.builder("name", "value", "default", "description");
-    for (Setting<?> setting : new KnownSettings(candidates).all()) {
-      String value = InitialPlugins.SETTINGS.contains(setting)
-          ? swaps.inUse(InitialPlugins.slotOf(setting))
-          : given.asMap().getOrDefault(setting.key(), setting.defaultText());
-      report.row(setting.key(), value, setting.defaultText(), setting.description());
-    }
-    return report.build();
+    return owner.report();
+  }
+
+  @Override
+  public Report changeSettings(Settings values) {
+    return owner.set(values.asMap());
+  }
+
+  @Override
+  public Report resetSettings(String... keys) {
+    return owner.reset(List.of(keys));
   }
 
   @Override

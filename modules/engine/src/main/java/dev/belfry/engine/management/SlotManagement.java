@@ -4,6 +4,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Report;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.plugins.IndexSlot;
+import dev.belfry.engine.plugins.InitialPlugins;
 import dev.belfry.notify.NotifyHub;
 import dev.belfry.slots.PlugPoint;
 import dev.belfry.slots.Plugins;
@@ -13,6 +14,7 @@ import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.storage.directory.DataDirectory;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 
@@ -32,7 +34,27 @@ public final class SlotManagement {
     slots.add(scan);
   }
 
-  void use(String slotName, String name, DoubleConsumer progress) {
+  /** Fails unless a slot could be swapped to this plugin, and says what keeps a known one away. */
+  public void checkAvailable(String slotName, String name) {
+    PlugPoint point = Arrays.stream(PlugPoint.values())
+        .filter(candidate -> candidate.slot().equals(slotName))
+        .findAny()
+        .orElseThrow(() -> noSuchSlot(slotName));
+    if (plugins.find(point.type, name).isEmpty()) {
+      for (Plugins.Absent absent : plugins.absent()) {
+        if (absent.slot().equals(slotName) && absent.name().equals(name)) {
+          throw new BelfryException(
+              SqlState.WRONG_STATE,
+              "the %s plugin \"%s\" of %s cannot serve (%s): %s"
+                  .formatted(slotName, name, absent.origin(), absent.state(), absent.reason()));
+        }
+      }
+    }
+    InitialPlugins.find(plugins, slotName, point.type, name);
+  }
+
+  public void use(String slotName, String name, DoubleConsumer progress) {
+    checkAvailable(slotName, name);
     if (slotName.equals(IndexSlot.NAME)) {
       index.use(name, progress);
       return;
@@ -46,7 +68,7 @@ public final class SlotManagement {
     }
   }
 
-  String inUse(String slotName) {
+  public String inUse(String slotName) {
     return (slotName.equals(IndexSlot.NAME) ? index.plugin() : slot(slotName).plugin())
         .map(Plugin::name)
         .orElse("");
@@ -70,8 +92,12 @@ public final class SlotManagement {
     return slots.stream()
         .filter(slot -> slot.name().equals(name))
         .findAny()
-        .orElseThrow(() -> new BelfryException(
-            SqlState.INVALID_PARAMETER,
-            "there is no slot \"%s\". Choose queue, registry, index or scan.".formatted(name)));
+        .orElseThrow(() -> noSuchSlot(name));
+  }
+
+  private static BelfryException noSuchSlot(String name) {
+    return new BelfryException(
+        SqlState.INVALID_PARAMETER,
+        "there is no slot \"%s\". Choose queue, registry, index or scan.".formatted(name));
   }
 }

@@ -27,7 +27,7 @@ public final class HeapBudget implements MemoryBudget {
 
   private record Cache(Reservation reservation, LongConsumer evict) {}
 
-  private final long limitBytes;
+  private volatile long limitBytes;
   private final AtomicLong reserved = new AtomicLong();
   private final List<Cache> caches = new CopyOnWriteArrayList<>();
 
@@ -43,6 +43,12 @@ public final class HeapBudget implements MemoryBudget {
   @Override
   public long reservedBytes() {
     return reserved.get();
+  }
+
+  /** Caches give way to a lower limit at once. Whoever else holds more keeps it. */
+  public void setLimit(long bytes) {
+    limitBytes = bytes;
+    evictFor(0, bytes);
   }
 
   public MemoryAccount openAccount() {

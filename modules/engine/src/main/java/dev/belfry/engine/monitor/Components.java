@@ -24,6 +24,10 @@ public final class Components {
       this.source = source;
     }
 
+    Components owner() {
+      return Components.this;
+    }
+
     Health health() {
       try {
         return Objects.requireNonNull(source.health());
@@ -38,7 +42,21 @@ public final class Components {
     }
   }
 
-  private final Map<String, Entry> entries = new ConcurrentSkipListMap<>();
+  private final Map<String, Entry> entries;
+
+  public Components() {
+    this.entries = new ConcurrentSkipListMap<>();
+  }
+
+  /** The same list, for another user to add to. */
+  public Components(Components shared) {
+    this.entries = shared.entries;
+  }
+
+  /** Removes what was added through this instance. */
+  public void removeOwn() {
+    entries.values().removeIf(entry -> entry.owner().equals(this));
+  }
 
   public StatusSource.Registration add(String name, StatusSource source) {
     if (!name.matches("[a-z][a-z0-9_]{0,62}")) {

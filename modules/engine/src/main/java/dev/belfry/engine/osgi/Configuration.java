@@ -1,8 +1,11 @@
 package dev.belfry.engine.osgi;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
-import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.settings.SettingSources;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -10,13 +13,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 
-/**
- * Where the data is and how to open it. {@code belfry.properties} in the data directory is
- * overridden by Configuration Admin, and that by the launcher's {@code --set}.
- */
+/** Where a container's data is, and what the container says about its settings. */
 record Configuration(Path directory, Map<String, String> values) {
   private static final String DATA = "belfry.data";
   private static final String OVERRIDES = "belfry.overrides";
@@ -26,38 +25,39 @@ record Configuration(Path directory, Map<String, String> values) {
   private static final String CONTAINER_KEYS =
       "(service|component|felix|osgi|org)\\..*|.*\\.target";
 
-  static Configuration read(UnaryOperator<@Nullable String> framework, Map<String, ?> admin) {
-    Object named = admin.containsKey(DATA) ? admin.get(DATA) : framework.apply(DATA);
-    Path directory = Path.of(named == null ? "belfry-data" : named.toString()).toAbsolutePath();
-    Path file = directory.resolve(FILE);
+  static Configuration of(BundleContext context, Map<String, ?> admin) {
+    Object named = admin.containsKey(DATA) ? admin.get(DATA) : context.getProperty(DATA);
     Map<String, String> values = new HashMap<>();
+    admin.forEach((key, value) -> {
+      if (!key.equals(DATA) && !key.matches(CONTAINER_KEYS)) {
+        values.put(key, String.valueOf(value));
+      }
+    });
+    return new Configuration(
+        Path.of(named == null ? "belfry-data" : named.toString()).toAbsolutePath(),
+        Map.copyOf(values));
+  }
+
+  /** Adds {@code belfry.properties} and the launcher's {@code --set}. */
+  SettingSources sources(BundleContext context) {
+    Path file = directory.resolve(FILE);
     try {
-      parse(Files.isRegularFile(file) ? Files.readString(file) : null, values);
-      admin.forEach((key, value) -> {
-        if (!key.equals(DATA) && !key.matches(CONTAINER_KEYS)) {
-          values.put(key, String.valueOf(value));
-        }
-      });
-      parse(framework.apply(OVERRIDES), values);
+      return new SettingSources(
+          parse(Files.isRegularFile(file) ? Files.readString(file) : ""),
+          values,
+          parse(requireNonNullElse(context.getProperty(OVERRIDES), "")),
+          () -> DeclaredSettings.ofAll(context));
     } catch (IOException | IllegalArgumentException e) {
       throw new BelfryException(
           SqlState.INVALID_PARAMETER,
           "cannot read %s as UTF-8 properties: %s".formatted(file, e),
           e);
     }
-    return new Configuration(directory, Map.copyOf(values));
   }
 
-  Settings settings() {
-    return Settings.of(values);
-  }
-
-  private static void parse(@Nullable String text, Map<String, String> values) throws IOException {
-    if (text != null) {
-      Properties properties = new Properties();
-      properties.load(new StringReader(text.replaceFirst("^\uFEFF", "")));
-      properties.forEach(
-          (key, value) -> values.put(key.toString(), value.toString().strip()));
-    }
+  private static Map<String, String> parse(String text) throws IOException {
+    Properties properties = new Properties();
+    properties.load(new StringReader(text.replaceFirst("^\uFEFF", "")));
+    return Map.copyOf(Maps.transformValues(Maps.fromProperties(properties), String::strip));
   }
 }

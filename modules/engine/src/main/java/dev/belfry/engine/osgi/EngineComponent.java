@@ -3,8 +3,6 @@ package dev.belfry.engine.osgi;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
-import com.google.common.collect.MapDifference;
-import com.google.common.collect.Maps;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.engine.Engine;
@@ -15,16 +13,17 @@ import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.spi.registry.RegistryPlugin;
 import dev.belfry.spi.scan.ScanPlugin;
+import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
+import java.util.Deque;
 import java.util.Map;
-import java.util.function.LongPredicate;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkListener;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
@@ -33,6 +32,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +42,7 @@ import org.slf4j.LoggerFactory;
  */
 @Component(
     configurationPid = EngineComponent.PID,
-    service = LongPredicate.class,
+    service = {},
     name = "dev.belfry.engine",
     immediate = true,
     reference = {
@@ -79,52 +79,56 @@ import org.slf4j.LoggerFactory;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=dev.belfry.api.Belfry",
     uses = Belfry.class)
-public final class EngineComponent implements LongPredicate {
+public final class EngineComponent {
   static final String PID = "dev.belfry";
 
   private static final Logger LOG = LoggerFactory.getLogger("dev.belfry.engine.osgi.open");
 
   private final Plugins plugins;
   private final BundleContext context;
-  private Map<String, ?> admin = Map.of();
-  private boolean active;
-  private @Nullable Engine engine;
-  private @Nullable Configuration applied;
+  private final BundleFaults faults;
+  private final FrameworkListener onFrameworkEvent = event -> open();
 
-  /** The engine, or the reason why there is none. */
-  private @Nullable ServiceRegistration<?> published;
+  /** Undoes the publishing of the engine, or of the reason why there is none. */
+  private final Deque<Runnable> withdrawals = new ArrayDeque<>();
+
+  /** Null unless this component is active. */
+  private @Nullable Configuration configuration;
+
+  private @Nullable Engine engine;
 
   /** For Declarative Services. */
   @Activate
-  public EngineComponent(BundleContext context) {
+  public EngineComponent(BundleContext context, @Reference ServiceComponentRuntime components) {
     this.context = context;
     this.plugins = new Plugins(new AbsentBundles(context)::find);
+    this.faults = new BundleFaults(context, components, plugins);
   }
 
   @Activate
   synchronized void activate(Map<String, ?> properties) {
-    admin = properties;
-    active = true;
+    configuration = Configuration.of(context, properties);
+    if (frameworkState() == Bundle.STARTING) {
+      context.addFrameworkListener(onFrameworkEvent);
+    }
     open();
   }
 
-  /** Swaps slots in place. Any other change reopens the engine. */
+  /** Only another data directory reopens the engine. */
   @Modified
   synchronized void modified(Map<String, ?> properties) {
-    admin = properties;
-    try {
-      if (engine == null || !swapTo(engine, Configuration.read(context::getProperty, admin))) {
-        close();
-        open();
-      }
-    } catch (BelfryException e) {
-      LOG.error("the new configuration was not applied: {}", e.getMessage());
+    Configuration wanted = Configuration.of(context, properties);
+    if (configuration == null || !configuration.directory().equals(wanted.directory())) {
+      close();
     }
+    configuration = wanted;
+    open();
   }
 
   @Deactivate
   synchronized void deactivate() {
-    active = false;
+    context.removeFrameworkListener(onFrameworkEvent);
+    configuration = null;
     close();
   }
 
@@ -135,63 +139,52 @@ public final class EngineComponent implements LongPredicate {
 
   void remove(Plugin plugin) {
     // The whole container is going down, so close in good order while the plugin is still there.
-    if (context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING) {
+    if (frameworkState() == Bundle.STOPPING) {
       deactivate();
     }
     plugins.remove(plugin);
   }
 
-  /** Whether a bundle's plugin failed to take over, so that the one it replaces must stay. */
-  @Override
-  public boolean test(long bundleId) {
-    Bundle bundle = context.getBundle(bundleId);
-    return plugins.all(Plugin.class).stream()
-        .anyMatch(plugin -> plugins.failure(plugin).isPresent()
-            && FrameworkUtil.getBundle(plugin.getClass()).equals(bundle));
-  }
-
-  /** False, having done nothing, if more than the choice of plugins has changed. */
-  private boolean swapTo(Engine running, Configuration wanted) {
-    if (applied == null || !applied.directory().equals(wanted.directory())) {
-      return false;
-    }
-    MapDifference<String, String> change = Maps.difference(applied.values(), wanted.values());
-    Map<String, Object> changed = new HashMap<>(change.entriesDiffering());
-    changed.putAll(change.entriesOnlyOnLeft());
-    changed.putAll(change.entriesOnlyOnRight());
-    List<String> slots = Arrays.stream(PlugPoint.values())
-        .map(PlugPoint::slot)
-        .filter(slot -> changed.containsKey("belfry." + slot))
-        .toList();
-    if (slots.size() < changed.size()) {
-      return false;
-    }
-    for (String slot : slots) {
-      String name = wanted.values().get("belfry." + slot);
-      if (name != null) {
-        running.management().usePlugin(slot, name);
-      }
-    }
-    applied = wanted;
-    return true;
-  }
-
+  /** With an open engine it offers the configuration, which may have lacked a plugin so far. */
   private synchronized void open() {
-    if (!active
-        || engine != null
-        || Arrays.stream(PlugPoint.values())
-            .anyMatch(point -> plugins.all(point.type).isEmpty())) {
+    if (configuration == null) {
       return;
     }
-    withdraw();
-    try {
-      applied = Configuration.read(context::getProperty, admin);
-      engine = Engine.open(applied.directory(), applied.settings(), plugins);
-      publish(Belfry.class, engine, "Belfry on " + applied.directory());
-    } catch (BelfryException e) {
-      LOG.error(e.getMessage());
-      publish(BelfryException.class, e, e.getMessage());
+    if (engine != null) {
+      engine.settingsOwner().follow(configuration.values());
+    } else if (hasPlugins()) {
+      withdraw();
+      try {
+        Engine opened =
+            Engine.open(configuration.directory(), configuration.sources(context), plugins);
+        engine = opened;
+        publish(opened, "Belfry on " + configuration.directory());
+      } catch (BelfryException e) {
+        LOG.error(e.getMessage());
+        register(BelfryException.class, e, Constants.SERVICE_DESCRIPTION, e.getMessage());
+      }
     }
+  }
+
+  /** While a framework starts its bundles, the chosen plugin may be among those still to come. */
+  private boolean hasPlugins() {
+    boolean moreToCome = frameworkState() == Bundle.STARTING
+        && plugins.absent().stream().anyMatch(absent -> !absent.state().equals("unresolved"));
+    return !moreToCome
+        && Arrays.stream(PlugPoint.values())
+            .noneMatch(point -> plugins.all(point.type).isEmpty());
+  }
+
+  private void publish(Engine opened, String description) {
+    opened
+        .management()
+        .addStatus(
+            ContainerHealth.NAME, new ContainerHealth(context, faults, opened.settingsOwner()));
+    BelfryPerBundle views = new BelfryPerBundle(opened);
+    context.addBundleListener(views);
+    withdrawals.push(() -> context.removeBundleListener(views));
+    register(LongFunction.class, faults, "belfry.entry", "faults");
+    register(Belfry.class, views, Constants.SERVICE_DESCRIPTION, description);
   }
 
   private void close() {
@@ -203,17 +196,19 @@ public final class EngineComponent implements LongPredicate {
     }
   }
 
-  private <T> void publish(Class<T> type, T service, String description) {
-    published = context.registerService(
-        type,
-        service,
-        FrameworkUtil.asDictionary(Map.of(Constants.SERVICE_DESCRIPTION, description)));
+  private void register(Class<?> type, Object service, String property, String value) {
+    ServiceRegistration<?> registration = context.registerService(
+        type.getName(), service, FrameworkUtil.asDictionary(Map.of(property, value)));
+    withdrawals.push(registration::unregister);
   }
 
   private void withdraw() {
-    if (published != null) {
-      published.unregister();
-      published = null;
+    while (!withdrawals.isEmpty()) {
+      withdrawals.pop().run();
     }
+  }
+
+  private int frameworkState() {
+    return context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState();
   }
 }

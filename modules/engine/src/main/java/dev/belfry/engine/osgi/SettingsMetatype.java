@@ -1,5 +1,7 @@
 package dev.belfry.engine.osgi;
 
+import static org.osgi.service.component.annotations.ReferenceCardinality.OPTIONAL;
+
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Report;
 import java.io.InputStream;
@@ -49,12 +51,13 @@ public final class SettingsMetatype implements MetaTypeProvider {
 
     @Override
     public String getDescription() {
-      return "A change of plugin is a swap. Any other change reopens the engine.";
+      return "A change is checked, stored, and applied at once unless it needs a restart.";
     }
 
     @Override
     public AttributeDefinition[] getAttributeDefinitions(int filter) {
-      return IntStream.range(0, filter == REQUIRED ? 0 : settings.rows().size())
+      // A form drops an optional value unless a box beside it is ticked.
+      return IntStream.range(0, filter == OPTIONAL ? 0 : settings.rows().size())
           .mapToObj(row -> new Field(settings, row))
           .toArray(AttributeDefinition[]::new);
     }
@@ -78,7 +81,8 @@ public final class SettingsMetatype implements MetaTypeProvider {
 
     @Override
     public String getDescription() {
-      return String.valueOf(settings.get(row, "description"));
+      boolean restart = "restart".equals(settings.get(row, "applies"));
+      return settings.get(row, "description") + (restart ? " A change needs a restart." : "");
     }
 
     @Override

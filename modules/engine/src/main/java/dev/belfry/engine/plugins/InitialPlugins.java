@@ -76,12 +76,12 @@ public final class InitialPlugins {
                     slot, name, plugins.all(type).stream().map(Plugin::name).toList())));
   }
 
-  public static String slotOf(Setting<?> setting) {
-    return setting.key().substring(PREFIX.length());
+  public static String slotOf(String key) {
+    return key.substring(PREFIX.length());
   }
 
   private String choose(Setting<String> setting, Class<? extends Plugin> type) {
-    String slot = slotOf(setting);
+    String slot = slotOf(setting.key());
     return settings.asMap().containsKey(setting.key())
         ? find(plugins, slot, type, settings.get(setting)).name()
         : manifest.choice(slot).orElse(setting.defaultText());
@@ -91,6 +91,6 @@ public final class InitialPlugins {
     return Setting.text(
         PREFIX + name,
         defaultPlugin,
-        "The %s plugin to start with. If it is not set, the last swap decides.".formatted(name));
+        "The %s plugin. If no start names one, the last swap decides.".formatted(name));
   }
 }

@@ -26,10 +26,12 @@ import java.util.function.Function;
 /** The handle of a database. */
 final class EngineDatabase implements Database {
   final long id;
+  final SessionGroup group;
   private final String name;
   private final Sessions sessions;
 
-  EngineDatabase(Sessions sessions, long id, String name) {
+  EngineDatabase(Sessions sessions, long id, String name, SessionGroup group) {
+    this.group = group;
     this.sessions = sessions;
     this.id = id;
     this.name = name;

@@ -102,8 +102,12 @@ final class EngineSession implements Session, Caller, SessionOwner {
     return options;
   }
 
+  SessionGroup group() {
+    return database.group;
+  }
+
   String label() {
-    return label;
+    return label.isEmpty() ? group().label : label;
   }
 
   @Override

@@ -37,7 +37,7 @@ public final class Sessions {
 
   final TransactionResources resources;
   final NotifyHub hub;
-  final SessionOptions defaults;
+  volatile SessionOptions defaults;
 
   /** The storage that serves, or else the one that served last, whose catalog is still true. */
   final Supplier<Storage> latest;
@@ -64,8 +64,13 @@ public final class Sessions {
     this.defaults = defaults;
   }
 
-  public Database handleOf(DatabaseEntry database) {
-    return new EngineDatabase(this, database.id(), database.name());
+  /** Changes what new sessions start with. */
+  public void setDefaults(SessionOptions defaults) {
+    this.defaults = defaults;
+  }
+
+  public Database handleOf(DatabaseEntry database, SessionGroup group) {
+    return new EngineDatabase(this, database.id(), database.name(), group);
   }
 
   EngineSession open(EngineDatabase database, boolean singleUse) {
@@ -74,6 +79,10 @@ public final class Sessions {
       int id = lastId.incrementAndGet() & Integer.MAX_VALUE;
       session = new EngineSession(this, id, database, singleUse);
     } while (session.id() == 0 || open.putIfAbsent(session.id(), session) != null);
+    if (database.group.closed) {
+      session.close();
+      throw new BelfryException(SqlState.CLOSED, database.group.label + " has been stopped");
+    }
     if (closed || droppedDatabases.contains(database.id)) {
       session.close();
       throw closed
@@ -147,6 +156,15 @@ public final class Sessions {
           blockers.stream().map(String::valueOf).collect(joining(",")));
     }
     return report.build();
+  }
+
+  /** Closes a group's sessions, and lets it open no more. */
+  public void close(SessionGroup group) {
+    group.closed = true;
+    List<EngineSession> members =
+        open.values().stream().filter(session -> session.group().equals(group)).toList();
+    members.forEach(EngineSession::beginClosing);
+    members.forEach(EngineSession::close);
   }
 
   /** Closes every session. All are stopped first, so that none takes a lock that another frees. */

@@ -1,12 +1,11 @@
 package dev.belfry.shell.command;
 
 import dev.belfry.api.Report;
-import dev.belfry.api.Setting;
+import dev.belfry.api.Settings;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -48,36 +47,73 @@ final class BelfryCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      List<String> columns = List.of("name", "value", "default", "description");
-      Map<String, List<@Nullable Object>> rows = new TreeMap<>();
-      Report engine = call.management().settings();
-      for (int i = 0; i < engine.rows().size(); i++) {
-        int row = i;
-        rows.put(
-            String.valueOf(engine.get(row, "name")),
-            columns.stream()
-                .<@Nullable Object>map(column -> engine.get(row, column))
-                .toList());
-      }
-      Map<String, String> given = call.belfry().settings().asMap();
-      for (Setting<?> setting : call.host().otherSettings()) {
-        String value = withoutLogins(given.getOrDefault(setting.key(), setting.defaultText()));
-        rows.put(
-            setting.key(),
-            List.of(setting.key(), value, setting.defaultText(), setting.description()));
-      }
+      Report all = call.management().settings();
+      List<String> columns =
+          List.of("name", "value", "default", "source", "applies", "pending", "description");
       Report.Builder report = Report.builder(columns.toArray(String[]::new));
-      rows.forEach((name, row) -> {
-        if (name.contains(part)) {
-          report.row(row.toArray());
-        }
-      });
+      IntStream.range(0, all.rows().size())
+          .filter(row -> String.valueOf(all.get(row, "name")).contains(part))
+          .forEach(row ->
+              report.row(columns.stream().map(column -> all.get(row, column)).toArray()));
       call.show(report.build());
     }
+  }
 
-    /** A URL may hold a password, and this list gets pasted into reports. */
-    private static String withoutLogins(String value) {
-      return value.replaceAll("://[^/@\\s]*@", "://***@");
+  @Command(
+      description = "Change settings for good. It says which of them need a restart.",
+      footer = "%nExample: belfry:set belfry.lock_timeout=30s belfry.cache_size=256MB")
+  static final class Change extends ShellCommand {
+    @Parameters(
+        arity = "1..*",
+        paramLabel = "SETTING=VALUE",
+        description = "All are changed, or none.")
+    List<String> assignments = new ArrayList<>();
+
+    @Override
+    public void run(Call call) throws IOException {
+      if (assignments.size() == 2 && !assignments.get(0).contains("=")) {
+        assignments = List.of(String.join("=", assignments));
+      }
+      Settings values = Settings.defaults();
+      for (String assignment : assignments) {
+        List<String> parts = TableCommands.pair(assignment, '=', "SETTING=VALUE");
+        values = values.with(parts.get(0), parts.get(1));
+      }
+      sayNotes(call, call.management().changeSettings(values));
+    }
+  }
+
+  @Command(description = "Forget what belfry:set has stored.")
+  static final class Reset extends ShellCommand {
+    @Parameters(
+        arity = "1..*",
+        paramLabel = "SETTING",
+        description = "A name from belfry:settings.")
+    List<String> keys = new ArrayList<>();
+
+    @Override
+    public void run(Call call) throws IOException {
+      sayNotes(call, call.management().resetSettings(keys.toArray(String[]::new)));
+    }
+  }
+
+  private static void sayNotes(Call call, Report outcomes) throws IOException {
+    for (int row = 0; row < outcomes.rows().size(); row++) {
+      call.say(String.valueOf(outcomes.get(row, "note")));
+    }
+  }
+
+  @Command(description = "Stop and start a bundle, which then reads its settings anew.")
+  static final class Restart extends ShellCommand {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "BUNDLE",
+        description = "By default the engine, which closes every session.")
+    String name = "dev.belfry.engine";
+
+    @Override
+    public void run(Call call) {
+      FelixCommands.make(call, call.host().bundles().restart(name));
     }
   }
 

@@ -48,6 +48,9 @@ public interface Call {
   /** Runs a line as if it had been typed. */
   void execute(String line);
 
+  /** Ends this shell after the command, and then runs {@code lastAct}. */
+  void endShellThen(Runnable lastAct);
+
   /** The full names of all the shell's commands, other bundles' too. */
   Collection<String> commandNames();
 

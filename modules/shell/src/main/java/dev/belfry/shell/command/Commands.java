@@ -26,6 +26,9 @@ public final class Commands {
     ALL.put("belfry:status", BelfryCommands.Status::new);
     ALL.put("belfry:sql", SqlCommand::new);
     ALL.put("belfry:settings", BelfryCommands.ListSettings::new);
+    ALL.put("belfry:set", BelfryCommands.Change::new);
+    ALL.put("belfry:reset", BelfryCommands.Reset::new);
+    ALL.put("belfry:restart", BelfryCommands.Restart::new);
     ALL.put("belfry:backup", BelfryCommands.Backup::new);
     ALL.put("belfry:checkpoint", BelfryCommands.Checkpoint::new);
     ALL.put("belfry:compact", BelfryCommands.Compact::new);
@@ -69,13 +72,32 @@ public final class Commands {
     ALL.put("session:close", SessionCommands.Close::new);
     ALL.put("plugin:list", PluginCommands.ListPlugins::new);
     ALL.put("plugin:use", PluginCommands.Use::new);
+    ALL.put("plugin:install", PluginCommands.Install::new);
+    ALL.put("plugin:installed", PluginCommands.Installed::new);
+    ALL.put("plugin:uninstall", PluginCommands.Uninstall::new);
+    ALL.put("plugin:rollback", PluginCommands.Rollback::new);
   }
+
+  private static final Map<String, Supplier<ShellCommand>> REPLACED = Map.of(
+      "felix:install", FelixCommands.Install::new,
+      "felix:start", FelixCommands.Start::new,
+      "felix:stop", FelixCommands.Stop::new,
+      "felix:update", FelixCommands.Update::new,
+      "felix:refresh", FelixCommands.Refresh::new,
+      "felix:resolve", FelixCommands.Resolve::new,
+      "felix:uninstall", FelixCommands.Uninstall::new,
+      "felix:log", FelixCommands.Log::new);
 
   private Commands() {}
 
   /** The names, such as {@code table:import}. */
   public static Set<String> names() {
     return Collections.unmodifiableSet(ALL.keySet());
+  }
+
+  /** The names of Felix's commands that Belfry's own shells have their own versions of. */
+  public static Set<String> replaced() {
+    return REPLACED.keySet();
   }
 
   /** A new parser around a new instance of a command. */
@@ -121,6 +143,7 @@ public final class Commands {
   }
 
   private static ShellCommand create(String name) {
-    return Objects.requireNonNull(ALL.get(name), name).get();
+    return Objects.requireNonNull(ALL.getOrDefault(name, REPLACED.get(name)), name)
+        .get();
   }
 }

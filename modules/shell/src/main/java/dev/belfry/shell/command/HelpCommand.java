@@ -31,6 +31,8 @@ final class HelpCommand extends ShellCommand {
       call.aside("");
       call.aside(
           "help COMMAND explains one. For bundles see help felix; for grep, each and the like, help gogo.");
+    } else if (others.size() == 1 && Commands.replaced().contains(others.get(0))) {
+      call.out().write(Commands.usage(others.get(0)));
     } else if (others.size() == 1) {
       String name = others.get(0);
       call.execute(

@@ -1,5 +1,6 @@
 package dev.belfry.shell.command;
 
+import dev.belfry.api.Belfry;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
@@ -14,6 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds what a user has named, and suggests the nearest name when there is no such thing. */
 public final class NameLookup {
   private NameLookup() {}
+
+  /** The settings' keys. */
+  public static List<String> settings(Belfry belfry) {
+    return belfry.management().settings().rows().stream()
+        .map(row -> String.valueOf(row.get(0)))
+        .toList();
+  }
 
   /** The tables' names. */
   public static List<String> tables(ReadTransaction transaction) {

@@ -170,6 +170,9 @@ final class NotifyCommands {
         description = "Wait this long for the first, such as 500ms or 5s.")
     String timeout = "0";
 
+    @Option(names = "--quiet", description = "Print nothing if none has arrived.")
+    boolean quiet;
+
     @Override
     public void run(Call call) throws IOException {
       ShellSession session = call.sessions().current();
@@ -184,6 +187,9 @@ final class NotifyCommands {
           sink.close(); // they have left the queue, so they must be shown
         }
         throw e;
+      }
+      if (quiet && received() == 0) {
+        return;
       }
       sink.close();
       call.aside("(" + Values.count(received(), "notification")

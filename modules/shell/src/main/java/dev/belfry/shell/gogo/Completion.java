@@ -44,7 +44,7 @@ final class Completion implements Completer {
       return;
     }
     String command = Shell.resolve(shell.session(), line.words().get(0));
-    if (!Commands.names().contains(command)) {
+    if (!Commands.names().contains(command) && !Commands.replaced().contains(command)) {
       completeFile(reader, line, candidates);
       return;
     }
@@ -70,6 +70,10 @@ final class Completion implements Completer {
             candidates.add(new Candidate(before + name, name, null, null, null, null, false));
           }
         }
+        case "SETTING=VALUE" ->
+          NameLookup.settings(shell.state.host.belfry())
+              .forEach(key ->
+                  candidates.add(new Candidate(key + "=", key, null, null, null, null, false)));
         default -> offer(choices(argument, operands), candidates);
       }
     } catch (BelfryException
@@ -112,6 +116,12 @@ final class Completion implements Completer {
       case "SESSION" -> shell.state.sessions.names();
       case "DATABASE" -> shell.state.host.belfry().databases();
       case "CHANNEL" -> channels();
+      case "SETTING" -> NameLookup.settings(shell.state.host.belfry());
+      case "BUNDLE" -> shell.state.host.bundles().names();
+      case "DEPLOYED" -> {
+        Report deployed = shell.state.host.bundles().deployed();
+        yield column(deployed, "bundle", row -> !"".equals(deployed.get(row, "bundle")));
+      }
       case "SLOT" -> column(plugins(), "slot", row -> true);
       case "PLUGIN" -> {
         Report plugins = plugins();

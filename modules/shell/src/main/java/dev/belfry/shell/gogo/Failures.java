@@ -7,22 +7,17 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
 import org.apache.felix.gogo.jline.Shell;
 import org.apache.felix.gogo.runtime.CommandNotFoundException;
 import org.apache.felix.gogo.runtime.Pipe;
 import org.apache.felix.gogo.runtime.SyntaxError;
 import org.apache.felix.service.command.CommandSession;
-import org.apache.felix.service.command.Function;
 import org.apache.felix.service.command.Job;
 import org.apache.felix.service.command.Process;
 
 /** Finds the failures that Gogo passes over, and words those that it throws. */
 final class Failures {
-  private static final List<String> BUNDLE_COMMANDS =
-      List.of("install", "start", "stop", "uninstall", "update", "resolve");
-
   private Failures() {}
 
   /** One line, without a class name unless the failure is a bug. */
@@ -64,25 +59,6 @@ final class Failures {
       return false;
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("this version of Gogo keeps no status in its pipes", e);
-    }
-  }
-
-  /** Makes Felix's bundle commands throw; by themselves they return their errors as text. */
-  static void exposeBundleErrors(CommandSession session) {
-    for (String name : BUNDLE_COMMANDS) {
-      if (session.get("felix:" + name) instanceof Function command) {
-        Function strict = (caller, arguments) -> {
-          Object result = command.execute(caller, arguments);
-          if (result instanceof String text
-              && !text.isBlank()
-              && !text.matches("Bundle IDs?: [\\d, ]+")) {
-            throw new ShellFailure("felix:" + name + ": " + text.strip());
-          }
-          return result;
-        };
-        session.put("felix:" + name, strict);
-        session.put(name, strict);
-      }
     }
   }
 }

@@ -154,6 +154,15 @@ final class GogoCall implements Call, Closeable {
   }
 
   @Override
+  public void endShellThen(Runnable lastAct) {
+    if (state.interpreted) {
+      state.lastAct = lastAct;
+    } else {
+      lastAct.run();
+    }
+  }
+
+  @Override
   public Collection<String> commandNames() {
     return Shell.getCommands(session);
   }

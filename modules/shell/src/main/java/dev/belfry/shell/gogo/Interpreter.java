@@ -2,6 +2,7 @@ package dev.belfry.shell.gogo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.shell.command.Commands;
 import dev.belfry.shell.command.Host;
 import dev.belfry.shell.output.Format;
 import dev.belfry.shell.text.ShellFailure;
@@ -68,7 +69,13 @@ public final class Interpreter implements AutoCloseable {
     session.put(Shell.VAR_PROCESSOR, processor);
     session.put("exit", (Function) (caller, arguments) -> exit(arguments));
     state.keepIn(session);
-    Failures.exposeBundleErrors(session);
+    state.interpreted = true;
+    session.put("set", session.get("gogo:set")); // which belfry:set would hide
+    for (String name : Commands.replaced()) {
+      GogoCommand command = new GogoCommand(name, host);
+      session.put(name, command);
+      session.put(name.substring(name.indexOf(':') + 1), command);
+    }
   }
 
   /**
@@ -89,11 +96,16 @@ public final class Interpreter implements AutoCloseable {
         to = endOfChain(parts, from);
         line = parts.get(from).line();
         if (!runChain(new Program(program, parts.subList(from, to)))) {
+          state.lastAct = null;
           return 1;
+        }
+        if (state.lastAct != null) {
+          endForLastAct(to == parts.size());
         }
       }
       return exitStatus == null ? 0 : exitStatus;
     } catch (Exception e) {
+      state.lastAct = null;
       if (interrupted) {
         recoverFromInterrupt();
         err.println("cancelled");
@@ -113,6 +125,22 @@ public final class Interpreter implements AutoCloseable {
       }
       return 1;
     }
+  }
+
+  /** Runs SQL as {@code belfry:sql} does. Gogo sees only a variable, and so changes nothing. */
+  int runSql(String text) {
+    session.put("SQL", text);
+    return run("belfry:sql -- $SQL", null);
+  }
+
+  /** Half of a script such as "stop it; start it" would do harm, so none of that half is done. */
+  private void endForLastAct(boolean isLastCommand) {
+    if (!isLastCommand) {
+      throw new ShellFailure(
+          "this would end the shell itself, so it must be the last command. See also belfry:restart.");
+    }
+    err.println("This shell ends with the bundles that it runs on.");
+    exitStatus = 0;
   }
 
   /** Cancels the running command. Any thread may call it. */

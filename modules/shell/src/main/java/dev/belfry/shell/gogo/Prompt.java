@@ -13,6 +13,7 @@ import org.apache.felix.gogo.jline.Shell;
 import org.apache.felix.gogo.runtime.EOFError;
 import org.apache.felix.gogo.runtime.Parser;
 import org.apache.felix.gogo.runtime.SyntaxError;
+import org.jline.reader.Completer;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -27,16 +28,7 @@ final class Prompt {
 
   /** Runs until Ctrl-D or {@code exit}. */
   static int converse(Interpreter shell, Terminal terminal, Path history) {
-    LineReader reader = LineReaderBuilder.builder()
-        .terminal(terminal)
-        .parser(Prompt::parse)
-        .completer(new Completion(shell))
-        .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
-        .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-        .build();
-    if (createPrivately(history)) {
-      reader.setVariable(LineReader.HISTORY_FILE, history);
-    }
+    LineReader reader = reader(terminal, Prompt::parse, new Completion(shell), history);
     shell.session().put(Shell.VAR_TERMINAL, terminal);
     shell.session().put(Shell.VAR_READER, reader);
     terminal.handle(Terminal.Signal.INT, signal -> shell.interrupt());
@@ -56,6 +48,21 @@ final class Prompt {
         return 0;
       }
     }
+  }
+
+  static LineReader reader(
+      Terminal terminal, org.jline.reader.Parser parser, Completer completer, Path history) {
+    LineReader reader = LineReaderBuilder.builder()
+        .terminal(terminal)
+        .parser(parser)
+        .completer(completer)
+        .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
+        .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+        .build();
+    if (createPrivately(history)) {
+      reader.setVariable(LineReader.HISTORY_FILE, history);
+    }
+    return reader;
   }
 
   /** Runs each command of a stream once it is complete, and stops at the first that fails. */

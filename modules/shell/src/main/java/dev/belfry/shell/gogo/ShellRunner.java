@@ -16,30 +16,40 @@ import org.jline.terminal.TerminalBuilder;
  * Runs requests to one data directory. Each method tells {@code started} of its shell, to cancel.
  */
 public record ShellRunner(CommandProcessor processor, Host host, Path data) {
-  /** Runs the request's commands, or else those of the input, and returns the exit status. */
-  public int batch(ShellRequest request, Streams streams, Consumer<Interpreter> started)
+  /** Runs the request's commands, or else those of the input. */
+  public Ending batch(ShellRequest request, Streams streams, Consumer<Interpreter> started)
       throws IOException {
     String commands = request.commands();
-    Streams own = commands != null
+    Streams own = commands != null || request.sql()
         ? streams
         : new Streams(
             InputStream.nullInputStream(), streams.out(), streams.err(), streams.terminal());
     try (Interpreter shell =
         new Interpreter(processor, host, own, request.directory(), request.format())) {
       started.accept(shell);
-      return commands == null
-          ? Prompt.follow(shell, streams.in())
-          : shell.run(commands, request.script());
+      int status;
+      if (request.sql()) {
+        status = commands == null ? shell.run("belfry:sql", null) : shell.runSql(commands);
+      } else {
+        status = commands == null
+            ? Prompt.follow(shell, streams.in())
+            : shell.run(commands, request.script());
+      }
+      return new Ending(status, shell.state.lastAct);
     }
   }
 
-  /** Runs a prompt, and returns the exit status. */
-  public int interactive(ShellRequest request, Terminal terminal, Consumer<Interpreter> started) {
+  /** Runs a prompt. */
+  public Ending interactive(
+      ShellRequest request, Terminal terminal, Consumer<Interpreter> started) {
     Streams streams = new Streams(terminal.input(), terminal.output(), terminal.output(), true);
     try (Interpreter shell =
         new Interpreter(processor, host, streams, request.directory(), request.format())) {
       started.accept(shell);
-      return Prompt.converse(shell, terminal, data.resolve("belfry.history"));
+      int status = request.sql()
+          ? SqlPrompt.converse(shell, terminal, data.resolve("belfry.sql_history"))
+          : Prompt.converse(shell, terminal, data.resolve("belfry.history"));
+      return new Ending(status, shell.state.lastAct);
     }
   }
 

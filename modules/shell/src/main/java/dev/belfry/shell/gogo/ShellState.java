@@ -5,6 +5,7 @@ import dev.belfry.shell.command.ShellSessions;
 import dev.belfry.shell.output.Format;
 import java.util.concurrent.Phaser;
 import org.apache.felix.service.command.CommandSession;
+import org.jspecify.annotations.Nullable;
 
 /** What the commands keep in a Gogo session. */
 final class ShellState {
@@ -19,6 +20,12 @@ final class ShellState {
 
   /** Has a party for each running command, because Gogo does not wait for an interrupted one. */
   volatile Phaser running = new Phaser(1);
+
+  /** Whether an {@link Interpreter} runs this shell, and not another container's own code. */
+  volatile boolean interpreted;
+
+  /** What a command has left to be done once the shell has ended. */
+  volatile @Nullable Runnable lastAct;
 
   ShellState(Host host, Format format, boolean watched) {
     this.host = host;
@@ -35,6 +42,10 @@ final class ShellState {
     ShellState state = new ShellState(host, Format.TABLE, false);
     state.keepIn(session);
     return state;
+  }
+
+  static boolean isWatched(CommandSession session) {
+    return session.get(VARIABLE) instanceof ShellState state && state.watched;
   }
 
   void keepIn(CommandSession session) {

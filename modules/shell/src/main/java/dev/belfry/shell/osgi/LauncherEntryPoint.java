@@ -1,26 +1,32 @@
 package dev.belfry.shell.osgi;
 
+import dev.belfry.api.Belfry;
 import dev.belfry.shell.command.Host;
+import dev.belfry.shell.command.NameLookup;
+import dev.belfry.shell.gogo.Ending;
 import dev.belfry.shell.gogo.Interpreter.Streams;
+import dev.belfry.shell.gogo.PosixCommands;
 import dev.belfry.shell.gogo.ShellRequest;
 import dev.belfry.shell.gogo.ShellRunner;
 import dev.belfry.shell.output.Format;
 import dev.belfry.shell.remote.ShellClient;
 import dev.belfry.shell.remote.ShellServer;
 import dev.belfry.shell.text.ShellFailure;
+import dev.belfry.shell.text.Suggestions;
 import dev.belfry.shell.text.Values;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToIntBiFunction;
 import org.apache.felix.gogo.jline.Builtin;
 import org.apache.felix.gogo.jline.Converters;
-import org.apache.felix.gogo.jline.Posix;
 import org.apache.felix.gogo.jline.Procedural;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.Converter;
@@ -29,25 +35,55 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
 
 /**
  * What the launcher calls, in JDK types because it sees no others. It takes an action and a request
  * and returns an exit status.
  *
  * <p>The actions are {@code check} (the settings), {@code run}, {@code serve} (which returns once
- * the remote shell is listening) and {@code attach}. A request has {@code in}, {@code out},
- * {@code err}, {@code terminal}, {@code data} and {@code format}, and may have {@code commands} and
- * their {@code source}.
+ * the remote shell is listening), {@code probe} (0 if a server is running) and {@code attach}. A
+ * request has {@code in}, {@code out}, {@code err}, {@code terminal}, {@code data} and
+ * {@code format}. It may have {@code commands} and their {@code source}, and {@code sql}.
  */
-final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Object>>, Closeable {
+@Component(service = ToIntBiFunction.class, property = "belfry.entry=shell")
+public final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Object>> {
+  /** The status of a prompt that has ended with its bundle, and is to be opened by the next one. */
+  private static final int OPEN_AGAIN = -1;
+
   private final BundleContext context;
   private final Host host;
-  private volatile boolean checked;
+  private final CommandProcessor processor;
+  private final List<ServiceRegistration<?>> registrations = new ArrayList<>();
   private volatile @Nullable ShellServer server;
 
-  LauncherEntryPoint(BundleContext context, Host host) {
+  /** For Declarative Services. It adds Gogo's own commands, whose bundle stays unstarted. */
+  @Activate
+  public LauncherEntryPoint(
+      BundleContext context, @Reference Host host, @Reference CommandProcessor processor) {
     this.context = context;
     this.host = host;
+    this.processor = processor;
+    BundleContext system = context.getBundle(Constants.SYSTEM_BUNDLE_ID).getBundleContext();
+    registrations.add(context.registerService(Converter.class, new Converters(system), null));
+    offer(new Builtin(), "format new set tac type jobs fg bg history");
+    offer(new Procedural(), "each if not throw try until while break continue");
+    offer(
+        new PosixCommands(processor),
+        "cat echo grep sort sleep cd pwd ls less head tail clear wc date");
+  }
+
+  @Deactivate
+  void deactivate() throws IOException {
+    registrations.forEach(ServiceRegistration::unregister);
+    ShellServer running = server;
+    if (running != null) {
+      running.close();
+    }
   }
 
   @Override
@@ -62,15 +98,17 @@ final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Ob
         (String) request.get("commands"),
         (String) request.get("source"),
         Path.of("").toAbsolutePath(),
-        Format.valueOf(part(request, "format", String.class)));
-    Path data = part(request, "data", Path.class);
+        Format.valueOf(part(request, "format", String.class)),
+        request.containsKey("sql"));
+    ShellRunner shells = new ShellRunner(processor, host, part(request, "data", Path.class));
     try {
       return switch (action) {
-        case "check" -> check();
-        case "run" -> run(shells(data), wanted, streams);
-        case "attach" -> ShellClient.attach(data, wanted, streams);
+        case "check" -> checkKeys(host.belfry());
+        case "run" -> run(shells, wanted, streams);
+        case "probe" -> ShellClient.isServed(shells.data()) ? 0 : 1;
+        case "attach" -> ShellClient.attach(shells.data(), wanted, streams);
         case "serve" -> {
-          server = new ShellServer(shells(data));
+          server = new ShellServer(shells);
           yield 0;
         }
         default -> throw new IllegalArgumentException(action);
@@ -83,58 +121,50 @@ final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Ob
     return 1;
   }
 
-  boolean hasChecked() {
-    return checked;
-  }
-
-  @Override
-  public void close() throws IOException {
-    ShellServer running = server;
-    if (running != null) {
-      running.close();
+  /** Refuses keys that nobody declares. The engine lets them pass, as their bundle may yet come. */
+  private static int checkKeys(Belfry belfry) {
+    Set<String> given = new TreeSet<>(belfry.settings().asMap().keySet());
+    given.remove("belfry.jmx"); // the launcher's own, and no reason to load every bundle's settings
+    if (given.isEmpty()) {
+      return 0;
     }
-  }
-
-  private int check() {
-    checked = true;
-    List<String> problems = DeclaredSettings.problems(host.belfry(), host);
-    if (!problems.isEmpty()) {
-      throw new ShellFailure(String.join(" ", problems));
+    List<String> known = NameLookup.settings(belfry);
+    known.forEach(given::remove);
+    for (String key : given) {
+      String nearest = Suggestions.nearest(key, known);
+      throw new ShellFailure("there is no setting %s.%s"
+          .formatted(Values.quote(key), nearest.isEmpty() ? " See belfry:settings." : nearest));
     }
     return 0;
   }
 
   private static int run(ShellRunner shells, ShellRequest request, Streams streams)
       throws IOException {
-    if (request.commands() != null || !streams.terminal()) {
-      return shells.batch(request, streams, shell -> {});
+    boolean prompt = request.commands() == null && streams.terminal();
+    Ending ending;
+    if (prompt) {
+      try (Terminal terminal = ShellRunner.systemTerminal()) {
+        ending = shells.interactive(request, terminal, shell -> {});
+      }
+    } else {
+      ending = shells.batch(request, streams, shell -> {});
     }
-    try (Terminal terminal = ShellRunner.systemTerminal()) {
-      return shells.interactive(request, terminal, shell -> {});
+    Runnable lastAct = ending.lastAct();
+    if (lastAct != null) {
+      lastAct.run();
     }
-  }
-
-  /** Adds Gogo's own commands, whose bundle the launcher leaves unstarted. */
-  private ShellRunner shells(Path data) {
-    CommandProcessor processor =
-        context.getService(context.getServiceReference(CommandProcessor.class));
-    BundleContext system = context.getBundle(Constants.SYSTEM_BUNDLE_ID).getBundleContext();
-    context.registerService(Converter.class, new Converters(system), null);
-    offer(new Builtin(), "format new set tac type jobs fg bg history");
-    offer(new Procedural(), "each if not throw try until while break continue");
-    offer(new Posix(processor), "cat echo grep sort sleep cd pwd ls less head tail clear wc date");
-    return new ShellRunner(processor, host, data);
+    return prompt && lastAct != null ? OPEN_AGAIN : ending.status();
   }
 
   private void offer(Object commands, String names) {
-    context.registerService(
+    registrations.add(context.registerService(
         commands.getClass().getName(),
         commands,
         FrameworkUtil.asDictionary(Map.of(
             CommandProcessor.COMMAND_SCOPE,
             "gogo",
             CommandProcessor.COMMAND_FUNCTION,
-            names.split(" "))));
+            names.split(" ")))));
   }
 
   private static <T> T part(Map<String, Object> request, String key, Class<T> type) {

@@ -2,6 +2,7 @@ package dev.belfry.shell.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.shell.gogo.Ending;
 import dev.belfry.shell.gogo.Interpreter;
 import dev.belfry.shell.gogo.Interpreter.Streams;
 import dev.belfry.shell.gogo.ShellRequest;
@@ -9,6 +10,7 @@ import dev.belfry.shell.gogo.ShellRunner;
 import dev.belfry.shell.output.Format;
 import dev.belfry.shell.remote.FrameChannel.Frame;
 import dev.belfry.shell.remote.FrameChannel.Kind;
+import dev.belfry.shell.text.ShellFailure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +45,8 @@ final class AttachedClient {
     this.shells = shells;
   }
 
-  void run() throws IOException {
+  /** {@code detach} keeps the server from closing the connection when it stops. */
+  void run(Runnable detach) throws IOException {
     Properties hello = new Properties();
     hello.load(new ByteArrayInputStream(frames.receive().body().array()));
     if (!FrameChannel.VERSION.equals(hello.getProperty("version"))) {
@@ -55,17 +58,18 @@ final class AttachedClient {
         hello.getProperty("commands"),
         null,
         Path.of(hello.getProperty("directory", "")),
-        Format.valueOf(hello.getProperty("format", "TABLE")));
+        Format.valueOf(hello.getProperty("format", "TABLE")),
+        hello.containsKey("sql"));
     FrameChannel.daemon("belfry-attached-reader", this::receive).start();
     String type = hello.getProperty("terminal");
-    int status;
+    Ending ending;
     if (type == null) {
       Streams streams = new Streams(
           new Input(),
           frames.stream(Kind.OUT),
           frames.stream(Kind.ERR),
           hello.containsKey("watched"));
-      status = shells.batch(request, streams, started -> shell = started);
+      ending = shells.batch(request, streams, started -> shell = started);
     } else {
       try (Terminal remote =
           new ExternalTerminal("belfry", type, new Input(), frames.stream(Kind.OUT), UTF_8)) {
@@ -77,8 +81,19 @@ final class AttachedClient {
             Attributes.LocalFlag.ECHOCTL, false); // or ^C follows the next prompt
         remote.setAttributes(attributes);
         terminal = remote;
-        status = shells.interactive(request, remote, started -> shell = started);
+        ending = shells.interactive(request, remote, started -> shell = started);
         remote.flush();
+      }
+    }
+    Runnable lastAct = ending.lastAct();
+    int status = ending.status();
+    if (lastAct != null) {
+      detach.run();
+      try {
+        lastAct.run();
+      } catch (ShellFailure e) {
+        frames.send(Kind.ERR, UTF_8.encode(e.getMessage() + "\n"));
+        status = 1;
       }
     }
     frames.sendInts(Kind.EXIT, status);

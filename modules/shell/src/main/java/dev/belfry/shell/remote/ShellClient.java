@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Properties;
@@ -39,6 +40,9 @@ public final class ShellClient {
     if (request.commands() != null) {
       hello.put("commands", request.commands());
     }
+    if (request.sql()) {
+      hello.put("sql", "");
+    }
     if (streams.terminal()) {
       hello.put("watched", "");
     }
@@ -47,6 +51,15 @@ public final class ShellClient {
       return streams.terminal() && request.commands() == null
           ? client.converse(hello, streams)
           : client.relay(hello, streams);
+    }
+  }
+
+  /** Whether a server is running on a data directory. */
+  public static boolean isServed(Path data) {
+    try (SocketChannel probe = new ShellSocket(data).connect()) {
+      return true;
+    } catch (IOException e) {
+      return false;
     }
   }
 

@@ -52,7 +52,7 @@ public final class ShellServer implements Closeable {
 
   private void serve(FrameChannel frames) {
     try (frames) {
-      new AttachedClient(frames, shells).run();
+      new AttachedClient(frames, shells).run(() -> clients.remove(frames));
     } catch (IOException | IOError e) {
       LOG.debug("an attached shell has gone", e);
     } finally {

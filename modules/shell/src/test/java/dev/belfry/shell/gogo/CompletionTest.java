@@ -6,8 +6,6 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Database;
 import dev.belfry.api.Listener;
-import dev.belfry.api.Setting;
-import dev.belfry.shell.command.Host;
 import dev.belfry.shell.output.Format;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,7 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What Tab offers. */
 class CompletionTest {
-  private record Engine(Belfry belfry, List<Setting<?>> otherSettings) implements Host {}
 
   @Test
   void offersChannelsThatAreRetainedOrListenedToOnceEach(@TempDir Path folder) {
@@ -32,7 +29,7 @@ class CompletionTest {
     try (Belfry belfry = Belfry.open(folder);
         Interpreter shell = new Interpreter(
             processor,
-            new Engine(belfry, List.of()),
+            () -> belfry,
             new Interpreter.Streams(InputStream.nullInputStream(), nowhere, nowhere, false),
             folder,
             Format.TABLE);

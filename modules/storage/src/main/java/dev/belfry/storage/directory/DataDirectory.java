@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class DataDirectory implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(DataDirectory.class);
   private static final String MANIFEST = "belfry.manifest";
+  private static final String SETTINGS = "belfry.settings";
   private static final String LOCK = "belfry.lock";
   private static final String OWNER = "belfry.owner";
   private static final String LOG_FOLDER = "log";
@@ -105,6 +106,15 @@ public final class DataDirectory implements Closeable {
   /** Whether an update failed so late that a restart may find its manifest. */
   public synchronized boolean isManifestInDoubt() {
     return manifestInDoubt;
+  }
+
+  public Map<String, String> readSettings() throws IOException {
+    return root.exists(SETTINGS) ? SealedFile.read(root, SETTINGS) : Map.of();
+  }
+
+  /** Replaces the stored settings. No key may hold an equals sign or a line break. */
+  public void writeSettings(Map<String, String> settings) throws IOException {
+    SealedFile.write(root, SETTINGS, settings);
   }
 
   public Directory log() throws IOException {

@@ -3,8 +3,10 @@ package dev.belfry.sql.extension;
 import com.google.common.collect.MapMaker;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Report;
 import dev.belfry.slots.extension.Edition;
 import dev.belfry.slots.extension.ExtensionPoint;
+import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.StatementCatalog;
@@ -12,6 +14,8 @@ import dev.belfry.sql.spi.SqlExtension;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -40,6 +44,10 @@ public final class InstalledExtensions {
   private static final Set<Cache> CACHES =
       Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
+  /** The symbolic name and version of each extension's bundle, where there are bundles. */
+  public static final Map<SqlExtension, List<String>> BUNDLES =
+      new MapMaker().weakKeys().makeMap();
+
   public static final ExtensionPoint<SqlExtension, Catalog> POINT = new ExtensionPoint<>(
       "SQL extension",
       Catalog.CORE,
@@ -67,6 +75,21 @@ public final class InstalledExtensions {
 
   public static void add(SqlExtension extension) {
     POINT.add(extension.name(), extension);
+  }
+
+  /** The extensions, in the words and columns of {@code Management.plugins}. */
+  public static Report report() {
+    Report.Builder report = Report.builder("slot", "plugin", "state", "bundle", "version", "note");
+    for (ExtensionStatus<SqlExtension> status : POINT.statuses()) {
+      List<String> bundle = BUNDLES.getOrDefault(status.extension(), List.of("", ""));
+      String state = switch (status.state()) {
+        case SERVING -> "in use";
+        case HIDDEN -> "hidden";
+        case REFUSED -> "failed";
+      };
+      report.row("sql", status.name(), state, bundle.get(0), bundle.get(1), status.reason());
+    }
+    return report.build();
   }
 
   /** Has a cache invalidated at each change, for as long as something else keeps it alive. */

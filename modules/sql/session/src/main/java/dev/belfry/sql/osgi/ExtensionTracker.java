@@ -1,14 +1,15 @@
 package dev.belfry.sql.osgi;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.SqlExtension;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -32,8 +33,12 @@ public final class ExtensionTracker implements LongPredicate {
 
   /** Those that are there at the start are read at the first statement, and later ones at once. */
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-  void addExtension(SqlExtension extension, Map<String, Object> properties) {
-    bundleIds.put(extension, requireNonNull(properties.get("service.bundleid")));
+  void addExtension(SqlExtension extension, ServiceReference<?> service) {
+    Bundle bundle = service.getBundle();
+    bundleIds.put(extension, bundle.getBundleId());
+    InstalledExtensions.BUNDLES.put(
+        extension,
+        List.of(String.valueOf(bundle.getSymbolicName()), bundle.getVersion().toString()));
     InstalledExtensions.add(extension);
     if (active) {
       InstalledExtensions.POINT.current();
@@ -43,6 +48,7 @@ public final class ExtensionTracker implements LongPredicate {
   void removeExtension(SqlExtension extension) {
     bundleIds.remove(extension);
     InstalledExtensions.POINT.remove(extension);
+    InstalledExtensions.BUNDLES.remove(extension);
   }
 
   @Override

@@ -5,10 +5,12 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
+import dev.belfry.api.Settings;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.user.User;
 import dev.belfry.sql.user.Users;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -81,11 +83,17 @@ record Administration(SessionContext context) {
   }
 
   private void alterSystem(Statement.AlterSystem alter) {
-    String name = alter.name();
+    String name = alter.name().contains(".") ? alter.name() : "belfry." + alter.name();
     if (!SLOTS.contains(name)) {
-      throw SqlError.FIXED_SETTING.because(
-          "%s is %s, and is set when Belfry starts; ALTER SYSTEM only swaps plugins"
-              .formatted(name, context.setting(name)));
+      String value = alter.value();
+      context.setting(name); // for PostgreSQL's error, if there is none
+      Report outcome = value == null
+          ? context.management().resetSettings(name)
+          : context.management().changeSettings(Settings.of(Map.of(name, value)));
+      if (Boolean.FALSE.equals(outcome.get(0, "in_force"))) {
+        context.block.warn(String.valueOf(outcome.get(0, "note")));
+      }
+      return;
     }
     String plugin = alter.value() == null ? defaultOf(name) : alter.value();
     context

@@ -2,6 +2,7 @@ package dev.belfry.sql.session;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Report;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
@@ -231,6 +232,11 @@ public final class SqlSession implements AutoCloseable {
   /** The settings that clients follow and that have changed since the last call; at first, all. */
   public Map<String, String> takeChangedSettings() {
     return context.settings.takeChanged();
+  }
+
+  /** The installed extensions, with most of the columns of {@code Management.plugins}. */
+  public static Report extensions() {
+    return InstalledExtensions.report();
   }
 
   /** The warnings since the last call. */

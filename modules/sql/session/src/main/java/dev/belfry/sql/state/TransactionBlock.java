@@ -283,6 +283,10 @@ public final class TransactionBlock {
     }
   }
 
+  public void warn(String warning) {
+    warnIf(true, warning);
+  }
+
   private void warnIf(boolean condition, String warning) {
     if (condition && !warnings.contains(warning)) {
       warnings.add(warning);
