@@ -87,11 +87,17 @@ final class LargeCommit {
     }
   }
 
-  /** The table, if it has no rows under the transaction's changes. */
+  /**
+   * The table, if its trees are empty under the transaction's changes. An index that the
+   * transaction built has the rows written before it, even though the table's tree has not.
+   */
   private @Nullable TableEntry findEmpty(String name) {
     try (View view = workspace.newest()) {
       TableEntry table = view.table(name);
-      return view.baseOf(table).size() == 0 ? table : null;
+      boolean empty = view.baseOf(table).size() == 0
+          && table.indexes().stream()
+              .allMatch(index -> view.baseOf(table, index).size() == 0);
+      return empty ? table : null;
     }
   }
 }
