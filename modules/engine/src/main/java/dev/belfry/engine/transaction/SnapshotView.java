@@ -114,7 +114,9 @@ final class SnapshotView extends View {
       return super.baseOf(table, index);
     }
     TableEntry seen = inSnapshot(table.name());
-    if (seen == null || pending.standIns().containsKey(table.treeId())) {
+    // What the transaction wrote before it built an index is not staged for that index.
+    boolean ownIndex = pending.bulkTrees().containsKey(index.treeId());
+    if (seen == null || ownIndex || pending.standIns().containsKey(table.treeId())) {
       return null;
     }
     return seen.indexes().stream()

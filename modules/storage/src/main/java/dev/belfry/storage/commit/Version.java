@@ -11,6 +11,8 @@ import java.util.Set;
  * All trees and their metadata as of one commit, unchanging for as long as it is held. Thread-safe.
  */
 public final class Version extends RefCounted {
+  private static final long NO_TREE_ID = Long.MAX_VALUE;
+
   final OpenStore home;
   final Snapshot snapshot;
 
@@ -47,9 +49,13 @@ public final class Version extends RefCounted {
     return metadata;
   }
 
-  /** A tree, with the deltas that are not yet folded into it. */
+  /**
+   * A tree, with the deltas that are not yet folded into it. One that a later commit creates is
+   * empty, even if it has been attached already.
+   */
   public Tree tree(long treeId) {
-    Tree tree = snapshot.tree(treeId);
+    boolean unclaimed = !unclaimedTreeIds.isEmpty() && unclaimedTreeIds.contains(treeId);
+    Tree tree = snapshot.tree(unclaimed ? NO_TREE_ID : treeId);
     for (int i = 0; i < deltas.size(); i++) {
       if (deltas.get(i).treeId() == treeId) {
         tree = LayeredTree.of(tree, List.of(deltas.get(i).in(snapshot)));
