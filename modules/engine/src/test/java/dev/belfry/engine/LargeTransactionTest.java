@@ -283,6 +283,22 @@ class LargeTransactionTest extends EngineTestBase {
     assertThat(statistic("checkpoints")).isEqualTo(checkpoints + 1);
   }
 
+  @Test
+  void memoryIndexFoldsALoadThatItHasNoRoomToCopy() {
+    belfry.management().usePlugin("index", "memory");
+    fill();
+    long loadedBytes = statistic("heap_bytes");
+    db.write(tx -> tx.truncate(ACCOUNTS));
+    restart(LITTLE_MEMORY, "memory_index_limit=" + loadedBytes * 6 / 5);
+    insert(0);
+    fill();
+    awaitFolded();
+    insert(ROWS + 1);
+    crashAndRestart();
+    assertThat(committedIds()).hasSize(ROWS + 2);
+    assertThat(db.read(Fixtures::faults)).isEmpty();
+  }
+
   private void fill() {
     db.write(tx -> Fixtures.load(tx, LongStream.rangeClosed(1, ROWS)));
   }

@@ -14,6 +14,7 @@ import com.google.common.reflect.Reflection;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
+import dev.belfry.api.Isolation;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Settings;
@@ -29,6 +30,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,6 +48,7 @@ class UnfoldedDeltaTest {
   private final Plugins plugins = EngineProvider.discoverPlugins();
   private final TreeMap<Long, Long> expected = new TreeMap<>();
   private volatile boolean foldsRefused;
+  private volatile Runnable beforeFoldStep = () -> {};
   private SimulatedDisk disk = new SimulatedDisk(1);
   private Belfry belfry;
   private Database db;
@@ -82,6 +87,50 @@ class UnfoldedDeltaTest {
         SqlState.DISK_FULL,
         () -> db.write(tx -> LongStream.range(9, ROWS).forEach(id -> tx.delete(account(id)))));
     assertFoldsToTheSame();
+  }
+
+  @Test
+  void largeCommitWaitsForAFoldThatHasResumed() {
+    CountDownLatch secondStep = new CountDownLatch(2);
+    CountDownLatch resume = new CountDownLatch(1);
+    try (WriteTransaction tx = db.beginWrite(Isolation.READ_COMMITTED)) {
+      LongStream.range(9, ROWS).forEach(id -> delete(tx, id));
+      beforeFoldStep = () -> {
+        secondStep.countDown();
+        if (secondStep.getCount() == 0) {
+          awaitOrFail(resume);
+        }
+      };
+      foldsRefused = false;
+      awaitOrFail(secondStep);
+      CompletableFuture<Void> commit = tx.commitAsync();
+      awaitOrFail("the commit to wait", () -> commit.isDone() || isALargeCommitWaiting());
+      resume.countDown();
+      commit.join();
+    }
+    assertFoldsToTheSame();
+  }
+
+  @Test
+  void foldingGoesOnFromWhereItWasRefused() {
+    long checkpoints = EngineTestBase.statistic(belfry, "checkpoints");
+    AtomicLong roomUsedAt = new AtomicLong(-1);
+    beforeFoldStep = () -> { // each checkpoint frees room for one step
+      long now = EngineTestBase.statistic(belfry, "checkpoints");
+      if (roomUsedAt.getAndSet(now) == now) {
+        throw new BelfryException(SqlState.DISK_FULL, "no room");
+      }
+    };
+    foldsRefused = false;
+    awaitOrFail("the first fold", () -> unfolded() < 3);
+    assertThat(EngineTestBase.statistic(belfry, "checkpoints")).isGreaterThan(checkpoints);
+    assertAsExpected();
+  }
+
+  private static boolean isALargeCommitWaiting() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().equals("belfry-slow-commit")
+            && thread.getState() == Thread.State.TIMED_WAITING);
   }
 
   @ParameterizedTest
@@ -182,9 +231,11 @@ class UnfoldedDeltaTest {
     private Store cramped(Store store) {
       return Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
         if (method.getName().equals("ensureRoom")
-            && foldsRefused
-            && Thread.currentThread().getName().startsWith("belfry-")) {
-          throw new BelfryException(SqlState.DISK_FULL, "no room");
+            && Thread.currentThread().getName().startsWith("belfry-index")) {
+          if (foldsRefused) {
+            throw new BelfryException(SqlState.DISK_FULL, "no room");
+          }
+          beforeFoldStep.run();
         }
         try {
           return method.invoke(store, arguments);

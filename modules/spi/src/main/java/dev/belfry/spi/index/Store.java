@@ -68,7 +68,8 @@ public interface Store extends AutoCloseable {
 
   /**
    * Counters for operators, by name. The engine compacts a store by itself when {@code free_bytes}
-   * is most of {@code file_bytes}.
+   * is most of {@code file_bytes}. A store that keeps its trees on the heap has {@code heap_bytes},
+   * and the engine then avoids second copies of entries at the cost of more updates.
    */
   default Map<String, Long> statistics() {
     return Map.of();

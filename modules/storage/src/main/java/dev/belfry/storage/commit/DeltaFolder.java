@@ -8,6 +8,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.spi.index.LeafCursor;
 import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,11 +41,15 @@ final class DeltaFolder {
   private final ScheduledExecutorService thread;
   private final Runnable checkpoint;
 
-  /** Why the last attempt failed, by the id of the tree. */
-  private final Map<Long, BelfryException> failures = new ConcurrentHashMap<>();
+  /** Why a delta's last step failed, unless any step has succeeded since. */
+  private final Map<Delta, BelfryException> failures = new ConcurrentHashMap<>();
 
-  /** The thread's own. */
+  // The thread's own.
   private boolean retryScheduled;
+  private long steps;
+
+  /** Where each delta's next step starts. Copying again what was copied would need room again. */
+  private final Map<Delta, byte[]> nextKeys = new HashMap<>();
 
   DeltaFolder(
       Pipeline pipeline, WriteGate gate, ScheduledExecutorService thread, Runnable checkpoint) {
@@ -66,12 +72,12 @@ final class DeltaFolder {
    */
   void awaitRoomFor(List<Delta> coming, Runnable checkStop) {
     for (Delta delta : coming) {
-      while (pipeline.peek().deltas.stream().anyMatch(other -> other.treeId() == delta.treeId())) {
+      for (Delta earlier; (earlier = oldestDeltaOf(delta.treeId())) != null; ) {
         gate.checkOpen();
         if (thread.isShutdown()) {
           throw new BelfryException(SqlState.CLOSED, "Belfry is closed. Nothing was committed.");
         }
-        BelfryException failure = failures.get(delta.treeId());
+        BelfryException failure = failures.get(earlier);
         if (failure != null) {
           throw new BelfryException(failure.code(), failure.getMessage(), failure);
         }
@@ -81,20 +87,28 @@ final class DeltaFolder {
     }
   }
 
+  private @Nullable Delta oldestDeltaOf(long treeId) {
+    return pipeline.peek().deltas.stream()
+        .filter(delta -> delta.treeId() == treeId)
+        .findFirst()
+        .orElse(null);
+  }
+
   private void foldAll() {
     Set<Long> stuck = new HashSet<>();
-    boolean folded = false;
-    for (Delta delta : pipeline.peek().deltas) {
+    long stepsBefore = steps;
+    List<Delta> deltas = pipeline.peek().deltas;
+    nextKeys.keySet().retainAll(deltas);
+    failures.keySet().retainAll(deltas);
+    for (Delta delta : deltas) {
       if (stuck.contains(delta.treeId())) {
         continue; // a tree's deltas are folded oldest first
       }
       try {
         fold(delta);
-        failures.remove(delta.treeId());
-        folded = true;
       } catch (BelfryException e) {
         stuck.add(delta.treeId());
-        if (failures.put(delta.treeId(), e) == null && !thread.isShutdown()) {
+        if (failures.put(delta, e) == null && !thread.isShutdown()) {
           LOG.warn("a large commit stays beside its tree for now: {}", e.getMessage());
         }
       } catch (RuntimeException | Error e) {
@@ -105,8 +119,8 @@ final class DeltaFolder {
     if (thread.isShutdown() || gate.reasonShut().isPresent()) {
       return;
     }
-    if (folded) {
-      checkpoint.run(); // which frees the deltas' space
+    if (steps > stepsBefore) {
+      checkpoint.run(); // which frees the pages that were replaced, and the deltas that are done
     }
     if (!stuck.isEmpty() && !retryScheduled) {
       retryScheduled = true;
@@ -121,15 +135,32 @@ final class DeltaFolder {
 
   /** The delta may go meanwhile, with its tree or in a swap. */
   private void fold(Delta delta) {
-    byte[] next = {};
+    boolean moves = isStoreOnTheHeap();
     while (!thread.isShutdown() && pipeline.peek().deltas.contains(delta)) {
-      byte[] from = next;
+      byte[] from = nextKeys.getOrDefault(delta, new byte[0]);
       byte[] to = planStep(delta, from);
-      pipeline.amendIfRoom(version -> version.fold(delta, from, to));
+      Consumer<NextVersion> step = version -> version.fold(delta, from, to, moves);
+      if (moves) {
+        pipeline.amend(step);
+      } else {
+        pipeline.amendIfRoom(step);
+      }
+      steps++;
+      failures.clear();
       if (to == null) {
         return;
       }
-      next = to;
+      nextKeys.put(delta, to);
+    }
+  }
+
+  /**
+   * Such a store could fill up for good with a second copy, since no checkpoint frees any of it. So
+   * there a step takes out of the delta what it has copied, and needs no room.
+   */
+  private boolean isStoreOnTheHeap() {
+    try (Version version = pipeline.acquire()) {
+      return version.home.store.statistics().containsKey("heap_bytes");
     }
   }
 

@@ -95,9 +95,10 @@ final class NextVersion {
 
   /**
    * Copies a range of a tree's oldest delta into that tree. An open range is the last, and drops
-   * the delta. It must be this version's only change.
+   * the delta. If it {@code moves}, the range leaves the delta. It must be this version's only
+   * change.
    */
-  void fold(Delta delta, byte[] from, byte @Nullable [] to) {
+  void fold(Delta delta, byte[] from, byte @Nullable [] to, boolean moves) {
     if (!deltas.contains(delta)) {
       return;
     }
@@ -114,6 +115,9 @@ final class NextVersion {
           update.delete(delta.treeId(), key);
         } else {
           update.put(delta.treeId(), key, value);
+        }
+        if (moves) {
+          update.delete(delta.deltaId(), key);
         }
       }
     }

@@ -7,7 +7,9 @@
  *
  * <p>A group is written to the log first, since a full disk may refuse that and an update cannot be
  * undone. It is then applied to a version that nobody can see yet, and only then flushed. A commit
- * that meets a damaged page is taken out of the log again, so it cannot stop recovery at that page.
+ * that meets a damaged page is taken out of the log again, so it does not stop recovery at that
+ * page. A crash before that leaves a record which cannot be told from an acknowledged one whose
+ * page was damaged later. Recovery refuses both, since skipping the second would lose a commit.
  *
  * <p>A version is published only after its records are flushed, and its notifications are appended
  * only after it is visible. So nobody hears of a commit that a crash can undo, and whoever hears of
@@ -27,8 +29,9 @@
  * any number of times:
  *
  * <ul>
- *   <li>Folding only copies, so a key reads the same before and after. That is why it needs no log
- *       record, and why recovery and a swap's catch-up give the same rows however far it had come.
+ *   <li>Folding only copies, or in a store on the heap moves, so a key reads the same before and
+ *       after. That is why it needs no log record, and why recovery and a swap's catch-up give the
+ *       same rows however far it had come.
  *   <li>A later logged change to a key also removes that key from the tree's deltas, in the same
  *       version. A step reads the delta under the turn, so it never copies what was removed.
  *   <li>A tree's deltas are read newest on top and folded oldest first, and each is dropped in the
