@@ -36,6 +36,12 @@ public interface Listener extends AutoCloseable {
   List<Notification> drain(int max);
 
   /**
+   * As {@link #drain(int)}, but also stops at about {@code maxBytes} of channels and payloads. If
+   * any notification is ready it returns at least one, whatever its size.
+   */
+  List<Notification> drain(int max, int maxBytes);
+
+  /**
    * Sets the callback of an event loop, in place of any earlier one. It runs when {@link #drain}
    * may have a notification or an error to report, and need not run again until {@code drain} has
    * returned an empty list. It runs on one of Belfry's threads and holds nobody else up; but see

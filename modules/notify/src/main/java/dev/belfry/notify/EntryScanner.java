@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one batch with the entries that are meant for one listener, holding no shared lock. */
 final class EntryScanner {
-  /** A batch ends with the entry that takes it to this size. */
-  private static final int BATCH_BYTES = 1 << 20;
+  /** A batch ends at the latest with the entry that takes it to this size. */
+  static final int BATCH_BYTES = 1 << 20;
 
   /** How far a scan goes before it reports back, so that the tail can follow a long one. */
   private static final int STRIDE_BYTES = 1 << 20;
@@ -28,6 +28,7 @@ final class EntryScanner {
   private final Inbox inbox;
   private final Collection<Notification> batch;
   private final int max;
+  private final int maxBytes;
   private int batchBytes;
   private boolean stopped;
 
@@ -40,11 +41,13 @@ final class EntryScanner {
   private @Nullable SwitchedInterest lookedUp;
   private String lookedUpChannel = "";
 
-  EntryScanner(Dispatcher dispatcher, Inbox inbox, Collection<Notification> batch, int max) {
+  EntryScanner(
+      Dispatcher dispatcher, Inbox inbox, Collection<Notification> batch, int max, int maxBytes) {
     this.dispatcher = dispatcher;
     this.inbox = inbox;
     this.batch = batch;
     this.max = max;
+    this.maxBytes = maxBytes;
   }
 
   /** Whether it stands at an entry for the listener, which the batch has no room for. */
@@ -144,7 +147,7 @@ final class EntryScanner {
   }
 
   private boolean isFull() {
-    return batch.size() >= max || batchBytes >= BATCH_BYTES;
+    return batch.size() >= max || batchBytes >= maxBytes;
   }
 
   /** A batch with little room is unlikely to need a whole window. */

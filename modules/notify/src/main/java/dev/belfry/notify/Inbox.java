@@ -88,7 +88,7 @@ final class Inbox extends ListenerPosition {
   // A batch at a time
 
   /** Takes up to {@code max} notifications; none inside a transaction (N6). Throws once ended. */
-  List<Notification> take(int max) {
+  List<Notification> take(int max, int maxBytes) {
     List<Notification> batch = new ArrayList<>();
     if (session.isInTransaction()) {
       skim();
@@ -101,9 +101,9 @@ final class Inbox extends ListenerPosition {
       }
       Replays replays = channels.replays();
       if (replays == null) {
-        read(batch, max);
+        read(batch, max, maxBytes);
       } else {
-        readWithReplays(replays, batch, max);
+        readWithReplays(replays, batch, max, maxBytes);
       }
     } finally {
       unlock();
@@ -112,13 +112,15 @@ final class Inbox extends ListenerPosition {
   }
 
   /** The queue gets a turn between any two fetches of replays, so that neither starves. */
-  private void readWithReplays(Replays replays, List<Notification> batch, int max) {
+  private void readWithReplays(Replays replays, List<Notification> batch, int max, int maxBytes) {
     if (!replays.hasFetched()) {
-      read(batch, max);
+      read(batch, max, maxBytes);
       fetchReplays(replays, max);
     }
-    while (batch.size() < max && replays.hasFetched()) {
-      batch.add(replays.nextFetched());
+    for (long bytes = 0; batch.size() < max && bytes < maxBytes && replays.hasFetched(); ) {
+      Notification next = replays.nextFetched();
+      batch.add(next);
+      bytes += next.payloadLength();
     }
   }
 
@@ -132,7 +134,7 @@ final class Inbox extends ListenerPosition {
 
   // One at a time
 
-  /** Takes the next notification, as {@code take(1)} would, but fetching ahead. */
+  /** Takes the next notification, as {@link #take} would, but fetching ahead. */
   @Nullable
   Notification takeOne() {
     Notification next = null;
@@ -176,7 +178,7 @@ final class Inbox extends ListenerPosition {
     ArrayDeque<Notification> batch = fetched == null ? new ArrayDeque<>() : fetched;
     fetched = null;
     fetchedAtUnlistens = unlistens;
-    read(batch, LOOKAHEAD);
+    read(batch, LOOKAHEAD, EntryScanner.BATCH_BYTES);
     fetchedEnd = readEnd;
     fetched = batch.isEmpty() ? null : batch;
   }
@@ -261,14 +263,14 @@ final class Inbox extends ListenerPosition {
     if (stoppedAtUnlistens == unlistens) {
       return false;
     }
-    read(new ArrayList<>(), 0);
+    read(new ArrayList<>(), 0, 0);
     return stoppedAtUnlistens != NOT_STOPPED;
   }
 
   // What every kind of read does
 
   /** Adds to {@code batch} until it has {@code max}. If that fails, the listener ends (N6, H7). */
-  private void read(Collection<Notification> batch, int max) {
+  private void read(Collection<Notification> batch, int max, int maxBytes) {
     if (failure != null) {
       return;
     }
@@ -281,7 +283,8 @@ final class Inbox extends ListenerPosition {
     try {
       EntryScanner scanner = null;
       for (Claim claim; (claim = dispatcher.beginRead(this)) != null; ) {
-        scanner = scanner == null ? new EntryScanner(dispatcher, this, batch, max) : scanner;
+        scanner =
+            scanner == null ? new EntryScanner(dispatcher, this, batch, max, maxBytes) : scanner;
         int sizeBefore = batch.size();
         long reached = scanner.scan(claim);
         boolean found = scanner.isStopped() || batch.size() > sizeBefore;

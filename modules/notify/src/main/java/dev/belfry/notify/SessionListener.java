@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.primitives.Ints;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
@@ -68,6 +69,11 @@ final class SessionListener implements Listener {
 
   @Override
   public List<Notification> drain(int max) {
+    return drain(max, EntryScanner.BATCH_BYTES);
+  }
+
+  @Override
+  public List<Notification> drain(int max, int maxBytes) {
     if (max < 1) {
       throw new BelfryException(
           SqlState.INVALID_PARAMETER,
@@ -77,7 +83,7 @@ final class SessionListener implements Listener {
       inbox.scheduleSkim(); // As above, if this thread was waiting when the subscription began.
       throw inUse();
     }
-    return inbox.take(max);
+    return inbox.take(max, Ints.constrainToRange(maxBytes, 1, EntryScanner.BATCH_BYTES));
   }
 
   @Override

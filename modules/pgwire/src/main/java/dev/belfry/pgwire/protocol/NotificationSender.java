@@ -12,6 +12,11 @@ final class NotificationSender {
   /** What one drain should bring, judging by the last. */
   private static final int BYTES_PER_DRAIN = 8 << 10;
 
+  /**
+   * Small notifications may be followed by large ones, which the budget has no room for at once.
+   */
+  private static final int MAX_BYTES_PER_DRAIN = 2 * BYTES_PER_DRAIN;
+
   /** Less than rows get, since a listener that stalls may hold its buffer for days. */
   private static final int BYTES_PER_TURN = 20 << 10;
 
@@ -43,7 +48,7 @@ final class NotificationSender {
     }
     notified = false; // Before the drain, so that a signal during it is not lost.
     while (!out.isFull() && out.length() < BYTES_PER_TURN) {
-      List<Notification> batch = listener.drain(perDrain);
+      List<Notification> batch = listener.drain(perDrain, MAX_BYTES_PER_DRAIN);
       if (batch.isEmpty()) {
         return true;
       }
