@@ -105,14 +105,7 @@ final class NotificationForwarder {
 
   private static List<Notification> poll(Listener listener, Duration timeout) {
     var unused = Thread.interrupted(); // Handlers run on this thread, and may leave its flag set.
-    try {
-      return listener.poll(timeout);
-    } catch (BelfryException e) {
-      if (e.isRetryable()) {
-        return List.of();
-      }
-      throw e;
-    }
+    return listener.poll(timeout);
   }
 
   /** False if the bridge stops first, as it does after the engine. */
