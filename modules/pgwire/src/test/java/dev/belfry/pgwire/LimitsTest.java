@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.api.Session;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -31,6 +32,22 @@ class LimitsTest {
 
   private Served served;
   private final List<Client> clients = new ArrayList<>();
+
+  @Test
+  void longTransactionCommitsOffTheEventLoop() throws Exception {
+    served = new Served(directory);
+    try (Session listening = served.belfry.database("belfry").openSession()) {
+      listening.write(tx -> tx.listen("c"));
+      listening.listener().drain(1);
+      listening.declareCallbacksNonBlocking(); // so that it is called by the committing thread
+      CompletableFuture<Thread> committer = new CompletableFuture<>();
+      listening.listener().onReady(() -> committer.complete(Thread.currentThread()));
+      Client client = client();
+      client.query("BEGIN; NOTIFY c; SELECT pg_sleep(0.02)");
+      assertThat(client.query("COMMIT")).containsExactly("C COMMIT", "Z I");
+      assertThat(committer.get(30, SECONDS).getName()).startsWith("belfry-statement");
+    }
+  }
 
   private Client client() throws IOException {
     clients.add(served.client());

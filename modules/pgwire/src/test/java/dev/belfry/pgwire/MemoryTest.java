@@ -164,6 +164,55 @@ class MemoryTest {
     }
   }
 
+  @Test
+  void portalsCountTheStatementsThatOnlyTheyKeep() throws IOException {
+    greedy.query("BEGIN");
+    String text = "SELECT '" + "x".repeat(100_000) + "'";
+    List<String> reply;
+    int opened = 0;
+    do {
+      reply = greedy.parse("", text).bind("p" + opened++, "").sync();
+    } while (reply.contains("2") && opened < 200);
+    assertThat(reply).endsWith("E 53200", "Z E");
+    greedy.query("ROLLBACK");
+    assertThat(reservedBytes()).isLessThan(2 * MB);
+  }
+
+  @Test
+  void numericParametersCountWithTheSizeOfTheirValues() throws IOException {
+    greedy.query("BEGIN");
+    greedy.parse("s", "SELECT $1::numeric[] IS NULL").sync();
+    byte[] value = ("{1" + ",1e9000".repeat(100) + "}").getBytes(UTF_8);
+    List<String> reply;
+    int opened = 0;
+    do {
+      reply = greedy
+          .send('B', "p" + opened++, "s", (short) 0, (short) 1, value.length, value, (short) 0)
+          .sync();
+    } while (reply.contains("2") && opened < 50);
+    assertThat(reply).containsExactly("E 53200", "Z E");
+    assertThat(opened).isGreaterThan(10);
+  }
+
+  @Test
+  void listenerOutlivesLargeNotificationsAfterSmallOnesWhileMemoryIsShort() throws IOException {
+    Client listener = client();
+    listener.query("LISTEN c");
+    listener.query("BEGIN");
+    bystander.query("SELECT count(pg_notify('c', g::text)) FROM generate_series(1, 300) g");
+    bystander.query(
+        "SELECT count(pg_notify('c', g || repeat('x', 7000))) FROM generate_series(1, 100) g");
+    try (Reservation rest = served.belfry.memory().reserve("a test")) {
+      rest.growToLimit(16 * MB - reservedBytes() - MB);
+      listener.send('Q', "COMMIT");
+      for (int heard = 0; heard < 400; ) {
+        Client.Message message = listener.read();
+        assertThat(message.type).isNotEqualTo('E');
+        heard += message.type == 'A' ? 1 : 0;
+      }
+    }
+  }
+
   private long reservedBytes() {
     return served.belfry.memory().reservedBytes();
   }

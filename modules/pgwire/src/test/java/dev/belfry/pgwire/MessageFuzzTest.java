@@ -83,7 +83,8 @@ public class MessageFuzzTest {
           types = Request.Parse.decode(frame).typeOids().stream()
               .map(WireType::declared)
               .toList();
-        case Frame.BIND -> new Request.Bind(frame).values(types, TextContext.in(ZoneOffset.UTC));
+        case Frame.BIND ->
+          new Request.Bind(frame).values(types, TextContext.in(ZoneOffset.UTC), bytes -> true);
         case Frame.EXECUTE -> Request.Execute.decode(frame);
         case Frame.DESCRIBE, Frame.CLOSE -> Request.Target.decode(frame);
         default -> {}

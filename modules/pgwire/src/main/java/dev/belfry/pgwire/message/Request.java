@@ -1,8 +1,11 @@
 package dev.belfry.pgwire.message;
 
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of an authenticated client that have fields. An empty name is the unnamed one. */
@@ -86,8 +89,12 @@ public final class Request {
       return bytes;
     }
 
-    /** The parameters' values. */
-    public @Nullable Object[] values(List<WireType> types, TextContext context) {
+    /**
+     * The parameters' values. A numeric can be far larger than its form, so {@code admit} is told
+     * of what each takes beyond {@link #heapBytes}; if it says no, the result is null.
+     */
+    public @Nullable Object @Nullable [] values(
+        List<WireType> types, TextContext context, LongPredicate admit) {
       if (types.size() != offsets.length) {
         throw Refusal.PROTOCOL_VIOLATION.because(
             "bind message supplies %d parameters, but prepared statement \"%s\" requires %d"
@@ -97,9 +104,16 @@ public final class Request {
       for (int i = 0; i < values.length; i++) {
         if (lengths[i] != NULL_LENGTH) {
           WireType type = types.get(i);
-          values[i] = formats.isBinary(i)
+          Object value = formats.isBinary(i)
               ? type.decode(body, offsets[i], lengths[i])
               : type.carrier().parse(body, offsets[i], lengths[i], context);
+          values[i] = value;
+          SqlType carrier = type.carrier();
+          if (carrier.element().orElse(carrier) == Types.NUMERIC
+              && !admit.test(
+                  Math.max(0, carrier.heapBytes(value) - carrier.heapBytesOfForm(lengths[i])))) {
+            return null;
+          }
         }
       }
       return values;

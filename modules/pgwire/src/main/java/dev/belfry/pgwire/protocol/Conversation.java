@@ -72,6 +72,9 @@ public final class Conversation {
         ready();
       }
     }
+    if (!idle) {
+      turn.endWithinTransaction();
+    }
     // An idle conversation learns of its end from the listener.
     if (pause == Pause.INPUT && !idle) {
       checkOpen();
@@ -147,8 +150,8 @@ public final class Conversation {
       statements.dropUnnamed(); // A later Bind or Execute must not find what this was to replace.
     }
     switch (frame.type()) {
-      case Frame.PARSE -> statements.parse(Request.Parse.decode(frame));
-      case Frame.BIND -> statements.bind(new Request.Bind(frame));
+      case Frame.PARSE -> task = statements.parse(Request.Parse.decode(frame));
+      case Frame.BIND -> task = statements.bind(new Request.Bind(frame));
       case Frame.DESCRIBE -> statements.describe(Request.Target.decode(frame));
       case Frame.CLOSE -> statements.close(Request.Target.decode(frame));
       case Frame.EXECUTE -> task = statements.execute(Request.Execute.decode(frame));
@@ -191,6 +194,7 @@ public final class Conversation {
     idle = !turn.isInBlock();
     sql.takeWarnings().forEach(out::warning);
     if (idle) {
+      turn.transactionEnded();
       push();
     }
     sql.takeChangedSettings().forEach(out::parameterStatus);

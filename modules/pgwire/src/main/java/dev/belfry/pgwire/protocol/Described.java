@@ -5,7 +5,6 @@ import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.WireType;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.ResultColumn;
-import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.session.SqlStatement;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
@@ -29,10 +28,16 @@ record Described(
     return new Described(null, query, query.parameters(), query.headings());
   }
 
-  static Described of(SqlSession sql, SqlStatement statement, List<WireType> declared) {
+  /** Null if it must be done where the turn may block. */
+  static @Nullable Described of(Turn turn, SqlStatement statement, List<WireType> declared) {
     List<SqlType> carriers = new ArrayList<>(declared.size());
     declared.forEach(type -> carriers.add(type.carrier()));
-    Query query = sql.prepare(statement, carriers);
+    Query query = turn.mayBlock()
+        ? turn.sql.prepare(statement, carriers)
+        : turn.sql.tryPrepare(statement, carriers);
+    if (query == null) {
+      return null;
+    }
     List<WireType> parameters = new ArrayList<>(query.parameters().size());
     for (SqlType type : query.parameters()) {
       int i = parameters.size();

@@ -2,6 +2,7 @@ package dev.belfry.pgwire.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.pgwire.catalog.CatalogQuery;
 import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Frame;
@@ -21,17 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement with its values, and how far it has run. */
 final class Portal {
+  /** Larger values take too long on an event loop, to read or to compute with. */
+  static final int SHORT_BYTES = 128 << 10;
+
   private static final String SELECT = "SELECT ";
+  private static final int CATALOG_VALUE_BYTES = 64;
 
   final Described prepared;
   final Formats formats;
-  /** What is reserved for it, until it is removed. */
-  final long heapBytes;
 
   private final Turn turn;
   private final @Nullable Object[] values;
   private @Nullable Result result;
   private @Nullable Iterator<List<@Nullable Object>> catalogRows;
+  private @Nullable Reservation catalogMemory;
 
   /** Whether the next row may take long to find. */
   private boolean streams;
@@ -53,7 +57,7 @@ final class Portal {
     this.prepared = prepared;
     this.values = values;
     this.formats = formats;
-    this.heapBytes = heapBytes;
+    this.declined = heapBytes > SHORT_BYTES;
   }
 
   /** Begins an Execute message; all rows if {@code limit} is not positive. */
@@ -109,6 +113,10 @@ final class Portal {
   }
 
   void close() {
+    catalogRows = null;
+    if (catalogMemory != null) {
+      catalogMemory.close();
+    }
     Result open = result;
     result = null;
     if (open != null) {
@@ -118,6 +126,7 @@ final class Portal {
 
   private boolean start(Query query) {
     turn.checkNotCancelled();
+    declined |= turn.isTransactionLong() && query.endsWork();
     Result started = turn.mayBlock() || declined ? null : turn.sql.tryExecute(query, values);
     if (started == null) {
       declined = true;
@@ -161,7 +170,11 @@ final class Portal {
       if (!turn.mayBlock()) {
         return Pause.THREAD;
       }
-      catalogRows = query.answer().apply(Arrays.asList(values)).iterator();
+      List<List<@Nullable Object>> rows = query.answer().apply(Arrays.asList(values));
+      catalogMemory = turn.sql.session().reserve("the answer to a catalog query");
+      catalogMemory.grow(
+          rows.stream().flatMap(List::stream).mapToLong(Portal::heapBytes).sum());
+      catalogRows = rows.iterator();
     }
     List<ResultColumn> columns =
         query.headings().stream().map(Heading::asColumn).toList();
@@ -172,7 +185,14 @@ final class Portal {
       turn.out.dataRow(columns, formats, catalogRows.next()::get, turn.sql.textContext());
     }
     done = !isAtLimit();
+    if (done) {
+      close();
+    }
     return null;
+  }
+
+  private static long heapBytes(@Nullable Object catalogValue) {
+    return CATALOG_VALUE_BYTES + (catalogValue instanceof String text ? 2L * text.length() : 0);
   }
 
   private boolean isAtLimit() {

@@ -2,12 +2,12 @@ package dev.belfry.pgwire.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.belfry.api.BelfryException;
 import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.sql.session.SqlStatement;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ final class Script implements Task {
 
   private final Turn turn;
   private final Statements statements;
-  private final Iterator<SqlStatement> rest;
+  private final PeekingIterator<SqlStatement> rest;
   private @Nullable Portal portal;
   private @Nullable Task running;
 
@@ -28,7 +28,8 @@ final class Script implements Task {
     this.turn = turn;
     this.statements = statements;
     Described recognised = statements.recognise(sql);
-    rest = recognised == null ? turn.sql.parse(sql).iterator() : Collections.emptyIterator();
+    List<SqlStatement> parsed = recognised == null ? turn.sql.parse(sql) : List.of();
+    rest = Iterators.peekingIterator(parsed.iterator());
     if (!rest.hasNext()) {
       open(recognised == null ? Described.EMPTY : recognised);
     }
@@ -41,7 +42,12 @@ final class Script implements Task {
         if (turn.isSpent()) {
           return Pause.YIELD;
         }
-        open(Described.of(turn.sql, rest.next(), List.of()));
+        Described prepared = Described.of(turn, rest.peek(), List.of());
+        if (prepared == null) {
+          return Pause.THREAD;
+        }
+        rest.next();
+        open(prepared);
       }
       Pause pause = requireNonNull(running).advance();
       if (pause != null) {

@@ -13,6 +13,7 @@ import dev.belfry.sql.session.NamedStatements;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.SqlStatement;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,25 @@ final class Statements implements NamedStatements {
 
   private static final int COLUMN_BYTES = 256;
 
-  private record Kept(Described described, long heapBytes) {}
+  /** A prepared statement, which takes its heap while its name or any portal leads to it. */
+  private static final class Kept {
+    final Described described;
+    final long heapBytes;
+    int holders = 1;
+
+    Kept(Described described, long heapBytes) {
+      this.described = described;
+      this.heapBytes = heapBytes;
+    }
+  }
+
+  private record Bound(Portal portal, Kept statement, long heapBytes) {}
 
   private final Turn turn;
   private final Reservation memory;
   private final Catalog catalog;
   private final Map<String, Kept> statements = new HashMap<>();
-  private final Map<String, Portal> portals = new HashMap<>();
+  private final Map<String, Bound> portals = new HashMap<>();
 
   /** The portal that is running, which its own CLOSE ALL or DISCARD ALL must leave alone. */
   private @Nullable Portal running;
@@ -58,7 +71,9 @@ final class Statements implements NamedStatements {
     return Described.of(query);
   }
 
-  void parse(Request.Parse request) {
+  /** Returns what is left to do, if anything. So does {@link #bind}. */
+  @Nullable
+  Task parse(Request.Parse request) {
     String name = request.statement();
     if (name.isEmpty()) {
       deallocate(UNNAMED);
@@ -67,8 +82,30 @@ final class Statements implements NamedStatements {
     } else {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
+    turn.countStatement();
     Described recognised = recognise(request.sql());
-    Described described = recognised != null ? recognised : prepare(request);
+    List<SqlStatement> parsed = recognised == null ? turn.sql.parse(request.sql()) : List.of();
+    if (parsed.size() > 1) {
+      throw Refusal.SYNTAX.because("cannot insert multiple commands into a prepared statement");
+    }
+    if (parsed.isEmpty()) {
+      keep(request, recognised == null ? Described.EMPTY : recognised);
+      return null;
+    }
+    List<WireType> declared =
+        request.typeOids().stream().map(WireType::declared).toList();
+    return () -> {
+      Described described = Described.of(turn, parsed.get(0), declared);
+      if (described == null) {
+        return Pause.THREAD;
+      }
+      keep(request, described);
+      return null;
+    };
+  }
+
+  private void keep(Request.Parse request, Described described) {
+    String name = request.statement();
     long heapBytes = heapBytes(described, request.sql()) + 2L * name.length();
     memory.grow(heapBytes);
     statements.put(name, new Kept(described, heapBytes));
@@ -84,21 +121,9 @@ final class Statements implements NamedStatements {
         + (query == null ? 2L * sql.length() : query.heapBytes());
   }
 
-  private Described prepare(Request.Parse request) {
-    List<SqlStatement> parsed = turn.sql.parse(request.sql());
-    if (parsed.size() > 1) {
-      throw Refusal.SYNTAX.because("cannot insert multiple commands into a prepared statement");
-    }
-    return parsed.isEmpty()
-        ? Described.EMPTY
-        : Described.of(
-            turn.sql,
-            parsed.get(0),
-            request.typeOids().stream().map(WireType::declared).toList());
-  }
-
-  void bind(Request.Bind request) {
-    Described prepared = findStatement(request.statement);
+  @Nullable
+  Task bind(Request.Bind request) {
+    Kept statement = findStatement(request.statement);
     if (request.portal.isEmpty()) {
       removePortal(UNNAMED);
     } else if (portals.containsKey(request.portal)) {
@@ -106,27 +131,46 @@ final class Statements implements NamedStatements {
     } else {
       checkRoom(portals, MAX_PORTALS, "portals");
     }
-    List<Heading> headings = prepared.headings();
+    List<Heading> headings = statement.described.headings();
     if (headings != null) {
       request.resultFormats.checkFits(headings.size(), "result columns");
     }
-    long heapBytes =
-        OWN_BYTES + 2L * request.portal.length() + request.heapBytes(prepared.parameters());
-    memory.grow(heapBytes);
+    return tryBind(request, statement)
+        ? null
+        : () -> tryBind(request, statement) ? null : Pause.THREAD;
+  }
+
+  /** False, with nothing done, if its values turn out too large for an event loop. */
+  private boolean tryBind(Request.Bind request, Kept statement) {
+    Described prepared = statement.described;
+    long before = memory.bytes();
+    @Nullable Object @Nullable [] values = null;
     try {
-      @Nullable Object[] values = request.values(prepared.parameters(), turn.sql.textContext());
-      portals.put(
-          request.portal, new Portal(turn, prepared, values, request.resultFormats, heapBytes));
-    } catch (RuntimeException e) {
-      memory.shrink(heapBytes);
-      throw e;
+      memory.grow(
+          OWN_BYTES + 2L * request.portal.length() + request.heapBytes(prepared.parameters()));
+      values = request.values(prepared.parameters(), turn.sql.textContext(), moreBytes -> {
+        memory.grow(moreBytes);
+        return turn.mayBlock() || memory.bytes() - before <= Portal.SHORT_BYTES;
+      });
+    } finally {
+      if (values == null) {
+        memory.resize(before);
+      }
     }
+    if (values == null) {
+      return false;
+    }
+    long heapBytes = memory.bytes() - before;
+    Portal portal = new Portal(turn, prepared, values, request.resultFormats, heapBytes);
+    portals.put(request.portal, new Bound(portal, statement, heapBytes));
+    statement.holders++;
     turn.out.signal(Signal.BIND_COMPLETE);
+    return true;
   }
 
   void describe(Request.Target target) {
     Portal portal = target.isPortal() ? findPortal(target.name()) : null;
-    Described prepared = portal != null ? portal.prepared : findStatement(target.name());
+    Described prepared = portal != null ? portal.prepared : findStatement(target.name()).described;
     if (portal == null) {
       turn.out.parameterDescription(prepared.parameters());
     }
@@ -159,6 +203,7 @@ final class Statements implements NamedStatements {
           portal.conclude();
         }
         if (wasInBlock && !turn.isInBlock()) {
+          turn.transactionEnded();
           closeAllPortals();
         }
       }
@@ -186,8 +231,12 @@ final class Statements implements NamedStatements {
     Portal failed = running;
     running = null;
     if (failed != null) {
-      if (portals.values().remove(failed)) {
-        memory.shrink(failed.heapBytes);
+      for (Iterator<Bound> all = portals.values().iterator(); all.hasNext(); ) {
+        Bound bound = all.next();
+        if (bound.portal() == failed) {
+          all.remove();
+          release(bound);
+        }
       }
       failed.close();
     }
@@ -199,7 +248,7 @@ final class Statements implements NamedStatements {
   public boolean deallocate(String name) {
     Kept removed = statements.remove(name);
     if (removed != null) {
-      memory.shrink(removed.heapBytes());
+      release(removed);
     }
     return removed != null;
   }
@@ -213,16 +262,17 @@ final class Statements implements NamedStatements {
 
   @Override
   public boolean closePortal(String name) {
-    return portals.get(name) != running && removePortal(name);
+    Bound bound = portals.get(name);
+    return bound != null && bound.portal() != running && removePortal(name);
   }
 
   @Override
   public void closeAllPortals() {
     if (!portals.isEmpty()) {
-      for (Portal portal : portals.values()) {
-        memory.shrink(portal.heapBytes);
-        if (portal != running) {
-          portal.close();
+      for (Bound bound : portals.values()) {
+        release(bound);
+        if (bound.portal() != running) {
+          bound.portal().close();
         }
       }
       portals.clear();
@@ -230,28 +280,39 @@ final class Statements implements NamedStatements {
   }
 
   private boolean removePortal(String name) {
-    Portal portal = portals.remove(name);
-    if (portal != null) {
-      memory.shrink(portal.heapBytes);
-      portal.close();
+    Bound bound = portals.remove(name);
+    if (bound != null) {
+      release(bound);
+      bound.portal().close();
     }
-    return portal != null;
+    return bound != null;
   }
 
-  private Described findStatement(String name) {
+  private void release(Bound bound) {
+    memory.shrink(bound.heapBytes());
+    release(bound.statement());
+  }
+
+  private void release(Kept statement) {
+    if (--statement.holders == 0) {
+      memory.shrink(statement.heapBytes);
+    }
+  }
+
+  private Kept findStatement(String name) {
     Kept kept = statements.get(name);
     if (kept == null) {
       throw Refusal.UNKNOWN_STATEMENT.because(statement(name) + " does not exist");
     }
-    return kept.described();
+    return kept;
   }
 
   private Portal findPortal(String name) {
-    Portal portal = portals.get(name);
-    if (portal == null) {
+    Bound bound = portals.get(name);
+    if (bound == null) {
       throw Refusal.UNKNOWN_PORTAL.because(portal(name) + " does not exist");
     }
-    return portal;
+    return bound.portal();
   }
 
   private void refuseIfFailed() {

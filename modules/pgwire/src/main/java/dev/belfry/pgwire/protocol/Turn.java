@@ -12,12 +12,23 @@ final class Turn {
   /** The statements that one turn may run on an event loop, about a millisecond's worth. */
   private static final int STATEMENTS_ON_LOOP = 128;
 
+  /** Slower statements end the turn sooner. */
+  private static final long NANOS_ON_LOOP = 5_000_000;
+
+  /** A transaction that has run for this long may have too much to commit on an event loop. */
+  private static final long LONG_TRANSACTION_NANOS = 10_000_000;
+
   final SqlSession sql;
   final Inbox inbox;
   final Replies out;
   private final Runnable send;
   private boolean mayBlock;
   private int statements;
+  private long beganNanos;
+
+  /** How long the open transaction's earlier turns have taken. */
+  private long transactionNanos;
+
   private @Nullable StatementScope request;
 
   /**
@@ -38,6 +49,20 @@ final class Turn {
   void begin(boolean blockingAllowed) {
     mayBlock = blockingAllowed;
     statements = 0;
+    beganNanos = System.nanoTime();
+  }
+
+  /** Ends a turn that leaves a transaction or a request open. */
+  void endWithinTransaction() {
+    transactionNanos += System.nanoTime() - beganNanos;
+  }
+
+  void transactionEnded() {
+    transactionNanos = 0;
+  }
+
+  boolean isTransactionLong() {
+    return transactionNanos > LONG_TRANSACTION_NANOS;
   }
 
   /** From now until the server waits for the client, no cancel is forgotten. */
@@ -65,7 +90,8 @@ final class Turn {
   }
 
   void countStatement() {
-    statements++;
+    boolean late = !mayBlock && System.nanoTime() - beganNanos > NANOS_ON_LOOP;
+    statements = late ? STATEMENTS_ON_LOOP : statements + 1;
   }
 
   boolean isSpent() {
@@ -97,7 +123,7 @@ final class Turn {
   @Nullable
   Pause sync() {
     if (syncing == null) {
-      if (heavy && !mayBlock && !isInBlock()) {
+      if ((heavy || isTransactionLong()) && !mayBlock && !isInBlock()) {
         return Pause.THREAD;
       }
       heavy = false;

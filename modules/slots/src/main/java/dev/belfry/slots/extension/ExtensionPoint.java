@@ -71,7 +71,8 @@ public final class ExtensionPoint<E, C> {
    *
    * @param kind names them in the log, as in "SQL extension"
    * @param drainLimit how long a departure waits for leases
-   * @param onChange drops whatever was derived from earlier editions
+   * @param onChange drops whatever was derived from earlier editions. It runs again when leases
+   *     become {@linkplain LeaseCount#isOverdue overdue}.
    */
   public ExtensionPoint(
       String kind, C empty, Combiner<E, C> combiner, Duration drainLimit, Runnable onChange) {
@@ -116,16 +117,19 @@ public final class ExtensionPoint<E, C> {
     }
     onChange.run();
     try {
-      if (!entry.leases.retire(drainLimit)) {
-        LOG.warn(
-            "the {} {} leaves while it is in use, after {} ms",
-            kind,
-            entry.name,
-            drainLimit.toMillis());
+      if (entry.leases.retire(drainLimit)) {
+        return;
       }
+      LOG.warn(
+          "the {} {} leaves while it is in use, after {} ms",
+          kind,
+          entry.name,
+          drainLimit.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    entry.leases.markOverdue();
+    onChange.run();
   }
 
   /**
@@ -206,7 +210,9 @@ public final class ExtensionPoint<E, C> {
         return wider;
       } catch (IllegalArgumentException refusal) {
         mark(entry, State.REFUSED, String.valueOf(refusal.getMessage()));
-      } catch (RuntimeException | LinkageError fault) {
+      } catch (OutOfMemoryError notItsFault) {
+        throw notItsFault;
+      } catch (RuntimeException | Error fault) {
         mark(entry, State.REFUSED, fault.toString());
       }
     }

@@ -13,6 +13,7 @@ public final class LeaseCount {
 
   private final AtomicInteger state = new AtomicInteger();
   private final CountDownLatch drained = new CountDownLatch(1);
+  private volatile boolean overdue;
 
   /** Takes a lease on each, or on none if one has been retired. */
   public static boolean tryAcquireAll(List<LeaseCount> counts) {
@@ -30,6 +31,15 @@ public final class LeaseCount {
     for (int i = 0; i < counts.size(); i++) {
       counts.get(i).release();
     }
+  }
+
+  /** Whether its extension has left without waiting for the last lease. Holders should let go. */
+  public boolean isOverdue() {
+    return overdue;
+  }
+
+  void markOverdue() {
+    overdue = true;
   }
 
   /** Grants no more leases, and waits for the last to end. False if that takes longer. */

@@ -10,11 +10,11 @@ import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
 
 /** LIKE and ILIKE. Matching backs up only to the last {@code %}, so it never goes exponential. */
-@SqlTraits(volatility = IMMUTABLE, quick = true)
+@SqlTraits(volatility = IMMUTABLE)
 final class Like {
   private static final char ESCAPE = '\\';
 
-  /** Backing up can still be quadratic, so a long match lets its statement be cancelled. */
+  /** Backing up can still be quadratic, so it is not quick, and a long match can be cancelled. */
   private static final int STEPS_PER_CHECK = 1 << 20;
 
   private Like() {}

@@ -14,6 +14,7 @@ import dev.belfry.sql.planner.plan.Plan.KeyLookup;
 import dev.belfry.sql.planner.plan.Plan.LockRows;
 import dev.belfry.sql.planner.plan.Plan.OneRow;
 import dev.belfry.sql.planner.plan.Plan.Results;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,18 @@ final class QueryExecutable implements Executable {
     }
     RowCursor rows = new RowCursor(input, frame, Demand.ALL);
     @Nullable Object[] row = new Object[results.length];
-    return Outcome.selecting(() -> rows.next() ? fill(row, frame) : null);
+    return Outcome.selecting(new ResultRows() {
+      @Override
+      public @Nullable Object @Nullable [] next() {
+        return rows.next() ? fill(row, frame) : null;
+      }
+
+      @Override
+      public void suspend() {
+        Arrays.fill(row, null);
+        rows.suspend();
+      }
+    });
   }
 
   @Override

@@ -12,6 +12,9 @@ public interface ResultRows {
   @Nullable
   Object @Nullable [] next();
 
+  /** Lets go of the last row, since the next may not be asked for soon. */
+  default void suspend() {}
+
   static ResultRows of(List<@Nullable Object[]> rows) {
     Iterator<@Nullable Object[]> rest = rows.iterator();
     return () -> rest.hasNext() ? rest.next() : null;

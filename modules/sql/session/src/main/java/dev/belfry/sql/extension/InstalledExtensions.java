@@ -21,6 +21,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,10 +100,13 @@ public final class InstalledExtensions {
 
   /**
    * Does work that looks names up, with every extension leased. If it fails for lack of one that is
-   * being updated, it is done again once the new version has come.
+   * being updated, it is done again once the new version has come. Without {@code waits}, such a
+   * failure gives null instead.
    */
-  public static <T> T withCatalog(
-      Supplier<? extends ReadTransaction> transaction, Function<StatementCatalog, T> work) {
+  public static <T> @Nullable T withCatalog(
+      Supplier<? extends ReadTransaction> transaction,
+      boolean waits,
+      Function<StatementCatalog, T> work) {
     while (true) {
       Edition<Catalog> edition = POINT.lease();
       StatementCatalog catalog = new StatementCatalog(edition, transaction);
@@ -113,6 +117,9 @@ public final class InstalledExtensions {
         failure = e;
       } finally {
         LeaseCount.releaseAll(edition.leases());
+      }
+      if (catalog.hasMissed() && !waits) {
+        return null;
       }
       if (!catalog.hasMissed() || !awaitUpdate(edition.number())) {
         throw failure;

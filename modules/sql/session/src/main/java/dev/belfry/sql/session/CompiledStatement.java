@@ -14,6 +14,8 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Statement;
 import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A statement that has been through all the stages, with what that rests on. */
 record CompiledStatement(
@@ -25,32 +27,63 @@ record CompiledStatement(
 
   private static final long BYTES_PER_COLUMN = 256;
 
+  /** A larger plan, with its literals, takes too long on an event loop to make or to run. */
+  private static final long SHORT_BYTES = 256 << 10;
+
+  /** Ends planning that has turned out not to be short. */
+  private static final class NotShort extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   /**
    * Binds, plans and compiles. Parameters that are declared unknown, or not at all, are inferred.
+   * Without {@code waits}, it gives null if that may take long.
    */
-  static CompiledStatement of(
-      SqlStatement statement, List<SqlType> declared, SessionContext context) {
-    return InstalledExtensions.withCatalog(context::transaction, catalog -> {
-      Reservation memory = context.beginPlan();
-      memory.grow(statement.planBytes());
-      Binder binder = new Binder(
-          catalog,
-          declared.stream().map(type -> present(type, catalog)).toList(),
-          context,
-          memory::grow);
-      BoundStatement bound = binder.bind((Statement.Data) statement.syntax);
-      List<SqlType> parameters = binder.parameterTypes();
-      Executable executable = Executable.compile(Planner.plan(bound, binder.variables(), catalog));
-      List<ResultColumn> columns = executable.columns().stream()
-          .map(column -> new ResultColumn(column.name(), column.type(), column.modifier()))
-          .toList();
-      return new CompiledStatement(
-          executable,
-          parameters,
-          columns,
-          catalog.dependencies(),
-          memory.bytes() + BYTES_PER_COLUMN * columns.size());
-    });
+  static @Nullable CompiledStatement of(
+      SqlStatement statement, List<SqlType> declared, SessionContext context, boolean waits) {
+    try {
+      return InstalledExtensions.withCatalog(
+          context::transaction,
+          waits,
+          catalog -> compile(statement, declared, context, catalog, waits));
+    } catch (NotShort e) {
+      return null;
+    }
+  }
+
+  private static CompiledStatement compile(
+      SqlStatement statement,
+      List<SqlType> declared,
+      SessionContext context,
+      StatementCatalog catalog,
+      boolean waits) {
+    Reservation memory = context.beginPlan();
+    LongConsumer reserve = bytes -> {
+      memory.grow(bytes);
+      if (!waits && memory.bytes() > SHORT_BYTES) {
+        throw new NotShort();
+      }
+    };
+    reserve.accept(statement.planBytes());
+    Binder binder = new Binder(
+        catalog, declared.stream().map(type -> present(type, catalog)).toList(), context, reserve);
+    BoundStatement bound = binder.bind((Statement.Data) statement.syntax);
+    List<SqlType> parameters = binder.parameterTypes();
+    Executable executable = Executable.compile(Planner.plan(bound, binder.variables(), catalog));
+    List<ResultColumn> columns = executable.columns().stream()
+        .map(column -> new ResultColumn(column.name(), column.type(), column.modifier()))
+        .toList();
+    return new CompiledStatement(
+        executable,
+        parameters,
+        columns,
+        catalog.dependencies(),
+        memory.bytes() + BYTES_PER_COLUMN * columns.size());
+  }
+
+  /** Whether it is small, touches few rows and calls nothing slow. */
+  boolean isShort() {
+    return executable.isShort() && dependencies.isQuick() && heapBytes <= SHORT_BYTES;
   }
 
   boolean hasCurrentExtensions() {

@@ -2,6 +2,7 @@ package dev.belfry.sql.session;
 
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,12 @@ public final class Query {
   /** Whether it has a result. One may have no columns. */
   public boolean returnsRows() {
     return returnsRows;
+  }
+
+  /** Whether it commits or rolls back, which takes the longer the more the transaction has done. */
+  public boolean endsWork() {
+    return statement.syntax instanceof Statement.End
+        || statement.syntax instanceof Statement.RollbackTo;
   }
 
   /** About how much heap it takes, for whoever keeps it past the next sync. */

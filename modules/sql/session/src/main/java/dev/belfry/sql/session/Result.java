@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.sql.executor.copy.CopyFormat;
 import dev.belfry.sql.executor.copy.CopyIn;
 import dev.belfry.sql.executor.copy.CopyOut;
+import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,13 @@ public final class Result implements AutoCloseable {
   private final boolean returnsRows;
   private final CompletableFuture<Void> completion;
 
-  private final Execution execution;
+  /** Another thread may replace it, but only under the monitor and while {@link #suspended}. */
+  private Execution execution;
+
+  /** Written under the monitor, by the session's thread. */
+  private boolean suspended;
+
+  private InstalledExtensions.@Nullable Cache watcher;
 
   private @Nullable Object @Nullable [] row;
   private long count;
@@ -57,6 +64,7 @@ public final class Result implements AutoCloseable {
       return false;
     }
     try {
+      endSuspension();
       session.resume(this);
       row = execution.outcome().rows().next();
     } catch (RuntimeException e) {
@@ -119,10 +127,26 @@ public final class Result implements AutoCloseable {
   }
 
   /**
-   * Stops the statement's clock while its rows are not being read. The next read starts it anew.
+   * Stops the statement's clock while its rows are not being read, and leaves the current row. The
+   * next read starts it anew, or fails if an extension that it calls has given up waiting for it.
    */
   public void suspend() {
     session.pause(this);
+    if (closed || suspended) {
+      return;
+    }
+    row = null;
+    execution.suspend();
+    if (!execution.leases().isEmpty()) {
+      synchronized (this) {
+        suspended = true;
+      }
+      if (watcher == null) {
+        watcher = this::abandonIfOverdue;
+        InstalledExtensions.watch(watcher);
+      }
+      abandonIfOverdue(); // The extension may have left before this was watching.
+    }
   }
 
   /** Whether this is a COPY that waits for {@link #write} and {@link #finishCopy}. */
@@ -194,7 +218,23 @@ public final class Result implements AutoCloseable {
       closed = true;
       row = null;
       session.forget(this);
+      endSuspension();
       execution.close();
+    }
+  }
+
+  private synchronized void abandonIfOverdue() {
+    Execution idle = execution;
+    if (suspended && idle.isOverdue()) {
+      execution = idle.abandon();
+    }
+  }
+
+  private void endSuspension() {
+    if (suspended) {
+      synchronized (this) {
+        suspended = false;
+      }
     }
   }
 

@@ -6,7 +6,6 @@ import static dev.belfry.sql.spi.type.Types.TEXT;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.executor.Outcome;
-import dev.belfry.sql.executor.ResultRows;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.syntax.Statement;
@@ -62,8 +61,7 @@ record SessionCommands(SessionContext context) {
     } else if (statement instanceof Statement.SetVariable set) {
       set(set);
       return Outcome.of(set.tag());
-    } else if (statement instanceof Statement.Show show) {
-      return Outcome.of("SHOW", ResultRows.of(show(show.name())));
+
     } else if (statement instanceof Statement.Forget forget) {
       return Outcome.of(forget.isPortal() ? close(forget.name()) : deallocate(forget.name()));
     }
@@ -88,10 +86,11 @@ record SessionCommands(SessionContext context) {
     }
   }
 
-  private List<@Nullable Object[]> show(@Nullable String name) {
+  List<@Nullable Object[]> show(@Nullable String name) {
+    WriteTransaction transaction = context.transaction();
     Optional<ShownReport> report = ShownReport.named(name);
     if (report.isPresent()) {
-      return report.get().rows(context.transaction());
+      return report.get().rows(transaction);
     }
     List<@Nullable Object[]> rows = new ArrayList<>();
     if (name != null) {

@@ -1,5 +1,7 @@
 package dev.belfry.sql.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Report;
@@ -96,7 +98,8 @@ public final class SqlSession implements AutoCloseable {
     }
     Query query = prepare(parsed.get(0), List.of());
     List<List<@Nullable Object>> rows;
-    try (Result result = guarded(() -> start(query, values, this::fromJava, true))) {
+    try (Result result =
+        guarded(() -> requireNonNull(start(query, values, this::fromJava, true)))) {
       rows = unlessAwaitingInput(result).toList();
     }
     commitImplicit();
@@ -134,14 +137,27 @@ public final class SqlSession implements AutoCloseable {
    * inferred.
    */
   public Query prepare(SqlStatement statement, List<SqlType> declared) {
-    return guarded(() -> runner.prepare(statement, declared));
+    return guarded(() -> requireNonNull(runner.prepare(statement, declared, true)));
+  }
+
+  /**
+   * Like {@link #prepare}, for an event loop: returns null if the plan is large, or names something
+   * that an extension's next version may bring.
+   */
+  public @Nullable Query tryPrepare(SqlStatement statement, List<SqlType> declared) {
+    try {
+      return runner.prepare(statement, declared, false);
+    } catch (RuntimeException e) {
+      fail();
+      throw e;
+    }
   }
 
   /**
    * Starts a statement. Each value was read by its parameter's type, or has its class. It may wait.
    */
   public Result execute(Query query, @Nullable Object... values) {
-    return guarded(() -> start(query, values, null, true));
+    return guarded(() -> requireNonNull(start(query, values, null, true)));
   }
 
   /**
@@ -275,7 +291,7 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
-  private Result start(
+  private @Nullable Result start(
       Query query,
       @Nullable Object[] values,
       StatementRunner.@Nullable ParameterReader reader,
@@ -290,7 +306,12 @@ public final class SqlSession implements AutoCloseable {
       result =
           new Result(this, query, Execution.of(Outcome.of(step.tag()), query), step.completion());
     } else {
-      result = new Result(this, query, runner.run(query, values, reader), TransactionBlock.DONE);
+      Execution execution = runner.run(query, values, reader, waits);
+      if (execution == null) {
+        stopClock();
+        return null;
+      }
+      result = new Result(this, query, execution, TransactionBlock.DONE);
     }
     running = result;
     if (statement instanceof Statement.Data) {

@@ -11,6 +11,7 @@ import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.Outcome;
+import dev.belfry.sql.executor.ResultRows;
 import dev.belfry.sql.executor.definition.Definitions;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.extension.InstalledExtensions;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Prepares statements, keeps their plans current, and gives each kind to what runs it. */
 record StatementRunner(SessionContext context) {
   private static final @Nullable Object[] NO_VALUES = {};
+  private static final long BYTES_PER_SHOWN_VALUE = 64;
 
   /** Makes a parameter's value of what the caller gave. */
   interface ParameterReader {
@@ -32,13 +34,18 @@ record StatementRunner(SessionContext context) {
     Object read(@Nullable Object given, SqlType type, int index);
   }
 
-  Query prepare(SqlStatement statement, List<SqlType> declared) {
+  /** Without {@code waits}, it gives null if that may take long. */
+  @Nullable
+  Query prepare(SqlStatement statement, List<SqlType> declared, boolean waits) {
     context.block.checkAdmits(statement.syntax);
     if (!(statement.syntax instanceof Statement.Data)) {
       List<ResultColumn> columns = SessionCommands.columnsOf(statement.syntax);
       return new Query(statement, declared, columns, !columns.isEmpty());
     }
-    CompiledStatement plan = CompiledStatement.of(statement, declared, context);
+    CompiledStatement plan = CompiledStatement.of(statement, declared, context, waits);
+    if (plan == null) {
+      return null;
+    }
     Query query = new Query(
         statement, plan.parameters(), plan.columns(), plan.executable().returnsRows());
     query.keep(plan);
@@ -50,10 +57,10 @@ record StatementRunner(SessionContext context) {
     Statement statement = query.statement.syntax;
     if (statement instanceof Statement.Data) {
       CompiledStatement plan = query.compiled();
-      return plan != null
-          && plan.executable().isShort()
-          && plan.dependencies().isQuick()
-          && plan.hasCurrentExtensions();
+      return plan != null && plan.isShort() && plan.hasCurrentExtensions();
+    }
+    if (statement instanceof Statement.Show show) {
+      return ShownReport.named(show.name()).isEmpty();
     }
     return !(statement instanceof Statement.Definition
         || statement instanceof Statement.ListenFrom
@@ -69,17 +76,33 @@ record StatementRunner(SessionContext context) {
         : plan.executable().writes();
   }
 
-  /** Runs anything but a statement that controls the transaction. */
-  Execution run(Query query, @Nullable Object[] values, @Nullable ParameterReader reader) {
+  /**
+   * Runs anything but a statement that controls the transaction. Without {@code waits}, it gives
+   * null if the plan is out of date, since the next one may not be short.
+   */
+  @Nullable
+  Execution run(
+      Query query, @Nullable Object[] values, @Nullable ParameterReader reader, boolean waits) {
     if (values.length != query.parameters().size()) {
       throw SqlError.UNKNOWN_PARAMETER.because(
           "the statement has %d parameters, but %d values were given"
               .formatted(query.parameters().size(), values.length));
     }
     Statement statement = query.statement.syntax;
-    return statement instanceof Statement.Data
-        ? runPlan(query, values, reader)
+    if (statement instanceof Statement.Data) {
+      return runPlan(query, values, reader, waits);
+    }
+    return statement instanceof Statement.Show show
+        ? runShow(show, query)
         : Execution.of(runCommand(statement), query);
+  }
+
+  private Execution runShow(Statement.Show show, Query query) {
+    List<@Nullable Object[]> rows = new SessionCommands(context).show(show.name());
+    Frame frame = new Frame(context, NO_VALUES);
+    frame.reserve(BYTES_PER_SHOWN_VALUE * rows.size() * query.columns().size());
+    return new Execution(
+        Outcome.of("SHOW", ResultRows.of(rows)), query.columns(), frame, List.of());
   }
 
   private Outcome runCommand(Statement statement) {
@@ -128,10 +151,13 @@ record StatementRunner(SessionContext context) {
   /**
    * A reader holds no lock, so the index that it has just chosen may be dropped before its scan.
    */
-  private Execution runPlan(
-      Query query, @Nullable Object[] values, @Nullable ParameterReader reader) {
+  private @Nullable Execution runPlan(
+      Query query, @Nullable Object[] values, @Nullable ParameterReader reader, boolean waits) {
     while (true) {
-      CompiledStatement plan = leasedPlan(query);
+      CompiledStatement plan = leasedPlan(query, waits);
+      if (plan == null) {
+        return null;
+      }
       Frame frame = null;
       Execution started = null;
       try {
@@ -159,7 +185,7 @@ record StatementRunner(SessionContext context) {
   }
 
   /** A plan for the tables and extensions as they are, with a lease on those that it calls. */
-  private CompiledStatement leasedPlan(Query query) {
+  private @Nullable CompiledStatement leasedPlan(Query query, boolean waits) {
     WriteTransaction transaction = context.block.transactionForQuery();
     for (CompiledStatement plan = query.compiled(); ; plan = replan(query)) {
       if (plan != null && plan.executable().writes()) {
@@ -171,11 +197,15 @@ record StatementRunner(SessionContext context) {
           && LeaseCount.tryAcquireAll(plan.dependencies().leases())) {
         return plan;
       }
+      if (!waits) {
+        return null;
+      }
     }
   }
 
   private CompiledStatement replan(Query query) {
-    CompiledStatement plan = CompiledStatement.of(query.statement, query.parameters(), context);
+    CompiledStatement plan =
+        requireNonNull(CompiledStatement.of(query.statement, query.parameters(), context, true));
     if (!oidsOf(plan.columns()).equals(oidsOf(query.columns()))) {
       throw SqlError.NOT_SUPPORTED.because(
           "cached plan must not change result type; prepare the statement again");

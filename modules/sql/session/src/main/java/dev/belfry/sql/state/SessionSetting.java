@@ -50,6 +50,9 @@ enum SessionSetting {
   TIME_ZONE("TimeZone", "UTC", true, SessionSetting::zoneName),
   WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory);
 
+  /** A session keeps its values without a reservation. */
+  private static final int MAX_VALUE_CHARS = 4096;
+
   private static final long MIN_WORK_BYTES = 64 << 10;
   private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}");
 
@@ -78,6 +81,10 @@ enum SessionSetting {
 
   /** The value as it is shown. Fails if this setting cannot have it. */
   String normalize(String value) {
+    if (value.length() > MAX_VALUE_CHARS) {
+      throw SqlError.LIMIT_EXCEEDED.because("a value of %s has at most %d characters, not %d"
+          .formatted(spelling, MAX_VALUE_CHARS, value.length()));
+    }
     return normalizer.apply(spelling, value);
   }
 

@@ -34,6 +34,19 @@ public final class SessionSettings {
    */
   record State(Map<SessionSetting, String> lasting, Map<SessionSetting, String> current) {
     static final State UNSET = new State(Map.of(), Map.of());
+
+    /** The record and its two maps. */
+    private static final int OWN_BYTES = 384;
+
+    long heapBytes() {
+      long characters = 0;
+      for (Map<SessionSetting, String> values : List.of(lasting, current)) {
+        for (String value : values.values()) {
+          characters += value.length();
+        }
+      }
+      return OWN_BYTES + Character.BYTES * characters;
+    }
   }
 
   private final Belfry belfry;

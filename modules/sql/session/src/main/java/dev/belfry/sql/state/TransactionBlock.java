@@ -3,6 +3,7 @@ package dev.belfry.sql.state;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.Isolation;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
@@ -26,15 +27,24 @@ public final class TransactionBlock {
 
   private static final int MAX_SAVEPOINTS = 1_000_000;
 
+  /** The heap that a savepoint takes, with its name and its part in the engine. */
+  private static final int SAVEPOINT_BYTES = 384;
+
   /** The outcome of a statement that controls the transaction. */
   public record Step(String tag, CompletableFuture<Void> completion) {}
 
+  /** Its {@code heapBytes} include those of the savepoints before it. */
   private record Named(
-      String name, Savepoint point, SessionSettings.State settings, boolean readOnly) {}
+      String name,
+      Savepoint point,
+      SessionSettings.State settings,
+      boolean readOnly,
+      long heapBytes) {}
 
   private final Session session;
   private final SessionSettings settings;
-  private final List<Named> savepoints = new ArrayList<>(0);
+  private final Reservation savepointMemory;
+  private List<Named> savepoints = new ArrayList<>(0);
   private final List<String> warnings = new ArrayList<>(0);
   private @Nullable WriteTransaction transaction;
   private SessionSettings.State settingsAtStart;
@@ -47,6 +57,7 @@ public final class TransactionBlock {
   public TransactionBlock(Session session, SessionSettings settings) {
     this.session = session;
     this.settings = settings;
+    this.savepointMemory = session.reserve("the transaction's savepoints");
     this.settingsAtStart = settings.state();
   }
 
@@ -149,7 +160,7 @@ public final class TransactionBlock {
     } else if (statement instanceof Statement.ReleaseSavepoint release) {
       int found = find(release.name());
       savepoints.get(found).point().release();
-      savepoints.subList(found, savepoints.size()).clear();
+      keepSavepoints(found);
       tag = "RELEASE";
     } else if (statement instanceof Statement.RollbackTo rollback) {
       rollbackTo(find(rollback.name()));
@@ -226,7 +237,9 @@ public final class TransactionBlock {
     transaction = null;
     explicit = false;
     failed = false;
-    savepoints.clear();
+    if (savepointMemory.bytes() > 0) {
+      keepSavepoints(0);
+    }
     return ended;
   }
 
@@ -256,12 +269,29 @@ public final class TransactionBlock {
       throw SqlError.LIMIT_EXCEEDED.because(
           "a transaction has at most " + MAX_SAVEPOINTS + " savepoints that are not released");
     }
-    savepoints.add(new Named(name, transaction().savepoint(), settings.state(), readOnly));
+    Named last = savepoints.isEmpty() ? null : savepoints.get(savepoints.size() - 1);
+    SessionSettings.State state = settings.state();
+    @SuppressWarnings("ReferenceEquality") // only the very same state takes no more heap
+    boolean sharesState = last != null && last.settings() == state;
+    long heapBytes = (last == null ? 0 : last.heapBytes())
+        + SAVEPOINT_BYTES
+        + (sharesState ? 0 : state.heapBytes());
+    savepointMemory.resize(heapBytes);
+    savepoints.add(new Named(name, transaction().savepoint(), state, readOnly, heapBytes));
+  }
+
+  private void keepSavepoints(int count) {
+    if (count == 0) {
+      savepoints = new ArrayList<>(0);
+    } else {
+      savepoints.subList(count, savepoints.size()).clear();
+    }
+    savepointMemory.resize(count == 0 ? 0 : savepoints.get(count - 1).heapBytes());
   }
 
   private void rollbackTo(int index) {
     Named target = savepoints.get(index);
-    savepoints.subList(index + 1, savepoints.size()).clear();
+    keepSavepoints(index + 1);
     target.point().rollback();
     settings.restore(target.settings());
     readOnly = target.readOnly();

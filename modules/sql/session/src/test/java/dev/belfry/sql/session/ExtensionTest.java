@@ -1,10 +1,12 @@
 package dev.belfry.sql.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
+import dev.belfry.sql.spi.type.SqlType;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,6 +129,55 @@ class ExtensionTest extends SqlTestBase {
   void routineWithoutTraitsStaysOffTheEventLoop() {
     assertThat(sql.tryExecute(prepare("SELECT colours_version()"))).isNull();
     assertThat(sql.tryExecute(prepare("SELECT abs(-1)"))).isNotNull();
+  }
+
+  @Test
+  void eventLoopNeverWaitsForASuccessor() {
+    Query prepared = prepare("SELECT 1");
+    InstalledExtensions.POINT.remove(installed.remove(0));
+    SqlStatement call = sql.parse("SELECT colours_version()").get(0);
+    assertThat(sql.tryPrepare(call, List.of())).isNull();
+    assertThat(sql.tryExecute(prepared)).isNull();
+    add(new Colours(2));
+    assertThat(sql.execute(sql.prepare(call, List.of())).toList()).containsExactly(List.of(2));
+  }
+
+  @Test
+  void cursorThatOutstaysItsExtensionLetsGoOfItAndFails() {
+    run("BEGIN");
+    Result cursor =
+        sql.execute(prepare("SELECT rgb(0, 0, g), colours_version() FROM generate_series(1, 9) g"));
+    Result unrelated = sql.execute(prepare("SELECT generate_series(1, 2)"));
+    for (Result open : List.of(cursor, unrelated)) {
+      assertThat(open.next()).isTrue();
+      open.suspend();
+    }
+    WeakReference<Object> old = new WeakReference<>(installed.get(0));
+    Thread.currentThread().interrupt(); // ends the wait for leases, as its time limit does
+    InstalledExtensions.POINT.remove(installed.remove(0));
+    assertThat(Thread.interrupted()).isTrue();
+    for (int i = 0; i < 20 && old.get() != null; i++) {
+      System.gc();
+    }
+    assertThat(old.get()).isNull();
+    assertThat(unrelated.toList()).containsExactly(List.of(2));
+    assertThatThrownBy(cursor::next).hasMessageContaining("left while it was open");
+  }
+
+  @Test
+  void extensionThatThrowsAnErrorIsRefused() {
+    add(new SqlExtension() {
+      @Override
+      public String name() {
+        return Colours.class.getName();
+      }
+
+      @Override
+      public List<SqlType> types() {
+        throw new AssertionError("unfinished");
+      }
+    });
+    assertThat(run("SELECT colours_version()")).containsExactly("1");
   }
 
   private void add(SqlExtension extension) {

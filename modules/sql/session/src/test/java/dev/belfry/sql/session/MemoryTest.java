@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.api.Settings;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -47,6 +48,42 @@ class MemoryTest extends SqlTestBase {
       })
   void workBeyondTheBudgetIsRefused(String statement) {
     assertFails("53200", statement);
+  }
+
+  @Test
+  void savepointsCountWithTheSettingsThatTheyKeep() {
+    run("BEGIN");
+    assertThatThrownBy(() -> {
+          for (int i = 0; i < 10_000; i++) {
+            run("SET search_path = '" + "x".repeat(4000) + i + "'; SAVEPOINT s");
+          }
+        })
+        .hasMessageContaining("out of memory");
+    run("ROLLBACK");
+    assertFails("54000", "SET application_name = '" + "x".repeat(5000) + "'");
+  }
+
+  @Test
+  void computedNumericsCountWithTheSizeOfTheirValues() {
+    assertFails("53200", "SELECT ARRAY[1" + ", round(1, 9000)".repeat(4000) + "] IS NULL");
+    assertFails("53200", "SELECT ARRAY[1" + ", '1e9000'::text::numeric".repeat(4000) + "] IS NULL");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id = 1", "id = 1 LIMIT 5", "id = 1 FOR UPDATE", "id > 0 FOR UPDATE"})
+  void suspendedResultKeepsNoRowThatItHasGiven(String condition) {
+    run("INSERT INTO t VALUES (1, repeat('x', 100000))");
+    run("BEGIN");
+    try (Result result = sql.execute(prepare("SELECT v, id FROM t WHERE " + condition))) {
+      assertThat(result.next()).isTrue();
+      WeakReference<Object> value = new WeakReference<>(result.get(0));
+      result.suspend();
+      for (int i = 0; i < 20 && value.get() != null; i++) {
+        System.gc();
+      }
+      assertThat(value.get() == null).isTrue();
+      assertThat(result.next()).isFalse();
+    }
   }
 
   @Test

@@ -69,6 +69,7 @@ class PrintedSqlTest extends SqlTestBase {
     try (ReadTransaction transaction = belfry.database("belfry").beginRead()) {
       return InstalledExtensions.withCatalog(
           () -> transaction,
+          true,
           catalog -> new Binder(catalog, List.of(), sql.textContext(), bytes -> {})
               .bind((Statement.Data) Parser.parse(text, bytes -> {}).get(0).statement()));
     }

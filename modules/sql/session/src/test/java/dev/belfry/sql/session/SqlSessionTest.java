@@ -185,4 +185,22 @@ class SqlSessionTest extends SqlTestBase {
     run("DROP USER ann");
     assertFails("42501", ann, "CHECKPOINT");
   }
+
+  @Test
+  void whatMayTakeLongStaysOffTheEventLoop() {
+    String sum = "SELECT 1 IN (1" + ", 1".repeat(3000) + ")";
+    assertThat(sql.tryPrepare(sql.parse(sum).get(0), List.of())).isNull();
+    for (String slow : List.of(sum, "SELECT 'a' LIKE '%b'", "SHOW CHANNELS")) {
+      assertThat(sql.tryExecute(prepare(slow))).as("%.30s", slow).isNull();
+    }
+  }
+
+  @Test
+  void lookUpThatHasBecomeAScanStaysOffTheEventLoop() {
+    run("CREATE TABLE remade (id int PRIMARY KEY)");
+    Query query = prepare("SELECT id FROM remade WHERE id = 1");
+    run("DROP TABLE remade; CREATE TABLE remade (id int)");
+    assertThat(sql.tryExecute(query)).isNull();
+    assertThat(sql.execute(query).toList()).isEmpty();
+  }
 }

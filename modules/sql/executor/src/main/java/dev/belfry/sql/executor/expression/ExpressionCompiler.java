@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.expression;
 
+import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.VOID;
 
 import dev.belfry.sql.catalog.JavaMethod;
@@ -28,6 +29,9 @@ public record ExpressionCompiler(List<Variable> layout) {
   /** For expressions that read no row. */
   public static final ExpressionCompiler WITHOUT_ROW = new ExpressionCompiler(List.of());
 
+  /** What the plan has reserved for an expression covers a value up to this size. */
+  private static final int SMALL_VALUE_BYTES = 256;
+
   public Evaluator compile(BoundExpression expression) {
     if (expression instanceof Variable variable) {
       return new ColumnReader(positionOf(variable));
@@ -40,9 +44,9 @@ public record ExpressionCompiler(List<Variable> layout) {
     } else if (expression instanceof Subject) {
       return frame -> frame.subject;
     } else if (expression instanceof Call call) {
-      return call(call);
+      return reserving(call(call), call.type());
     } else if (expression instanceof Cast cast) {
-      return Casts.of(cast, compile(cast.operand()));
+      return reserving(Casts.of(cast, compile(cast.operand())), cast.type());
     } else if (expression instanceof Comparison comparison) {
       return Comparisons.of(comparison, compile(comparison.left()), compile(comparison.right()));
     } else if (expression instanceof RowComparison rows) {
@@ -96,6 +100,21 @@ public record ExpressionCompiler(List<Variable> layout) {
       return skipsNull && (a == null || b == null)
           ? null
           : orVoid(method.call(frame, element, a, b), call);
+    };
+  }
+
+  /** A few characters can stand for 131,072 digits, so numerics are counted once they are made. */
+  private static Evaluator reserving(Evaluator computation, SqlType type) {
+    if (type.element().orElse(type) != NUMERIC) {
+      return computation;
+    }
+    return frame -> {
+      Object value = computation.evaluate(frame);
+      long bytes = value == null ? 0 : type.heapBytes(value);
+      if (bytes > SMALL_VALUE_BYTES) {
+        frame.reserve(bytes);
+      }
+      return value;
     };
   }
 

@@ -38,6 +38,7 @@ public final class Frame implements CallContext, AutoCloseable {
   private @Nullable Reservation kept;
   private @Nullable Map<Object, Object> remembered;
   private @Nullable List<Runnable> cleanUps;
+  private @Nullable List<Runnable> routineCleanUps;
 
   public Frame(SessionEnvironment environment, @Nullable Object[] parameters) {
     this.environment = environment;
@@ -50,6 +51,12 @@ public final class Frame implements CallContext, AutoCloseable {
     offset = rowOffset;
     releaseComputed();
     return this;
+  }
+
+  /** Lets go of the row at hand. */
+  public void leaveRow() {
+    subject = null;
+    at(NO_ROW, 0);
   }
 
   public @Nullable Object value(int position) {
@@ -125,17 +132,45 @@ public final class Frame implements CallContext, AutoCloseable {
     cleanUps.add(cleanUp);
   }
 
+  /** The same for a clean-up that calls an extension. */
+  public void onCloseOfRoutine(Runnable cleanUp) {
+    routineCleanUps = routineCleanUps == null ? new ArrayList<>(1) : routineCleanUps;
+    routineCleanUps.add(cleanUp);
+  }
+
+  /**
+   * Closes what routines have opened, and returns a frame that has nothing but the other clean-ups.
+   * Any thread may call it while the run stands still.
+   */
+  public Frame abandon() {
+    Frame rest = new Frame(environment, NO_ROW);
+    rest.cleanUps = cleanUps;
+    cleanUps = null;
+    try {
+      close();
+    } catch (RuntimeException | LinkageError ofADepartedExtension) {
+      // The run fails anyway, and for the better reason.
+    }
+    return rest;
+  }
+
   /** Ends the run. May be called again. */
   @Override
   public void close() {
-    List<Runnable> pending = cleanUps;
+    List<Runnable> ofRoutines = routineCleanUps;
+    List<Runnable> others = cleanUps;
+    routineCleanUps = null;
     cleanUps = null;
-    runAll(pending == null ? List.of() : pending, 0);
+    try {
+      runAll(ofRoutines, 0);
+    } finally {
+      runAll(others, 0);
+    }
   }
 
   /** One that fails does not keep the others from running. */
-  private static void runAll(List<Runnable> cleanUps, int from) {
-    if (from < cleanUps.size()) {
+  private static void runAll(@Nullable List<Runnable> cleanUps, int from) {
+    if (cleanUps != null && from < cleanUps.size()) {
       try {
         cleanUps.get(from).run();
       } finally {

@@ -67,7 +67,7 @@ final class FunctionScanOperator implements Operator {
       return Collections.singleton(result).iterator();
     }
     if (result instanceof AutoCloseable resource) {
-      frame.onClose(() -> close(resource));
+      frame.onCloseOfRoutine(() -> close(resource));
     }
     return result == null ? Collections.emptyIterator() : (Iterator<?>) result;
   }

@@ -39,4 +39,12 @@ public final class RowCursor {
     current.focus(row, frame);
     return true;
   }
+
+  /** Lets go of a batch that has been read to its end. One of a stored row has no reservation. */
+  public void suspend() {
+    if (batch != null && row + 1 == batch.size()) {
+      batch.clear();
+      batch = null;
+    }
+  }
 }
