@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchCursor implements Cursor {
   private final ScanPlan plan;
   private final Field[] fields;
-  private final Run run;
+
   private final ScanControl control;
   private final Reservation memory;
   private final Runnable onClose;
@@ -28,13 +28,15 @@ final class BatchCursor implements Cursor {
   private final @Nullable WordVector[] vectors;
 
   private final long[] vectorBatches;
+  /** Null once it is closed, since nothing is then reserved for the run's batches. */
+  private @Nullable Run run;
+
   private @Nullable Entries batch;
   private long batchNumber;
   private int count;
   private int entry;
   private long remaining;
   private boolean exhausted;
-  private boolean closed;
 
   BatchCursor(
       ScanPlan plan,
@@ -119,15 +121,16 @@ final class BatchCursor implements Cursor {
 
   @Override
   public void close() {
-    if (closed) {
+    Run open = run;
+    if (open == null) {
       return;
     }
-    closed = true;
+    run = null;
     batch = null;
     count = 0;
     batchNumber++;
     try {
-      run.close();
+      open.close();
     } finally {
       memory.close();
       onClose.run();
@@ -138,13 +141,14 @@ final class BatchCursor implements Cursor {
     if (exhausted) {
       return false;
     }
-    if (closed) { // a plain false would pass off part of the rows as all of them
+    Run open = run;
+    if (open == null) { // a plain false would pass off part of the rows as all of them
       throw new BelfryException(
           SqlState.WRONG_STATE, "the cursor has failed, been closed, or outlived its transaction");
     }
     Entries next = null;
     try {
-      next = remaining > 0 ? reserved(run.next()) : null;
+      next = remaining > 0 ? nextReserved(open) : null;
       exhausted = next == null;
     } catch (BelfryException e) {
       throw control.explain(e);
@@ -165,9 +169,10 @@ final class BatchCursor implements Cursor {
   }
 
   /** Reserves before a long value is fetched. The run's other batches are taken to be alike. */
-  private @Nullable Entries reserved(@Nullable Entries next) {
+  private @Nullable Entries nextReserved(Run open) {
+    Entries next = open.next();
     if (next != null) {
-      long bytes = next.heapBytes() * run.maxBatches() + next.longValueBytes();
+      long bytes = next.heapBytes() * open.maxBatches() + next.longValueBytes();
       if (bytes > memory.bytes()) {
         memory.resize(bytes);
       }

@@ -22,6 +22,7 @@ import dev.belfry.spi.index.Update;
 import dev.belfry.spi.scan.ScanPlugin;
 import dev.belfry.testkit.SimulatedDisk;
 import dev.belfry.testkit.support.UnboundedMemory;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +40,9 @@ final class Fixture implements AutoCloseable, ScanControl {
   final AtomicInteger closes = new AtomicInteger();
   volatile Runnable onCheck = () -> {};
 
+  /** What only the last parallel run leads to. */
+  volatile WeakReference<Runnable> lastRelease = new WeakReference<>(null);
+
   private final TableLayout table;
   private final IndexLayout index;
   private final Store store;
@@ -54,7 +58,9 @@ final class Fixture implements AutoCloseable, ScanControl {
     ScanPlugin plugin = plugin(ScanPlugin.class, scanPlugin);
     scanner = new Scanner(settings, () -> {
       leases.incrementAndGet();
-      return new ScanLease(plugin, leases::decrementAndGet);
+      Runnable release = leases::decrementAndGet;
+      lastRelease = new WeakReference<>(release);
+      return new ScanLease(plugin, release);
     });
   }
 

@@ -194,6 +194,20 @@ class ParallelScanTest {
   }
 
   /** Holds the caller back until the pool's thread has come here too. */
+  @Test
+  void anExhaustedCursorKeepsNoneOfItsWorkersBatches() {
+    try (Fixture fixture = fixture("partition")) {
+      Cursor cursor = fixture.open(ALL);
+      assertThat(fixture.lastRelease.get()).isNotNull();
+      assertThat(ids(cursor)).hasSize(ROWS);
+      awaitOrFail("its run is collected", () -> {
+        System.gc();
+        return fixture.lastRelease.get() == null;
+      });
+      assertThat(cursor.next()).isFalse();
+    }
+  }
+
   private static boolean meet(CountDownLatch helped) {
     if (inPool()) {
       helped.countDown();
