@@ -1,6 +1,7 @@
 package dev.belfry.pgwire;
 
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +55,7 @@ class OverloadTest {
   }
 
   @Test
+  @Timeout(value = 1, unit = HOURS)
   void everyRequestSucceedsOrIsRefusedAndABystanderGoesOn() throws Exception {
     startServer();
     try (Client operator = client()) {
