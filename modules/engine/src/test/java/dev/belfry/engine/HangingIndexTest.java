@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,31 @@ class HangingIndexTest {
         .hasMessageContainingAll("made no progress", "Nothing was committed");
     assertThatThrownBy(stuck::join).hasMessageContaining("Nothing was committed");
     assertThat(db.<List<Long>>read(Fixtures::ids)).containsExactly(1L);
+    assertRestartFinds(1L);
+  }
+
+  @Test
+  void swapThatIsTriedAfterAHangDoesNotHoldUpClosing() {
+    swap();
+    hangsIn = "update";
+    assertThatThrownBy(insertAsync(2)::join).hasMessageContaining("Nothing was committed");
+    assertThat(CompletableFuture.runAsync(() -> belfry.management().usePlugin("index", "nbtree")))
+        .failsWithin(Duration.ofSeconds(30))
+        .withThrowableThat()
+        .withMessageContaining("made no progress");
+    assertRestartFinds(1L);
+  }
+
+  @Test
+  void commitOfABuiltTreeIsRefusedToo() {
+    swap();
+    try (WriteTransaction tx = db.beginWrite(Isolation.READ_COMMITTED)) {
+      tx.truncate(ACCOUNTS);
+      Fixtures.load(tx, LongStream.range(2, 6_000));
+      tx.insert(account(0));
+      hangsIn = "ensureRoom";
+      assertFails(SqlState.IO_ERROR, tx::commit);
+    }
     assertRestartFinds(1L);
   }
 

@@ -50,8 +50,11 @@ final class IndexSwap {
     } catch (IOException e) {
       throw DiskErrors.failed("create a store for index plugin " + plugin.name(), e);
     } finally {
-      pipeline.stopFollowing();
-      exclusive.unlock();
+      try {
+        pipeline.stopFollowing();
+      } finally {
+        exclusive.unlock();
+      }
     }
   }
 

@@ -286,7 +286,7 @@ public final class Storage implements AutoCloseable {
       attachUnclaimed(trees);
       checkpointer.checkpoint();
       Commit commit = prepare.get();
-      queue.submit(commit, true);
+      queue.submit(commit, false); // a leader may hang, and this thread has locks to give back
       commit.outcome.exceptionally(failure -> null).join();
       folder.wake();
       return commit.outcome;
