@@ -33,22 +33,6 @@ class LimitsTest {
   private Served served;
   private final List<Client> clients = new ArrayList<>();
 
-  @Test
-  void longTransactionCommitsOffTheEventLoop() throws Exception {
-    served = new Served(directory);
-    try (Session listening = served.belfry.database("belfry").openSession()) {
-      listening.write(tx -> tx.listen("c"));
-      listening.listener().drain(1);
-      listening.declareCallbacksNonBlocking(); // so that it is called by the committing thread
-      CompletableFuture<Thread> committer = new CompletableFuture<>();
-      listening.listener().onReady(() -> committer.complete(Thread.currentThread()));
-      Client client = client();
-      client.query("BEGIN; NOTIFY c; SELECT pg_sleep(0.02)");
-      assertThat(client.query("COMMIT")).containsExactly("C COMMIT", "Z I");
-      assertThat(committer.get(30, SECONDS).getName()).startsWith("belfry-statement");
-    }
-  }
-
   private Client client() throws IOException {
     clients.add(served.client());
     return clients.get(clients.size() - 1);
@@ -146,6 +130,22 @@ class LimitsTest {
       assertThat(waiter.untilReady()).containsExactly("C UPDATE 1", "Z I");
     }
     assertThat(holder.query("SELECT n FROM t")).contains("D 41");
+  }
+
+  @Test
+  void longTransactionCommitsOffTheEventLoop() throws Exception {
+    served = new Served(directory);
+    try (Session listening = served.belfry.database("belfry").openSession()) {
+      listening.write(tx -> tx.listen("c"));
+      listening.listener().drain(1);
+      listening.declareCallbacksNonBlocking(); // so that it is called by the committing thread
+      CompletableFuture<Thread> committer = new CompletableFuture<>();
+      listening.listener().onReady(() -> committer.complete(Thread.currentThread()));
+      Client client = client();
+      client.query("BEGIN; NOTIFY c; SELECT pg_sleep(0.02)");
+      assertThat(client.query("COMMIT")).containsExactly("C COMMIT", "Z I");
+      assertThat(committer.get(30, SECONDS).getName()).startsWith("belfry-statement");
+    }
   }
 
   @Test
