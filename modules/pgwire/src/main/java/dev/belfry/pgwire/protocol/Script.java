@@ -42,7 +42,7 @@ final class Script implements Task {
         if (turn.isSpent()) {
           return Pause.YIELD;
         }
-        Described prepared = Described.of(turn, rest.peek(), List.of());
+        Described prepared = Described.of(turn, requireNonNull(rest.peek()), List.of());
         if (prepared == null) {
           return Pause.THREAD;
         }

@@ -114,7 +114,7 @@ final class Statements implements NamedStatements {
 
   private static long heapBytes(Described described, String sql) {
     List<Heading> headings = described.headings();
-    long columns = described.parameters().size() + (headings == null ? 0 : headings.size());
+    long columns = (long) described.parameters().size() + (headings == null ? 0 : headings.size());
     Query query = described.query();
     return OWN_BYTES
         + columns * COLUMN_BYTES
