@@ -10,7 +10,6 @@ import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.Volatility;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package dev.belfry.sql.catalog;
 
+import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
@@ -111,6 +112,7 @@ public final class StatementCatalog {
    * The function, aggregate or table function that a call means. Fails unless there is just one.
    */
   public Routine function(String name, List<SqlType> arguments) {
+    computeWith(arguments);
     return only(
         new Overloads(catalog, arguments).best(catalog.functions(name)),
         () -> "function " + Signature.describe(name, arguments));
@@ -118,6 +120,7 @@ public final class StatementCatalog {
 
   /** The operator that a use means. Fails unless there is just one. */
   public Routine operator(String symbol, List<SqlType> operands) {
+    computeWith(operands);
     return operatorAmong(catalog.operators(symbol), symbol, operands);
   }
 
@@ -182,6 +185,7 @@ public final class StatementCatalog {
         table.columns().forEach(column -> use(column.type()));
       }
       quick &= routine.traits().quick();
+      computeWith(routine.parameters());
       usesTransaction |= routine.mayUseTransaction();
     }
   }
@@ -191,7 +195,14 @@ public final class StatementCatalog {
       use(by.routine());
     } else if (conversion instanceof Conversion.OfElements elements) {
       use(elements.each());
+    } else if (conversion instanceof Conversion.ByText text) {
+      computeWith(List.of(text.from(), text.to()));
     }
+  }
+
+  /** A numeric may have 131,072 digits, and one step on such a number takes milliseconds. */
+  private void computeWith(List<SqlType> types) {
+    quick &= types.stream().noneMatch(type -> type.element().orElse(type) == NUMERIC);
   }
 
   private void use(SqlType type) {

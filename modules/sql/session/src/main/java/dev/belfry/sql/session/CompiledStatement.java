@@ -12,6 +12,7 @@ import dev.belfry.sql.planner.bind.Binder;
 import dev.belfry.sql.planner.bound.BoundStatement;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Statement;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -23,7 +24,8 @@ record CompiledStatement(
     List<SqlType> parameters,
     List<ResultColumn> columns,
     Dependencies dependencies,
-    long heapBytes) {
+    long heapBytes,
+    boolean printsLongNumerics) {
 
   private static final long BYTES_PER_COLUMN = 256;
 
@@ -78,12 +80,21 @@ record CompiledStatement(
         parameters,
         columns,
         catalog.dependencies(),
-        memory.bytes() + BYTES_PER_COLUMN * columns.size());
+        memory.bytes() + BYTES_PER_COLUMN * columns.size(),
+        columns.stream().anyMatch(CompiledStatement::isUnboundedNumeric));
   }
 
   /** Whether it is small, touches few rows and calls nothing slow. */
   boolean isShort() {
-    return executable.isShort() && dependencies.isQuick() && heapBytes <= SHORT_BYTES;
+    return executable.isShort()
+        && dependencies.isQuick()
+        && heapBytes <= SHORT_BYTES
+        && !printsLongNumerics;
+  }
+
+  private static boolean isUnboundedNumeric(ResultColumn column) {
+    SqlType type = column.type();
+    return type.element().orElse(type) == Types.NUMERIC && column.modifier() == SqlType.NO_MODIFIER;
   }
 
   boolean hasCurrentExtensions() {

@@ -190,7 +190,13 @@ class SqlSessionTest extends SqlTestBase {
   void whatMayTakeLongStaysOffTheEventLoop() {
     String sum = "SELECT 1 IN (1" + ", 1".repeat(3000) + ")";
     assertThat(sql.tryPrepare(sql.parse(sum).get(0), List.of())).isNull();
-    for (String slow : List.of(sum, "SELECT 'a' LIKE '%b'", "SHOW CHANNELS")) {
+    for (String slow : List.of(
+        sum,
+        "SELECT 'a' LIKE '%b'",
+        "SHOW CHANNELS",
+        "SELECT 1e9999",
+        "SELECT 1e9999 / 7 > 0",
+        "SELECT 1e9999::text")) {
       assertThat(sql.tryExecute(prepare(slow))).as("%.30s", slow).isNull();
     }
   }
