@@ -30,9 +30,11 @@
   </feature>
 
   <feature name="belfry-shell" version="${project.version}" description="SQL, and the commands in Karaf's shell">
+    <feature prerequisite="true">wrap</feature>
+    <feature>shell</feature>
     <feature>belfry</feature>
-    <!-- Libraries here: their activators would start a second shell. -->
-    <bundle start="false">mvn:org.apache.felix/org.apache.felix.gogo.runtime/1.1.6</bundle>
+    <!-- Their activators would start a second shell, and Karaf sees only commands of its own Gogo API. -->
+    <bundle start="false">wrap:mvn:org.apache.felix/org.apache.felix.gogo.runtime/1.1.6$overwrite=merge&amp;Import-Package=org.apache.felix.service.command;bundle-symbolic-name=org.apache.karaf.shell.core</bundle>
     <bundle start="false">mvn:org.apache.felix/org.apache.felix.gogo.jline/1.1.8</bundle>
 
     <bundle dependency="true">mvn:org.jline/jline/3.30.17</bundle>
