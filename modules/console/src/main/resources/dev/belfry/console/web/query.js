@@ -1,5 +1,5 @@
 // The Indexes page's query box, with its results and plan.
-import { action, post } from './app.js';
+import { action, get, post } from './app.js';
 import { $, bar, el, fill, table, tiles } from './dom.js';
 import { count, percent, plural, seconds } from './format.js';
 
