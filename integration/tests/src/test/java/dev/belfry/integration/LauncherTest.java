@@ -100,13 +100,14 @@ class LauncherTest {
     Path deploy = Files.createDirectories(folder.resolve("belfry-data/deploy"));
     Files.writeString(
         deploy.resolveSibling("belfry.properties"),
-        "belfry.cache_size=11MB\nbelfry.lock_timeout=11s\nbelfry.statement_timeout=11s\n");
+        "belfry.max_log_size=11MB\nbelfry.cache_size=11MB\nbelfry.lock_timeout=11s\nbelfry.statement_timeout=11s\n");
     Files.writeString(
         deploy.resolve("dev.belfry.cfg"),
-        "belfry.lock_timeout=22s\nbelfry.statement_timeout=22s\n");
+        "belfry.max_log_size=128MB\nbelfry.lock_timeout=22s\nbelfry.statement_timeout=22s\n");
     assertThat(Launch.run(folder, "--set", "belfry.statement_timeout=33s", "-c", "belfry:settings")
             .success())
         .containsPattern("cache_size +11MB")
+        .containsPattern("max_log_size +128MB")
         .containsPattern("lock_timeout +22s")
         .containsPattern("statement_timeout +33s");
   }

@@ -99,6 +99,7 @@ class WhiteboardTest {
     AtomicBoolean mended = new AtomicBoolean();
     register(notification -> {
       if (notification.payload().equals("hard") && !mended.get()) {
+        Thread.currentThread().interrupt();
         throw new IOException("not yet");
       }
       heard.add(notification.payload());

@@ -158,6 +158,8 @@ final class HandlerDelivery {
     } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
       report("it threw " + e);
       return false;
+    } finally {
+      Thread.interrupted(); // A flag that the handler has left set would end its deliveries.
     }
   }
 

@@ -46,8 +46,8 @@ public final class EngineSettings {
     this.sources = sources;
     this.known = known;
     this.stored = StoredSettings.read(directory);
-    followFirstConfiguration();
     inForce.putAll(current().asMap());
+    followFirstConfiguration();
   }
 
   /** Applies changes to these parts from now on, beginning with the swaps that are configured. */
@@ -190,7 +190,7 @@ public final class EngineSettings {
     }
     stored = next;
     Sets.union(change.values().keySet(), change.resets()).stream()
-        .filter(key -> Effect.of(key) != Effect.RESTART)
+        .filter(key -> parts == null || Effect.of(key) != Effect.RESTART)
         .forEach(key -> takeOver(key, wanted));
   }
 
