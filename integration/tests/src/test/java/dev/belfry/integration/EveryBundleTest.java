@@ -25,9 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 class EveryBundleTest {
   /** The full-size run takes all. */
   private static final List<String> SAMPLE =
-      List.of("dev.belfry.api", "dev.belfry.shell", "dev.belfry.console");
+      List.of("dev.belfry.api", "dev.belfry.sql", "dev.belfry.shell", "dev.belfry.console");
 
-  /** It must not be started, and the framework cannot be replaced. */
+  /** It must not be started. */
   private static final String LIBRARY_ONLY = "org.apache.felix.gogo.jline";
 
   @TempDir
@@ -53,7 +53,7 @@ class EveryBundleTest {
         }
         for (String command : commands) {
           String step = command.formatted(bundle);
-          server.run(step);
+          server.send(step);
           awaitOrFail(
               "the console after " + step,
               () -> server.health().contains("\"health\":\"up\"")

@@ -204,6 +204,9 @@ class OperatorTest {
   void sqlIsLeftAloneWithOrWithoutAServer() throws Exception {
     String sql = "-- it's a comment\nSELECT '$1 costs $5' AS \"a*\"";
     assertThat(Launch.run(folder, "sql", "-c", sql).success()).contains("a*", "$1 costs $5");
+    assertThat(Launch.run(folder, "sql", "-c", "ALTER SYSTEM SET cache_size = '9MB'")
+            .success())
+        .contains("needs a restart");
     try (Server server = new Server(folder);
         Launch client = new Launch(folder, "sql")) {
       client.type(sql);

@@ -1,12 +1,18 @@
 package dev.belfry.integration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.URI;
+import java.net.UnixDomainSocketAddress;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -35,6 +41,28 @@ final class Server implements AutoCloseable {
     Launch.Ended ended = attach(commands);
     assertThat(ended.status()).as(ended.err()).isZero();
     return (ended.out() + ended.err()).replace("\"", "");
+  }
+
+  /** Runs commands over the socket of {@code attach}, which spares starting a JVM for each. */
+  void send(String commands) throws IOException {
+    int hello = 0;
+    int exit = 6;
+    byte[] request = ("version=1\ncommands=" + commands).getBytes(UTF_8);
+    Path socket = folder.resolve("belfry-data/belfry.shell/socket");
+    try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
+      channel.write(ByteBuffer.allocate(5 + request.length)
+          .put((byte) hello)
+          .putInt(request.length)
+          .put(request)
+          .flip());
+      DataInputStream frames = new DataInputStream(Channels.newInputStream(channel));
+      StringBuilder printed = new StringBuilder(commands + ": ");
+      while (frames.readByte() != exit) {
+        printed.append(new String(frames.readNBytes(frames.readInt()), UTF_8));
+      }
+      frames.readInt();
+      assertThat(frames.readInt()).as("%s", printed).isZero();
+    }
   }
 
   /** Connects to wherever the gateway has last said that it listens. */

@@ -83,7 +83,7 @@ final class FelixCommands {
     }
   }
 
-  @Command(description = "Read a bundle anew.")
+  @Command(description = "Read a bundle anew, and refresh those that use its classes.")
   static final class Update extends ShellCommand {
     @Parameters(index = "0", paramLabel = "BUNDLE", description = BUNDLE)
     String name = "";

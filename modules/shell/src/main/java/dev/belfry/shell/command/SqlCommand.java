@@ -44,6 +44,7 @@ final class SqlCommand extends ShellCommand {
     String script = script(call);
     try {
       call.sessions().current().sql(script, result -> show(result, call));
+      SessionCommands.sayWarnings(call, call.sessions().current());
     } catch (UncheckedIOException e) {
       throw e.getCause();
     } catch (BelfryException e) {

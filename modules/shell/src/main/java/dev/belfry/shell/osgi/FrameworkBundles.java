@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -73,8 +74,14 @@ record FrameworkBundles(BundleContext context) implements Bundles {
 
   @Override
   public Change stop(List<String> names, boolean once) {
-    return stopping(
-        "stop", findAll(names), bundle -> bundle.stop(once ? Bundle.STOP_TRANSIENT : 0));
+    return stopping("stop", findAll(names), bundle -> {
+      bundle.stop(once ? Bundle.STOP_TRANSIENT : 0);
+      // The framework stops on a thread of its own, and a prompt must not open again meanwhile.
+      while (bundle.getBundleId() == Constants.SYSTEM_BUNDLE_ID
+          && bundle.getState() == Bundle.ACTIVE) {
+        LockSupport.parkNanos(1_000_000);
+      }
+    });
   }
 
   @Override
@@ -91,18 +98,31 @@ record FrameworkBundles(BundleContext context) implements Bundles {
 
   @Override
   public Change update(String name, @Nullable String location) {
-    return stopping(
+    List<Bundle> bundles = exceptFramework(List.of(name));
+    Runnable update = each(
         "update",
-        exceptFramework(List.of(name)),
+        bundles,
         bundle ->
             bundle.update(location == null ? null : URI.create(location).toURL().openStream()));
+    // Its users would otherwise stay with the old classes, whose components have stopped.
+    Change refresh = refreshing(bundles);
+    FrameworkWiring wiring = wiring();
+    return new Change(refresh.endsShell(), () -> {
+      update.run();
+      if (wiring.getRemovalPendingBundles().containsAll(bundles)) {
+        refresh.make().run();
+      }
+    });
   }
 
   @Override
   public Change refresh(List<String> names) {
+    return refreshing(
+        names.isEmpty() ? wiring().getRemovalPendingBundles() : exceptFramework(names));
+  }
+
+  private Change refreshing(Collection<Bundle> bundles) {
     FrameworkWiring wiring = wiring();
-    Collection<Bundle> bundles =
-        names.isEmpty() ? wiring.getRemovalPendingBundles() : exceptFramework(names);
     Semaphore done = new Semaphore(0);
     FrameworkListener listener = event -> done.release();
     return new Change(carriesShell(wiring.getDependencyClosure(bundles)), () -> {
