@@ -116,6 +116,7 @@ class OverloadTest {
         for (int i = 0; i < 100; i++) {
           bystander.run("INSERT INTO small VALUES (" + commits++ + ")").run("NOTIFY small");
           assertThat(bystander.sync())
+              .filteredOn(reply -> !reply.equals("N")) // the warning that the queue is half full
               .containsExactly("1", "2", "C INSERT 0 1", "1", "2", "C NOTIFY", "Z I");
         }
       }
