@@ -47,7 +47,7 @@ final class Inbox extends ListenerPosition {
 
   private volatile boolean skimScheduled;
 
-  /** Why a read failed. The listener is ended once the read lock is free, since that rings it. */
+  /** Why a read failed. The listener is ended once the read lock is free, since that signals it. */
   private volatile @Nullable BelfryException failure;
 
   /** Guards the fields below. */
@@ -151,7 +151,7 @@ final class Inbox extends ListenerPosition {
       unlock();
     }
     if (heldBack) {
-      wakeUp.signalIfDue(); // The transaction may have ended just before the bell was marked.
+      wakeUp.signalIfDue(); // The transaction may have ended just before the signal was marked due.
     }
     return next;
   }
