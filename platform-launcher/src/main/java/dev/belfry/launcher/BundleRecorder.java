@@ -31,17 +31,26 @@ record BundleRecorder(DeployedBundles deployed, Map<String, String> builtIn)
       } else if (event.getType() == BundleEvent.UPDATED && jar != null) {
         deployed.keepAsPrevious(jar);
         deployed.folder.put(jar, out -> Jars.export(bundle, out));
+        deployed.put(jar, bundle);
       } else if (event.getType() == BundleEvent.UNINSTALLED && jar != null) {
-        deployed.remove(jar);
         deployed.keepAsPrevious(jar);
+        deployed.remove(jar);
         deployed.folder.remove(jar);
       } else if (event.getType() == BundleEvent.STARTED && !name.isEmpty() && isWanted(bundle)) {
         deployed.stopped.set(name, false);
-      } else if (event.getType() == BundleEvent.STOPPED && !name.isEmpty() && !isWanted(bundle)) {
-        deployed.stopped.set(name, true);
+      } else if (event.getType() == BundleEvent.STOPPED) {
+        noteStop(bundle);
       }
     } catch (IOException e) {
       LOG.error("a restart will forget what was done to {}: {}", bundle, e.toString());
+    }
+  }
+
+  /** The shell calls this too, since Felix has no event for stopping a bundle that is idle. */
+  void noteStop(Bundle bundle) {
+    String name = nameOf(bundle);
+    if (!name.isEmpty() && !isWanted(bundle)) {
+      deployed.stopped.set(name, true);
     }
   }
 

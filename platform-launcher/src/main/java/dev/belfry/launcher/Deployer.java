@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -82,10 +83,7 @@ final class Deployer {
       if (failure != null) {
         throw new IOException(failure.reason());
       }
-      if (old != null) {
-        deployed.keepAsPrevious(old);
-      }
-      deployed.folder.put(jar, out -> Files.copy(copy, out));
+      changeJar(old, () -> deployed.folder.put(jar, out -> Files.copy(copy, out)));
     } catch (IOException e) {
       handover.uninstall(fresh);
       handover.resume(wasActive ? old : null);
@@ -99,12 +97,16 @@ final class Deployer {
 
   /** Removes a jar with its bundle, which is kept for a rollback. */
   synchronized void uninstall(Path jar) throws IOException {
-    Bundle bundle = deployed.bundleOf(jar);
-    if (bundle != null) {
-      deployed.keepAsPrevious(bundle);
-    }
-    deployed.folder.remove(jar);
+    changeJar(deployed.bundleOf(jar), () -> deployed.folder.remove(jar));
     forget(jar);
+  }
+
+  private void changeJar(@Nullable Bundle old, PrivateFiles.Step change) throws IOException {
+    if (old == null) {
+      change.take();
+    } else {
+      deployed.keepAsPrevious(old, change);
+    }
   }
 
   private void watch() {
@@ -148,17 +150,14 @@ final class Deployer {
 
   private void stage(Path jar) {
     try {
+      deployed.noteOverwritten(jar);
       copyBundle(jar);
       Bundle bundle = installCopy(jar);
-      Bundle old = deployed.bundleOf(jar);
       if (!watching && deployed.stopped.contains(DeployedBundles.nameOf(jar))) {
         deployed.put(jar, bundle);
         return;
       }
       handover.uninstall(waiting.put(jar, bundle));
-      if (old != null) { // Its jar has been overwritten, whether or not the new one works.
-        deployed.keepAsPrevious(old);
-      }
     } catch (IOException | RuntimeException e) {
       refuse(jar, e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
     }
@@ -174,7 +173,7 @@ final class Deployer {
     if (failure == null) {
       waiting.remove(jar);
       settle(jar, fresh);
-    } else if (!failure.started()) {
+    } else if (!failure.started() && (old == null || fresh.getState() == Bundle.INSTALLED)) {
       refuse(jar, failure.reason());
     } else if (old == null) { // It runs, so that a configuration can still mend it.
       waiting.remove(jar);
@@ -183,7 +182,8 @@ final class Deployer {
       if (!Handover.isPlugin(fresh)) {
         LOG.warn("{} does not work: {}", jar.getFileName(), failure.reason());
       }
-    } else if (Handover.isPlugin(fresh)) { // The engine has logged why, and plugin:list shows it.
+    } else if (failure.started() && Handover.isPlugin(fresh)) {
+      // The engine has logged why, and plugin:list shows it.
       problems.put(jar, refusal(jar, failure.reason()));
     } else { // Each further attempt would stop the old one again.
       handover.uninstall(waiting.remove(jar));

@@ -76,7 +76,16 @@ record Handover(Services services) {
     }
   }
 
+  /** Does not wait for a bundle whose start has outlasted the limit, and may never end. */
   void uninstall(@Nullable Bundle bundle) {
+    if (bundle != null && bundle.getState() == Bundle.STARTING) {
+      daemon("belfry-deploy-uninstall", () -> uninstallNow(bundle));
+    } else {
+      uninstallNow(bundle);
+    }
+  }
+
+  private void uninstallNow(@Nullable Bundle bundle) {
     try {
       if (bundle != null && bundle.getState() != Bundle.UNINSTALLED) {
         bundle.uninstall();

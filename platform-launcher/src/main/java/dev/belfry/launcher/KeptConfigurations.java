@@ -65,8 +65,9 @@ final class KeptConfigurations implements SynchronousConfigurationListener {
     services.publish(SynchronousConfigurationListener.class, this, "configurations");
   }
 
+  /** One at a time, so that what is written last was also read last. */
   @Override
-  public void configurationEvent(ConfigurationEvent event) {
+  public synchronized void configurationEvent(ConfigurationEvent event) {
     String pid = event.getPid();
     String factory = event.getFactoryPid();
     String name = factory == null ? pid : factory + "~" + nameIn(factory, pid);

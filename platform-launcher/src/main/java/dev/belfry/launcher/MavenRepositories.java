@@ -2,6 +2,7 @@ package dev.belfry.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -58,7 +59,14 @@ final class MavenRepositories {
         return;
       }
     }
-    throw new IOException("it is not in " + String.join(" or ", roots));
+    throw new IOException(withoutLogins("it is not in " + String.join(" or ", roots)));
+  }
+
+  /** A URL may hold a password, with any character in it. */
+  private static String withoutLogins(String text) {
+    return Stream.of(text.split("(?=://)", -1))
+        .map(part -> part.replaceFirst("(?s)^://.*@", "://***@"))
+        .collect(joining());
   }
 
   private static String rootOf(String given) {
@@ -107,7 +115,7 @@ final class MavenRepositories {
     } catch (FileNotFoundException e) {
       return null;
     } catch (IOException | IllegalArgumentException e) {
-      throw new IOException("cannot read " + address + ": " + e, e);
+      throw new IOException(withoutLogins("cannot read " + address + ": " + e), e);
     }
   }
 }

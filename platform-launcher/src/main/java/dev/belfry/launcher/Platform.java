@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
@@ -150,6 +151,8 @@ final class Platform {
       deployed.stopped.set(recorder().nameOf(bundle), false);
     }
     services.context().addBundleListener(recorder());
+    Consumer<Bundle> stops = recorder()::noteStop;
+    services.publish(Consumer.class, stops, "stopped");
     configurations.startRecording();
     Deployments deployments = new Deployments(deployer, deployed, services.context(), scratch);
     services.publish(BiFunction.class, deployments, "deploy");

@@ -23,6 +23,11 @@ final class PrivateFiles {
     void writeTo(OutputStream out) throws IOException;
   }
 
+  /** Another change of files. */
+  interface Step {
+    void take() throws IOException;
+  }
+
   private static final String VERSION_LINE = "belfry 1\n";
 
   private PrivateFiles() {}
@@ -37,6 +42,11 @@ final class PrivateFiles {
 
   /** Replaces a file whole or not at all, and returns once that would outlast a crash. */
   static void write(Path file, Contents contents) throws IOException {
+    write(file, contents, () -> {});
+  }
+
+  /** Takes a step once the new bytes are on disk, and replaces the file only if that succeeds. */
+  static void write(Path file, Contents contents, Step first) throws IOException {
     Path folder = createFolders(file.resolveSibling(""));
     // A temporary file is its owner's alone, and the dot hides it from whoever watches the folder.
     Path draft = Files.createTempFile(folder, ".", ".draft");
@@ -47,6 +57,7 @@ final class PrivateFiles {
         bytes.writeTo(out);
         out.getFD().sync();
       }
+      first.take();
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       flush(folder);
     } finally {

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.spi.ToolProvider;
 
@@ -41,13 +42,33 @@ final class AuditBundle {
         folder, text -> text.replace("    file = ", "Long.parseLong(\"broken\"); file = "));
   }
 
+  /** Adds {@code AuditTrail$Failing}, a {@code BundleActivator} that marks a file and throws. */
+  static AuditBundle withFailingActivator(Path folder) throws IOException {
+    return new AuditBundle(folder, text -> text.substring(0, text.lastIndexOf('}')) + """
+        public static class Failing implements org.osgi.framework.BundleActivator {
+          public void start(org.osgi.framework.BundleContext context) throws Exception {
+            try (var attempts = new java.io.FileOutputStream("attempts", true)) {
+              attempts.write('x');
+            }
+            throw new Exception("broken");
+          }
+          public void stop(org.osgi.framework.BundleContext context) {}
+        }}
+        """);
+  }
+
   Path write(Path jar, String version) throws Exception {
+    return write(jar, version, Map.of());
+  }
+
+  Path write(Path jar, String version, Map<String, String> headers) throws Exception {
     try (Builder bnd = new Builder()) {
       bnd.addClasspath(classes.toFile());
       bnd.addClasspath(Launch.BUNDLES.resolve("belfry-api.jar").toFile());
       bnd.setProperty("Bundle-SymbolicName", NAME);
       bnd.setProperty("Bundle-Version", version);
       bnd.setProperty("Private-Package", NAME);
+      headers.forEach(bnd::setProperty);
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       bnd.build().write(bytes);
       assertThat(bnd.getErrors()).isEmpty();

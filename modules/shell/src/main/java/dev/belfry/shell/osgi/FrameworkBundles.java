@@ -13,9 +13,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.felix.service.command.CommandProcessor;
@@ -75,7 +77,11 @@ record FrameworkBundles(BundleContext context) implements Bundles {
   @Override
   public Change stop(List<String> names, boolean once) {
     return stopping("stop", findAll(names), bundle -> {
+      // Felix has no event for stopping an idle bundle, from which the launcher would learn of it.
+      Optional<Consumer<Bundle>> launcher =
+          once || bundle.getState() == Bundle.ACTIVE ? Optional.empty() : stopRecorder();
       bundle.stop(once ? Bundle.STOP_TRANSIENT : 0);
+      launcher.ifPresent(recorder -> recorder.accept(bundle));
       // The framework stops on a thread of its own, and a prompt must not open again meanwhile.
       while (bundle.getBundleId() == Constants.SYSTEM_BUNDLE_ID
           && bundle.getState() == Bundle.ACTIVE) {
@@ -176,13 +182,22 @@ record FrameworkBundles(BundleContext context) implements Bundles {
         .stream().map(String::valueOf).toList();
   }
 
+  @SuppressWarnings("unchecked") // the entry's name stands for its contract
+  private Optional<Consumer<Bundle>> stopRecorder() {
+    return findEntry(Consumer.class, "stopped").map(found -> (Consumer<Bundle>) found);
+  }
+
   private <T> T entry(Class<T> type, String name) {
+    return findEntry(type, name)
+        .orElseThrow(() -> new ShellFailure(
+            "this needs the belfry command as its host. Use this container's own commands."));
+  }
+
+  private <T> Optional<T> findEntry(Class<T> type, String name) {
     try {
       return context.getServiceReferences(type, "(belfry.entry=" + name + ")").stream()
           .findAny()
-          .map(context::getService)
-          .orElseThrow(() -> new ShellFailure(
-              "this needs the belfry command as its host. Use this container's own commands."));
+          .map(context::getService);
     } catch (InvalidSyntaxException e) {
       throw new IllegalArgumentException(e);
     }
