@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -79,9 +80,12 @@ class WhiteboardTest {
       if (notification.payload().equals("bad")) {
         throw new IOException("no");
       }
+      if (notification.payload().equals("worse")) {
+        throw new ServiceConfigurationError("no");
+      }
       heard.add(notification.payload());
     });
-    send("one", "bad", "two");
+    send("one", "bad", "worse", "two");
     db.createIfAbsent(Channel.of("news"));
     send("three");
     assertThat(next(3)).containsExactly("one", "two", "three");

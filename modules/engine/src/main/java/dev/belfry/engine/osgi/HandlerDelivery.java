@@ -102,11 +102,18 @@ final class HandlerDelivery {
             skipToOldest();
           }
           pause();
+        } catch (RuntimeException e) {
+          report(e.toString());
+          hangUp();
+          pause();
         }
       }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     } finally {
+      if (!isStopping()) {
+        report("its thread has died. Restart its bundle.");
+      }
       hangUp();
     }
   }
@@ -155,7 +162,7 @@ final class HandlerDelivery {
       handler.handle(notification);
       fault = "";
       return true;
-    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+    } catch (Throwable e) {
       report("it threw " + e);
       return false;
     } finally {
