@@ -10,6 +10,7 @@ import dev.belfry.api.Listener;
 import dev.belfry.api.Management;
 import dev.belfry.api.Session;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,10 +26,13 @@ import org.osgi.service.metatype.ObjectClassDefinition;
 
 /** The engine among the services of an OSGi container. */
 class ContainerTest {
+  @TempDir
+  Path folder;
+
   private Container container;
 
   @BeforeEach
-  void start(@TempDir Path folder) throws Exception {
+  void start() throws Exception {
     container = new Container(folder);
   }
 
@@ -91,6 +95,24 @@ class ContainerTest {
 
     container.configure("dev.belfry", Map.of());
     awaitOrFail("the reset", () -> container.belfry().settings().asMap().isEmpty());
+  }
+
+  @Test
+  void directoryThatCannotBeOpenedLeavesTheOldOneServing() throws Exception {
+    container.belfry().createDatabase("shop");
+    Path foreign = Files.createDirectories(folder.resolve("foreign/photos")).getParent();
+
+    container.configure("dev.belfry", Map.of("belfry.data", foreign.toString()));
+
+    awaitOrFail("the refusal", () -> {
+      try {
+        Belfry belfry = container.belfry();
+        return belfry != null && belfry.management().health().toString().contains("was refused");
+      } catch (BelfryException | IllegalStateException closing) {
+        return false;
+      }
+    });
+    assertThat(container.belfry().databases()).contains("shop");
   }
 
   @Test

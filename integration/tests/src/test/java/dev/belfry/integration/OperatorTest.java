@@ -69,7 +69,7 @@ class OperatorTest {
           .contains("teal");
       assertThat(server.attach("plugin:use scan handoff").failure())
           .contains("stopped", "start bundle");
-      server.run("felix:stop " + AUDIT
+      server.run("felix:stop -t " + AUDIT + "; felix:stop " + AUDIT
           + "; felix:start dev.belfry.scan.handoff; felix:stop dev.belfry.nbtree");
     }
 
@@ -111,6 +111,8 @@ class OperatorTest {
           "GROUP:ARTIFACT:VERSION",
           install + "com.example:audit:2.1",
           "checksum",
+          "plugin:install --repository 'http://me:hu@sh@127.0.0.1/%zz' com.example:audit:1.0",
+          "cannot read http://***@127.0.0.1",
           "plugin:install text.jar",
           "not a whole jar",
           "plugin:install broken.jar",
@@ -149,6 +151,43 @@ class OperatorTest {
       assertThat(server.health()).contains("a component has failed", "the gateway is stopped");
       server.run("plugin:rollback " + AUDIT + "; felix:start dev.belfry.pgwire");
       assertThat(server.health()).startsWith("{").doesNotContain("degraded");
+    }
+  }
+
+  @Test
+  void refusedJarIsTriedOnceAndNeverBecomesTheVersionToRollBackTo() throws Exception {
+    Path deploy = folder.resolve("belfry-data/deploy");
+    Path jar = AuditBundle.working(folder).write(deploy.resolve("audit.jar"), "1.0.0");
+    Path failing = AuditBundle.withFailingActivator(folder)
+        .write(
+            folder.resolve("failing.jar"),
+            "2.0.0",
+            Map.of("Bundle-Activator", AUDIT + ".AuditTrail$Failing"));
+    try (Server server = new Server(folder)) {
+      Files.move(failing, jar, StandardCopyOption.ATOMIC_MOVE);
+      server.launch.awaitError("The earlier version keeps running");
+      Files.writeString(deploy.resolve("other.jar"), "");
+      server.launch.awaitError("cannot deploy other.jar");
+      server.send("plugin:uninstall other.jar");
+      assertThat(folder.resolve("attempts")).hasContent("x");
+
+      assertThat(server.run("felix:uninstall %s; plugin:rollback %<s".formatted(AUDIT)))
+          .contains("Rolled back to " + AUDIT + " 1.0.0");
+    }
+  }
+
+  @Test
+  void configurationCannotMoveTheDataDirectory() throws Exception {
+    Files.createDirectories(folder.resolve("foreign/photos"));
+    try (Server server = new Server(folder)) {
+      Files.writeString(
+          folder.resolve("belfry-data/deploy/dev.belfry.cfg"), "belfry.data=foreign\n");
+      server.launch.awaitError("Belfry cannot move to");
+      assertThat(server.health()).contains("a configuration was refused");
+    }
+    try (Server server = new Server(folder)) {
+      server.launch.awaitError("Belfry cannot move to");
+      assertThat(server.health()).contains("a configuration was refused");
     }
   }
 

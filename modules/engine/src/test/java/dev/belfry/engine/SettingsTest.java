@@ -1,5 +1,7 @@
 package dev.belfry.engine;
 
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,8 +14,16 @@ import dev.belfry.api.Session;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.settings.SettingSources;
+import dev.belfry.engine.settings.SettingSources.Declaration;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +90,78 @@ class SettingsTest {
       assertThat(belfry.management().settings()).hasToString(before);
       assertThat(folder.resolve("belfry.settings")).doesNotExist();
     }
+  }
+
+  @Test
+  void changeThatWaitsForTheFrameworkHoldsUpNoOther() throws Exception {
+    AtomicBoolean locked = new AtomicBoolean();
+    CountDownLatch waiting = new CountDownLatch(1);
+    CountDownLatch unlocked = new CountDownLatch(1);
+    try (Engine engine = open(Map.of(), Map.of(), () -> {
+      if (locked.getAndSet(false)) {
+        waiting.countDown();
+        awaitOrFail(unlocked);
+      }
+      return List.of();
+    })) {
+      locked.set(true);
+      Future<Report> change = CompletableFuture.supplyAsync(
+          () -> engine.settingsOwner().set(Map.of("belfry.lock_timeout", "5s")));
+      awaitOrFail(waiting);
+
+      engine.settingsOwner().follow(Map.of("belfry.queue", "memory"));
+
+      unlocked.countDown();
+      change.get(30, SECONDS);
+      assertThat(cell(engine, "belfry.queue", "value")).isEqualTo("memory");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"queue, paged", "index, nbtree"})
+  void configuredPluginOverridesTheFileUntilAnotherSwap(String slot, String inFile) {
+    Map<String, String> file = Map.of("belfry." + slot, inFile);
+    Map<String, String> configuration = Map.of("belfry." + slot, "memory");
+    open(file, configuration, List::of).close();
+    try (Engine engine = open(file, configuration, List::of)) {
+      assertThat(engine.management().pluginInUse(slot)).isEqualTo("memory");
+      engine.management().usePlugin(slot, inFile);
+    }
+    try (Engine engine = open(file, configuration, List::of)) {
+      assertThat(engine.management().pluginInUse(slot)).isEqualTo(inFile);
+    }
+  }
+
+  @Test
+  void configurationTooLargeToReadBackIsRefused() {
+    try (Engine engine = open(Map.of(), Map.of("mailer.text", "x".repeat(600_000)), List::of)) {
+      assertThat(engine.settingsOwner().configurationFault()).contains("its limit is");
+    }
+    Belfry.open(folder).close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "nats://u:p@ss@h | nats://***@h",
+        "nats://u:a/b, c@h | nats://***@h",
+        "nats://g,nats://u:p@h,nats://t@i | nats://g,nats://***@h,nats://***@i"
+      })
+  void loginsAreNotShown(String value, String shown) {
+    try (Engine engine = open(Map.of(), Map.of("mailer.url", value), List::of)) {
+      assertThat(cell(engine, "mailer.url", "value")).isEqualTo(shown);
+    }
+  }
+
+  private Engine open(
+      Map<String, String> file,
+      Map<String, String> configuration,
+      Supplier<List<Declaration>> bundles) {
+    return Engine.open(
+        folder,
+        new SettingSources(file, configuration, Map.of(), bundles),
+        EngineProvider.discoverPlugins());
   }
 
   private static Object cell(Belfry belfry, String key, String column) {

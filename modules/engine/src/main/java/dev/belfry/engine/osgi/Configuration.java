@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.settings.SettingSources;
+import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ import org.osgi.framework.BundleContext;
 
 /** Where a container's data is, and what the container says about its settings. */
 record Configuration(Path directory, Map<String, String> values) {
-  private static final String DATA = "belfry.data";
+  private static final String DATA = SettingSources.DATA;
   private static final String OVERRIDES = "belfry.overrides";
   private static final String FILE = "belfry.properties";
 
@@ -26,16 +27,29 @@ record Configuration(Path directory, Map<String, String> values) {
       "(service|component|felix|osgi|org)\\..*|.*\\.target";
 
   static Configuration of(BundleContext context, Map<String, ?> admin) {
-    Object named = admin.containsKey(DATA) ? admin.get(DATA) : context.getProperty(DATA);
+    // The launcher keeps its own files, this configuration among them, in the directory it names.
+    boolean launched = context.getProperty(OVERRIDES) != null;
+    Object wanted = admin.get(DATA);
+    Object named = wanted == null || launched ? context.getProperty(DATA) : wanted;
     Map<String, String> values = new HashMap<>();
     admin.forEach((key, value) -> {
       if (!key.equals(DATA) && !key.matches(CONTAINER_KEYS)) {
         values.put(key, String.valueOf(value));
       }
     });
-    return new Configuration(
-        Path.of(named == null ? "belfry-data" : named.toString()).toAbsolutePath(),
-        Map.copyOf(values));
+    Path directory = Path.of(named == null ? "belfry-data" : named.toString()).toAbsolutePath();
+    if (wanted != null
+        && !new File(wanted.toString()).getAbsoluteFile().equals(directory.toFile())) {
+      values.put(DATA, wanted.toString());
+    }
+    return new Configuration(directory, Map.copyOf(values));
+  }
+
+  /** For an engine that stays on another directory, and will therefore refuse these values. */
+  Configuration refusedBy(Path serving) {
+    Map<String, String> refused = new HashMap<>(values);
+    refused.put(DATA, directory.toString());
+    return new Configuration(serving, Map.copyOf(refused));
   }
 
   /** Adds {@code belfry.properties} and the launcher's {@code --set}. */

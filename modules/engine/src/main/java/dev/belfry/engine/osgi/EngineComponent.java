@@ -95,7 +95,7 @@ public final class EngineComponent {
   /** Null unless this component is active. */
   private @Nullable Configuration configuration;
 
-  private @Nullable Engine engine;
+  private volatile @Nullable Engine engine;
 
   /** For Declarative Services. */
   @Activate
@@ -114,15 +114,14 @@ public final class EngineComponent {
     open();
   }
 
-  /** Only another data directory reopens the engine. */
+  /** Follows outside the monitor, for which a plugin may wait with the framework's lock held. */
   @Modified
-  synchronized void modified(Map<String, ?> properties) {
+  void modified(Map<String, ?> properties) {
     Configuration wanted = Configuration.of(context, properties);
-    if (configuration == null || !configuration.directory().equals(wanted.directory())) {
-      close();
+    Engine staying = reconfigure(wanted);
+    if (staying != null) {
+      staying.settingsOwner().follow(wanted.values());
     }
-    configuration = wanted;
-    open();
   }
 
   @Deactivate
@@ -135,6 +134,10 @@ public final class EngineComponent {
   void add(Plugin plugin, ServiceReference<?> service) {
     plugins.add(plugin, AbsentBundles.originOf(service.getBundle()));
     open();
+    Engine serving = engine;
+    if (serving != null) {
+      serving.settingsOwner().retryConfiguration();
+    }
   }
 
   void remove(Plugin plugin) {
@@ -145,14 +148,29 @@ public final class EngineComponent {
     plugins.remove(plugin);
   }
 
-  /** With an open engine it offers the configuration, which may have lacked a plugin so far. */
-  private synchronized void open() {
-    if (configuration == null) {
-      return;
+  /**
+   * Only another data directory reopens the engine, and it goes back if that cannot be opened.
+   * Returns the engine if it has stayed open.
+   */
+  private synchronized @Nullable Engine reconfigure(Configuration wanted) {
+    Configuration before = configuration;
+    Engine serving = engine;
+    configuration = wanted;
+    if (before != null && before.directory().equals(wanted.directory())) {
+      open();
+      return serving;
     }
-    if (engine != null) {
-      engine.settingsOwner().follow(configuration.values());
-    } else if (hasPlugins()) {
+    close();
+    open();
+    if (before != null && serving != null && engine == null && hasPlugins()) {
+      configuration = wanted.refusedBy(before.directory());
+      open();
+    }
+    return null;
+  }
+
+  private synchronized void open() {
+    if (configuration != null && engine == null && hasPlugins()) {
       withdraw();
       try {
         Engine opened =

@@ -80,6 +80,13 @@ public final class InitialPlugins {
     return key.substring(PREFIX.length());
   }
 
+  /** Whether this plugin is the one that the slot of this key was last swapped to. */
+  public static boolean isLastChoice(Manifest manifest, String key, String plugin) {
+    return key.equals(INDEX.key())
+        ? manifest.generation() != 0 && manifest.storePlugin().equals(plugin)
+        : manifest.choice(slotOf(key)).filter(plugin::equals).isPresent();
+  }
+
   private String choose(Setting<String> setting, Class<? extends Plugin> type) {
     String slot = slotOf(setting.key());
     return settings.asMap().containsKey(setting.key())

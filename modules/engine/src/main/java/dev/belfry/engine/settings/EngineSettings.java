@@ -1,11 +1,15 @@
 package dev.belfry.engine.settings;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Report;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.api.SqlState;
+import dev.belfry.engine.plugins.InitialPlugins;
 import dev.belfry.engine.settings.LiveSettings.Effect;
 import dev.belfry.storage.directory.DataDirectory;
 import java.io.IOException;
@@ -18,11 +22,17 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Checks, stores and applies changes of settings, one change at a time. Thread-safe. */
+/**
+ * Checks, stores and applies changes of settings, one change at a time. Thread-safe.
+ *
+ * <p>A change reads the bundles' declarations before it takes the monitor. Reading them may need
+ * the framework's lock, whose holder may be starting a plugin that waits for the monitor.
+ */
 public final class EngineSettings {
   private static final Logger LOG = LoggerFactory.getLogger(EngineSettings.class);
 
@@ -40,12 +50,16 @@ public final class EngineSettings {
   private volatile @Nullable LiveSettings live;
   private volatile String configurationFault = "";
 
+  /** The latest configuration, whether or not it has been accepted. */
+  private volatile Map<String, String> offered;
+
   public EngineSettings(DataDirectory directory, SettingSources sources, KnownSettings known)
       throws IOException {
     this.directory = directory;
     this.sources = sources;
     this.known = known;
     this.stored = StoredSettings.read(directory);
+    this.offered = stored.configuration();
     inForce.putAll(current().asMap());
     followFirstConfiguration();
   }
@@ -58,7 +72,8 @@ public final class EngineSettings {
 
   /** The values that a start would now take. */
   public Settings current() {
-    return sources.around(stored.values());
+    Map<String, String> values = sources.around(stored.values()).asMap();
+    return Settings.of(Maps.filterKeys(values, key -> !isConfiguredOverFile(key)));
   }
 
   /** Notes that a bundle is starting, and so takes the current values of its settings. */
@@ -68,35 +83,68 @@ public final class EngineSettings {
   }
 
   /** Stores the values, or none of them. Returns what has become of each. */
-  public synchronized Report set(Map<String, String> values) {
-    values.keySet().forEach(known::require);
-    make(new Change(values, Set.of()), stored.configuration());
-    return outcomes(values.keySet());
+  public Report set(Map<String, String> values) {
+    KnownSettings declared = known.snapshot();
+    values.keySet().forEach(declared::require);
+    synchronized (this) {
+      make(new Change(values, Set.of()), stored.configuration(), declared);
+      return outcomes(values.keySet(), declared);
+    }
   }
 
   /** Goes back to the file's values or the defaults. */
-  public synchronized Report reset(Collection<String> keys) {
+  public Report reset(Collection<String> keys) {
+    KnownSettings declared = known.snapshot();
     Map<String, String> plugins = new HashMap<>();
     for (String key : keys) {
       if (Effect.of(key) == Effect.SWAP) {
-        plugins.put(key, sources.file().getOrDefault(key, known.require(key).defaultText()));
+        plugins.put(key, sources.file().getOrDefault(key, declared.require(key).defaultText()));
       } else if (!stored.values().containsKey(key)) {
-        known.require(key);
+        declared.require(key);
       }
     }
-    make(new Change(plugins, Set.copyOf(keys)), stored.configuration());
-    return outcomes(keys);
+    synchronized (this) {
+      make(new Change(plugins, Set.copyOf(keys)), stored.configuration(), declared);
+      return outcomes(keys, declared);
+    }
   }
 
   /** Takes what has changed in a configuration. Nobody waits for this, so a refusal is logged. */
-  public synchronized void follow(Map<String, String> configuration) {
+  public void follow(Map<String, String> configuration) {
+    offered = configuration;
+    synchronized (this) { // Else a retry of the one before might still replace it.
+      if (configuration.equals(stored.configuration())) {
+        configurationFault = "";
+      }
+    }
+    retryConfiguration();
+  }
+
+  /** Tries a configuration that may have lacked a plugin. With none, it waits for nothing. */
+  public void retryConfiguration() {
+    if (!offered.equals(stored.configuration())) {
+      takeOffered(known.snapshot());
+    }
+  }
+
+  private synchronized void takeOffered(KnownSettings declared) {
+    Map<String, String> configuration = offered;
     try {
+      if (configuration.containsKey(SettingSources.DATA)) {
+        throw new BelfryException(
+            SqlState.INVALID_PARAMETER,
+            "Belfry cannot move to \"%s\", and stays on %s. Remove %s from the configuration."
+                .formatted(
+                    configuration.get(SettingSources.DATA),
+                    directory.location(),
+                    SettingSources.DATA));
+      }
       if (!configuration.equals(stored.configuration())) {
-        Change change = changeTo(configuration);
-        known.refuseMisspellings(change.values().keySet());
-        make(change, configuration);
+        Change change = changeTo(configuration, declared);
+        declared.refuseMisspellings(change.values().keySet());
+        make(change, configuration, declared);
         if (live != null) {
-          outcomes(Sets.union(change.values().keySet(), change.resets()))
+          outcomes(Sets.union(change.values().keySet(), change.resets()), declared)
               .rows()
               .forEach(row -> LOG.info(String.valueOf(row.get(row.size() - 1))));
         }
@@ -150,17 +198,27 @@ public final class EngineSettings {
     follow(wanted);
   }
 
+  /** A configured plugin overrides the file's, as any stored value does, until another swap. */
+  private boolean isConfiguredOverFile(String key) {
+    String configured = stored.configuration().get(key);
+    return configured != null
+        && isSlot(key)
+        && sources.file().containsKey(key)
+        && !sources.start().containsKey(key)
+        && InitialPlugins.isLastChoice(directory.manifest(), key, configured);
+  }
+
   /**
    * A form that is saved holds every value as it was shown, and those are no changes. A key that
    * has gone takes its value along, unless somebody has set another since.
    */
-  private Change changeTo(Map<String, String> configuration) {
+  private Change changeTo(Map<String, String> configuration, KnownSettings declared) {
     Map<String, String> before = stored.configuration();
     Map<String, String> values = new HashMap<>();
     configuration.forEach((key, value) -> {
       boolean asShown = !before.containsKey(key)
           && !sources.start().containsKey(key)
-          && known.find(key).map(this::shownValue).filter(value::equals).isPresent();
+          && declared.find(key).map(this::shownValue).filter(value::equals).isPresent();
       boolean overriddenSwap = isSlot(key) && sources.start().containsKey(key);
       if (!value.equals(before.get(key)) && !asShown && !overriddenSwap) {
         values.put(key, value);
@@ -171,13 +229,13 @@ public final class EngineSettings {
     return new Change(values, resets);
   }
 
-  private void make(Change change, Map<String, String> configuration) {
+  private void make(Change change, Map<String, String> configuration, KnownSettings declared) {
     Map<String, String> values = new HashMap<>(stored.values());
     values.keySet().removeAll(change.resets());
     values.putAll(Maps.filterKeys(change.values(), key -> !isSlot(key)));
     Settings wanted = sources.around(values);
-    known.checkEach(change.values());
-    known.checkTogether(Sets.union(change.values().keySet(), change.resets()), wanted);
+    declared.checkEach(change.values());
+    declared.checkTogether(Sets.union(change.values().keySet(), change.resets()), wanted);
 
     StoredSettings next = new StoredSettings(Map.copyOf(values), Map.copyOf(configuration));
     LiveSettings parts = live;
@@ -198,10 +256,10 @@ public final class EngineSettings {
     inForce.compute(key, (same, old) -> settings.asMap().get(key));
   }
 
-  private Report outcomes(Collection<String> keys) {
+  private Report outcomes(Collection<String> keys, KnownSettings declared) {
     Report.Builder report = Report.builder("name", "in_force", "note");
     for (String key : new TreeSet<>(keys)) {
-      Setting<?> setting = known.find(key).orElse(undeclared(key));
+      Setting<?> setting = declared.find(key).orElse(undeclared(key));
       String caveat = caveat(setting);
       String scope = Effect.of(key) == Effect.NEW_SESSIONS ? " for new sessions" : "";
       report.row(
@@ -255,7 +313,7 @@ public final class EngineSettings {
       return "stored";
     } else if (sources.start().containsKey(key)) {
       return "start";
-    } else if (stored.values().containsKey(key)) {
+    } else if (stored.values().containsKey(key) || isConfiguredOverFile(key)) {
       return "stored";
     }
     return sources.file().containsKey(key) ? "file" : "default";
@@ -269,8 +327,10 @@ public final class EngineSettings {
     return Effect.of(key) == Effect.SWAP;
   }
 
-  /** A URL may hold a password, and every user can read the settings. */
+  /** A URL may hold a password, with any character in it, and every user can read the settings. */
   private static String withoutLogins(String value) {
-    return value.replaceAll("://[^/@\\s]*@", "://***@");
+    return Stream.of(value.split("(?=://)", -1))
+        .map(part -> part.replaceFirst("(?s)^://.*@", "://***@"))
+        .collect(joining());
   }
 }

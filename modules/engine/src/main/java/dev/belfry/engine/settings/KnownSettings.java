@@ -57,6 +57,12 @@ public final class KnownSettings {
     }
   }
 
+  /** Asks the bundles once and for all, which may wait for the framework's lock. */
+  KnownSettings snapshot() {
+    List<Declaration> declared = bundles.get();
+    return new KnownSettings(plugins, () -> declared);
+  }
+
   /** In the order of their keys. */
   Map<String, Setting<?>> all() {
     Map<String, Setting<?>> byKey = new TreeMap<>();

@@ -23,6 +23,9 @@ public record SettingSources(
     Map<String, String> start,
     Supplier<List<Declaration>> bundles) {
 
+  /** Names the data directory. It is no setting, and a configuration that has it is refused. */
+  public static final String DATA = "belfry.data";
+
   /**
    * The settings of one bundle.
    *

@@ -3,6 +3,8 @@ package dev.belfry.storage.directory;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
 import dev.belfry.spi.io.Checksums;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
@@ -46,6 +48,12 @@ final class SealedFile {
     new TreeMap<>(values)
         .forEach((key, value) -> text.append(key + "=" + URLEncoder.encode(value, UTF_8) + "\n"));
     byte[] bytes = (text + sealOf(text.toString())).getBytes(ISO_8859_1);
+    if (bytes.length > MAX_BYTES) {
+      throw new BelfryException(
+          SqlState.LIMIT_EXCEEDED,
+          "%s in %s would take %d bytes, and its limit is %d. Give shorter values."
+              .formatted(name, directory.location(), bytes.length, MAX_BYTES));
+    }
     try (DiskFile file = directory.create(name + DRAFT_SUFFIX)) {
       file.write(0, bytes, 0, bytes.length);
       file.flush();
