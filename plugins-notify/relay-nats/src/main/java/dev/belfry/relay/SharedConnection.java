@@ -71,7 +71,7 @@ final class SharedConnection {
   }
 
   String withoutSecrets(String text) {
-    return text.replaceAll("://[^/@\\s]*@", "://");
+    return text.replaceAll("://\\S*@", "://");
   }
 
   String lastFailure() {
