@@ -1,10 +1,9 @@
 package dev.belfry.sql.osgi;
 
+import com.google.common.collect.MapMaker;
 import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.SqlExtension;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
@@ -22,8 +21,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
  */
 @Component(name = "dev.belfry.sql", immediate = true, service = LongPredicate.class)
 public final class ExtensionTracker implements LongPredicate {
-  private final Map<SqlExtension, Object> bundleIds =
-      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<SqlExtension, Long> bundleIds = new MapMaker().weakKeys().makeMap();
   private volatile boolean active;
 
   @Activate
