@@ -24,6 +24,7 @@ import dev.belfry.testkit.support.TestSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
@@ -110,7 +111,7 @@ class MixedWorkTest extends EngineTestBase {
       db.createIfAbsent(ACCOUNTS, BY_CODE, BY_CENTS);
       SplittableRandom random = new SplittableRandom(seed);
       steps.add("seed " + seed);
-      TreeMap<Long, Long> model = new TreeMap<>();
+      NavigableMap<Long, Long> model = new TreeMap<>();
       for (int round = 0; round < 2; round++) {
         try (WriteTransaction tx = db.beginWrite(isolation)) {
           model = mix(tx, model, random);
@@ -124,11 +125,11 @@ class MixedWorkTest extends EngineTestBase {
     }
   }
 
-  private TreeMap<Long, Long> mix(
-      WriteTransaction tx, TreeMap<Long, Long> committed, SplittableRandom random) {
-    TreeMap<Long, Long> model = committed;
+  private NavigableMap<Long, Long> mix(
+      WriteTransaction tx, NavigableMap<Long, Long> committed, SplittableRandom random) {
+    NavigableMap<Long, Long> model = committed;
     Savepoint savepoint = tx.savepoint();
-    TreeMap<Long, Long> saved = new TreeMap<>(model);
+    NavigableMap<Long, Long> saved = new TreeMap<>(model);
     for (int step = 0; step < 8; step++) {
       int kind = random.nextInt(12);
       steps.add("" + kind);
