@@ -51,6 +51,7 @@
     <module>plugins-sql/time</module>
     <module>plugins-sql/aggregates</module>
     <module>plugins-sql/uuid</module>
+    <module>plugins-sql/windows</module>
     <module>plugins-sql/system</module>
     <module>plugins-sql/channels</module>
     <module>modules/sql/session</module>
@@ -197,6 +198,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-uuid</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-windows</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -51,6 +51,7 @@
     <bundle>mvn:dev.belfry/belfry-sql-time/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-aggregates/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-uuid/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-windows/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-system/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-channels/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql/${project.version}</bundle>

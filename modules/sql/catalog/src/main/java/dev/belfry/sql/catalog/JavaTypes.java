@@ -7,6 +7,7 @@ import static dev.belfry.sql.spi.type.Types.VOID;
 
 import com.google.common.primitives.Primitives;
 import dev.belfry.sql.spi.OfType;
+import dev.belfry.sql.spi.WindowRows;
 import dev.belfry.sql.spi.type.SqlType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -34,7 +35,7 @@ record JavaTypes(Map<String, SqlType> byName, SqlType anyType) {
         throw new IllegalArgumentException(
             "it accepts NULL, which no " + parameter.getType() + " can be");
       }
-      if (!JavaMethod.isSupplied(parameter.getType())) {
+      if (!JavaMethod.isSupplied(parameter.getType()) && parameter.getType() != WindowRows.class) {
         types.add(of(parameter.getParameterizedType(), parameter));
       }
     }

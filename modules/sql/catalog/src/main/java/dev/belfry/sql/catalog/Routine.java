@@ -5,11 +5,14 @@ import static dev.belfry.sql.spi.Volatility.VOLATILE;
 
 import dev.belfry.api.Aggregate;
 import dev.belfry.slots.extension.LeaseCount;
+import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.Volatility;
+import dev.belfry.sql.spi.WindowRows;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +39,23 @@ public record Routine(
   /** Gives one value. An operator may name its {@link SqlOperator#prefixFunction}. */
   public record Scalar(JavaMethod method, @Nullable String prefixFunction) implements Body {}
 
-  /** {@code start} makes a group's state, which is the first argument of the other two. */
+  /**
+   * {@code start} makes a group's state, which is the first argument of the others.
+   *
+   * @param directArguments how many of the routine's first arguments go to {@code result}
+   */
   public record Aggregating(
-      JavaMethod start, JavaMethod add, JavaMethod result, Aggregate.@Nullable Function inScan)
+      SqlAggregate.Kind kind,
+      JavaMethod start,
+      JavaMethod add,
+      @Nullable JavaMethod merge,
+      JavaMethod result,
+      int directArguments,
+      Aggregate.@Nullable Function inScan)
       implements Body {}
+
+  /** Takes the {@link WindowRows} before its arguments. */
+  public record Windowed(JavaMethod method) implements Body {}
 
   /** Gives an iterator, each of whose items is a row. */
   public record Tabular(JavaMethod method, List<ResultField> columns) implements Body {}
@@ -53,6 +69,11 @@ public record Routine(
     boolean hasContext = !(body instanceof Scalar scalar) || scalar.method().takesContext();
     return hasContext
         && (traits.volatility() == VOLATILE || (traits.volatility() == STABLE && !traits.quick()));
+  }
+
+  /** Whether a scan's workers may call it. */
+  public boolean mayRunInWorker() {
+    return traits.volatility() != VOLATILE && !mayUseTransaction();
   }
 
   @Override

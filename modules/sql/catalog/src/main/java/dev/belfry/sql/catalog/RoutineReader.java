@@ -20,6 +20,8 @@ import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTableFunction;
 import dev.belfry.sql.spi.SqlTraits;
+import dev.belfry.sql.spi.SqlWindowFunction;
+import dev.belfry.sql.spi.WindowRows;
 import dev.belfry.sql.spi.type.SqlType;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -29,8 +31,10 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +67,7 @@ final class RoutineReader {
       readIf(SqlComparison.class, marker -> comparison());
       readIf(SqlCast.class, this::cast);
       readIf(SqlAggregate.class, this::aggregate);
+      readIf(SqlWindowFunction.class, this::windowFunction);
       readIf(SqlTableFunction.class, this::tableFunction);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
@@ -121,25 +126,48 @@ final class RoutineReader {
         types.parametersOf(method, false).isEmpty(), "an aggregate's arguments are those of add");
     List<Method> adds = stateMethods("add");
     List<Method> results = stateMethods("result");
+    boolean takesDirect = aggregate.kind() == SqlAggregate.Kind.ORDERED_SET;
     require(
-        !adds.isEmpty() && results.size() == 1 && results.get(0).getParameterCount() == 0,
+        !adds.isEmpty()
+            && results.size() == 1
+            && (takesDirect || types.parametersOf(results.get(0), false).isEmpty()),
         method.getReturnType().getName() + " needs the public methods add(...) and result()");
+    Optional<Method> merge = stateMethods("merge").stream()
+        .filter(one -> one.getParameterCount() == 1
+            && one.getParameterTypes()[0].isAssignableFrom(method.getReturnType()))
+        .findAny();
     List<JavaTypes> variants = aggregate.forEach().length == 0
         ? List.of(types)
         : Arrays.stream(aggregate.forEach()).map(types::withObjectAs).toList();
     for (JavaTypes variant : variants) {
       SqlType element = aggregate.forEach().length == 0 ? null : variant.anyType();
+      List<SqlType> direct = variant.parametersOf(results.get(0), false);
       for (Method add : adds) {
         Body body = new Aggregating(
+            aggregate.kind(),
             javaMethod(element),
             new JavaMethod(add, null, element),
+            merge.map(one -> new JavaMethod(one, null, element)).orElse(null),
             new JavaMethod(results.get(0), null, element),
+            direct.size(),
             aggregate.inScan().length == 0 ? null : aggregate.inScan()[0]);
-        List<SqlType> parameters = variant.parametersOf(add, traits.acceptsNull());
+        List<SqlType> parameters = Stream.concat(
+                direct.stream(), variant.parametersOf(add, traits.acceptsNull()).stream())
+            .toList();
         for (String name : names(aggregate.value())) {
           catalog.addFunction(routine(name, parameters, variant.resultOf(results.get(0)), body));
         }
       }
+    }
+  }
+
+  private void windowFunction(SqlWindowFunction function) {
+    require(
+        method.getParameterCount() > 0 && method.getParameterTypes()[0] == WindowRows.class,
+        "a window function takes a WindowRows first");
+    for (String name : names(function.value())) {
+      catalog.addFunction(routine(
+          name, parameters(), types.resultOf(method), new Routine.Windowed(javaMethod(null))));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.belfry.api.ReadTransaction;
 import dev.belfry.slots.extension.Edition;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.Language;
+import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
@@ -101,6 +102,16 @@ public final class StatementCatalog {
 
   public boolean isTableFunction(String name) {
     return catalog.functions(name).stream().anyMatch(one -> one.body() instanceof Routine.Tabular);
+  }
+
+  /** The aggregate of this name that ranks a hypothetical row, if there is one. */
+  public Optional<Routine> hypothetical(String name) {
+    Optional<Routine> found = catalog.functions(name).stream()
+        .filter(one -> one.body() instanceof Routine.Aggregating aggregate
+            && aggregate.kind() == SqlAggregate.Kind.HYPOTHETICAL)
+        .findAny();
+    found.ifPresent(this::use);
+    return found;
   }
 
   public boolean hasOperator(String symbol) {

@@ -131,6 +131,15 @@ final class ArrayType extends SqlType {
   }
 
   @Override
+  public int hash(Object value) {
+    int hash = 0;
+    for (Object item : (List<?>) value) {
+      hash = 31 * hash + (item == null ? 0 : element.hash(item));
+    }
+    return hash;
+  }
+
+  @Override
   public int modifier(List<String> written) {
     return element.modifier(written);
   }

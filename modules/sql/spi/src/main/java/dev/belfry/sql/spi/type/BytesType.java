@@ -39,6 +39,11 @@ final class BytesType extends StoredType {
   }
 
   @Override
+  public int hash(Object value) {
+    return Arrays.hashCode((byte[]) value);
+  }
+
+  @Override
   int compare(Object first, Object second) {
     return Arrays.compareUnsigned((byte[]) first, (byte[]) second);
   }

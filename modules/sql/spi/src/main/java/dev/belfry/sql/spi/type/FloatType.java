@@ -118,6 +118,11 @@ final class FloatType extends StoredType {
 
   /** Adding zero makes -0 equal to 0. */
   @Override
+  public int hash(Object value) {
+    return Double.hashCode((Double) value + 0.0);
+  }
+
+  @Override
   int compare(Object first, Object second) {
     return Double.compare((Double) first + 0.0, (Double) second + 0.0);
   }

@@ -163,6 +163,14 @@ public abstract class SqlType {
             SqlError.UNKNOWN_FUNCTION.because("values of type " + this + " cannot be compared"));
   }
 
+  /**
+   * A number that values have in common if their order takes them for equal. Without one that tells
+   * most values apart, joins and groupings on the type are slow.
+   */
+  public int hash(Object value) {
+    return 0;
+  }
+
   // Modifiers
 
   /** Checks what follows the name, as in {@code numeric(8, 2)}, and packs it into one number. */

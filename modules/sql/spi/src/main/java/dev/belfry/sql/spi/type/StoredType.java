@@ -74,6 +74,11 @@ public abstract class StoredType extends SqlType {
   }
 
   @Override
+  public int hash(Object value) {
+    return value.hashCode();
+  }
+
+  @Override
   public String spelling(int modifier) {
     return spelling;
   }

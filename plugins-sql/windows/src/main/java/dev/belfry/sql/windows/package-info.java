@@ -1,0 +1,5 @@
+/** The window functions. */
+@NullMarked
+package dev.belfry.sql.windows;
+
+import org.jspecify.annotations.NullMarked;
