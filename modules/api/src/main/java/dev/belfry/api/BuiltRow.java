@@ -15,6 +15,18 @@ final class BuiltRow implements Row {
     this.values = values;
   }
 
+  /** An object's header with a reference to it, and two bytes for each character of a text. */
+  static long heapBytesOf(Row row) {
+    long bytes = 48;
+    for (int position = 0; position < row.table().columns().size(); position++) {
+      Object value = row.get(position);
+      bytes += 32;
+      bytes += value instanceof String text ? 2L * text.length() : 0;
+      bytes += value instanceof byte[] array ? array.length : 0;
+    }
+    return bytes;
+  }
+
   @Override
   public Table table() {
     return table;

@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -35,6 +36,19 @@ public interface ReadTransaction extends AutoCloseable {
 
   /** Starts a scan. The transaction's later writes do not show in it. */
   Cursor scan(Scan scan);
+
+  /**
+   * Fixes what several reads see, which under READ COMMITTED would each see their own moment. The
+   * indexes are checked at once, as by {@link #scan}. They and their tables' primary indexes can
+   * then be read.
+   */
+  ReadView view(Collection<Index> indexes);
+
+  /**
+   * Up to so many rows, spread evenly over the whole table, and so all of a small one. Each costs a
+   * page's read at most. A table that has not changed gives the same rows again.
+   */
+  List<Row> sample(Table table, int rows);
 
   /** Computes one aggregate over a scan's rows. */
   <R> @Nullable R aggregate(Scan scan, Aggregate<R> aggregate);

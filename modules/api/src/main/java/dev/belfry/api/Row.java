@@ -43,6 +43,11 @@ public interface Row {
     return true;
   }
 
+  /** About how much heap it takes. A row that was read from a table tells without decoding. */
+  default long heapBytes() {
+    return BuiltRow.heapBytesOf(this);
+  }
+
   /** Starts a changed copy. */
   default Builder toBuilder() {
     Builder copy = table().row();

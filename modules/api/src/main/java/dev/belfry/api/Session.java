@@ -72,6 +72,9 @@ public interface Session extends Transactional, AutoCloseable {
    */
   Reservation reserve(String purpose);
 
+  /** Creates a file that ends with the session at the latest. Any thread may call this. */
+  TemporaryFile createTemporaryFile();
+
   /** Takes the warnings that commits have raised, such as that the queue is half full. */
   List<String> takeWarnings();
 

@@ -96,6 +96,8 @@ public final class SqlState {
   public static final String DISK_FULL = "53100";
   /** The {@link MemoryBudget} has no room for the request. It may succeed later. */
   public static final String OUT_OF_MEMORY = "53200";
+  /** More is needed than a setting allows. */
+  public static final String CONFIGURED_LIMIT_EXCEEDED = "53400";
 
   /** A stated limit on a size or a count was passed. */
   public static final String LIMIT_EXCEEDED = "54000";

@@ -52,7 +52,12 @@ public interface WriteTransaction extends ReadTransaction {
    * Locks a row until the transaction ends, and returns its newest state; nothing if it no longer
    * exists or was skipped.
    */
-  Optional<Row> lock(Row row, LockWait wait);
+  Optional<Row> lock(Row row, LockStrength strength, LockWait wait);
+
+  /** The same with {@link LockStrength#UPDATE}. */
+  default Optional<Row> lock(Row row, LockWait wait) {
+    return lock(row, LockStrength.UPDATE, wait);
+  }
 
   /**
    * SQL's {@code FOR UPDATE}: locks a scan's rows, and returns the newest state of those that still

@@ -40,6 +40,10 @@ final class ParallelRun implements Run {
     static Division by(SparseList list) {
       return new Division("list", work -> list, () -> {});
     }
+
+    Coordinator coordinate(ScanPlan plan, int workers, boolean ordered, WorkerPool pool) {
+      return coordinator.apply(new Work(plan, workers, ordered, pool.outputLeaves()));
+    }
   }
 
   /**
@@ -58,8 +62,7 @@ final class ParallelRun implements Run {
     this.division = division;
     maxBatches = pool.maxBatches(workerCount);
     ordered = sinks == null && plan.scan.isOrdered();
-    Coordinator coordinator =
-        division.coordinator().apply(new Work(plan, workerCount, ordered, pool.outputLeaves()));
+    Coordinator coordinator = division.coordinate(plan, workerCount, ordered, pool);
     List<Exchange.Source<Entries>> sources = new ArrayList<>();
     for (int i = 0; i < workerCount; i++) {
       Worker worker = new Worker(plan, control);

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a plan. For one thread at a time. */
-sealed interface Run extends AutoCloseable permits SerialRun, ParallelRun {
+sealed interface Run extends AutoCloseable permits SerialRun, ParallelRun, PartRun {
   /** Takes batches inside the workers, instead of the caller. */
   interface Sinks {
     /** What takes one further worker's batches. Called before any worker starts. */

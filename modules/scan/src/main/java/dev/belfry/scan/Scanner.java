@@ -15,7 +15,9 @@ import dev.belfry.scan.ParallelRun.Division;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -94,6 +96,33 @@ public final class Scanner implements AutoCloseable {
     }
   }
 
+  /** Calls {@code reader} on each worker's thread with that worker's rows, which have no order. */
+  public <R> List<R> readInParts(
+      ScanTarget target, Scan scan, ScanControl control, Function<Cursor, R> reader) {
+    ScanPlan plan = new ScanPlan(target, scan, scan.columns());
+    Field[] fields = outputFields(plan);
+    Function<Run, R> readPart = run -> {
+      Reservation memory = control.reserve("a scan");
+      try (Cursor rows = new BatchCursor(plan, fields, run, control, memory, () -> {})) {
+        return reader.apply(rows);
+      }
+    };
+    int forced = forcedWorkers(plan, control);
+    SparseList list = SparseList.suits(plan) ? new SparseList(plan) : null;
+    int workers = chooseWorkers(plan, forced, true, list != null);
+    Division division = divide(plan, workers, forced == 0 ? list : null);
+    if (division == null) {
+      Worker worker = new Worker(plan, control);
+      return Collections.singletonList(readPart.apply(
+          new PartRun(worker, SerialRun.alone(plan, worker, list), "serial", () -> {})));
+    }
+    try {
+      return new Parts<>(plan, control, workers, division, pool, readPart).read();
+    } finally {
+      division.release().run();
+    }
+  }
+
   /** Computes aggregates over a scan's rows, in one pass, and returns their results in order. */
   public List<@Nullable Object> aggregate(
       ScanTarget target, Scan scan, ScanControl control, List<? extends Aggregate<?>> aggregates) {
@@ -162,28 +191,38 @@ public final class Scanner implements AutoCloseable {
 
   private Run start(
       ScanPlan plan, ScanControl control, Reservation memory, Run.@Nullable Sinks sinks) {
-    int forced = plan.scan.workers() > 0 ? plan.scan.workers() : control.forcedWorkers();
+    int forced = forcedWorkers(plan, control);
     SparseList list = SparseList.suits(plan) ? new SparseList(plan) : null;
     int workers = chooseWorkers(plan, forced, sinks != null, list != null);
     if (workers > 1 && sinks == null && !memory.tryGrow(pool.maxBatches(workers) * BATCH_BYTES)) {
       workers = 1;
     }
-    if (workers > 1 && list != null && forced == 0) {
-      return new ParallelRun(plan, control, sinks, workers, Division.by(list), pool);
-    }
-    ScanLease lease = workers > 1 && plan.canMatch() ? leases.get() : null;
-    if (lease == null) {
+    Division division = divide(plan, workers, forced == 0 ? list : null);
+    if (division == null) {
       return new SerialRun(plan, control, sinks, list);
     }
     Run run = null;
     try {
-      run = new ParallelRun(plan, control, sinks, workers, Division.by(lease), pool);
+      run = new ParallelRun(plan, control, sinks, workers, division, pool);
       return run;
     } finally {
       if (run == null) {
-        lease.release().run();
+        division.release().run();
       }
     }
+  }
+
+  /** Null if one worker is to read it all. */
+  private @Nullable Division divide(ScanPlan plan, int workers, @Nullable SparseList list) {
+    if (workers > 1 && list != null) {
+      return Division.by(list);
+    }
+    ScanLease lease = workers > 1 && plan.canMatch() ? leases.get() : null;
+    return lease == null ? null : Division.by(lease);
+  }
+
+  private static int forcedWorkers(ScanPlan plan, ScanControl control) {
+    return plan.scan.workers() > 0 ? plan.scan.workers() : control.forcedWorkers();
   }
 
   private int chooseWorkers(ScanPlan plan, int forced, boolean aggregates, boolean sparse) {

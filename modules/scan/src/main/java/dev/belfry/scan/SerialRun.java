@@ -16,7 +16,12 @@ final class SerialRun implements Run {
   SerialRun(ScanPlan plan, ScanControl control, @Nullable Sinks sinks, @Nullable SparseList list) {
     worker = new Worker(plan, control);
     sink = sinks == null ? null : sinks.add();
-    participant = list != null ? list.join(worker.walker) : new Walk(plan, worker.walker);
+    participant = alone(plan, worker, list);
+  }
+
+  /** What leads a worker through the whole scan. */
+  static Participant alone(ScanPlan plan, Worker worker, @Nullable SparseList list) {
+    return list != null ? list.join(worker.walker) : new Walk(plan, worker.walker);
   }
 
   @Override

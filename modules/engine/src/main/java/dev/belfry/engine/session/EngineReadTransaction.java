@@ -12,6 +12,7 @@ import dev.belfry.api.Group;
 import dev.belfry.api.Index;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.ReadView;
 import dev.belfry.api.Report;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
@@ -24,6 +25,7 @@ import dev.belfry.engine.transaction.Reader;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.PreparedNotify;
 import dev.belfry.notify.StagedNotify;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -102,6 +104,16 @@ class EngineReadTransaction implements ReadTransaction {
   @Override
   public Cursor scan(Scan scan) {
     return read(reader -> reader.scan(scan));
+  }
+
+  @Override
+  public ReadView view(Collection<Index> indexes) {
+    return read(reader -> reader.view(indexes));
+  }
+
+  @Override
+  public List<Row> sample(Table table, int rows) {
+    return read(reader -> reader.sample(table, rows));
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
+import dev.belfry.api.TemporaryFile;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.memory.MemoryAccount;
@@ -84,6 +85,16 @@ final class EngineSession implements Session, Caller, SessionOwner {
   @Override
   public Reservation reserve(String purpose) {
     return memory.reserve(purpose);
+  }
+
+  @Override
+  public TemporaryFile createTemporaryFile() {
+    TemporaryFile file = sessions.resources.temporarySpace.create(id);
+    if (closed) { // either this sees the close, or the close sees the file
+      file.close();
+      checkOpen();
+    }
+    return file;
   }
 
   @Override
@@ -339,6 +350,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
     notifications.close();
     if (transaction == null) { // else it is committing, and its end comes back here
       memory.close();
+      sessions.resources.temporarySpace.closeFilesOf(id);
       sessions.remove(this);
     }
   }

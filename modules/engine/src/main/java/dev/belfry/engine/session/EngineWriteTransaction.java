@@ -11,6 +11,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.Insertion;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Loader;
+import dev.belfry.api.LockStrength;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Row;
@@ -87,7 +88,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   }
 
   @Override
-  public Optional<Row> lock(Row row, LockWait wait) {
+  public Optional<Row> lock(Row row, LockStrength strength, LockWait wait) {
     return write(rows -> rows.lock(row, wait));
   }
 

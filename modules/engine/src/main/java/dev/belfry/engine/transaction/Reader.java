@@ -7,6 +7,7 @@ import dev.belfry.api.Cursor;
 import dev.belfry.api.Explanation;
 import dev.belfry.api.Group;
 import dev.belfry.api.Index;
+import dev.belfry.api.ReadView;
 import dev.belfry.api.Report;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
@@ -18,6 +19,7 @@ import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.stage.Trees;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,14 +47,14 @@ public final class Reader {
     }
   }
 
-  /** A cursor's hold on what it reads. */
+  /** A cursor's or a statement's hold on what it reads. */
   private static final class OpenScan {
     final long number;
     final View view;
     final Thread opener = Thread.currentThread();
 
     @Nullable
-    Cursor cursor;
+    Runnable closer;
 
     volatile boolean ended;
 
@@ -120,7 +122,7 @@ public final class Reader {
   }
 
   public Cursor scan(Scan scan) {
-    OpenScan open = new OpenScan(scansOpened++, viewOf(scan.index()));
+    OpenScan open = new OpenScan(scansOpened++, viewOf(List.of(scan.index())));
     ScanTarget target;
     try {
       target = open.view.target(scan.index());
@@ -129,10 +131,29 @@ public final class Reader {
       throw e;
     }
     Cursor cursor = scanner.open(target, scan, workspace.caller.statement(), open::end);
-    open.cursor = cursor;
-    openScans.removeIf(earlier -> earlier.ended);
-    openScans.add(open);
+    register(open, cursor::close);
     return cursor;
+  }
+
+  public ReadView view(Collection<Index> indexes) {
+    OpenScan open = new OpenScan(scansOpened++, viewOf(indexes));
+    ReadView shared;
+    try {
+      shared = new StatementView(workspace, open.view, indexes, open::end);
+    } catch (RuntimeException e) {
+      open.end();
+      throw e;
+    }
+    register(open, shared::close);
+    return shared;
+  }
+
+  public List<Row> sample(Table definition, int rows) {
+    try (View view = workspace.view()) {
+      TableEntry table = view.table(definition.name());
+      return RowSampler.sample(
+          table.layout(), view.rows(table), rows, workspace.caller.statement());
+    }
   }
 
   public Group aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
@@ -186,28 +207,44 @@ public final class Reader {
     openScans.stream().filter(open -> open.opener == Thread.currentThread()).forEach(Reader::close);
   }
 
+  private void register(OpenScan open, Runnable closer) {
+    open.closer = closer;
+    openScans.removeIf(earlier -> earlier.ended);
+    openScans.add(open);
+  }
+
   private static void close(OpenScan open) {
-    if (open.cursor != null) {
-      open.cursor.close();
+    if (open.closer != null) {
+      open.closer.run();
     }
   }
 
-  private View viewOf(Index index) {
+  private View viewOf(Collection<Index> indexes) {
     while (true) {
       View view = viewForRows();
-      boolean lacking = true;
+      boolean complete = false;
       try {
-        lacking = view.lacks(index);
-        if (!lacking) {
+        Index lacking = firstLacking(view, indexes);
+        if (lacking == null) {
+          complete = true;
           return view;
         }
-        new StandIns(workspace).buildIndex(view, index);
+        new StandIns(workspace).buildIndex(view, lacking);
       } finally {
-        if (lacking) {
+        if (!complete) {
           view.close();
         }
       }
     }
+  }
+
+  private static @Nullable Index firstLacking(View view, Collection<Index> indexes) {
+    for (Index index : indexes) {
+      if (view.lacks(index)) {
+        return index;
+      }
+    }
+    return null;
   }
 
   private View viewForRows() {
@@ -219,7 +256,7 @@ public final class Reader {
   }
 
   private <T> T reading(Index index, Function<ScanTarget, T> work) {
-    try (View view = viewOf(index)) {
+    try (View view = viewOf(List.of(index))) {
       return work.apply(view.target(index));
     }
   }

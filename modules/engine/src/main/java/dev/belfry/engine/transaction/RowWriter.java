@@ -176,6 +176,9 @@ public final class RowWriter {
   /** Stages {@code fresh} in place of {@code old}, which is locked. Either may be absent. */
   void replace(TableEntry table, @Nullable StoredRow old, @Nullable StoredRow fresh) {
     boolean sameKey = old != null && fresh != null && Arrays.equals(old.key(), fresh.key());
+    if (old != null) {
+      workspace.ownWrites.noteReplaced(table, old);
+    }
     if (old != null && !sameKey) {
       workspace.stage.add(StagedTree.rows(table), new Change(old.key(), null));
       follower.noteDeparture(table, old.key(), fresh == null ? null : fresh.key());

@@ -28,6 +28,8 @@ record StagedTree(Kind kind, long id, @Nullable EntryLayout layout) {
     /** The reverse: for each row that has been moved, the key under which it was committed. */
     ARRIVALS,
 
+    /** For each row that was written twice, the last view before that; see {@link OwnWrites}. */
+    REWRITES,
     /** The keys that are locked, as {@link SpilledLocks} keeps them. */
     LOCKS
   }

@@ -5,6 +5,7 @@ import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.lock.LockTable;
 import dev.belfry.engine.memory.HeapBudget;
+import dev.belfry.engine.memory.TemporarySpace;
 import dev.belfry.scan.Scanner;
 import dev.belfry.slots.Lease;
 import dev.belfry.spi.io.Directory;
@@ -29,7 +30,8 @@ public final class TransactionResources {
   /** A sort cannot do without two runs, so this leaves room for dozens of sorts at once. */
   private static final int RUNS_PER_BUDGET = 128;
 
-  public static final List<Setting<?>> SETTINGS = List.of(SORT_MEMORY, TransactionMemory.LIMIT);
+  public static final List<Setting<?>> SETTINGS =
+      List.of(SORT_MEMORY, TransactionMemory.LIMIT, TemporarySpace.LIMIT);
 
   final Supplier<Lease<Storage>> storage;
   final Scanner scanner;
@@ -38,6 +40,7 @@ public final class TransactionResources {
   final TransactionMemory budget;
   final KeyHistory keyHistory;
   public final HeapBudget memory;
+  public final TemporarySpace temporarySpace;
   private final Directory scratch;
   private final long sortBytes;
 
@@ -54,6 +57,7 @@ public final class TransactionResources {
     this.keyHistory = new KeyHistory(budget.limitBytes() / 4);
     this.memory = memory;
     this.scratch = directory.scratch();
+    this.temporarySpace = new TemporarySpace(scratch, settings.get(TemporarySpace.LIMIT));
     this.sortBytes = settings.get(SORT_MEMORY);
   }
 

@@ -46,6 +46,7 @@ public final class Workspace {
   final Caller caller;
   final Locker locker;
   final Stage stage;
+  final OwnWrites ownWrites;
 
   private final Lease<Storage> lease;
   private final Isolation isolation;
@@ -78,6 +79,7 @@ public final class Workspace {
     this.lease = resources.storage.get();
     this.locker = new Locker(resources, caller, lease::isRevoked);
     this.stage = new Stage(caller, locker, this::storage, resources.budget);
+    this.ownWrites = new OwnWrites(stage);
     if (mayWrite && isolation == Isolation.READ_COMMITTED) {
       keyHistory = resources.keyHistory.watch(lease.instance()::commitNumber);
     }

@@ -55,6 +55,11 @@ public final class StoredRow implements Row {
   }
 
   @Override
+  public long heapBytes() {
+    return 64L + key.length + value.length; // with its own header and the two arrays'
+  }
+
+  @Override
   public boolean equals(@Nullable Object other) {
     int afterStamp = ValueFormat.COLUMN_COUNT;
     return other instanceof StoredRow that
