@@ -32,7 +32,7 @@ public interface WriteTransaction extends ReadTransaction {
    */
   Insertion tryInsert(Row row, List<Index> arbiters);
 
-  /** Like {@link #tryInsert}, but a row that stands in the way is returned locked. */
+  /** Like {@link #tryInsert}, but a row that stands in the way is returned locked for an update. */
   Insertion insertOrLock(Row row, List<Index> arbiters);
 
   /** Adds a row, or replaces the one with its primary key. Returns it with its defaults. */
@@ -41,7 +41,8 @@ public interface WriteTransaction extends ReadTransaction {
   /**
    * Locks a row and replaces it by what {@code change} makes of its newest state, which may have
    * another primary key. Returns the new row; nothing if it no longer exists. The function may
-   * read, but not write.
+   * read, but not write. If it changes a key that others {@linkplain LockStrength#KEY_SHARE share},
+   * it is called again should the row change during the wait for them.
    */
   Optional<Row> update(Row row, UnaryOperator<Row> change);
 
@@ -50,7 +51,8 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Locks a row until the transaction ends, and returns its newest state; nothing if it no longer
-   * exists or was skipped.
+   * exists or was skipped. Under REPEATABLE READ, {@link LockStrength#KEY_SHARE} returns the
+   * snapshot's state of a row that others have changed apart from its keys.
    */
   Optional<Row> lock(Row row, LockStrength strength, LockWait wait);
 

@@ -1,17 +1,17 @@
 package dev.belfry.engine.lock;
 
-import java.util.ArrayDeque;
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The holders of one key and its first-come queue. Guarded by the lock table's mutex. Several
- * owners hold it only if all share it, so any one of them stands for the rest, and neither granting
- * nor releasing looks at more than two.
+ * The holders of one key, and those who wait for it. Guarded by the lock table's mutex. Neither
+ * granting nor releasing takes longer for a crowd of holders.
  */
 final class Lock {
   final LockKey key;
@@ -20,9 +20,9 @@ final class Lock {
   private @Nullable LockRequest sole;
 
   /** Takes the place of {@link #sole} once a second owner has come. */
-  private @Nullable Map<LockOwner, LockRequest> several;
+  private @Nullable Several several;
 
-  private @Nullable Deque<LockRequest> queue;
+  private @Nullable WaitQueue queue;
 
   Lock(LockKey key) {
     this.key = key;
@@ -30,29 +30,24 @@ final class Lock {
 
   /** Each holder's strongest claim. */
   Collection<LockRequest> holders() {
-    return several != null ? several.values() : sole == null ? List.of() : List.of(sole);
+    return several != null ? several.claims.values() : sole == null ? List.of() : List.of(sole);
   }
 
   @Nullable
   LockRequest heldBy(LockOwner owner) {
-    return several != null ? several.get(owner) : sole != null && sole.owner == owner ? sole : null;
+    if (several != null) {
+      return several.claims.get(owner);
+    }
+    return sole != null && sole.owner == owner ? sole : null;
   }
 
   boolean holdersAdmit(LockRequest claim) {
-    if (several == null) {
-      return sole == null || !claim.isBlockedBy(sole);
-    }
-    for (LockRequest holder : several.values()) {
-      if (holder.owner != claim.owner) {
-        return !claim.isBlockedBy(holder);
-      }
-    }
-    return true;
+    return several != null ? several.admit(claim) : sole == null || !claim.isBlockedBy(sole);
   }
 
   /** Whether a new claim can be granted now. */
   boolean admits(LockRequest claim) {
-    return holdersAdmit(claim) && (firstWaiter() == null || goesFirst(claim));
+    return holdersAdmit(claim) && (queue == null || goesFirst(claim) || queue.letsPass(claim));
   }
 
   void grant(LockRequest claim) {
@@ -61,7 +56,9 @@ final class Lock {
     }
     claim.weaker = heldBy(claim.owner);
     if (several == null && sole != null && claim.weaker == null) {
-      several = new LinkedHashMap<>(Map.of(sole.owner, sole));
+      several = new Several();
+      several.set(sole.owner, sole);
+      sole = null;
     }
     setHold(claim.owner, claim);
     claim.owner.add(claim);
@@ -69,44 +66,43 @@ final class Lock {
 
   void enqueue(LockRequest claim) {
     if (queue == null) {
-      queue = new ArrayDeque<>(2);
+      queue = new WaitQueue(this);
     }
-    if (goesFirst(claim)) {
-      queue.addFirst(claim);
-    } else {
-      queue.addLast(claim);
-    }
-    claim.owner.waiting = claim;
+    claim.overtakes |= goesFirst(claim);
+    queue.add(claim);
   }
 
-  /** Grants a queued claim ahead of its turn. */
+  /** Lets a queued claim wait for the holders alone, which may grant it at once. */
   void promote(LockRequest claim) {
-    grant(claim);
-    withdraw(claim);
-    claim.wake();
+    WaitQueue waiters = Objects.requireNonNull(queue);
+    waiters.remove(claim);
+    claim.overtakes = true;
+    waiters.add(claim);
+    waiters.serve();
   }
 
   void withdraw(LockRequest claim) {
     if (queue != null) {
       queue.remove(claim);
+      queue.serve();
     }
-    claim.owner.waiting = null;
-    grantFromQueue();
   }
 
   /** Ends its owner's strongest claim. */
   void release(LockRequest claim) {
     setHold(claim.owner, claim.weaker);
-    grantFromQueue();
+    if (queue != null) {
+      queue.serve();
+    }
   }
 
   boolean isUnused() {
-    return (several == null ? sole == null : several.isEmpty()) && firstWaiter() == null;
+    return (several == null ? sole == null : several.claims.isEmpty()) && firstWaiter() == null;
   }
 
   @Nullable
   LockRequest firstWaiter() {
-    return queue == null ? null : queue.peekFirst();
+    return queue == null ? null : queue.first();
   }
 
   /** An observer holds nobody up, and an upgrade must not queue behind those that it blocks. */
@@ -118,17 +114,33 @@ final class Lock {
     if (several == null) {
       sole = claim;
     } else {
-      sole = null;
-      several.compute(owner, (same, old) -> claim);
+      several.set(owner, claim);
     }
   }
 
-  private void grantFromQueue() {
-    while (queue != null && !queue.isEmpty() && holdersAdmit(queue.getFirst())) {
-      LockRequest next = queue.removeFirst();
-      next.owner.waiting = null;
-      grant(next);
-      next.wake();
+  private static final class Several {
+    final Map<LockOwner, LockRequest> claims = new LinkedHashMap<>();
+    private final Multiset<LockMode> modes = EnumMultiset.create(LockMode.class);
+
+    void set(LockOwner owner, @Nullable LockRequest claim) {
+      LockRequest before = claim == null ? claims.remove(owner) : claims.put(owner, claim);
+      if (before != null) {
+        modes.remove(before.mode);
+      }
+      if (claim != null) {
+        modes.add(Objects.requireNonNull(claim.mode));
+      }
+    }
+
+    boolean admit(LockRequest claim) {
+      LockRequest own = claims.get(claim.owner);
+      for (LockMode held : modes.elementSet()) {
+        int others = modes.count(held) - (own != null && own.mode == held ? 1 : 0);
+        if (others > 0 && claim.conflictsWith(held)) {
+          return false;
+        }
+      }
+      return true;
     }
   }
 }

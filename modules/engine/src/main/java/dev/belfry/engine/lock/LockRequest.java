@@ -8,7 +8,7 @@ final class LockRequest {
   final LockOwner owner;
   final Lock lock;
 
-  /** Null for an observer, which only waits until nobody holds the lock exclusively. */
+  /** Null for an observer, which only waits until nobody is changing what the lock is on. */
   final @Nullable LockMode mode;
 
   /** Its place in the order in which its owner was granted locks. */
@@ -17,6 +17,9 @@ final class LockRequest {
   /** The same owner's hold that this one has upgraded, and that remains when this is released. */
   @Nullable
   LockRequest weaker;
+
+  /** Whether it waits only for the holders that it conflicts with, and not for its turn. */
+  boolean overtakes;
 
   /** Set once the claim has to wait. */
   @Nullable
@@ -29,14 +32,11 @@ final class LockRequest {
   }
 
   boolean isBlockedBy(LockRequest holder) {
-    if (owner == holder.owner || holder.mode == null) {
-      return false;
-    }
-    return mode == null ? holder.mode == LockMode.EXCLUSIVE : mode.conflictsWith(holder.mode);
+    return owner != holder.owner && holder.mode != null && conflictsWith(holder.mode);
   }
 
-  boolean covers(LockRequest other) {
-    return mode != null && other.mode != null && mode.compareTo(other.mode) >= 0;
+  boolean conflictsWith(LockMode held) {
+    return mode == null ? held.changes() : mode.conflictsWith(held);
   }
 
   void wake() {

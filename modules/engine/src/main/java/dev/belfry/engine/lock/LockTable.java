@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -45,7 +44,8 @@ public final class LockTable {
   public boolean tryAcquire(LockOwner owner, LockKey key, LockMode mode) {
     mutex.lock();
     try {
-      return tryGrant(new LockRequest(owner, locks.computeIfAbsent(key, Lock::new), mode));
+      LockRequest claim = claimOf(owner, key, mode);
+      return claim == null || tryGrant(claim);
     } finally {
       mutex.unlock();
     }
@@ -60,8 +60,8 @@ public final class LockTable {
       Supplier<String> target) {
     mutex.lock();
     try {
-      LockRequest claim = new LockRequest(owner, locks.computeIfAbsent(key, Lock::new), mode);
-      if (!tryGrant(claim)) {
+      LockRequest claim = claimOf(owner, key, mode);
+      if (claim != null && !tryGrant(claim)) {
         await(claim, waitLimit, target.get());
       }
     } finally {
@@ -69,7 +69,7 @@ public final class LockTable {
     }
   }
 
-  /** Takes nothing, but waits until no other owner holds a key exclusively. */
+  /** Takes nothing, but waits until no other owner is changing a key. */
   public void awaitChange(
       LockOwner owner, LockKey key, LockWaitLimit waitLimit, Supplier<String> target) {
     mutex.lock();
@@ -211,11 +211,18 @@ public final class LockTable {
     }
   }
 
-  private static boolean tryGrant(LockRequest claim) {
-    LockRequest held = claim.lock.heldBy(claim.owner);
-    if (held != null && held.covers(claim)) {
-      return true;
+  /** A claim to {@code mode} and to all that the owner holds; null if that is nothing new. */
+  @GuardedBy("mutex")
+  private @Nullable LockRequest claimOf(LockOwner owner, LockKey key, LockMode mode) {
+    Lock lock = locks.computeIfAbsent(key, Lock::new);
+    LockRequest held = lock.heldBy(owner);
+    if (held == null || held.mode == null) {
+      return new LockRequest(owner, lock, mode);
     }
+    return held.mode.covers(mode) ? null : new LockRequest(owner, lock, held.mode.with(mode));
+  }
+
+  private static boolean tryGrant(LockRequest claim) {
     if (!claim.lock.admits(claim)) {
       return false;
     }
@@ -247,14 +254,11 @@ public final class LockTable {
       if (cycle.isEmpty()) {
         return;
       }
-      Optional<LockRequest> onlyQueued = cycle.stream()
-          .map(waiter -> requireNonNull(waiter.waiting))
-          .filter(claim -> claim.lock.holdersAdmit(claim))
-          .findFirst();
-      if (onlyQueued.isEmpty()) {
+      LockRequest onlyQueued = WaitCycles.firstWithoutConflict(cycle);
+      if (onlyQueued == null) {
         throw deadlock(cycle, target);
       }
-      onlyQueued.get().lock.promote(onlyQueued.get());
+      onlyQueued.lock.promote(onlyQueued);
     }
   }
 

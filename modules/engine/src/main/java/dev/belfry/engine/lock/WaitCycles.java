@@ -1,5 +1,7 @@
 package dev.belfry.engine.lock;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,13 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Searches the waits for a cycle, under the lock table's mutex.
  *
- * <p>A waiter waits for every other holder of its lock: either it conflicts with them, or the head
- * of its queue does. Those ahead of it wait for nothing but the same holders. So the search reads
- * no queue and visits each lock's holders once, and a crowd behind one row costs it nothing.
+ * <p>A waiter in a queue is taken to wait for every holder of its lock, since those ahead of it wait
+ * for nothing but the same holders. So the search reads no queue and visits each lock's holders
+ * once, and a crowd behind one row costs it nothing. A cycle is a deadlock only if each of its steps
+ * is a conflict. Any other step goes away when its waiter is allowed to overtake the queue.
  */
 final class WaitCycles {
   private WaitCycles() {}
@@ -28,20 +32,34 @@ final class WaitCycles {
     while (!frontier.isEmpty()) {
       LockOwner waiter = frontier.remove();
       LockRequest wanted = waiter.waiting;
-      // The start may itself hold the lock that it waits for, so that one stays to be visited.
-      if (wanted == null || (waiter != start && !visited.add(wanted.lock))) {
+      if (wanted == null || (!wanted.overtakes && !visited.add(wanted.lock))) {
         continue;
       }
       for (LockRequest holder : wanted.lock.holders()) {
-        if (holder.owner == start && waiter != start) {
+        if (wanted.overtakes && !wanted.isBlockedBy(holder)) {
+          continue;
+        }
+        if (holder.owner == start) {
           return chainTo(waiter, reachedFrom);
         }
-        if (holder.owner != waiter && reachedFrom.putIfAbsent(holder.owner, waiter) == null) {
+        if (reachedFrom.putIfAbsent(holder.owner, waiter) == null) {
           frontier.add(holder.owner);
         }
       }
     }
     return List.of();
+  }
+
+  /** The first claim of a cycle that does not conflict with the next owner's hold, if any. */
+  static @Nullable LockRequest firstWithoutConflict(List<LockOwner> cycle) {
+    for (int i = 0; i < cycle.size(); i++) {
+      LockRequest claim = requireNonNull(cycle.get(i).waiting);
+      LockOwner next = cycle.get((i + 1) % cycle.size());
+      if (!claim.isBlockedBy(requireNonNull(claim.lock.heldBy(next)))) {
+        return claim;
+      }
+    }
+    return null;
   }
 
   private static List<LockOwner> chainTo(LockOwner last, Map<LockOwner, LockOwner> reachedFrom) {

@@ -89,7 +89,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Optional<Row> lock(Row row, LockStrength strength, LockWait wait) {
-    return write(rows -> rows.lock(row, wait));
+    return write(rows -> rows.lock(row, strength, wait));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.belfry.engine.transaction;
 
 import static dev.belfry.engine.lock.LockMode.EXCLUSIVE;
+import static dev.belfry.engine.lock.LockMode.NO_KEY_EXCLUSIVE;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.LockWait;
@@ -42,13 +43,13 @@ final class KeyGuard {
    */
   @Nullable
   StoredRow claim(TableEntry table, byte[] key) {
-    if (!lockRow(table, key, EXCLUSIVE, LockWait.SKIP_LOCKED)) {
+    if (!lockRow(table, key, NO_KEY_EXCLUSIVE, LockWait.SKIP_LOCKED)) {
       workspace.locker.awaitChange(table.treeId(), table.layout(), key);
       StoredRow existing = newest(table, key);
       if (existing != null) {
         return existing;
       }
-      lockRow(table, key, EXCLUSIVE, LockWait.WAIT);
+      lockRow(table, key, NO_KEY_EXCLUSIVE, LockWait.WAIT);
     }
     return newest(table, key);
   }
@@ -102,6 +103,17 @@ final class KeyGuard {
               + " was changed by another transaction after this one's snapshot. Roll back, then"
               + " retry.");
     }
+  }
+
+  /** Whether two states of a row agree in its primary key and in its unique indexes. */
+  static boolean haveSameKeys(TableEntry table, StoredRow one, StoredRow other) {
+    for (IndexEntry index : table.indexes()) {
+      if (index.index().isUnique()
+          && !Arrays.equals(index.layout().key(one), index.layout().key(other))) {
+        return false;
+      }
+    }
+    return Arrays.equals(one.key(), other.key());
   }
 
   /** The part of an index key that must be unique; null if nothing need be. */

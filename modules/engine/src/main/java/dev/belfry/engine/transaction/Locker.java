@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ final class Locker {
 
   /** Locks a key, present or not. False if another holds it and {@code wait} says to skip it. */
   boolean lockKey(long treeId, EntryLayout layout, byte[] key, LockMode mode, LockWait wait) {
-    if (spilled != null && spilled.holds(treeId, key, mode)) {
+    if (spilled != null && spilled.holds(treeId, key, held -> held.covers(mode))) {
       return true;
     }
     LockKey lockKey = LockKey.ofEntry(treeId, key);
@@ -73,7 +74,7 @@ final class Locker {
       } else if (!table.tryAcquire(owner, lockKey, mode)) {
         return refuse(wait, target);
       }
-      LockKey gate = owner.mark() == mark ? null : gateTo(treeId, key, LockMode.UPDATE);
+      LockKey gate = owner.mark() == mark ? null : gateTo(treeId, key, mode::conflictsWith);
       if (gate == null) {
         return true;
       }
@@ -89,7 +90,7 @@ final class Locker {
   void awaitChange(long treeId, EntryLayout layout, byte[] key) {
     Supplier<String> target = () -> describe(layout, key);
     LockKey awaited = LockKey.ofEntry(treeId, key);
-    for (; awaited != null; awaited = gateTo(treeId, key, LockMode.EXCLUSIVE)) {
+    for (; awaited != null; awaited = gateTo(treeId, key, LockMode::changes)) {
       table.awaitChange(owner, awaited, caller, target);
     }
   }
@@ -183,13 +184,13 @@ final class Locker {
     return spilled;
   }
 
-  /** What to wait for if another transaction has spilled so strong a lock on a key; else null. */
-  private @Nullable LockKey gateTo(long treeId, byte[] key, LockMode mode) {
+  /** What to wait for if another transaction has spilled such a lock on a key; else null. */
+  private @Nullable LockKey gateTo(long treeId, byte[] key, Predicate<LockMode> blocks) {
     if (everybodysSpilled.isEmpty()) {
       return null;
     }
     for (SpilledLocks other : everybodysSpilled) {
-      LockKey gate = other == spilled ? null : other.gateTo(treeId, key, mode);
+      LockKey gate = other == spilled ? null : other.gateTo(treeId, key, blocks);
       if (gate != null) {
         return gate;
       }

@@ -45,6 +45,10 @@ final class RowFollower {
         return null;
       }
       StoredRow newest = keys.newest(table, key);
+      StoredRow seen = mode == LockMode.KEY_SHARE ? keys.inSnapshot(table, key) : null;
+      if (seen != null && newest != null && KeyGuard.haveSameKeys(table, seen, newest)) {
+        return seen; // all that this lock promises is as true of the snapshot's row
+      }
       keys.checkUnchanged(table, key, newest);
       boolean unchanged = newest != null && commitNumber(newest.value()) == seenAt;
       Departure departure = unchanged ? null : departureAfter(seenAt, table, key);

@@ -1,6 +1,8 @@
 package dev.belfry.engine.transaction;
 
 import static dev.belfry.engine.lock.LockMode.EXCLUSIVE;
+import static dev.belfry.engine.lock.LockMode.NO_KEY_EXCLUSIVE;
+import static dev.belfry.engine.lock.LockMode.NO_KEY_UPDATE;
 import static dev.belfry.engine.lock.LockMode.UPDATE;
 
 import dev.belfry.api.BelfryException;
@@ -8,6 +10,7 @@ import dev.belfry.api.Cursor;
 import dev.belfry.api.Index;
 import dev.belfry.api.Insertion;
 import dev.belfry.api.Loader;
+import dev.belfry.api.LockStrength;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
@@ -69,7 +72,8 @@ public final class RowWriter {
       keys.checkUnchanged(table, existing.key(), existing);
       // The row's writer may need the unique key, so that is let go before waiting for the row.
       workspace.locker.releaseTo(mark);
-      if (!lockExisting || existing.equals(lockNewest(table, existing, UPDATE, LockWait.WAIT))) {
+      if (!lockExisting
+          || existing.equals(lockNewest(table, existing, NO_KEY_UPDATE, LockWait.WAIT))) {
         return new Outcome(false, existing, fresh);
       }
     }
@@ -78,8 +82,14 @@ public final class RowWriter {
   public Row upsert(Row row) {
     TableEntry table = writable(row.table());
     StoredRow fresh = encoder.encode(table, row);
-    keys.lockRow(table, fresh.key(), EXCLUSIVE, LockWait.WAIT);
+    long unlocked = workspace.locker.mark();
+    keys.lockRow(table, fresh.key(), NO_KEY_EXCLUSIVE, LockWait.WAIT);
     StoredRow old = keys.newest(table, fresh.key());
+    if (old != null && !tryLockKeys(table, old, fresh)) {
+      workspace.locker.releaseTo(unlocked);
+      keys.lockRow(table, fresh.key(), EXCLUSIVE, LockWait.WAIT);
+      old = keys.newest(table, fresh.key());
+    }
     if (old != null) {
       keys.checkUnchanged(table, fresh.key(), old);
     }
@@ -89,10 +99,39 @@ public final class RowWriter {
 
   public Optional<Row> update(Row row, UnaryOperator<Row> change) {
     TableEntry table = writable(row.table());
-    StoredRow old = lockNewest(table, row, EXCLUSIVE, LockWait.WAIT);
+    long unlocked = workspace.locker.mark();
+    StoredRow old = lockNewest(table, row, NO_KEY_EXCLUSIVE, LockWait.WAIT);
     if (old == null) {
       return Optional.empty();
     }
+    long locked = workspace.locker.mark();
+    StoredRow fresh = changed(table, old, change);
+    boolean changeHasLocked = workspace.locker.mark() != locked;
+    if (!tryLockKeys(table, old, fresh)) {
+      if (!changeHasLocked) {
+        workspace.locker.releaseTo(unlocked);
+      }
+      StoredRow newest = lockNewest(table, old, EXCLUSIVE, LockWait.WAIT);
+      if (newest == null) {
+        return Optional.empty();
+      }
+      fresh = newest.equals(old) ? fresh : changed(table, newest, change);
+      old = newest;
+    }
+    replace(table, old, fresh);
+    return Optional.of(fresh);
+  }
+
+  /**
+   * Strengthens a row's lock if its keys are to change. False if others share those. The caller
+   * then lets go of the row before it waits for them, since they may yet want to update it.
+   */
+  private boolean tryLockKeys(TableEntry table, StoredRow old, StoredRow fresh) {
+    return KeyGuard.haveSameKeys(table, old, fresh)
+        || keys.lockRow(table, old.key(), EXCLUSIVE, LockWait.SKIP_LOCKED);
+  }
+
+  private StoredRow changed(TableEntry table, StoredRow old, UnaryOperator<Row> change) {
     long changes = workspace.stage.changeCount();
     Row changed = change.apply(old);
     if (workspace.stage.changeCount() != changes) {
@@ -100,9 +139,7 @@ public final class RowWriter {
           SqlState.WRONG_STATE,
           "the function that changes a row must not itself write or roll back");
     }
-    StoredRow fresh = encoder.encodeInPlaceOf(old, table, changed);
-    replace(table, old, fresh);
-    return Optional.of(fresh);
+    return encoder.encodeInPlaceOf(old, table, changed);
   }
 
   public boolean delete(Row row) {
@@ -114,9 +151,9 @@ public final class RowWriter {
     return old != null;
   }
 
-  public Optional<Row> lock(Row row, LockWait wait) {
+  public Optional<Row> lock(Row row, LockStrength strength, LockWait wait) {
     TableEntry table = writable(row.table());
-    return Optional.ofNullable(lockNewest(table, row, UPDATE, wait));
+    return Optional.ofNullable(lockNewest(table, row, LockMode.of(strength), wait));
   }
 
   public List<Row> lock(Scan scan, LockWait wait, Reader reader) {

@@ -22,6 +22,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +34,14 @@ import org.jspecify.annotations.Nullable;
  * for the gate, so deadlock detection sees that wait like any other. A rollback that frees some
  * keys opens the gate and puts up a new one.
  *
- * <p>A spilled key's value is the {@linkplain LockOwner#mark ordinals} at which it was locked for
- * update (8) and exclusively (8). Ordinals are never used again, so a rollback need only note the
- * range that it ends.
+ * <p>A spilled key's value is a list of its holds, each a mode (1) and the {@linkplain LockOwner#mark
+ * ordinal} (8) at which that was granted. Ordinals are never used again, so a rollback need only
+ * note the range that it ends.
  */
+@SuppressWarnings("EnumOrdinal") // Read back only by this process.
 final class SpilledLocks {
-  private static final long NEVER = -1;
-  private static final int LOCKED_AT = 0;
-  private static final int CHANGED_AT = Long.BYTES;
+  private static final List<LockMode> MODES = List.of(LockMode.values());
+  private static final int HOLD_BYTES = 1 + Long.BYTES;
 
   /** Keeps the trees from being freed under another thread's look-up. */
   private final ReadWriteLock access = new ReentrantReadWriteLock();
@@ -107,25 +108,28 @@ final class SpilledLocks {
     }
   }
 
-  /** Whether it holds a key at least this strongly. For its own thread. */
-  boolean holds(long treeId, byte[] key, LockMode mode) {
+  /** Whether it holds a key in such a mode. For its own thread. */
+  boolean holds(long treeId, byte[] key, Predicate<LockMode> wanted) {
     for (Load load : loads) {
       if (load.treeId == treeId && load.run.has(key)) {
         return true;
       }
     }
-    ByteBuffer ordinals = ordinalsOf(treeId, key);
-    return ordinals != null
-        && (isHeld(ordinals.getLong(CHANGED_AT))
-            || (mode != LockMode.EXCLUSIVE && isHeld(ordinals.getLong(LOCKED_AT))));
+    for (ByteBuffer holds = holdsOn(treeId, key); holds.hasRemaining(); ) {
+      LockMode mode = MODES.get(holds.get());
+      if (!released.contains(holds.getLong()) && wanted.test(mode)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** What another transaction waits for, if this holds a key at least so strongly; else null. */
+  /** What another transaction waits for, if this holds a key in such a mode; else null. */
   @Nullable
-  LockKey gateTo(long treeId, byte[] key, LockMode mode) {
+  LockKey gateTo(long treeId, byte[] key, Predicate<LockMode> blocks) {
     access.readLock().lock();
     try {
-      return !doomed.getAsBoolean() && holds(treeId, key, mode) ? gate : null;
+      return !doomed.getAsBoolean() && holds(treeId, key, blocks) ? gate : null;
     } finally {
       access.readLock().unlock();
     }
@@ -161,26 +165,27 @@ final class SpilledLocks {
     }
   }
 
-  /** A new entry hides the key's older one, so it carries that one's ordinals on. */
+  /** A new entry hides the key's older one, so it carries on those holds that still count. */
   private void addEntry(LockTable.Held lock, List<Change> entries) {
-    Change last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
-    ByteBuffer ordinals;
-    if (last != null && Arrays.equals(last.key(), lock.key())) {
-      ordinals = ByteBuffer.wrap(requireNonNull(last.value()));
-    } else {
-      ByteBuffer older = ordinalsOf(lock.treeId(), lock.key());
-      byte[] value = new byte[2 * Long.BYTES];
-      ordinals = ByteBuffer.wrap(value);
-      ordinals.putLong(LOCKED_AT, older == null ? NEVER : older.getLong(LOCKED_AT));
-      ordinals.putLong(CHANGED_AT, NEVER);
-      entries.add(new Change(lock.key(), value));
+    int last = entries.size() - 1;
+    ByteBuffer older = last >= 0 && Arrays.equals(entries.get(last).key(), lock.key())
+        ? ByteBuffer.wrap(requireNonNull(entries.remove(last).value()))
+        : holdsOn(lock.treeId(), lock.key());
+    ByteBuffer holds = ByteBuffer.allocate(older.remaining() + HOLD_BYTES);
+    while (older.hasRemaining()) {
+      byte mode = older.get();
+      long ordinal = older.getLong();
+      if (!released.contains(ordinal)) {
+        holds.put(mode).putLong(ordinal);
+      }
     }
-    ordinals.putLong(lock.mode() == LockMode.EXCLUSIVE ? CHANGED_AT : LOCKED_AT, lock.ordinal());
+    holds.put((byte) lock.mode().ordinal()).putLong(lock.ordinal());
+    entries.add(new Change(lock.key(), Arrays.copyOf(holds.array(), holds.position())));
   }
 
-  private @Nullable ByteBuffer ordinalsOf(long treeId, byte[] key) {
+  private ByteBuffer holdsOn(long treeId, byte[] key) {
     Change entry = Run.find(runsOf(treeId), key, Layer.NO_STAMP);
-    return entry == null ? null : ByteBuffer.wrap(requireNonNull(entry.value()));
+    return ByteBuffer.wrap(entry == null ? new byte[0] : requireNonNull(entry.value()));
   }
 
   private List<Run> runsOf(long treeId) {
@@ -191,9 +196,5 @@ final class SpilledLocks {
     return Stream.concat(
         runsOf(treeId).stream(),
         loads.stream().filter(load -> load.treeId == treeId).map(Load::run));
-  }
-
-  private boolean isHeld(long ordinal) {
-    return ordinal != NEVER && !released.contains(ordinal);
   }
 }
