@@ -1,6 +1,8 @@
 package dev.belfry.api;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ public final class Numeric extends Number implements Comparable<Numeric> {
 
   private static final long serialVersionUID = 1;
   private static final int GROUP_DIGITS = 4;
+  private static final int EXACT_DOUBLE_DIGITS = 15;
   private static final int QUOTIENT_DIGITS = 16;
   private static final int MAX_QUOTIENT_SCALE = 1000;
 
@@ -133,11 +136,14 @@ public final class Numeric extends Number implements Comparable<Numeric> {
     return other instanceof Numeric numeric && compareTo(numeric) == 0;
   }
 
+  /** Equal values are one double, which the usual ones become without any allocation. */
   @Override
   public int hashCode() {
-    return finite == null
-        ? Double.hashCode(special)
-        : finite.stripTrailingZeros().hashCode();
+    if (finite == null || finite.precision() <= EXACT_DOUBLE_DIGITS) {
+      return Double.hashCode(doubleValue());
+    }
+    return Double.hashCode(
+        finite.round(MathContext.DECIMAL64).stripTrailingZeros().doubleValue());
   }
 
   /** Plain digits with the value's scale, or {@code NaN}, {@code Infinity} or {@code -Infinity}. */

@@ -8,7 +8,6 @@ import static dev.belfry.sql.spi.type.Types.FLOAT8;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTraits;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Arithmetic on floats, where finite operands never give an infinity or vanish in silence. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
@@ -49,19 +48,9 @@ final class FloatArithmetic {
   }
 
   @SqlFunction
+  @SqlOperator("@")
   static double abs(double value) {
     return Math.abs(value);
-  }
-
-  @SqlFunction
-  static double round(double value) {
-    return Math.rint(value);
-  }
-
-  @SqlFunction
-  @SqlTraits(quick = true)
-  static double random() {
-    return ThreadLocalRandom.current().nextDouble();
   }
 
   private static double checked(double result, double left, double right, boolean scales) {

@@ -89,16 +89,19 @@ final class IntegerArithmetic {
     return right == -1 ? negate(left) : left / divisor(right);
   }
 
+  @SqlFunction("mod")
   @SqlOperator("%")
   static short remainder(short left, short right) {
     return toInt2(left % divisor(right));
   }
 
+  @SqlFunction("mod")
   @SqlOperator("%")
   static int remainder(int left, int right) {
     return toInt4(left % divisor(right));
   }
 
+  @SqlFunction("mod")
   @SqlOperator("%")
   static long remainder(long left, long right) {
     return left % divisor(right);
@@ -135,16 +138,19 @@ final class IntegerArithmetic {
   }
 
   @SqlFunction
+  @SqlOperator("@")
   static short abs(short value) {
     return value < 0 ? negate(value) : value;
   }
 
   @SqlFunction
+  @SqlOperator("@")
   static int abs(int value) {
     return value < 0 ? negate(value) : value;
   }
 
   @SqlFunction
+  @SqlOperator("@")
   static long abs(long value) {
     return value < 0 ? negate(value) : value;
   }

@@ -8,12 +8,15 @@ import static dev.belfry.sql.spi.type.Types.FLOAT8;
 import static dev.belfry.sql.spi.type.Types.INT2;
 import static dev.belfry.sql.spi.type.Types.INT4;
 import static dev.belfry.sql.spi.type.Types.INT8;
+import static java.time.ZoneOffset.UTC;
 
 import dev.belfry.api.Numeric;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -23,6 +26,8 @@ import java.math.RoundingMode;
 final class NumberCasts {
   /** The digits that a float keeps when it becomes a numeric. */
   private static final MathContext FLOAT_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
+
+  private static final MathContext REAL_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
 
   private NumberCasts() {}
 
@@ -151,6 +156,62 @@ final class NumberCasts {
       throw outOfRange(FLOAT8);
     }
     return converted;
+  }
+
+  @SqlCast(ASSIGNMENT)
+  static short realToInt2(float value) {
+    return toInt2(value);
+  }
+
+  @SqlCast(ASSIGNMENT)
+  static int realToInt4(float value) {
+    return toInt4(value);
+  }
+
+  @SqlCast(ASSIGNMENT)
+  static long realToInt8(float value) {
+    return toInt8(value);
+  }
+
+  @SqlCast(IMPLICIT)
+  static double realToFloat(float value) {
+    return value;
+  }
+
+  @SqlCast(ASSIGNMENT)
+  static Numeric realToNumeric(float value) {
+    return Float.isFinite(value)
+        ? Numeric.of(new BigDecimal(value, REAL_DIGITS).stripTrailingZeros())
+        : toNumeric(value);
+  }
+
+  @SqlCast(IMPLICIT)
+  static float toReal(short value) {
+    return value;
+  }
+
+  @SqlCast(IMPLICIT)
+  static float toReal(int value) {
+    return (float) value;
+  }
+
+  @SqlCast(IMPLICIT)
+  static float toReal(long value) {
+    return (float) value;
+  }
+
+  @SqlCast(IMPLICIT)
+  static float toReal(Numeric value) {
+    return (Float) Types.FLOAT4.parse(value.toString(), TextContext.in(UTC));
+  }
+
+  @SqlCast(ASSIGNMENT)
+  static float toReal(double value) {
+    float narrow = (float) value;
+    if ((Float.isInfinite(narrow) && Double.isFinite(value)) || (narrow == 0 && value != 0)) {
+      throw outOfRange(Types.FLOAT4);
+    }
+    return narrow;
   }
 
   /** A half goes to the even neighbour. */

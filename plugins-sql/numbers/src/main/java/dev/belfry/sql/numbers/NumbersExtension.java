@@ -19,6 +19,16 @@ public final class NumbersExtension implements SqlExtension {
         NumericArithmetic.class,
         FloatArithmetic.class,
         NumberCasts.class,
+        RealArithmetic.class,
+        IntegerFunctions.class,
+        NumericFunctions.class,
+        NumericPowers.class,
+        FloatFunctions.class,
+        Trigonometry.class,
+        SpecialFunctions.class,
+        Buckets.class,
+        RandomNumbers.class,
+        ByteSizes.class,
         Series.class);
   }
 }

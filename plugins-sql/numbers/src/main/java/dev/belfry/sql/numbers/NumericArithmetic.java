@@ -38,7 +38,9 @@ final class NumericArithmetic {
     }
     BigDecimal product = left.toBigDecimal().multiply(right.toBigDecimal());
     return Numeric.of(
-        product.setScale(Math.min(product.scale(), Numeric.MAX_SCALE), RoundingMode.HALF_UP));
+        product.scale() <= Numeric.MAX_SCALE
+            ? product
+            : product.setScale(Numeric.MAX_SCALE, RoundingMode.HALF_UP));
   }
 
   @SqlOperator("/")
@@ -49,6 +51,7 @@ final class NumericArithmetic {
         : NumberCasts.toNumeric(roughly(left) / roughly(right));
   }
 
+  @SqlFunction("mod")
   @SqlOperator("%")
   static Numeric remainder(Numeric left, Numeric right) {
     checkDivisor(left, right);
@@ -71,21 +74,9 @@ final class NumericArithmetic {
   }
 
   @SqlFunction
+  @SqlOperator("@")
   static Numeric abs(Numeric value) {
     return roughly(value) < 0 ? negate(value) : value;
-  }
-
-  @SqlFunction
-  static Numeric round(Numeric value) {
-    return round(value, 0);
-  }
-
-  @SqlFunction
-  static Numeric round(Numeric value, int places) {
-    int scale = Math.max(-Numeric.MAX_INTEGER_DIGITS, Math.min(places, Numeric.MAX_SCALE));
-    return value.isFinite()
-        ? Numeric.of(value.toBigDecimal().setScale(scale, RoundingMode.HALF_UP))
-        : value;
   }
 
   /**
@@ -95,7 +86,7 @@ final class NumericArithmetic {
     return value.isFinite() ? value.toBigDecimal().signum() : value.doubleValue();
   }
 
-  private static void checkDivisor(Numeric left, Numeric right) {
+  static void checkDivisor(Numeric left, Numeric right) {
     if (!left.isNaN() && roughly(right) == 0) {
       throw divisionByZero();
     }

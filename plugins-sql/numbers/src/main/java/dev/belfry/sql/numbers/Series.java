@@ -2,13 +2,15 @@ package dev.belfry.sql.numbers;
 
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 
+import dev.belfry.api.Numeric;
 import dev.belfry.sql.spi.SqlTableFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.Iterator;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 
-/** {@code generate_series} of integers. */
+/** {@code generate_series} of numbers. */
 @SqlTraits(volatility = IMMUTABLE)
 final class Series {
   private Series() {}
@@ -31,6 +33,25 @@ final class Series {
   @SqlTableFunction
   static Iterator<Long> generateSeries(long first, long last, long step) {
     return series(first, last, step, value -> value);
+  }
+
+  @SqlTableFunction
+  static Iterator<Numeric> generateSeries(Numeric first, Numeric last) {
+    return generateSeries(first, last, Numeric.of(1));
+  }
+
+  @SqlTableFunction
+  static Iterator<Numeric> generateSeries(Numeric first, Numeric last, Numeric step) {
+    double direction = NumericArithmetic.roughly(step);
+    if (!first.isFinite() || !last.isFinite() || !step.isFinite() || direction == 0) {
+      throw SqlError.BAD_PARAMETER.because(
+          "generate_series needs finite bounds and a finite step that is not zero");
+    }
+    return Stream.iterate(
+            first,
+            value -> value.compareTo(last) * direction <= 0,
+            value -> NumericArithmetic.plus(value, step))
+        .iterator();
   }
 
   private static <T> Iterator<T> series(long first, long last, long step, LongFunction<T> boxing) {

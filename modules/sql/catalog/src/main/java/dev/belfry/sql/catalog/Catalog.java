@@ -110,7 +110,7 @@ public final class Catalog {
   private static Catalog core() {
     CatalogBuilder core = new CatalogBuilder();
     Types.stored().forEach(type -> core.addType(type, null));
-    List.of(VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY)
+    List.of(Types.FLOAT4, Types.BPCHAR, VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY)
         .forEach(type -> core.addType(type, null));
     return new Catalog(core);
   }

@@ -3,6 +3,7 @@ package dev.belfry.sql.syntax;
 import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.Numerals;
 import dev.belfry.sql.syntax.Token.Kind;
 
 /** Cuts a text into tokens by PostgreSQL's rules, one at a time. */
@@ -13,6 +14,7 @@ final class Lexer {
   private static final String UNUSUAL_OPERATOR_CHARS = "~!@#%^&|`?";
 
   private static final int MAX_OPERATOR_CHARS = 63;
+  private static final String UESCAPE = "uescape";
 
   private final String text;
   private int at;
@@ -37,8 +39,18 @@ final class Lexer {
       at++;
       return token(Kind.STRING, StringEscapes.resolve(readQuoted(true)), start);
     }
+    if ((c == 'u' || c == 'U') && charAt(at + 1) == '&' && "'\"".indexOf(charAt(at + 2)) >= 0) {
+      return readUnicodeQuoted();
+    }
+    if ("bBxX".indexOf(c) >= 0 && charAt(at + 1) == '\'') {
+      throw failure(SqlError.NOT_SUPPORTED, start, "bit strings are not supported");
+    }
+    if ((c == 'n' || c == 'N') && charAt(at + 1) == '\'') {
+      at++;
+      return token(Kind.WORD, "bpchar", start);
+    }
     if (c == '"') {
-      return token(Kind.QUOTED_NAME, readQuotedName(), start);
+      return token(Kind.QUOTED_NAME, Names.truncated(readQuotedName()), start);
     }
     if (c == '$') {
       return isDigit(charAt(at + 1)) ? readParameter() : readDollarQuoted();
@@ -105,6 +117,9 @@ final class Lexer {
     while (at < text.length()) {
       char c = text.charAt(at++);
       if (c == quote && charAt(at) != quote) {
+        if (quote == '\'' && skipToContinuation()) {
+          continue;
+        }
         return value.toString();
       }
       value.append(c);
@@ -123,12 +138,66 @@ final class Lexer {
     if (name.isEmpty()) {
       throw failure(SqlError.SYNTAX, start, "a quoted name cannot be empty");
     }
-    return Names.truncated(name);
+    return name;
+  }
+
+  /** Reads {@code U&'d\0061ta'} or such a name, with any {@code UESCAPE} after it. */
+  private Token readUnicodeQuoted() {
+    int start = at;
+    at += 2;
+    boolean isName = charAt(at) == '"';
+    String escaped = isName ? readQuotedName() : readQuoted(false);
+    String value = StringEscapes.resolveUnicode(escaped, readEscapeCharacter());
+    return isName
+        ? token(Kind.QUOTED_NAME, Names.truncated(value), start)
+        : token(Kind.STRING, value, start);
+  }
+
+  private char readEscapeCharacter() {
+    int end = at;
+    skipSpaceAndComments();
+    if (!text.regionMatches(true, at, UESCAPE, 0, UESCAPE.length())
+        || continuesName(charAt(at + UESCAPE.length()))) {
+      at = end;
+      return '\\';
+    }
+    at += UESCAPE.length();
+    skipSpaceAndComments();
+    String escape = charAt(at) == '\'' ? readQuoted(false) : "";
+    if (!escape.matches("[\\p{ASCII}&&[^\\p{XDigit}\\s+'\"]]")) {
+      throw failure(
+          SqlError.SYNTAX,
+          end,
+          "UESCAPE needs one character that is no digit, quote, space or plus");
+    }
+    return escape.charAt(0);
+  }
+  /** A string goes on in a later line if only spaces and line comments come between. */
+  private boolean skipToContinuation() {
+    boolean newLine = false;
+    boolean comment = false;
+    for (int next = at; next < text.length(); next++) {
+      char c = text.charAt(next);
+      if (c == '\n' || c == '\r') {
+        newLine = true;
+        comment = false;
+      } else if (comment || text.startsWith("--", next)) {
+        comment = true;
+      } else if (c == '\'' && newLine) {
+        at = next + 1;
+        return true;
+      } else if (c != ' ' && c != '\t' && c != '\f') {
+        break;
+      }
+    }
+    return false;
   }
 
   private Token readParameter() {
     int start = at++;
-    skipDigits();
+    while (isDigit(charAt(at))) {
+      at++;
+    }
     refuseTrailingLetters(start);
     return token(Kind.PARAMETER, text.substring(start + 1, at), start);
   }
@@ -151,10 +220,25 @@ final class Lexer {
     return token(Kind.STRING, value, start);
   }
 
+  /** The token's value is in plain decimal. */
   private Token readNumber() {
     int start = at;
+    int radix = Numerals.radixAt(text, at);
+    if (radix != 10 && Numerals.endOfDigits(text, at + 2, radix) > at + 2) {
+      at = Numerals.endOfDigits(text, at + 2, radix);
+    } else {
+      skipDecimal();
+    }
+    refuseTrailingLetters(start);
+    if (isDigit(charAt(at))) {
+      throw failure(SqlError.SYNTAX, start, "a digit is beyond the radix of its number");
+    }
+    return token(Kind.NUMBER, Numerals.plain(text.substring(start, at)), start);
+  }
+
+  private void skipDecimal() {
     skipDigits();
-    if (charAt(at) == '.') {
+    if (charAt(at) == '.' && charAt(at + 1) != '.') {
       at++;
       skipDigits();
     }
@@ -163,8 +247,6 @@ final class Lexer {
       at = exponent;
       skipDigits();
     }
-    refuseTrailingLetters(start);
-    return token(Kind.NUMBER, text.substring(start, at), start);
   }
 
   private Token readSymbol() {
@@ -188,9 +270,7 @@ final class Lexer {
   }
 
   private void skipDigits() {
-    while (isDigit(charAt(at))) {
-      at++;
-    }
+    at = Numerals.endOfDigits(text, at, 10);
   }
 
   private void refuseTrailingLetters(int start) {

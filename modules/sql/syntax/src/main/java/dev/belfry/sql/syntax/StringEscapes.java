@@ -29,6 +29,34 @@ public final class StringEscapes {
     return (String) Types.TEXT.decode(resolved, 0, resolved.length);
   }
 
+  /** Resolves the escapes of {@code U&'...'}: four hexadecimal digits, or a plus and six. */
+  static String resolveUnicode(String escaped, char escape) {
+    StringBuilder out = new StringBuilder();
+    for (int at = 0; at < escaped.length(); ) {
+      char next = escaped.charAt(at++);
+      if (next != escape) {
+        out.append(next);
+      } else if (at < escaped.length() && escaped.charAt(at) == escape) {
+        out.append(escaped.charAt(at++));
+      } else {
+        boolean wide = escaped.startsWith("+", at);
+        int start = wide ? at + 1 : at;
+        at = start + (wide ? 6 : 4);
+        boolean valid = at <= escaped.length()
+            && escaped.substring(start, at).chars().allMatch(HexFormat::isHexDigit);
+        int point = valid ? HexFormat.fromHexDigits(escaped, start, at) : 0;
+        if (point == 0 || !Character.isValidCodePoint(point)) {
+          throw SqlError.SYNTAX.because("a Unicode escape does not name a character");
+        }
+        out.appendCodePoint(point);
+      }
+    }
+    if (out.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+      throw SqlError.SYNTAX.because("a Unicode escape names half of a surrogate pair");
+    }
+    return out.toString();
+  }
+
   /** The bytes of one field of COPY, which has no escapes for code points. */
   public static byte[] resolveCopyField(byte[] bytes, int start, int end) {
     return new StringEscapes(bytes, start, end).resolveAll(false);

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 
-/** {@code bytea}. It is written in hexadecimal, and also read with octal escapes. */
+/** {@code bytea}. Its text is hexadecimal, or has octal escapes. */
 final class BytesType extends StoredType {
   BytesType() {
     super("bytea", Type.BYTEA, 17, 1001, "bytea");
@@ -23,7 +23,18 @@ final class BytesType extends StoredType {
 
   @Override
   public String format(Object value, TextContext context) {
-    return "\\x" + HexFormat.of().formatHex((byte[]) value);
+    if (!context.style().escapesBytes()) {
+      return "\\x" + HexFormat.of().formatHex((byte[]) value);
+    }
+    StringBuilder out = new StringBuilder();
+    for (byte one : (byte[]) value) {
+      if (one < ' ' || one > '~') {
+        out.append('\\').append(one >> 6 & 3).append(one >> 3 & 7).append(one & 7);
+      } else {
+        out.append(one == '\\' ? "\\" : "").append((char) one);
+      }
+    }
+    return out.toString();
   }
 
   @Override

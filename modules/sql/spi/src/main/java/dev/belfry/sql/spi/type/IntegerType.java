@@ -33,7 +33,7 @@ final class IntegerType extends StoredType {
 
   @Override
   public Object parse(String text, TextContext context) {
-    String digits = SPACES.trimFrom(text);
+    String digits = Numerals.plain(SPACES.trimFrom(text));
     int start = digits.startsWith("-") || digits.startsWith("+") ? 1 : 0;
     boolean valid = digits.length() > start;
     for (int i = start; valid && i < digits.length(); i++) {

@@ -12,9 +12,8 @@ import java.util.regex.Pattern;
  * {@code numeric}. Its modifier has the precision in its high half and the scale in its low one.
  */
 final class NumericType extends StoredType {
-  /** Its first group is the number without the exponent. */
-  static final Pattern DECIMAL =
-      Pattern.compile("([+-]?(?:\\d++\\.?\\d*+|\\.\\d++))(?:[eE][+-]?\\d++)?");
+  private static final Pattern DECIMAL =
+      Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
 
   /** Parsing a decimal takes quadratic time, so one that cannot be in range is not tried. */
   private static final int MAX_CHARS = Numeric.MAX_INTEGER_DIGITS + Numeric.MAX_SCALE + 16;
@@ -32,9 +31,9 @@ final class NumericType extends StoredType {
 
   @Override
   public Object parse(String text, TextContext context) {
-    String digits = SPACES.trimFrom(text);
+    String digits = Numerals.plain(SPACES.trimFrom(text));
     if (!DECIMAL.matcher(digits).matches()) {
-      double special = FloatType.parseSpecial(text, this);
+      double special = FloatForm.parseSpecial(text, this);
       if (Double.isNaN(special)) {
         return Numeric.NAN;
       }

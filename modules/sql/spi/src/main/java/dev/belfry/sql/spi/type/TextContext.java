@@ -13,6 +13,11 @@ public interface TextContext {
   /** When the transaction began. */
   Instant now();
 
+  /** The session's choice of spellings. */
+  default TextStyle style() {
+    return TextStyle.DEFAULT;
+  }
+
   /** For text outside any transaction. */
   static TextContext in(ZoneId zone) {
     return new TextContext() {

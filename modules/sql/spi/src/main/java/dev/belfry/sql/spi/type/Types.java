@@ -20,6 +20,8 @@ public final class Types {
   public static final StoredType FLOAT8 = new FloatType();
   public static final StoredType TEXT = new TextType("text", 25, 1009, "text");
   public static final StoredType VARCHAR = new VarcharType();
+  public static final SqlType FLOAT4 = new RealType();
+  public static final SqlType BPCHAR = new CharacterType();
   public static final StoredType BYTEA = new BytesType();
   public static final StoredType UUID = new UuidType();
   public static final StoredType DATE = new DateType();

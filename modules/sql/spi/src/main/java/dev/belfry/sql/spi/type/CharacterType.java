@@ -1,0 +1,79 @@
+package dev.belfry.sql.spi.type;
+
+import com.google.common.base.CharMatcher;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code character(n)}: text that is padded with spaces, which do not count in a comparison. */
+final class CharacterType extends SqlType {
+  private static final CharMatcher PADDING = CharMatcher.is(' ');
+
+  CharacterType() {
+    super("bpchar", String.class, 1042, 1014);
+  }
+
+  @Override
+  public Category category() {
+    return Category.STRING;
+  }
+
+  @Override
+  public Object parse(String text, TextContext context) {
+    return text;
+  }
+
+  @Override
+  public String format(Object value, TextContext context) {
+    return (String) value;
+  }
+
+  @Override
+  protected Object decode(ByteBuffer in) {
+    return Types.TEXT.decode(in);
+  }
+
+  @Override
+  public byte[] encode(Object value) {
+    return Types.TEXT.encode(value);
+  }
+
+  @Override
+  public Optional<Comparator<Object>> order() {
+    return Optional.of((first, second) -> Types.TEXT.compare(unpadded(first), unpadded(second)));
+  }
+
+  @Override
+  public int hash(Object value) {
+    return unpadded(value).hashCode();
+  }
+
+  @Override
+  public int modifier(List<String> written) {
+    return Types.VARCHAR.modifier(written);
+  }
+  /** A cast cuts a text that is too long, where storing it would fail. */
+  @Override
+  public Object fit(Object value, int modifier) {
+    String text = (String) value;
+    int missing = modifier - StoredType.MODIFIER_BIAS - text.codePointCount(0, text.length());
+    return missing >= 0 ? text.concat(" ".repeat(missing)) : Types.VARCHAR.fit(text, modifier);
+  }
+
+  @Override
+  public String spelling(int modifier) {
+    return modifier == NO_MODIFIER
+        ? name()
+        : "character(" + (modifier - StoredType.MODIFIER_BIAS) + ")";
+  }
+
+  @Override
+  public long heapBytes(Object value) {
+    return Types.TEXT.heapBytes(value);
+  }
+
+  private static String unpadded(Object value) {
+    return PADDING.trimTrailingFrom((String) value);
+  }
+}
