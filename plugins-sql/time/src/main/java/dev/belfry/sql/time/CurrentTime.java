@@ -1,6 +1,7 @@
 package dev.belfry.sql.time;
 
 import static dev.belfry.sql.spi.Volatility.STABLE;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.SqlFunction;
@@ -34,5 +35,22 @@ final class CurrentTime {
   @SqlTraits(quick = true)
   static Instant clockTimestamp() {
     return Instant.now().truncatedTo(ChronoUnit.MICROS);
+  }
+
+  @SqlFunction
+  static ZonedTime currentTime(CallContext context) {
+    return requireNonNull(ClockArithmetic.toZoned(context.now(), context));
+  }
+
+  @SqlFunction
+  static TimeOfDay localtime(CallContext context) {
+    return currentTime(context).time();
+  }
+
+  @SqlFunction
+  @SqlTraits(quick = true)
+  static String timeofday(CallContext context) {
+    return requireNonNull(
+        TimeFormatting.toChar(clockTimestamp(), "Dy Mon DD HH24:MI:SS.US YYYY TZ", context));
   }
 }

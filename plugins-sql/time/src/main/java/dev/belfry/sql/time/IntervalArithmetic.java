@@ -3,15 +3,13 @@ package dev.belfry.sql.time;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.time.TimeArithmetic.outOfRange;
 
-import dev.belfry.sql.spi.Extreme;
-import dev.belfry.sql.spi.SqlAggregate;
+import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
-import dev.belfry.sql.spi.type.SqlType;
 import java.util.function.DoubleUnaryOperator;
 
-/** The operators and aggregates whose operands are intervals. */
+/** The operators and functions whose operands are intervals. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
 final class IntervalArithmetic {
   private static final double SECONDS_PER_DAY = 86_400;
@@ -20,26 +18,12 @@ final class IntervalArithmetic {
 
   @SqlOperator("+")
   static Interval plus(Interval left, Interval right) {
-    try {
-      return new Interval(
-          Math.addExact(left.months(), right.months()),
-          Math.addExact(left.days(), right.days()),
-          Math.addExact(left.micros(), right.micros()));
-    } catch (ArithmeticException overflow) {
-      throw outOfRange();
-    }
+    return combine(left, right, 1);
   }
 
   @SqlOperator("-")
   static Interval minus(Interval left, Interval right) {
-    try {
-      return new Interval(
-          Math.subtractExact(left.months(), right.months()),
-          Math.subtractExact(left.days(), right.days()),
-          Math.subtractExact(left.micros(), right.micros()));
-    } catch (ArithmeticException overflow) {
-      throw outOfRange();
-    }
+    return combine(left, right, -1);
   }
 
   @SqlOperator("-")
@@ -49,6 +33,9 @@ final class IntervalArithmetic {
 
   @SqlOperator("*")
   static Interval times(Interval span, double factor) {
+    if (span.infinitySign() != 0 || Double.isInfinite(factor)) {
+      return infinity(span.signum() * factor);
+    }
     return scale(span, part -> part * factor);
   }
 
@@ -62,17 +49,84 @@ final class IntervalArithmetic {
     if (divisor == 0) {
       throw SqlError.DIVISION_BY_ZERO.because("division by zero");
     }
+    if (span.infinitySign() != 0) {
+      return infinity(span.signum() / divisor);
+    }
     return scale(span, part -> part / divisor);
   }
 
-  @SqlAggregate(forEach = "interval")
-  static Extreme min(SqlType type) {
-    return Extreme.smallest(type);
+  @SqlFunction
+  static Interval justifyHours(Interval span) {
+    return justify(span, true, false);
   }
 
-  @SqlAggregate(forEach = "interval")
-  static Extreme max(SqlType type) {
-    return Extreme.largest(type);
+  @SqlFunction
+  static Interval justifyDays(Interval span) {
+    return justify(span, false, true);
+  }
+
+  @SqlFunction
+  static Interval justifyInterval(Interval span) {
+    return justify(span, true, true);
+  }
+  /** The sign of the sum of two infinities, each of which may be 0 for a finite value. */
+  static int sumOfInfinities(int first, int second) {
+    if (first * second < 0) {
+      throw outOfRange();
+    }
+    return Integer.signum(first + second);
+  }
+
+  private static Interval combine(Interval left, Interval right, int sign) {
+    int infinity = sumOfInfinities(left.infinitySign(), sign * right.infinitySign());
+    if (infinity != 0) {
+      return Interval.infinity(infinity);
+    }
+    try {
+      return Interval.finite(
+          left.months() + (long) sign * right.months(),
+          left.days() + (long) sign * right.days(),
+          sign > 0
+              ? Math.addExact(left.micros(), right.micros())
+              : Math.subtractExact(left.micros(), right.micros()));
+    } catch (ArithmeticException overflow) {
+      throw outOfRange();
+    }
+  }
+
+  private static Interval infinity(double sign) {
+    if (sign == 0 || Double.isNaN(sign)) {
+      throw outOfRange();
+    }
+    return Interval.infinity(sign > 0 ? 1 : -1);
+  }
+  /** Carries whole days and months upwards, and then borrows so that the parts have one sign. */
+  private static Interval justify(Interval span, boolean hoursToDays, boolean daysToMonths) {
+    if (span.infinitySign() != 0) {
+      return span;
+    }
+    long months = span.months();
+    long days = span.days();
+    long micros = span.micros();
+    if (hoursToDays) {
+      days += micros / Interval.MICROS_PER_DAY;
+      micros %= Interval.MICROS_PER_DAY;
+    }
+    if (daysToMonths) {
+      months += days / Interval.DAYS_PER_MONTH;
+      days %= Interval.DAYS_PER_MONTH;
+      int below = Long.signum(days == 0 && hoursToDays ? micros : days);
+      if (below * months < 0) {
+        months += below;
+        days -= (long) below * Interval.DAYS_PER_MONTH;
+      }
+    }
+    int below = Long.signum(micros);
+    if (hoursToDays && below * days < 0) {
+      days += below;
+      micros -= below * Interval.MICROS_PER_DAY;
+    }
+    return Interval.finite(months, days, micros);
   }
 
   /**
@@ -88,8 +142,11 @@ final class IntervalArithmetic {
     long allDays = (long) days + (int) spareDays + carried;
     double micros = Math.rint(scaling.applyAsDouble((double) span.micros())
         + (spareSeconds - carried * SECONDS_PER_DAY) * 1e6);
-    if (Math.abs(months) < 0x1p31 && allDays == (int) allDays && Math.abs(micros) < 0x1p63) {
-      return new Interval((int) months, (int) allDays, (long) micros);
+    if (Math.abs(months) < 0x1p62
+        && Math.abs(days) < 0x1p62
+        && micros >= -0x1p63
+        && micros < 0x1p63) {
+      return Interval.finite((long) months, allDays, (long) micros);
     }
     throw outOfRange();
   }

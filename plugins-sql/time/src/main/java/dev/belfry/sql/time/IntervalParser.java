@@ -12,6 +12,7 @@ import static dev.belfry.sql.time.IntervalUnit.SECOND;
 import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.TextStyle;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -37,6 +38,7 @@ final class IntervalParser {
       + "|[-+]\\s*+\\d[-\\d:.]*+|\\d++:[\\d:.]*+|\\d++-\\d++(?!-)"
       + "|\\d++\\.(?![a-z\\d.])|\\d*+\\.\\d++(?!\\.)|\\d++(?![-./])|\\z)");
 
+  private static final Pattern INFINITY = Pattern.compile("(?i)[\\s@]*+[-+]?\\s*+infinity\\s*+");
   private static final Pattern QUANTITY = Pattern.compile("([-+]?)(\\d*)(?:-(\\d+)|(\\.\\d*))?");
   private static final Pattern CLOCK =
       Pattern.compile("([-+]?)(\\d+):(\\d+)(?::(\\d+))?(\\.\\d*)?");
@@ -55,14 +57,17 @@ final class IntervalParser {
     this.unit = fields.least;
   }
 
-  static Interval parse(String text, int modifier) {
+  static Interval parse(String text, int modifier, TextStyle style) {
     if (text.length() > MAX_CHARS) {
       throw invalid(text);
+    }
+    if (INFINITY.matcher(text).matches()) {
+      return Interval.infinity(text.contains("-") ? -1 : 1);
     }
     try {
       return text.startsWith("P")
           ? IsoIntervalParser.parse(text)
-          : new IntervalParser(text, IntervalFields.of(modifier)).read();
+          : new IntervalParser(text, IntervalFields.of(modifier)).read(style);
     } catch (ArithmeticException | NumberFormatException overflow) {
       throw outOfRange(text);
     }
@@ -73,8 +78,11 @@ final class IntervalParser {
         quote(text) + " is not a valid interval; spell it like 1 day 30 minutes");
   }
 
-  private Interval read() {
+  private Interval read(TextStyle style) {
     List<String> pieces = pieces();
+    if (style.intervals() == TextStyle.Intervals.SQL_STANDARD) {
+      spreadLeadingMinus(pieces);
+    }
     int end = pieces.size() - (pieces.lastIndexOf("ago") == pieces.size() - 1 ? 1 : 0);
     boolean awaitsNumber = false;
     for (int at = end - 1; at >= 0; at--) {
@@ -100,11 +108,18 @@ final class IntervalParser {
     return sum.total();
   }
 
+  /** In the standard, a minus before the first field is that of all, unless another has a sign. */
+  private static void spreadLeadingMinus(List<String> pieces) {
+    if (!pieces.isEmpty()
+        && pieces.get(0).startsWith("-")
+        && pieces.stream().skip(1).noneMatch(piece -> piece.matches("[-+].*"))) {
+      pieces.replaceAll(piece -> piece.matches("[\\d.].*") ? "-" + piece : piece);
+    }
+  }
+
   private List<String> pieces() {
     String spelled = Ascii.toLowerCase(text);
-    if (spelled.matches("\\s*[-+]?\\s*infinity\\s*")) {
-      throw SqlError.NOT_SUPPORTED.because("an infinite interval is not supported");
-    }
+
     List<String> pieces = new ArrayList<>();
     Matcher piece = PIECE.matcher(spelled);
     for (int at = 0; at < spelled.length(); at = piece.end()) {

@@ -13,9 +13,8 @@ import java.util.Optional;
 final class IntervalType extends SqlType {
   static final IntervalType INTERVAL = new IntervalType();
 
-  private static final Comparator<Interval> ORDER = Comparator.comparingLong(
-          IntervalType::wholeDays)
-      .thenComparingLong(span -> Math.floorMod(span.micros(), Interval.MICROS_PER_DAY));
+  private static final Comparator<Interval> ORDER =
+      Comparator.comparingLong(Interval::wholeDays).thenComparingLong(Interval::microsOfLastDay);
 
   private IntervalType() {
     super("interval", Interval.class, 1186, 1187);
@@ -43,12 +42,12 @@ final class IntervalType extends SqlType {
 
   @Override
   public Object parse(String text, int modifier, TextContext context) {
-    return IntervalParser.parse(text, modifier);
+    return IntervalParser.parse(text, modifier, context.style());
   }
 
   @Override
   public String format(Object value, TextContext context) {
-    return IntervalPrinter.format((Interval) value);
+    return IntervalPrinter.format((Interval) value, context.style().intervals());
   }
 
   @Override
@@ -73,6 +72,12 @@ final class IntervalType extends SqlType {
     return Optional.of((first, second) -> ORDER.compare((Interval) first, (Interval) second));
   }
 
+  @Override
+  public int hash(Object value) {
+    Interval span = (Interval) value;
+    return Long.hashCode(span.wholeDays() * Interval.MICROS_PER_DAY + span.microsOfLastDay());
+  }
+
   /** Fields, digits, or both. */
   @Override
   public int modifier(List<String> written) {
@@ -88,7 +93,8 @@ final class IntervalType extends SqlType {
 
   @Override
   public Object fit(Object value, int modifier) {
-    return IntervalFields.fit((Interval) value, modifier);
+    Interval span = (Interval) value;
+    return span.infinitySign() != 0 ? span : IntervalFields.fit(span, modifier);
   }
 
   @Override
@@ -100,11 +106,5 @@ final class IntervalType extends SqlType {
             ? ""
             : " " + Ascii.toLowerCase(fields.name()).replace('_', ' '))
         + (digits == IntervalFields.ANY_DIGITS ? "" : "(" + digits + ")");
-  }
-
-  private static long wholeDays(Interval span) {
-    return (long) span.months() * Interval.DAYS_PER_MONTH
-        + span.days()
-        + Math.floorDiv(span.micros(), Interval.MICROS_PER_DAY);
   }
 }

@@ -10,11 +10,13 @@ import static java.time.ZoneOffset.UTC;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Times;
+import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +25,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
-import java.util.concurrent.TimeUnit;
 
 /** Moves dates and times, and measures between them. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
@@ -111,6 +112,28 @@ final class TimeArithmetic {
     return between(earlier, later);
   }
 
+  @SqlFunction
+  @SqlTraits(volatility = STABLE, quick = true)
+  static Instant dateAdd(Instant instant, Interval span, CallContext context) {
+    return plus(instant, span, context);
+  }
+
+  @SqlFunction
+  static Instant dateAdd(Instant instant, Interval span, String zone, CallContext context) {
+    return (Instant) moved(instant, span, TIMESTAMPTZ, ZoneShifts.zone(zone, instant, context));
+  }
+
+  @SqlFunction
+  @SqlTraits(volatility = STABLE, quick = true)
+  static Instant dateSubtract(Instant instant, Interval span, CallContext context) {
+    return minus(instant, span, context);
+  }
+
+  @SqlFunction
+  static Instant dateSubtract(Instant instant, Interval span, String zone, CallContext context) {
+    return dateAdd(instant, negate(span), zone, context);
+  }
+
   static BelfryException outOfRange() {
     return SqlError.DATETIME_OUT_OF_RANGE.because("the resulting time is out of range");
   }
@@ -125,9 +148,11 @@ final class TimeArithmetic {
    * Months and then days move the calendar of the zone; the rest is elapsed time. Each step ends on
    * a real time, which matters where one ends in a change of clocks.
    */
-  private static Object moved(Temporal start, Interval span, SqlType type, ZoneId zone) {
-    if (Times.infinitySign(start) != 0) {
-      return start;
+  static Object moved(Temporal start, Interval span, SqlType type, ZoneId zone) {
+    int infinity =
+        IntervalArithmetic.sumOfInfinities(Times.infinitySign(start), span.infinitySign());
+    if (infinity != 0) {
+      return Times.infinity(type, infinity);
     }
     try {
       Object time = start;
@@ -144,18 +169,24 @@ final class TimeArithmetic {
   }
 
   private static Interval between(Temporal earlier, Temporal later) {
-    if (Times.infinitySign(later) != 0 || Times.infinitySign(earlier) != 0) {
+    int infinity =
+        IntervalArithmetic.sumOfInfinities(Times.infinitySign(later), -Times.infinitySign(earlier));
+    if (infinity != 0) {
+      return Interval.infinity(infinity);
+    }
+    Duration length = Duration.between(earlier, later);
+    BigInteger exact = BigInteger.valueOf(length.getSeconds())
+        .multiply(BigInteger.valueOf(Interval.MICROS_PER_SECOND))
+        .add(BigInteger.valueOf(length.getNano() / 1000));
+    if (exact.bitLength() >= Long.SIZE) {
       throw outOfRange();
     }
-    long micros = TimeUnit.MICROSECONDS.convert(Duration.between(earlier, later));
-    if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
-      throw outOfRange();
-    }
+    long micros = exact.longValue();
     return new Interval(
         0, (int) (micros / Interval.MICROS_PER_DAY), micros % Interval.MICROS_PER_DAY);
   }
 
-  private static LocalDateTime local(Object time, ZoneId zone) {
+  static LocalDateTime local(Object time, ZoneId zone) {
     return (LocalDateTime) Times.convert(time, TIMESTAMP, zone);
   }
 }

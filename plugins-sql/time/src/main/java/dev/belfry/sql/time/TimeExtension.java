@@ -15,12 +15,25 @@ public final class TimeExtension implements SqlExtension {
 
   @Override
   public List<SqlType> types() {
-    return List.of(IntervalType.INTERVAL);
+    return List.of(IntervalType.INTERVAL, TimeOfDayType.TIME, ZonedTimeType.TIMETZ);
   }
 
   @Override
   public List<Class<?>> routines() {
     return List.of(
-        CurrentTime.class, TimeCasts.class, TimeArithmetic.class, IntervalArithmetic.class);
+        CurrentTime.class,
+        TimeCasts.class,
+        TimeArithmetic.class,
+        IntervalArithmetic.class,
+        ClockArithmetic.class,
+        ZoneShifts.class,
+        Extraction.class,
+        Truncation.class,
+        Ages.class,
+        Overlaps.class,
+        TimeConstructors.class,
+        TimeSeries.class,
+        TimeAggregates.class,
+        TimeFormatting.class);
   }
 }

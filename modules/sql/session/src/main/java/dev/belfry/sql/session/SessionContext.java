@@ -9,6 +9,7 @@ import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.TextStyle;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.state.TransactionBlock;
 import java.time.Instant;
@@ -111,6 +112,11 @@ final class SessionContext implements SessionEnvironment {
   @Override
   public ZoneId zone() {
     return settings.zone();
+  }
+
+  @Override
+  public TextStyle style() {
+    return settings.style();
   }
 
   @Override

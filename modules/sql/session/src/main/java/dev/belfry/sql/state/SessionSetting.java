@@ -10,30 +10,35 @@ import dev.belfry.api.Scan;
 import dev.belfry.api.Setting;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TextContext;
-import dev.belfry.sql.spi.type.Times;
+import dev.belfry.sql.spi.type.TimePrinter;
+import dev.belfry.sql.spi.type.Zones;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A session's setting, with its default and the spellings that it takes. */
 enum SessionSetting {
   APPLICATION_NAME("application_name", "", true, (name, value) -> value),
-  BYTEA_OUTPUT("bytea_output", "hex", false, only("hex", "hex")),
+  BYTEA_OUTPUT("bytea_output", "hex", false, choice("hex", "escape")),
   CLIENT_ENCODING("client_encoding", "UTF8", true, SessionSetting::encoding),
   CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, SessionSetting::messageLevel),
-  DATE_STYLE("DateStyle", "ISO, MDY", true, SessionSetting::dateStyle),
+  DATE_STYLE("DateStyle", "ISO, MDY", true, (name, value) -> DateStyles.merge("ISO, MDY", value)),
   DEFAULT_ISOLATION(
       "default_transaction_isolation", "read committed", false, SessionSetting::isolation),
   DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, SessionSetting::flag),
-  EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(1, 3)),
+  EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(-15, 3)),
   IN_HOT_STANDBY("in_hot_standby", "off", true, SessionSetting::fixed),
   INTEGER_DATETIMES("integer_datetimes", "on", true, SessionSetting::fixed),
-  INTERVAL_STYLE("IntervalStyle", "postgres", true, only("postgres", "postgres")),
+  INTERVAL_STYLE(
+      "IntervalStyle",
+      "postgres",
+      true,
+      choice("postgres", "postgres_verbose", "sql_standard", "iso_8601")),
   IS_SUPERUSER("is_superuser", "off", true, SessionSetting::fixed),
   JIT("jit", "off", false, SessionSetting::flag),
   LOCK_TIMEOUT("lock_timeout", "0", false, SessionSetting::timeout),
@@ -54,7 +59,7 @@ enum SessionSetting {
   private static final int MAX_VALUE_CHARS = 4096;
 
   private static final long MIN_WORK_BYTES = 64 << 10;
-  private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}");
+  private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}(\\.\\d{1,9})?");
 
   final String spelling;
   final String defaultValue;
@@ -98,10 +103,10 @@ enum SessionSetting {
 
   /** A bare number is hours east, as in SQL; anything else is a name or in POSIX's sense. */
   static ZoneId asZone(String value) {
-    String name =
-        HOURS.matcher(value).matches() ? "%+d".formatted(-Integer.parseInt(value)) : value;
-    return Times.findZone(name)
-        .orElseThrow(() -> SqlError.BAD_PARAMETER.because("there is no time zone " + quote(value)));
+    boolean isHours = HOURS.matcher(value).matches() && Math.abs(Double.parseDouble(value)) <= 18;
+    return isHours
+        ? ZoneOffset.ofTotalSeconds((int) (Double.parseDouble(value) * 3600))
+        : Zones.named(value);
   }
 
   static String isolation(String name, String value) {
@@ -128,16 +133,6 @@ enum SessionSetting {
     return Setting.choice(name, levels, "").parse(value);
   }
 
-  /**
-   * The order of day and month decides nothing, since only dates that start with a year are read.
-   */
-  private static String dateStyle(String name, String value) {
-    Matcher order = Pattern.compile("MDY|DMY|YMD").matcher(Ascii.toUpperCase(value));
-    return only("ISO", "iso(, ?(mdy|dmy|ymd))?|(mdy|dmy|ymd), ?iso").apply(name, value)
-        + ", "
-        + (order.find() ? order.group() : "MDY");
-  }
-
   private static String synchronous(String name, String value) {
     return value.matches("(?i)local|remote_write|remote_apply") ? "on" : flag(name, value);
   }
@@ -161,6 +156,10 @@ enum SessionSetting {
 
   private static String zoneName(String name, String value) {
     String id = asZone(value).getId();
+    if (HOURS.matcher(value).matches()) {
+      String east = TimePrinter.offset(ZoneOffset.of(id).getTotalSeconds());
+      return "<" + east + ">" + (east.startsWith("-") ? "+" : "-") + east.substring(1);
+    }
     return Ascii.equalsIgnoreCase(id, value) ? id : Ascii.toUpperCase(value);
   }
 
@@ -181,6 +180,10 @@ enum SessionSetting {
   private static BinaryOperator<String> integer(int min, int max) {
     return (name, value) ->
         Setting.integer(name, min, min, max, "").parse(value).toString();
+  }
+
+  private static BinaryOperator<String> choice(String... choices) {
+    return (name, value) -> Setting.choice(name, List.of(choices), "").parse(value);
   }
 
   private static BinaryOperator<String> only(String shown, String spellings) {

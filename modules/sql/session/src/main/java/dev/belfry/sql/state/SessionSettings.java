@@ -6,6 +6,7 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.Report;
 import dev.belfry.api.Session;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -54,6 +55,7 @@ public final class SessionSettings {
   private final Map<SessionSetting, String> defaults = new EnumMap<>(SessionSetting.class);
   private State state = State.UNSET;
   private ZoneId zone = ZoneOffset.UTC;
+  private TextStyle style = TextStyle.DEFAULT;
   private Duration lockTimeout = Duration.ZERO;
   private long workMemory;
   private boolean mayHaveChanged;
@@ -74,6 +76,10 @@ public final class SessionSettings {
 
   public ZoneId zone() {
     return zone;
+  }
+
+  public TextStyle style() {
+    return style;
   }
 
   public long workMemory() {
@@ -114,6 +120,9 @@ public final class SessionSettings {
   public void set(String name, @Nullable String value, boolean local) {
     SessionSetting setting = settable(name);
     String shown = value == null ? null : setting.normalize(value);
+    if (value != null && setting == SessionSetting.DATE_STYLE) {
+      shown = DateStyles.merge(get(setting), value);
+    }
     restore(new State(
         local ? state.lasting() : with(state.lasting(), setting, shown),
         with(state.current(), setting, shown)));
@@ -161,6 +170,11 @@ public final class SessionSettings {
 
   private void apply() {
     zone = SessionSetting.asZone(get(SessionSetting.TIME_ZONE));
+    style = TextStyle.of(
+        get(SessionSetting.DATE_STYLE),
+        get(SessionSetting.INTERVAL_STYLE),
+        get(SessionSetting.BYTEA_OUTPUT),
+        Integer.parseInt(get(SessionSetting.EXTRA_FLOAT_DIGITS)));
     workMemory = SessionSetting.asBytes(get(SessionSetting.WORK_MEM));
     lockTimeout = duration(SessionSetting.LOCK_TIMEOUT);
     session.setLockTimeout(lockTimeout);

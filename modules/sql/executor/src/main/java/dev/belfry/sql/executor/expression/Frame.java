@@ -5,6 +5,7 @@ import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -184,6 +185,11 @@ public final class Frame implements CallContext, AutoCloseable {
   @Override
   public ZoneId zone() {
     return environment.zone();
+  }
+
+  @Override
+  public TextStyle style() {
+    return environment.style();
   }
 
   @Override

@@ -41,7 +41,7 @@ final class DateType extends StoredType {
 
   @Override
   public String format(Object value, TextContext context) {
-    return TimePrinter.date((LocalDate) value);
+    return TimePrinter.date((LocalDate) value, context.style());
   }
 
   @Override

@@ -4,17 +4,15 @@ import static dev.belfry.sql.spi.type.Types.DATE;
 import static dev.belfry.sql.spi.type.Types.TIMESTAMP;
 import static dev.belfry.sql.spi.type.Types.TIMESTAMPTZ;
 
-import com.google.common.base.Ascii;
+import com.google.common.math.LongMath;
 import dev.belfry.api.Column;
-import java.time.DateTimeException;
+import dev.belfry.sql.spi.error.SqlError;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.List;
 
 /**
  * Conversions among dates, timestamps and instants, with their infinities and their ranges.
@@ -24,8 +22,8 @@ public final class Times {
   private static final Column<LocalDate> DATES = Column.date("date");
   private static final Column<LocalDateTime> TIMESTAMPS = Column.timestamp("timestamp");
   private static final Column<Instant> INSTANTS = Column.timestamptz("timestamptz");
-  private static final Pattern POSIX_ZONE =
-      Pattern.compile("(?i)(?:UTC|GMT)?([+-])(\\d{1,2})(?::(\\d\\d))?");
+
+  private static final int MICROSECOND_DIGITS = 6;
 
   private Times() {}
 
@@ -55,26 +53,17 @@ public final class Times {
     return type == DATE ? checked(local.toLocalDate()) : TIMESTAMPS.fit(local);
   }
 
-  /** The zone of this name in any case, or an offset in POSIX's sense: {@code UTC+3} is west. */
-  public static Optional<ZoneId> findZone(String name) {
-    Matcher posix = POSIX_ZONE.matcher(name);
-    if (posix.matches()) {
-      int sign = posix.group(1).equals("+") ? -1 : 1;
-      int minutes = posix.group(3) == null ? 0 : Integer.parseInt(posix.group(3));
-      try {
-        return Optional.of(
-            ZoneOffset.ofHoursMinutes(sign * Integer.parseInt(posix.group(2)), sign * minutes));
-      } catch (DateTimeException outOfRange) {
-        return Optional.empty();
-      }
+  /** The modifier of a type of times: the digits of its seconds, of which at most six count. */
+  public static int precision(List<String> written, SqlType type) {
+    if (written.size() != 1 || !written.get(0).matches("\\d{1,9}")) {
+      throw SqlError.SYNTAX.because("type " + type + " takes one precision");
     }
-    if (Ascii.equalsIgnoreCase(name, "UTC")) {
-      return Optional.of(ZoneOffset.UTC);
-    }
-    return ZoneId.getAvailableZoneIds().stream()
-        .filter(id -> Ascii.equalsIgnoreCase(id, name) && !id.startsWith("SystemV/"))
-        .findAny()
-        .map(ZoneId::of);
+    return Math.min(Integer.parseInt(written.get(0)), MICROSECOND_DIGITS);
+  }
+  /** Rounds microseconds to such a precision. A half goes away from zero. */
+  public static long round(long micros, int precision) {
+    long step = LongMath.pow(10, MICROSECOND_DIGITS - precision);
+    return LongMath.divide(micros, step, RoundingMode.HALF_UP) * step;
   }
 
   static boolean isInfinite(Object time) {
@@ -85,7 +74,8 @@ public final class Times {
     return DATES.fit(day);
   }
 
-  static Object infinity(SqlType type, int sign) {
+  /** The positive or negative infinity of one of those types. */
+  public static Object infinity(SqlType type, int sign) {
     if (type == DATE) {
       return sign > 0 ? LocalDate.MAX : LocalDate.MIN;
     } else if (type == TIMESTAMP) {

@@ -5,7 +5,6 @@ import static java.time.ZoneOffset.UTC;
 import com.google.common.primitives.Longs;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Type;
-import dev.belfry.sql.spi.error.SqlError;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -15,7 +14,6 @@ import java.util.List;
 final class TimestampType extends StoredType {
   private static final long EPOCH_SECOND = DateType.EPOCH_DAY * 86_400;
   private static final int MICROS_PER_SECOND = 1_000_000;
-  private static final int MICROSECOND_DIGITS = 6;
 
   private final boolean zoned;
 
@@ -57,8 +55,8 @@ final class TimestampType extends StoredType {
   @Override
   public String format(Object value, TextContext context) {
     return zoned
-        ? TimePrinter.instant((Instant) value, context.zone())
-        : TimePrinter.timestamp((LocalDateTime) value);
+        ? TimePrinter.instant((Instant) value, context.zone(), context.style())
+        : TimePrinter.timestamp((LocalDateTime) value, context.style());
   }
 
   @Override
@@ -85,11 +83,22 @@ final class TimestampType extends StoredType {
 
   @Override
   public int modifier(List<String> written) {
-    if (numbers(written, 1)[0] < MICROSECOND_DIGITS) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "a lower precision for type " + this + " is not supported");
+    return Times.precision(written, this);
+  }
+  /** A half goes away from the year 2000, which is PostgreSQL's zero. */
+  @Override
+  public Object fit(Object value, int modifier) {
+    if (Times.isInfinite(value)) {
+      return value;
     }
-    return NO_MODIFIER;
+    long micros = Times.round(Longs.fromByteArray(encode(value)), modifier);
+    return decode(ByteBuffer.wrap(Longs.toByteArray(micros)));
+  }
+
+  @Override
+  public String spelling(int modifier) {
+    String plain = super.spelling(modifier);
+    return modifier == NO_MODIFIER ? plain : plain.replaceFirst(" ", "(" + modifier + ") ");
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.belfry.sql.spi.type;
 
 import static dev.belfry.sql.spi.type.StoredType.isDigit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.ZoneOffset.UTC;
 
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,25 @@ final class UsualTimes {
   private static final int DAYS_BEFORE_1970 = 719_468;
 
   private UsualTimes() {}
+
+  /** A value of a type of dates or timestamps; null for any other spelling. */
+  static @Nullable Object parse(SqlType type, String text, ZoneId zone) {
+    if (text.length() > 2 * TIME_LENGTH) {
+      return null;
+    }
+    byte[] bytes = text.getBytes(UTF_8);
+    long day = epochDay(bytes, 0, bytes.length);
+    if (day != UNUSUAL) {
+      return Times.convert(LocalDate.ofEpochDay(day), type, zone);
+    }
+    long micros = epochMicros(bytes, 0, bytes.length, type == Types.TIMESTAMPTZ ? zone : null);
+    return micros == UNUSUAL || type == Types.DATE
+        ? null
+        : Times.convert(
+            Instant.ofEpochSecond(micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * 1000),
+            type,
+            UTC);
+  }
 
   static long epochDay(byte[] bytes, int start, int end) {
     return end - start == DAY_LENGTH ? epochDay(bytes, start) : UNUSUAL;

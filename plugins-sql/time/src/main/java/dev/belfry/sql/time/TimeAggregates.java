@@ -1,0 +1,60 @@
+package dev.belfry.sql.time;
+
+import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
+
+import dev.belfry.sql.spi.Extreme;
+import dev.belfry.sql.spi.SqlAggregate;
+import dev.belfry.sql.spi.SqlTraits;
+import dev.belfry.sql.spi.type.SqlType;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregates of this bundle's types. */
+@SqlTraits(volatility = IMMUTABLE, quick = true)
+final class TimeAggregates {
+  private TimeAggregates() {}
+
+  @SqlAggregate(forEach = {"interval", "time", "timetz"})
+  static Extreme min(SqlType type) {
+    return Extreme.smallest(type);
+  }
+
+  @SqlAggregate(forEach = {"interval", "time", "timetz"})
+  static Extreme max(SqlType type) {
+    return Extreme.largest(type);
+  }
+
+  @SqlAggregate
+  static Total sum() {
+    return new Total(false);
+  }
+
+  @SqlAggregate
+  static Total avg() {
+    return new Total(true);
+  }
+
+  /** The sum of intervals, or their average. */
+  static final class Total {
+    private final boolean averages;
+    private Interval sum = Interval.ZERO;
+    private long count;
+
+    Total(boolean averages) {
+      this.averages = averages;
+    }
+
+    public void add(Interval span) {
+      sum = IntervalArithmetic.plus(sum, span);
+      count++;
+    }
+
+    public void merge(Total other) {
+      sum = IntervalArithmetic.plus(sum, other.sum);
+      count += other.count;
+    }
+
+    public @Nullable Interval result() {
+      return count == 0 ? null : averages ? IntervalArithmetic.divide(sum, (double) count) : sum;
+    }
+  }
+}
