@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.util.EnumMap;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -11,40 +12,61 @@ import org.jspecify.annotations.Nullable;
 public final class BelfryException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** What a failure may tell besides its message, as in PostgreSQL. Later releases may add more. */
+  public enum Field {
+    DETAIL,
+    HINT,
+    /** The calls that were in progress, innermost first and one to a line. */
+    CONTEXT,
+    SCHEMA,
+    TABLE,
+    COLUMN,
+    DATA_TYPE,
+    CONSTRAINT
+  }
+
   private final String code;
-  private final @Nullable String constraint;
+  private final EnumMap<Field, String> fields = new EnumMap<>(Field.class);
   private final int position;
 
   /** A failure with one of the codes in {@link SqlState}. */
   public BelfryException(String code, String message) {
-    this(code, message, null, null, 0);
+    this(code, message, null, 0);
   }
 
   /** A failure that keeps its underlying cause. */
   public BelfryException(String code, String message, @Nullable Throwable cause) {
-    this(code, message, cause, null, 0);
+    this(code, message, cause, 0);
   }
 
-  private BelfryException(
-      String code,
-      String message,
-      @Nullable Throwable cause,
-      @Nullable String constraint,
-      int position) {
+  private BelfryException(String code, String message, @Nullable Throwable cause, int position) {
     super(message, cause);
     this.code = code;
-    this.constraint = constraint;
     this.position = position;
   }
 
   /** A failure that names the unique index that was violated. */
   public static BelfryException uniqueViolation(String index, String message) {
-    return new BelfryException(SqlState.UNIQUE_VIOLATION, message, null, index, 0);
+    return new BelfryException(SqlState.UNIQUE_VIOLATION, message).with(Field.CONSTRAINT, index);
   }
 
   /** A failure at a character of a statement's text, counted from 1. */
   public static BelfryException at(int position, String code, String message) {
-    return new BelfryException(code, message, null, null, position);
+    return new BelfryException(code, message, null, position);
+  }
+
+  /** A copy that also tells this. */
+  public BelfryException with(Field field, String value) {
+    BelfryException copy = new BelfryException(code, getMessage(), getCause(), position);
+    copy.setStackTrace(getStackTrace());
+    copy.fields.putAll(fields);
+    copy.fields.put(field, value);
+    return copy;
+  }
+
+  /** What it tells of this, if anything. */
+  public Optional<String> field(Field field) {
+    return Optional.ofNullable(fields.get(field));
   }
 
   /** The five-character SQLSTATE, which stays the same in every release. */
@@ -54,7 +76,7 @@ public final class BelfryException extends RuntimeException {
 
   /** The index whose constraint was violated, if that is the cause. */
   public Optional<String> constraint() {
-    return Optional.ofNullable(constraint);
+    return field(Field.CONSTRAINT);
   }
 
   /** The character of a statement's text, counted from 1, at which the fault lies. */

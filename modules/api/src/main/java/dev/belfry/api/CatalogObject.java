@@ -17,7 +17,7 @@ public interface CatalogObject {
 
   /**
    * One of {@code database}, {@code schema}, {@code table}, {@code index}, {@code sequence} and
-   * {@code channel}. Later releases may add more.
+   * {@code channel}, or the kind of an {@link ObjectDefinition}.
    */
   String kind();
 
@@ -32,4 +32,7 @@ public interface CatalogObject {
 
   /** The OIDs of the objects that it cannot outlive. */
   List<Long> dependencies();
+
+  /** A copy of the contents of its {@link ObjectDefinition}. Those of other kinds mean nothing. */
+  byte[] contents();
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Column<T> {
   private static final int MAX_VARCHAR_LENGTH = 10_485_760;
   private static final int MAX_PRECISION = 1000;
+  private static final int MAX_FRACTION_DIGITS = 6;
   private static final int UNLIMITED = 0;
 
   private enum Fill {
@@ -37,7 +38,9 @@ public final class Column<T> {
   private final String name;
   private final Type type;
 
-  /** A varchar's length or a numeric's precision. */
+  private final @Nullable CustomType custom;
+
+  /** A varchar's length, a numeric's precision, or one more than a timestamp's. */
   private final int size;
 
   private final int scale;
@@ -48,6 +51,7 @@ public final class Column<T> {
   private Column(
       String name,
       Type type,
+      @Nullable CustomType custom,
       int size,
       int scale,
       boolean nullable,
@@ -55,6 +59,7 @@ public final class Column<T> {
       @Nullable T constant) {
     this.name = name;
     this.type = type;
+    this.custom = custom;
     this.size = size;
     this.scale = scale;
     this.nullable = nullable;
@@ -62,9 +67,19 @@ public final class Column<T> {
     this.constant = constant;
   }
 
-  /** A column whose type is known only at run time. */
+  /** A column whose type is known only at run time, and is not {@link Type#CUSTOM}. */
   public static Column<Object> of(String name, Type type) {
+    if (type == Type.CUSTOM) {
+      throw new BelfryException(
+          SqlState.TYPE_MISMATCH, "column \"%s\" needs a CustomType".formatted(name));
+    }
     return plain(name, type, UNLIMITED, 0);
+  }
+
+  /** A column of type {@link Type#CUSTOM}. */
+  public static Column<CustomValue> custom(String name, CustomType type) {
+    return new Column<>(
+        Names.check("a column", name), Type.CUSTOM, type, UNLIMITED, 0, true, Fill.CONSTANT, null);
   }
 
   /** A column of type {@link Type#BOOL}. */
@@ -147,14 +162,21 @@ public final class Column<T> {
 
   // Options
 
+  /** Rounds a timestamp's seconds to 0 to 6 places. */
+  public Column<T> withFractionDigits(int digits) {
+    requireType("round its seconds", Type.TIMESTAMP, Type.TIMESTAMPTZ);
+    checkOption(name, "precision", digits, 0, MAX_FRACTION_DIGITS);
+    return new Column<>(name, type, custom, digits + 1, scale, nullable, fill, constant);
+  }
+
   /** Refuses NULL. */
   public Column<T> notNull() {
-    return new Column<>(name, type, size, scale, false, fill, constant);
+    return new Column<>(name, type, custom, size, scale, false, fill, constant);
   }
 
   /** Gives this value to rows that set none, and to rows older than the column. */
   public Column<T> withDefault(T value) {
-    return new Column<>(name, type, size, scale, nullable, Fill.CONSTANT, fit(value));
+    return new Column<>(name, type, custom, size, scale, nullable, Fill.CONSTANT, fit(value));
   }
 
   /**
@@ -163,7 +185,7 @@ public final class Column<T> {
    */
   public Column<T> withDefaultNow() {
     requireType("default to the current time", Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
-    return new Column<>(name, type, size, scale, nullable, Fill.NOW, null);
+    return new Column<>(name, type, custom, size, scale, nullable, Fill.NOW, null);
   }
 
   /**
@@ -172,7 +194,7 @@ public final class Column<T> {
    */
   public Column<T> serial() {
     requireType("be numbered from a sequence", Type.INT2, Type.INT4, Type.INT8);
-    return new Column<>(name, type, size, scale, false, Fill.SEQUENCE, null);
+    return new Column<>(name, type, custom, size, scale, false, Fill.SEQUENCE, null);
   }
 
   // Properties
@@ -187,8 +209,24 @@ public final class Column<T> {
     return type;
   }
 
+  /** The description of a type that is {@link Type#CUSTOM}. */
+  public Optional<CustomType> customType() {
+    return Optional.ofNullable(custom);
+  }
+
+  /** Whether its values can be indexed, compared and grouped, as those of most types can. */
+  public boolean isOrdered() {
+    return custom == null || custom.isOrdered();
+  }
+
   /** The type as SQL spells it, such as {@code varchar(40)}. */
   public String typeName() {
+    if (custom != null) {
+      return custom.toString();
+    }
+    if (fractionDigits().isPresent()) {
+      return type + "(" + fractionDigits().getAsInt() + ")";
+    }
     if (size == UNLIMITED) {
       return type.toString();
     }
@@ -216,6 +254,13 @@ public final class Column<T> {
   /** The places after the point of a numeric that has a precision. */
   public int scale() {
     return scale;
+  }
+
+  /** The places to which a timestamp's seconds are rounded, if it was declared with them. */
+  public OptionalInt fractionDigits() {
+    return size != UNLIMITED && (type == Type.TIMESTAMP || type == Type.TIMESTAMPTZ)
+        ? OptionalInt.of(size - 1)
+        : OptionalInt.empty();
   }
 
   /** Whether it takes NULL. */
@@ -251,11 +296,13 @@ public final class Column<T> {
 
   /** Ascending, with NULLs last. */
   public SortKey asc() {
+    requireOrder();
     return new SortKey(this, false, false);
   }
 
   /** Descending, with NULLs first. */
   public SortKey desc() {
+    requireOrder();
     return new SortKey(this, true, true);
   }
 
@@ -321,6 +368,7 @@ public final class Column<T> {
     return other instanceof Column<?> that
         && name.equals(that.name)
         && type == that.type
+        && Objects.equals(custom, that.custom)
         && size == that.size
         && scale == that.scale
         && nullable == that.nullable
@@ -340,7 +388,7 @@ public final class Column<T> {
 
   private static <T> Column<T> plain(String name, Type type, int size, int scale) {
     return new Column<>(
-        Names.check("a column", name), type, size, scale, true, Fill.CONSTANT, null);
+        Names.check("a column", name), type, null, size, scale, true, Fill.CONSTANT, null);
   }
 
   private static void checkOption(String column, String option, int value, int min, int max) {
@@ -352,11 +400,19 @@ public final class Column<T> {
     }
   }
 
+  void requireOrder() {
+    if (!isOrdered()) {
+      throw new BelfryException(
+          SqlState.UNKNOWN_OBJECT,
+          "column \"%s\" is of type %s, which has no order".formatted(name, custom));
+    }
+  }
+
   private void requireType(String purpose, Type... allowed) {
     if (!Arrays.asList(allowed).contains(type)) {
       throw new BelfryException(
           SqlState.TYPE_MISMATCH,
-          "column \"%s\" of type %s cannot %s".formatted(name, type, purpose));
+          "column \"%s\" of type %s cannot %s".formatted(name, typeName(), purpose));
     }
   }
 }

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.UUID;
 
 /** Fits a value to a column: refuses what the column cannot hold, and rounds as PostgreSQL does. */
 final class ColumnValues {
@@ -19,6 +20,14 @@ final class ColumnValues {
       LocalDateTime.of(294_276, 12, 31, 23, 59, 59, 999_999_499);
   private static final Instant FIRST_INSTANT = FIRST_TIME.toInstant(UTC);
   private static final Instant LAST_INSTANT = LAST_TIME.toInstant(UTC);
+
+  /** By the places that a timestamp keeps, the nanoseconds of its last one. */
+  private static final int[] STEP_NANOS = {
+    1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000
+  };
+
+  /** PostgreSQL counts time from here, and rounds a half away from it. */
+  private static final Instant YEAR_2000 = Instant.ofEpochSecond(946_684_800);
 
   private ColumnValues() {}
 
@@ -34,6 +43,7 @@ final class ColumnValues {
       case DATE -> fitDate(column, (LocalDate) value);
       case TIMESTAMP -> fitTimestamp(column, (LocalDateTime) value);
       case TIMESTAMPTZ -> fitInstant(column, (Instant) value);
+      case CUSTOM -> fitCustom(column, (CustomValue) value);
     };
   }
 
@@ -78,7 +88,7 @@ final class ColumnValues {
         "column \"%s\" is of type %s and takes a %s, not a %s"
             .formatted(
                 column.name(),
-                column.type(),
+                column.customType().map(String::valueOf).orElse(column.type().toString()),
                 column.type().javaType().getSimpleName(),
                 value.getClass().getSimpleName()));
   }
@@ -126,6 +136,19 @@ final class ColumnValues {
     throw outOfRange(SqlState.NUMBER_OUT_OF_RANGE, column, value);
   }
 
+  /** Only the type's bundle could fit a value to another length or precision. */
+  private static CustomValue fitCustom(Column<?> column, CustomValue value) {
+    CustomType type = column.customType().orElseThrow();
+    if (type.oid() != value.type().oid()
+        || type.revision() != value.type().revision()
+        || (type.modifier() >= 0 && type.modifier() != value.type().modifier())) {
+      throw new BelfryException(
+          SqlState.TYPE_MISMATCH,
+          "column \"%s\" is of type %s, not %s".formatted(column.name(), type, value.type()));
+    }
+    return value;
+  }
+
   private static LocalDate fitDate(Column<?> column, LocalDate day) {
     boolean outside = day.isBefore(FIRST_DAY) || day.isAfter(LAST_DAY);
     if (outside && !day.equals(LocalDate.MIN) && !day.equals(LocalDate.MAX)) {
@@ -136,7 +159,10 @@ final class ColumnValues {
 
   private static LocalDateTime fitTimestamp(Column<?> column, LocalDateTime time) {
     if (!time.isBefore(FIRST_TIME) && !time.isAfter(LAST_TIME)) {
-      return time.plusNanos(nanosToNearestMicro(time));
+      LocalDateTime micros = time.plusNanos(nanosToNearestMicro(time));
+      return column.fractionDigits().isEmpty()
+          ? micros
+          : LocalDateTime.ofInstant(rounded(column, micros.toInstant(UTC)), UTC);
     }
     if (time.equals(LocalDateTime.MIN) || time.equals(LocalDateTime.MAX)) {
       return time;
@@ -146,12 +172,24 @@ final class ColumnValues {
 
   private static Instant fitInstant(Column<?> column, Instant time) {
     if (!time.isBefore(FIRST_INSTANT) && !time.isAfter(LAST_INSTANT)) {
-      return time.plusNanos(nanosToNearestMicro(time));
+      Instant micros = time.plusNanos(nanosToNearestMicro(time));
+      return column.fractionDigits().isEmpty() ? micros : rounded(column, micros);
     }
     if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
       return time;
     }
     throw outOfRange(SqlState.DATETIME_OUT_OF_RANGE, column, time);
+  }
+
+  private static Instant rounded(Column<?> column, Instant time) {
+    int step = STEP_NANOS[column.fractionDigits().orElseThrow()];
+    int excess = time.getNano() % step;
+    boolean up = excess > step / 2 || (excess == step / 2 && time.isAfter(YEAR_2000));
+    Instant rounded = time.plusNanos(up ? step - excess : -excess);
+    if (rounded.isAfter(LAST_INSTANT)) {
+      throw outOfRange(SqlState.DATETIME_OUT_OF_RANGE, column, time);
+    }
+    return rounded;
   }
 
   private static int nanosToNearestMicro(TemporalAccessor time) {

@@ -40,6 +40,9 @@ public final class Condition {
           "the list for column \"%s\" has %d values; the limit is %d"
               .formatted(columns.get(0).name(), operands.size(), MAX_OPERANDS));
     }
+    if (operator != Operator.IS_NULL && operator != Operator.IS_NOT_NULL) {
+      columns.forEach(Column::requireOrder);
+    }
     List<@Nullable Object> copies = new ArrayList<>(operands);
     if (columns.size() > 1 || columns.get(0).type() == Type.BYTEA) {
       copies.replaceAll(operand -> operand instanceof byte[] bytes ? bytes.clone() : operand);

@@ -19,6 +19,18 @@ public interface ReadTransaction extends AutoCloseable {
   /** The database itself and every object in it, by OID. */
   List<CatalogObject> objects();
 
+  /**
+   * The schema, table, index or {@linkplain ObjectDefinition defined object} with this OID, if there
+   * is one. Two look-ups of a defined object are equal until it is replaced.
+   */
+  Optional<CatalogObject> findObject(long oid);
+
+  /** Those of this kind and name in a schema, by OID. Unless they share it, there is at most one. */
+  List<CatalogObject> findObjects(String kind, long schemaOid, String name);
+
+  /** The tables and defined objects that depend directly on an object, by OID. */
+  List<CatalogObject> dependants(long oid);
+
   /** The table of this name, if there is one. The instance changes only with its definition. */
   Optional<Table> findTable(String name);
 

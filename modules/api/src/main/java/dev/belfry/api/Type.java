@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Locale;
+import java.util.UUID;
 
 /**
  * A column's type. Values sort as in PostgreSQL under collation C. Immutable, and no method fails.
@@ -36,7 +37,9 @@ public enum Type {
    */
   TIMESTAMP(LocalDateTime.class),
   /** An instant, with the range and precision of {@link #TIMESTAMP} and its own MIN and MAX. */
-  TIMESTAMPTZ(Instant.class);
+  TIMESTAMPTZ(Instant.class),
+  /** A type that a bundle or a database adds, which {@link Column#customType} describes. */
+  CUSTOM(CustomValue.class);
 
   private final Class<?> javaType;
 

@@ -105,7 +105,7 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Removes a table with its rows and indexes. Fails with {@link SqlState#DEPENDENT_OBJECTS} if it
-   * has a feed.
+   * has a feed, or if a defined object depends on it.
    */
   void drop(Table table);
 
@@ -126,6 +126,26 @@ public interface WriteTransaction extends ReadTransaction {
 
   /** Gives a primary key to a table that has none. Returns the new definition. */
   Table addPrimaryKey(Table table, List<? extends Column<?>> key);
+
+  /**
+   * Gives a table's column of this name and {@link Type} a new definition, and each row what
+   * {@code conversion} makes of its value, unless that is NULL. Returns the table's new definition.
+   */
+  Table convertColumn(Table table, Column<?> column, UnaryOperator<Object> conversion);
+
+  // Defined objects. A call fails with UNKNOWN_OBJECT if an object that it names does not exist.
+
+  /** Creates an object. Fails with {@link SqlState#DUPLICATE_OBJECT} if its name is taken. */
+  CatalogObject create(ObjectDefinition definition);
+
+  /** Gives an object another definition of its kind, which may rename or move it. */
+  CatalogObject replace(long oid, ObjectDefinition definition);
+
+  /** Removes an object. Fails with {@link SqlState#DEPENDENT_OBJECTS} if any depends on it. */
+  void dropObject(long oid);
+
+  /** Holds an object until the transaction ends, and returns its newest state. */
+  CatalogObject lockObject(long oid, ObjectLock lock);
 
   // Notifications
 

@@ -112,6 +112,7 @@ class FeedTest extends ChannelTestBase {
     };
     Table all = Table.builder("all")
         .columns(Stream.of(Type.values())
+            .filter(type -> type != Type.CUSTOM)
             .<Column<?>>map(type -> Column.of(type.toString(), type))
             .toList())
         .build();

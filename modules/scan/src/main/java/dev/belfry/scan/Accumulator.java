@@ -40,6 +40,15 @@ interface Accumulator {
       order = KeyPart.ascending(type, true);
     }
 
+    void requireOrder() {
+      Column<?> column = field.column();
+      if (!column.isOrdered()) {
+        throw new BelfryException(
+            SqlState.TYPE_MISMATCH,
+            "column \"%s\" of type %s has no order".formatted(column.name(), column.typeName()));
+      }
+    }
+
     void startBatch() {
       loaded = false;
     }
@@ -72,6 +81,7 @@ interface Accumulator {
       return () -> new Count(input);
     }
     if (function == Aggregate.Function.MIN || function == Aggregate.Function.MAX) {
+      input.requireOrder();
       int sign = function == Aggregate.Function.MAX ? 1 : -1;
       return Words.holds(input.type)
           ? () -> new Extremes.OfWords(input, sign)

@@ -5,6 +5,7 @@ import static java.time.ZoneOffset.UTC;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomValue;
 import dev.belfry.api.Numeric;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Type;
@@ -44,13 +45,14 @@ record Constant(@Nullable Object object, long word, int side) {
       case TIMESTAMP, TIMESTAMPTZ -> time(instant(type, operand));
       case TEXT -> operand instanceof String text ? text(column, text) : null;
       case BOOL -> operand instanceof Boolean ? ofWord(Words.of(type, operand), 0) : null;
+      case CUSTOM -> operand instanceof CustomValue value && isOf(column, value) ? exactly(value) : null;
       default -> type.javaType().isInstance(operand) ? exactly(operand) : null;
     };
     if (constant == null) {
       throw new BelfryException(
           SqlState.TYPE_MISMATCH,
           "column \"%s\" of type %s cannot be compared with a %s"
-              .formatted(column.name(), type, operand.getClass().getSimpleName()));
+              .formatted(column.name(), column.customType().map(String::valueOf).orElse(type.toString()), operand.getClass().getSimpleName()));
     }
     return constant;
   }
@@ -72,6 +74,10 @@ record Constant(@Nullable Object object, long word, int side) {
 
   private static @Nullable Constant exactly(@Nullable Object value) {
     return value == null ? null : new Constant(value, 0, 0);
+  }
+
+  private static boolean isOf(Column<?> column, CustomValue value) {
+    return value.type().oid() == column.customType().orElseThrow().oid();
   }
 
   private static long largestWord(Type type) {

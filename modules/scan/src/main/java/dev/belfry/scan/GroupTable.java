@@ -40,7 +40,9 @@ final class GroupTable implements Consumer<Entries> {
       LongConsumer reserve) {
     this.reserve = reserve;
     for (Column<?> column : columns) {
-      by.add(input(plan, column));
+      Input input = input(plan, column);
+      input.requireOrder();
+      by.add(input);
     }
     for (Aggregate<?> aggregate : aggregates) {
       Input input = aggregate.column().map(column -> input(plan, column)).orElse(null);

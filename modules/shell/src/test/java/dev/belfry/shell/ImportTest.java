@@ -291,7 +291,7 @@ class ImportTest extends ShellFixture {
         List.of(LocalDateTime.MIN, LocalDateTime.of(1, 2, 3, 4, 5, 0, 6000)),
         List.of(Instant.MAX, Instant.ofEpochMilli(-1)));
     List<Column<Object>> columns =
-        Arrays.stream(Type.values()).map(type -> Column.of("a_" + type, type)).toList();
+        Arrays.stream(Type.values()).filter(type -> type != Type.CUSTOM).map(type -> Column.of("a_" + type, type)).toList();
     Table table = Table.builder("t").columns(columns).build();
     Random random = new Random(8);
     belfry.database(database).write(transaction -> {

@@ -3,8 +3,10 @@ package dev.belfry.engine.catalog;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropObject;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
+import dev.belfry.engine.catalog.CatalogChange.PutObject;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,13 @@ final class CatalogBuilder {
       setTable(database(drop.databaseId()), drop.name(), null);
     } else if (step instanceof PutChannel put) {
       setChannel(database(put.databaseId()), put.channel().name(), put.channel());
+    } else if (step instanceof PutObject put) {
+      DatabaseEntry database = database(put.row().databaseId());
+      setObjects(database, database.objects().with(put.row()));
+    } else if (step instanceof DropObject drop) {
+      DatabaseEntry database = database(drop.databaseId());
+      database.objects().find(drop.oid(), DefinedObjects.NONE).ifPresent(replacedRows::add);
+      setObjects(database, database.objects().without(drop.oid()));
     } else if (step instanceof DropChannel drop) {
       setChannel(database(drop.databaseId()), drop.name(), null);
     }
@@ -91,6 +100,10 @@ final class CatalogBuilder {
       channel.treeIds().forEach(id -> trees = trees.with(id, true));
     }
     databases = databases.with(database.id(), database.withChannel(name, channel));
+  }
+
+  private void setObjects(DatabaseEntry database, DefinedObjects objects) {
+    databases = databases.with(database.id(), database.with(database.channels(), objects));
   }
 
   private void forget(List<Long> treeIds) {

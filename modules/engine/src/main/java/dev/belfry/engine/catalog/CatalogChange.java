@@ -15,4 +15,9 @@ public sealed interface CatalogChange {
   record PutChannel(long databaseId, ChannelEntry channel) implements CatalogChange {}
 
   record DropChannel(long databaseId, String name) implements CatalogChange {}
+
+  /** Adds a defined object, or replaces the one with its OID. */
+  record PutObject(CatalogRow row) implements CatalogChange {}
+
+  record DropObject(long databaseId, long oid) implements CatalogChange {}
 }

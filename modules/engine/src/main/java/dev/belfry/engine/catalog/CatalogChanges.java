@@ -3,8 +3,10 @@ package dev.belfry.engine.catalog;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropObject;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
+import dev.belfry.engine.catalog.CatalogChange.PutObject;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import dev.belfry.storage.commit.Metadata;
 import java.util.ArrayList;
@@ -19,7 +21,8 @@ public record CatalogChanges(List<CatalogChange> steps) implements Metadata.Chan
     List<CatalogChange> drops = steps.stream()
         .filter(step -> step instanceof DropDatabase
             || step instanceof DropTable
-            || step instanceof DropChannel)
+            || step instanceof DropChannel
+            || step instanceof DropObject)
         .toList();
     // A feed's dependency is filled in when the change is applied.
     return CatalogFormat.encodeChanges(drops, rows((databaseId, table) -> null));
@@ -37,6 +40,8 @@ public record CatalogChanges(List<CatalogChange> steps) implements Metadata.Chan
         rows.addAll(ObjectRows.of(create));
       } else if (step instanceof PutTable put) {
         rows.addAll(ObjectRows.of(put.databaseId(), put.table()));
+      } else if (step instanceof PutObject put) {
+        rows.add(put.row());
       } else if (step instanceof PutChannel put) {
         long id = put.databaseId();
         rows.add(ObjectRows.of(id, put.channel(), table -> tables.apply(id, table)));

@@ -5,6 +5,7 @@ import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.CatalogChange.DropObject;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.io.DiskErrors;
@@ -25,7 +26,7 @@ import java.util.Set;
  * metadata  version (4), commit (8), last object id (8), list of unclaimed tree ids (8),
  *           list of the sequences that have been drawn from: id (8), last (8)
  * change    minus the version (4), list of drops, list of rows: key, value length (4), value
- * drop      kind (1): 0 database, 1 table, 2 channel; database id (8), name
+ * drop      kind (1): 0 database, 1 table, 2 channel, 3 other; database id (8), name or OID's digits
  * </pre>
  */
 public final class CatalogFormat {
@@ -34,6 +35,7 @@ public final class CatalogFormat {
   private static final int DROP_DATABASE = 0;
   private static final int DROP_TABLE = 1;
   private static final int DROP_CHANNEL = 2;
+  private static final int DROP_OBJECT = 3;
 
   private CatalogFormat() {}
 
@@ -88,6 +90,8 @@ public final class CatalogFormat {
     for (CatalogChange step : drops) {
       if (step instanceof DropTable drop) {
         writeDrop(DROP_TABLE, drop.databaseId(), drop.name(), out);
+      } else if (step instanceof DropObject drop) {
+        writeDrop(DROP_OBJECT, drop.databaseId(), Long.toString(drop.oid()), out);
       } else if (step instanceof DropChannel drop) {
         writeDrop(DROP_CHANNEL, drop.databaseId(), drop.name(), out);
       } else {
@@ -144,6 +148,7 @@ public final class CatalogFormat {
   private static CatalogChange readDrop(int kind, long databaseId, String name) {
     return switch (kind) {
       case DROP_DATABASE -> new DropDatabase(databaseId);
+      case DROP_OBJECT -> new DropObject(databaseId, Long.parseLong(name));
       case DROP_TABLE -> new DropTable(databaseId, name);
       case DROP_CHANNEL -> new DropChannel(databaseId, name);
       default -> throw new IllegalStateException("a drop of unknown kind " + kind);

@@ -18,8 +18,8 @@ import java.util.List;
  *
  * @param definition what {@link ObjectRows} keeps for an object of this kind
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
-record CatalogRow(
+@SuppressWarnings("ArrayRecordComponent") // Never changed, so equal rows share it.
+public record CatalogRow(
     long databaseId,
     long oid,
     String kind,
@@ -49,6 +49,11 @@ record CatalogRow(
     ByteBuffer ids = ByteBuffer.wrap(key);
     return new CatalogRow(
         ids.getLong(), ids.getLong(), kind, schemaOid, name, owner, dependencies, definition);
+  }
+
+  @Override
+  public byte[] contents() {
+    return definition.clone();
   }
 
   byte[] key() {

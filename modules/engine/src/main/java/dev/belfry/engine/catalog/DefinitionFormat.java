@@ -4,6 +4,7 @@ import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomType;
 import dev.belfry.api.Index;
 import dev.belfry.api.Retention;
 import dev.belfry.api.SortKey;
@@ -20,7 +21,10 @@ import java.util.Objects;
  *
  * <pre>
  * definition  name, list of columns, list of the primary key's column names
- * column      name, type name, flags (1), length or precision or 0 (4), scale (4), [default]
+ * column      name, type name, flags (1), length or precision or 0 (4), scale (4), [custom type],
+ *             [default]; a timestamp's precision is one more than its digits
+ * custom type OID (4), spelling, modifier (4), notation, ordered (1), array (1), definer or 0 (8),
+ *             revision (4)
  * default     length (4), and the value as the only column of a row
  * index       name, unique (1), list of (column name, descending (1), nulls first (1)),
  *             list of included column names
@@ -99,10 +103,12 @@ public final class DefinitionFormat {
         | (column.isSerial() ? SERIAL : 0)
         | (column.defaultsToNow() ? DEFAULT_NOW : 0)
         | (column.defaultValue().isPresent() ? DEFAULT_CONSTANT : 0));
-    out.writeInt(column.maxLength().orElse(column.precision().orElse(0)));
+    out.writeInt(
+        column.maxLength().orElse(column.precision().orElse(column.fractionDigits().orElse(-1) + 1)));
     out.writeInt(column.scale());
+    column.customType().ifPresent(type -> writeCustomType(type, out));
     if (column.defaultValue().isPresent()) {
-      byte[] row = oneColumnLayout(column.type())
+      byte[] row = oneColumnLayout(column)
           .value(new Object[] {column.defaultValue().get()});
       out.writeInt(row.length);
       out.write(row);
@@ -116,10 +122,16 @@ public final class DefinitionFormat {
     int size = in.readInt();
     int scale = in.readInt();
     Column<?> column;
-    if ((flags & VARCHAR) != 0) {
+    if (type == Type.CUSTOM) {
+      column = Column.custom(name, readCustomType(in));
+    } else if ((flags & VARCHAR) != 0) {
       column = size == 0 ? Column.varchar(name) : Column.varchar(name, size);
+    } else if (size == 0) {
+      column = Column.of(name, type);
     } else {
-      column = size == 0 ? Column.of(name, type) : Column.numeric(name, size, scale);
+      column = type == Type.NUMERIC
+          ? Column.numeric(name, size, scale)
+          : Column.of(name, type).withFractionDigits(size - 1);
     }
     if ((flags & SERIAL) != 0) {
       column = column.serial();
@@ -134,13 +146,34 @@ public final class DefinitionFormat {
   private static <T> Column<T> readDefault(Column<T> column, ByteArrayDataInput in) {
     byte[] row = new byte[in.readInt()];
     in.readFully(row);
-    Object value = oneColumnLayout(column.type()).decode(new byte[Long.BYTES], row, 0);
+    Object value = oneColumnLayout(column).decode(new byte[Long.BYTES], row, 0);
     return column.withDefault(column.fit(Objects.requireNonNull(value)));
   }
 
-  private static TableLayout oneColumnLayout(Type type) {
-    return TableLayout.of(
-        Table.builder("default").columns(Column.of("value", type)).build());
+  private static void writeCustomType(CustomType type, ByteArrayDataOutput out) {
+    out.writeInt(type.oid());
+    out.writeUTF(type.toString());
+    out.writeInt(type.modifier());
+    out.writeUTF(type.notation().name());
+    out.writeBoolean(type.isOrdered());
+    out.writeBoolean(type.isArray());
+    out.writeLong(type.definingObject().orElse(0));
+    out.writeInt(type.revision());
+  }
+
+  private static CustomType readCustomType(ByteArrayDataInput in) {
+    CustomType type = CustomType.of(
+        in.readInt(), in.readUTF(), in.readInt(), CustomType.Notation.valueOf(in.readUTF()));
+    type = in.readBoolean() ? type.ordered() : type;
+    type = in.readBoolean() ? type.ofArrays() : type;
+    return type.definedBy(in.readLong(), in.readInt());
+  }
+
+  private static TableLayout oneColumnLayout(Column<?> column) {
+    Column<?> nullable = column.type() == Type.CUSTOM
+        ? Column.custom("value", column.customType().orElseThrow())
+        : Column.of("value", column.type());
+    return TableLayout.of(Table.builder("default").columns(nullable).build());
   }
 
   private static void writeNames(List<Column<?>> columns, ByteArrayDataOutput out) {

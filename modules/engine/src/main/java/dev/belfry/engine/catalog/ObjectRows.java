@@ -12,6 +12,7 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
+import dev.belfry.engine.catalog.CatalogChange.PutObject;
 import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import dev.belfry.spi.codec.TableLayout;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * index              tree id (8) and an index; nothing for a primary key
  * sequence           the name of its column
  * channel            tree id (8), subscriptions' tree id (8), a channel
+ * any other          the contents that it was given
  * </pre>
  */
 public final class ObjectRows {
@@ -44,8 +46,8 @@ public final class ObjectRows {
 
   private static final String DATABASE = "database";
   private static final String SCHEMA = "schema";
-  private static final String TABLE = "table";
-  private static final String INDEX = "index";
+  public static final String TABLE = "table";
+  public static final String INDEX = "index";
   private static final String SEQUENCE = "sequence";
   private static final String CHANNEL = "channel";
   private static final byte[] NOTHING = {};
@@ -53,28 +55,34 @@ public final class ObjectRows {
   private ObjectRows() {}
 
   /** The OID of the object that has drawn this id. */
-  static long oidOf(long objectId) {
+  public static long oidOf(long objectId) {
     return FIRST_OID + objectId;
   }
 
-  /** All the objects of a database that has these tables and channels, by OID. */
+  /** Whether the engine interprets the objects of a kind. */
+  public static boolean isEngineKind(String kind) {
+    return List.of(DATABASE, TABLE, INDEX, SEQUENCE, CHANNEL).contains(kind);
+  }
+
+  /** All the objects of a database that has these tables, channels and changes, by OID. */
   public static List<CatalogObject> describe(
-      DatabaseEntry database, Collection<TableEntry> tables, Channels channels) {
+      DatabaseEntry database, Collection<TableEntry> tables, Channels channels, DefinedObjects own) {
     Map<String, TableEntry> byName = new HashMap<>();
     tables.forEach(table -> byName.put(table.name(), table));
-    List<CatalogObject> objects = new ArrayList<>(all(database, byName, channels));
+    List<CatalogObject> objects = new ArrayList<>(all(database, byName, channels, own));
     objects.sort(Comparator.comparingLong(CatalogObject::oid));
     return objects;
   }
 
   static List<CatalogRow> all(DatabaseEntry database) {
-    return all(database, database.tables(), database.channels());
+    return all(database, database.tables(), database.channels(), DefinedObjects.NONE);
   }
 
   private static List<CatalogRow> all(
-      DatabaseEntry database, Map<String, TableEntry> tables, Channels channels) {
+      DatabaseEntry database, Map<String, TableEntry> tables, Channels channels, DefinedObjects own) {
     long id = database.id();
-    List<CatalogRow> rows = new ArrayList<>(of(new CreateDatabase(id, database.name())));
+    List<CatalogRow> rows = new ArrayList<>(database.objects().all(own));
+    rows.add(database(id, database.name()));
     tables.values().forEach(table -> rows.addAll(of(id, table)));
     channels.all().forEach(channel -> rows.add(of(id, channel, tables::get)));
     return rows;
@@ -82,15 +90,21 @@ public final class ObjectRows {
 
   static List<CatalogRow> of(CreateDatabase database) {
     long id = database.databaseId();
-    return List.of(
-        new CatalogRow(
-            id, oidOf(id), DATABASE, NO_SCHEMA, database.name(), DEFAULT_OWNER, List.of(), NOTHING),
-        new CatalogRow(
-            id, PUBLIC_SCHEMA, SCHEMA, NO_SCHEMA, "public", DEFAULT_OWNER, List.of(), NOTHING));
+    return List.of(database(id, database.name()), publicSchema(id));
+  }
+
+  static CatalogRow publicSchema(long databaseId) {
+    return new CatalogRow(
+        databaseId, PUBLIC_SCHEMA, SCHEMA, NO_SCHEMA, "public", DEFAULT_OWNER, List.of(), NOTHING);
+  }
+
+  private static CatalogRow database(long id, String name) {
+    return new CatalogRow(
+        id, oidOf(id), DATABASE, NO_SCHEMA, name, DEFAULT_OWNER, List.of(), NOTHING);
   }
 
   /** The table's row, and those of its indexes and sequences. */
-  static List<CatalogRow> of(long databaseId, TableEntry table) {
+  public static List<CatalogRow> of(long databaseId, TableEntry table) {
     TableIdentity identity = table.identity();
     CatalogRow whole = new CatalogRow(
         databaseId,
@@ -99,7 +113,7 @@ public final class ObjectRows {
         identity.schemaOid(),
         table.name(),
         identity.owner(),
-        List.of(identity.schemaOid()),
+        table.dependencies(),
         written(out -> {
           out.writeLong(table.treeId());
           out.writeLong(identity.primaryIndexOid());
@@ -159,7 +173,8 @@ public final class ObjectRows {
       switch (row.kind()) {
         case TABLE -> steps.add(new PutTable(row.databaseId(), table(row, parts.get(row.oid()))));
         case CHANNEL -> steps.add(new PutChannel(row.databaseId(), channel(row)));
-        default -> {}
+        case DATABASE, INDEX, SEQUENCE -> {}
+        default -> steps.add(new PutObject(row));
       }
     }
     return steps;

@@ -85,6 +85,28 @@ public final class TableEntry {
     return ObjectRows.oidOf(rowIds().id());
   }
 
+  /** Its own OID, and those of its indexes. */
+  public List<Long> oids() {
+    return Stream.concat(
+            Stream.of(oid(), identity.primaryIndexOid()), indexes.stream().map(IndexEntry::oid))
+        .toList();
+  }
+
+  /** Its schema, and the objects that define its columns' types. */
+  public List<Long> dependencies() {
+    return Stream.concat(Stream.of(identity.schemaOid()), typesOf(table().columns()).stream())
+        .toList();
+  }
+
+  /** The objects that define the types of these columns. */
+  public static List<Long> typesOf(List<Column<?>> columns) {
+    return columns.stream()
+        .flatMap(column -> column.customType().stream())
+        .flatMap(type -> type.definingObject().stream().boxed())
+        .distinct()
+        .toList();
+  }
+
   TableIdentity identity() {
     return identity;
   }

@@ -10,6 +10,8 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomType;
+import dev.belfry.api.CustomValue;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Numeric;
 import dev.belfry.spi.codec.StoredRow;
@@ -131,6 +133,9 @@ final class EventJson {
         json.writeNull();
       } else if (value instanceof Boolean flag) {
         json.writeBoolean(flag);
+      } else if (value instanceof CustomValue custom) {
+        CustomType type = custom.type();
+        writeCustom(type.isArray() ? custom.elements() : custom.toString(), type.notation(), json);
       } else if (isFiniteNumber(value)) {
         json.writeNumber(value.toString());
       } else {
@@ -138,6 +143,28 @@ final class EventJson {
       }
     }
     json.writeEndObject();
+  }
+
+  /** Writes a text, or a list of such items. */
+  private static void writeCustom(
+      @Nullable Object item, CustomType.Notation notation, JsonGenerator json) throws IOException {
+    if (item instanceof List<?> list) {
+      json.writeStartArray();
+      for (Object element : list) {
+        writeCustom(element, notation, json);
+      }
+      json.writeEndArray();
+    } else if (!(item instanceof String text)) {
+      json.writeNull();
+    } else if (notation == CustomType.Notation.BOOLEAN) {
+      json.writeBoolean(text.equals("t"));
+    } else if (notation == CustomType.Notation.JSON
+        || (notation == CustomType.Notation.NUMBER
+            && Character.isDigit(text.charAt(text.length() - 1)))) {
+      json.writeRawValue(text);
+    } else {
+      json.writeString(text);
+    }
   }
 
   private static boolean isFiniteNumber(Object value) {

@@ -21,6 +21,7 @@ import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.transaction.ChannelReader;
+import dev.belfry.engine.transaction.ObjectReader;
 import dev.belfry.engine.transaction.Reader;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.PreparedNotify;
@@ -67,6 +68,21 @@ class EngineReadTransaction implements ReadTransaction {
   @Override
   public List<CatalogObject> objects() {
     return read(Reader::objects);
+  }
+
+  @Override
+  public Optional<CatalogObject> findObject(long oid) {
+    return read(reader -> new ObjectReader(workspace()).find(oid));
+  }
+
+  @Override
+  public List<CatalogObject> findObjects(String kind, long schemaOid, String name) {
+    return read(reader -> new ObjectReader(workspace()).named(kind, schemaOid, name));
+  }
+
+  @Override
+  public List<CatalogObject> dependants(long oid) {
+    return read(reader -> new ObjectReader(workspace()).dependants(oid));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Channel;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Column;
@@ -14,6 +15,8 @@ import dev.belfry.api.Loader;
 import dev.belfry.api.LockStrength;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.Notification;
+import dev.belfry.api.ObjectDefinition;
+import dev.belfry.api.ObjectLock;
 import dev.belfry.api.Row;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
@@ -26,6 +29,7 @@ import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.DefinitionWriter;
 import dev.belfry.engine.transaction.Mark;
+import dev.belfry.engine.transaction.ObjectWriter;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.StagedNotify;
@@ -176,6 +180,32 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   @Override
   public Table addPrimaryKey(Table table, List<? extends Column<?>> key) {
     return atomically(() -> new DefinitionWriter(workspace()).addPrimaryKey(table, key));
+  }
+
+  @Override
+  public Table convertColumn(Table table, Column<?> column, UnaryOperator<Object> conversion) {
+    return atomically(
+        () -> new DefinitionWriter(workspace()).convertColumn(table, column, conversion));
+  }
+
+  @Override
+  public CatalogObject create(ObjectDefinition definition) {
+    return atomically(() -> new ObjectWriter(workspace()).create(definition));
+  }
+
+  @Override
+  public CatalogObject replace(long oid, ObjectDefinition definition) {
+    return atomically(() -> new ObjectWriter(workspace()).replace(oid, definition));
+  }
+
+  @Override
+  public void dropObject(long oid) {
+    define(definer -> new ObjectWriter(workspace()).drop(oid));
+  }
+
+  @Override
+  public CatalogObject lockObject(long oid, ObjectLock lock) {
+    return atomically(() -> new ObjectWriter(workspace()).lock(oid, lock));
   }
 
   // Notifications

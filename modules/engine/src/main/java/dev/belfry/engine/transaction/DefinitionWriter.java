@@ -4,10 +4,12 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
+import dev.belfry.api.ObjectLock;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.IndexEntry;
+import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
@@ -15,8 +17,10 @@ import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,7 @@ public final class DefinitionWriter {
   public void create(Table table) {
     claimName(table.name());
     claimName(table.primaryIndex().name());
+    holdTypesOf(table.columns());
     redefine(
         table.name(),
         null,
@@ -57,6 +62,7 @@ public final class DefinitionWriter {
           "cannot drop table \"%s\": channel \"%s\" is its feed. Drop the channel first."
               .formatted(table.name(), feeds.get(0)));
     }
+    new ObjectWriter(workspace).checkDroppable(table.oid(), ObjectRows.TABLE, table.name());
     table.allIndexes().forEach(this::lockNameOf);
     redefine(table.name(), table, null);
   }
@@ -122,6 +128,7 @@ public final class DefinitionWriter {
   public Table addColumn(Table definition, Column<?> column, ZonedDateTime now) {
     TableEntry table = exclusive(definition);
     Table old = table.table();
+    holdTypesOf(List.of(column));
     Table wider = Table.builder(old.name())
         .columns(old.columns())
         .columns(column)
@@ -135,6 +142,27 @@ public final class DefinitionWriter {
     }
     announce(widened, isComputed(column) || column.defaultValue().isPresent(), false);
     return wider;
+  }
+
+  public Table convertColumn(Table definition, Column<?> column, UnaryOperator<Object> conversion) {
+    TableEntry table = exclusive(definition);
+    Table old = table.table();
+    int position = old.position(column);
+    holdTypesOf(List.of(column));
+    List<Column<?>> columns = new ArrayList<>(old.columns());
+    boolean isKey = old.primaryKey().contains(columns.set(position, column));
+    Table converted = Table.builder(old.name()).columns(columns).primaryKey(old.primaryKey()).build();
+    rewrite(
+        table,
+        table.redefinedAs(converted, workspace.objectIds()),
+        new RowEncoder(workspace).converting(position, value -> column.fit(conversion.apply(value))));
+    announce(table, true, isKey);
+    return converted;
+  }
+
+  private void holdTypesOf(List<Column<?>> columns) {
+    TableEntry.typesOf(columns)
+        .forEach(oid -> new ObjectWriter(workspace).lock(oid, ObjectLock.USE));
   }
 
   /** Old rows read a constant default as they are; any other must be written into each, or fail. */

@@ -5,6 +5,7 @@ import static dev.belfry.engine.lock.LockMode.NO_KEY_EXCLUSIVE;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.LockWait;
+import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
@@ -126,8 +127,14 @@ final class KeyGuard {
   }
 
   static BelfryException duplicate(EntryLayout layout, byte[] key) {
+    return duplicate(layout, key, null);
+  }
+
+  static BelfryException duplicate(EntryLayout layout, byte[] key, @Nullable Row row) {
     String index = layout.index().name();
+    String described = layout.describeKey(key, 0, row);
     return BelfryException.uniqueViolation(
-        index, "duplicate key %s in unique index \"%s\"".formatted(layout.describeKey(key), index));
+            index, "duplicate key %s in unique index \"%s\"".formatted(described, index))
+        .with(BelfryException.Field.TABLE, layout.table().name());
   }
 }

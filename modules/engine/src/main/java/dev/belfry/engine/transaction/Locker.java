@@ -119,6 +119,12 @@ final class Locker {
         owner, key, LockMode.EXCLUSIVE, caller, () -> "a lock on channel \"" + name + "\"");
   }
 
+  /** Takes one of the locks that guard the catalog's objects and their names. */
+  void lockObject(String name, LockMode mode, String description) {
+    LockKey key = LockKey.ofName(caller.databaseId(), "\0O" + name);
+    table.acquire(owner, key, mode, caller, () -> "a lock on " + description);
+  }
+
   void lockBookmark(long treeId, byte[] key, Bookmark bookmark) {
     table.acquire(
         owner, LockKey.ofName(treeId, key), LockMode.EXCLUSIVE, caller, bookmark::toString);

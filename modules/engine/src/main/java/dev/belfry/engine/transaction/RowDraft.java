@@ -38,6 +38,7 @@ final class RowDraft implements Loader.Draft {
   private final @Nullable Type[] types;
 
   private final int[] maxLengths;
+  private final boolean[] rounds;
 
   RowDraft(Table given, Table current) {
     this.given = given;
@@ -45,6 +46,7 @@ final class RowDraft implements Loader.Draft {
     row = new PlainRow(current);
     types = new Type[given.columns().size()];
     maxLengths = new int[types.length];
+    rounds = new boolean[types.length];
     for (int position = 0;
         position < Math.min(types.length, current.columns().size());
         position++) {
@@ -53,6 +55,7 @@ final class RowDraft implements Loader.Draft {
       if (column.name().equals(meant.name()) && column.type() == meant.type()) {
         types[position] = column.type();
         maxLengths[position] = column.maxLength().orElse(Integer.MAX_VALUE);
+        rounds[position] = column.fractionDigits().isPresent();
       }
     }
   }
@@ -88,7 +91,9 @@ final class RowDraft implements Loader.Draft {
   @Override
   public void setMicros(int position, long micros) {
     Type type = types[position];
-    if ((type == Type.TIMESTAMP || type == Type.TIMESTAMPTZ) && micros >= FIRST_PLAIN_MICROS) {
+    if ((type == Type.TIMESTAMP || type == Type.TIMESTAMPTZ)
+        && micros >= FIRST_PLAIN_MICROS
+        && !rounds[position]) {
       row.setWord(position, micros - EPOCH_MICROS);
     } else {
       Instant time = Instant.EPOCH.plus(micros, MICROS);

@@ -4,6 +4,7 @@ import static java.time.ZoneOffset.UTC;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomValue;
 import dev.belfry.api.Row;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
@@ -19,7 +20,9 @@ import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an application's row into a table's entry, with its defaults and its NULLs checked. */
@@ -39,6 +42,9 @@ final class RowEncoder {
   private final EntryBuffer buffer = new EntryBuffer();
   private @Nullable ZonedDateTime now;
 
+  /** What {@link #convert} makes of the values at some positions. */
+  private Map<Integer, UnaryOperator<Object>> conversions = Map.of();
+
   /**
    * The last two distinct instances found to be equal, so that a run of rows compares them once.
    */
@@ -53,6 +59,11 @@ final class RowEncoder {
 
   RowEncoder(Workspace workspace) {
     this.workspace = workspace;
+  }
+
+  RowEncoder converting(int position, UnaryOperator<Object> conversion) {
+    conversions = Map.of(position, conversion);
+    return this;
   }
 
   /** The entry of a new row, valid until the next call. */
@@ -77,6 +88,10 @@ final class RowEncoder {
           statement.check();
         }
         row.read(before.layout(), old.bytes(), old.keyLength());
+        conversions.forEach((position, conversion) -> {
+          Object value = before.layout().decode(old.key(), old.value(), position);
+          row.set(position, value == null ? null : conversion.apply(value));
+        });
         fill(after, row, keepsRowIds ? before.layout().rowId(old.bytes()) : 0, entry);
         sink.accept(entry);
       }
@@ -187,6 +202,8 @@ final class RowEncoder {
         bytes += text.length();
       } else if (value instanceof byte[] array) {
         bytes += array.length;
+      } else if (value instanceof CustomValue custom) {
+        bytes += custom.toString().length();
       }
     }
     return bytes;

@@ -222,7 +222,7 @@ public final class RowWriter {
     }
     if (fresh != null) {
       if (!sameKey) {
-        claimNewKey(table, fresh.key());
+        claimNewKey(table, fresh);
       }
       TableLayout.stamp(fresh.value(), RowEncoder.UNCOMMITTED);
       workspace.stage.add(StagedTree.rows(table), new Change(fresh.key(), fresh.value()));
@@ -236,12 +236,13 @@ public final class RowWriter {
     }
   }
 
-  private void claimNewKey(TableEntry table, byte[] key) {
+  private void claimNewKey(TableEntry table, StoredRow fresh) {
+    byte[] key = fresh.key();
     if (table.layout().hasRowId()) {
       return; // a row id is new by construction, and nobody else can name it
     }
     if (keys.claim(table, key) != null) {
-      throw KeyGuard.duplicate(table.layout(), key);
+      throw KeyGuard.duplicate(table.layout(), key, fresh);
     }
     // The snapshot may have a row here that was deleted since. Its index entries would lead to
     // this.
@@ -261,7 +262,7 @@ public final class RowWriter {
     if (sameKey && old != null && Arrays.equals(layout.value(old), newValue)) {
       return;
     }
-    moveUniqueKey(table, index, oldKey, newKey);
+    moveUniqueKey(table, index, oldKey, newKey, fresh);
     if (oldKey != null && !sameKey) {
       stage(index, oldKey, null);
     }
@@ -272,7 +273,7 @@ public final class RowWriter {
 
   /** The key given up is locked too, so that whoever wants it waits to learn if it is free. */
   private void moveUniqueKey(
-      TableEntry table, IndexEntry index, byte @Nullable [] oldKey, byte @Nullable [] newKey) {
+      TableEntry table, IndexEntry index, byte @Nullable [] oldKey, byte @Nullable [] newKey, @Nullable Row fresh) {
     byte[] givenUp = KeyGuard.uniquePart(index, oldKey);
     byte[] taken = KeyGuard.uniquePart(index, newKey);
     if (Arrays.equals(givenUp, taken)) {
@@ -282,7 +283,7 @@ public final class RowWriter {
       keys.lockUnique(table, index, givenUp);
     }
     if (taken != null && keys.claim(table, index, taken) != null) {
-      throw KeyGuard.duplicate(index.layout(), taken);
+      throw KeyGuard.duplicate(index.layout(), taken, fresh);
     }
   }
 

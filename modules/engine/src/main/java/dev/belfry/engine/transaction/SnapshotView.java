@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.engine.catalog.Catalog;
+import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.spi.index.Tree;
@@ -13,6 +14,7 @@ import dev.belfry.storage.commit.Version;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,10 +51,18 @@ final class SnapshotView extends View {
   /** Whether {@code later} is the same table, and a row of {@code earlier} lacks nothing in it. */
   static boolean continues(TableEntry earlier, TableEntry later) {
     List<Column<?>> columns = later.table().columns();
+    List<Column<?>> before = earlier.table().columns();
     return earlier.oid() == later.oid()
+        && IntStream.range(0, before.size())
+            .allMatch(at -> before.get(at).customType().equals(columns.get(at).customType()))
         && columns.stream()
-            .skip(earlier.table().columns().size())
+            .skip(before.size())
             .noneMatch(DefinitionWriter::isWrittenIntoOldRows);
+  }
+
+  @Override
+  DatabaseEntry definitions() {
+    return newest.database(databaseId);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.engine.catalog.ChannelEntry;
+import dev.belfry.engine.catalog.DefinedObjects;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.stage.Change;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param standIns what a {@link SnapshotView} reads in place of trees that are newer than it, by id
  * @param tables new definitions by table name; an empty one for a table that it dropped
  * @param channels the same for channels
+ * @param objects the other objects that it has created, replaced or dropped
  * @param bytes about how much heap this and its log record take
  */
 record StagedChanges(
@@ -29,16 +31,17 @@ record StagedChanges(
     Map<Long, BulkTree> standIns,
     Map<String, Optional<TableEntry>> tables,
     Map<String, Optional<ChannelEntry>> channels,
+    DefinedObjects objects,
     long bytes) {
   static final StagedChanges NOTHING =
-      new StagedChanges(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), 0);
+      new StagedChanges(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), DefinedObjects.NONE, 0);
 
   /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
   private static final int BYTES_PER_CHANGE = 112;
 
   /** Whether there is nothing to commit. */
   boolean isEmpty() {
-    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty();
+    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty() && objects.isEmpty();
   }
 
   Writes changesTo(StagedTree tree) {
@@ -106,17 +109,17 @@ record StagedChanges(
   }
 
   private StagedChanges with(Map<StagedTree, Writes> newEntries, long newBytes) {
-    return new StagedChanges(newEntries, bulkTrees, standIns, tables, channels, newBytes);
+    return new StagedChanges(newEntries, bulkTrees, standIns, tables, channels, objects, newBytes);
   }
 
   StagedChanges with(long treeId, BulkTree tree) {
     return new StagedChanges(
-        entries, put(bulkTrees, treeId, tree), standIns, tables, channels, bytes);
+        entries, put(bulkTrees, treeId, tree), standIns, tables, channels, objects, bytes);
   }
 
   StagedChanges withStandIn(long treeId, BulkTree tree) {
     return new StagedChanges(
-        entries, bulkTrees, put(standIns, treeId, tree), tables, channels, bytes);
+        entries, bulkTrees, put(standIns, treeId, tree), tables, channels, objects, bytes);
   }
 
   /** With a table's new definition, and without what was staged for the trees that it loses. */
@@ -135,6 +138,7 @@ record StagedChanges(
         standIns,
         put(tables, name, Optional.ofNullable(after)),
         channels,
+        objects,
         bytes);
   }
 
@@ -146,7 +150,12 @@ record StagedChanges(
         standIns,
         tables,
         put(channels, name, Optional.ofNullable(channel)),
+        objects,
         bytes);
+  }
+
+  StagedChanges with(DefinedObjects changed) {
+    return new StagedChanges(entries, bulkTrees, standIns, tables, channels, changed, bytes);
   }
 
   static long costOf(Change change) {

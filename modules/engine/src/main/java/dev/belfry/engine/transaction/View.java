@@ -7,6 +7,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
+import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.catalog.TableEntry;
@@ -78,7 +79,12 @@ class View implements AutoCloseable {
   }
 
   final List<CatalogObject> objects() {
-    return ObjectRows.describe(Catalog.of(version).database(databaseId), tables(), channels());
+    return ObjectRows.describe(definitions(), tables(), channels(), pending.objects());
+  }
+
+  /** The committed database whose defined objects it sees. */
+  DatabaseEntry definitions() {
+    return Catalog.of(version).database(databaseId);
   }
 
   final Channels channels() {

@@ -299,6 +299,9 @@ public final class Workspace {
     StagedChanges pending = stage.pending();
     long databaseId = caller.databaseId();
     List<CatalogChange> catalog = new ArrayList<>(0);
+    if (!pending.objects().isEmpty()) {
+      catalog.addAll(pending.objects().steps(databaseId));
+    }
     pending
         .tables()
         .forEach((name, table) -> catalog.add(

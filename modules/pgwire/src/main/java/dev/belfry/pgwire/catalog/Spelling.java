@@ -3,9 +3,11 @@ package dev.belfry.pgwire.catalog;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomValue;
 import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Table;
+import dev.belfry.api.Type;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.spi.type.TextContext;
@@ -22,6 +24,9 @@ final class Spelling {
   private Spelling() {}
 
   static String type(Column<?> column) {
+    if (column.type() == Type.CUSTOM) {
+      return column.typeName();
+    }
     StoredType type = Types.of(column);
     return type.spelling(type.modifierOf(column));
   }
@@ -36,7 +41,9 @@ final class Spelling {
     }
     return column
         .defaultValue()
-        .map(value -> constant(Types.of(column), value, zone))
+        .map(value -> value instanceof CustomValue custom
+            ? literal(custom.toString()) + "::" + custom.type()
+            : constant(Types.of(column), value, zone))
         .orElse(null);
   }
 

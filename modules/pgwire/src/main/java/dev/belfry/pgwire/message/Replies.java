@@ -7,6 +7,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.session.ResultColumn;
+import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
@@ -166,10 +167,8 @@ public final class Replies {
     end();
   }
 
-  public void warning(String message) {
-    report('N', "WARNING", "01000", message);
-    out.writeByte(0);
-    end();
+  public void notice(Notice notice) {
+    report('N', notice.level().name(), notice.report());
   }
 
   public void error(BelfryException failure) {
@@ -268,25 +267,40 @@ public final class Replies {
   }
 
   private void failure(String severity, BelfryException failure) {
-    report('E', severity, failure.code(), failure.getMessage());
-    failure.position().ifPresent(position -> field('P', Integer.toString(position)));
-    failure.constraint().ifPresent(constraint -> field('n', constraint));
-    out.writeByte(0);
-    end();
+    report('E', severity, failure);
     markUrgent();
   }
 
-  private void report(char type, String severity, String code, String message) {
+  private void report(char type, String severity, BelfryException report) {
     begin(type);
     field('S', severity);
     field('V', severity);
-    field('C', code);
-    field('M', Ascii.truncate(message, MAX_MESSAGE_CHARS, "..."));
+    field('C', report.code());
+    field('M', report.getMessage());
+    report.position().ifPresent(position -> field('P', Integer.toString(position)));
+    for (BelfryException.Field field : BelfryException.Field.values()) {
+      report.field(field).ifPresent(value -> field(letterOf(field), value));
+    }
+    out.writeByte(0);
+    end();
+  }
+
+  private static char letterOf(BelfryException.Field field) {
+    return switch (field) {
+      case DETAIL -> 'D';
+      case HINT -> 'H';
+      case CONTEXT -> 'W';
+      case SCHEMA -> 's';
+      case TABLE -> 't';
+      case COLUMN -> 'c';
+      case DATA_TYPE -> 'd';
+      case CONSTRAINT -> 'n';
+    };
   }
 
   private void field(char name, String value) {
     out.writeByte(name);
-    text(value);
+    text(Ascii.truncate(value, MAX_MESSAGE_CHARS, "..."));
   }
 
   /** Java can publish and name with U+0000, which here would end the text early. */

@@ -184,6 +184,7 @@ public final class Conversation {
       statements.closeAllPortals();
     }
     sql.fail();
+    sql.takeNotices().forEach(out::notice);
     out.error(failure);
     skipping = !endsReady;
   }
@@ -192,7 +193,7 @@ public final class Conversation {
     endsReady = false;
     turn.endRequest();
     idle = !turn.isInBlock();
-    sql.takeWarnings().forEach(out::warning);
+    sql.takeNotices().forEach(out::notice);
     if (idle) {
       turn.transactionEnded();
       push();

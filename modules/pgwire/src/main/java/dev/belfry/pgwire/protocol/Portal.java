@@ -241,7 +241,7 @@ final class Portal {
     tag = running.tag();
     done = true;
     close();
-    turn.sql.takeWarnings().forEach(turn.out::warning);
+    turn.sql.takeNotices().forEach(turn.out::notice);
     return null;
   }
 }

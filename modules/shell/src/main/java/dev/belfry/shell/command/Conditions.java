@@ -6,19 +6,21 @@ import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import dev.belfry.api.Column;
 import dev.belfry.api.Condition;
 import dev.belfry.api.Condition.Operator;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
 import dev.belfry.shell.text.Notation;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
+import dev.belfry.sql.api.ColumnParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads conditions, in a syntax that has none of the characters that a shell acts on. */
-final class Conditions {
+record Conditions(ReadTransaction transaction) {
   static final String HELP = "%nConditions, all of which a row must pass:%n"
       + "  origin=SFO,JFK            one of these values; 'name=\"Smith, J\"' holds a comma%n"
       + "  delay:ge=15               also :gt, :le and :lt; in quotes, 'delay>=15'%n"
@@ -29,9 +31,7 @@ final class Conditions {
   private static final Pattern CONDITION = Pattern.compile(
       "(.+?)\\s*(?:(:(?:gt|ge|lt|le|prefix)=|[<>]=?|=)(.*)|(:null|:notnull))", Pattern.DOTALL);
 
-  private Conditions() {}
-
-  static Scan apply(Scan scan, List<String> conditions) {
+  Scan apply(Scan scan, List<String> conditions) {
     Scan narrowed = scan;
     for (String condition : conditions) {
       narrowed = narrowed.where(parse(scan.index().table(), condition));
@@ -39,7 +39,7 @@ final class Conditions {
     return narrowed;
   }
 
-  private static Condition parse(Table table, String text) {
+  private Condition parse(Table table, String text) {
     Matcher parts = CONDITION.matcher(text);
     if (!parts.matches() || text.matches("[^=]*(!=|<>|:[a-z]+(?<!:gt|:ge|:lt|:le|:prefix)=).*")) {
       throw new ShellFailure(
@@ -63,7 +63,7 @@ final class Conditions {
         column, operator, operands.stream().map(value -> operand(column, value)).toList());
   }
 
-  private static Condition compareRows(
+  private Condition compareRows(
       List<Column<?>> columns, Operator operator, List<String> texts) {
     List<Object> operands = new ArrayList<>(texts);
     for (int i = 0; i < Math.min(columns.size(), texts.size()); i++) {
@@ -73,7 +73,10 @@ final class Conditions {
   }
 
   /** A number may be compared with a column that could not hold it. */
-  private static Object operand(Column<?> column, String text) {
+  private Object operand(Column<?> column, String text) {
+    if (column.type() == Type.CUSTOM) {
+      return ColumnParser.of(transaction, column).parseOperand(text);
+    }
     boolean whole = column.type().isInteger();
     Object wider = whole && Values.parse(column.type(), text, Notation.PLAIN) == null
         ? Values.parse(Type.NUMERIC, text, Notation.PLAIN)

@@ -103,14 +103,14 @@ final class TableCommands {
 
     @Override
     public void run(Call call) throws IOException {
-      Table.Builder builder = Table.builder(table);
-      for (String column : columns) {
-        List<String> parts = pair(column, ':', "NAME:TYPE");
-        builder.columns(Column.of(parts.get(0), Values.type(parts.get(1))));
-      }
-      Table created =
-          builder.primaryKey(NameLookup.columns(builder.build(), key)).build();
       call.sessions().current().write(transaction -> {
+        Table.Builder builder = Table.builder(table);
+        for (String column : columns) {
+          List<String> parts = pair(column, ':', "NAME:TYPE");
+          builder.columns(Values.column(transaction, parts.get(0), parts.get(1)));
+        }
+        Table created =
+            builder.primaryKey(NameLookup.columns(builder.build(), key)).build();
         transaction.create(created);
         return created;
       });
@@ -141,7 +141,7 @@ final class TableCommands {
         for (String value : values) {
           List<String> parts = pair(value, '=', "COLUMN=VALUE");
           Column<?> column = NameLookup.column(target, parts.get(0));
-          row.set(target.position(column), Values.parse(column, parts.get(1)));
+          row.set(target.position(column), Values.parse(transaction, column, parts.get(1)));
         }
         return replace ? transaction.upsert(row.build()) : transaction.insert(row.build());
       });
@@ -163,7 +163,7 @@ final class TableCommands {
       long rows = call.sessions().current().write(transaction -> {
         Table target = transaction.lockForWriting(NameLookup.table(transaction, table));
         return transaction
-            .lock(Conditions.apply(Scan.of(target), conditions), LockWait.WAIT)
+            .lock(new Conditions(transaction).apply(Scan.of(target), conditions), LockWait.WAIT)
             .stream()
             .filter(transaction::delete)
             .count();

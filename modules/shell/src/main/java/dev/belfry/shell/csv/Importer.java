@@ -7,18 +7,22 @@ import dev.belfry.api.Report;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.shell.csv.ColumnMapping.Field;
 import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
+import dev.belfry.sql.api.ColumnParser;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -121,9 +125,15 @@ public final class Importer {
     } else {
       checkAgreement(existing, mapping);
     }
+    Map<Field, ColumnParser<?>> parsers = new IdentityHashMap<>();
+    for (Field field : fields) {
+      if (field.format.type() == Type.CUSTOM) {
+        parsers.put(field, ColumnParser.of(transaction, table.column(field.name)));
+      }
+    }
     try (DataRows records = new DataRows(source, layout, options);
         Loader loader = transaction.load(table)) {
-      new RowFeed(records, table, fields, surveyed)
+      new RowFeed(records, table, fields, parsers, surveyed)
           .into(loader, () -> progress.show("reading", source.share()));
       progress.show("building the table", 1);
       long rows = loader.finish();

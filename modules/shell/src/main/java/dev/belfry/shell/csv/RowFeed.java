@@ -1,5 +1,7 @@
 package dev.belfry.shell.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Row;
@@ -9,10 +11,12 @@ import dev.belfry.api.Type;
 import dev.belfry.shell.csv.ColumnMapping.Field;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Values;
+import dev.belfry.sql.api.ColumnParser;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,8 +46,17 @@ final class RowFeed {
   private final boolean surveyed;
   private final Row.Builder builder;
 
+  /** By field, for those of custom types. */
+  private final Map<Field, ColumnParser<?>> parsers;
+
   /** With {@code surveyed}, the mapping has seen every row, so a misfit is an error. */
-  RowFeed(DataRows records, Table table, List<Field> fields, boolean surveyed) {
+  RowFeed(
+      DataRows records,
+      Table table,
+      List<Field> fields,
+      Map<Field, ColumnParser<?>> parsers,
+      boolean surveyed) {
+    this.parsers = parsers;
     this.records = records;
     this.table = table;
     this.fields = fields;
@@ -104,6 +117,9 @@ final class RowFeed {
   private @Nullable Object parse(Field field, String text) {
     if (field.format.type() == Type.TEXT) {
       return text;
+    }
+    if (field.format.type() == Type.CUSTOM) {
+      return requireNonNull(parsers.get(field)).parse(text);
     }
     Object value = field.format.parse(text);
     if (value == null && Values.strip(text).isEmpty()) {

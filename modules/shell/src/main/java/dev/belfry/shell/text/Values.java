@@ -2,14 +2,17 @@ package dev.belfry.shell.text;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Type;
+import dev.belfry.sql.api.ColumnParser;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
 import java.time.ZoneOffset;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +29,16 @@ public final class Values {
   private static final Pattern DISTANT_TIME =
       Pattern.compile("\\d{5,7}-\\d\\d-.*|\\d{4}-\\d\\d-.* BC");
 
+  private static final Set<Type> PLAIN_TYPES = EnumSet.complementOf(EnumSet.of(Type.CUSTOM));
+
   private Values() {}
 
-  /** The value of a text, or null if it is not of this type. Only text keeps outer spaces. */
+  /**
+   * The value of a text, or null if it is not of this type. Only text keeps outer spaces. That of a
+   * custom type stays as it is, for a {@link ColumnParser}.
+   */
   public static @Nullable Object parse(Type type, String written, Notation notation) {
-    if (type == Type.TEXT) {
+    if (type == Type.TEXT || type == Type.CUSTOM) {
       return written;
     }
     String text = strip(written);
@@ -63,6 +71,26 @@ public final class Values {
     return value;
   }
 
+  /** The same for a value to store, in a column of any type. */
+  public static Object parse(ReadTransaction transaction, Column<?> column, String text) {
+    return column.type() == Type.CUSTOM
+        ? ColumnParser.of(transaction, column).parse(text)
+        : parse(column, text);
+  }
+
+  /** A column of a type that {@link #type} or else SQL knows. */
+  public static Column<?> column(ReadTransaction transaction, String name, String type) {
+    try {
+      return Column.of(name, type(type));
+    } catch (ShellFailure notPlain) {
+      try {
+        return ColumnParser.column(transaction, name, type);
+      } catch (BelfryException unknown) {
+        throw notPlain;
+      }
+    }
+  }
+
   /** Says that a text is not a value of a column. */
   public static String misfit(Column<?> column, String text) {
     return "%s is not a valid %s for column \"%s\""
@@ -81,11 +109,11 @@ public final class Values {
       case "decimal" -> Type.NUMERIC;
       case "varchar" -> Type.TEXT;
       default ->
-        Arrays.stream(Type.values())
+        PLAIN_TYPES.stream()
             .filter(type -> type.toString().equals(folded))
             .findAny()
             .orElseThrow(() -> new ShellFailure("there is no type %s. Choose one of %s."
-                .formatted(quote(name), Arrays.toString(Type.values()))));
+                .formatted(quote(name), PLAIN_TYPES)));
     };
   }
 

@@ -2,7 +2,9 @@ package dev.belfry.spi.codec;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomValue;
 import dev.belfry.api.Index;
+import dev.belfry.api.Row;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
@@ -114,6 +116,11 @@ public abstract sealed class EntryLayout permits TableLayout, IndexLayout {
 
   /** The same, for a key that starts at {@code offset}. */
   public final String describeKey(byte[] key, int offset) {
+    return describeKey(key, offset, null);
+  }
+
+  /** The same for the key of a row, which alone can tell the text of a custom value. */
+  public final String describeKey(byte[] key, int offset, @Nullable Row row) {
     if (index.keys().isEmpty()) {
       return "(row id)=(" + Words.read(key, offset, Long.BYTES) + ")";
     }
@@ -123,7 +130,11 @@ public abstract sealed class EntryLayout permits TableLayout, IndexLayout {
     int at = offset;
     for (int part = 0; part < index.keys().size(); part++) {
       names.add(index.keys().get(part).column().name());
-      values.add(keyParts[part].read(key, at, slice) ? describe(keyParts[part], slice) : "null");
+      if (row != null && row.get(keyPositions[part]) instanceof CustomValue custom) {
+        values.add(shortened(custom.toString()));
+      } else {
+        values.add(keyParts[part].read(key, at, slice) ? describe(keyParts[part], slice) : "null");
+      }
       at = keyParts[part].end(key, at, key.length);
     }
     return names + "=" + values;
@@ -165,10 +176,13 @@ public abstract sealed class EntryLayout permits TableLayout, IndexLayout {
   }
 
   private static String describe(KeyPart part, Slice plain) {
-    Object value = plain.decode(part.type());
-    String text = part.type() == Type.BYTEA
-        ? "\\x" + HexFormat.of().formatHex((byte[]) value)
-        : value.toString();
+    String text = part.type() == Type.BYTEA || part.type() == Type.CUSTOM
+        ? "\\x" + HexFormat.of().formatHex(plain.toArray())
+        : plain.decode(part.type()).toString();
+    return shortened(text);
+  }
+
+  private static String shortened(String text) {
     return text.codePointCount(0, text.length()) <= DESCRIBED_CHARS
         ? text
         : text.substring(0, text.offsetByCodePoints(0, DESCRIBED_CHARS)) + "...";

@@ -60,7 +60,7 @@ public final class Field {
         return Words.toValue(type, Words.read(entries.bytes, offset + wordOffset, width));
       }
     }
-    return read(entries, entry) ? entries.slice.decode(type) : null;
+    return read(entries, entry) ? entries.slice.decode(column) : null;
   }
 
   /** Whether the value in one entry is NULL. */
@@ -101,7 +101,7 @@ public final class Field {
       return Words.toValue(type, word(value));
     }
     Slice slice = new Slice();
-    return read(key, value, 0, slice) ? slice.decode(type) : null;
+    return read(key, value, 0, slice) ? slice.decode(column) : null;
   }
 
   boolean read(byte[] key, byte[] value, int valueOffset, Slice out) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The payload of a word or a UUID is its plain form, made {@linkplain Words#sortable sortable}
  * for a float8. That of a numeric lacks the scale. Text and bytes end in a 0, and spell the bytes 0
- * and 1 as 1 1 and 1 2.
+ * and 1 as 1 1 and 1 2. The key of a custom value is written as such bytes.
  */
 public final class KeyPart {
   private static final byte NULL_FIRST = 0;
@@ -145,7 +145,8 @@ public final class KeyPart {
     }
     int start = out.length;
     switch (type) {
-      case TEXT, BYTEA -> escape(plain, out);
+      case TEXT, BYTEA -> escape(plain.bytes, plain.offset, plain.length, out);
+      case CUSTOM -> escape(plain.bytes, plain.offset + Short.BYTES, plain.customKeyLength(), out);
       case NUMERIC -> out.append(plain.bytes, plain.offset, plain.length - Decimals.SCALE_BYTES);
       case FLOAT8 -> {
         out.extend(width);
@@ -160,7 +161,7 @@ public final class KeyPart {
     }
   }
 
-  /** Finds the plain form of a whole key's part; false for NULL. */
+  /** Finds the plain form of a whole key's part, or a custom value's bare key; false for NULL. */
   boolean read(byte[] key, int offset, Slice out) {
     if (isNull(key, offset)) {
       return false;
@@ -176,7 +177,7 @@ public final class KeyPart {
       plain[i] = (byte) (key[start + i] ^ flip);
     }
     switch (type) {
-      case TEXT, BYTEA -> out.length = unescape(plain, length - 1);
+      case TEXT, BYTEA, CUSTOM -> out.length = unescape(plain, length - 1);
       case NUMERIC -> Words.SHORT.set(plain, length, (short) 0);
       case FLOAT8 -> Words.write(plain, 0, width, Words.flipIfNegative(out.word()));
       default -> {}
@@ -186,13 +187,13 @@ public final class KeyPart {
 
   /** Whether equal values may differ in a way that the key form drops. */
   boolean isLossy() {
-    return type == Type.FLOAT8 || type == Type.NUMERIC;
+    return type == Type.FLOAT8 || type == Type.NUMERIC || type == Type.CUSTOM;
   }
 
-  private static void escape(Slice plain, EntryBuffer out) {
-    int at = out.extend(plain.length + 1);
-    for (int i = 0; i < plain.length; i++) {
-      byte b = plain.bytes[plain.offset + i];
+  private static void escape(byte[] plain, int offset, int length, EntryBuffer out) {
+    int at = out.extend(length + 1);
+    for (int i = 0; i < length; i++) {
+      byte b = plain[offset + i];
       if (b == TERMINATOR || b == ESCAPE) {
         out.extend(1);
         out.bytes[at++] = ESCAPE;

@@ -2,15 +2,19 @@ package dev.belfry.spi.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.api.Column;
+import dev.belfry.api.CustomValue;
 import dev.belfry.api.Numeric;
 import dev.belfry.api.Type;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;
 
 /**
  * A reusable view of one value in its plain form: a {@linkplain Words word}, a UUID's 16 bytes,
- * UTF-8, raw bytes, or a {@linkplain Decimals numeric}. It points into an entry where it can, and
- * into its own scratch space otherwise.
+ * UTF-8, raw bytes, a {@linkplain Decimals numeric}, or a custom value as the length of its key (2),
+ * that key and its text. It points into an entry where it can, and into its own scratch space
+ * otherwise.
  */
 public final class Slice {
   static final byte[] NO_BYTES = {};
@@ -32,6 +36,7 @@ public final class Slice {
       case TEXT -> encodeText((String) value);
       case BYTEA -> wrap((byte[]) value);
       case NUMERIC -> Decimals.encode((Numeric) value, this);
+      case CUSTOM -> encodeCustom((CustomValue) value);
       case UUID -> {
         byte[] target = allocate(2 * Long.BYTES);
         Words.LONG.set(target, 0, ((UUID) value).getMostSignificantBits());
@@ -47,7 +52,20 @@ public final class Slice {
     Words.write(allocate(width), 0, width, word);
   }
 
-  /** The value, as an object that shares nothing with this slice. */
+  /** The value of a column, as an object that shares nothing with this slice. */
+  Object decode(Column<?> column) {
+    if (column.type() != Type.CUSTOM) {
+      return decode(column.type());
+    }
+    int keyStart = offset + Short.BYTES;
+    int textStart = keyStart + customKeyLength();
+    return CustomValue.of(
+        column.customType().orElseThrow(),
+        Arrays.copyOfRange(bytes, keyStart, textStart),
+        new String(bytes, textStart, offset + length - textStart, UTF_8));
+  }
+
+  /** The same for a type that is not custom. */
   public Object decode(Type type) {
     return switch (type) {
       case TEXT -> new String(bytes, offset, length, UTF_8);
@@ -58,6 +76,10 @@ public final class Slice {
             Words.LONG.get(bytes, offset + Long.BYTES));
       default -> Words.toValue(type, word());
     };
+  }
+
+  int customKeyLength() {
+    return (short) Words.SHORT.get(bytes, offset);
   }
 
   long word() {
@@ -96,6 +118,16 @@ public final class Slice {
     }
     wrap(scratch, 0, size);
     return scratch;
+  }
+
+  private void encodeCustom(CustomValue value) {
+    byte[] key = value.key();
+    byte[] text = value.toString().getBytes(UTF_8);
+    wrap(ByteBuffer.allocate(Short.BYTES + key.length + text.length)
+        .putShort((short) key.length)
+        .put(key)
+        .put(text)
+        .array());
   }
 
   private void encodeText(String text) {

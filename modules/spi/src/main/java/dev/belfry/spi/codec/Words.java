@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.UUID;
 
 /**
  * The types whose values fit in a {@code long}, called a word: 0 or 1 for a bool, an integer
@@ -37,7 +38,7 @@ public final class Words {
       case INT4, DATE -> 4;
       case INT8, FLOAT8, TIMESTAMP, TIMESTAMPTZ -> 8;
       case UUID -> 16;
-      case NUMERIC, TEXT, BYTEA -> 0;
+      case NUMERIC, TEXT, BYTEA, CUSTOM -> 0;
     };
   }
 

@@ -11,6 +11,10 @@ import dev.belfry.api.SortKey;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
+import dev.belfry.spi.codec.EntryBuffer;
+import dev.belfry.spi.codec.IndexLayout;
+import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.spi.codec.TableLayout;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,6 +37,7 @@ class LayoutTest {
   /** Distinct values in PostgreSQL's order. */
   private static List<?> ascending(Type type) {
     return switch (type) {
+      case CUSTOM -> throw new IllegalArgumentException("a custom type needs a description");
       case BOOL -> List.of(false, true);
       case INT2 -> List.of(Short.MIN_VALUE, (short) -1, (short) 0, (short) 256, Short.MAX_VALUE);
       case INT4 -> List.of(Integer.MIN_VALUE, -1, 0, 255, 256, Integer.MAX_VALUE);
@@ -82,7 +87,7 @@ class LayoutTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CUSTOM")
   void indexKeysSortAsTheirValuesUnderEveryOption(Type type) {
     Column<Object> v = Column.of("v", type);
     Table table = Table.builder("t").columns(ID, v).primaryKey(ID).build();
@@ -107,7 +112,7 @@ class LayoutTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CUSTOM")
   void valuesReadBackAsWrittenFromKeyAndValue(Type type) {
     Column<Object> k = Column.of("k", type);
     Table table = Table.builder("t")

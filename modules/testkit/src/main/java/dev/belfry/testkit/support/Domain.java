@@ -33,6 +33,7 @@ public final class Domain {
     LocalDateTime noon = LocalDateTime.of(2020, 2, 28, 12, 0);
     Instant epoch = Instant.EPOCH;
     return switch (type) {
+      case CUSTOM -> throw new IllegalArgumentException("only a bundle can make custom values");
       case BOOL -> d.values(false, true);
       case INT2 ->
         d.operand(-65_535L)

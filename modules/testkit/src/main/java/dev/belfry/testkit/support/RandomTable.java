@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.NullUnmarked;
  */
 @NullUnmarked
 public final class RandomTable {
+  private static final List<Type> PLAIN_TYPES =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(Type.CUSTOM)));
+
   private static final List<Operator> COMPARISONS =
       List.of(Operator.EQUAL, Operator.BELOW, Operator.AT_MOST, Operator.ABOVE, Operator.AT_LEAST);
 
@@ -58,7 +62,7 @@ public final class RandomTable {
     this.random = random;
     List<Column<?>> columns = new ArrayList<>(List.of(Column.int4("id").notNull()));
     for (int i = 2 + random.nextInt(4); i > 0; i--) {
-      Column<?> column = Column.of("c" + columns.size(), pick(List.of(Type.values())));
+      Column<?> column = Column.of("c" + columns.size(), pick(PLAIN_TYPES));
       columns.add(random.nextInt(3) == 0 ? column.notNull() : column);
     }
     columns.forEach(column -> domains.add(Domain.of(column.type())));

@@ -3,6 +3,7 @@ package dev.belfry.sql.windows;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.SqlWindowFunction;
 import dev.belfry.sql.spi.WindowRows;
@@ -24,8 +25,12 @@ final class OtherRows {
   }
 
   @SqlWindowFunction
+  @OfType("anycompatible")
   static @Nullable Object lag(
-      WindowRows rows, @Nullable Object value, @Nullable Integer offset, @Nullable Object fallback) {
+      WindowRows rows,
+      @OfType("anycompatible") @Nullable Object value,
+      @Nullable Integer offset,
+      @OfType("anycompatible") @Nullable Object fallback) {
     return offset == null ? null : at(rows, rows.current() - offset, fallback);
   }
 
@@ -40,8 +45,12 @@ final class OtherRows {
   }
 
   @SqlWindowFunction
+  @OfType("anycompatible")
   static @Nullable Object lead(
-      WindowRows rows, @Nullable Object value, @Nullable Integer offset, @Nullable Object fallback) {
+      WindowRows rows,
+      @OfType("anycompatible") @Nullable Object value,
+      @Nullable Integer offset,
+      @OfType("anycompatible") @Nullable Object fallback) {
     return offset == null ? null : at(rows, rows.current() + offset, fallback);
   }
 

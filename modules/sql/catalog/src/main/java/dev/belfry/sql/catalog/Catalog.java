@@ -1,16 +1,24 @@
 package dev.belfry.sql.catalog;
 
 import static dev.belfry.sql.spi.type.Types.ANYARRAY;
+import static dev.belfry.sql.spi.type.Types.ANYCOMPATIBLE;
+import static dev.belfry.sql.spi.type.Types.ANYCOMPATIBLEARRAY;
+import static dev.belfry.sql.spi.type.Types.ANYCOMPATIBLENONARRAY;
 import static dev.belfry.sql.spi.type.Types.ANYELEMENT;
+import static dev.belfry.sql.spi.type.Types.ANYENUM;
 import static dev.belfry.sql.spi.type.Types.ANYNONARRAY;
+import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 import static dev.belfry.sql.spi.type.Types.VOID;
 
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.SqlCast.Context;
 import dev.belfry.sql.spi.SqlExtension;
+import dev.belfry.sql.spi.type.EnumType;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -61,14 +69,63 @@ public final class Catalog {
     return contents.operators.get(symbol);
   }
 
-  Optional<Comparer> comparer(SqlType left, SqlType right) {
-    return Optional.ofNullable(contents.comparers.get(List.of(left, right)));
+  /** The name under which a database must have created a routine's extension, if it must. */
+  Optional<String> extensionToCreateFor(Routine routine) {
+    return Optional.ofNullable(contents.optional.get(routine.leases()));
   }
 
-  /** Arrays compare only with their own type, so they are no candidates for others. */
+  boolean hasExtensionToCreate(String name) {
+    return contents.optional.containsValue(name);
+  }
+
+  Optional<Comparer> comparer(SqlType left, SqlType right) {
+    if (!isDerived(left)) {
+      return Optional.ofNullable(contents.comparers.get(List.of(left, right)));
+    }
+    Optional<SqlType> shared = left == right
+        ? Optional.of(left)
+        : left.element().orElse(left) instanceof RowType
+            ? commonType(List.of(left, right))
+                .or(() -> Optional.of(Types.RECORD))
+                .filter(type -> convertsImplicitly(left, type) && convertsImplicitly(right, type))
+            : Optional.empty();
+    return shared.filter(type -> type.order().isPresent()).map(Comparer::within);
+  }
+
+  /** Those that a comparison of two different types may use. */
   Stream<Comparer> scalarComparers() {
-    return contents.comparers.values().stream()
-        .filter(comparer -> comparer.parameters().get(0).element().isEmpty());
+    return contents.comparers.values().stream();
+  }
+
+  /** Whether there may be any number of such types, which therefore compare only by their order. */
+  static boolean isDerived(SqlType type) {
+    return type.element().isPresent() || type instanceof RowType || type instanceof EnumType;
+  }
+
+  static boolean isRecord(SqlType type) {
+    return type instanceof RowType row && row.isAnonymous();
+  }
+
+  /** The type that values of these types take where they are mixed, if they are of one category. */
+  Optional<SqlType> commonType(List<SqlType> types) {
+    SqlType common = UNKNOWN;
+    for (SqlType type : types) {
+      if (type == UNKNOWN || type == common) {
+        continue;
+      }
+      if (common != UNKNOWN && type.category() != common.category()) {
+        return Optional.empty();
+      }
+      if (isRecord(common.element().orElse(common)) && isRecord(type.element().orElse(type))) {
+        common = type.element().isPresent() ? Signature.arrayOf(Types.RECORD) : Types.RECORD;
+      } else if (common == UNKNOWN
+          || (!common.isPreferred()
+              && convertsImplicitly(common, type)
+              && !convertsImplicitly(type, common))) {
+        common = type;
+      }
+    }
+    return Optional.of(common == UNKNOWN ? TEXT : common);
   }
 
   Optional<CatalogBuilder.ProvidedLanguage> language(String name) {
@@ -83,6 +140,9 @@ public final class Catalog {
     CatalogBuilder.DeclaredCast cast = contents.casts.get(List.of(from.base(), to.base()));
     if (cast != null) {
       return allowing(cast.context(), place, new Conversion.ByRoutine(cast.routine()));
+    }
+    if (from instanceof RowType source && to instanceof RowType target) {
+      return rowConversion(source, target, place);
     }
     if (from.element().isPresent() && to.element().isPresent()) {
       return conversion(from.element().get(), to.element().get(), place)
@@ -102,6 +162,25 @@ public final class Catalog {
         || conversion(from, to, Context.IMPLICIT).isPresent();
   }
 
+  /** Any row is a record, and an anonymous one can become any other whose fields it suits. */
+  private Optional<Conversion> rowConversion(RowType from, RowType to, Context place) {
+    if (to == Types.RECORD) {
+      return Optional.of(RELABEL);
+    } else if (from == Types.RECORD) {
+      return Optional.of(new Conversion.OfRecord(to));
+    } else if (!from.isAnonymous() || from.fields().size() != to.fields().size()) {
+      return Optional.empty();
+    }
+    List<Conversion> each = new ArrayList<>();
+    for (int i = 0; i < to.fields().size(); i++) {
+      conversion(from.fields().get(i).type(), to.fields().get(i).type(), place)
+          .ifPresent(each::add);
+    }
+    return each.size() == to.fields().size()
+        ? Optional.of(new Conversion.OfFields(to, each, place == Context.EXPLICIT))
+        : Optional.empty();
+  }
+
   private static Optional<Conversion> allowing(
       Context needed, Context place, Conversion conversion) {
     return place.compareTo(needed) >= 0 ? Optional.of(conversion) : Optional.empty();
@@ -110,7 +189,9 @@ public final class Catalog {
   private static Catalog core() {
     CatalogBuilder core = new CatalogBuilder();
     Types.stored().forEach(type -> core.addType(type, null));
-    List.of(Types.FLOAT4, Types.BPCHAR, VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY)
+    List.of(Types.FLOAT4, Types.BPCHAR, VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY, ANYENUM, Types.ANY, Types.RECORD)
+        .forEach(type -> core.addType(type, null));
+    List.of(ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ANYCOMPATIBLEARRAY)
         .forEach(type -> core.addType(type, null));
     return new Catalog(core);
   }

@@ -3,6 +3,7 @@ package dev.belfry.sql.catalog;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.Language;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CatalogBuilder {
   private static final Pattern NAME = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
-  private static final Pattern COMPARISON = Pattern.compile("[<>]=?|=|<>");
+  private static final ImmutableSet<String> COMPARISONS =
+      ImmutableSet.of("=", "<>", "<", "<=", ">", ">=");
 
   record DeclaredCast(Routine routine, SqlCast.Context context) {}
 
@@ -34,6 +36,7 @@ final class CatalogBuilder {
   // Casts and comparers are found by the list of their two types.
   final Map<String, SqlType> types = new LinkedHashMap<>();
   final Map<Integer, SqlType> typesByOid = new HashMap<>();
+  final Map<Class<?>, SqlType> typesByClass = new HashMap<>();
   final Map<SqlType, LeaseCount> typeLeases = new HashMap<>();
   final ListMultimap<String, Routine> functions = ArrayListMultimap.create();
   final ListMultimap<String, Routine> operators = ArrayListMultimap.create();
@@ -41,10 +44,15 @@ final class CatalogBuilder {
   final Map<List<SqlType>, DeclaredCast> casts = new HashMap<>();
   final Map<String, ProvidedLanguage> languages = new HashMap<>();
 
+  /** The names of the extensions that a database must create, by their leases. */
+  final Map<LeaseCount, String> optional = new HashMap<>();
+
   CatalogBuilder copy() {
     CatalogBuilder copy = new CatalogBuilder();
     copy.types.putAll(types);
     copy.typesByOid.putAll(typesByOid);
+    copy.typesByClass.putAll(typesByClass);
+    copy.optional.putAll(optional);
     copy.typeLeases.putAll(typeLeases);
     copy.functions.putAll(functions);
     copy.operators.putAll(operators);
@@ -55,6 +63,9 @@ final class CatalogBuilder {
   }
 
   void add(SqlExtension extension, LeaseCount leases) {
+    if (extension.needsCreation()) {
+      optional.put(leases, extension.name());
+    }
     extension.types().forEach(type -> addType(type, leases));
     for (Language language : extension.languages()) {
       checkName(language.name());
@@ -79,10 +90,11 @@ final class CatalogBuilder {
     }
     putNew(types, type.name(), type, "type " + type.name());
     putNew(typesByOid, type.oid(), type, "a type with the OID of " + type.name());
+    typesByClass.putIfAbsent(type.valueClass(), type);
     if (leases != null) {
       typeLeases.put(type, leases);
     }
-    if (type.base() == type && type.order().isPresent()) {
+    if (type.base() == type && !Catalog.isDerived(type) && type.order().isPresent()) {
       addComparer(Comparer.within(type));
     }
     type.array().ifPresent(array -> addType(array, leases));
@@ -93,7 +105,7 @@ final class CatalogBuilder {
   }
 
   void addOperator(Routine routine) {
-    if (COMPARISON.matcher(routine.name()).matches()
+    if (COMPARISONS.contains(routine.name())
         && comparers.containsKey(routine.parameters())) {
       throw clash("operator " + routine);
     }
@@ -123,9 +135,9 @@ final class CatalogBuilder {
 
   private void addComparer(Comparer comparer) {
     String description = Signature.describe("the comparison of ", comparer.parameters());
-    if (operators.values().stream()
-        .anyMatch(one -> one.parameters().equals(comparer.parameters())
-            && COMPARISON.matcher(one.name()).matches())) {
+    if (COMPARISONS.stream()
+        .flatMap(symbol -> operators.get(symbol).stream())
+        .anyMatch(one -> one.parameters().equals(comparer.parameters()))) {
       throw clash(description);
     }
     putNew(comparers, comparer.parameters(), comparer, description);

@@ -2,14 +2,12 @@ package dev.belfry.sql.catalog;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.CallTypes;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An extension's method, as SQL calls it. Thread-safe. */
@@ -17,15 +15,13 @@ public final class JavaMethod {
   /** So many arguments are passed without an array. */
   public static final int MAX_DIRECT_ARGUMENTS = 2;
 
-  /** The context and the type come before the arguments. */
-  private static final int FIRST_ARGUMENT = 2;
+  private final Invoker invoker;
 
-  private final Method method;
-  private final @Nullable Object receiver;
-  private final @Nullable SqlType fixedElement;
+  /** What the method gets for its {@link SqlType} or {@link CallTypes}, if that is settled. */
+  private final @Nullable Object types;
 
-  /** Made at the first call, since making one is slow. Threads that race make equal ones. */
-  private @Nullable MethodHandle handle;
+  /** How many of the last arguments are passed as one list; 0 for none. */
+  private final int packed;
 
   /**
    * Wraps a method.
@@ -34,44 +30,61 @@ public final class JavaMethod {
    * @param fixedElement what {@code Object} stands for, if the call does not decide that
    */
   JavaMethod(Method method, @Nullable Object receiver, @Nullable SqlType fixedElement) {
-    try {
-      method.setAccessible(true);
-    } catch (InaccessibleObjectException closed) {
-      throw new IllegalArgumentException("its module does not open its package", closed);
-    }
-    this.method = method;
-    this.receiver = receiver;
-    this.fixedElement = fixedElement;
+    this(new Invoker(method, receiver), fixedElement, 0);
+  }
+
+  private JavaMethod(Invoker invoker, @Nullable Object types, int packed) {
+    this.invoker = invoker;
+    this.types = types;
+    this.packed = packed;
   }
 
   /** Whether a Java parameter of this class is no argument in SQL. */
   static boolean isSupplied(Class<?> parameter) {
-    return parameter == CallContext.class || parameter == SqlType.class;
+    return parameter == CallContext.class
+        || parameter == SqlType.class
+        || parameter == CallTypes.class;
   }
 
   boolean takesContext() {
-    return Arrays.asList(method.getParameterTypes()).contains(CallContext.class);
+    return invoker.takes(CallContext.class);
+  }
+
+  /** The method in one call, whose last {@code items} arguments go to a variadic parameter. */
+  JavaMethod calledWith(ActualTypes actual, int items) {
+    Object told = invoker.takes(CallTypes.class) ? actual : types != null ? types : actual.object();
+    return new JavaMethod(invoker, told, items > 0 && invoker.isVariadic() ? items : 0);
+  }
+
+  JavaMethod returning(SqlType result) {
+    return types instanceof ActualTypes actual
+        ? new JavaMethod(invoker, actual.withResult(result), packed)
+        : this;
   }
 
   /** Calls a method of at most two arguments. It ignores those that it does not have. */
   public @Nullable Object call(
       CallContext context, SqlType element, @Nullable Object first, @Nullable Object second) {
+    if (packed > 0) {
+      return call(context, element, new Object[] {first, second});
+    }
     try {
-      return (Object) handle().invokeExact((Object) context, elementOr(element), first, second);
+      return (Object) invoker.handle().invokeExact((Object) context, typesOr(element), first, second);
     } catch (Throwable thrown) {
       throw failure(thrown);
     }
   }
 
   /** Calls a method of any number of arguments. */
-  public @Nullable Object call(CallContext context, SqlType element, @Nullable Object[] arguments) {
-    int count = arguments.length;
-    if (count <= MAX_DIRECT_ARGUMENTS) {
-      return call(
-          context, element, count > 0 ? arguments[0] : null, count > 1 ? arguments[1] : null);
-    }
+  public @Nullable Object call(CallContext context, SqlType element, @Nullable Object[] given) {
+    @Nullable Object[] arguments = packed > 0 ? pack(given) : given;
     try {
-      return (Object) handle().invokeExact((Object) context, elementOr(element), arguments);
+      if (arguments.length > MAX_DIRECT_ARGUMENTS) {
+        return (Object) invoker.handle().invokeExact((Object) context, typesOr(element), arguments);
+      }
+      Object first = arguments.length > 0 ? arguments[0] : null;
+      Object second = arguments.length > 1 ? arguments[1] : null;
+      return (Object) invoker.handle().invokeExact((Object) context, typesOr(element), first, second);
     } catch (Throwable thrown) {
       throw failure(thrown);
     }
@@ -89,44 +102,31 @@ public final class JavaMethod {
   }
 
   @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JavaMethod that
+        && invoker == that.invoker
+        && Objects.equals(types, that.types)
+        && packed == that.packed;
+  }
+
+  @Override
+  public int hashCode() {
+    return invoker.hashCode();
+  }
+
+  @Override
   public String toString() {
-    return method.getDeclaringClass().getName() + "." + method.getName();
+    return invoker.toString();
   }
 
-  private Object elementOr(SqlType given) {
-    return fixedElement == null ? given : fixedElement;
+  private @Nullable Object[] pack(@Nullable Object[] given) {
+    int last = invoker.argumentCount() - 1;
+    @Nullable Object[] arguments = Arrays.copyOf(given, last + 1);
+    arguments[last] = Arrays.asList(Arrays.copyOfRange(given, last, last + packed));
+    return arguments;
   }
 
-  private MethodHandle handle() throws IllegalAccessException {
-    MethodHandle known = handle;
-    if (known == null) {
-      known = adapt(MethodHandles.lookup().unreflect(method));
-      handle = known;
-    }
-    return known;
-  }
-
-  /**
-   * Its types are erased first, so that no handle that the JDK shares learns of a bundle's class.
-   */
-  private MethodHandle adapt(MethodHandle direct) {
-    MethodType typed = direct.type();
-    MethodHandle erased = direct.asType(typed.wrap()).asType(typed.generic());
-    if (receiver != null) {
-      erased = erased.bindTo(receiver);
-      typed = typed.dropParameterTypes(0, 1);
-    }
-    int[] sources = new int[typed.parameterCount()];
-    int arguments = 0;
-    for (int i = 0; i < sources.length; i++) {
-      Class<?> parameter = typed.parameterType(i);
-      sources[i] = !isSupplied(parameter)
-          ? FIRST_ARGUMENT + arguments++
-          : parameter == CallContext.class ? 0 : 1;
-    }
-    int passed = Math.max(arguments, MAX_DIRECT_ARGUMENTS);
-    MethodHandle arranged = MethodHandles.permuteArguments(
-        erased, MethodType.genericMethodType(FIRST_ARGUMENT + passed), sources);
-    return passed == MAX_DIRECT_ARGUMENTS ? arranged : arranged.asSpreader(Object[].class, passed);
+  private Object typesOr(SqlType element) {
+    return types == null ? element : types;
   }
 }

@@ -3,12 +3,17 @@ package dev.belfry.sql.catalog;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.ANYARRAY;
 import static dev.belfry.sql.spi.type.Types.ANYELEMENT;
+import static dev.belfry.sql.spi.type.Types.ANYENUM;
 import static dev.belfry.sql.spi.type.Types.VOID;
 
 import com.google.common.primitives.Primitives;
+import dev.belfry.sql.spi.Default;
+import dev.belfry.sql.spi.Named;
 import dev.belfry.sql.spi.OfType;
+import dev.belfry.sql.spi.Variadic;
 import dev.belfry.sql.spi.WindowRows;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -17,15 +22,17 @@ import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the SQL types in a Java method's signature.
  *
  * @param anyType what {@code Object} stands for
  */
-record JavaTypes(Map<String, SqlType> byName, SqlType anyType) {
+record JavaTypes(Map<String, SqlType> byName, Map<Class<?>, SqlType> byClass, SqlType anyType) {
   JavaTypes withObjectAs(String type) {
-    return new JavaTypes(byName, named(type));
+    return new JavaTypes(byName, byClass, named(type));
   }
 
   List<SqlType> parametersOf(Method method, boolean acceptsNull) {
@@ -35,11 +42,36 @@ record JavaTypes(Map<String, SqlType> byName, SqlType anyType) {
         throw new IllegalArgumentException(
             "it accepts NULL, which no " + parameter.getType() + " can be");
       }
-      if (!JavaMethod.isSupplied(parameter.getType()) && parameter.getType() != WindowRows.class) {
+      if (isArgument(parameter)) {
         types.add(of(parameter.getParameterizedType(), parameter));
       }
     }
     return List.copyOf(types);
+  }
+
+  /** The names, defaults and variadic parameter that a method's annotations give. */
+  static Routine.Convention conventionOf(Method method) {
+    List<String> names = new ArrayList<>();
+    List<@Nullable String> defaults = new ArrayList<>();
+    boolean variadic = false;
+    for (java.lang.reflect.Parameter parameter : method.getParameters()) {
+      if (isArgument(parameter)) {
+        Named name = parameter.getAnnotation(Named.class);
+        Default fallback = parameter.getAnnotation(Default.class);
+        names.add(name == null ? "" : name.value());
+        if (fallback != null) {
+          defaults.add(fallback.value().length == 0 ? null : fallback.value()[0]);
+        } else if (!defaults.isEmpty()) {
+          throw new IllegalArgumentException("a parameter after one with a default needs one too");
+        }
+        boolean isMarked = parameter.isAnnotationPresent(Variadic.class);
+        if (variadic || (isMarked && parameter.getType() != List.class)) {
+          throw new IllegalArgumentException("only a List that comes last can be variadic");
+        }
+        variadic = isMarked;
+      }
+    }
+    return new Routine.Convention(names, defaults, variadic);
   }
 
   SqlType resultOf(Method method) {
@@ -54,7 +86,8 @@ record JavaTypes(Map<String, SqlType> byName, SqlType anyType) {
     }
     SqlType type = named(given.value());
     Class<?> raw = rawClassOf(java);
-    if (raw != Object.class && raw != type.valueClass()) {
+    boolean packsAny = type == Types.ANY && declaration.isAnnotationPresent(Variadic.class);
+    if (raw != Object.class && raw != type.valueClass() && !packsAny) {
       throw new IllegalArgumentException("a value of type %s is a %s, not a %s"
           .formatted(type, type.valueClass().getName(), raw.getName()));
     }
@@ -76,12 +109,9 @@ record JavaTypes(Map<String, SqlType> byName, SqlType anyType) {
     }
     if (raw == List.class) {
       SqlType element = of(itemOf(java));
-      return element == ANYELEMENT ? ANYARRAY : element.array().orElseThrow(() -> unknown(java));
+      return element == ANYELEMENT || element == ANYENUM ? ANYARRAY : element.array().orElseThrow(() -> unknown(java));
     }
-    return byName.values().stream()
-        .filter(type -> type.valueClass() == raw)
-        .findFirst()
-        .orElseThrow(() -> unknown(java));
+    return Optional.ofNullable(byClass.get(raw)).orElseThrow(() -> unknown(java));
   }
 
   private SqlType named(String name) {
@@ -90,6 +120,10 @@ record JavaTypes(Map<String, SqlType> byName, SqlType anyType) {
       throw new IllegalArgumentException("there is no type " + quote(name));
     }
     return type;
+  }
+
+  private static boolean isArgument(java.lang.reflect.Parameter parameter) {
+    return !JavaMethod.isSupplied(parameter.getType()) && parameter.getType() != WindowRows.class;
   }
 
   private static Class<?> rawClassOf(Type java) {

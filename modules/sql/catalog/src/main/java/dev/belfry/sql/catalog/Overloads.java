@@ -1,11 +1,10 @@
 package dev.belfry.sql.catalog;
 
-import static dev.belfry.sql.spi.type.Types.ANYARRAY;
-import static dev.belfry.sql.spi.type.Types.ANYELEMENT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 import static java.util.stream.Collectors.toSet;
 
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,23 +36,16 @@ record Overloads(Catalog catalog, List<SqlType> arguments) {
     if (overload.parameters().size() != types.size()) {
       return false;
     }
-    SqlType element = overload.elementFor(types);
+    boolean polymorphic = false;
     for (int i = 0; i < types.size(); i++) {
-      if (!fits(types.get(i), overload.parameters().get(i), element)) {
+      SqlType wanted = overload.parameters().get(i);
+      if (Signature.isPolymorphic(wanted)) {
+        polymorphic = true;
+      } else if (wanted != Types.ANY && !catalog.convertsImplicitly(types.get(i), wanted)) {
         return false;
       }
     }
-    return true;
-  }
-
-  private boolean fits(SqlType given, SqlType wanted, SqlType element) {
-    if (!Signature.isPolymorphic(wanted) || given == UNKNOWN) {
-      return catalog.convertsImplicitly(given, wanted);
-    }
-    if (wanted == ANYARRAY) {
-      return given.element().orElse(null) == element;
-    }
-    return given == element && (wanted == ANYELEMENT || given.element().isEmpty());
+    return !polymorphic || TypeBinding.of(catalog, overload.parameters(), types) != null;
   }
 
   /** Those for which a test holds at the most positions whose arguments have a type. */

@@ -23,6 +23,7 @@ import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.SqlWindowFunction;
 import dev.belfry.sql.spi.WindowRows;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -55,7 +56,7 @@ final class RoutineReader {
     this.method = method;
     this.extension = extension;
     this.leases = leases;
-    this.types = new JavaTypes(catalog.types, ANYELEMENT);
+    this.types = new JavaTypes(catalog.types, catalog.typesByClass, ANYELEMENT);
     this.catalog = catalog;
     this.traits = traitsOf(method);
   }
@@ -154,8 +155,10 @@ final class RoutineReader {
         List<SqlType> parameters = Stream.concat(
                 direct.stream(), variant.parametersOf(add, traits.acceptsNull()).stream())
             .toList();
+        Routine.Convention convention =
+            takesDirect ? Routine.Convention.POSITIONAL : JavaTypes.conventionOf(add);
         for (String name : names(aggregate.value())) {
-          catalog.addFunction(routine(name, parameters, variant.resultOf(results.get(0)), body));
+          catalog.addFunction(routine(name, parameters, convention, variant.resultOf(results.get(0)), body));
         }
       }
     }
@@ -166,8 +169,7 @@ final class RoutineReader {
         method.getParameterCount() > 0 && method.getParameterTypes()[0] == WindowRows.class,
         "a window function takes a WindowRows first");
     for (String name : names(function.value())) {
-      catalog.addFunction(routine(
-          name, parameters(), types.resultOf(method), new Routine.Windowed(javaMethod(null))));
+      catalog.addFunction(routine(name, types.resultOf(method), new Routine.Windowed(javaMethod(null))));
     }
   }
 
@@ -176,8 +178,7 @@ final class RoutineReader {
     for (String name : names(function.value())) {
       List<ResultField> columns = columnsOf(JavaTypes.itemOf(method.getGenericReturnType()), name);
       require(!columns.isEmpty(), "a table function has at least one column");
-      catalog.addFunction(routine(
-          name, parameters(), columns.get(0).type(), new Tabular(javaMethod(null), columns)));
+      catalog.addFunction(routine(name, columns.get(0).type(), new Tabular(javaMethod(null), columns)));
     }
   }
 
@@ -185,7 +186,7 @@ final class RoutineReader {
   private List<ResultField> columnsOf(Type item, String function) {
     if (item instanceof Class<?> row
         && row.isRecord()
-        && catalog.types.values().stream().noneMatch(type -> type.valueClass() == row)) {
+        && !catalog.typesByClass.containsKey(row)) {
       return Arrays.stream(row.getRecordComponents())
           .map(RecordComponent::getAccessor)
           .map(accessor -> new ResultField(
@@ -196,19 +197,29 @@ final class RoutineReader {
   }
 
   private Routine scalar(String name, @Nullable String prefixFunction) {
-    return routine(
-        name, parameters(), types.resultOf(method), new Scalar(javaMethod(null), prefixFunction));
+    return routine(name, types.resultOf(method), new Scalar(javaMethod(null), prefixFunction));
   }
 
-  private Routine routine(String name, List<SqlType> parameters, SqlType result, Body body) {
+  private Routine routine(String name, SqlType result, Body body) {
+    List<SqlType> parameters = types.parametersOf(method, traits.acceptsNull());
+    return routine(name, parameters, JavaTypes.conventionOf(method), result, body);
+  }
+
+  private Routine routine(
+      String name,
+      List<SqlType> parameters,
+      Routine.Convention convention,
+      SqlType result,
+      Body body) {
     require(
-        !Signature.isPolymorphic(result) || parameters.stream().anyMatch(Signature::isPolymorphic),
+        result != Types.ANY
+            && (!Signature.isPolymorphic(result)
+                || parameters.stream()
+                    .filter(Signature::isPolymorphic)
+                    .map(TypeBinding::isCompatibleFamily)
+                    .anyMatch(family -> family == TypeBinding.isCompatibleFamily(result))),
         "its result has any type, and no argument says which");
-    return new Routine(name, parameters, result, traits, body, leases);
-  }
-
-  private List<SqlType> parameters() {
-    return types.parametersOf(method, traits.acceptsNull());
+    return new Routine(name, parameters, convention, result, traits, body, leases);
   }
 
   private JavaMethod javaMethod(@Nullable SqlType element) {

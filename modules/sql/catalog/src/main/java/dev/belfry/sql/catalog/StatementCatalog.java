@@ -4,6 +4,9 @@ import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
+import com.google.common.collect.Lists;
+import dev.belfry.api.Column;
+import dev.belfry.api.CustomType;
 import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.slots.extension.Edition;
@@ -12,9 +15,13 @@ import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,6 +37,9 @@ public final class StatementCatalog {
   private final Supplier<? extends ReadTransaction> transaction;
   private final List<Dependencies.TableUse> tables = new ArrayList<>(1);
   private final List<LeaseCount> leases = new ArrayList<>(0);
+  /** Types are compared by identity, so each anonymous row's is made once. */
+  private final Map<List<RowType.Field>, RowType> records = new HashMap<>(0);
+
   private boolean quick = true;
   private boolean usesTransaction;
   private boolean missed;
@@ -71,6 +81,19 @@ public final class StatementCatalog {
     return noted(catalog.type(oid), this::use);
   }
 
+  /** A column's type. If its bundle is absent, that is one whose values can only be printed. */
+  public SqlType typeOf(Column<?> column) {
+    CustomType custom = column.customType().orElse(null);
+    return custom == null
+        ? Types.of(column)
+        : type(custom.oid()).orElseGet(() -> Types.absent(custom));
+  }
+
+  /** The type of an anonymous row. */
+  public RowType record(List<RowType.Field> fields) {
+    return records.computeIfAbsent(List.copyOf(fields), RowType::anonymous);
+  }
+
   public Optional<Language> language(String name) {
     return noted(catalog.language(name), found -> use(found.leases()))
         .map(CatalogBuilder.ProvidedLanguage::language);
@@ -82,22 +105,7 @@ public final class StatementCatalog {
 
   /** The type that values of these types take where they are mixed, if they are of one category. */
   public Optional<SqlType> commonType(List<SqlType> types) {
-    SqlType common = UNKNOWN;
-    for (SqlType type : types) {
-      if (type == UNKNOWN || type == common) {
-        continue;
-      }
-      if (common != UNKNOWN && type.category() != common.category()) {
-        return Optional.empty();
-      }
-      if (common == UNKNOWN
-          || (!common.isPreferred()
-              && catalog.convertsImplicitly(common, type)
-              && !catalog.convertsImplicitly(type, common))) {
-        common = type;
-      }
-    }
-    return Optional.of(common == UNKNOWN ? TEXT : common);
+    return catalog.commonType(types);
   }
 
   public boolean isTableFunction(String name) {
@@ -123,10 +131,26 @@ public final class StatementCatalog {
    * The function, aggregate or table function that a call means. Fails unless there is just one.
    */
   public Routine function(String name, List<SqlType> arguments) {
-    computeWith(arguments);
-    return only(
-        new Overloads(catalog, arguments).best(catalog.functions(name)),
-        () -> "function " + Signature.describe(name, arguments));
+    return function(name, CallShape.of(arguments));
+  }
+
+  /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
+  public Routine function(String name, CallShape call) {
+    computeWith(call.types());
+    List<Candidate> best = new Overloads(catalog, call.types())
+        .best(Candidate.among(catalog.functions(name), call));
+    return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
+  }
+
+  /**
+   * What a call of a routine runs: one whose parameters and result have actual types.
+   *
+   * @param given the arguments' types, in the order of the parameters and with the defaults
+   * @param spreads whether the last ones are the items of a variadic parameter. Unless the instance
+   *     has a parameter for each, it takes them as an array.
+   */
+  public Routine instantiate(Routine routine, List<SqlType> given, boolean spreads) {
+    return Instantiation.of(catalog, routine, given, spreads);
   }
 
   /** The operator that a use means. Fails unless there is just one. */
@@ -206,6 +230,8 @@ public final class StatementCatalog {
       use(by.routine());
     } else if (conversion instanceof Conversion.OfElements elements) {
       use(elements.each());
+    } else if (conversion instanceof Conversion.OfFields fields) {
+      fields.each().forEach(this::use);
     } else if (conversion instanceof Conversion.ByText text) {
       computeWith(List.of(text.from(), text.to()));
     }

@@ -8,6 +8,8 @@ import dev.belfry.sql.executor.copy.CopyIn;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyFrom;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class CopyInExecutable implements Executable {
   private final Table table;
   private final int[] given;
+  private final List<SqlType> types;
   private final int[] defaulted;
   private final CopyFormat format;
 
@@ -26,6 +29,7 @@ final class CopyInExecutable implements Executable {
     table = copy.table().table();
     given = Arrays.copyOf(positions, copy.columns().size());
     defaulted = Arrays.copyOfRange(positions, given.length, positions.length);
+    types = Expressions.typesOf(copy.columns());
     format = CopyFormat.of(copy.options());
   }
 
@@ -48,6 +52,6 @@ final class CopyInExecutable implements Executable {
           requireNonNull(RowAssigner.ownDefault(table.columns().get(position))).evaluate(frame));
     }
     return new Outcome(
-        ResultRows.NONE, "COPY", true, new CopyIn(format, table, given, defaults, frame), null);
+        ResultRows.NONE, "COPY", true, new CopyIn(format, table, given, types, defaults, frame), null);
   }
 }

@@ -65,7 +65,7 @@ public final class Sql implements AutoCloseable {
     return sql.session();
   }
 
-  /** The warnings since the last call, such as for a COMMIT outside a transaction. */
+  /** The notices and warnings since the last call, such as for a COMMIT outside a transaction. */
   public List<String> takeWarnings() {
     return sql.takeWarnings();
   }

@@ -8,6 +8,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
+import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TextStyle;
 import dev.belfry.sql.state.SessionSettings;
@@ -82,6 +83,11 @@ final class SessionContext implements SessionEnvironment {
     if (statement != null) {
       statement.check();
     }
+  }
+
+  @Override
+  public void notice(Notice notice) {
+    block.notices.add(notice);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
@@ -255,9 +256,14 @@ public final class SqlSession implements AutoCloseable {
     return InstalledExtensions.report();
   }
 
-  /** The warnings since the last call. */
+  /** The notices and warnings since the last call. */
+  public List<Notice> takeNotices() {
+    return block.takeNotices();
+  }
+
+  /** The same, as their texts. */
   public List<String> takeWarnings() {
-    return block.takeWarnings();
+    return takeNotices().stream().map(notice -> notice.report().getMessage()).toList();
   }
 
   /** Says where DEALLOCATE, CLOSE and DISCARD ALL find what they forget. */

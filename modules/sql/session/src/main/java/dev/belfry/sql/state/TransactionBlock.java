@@ -7,6 +7,7 @@ import dev.belfry.api.Reservation;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.Statement.Modes;
@@ -45,7 +46,7 @@ public final class TransactionBlock {
   private final SessionSettings settings;
   private final Reservation savepointMemory;
   private List<Named> savepoints = new ArrayList<>(0);
-  private final List<String> warnings = new ArrayList<>(0);
+  public final PendingNotices notices;
   private @Nullable WriteTransaction transaction;
   private SessionSettings.State settingsAtStart;
   private Isolation isolation = Isolation.READ_COMMITTED;
@@ -57,6 +58,7 @@ public final class TransactionBlock {
   public TransactionBlock(Session session, SessionSettings settings) {
     this.session = session;
     this.settings = settings;
+    this.notices = new PendingNotices(settings);
     this.savepointMemory = session.reserve("the transaction's savepoints");
     this.settingsAtStart = settings.state();
   }
@@ -198,13 +200,9 @@ public final class TransactionBlock {
     }
   }
 
-  public List<String> takeWarnings() {
-    warnings.addAll(session.takeWarnings());
-    boolean silent =
-        warnings.isEmpty() || settings.get(SessionSetting.CLIENT_MIN_MESSAGES).equals("error");
-    List<String> taken = silent ? List.of() : List.copyOf(warnings);
-    warnings.clear();
-    return taken;
+  public List<Notice> takeNotices() {
+    session.takeWarnings().forEach(notices::warnOnce);
+    return notices.take();
   }
 
   private Step end(boolean commit, boolean waits) {
@@ -318,8 +316,8 @@ public final class TransactionBlock {
   }
 
   private void warnIf(boolean condition, String warning) {
-    if (condition && !warnings.contains(warning)) {
-      warnings.add(warning);
+    if (condition) {
+      notices.warnOnce(warning);
     }
   }
 

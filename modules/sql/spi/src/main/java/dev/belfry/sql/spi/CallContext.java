@@ -40,6 +40,9 @@ public interface CallContext extends TextContext {
    */
   void checkStatement();
 
+  /** Sends the client a notice, before the statement's outcome. */
+  void notice(Notice notice);
+
   /** Fails if the transaction is read only. */
   void checkWritable();
 

@@ -1,5 +1,6 @@
 package dev.belfry.sql.spi;
 
+import dev.belfry.sql.spi.type.SqlType;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -8,7 +9,9 @@ import java.lang.annotation.Target;
 
 /**
  * Gives the SQL type of a parameter, or on a method of its result, where the Java type does not:
- * {@code varchar} for a {@code String}, or for an {@code Object} another extension's type.
+ * {@code varchar} for a {@code String}, or for an {@code Object} another extension's type. It may
+ * also be one that stands for others: {@code any}, {@code anynonarray}, {@code anycompatible},
+ * {@code anycompatiblenonarray} or, for a {@code List}, {@code anycompatiblearray}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

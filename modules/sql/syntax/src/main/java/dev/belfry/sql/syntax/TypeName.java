@@ -10,4 +10,12 @@ import java.util.List;
  *     hour}
  * @param position where it stands in the text, in characters from 1
  */
-public record TypeName(String name, List<String> modifiers, boolean isArray, int position) {}
+public record TypeName(String name, List<String> modifiers, boolean isArray, int position) {
+  /** A type that is all of a text. */
+  public static TypeName parse(String text) {
+    TokenStream in = new TokenStream(text, bytes -> {});
+    TypeName type = new TypeParser(in).type();
+    in.expect(Token.Kind.END);
+    return type;
+  }
+}

@@ -1,14 +1,18 @@
 package dev.belfry.sql.executor.copy;
 
+import static dev.belfry.sql.spi.type.Types.TEXT;
+
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.StoredType;
-import dev.belfry.sql.spi.type.Types;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +27,7 @@ public final class CopyIn implements RecordReader.Sink {
   private final RecordReader reader;
   private final Table table;
   private final int[] positions;
-  private final StoredType[] types;
+  private final SqlType[] types;
   private final Frame frame;
   private final Loader loader;
   private final Loader.Draft draft;
@@ -39,15 +43,14 @@ public final class CopyIn implements RecordReader.Sink {
       CopyFormat format,
       Table table,
       int[] positions,
+      List<SqlType> types,
       Map<Integer, @Nullable Object> defaults,
       Frame frame) {
     this.binary = format.kind() == CopyFormat.Kind.BINARY;
     this.reader = binary ? new BinaryReader() : new LineReader(format);
     this.table = table;
     this.positions = positions;
-    this.types = Arrays.stream(positions)
-        .mapToObj(at -> Types.of(table.columns().get(at)))
-        .toArray(StoredType[]::new);
+    this.types = types.toArray(SqlType[]::new);
     this.defaults = defaults;
     this.frame = frame;
     this.memory = frame.newReservation("a row of COPY");
@@ -88,10 +91,18 @@ public final class CopyIn implements RecordReader.Sink {
   @Override
   public void field(byte[] bytes, int offset, int length) {
     checkRoom();
-    if (binary) {
-      draft.set(positions[fields], types[fields].decode(bytes, offset, length));
+    SqlType type = types[fields];
+    int position = positions[fields];
+    if (!binary && type instanceof StoredType stored) {
+      stored.load(bytes, offset, length, draft, position, frame);
     } else {
-      types[fields].load(bytes, offset, length, draft, positions[fields], frame);
+      Column<?> column = table.columns().get(position);
+      frame.reserve(type instanceof StoredType ? 0 : type.heapBytesOfForm(length));
+      Object value = binary
+          ? type.decode(bytes, offset, length)
+          : type.parse((String) TEXT.decode(bytes, offset, length), type.modifierOf(column), frame);
+      draft.set(position, type.toStored(value, column));
+      frame.releaseComputed();
     }
     fields++;
   }

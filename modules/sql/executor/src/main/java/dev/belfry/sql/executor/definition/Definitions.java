@@ -174,7 +174,8 @@ public final class Definitions {
           "a default other than a constant or now() is not supported");
     }
     Object constant = ExpressionCompiler.WITHOUT_ROW.compile(value).evaluate(frame);
-    return constant == null ? column : column.withDefault(column.fit(constant));
+    Object stored = value.type().toStored(constant, column);
+    return stored == null ? column : column.withDefault(column.fit(stored));
   }
 
   /** A column gets the current time in its own type, which a coarser function would not give. */

@@ -1,12 +1,17 @@
 package dev.belfry.sql.executor.expression;
 
+import com.google.common.collect.Lists;
 import dev.belfry.sql.catalog.Conversion;
 import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
+import dev.belfry.sql.spi.type.RowValue;
+import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles casts. */
@@ -45,12 +50,46 @@ final class Casts {
       Converter each = converter(elements.each(), from.element().orElseThrow());
       return (array, frame) -> {
         frame.reserve(from.heapBytes(array));
-        List<@Nullable Object> converted = new ArrayList<>((List<?>) array);
-        converted.replaceAll(item -> item == null ? null : each.convert(item, frame));
-        return converted;
+        return SqlArray.of((List<?>) array).map(item -> each.convert(item, frame));
       };
+    } else if (conversion instanceof Conversion.OfFields fields) {
+      return ofFields(fields, (RowType) from);
+    } else if (conversion instanceof Conversion.OfRecord record) {
+      return (row, frame) -> retyped((RowValue) row, record.to());
     }
     return (value, frame) -> value;
+  }
+
+  private static Converter ofFields(Conversion.OfFields conversion, RowType from) {
+    List<RowType.Field> fields = conversion.to().fields();
+    List<Converter> each = IntStream.range(0, fields.size())
+        .mapToObj(i -> converter(conversion.each().get(i), from.fields().get(i).type()))
+        .toList();
+    return (row, frame) -> {
+      @Nullable Object[] values = ((RowValue) row).values().toArray();
+      for (int i = 0; i < values.length; i++) {
+        RowType.Field field = fields.get(i);
+        Object value = values[i] == null ? null : each.get(i).convert(values[i], frame);
+        if (value != null && field.modifier() != SqlType.NO_MODIFIER) {
+          value = conversion.isExplicit()
+              ? field.type().fit(value, field.modifier())
+              : field.type().assign(value, field.modifier());
+        }
+        values[i] = value;
+      }
+      return conversion.to().valueOf(values);
+    };
+  }
+
+  private static RowValue retyped(RowValue row, RowType to) {
+    if (!oidsOf(row.type()).equals(oidsOf(to))) {
+      throw SqlError.CANNOT_CAST.because("the record does not have the fields of type " + to);
+    }
+    return to.valueOf(row.values().toArray());
+  }
+
+  private static List<Integer> oidsOf(RowType row) {
+    return Lists.transform(row.fields(), field -> field.type().oid());
   }
 
   private static Object byText(Conversion.ByText conversion, Object value, Frame frame) {

@@ -5,6 +5,7 @@ import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -235,6 +236,11 @@ public final class Frame implements CallContext, AutoCloseable {
   @Override
   public void checkStatement() {
     environment.checkStatement();
+  }
+
+  @Override
+  public void notice(Notice notice) {
+    environment.notice(notice);
   }
 
   @Override

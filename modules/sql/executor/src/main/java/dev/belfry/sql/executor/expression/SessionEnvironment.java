@@ -4,6 +4,7 @@ import dev.belfry.api.Management;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.TextContext;
 
 /** The session that a statement runs in. Its methods are those of {@link CallContext}. */
@@ -25,6 +26,8 @@ public interface SessionEnvironment extends TextContext {
   void checkStatement();
 
   void checkWritable();
+
+  void notice(Notice notice);
 
   /** The bytes that one sort, grouping or list of returned rows may take. */
   long workMemory();

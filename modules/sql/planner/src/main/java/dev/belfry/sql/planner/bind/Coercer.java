@@ -1,15 +1,16 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
-import static dev.belfry.sql.spi.type.Types.ANYARRAY;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 import static dev.belfry.sql.spi.type.Types.VOID;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import dev.belfry.sql.catalog.CallShape;
 import dev.belfry.sql.catalog.Conversion;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.Signature;
@@ -28,9 +29,11 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Gives expressions the types that their places want. A literal or parameter simply takes it. */
 record Coercer(
@@ -55,7 +58,7 @@ record Coercer(
     if (type.category() == SqlType.Category.PSEUDO && type != VOID) {
       throw SqlError.NOT_SUPPORTED.at(written.position(), "no value has type " + type);
     }
-    return written.isArray() ? Signature.actual(ANYARRAY, type) : type;
+    return written.isArray() ? Signature.arrayOf(type) : type;
   }
 
   static int modifierOf(TypeName written, SqlType type) {
@@ -112,13 +115,45 @@ record Coercer(
 
   /** A routine applied to the arguments that it was chosen for. */
   Call call(Routine routine, List<BoundExpression> arguments) {
-    SqlType element = routine.elementFor(Expressions.typesOf(arguments));
-    List<BoundExpression> converted = new ArrayList<>(arguments.size());
-    for (int i = 0; i < arguments.size(); i++) {
-      converted.add(
-          implicit(arguments.get(i), Signature.actual(routine.parameters().get(i), element)));
+    return call(routine, arguments, CallShape.of(Expressions.typesOf(arguments)));
+  }
+
+  /** The same for arguments as a call writes them. The result has one for each parameter. */
+  Call call(Routine routine, List<BoundExpression> written, CallShape shape) {
+    boolean spreads = shape.spreadsOver(routine);
+    List<BoundExpression> arguments =
+        spreads ? new ArrayList<>(written) : arranged(routine, written, shape);
+    Routine instance = catalog.instantiate(routine, Expressions.typesOf(arguments), spreads);
+    List<SqlType> types = instance.parameters();
+    if (spreads && instance.convention().isVariadic()) {
+      SqlType type = types.get(types.size() - 1);
+      List<BoundExpression> items = arguments.subList(types.size() - 1, arguments.size());
+      Construct array = new Construct(
+          Form.ARRAY,
+          type,
+          items.stream().map(item -> implicit(item, type.element().orElseThrow())).toList());
+      items.clear();
+      arguments.add(array);
     }
-    return new Call(routine, Signature.actual(routine.result(), element), converted);
+    for (int i = 0; i < arguments.size(); i++) {
+      arguments.set(i, implicit(arguments.get(i), types.get(i)));
+    }
+    return new Call(instance, instance.result(), arguments);
+  }
+
+  /** The arguments in the order of the parameters, with the defaults of those left out. */
+  private static List<BoundExpression> arranged(
+      Routine routine, List<BoundExpression> written, CallShape shape) {
+    List<@Nullable String> defaults = routine.convention().defaults();
+    BoundExpression[] arguments = new BoundExpression[routine.parameters().size()];
+    for (int i = 0; i < defaults.size(); i++) {
+      arguments[arguments.length - defaults.size() + i] = Constant.of(UNKNOWN, defaults.get(i));
+    }
+    int[] places = requireNonNull(shape.placesIn(routine));
+    for (int i = 0; i < places.length; i++) {
+      arguments[places[i]] = written.get(i);
+    }
+    return Arrays.asList(arguments);
   }
 
   private Optional<BoundExpression> convert(

@@ -3,28 +3,34 @@ package dev.belfry.sql.spi.type;
 import com.google.common.base.CharMatcher;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
-import dev.belfry.api.Condition;
+import com.google.common.primitives.Ints;
+import dev.belfry.api.CustomType;
 import dev.belfry.sql.spi.error.SqlError;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One-dimensional arrays of another type, whose modifier they share. The binary form:
+ * Arrays of another type, whose modifier they share. The binary form:
  *
  * <pre>
- * 0 dimensions (4)   4 has a NULL (4)   8 element's OID (4)   12 length (4)   16 first index (4)
+ * 0 dimensions (4)   4 has a NULL (4)   8 element's OID (4)
+ * then each dimension: its length (4), and its lower bound (4)
  * then each element: its length, or -1 for NULL (4), and its bytes
  * </pre>
  */
 final class ArrayType extends SqlType {
   private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("{},\"\\ \t\n\r\f\u000b");
+
+  // What comes before an element in a key, and after the last.
+  private static final int KEY_END = 0;
+  private static final int KEY_VALUE = 1;
+  private static final int KEY_NULL = 2;
 
   /**
    * Collects the elements of a form, which may not take much more heap than was reserved for it.
@@ -42,10 +48,7 @@ final class ArrayType extends SqlType {
     }
 
     void add(@Nullable Object value) {
-      if (list.size() == Condition.MAX_OPERANDS) {
-        throw SqlError.LIMIT_EXCEEDED.because(
-            "an array has at most " + Condition.MAX_OPERANDS + " elements");
-      }
+      SqlArray.checkCount(list.size() + 1L);
       roomBytes -= value == null ? 0 : type.heapBytes(value);
       if (roomBytes < 0) {
         throw SqlError.LIMIT_EXCEEDED.because(
@@ -69,74 +72,105 @@ final class ArrayType extends SqlType {
 
   @Override
   public Object parse(String text, TextContext context) {
-    return ArrayParser.parse(element, text, context, new Elements(this, text.length()));
+    return parse(text, NO_MODIFIER, context);
+  }
+
+  @Override
+  public Object parse(String text, int modifier, TextContext context) {
+    return ArrayParser.parse(
+        text, item -> element.parse(item, modifier, context), new Elements(this, text.length()));
+  }
+
+  @Override
+  Object load(String text, TextContext context) {
+    return ArrayParser.parse(
+        text, item -> element.load(item, context), new Elements(this, text.length()));
   }
 
   @Override
   public String format(Object value, TextContext context) {
-    StringJoiner out = new StringJoiner(",", "{", "}");
-    for (Object item : (List<?>) value) {
-      out.add(item == null ? "NULL" : quoteIfNeeded(element.format(item, context)));
+    SqlArray array = SqlArray.of((List<?>) value);
+    StringBuilder out = new StringBuilder();
+    if (IntStream.range(0, array.dimensions()).anyMatch(i -> array.lowerBound(i) != 1)) {
+      out.append(array.bounds()).append('=');
     }
+    append(array.nested(), array.dimensions(), context, out);
     return out.toString();
   }
 
   @Override
   @SuppressWarnings("ByteBufferBackingArray") // SqlType wraps a whole array
   protected Object decode(ByteBuffer in) {
-    int count = readHeader(in);
-    Elements values = new Elements(this, in.remaining());
-    for (int i = 0; i < count; i++) {
-      int length = in.getInt();
-      if (length < -1 || length > in.remaining()) {
-        throw malformed();
-      }
-      values.add(length < 0 ? null : element.decode(in.array(), in.position(), length));
-      in.position(in.position() + Math.max(0, length));
+    int dimensions = in.getInt();
+    int flags = in.getInt();
+    int elementOid = in.getInt();
+    if (dimensions < 0 || (flags & ~1) != 0) {
+      throw malformed();
     }
-    return values.list;
+    if (elementOid != element.oid() && element.category() != Category.STRING) {
+      throw SqlError.TYPE_MISMATCH.because(
+          "the binary array has elements of the type with OID %s, not of type %s"
+              .formatted(Integer.toUnsignedString(elementOid), element));
+    }
+    SqlArray.checkDimensions(dimensions);
+    int[] lengths = new int[dimensions];
+    int[] lowerBounds = new int[dimensions];
+    for (int i = 0; i < dimensions; i++) {
+      lengths[i] = in.getInt();
+      lowerBounds[i] = in.getInt();
+    }
+    Elements values = new Elements(this, in.remaining());
+    for (int left = SqlArray.countOf(lengths, lowerBounds); left > 0; left--) {
+      values.add(element.decodeCounted(in));
+    }
+    return SqlArray.of(values.list, lengths, lowerBounds);
   }
 
   @Override
   public byte[] encode(Object value) {
-    List<?> values = (List<?>) value;
+    SqlArray array = SqlArray.of((List<?>) value);
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
-    out.writeInt(values.isEmpty() ? 0 : 1);
-    out.writeInt(values.stream().anyMatch(Objects::isNull) ? 1 : 0);
+    out.writeInt(array.dimensions());
+    out.writeInt(array.contains(null) ? 1 : 0);
     out.writeInt(element.oid());
-    if (!values.isEmpty()) {
-      out.writeInt(values.size());
-      out.writeInt(1);
+    for (int i = 0; i < array.dimensions(); i++) {
+      out.writeInt(array.length(i));
+      out.writeInt(array.lowerBound(i));
     }
-    for (Object item : values) {
-      if (item == null) {
-        out.writeInt(-1);
-      } else {
-        byte[] bytes = element.encode(item);
-        out.writeInt(bytes.length);
-        out.write(bytes);
-      }
-    }
+    array.forEach(item -> element.encodeCounted(item, out));
     return out.toByteArray();
   }
 
-  /** By the first elements that differ, of which a NULL is the greater. */
+  /** By the first elements that differ, of which a NULL is the greater, and then by shape. */
   @Override
   public Optional<Comparator<Object>> order() {
-    return element
-        .order()
-        .map(Comparator::nullsLast)
-        .map(items -> (first, second) ->
-            Arrays.compare(((List<?>) first).toArray(), ((List<?>) second).toArray(), items));
+    return element.order().map(Comparator::nullsLast).map(items -> (first, second) -> {
+      int sign = Arrays.compare(((List<?>) first).toArray(), ((List<?>) second).toArray(), items);
+      return sign != 0 ? sign : Arrays.compare(shapeOf(first), shapeOf(second));
+    });
   }
 
   @Override
   public int hash(Object value) {
-    int hash = 0;
+    int hash = 1;
     for (Object item : (List<?>) value) {
       hash = 31 * hash + (item == null ? 0 : element.hash(item));
     }
     return hash;
+  }
+
+  @Override
+  public Optional<KeyForm> keyForm() {
+    return element.keyForm().map(items -> (value, key) -> {
+      for (Object item : (List<?>) value) {
+        key.integer(item == null ? KEY_NULL : KEY_VALUE);
+        if (item != null) {
+          items.write(item, key);
+        }
+      }
+      key.integer(KEY_END);
+      Arrays.stream(shapeOf(value)).forEach(key::integer);
+    });
   }
 
   @Override
@@ -146,14 +180,42 @@ final class ArrayType extends SqlType {
 
   @Override
   public Object fit(Object value, int modifier) {
-    List<@Nullable Object> fitted = new ArrayList<>((List<?>) value);
-    fitted.replaceAll(item -> item == null ? null : element.fit(item, modifier));
-    return fitted;
+    return SqlArray.of((List<?>) value).map(item -> element.fit(item, modifier));
+  }
+
+  @Override
+  public Object assign(Object value, int modifier) {
+    return SqlArray.of((List<?>) value).map(item -> element.assign(item, modifier));
   }
 
   @Override
   public String spelling(int modifier) {
     return element.spelling(modifier) + "[]";
+  }
+
+  @Override
+  public boolean namesObjects() {
+    return element.namesObjects();
+  }
+
+  @Override
+  public long definingObject() {
+    return element.definingObject();
+  }
+
+  @Override
+  public CustomType.Notation notation() {
+    return element.notation();
+  }
+
+  @Override
+  int revision() {
+    return element.revision();
+  }
+
+  @Override
+  CustomType describe(int modifier) {
+    return super.describe(modifier).ofArrays();
   }
 
   @Override
@@ -168,31 +230,39 @@ final class ArrayType extends SqlType {
   /** Two characters can make an element, but only so many elements are read. */
   @Override
   public long heapBytesOfForm(int length) {
-    return super.heapBytesOfForm(length)
-        + element.heapBytesOfForm(0) * Math.min(length / 2, Condition.MAX_OPERANDS);
+    long empty = element.heapBytesOfForm(0);
+    return OBJECT_BYTES
+        + element.heapBytesOfForm(length)
+        + empty * Math.min(length / 2, SqlArray.MAX_ELEMENTS);
   }
 
-  /** Returns the number of elements. */
-  private int readHeader(ByteBuffer in) {
-    int dimensions = in.getInt();
-    in.getInt(); // whether any element is NULL
-    int elementOid = in.getInt();
-    if (dimensions > 1) {
-      throw ArrayParser.manyDimensions();
+  private void append(List<?> items, int depth, TextContext context, StringBuilder out) {
+    out.append('{');
+    for (int i = 0; i < items.size(); i++) {
+      Object item = items.get(i);
+      out.append(i == 0 ? "" : ",");
+      if (item == null) {
+        out.append("NULL");
+      } else if (depth > 1) {
+        append((List<?>) item, depth - 1, context, out);
+      } else {
+        out.append(quoteIfNeeded(element.format(item, context)));
+      }
     }
-    if (dimensions < 0 || (elementOid != element.oid() && element.category() != Category.STRING)) {
-      throw malformed();
-    }
-    int count = dimensions == 0 ? 0 : in.getInt();
-    if (dimensions == 1 && in.getInt() != 1 && count > 0) {
-      throw SqlError.NOT_SUPPORTED.because("an array that does not start at 1 is not supported");
-    }
-    return count;
+    out.append('}');
+  }
+
+  /** The number of dimensions, their lengths, and their lower bounds. */
+  private static int[] shapeOf(Object value) {
+    SqlArray array = SqlArray.of((List<?>) value);
+    return Ints.concat(new int[] {array.dimensions()}, array.lengths(), array.lowerBounds());
   }
 
   private static String quoteIfNeeded(String item) {
-    return item.isEmpty() || ArrayParser.isNull(item) || NEEDS_QUOTES.matchesAnyOf(item)
-        ? '"' + item.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
-        : item;
+    if (!item.isEmpty() && !ArrayParser.isNull(item) && NEEDS_QUOTES.matchesNoneOf(item)) {
+      return item;
+    }
+    checkQuotable(item);
+    return '"' + item.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

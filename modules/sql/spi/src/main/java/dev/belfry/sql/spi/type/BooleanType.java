@@ -1,6 +1,7 @@
 package dev.belfry.sql.spi.type;
 
 import com.google.common.base.Ascii;
+import dev.belfry.api.CustomType;
 import dev.belfry.api.Type;
 import java.nio.ByteBuffer;
 
@@ -18,6 +19,11 @@ final class BooleanType extends StoredType {
   @Override
   public boolean isPreferred() {
     return true;
+  }
+
+  @Override
+  public CustomType.Notation notation() {
+    return CustomType.Notation.BOOLEAN;
   }
 
   @Override

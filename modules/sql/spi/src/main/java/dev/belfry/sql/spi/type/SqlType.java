@@ -1,8 +1,16 @@
 package dev.belfry.sql.spi.type;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.time.ZoneOffset.UTC;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.io.ByteArrayDataOutput;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.CustomType;
+import dev.belfry.api.CustomValue;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Type;
 import dev.belfry.sql.spi.error.SqlError;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -16,6 +24,9 @@ import org.osgi.annotation.versioning.ConsumerType;
  * A type, which reads, prints and orders its own values. Immutable, and compared by identity. No
  * method is given a NULL. A text or binary form that is no value fails with a
  * {@link BelfryException}. {@link Types} has those that need no extension.
+ *
+ * <p>A column can have any type. The engine stores a value as the text that {@link #format} gives
+ * outside any session, so {@link #parse} must read that back unchanged, in every later version too.
  */
 @ConsumerType
 public abstract class SqlType {
@@ -28,10 +39,16 @@ public abstract class SqlType {
   /** An object id that comes from a name has this bit, so it is far from PostgreSQL's own. */
   private static final int DERIVED_OID = 1 << 30;
 
+  private static final TextContext STORED_TEXT = TextContext.in(UTC);
+  private static final byte[] NO_BYTES = {};
+  private static final int MAX_ESCAPES = 1 << 22;
+
   /** A family of types, among which overloads and mixed values are resolved. It may grow. */
   public enum Category {
     ARRAY,
     BOOLEAN,
+    COMPOSITE,
+    ENUM,
     NUMBER,
     PSEUDO,
     STRING,
@@ -149,6 +166,39 @@ public abstract class SqlType {
     throw noBinaryForm();
   }
 
+  /** Whether its text names objects of the database, and so is read anew at each run. */
+  public boolean namesObjects() {
+    return false;
+  }
+
+  /** Reads a part of an array or row: its length, which is -1 for NULL, and its binary form. */
+  @SuppressWarnings("ByteBufferBackingArray") // decode() wraps a whole array
+  final @Nullable Object decodeCounted(ByteBuffer in) {
+    int length = in.getInt();
+    if (length < -1 || length > in.remaining()) {
+      throw malformed();
+    }
+    if (length < 0) {
+      return null;
+    }
+    in.position(in.position() + length);
+    return decode(in.array(), in.position() - length, length);
+  }
+
+  final void encodeCounted(@Nullable Object value, ByteArrayDataOutput out) {
+    byte[] bytes = value == null ? NO_BYTES : encode(value);
+    out.writeInt(value == null ? -1 : bytes.length);
+    out.write(bytes);
+  }
+
+  /** Each level of rows and arrays doubles the quotes inside, which no heap could follow for long. */
+  static void checkQuotable(String part) {
+    if (part.length() > MAX_ESCAPES && CharMatcher.anyOf("\"\\").countIn(part) > MAX_ESCAPES) {
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "the text of a part of a row or array has at most " + MAX_ESCAPES + " quotes and backslashes");
+    }
+  }
+
   // Order
 
   /** The order of its values. Without one they cannot be compared, sorted or grouped. */
@@ -171,6 +221,11 @@ public abstract class SqlType {
     return 0;
   }
 
+  /** What lets the engine index and compare its values. Without it, only SQL compares them. */
+  public Optional<KeyForm> keyForm() {
+    return Optional.empty();
+  }
+
   // Modifiers
 
   /** Checks what follows the name, as in {@code numeric(8, 2)}, and packs it into one number. */
@@ -183,9 +238,101 @@ public abstract class SqlType {
     return value;
   }
 
+  /** A value as storing it under this modifier leaves it. That may fail where a cast would cut. */
+  public Object assign(Object value, int modifier) {
+    return fit(value, modifier);
+  }
+
   /** The type as a statement spells it, such as {@code numeric(8,2)}. */
   public String spelling(int modifier) {
     return name;
+  }
+
+  // In the engine
+
+  /** A column of this type. */
+  public Column<?> column(String name, int modifier) {
+    return Column.custom(name, describe(modifier));
+  }
+
+  /** The modifier of a column of this type. */
+  public int modifierOf(Column<?> column) {
+    return column.customType().map(CustomType::modifier).orElse(NO_MODIFIER);
+  }
+
+  /** What its text is in JSON, as in a feed's events. */
+  public CustomType.Notation notation() {
+    return category() == Category.NUMBER ? CustomType.Notation.NUMBER : CustomType.Notation.STRING;
+  }
+
+  /** The value that the engine has given for a column of this type. */
+  public final @Nullable Object fromEngine(@Nullable Object stored) {
+    if (!(stored instanceof CustomValue custom)) {
+      return stored;
+    }
+    if (custom.type().revision() != revision()) {
+      throw alteredMeanwhile();
+    }
+    return load(custom.toString(), STORED_TEXT);
+  }
+
+  /** A value as the engine compares it with a column of this type: as an operand, or as a key. */
+  public final @Nullable Object toEngine(@Nullable Object value, Column<?> column) {
+    if (value == null || column.type() != Type.CUSTOM) {
+      return value;
+    }
+    CustomType type = column.customType().orElseThrow();
+    return CustomValue.of(type, type.isOrdered() ? keyOf(value) : NO_BYTES, store(value, STORED_TEXT));
+  }
+
+  /** The same for a value to store, which is first {@linkplain #assign fitted} to the column. */
+  public final @Nullable Object toStored(@Nullable Object value, Column<?> column) {
+    if (value == null || column.type() != Type.CUSTOM) {
+      return value;
+    }
+    int modifier = modifierOf(column);
+    return toEngine(modifier == NO_MODIFIER ? value : assign(value, modifier), column);
+  }
+
+  /** What the engine is told of a column of this type. */
+  CustomType describe(int modifier) {
+    CustomType type = CustomType.of(oid, spelling(modifier), modifier, notation());
+    return (keyForm().isPresent() ? type.ordered() : type).definedBy(definingObject(), revision());
+  }
+
+  /** The OID of the object of a database that defines it; 0 if a bundle does. */
+  public long definingObject() {
+    return 0;
+  }
+
+  /** See {@link CustomType#revision}. */
+  int revision() {
+    return 0;
+  }
+
+  /** Readers take no lock, so a type may change between a plan and the rows that it reads. */
+  final BelfryException alteredMeanwhile() {
+    return new BelfryException(
+        SqlState.SERIALIZATION_FAILURE,
+        "type " + this + " has been altered by another transaction. Roll back, then retry.");
+  }
+
+  String store(Object value, TextContext context) {
+    return format(value, context);
+  }
+
+  /** Reads a stored text, which an earlier definition of the type may have written. */
+  Object load(String text, TextContext context) {
+    return parse(text, context);
+  }
+
+  private byte[] keyOf(Object value) {
+    KeyWriter key = new KeyWriter();
+    keyForm()
+        .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because(
+            "type " + this + " is not installed, or its bundle no longer gives its values keys"))
+        .write(value, key);
+    return key.finish();
   }
 
   // Memory

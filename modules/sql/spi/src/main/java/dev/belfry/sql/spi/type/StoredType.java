@@ -3,18 +3,21 @@ package dev.belfry.sql.spi.type;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Longs;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Loader;
+import dev.belfry.api.Numeric;
 import dev.belfry.api.Type;
 import dev.belfry.sql.spi.error.SqlError;
+import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A type that the engine has too, so that a column can have it. Its values have the classes of
+ * A type that the engine has too. Its values have the classes of
  * {@link Type}, and its order is that of an index.
  */
 @ProviderType
@@ -34,14 +37,28 @@ public abstract class StoredType extends SqlType {
     this.spelling = spelling;
   }
 
-  /** A column of this type. */
+  @Override
   public Column<?> column(String name, int modifier) {
     return Column.of(name, stored);
   }
 
-  /** The modifier of a column of this type. */
-  public int modifierOf(Column<?> column) {
-    return NO_MODIFIER;
+  @Override
+  public final Optional<KeyForm> keyForm() {
+    return Optional.of(this::writeKey);
+  }
+
+  /** The engine has its own keys for a column of this type. These serve in arrays and rows. */
+  private void writeKey(Object value, KeyWriter key) {
+    switch (stored) {
+      case BOOL -> key.flag((Boolean) value);
+      case INT2, INT4, INT8 -> key.integer(((Number) value).longValue());
+      case FLOAT8 -> key.float8((Double) value);
+      case NUMERIC -> key.numeric((Numeric) value);
+      case TEXT -> key.text((String) value);
+      case DATE -> key.integer(((LocalDate) value).toEpochDay());
+      case TIMESTAMP, TIMESTAMPTZ -> key.integer(Longs.fromByteArray(encode(value)));
+      default -> key.bytes(encode(value));
+    }
   }
 
   /** Reads a value's text into a load's next row. The usual spellings make no object. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import dev.belfry.api.Column;
+import dev.belfry.api.CustomType;
 import dev.belfry.api.Type;
 import java.util.EnumMap;
 import java.util.List;
@@ -45,6 +46,27 @@ public final class Types {
   /** An array of that type. */
   public static final SqlType ANYARRAY = new PseudoType("anyarray", List.class, 2277, -1);
 
+  /** The same as {@link #ANYELEMENT}, but an enum. */
+  public static final SqlType ANYENUM = new PseudoType("anyenum", EnumLabel.class, 3500, 4);
+
+  /** In a routine's signature, any type. The arguments at such places are given a common one. */
+  public static final SqlType ANYCOMPATIBLE =
+      new PseudoType("anycompatible", Object.class, 5077, 4);
+
+  /** The same, but no array. */
+  public static final SqlType ANYCOMPATIBLENONARRAY =
+      new PseudoType("anycompatiblenonarray", Object.class, 5079, 4);
+
+  /** An array of that common type. */
+  public static final SqlType ANYCOMPATIBLEARRAY =
+      new PseudoType("anycompatiblearray", List.class, 5078, -1);
+
+  /** In a routine's signature, any type, whatever the other arguments have. */
+  public static final SqlType ANY = new PseudoType("any", Object.class, 2276, 4);
+
+  /** A row with any fields. */
+  public static final RowType RECORD = RowType.anonymous(List.of());
+
   private static final ImmutableList<StoredType> STORED = ImmutableList.of(
       BOOL,
       INT2,
@@ -68,12 +90,17 @@ public final class Types {
 
   private Types() {}
 
-  /** Those that a column can have. */
+  /** Stands for a column's type whose bundle is not installed. Its values can only be printed. */
+  public static SqlType absent(CustomType type) {
+    return new AbsentType(type);
+  }
+
+  /** Those that the engine has too. */
   public static List<StoredType> stored() {
     return STORED;
   }
 
-  /** A column's type. */
+  /** The type of a column that is not {@link Type#CUSTOM}. */
   public static StoredType of(Column<?> column) {
     return column.isVarchar() ? VARCHAR : of(column.type());
   }

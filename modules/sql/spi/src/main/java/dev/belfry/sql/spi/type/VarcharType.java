@@ -46,6 +46,11 @@ final class VarcharType extends TextType {
   }
 
   @Override
+  public Object assign(Object value, int modifier) {
+    return column("value", modifier).fit(value);
+  }
+
+  @Override
   public String spelling(int modifier) {
     return super.spelling(modifier)
         + (modifier == NO_MODIFIER ? "" : "(" + (modifier - MODIFIER_BIAS) + ")");

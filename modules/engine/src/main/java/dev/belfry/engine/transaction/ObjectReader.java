@@ -1,0 +1,82 @@
+package dev.belfry.engine.transaction;
+
+import dev.belfry.api.CatalogObject;
+import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.catalog.ObjectRows;
+import dev.belfry.engine.catalog.TableEntry;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Finds the objects of the catalog, as a transaction sees them. */
+public final class ObjectReader {
+  private final Supplier<View> views;
+
+  public ObjectReader(Workspace workspace) {
+    this(workspace::view);
+  }
+
+  private ObjectReader(Supplier<View> views) {
+    this.views = views;
+  }
+
+  /** For a writer that has its locks. */
+  static ObjectReader ofNewest(Workspace workspace) {
+    return new ObjectReader(workspace::newest);
+  }
+
+  public Optional<CatalogObject> find(long oid) {
+    try (View view = views.get()) {
+      DatabaseEntry database = view.definitions();
+      return database
+          .objects()
+          .find(oid, view.pending.objects())
+          .map(CatalogObject.class::cast)
+          .or(() -> rowsOf(view, Stream.ofNullable(database.tableOfOid().get(oid)), table -> table.oids().contains(oid))
+              .filter(row -> row.oid() == oid)
+              .findAny());
+    }
+  }
+
+  public List<CatalogObject> named(String kind, long schemaOid, String name) {
+    try (View view = views.get()) {
+      if (!ObjectRows.isEngineKind(kind)) {
+        return List.copyOf(
+            view.definitions().objects().named(kind, schemaOid, name, view.pending.objects()));
+      }
+      String owner = kind.equals(ObjectRows.INDEX)
+          ? view.findIndex(name).map(index -> index.table().name()).orElse(name)
+          : name;
+      return Stream.ofNullable(view.findTable(owner))
+          .<CatalogObject>flatMap(table -> ObjectRows.of(view.databaseId, table).stream())
+          .filter(row ->
+              row.kind().equals(kind) && row.schemaOid() == schemaOid && row.name().equals(name))
+          .toList();
+    }
+  }
+
+  public List<CatalogObject> dependants(long oid) {
+    try (View view = views.get()) {
+      DatabaseEntry database = view.definitions();
+      return Stream.concat(
+              database.objects().dependants(oid, view.pending.objects()).stream(),
+              rowsOf(view, database.tablesDependingOn(oid).stream(), table -> table.dependencies().contains(oid))
+                  .filter(row -> row.kind().equals(ObjectRows.TABLE)))
+          .sorted(Comparator.comparingLong(CatalogObject::oid))
+          .toList();
+    }
+  }
+
+  /** The rows of those that pass a test, among some committed tables and the transaction's own. */
+  private static Stream<CatalogObject> rowsOf(
+      View view, Stream<String> committed, Predicate<TableEntry> test) {
+    return Stream.concat(committed, view.pending.tables().keySet().stream())
+        .distinct()
+        .flatMap(name -> Stream.ofNullable(view.findTable(name)))
+        .filter(test)
+        .flatMap(table -> ObjectRows.of(view.databaseId, table).stream());
+  }
+}

@@ -1,0 +1,16 @@
+package dev.belfry.sql.spi;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.Target;
+import java.lang.annotation.RetentionPolicy;
+
+/** Names a parameter, so that a call can give it as {@code name => value}. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.PARAMETER)
+public @interface Named {
+  /** Its name in SQL. */
+  String value();
+}
