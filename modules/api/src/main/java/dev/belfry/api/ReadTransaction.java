@@ -20,12 +20,14 @@ public interface ReadTransaction extends AutoCloseable {
   List<CatalogObject> objects();
 
   /**
-   * The schema, table, index or {@linkplain ObjectDefinition defined object} with this OID, if there
-   * is one. Two look-ups of a defined object are equal until it is replaced.
+   * The schema, table, index or {@linkplain ObjectDefinition defined object} with this OID, if
+   * there is one. Two look-ups of a defined object are equal until it is replaced.
    */
   Optional<CatalogObject> findObject(long oid);
 
-  /** Those of this kind and name in a schema, by OID. Unless they share it, there is at most one. */
+  /**
+   * Those of this kind and name in a schema, by OID. Unless they share it, there is at most one.
+   */
   List<CatalogObject> findObjects(String kind, long schemaOid, String name);
 
   /** The tables and defined objects that depend directly on an object, by OID. */

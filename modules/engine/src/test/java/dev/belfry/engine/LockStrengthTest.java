@@ -74,8 +74,10 @@ class LockStrengthTest extends EngineTestBase {
     assertThat(admittedAfter(tx -> tx.upsert(account(1, "c1", 5)))).containsExactly(KEY_SHARE);
     assertThat(admittedAfter(tx -> tx.insertOrLock(ONE, List.of()))).containsExactly(KEY_SHARE);
     assertThat(admittedAfter(tx -> tx.upsert(account(1, "other", 5)))).isEmpty();
-    assertThat(admittedAfter(tx -> tx.update(ONE, row -> account(1, null, 100)))).isEmpty();
-    assertThat(admittedAfter(tx -> tx.update(ONE, row -> account(9, "c1", 100)))).isEmpty();
+    assertThat(admittedAfter(tx -> tx.update(ONE, row -> account(1, null, 100))))
+        .isEmpty();
+    assertThat(admittedAfter(tx -> tx.update(ONE, row -> account(9, "c1", 100))))
+        .isEmpty();
     assertThat(admittedAfter(tx -> tx.delete(ONE))).isEmpty();
   }
 
@@ -202,10 +204,10 @@ class LockStrengthTest extends EngineTestBase {
   }
 
   private static void lockAndChangeAtRandom(WriteTransaction tx, Random random) {
-    long id = 1 + random.nextInt(3);
-    LockStrength strength = LockStrength.values()[random.nextInt(4)];
+    long id = 1L + random.nextInt(3);
+    LockStrength strength = List.of(LockStrength.values()).get(random.nextInt(4));
     Row locked = lock(tx, account(id), strength).orElseThrow();
-    long other = 1 + random.nextInt(3);
+    long other = 1L + random.nextInt(3);
     String code = random.nextInt(3) == 0 ? "c" + random.nextLong() : null;
     tx.update(
         account(other),

@@ -5,8 +5,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 
 /**
- * A database on 127.0.0.1, written {@code PORT/DATABASE}. {@code PGUSER} and {@code PGPASSWORD}
- * say who logs in.
+ * A database on 127.0.0.1, written {@code PORT/DATABASE}. {@code PGUSER} and {@code PGPASSWORD} say
+ * who logs in.
  */
 record Server(int port, String database) {
   static Server parse(String address) {

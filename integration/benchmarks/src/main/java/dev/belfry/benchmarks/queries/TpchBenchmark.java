@@ -130,7 +130,8 @@ public final class TpchBenchmark {
   private static String differenceOf(List<String> expected, List<String> actual) {
     for (int row = 0; row < Math.min(expected.size(), actual.size()); row++) {
       if (!expected.get(row).equals(actual.get(row))) {
-        return "  WRONG: row %d is %s, not %s".formatted(row + 1, actual.get(row), expected.get(row));
+        return "  WRONG: row %d is %s, not %s"
+            .formatted(row + 1, actual.get(row), expected.get(row));
       }
     }
     return expected.size() == actual.size()

@@ -16,10 +16,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Searches the waits for a cycle, under the lock table's mutex.
  *
- * <p>A waiter in a queue is taken to wait for every holder of its lock, since those ahead of it wait
- * for nothing but the same holders. So the search reads no queue and visits each lock's holders
- * once, and a crowd behind one row costs it nothing. A cycle is a deadlock only if each of its steps
- * is a conflict. Any other step goes away when its waiter is allowed to overtake the queue.
+ * <p>A waiter in a queue is taken to wait for every holder of its lock, since those ahead of it
+ * wait for nothing but the same holders. So the search reads no queue and visits each lock's
+ * holders once, and a crowd behind one row costs it nothing. A cycle is a deadlock only if each of
+ * its steps is a conflict. Any other step goes away when its waiter is allowed to overtake the
+ * queue.
  */
 final class WaitCycles {
   private WaitCycles() {}

@@ -273,7 +273,11 @@ public final class RowWriter {
 
   /** The key given up is locked too, so that whoever wants it waits to learn if it is free. */
   private void moveUniqueKey(
-      TableEntry table, IndexEntry index, byte @Nullable [] oldKey, byte @Nullable [] newKey, @Nullable Row fresh) {
+      TableEntry table,
+      IndexEntry index,
+      byte @Nullable [] oldKey,
+      byte @Nullable [] newKey,
+      @Nullable Row fresh) {
     byte[] givenUp = KeyGuard.uniquePart(index, oldKey);
     byte[] taken = KeyGuard.uniquePart(index, newKey);
     if (Arrays.equals(givenUp, taken)) {

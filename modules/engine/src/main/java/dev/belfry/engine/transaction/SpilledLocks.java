@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
  * for the gate, so deadlock detection sees that wait like any other. A rollback that frees some
  * keys opens the gate and puts up a new one.
  *
- * <p>A spilled key's value is a list of its holds, each a mode (1) and the {@linkplain LockOwner#mark
- * ordinal} (8) at which that was granted. Ordinals are never used again, so a rollback need only
- * note the range that it ends.
+ * <p>A spilled key's value is a list of its holds, each a mode (1) and the
+ * {@linkplain LockOwner#mark ordinal} (8) at which that was granted. Ordinals are never used again,
+ * so a rollback need only note the range that it ends.
  */
 @SuppressWarnings("EnumOrdinal") // Read back only by this process.
 final class SpilledLocks {

@@ -148,7 +148,8 @@ final class Stage {
     marks.clear();
     RunWriter runs = writer();
     runs.stopWhen(checkStop);
-    pending = pending().without(tree -> !tree.isStored() && tree.kind() != StagedTree.Kind.DEPARTURES);
+    pending =
+        pending().without(tree -> !tree.isStored() && tree.kind() != StagedTree.Kind.DEPARTURES);
     spillEntries(runs);
     pending.entries().forEach((tree, writes) -> {
       Run merged = runs.merge(tree, writes.runs(), !tree.isStored());
