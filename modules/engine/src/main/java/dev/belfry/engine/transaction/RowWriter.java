@@ -85,7 +85,12 @@ public final class RowWriter {
     long unlocked = workspace.locker.mark();
     keys.lockRow(table, fresh.key(), NO_KEY_EXCLUSIVE, LockWait.WAIT);
     StoredRow old = keys.newest(table, fresh.key());
-    if (old != null && !tryLockKeys(table, old, fresh)) {
+    if (old != null && KeyGuard.haveSameKeys(table, old, fresh)) {
+      keys.checkUnchanged(table, fresh.key(), old);
+      replace(table, old, fresh, true);
+      return fresh;
+    }
+    if (old != null && !tryLockKeys(table, old)) {
       workspace.locker.releaseTo(unlocked);
       keys.lockRow(table, fresh.key(), EXCLUSIVE, LockWait.WAIT);
       old = keys.newest(table, fresh.key());
@@ -106,8 +111,12 @@ public final class RowWriter {
     }
     long locked = workspace.locker.mark();
     StoredRow fresh = changed(table, old, change);
+    if (KeyGuard.haveSameKeys(table, old, fresh)) {
+      replace(table, old, fresh, true);
+      return Optional.of(fresh);
+    }
     boolean changeHasLocked = workspace.locker.mark() != locked;
-    if (!tryLockKeys(table, old, fresh)) {
+    if (!tryLockKeys(table, old)) {
       if (!changeHasLocked) {
         workspace.locker.releaseTo(unlocked);
       }
@@ -123,12 +132,11 @@ public final class RowWriter {
   }
 
   /**
-   * Strengthens a row's lock if its keys are to change. False if others share those. The caller
+   * Strengthens the lock of a row whose keys are to change. False if others share those. The caller
    * then lets go of the row before it waits for them, since they may yet want to update it.
    */
-  private boolean tryLockKeys(TableEntry table, StoredRow old, StoredRow fresh) {
-    return KeyGuard.haveSameKeys(table, old, fresh)
-        || keys.lockRow(table, old.key(), EXCLUSIVE, LockWait.SKIP_LOCKED);
+  private boolean tryLockKeys(TableEntry table, StoredRow old) {
+    return keys.lockRow(table, old.key(), EXCLUSIVE, LockWait.SKIP_LOCKED);
   }
 
   private StoredRow changed(TableEntry table, StoredRow old, UnaryOperator<Row> change) {
@@ -212,6 +220,12 @@ public final class RowWriter {
 
   /** Stages {@code fresh} in place of {@code old}, which is locked. Either may be absent. */
   void replace(TableEntry table, @Nullable StoredRow old, @Nullable StoredRow fresh) {
+    replace(table, old, fresh, false);
+  }
+
+  /** {@code keysStay} spares it making the keys of the unique indexes a second time. */
+  private void replace(
+      TableEntry table, @Nullable StoredRow old, @Nullable StoredRow fresh, boolean keysStay) {
     boolean sameKey = old != null && fresh != null && Arrays.equals(old.key(), fresh.key());
     if (old != null) {
       workspace.ownWrites.noteReplaced(table, old);
@@ -228,12 +242,21 @@ public final class RowWriter {
       workspace.stage.add(StagedTree.rows(table), new Change(fresh.key(), fresh.value()));
     }
     for (IndexEntry index : table.indexes()) {
-      replaceEntry(table, index, old, fresh);
+      if (!keysStay || !index.index().isUnique() || !haveSameValue(index, old, fresh)) {
+        replaceEntry(table, index, old, fresh);
+      }
     }
     FeedWriter feeds = workspace.feedsOf(table);
     if (feeds != null) {
       feeds.replaced(old, fresh);
     }
+  }
+
+  private static boolean haveSameValue(
+      IndexEntry index, @Nullable StoredRow old, @Nullable StoredRow fresh) {
+    return old != null
+        && fresh != null
+        && Arrays.equals(index.layout().value(old), index.layout().value(fresh));
   }
 
   private void claimNewKey(TableEntry table, StoredRow fresh) {
