@@ -53,7 +53,9 @@
     <module>plugins-sql/uuid</module>
     <module>plugins-sql/windows</module>
     <module>plugins-sql/system</module>
+    <module>plugins-sql/arrays</module>
     <module>plugins-sql/channels</module>
+    <module>plugins-sql/types</module>
     <module>modules/sql/session</module>
 
     <!-- The ways in -->
@@ -212,7 +214,17 @@
       </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-arrays</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-channels</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-types</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

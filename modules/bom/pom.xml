@@ -191,7 +191,17 @@
       </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-arrays</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-channels</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-types</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

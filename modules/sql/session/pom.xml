@@ -64,7 +64,17 @@
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-arrays</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-sql-channels</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-types</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -53,7 +53,9 @@
     <bundle>mvn:dev.belfry/belfry-sql-uuid/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-windows/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-system/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-arrays/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-channels/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-types/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-shell/${project.version}</bundle>
   </feature>

@@ -149,6 +149,11 @@ public final class DefinitionWriter {
     Table old = table.table();
     int position = old.position(column);
     holdTypesOf(List.of(column));
+    if (table.allIndexes().stream()
+        .flatMap(index -> index.keys().stream())
+        .anyMatch(key -> key.column().name().equals(column.name()))) {
+      var unused = column.asc(); // fails if it can no longer be a key
+    }
     List<Column<?>> columns = new ArrayList<>(old.columns());
     boolean isKey = old.primaryKey().contains(columns.set(position, column));
     Table converted = Table.builder(old.name()).columns(columns).primaryKey(old.primaryKey()).build();

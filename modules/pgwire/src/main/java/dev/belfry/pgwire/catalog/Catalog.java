@@ -26,10 +26,12 @@ public final class Catalog {
   private final Belfry belfry;
   private final String user;
   private final RelationQueries relations;
+  private final Database database;
 
   public Catalog(Belfry belfry, Database database, String user) {
     this.belfry = belfry;
     this.user = user;
+    this.database = database;
     this.relations = new RelationQueries(database, user);
   }
 
@@ -44,7 +46,15 @@ public final class Catalog {
     if (!text.contains("from pg_catalog.pg_")) {
       return null;
     } else if (text.startsWith("with recursive typeinfo_tree")) {
-      return TypeQueries.typeTree();
+      return TypeQueries.typeTree(database);
+    } else if (text.startsWith("select n.nspname = any(current_schemas(true)), n.nspname, t.typname")) {
+      return TypeQueries.typeName(database);
+    } else if (text.startsWith("select typinput='pg_catalog.array_in'::regproc as is_array, typtype")) {
+      return TypeQueries.typeKind(database);
+    } else if (text.startsWith("select e.oid, n.nspname = any(current_schemas(true)), n.nspname")) {
+      return TypeQueries.elementType(database);
+    } else if (text.startsWith("select e.typdelim from")) {
+      return TypeQueries.delimiter(database);
     } else if (text.startsWith("select b.oid, b.typarray from")) {
       return TypeQueries.arrayTypes();
     } else if (text.startsWith("select oid, * from pg_catalog.pg_type where typname in")) {

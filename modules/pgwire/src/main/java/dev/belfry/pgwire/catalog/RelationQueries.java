@@ -72,7 +72,7 @@ final class RelationQueries {
         .column(
             "oid",
             WireType.OID,
-            relation -> oids.computeIfAbsent(relation.name, name -> FIRST_OID + oids.size()))
+            relation -> (long) oids.computeIfAbsent(relation.name, name -> FIRST_OID + oids.size()))
         .text("nspname", relation -> SCHEMA)
         .text("relname", Relation::name)
         .from(() -> named(sql));
@@ -86,7 +86,7 @@ final class RelationQueries {
         .unset("relhasrules", "relhastriggers", "relrowsecurity", "relforcerowsecurity")
         .unset("relhasoids", "relispartition")
         .text("reloptions", relation -> "")
-        .column("reltablespace", WireType.OID, relation -> 0)
+        .column("reltablespace", WireType.OID, relation -> 0L)
         .text("reloftype", relation -> "")
         .text("relpersistence", relation -> "p")
         .text("relreplident", relation -> "d")
@@ -129,7 +129,7 @@ final class RelationQueries {
         .text("pg_get_constraintdef", RelationQueries::constraint)
         .text("contype", index -> index.isPrimary() ? "p" : null)
         .unset("condeferrable", "condeferred", "indisreplident")
-        .column("reltablespace", WireType.OID, index -> 0)
+        .column("reltablespace", WireType.OID, index -> 0L)
         .unset("conperiod")
         .from(() -> identified(sql).flatMap(relation -> relation.indexes.stream()));
   }

@@ -1,15 +1,7 @@
 package dev.belfry.sql.catalog;
 
-import static dev.belfry.sql.spi.type.Types.ANYARRAY;
-import static dev.belfry.sql.spi.type.Types.ANYCOMPATIBLE;
-import static dev.belfry.sql.spi.type.Types.ANYCOMPATIBLEARRAY;
-import static dev.belfry.sql.spi.type.Types.ANYCOMPATIBLENONARRAY;
-import static dev.belfry.sql.spi.type.Types.ANYELEMENT;
-import static dev.belfry.sql.spi.type.Types.ANYENUM;
-import static dev.belfry.sql.spi.type.Types.ANYNONARRAY;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
-import static dev.belfry.sql.spi.type.Types.VOID;
 
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.SqlCast.Context;
@@ -19,6 +11,7 @@ import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,6 +45,11 @@ public final class Catalog {
     return Optional.ofNullable(contents.typesByOid.get(oid));
   }
 
+  /** Whether only a database could have a type with this OID. */
+  public static boolean isOfDatabase(int typeOid) {
+    return DefinedTypes.mayHave(typeOid);
+  }
+
   Optional<SqlType> type(String name) {
     return Optional.ofNullable(contents.types.get(name));
   }
@@ -63,6 +61,10 @@ public final class Catalog {
 
   List<Routine> functions(String name) {
     return contents.functions.get(name);
+  }
+
+  Collection<Routine> functions() {
+    return contents.functions.values();
   }
 
   List<Routine> operators(String symbol) {
@@ -152,7 +154,7 @@ public final class Catalog {
       return allowing(Context.ASSIGNMENT, place, new Conversion.ByText(from, to));
     }
     return from.category() == SqlType.Category.STRING
-        ? allowing(Context.EXPLICIT, place, new Conversion.ByText(from, to))
+        ? allowing(to == Types.REGCLASS ? Context.IMPLICIT : Context.EXPLICIT, place, new Conversion.ByText(from, to))
         : Optional.empty();
   }
 
@@ -188,11 +190,7 @@ public final class Catalog {
 
   private static Catalog core() {
     CatalogBuilder core = new CatalogBuilder();
-    Types.stored().forEach(type -> core.addType(type, null));
-    List.of(Types.FLOAT4, Types.BPCHAR, VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY, ANYENUM, Types.ANY, Types.RECORD)
-        .forEach(type -> core.addType(type, null));
-    List.of(ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ANYCOMPATIBLEARRAY)
-        .forEach(type -> core.addType(type, null));
+    Types.all().forEach(type -> core.addType(type, null));
     return new Catalog(core);
   }
 }

@@ -43,7 +43,7 @@ final class Instantiation {
           () -> SqlError.TYPE_MISMATCH.because("the VARIADIC argument must be an array")));
     }
     ActualTypes types =
-        new ActualTypes(binding.object(declared), arguments, binding.actual(routine.result()));
+        new ActualTypes(binding.object(declared), arguments, given, binding.actual(routine.result()));
     int packed = packs ? given.size() - last : 0;
     return new Routine(
         routine.name(),

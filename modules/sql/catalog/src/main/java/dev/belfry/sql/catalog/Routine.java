@@ -129,6 +129,11 @@ public record Routine(
         : type == ANYCOMPATIBLEARRAY ? ANYCOMPATIBLE : type.element().orElse(type);
   }
 
+  /** The number by which clients know it. It follows from its signature, as a bundle's type's does. */
+  public long oid() {
+    return 1 << 30 | toString().hashCode() & (1 << 30) - 1;
+  }
+
   /** An instance that gives a {@code record}, for a call that says which. */
   public Routine returning(RowType row) {
     Body typed = body.map(

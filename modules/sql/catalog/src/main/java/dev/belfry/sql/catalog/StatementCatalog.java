@@ -1,14 +1,17 @@
 package dev.belfry.sql.catalog;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.collect.Lists;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
 import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Table;
 import dev.belfry.slots.extension.Edition;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.Language;
@@ -20,22 +23,33 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks up one statement's names, in one edition of the extensions and in its transaction's tables,
  * and notes what it hands out. The caller holds the edition's leases meanwhile.
  */
 public final class StatementCatalog {
-  private final long edition;
+  /** The kind of the object that CREATE EXTENSION makes. */
+  public static final String EXTENSION = "extension";
+
+  /** The schema of everything that bundles bring. It is searched first. */
+  public static final String SYSTEM_SCHEMA = "pg_catalog";
+
+  private final Edition<Catalog> edition;
   private final Catalog catalog;
   private final Supplier<? extends ReadTransaction> transaction;
   private final List<Dependencies.TableUse> tables = new ArrayList<>(1);
+  private final Set<Dependencies.ObjectUse> objects = new LinkedHashSet<>(0);
+  private final DefinedTypes definedTypes = new DefinedTypes(this);
   private final List<LeaseCount> leases = new ArrayList<>(0);
   /** Types are compared by identity, so each anonymous row's is made once. */
   private final Map<List<RowType.Field>, RowType> records = new HashMap<>(0);
@@ -46,13 +60,19 @@ public final class StatementCatalog {
 
   public StatementCatalog(
       Edition<Catalog> edition, Supplier<? extends ReadTransaction> transaction) {
-    this.edition = edition.number();
+    this.edition = edition;
     this.catalog = edition.combined();
     this.transaction = transaction;
   }
 
   public Dependencies dependencies() {
-    return new Dependencies(edition, List.copyOf(tables), List.copyOf(leases), quick);
+    return new Dependencies(
+        edition.number(), List.copyOf(tables), List.copyOf(objects), List.copyOf(leases), quick);
+  }
+
+  /** Another that has looked nothing up yet, for a statement that has changed definitions. */
+  public StatementCatalog anew() {
+    return new StatementCatalog(edition, transaction);
   }
 
   /** Whether a routine handed out so far may call the transaction. */
@@ -73,12 +93,79 @@ public final class StatementCatalog {
     return indexes;
   }
 
-  public Optional<SqlType> type(String name) {
-    return noted(catalog.type(name), this::use);
+  /** The database's schemas in which a name is looked for, in order: the one given, or the path. */
+  public List<Long> schemas(@Nullable String schema) {
+    if (schema == null || schema.equals("public")) {
+      return List.of(CatalogObject.PUBLIC_SCHEMA);
+    } else if (schema.equals(SYSTEM_SCHEMA)) {
+      return List.of();
+    }
+    throw SqlError.UNKNOWN_SCHEMA.because("there is no schema " + quote(schema));
+  }
+
+  /** The defined objects of a kind and name. A plan holds while they stay the same. */
+  public List<CatalogObject> objects(String kind, long schemaOid, String name) {
+    List<CatalogObject> found = transaction.get().findObjects(kind, schemaOid, name);
+    objects.add(new Dependencies.ObjectUse(kind, schemaOid, name, found));
+    return found;
+  }
+
+  Optional<CatalogObject> object(long oid) {
+    Optional<CatalogObject> found = transaction.get().findObject(oid);
+    found
+        .filter(one -> one.kind().equals(TypeDefinition.KIND))
+        .ifPresent(one ->
+            objects.add(new Dependencies.ObjectUse(one.kind(), one.schemaOid(), one.name(), List.of(one))));
+    return found;
+  }
+
+  Optional<CatalogObject> tableObject(long schemaOid, String name) {
+    return transaction.get().findObjects("table", schemaOid, name).stream().findAny();
+  }
+
+  /** The type of a name in a schema, or for null in the first on the path that has one. */
+  public Optional<SqlType> type(@Nullable String schema, String name) {
+    Optional<SqlType> found =
+        schema == null || schema.equals(SYSTEM_SCHEMA) ? catalog.type(name) : Optional.empty();
+    for (long schemaOid : schemas(schema)) {
+      found = found.or(() -> definedTypes.named(schemaOid, name));
+    }
+    return noted(found, this::use);
   }
 
   public Optional<SqlType> type(int oid) {
-    return noted(catalog.type(oid), this::use);
+    return noted(catalog.type(oid).or(() -> definedTypes.withOid(oid)), this::use);
+  }
+
+  /** The type of a table's whole rows. */
+  public RowType rowTypeOf(Table table) {
+    return (RowType) definedTypes.named(CatalogObject.PUBLIC_SCHEMA, table.name()).orElseThrow();
+  }
+
+  /** Whether a bundle has routines that CREATE EXTENSION with this name would show. */
+  public boolean hasExtensionToCreate(String name) {
+    return catalog.hasExtensionToCreate(name);
+  }
+
+  /** The functions of every kind that have a name, in a schema or for null on the path. */
+  public List<Routine> functions(@Nullable String schema, String name) {
+    boolean seesSystem = schema == null || schema.equals(SYSTEM_SCHEMA);
+    boolean seesPublic = !schemas(schema).isEmpty();
+    List<Routine> visible = new ArrayList<>();
+    for (Routine routine : catalog.functions(name)) {
+      String extension = catalog.extensionToCreateFor(routine).orElse(null);
+      if (extension == null
+          ? seesSystem
+          : seesPublic && !objects(EXTENSION, CatalogObject.NO_SCHEMA, extension).isEmpty()) {
+        visible.add(routine);
+      }
+    }
+    return visible;
+  }
+
+  /** The function with an {@linkplain Routine#oid OID}. */
+  public Optional<Routine> function(long oid) {
+    return catalog.functions().stream().filter(routine -> routine.oid() == oid).findAny();
   }
 
   /** A column's type. If its bundle is absent, that is one whose values can only be printed. */
@@ -131,14 +218,14 @@ public final class StatementCatalog {
    * The function, aggregate or table function that a call means. Fails unless there is just one.
    */
   public Routine function(String name, List<SqlType> arguments) {
-    return function(name, CallShape.of(arguments));
+    return function(null, name, CallShape.of(arguments));
   }
 
   /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
-  public Routine function(String name, CallShape call) {
+  public Routine function(@Nullable String schema, String name, CallShape call) {
     computeWith(call.types());
     List<Candidate> best = new Overloads(catalog, call.types())
-        .best(Candidate.among(catalog.functions(name), call));
+        .best(Candidate.among(functions(schema, name), call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
   }
 

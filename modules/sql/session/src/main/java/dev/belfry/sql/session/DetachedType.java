@@ -28,13 +28,21 @@ final class DetachedType extends SqlType {
     this.heapBytesPerKibibyte = type.heapBytesOfForm(1024);
   }
 
+  /** For a type of the database, which is looked up when a statement is prepared. */
+  DetachedType(int oid) {
+    super(Integer.toString(oid), Form.class, oid, 0);
+    this.spelling = name();
+    this.size = -1;
+    this.heapBytesPerKibibyte = 0;
+  }
+
   /** The type itself, if it is the core's. */
   static SqlType of(SqlType type) {
-    return isCore(type) ? type : new DetachedType(type);
+    return isCore(type) && !type.namesObjects() ? type : new DetachedType(type);
   }
 
   static boolean isCore(SqlType type) {
-    return type instanceof StoredType || Catalog.CORE.type(type.oid()).isPresent();
+    return type instanceof StoredType || Catalog.CORE.type(type.oid()).orElse(null) == type;
   }
 
   @Override

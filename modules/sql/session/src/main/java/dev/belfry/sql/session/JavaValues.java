@@ -1,9 +1,15 @@
 package dev.belfry.sql.session;
 
+import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.api.CustomValue;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,8 +28,16 @@ final class JavaValues {
     if (value instanceof String text && type.category() != SqlType.Category.STRING) {
       return type.parse(text, context);
     }
+    if (value instanceof CustomValue custom) {
+      return type.parse(custom.toString(), TextContext.in(UTC));
+    }
     SqlType element = type.element().orElse(null);
     if (element != null && value instanceof Collection<?> items) {
+      if (!items.isEmpty() && items.stream().allMatch(Collection.class::isInstance)) {
+        return SqlArray.stacking(items.stream()
+            .map(item -> (List<?>) requireNonNull(toParameter(item, type, name, context)))
+            .toList());
+      }
       List<@Nullable Object> fitted = new ArrayList<>(items);
       fitted.replaceAll(item -> toParameter(item, element, name, context));
       return fitted;
@@ -42,10 +56,9 @@ final class JavaValues {
   static @Nullable Object fromResult(@Nullable Object value, SqlType type, TextContext context) {
     SqlType element = type.element().orElse(null);
     if (element != null && value != null) {
-      List<@Nullable Object> items = new ArrayList<>((List<?>) value);
-      items.replaceAll(item -> fromResult(item, element, context));
-      return items;
+      return SqlArray.of((List<?>) value).map(item -> fromResult(item, element, context)).nested();
     }
-    return value == null || type instanceof StoredType ? value : type.format(value, context);
+    boolean isPlain = type instanceof StoredType || type == Types.FLOAT4 || type == Types.OID;
+    return value == null || isPlain ? value : type.format(value, context);
   }
 }

@@ -10,6 +10,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.spi.type.TextStyle;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.state.TransactionBlock;
@@ -83,6 +84,11 @@ final class SessionContext implements SessionEnvironment {
     if (statement != null) {
       statement.check();
     }
+  }
+
+  @Override
+  public ObjectNames names() {
+    return new SessionNames(this);
   }
 
   @Override

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.Notice;
@@ -236,9 +238,17 @@ public final class SqlSession implements AutoCloseable {
     return InstalledExtensions.POINT.current().combined().types();
   }
 
+  /** The type with this OID among those and a database's own. Do not keep it either. */
+  public static Optional<SqlType> type(ReadTransaction transaction, int oid) {
+    return requireNonNull(
+        InstalledExtensions.withCatalog(() -> transaction, true, catalog -> catalog.type(oid)));
+  }
+
   /** What to declare a parameter as that a client knows by this OID, if there is such a type. */
   public static Optional<SqlType> parameterType(int oid) {
-    return InstalledExtensions.POINT.current().combined().type(oid).map(DetachedType::of);
+    return Catalog.isOfDatabase(oid)
+        ? Optional.of(new DetachedType(oid))
+        : InstalledExtensions.POINT.current().combined().type(oid).map(DetachedType::of);
   }
 
   /** Sets what a setting starts as, and what RESET goes back to. */

@@ -52,6 +52,11 @@ public final class Users {
         : read(Scan.of(TABLE).where(NAME.is(name))).stream().findAny();
   }
 
+  /** The names of them all. */
+  public List<String> names() {
+    return read(Scan.of(TABLE)).stream().map(User::name).toList();
+  }
+
   /** Whether there is no user yet. */
   public boolean isEmpty() {
     return read(Scan.of(TABLE).limit(1)).isEmpty();

@@ -9,6 +9,9 @@ public interface CallTypes {
   /** The type of an argument, counted from 0. Each item of a {@link Variadic} list counts as one. */
   SqlType argument(int index);
 
+  /** Whether an argument is a bare literal, which was taken for text for want of a type. */
+  boolean isUntyped(int index);
+
   /** The type of the result. For a {@code record}, that is what the call's column list says. */
   SqlType result();
 }

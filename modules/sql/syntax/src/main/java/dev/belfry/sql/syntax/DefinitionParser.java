@@ -1,11 +1,11 @@
 package dev.belfry.sql.syntax;
 
+import dev.belfry.sql.syntax.Token.Kind;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement.Addition;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
 import dev.belfry.sql.syntax.Statement.KeySpec;
 import dev.belfry.sql.syntax.Statement.Order;
-import dev.belfry.sql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +52,12 @@ final class DefinitionParser {
     if (in.accept("channel")) {
       return new ChannelParser(in).create();
     }
+    if (in.accept("type")) {
+      return new Statement.DefineType(new TypeStatementParser(in).createType());
+    }
+    if (in.accept("extension")) {
+      return new Statement.DefineType(new TypeStatementParser(in).createExtension());
+    }
     if (in.at("unique") || in.at("index")) {
       return createIndex();
     }
@@ -68,6 +74,9 @@ final class DefinitionParser {
   Statement alter() {
     if (in.accept("channel")) {
       return new ChannelParser(in).alter();
+    }
+    if (in.accept("type")) {
+      return new Statement.DefineType(new TypeStatementParser(in).alterType());
     }
     if (!in.accept("table")) {
       return user("ALTER", false);
@@ -104,6 +113,12 @@ final class DefinitionParser {
     }
     if (in.accept("subscription")) {
       return new ChannelParser(in).dropSubscription();
+    }
+    if (in.accept("type")) {
+      return new Statement.DefineType(new TypeStatementParser(in).dropTypes());
+    }
+    if (in.accept("extension")) {
+      return new Statement.DefineType(new TypeStatementParser(in).dropExtensions());
     }
     boolean isTable = in.accept("table");
     if (!isTable && !in.accept("index")) {
@@ -183,7 +198,7 @@ final class DefinitionParser {
         serial = defaultValue == null;
       } else if (in.at("primary") || in.at("unique")) {
         keys.add(columnKey(constraint, name));
-      } else if (!in.accept("null")) {
+      } else if (!in.accept("null") && !new TypeParser(in).skipCollation()) {
         in.refuse(OTHER_CONSTRAINTS, "");
         return new ColumnSpec(name, type, serial, notNull, defaultValue);
       }

@@ -128,6 +128,8 @@ public sealed interface Statement {
 
   record Truncate(List<String> tables) implements Definition {}
 
+  record DefineType(TypeStatement statement) implements Definition {}
+
   /** With a table it is a feed. A null retention is the default. */
   record CreateChannel(
       String name,

@@ -12,6 +12,8 @@ record TypeParser(TokenStream in) {
   private static final Set<String> INTERVAL_FIELDS =
       TokenStream.words("year month day hour minute second");
 
+  private static final Set<String> BYTE_ORDERS = TokenStream.words("C POSIX default ucs_basic");
+
   /** The most bits for which {@code float(n)} means {@code real}. */
   private static final int REAL_BITS = 24;
 
@@ -19,15 +21,32 @@ record TypeParser(TokenStream in) {
 
   TypeName type() {
     int position = in.position();
-    in.accept("pg_catalog", ".");
-    String name = name();
+    String schema = null;
+    if (in.atName() && in.peek(1).is(".")) {
+      schema = in.name();
+      in.expect(".");
+    }
+    String name = schema == null ? name() : in.label();
     List<String> modifiers = in.at("(") ? in.parenthesized(this::modifier) : List.of();
     if (name.matches("timestamp|time") && !in.accept("without", "time", "zone")) {
       name += in.accept("with", "time", "zone") ? "tz" : "";
     } else if (name.equals("interval") && modifiers.isEmpty()) {
       modifiers = intervalFields();
     }
-    return new TypeName(name, modifiers, arraySuffix(), position);
+    return new TypeName(schema, name, modifiers, arraySuffix(), position);
+  }
+
+  /** Takes a COLLATE that names the one order there is, and tells whether one came. */
+  boolean skipCollation() {
+    if (!in.accept("collate")) {
+      return false;
+    }
+    in.accept("pg_catalog", ".");
+    if (!BYTE_ORDERS.contains(in.peek().value())) {
+      throw in.unsupported("a collation other than \"C\"");
+    }
+    in.label();
+    return true;
   }
 
   /** Fields such as {@code day to second(3)}, as modifiers; none if they do not come next. */

@@ -3,6 +3,7 @@ package dev.belfry.sql.executor.definition;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
@@ -11,6 +12,7 @@ import dev.belfry.api.Table;
 import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bind.Binder;
@@ -32,11 +34,13 @@ public final class Definitions {
   private final WriteTransaction transaction;
   private final Binder binder;
   private final Frame frame;
+  private final TypeDefinitions types;
 
   public Definitions(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
     this.transaction = transaction;
     this.binder = new Binder(catalog, List.of(), frame, frame::reserve);
     this.frame = frame;
+    this.types = new TypeDefinitions(transaction, catalog, frame);
   }
 
   /** Returns the command tag. */
@@ -53,6 +57,8 @@ public final class Definitions {
     } else if (statement instanceof Statement.Drop drop) {
       drop.names().stream().distinct().forEach(name -> drop(name, drop));
       return drop.isTable() ? "DROP TABLE" : "DROP INDEX";
+    } else if (statement instanceof Statement.DefineType define) {
+      return types.run(define.statement());
     } else if (statement instanceof Statement.CreateChannel create) {
       return new ChannelDefinitions(transaction).create(create);
     } else if (statement instanceof Statement.AlterChannel alter) {
@@ -67,6 +73,9 @@ public final class Definitions {
   }
 
   private void createTable(Statement.CreateTable create) {
+    if (!types.catalog().objects(TypeDefinition.KIND, CatalogObject.PUBLIC_SCHEMA, create.name()).isEmpty()) {
+      throw SqlError.DUPLICATE_OBJECT.because("type " + quote(create.name()) + " already exists");
+    }
     Table.Builder builder = Table.builder(create.name());
     create.columns().forEach(spec -> builder.columns(column(spec)));
     List<KeySpec> primary = create.keys().stream().filter(KeySpec::primary).toList();
@@ -154,7 +163,7 @@ public final class Definitions {
   }
 
   private Column<?> column(ColumnSpec spec) {
-    Column<?> column = binder.column(spec.name(), spec.type());
+    Column<?> column = types.column(spec.name(), spec.type());
     Expression written = spec.defaultValue();
     if (spec.serial()) {
       column = column.serial();

@@ -6,6 +6,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
+import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -236,6 +237,11 @@ public final class Frame implements CallContext, AutoCloseable {
   @Override
   public void checkStatement() {
     environment.checkStatement();
+  }
+
+  @Override
+  public ObjectNames names() {
+    return environment.names();
   }
 
   @Override

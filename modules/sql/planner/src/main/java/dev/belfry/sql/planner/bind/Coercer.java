@@ -50,7 +50,7 @@ record Coercer(
   SqlType resolve(TypeName written) {
     String name = written.name();
     SqlType type = catalog
-        .type(name)
+        .type(written.schema(), name)
         .orElseThrow(() -> WELL_KNOWN.contains(name)
             ? SqlError.NOT_SUPPORTED.at(
                 written.position(), "type " + Ascii.toUpperCase(name) + " is not supported")

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Ints;
+import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
 import dev.belfry.sql.spi.error.SqlError;
 import java.nio.ByteBuffer;
@@ -211,6 +212,12 @@ final class ArrayType extends SqlType {
   @Override
   int revision() {
     return element.revision();
+  }
+
+  @Override
+  public Column<?> column(String name, int modifier) {
+    var unused = element.column(name, modifier); // fails for a type that cannot be stored
+    return super.column(name, modifier);
   }
 
   @Override

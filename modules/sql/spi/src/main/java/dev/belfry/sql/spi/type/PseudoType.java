@@ -1,8 +1,10 @@
 package dev.belfry.sql.spi.type;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.VOID;
 
+import dev.belfry.api.Column;
 import dev.belfry.sql.spi.error.SqlError;
 import java.nio.ByteBuffer;
 
@@ -18,6 +20,11 @@ final class PseudoType extends SqlType {
   @Override
   public Category category() {
     return Category.PSEUDO;
+  }
+
+  @Override
+  public Column<?> column(String name, int modifier) {
+    throw SqlError.BAD_DEFINITION.because("column " + quote(name) + " cannot be of type " + this);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.belfry.api.BelfryException;
@@ -97,6 +98,11 @@ public final class RowType extends SqlType {
   /** Its fields, in order. */
   public List<Field> fields() {
     return fields;
+  }
+
+  /** The position of the first field of this name, from 0; negative if there is none. */
+  public int positionOf(String field) {
+    return Iterables.indexOf(fields, one -> one.name.equals(field));
   }
 
   /** Whether it has no name but {@code record}. */

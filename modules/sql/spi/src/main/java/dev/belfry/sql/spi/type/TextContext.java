@@ -18,6 +18,11 @@ public interface TextContext {
     return TextStyle.DEFAULT;
   }
 
+  /** What the texts of {@code regclass} and the like refer to. */
+  default ObjectNames names() {
+    return ObjectNames.NONE;
+  }
+
   /** For text outside any transaction. */
   static TextContext in(ZoneId zone) {
     return new TextContext() {

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
 import dev.belfry.api.Type;
+import dev.belfry.sql.spi.type.ObjectNames.Kind;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,21 @@ public final class Types {
       new TimestampType(Type.TIMESTAMP, 1114, 1115, "timestamp without time zone");
   public static final StoredType TIMESTAMPTZ =
       new TimestampType(Type.TIMESTAMPTZ, 1184, 1185, "timestamp with time zone");
+
+  // Those of PostgreSQL's system catalog
+
+  public static final SqlType NAME = new NameType();
+
+  /** {@code "char"}, which is not {@code char(n)}. */
+  public static final SqlType CHAR = new LetterType();
+
+  public static final SqlType OID = new OidType("oid", 26, 1028, null);
+  public static final SqlType REGCLASS = new OidType("regclass", 2205, 2210, Kind.RELATION);
+  public static final SqlType REGTYPE = new OidType("regtype", 2206, 2211, Kind.TYPE);
+  public static final SqlType REGPROC = new OidType("regproc", 24, 1008, Kind.ROUTINE);
+  public static final SqlType REGPROCEDURE = new OidType("regprocedure", 2202, 2207, Kind.SIGNATURE);
+  public static final SqlType REGNAMESPACE = new OidType("regnamespace", 4089, 4090, Kind.SCHEMA);
+  public static final SqlType REGROLE = new OidType("regrole", 4096, 4097, Kind.ROLE);
 
   /** The result of a routine that gives none. Its one value is the empty string. */
   public static final SqlType VOID = new PseudoType("void", String.class, 2278, 4);
@@ -93,6 +109,17 @@ public final class Types {
   /** Stands for a column's type whose bundle is not installed. Its values can only be printed. */
   public static SqlType absent(CustomType type) {
     return new AbsentType(type);
+  }
+
+  /** All of them, without their arrays. Of those that share a class, the plainest comes first. */
+  public static List<SqlType> all() {
+    return ImmutableList.<SqlType>builder()
+        .addAll(STORED)
+        .add(FLOAT4, BPCHAR, NAME, CHAR)
+        .add(OID, REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE, REGROLE)
+        .add(VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY, ANYENUM, ANY, RECORD)
+        .add(ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ANYCOMPATIBLEARRAY)
+        .build();
   }
 
   /** Those that the engine has too. */

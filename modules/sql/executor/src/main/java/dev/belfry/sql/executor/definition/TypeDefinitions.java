@@ -1,0 +1,218 @@
+package dev.belfry.sql.executor.definition;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Column;
+import dev.belfry.api.CustomType;
+import dev.belfry.api.ObjectDefinition;
+import dev.belfry.api.ObjectLock;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.TypeDefinition;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.planner.bind.Binder;
+import dev.belfry.sql.spi.Notice;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.QualifiedName;
+import dev.belfry.sql.syntax.TypeName;
+import dev.belfry.sql.syntax.TypeStatement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Runs the statements that create and drop types and extensions. Each returns its command tag. */
+record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
+  /** Every database has it from the start, as in PostgreSQL. */
+  private static final String BUILT_IN_EXTENSION = "plpgsql";
+
+  String run(TypeStatement statement) {
+    if (statement instanceof TypeStatement.CreateEnum create) {
+      return create(create.name(), new TypeDefinition.Labels(0, EnumLabels.of(create.labels())));
+    } else if (statement instanceof TypeStatement.CreateComposite create) {
+      List<TypeDefinition.Attribute> attributes = new ArrayList<>();
+      create.attributes().forEach(one -> attributes.add(attribute(one, attributes)));
+      return create(create.name(), new TypeDefinition.Attributes(0, attributes));
+    } else if (statement instanceof TypeStatement.AlterType alter) {
+      TypeName name = new TypeName(alter.name().schema(), alter.name().name(), List.of(), false, 0);
+      long oid = objectOf(name, false).orElseThrow();
+      alter.changes().forEach(change -> new TypeAlteration(anew(), oid).make(change));
+      return "ALTER TYPE";
+    } else if (statement instanceof TypeStatement.DropTypes drop) {
+      drop(drop);
+      return "DROP TYPE";
+    } else if (statement instanceof TypeStatement.CreateExtension create) {
+      createExtension(create);
+      return "CREATE EXTENSION";
+    }
+    TypeStatement.DropExtensions drop = (TypeStatement.DropExtensions) statement;
+    drop.names().forEach(name -> dropExtension(name, drop.ifExists()));
+    return "DROP EXTENSION";
+  }
+
+  TypeDefinitions anew() {
+    return new TypeDefinitions(transaction, catalog.anew(), frame);
+  }
+
+  /** A column or attribute, whose type then stays as it is until the transaction ends. */
+  Column<?> column(String name, TypeName written) {
+    Column<?> column = bound(name, written);
+    OptionalLong definer =
+        column.customType().map(CustomType::definingObject).orElse(OptionalLong.empty());
+    if (definer.isEmpty()) {
+      return column;
+    }
+    CatalogObject object = transaction.lockObject(definer.getAsLong(), ObjectLock.USE);
+    if (!object.kind().equals(TypeDefinition.KIND)) {
+      throw SqlError.NOT_SUPPORTED.because("storing the row type of a table is not supported");
+    }
+    Column<?> current = anew().bound(name, written);
+    return current.equals(column) ? column : anew().column(name, written);
+  }
+
+  TypeDefinition.Attribute attribute(
+      TypeStatement.AddAttribute written, List<TypeDefinition.Attribute> others) {
+    checkAttributeFree(written.name(), others);
+    if (others.size() >= Table.MAX_COLUMNS) {
+      throw SqlError.LIMIT_EXCEEDED.because("a type has at most " + Table.MAX_COLUMNS + " attributes");
+    }
+    Column<?> column = column(written.name(), written.type());
+    SqlType type = catalog.typeOf(column);
+    return new TypeDefinition.Attribute(written.name(), type.oid(), type.modifierOf(column));
+  }
+
+  static void checkAttributeFree(String name, List<TypeDefinition.Attribute> others) {
+    if (others.stream().anyMatch(other -> other.name().equals(name))) {
+      throw SqlError.DUPLICATE_COLUMN.because("attribute " + quote(name) + " already exists");
+    }
+  }
+
+  /** A table's name is also that of its row type. */
+  void checkNoTable(String name) {
+    if (transaction.findTable(name).isPresent()) {
+      throw SqlError.DUPLICATE_OBJECT.because("type " + quote(name) + " already exists");
+    }
+  }
+
+  /** Fails if a type has become too deep to be used. */
+  void checkUsable(long oid) {
+    var unused = catalog.anew().type((int) oid);
+  }
+
+  private Column<?> bound(String name, TypeName written) {
+    return new Binder(catalog, List.of(), frame, frame::reserve).column(name, written);
+  }
+
+  private String create(QualifiedName name, TypeDefinition definition) {
+    long schemaOid = catalog.schemas(name.schema()).stream()
+        .findFirst()
+        .orElseThrow(() -> SqlError.NOT_PERMITTED.because("nothing can be created in pg_catalog"));
+    checkNoTable(name.name());
+    checkUsable(transaction.create(definition.named(schemaOid, name.name())).oid());
+    return "CREATE TYPE";
+  }
+
+  private Optional<Long> objectOf(TypeName name, boolean mayLack) {
+    SqlType type = catalog.type(name.schema(), name.name()).orElse(null);
+    if (type == null) {
+      // A composite type is still there while the bundle of one of its attributes is absent.
+      Optional<Long> unusable = catalog.schemas(name.schema()).stream()
+          .flatMap(schema -> catalog.objects(TypeDefinition.KIND, schema, name.name()).stream())
+          .map(CatalogObject::oid)
+          .findFirst();
+      if (unusable.isEmpty()) {
+        skipOrFail(mayLack, SqlError.UNKNOWN_OBJECT, "there is no type " + quote(name.name()));
+      }
+      return unusable;
+    }
+    if (name.isArray() || type.oid() != type.definingObject()) {
+      throw SqlError.DEPENDENT_OBJECTS.because(
+          "type " + quote(name.name()) + " belongs to another type, to a table or to the system");
+    }
+    return Optional.of(type.definingObject());
+  }
+
+  private void drop(TypeStatement.DropTypes drop) {
+    // A type is younger than those of its first attributes, so mostly the dependants go first.
+    Set<Long> doomed = new TreeSet<>(Comparator.reverseOrder());
+    drop.names().forEach(name -> objectOf(name, drop.ifExists()).ifPresent(doomed::add));
+    for (long oid : doomed) {
+      CatalogObject type = transaction.lockObject(oid, ObjectLock.EXCLUSIVE);
+      for (CatalogObject dependant : transaction.dependants(oid)) {
+        if (drop.cascade() || doomed.contains(dependant.oid())) {
+          dropUses(type, dependant);
+        }
+      }
+      transaction.dropObject(oid);
+    }
+  }
+
+  private void dropUses(CatalogObject type, CatalogObject dependant) {
+    if (!dependant.kind().equals(TypeDefinition.KIND)) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "dropping the columns of type %s from %s %s is not supported"
+              .formatted(quote(type.name()), dependant.kind(), quote(dependant.name())));
+    }
+    for (TypeDefinition.Attribute attribute :
+        ((TypeDefinition.Attributes) TypeDefinition.of(dependant)).attributes()) {
+      if (attribute.definingObject().equals(Optional.of(type.oid()))) {
+        frame.notice(Notice.of("attribute %s of type %s is dropped too"
+            .formatted(quote(attribute.name()), quote(dependant.name()))));
+        new TypeAlteration(anew(), dependant.oid())
+            .make(new TypeStatement.DropAttribute(true, attribute.name()));
+      }
+    }
+  }
+
+  private void createExtension(TypeStatement.CreateExtension create) {
+    String name = create.name();
+    String exists = "extension " + quote(name) + " already exists";
+    if (name.equals(BUILT_IN_EXTENSION) || !extensionsNamed(name).isEmpty()) {
+      skipOrFail(create.ifAbsent(), SqlError.DUPLICATE_OBJECT, exists);
+      return;
+    }
+    if (!catalog.hasExtensionToCreate(name) || catalog.schemas(create.schema()).isEmpty()) {
+      throw SqlError.NOT_SUPPORTED.because("extension " + quote(name) + " is not supported"
+          + (create.schema() == null ? "" : " in that schema"));
+    }
+    try {
+      transaction.create(ObjectDefinition.of(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, name));
+    } catch (BelfryException e) { // another session may have been doing the same
+      if (!e.code().equals(SqlState.DUPLICATE_OBJECT)) {
+        throw e;
+      }
+      skipOrFail(create.ifAbsent(), SqlError.DUPLICATE_OBJECT, exists);
+    }
+  }
+
+  private void dropExtension(String name, boolean ifExists) {
+    if (name.equals(BUILT_IN_EXTENSION)) {
+      throw SqlError.NOT_SUPPORTED.because("dropping extension " + name + " is not supported");
+    }
+    List<CatalogObject> found = extensionsNamed(name);
+    if (found.isEmpty()) {
+      skipOrFail(ifExists, SqlError.UNKNOWN_OBJECT, "there is no extension " + quote(name));
+    }
+    found.forEach(extension -> transaction.dropObject(extension.oid()));
+  }
+
+  private List<CatalogObject> extensionsNamed(String name) {
+    return catalog.objects(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, name);
+  }
+
+  /** What IF EXISTS and IF NOT EXISTS make of a failure. */
+  void skipOrFail(boolean skips, SqlError failure, String message) {
+    if (!skips) {
+      throw failure.because(message);
+    }
+    frame.notice(Notice.of(message + ", so nothing is done"));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.belfry.sql.session;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableBiMap;
+import com.google.common.collect.Lists;
+import dev.belfry.api.CatalogObject;
+import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.catalog.Signature;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.Identifiers;
+import dev.belfry.sql.spi.type.ObjectNames;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
+import dev.belfry.sql.syntax.QualifiedName;
+import dev.belfry.sql.syntax.TypeName;
+import dev.belfry.sql.user.Users;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The names and OIDs of the objects that a session sees. */
+record SessionNames(SessionContext context) implements ObjectNames {
+  private static final ImmutableBiMap<String, Long> SCHEMAS =
+      ImmutableBiMap.of(StatementCatalog.SYSTEM_SCHEMA, 11L, "public", CatalogObject.PUBLIC_SCHEMA);
+  private static final List<String> RELATIONS = List.of("table", "index");
+
+  @Override
+  public long oidOf(Kind kind, String text) {
+    return withCatalog(catalog -> switch (kind) {
+      case RELATION -> relation(QualifiedName.parse(text), catalog);
+      case TYPE -> Integer.toUnsignedLong(typeNamed(TypeName.parse(text), catalog).oid());
+      case ROUTINE -> only(functions(text, catalog), text);
+      case SIGNATURE -> signature(text, catalog);
+      case SCHEMA -> Optional.ofNullable(SCHEMAS.get(plain(text)))
+          .orElseThrow(() -> SqlError.UNKNOWN_SCHEMA.because("there is no schema " + quote(text)));
+      case ROLE -> users()
+          .filter(plain(text)::equals)
+          .map(SessionNames::oidOfUser)
+          .findAny()
+          .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no role " + quote(text)));
+    });
+  }
+
+  @Override
+  public Optional<String> nameOf(Kind kind, long oid) {
+    return switch (kind) {
+      case RELATION -> context
+          .transaction()
+          .findObject(oid)
+          .filter(object -> RELATIONS.contains(object.kind()))
+          .map(object -> Identifiers.spelled(object.name()));
+      case TYPE -> typeName(oid, null);
+      case ROUTINE -> withCatalog(catalog -> catalog.function(oid).map(routine ->
+          (catalog.functions(null, routine.name()).size() > 1 ? StatementCatalog.SYSTEM_SCHEMA + "." : "")
+              + Identifiers.spelled(routine.name())));
+      case SIGNATURE -> withCatalog(catalog -> catalog.function(oid).map(routine -> routine.parameters().stream()
+          .map(SqlType::toString)
+          .collect(joining(",", Identifiers.spelled(routine.name()) + "(", ")"))));
+      case SCHEMA -> Optional.ofNullable(SCHEMAS.inverse().get(oid));
+      case ROLE -> users().filter(user -> oidOfUser(user) == oid).findAny().map(Identifiers::spelled);
+    };
+  }
+
+  @Override
+  public Optional<String> typeName(long oid, @Nullable Integer modifier) {
+    return withCatalog(catalog -> catalog.type((int) oid).map(type -> {
+      if (modifier == null && type.element().orElse(type) == Types.BPCHAR) {
+        return "character" + (type.element().isPresent() ? "[]" : "");
+      }
+      return type.spelling(modifier == null || modifier < 0 ? SqlType.NO_MODIFIER : modifier);
+    }));
+  }
+
+  private long relation(QualifiedName name, StatementCatalog catalog) {
+    return catalog.schemas(name.schema()).stream()
+        .flatMap(schema -> RELATIONS.stream()
+            .flatMap(kind -> context.transaction().findObjects(kind, schema, name.name()).stream()))
+        .findFirst()
+        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table " + quote(name.name())))
+        .oid();
+  }
+
+  private static long signature(String text, StatementCatalog catalog) {
+    int open = text.indexOf('(');
+    if (open < 0) {
+      throw SqlError.BAD_TEXT.because(quote(text) + " lacks the types in parentheses");
+    }
+    List<SqlType> parameters =
+        Lists.transform(TypeName.parseList(text.substring(open)), type -> typeNamed(type, catalog));
+    return only(
+        functions(text.substring(0, open), catalog).stream()
+            .filter(routine -> routine.parameters().equals(parameters))
+            .toList(),
+        text);
+  }
+
+  private static List<Routine> functions(String text, StatementCatalog catalog) {
+    QualifiedName name = QualifiedName.parse(text);
+    return catalog.functions(name.schema(), name.name());
+  }
+
+  private static long only(List<Routine> routines, String text) {
+    if (routines.size() != 1) {
+      throw routines.isEmpty()
+          ? SqlError.UNKNOWN_FUNCTION.because("there is no function " + quote(text))
+          : SqlError.AMBIGUOUS_CALL.because("more than one function is named " + quote(text));
+    }
+    return routines.get(0).oid();
+  }
+
+  private static SqlType typeNamed(TypeName name, StatementCatalog catalog) {
+    SqlType type = catalog
+        .type(name.schema(), name.name())
+        .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(name.name())));
+    return name.isArray() ? Signature.arrayOf(type) : type;
+  }
+
+  private static String plain(String text) {
+    QualifiedName name = QualifiedName.parse(text);
+    if (name.schema() != null) {
+      throw SqlError.BAD_NAME.because(quote(text) + " is more than one name");
+    }
+    return name.name();
+  }
+
+  private Stream<String> users() {
+    return Stream.concat(Stream.of(context.user()), Users.of(context.belfry).names().stream());
+  }
+
+  /** Users are kept by name, so a number is made of that, far from those of a database's objects. */
+  private static long oidOfUser(String name) {
+    return Integer.toUnsignedLong(name.hashCode() | Integer.MIN_VALUE);
+  }
+
+  private <T> T withCatalog(Function<StatementCatalog, T> work) {
+    return requireNonNull(InstalledExtensions.withCatalog(context::transaction, true, work));
+  }
+}
