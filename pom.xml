@@ -48,6 +48,7 @@
     <module>modules/sql/executor</module>
     <module>plugins-sql/numbers</module>
     <module>plugins-sql/text</module>
+    <module>plugins-sql/patterns</module>
     <module>plugins-sql/time</module>
     <module>plugins-sql/aggregates</module>
     <module>plugins-sql/uuid</module>
@@ -185,6 +186,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-patterns</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,9 +12,10 @@ import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.type.SqlType;
+import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
-/** The aggregates that the engine's scans can compute too. */
+/** The aggregates. Those in this class are the ones that the engine's scans can compute too. */
 @Component(service = SqlExtension.class)
 @SqlTraits(volatility = IMMUTABLE, quick = true)
 public final class AggregatesExtension implements SqlExtension {
@@ -23,7 +24,9 @@ public final class AggregatesExtension implements SqlExtension {
     return "aggregates";
   }
 
-  @SqlAggregate(inScan = COUNT)
+  @Override public List<Class<?>> routines() { return List.of(AggregatesExtension.class, Folds.class, Joining.class, Variances.class, Regression.class, OrderedSets.class); }
+
+@SqlAggregate(inScan = COUNT)
   static Count count() {
     return new Count();
   }

@@ -15,4 +15,6 @@ final class Count {
   public long result() {
     return count;
   }
+
+public void merge(Count other) { count += other.count; }
 }

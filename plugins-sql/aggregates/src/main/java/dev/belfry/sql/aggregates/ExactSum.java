@@ -27,7 +27,9 @@ class ExactSum {
     count++;
   }
 
-  public @Nullable Numeric result() {
+  public void merge(ExactSum other) { finite = finite.add(other.finite); special += other.special; count += other.count; }
+
+public @Nullable Numeric result() {
     if (special == 0) {
       return count == 0 ? null : Numeric.of(finite);
     }

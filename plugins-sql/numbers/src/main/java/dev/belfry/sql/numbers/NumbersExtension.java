@@ -28,7 +28,7 @@ public final class NumbersExtension implements SqlExtension {
         SpecialFunctions.class,
         Buckets.class,
         RandomNumbers.class,
-        ByteSizes.class,
+        ByteSizes.class, NumberFormatting.class,
         Series.class);
   }
 }

@@ -61,18 +61,7 @@ final class RandomNumbers {
     return Numeric.of(min.toBigDecimal().add(new BigDecimal(drawn, range.scale())));
   }
 
-  @SqlFunction
-  static double randomNormal(CallContext context) {
-    return randomNormal(0, context);
-  }
-
-  @SqlFunction
-  static double randomNormal(double mean, CallContext context) {
-    return randomNormal(mean, 1, context);
-  }
-
-  @SqlFunction
-  static double randomNormal(double mean, double stddev, CallContext context) {
+  @SqlFunction static double randomNormal(@Named("mean") @Default("0") double mean, @Named("stddev") @Default("1") double stddev, CallContext context) {
     return mean + stddev * source(context).nextGaussian();
   }
 

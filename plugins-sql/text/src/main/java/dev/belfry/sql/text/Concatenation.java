@@ -9,25 +9,24 @@ import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTraits;
-import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 
 /** Makes longer texts and byte strings, up to a limit and within the memory budget. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
 final class Concatenation {
-  private static final int MAX_LENGTH = 64 << 20;
+  
 
   private Concatenation() {}
 
   @SqlOperator("||")
   static String concat(String left, String right, CallContext context) {
-    reserve((long) left.length() + right.length(), Character.BYTES, context);
+    Lengths.reserveText((long) left.length() + right.length(), context);
     return left.concat(right);
   }
 
   @SqlOperator("||")
   static byte[] concat(byte[] left, byte[] right, CallContext context) {
-    reserve((long) left.length + right.length, 1, context);
+    Lengths.reserveBytes((long) left.length + right.length, context);
     return Bytes.concat(left, right);
   }
 
@@ -48,11 +47,11 @@ final class Concatenation {
   @SqlFunction
   @SqlTraits(volatility = IMMUTABLE)
   static String repeat(String text, int times, CallContext context) {
-    reserve((long) text.length() * Math.max(0, times), Character.BYTES, context);
+    Lengths.reserveText((long) text.length() * Math.max(0, times), context);
     return text.repeat(Math.max(0, times));
   }
 
-  private static String asText(Object value, SqlType type, CallContext context) {
+  static String asText(Object value, SqlType type, CallContext context) {
     if (value instanceof Boolean truth) {
       return TextFunctions.toText(truth);
     }
@@ -60,11 +59,5 @@ final class Concatenation {
     return type.format(value, context);
   }
 
-  private static void reserve(long length, int bytesEach, CallContext context) {
-    if (length > MAX_LENGTH) {
-      throw SqlError.LIMIT_EXCEEDED.because(
-          "the result would have a length of %d; the limit is %d".formatted(length, MAX_LENGTH));
-    }
-    context.reserve(length * bytesEach);
-  }
+  
 }

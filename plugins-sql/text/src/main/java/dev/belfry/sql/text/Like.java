@@ -1,9 +1,11 @@
 package dev.belfry.sql.text;
 
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Ascii;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlOperator;
 import dev.belfry.sql.spi.SqlTraits;
@@ -29,7 +31,18 @@ final class Like {
     return matches(text, pattern, true, context);
   }
 
-  /** The same pattern with a backslash as its escape. */
+  @SqlOperator("!~~") static boolean notLike(String text, String pattern, CallContext context) { return !like(text, pattern, context); }
+@SqlOperator("!~~*") static boolean notLikeInAnyCase(String text, String pattern, CallContext context) { return !likeInAnyCase(text, pattern, context); }
+/** A pattern sees the padding, which a cast to text would drop. */
+@SqlOperator("~~") static boolean paddedLike(@OfType("bpchar") String text, String pattern, CallContext context) { return like(text, pattern, context); }
+@SqlOperator("~~*") static boolean paddedLikeInAnyCase(@OfType("bpchar") String text, String pattern, CallContext context) { return likeInAnyCase(text, pattern, context); }
+@SqlOperator("!~~") static boolean paddedNotLike(@OfType("bpchar") String text, String pattern, CallContext context) { return notLike(text, pattern, context); }
+@SqlOperator("!~~*") static boolean paddedNotLikeInAnyCase(@OfType("bpchar") String text, String pattern, CallContext context) { return notLikeInAnyCase(text, pattern, context); }
+@SqlOperator("~~") static boolean like(byte[] bytes, byte[] pattern, CallContext context) { return like(ByteStrings.asText(bytes, context), ByteStrings.asText(pattern, context), context); }
+@SqlOperator("!~~") static boolean notLike(byte[] bytes, byte[] pattern, CallContext context) { return !like(bytes, pattern, context); }
+@SqlFunction static byte[] likeEscape(byte[] pattern, byte[] escape, CallContext context) { return likeEscape(ByteStrings.asText(pattern, context), ByteStrings.asText(escape, context), context).getBytes(ISO_8859_1); }
+
+/** The same pattern with a backslash as its escape. */
   @SqlFunction
   static String likeEscape(String pattern, String escape, CallContext context) {
     if (TextFunctions.length(escape) > 1) {

@@ -1,11 +1,15 @@
 package dev.belfry.sql.time;
 
+import static dev.belfry.sql.spi.SqlAggregate.Kind.ORDERED_SET;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 
+import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Extreme;
+import dev.belfry.sql.spi.Percentiles;
 import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.type.SqlType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregates of this bundle's types. */
@@ -33,7 +37,21 @@ final class TimeAggregates {
     return new Total(true);
   }
 
-  /** The sum of intervals, or their average. */
+  @SqlAggregate(kind = ORDERED_SET, forEach = "interval") static Percentile percentileCont(SqlType type) { return new Percentile(Percentiles.of(type)); }
+@SqlAggregate(value = "percentile_cont", kind = ORDERED_SET, forEach = "interval") static SeveralPercentiles severalPercentiles(SqlType type) { return new SeveralPercentiles(Percentiles.of(type)); }
+private static Object between(Object lower, Object upper, double share) { return IntervalArithmetic.plus((Interval) lower, IntervalArithmetic.times(IntervalArithmetic.minus((Interval) upper, (Interval) lower), share)); }
+
+record Percentile(Percentiles set) {
+public void add(Object value, CallContext context) { set.add(value, context); }
+public @Nullable Object result(double fraction) { return set.continuous(fraction, TimeAggregates::between); }
+}
+
+record SeveralPercentiles(Percentiles set) {
+public void add(Object value, CallContext context) { set.add(value, context); }
+public @Nullable List<?> result(List<Double> fractions) { return set.each(fractions, fraction -> set.continuous(fraction, TimeAggregates::between)); }
+}
+
+/** The sum of intervals, or their average. */
   static final class Total {
     private final boolean averages;
     private Interval sum = Interval.ZERO;

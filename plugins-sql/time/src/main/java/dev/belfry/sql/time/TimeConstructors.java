@@ -30,7 +30,7 @@ final class TimeConstructors {
   private TimeConstructors() {}
   /** A negative year is before Christ. */
   @SqlFunction
-  static LocalDate makeDate(int year, int month, int day) {
+  static LocalDate makeDate(@Named("year") int year, @Named("month") int month, @Named("day") int day) {
     try {
       if (year != 0) {
         return (LocalDate) Times.convert(
@@ -45,7 +45,7 @@ final class TimeConstructors {
   }
 
   @SqlFunction
-  static TimeOfDay makeTime(int hour, int min, double sec) {
+  static TimeOfDay makeTime(@Named("hour") int hour, @Named("min") int min, @Named("sec") double sec) {
     double micros = Math.rint(sec * 1e6) + (hour * 60.0 + min) * Interval.MICROS_PER_MINUTE;
     boolean valid = hour >= 0
         && min >= 0
@@ -61,27 +61,27 @@ final class TimeConstructors {
   }
 
   @SqlFunction
-  static LocalDateTime makeTimestamp(int year, int month, int mday, int hour, int min, double sec) {
+  static LocalDateTime makeTimestamp(@Named("year") int year, @Named("month") int month, @Named("mday") int mday, @Named("hour") int hour, @Named("min") int min, @Named("sec") double sec) {
     return ClockArithmetic.plus(makeDate(year, month, mday), makeTime(hour, min, sec));
   }
 
   @SqlFunction
   @SqlTraits(volatility = STABLE, quick = true)
   static Instant makeTimestamptz(
-      int year, int month, int mday, int hour, int min, double sec, CallContext context) {
+      @Named("year") int year, @Named("month") int month, @Named("mday") int mday, @Named("hour") int hour, @Named("min") int min, @Named("sec") double sec, CallContext context) {
     return TimeCasts.toInstant(makeTimestamp(year, month, mday, hour, min, sec), context);
   }
   /** Here a bare offset has ISO's sense, in which plus is east. */
   @SqlFunction
   @SqlTraits(volatility = STABLE, quick = true)
   static Instant makeTimestamptz(
-      int year,
-      int month,
-      int mday,
-      int hour,
-      int min,
-      double sec,
-      String timezone,
+      @Named("year") int year,
+      @Named("month") int month,
+      @Named("mday") int mday,
+      @Named("hour") int hour,
+      @Named("min") int min,
+      @Named("sec") double sec,
+      @Named("timezone") String timezone,
       CallContext context) {
     LocalDateTime time = makeTimestamp(year, month, mday, hour, min, sec);
     if (!timezone.matches("[-+]?\\d[\\d:]*")) {
@@ -99,7 +99,7 @@ final class TimeConstructors {
 
   @SqlFunction
   static Interval makeInterval(
-      int years, int months, int weeks, int days, int hours, int mins, double secs) {
+      @Named("years") @Default("0") int years, @Named("months") @Default("0") int months, @Named("weeks") @Default("0") int weeks, @Named("days") @Default("0") int days, @Named("hours") @Default("0") int hours, @Named("mins") @Default("0") int mins, @Named("secs") @Default("0") double secs) {
     double micros = Math.rint(secs * 1e6);
     if (Double.isFinite(secs) && Double.isInfinite(micros)) {
       throw SqlError.NUMBER_OUT_OF_RANGE.because(secs + " seconds are out of range");

@@ -44,4 +44,7 @@ public final class Extreme {
   public @Nullable Object result() {
     return best;
   }
+
+/** Adds the values of another. */
+public void merge(Extreme other, CallContext context) { if (other.best != null) { add(other.best, context); } }
 }
