@@ -48,6 +48,8 @@
     <module>modules/sql/executor</module>
     <module>plugins-sql/numbers</module>
     <module>plugins-sql/text</module>
+    <module>plugins-sql/crypto</module>
+    <module>plugins-sql/json</module>
     <module>plugins-sql/patterns</module>
     <module>plugins-sql/time</module>
     <module>plugins-sql/aggregates</module>
@@ -186,6 +188,16 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-crypto</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-json</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

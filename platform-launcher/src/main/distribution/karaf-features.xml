@@ -48,6 +48,8 @@
     <bundle>mvn:dev.belfry/belfry-sql-executor/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-numbers/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-text/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-crypto/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-json/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-patterns/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-time/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-aggregates/${project.version}</bundle>

@@ -7,5 +7,6 @@ module dev.belfry.sql.uuid {
   opens dev.belfry.sql.uuid;
 
   provides dev.belfry.sql.spi.SqlExtension with
-      dev.belfry.sql.uuid.UuidExtension;
+      dev.belfry.sql.uuid.UuidExtension,
+      dev.belfry.sql.uuid.OsspExtension;
 }

@@ -24,9 +24,18 @@ public final class AggregatesExtension implements SqlExtension {
     return "aggregates";
   }
 
-  @Override public List<Class<?>> routines() { return List.of(AggregatesExtension.class, Folds.class, Joining.class, Variances.class, Regression.class, OrderedSets.class); }
+  @Override
+  public List<Class<?>> routines() {
+    return List.of(
+        AggregatesExtension.class,
+        Folds.class,
+        Joining.class,
+        Variances.class,
+        Regression.class,
+        OrderedSets.class);
+  }
 
-@SqlAggregate(inScan = COUNT)
+  @SqlAggregate(inScan = COUNT)
   static Count count() {
     return new Count();
   }

@@ -16,5 +16,7 @@ final class Count {
     return count;
   }
 
-public void merge(Count other) { count += other.count; }
+  public void merge(Count other) {
+    count += other.count;
+  }
 }

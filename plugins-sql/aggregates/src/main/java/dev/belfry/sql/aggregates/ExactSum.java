@@ -27,9 +27,13 @@ class ExactSum {
     count++;
   }
 
-  public void merge(ExactSum other) { finite = finite.add(other.finite); special += other.special; count += other.count; }
+  public void merge(ExactSum other) {
+    finite = finite.add(other.finite);
+    special += other.special;
+    count += other.count;
+  }
 
-public @Nullable Numeric result() {
+  public @Nullable Numeric result() {
     if (special == 0) {
       return count == 0 ? null : Numeric.of(finite);
     }

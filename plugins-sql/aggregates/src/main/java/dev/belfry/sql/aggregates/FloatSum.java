@@ -17,9 +17,14 @@ class FloatSum {
     sum = next;
   }
 
-  public void merge(FloatSum other) { if (other.count > 0) { add(other.sum); count += other.count - 1; } }
+  public void merge(FloatSum other) {
+    if (other.count > 0) {
+      add(other.sum);
+      count += other.count - 1;
+    }
+  }
 
-public @Nullable Double result() {
+  public @Nullable Double result() {
     return count == 0 ? null : sum;
   }
 

@@ -14,41 +14,113 @@ import org.jspecify.annotations.Nullable;
 /** The aggregates whose result has the type of their values. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
 final class Folds {
-private Folds() {}
-@SqlAggregate(value = {"bool_and", "every"}, forEach = "bool") static Fold boolAnd() { return new Fold((first, second) -> (Boolean) first && (Boolean) second); }
-@SqlAggregate(forEach = "bool") static Fold boolOr() { return new Fold((first, second) -> (Boolean) first || (Boolean) second); }
-@SqlAggregate(forEach = {"int2", "int4", "int8"}) static Fold bitAnd() { return bitwise((first, second) -> first & second); }
-@SqlAggregate(forEach = {"int2", "int4", "int8"}) static Fold bitOr() { return bitwise((first, second) -> first | second); }
-@SqlAggregate(forEach = {"int2", "int4", "int8"}) static Fold bitXor() { return bitwise((first, second) -> first ^ second); }
-@SqlAggregate(forEach = "float4") static Fold sum() { return new Fold((first, second) -> plus((Float) first, (Float) second)); }
-@SqlAggregate static AnyValue anyValue(SqlType type) { return new AnyValue(type); }
+  private Folds() {}
 
-// A real or a character(n) would otherwise be cast to the preferred type of its family.
+  @SqlAggregate(
+      value = {"bool_and", "every"},
+      forEach = "bool")
+  static Fold boolAnd() {
+    return new Fold((first, second) -> (Boolean) first && (Boolean) second);
+  }
 
-@SqlAggregate(value = "min", forEach = {"float4", "bpchar"}) static Extreme minWithoutCast(SqlType type) { return Extreme.smallest(type); }
-@SqlAggregate(value = "max", forEach = {"float4", "bpchar"}) static Extreme maxWithoutCast(SqlType type) { return Extreme.largest(type); }
-@SqlAggregate static Extreme min(SqlType type) { return Extreme.smallest(type); }
-@SqlAggregate static Extreme max(SqlType type) { return Extreme.largest(type); }
-private static float plus(float first, float second) {
-if (Float.isInfinite(first + second) && Float.isFinite(first) && Float.isFinite(second)) { throw SqlError.NUMBER_OUT_OF_RANGE.because("the sum is out of range for type real"); }
-return first + second;
-}
-private static Fold bitwise(LongBinaryOperator operation) {
-return new Fold((first, second) -> {
-long bits = operation.applyAsLong(((Number) first).longValue(), ((Number) second).longValue());
-if (first instanceof Short) { return (short) bits; }
-return first instanceof Integer ? (Object) (int) bits : (Object) bits;
-});
-}
+  @SqlAggregate(forEach = "bool")
+  static Fold boolOr() {
+    return new Fold((first, second) -> (Boolean) first || (Boolean) second);
+  }
 
-/** Keeps the first value. */
-static final class AnyValue {
-private final SqlType type;
-private @Nullable Object first;
+  @SqlAggregate(forEach = {"int2", "int4", "int8"})
+  static Fold bitAnd() {
+    return bitwise((first, second) -> first & second);
+  }
 
-AnyValue(SqlType type) { this.type = type; }
-public void add(Object value, CallContext context) { if (first == null) { context.reserve(type.heapBytes(value)); first = value; } }
-public void merge(AnyValue other, CallContext context) { if (other.first != null) { add(other.first, context); } }
-public @Nullable Object result() { return first; }
-}
+  @SqlAggregate(forEach = {"int2", "int4", "int8"})
+  static Fold bitOr() {
+    return bitwise((first, second) -> first | second);
+  }
+
+  @SqlAggregate(forEach = {"int2", "int4", "int8"})
+  static Fold bitXor() {
+    return bitwise((first, second) -> first ^ second);
+  }
+
+  @SqlAggregate(forEach = "float4")
+  static Fold sum() {
+    return new Fold((first, second) -> plus((Float) first, (Float) second));
+  }
+
+  @SqlAggregate
+  static AnyValue anyValue(SqlType type) {
+    return new AnyValue(type);
+  }
+
+  // A real or a character(n) would otherwise be cast to the preferred type of its family.
+
+  @SqlAggregate(
+      value = "min",
+      forEach = {"float4", "bpchar"})
+  static Extreme minWithoutCast(SqlType type) {
+    return Extreme.smallest(type);
+  }
+
+  @SqlAggregate(
+      value = "max",
+      forEach = {"float4", "bpchar"})
+  static Extreme maxWithoutCast(SqlType type) {
+    return Extreme.largest(type);
+  }
+
+  @SqlAggregate
+  static Extreme min(SqlType type) {
+    return Extreme.smallest(type);
+  }
+
+  @SqlAggregate
+  static Extreme max(SqlType type) {
+    return Extreme.largest(type);
+  }
+
+  private static float plus(float first, float second) {
+    if (Float.isInfinite(first + second) && Float.isFinite(first) && Float.isFinite(second)) {
+      throw SqlError.NUMBER_OUT_OF_RANGE.because("the sum is out of range for type real");
+    }
+    return first + second;
+  }
+
+  private static Fold bitwise(LongBinaryOperator operation) {
+    return new Fold((first, second) -> {
+      long bits =
+          operation.applyAsLong(((Number) first).longValue(), ((Number) second).longValue());
+      if (first instanceof Short) {
+        return (short) bits;
+      }
+      return first instanceof Integer ? (Object) (int) bits : (Object) bits;
+    });
+  }
+
+  /** Keeps the first value. */
+  static final class AnyValue {
+    private final SqlType type;
+    private @Nullable Object first;
+
+    AnyValue(SqlType type) {
+      this.type = type;
+    }
+
+    public void add(Object value, CallContext context) {
+      if (first == null) {
+        context.reserve(type.heapBytes(value));
+        first = value;
+      }
+    }
+
+    public void merge(AnyValue other, CallContext context) {
+      if (other.first != null) {
+        add(other.first, context);
+      }
+    }
+
+    public @Nullable Object result() {
+      return first;
+    }
+  }
 }

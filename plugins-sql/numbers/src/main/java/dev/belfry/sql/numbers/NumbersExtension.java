@@ -28,7 +28,9 @@ public final class NumbersExtension implements SqlExtension {
         SpecialFunctions.class,
         Buckets.class,
         RandomNumbers.class,
-        ByteSizes.class, NumberFormatting.class,
+        ByteSizes.class,
+        BinaryForms.class,
+        NumberFormatting.class,
         Series.class);
   }
 }

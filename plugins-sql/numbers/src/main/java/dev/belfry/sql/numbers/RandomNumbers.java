@@ -5,6 +5,8 @@ import com.google.common.cache.CacheBuilder;
 import dev.belfry.api.Numeric;
 import dev.belfry.api.Session;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.Default;
+import dev.belfry.sql.spi.Named;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
@@ -61,7 +63,11 @@ final class RandomNumbers {
     return Numeric.of(min.toBigDecimal().add(new BigDecimal(drawn, range.scale())));
   }
 
-  @SqlFunction static double randomNormal(@Named("mean") @Default("0") double mean, @Named("stddev") @Default("1") double stddev, CallContext context) {
+  @SqlFunction
+  static double randomNormal(
+      @Named("mean") @Default("0") double mean,
+      @Named("stddev") @Default("1") double stddev,
+      CallContext context) {
     return mean + stddev * source(context).nextGaussian();
   }
 

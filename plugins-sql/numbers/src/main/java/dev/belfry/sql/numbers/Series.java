@@ -48,9 +48,10 @@ final class Series {
           "generate_series needs finite bounds and a finite step that is not zero");
     }
     return Stream.iterate(
-            first,
-            value -> value.compareTo(last) * direction <= 0,
-            value -> NumericArithmetic.plus(value, step))
+            first.toBigDecimal(),
+            value -> value.compareTo(last.toBigDecimal()) * direction <= 0,
+            value -> value.add(step.toBigDecimal()))
+        .map(Numeric::of)
         .iterator();
   }
 

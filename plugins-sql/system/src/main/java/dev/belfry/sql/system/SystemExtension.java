@@ -1,12 +1,18 @@
 package dev.belfry.sql.system;
 
+import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.STABLE;
 
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
+import dev.belfry.sql.spi.Variadic;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
 /** The functions that act on the session. */
@@ -72,4 +78,18 @@ public final class SystemExtension implements SqlExtension {
   @SqlFunction
   @SqlTraits(quick = true)
   static void pgAdvisoryUnlockAll() {}
+
+  @SqlFunction
+  @SqlTraits(volatility = IMMUTABLE, quick = true, acceptsNull = true)
+  static @Nullable Integer numNulls(
+      @Variadic @OfType("any") @Nullable List<@Nullable Object> values) {
+    return values == null ? null : Collections.frequency(values, null);
+  }
+
+  @SqlFunction
+  @SqlTraits(volatility = IMMUTABLE, quick = true, acceptsNull = true)
+  static @Nullable Integer numNonnulls(
+      @Variadic @OfType("any") @Nullable List<@Nullable Object> values) {
+    return values == null ? null : values.size() - Collections.frequency(values, null);
+  }
 }

@@ -14,7 +14,6 @@ import dev.belfry.sql.spi.type.SqlType;
 /** Makes longer texts and byte strings, up to a limit and within the memory budget. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
 final class Concatenation {
-  
 
   private Concatenation() {}
 
@@ -58,6 +57,4 @@ final class Concatenation {
     context.reserve(2 * type.heapBytes(value));
     return type.format(value, context);
   }
-
-  
 }

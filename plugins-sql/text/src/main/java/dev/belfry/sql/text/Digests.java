@@ -17,17 +17,59 @@ import java.util.zip.Checksum;
 /** Hashes and checksums. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
 final class Digests {
-private Digests() {}
-@SqlFunction static String md5(String text, CallContext context) { context.reserve(3L * text.length()); return md5(text.getBytes(UTF_8)); }
-@SqlFunction static String md5(byte[] bytes) { return HexFormat.of().formatHex(digest("MD5", bytes)); }
-@SqlFunction static byte[] sha224(byte[] bytes) { return digest("SHA-224", bytes); }
-@SqlFunction static byte[] sha256(byte[] bytes) { return digest("SHA-256", bytes); }
-@SqlFunction static byte[] sha384(byte[] bytes) { return digest("SHA-384", bytes); }
-@SqlFunction static byte[] sha512(byte[] bytes) { return digest("SHA-512", bytes); }
-@SqlFunction static long crc32(byte[] bytes) { return checksum(new CRC32(), bytes); }
-@SqlFunction static long crc32c(byte[] bytes) { return checksum(new CRC32C(), bytes); }
-private static long checksum(Checksum sum, byte[] bytes) { sum.update(bytes); return sum.getValue(); }
-private static byte[] digest(String algorithm, byte[] bytes) {
-try { return MessageDigest.getInstance(algorithm).digest(bytes); } catch (NoSuchAlgorithmException e) { throw SqlError.NOT_SUPPORTED.because("this JVM does not have " + algorithm); }
-}
+  private Digests() {}
+
+  @SqlFunction
+  static String md5(String text, CallContext context) {
+    context.reserve(3L * text.length());
+    return md5(text.getBytes(UTF_8));
+  }
+
+  @SqlFunction
+  static String md5(byte[] bytes) {
+    return HexFormat.of().formatHex(digest("MD5", bytes));
+  }
+
+  @SqlFunction
+  static byte[] sha224(byte[] bytes) {
+    return digest("SHA-224", bytes);
+  }
+
+  @SqlFunction
+  static byte[] sha256(byte[] bytes) {
+    return digest("SHA-256", bytes);
+  }
+
+  @SqlFunction
+  static byte[] sha384(byte[] bytes) {
+    return digest("SHA-384", bytes);
+  }
+
+  @SqlFunction
+  static byte[] sha512(byte[] bytes) {
+    return digest("SHA-512", bytes);
+  }
+
+  @SqlFunction
+  static long crc32(byte[] bytes) {
+    return checksum(new CRC32(), bytes);
+  }
+
+  @SqlFunction
+  static long crc32c(byte[] bytes) {
+    return checksum(new CRC32C(), bytes);
+  }
+
+  private static long checksum(Checksum sum, byte[] bytes) {
+    sum.update(bytes);
+    return sum.getValue();
+  }
+
+  private static byte[] digest(String algorithm, byte[] bytes) {
+    try {
+      return MessageDigest.getInstance(algorithm).digest(bytes);
+    } catch (NoSuchAlgorithmException e) {
+      throw SqlError.NOT_SUPPORTED.because("this JVM does not have " + algorithm);
+    }
+  }
 }

@@ -31,18 +31,56 @@ final class Like {
     return matches(text, pattern, true, context);
   }
 
-  @SqlOperator("!~~") static boolean notLike(String text, String pattern, CallContext context) { return !like(text, pattern, context); }
-@SqlOperator("!~~*") static boolean notLikeInAnyCase(String text, String pattern, CallContext context) { return !likeInAnyCase(text, pattern, context); }
-/** A pattern sees the padding, which a cast to text would drop. */
-@SqlOperator("~~") static boolean paddedLike(@OfType("bpchar") String text, String pattern, CallContext context) { return like(text, pattern, context); }
-@SqlOperator("~~*") static boolean paddedLikeInAnyCase(@OfType("bpchar") String text, String pattern, CallContext context) { return likeInAnyCase(text, pattern, context); }
-@SqlOperator("!~~") static boolean paddedNotLike(@OfType("bpchar") String text, String pattern, CallContext context) { return notLike(text, pattern, context); }
-@SqlOperator("!~~*") static boolean paddedNotLikeInAnyCase(@OfType("bpchar") String text, String pattern, CallContext context) { return notLikeInAnyCase(text, pattern, context); }
-@SqlOperator("~~") static boolean like(byte[] bytes, byte[] pattern, CallContext context) { return like(ByteStrings.asText(bytes, context), ByteStrings.asText(pattern, context), context); }
-@SqlOperator("!~~") static boolean notLike(byte[] bytes, byte[] pattern, CallContext context) { return !like(bytes, pattern, context); }
-@SqlFunction static byte[] likeEscape(byte[] pattern, byte[] escape, CallContext context) { return likeEscape(ByteStrings.asText(pattern, context), ByteStrings.asText(escape, context), context).getBytes(ISO_8859_1); }
+  @SqlOperator("!~~")
+  static boolean notLike(String text, String pattern, CallContext context) {
+    return !like(text, pattern, context);
+  }
 
-/** The same pattern with a backslash as its escape. */
+  @SqlOperator("!~~*")
+  static boolean notLikeInAnyCase(String text, String pattern, CallContext context) {
+    return !likeInAnyCase(text, pattern, context);
+  }
+  /** A pattern sees the padding, which a cast to text would drop. */
+  @SqlOperator("~~")
+  static boolean paddedLike(@OfType("bpchar") String text, String pattern, CallContext context) {
+    return like(text, pattern, context);
+  }
+
+  @SqlOperator("~~*")
+  static boolean paddedLikeInAnyCase(
+      @OfType("bpchar") String text, String pattern, CallContext context) {
+    return likeInAnyCase(text, pattern, context);
+  }
+
+  @SqlOperator("!~~")
+  static boolean paddedNotLike(@OfType("bpchar") String text, String pattern, CallContext context) {
+    return notLike(text, pattern, context);
+  }
+
+  @SqlOperator("!~~*")
+  static boolean paddedNotLikeInAnyCase(
+      @OfType("bpchar") String text, String pattern, CallContext context) {
+    return notLikeInAnyCase(text, pattern, context);
+  }
+
+  @SqlOperator("~~")
+  static boolean like(byte[] bytes, byte[] pattern, CallContext context) {
+    return like(ByteStrings.asText(bytes, context), ByteStrings.asText(pattern, context), context);
+  }
+
+  @SqlOperator("!~~")
+  static boolean notLike(byte[] bytes, byte[] pattern, CallContext context) {
+    return !like(bytes, pattern, context);
+  }
+
+  @SqlFunction
+  static byte[] likeEscape(byte[] pattern, byte[] escape, CallContext context) {
+    return likeEscape(
+            ByteStrings.asText(pattern, context), ByteStrings.asText(escape, context), context)
+        .getBytes(ISO_8859_1);
+  }
+
+  /** The same pattern with a backslash as its escape. */
   @SqlFunction
   static String likeEscape(String pattern, String escape, CallContext context) {
     if (TextFunctions.length(escape) > 1) {

@@ -14,6 +14,17 @@ public final class TextExtension implements SqlExtension {
 
   @Override
   public List<Class<?>> routines() {
-    return List.of(TextFunctions.class, Concatenation.class, Like.class, Substrings.class, Searching.class, ByteStrings.class, Digests.class, Encodings.class, Unicode.class, Quoting.class, Formatting.class);
+    return List.of(
+        TextFunctions.class,
+        Concatenation.class,
+        Like.class,
+        Substrings.class,
+        Searching.class,
+        ByteStrings.class,
+        Digests.class,
+        Encodings.class,
+        Unicode.class,
+        Quoting.class,
+        Formatting.class);
   }
 }

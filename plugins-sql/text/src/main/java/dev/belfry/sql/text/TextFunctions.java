@@ -47,33 +47,93 @@ final class TextFunctions {
     return Ascii.toUpperCase(text);
   }
 
-  @SqlFunction static int bitLength(String text) { return Byte.SIZE * octetLength(text); }
-@SqlFunction static int bitLength(byte[] bytes) { return Byte.SIZE * bytes.length; }
-@SqlFunction static String casefold(String text, CallContext context) { return lower(text, context); }
-@SqlFunction static String initcap(String text, CallContext context) {
-char[] letters = lower(text, context).toCharArray();
-for (int i = 0; i < letters.length; i++) {
-boolean inWord = i > 0 && letters[i - 1] <= 'z' && Character.isLetterOrDigit(letters[i - 1]);
-letters[i] = inWord ? letters[i] : Ascii.toUpperCase(letters[i]);
-}
-return new String(letters);
-}
-@SqlFunction static String reverse(String text, CallContext context) { Lengths.reserveText(text.length(), context); return new StringBuilder(text).reverse().toString(); }
-@SqlFunction static int ascii(String text) { return text.isEmpty() ? 0 : text.codePointAt(0); }
-@SqlFunction static String chr(int point) {
-if (point < 0) { throw SqlError.BAD_PARAMETER.because("a character's number cannot be negative"); }
-if (!isCharacter(point)) { throw SqlError.LIMIT_EXCEEDED.because("a text cannot hold the character " + point); }
-return Character.toString(point);
-}
-static boolean isCharacter(int point) { return point != 0 && Character.isValidCodePoint(point) && Character.getType(point) != Character.SURROGATE; }
-@SqlFunction @SqlTraits(volatility = STABLE, quick = true) static String pgClientEncoding(CallContext context) { return context.setting("client_encoding"); }
-@SqlCast(IMPLICIT) static String unpadded(@OfType("bpchar") String text) { return CharMatcher.is(' ').trimTrailingFrom(text); }
-@SqlCast(IMPLICIT) @OfType("bpchar") static String toPadded(String text) { return text; }
-@SqlFunction({"length", "char_length", "character_length"}) static int paddedLength(@OfType("bpchar") String text) { return length(unpadded(text)); }
-@SqlFunction("octet_length") static int paddedOctetLength(@OfType("bpchar") String text) { return octetLength(text); }
-@SqlCast(ASSIGNMENT) @OfType("bpchar") static String toPadded(boolean value) { return toText(value); }
+  @SqlFunction
+  static int bitLength(String text) {
+    return Byte.SIZE * octetLength(text);
+  }
 
-/** A boolean is printed as one letter, but cast to a word. */
+  @SqlFunction
+  static int bitLength(byte[] bytes) {
+    return Byte.SIZE * bytes.length;
+  }
+
+  @SqlFunction
+  static String casefold(String text, CallContext context) {
+    return lower(text, context);
+  }
+
+  @SqlFunction
+  static String initcap(String text, CallContext context) {
+    char[] letters = lower(text, context).toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      boolean inWord = i > 0 && letters[i - 1] <= 'z' && Character.isLetterOrDigit(letters[i - 1]);
+      letters[i] = inWord ? letters[i] : Ascii.toUpperCase(letters[i]);
+    }
+    return new String(letters);
+  }
+
+  @SqlFunction
+  static String reverse(String text, CallContext context) {
+    Lengths.reserveText(text.length(), context);
+    return new StringBuilder(text).reverse().toString();
+  }
+
+  @SqlFunction
+  static int ascii(String text) {
+    return text.isEmpty() ? 0 : text.codePointAt(0);
+  }
+
+  @SqlFunction
+  static String chr(int point) {
+    if (point < 0) {
+      throw SqlError.BAD_PARAMETER.because("a character's number cannot be negative");
+    }
+    if (!isCharacter(point)) {
+      throw SqlError.LIMIT_EXCEEDED.because("a text cannot hold the character " + point);
+    }
+    return Character.toString(point);
+  }
+
+  static boolean isCharacter(int point) {
+    return point != 0
+        && Character.isValidCodePoint(point)
+        && Character.getType(point) != Character.SURROGATE;
+  }
+
+  @SqlFunction
+  @SqlTraits(volatility = STABLE, quick = true)
+  static String pgClientEncoding(CallContext context) {
+    return context.setting("client_encoding");
+  }
+
+  @SqlCast(IMPLICIT)
+  static String unpadded(@OfType("bpchar") String text) {
+    return CharMatcher.is(' ').trimTrailingFrom(text);
+  }
+
+  @SqlCast(IMPLICIT)
+  @OfType("bpchar")
+  static String toPadded(String text) {
+    return text;
+  }
+
+  @SqlFunction({"length", "char_length", "character_length"})
+  static int paddedLength(@OfType("bpchar") String text) {
+    return length(unpadded(text));
+  }
+
+  @SqlFunction("octet_length")
+  static int paddedOctetLength(@OfType("bpchar") String text) {
+    return octetLength(text);
+  }
+
+  @SqlCast(ASSIGNMENT)
+  @OfType("bpchar")
+  static String toPadded(boolean value) {
+    return toText(value);
+  }
+
+  /** A boolean is printed as one letter, but cast to a word. */
   @SqlCast(SqlCast.Context.ASSIGNMENT)
   static String toText(boolean value) {
     return Boolean.toString(value);

@@ -2,6 +2,7 @@ package dev.belfry.sql.time;
 
 import com.google.common.base.Ascii;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.KeyForm;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import java.nio.ByteBuffer;
@@ -76,6 +77,14 @@ final class IntervalType extends SqlType {
   public int hash(Object value) {
     Interval span = (Interval) value;
     return Long.hashCode(span.wholeDays() * Interval.MICROS_PER_DAY + span.microsOfLastDay());
+  }
+
+  @Override
+  public Optional<KeyForm> keyForm() {
+    return Optional.of((value, key) -> {
+      key.integer(((Interval) value).wholeDays());
+      key.integer(((Interval) value).microsOfLastDay());
+    });
   }
 
   /** Fields, digits, or both. */

@@ -37,21 +37,44 @@ final class TimeAggregates {
     return new Total(true);
   }
 
-  @SqlAggregate(kind = ORDERED_SET, forEach = "interval") static Percentile percentileCont(SqlType type) { return new Percentile(Percentiles.of(type)); }
-@SqlAggregate(value = "percentile_cont", kind = ORDERED_SET, forEach = "interval") static SeveralPercentiles severalPercentiles(SqlType type) { return new SeveralPercentiles(Percentiles.of(type)); }
-private static Object between(Object lower, Object upper, double share) { return IntervalArithmetic.plus((Interval) lower, IntervalArithmetic.times(IntervalArithmetic.minus((Interval) upper, (Interval) lower), share)); }
+  @SqlAggregate(kind = ORDERED_SET, forEach = "interval")
+  static Percentile percentileCont(SqlType type) {
+    return new Percentile(Percentiles.of(type));
+  }
 
-record Percentile(Percentiles set) {
-public void add(Object value, CallContext context) { set.add(value, context); }
-public @Nullable Object result(double fraction) { return set.continuous(fraction, TimeAggregates::between); }
-}
+  @SqlAggregate(value = "percentile_cont", kind = ORDERED_SET, forEach = "interval")
+  static SeveralPercentiles severalPercentiles(SqlType type) {
+    return new SeveralPercentiles(Percentiles.of(type));
+  }
 
-record SeveralPercentiles(Percentiles set) {
-public void add(Object value, CallContext context) { set.add(value, context); }
-public @Nullable List<?> result(List<Double> fractions) { return set.each(fractions, fraction -> set.continuous(fraction, TimeAggregates::between)); }
-}
+  private static Object between(Object lower, Object upper, double share) {
+    return IntervalArithmetic.plus(
+        (Interval) lower,
+        IntervalArithmetic.times(
+            IntervalArithmetic.minus((Interval) upper, (Interval) lower), share));
+  }
 
-/** The sum of intervals, or their average. */
+  record Percentile(Percentiles set) {
+    public void add(Object value, CallContext context) {
+      set.add(value, context);
+    }
+
+    public @Nullable Object result(double fraction) {
+      return set.continuous(fraction, TimeAggregates::between);
+    }
+  }
+
+  record SeveralPercentiles(Percentiles set) {
+    public void add(Object value, CallContext context) {
+      set.add(value, context);
+    }
+
+    public @Nullable List<?> result(List<Double> fractions) {
+      return set.each(fractions, fraction -> set.continuous(fraction, TimeAggregates::between));
+    }
+  }
+
+  /** The sum of intervals, or their average. */
   static final class Total {
     private final boolean averages;
     private Interval sum = Interval.ZERO;

@@ -8,6 +8,8 @@ import static java.time.ZoneOffset.UTC;
 import com.google.common.math.DoubleMath;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.Default;
+import dev.belfry.sql.spi.Named;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
@@ -30,7 +32,8 @@ final class TimeConstructors {
   private TimeConstructors() {}
   /** A negative year is before Christ. */
   @SqlFunction
-  static LocalDate makeDate(@Named("year") int year, @Named("month") int month, @Named("day") int day) {
+  static LocalDate makeDate(
+      @Named("year") int year, @Named("month") int month, @Named("day") int day) {
     try {
       if (year != 0) {
         return (LocalDate) Times.convert(
@@ -45,7 +48,8 @@ final class TimeConstructors {
   }
 
   @SqlFunction
-  static TimeOfDay makeTime(@Named("hour") int hour, @Named("min") int min, @Named("sec") double sec) {
+  static TimeOfDay makeTime(
+      @Named("hour") int hour, @Named("min") int min, @Named("sec") double sec) {
     double micros = Math.rint(sec * 1e6) + (hour * 60.0 + min) * Interval.MICROS_PER_MINUTE;
     boolean valid = hour >= 0
         && min >= 0
@@ -61,14 +65,26 @@ final class TimeConstructors {
   }
 
   @SqlFunction
-  static LocalDateTime makeTimestamp(@Named("year") int year, @Named("month") int month, @Named("mday") int mday, @Named("hour") int hour, @Named("min") int min, @Named("sec") double sec) {
+  static LocalDateTime makeTimestamp(
+      @Named("year") int year,
+      @Named("month") int month,
+      @Named("mday") int mday,
+      @Named("hour") int hour,
+      @Named("min") int min,
+      @Named("sec") double sec) {
     return ClockArithmetic.plus(makeDate(year, month, mday), makeTime(hour, min, sec));
   }
 
   @SqlFunction
   @SqlTraits(volatility = STABLE, quick = true)
   static Instant makeTimestamptz(
-      @Named("year") int year, @Named("month") int month, @Named("mday") int mday, @Named("hour") int hour, @Named("min") int min, @Named("sec") double sec, CallContext context) {
+      @Named("year") int year,
+      @Named("month") int month,
+      @Named("mday") int mday,
+      @Named("hour") int hour,
+      @Named("min") int min,
+      @Named("sec") double sec,
+      CallContext context) {
     return TimeCasts.toInstant(makeTimestamp(year, month, mday, hour, min, sec), context);
   }
   /** Here a bare offset has ISO's sense, in which plus is east. */
@@ -99,7 +115,13 @@ final class TimeConstructors {
 
   @SqlFunction
   static Interval makeInterval(
-      @Named("years") @Default("0") int years, @Named("months") @Default("0") int months, @Named("weeks") @Default("0") int weeks, @Named("days") @Default("0") int days, @Named("hours") @Default("0") int hours, @Named("mins") @Default("0") int mins, @Named("secs") @Default("0") double secs) {
+      @Named("years") @Default("0") int years,
+      @Named("months") @Default("0") int months,
+      @Named("weeks") @Default("0") int weeks,
+      @Named("days") @Default("0") int days,
+      @Named("hours") @Default("0") int hours,
+      @Named("mins") @Default("0") int mins,
+      @Named("secs") @Default("0") double secs) {
     double micros = Math.rint(secs * 1e6);
     if (Double.isFinite(secs) && Double.isInfinite(micros)) {
       throw SqlError.NUMBER_OUT_OF_RANGE.because(secs + " seconds are out of range");

@@ -1,6 +1,7 @@
 package dev.belfry.sql.time;
 
 import com.google.common.primitives.Longs;
+import dev.belfry.sql.spi.type.KeyForm;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.TimePrinter;
@@ -60,6 +61,11 @@ final class TimeOfDayType extends SqlType {
   @Override
   public int hash(Object value) {
     return value.hashCode();
+  }
+
+  @Override
+  public Optional<KeyForm> keyForm() {
+    return Optional.of((value, key) -> key.integer(((TimeOfDay) value).micros()));
   }
 
   @Override

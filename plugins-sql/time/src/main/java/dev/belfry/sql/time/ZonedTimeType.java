@@ -3,6 +3,7 @@ package dev.belfry.sql.time;
 import static dev.belfry.sql.time.TimeOfDayType.TIME;
 
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.KeyForm;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.TimeParser;
@@ -84,6 +85,14 @@ final class ZonedTimeType extends SqlType {
   @Override
   public int hash(Object value) {
     return value.hashCode();
+  }
+
+  @Override
+  public Optional<KeyForm> keyForm() {
+    return Optional.of((value, key) -> {
+      key.integer(((ZonedTime) value).utcMicros());
+      key.integer(-((ZonedTime) value).offset());
+    });
   }
 
   @Override

@@ -7,15 +7,21 @@ import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
+import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.ObjectNames;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextStyle;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.state.TransactionBlock;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one {@link SqlSession}, as its statements see it. */
@@ -36,6 +42,7 @@ final class SessionContext implements SessionEnvironment {
   private final Reservation syntaxMemory;
   private final Reservation planMemory;
   private @Nullable StatementScope statement;
+  private Instant statementStart = Instant.EPOCH;
 
   SessionContext(
       Belfry belfry, Session session, String user, boolean administrator, boolean trusted) {
@@ -69,6 +76,7 @@ final class SessionContext implements SessionEnvironment {
   }
 
   void beginStatement() {
+    statementStart = Instant.now().truncatedTo(ChronoUnit.MICROS);
     statement = session.beginStatement();
   }
 
@@ -129,6 +137,25 @@ final class SessionContext implements SessionEnvironment {
   @Override
   public TextStyle style() {
     return settings.style();
+  }
+
+  @Override
+  public Instant statementStart() {
+    return statementStart;
+  }
+
+  @Override
+  public @Nullable Object call(
+      String function, List<SqlType> types, List<Object> arguments, CallContext caller) {
+    return InstalledExtensions.withCatalog(this::transaction, true, catalog -> {
+      Routine routine = catalog.function(function, types);
+      if (routine.body() instanceof Routine.Scalar scalar
+          && routine.parameters().equals(types)) {
+        return scalar.method().call(caller, routine.result(), arguments.toArray());
+      }
+      throw SqlError.UNKNOWN_FUNCTION.because(
+          "no scalar function " + function + " takes just " + types);
+    });
   }
 
   @Override

@@ -3,7 +3,11 @@ package dev.belfry.sql.spi;
 import dev.belfry.api.Management;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -52,4 +56,14 @@ public interface CallContext extends TextContext {
    * with the group.
    */
   void reserve(long bytes);
+
+  /** When the statement began. */
+  Instant statementStart();
+
+  /**
+   * Calls another extension's scalar function, which is looked up at each call and must take just
+   * these types. It must be as {@linkplain SqlTraits#quick quick} as the caller says it is.
+   */
+  @Nullable
+  Object call(String function, List<SqlType> types, List<Object> arguments);
 }

@@ -45,6 +45,10 @@ public final class Extreme {
     return best;
   }
 
-/** Adds the values of another. */
-public void merge(Extreme other, CallContext context) { if (other.best != null) { add(other.best, context); } }
+  /** Adds the values of another. */
+  public void merge(Extreme other, CallContext context) {
+    if (other.best != null) {
+      add(other.best, context);
+    }
+  }
 }

@@ -7,6 +7,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.ObjectNames;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -192,6 +193,16 @@ public final class Frame implements CallContext, AutoCloseable {
   @Override
   public TextStyle style() {
     return environment.style();
+  }
+
+  @Override
+  public Instant statementStart() {
+    return environment.statementStart();
+  }
+
+  @Override
+  public @Nullable Object call(String function, List<SqlType> types, List<Object> arguments) {
+    return environment.call(function, types, arguments, this);
   }
 
   @Override

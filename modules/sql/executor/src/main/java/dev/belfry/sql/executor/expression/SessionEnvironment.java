@@ -5,7 +5,11 @@ import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The session that a statement runs in. Its methods are those of {@link CallContext}. */
 public interface SessionEnvironment extends TextContext {
@@ -26,6 +30,11 @@ public interface SessionEnvironment extends TextContext {
   void checkStatement();
 
   void checkWritable();
+
+  Instant statementStart();
+
+  @Nullable
+  Object call(String function, List<SqlType> types, List<Object> arguments, CallContext caller);
 
   void notice(Notice notice);
 

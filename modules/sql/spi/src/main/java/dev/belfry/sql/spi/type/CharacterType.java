@@ -1,6 +1,9 @@
 package dev.belfry.sql.spi.type;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
 import com.google.common.base.CharMatcher;
+import dev.belfry.sql.spi.error.SqlError;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +62,21 @@ final class CharacterType extends SqlType {
     String text = (String) value;
     int missing = modifier - StoredType.MODIFIER_BIAS - text.codePointCount(0, text.length());
     return missing >= 0 ? text.concat(" ".repeat(missing)) : Types.VARCHAR.fit(text, modifier);
+  }
+
+  @Override
+  public Object assign(Object value, int modifier) {
+    Object fitted = fit(value, modifier);
+    if (unpadded(value).length() > ((String) fitted).length()) {
+      throw SqlError.TEXT_TOO_LONG.because(
+          quote((String) value) + " is too long for type " + spelling(modifier));
+    }
+    return fitted;
+  }
+
+  @Override
+  public Optional<KeyForm> keyForm() {
+    return Optional.of((value, key) -> key.text(unpadded(value)));
   }
 
   @Override

@@ -52,6 +52,11 @@ final class RealType extends SqlType {
   }
 
   @Override
+  public Optional<KeyForm> keyForm() {
+    return Optional.of((value, key) -> key.float8((Float) value));
+  }
+
+  @Override
   public String spelling(int modifier) {
     return "real";
   }

@@ -3,6 +3,7 @@ package dev.belfry.sql.spi.type;
 import static java.time.ZoneOffset.UTC;
 
 import com.google.common.primitives.Longs;
+import dev.belfry.api.Column;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Type;
 import java.nio.ByteBuffer;
@@ -93,6 +94,17 @@ final class TimestampType extends StoredType {
     }
     long micros = Times.round(Longs.fromByteArray(encode(value)), modifier);
     return decode(ByteBuffer.wrap(Longs.toByteArray(micros)));
+  }
+
+  @Override
+  public Column<?> column(String name, int modifier) {
+    Column<?> column = super.column(name, modifier);
+    return modifier == NO_MODIFIER ? column : column.withFractionDigits(modifier);
+  }
+
+  @Override
+  public int modifierOf(Column<?> column) {
+    return column.fractionDigits().orElse(NO_MODIFIER);
   }
 
   @Override
