@@ -53,28 +53,12 @@ final class Folds {
     return new AnyValue(type);
   }
 
-  // A real or a character(n) would otherwise be cast to the preferred type of its family.
-
-  @SqlAggregate(
-      value = "min",
-      forEach = {"float4", "bpchar"})
-  static Extreme minWithoutCast(SqlType type) {
-    return Extreme.smallest(type);
-  }
-
-  @SqlAggregate(
-      value = "max",
-      forEach = {"float4", "bpchar"})
-  static Extreme maxWithoutCast(SqlType type) {
-    return Extreme.largest(type);
-  }
-
-  @SqlAggregate
+  @SqlAggregate(forEach = {"float4", "bpchar"})
   static Extreme min(SqlType type) {
     return Extreme.smallest(type);
   }
 
-  @SqlAggregate
+  @SqlAggregate(forEach = {"float4", "bpchar"})
   static Extreme max(SqlType type) {
     return Extreme.largest(type);
   }

@@ -2,19 +2,15 @@ package dev.belfry.sql.text;
 
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 
-import com.google.common.collect.Iterators;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.SqlFunction;
-import dev.belfry.sql.spi.SqlTableFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Finds, replaces and splits at one text in another. */
 @SqlTraits(volatility = IMMUTABLE, quick = true)
@@ -70,30 +66,6 @@ final class Searching {
     List<String> fields = split(text, delimiter, context);
     int index = n > 0 ? n - 1 : fields.size() + n;
     return index >= 0 && index < fields.size() ? fields.get(index) : "";
-  }
-
-  @SqlTableFunction
-  @SqlTraits(volatility = IMMUTABLE, acceptsNull = true)
-  static Iterator<@Nullable String> stringToTable(
-      @Nullable String text, @Nullable String delimiter, CallContext context) {
-    return stringToTable(text, delimiter, null, context);
-  }
-  /** Without a delimiter, each character is a field. */
-  @SqlTableFunction
-  @SqlTraits(volatility = IMMUTABLE, acceptsNull = true)
-  static Iterator<@Nullable String> stringToTable(
-      @Nullable String text,
-      @Nullable String delimiter,
-      @Nullable String nullString,
-      CallContext context) {
-    if (text == null || text.isEmpty()) {
-      return Collections.emptyIterator();
-    }
-    Iterator<String> fields = delimiter == null
-        ? text.codePoints().mapToObj(Character::toString).iterator()
-        : split(text, delimiter, context).iterator();
-    return Iterators.<String, @Nullable String>transform(
-        fields, field -> field.equals(nullString) ? null : field);
   }
 
   private static List<String> split(String text, String delimiter, CallContext context) {

@@ -14,6 +14,11 @@ public final class TypesExtension implements SqlExtension {
 
   @Override
   public List<Class<?>> routines() {
-    return List.of(EnumFunctions.class, RowAggregates.class, IdentifierCasts.class, NameLookups.class);
+    return List.of(
+        EnumFunctions.class,
+        RowAggregates.class,
+        InputChecks.class,
+        IdentifierCasts.class,
+        NameLookups.class);
   }
 }

@@ -35,36 +35,49 @@ record SessionNames(SessionContext context) implements ObjectNames {
   public long oidOf(Kind kind, String text) {
     return withCatalog(catalog -> switch (kind) {
       case RELATION -> relation(QualifiedName.parse(text), catalog);
-      case TYPE -> Integer.toUnsignedLong(typeNamed(TypeName.parse(text), catalog).oid());
+      case TYPE ->
+        Integer.toUnsignedLong(typeNamed(TypeName.parse(text), catalog).oid());
       case ROUTINE -> only(functions(text, catalog), text);
       case SIGNATURE -> signature(text, catalog);
-      case SCHEMA -> Optional.ofNullable(SCHEMAS.get(plain(text)))
-          .orElseThrow(() -> SqlError.UNKNOWN_SCHEMA.because("there is no schema " + quote(text)));
-      case ROLE -> users()
-          .filter(plain(text)::equals)
-          .map(SessionNames::oidOfUser)
-          .findAny()
-          .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no role " + quote(text)));
+      case SCHEMA ->
+        Optional.ofNullable(SCHEMAS.get(plain(text)))
+            .orElseThrow(
+                () -> SqlError.UNKNOWN_SCHEMA.because("there is no schema " + quote(text)));
+      case ROLE ->
+        users()
+            .filter(plain(text)::equals)
+            .map(SessionNames::oidOfUser)
+            .findAny()
+            .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no role " + quote(text)));
     });
   }
 
   @Override
   public Optional<String> nameOf(Kind kind, long oid) {
     return switch (kind) {
-      case RELATION -> context
-          .transaction()
-          .findObject(oid)
-          .filter(object -> RELATIONS.contains(object.kind()))
-          .map(object -> Identifiers.spelled(object.name()));
+      case RELATION ->
+        context
+            .transaction()
+            .findObject(oid)
+            .filter(object -> RELATIONS.contains(object.kind()))
+            .map(object -> Identifiers.spelled(object.name()));
       case TYPE -> typeName(oid, null);
-      case ROUTINE -> withCatalog(catalog -> catalog.function(oid).map(routine ->
-          (catalog.functions(null, routine.name()).size() > 1 ? StatementCatalog.SYSTEM_SCHEMA + "." : "")
-              + Identifiers.spelled(routine.name())));
-      case SIGNATURE -> withCatalog(catalog -> catalog.function(oid).map(routine -> routine.parameters().stream()
-          .map(SqlType::toString)
-          .collect(joining(",", Identifiers.spelled(routine.name()) + "(", ")"))));
+      case ROUTINE ->
+        withCatalog(catalog -> catalog
+            .function(oid)
+            .map(routine -> (catalog.functions(null, routine.name()).size() > 1
+                    ? StatementCatalog.SYSTEM_SCHEMA + "."
+                    : "")
+                + Identifiers.spelled(routine.name())));
+      case SIGNATURE ->
+        withCatalog(catalog -> catalog
+            .function(oid)
+            .map(routine -> routine.parameters().stream()
+                .map(SqlType::toString)
+                .collect(joining(",", Identifiers.spelled(routine.name()) + "(", ")"))));
       case SCHEMA -> Optional.ofNullable(SCHEMAS.inverse().get(oid));
-      case ROLE -> users().filter(user -> oidOfUser(user) == oid).findAny().map(Identifiers::spelled);
+      case ROLE ->
+        users().filter(user -> oidOfUser(user) == oid).findAny().map(Identifiers::spelled);
     };
   }
 
@@ -78,12 +91,25 @@ record SessionNames(SessionContext context) implements ObjectNames {
     }));
   }
 
+  @Override
+  public Object read(String text, String spelling) {
+    TypeName name = TypeName.parse(spelling);
+    return withCatalog(catalog -> {
+      SqlType type = typeNamed(name, catalog);
+      int modifier =
+          name.modifiers().isEmpty() ? SqlType.NO_MODIFIER : type.modifier(name.modifiers());
+      Object value = type.parse(text, modifier, context);
+      return modifier == SqlType.NO_MODIFIER ? value : type.assign(value, modifier);
+    });
+  }
+
   private long relation(QualifiedName name, StatementCatalog catalog) {
     return catalog.schemas(name.schema()).stream()
         .flatMap(schema -> RELATIONS.stream()
             .flatMap(kind -> context.transaction().findObjects(kind, schema, name.name()).stream()))
         .findFirst()
-        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table " + quote(name.name())))
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_TABLE.because("there is no table " + quote(name.name())))
         .oid();
   }
 
@@ -118,7 +144,8 @@ record SessionNames(SessionContext context) implements ObjectNames {
   private static SqlType typeNamed(TypeName name, StatementCatalog catalog) {
     SqlType type = catalog
         .type(name.schema(), name.name())
-        .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(name.name())));
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(name.name())));
     return name.isArray() ? Signature.arrayOf(type) : type;
   }
 
@@ -134,7 +161,9 @@ record SessionNames(SessionContext context) implements ObjectNames {
     return Stream.concat(Stream.of(context.user()), Users.of(context.belfry).names().stream());
   }
 
-  /** Users are kept by name, so a number is made of that, far from those of a database's objects. */
+  /**
+   * Users are kept by name, so a number is made of that, far from those of a database's objects.
+   */
   private static long oidOfUser(String name) {
     return Integer.toUnsignedLong(name.hashCode() | Integer.MIN_VALUE);
   }

@@ -20,7 +20,6 @@ class SyntaxTest extends SqlTestBase {
       {"SELECT 1 UNION SELECT 2", "UNION"},
       {"SELECT count(*) OVER () FROM t", "OVER"},
       {"CREATE VIEW v AS SELECT 1", "CREATE VIEW"},
-      {"CREATE TABLE u (a jsonb)", "type JSONB"},
       {"CREATE TABLE u (a int REFERENCES t)", "REFERENCES"},
       {"CREATE TABLE u (a uuid DEFAULT gen_random_uuid())", "a default"},
       {"CREATE TABLE u (a date DEFAULT current_date + 1)", "a default"},

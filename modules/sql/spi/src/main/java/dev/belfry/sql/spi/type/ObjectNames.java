@@ -28,6 +28,11 @@ public interface ObjectNames {
     }
   };
 
+  /** Reads a value as storing it would, in a column of a type that is spelled as in a statement. */
+  default Object read(String text, String type) {
+    throw SqlError.UNKNOWN_OBJECT.because("outside SQL there is no type " + quote(type));
+  }
+
   /** What is named. Later releases may add more. */
   enum Kind {
     RELATION,
