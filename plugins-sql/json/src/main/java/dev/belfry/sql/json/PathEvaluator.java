@@ -70,10 +70,10 @@ record PathEvaluator(
     } else if (node instanceof PathNode.Constant constant) {
       return constant.value();
     } else if (node instanceof PathNode.Binary binary) {
+      List<Jsonb> left = items(binary.left());
+      List<Jsonb> right = items(binary.right());
       return PathMethods.compute(
-          binary.operator(),
-          operand(binary.left(), binary.operator()),
-          operand(binary.right(), binary.operator()));
+          binary.operator(), operand(left, binary.operator()), operand(right, binary.operator()));
     } else if (node instanceof PathNode.Variable variable) {
       return Optional.ofNullable(variables.member(variable.name()))
           .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because(
@@ -86,8 +86,7 @@ record PathEvaluator(
             : PathMethods.decimal(BigDecimal.valueOf(lastIndex));
   }
 
-  private BigDecimal operand(PathNode node, Operator operator) {
-    List<Jsonb> items = items(node);
+  private static BigDecimal operand(List<Jsonb> items, Operator operator) {
     if (items.size() != 1) {
       throw PathError.NOT_SINGLE.because(operator.symbol + " needs one number on each side");
     }

@@ -153,7 +153,9 @@ final class TemplateFields {
     int year = year();
     int week = get(Field.WW);
     int dayOfYear = get(Field.DDD);
-    if (dayOfYear != 0 && get(Field.YYYY) == 0 && get(Field.CC) == 0) {
+    if ((dayOfYear != 0 || (week != 0 && !isoWeeks))
+        && get(Field.YYYY) == 0
+        && get(Field.CC) == 0) {
       throw invalid("a day of the year needs a year");
     }
     if (isoWeeks && (week != 0 || dayOfYear != 0)) {

@@ -64,7 +64,7 @@ final class TemplateReader {
     if (field.isNumber()) {
       readNumber(field, item, next);
     } else {
-      readWord(field);
+      readWord(field, next);
     }
     at = Math.min(text.length(), at + item.ordinal().length());
     surplus = 0;
@@ -86,7 +86,7 @@ final class TemplateReader {
     }
   }
 
-  private void readWord(Field field) {
+  private void readWord(Field field, @Nullable Item next) {
     switch (field) {
       case ERA -> fields.set(Field.ERA, choose(List.of("AD", "BC")));
       case ERA_WITH_POINTS -> fields.set(Field.ERA, choose(List.of("A.D.", "B.C.")));
@@ -97,11 +97,11 @@ final class TemplateReader {
       case DAY, DY ->
         fields.set(Field.ID, 1 + choose(names(DayOfWeek.values(), field == Field.DY)));
       case RM -> fields.set(Field.MM, 1 + choose(TemplateWriter.ROMAN_MONTHS));
-      default -> readZone(field);
+      default -> readZone(field, next);
     }
   }
 
-  private void readZone(Field field) {
+  private void readZone(Field field, @Nullable Item next) {
     if (field == Field.TZ && isAt(LETTER)) {
       for (int end = Math.min(text.length(), at + "CETDST".length()); end > at; end--) {
         String word = text.substring(at, end);
@@ -116,7 +116,7 @@ final class TemplateReader {
     // A minus may have been skipped for a separator.
     boolean signed = isAt(CharMatcher.anyOf("+- "));
     fields.west = signed ? text.charAt(at++) == '-' : surplus > 0 && text.charAt(at - 1) == '-';
-    fields.set(Field.TZH, integer(2, field == Field.TZH && isDigitRun(3)));
+    fields.set(Field.TZH, integer(2, startsWithDigit(next)));
     if (field != Field.TZH && isAt(CharMatcher.is(':'))) {
       at++;
       fields.set(Field.TZM, integer(2, false));
@@ -124,12 +124,7 @@ final class TemplateReader {
   }
   /** A number ends with its digits, unless the template has more digits right after it. */
   private void readNumber(Field field, Item item, @Nullable Item next) {
-    boolean fixed = !item.trimmed()
-        && item.ordinal().isEmpty()
-        && next != null
-        && (next.field() == null
-            ? DIGIT.matches(next.text().charAt(0))
-            : next.field().isNumber());
+    boolean fixed = !item.trimmed() && item.ordinal().isEmpty() && startsWithDigit(next);
     int start = at;
     int width = widthOf(field);
     int value = integer(width, fixed && field != Field.Y_YYY);
@@ -193,8 +188,11 @@ final class TemplateReader {
     }
   }
 
-  private boolean isDigitRun(int length) {
-    return at + length <= text.length() && DIGIT.matchesAllOf(text.substring(at, at + length));
+  private static boolean startsWithDigit(@Nullable Item item) {
+    return item != null
+        && (item.field() == null
+            ? DIGIT.matches(item.text().charAt(0))
+            : item.field().isNumber());
   }
   /** Takes the longest of the words that comes next, and returns its place among them. */
   private int choose(List<String> words) {

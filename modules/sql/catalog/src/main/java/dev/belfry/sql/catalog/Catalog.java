@@ -12,6 +12,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,7 +64,11 @@ public final class Catalog {
     return contents.functions.get(name);
   }
 
-  Collection<Routine> functions() {
+  public Collection<Routine> operators() {
+    return Collections.unmodifiableCollection(contents.operators.values());
+  }
+
+  public Collection<Routine> functions() {
     return contents.functions.values();
   }
 
@@ -154,7 +159,10 @@ public final class Catalog {
       return allowing(Context.ASSIGNMENT, place, new Conversion.ByText(from, to));
     }
     return from.category() == SqlType.Category.STRING
-        ? allowing(to == Types.REGCLASS ? Context.IMPLICIT : Context.EXPLICIT, place, new Conversion.ByText(from, to))
+        ? allowing(
+            to == Types.REGCLASS ? Context.IMPLICIT : Context.EXPLICIT,
+            place,
+            new Conversion.ByText(from, to))
         : Optional.empty();
   }
 

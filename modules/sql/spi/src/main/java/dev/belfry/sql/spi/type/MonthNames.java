@@ -9,9 +9,11 @@ final class MonthNames {
       "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
           + "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
 
+  static final String WEEKDAYS =
+      "(?:sun|mon|fri)(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:r|rs|rsday)?|sat(?:urday)?";
+
   private static final Pattern MONTH = Pattern.compile(PATTERN);
-  private static final Pattern WEEKDAY = Pattern.compile(
-      "(?:sun|mon|fri)(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:r|rs|rsday)?|sat(?:urday)?");
+  private static final Pattern WEEKDAY = Pattern.compile(WEEKDAYS);
 
   private MonthNames() {}
   /** From 1; 0 if the word is no month. */

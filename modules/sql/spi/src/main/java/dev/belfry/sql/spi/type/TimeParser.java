@@ -238,7 +238,7 @@ public final class TimeParser {
 
   private void readOffset(String offset) {
     Matcher parts = OFFSET.matcher(offset);
-    fields.require(parts.matches());
+    fields.require(parts.lookingAt());
     boolean packed = parts.group(3) == null && parts.group(2).length() > 2;
     double first = Double.parseDouble(parts.group(2));
     double hours = packed ? Math.floor(first / 100) : first;
@@ -248,6 +248,7 @@ public final class TimeParser {
     if (hours > MAX_OFFSET_HOURS || minutes > 59 || seconds > 59) {
       throw SqlError.BAD_ZONE_OFFSET.because("the offset in " + quote(text) + " is out of range");
     }
+    fields.require(parts.end() == offset.length());
     int total = (int) (hours * 3600 + minutes * 60 + seconds);
     setZone(ZoneOffset.ofTotalSeconds(parts.group(1).equals("-") ? -total : total));
   }

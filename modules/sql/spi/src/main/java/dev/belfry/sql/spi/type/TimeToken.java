@@ -18,7 +18,8 @@ record TimeToken(Kind kind, String text) {
     /** A date with separators, a packed time with an offset, or the name of a zone. */
     COMPOUND("\\d++(?<first>[-/.])\\d++\\k<first>(?:\\d|\\k<first>)*+|\\d++[-/]\\d++"
         + "|\\d++(?<second>[-/.])(?!\\d)(?:[a-z\\d]|\\k<second>)*+"
-        + "|(?!(?:t|j|jd|julian|am|pm|ad|bc|at|on|" + MonthNames.PATTERN + ")[+\\d])"
+        + "|(?!(?:t|j|jd|julian|am|pm|ad|bc|at|on|dst|epoch|infinity|now|today|tomorrow|yesterday|"
+        + MonthNames.PATTERN + "|" + MonthNames.WEEKDAYS + ")[+\\d])"
         + "[a-z]++[-/.+\\d][-+/_.:a-z\\d]*+"),
     NUMBER("\\d*+\\.\\d*+|\\d++"),
     OFFSET("[-+]\\s*+\\d[-\\d:.]*+"),
