@@ -24,7 +24,7 @@ final class Containment {
   @SqlOperator("@>")
   @SqlFunction
   static boolean jsonbContains(Jsonb whole, Jsonb part, CallContext context) {
-    return whole.kind() == Kind.ARRAY && part.kind().isScalar()
+    return (whole.kind() == Kind.ARRAY && part.kind().isScalar())
         ? whole.elements().contains(part)
         : contains(whole, part, context);
   }

@@ -9,14 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What the functions that serve both json and jsonb see of a value. */
 sealed interface JsonValue permits Json, Jsonb {
-  /** In the order of jsonb. */
+  /** What a value is. */
   enum Kind {
-    NULL,
-    STRING,
-    NUMBER,
-    BOOLEAN,
-    ARRAY,
-    OBJECT;
+    NULL(0),
+    STRING(1),
+    NUMBER(2),
+    BOOLEAN(3),
+    ARRAY(4),
+    OBJECT(5);
+
+    /** Its place in the order of jsonb, which indexes store. */
+    final int rank;
+
+    Kind(int rank) {
+      this.rank = rank;
+    }
 
     boolean isScalar() {
       return this != ARRAY && this != OBJECT;

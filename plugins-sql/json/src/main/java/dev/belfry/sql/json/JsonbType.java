@@ -55,7 +55,7 @@ final class JsonbType extends SqlType {
   public int hash(Object value) {
     Jsonb node = (Jsonb) value;
     int hash = node instanceof Jsonb.Literal word
-        ? word.ordinal()
+        ? word.name().hashCode()
         : node.kind().isScalar() ? node.hashCode() : 1;
     for (Jsonb element : node.elements()) {
       hash = 31 * hash + hash(element);
@@ -90,7 +90,7 @@ final class JsonbType extends SqlType {
   }
 
   static int compare(Jsonb first, Jsonb second) {
-    int order = first.kind().compareTo(second.kind());
+    int order = Integer.compare(first.kind().rank, second.kind().rank);
     if (order != 0) {
       return order;
     } else if (first instanceof Jsonb.Text text) {
@@ -116,7 +116,7 @@ final class JsonbType extends SqlType {
   }
 
   private static void writeKey(Jsonb value, KeyWriter key) {
-    key.integer(value.kind().ordinal());
+    key.integer(value.kind().rank);
     if (value instanceof Jsonb.Text text) {
       key.text(text.value());
     } else if (value instanceof Jsonb.Decimal number) {

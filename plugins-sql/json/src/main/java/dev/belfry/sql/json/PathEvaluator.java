@@ -105,7 +105,7 @@ record PathEvaluator(
     if (step == PathStep.Wildcard.ELEMENTS
         || step instanceof PathStep.Subscripts
         || (step instanceof PathStep.Method method && method.name().equals("size"))) {
-      return strict && item.kind() != Kind.ARRAY
+      return (strict && item.kind() != Kind.ARRAY)
           ? skip(lenient, PathError.NO_ARRAY, step, item)
           : stepInArray(step, item.asElements(), lenient, sink);
     }

@@ -35,7 +35,14 @@ final class PathParser {
     this.in = new PathText(text);
   }
 
+  /**
+   * A path is stored as it is printed, which may be longer and deeper, so that must be read too.
+   */
   static JsonPath parse(String text) {
+    return read(read(text).toString());
+  }
+
+  private static JsonPath read(String text) {
     if (text.length() > MAX_CHARS) {
       throw SqlError.LIMIT_EXCEEDED.because("a jsonpath has at most " + MAX_CHARS + " characters");
     }

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of a JSON path, and how far it has been read. Spaces before a token are skipped. */
 final class PathText {
+  /** A short exponent can stand for far more digits than a path may have characters. */
+  private static final int MAX_DIGITS = 1000;
+
   private static final CharMatcher SPACE = CharMatcher.anyOf(" \t\n\r\f");
   private static final CharMatcher WORD =
       CharMatcher.anyOf("?%$.[]{}()|&!=<>@#,*:-+/\"").or(SPACE).negate();
@@ -75,7 +78,12 @@ final class PathText {
     if (touchesName() || !plain.matches("[-+\\d.eE]+")) {
       throw unexpected();
     }
-    return (Numeric) Types.NUMERIC.parse(plain, TextContext.in(UTC));
+    Numeric value = (Numeric) Types.NUMERIC.parse(plain, TextContext.in(UTC));
+    if (Math.max(value.toBigDecimal().precision(), value.toBigDecimal().scale()) > MAX_DIGITS) {
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a number in a jsonpath has at most " + MAX_DIGITS + " digits");
+    }
+    return value;
   }
 
   int integer() {

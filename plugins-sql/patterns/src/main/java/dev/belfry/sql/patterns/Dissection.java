@@ -10,10 +10,21 @@ import java.util.List;
 /**
  * Shares a match among the groups of its expression. From left to right each part takes what it
  * prefers of whatever leaves a match for the rest. Only a back reference can make that fail.
- *
- * @param bounds the start and end of each group; -1 for one that has matched nothing
  */
-record Dissection(Simulation simulation, String text, boolean anyCase, int[] bounds) {
+final class Dissection {
+  private final Simulation simulation;
+  private final String text;
+  private final boolean anyCase;
+
+  /** The start and end of each group; -1 for one that has matched nothing. */
+  private final int[] bounds;
+
+  Dissection(Simulation simulation, String text, boolean anyCase, int[] bounds) {
+    this.simulation = simulation;
+    this.text = text;
+    this.anyCase = anyCase;
+    this.bounds = bounds;
+  }
   /** Dissects a text that the part's automaton is known to match. */
   boolean dissect(Part part, int from, int to) {
     if (part.isPlain()) {

@@ -4,7 +4,6 @@ import java.util.List;
 
 /** A part of a regular expression. */
 sealed interface Node {
-  Node EMPTY = new Sequence(List.of());
 
   /** Which of several matches a part takes. */
   enum Preference {

@@ -196,7 +196,7 @@ final class RegexParser {
     }
     boolean lazy = isAdvanced() && in.accept("?");
     return max == 0
-        ? Node.EMPTY
+        ? new Node.Sequence(List.of())
         : new Node.Repeat(
             atom,
             min,

@@ -88,7 +88,7 @@ final class CurrentTime {
 
   @SqlFunction
   static TimeOfDay localtime(CallContext context) {
-    return currentTime(context).time();
+    return TimeOfDay.of(localtimestamp(context));
   }
 
   @SqlFunction

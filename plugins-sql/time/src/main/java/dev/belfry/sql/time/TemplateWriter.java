@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.math.IntMath;
+import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TimePrinter;
 import dev.belfry.sql.time.TimeTemplate.Field;
@@ -76,13 +77,11 @@ record TemplateWriter(
                     month == 0 ? (year < 0 ? 0 : 11) : month < 0 ? 12 + month : month - 1),
                 4,
                 item);
-      case TZ -> date == null ? throwForInterval() : zoneName.get();
-      case TZH -> date == null ? throwForInterval() : TimePrinter.offset(offset).substring(0, 3);
+      case TZ -> zoned(zoneName.get());
+      case TZH -> zoned(TimePrinter.offset(offset).substring(0, 3));
       case OF ->
-        date == null
-            ? throwForInterval()
-            : TimePrinter.offset(offset / 60 * 60)
-                .replaceFirst(item.trimmed() ? "(?<=[-+])0" : "^", "");
+        zoned(TimePrinter.offset(offset / 60 * 60))
+            .replaceFirst(item.trimmed() ? "(?<=[-+])0" : "^", "");
       default -> "";
     };
     if (Ascii.isLowerCase(item.text().charAt(0))) {
@@ -104,10 +103,7 @@ record TemplateWriter(
       case MS -> fraction(fraction, 3);
       case US -> fraction(fraction, 6);
       case FF1, FF2, FF3, FF4, FF5, FF6 -> fraction(fraction, field.name().charAt(2) - '0');
-      case TZM ->
-        date == null
-            ? throwForInterval()
-            : Strings.padStart(Integer.toString(Math.abs(offset) / 60 % 60), 2, '0');
+      case TZM -> zoned(Strings.padStart(Integer.toString(Math.abs(offset) / 60 % 60), 2, '0'));
       case MM -> digits(month, 2, item);
       case DD -> day < 0 ? Integer.toString(day) : digits(day, 2, item);
       case DDD -> digits(dayOfYear(), 3, item);
@@ -172,10 +168,20 @@ record TemplateWriter(
   }
 
   private LocalDate calendar() {
-    return date == null ? throwForInterval() : date;
+    if (date == null) {
+      throw lackedByIntervals();
+    }
+    return date;
   }
 
-  private static <T> T throwForInterval() {
-    throw SqlError.BAD_DATETIME.because("the template has a field that an interval lacks");
+  private String zoned(String field) {
+    if (date == null) {
+      throw lackedByIntervals();
+    }
+    return field;
+  }
+
+  private static BelfryException lackedByIntervals() {
+    return SqlError.BAD_DATETIME.because("the template has a field that an interval lacks");
   }
 }

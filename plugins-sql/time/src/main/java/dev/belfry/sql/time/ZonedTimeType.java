@@ -2,7 +2,6 @@ package dev.belfry.sql.time;
 
 import static dev.belfry.sql.time.TimeOfDayType.TIME;
 
-import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.KeyForm;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
@@ -23,7 +22,6 @@ import java.util.Optional;
 final class ZonedTimeType extends SqlType {
   static final ZonedTimeType TIMETZ = new ZonedTimeType();
 
-  private static final int OFFSET_LIMIT_SECONDS = 16 * 3600;
   private static final Comparator<ZonedTime> ORDER =
       Comparator.comparingLong(ZonedTime::utcMicros).thenComparingInt(time -> -time.offset());
 
@@ -60,12 +58,7 @@ final class ZonedTimeType extends SqlType {
 
   @Override
   protected Object decode(ByteBuffer in) {
-    TimeOfDay time = TIME.decode(in);
-    int west = in.getInt();
-    if (west <= -OFFSET_LIMIT_SECONDS || west >= OFFSET_LIMIT_SECONDS) {
-      throw SqlError.BAD_ZONE_OFFSET.because("an offset of " + west + " seconds is out of range");
-    }
-    return new ZonedTime(time, -west);
+    return new ZonedTime(TIME.decode(in), -in.getInt());
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,7 +39,7 @@ public final class UuidExtension implements SqlExtension {
   UUID uuidv7() {
     Instant now = Instant.now();
     long clock = (now.toEpochMilli() << FRACTION_BITS)
-        + ((long) (now.getNano() % 1_000_000) << FRACTION_BITS) / 1_000_000;
+        + ((now.getLong(ChronoField.NANO_OF_SECOND) % 1_000_000) << FRACTION_BITS) / 1_000_000;
     long tick = lastTick.updateAndGet(last -> Math.max(last + 1, clock));
     long high = ((tick >> FRACTION_BITS) << Short.SIZE)
         | (7 << FRACTION_BITS)

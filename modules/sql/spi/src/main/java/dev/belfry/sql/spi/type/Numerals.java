@@ -47,7 +47,7 @@ public final class Numerals {
       if (text.length() == start + 2 || endOfDigits(text, start + 2, radix) < text.length()) {
         return text;
       }
-      if (text.length() > MAX_DIGITS) {
+      if (text.length() > MAX_BITS / Integer.numberOfTrailingZeros(radix)) {
         throw SqlError.NUMBER_OUT_OF_RANGE.because(quote(text) + " is out of range");
       }
       return text.substring(0, start)

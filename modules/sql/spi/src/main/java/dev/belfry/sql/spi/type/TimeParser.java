@@ -4,7 +4,6 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.time.ZoneOffset.UTC;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TimeFields.Part;
 import dev.belfry.sql.spi.type.TimeToken.Kind;
@@ -173,7 +172,7 @@ public final class TimeParser {
     return at == 0
         && tokens.size() > 1
         && (tokens.get(1).kind() == Kind.CLOCK
-            || Iterables.getLast(tokens).kind() == Kind.COMPOUND);
+            || tokens.get(tokens.size() - 1).kind() == Kind.COMPOUND);
   }
 
   private void readWord(String word) {
