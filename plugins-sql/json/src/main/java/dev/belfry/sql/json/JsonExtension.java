@@ -26,6 +26,7 @@ public final class JsonExtension implements SqlExtension {
         Expansion.class,
         Containment.class,
         Editing.class,
+        Subscripts.class,
         Rendering.class,
         Construction.class,
         JsonAggregates.class,

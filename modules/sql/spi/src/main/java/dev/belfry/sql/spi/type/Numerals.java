@@ -10,10 +10,8 @@ import java.math.BigInteger;
  * The spellings of numbers that Java does not read: other radixes, and underscores among digits.
  */
 public final class Numerals {
-  /**
-   * Converting takes quadratic time. More digits than this are beyond every type, even in binary.
-   */
-  private static final int MAX_DIGITS = 4 * Numeric.MAX_INTEGER_DIGITS;
+  /** Converting takes quadratic time, and a number of more bits than this is beyond every type. */
+  private static final int MAX_BITS = 4 * Numeric.MAX_INTEGER_DIGITS;
 
   private Numerals() {}
   /** The radix that a prefix such as {@code 0x} at this place announces; otherwise 10. */
