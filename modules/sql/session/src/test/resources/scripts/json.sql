@@ -73,3 +73,8 @@ SELECT jsonb_path_query_first('[1,2]', '$ + 1')
 > ERROR 22038
 SELECT jsonb_path_query_first('1', '$x', '{}', true)
 > ERROR 42704
+SELECT jsonb_path_query_array('["2024-03-10", "2024-03-11T12:00:00", "12:00:00", "x"]', '$[*] ? (@.datetime() > "2024-03-10".date()).timestamp()'), jsonb_path_query_first_tz('"2024-03-10 01:00:00.55+05:30"', '$.time(1)'), jsonb_path_query_array('[{}]', 'strict $.** ? (!exists(@.a))')
+> jsonb_path_query_array jsonb|jsonb_path_query_first_tz jsonb|jsonb_path_query_array jsonb
+> ["2024-03-11T12:00:00"]|"19:30:00.6"|[[{}], {}]
+SELECT jsonb_path_query_first('"2024-03-10"', '$.timestamp_tz()')
+> ERROR 0A000

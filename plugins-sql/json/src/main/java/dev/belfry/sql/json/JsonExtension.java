@@ -31,6 +31,7 @@ public final class JsonExtension implements SqlExtension {
         Construction.class,
         JsonAggregates.class,
         Records.class,
-        PathFunctions.class);
+        PathFunctions.class,
+        ZonedPathFunctions.class);
   }
 }

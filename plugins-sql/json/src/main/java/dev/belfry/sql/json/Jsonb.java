@@ -15,7 +15,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A value of type {@code jsonb}: an immutable tree, whose parts other values may share. */
-sealed interface Jsonb extends JsonValue {
+sealed interface Jsonb extends JsonValue
+    permits Jsonb.Literal, Jsonb.Text, Jsonb.Decimal, Jsonb.Array, Jsonb.Document, Moment {
   /** It bounds the stack of every walk over a value. */
   int MAX_DEPTH = 1000;
 

@@ -1,5 +1,7 @@
 package dev.belfry.sql.json;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import java.util.HexFormat;
 import java.util.Map;
@@ -37,8 +39,8 @@ record JsonbPrinter(StringBuilder out, boolean indents) {
   }
 
   private StringBuilder append(Jsonb value, int level) {
-    if (value instanceof Jsonb.Text text) {
-      return appendQuoted(out, text.value());
+    if (value.kind() == JsonValue.Kind.STRING) {
+      return appendQuoted(out, requireNonNull(value.unquoted()));
     } else if (value instanceof Jsonb.Decimal number) {
       return out.append(number.value());
     } else if (value instanceof Jsonb.Literal word) {

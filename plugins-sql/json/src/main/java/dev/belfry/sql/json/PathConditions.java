@@ -11,6 +11,7 @@ import dev.belfry.sql.spi.type.Types;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tests the conditions of a JSON path. Null stands for unknown, which is also what an error makes
@@ -65,16 +66,16 @@ record PathConditions(PathEvaluator evaluator) {
     return outcome;
   }
 
-  private static Literal compare(Operator operator, Jsonb left, Jsonb right) {
+  private Literal compare(Operator operator, Jsonb left, Jsonb right) {
     if (operator == Operator.STARTS_WITH) {
       return left instanceof Jsonb.Text text && right instanceof Jsonb.Text prefix
           ? Literal.of(text.value().startsWith(prefix.value()))
           : NULL;
     }
-    if (left.kind() != right.kind() || !left.kind().isScalar()) {
+    Integer order = order(left, right);
+    if (order == null) {
       return left == NULL || right == NULL ? Literal.of(operator == Operator.NOT_EQUAL) : NULL;
     }
-    int order = JsonbType.compare(left, right);
     return Literal.of(
         switch (operator) {
           case EQUAL -> order == 0;
@@ -102,6 +103,18 @@ record PathConditions(PathEvaluator evaluator) {
                 Collections.nCopies(3, Types.TEXT),
                 List.of(text.value(), like.pattern(), flags))))
         : NULL;
+  }
+
+  /** Null if they cannot be compared. */
+  private @Nullable Integer order(Jsonb left, Jsonb right) {
+    if (left instanceof Moment || right instanceof Moment) {
+      return left instanceof Moment first && right instanceof Moment second
+          ? first.compareTo(second, evaluator.mayUseZone(), evaluator.context())
+          : null;
+    }
+    return left.kind() == right.kind() && left.kind().isScalar()
+        ? JsonbType.compare(left, right)
+        : null;
   }
 
   private static Literal not(Literal value) {

@@ -5,6 +5,7 @@ import dev.belfry.sql.spi.error.SqlError;
 
 /** The ways in which a JSON path does not fit its value, with the standard's SQLSTATEs. */
 enum PathError {
+  BAD_TIME("22031"),
   BAD_SUBSCRIPT("22033"),
   NOT_NUMERIC("22036"),
   NOT_SINGLE("22038"),

@@ -20,11 +20,15 @@ import java.util.function.Predicate;
  * Follows a JSON path through a value, depth first. Items go to a sink, which returns false to stop
  * the walk; each method here returns whether it is to go on.
  *
+ * @param lenient whether an item of the wrong shape gives nothing instead of an error
+ * @param mayUseZone whether the session's zone may decide the result
  * @param current the item that the innermost filter tests
  * @param lastIndex that of the array of the innermost subscript
  */
 record PathEvaluator(
     boolean strict,
+    boolean lenient,
+    boolean mayUseZone,
     Jsonb root,
     Jsonb variables,
     Jsonb current,
@@ -32,8 +36,9 @@ record PathEvaluator(
     CallContext context) {
   boolean walk(PathNode node, Predicate<Jsonb> sink) {
     if (node instanceof PathNode.Access access) {
-      boolean lenient = !strict || followsDescendants(access.source());
-      return walk(access.source(), item -> step(access.step(), item, !strict, lenient, sink));
+      PathEvaluator next =
+          followsDescendants(access.source()) ? with(true, current, lastIndex) : this;
+      return walk(access.source(), item -> next.step(access.step(), item, !strict, sink));
     }
     if (node instanceof PathNode.Signed signed) {
       return items(signed.operand()).stream()
@@ -92,28 +97,33 @@ record PathEvaluator(
     }
     return PathMethods.number(items.get(0), PathError.NOT_SINGLE, operator.symbol);
   }
-  /** If it is lenient, an item of the wrong shape gives nothing instead of an error. */
-  private boolean step(
-      PathStep step, Jsonb item, boolean unwraps, boolean lenient, Predicate<Jsonb> sink) {
+
+  private PathEvaluator with(boolean lenient, Jsonb current, int lastIndex) {
+    return new PathEvaluator(
+        strict, lenient, mayUseZone, root, variables, current, lastIndex, context);
+  }
+
+  private boolean step(PathStep step, Jsonb item, boolean unwraps, Predicate<Jsonb> sink) {
     context.checkStatement();
     if (step instanceof PathStep.Descendants levels) {
       return (levels.first() > 0 || sink.test(item)) && descend(item, 1, levels, sink);
     }
     if (step instanceof PathStep.Method method && method.name().equals("type")) {
-      return sink.test(new Jsonb.Text(item.kind().toString()));
+      return sink.test(new Jsonb.Text(
+          item instanceof Moment moment ? moment.form().spelling : item.kind().toString()));
     }
     if (step == PathStep.Wildcard.ELEMENTS
         || step instanceof PathStep.Subscripts
         || (step instanceof PathStep.Method method && method.name().equals("size"))) {
       return (strict && item.kind() != Kind.ARRAY)
           ? skip(lenient, PathError.NO_ARRAY, step, item)
-          : stepInArray(step, item.asElements(), lenient, sink);
+          : stepInArray(step, item.asElements(), sink);
     }
     if (unwraps && item.kind() == Kind.ARRAY) {
-      return all(item.elements(), element -> step(step, element, false, lenient, sink));
+      return all(item.elements(), element -> step(step, element, false, sink));
     }
     if (step instanceof PathStep.Filter filter) {
-      PathEvaluator inner = new PathEvaluator(strict, root, variables, item, lastIndex, context);
+      PathEvaluator inner = with(lenient, item, lastIndex);
       return new PathConditions(inner).test(filter.predicate()) != Jsonb.Literal.TRUE
           || sink.test(item);
     }
@@ -122,6 +132,9 @@ record PathEvaluator(
       return value == null ? skip(lenient, PathError.NO_MEMBER, step, item) : sink.test(value);
     }
     if (step instanceof PathStep.Method method) {
+      if (PathMethods.OF_TIMES.contains(method.name())) {
+        return sink.test(Moment.of(method, item, mayUseZone, context));
+      }
       return method.name().equals("keyvalue")
           ? pairs(item, sink)
           : sink.test(PathMethods.convert(method, item, context));
@@ -131,15 +144,13 @@ record PathEvaluator(
         : skip(lenient, PathError.NO_OBJECT, step, item);
   }
 
-  private boolean stepInArray(
-      PathStep step, List<Jsonb> elements, boolean lenient, Predicate<Jsonb> sink) {
+  private boolean stepInArray(PathStep step, List<Jsonb> elements, Predicate<Jsonb> sink) {
     if (!(step instanceof PathStep.Subscripts subscripts)) {
       return step == PathStep.Wildcard.ELEMENTS
           ? all(elements, sink)
           : sink.test(PathMethods.decimal(BigDecimal.valueOf(elements.size())));
     }
-    PathEvaluator inner =
-        new PathEvaluator(strict, root, variables, current, elements.size() - 1, context);
+    PathEvaluator inner = with(lenient, current, elements.size() - 1);
     for (PathStep.Range range : subscripts.ranges()) {
       int from = inner.index(range.from());
       int to = range.to() == null ? from : inner.index(range.to());

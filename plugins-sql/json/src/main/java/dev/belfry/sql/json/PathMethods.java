@@ -31,6 +31,9 @@ final class PathMethods {
       "boolean",
       "string");
 
+  static final ImmutableSet<String> OF_TIMES =
+      ImmutableSet.of("datetime", "date", "time", "time_tz", "timestamp", "timestamp_tz");
+
   private PathMethods() {}
 
   static Jsonb decimal(BigDecimal value) {

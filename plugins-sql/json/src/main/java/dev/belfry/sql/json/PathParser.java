@@ -11,7 +11,6 @@ import dev.belfry.sql.json.PathNode.Test.Form;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON path. */
@@ -22,9 +21,6 @@ final class PathParser {
    * Of parentheses, operators and steps together. It bounds the stack of every walk over a path.
    */
   private static final int MAX_DEPTH = 300;
-
-  private static final Set<String> OF_TIMES =
-      Set.of("datetime", "date", "time", "time_tz", "timestamp", "timestamp_tz");
 
   private final PathText in;
   private int depth;
@@ -219,10 +215,11 @@ final class PathParser {
   }
 
   private PathStep method(String name) {
-    if (OF_TIMES.contains(name)) {
-      throw SqlError.NOT_SUPPORTED.because("the jsonpath method " + name + "() is not supported");
+    if (name.equals("datetime") && in.isAt("\"")) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "a template for datetime() in a jsonpath is not supported");
     }
-    if (!PathMethods.NAMES.contains(name)) {
+    if (!PathMethods.NAMES.contains(name) && !PathMethods.OF_TIMES.contains(name)) {
       throw in.failure("there is no method " + quote(name));
     }
     List<String> arguments = new ArrayList<>();
@@ -230,6 +227,9 @@ final class PathParser {
         && arguments.size() < 2
         && (arguments.isEmpty() ? !in.isAt(")") : in.accept(","))) {
       arguments.add((!in.accept("+") && in.accept("-") ? "-" : "") + in.integer());
+    }
+    if (name.startsWith("time") && !in.isAt(")")) {
+      arguments.add(Integer.toString(in.integer()));
     }
     in.expect(")");
     return new PathStep.Method(name, arguments);
