@@ -1,6 +1,7 @@
 /** Runs the plans of SQL statements, as calls on the API. */
 module dev.belfry.sql.executor {
   requires transitive dev.belfry.sql.planner;
+  requires com.fasterxml.jackson.core;
   requires com.google.common;
   requires static org.jspecify;
   requires static osgi.annotation;
@@ -12,5 +13,7 @@ module dev.belfry.sql.executor {
   exports dev.belfry.sql.executor.definition to
       dev.belfry.sql;
   exports dev.belfry.sql.executor.expression to
+      dev.belfry.sql;
+  exports dev.belfry.sql.executor.spill to
       dev.belfry.sql;
 }

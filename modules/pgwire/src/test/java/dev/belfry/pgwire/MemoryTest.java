@@ -97,13 +97,13 @@ class MemoryTest {
   }
 
   @Test
-  void groupsInsideTheScan() throws IOException {
+  void groupsThatTheScanCannotHoldSpill() throws IOException {
     for (int from = 0; from < 60_000; from += 4000) {
       greedy.query("INSERT INTO t SELECT g, 'v' || g FROM generate_series(%d, %d) g"
           .formatted(from, from + 3999));
     }
-    assertThat(greedy.query("SELECT v, count(*) FROM t GROUP BY v ORDER BY 2 LIMIT 1"))
-        .contains("E 53200");
+    assertThat(greedy.query("SELECT v, count(*) FROM t GROUP BY v ORDER BY 2, 1 LIMIT 1"))
+        .contains("D v0|1");
   }
 
   @Test

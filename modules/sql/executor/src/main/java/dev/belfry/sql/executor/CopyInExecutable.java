@@ -6,6 +6,7 @@ import dev.belfry.api.Table;
 import dev.belfry.sql.executor.copy.CopyFormat;
 import dev.belfry.sql.executor.copy.CopyIn;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.write.RowAssigner;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyFrom;
 import dev.belfry.sql.planner.bound.Expressions;

@@ -1,32 +1,27 @@
 package dev.belfry.sql.executor;
 
+import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.planner.Planner;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.Plan.ChangeRows;
-import dev.belfry.sql.planner.plan.Plan.DescribePlan;
-import dev.belfry.sql.planner.plan.Plan.ExportRows;
-import dev.belfry.sql.planner.plan.Plan.InsertRows;
-import dev.belfry.sql.planner.plan.Plan.LoadRows;
-import dev.belfry.sql.planner.plan.Plan.Results;
+import dev.belfry.sql.planner.bound.BoundStatement;
+import dev.belfry.sql.planner.bound.BoundStatement.CopyFrom;
+import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
+import dev.belfry.sql.planner.bound.BoundStatement.Explain;
 import java.util.List;
 
 /** A statement that is ready to run, any number of times. */
 public interface Executable {
-  static Executable compile(Plan plan) {
-    if (plan instanceof Results query) {
-      return new QueryExecutable(query);
-    } else if (plan instanceof InsertRows insert) {
-      return new InsertExecutable(insert);
-    } else if (plan instanceof ChangeRows change) {
-      return new ChangeExecutable(change);
-    } else if (plan instanceof LoadRows load) {
-      return new CopyInExecutable(load.statement());
-    } else if (plan instanceof ExportRows export) {
-      return CopyOutExecutable.of(compile(export.input()), export.options());
+  /** Plans and compiles a statement. */
+  static Executable of(BoundStatement statement, Planner planner, StatementCatalog catalog) {
+    if (statement instanceof CopyFrom copy) {
+      return new CopyInExecutable(copy);
+    } else if (statement instanceof CopyTo copy) {
+      return CopyOutExecutable.of(of(copy.query(), planner, catalog), copy.options());
+    } else if (statement instanceof Explain explain) {
+      return new ExplainExecutable(explain, planner, catalog);
     }
-    DescribePlan explain = (DescribePlan) plan;
-    return new ExplainExecutable(compile(explain.input()), explain.statement());
+    return new PlanExecutable(planner.plan(statement), new Operators((step, operator) -> operator));
   }
 
   /** Its result's columns. */
@@ -47,9 +42,4 @@ public interface Executable {
 
   /** The caller closes the frame once it has done with the outcome, also after a failure. */
   Outcome run(Frame frame);
-
-  /** What a run would do, from the last step inwards. With {@code analyze} its scan is run. */
-  default List<String> explain(Frame frame, boolean analyze) {
-    return List.of();
-  }
 }

@@ -1,98 +1,99 @@
 package dev.belfry.sql.planner;
 
-import dev.belfry.api.LockWait;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundStatement;
-import dev.belfry.sql.planner.bound.BoundStatement.CopyFrom;
-import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
-import dev.belfry.sql.planner.bound.BoundStatement.Delete;
-import dev.belfry.sql.planner.bound.BoundStatement.Explain;
-import dev.belfry.sql.planner.bound.BoundStatement.FunctionSource;
-import dev.belfry.sql.planner.bound.BoundStatement.Insert;
-import dev.belfry.sql.planner.bound.BoundStatement.Select;
-import dev.belfry.sql.planner.bound.BoundStatement.Source;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
-import dev.belfry.sql.planner.bound.BoundStatement.Update;
+import dev.belfry.sql.planner.bound.BoundStatement.Write;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Source;
+import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.planner.bound.VariableFactory;
+import dev.belfry.sql.planner.plan.Branch;
+import dev.belfry.sql.planner.plan.Filter;
 import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.Plan.ChangeRows;
-import dev.belfry.sql.planner.plan.Plan.DescribePlan;
-import dev.belfry.sql.planner.plan.Plan.ExportRows;
-import dev.belfry.sql.planner.plan.Plan.Filter;
-import dev.belfry.sql.planner.plan.Plan.FunctionScan;
-import dev.belfry.sql.planner.plan.Plan.InsertRows;
-import dev.belfry.sql.planner.plan.Plan.LoadRows;
-import dev.belfry.sql.planner.plan.Plan.LockRows;
-import dev.belfry.sql.planner.plan.Plan.OneRow;
-import dev.belfry.sql.planner.plan.Plan.Results;
-import dev.belfry.sql.planner.plan.Plan.TableScan;
+import dev.belfry.sql.planner.plan.SubPlan;
+import dev.belfry.sql.planner.plan.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a statement out as steps, in the order that SQL defines. It makes no choice. */
-record PlanBuilder(VariableFactory variables, StatementCatalog catalog) {
-  Plan build(BoundStatement statement) {
-    if (statement instanceof Select select) {
-      return new QueryBuilder(variables, select).build();
-    } else if (statement instanceof Insert insert) {
-      return insert(insert);
-    } else if (statement instanceof Update update) {
-      return new ChangeRows(
-          locked(update.table(), update.where()),
-          update.table(),
-          update.assignments(),
-          update.returning());
-    } else if (statement instanceof Delete delete) {
-      return new ChangeRows(
-          locked(delete.table(), delete.where()), delete.table(), List.of(), delete.returning());
-    } else if (statement instanceof Explain explain) {
-      return new DescribePlan(build(explain.statement()), explain);
-    } else if (statement instanceof CopyFrom copy) {
-      return new LoadRows(copy);
+final class PlanBuilder {
+  final VariableFactory variables;
+  final CtePlans ctes = new CtePlans(this);
+  final StatementCatalog catalog;
+
+  /** A subquery's columns are not copied: its own variables take their places. */
+  private final Map<Variable, Variable> aliases = new HashMap<>();
+
+  private final Map<Subquery.Body, SubPlan> subqueries = new IdentityHashMap<>(2);
+
+  PlanBuilder(VariableFactory variables, StatementCatalog catalog) {
+    this.variables = variables;
+    this.catalog = catalog;
+  }
+
+  Plan statement(BoundStatement statement) {
+    return statement instanceof Select select
+        ? ctes.around(select.with(), () -> new QueryBuilder(this, select).results())
+        : write((Write) statement);
+  }
+
+  Branch query(Select select) {
+    List<Variable> columns = new ArrayList<>();
+    Plan plan = ctes.around(select.with(), () -> {
+      Branch rows = new QueryBuilder(this, select).branch();
+      columns.addAll(rows.columns());
+      return rows.plan();
+    });
+    return new Branch(plan, columns);
+  }
+
+  Plan write(Write write) {
+    return ctes.around(write.with(), () -> new WriteBuilder(this).build(write));
+  }
+
+  /** Lets a branch's variables stand for these. */
+  Plan as(List<Variable> columns, Branch rows) {
+    for (int i = 0; i < columns.size(); i++) {
+      aliases.put(columns.get(i), rows.columns().get(i));
     }
-    CopyTo copy = (CopyTo) statement;
-    return new ExportRows(build(copy.query()), copy.options());
+    return rows.plan();
+  }
+
+  /** An expression as a step has it: with the variables of the steps, and planned subqueries. */
+  BoundExpression resolve(BoundExpression expression) {
+    if (expression instanceof Variable variable) {
+      return aliases.getOrDefault(variable, variable);
+    }
+    BoundExpression resolved = Expressions.mapOperands(expression, this::resolve);
+    if (!(resolved instanceof Subquery subquery && subquery.body() instanceof Select select)) {
+      return resolved;
+    }
+    SubPlan body = subqueries.get(select);
+    if (body == null) {
+      Branch rows = query(select);
+      body = new SubPlan(as(select.columns(), rows), rows.columns());
+      subqueries.put(select, body);
+    }
+    return new Subquery(
+        subquery.kind(),
+        subquery.type(),
+        body,
+        subquery.tested(),
+        subquery.slots(),
+        subquery.operands(),
+        Expressions.mapIfPresent(subquery.test(), this::resolve));
   }
 
   /** The rows of a source that pass a condition. */
-  static Plan rowsOf(@Nullable Source source, @Nullable BoundExpression where) {
-    Plan rows = new OneRow();
-    if (source instanceof TableSource table) {
-      List<Variable> outputs = new ArrayList<>(table.columns());
-      outputs.add(table.row());
-      rows = new TableScan(table, List.of(), null, outputs);
-    } else if (source instanceof FunctionSource function) {
-      rows = new FunctionScan(function);
-    }
-    return where == null ? rows : new Filter(rows, where);
-  }
-
-  private static Plan locked(TableSource table, @Nullable BoundExpression where) {
-    return new LockRows(rowsOf(table, where), table, LockWait.WAIT, where);
-  }
-
-  /** Each output of a query is used once, so it is computed as its row is inserted. */
-  private Plan insert(Insert insert) {
-    Select select = insert.query();
-    if (select == null) {
-      return new InsertRows(new OneRow(), insert, insert.rows(), false);
-    }
-    Results query = new QueryBuilder(variables, select).build();
-    List<Variable> selected = query.outputs();
-    List<BoundExpression> row = new ArrayList<>(insert.rows().get(0));
-    row.replaceAll(value -> Expressions.replace(
-        value,
-        part -> part instanceof Variable
-            ? query.columns().get(selected.indexOf(part)).expression()
-            : null));
-    boolean mayLoad = select.lock() == null
-        && insert.onConflict() == null
-        && insert.returning().isEmpty()
-        && !catalog.routinesUseTransaction();
-    return new InsertRows(query.input(), insert, List.of(row), mayLoad);
+  Plan rowsOf(@Nullable Source source, @Nullable BoundExpression where) {
+    Plan rows = source == null ? Values.ONE_ROW : new SourceBuilder(this).build(source);
+    return where == null ? rows : new Filter(rows, resolve(where));
   }
 }

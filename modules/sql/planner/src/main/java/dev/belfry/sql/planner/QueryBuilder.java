@@ -3,133 +3,128 @@ package dev.belfry.sql.planner;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
-import dev.belfry.sql.planner.bound.BoundStatement.Output;
-import dev.belfry.sql.planner.bound.BoundStatement.Select;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
 import dev.belfry.sql.planner.bound.Expressions;
-import dev.belfry.sql.planner.bound.VariableFactory;
+import dev.belfry.sql.planner.bound.OrderKey;
+import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Window;
+import dev.belfry.sql.planner.bound.WindowCall;
+import dev.belfry.sql.planner.plan.Branch;
+import dev.belfry.sql.planner.plan.Compute;
+import dev.belfry.sql.planner.plan.Distinct;
+import dev.belfry.sql.planner.plan.Limit;
 import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.Plan.Aggregation;
-import dev.belfry.sql.planner.plan.Plan.Compute;
-import dev.belfry.sql.planner.plan.Plan.Distinct;
-import dev.belfry.sql.planner.plan.Plan.Filter;
-import dev.belfry.sql.planner.plan.Plan.Limit;
-import dev.belfry.sql.planner.plan.Plan.LockRows;
-import dev.belfry.sql.planner.plan.Plan.Results;
-import dev.belfry.sql.planner.plan.Plan.Sort;
+import dev.belfry.sql.planner.plan.Results;
+import dev.belfry.sql.planner.plan.Sort;
+import dev.belfry.sql.planner.plan.WindowStep;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spells out one query. Each step may compute some of its expressions, which the later steps then
- * read as variables. What is left is computed last, only for the rows that the client gets.
+ * read as variables. What is left is computed last, only for the rows that are wanted.
  */
 final class QueryBuilder {
-  private final VariableFactory variables;
+  private final PlanBuilder plans;
   private final Select select;
-  private final List<BoundExpression> results;
-  private final List<OrderKey> order;
-  private Plan plan;
+  private final Steps steps;
+  private final RowLocks locks;
 
-  QueryBuilder(VariableFactory variables, Select select) {
-    this.variables = variables;
+  QueryBuilder(PlanBuilder plans, Select select) {
+    this.plans = plans;
     this.select = select;
-    this.results = new ArrayList<>(Output.expressionsOf(select.outputs()));
-    this.order = new ArrayList<>(select.orderBy());
-    this.plan = PlanBuilder.rowsOf(select.from(), select.where());
+    this.locks = new RowLocks(plans);
+    Plan rows = plans.rowsOf(select.from(), select.where());
+    this.steps = new Steps(plans, select.locks().isEmpty() ? rows : locks.holdingSubqueries(rows));
   }
 
-  Results build() {
-    if (select.isGrouped()) {
-      group();
+  /** That of a whole statement, whose values are computed as the client reads them. */
+  Plan results() {
+    List<Output> outputs = build();
+    return locks.around(new Results(steps.plan, outputs));
+  }
+
+  Branch branch() {
+    List<Output> outputs = build();
+    return new Branch(
+        locks.around(Compute.over(
+            steps.plan,
+            outputs.stream().filter(one -> !(one.expression() instanceof Variable)).toList())),
+        Expressions.map(
+            outputs, one -> one.expression() instanceof Variable same ? same : one.variable()));
+  }
+
+  private List<Output> build() {
+    List<BoundExpression> selected = Output.expressionsOf(select.outputs());
+    List<BoundExpression> keys = Expressions.concat(
+        OrderKey.expressionsOf(select.orderBy()), requireNonNullElse(select.distinctOn(), List.of()));
+    List<BoundExpression> all = Expressions.concat(selected, keys);
+    if (select.grouping() != null) {
+      new GroupBuilder(plans, steps).group(select.grouping(), all);
     }
-    if (select.distinct()) {
-      sortDistinct();
+    windows(all);
+    if (!steps.open(keys, Expressions::isSetCall).isEmpty()) {
+      steps.expandSets(all);
+    }
+    List<OrderKey> order = sortAndDistinct(selected);
+    if (!select.locks().isEmpty()) {
+      steps.plan = locks.lock(steps.plan, select.locks());
+    }
+    steps.expandSets(selected);
+    Select.Slice slice = select.slice();
+    if (!slice.isAll()) {
+      steps.plan = new Limit(
+          steps.plan,
+          Expressions.mapIfPresent(slice.limit(), plans::resolve),
+          Expressions.mapIfPresent(slice.offset(), plans::resolve),
+          slice.withTies() ? variablesOf(order) : List.of());
+    }
+    return Output.mapAll(select.outputs(), steps::current);
+  }
+
+  private void windows(List<BoundExpression> expressions) {
+    List<BoundExpression> calls = steps.open(expressions, part -> part instanceof WindowCall);
+    while (!calls.isEmpty()) {
+      Window first = ((WindowCall) calls.get(0)).window();
+      List<BoundExpression> alike = calls.stream()
+          .filter(call -> ((WindowCall) call).window().partitionBy().equals(first.partitionBy())
+              && ((WindowCall) call).window().orderBy().equals(first.orderBy()))
+          .toList();
+      calls.removeAll(alike);
+      // A row's arguments may be read many times, for other rows.
+      steps.compute(alike.stream()
+          .flatMap(call -> ((WindowCall) call).call().operands().stream())
+          .filter(argument -> !Expressions.isFixed(argument))
+          .toList());
+      List<OrderKey> order = steps.computeKeys(first.sortKeys());
+      steps.plan = new WindowStep(
+          Sort.over(steps.plan, order),
+          Expressions.map(alike, call -> steps.remember("window", call, steps.current(call))));
+    }
+  }
+
+  /** Returns the order. */
+  private List<OrderKey> sortAndDistinct(List<BoundExpression> selected) {
+    List<BoundExpression> distinctOn = select.distinctOn();
+    List<Variable> keys = distinctOn == null ? List.of() : steps.compute(distinctOn);
+    List<OrderKey> order = steps.computeKeys(select.orderBy());
+    if (distinctOn == null) {
+      steps.plan = Sort.over(steps.plan, order);
+    } else if (keys.containsAll(variablesOf(order))
+        && keys.containsAll(Expressions.variablesOf(Expressions.map(selected, steps::current)))) {
+      steps.plan = Sort.over(new Distinct(steps.plan, keys, false), order);
     } else {
-      // A lock may bring a newer row, of which the results must then be computed afresh.
-      compute(order.stream().map(OrderKey::expression).toList(), select.lock() == null);
-      sort();
+      List<OrderKey> whole = new ArrayList<>(order);
+      keys.stream()
+          .filter(key -> !variablesOf(order).contains(key))
+          .forEach(key -> whole.add(OrderKey.ascending(key)));
+      steps.plan = new Distinct(Sort.over(steps.plan, whole), keys, true);
     }
-    if (select.lock() != null && select.from() instanceof TableSource table) {
-      plan = new LockRows(plan, table, select.lock(), select.where());
-    }
-    if (select.limit() != null || select.offset() != null) {
-      plan = new Limit(plan, select.limit(), select.offset());
-    }
-    return new Results(
-        plan,
-        IntStream.range(0, results.size())
-            .mapToObj(i -> new Output(select.outputs().get(i).variable(), results.get(i)))
-            .toList());
+    return order;
   }
 
-  private void group() {
-    List<Output> keys =
-        select.groupBy().stream().map(key -> variables.output("key", key)).toList();
-    List<Output> aggregates = new ArrayList<>();
-    UnaryOperator<BoundExpression> perGroup =
-        expression -> Expressions.replace(expression, part -> {
-          if (part instanceof AggregateCall && find(aggregates, part) == null) {
-            aggregates.add(variables.output("aggregate", part));
-          }
-          return find(part instanceof AggregateCall ? aggregates : keys, part);
-        });
-    results.replaceAll(perGroup);
-    order.replaceAll(key -> key.on(perGroup.apply(key.expression())));
-    BoundExpression having = select.having() == null ? null : perGroup.apply(select.having());
-    plan = new Aggregation(plan, keys, aggregates);
-    plan = having == null ? plan : new Filter(plan, having);
-  }
-
-  /**
-   * An index may give plain columns in order. Otherwise it is cheaper to sort the rows that are
-   * left.
-   */
-  private void sortDistinct() {
-    boolean plain = results.stream().allMatch(result -> result instanceof Variable);
-    compute(List.copyOf(results), true);
-    if (plain) {
-      sort();
-    }
-    plan = new Distinct(plan, List.copyOf(Expressions.variablesOf(results)));
-    if (!plain) {
-      sort();
-    }
-  }
-
-  private void sort() {
-    plan = order.isEmpty() ? plan : new Sort(plan, List.copyOf(order));
-  }
-
-  /** Makes variables of these, for the order and perhaps for the results that are the same. */
-  private void compute(List<BoundExpression> expressions, boolean forResults) {
-    List<Output> values = new ArrayList<>();
-    for (BoundExpression expression : expressions) {
-      if (!(expression instanceof Variable) && find(values, expression) == null) {
-        values.add(variables.output("computed", expression));
-      }
-    }
-    if (!values.isEmpty()) {
-      plan = new Compute(plan, values);
-      order.replaceAll(
-          key -> key.on(requireNonNullElse(find(values, key.expression()), key.expression())));
-      results.replaceAll(
-          result -> forResults ? requireNonNullElse(find(values, result), result) : result);
-    }
-  }
-
-  private static @Nullable BoundExpression find(List<Output> outputs, BoundExpression expression) {
-    for (Output output : outputs) {
-      if (output.expression().equals(expression)) {
-        return output.variable();
-      }
-    }
-    return null;
+  private static List<Variable> variablesOf(List<OrderKey> order) {
+    return Expressions.map(order, key -> (Variable) key.expression());
   }
 }

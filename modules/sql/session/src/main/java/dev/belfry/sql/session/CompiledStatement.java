@@ -2,14 +2,17 @@ package dev.belfry.sql.session;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.catalog.Dependencies;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.Executable;
+import dev.belfry.sql.executor.SessionPlanning;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.planner.Planner;
 import dev.belfry.sql.planner.bind.Binder;
 import dev.belfry.sql.planner.bound.BoundStatement;
+import dev.belfry.sql.planner.plan.TableSize;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
@@ -24,6 +27,7 @@ record CompiledStatement(
     List<SqlType> parameters,
     List<ResultColumn> columns,
     Dependencies dependencies,
+    List<TableSize> sizes,
     long heapBytes,
     boolean printsLongNumerics) {
 
@@ -50,6 +54,8 @@ record CompiledStatement(
           catalog -> compile(statement, declared, context, catalog, waits));
     } catch (NotShort e) {
       return null;
+    } catch (StackOverflowError e) { // nothing has happened yet that could be half done
+      throw SqlError.TOO_COMPLEX.because("the statement nests too deeply");
     }
   }
 
@@ -71,7 +77,13 @@ record CompiledStatement(
         catalog, declared.stream().map(type -> present(type, catalog)).toList(), context, reserve);
     BoundStatement bound = binder.bind((Statement.Data) statement.syntax);
     List<SqlType> parameters = binder.parameterTypes();
-    Executable executable = Executable.compile(Planner.plan(bound, binder.variables(), catalog));
+    Runnable beforeWork = () -> {
+      if (!waits && (binder.readsSeveralSources() || !catalog.dependencies().isQuick())) {
+        throw new NotShort();
+      }
+    };
+    Planner planner = new Planner(binder.variables(), catalog, new SessionPlanning(context, beforeWork));
+    Executable executable = context.withinStatement(() -> Executable.of(bound, planner, catalog));
     List<ResultColumn> columns = executable.columns().stream()
         .map(column -> new ResultColumn(column.name(), column.type(), column.modifier()))
         .toList();
@@ -80,6 +92,7 @@ record CompiledStatement(
         parameters,
         columns,
         catalog.dependencies(),
+        planner.assumedSizes(),
         memory.bytes() + BYTES_PER_COLUMN * columns.size(),
         columns.stream().anyMatch(CompiledStatement::isUnboundedNumeric));
   }
@@ -95,6 +108,16 @@ record CompiledStatement(
   private static boolean isUnboundedNumeric(ResultColumn column) {
     SqlType type = column.type();
     return type.element().orElse(type) == Types.NUMERIC && column.modifier() == SqlType.NO_MODIFIER;
+  }
+
+  /** Whether the tables are still of about the sizes that its joins were chosen for. */
+  boolean suitsSizes(ReadTransaction transaction) {
+    for (int i = 0; i < sizes.size(); i++) {
+      if (!sizes.get(i).stillHolds(transaction)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean hasCurrentExtensions() {

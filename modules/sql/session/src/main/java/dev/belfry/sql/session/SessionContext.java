@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one {@link SqlSession}, as its statements see it. */
@@ -78,6 +79,19 @@ final class SessionContext implements SessionEnvironment {
   void beginStatement() {
     statementStart = Instant.now().truncatedTo(ChronoUnit.MICROS);
     statement = session.beginStatement();
+  }
+
+  /** Does work that a cancel and the time-out can stop, though its statement may not have started. */
+  <T> T withinStatement(Supplier<T> work) {
+    if (statement != null) {
+      return work.get();
+    }
+    beginStatement();
+    try {
+      return work.get();
+    } finally {
+      endStatement();
+    }
   }
 
   void endStatement() {

@@ -193,6 +193,7 @@ record StatementRunner(SessionContext context) {
       }
       if (plan != null
           && plan.dependencies().tablesStillHold(transaction)
+          && plan.suitsSizes(transaction)
           && plan.hasCurrentExtensions()
           && LeaseCount.tryAcquireAll(plan.dependencies().leases())) {
         return plan;

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.api.Settings;
+import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.Result;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,16 +39,32 @@ class MemoryTest extends SqlTestBase {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT g FROM generate_series(1, 500000) g ORDER BY -g",
-        "SELECT g, count(*) FROM generate_series(1, 500000) g GROUP BY g ORDER BY 2 LIMIT 1",
-        "SELECT DISTINCT g FROM generate_series(1, 500000) g OFFSET 499999",
-        "SELECT count(DISTINCT g) FROM generate_series(1, 500000) g",
+        "SELECT g FROM generate_series(1, 200000) g ORDER BY -g",
+        "SELECT g, count(*) FROM generate_series(1, 200000) g GROUP BY g ORDER BY 2 LIMIT 1",
+        "SELECT DISTINCT g FROM generate_series(1, 200000) g OFFSET 199999",
+        "SELECT count(DISTINCT g) FROM generate_series(1, 200000) g",
         "INSERT INTO t SELECT generate_series(1, 100) RETURNING repeat('x', 200000)",
+        "SELECT sum(g) OVER (ORDER BY -g) FROM generate_series(1, 200000) g OFFSET 199999",
+        "SELECT count(*) FROM generate_series(1, 200000) a JOIN generate_series(1, 200000) b ON a = b"
+      })
+  void workBeyondTheBudgetSpills(String statement) {
+    long[] rows = {0};
+    sql.run(statement, result -> {
+      while (result.next()) {
+        rows[0]++;
+      }
+    });
+    assertThat(rows[0]).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "SELECT repeat('x', 20000000)",
         "SELECT repeat('x', 3000000) || repeat('y', 3000000)",
         "SELECT ARRAY[repeat('x', 3000000), repeat('y', 3000000)], repeat('z', 3000000)"
       })
-  void workBeyondTheBudgetIsRefused(String statement) {
+  void valueBeyondTheBudgetIsRefused(String statement) {
     assertFails("53200", statement);
   }
 
@@ -106,19 +124,13 @@ class MemoryTest extends SqlTestBase {
   }
 
   @Test
-  void openResultsShareTheBudget() {
+  void openResultsShareTheBudgetAndThenSpill() {
     run("BEGIN");
-    Query sorted = prepare("SELECT g FROM generate_series(1, 10000) g ORDER BY -g");
-    List<Result> open = new ArrayList<>();
-    assertThatThrownBy(() -> {
-          while (open.size() < 25) {
-            open.add(sql.execute(sorted));
-            open.get(open.size() - 1).next();
-          }
-        })
-        .hasMessageContaining("out of memory");
-    assertThat(open).hasSizeGreaterThan(2);
-    open.forEach(Result::close);
+    Query sorted = prepare("SELECT g FROM generate_series(1, 50000) g ORDER BY -g");
+    List<Result> open = Stream.generate(() -> sql.execute(sorted)).limit(8).toList();
+    assertThat(belfry.memory().reservedBytes()).isBetween(BUDGET_BYTES / 4, BUDGET_BYTES);
+    assertThat(open).allSatisfy(result -> assertThat(result.toList()).hasSize(50_000));
+    run("COMMIT");
   }
 
   @Test

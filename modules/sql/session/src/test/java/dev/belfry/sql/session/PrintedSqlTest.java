@@ -62,7 +62,11 @@ class PrintedSqlTest extends SqlTestBase {
   private void assertSurvives(String text) {
     BoundStatement bound = bind(text);
     String printed = SqlPrinter.print(bound);
-    assertThat(bind(printed)).as("%.500s%n%.900s", text, printed).isEqualTo(bound);
+    assertThat(withoutIds(bind(printed))).as("%.500s%n%.900s", text, printed).isEqualTo(withoutIds(bound));
+  }
+
+  private static String withoutIds(BoundStatement statement) {
+    return statement.toString().replaceAll("id=\\d+|@\\w+", "");
   }
 
   private BoundStatement bind(String text) {

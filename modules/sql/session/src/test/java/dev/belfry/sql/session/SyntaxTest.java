@@ -10,15 +10,7 @@ class SyntaxTest extends SqlTestBase {
   void unsupportedConstructsAreNamed() {
     run("CREATE TABLE t (a int)");
     String[][] cases = {
-      {"SELECT * FROM t JOIN t u ON true", "a join"},
-      {"SELECT * FROM t, t u", "a join"},
-      {"UPDATE t SET a = 1 FROM t u", "a join"},
-      {"SELECT (SELECT 1)", "a subquery"},
-      {"SELECT 1 FROM t WHERE a IN (SELECT 1)", "a subquery"},
-      {"SELECT 1 WHERE EXISTS (SELECT 1)", "EXISTS"},
-      {"WITH x AS (SELECT 1) SELECT 1", "WITH"},
-      {"SELECT 1 UNION SELECT 2", "UNION"},
-      {"SELECT count(*) OVER () FROM t", "OVER"},
+      {"SELECT * FROM t TABLESAMPLE system (1)", "TABLESAMPLE"},
       {"CREATE VIEW v AS SELECT 1", "CREATE VIEW"},
       {"CREATE TABLE u (a int REFERENCES t)", "REFERENCES"},
       {"CREATE TABLE u (a uuid DEFAULT gen_random_uuid())", "a default"},

@@ -1,11 +1,11 @@
 package dev.belfry.sql.syntax;
 
-import dev.belfry.sql.syntax.Token.Kind;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.Query.Order;
 import dev.belfry.sql.syntax.Statement.Addition;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
 import dev.belfry.sql.syntax.Statement.KeySpec;
-import dev.belfry.sql.syntax.Statement.Order;
+import dev.belfry.sql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +37,12 @@ final class DefinitionParser {
 
   private final TokenStream in;
   private final ExpressionParser expressions;
-  private final DataParser data;
+  private final QueryParser queries;
 
-  DefinitionParser(TokenStream in, ExpressionParser expressions, DataParser data) {
-    this.in = in;
-    this.expressions = expressions;
-    this.data = data;
+  DefinitionParser(Grammar grammar) {
+    this.in = grammar.in;
+    this.expressions = grammar.expressions;
+    this.queries = grammar.queries;
   }
 
   Statement create() {
@@ -247,7 +247,8 @@ final class DefinitionParser {
     if (in.at("(") || in.peek(1).is("(")) {
       throw in.unsupported("an index on an expression");
     }
-    return data.order(new Expression.Name(null, in.name()));
+    int position = in.position();
+    return queries.order(new Expression.Name(null, in.name(), position));
   }
 
   /** Options such as {@code fillfactor} tune PostgreSQL's storage and change no result. */

@@ -22,7 +22,7 @@ public sealed interface Expression {
   /** {@code $number}, from 1. */
   record Parameter(int number) implements Expression {}
 
-  record Name(@Nullable String table, String column) implements Expression {}
+  record Name(@Nullable String table, String column, int position) implements Expression {}
 
   /** {@code *} or {@code table.*}. */
   record Star(@Nullable String table) implements Expression {}
@@ -36,14 +36,42 @@ public sealed interface Expression {
     }
   }
 
-  /** A function's call. That of {@code count(*)} has a star and no arguments. */
-  record Call(String function, List<Expression> parts, boolean distinct, boolean star)
-      implements Expression {}
+  /** A function's call. */
+  record Call(String function, List<Expression> parts, CallClauses clauses, int position)
+      implements Expression {
+    static Call plain(String function, List<Expression> arguments, int position) {
+      return new Call(function, arguments, CallClauses.NONE, position);
+    }
+  }
+
+  /**
+   * What only a call of an aggregate or a window function has.
+   *
+   * @param star that of {@code count(*)}, which has no arguments
+   * @param withinGroup whether the order is that of WITHIN GROUP
+   */
+  record CallClauses(
+      boolean distinct,
+      boolean star,
+      List<Query.Order> orderBy,
+      boolean withinGroup,
+      @Nullable Expression filter,
+      @Nullable WindowClause over) {
+    public static final CallClauses NONE = new CallClauses(false, false, List.of(), false, null, null);
+  }
+
+  /** A query in parentheses, which stands for its one row. */
+  record Subquery(Query query, int position) implements Expression {}
+
+  record Exists(Query query) implements Expression {}
+
+  /** {@code ARRAY(query)}. */
+  record ArrayOfQuery(Query query) implements Expression {}
 
   /** An operator on two operands, or before one. LIKE is {@code ~~}, and ILIKE {@code ~~*}. */
   record Operation(String operator, List<Expression> parts, int position) implements Expression {}
 
-  /** {@code left operator ANY (array)}, or with {@code ALL}. */
+  /** {@code left operator ANY (array)}, or with {@code ALL}. The array may be a subquery. */
   record Quantified(String operator, boolean all, Expression left, Expression array)
       implements Expression {
     @Override
@@ -80,6 +108,7 @@ public sealed interface Expression {
     NULLIF,
     GREATEST,
     LEAST,
+    GROUPING,
     ROW,
     ARRAY,
     /** Pairs of a condition and its result, then the result of ELSE. */

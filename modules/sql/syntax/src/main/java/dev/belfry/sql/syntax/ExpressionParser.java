@@ -16,9 +16,6 @@ final class ExpressionParser {
    */
   static final int MAX_DEPTH = 400;
 
-  /** The parser itself takes several frames for each parenthesis or call. */
-  static final int MAX_NESTING = 128;
-
   static final int MAX_PARAMETERS = 65_535;
 
   private static final int OR = 1;
@@ -36,18 +33,17 @@ final class ExpressionParser {
 
   private static final Set<String> MEMBERSHIP_WORDS =
       TokenStream.words("between in like ilike similar");
-  private static final Set<String> QUERY_WORDS = TokenStream.words("select with values table");
   private static final Set<String> CONDITIONALS =
-      TokenStream.words("coalesce nullif greatest least");
+      TokenStream.words("coalesce nullif greatest least grouping");
   private static final Set<String> SPECIAL_CALLS =
-      TokenStream.words("exists extract overlay position");
-  private static final Set<String> CALL_SUFFIXES = TokenStream.words("over filter within");
+      TokenStream.words("extract overlay position");
 
+  private final Grammar grammar;
   private final TokenStream in;
-  private int nesting;
 
-  ExpressionParser(TokenStream in) {
-    this.in = in;
+  ExpressionParser(Grammar grammar) {
+    this.grammar = grammar;
+    this.in = grammar.in;
   }
 
   Expression expression() {
@@ -67,20 +63,17 @@ final class ExpressionParser {
   private Expression checkDepth(Expression root) {
     List<Expression> level = root.parts();
     for (int depth = 1; !level.isEmpty(); depth++) {
-      refuseBeyond(depth, MAX_DEPTH, "operators");
+      if (depth > MAX_DEPTH) {
+        throw in.failure(
+            SqlError.TOO_COMPLEX, "operators nest at most " + MAX_DEPTH + " levels deep");
+      }
       level = level.stream().flatMap(expression -> expression.parts().stream()).toList();
     }
     return root;
   }
 
-  private void refuseBeyond(int depth, int limit, String what) {
-    if (depth > limit) {
-      throw in.failure(SqlError.TOO_COMPLEX, what + " nest at most " + limit + " levels deep");
-    }
-  }
-
   private Expression climb(int weakest) {
-    refuseBeyond(++nesting, MAX_NESTING, "parentheses and calls");
+    grammar.descend();
     Expression left = prefixed();
     int last = 0;
     for (int strength = strengthOfNext(); strength >= weakest; strength = strengthOfNext()) {
@@ -90,7 +83,7 @@ final class ExpressionParser {
       left = infix(left, strength);
       last = left instanceof Expression.Quantified ? 0 : strength;
     }
-    nesting--;
+    grammar.ascend();
     return left;
   }
 
@@ -144,10 +137,11 @@ final class ExpressionParser {
     String operator = in.take().value();
     boolean all = in.at("all");
     if (strength == COMPARISON && (in.accept("all") || in.accept("any") || in.accept("some"))) {
-      open();
-      Expression array = climb(OR);
-      in.expect(")");
-      return new Expression.Quantified(operator, all, left, array);
+      List<Expression> array = list();
+      if (array.size() > 1) {
+        throw in.failure(SqlError.SYNTAX, "ANY and ALL take one array or subquery");
+      }
+      return new Expression.Quantified(operator, all, left, array.get(0));
     }
     return new Expression.Operation(operator, List.of(left, climb(strength + 1)), position);
   }
@@ -178,7 +172,10 @@ final class ExpressionParser {
       throw in.unsupported("SIMILAR TO");
     }
     if (in.accept("in")) {
-      return Compound.of(Form.IN, operand, list());
+      List<Expression> items = list();
+      return items.size() == 1 && items.get(0) instanceof Expression.Subquery rows
+          ? new Expression.Quantified("=", false, operand, rows)
+          : Compound.of(Form.IN, operand, items);
     }
     if (in.accept("between")) {
       in.refuse(Set.of("symmetric"), "BETWEEN");
@@ -191,7 +188,7 @@ final class ExpressionParser {
     in.refuse(Set.of("any", "all", "some"), "LIKE");
     Expression pattern = climb(OTHER);
     if (in.accept("escape")) {
-      pattern = new Expression.Call("like_escape", List.of(pattern, climb(OTHER)), false, false);
+      pattern = Expression.Call.plain("like_escape", List.of(pattern, climb(OTHER)), position);
     }
     return new Expression.Operation(operator, List.of(operand, pattern), position);
   }
@@ -227,7 +224,8 @@ final class ExpressionParser {
     return new Expression.Operation(sign, List.of(operand), position);
   }
 
-  private Expression primary() {
+  /** An expression without an operator of its own. */
+  Expression primary() {
     return switch (in.peek().kind()) {
       case NUMBER -> new Expression.Digits(in.take().value());
       case STRING -> new Expression.Text(in.take().value());
@@ -260,6 +258,9 @@ final class ExpressionParser {
     if (in.accept("case")) {
       return caseExpression();
     }
+    if (in.at("exists", "(") && in.accept("exists")) {
+      return new Expression.Exists(grammar.enclosed(grammar.queries::query));
+    }
     if (in.accept("array")) {
       return array();
     }
@@ -276,20 +277,21 @@ final class ExpressionParser {
     }
     if (in.at("row", "(")) {
       in.take();
-      return new Compound(Form.ROW, list());
+      return new Compound(Form.ROW, in.accept("(", ")") ? List.of() : arguments());
     }
     if (in.atOneOf(Names.BARE_CALLS)) {
+      int position = in.position();
       String function = in.take().value();
       if (!in.accept("(", ")") && in.at("(")) {
         throw in.unsupported("a precision for " + function);
       }
-      return new Expression.Call(function, List.of(), false, false);
+      return Expression.Call.plain(function, List.of(), position);
     }
     return atTypedLiteral() ? typedLiteral() : nameOrCall();
   }
 
   private Expression conditional(Form form) {
-    List<Expression> values = list();
+    List<Expression> values = arguments();
     if (form == Form.NULLIF && values.size() != 2) {
       throw in.failure(SqlError.SYNTAX, "NULLIF takes two values");
     }
@@ -321,31 +323,47 @@ final class ExpressionParser {
   }
 
   private Expression nameOrCall() {
+    int position = in.position();
     in.accept("pg_catalog", ".");
     if (in.peek(1).is("(")) {
       in.refuse(SPECIAL_CALLS, "");
-      return call(in.name());
+      return call(in.at("left") || in.at("right") ? in.label() : in.name(), position);
     }
     String first = in.name();
     if (!in.accept(".")) {
-      return new Expression.Name(null, first);
+      return new Expression.Name(null, first, position);
     }
-    String second = in.label();
-    return first.equals("public") && in.accept(".")
-        ? new Expression.Name(second, in.label())
-        : new Expression.Name(first, second);
+    if (first.equals("public") && in.peek(1).is(".")) {
+      first = in.label();
+      in.expect(".");
+    }
+    return in.accept("*")
+        ? new Expression.Star(first)
+        : new Expression.Name(first, in.label(), position);
   }
 
-  Expression.Call call(String function) {
-    open();
-    boolean distinct = in.accept("distinct");
+  private Expression.Call call(String function, int position) {
+    in.expect("(");
+    boolean distinct = !in.accept("all") && in.accept("distinct");
     boolean star = !distinct && in.accept("*");
     boolean bare = star || (!distinct && in.at(")"));
     List<Expression> arguments = bare ? List.of() : in.commaList(() -> climb(OR));
-    in.refuse(Set.of("order"), "an aggregate with");
+    List<Query.Order> orderBy = bare ? List.of() : grammar.queries.orderBy();
     in.expect(")");
-    in.refuse(CALL_SUFFIXES, "");
-    return new Expression.Call(function, arguments, distinct, star);
+    boolean withinGroup = !distinct && orderBy.isEmpty() && in.accept("within", "group");
+    return new Expression.Call(
+        function,
+        arguments,
+        new Expression.CallClauses(
+            distinct,
+            star,
+            withinGroup ? grammar.enclosed(grammar.queries::orderBy) : orderBy,
+            withinGroup,
+            in.at("filter", "(", "where") && in.accept("filter")
+                ? grammar.enclosed(() -> grammar.optional("where"))
+                : null,
+            in.accept("over") ? new WindowParser(grammar).afterOver() : null),
+        position);
   }
 
   private Expression caseExpression() {
@@ -367,7 +385,7 @@ final class ExpressionParser {
 
   private Expression array() {
     if (in.at("(")) {
-      throw in.unsupported("a subquery");
+      return new Expression.ArrayOfQuery(grammar.enclosed(grammar.queries::query));
     }
     in.expect("[");
     List<Expression> items = in.at("]") ? List.of() : in.commaList(() -> climb(OR));
@@ -375,18 +393,32 @@ final class ExpressionParser {
     return new Compound(Form.ARRAY, items);
   }
 
-  private List<Expression> list() {
-    open();
-    List<Expression> items = in.commaList(() -> climb(OR));
-    in.expect(")");
-    return items;
+  private List<Expression> arguments() {
+    return in.parenthesized(this::item);
   }
 
-  private void open() {
+  /** A row that is assigned may have DEFAULT. The binder refuses it anywhere else. */
+  private Expression item() {
+    return in.accept("default") ? new Expression.Default() : climb(OR);
+  }
+
+  /**
+   * Values in parentheses, or a subquery as the only one. In {@code ((SELECT 1) UNION SELECT 2)},
+   * only the UNION shows that the first parenthesis began a query.
+   */
+  private List<Expression> list() {
+    int position = in.position();
     in.expect("(");
-    if (in.atOneOf(QUERY_WORDS)) {
-      throw in.unsupported("a subquery");
+    List<Expression> items = grammar.queries.atStart()
+        ? List.of(new Expression.Subquery(grammar.queries.query(), position))
+        : in.commaList(this::item);
+    if (items.size() == 1
+        && items.get(0) instanceof Expression.Subquery first
+        && grammar.queries.atContinuation()) {
+      items = List.of(new Expression.Subquery(grammar.queries.continuing(first.query()), position));
     }
+    in.expect(")");
+    return items;
   }
 
   private static Expression not(Expression operand) {

@@ -17,11 +17,14 @@ public final class Parser {
   /** The longest text, in characters. */
   public static final int MAX_TEXT_CHARS = 64 << 20;
 
+  /** The most columns of a result: PostgreSQL's limit, which the protocol's counts also need. */
+  public static final int MAX_COLUMNS = 1664;
+
   private static final Set<String> DATA =
-      TokenStream.words("select insert update delete with values merge");
+      TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
           call cluster comment declare execute fetch grant import load lock move prepare reassign
-          refresh reindex revoke security table""");
+          refresh reindex revoke security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -31,14 +34,15 @@ public final class Parser {
   public record Parsed(Statement statement, String text, int tokens) {}
 
   private final TokenStream in;
+  private final Grammar grammar;
   private final DataParser data;
   private final DefinitionParser definitions;
 
   private Parser(String text, LongConsumer memory) {
     in = new TokenStream(text, memory);
-    ExpressionParser expressions = new ExpressionParser(in);
-    data = new DataParser(in, expressions);
-    definitions = new DefinitionParser(in, expressions, data);
+    grammar = new Grammar(in);
+    data = new DataParser(grammar);
+    definitions = new DefinitionParser(grammar);
   }
 
   /**
@@ -75,13 +79,10 @@ public final class Parser {
   }
 
   private Statement statement() {
-    if (in.atOneOf(DATA)) {
-      return data.data();
+    if (in.atOneOf(DATA) || in.at("(")) {
+      return grammar.writes.statement();
     }
     in.refuse(UNSUPPORTED, "");
-    if (in.at("(", "select")) {
-      throw in.unsupported("a query in parentheses");
-    }
     Token first = in.peek();
     if (first.kind() != Kind.WORD) {
       throw in.unexpected();

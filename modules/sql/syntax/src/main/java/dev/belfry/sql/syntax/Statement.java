@@ -3,8 +3,9 @@ package dev.belfry.sql.syntax;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Isolation;
-import dev.belfry.api.LockWait;
 import dev.belfry.api.Retention;
+import dev.belfry.sql.syntax.FromItem.TableName;
+import dev.belfry.sql.syntax.Query.With;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement {
   /** Reads or writes rows, so it has a plan. */
   sealed interface Data extends Statement {}
+
+  /** Changes the rows of one table. */
+  sealed interface Write extends Data {
+    With with();
+
+    TableName table();
+
+    Returning returning();
+  }
 
   /** Changes tables, indexes or channels. */
   sealed interface Definition extends Statement {}
@@ -25,69 +35,75 @@ public sealed interface Statement {
 
   // Data
 
-  record Select(
-      boolean distinct,
-      List<Target> targets,
-      @Nullable Source from,
-      @Nullable Expression where,
-      List<Expression> groupBy,
-      @Nullable Expression having,
-      QueryTail tail)
-      implements Data {}
+  record Select(Query query) implements Data {}
 
-  /** What comes after a query's rows are known. {@code lock} is that of FOR UPDATE. */
-  record QueryTail(
-      List<Order> orderBy,
-      @Nullable Expression limit,
-      @Nullable Expression offset,
-      @Nullable LockWait lock) {}
-
-  record Target(Expression expression, @Nullable String alias) {}
-
-  /** What FROM reads. */
-  sealed interface Source {
-    String alias();
-  }
-
-  record TableName(String name, String alias) implements Source {}
-
-  /** {@code columns} renames the first of its columns. */
-  record FunctionRows(Expression.Call call, String alias, List<String> columns) implements Source {}
-
-  record Order(Expression expression, boolean descending, boolean nullsFirst) {}
-
-  /** Its rows come from {@code query} if that is given, and otherwise from {@code values}. */
   record Insert(
+      With with,
       TableName table,
       List<String> columns,
-      List<List<Expression>> values,
-      @Nullable Select query,
+      Query rows,
       @Nullable OnConflict onConflict,
-      List<Target> returning)
-      implements Data {}
+      Returning returning)
+      implements Write {}
 
-  /** Without assignments it is DO NOTHING. */
+  /**
+   * Without assignments it is DO NOTHING.
+   *
+   * @param keys those of the unique indexes that it applies to
+   * @param indexWhere a condition under which such an index may be partial
+   */
   record OnConflict(
-      List<String> columns,
+      List<Expression> keys,
+      @Nullable Expression indexWhere,
       @Nullable String constraint,
       List<Assignment> assignments,
       @Nullable Expression where) {}
 
-  record Assignment(String column, Expression value) {}
+  /** With {@code isRow}, the columns stand in parentheses and the value is a row or a query. */
+  record Assignment(List<String> columns, boolean isRow, Expression value, int position) {}
+
+  /** A RETURNING list, with the names that it gives to the row before and after. */
+  record Returning(
+      List<Query.Target> targets, @Nullable String oldAlias, @Nullable String newAlias) {}
 
   record Update(
+      With with,
       TableName table,
       List<Assignment> assignments,
+      List<FromItem> from,
       @Nullable Expression where,
-      List<Target> returning)
-      implements Data {}
+      Returning returning)
+      implements Write {}
 
-  record Delete(TableName table, @Nullable Expression where, List<Target> returning)
-      implements Data {}
+  record Delete(
+      With with,
+      TableName table,
+      List<FromItem> using,
+      @Nullable Expression where,
+      Returning returning)
+      implements Write {}
 
-  record Explain(Data statement, boolean analyze, boolean verbose) implements Data {}
+  record Merge(
+      With with,
+      TableName table,
+      FromItem source,
+      Expression on,
+      List<When> clauses,
+      Returning returning)
+      implements Write {}
 
-  record CopyFrom(String table, List<String> columns, Map<String, String> options)
+  /** A clause of MERGE. UPDATE has assignments, and INSERT columns and values. */
+  record When(
+      MergeMatch match,
+      @Nullable Expression condition,
+      RowAction action,
+      List<Assignment> assignments,
+      List<String> columns,
+      List<Expression> values) {}
+
+  record Explain(Data statement, ExplainOptions options) implements Data {}
+
+  record CopyFrom(TableName table, List<String> columns, Map<String, String> options)
       implements Data {}
 
   record CopyTo(Data query, Map<String, String> options) implements Data {}
@@ -113,7 +129,7 @@ public sealed interface Statement {
       boolean ifAbsent,
       boolean unique,
       String table,
-      List<Order> keys,
+      List<Query.Order> keys,
       List<String> included)
       implements Definition {}
 

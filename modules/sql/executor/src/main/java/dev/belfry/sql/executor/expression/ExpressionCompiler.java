@@ -11,26 +11,39 @@ import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Subject;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Subquery;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles expressions for rows of one layout.
  *
  * @param layout the variables that such a row has, in order
+ * @param subqueries compiles one that stands in an expression on such rows
  */
-public record ExpressionCompiler(List<Variable> layout) {
+public record ExpressionCompiler(
+    List<Variable> layout, BiFunction<Subquery, ExpressionCompiler, Evaluator> subqueries) {
   /** For expressions that read no row. */
   public static final ExpressionCompiler WITHOUT_ROW = new ExpressionCompiler(List.of());
 
   /** What the plan has reserved for an expression covers a value up to this size. */
   private static final int SMALL_VALUE_BYTES = 256;
+
+  /** For expressions that have no subquery. */
+  public ExpressionCompiler(List<Variable> layout) {
+    this(layout, (subquery, outer) -> {
+      throw SqlError.NOT_SUPPORTED.because("a subquery is not supported here");
+    });
+  }
 
   public Evaluator compile(BoundExpression expression) {
     if (expression instanceof Variable variable) {
@@ -41,6 +54,11 @@ public record ExpressionCompiler(List<Variable> layout) {
     } else if (expression instanceof Parameter parameter) {
       int index = parameter.index();
       return frame -> frame.parameter(index);
+    } else if (expression instanceof OuterValue value) {
+      int slot = value.slot();
+      return frame -> frame.outerValue(slot);
+    } else if (expression instanceof Subquery subquery) {
+      return subqueries.apply(subquery, this);
     } else if (expression instanceof Subject) {
       return frame -> frame.subject;
     } else if (expression instanceof Call call) {

@@ -1,8 +1,14 @@
 package dev.belfry.sql.executor.expression;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.api.Index;
 import dev.belfry.api.Management;
+import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
+import dev.belfry.api.Row;
 import dev.belfry.api.Session;
+import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
@@ -11,27 +17,41 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a statement: its parameters, the row at hand, and all that must be given back after
- * it.
+ * One thread's place in a run of a statement: the row at hand, the values of outer queries, and all that
+ * must be given back. A subquery, a round of a recursion and a worker each have an inner frame.
  */
 public final class Frame implements CallContext, AutoCloseable {
   /** Work that holds less needs no reservation, so a short statement makes none. */
   public static final int UNRESERVED_BYTES = 4 << 10;
 
-  private static final @Nullable Object[] NO_ROW = {};
+  public static final @Nullable Object[] NO_ROW = {};
 
+  private final Run run;
   private final SessionEnvironment environment;
-  private final @Nullable Object[] parameters;
+  private final @Nullable Frame outer;
+  private final Frame root;
+  private final boolean isInWorker;
+
+  /** The frame that it ends with at the latest. */
+  private final @Nullable Frame owner;
+
+  private @Nullable Resources resources;
+
   private @Nullable Object[] values = NO_ROW;
   private int offset;
+
+  /** By slot. It is the outer frame's array until a value is set. */
+  private @Nullable Object[] outerValues;
 
   /** What the BETWEEN or CASE that is being evaluated compares. */
   @Nullable
@@ -41,13 +61,43 @@ public final class Frame implements CallContext, AutoCloseable {
   private @Nullable Reservation computed;
   private @Nullable Reservation kept;
   private @Nullable Map<Object, Object> remembered;
-  private @Nullable List<Runnable> cleanUps;
-  private @Nullable List<Runnable> routineCleanUps;
+  private @Nullable Map<Integer, Object> held;
 
   public Frame(SessionEnvironment environment, @Nullable Object[] parameters) {
+    this.run = new Run(environment, parameters);
     this.environment = environment;
-    this.parameters = parameters;
+    this.outer = null;
+    this.root = this;
+    this.owner = null;
+    this.isInWorker = false;
+    this.outerValues = NO_ROW;
   }
+
+  private Frame(Frame outer, Frame owner, boolean isInWorker) {
+    this.run = outer.run;
+    this.environment = outer.environment;
+    this.outer = outer;
+    this.root = outer.root;
+    this.owner = owner;
+    this.isInWorker = isInWorker;
+    this.outerValues = outer.outerValues;
+  }
+
+  /** One that ends with this at the latest. */
+  public Frame inner() {
+    return new Frame(this, this, isInWorker);
+  }
+
+  /** The same for a scan's worker. Until that has ended, this frame must stay as it is. */
+  public Frame forWorker() {
+    return new Frame(this, this, true);
+  }
+
+  public boolean isInWorker() {
+    return isInWorker;
+  }
+
+  // The row at hand
 
   /** Makes the values from an offset the row at hand. What was computed for the last is let go. */
   public Frame at(@Nullable Object[] rows, int rowOffset) {
@@ -72,9 +122,72 @@ public final class Frame implements CallContext, AutoCloseable {
     return Arrays.copyOfRange(values, offset, offset + width);
   }
 
+  // What comes from outside
+
   @Nullable
   Object parameter(int index) {
-    return parameters[index];
+    return run.parameters[index];
+  }
+
+  @Nullable
+  Object outerValue(int slot) {
+    return outerValues[slot];
+  }
+
+  public void setOuterValue(int slot, @Nullable Object value) {
+    if (slot >= outerValues.length || (outer != null && outerValues == outer.outerValues)) {
+      outerValues = Arrays.copyOf(outerValues, Math.max(outerValues.length, slot + 4));
+    }
+    outerValues[slot] = value;
+  }
+
+  /** Keeps the rows of a name of WITH, for this frame and those inside it. */
+  public void hold(int id, Object rows) {
+    held = held == null ? new HashMap<>() : held;
+    held.put(id, rows);
+  }
+
+  public Object held(int id) {
+    Object own = held == null ? null : held.get(id);
+    return own == null ? requireNonNull(outer).held(id) : own;
+  }
+
+  /**
+   * Something that all the frames of the run share. The first to ask computes it, in a frame that lasts
+   * as long as the run.
+   */
+  @SuppressWarnings("unchecked") // each key is asked for with one function
+  public <T> T once(Object key, Function<Frame, T> computation) {
+    Run.Once once = run.once(key);
+    if (once.value == null) {
+      synchronized (once) {
+        if (once.value == null) {
+          once.value = computation.apply(new Frame(this, root, isInWorker));
+        }
+      }
+    }
+    return (T) requireNonNull(once.value);
+  }
+
+  /** Fixes the moment whose rows the statement reads. */
+  public void openView(List<Index> indexes) {
+    ReadView view = transaction().view(indexes);
+    onClose(view::close);
+    run.view = view;
+  }
+
+  public ReadView view() {
+    return requireNonNull(run.view);
+  }
+
+  /** The row with a primary key, which a statement may read without a view if it reads no other. */
+  public Optional<Row> get(Table table, Object[] key) {
+    return run.view == null ? transaction().get(table, key) : run.view.get(table, key);
+  }
+
+  /** Whether the statement itself has written a row. */
+  public boolean hasChanged(Row newest) {
+    return run.view != null && run.view.isChangedSince(newest);
   }
 
   @Nullable
@@ -131,15 +244,14 @@ public final class Frame implements CallContext, AutoCloseable {
     return environment.workMemory();
   }
 
+  /** A worker may call it too, for what the worker leaves to this frame. */
   public void onClose(Runnable cleanUp) {
-    cleanUps = cleanUps == null ? new ArrayList<>(2) : cleanUps;
-    cleanUps.add(cleanUp);
+    resources().add(cleanUp, false);
   }
 
   /** The same for a clean-up that calls an extension. */
   public void onCloseOfRoutine(Runnable cleanUp) {
-    routineCleanUps = routineCleanUps == null ? new ArrayList<>(1) : routineCleanUps;
-    routineCleanUps.add(cleanUp);
+    resources().add(cleanUp, true);
   }
 
   /**
@@ -148,8 +260,7 @@ public final class Frame implements CallContext, AutoCloseable {
    */
   public Frame abandon() {
     Frame rest = new Frame(environment, NO_ROW);
-    rest.cleanUps = cleanUps;
-    cleanUps = null;
+    resources().moveTo(rest.resources());
     try {
       close();
     } catch (RuntimeException | LinkageError ofADepartedExtension) {
@@ -158,29 +269,19 @@ public final class Frame implements CallContext, AutoCloseable {
     return rest;
   }
 
-  /** Ends the run. May be called again. */
+  /** Gives back all that it and the frames inside it hold. May be called again. */
   @Override
   public void close() {
-    List<Runnable> ofRoutines = routineCleanUps;
-    List<Runnable> others = cleanUps;
-    routineCleanUps = null;
-    cleanUps = null;
-    try {
-      runAll(ofRoutines, 0);
-    } finally {
-      runAll(others, 0);
+    if (resources != null) {
+      resources.close();
     }
   }
 
-  /** One that fails does not keep the others from running. */
-  private static void runAll(@Nullable List<Runnable> cleanUps, int from) {
-    if (cleanUps != null && from < cleanUps.size()) {
-      try {
-        cleanUps.get(from).run();
-      } finally {
-        runAll(cleanUps, from + 1);
-      }
+  private synchronized Resources resources() {
+    if (resources == null) {
+      resources = new Resources(owner == null ? null : owner.resources());
     }
+    return resources;
   }
 
   // The session

@@ -7,48 +7,47 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows of one width, side by side in one array, so that a row needs no object of its own. */
 public final class Batch {
-  static final int MAX_ROWS = 256;
+  public static final int MAX_ROWS = 256;
 
   /** A batch ends with the row that takes it beyond this. */
-  static final long MAX_BYTES = 64 << 10;
+  public static final long MAX_BYTES = 64 << 10;
 
   private final int width;
   private @Nullable Object[] values;
   private int size;
 
-  Batch(int width) {
+  public Batch(int width) {
     this.width = width;
     this.values = new Object[width];
   }
 
   /** A batch of one row, whose array it takes over. */
-  Batch(@Nullable Object[] row) {
+  public Batch(@Nullable Object[] row) {
     this.width = row.length;
     this.values = row;
     this.size = 1;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
   /** The array, which {@link #add()} may replace. */
-  @Nullable
-  Object[] values() {
+  public @Nullable Object[] values() {
     return values;
   }
 
-  int offsetOf(int row) {
+  public int offsetOf(int row) {
     return row * width;
   }
 
   /** Makes a row the one at hand. */
-  Frame focus(int row, Frame frame) {
+  public Frame focus(int row, Frame frame) {
     return frame.at(values, row * width);
   }
 
   /** Adds a row of NULLs, and returns its offset. */
-  int add() {
+  public int add() {
     int offset = size++ * width;
     if (offset + width > values.length) {
       values = Arrays.copyOf(values, Math.max(offset + width, 4 * offset));
@@ -57,14 +56,24 @@ public final class Batch {
   }
 
   /** Adds a row that starts with these values, and returns its offset. */
-  int add(@Nullable Object[] source, int from, int count) {
+  public int add(@Nullable Object[] source, int from, int count) {
     int offset = add();
     System.arraycopy(source, from, values, offset, count);
     return offset;
   }
 
+  public void removeLast() {
+    size--;
+    Arrays.fill(values, size * width, (size + 1) * width, null);
+  }
+
+  /** A row in an array of its own. */
+  public @Nullable Object[] copyOf(int row) {
+    return Arrays.copyOfRange(values, row * width, (row + 1) * width);
+  }
+
   /** Drops the rows for which a test, with each at hand in turn, does not hold. */
-  void keepIf(Evaluator test, Frame frame) {
+  public void keepIf(Evaluator test, Frame frame) {
     int kept = 0;
     for (int row = 0; row < size; row++) {
       if (test.isTrue(focus(row, frame))) {
@@ -75,14 +84,13 @@ public final class Batch {
     size = kept;
   }
 
-  void clear() {
+  public void clear() {
     Arrays.fill(values, 0, size * width, null);
     size = 0;
   }
 
   /** As a stream gives it. */
-  @Nullable
-  Batch orNull() {
+  public @Nullable Batch orNull() {
     return size == 0 ? null : this;
   }
 }

@@ -1,31 +1,30 @@
 package dev.belfry.sql.executor.operator;
 
 import dev.belfry.sql.executor.expression.Evaluator;
-import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.Expressions;
-import dev.belfry.sql.planner.plan.Plan.Compute;
-import java.util.List;
+import dev.belfry.sql.planner.plan.Compute;
+import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.Project;
 import org.jspecify.annotations.Nullable;
 
-/** Adds computed values to each row. */
-final class ComputeOperator implements Operator {
-  private final Operator input;
-  private final int inputWidth;
+/** Makes each row of some of the input's values, and then of computed ones. */
+public final class ComputeOperator extends PipeOperator {
+  private final int keptWidth;
   private final Evaluator[] values;
   private final boolean isVolatile;
 
-  ComputeOperator(Operator input, Compute step, ExpressionCompiler expressions) {
-    this.input = input;
-    inputWidth = expressions.layout().size();
-    values = expressions.compileAll(step.expressions());
+  /** A {@link Compute} or a {@link Project}. */
+  public ComputeOperator(Plan.Unary step, StepCompiler compiler) {
+    super(step, compiler);
+    keptWidth = step instanceof Compute ? step.input().outputs().size() : 0;
+    values = compiler.expressions(step.input().outputs()).compileAll(step.expressions());
     isVolatile = step.expressions().stream().anyMatch(Expressions::isVolatile);
   }
 
   @Override
-  public RowStream open(Frame frame, Demand demand) {
-    RowStream rows = input.open(frame, demand);
-    Batch batch = new Batch(inputWidth + values.length);
+  RowStream pipe(RowStream rows, Frame frame) {
+    Batch batch = new Batch(keptWidth + values.length);
     return new RowStream() {
       /** Large values end a batch early, and the rest of the input's then waits here. */
       private @Nullable Batch source;
@@ -40,11 +39,8 @@ final class ComputeOperator implements Operator {
         }
         batch.clear();
         long bytes = 0;
-        while (source != null
-            && row < source.size()
-            && batch.size() < wanted
-            && bytes < Batch.MAX_BYTES) {
-          int offset = batch.add(source.values(), source.offsetOf(row), inputWidth) + inputWidth;
+        while (source != null && row < source.size() && batch.size() < wanted && bytes < Batch.MAX_BYTES) {
+          int offset = batch.add(source.values(), source.offsetOf(row), keptWidth) + keptWidth;
           source.focus(row++, frame);
           for (int i = 0; i < values.length; i++) {
             batch.values()[offset + i] = values[i].evaluate(frame);
@@ -54,10 +50,5 @@ final class ComputeOperator implements Operator {
         return batch.orNull();
       }
     };
-  }
-
-  @Override
-  public List<String> explain(Frame frame, Demand demand, boolean analyze) {
-    return input.explain(frame, demand, analyze);
   }
 }

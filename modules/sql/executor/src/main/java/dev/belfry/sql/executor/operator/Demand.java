@@ -9,12 +9,12 @@ public record Demand(long rows, boolean isLimit) {
   public static final Demand ALL = new Demand(Long.MAX_VALUE, true);
 
   /** The most rows that can be taken. */
-  long limit() {
+  public long limit() {
     return isLimit ? rows : Long.MAX_VALUE;
   }
 
   /** That of a step which drops some rows, though likely few. */
-  Demand roughly() {
+  public Demand roughly() {
     return isLimit && rows < Long.MAX_VALUE ? new Demand(rows, false) : this;
   }
 }

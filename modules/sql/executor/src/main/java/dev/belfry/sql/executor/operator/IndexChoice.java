@@ -1,49 +1,45 @@
 package dev.belfry.sql.executor.operator;
 
+import com.google.common.collect.Lists;
 import dev.belfry.api.Column;
 import dev.belfry.api.Condition;
 import dev.belfry.api.Scan;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.IndexCandidate;
-import dev.belfry.sql.planner.plan.Plan.IndexScan;
+import dev.belfry.sql.planner.plan.IndexScan;
 import dev.belfry.sql.planner.plan.ScanCondition;
-import java.util.ArrayList;
+import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The engine's scans for a step's candidates, of which each run takes the cheapest for its values.
- */
-final class IndexChoice {
+/** The engine's scans for a step's candidates, of which each run takes the cheapest for its values. */
+public final class IndexChoice {
   /** A candidate, with its scan and all of this run's conditions. */
-  record Chosen(IndexCandidate candidate, Scan scan) {}
+  public record Chosen(IndexCandidate candidate, Scan scan) {}
 
   private final List<IndexCandidate> candidates;
-  private final List<Scan> scans = new ArrayList<>();
-  private final List<Function<Frame, Condition>> conditions = new ArrayList<>();
+  private final List<Scan> scans;
+  private final List<Function<Frame, Condition>> conditions;
 
-  IndexChoice(IndexScan step) {
+  public IndexChoice(IndexScan step, StepCompiler compiler) {
     TableSource table = step.scan().table();
+    List<Column<?>> selected = Expressions.map(CursorReader.selectedBy(step.scan()), table::columnOf);
+    ExpressionCompiler expressions = compiler.expressions(List.of());
     candidates = step.candidates();
-    for (IndexCandidate candidate : candidates) {
-      Scan scan = candidate.isBackward()
-          ? Scan.of(candidate.index()).backward()
-          : Scan.of(candidate.index());
-      scans.add(
-          step.outputs().contains(table.row())
-              ? scan
-              : scan.select(columnsOf(step.outputs(), table)));
-    }
-    step.scan().conditions().forEach(condition -> conditions.add(compile(condition, table)));
+    scans = Expressions.map(candidates, candidate -> {
+      Scan scan = Scan.of(candidate.index()).select(selected);
+      return candidate.isBackward() ? scan.backward() : scan;
+    });
+    conditions = Expressions.map(step.scan().conditions(), one -> compile(one, table, expressions));
   }
 
-  Chosen choose(Frame frame, long wantedRows) {
+  public Chosen choose(Frame frame, long wantedRows) {
     Scan[] restricted = scans.toArray(new Scan[0]);
     for (Function<Frame, Condition> compiled : conditions) {
       Condition condition = compiled.apply(frame);
@@ -55,32 +51,30 @@ final class IndexChoice {
     int best = restricted.length == 1
         ? 0
         : IndexCandidate.cheapest(
-            candidates,
-            Arrays.stream(restricted).mapToLong(frame.transaction()::estimate).toArray(),
-            wantedRows);
+            candidates, Arrays.stream(restricted).mapToLong(frame.view()::estimate).toArray(), wantedRows);
     return new Chosen(candidates.get(best), restricted[best]);
   }
 
-  static List<Column<?>> columnsOf(List<Variable> variables, TableSource table) {
-    return variables.stream().<Column<?>>map(table::columnOf).toList();
-  }
-
-  private static Function<Frame, Condition> compile(ScanCondition condition, TableSource table) {
-    List<Column<?>> columns = columnsOf(condition.columns(), table);
+  private static Function<Frame, Condition> compile(
+      ScanCondition condition, TableSource table, ExpressionCompiler expressions) {
+    List<Column<?>> columns = Expressions.map(condition.columns(), table::columnOf);
+    List<SqlType> types = Expressions.typesOf(condition.columns());
     Condition.Operator operator = condition.operator();
-    Evaluator[] operands = ExpressionCompiler.WITHOUT_ROW.compileAll(condition.operands());
+    Evaluator[] operands = expressions.compileAll(condition.operands());
     if (condition.isList()) {
       return frame -> {
         List<?> list = operands[0].evaluate(frame) instanceof List<?> given ? given : List.of();
         frame.reserve((long) Integer.BYTES * list.size());
-        return Condition.any(columns.get(0), operator, list);
+        return Condition.any(
+            columns.get(0), operator, Lists.transform(list, one -> types.get(0).toEngine(one, columns.get(0))));
       };
     }
     return frame -> {
-      List<@Nullable Object> values = Arrays.asList(Evaluator.evaluateAll(operands, frame));
+      @Nullable Object[] values = new Object[operands.length];
+      Arrays.setAll(values, i -> types.get(i).toEngine(operands[i].evaluate(frame), columns.get(i)));
       return columns.size() > 1
-          ? Condition.row(columns, operator, values)
-          : Condition.any(columns.get(0), operator, values);
+          ? Condition.row(columns, operator, Arrays.asList(values))
+          : Condition.any(columns.get(0), operator, Arrays.asList(values));
     };
   }
 }

@@ -1,139 +1,116 @@
 package dev.belfry.sql.executor.operator;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.belfry.api.Cursor;
-import dev.belfry.api.Explanation;
-import dev.belfry.api.Index;
-import dev.belfry.api.Report;
 import dev.belfry.api.Scan;
-import dev.belfry.sql.executor.expression.ExpressionCompiler;
+import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.planner.plan.Plan.IndexScan;
-import dev.belfry.sql.planner.plan.Plan.TableScan;
-import dev.belfry.sql.spi.type.SqlType;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
+import dev.belfry.sql.executor.spill.WorkMemory;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.IndexScan;
+import dev.belfry.sql.planner.plan.Plans;
+import dev.belfry.sql.planner.plan.TableScan;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Scans an index, filters its rows, and sorts them unless they come in order. */
-final class IndexScanOperator implements Operator {
-  private final TableScan step;
+public final class IndexScanOperator implements Operator {
+  private final IndexScan step;
   private final IndexChoice choice;
-  private final @Nullable RowFilter filter;
-  private final RowSorter sorter;
+  private final @Nullable Evaluator filter;
+  private final boolean isVolatile;
+  private final boolean suitsWorkers;
+  private final int width;
 
-  /** Null unless the stored rows themselves are wanted. */
-  private final @Nullable RowReader wholeRows;
+  /** The values that the filter reads, and those that are decoded only for the rows that pass it. */
+  private final CursorReader tested;
 
-  /** For each value, its type if its size varies. */
-  private final @Nullable SqlType[] measured;
+  private final CursorReader others;
 
-  IndexScanOperator(IndexScan scan) {
-    step = scan.scan();
-    ExpressionCompiler expressions = new ExpressionCompiler(step.outputs());
-    choice = new IndexChoice(scan);
-    filter = step.filter() == null ? null : new RowFilter(step.filter(), expressions);
-    sorter = new RowSorter(scan.order(), expressions);
-    wholeRows = step.outputs().contains(step.table().row())
-        ? new RowReader(step.table(), step.outputs())
-        : null;
-    measured = step.outputs().stream()
-        .map(one -> one.type().size() < 0 ? one.type() : null)
-        .toArray(SqlType[]::new);
+  public IndexScanOperator(IndexScan step, StepCompiler compiler) {
+    TableScan scan = step.scan();
+    BoundExpression condition = scan.filter();
+    Set<Variable> read = Expressions.variablesOf(condition);
+    this.step = step;
+    choice = new IndexChoice(step, compiler);
+    filter = condition == null ? null : compiler.expressions(scan.outputs()).compile(condition);
+    isVolatile = condition != null && Expressions.isVolatile(condition);
+    suitsWorkers = Plans.suitWorkers(Expressions.conjunctsOf(condition));
+    width = scan.outputs().size();
+    tested = new CursorReader(scan, read::contains);
+    others = new CursorReader(scan, variable -> !read.contains(variable));
   }
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
     IndexChoice.Chosen chosen = choice.choose(frame, demand.rows());
-    Cursor cursor = frame.transaction().scan(limited(chosen, demand));
-    frame.onClose(cursor::close);
-    RowStream rows = wholeRows == null ? values(cursor, frame) : storedRows(cursor, wholeRows);
-    rows = filter == null ? rows : filter.apply(rows, frame);
-    return chosen.candidate().isOrdered() ? rows : sorter.sort(rows, frame, demand);
+    if (!chosen.candidate().isOrdered()) {
+      return SortOperator.sort(
+          new Unsorted(chosen.scan()), step.order(), step.outputs(), frame, demand);
+    }
+    // A limit is passed on only if every row that the scan gives will count towards it.
+    boolean isExact = filter == null && demand.limit() < Long.MAX_VALUE;
+    return new Unsorted(isExact ? chosen.scan().limit(demand.limit()) : chosen.scan()).open(frame, demand);
   }
 
   @Override
-  public List<String> explain(Frame frame, Demand demand, boolean analyze) {
-    IndexChoice.Chosen chosen = choice.choose(frame, demand.rows());
-    Index index = chosen.candidate().index();
-    List<String> lines = new ArrayList<>();
-    lines.add("Index %sScan%s using %s on %s  (estimated entries=%d)"
-        .formatted(
-            chosen.candidate().isCovering() && !index.isPrimary() ? "Only " : "",
-            chosen.candidate().isBackward() ? " Backward" : "",
-            index.name(),
-            index.table().name(),
-            frame.transaction().estimate(chosen.scan())));
-    if (!step.conditions().isEmpty()) {
-      lines.add(step.conditions().stream()
-          .map(one -> (one.isExact() ? "" : "the prefix of ") + RowFilter.show(one.source()))
-          .collect(joining(" AND ", "  Conditions: ", "")));
+  public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
+    if (step.order().isEmpty()) {
+      new Unsorted(choice.choose(frame, Long.MAX_VALUE).scan()).readInParts(frame, reader);
+    } else {
+      read(frame, false, reader);
     }
-    if (filter != null) {
-      lines.add("  " + filter);
-    }
-    if (analyze) {
-      Explanation run = frame.transaction().explain(limited(chosen, demand));
-      addRows(run.summary(), lines);
-      addRows(run.workers(), lines);
-    }
-    return chosen.candidate().isOrdered() ? lines : Operator.above("Sort", lines);
   }
 
-  /** A limit is passed on only if every row that the scan gives will count towards it. */
-  private Scan limited(IndexChoice.Chosen chosen, Demand demand) {
-    boolean exact =
-        chosen.candidate().isOrdered() && filter == null && demand.limit() < Long.MAX_VALUE;
-    return exact ? chosen.scan().limit(demand.limit()) : chosen.scan();
-  }
-
-  private RowStream values(Cursor cursor, Frame frame) {
-    Batch batch = new Batch(measured.length);
-    WorkMemory memory = WorkMemory.unlimited("the rows of a scan", frame);
+  private RowStream rows(Cursor cursor, Frame frame) {
+    Batch batch = new Batch(width);
+    WorkMemory memory = new WorkMemory("the rows of a scan", frame);
     return wanted -> {
       batch.clear();
       long bytes = 0;
-      while (batch.size() < wanted && bytes < Batch.MAX_BYTES && cursor.next()) {
+      while (batch.size() < (isVolatile ? 1 : wanted) && bytes < Batch.MAX_BYTES && cursor.next()) {
         int offset = batch.add();
-        bytes += read(cursor, batch.values(), offset);
+        long rowBytes = tested.read(cursor, batch.values(), offset);
+        if (filter == null || filter.isTrue(frame.at(batch.values(), offset))) {
+          bytes += rowBytes + others.read(cursor, batch.values(), offset);
+        } else {
+          batch.removeLast();
+        }
       }
       memory.resize(bytes);
       return batch.orNull();
     };
   }
 
-  /** Returns about how much heap the values take. */
-  private long read(Cursor cursor, @Nullable Object[] values, int offset) {
-    long bytes = 0;
-    for (int i = 0; i < measured.length; i++) {
-      Object value = cursor.get(i);
-      SqlType type = measured[i];
-      values[offset + i] = value;
-      bytes += value == null || type == null ? 3 * Long.BYTES : type.heapBytes(value);
+  /** The filtered rows of one scan, as the engine gives them. */
+  private final class Unsorted implements Operator {
+    private final Scan scan;
+
+    Unsorted(Scan scan) {
+      this.scan = scan;
     }
-    return bytes;
-  }
 
-  /** One at a time, since each is about to be locked and its size is not known. */
-  private RowStream storedRows(Cursor cursor, RowReader reader) {
-    Batch batch = new Batch(measured.length);
-    return wanted -> {
-      batch.clear();
-      if (cursor.next()) {
-        int offset = batch.add();
-        reader.read(cursor.row(), batch.values(), offset);
+    @Override
+    public RowStream open(Frame frame, Demand demand) {
+      Cursor cursor = frame.view().scan(frame.isInWorker() ? scan.parallel(1) : scan);
+      frame.onClose(cursor::close);
+      return rows(cursor, frame);
+    }
+
+    @Override
+    public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
+      if (!suitsWorkers || frame.isInWorker()) {
+        read(frame, false, reader);
+        return;
       }
-      return batch.orNull();
-    };
-  }
-
-  private static void addRows(Report report, List<String> lines) {
-    for (List<@Nullable Object> row : report.rows()) {
-      lines.add(IntStream.range(0, row.size())
-          .mapToObj(i -> report.columns().get(i) + "=" + row.get(i))
-          .collect(joining(" ", "  ", "")));
+      var unused = frame.view().scanInParts(scan, cursor -> {
+        try (Frame part = frame.forWorker()) {
+          reader.accept(rows(cursor, part), part);
+          return true;
+        }
+      });
     }
   }
 }

@@ -4,22 +4,28 @@ import com.google.common.math.LongMath;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.plan.Plan.Limit;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.Limit;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** LIMIT and OFFSET. It asks for no row beyond them. */
-final class LimitOperator implements Operator {
+/** LIMIT and OFFSET. It asks for no row beyond them, except to see whether that is a tie. */
+public final class LimitOperator implements Operator {
   private final Operator input;
   private final Evaluator limit;
   private final Evaluator offset;
+  private final Evaluator[] ties;
+  private final List<SqlType> tieTypes;
 
-  LimitOperator(Operator input, Limit step) {
-    this.input = input;
-    limit = compile(step.limit());
-    offset = compile(step.offset());
+  public LimitOperator(Limit step, StepCompiler compiler) {
+    ExpressionCompiler expressions = compiler.expressions(step.outputs());
+    input = compiler.compile(step.input());
+    limit = step.limit() == null ? frame -> null : expressions.compile(step.limit());
+    offset = step.offset() == null ? frame -> null : expressions.compile(step.offset());
+    ties = expressions.compileAll(step.ties());
+    tieTypes = Expressions.typesOf(step.ties());
   }
 
   @Override
@@ -29,10 +35,12 @@ final class LimitOperator implements Operator {
     if (allowed == 0) {
       return RowStream.NONE;
     }
-    RowStream rows = input.open(frame, new Demand(LongMath.saturatedAdd(skipped, allowed), true));
+    RowStream rows = input.open(frame, new Demand(LongMath.saturatedAdd(skipped, allowed), ties.length == 0));
+    KeyChanges changes = new KeyChanges(tieTypes);
     return new RowStream() {
       private long toSkip = skipped;
       private long left = allowed;
+      private boolean mayTie;
 
       @Override
       public @Nullable Batch next(int wanted) {
@@ -41,23 +49,21 @@ final class LimitOperator implements Operator {
           toSkip -= dropped == null ? 0 : dropped.size();
           left = dropped == null ? 0 : left;
         }
-        Batch batch = left == 0 ? null : rows.next((int) Math.min(left, wanted));
+        if (left == 0) {
+          Batch beyond = mayTie ? rows.next(1) : null;
+          mayTie = beyond != null && !endsWithNewKeys(beyond);
+          return mayTie ? beyond : null;
+        }
+        Batch batch = rows.next((int) Math.min(left, wanted));
         left = batch == null ? 0 : left - batch.size();
+        mayTie = batch != null && left == 0 && ties.length > 0 && endsWithNewKeys(batch);
         return batch;
       }
+
+      private boolean endsWithNewKeys(Batch batch) {
+        return changes.test(Evaluator.evaluateAll(ties, batch.focus(batch.size() - 1, frame)));
+      }
     };
-  }
-
-  @Override
-  public List<String> explain(Frame frame, Demand demand, boolean analyze) {
-    long rows = LongMath.saturatedAdd(
-        count(offset, frame, 0, SqlError.BAD_OFFSET),
-        count(limit, frame, Long.MAX_VALUE, SqlError.BAD_LIMIT));
-    return Operator.above("Limit", input.explain(frame, new Demand(rows, true), analyze));
-  }
-
-  private static Evaluator compile(@Nullable BoundExpression count) {
-    return count == null ? frame -> null : ExpressionCompiler.WITHOUT_ROW.compile(count);
   }
 
   private static long count(Evaluator expression, Frame frame, long ifNull, SqlError ifNegative) {

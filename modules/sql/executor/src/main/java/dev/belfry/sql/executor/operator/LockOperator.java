@@ -1,60 +1,121 @@
 package dev.belfry.sql.executor.operator;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.belfry.api.LockWait;
 import dev.belfry.api.Row;
+import dev.belfry.api.Savepoint;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.planner.plan.Plan.LockRows;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.LockRows;
+import dev.belfry.sql.planner.plan.Plans;
+import dev.belfry.sql.planner.plan.SubPlan;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Locks rows one at a time, so that only those are locked that its reader takes. */
-final class LockOperator implements Operator {
-  private final Operator input;
-  private final LockWait lockWait;
-  private final int rowPosition;
-  private final RowReader reader;
-  private final Evaluator recheck;
+public final class LockOperator implements Operator {
+  /** A table whose rows are locked, with the place of its row. */
+  private record Locked(LockRows.Target target, int position, RowReader reader) {}
 
-  LockOperator(Operator input, LockRows step, ExpressionCompiler expressions) {
-    this.input = input;
-    lockWait = step.lockWait();
-    rowPosition = expressions.positionOf(step.table().row());
-    reader = new RowReader(step.table(), expressions.layout());
-    recheck = expressions.condition(step.recheck());
+  /** Changes the row at hand, and tells whether it is kept. */
+  private interface Recheck {
+    boolean apply(@Nullable Object[] row, Frame frame);
+  }
+
+  private final Operator input;
+  private final List<Locked> tables;
+  private final List<Recheck> rechecks = new ArrayList<>();
+  private final boolean readsAhead;
+
+  /** Whether a row that is dropped is unlocked again. Going back would undo a subquery's locks too. */
+  private final boolean unlocks;
+
+  public LockOperator(LockRows step, StepCompiler compiler) {
+    ExpressionCompiler expressions = compiler.expressions(step.outputs());
+    List<Variable> layout = expressions.layout();
+    input = compiler.compile(step.input());
+    tables = Expressions.map(
+        step.targets(),
+        one -> new Locked(one, expressions.positionOf(one.table().row()), new RowReader(one.table(), layout)));
+    for (LockRows.Recheck recheck : step.rechecks()) {
+      if (recheck instanceof LockRows.Retest test) {
+        rechecks.add(retest(test, expressions));
+      } else if (recheck instanceof LockRows.Recompute again && layout.contains(again.variable())) {
+        rechecks.add(recompute(again, expressions));
+      }
+    }
+    readsAhead = step.isForWrite() && !Plans.isVolatile(step.input());
+    unlocks = !step.isForWrite()
+        && Plans.subqueriesOf(step).stream().noneMatch(SubPlan::isVolatile)
+        && step.expressions().stream().noneMatch(Expressions::isVolatile);
   }
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
-    RowStream rows = input.open(frame, demand.roughly());
+    RowStream stream = input.open(frame, demand.roughly());
+    RowCursor rows = new RowCursor(readsAhead ? stream : wanted -> stream.next(1), frame);
     return wanted -> {
-      Batch batch = rows.next(1);
-      while (batch != null && !lock(batch, frame)) {
-        batch = rows.next(1);
+      while (rows.next()) {
+        @Nullable Object[] row = rows.copy();
+        rows.suspend();
+        if (unlocks ? lockOrUnlock(row, frame) : lock(row, frame)) {
+          return new Batch(row);
+        }
       }
-      return batch;
+      return null;
     };
   }
 
-  @Override
-  public List<String> explain(Frame frame, Demand demand, boolean analyze) {
-    return Operator.above("LockRows", input.explain(frame, demand.roughly(), analyze));
+  private boolean lockOrUnlock(@Nullable Object[] row, Frame frame) {
+    Savepoint before = frame.transaction().savepoint();
+    boolean isKept = lock(row, frame);
+    if (!isKept) {
+      before.rollback();
+    }
+    before.release();
+    return isKept;
   }
 
-  /** Puts the row's newest state in its place. False if that is gone or no longer passes WHERE. */
-  private boolean lock(Batch single, Frame frame) {
-    Row seen = (Row) requireNonNull(single.values()[rowPosition]);
-    Row newest = frame.transaction().lock(seen, lockWait).orElse(null);
-    if (newest == null) {
-      return false;
+  /** Puts the newest states in. False if one is gone, or the statement itself has changed it. */
+  private boolean lock(@Nullable Object[] row, Frame frame) {
+    boolean hasChanged = false;
+    for (Locked table : tables) {
+      if (row[table.position] instanceof Row seen) {
+        Row newest = frame.transaction().lock(seen, table.target.strength(), table.target.lockWait()).orElse(null);
+        if (newest == null || frame.hasChanged(newest)) {
+          return false;
+        }
+        row[table.position] = newest;
+        if (!newest.equals(seen)) {
+          table.reader.read(newest, row);
+          hasChanged = true;
+        }
+      }
     }
-    if (newest.equals(seen)) {
-      single.values()[rowPosition] = newest;
+    return !hasChanged || rechecks.stream().allMatch(recheck -> recheck.apply(row, frame.at(row, 0)));
+  }
+
+  private static Recheck retest(LockRows.Retest test, ExpressionCompiler expressions) {
+    Evaluator condition = expressions.compile(test.condition());
+    int[] optional = test.optional().stream().mapToInt(expressions.layout()::indexOf).filter(at -> at >= 0).toArray();
+    return (row, frame) -> {
+      if (condition.isTrue(frame)) {
+        return true;
+      }
+      Arrays.stream(optional).forEach(position -> row[position] = null);
+      return !test.optional().isEmpty();
+    };
+  }
+
+  private static Recheck recompute(LockRows.Recompute again, ExpressionCompiler expressions) {
+    Evaluator value = expressions.compile(again.value());
+    int position = expressions.positionOf(again.variable());
+    return (row, frame) -> {
+      row[position] = value.evaluate(frame);
       return true;
-    }
-    reader.read(newest, single.values(), 0);
-    return recheck.isTrue(single.focus(0, frame));
+    };
   }
 }

@@ -1,21 +1,29 @@
 package dev.belfry.sql.executor.operator;
 
 import dev.belfry.sql.executor.expression.Frame;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.BiConsumer;
 
 /** A compiled step of a plan. It keeps no state, so it serves any number of runs. */
 public interface Operator {
   /** Starts its rows. Whatever they need is given back when the frame closes. */
   RowStream open(Frame frame, Demand demand);
 
-  /** What a run would do, from this step inwards. With {@code analyze} its scan is run. */
-  List<String> explain(Frame frame, Demand demand, boolean analyze);
+  /**
+   * Has all its rows read, and then frees what they needed. Where their order does not matter, they
+   * may come in several parts that a scan's workers read at once, each in a frame of its own.
+   */
+  default void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
+    read(frame, false, reader);
+  }
 
-  /** The lines of a step, with those of its input below. */
-  static List<String> above(String step, List<String> input) {
-    List<String> lines = new ArrayList<>(List.of(step));
-    input.forEach(line -> lines.add((lines.size() == 1 ? "  ->  " : "      ") + line));
-    return lines;
+  /** The same, but in one part on this thread unless the reader {@code suitsWorkers}. */
+  default void read(Frame frame, boolean suitsWorkers, BiConsumer<RowStream, Frame> reader) {
+    if (suitsWorkers) {
+      readInParts(frame, reader);
+      return;
+    }
+    try (Frame inner = frame.inner()) {
+      reader.accept(open(inner, Demand.ALL), inner);
+    }
   }
 }

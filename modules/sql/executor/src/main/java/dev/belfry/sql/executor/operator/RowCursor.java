@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.sql.executor.expression.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ public final class RowCursor {
     this(input.open(frame, demand), frame);
   }
 
-  RowCursor(RowStream stream, Frame frame) {
+  public RowCursor(RowStream stream, Frame frame) {
     this.stream = stream;
     this.frame = frame;
   }
@@ -40,7 +42,17 @@ public final class RowCursor {
     return true;
   }
 
-  /** Lets go of a batch that has been read to its end. One of a stored row has no reservation. */
+  /** The row that it is on, in an array of its own. */
+  public @Nullable Object[] copy() {
+    return requireNonNull(batch).copyOf(row);
+  }
+
+  /** Moves on, and returns the same; null at the end. */
+  public @Nullable Object @Nullable [] nextCopy() {
+    return next() ? copy() : null;
+  }
+
+  /** Lets go of a batch that has been read to its end. */
   public void suspend() {
     if (batch != null && row + 1 == batch.size()) {
       batch.clear();

@@ -1,6 +1,7 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
+import static dev.belfry.sql.spi.type.Types.INT8;
 
 import dev.belfry.api.Column;
 import dev.belfry.sql.catalog.StatementCatalog;
@@ -8,7 +9,8 @@ import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundStatement;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
 import dev.belfry.sql.planner.bound.BoundStatement.Explain;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.VariableFactory;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
@@ -16,19 +18,29 @@ import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one statement. */
 public final class Binder {
+  /** Bounds the time that planning takes. */
+  private static final int MAX_SOURCES = 10_000;
+
   final StatementCatalog catalog;
   final VariableFactory variables = new VariableFactory();
   final ParameterTypes parameters;
   final Coercer coercer;
   final ExpressionBinder expressions;
+
+  /** The outermost first. */
+  final List<CteName> ctesBeingBound = new ArrayList<>(0);
+
+  private int sources;
 
   /**
    * A binder that has seen no parameter yet.
@@ -42,20 +54,16 @@ public final class Binder {
     this.catalog = catalog;
     this.parameters = new ParameterTypes(declared);
     this.coercer = new Coercer(catalog, parameters, context, reserve);
-    this.expressions = new ExpressionBinder(catalog, parameters, coercer);
+    this.expressions = new ExpressionBinder(this);
   }
 
   public BoundStatement bind(Statement.Data statement) {
     if (statement instanceof Statement.Select select) {
-      return new SelectBinder(this).bind(select, List.of());
-    } else if (statement instanceof Statement.Insert insert) {
-      return new WriteBinder(this).insert(insert);
-    } else if (statement instanceof Statement.Update update) {
-      return new WriteBinder(this).update(update);
-    } else if (statement instanceof Statement.Delete delete) {
-      return new WriteBinder(this).delete(delete);
+      return new QueryBinder(this).statement(select.query());
+    } else if (statement instanceof Statement.Write) {
+      return new WriteBinder(this).bind(statement, Scope.EMPTY, true);
     } else if (statement instanceof Statement.Explain explain) {
-      return new Explain(bind(explain.statement()), explain.analyze(), explain.verbose());
+      return new Explain(bind(explain.statement()), explain.options());
     } else if (statement instanceof Statement.CopyFrom copy) {
       return new WriteBinder(this).copy(copy);
     }
@@ -83,13 +91,44 @@ public final class Binder {
     return parameters.all();
   }
 
+  /** Whether planning it may take long. */
+  public boolean readsSeveralSources() {
+    return sources > 1;
+  }
+
   /** For the later stages, which make variables of their own. */
   public VariableFactory variables() {
     return variables;
   }
 
-  TableSource table(Statement.TableName table, boolean writes) {
-    return variables.table(table.alias(), catalog.table(table.name(), writes));
+  TableSource table(FromItem.TableName table, boolean writes) {
+    return variables.table(table.alias().name(), catalog.table(table.name(), writes), catalog);
+  }
+
+  /** Another row of a table, such as the one proposed or the one before a change. */
+  TableSource version(String alias, TableSource table) {
+    return variables.table(alias, table.indexes(), catalog);
+  }
+
+  void countSource() {
+    if (++sources > MAX_SOURCES) {
+      throw SqlError.TOO_COMPLEX.because(
+          "a statement has at most " + MAX_SOURCES + " tables, subqueries and joins");
+    }
+  }
+
+  /** A value that may not depend on the query's rows. */
+  BoundExpression fixed(Expression written, Scope scope, String clause) {
+    BoundExpression value = expressions.bind(written, scope.in(Scope.Clause.PLAIN));
+    if (Expressions.readsRow(value)) {
+      throw SqlError.BAD_COLUMN_REFERENCE.because(clause + " cannot depend on a column");
+    }
+    return value;
+  }
+
+  /** The same for a number of rows. */
+  BoundExpression fixedCount(Expression written, Scope scope, String clause) {
+    return coercer.assign(fixed(written, scope, clause), INT8, clause);
   }
 
   @Nullable

@@ -8,37 +8,46 @@ import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.primitives.Longs;
-import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
-import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.Form;
 import dev.belfry.sql.planner.bound.BoundExpression.Subject;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.bound.Relation;
+import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.Query;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** Binds expressions. A literal or parameter stays without a type until its use gives it one. */
 final class ExpressionBinder {
+  private static final Set<Expression.Form> CONDITIONAL =
+      EnumSet.of(Expression.Form.CASE, Expression.Form.CASE_OF, Expression.Form.COALESCE);
+
+  final ComparisonBinder comparisons;
+  final CallBinder calls;
+  private final SubqueryBinder subqueries;
   private final StatementCatalog catalog;
   private final ParameterTypes parameters;
   private final Coercer coercer;
-  private final ComparisonBinder comparisons;
 
-  ExpressionBinder(StatementCatalog catalog, ParameterTypes parameters, Coercer coercer) {
-    this.catalog = catalog;
-    this.parameters = parameters;
-    this.coercer = coercer;
+  ExpressionBinder(Binder binder) {
+    this.catalog = binder.catalog;
+    this.parameters = binder.parameters;
+    this.coercer = binder.coercer;
     this.comparisons = new ComparisonBinder(catalog, coercer);
+    this.calls = new CallBinder(binder);
+    this.subqueries = new SubqueryBinder(binder);
   }
 
   BoundExpression bind(Expression expression, Scope scope) {
@@ -53,50 +62,64 @@ final class ExpressionBinder {
     } else if (expression instanceof Expression.Parameter parameter) {
       return parameters.reference(parameter.number() - 1);
     } else if (expression instanceof Expression.Cast cast) {
-      return cast(cast, scope);
+      return Positions.at(cast.type().position(), () -> cast(cast, scope));
     } else if (expression instanceof Expression.Call call) {
-      return call(call, scope);
+      return calls.bind(call, scope);
     } else if (expression instanceof Expression.Operation operation) {
-      return operation(operation, scope);
+      return Positions.at(operation.position(), () -> operation(operation, scope));
     } else if (expression instanceof Expression.Quantified test) {
-      return comparisons.quantified(
-          Relation.withSymbol(test.operator()).orElseThrow(),
-          test.all(),
-          bind(test.left(), scope),
-          bind(test.array(), scope));
+      return quantified(test, scope);
+    } else if (expression instanceof Expression.Subquery subquery) {
+      return subqueries.single(subquery, scope);
+    } else if (expression instanceof Expression.Exists exists) {
+      return subqueries.exists(exists.query(), scope);
+    } else if (expression instanceof Expression.ArrayOfQuery array) {
+      return subqueries.array(array.query(), scope);
     } else if (expression instanceof Expression.Compound compound) {
       return compound(compound, scope);
     }
     throw SqlError.SYNTAX.because("DEFAULT and * cannot be part of an expression");
   }
 
-  /** A call of any kind of function. */
-  Call anyCall(Expression.Call call, Scope scope) {
-    List<BoundExpression> arguments = bindAll(call.parts(), scope);
-    Routine routine = catalog.function(call.function(), Expressions.typesOf(arguments));
-    boolean aggregates = routine.body() instanceof Routine.Aggregating;
-    if (!aggregates && (call.distinct() || call.star())) {
-      throw SqlError.WRONG_OBJECT_TYPE.because(
-          call.function() + " is no aggregate, so it takes no DISTINCT or *");
-    }
-    if (aggregates && arguments.isEmpty() && !call.star()) {
-      throw SqlError.WRONG_OBJECT_TYPE.because(
-          "an aggregate without arguments is written " + call.function() + "(*)");
-    }
-    if (aggregates
-        && (!scope.allowsAggregates()
-            || arguments.stream().anyMatch(GroupingCheck::hasAggregate))) {
-      throw SqlError.GROUPING.because("the aggregate " + call.function() + " cannot be used here");
-    }
-    return coercer.call(routine, arguments);
+  List<BoundExpression> bindAll(List<Expression> expressions, Scope scope) {
+    return Expressions.map(expressions, expression -> bind(expression, scope));
   }
 
-  private List<BoundExpression> bindAll(List<Expression> expressions, Scope scope) {
+  /** The same for a list in which {@code table.*} stands for that table's columns. */
+  List<BoundExpression> bindList(List<Expression> expressions, Scope scope) {
     List<BoundExpression> bound = new ArrayList<>(expressions.size());
     for (Expression expression : expressions) {
-      bound.add(bind(expression, scope));
+      if (expression instanceof Expression.Star star) {
+        scope.expand(star.table()).forEach(field -> bound.add(field.value()));
+      } else {
+        bound.add(bind(expression, scope));
+      }
     }
     return bound;
+  }
+
+  /** A value to sort or group by. */
+  BoundExpression sortable(Expression expression, Scope scope) {
+    BoundExpression key = coercer.typed(bind(expression, scope));
+    key.type().requireOrder();
+    return key;
+  }
+
+  List<OrderKey> order(List<Query.Order> keys, Scope scope) {
+    return Expressions.map(
+        keys,
+        key -> new OrderKey(sortable(key.expression(), scope), key.descending(), key.nullsFirst()));
+  }
+
+  BoundExpression operator(String symbol, List<BoundExpression> operands) {
+    Relation relation = operands.size() == 2 ? Relation.withSymbol(symbol).orElse(null) : null;
+    if (relation != null) {
+      return comparisons.operator(relation, operands.get(0), operands.get(1));
+    }
+    if (!catalog.hasOperator(symbol)) {
+      throw SqlError.NOT_SUPPORTED.because("operator " + symbol + " is not supported");
+    }
+    return coercer.call(catalog.operator(symbol, Expressions.typesOf(operands)), operands);
   }
 
   private Constant number(String digits) {
@@ -122,34 +145,36 @@ final class ExpressionBinder {
     return coercer.explicit(bind(cast.operand(), scope), type, modifier);
   }
 
-  private BoundExpression call(Expression.Call written, Scope scope) {
-    Call call = anyCall(written, scope);
-    if (call.routine().body() instanceof Routine.Tabular) {
-      throw SqlError.NOT_SUPPORTED.because(
-          written.function() + " is supported only in FROM, or selected alone");
+  private BoundExpression quantified(Expression.Quantified test, Scope scope) {
+    if (test.array() instanceof Expression.Subquery rows) {
+      return subqueries.comparison(
+          test.all() ? Subquery.Kind.ALL : Subquery.Kind.ANY,
+          test.operator(),
+          bindList(isRow(test.left()) ? test.left().parts() : List.of(test.left()), scope),
+          rows,
+          scope);
     }
-    return call.routine().body() instanceof Routine.Aggregating
-        ? new AggregateCall(call, written.distinct())
-        : call;
+    return comparisons.quantified(
+        Relation.withSymbol(test.operator()).orElseThrow(),
+        test.all(),
+        bind(test.left(), scope),
+        bind(test.array(), scope));
   }
 
   private BoundExpression operation(Expression.Operation operation, Scope scope) {
     String symbol = operation.operator();
     List<Expression> parts = operation.parts();
     Relation relation = parts.size() == 2 ? Relation.withSymbol(symbol).orElse(null) : null;
-    if (relation != null && isRow(parts.get(0)) && isRow(parts.get(1))) {
-      return comparisons.rows(
-          relation, bindAll(parts.get(0).parts(), scope), bindAll(parts.get(1).parts(), scope));
+    if (relation != null && isRow(parts.get(0))) {
+      if (isRow(parts.get(1))) {
+        return comparisons.rows(
+            relation, bindList(parts.get(0).parts(), scope), bindList(parts.get(1).parts(), scope));
+      } else if (parts.get(1) instanceof Expression.Subquery row) {
+        return subqueries.comparison(
+            Subquery.Kind.SINGLE, symbol, bindList(parts.get(0).parts(), scope), row, scope);
+      }
     }
-    List<BoundExpression> operands = bindAll(parts, scope);
-    if (relation != null) {
-      return comparisons.operator(relation, operands.get(0), operands.get(1));
-    }
-    if (!catalog.hasOperator(symbol)) {
-      throw SqlError.NOT_SUPPORTED.at(
-          operation.position(), "operator " + symbol + " is not supported");
-    }
-    return coercer.call(catalog.operator(symbol, Expressions.typesOf(operands)), operands);
+    return operator(symbol, bindAll(parts, scope));
   }
 
   private BoundExpression compound(Expression.Compound compound, Scope scope) {
@@ -158,7 +183,13 @@ final class ExpressionBinder {
       return comparisons.rowIn(
           compound.parts().stream().map(row -> bindAll(row.parts(), scope)).toList());
     }
+    if (compound.form() == Expression.Form.GROUPING) {
+      return calls.grouping(compound.parts(), scope);
+    }
     List<BoundExpression> parts = bindAll(compound.parts(), scope);
+    if (CONDITIONAL.contains(compound.form())) {
+      CallBinder.refuseSets(parts, "CASE or COALESCE");
+    }
     return switch (compound.form()) {
       case AND -> logic(Form.AND, parts);
       case OR -> logic(Form.OR, parts);
@@ -187,7 +218,7 @@ final class ExpressionBinder {
       case ARRAY -> array(parts);
       case CASE -> choice(Form.CASE, parts);
       case CASE_OF -> choice(Form.CASE_OF, parts);
-      case ROW -> throw SqlError.NOT_SUPPORTED.because("a row is supported only in a comparison");
+      case ROW, GROUPING -> throw SqlError.NOT_SUPPORTED.because("a row is supported only in a comparison");
     };
   }
 
@@ -236,7 +267,7 @@ final class ExpressionBinder {
     return new Construct(form, type, parts);
   }
 
-  private static boolean isRow(Expression expression) {
+  static boolean isRow(Expression expression) {
     return is(expression, Expression.Form.ROW);
   }
 

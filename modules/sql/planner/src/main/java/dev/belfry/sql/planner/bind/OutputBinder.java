@@ -1,47 +1,46 @@
 package dev.belfry.sql.planner.bind;
 
-import static dev.belfry.sql.spi.type.Types.TEXT;
-
 import com.google.common.base.Ascii;
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.BoundStatement.Output;
+import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.spi.error.SqlError;
-import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
-import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.Parser;
+import dev.belfry.sql.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a select list or a RETURNING list. */
 record OutputBinder(Binder binder) {
-  /** PostgreSQL's limit, which the wire protocol's 16-bit counts also need. */
-  private static final int MAX_COLUMNS = 1664;
-
-  /** {@code expected} has the types that literals and parameters take, as far as it goes. */
-  List<Output> bind(List<Statement.Target> targets, Scope scope, List<SqlType> expected) {
+  /** A bare literal or parameter is left without a type. */
+  List<Output> bind(List<Query.Target> targets, Scope scope) {
     List<Output> outputs = new ArrayList<>();
-    for (Statement.Target target : targets) {
+    for (Query.Target target : targets) {
       if (target.expression() instanceof Expression.Star star) {
         scope
             .expand(star.table())
-            .forEach(column -> outputs.add(binder.variables.output(column.name(), column)));
+            .forEach(field -> outputs.add(binder.variables.output(field.name(), field.value())));
       } else {
-        SqlType fallback = outputs.size() < expected.size() ? expected.get(outputs.size()) : TEXT;
-        BoundExpression value =
-            binder.coercer.typedAs(binder.expressions.bind(target.expression(), scope), fallback);
+        BoundExpression value = binder.expressions.bind(target.expression(), scope);
         String alias = target.alias();
-        outputs.add(
-            binder.variables.output(alias == null ? nameOf(target.expression()) : alias, value));
+        outputs.add(binder.variables.output(
+            alias == null ? nameOf(target.expression(), value) : alias, value));
       }
-      if (outputs.size() > MAX_COLUMNS) {
-        throw SqlError.LIMIT_EXCEEDED.because("a result has at most " + MAX_COLUMNS + " columns");
-      }
+      checkWidth(outputs.size());
     }
     return outputs;
   }
 
-  private static String nameOf(Expression expression) {
+  static void checkWidth(int columns) {
+    if (columns > Parser.MAX_COLUMNS) {
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a result has at most " + Parser.MAX_COLUMNS + " columns");
+    }
+  }
+
+  static String nameOf(Expression expression) {
     String own = ownNameOf(expression);
     if (own != null) {
       return own;
@@ -51,7 +50,13 @@ record OutputBinder(Binder binder) {
         : isCase(expression) ? "case" : "?column?";
   }
 
-  /** A column or a call names its result through any cast, and through ELSE. */
+  private static String nameOf(Expression expression, BoundExpression bound) {
+    return expression instanceof Expression.Subquery && bound instanceof Subquery subquery
+        ? subquery.body().columns().get(0).name()
+        : nameOf(expression);
+  }
+
+  /** A column, a call or a subquery names its result through any cast, and through ELSE. */
   private static @Nullable String ownNameOf(Expression expression) {
     if (expression instanceof Expression.Name name) {
       return name.column();
@@ -59,14 +64,30 @@ record OutputBinder(Binder binder) {
       return call.function();
     } else if (expression instanceof Expression.Cast || isCase(expression)) {
       return ownNameOf(expression.parts().get(expression.parts().size() - 1));
+    } else if (expression instanceof Expression.Subquery subquery) {
+      return firstNameOf(subquery.query());
+    } else if (expression instanceof Expression.Exists) {
+      return "exists";
+    } else if (expression instanceof Expression.ArrayOfQuery) {
+      return "array";
     } else if (expression instanceof Expression.Compound compound) {
       return switch (compound.form()) {
-        case ARRAY, COALESCE, NULLIF, GREATEST, LEAST ->
+        case ARRAY, COALESCE, NULLIF, GREATEST, LEAST, GROUPING, ROW ->
           Ascii.toLowerCase(compound.form().name());
         default -> null;
       };
     }
     return null;
+  }
+
+  private static String firstNameOf(Query query) {
+    if (query.body() instanceof Query.Select select && !select.targets().isEmpty()) {
+      Query.Target first = select.targets().get(0);
+      return first.alias() == null ? nameOf(first.expression()) : first.alias();
+    }
+    return query.body() instanceof Query.SetOperation set
+        ? firstNameOf(set.operands().get(0))
+        : "column1";
   }
 
   private static boolean isCase(Expression expression) {

@@ -1,76 +1,146 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
-import static java.util.stream.Collectors.joining;
 
+import dev.belfry.api.BelfryException;
+import dev.belfry.sql.planner.bind.Range.Field;
+import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.Source;
+import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.WindowClause;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the names in an expression can mean, and whether it may have aggregates. */
-record Scope(List<? extends Source> sources, boolean allowsAggregates) {
-  static final Scope EMPTY = of();
+/**
+ * What the names in an expression can mean, and what it may contain.
+ *
+ * @param boundary leads to the scope around the query, if it is a subquery
+ * @param ctes the names of WITH, the innermost first
+ * @param mergeAction the value of {@code merge_action()}, where there is one
+ */
+record Scope(
+    List<Range> ranges,
+    @Nullable Boundary boundary,
+    List<CteName> ctes,
+    Clause clause,
+    Map<String, WindowClause> windows,
+    @Nullable Variable mergeAction) {
+  static final Scope EMPTY = new Scope(List.of(), null, List.of(), Clause.PLAIN, Map.of(), null);
 
-  static Scope of(Source... sources) {
-    return new Scope(List.of(sources), false);
+  /** Where an expression stands, as far as that decides what it may contain. */
+  enum Clause {
+    PLAIN,
+    /** A single row of VALUES that is inserted, or a key of GROUP BY. */
+    WITH_SETS,
+    HAVING,
+    SELECT_LIST;
+
+    boolean allowsAggregates() {
+      return this == HAVING || this == SELECT_LIST;
+    }
+
+    boolean allowsSets() {
+      return this == WITH_SETS || this == SELECT_LIST;
+    }
   }
 
-  Scope allowingAggregates(boolean allowed) {
-    return new Scope(sources, allowed);
+  /** That of a query at this level which reads these. */
+  Scope reading(List<Range> others) {
+    return new Scope(others, boundary, ctes, Clause.PLAIN, Map.of(), mergeAction);
   }
 
-  Variable column(Expression.Name name) {
-    List<Variable> found = named(name.table(), name.column());
-    if (found.isEmpty()) {
-      throw SqlError.UNKNOWN_COLUMN.because("there is no column " + quote(name.column()));
+  /** That of a subquery of this scope, before its FROM. */
+  Scope inside(Boundary edge) {
+    return new Scope(List.of(), edge, ctes, Clause.PLAIN, Map.of(), null);
+  }
+
+  Scope in(Clause other) {
+    return new Scope(ranges, boundary, ctes, other, windows, mergeAction);
+  }
+
+  Scope withCtes(List<CteName> inner) {
+    return new Scope(
+        ranges, boundary, Expressions.concat(inner, ctes), clause, windows, mergeAction);
+  }
+
+  Scope withWindows(Map<String, WindowClause> named) {
+    return new Scope(ranges, boundary, ctes, clause, named, mergeAction);
+  }
+
+  Scope withMergeAction(@Nullable Variable action) {
+    return new Scope(ranges, boundary, ctes, clause, windows, action);
+  }
+
+  BoundExpression column(Expression.Name name) {
+    String table = name.table();
+    List<Field> found = new ArrayList<>(1);
+    for (Range range : ranges) {
+      if (table == null ? range.showsColumns() : range.alias().equals(table)) {
+        List<Field> own = range.named(name.column());
+        if (!own.isEmpty()) {
+          range.checkUsable();
+        } else if (table != null) {
+          throw unknown(name);
+        }
+        found.addAll(own);
+      }
     }
     if (found.size() > 1) {
-      throw SqlError.AMBIGUOUS_COLUMN.because("column %s is ambiguous; put %s before it"
-          .formatted(
-              quote(name.column()), found.stream().map(Variable::source).collect(joining(" or "))));
+      throw SqlError.AMBIGUOUS_COLUMN.at(
+          name.position(),
+          "column " + quote(name.column()) + " is ambiguous; put its table's name before it");
+    } else if (found.size() == 1) {
+      return found.get(0).value();
+    } else if (boundary != null) {
+      return boundary.capture(boundary.outside.column(name));
     }
-    return found.get(0);
+    throw table == null
+        ? unknown(name)
+        : SqlError.UNKNOWN_TABLE.at(name.position(), "the statement has no table " + quote(table));
   }
 
+  /** Whether the query's own FROM has it. */
   boolean hasColumn(String name) {
-    return !named(null, name).isEmpty();
+    return ranges.stream().anyMatch(range -> range.showsColumns() && !range.named(name).isEmpty());
   }
 
   /** What {@code *} or {@code table.*} stands for. */
-  List<Variable> expand(@Nullable String table) {
-    if (sources.isEmpty() && table == null) {
-      throw SqlError.SYNTAX.because("* needs a table in FROM");
+  List<Field> expand(@Nullable String table) {
+    if (table == null) {
+      if (ranges.isEmpty()) {
+        throw SqlError.SYNTAX.because("* needs a table in FROM");
+      }
+      return ranges.stream()
+          .filter(Range::showsColumns)
+          .flatMap(range -> range.fields().stream())
+          .toList();
     }
-    return sourcesNamed(table).stream()
-        .flatMap(source -> source.columns().stream())
-        .toList();
-  }
-
-  private List<Variable> named(@Nullable String table, String name) {
-    List<Variable> found = new ArrayList<>(1);
-    for (Source source : sourcesNamed(table)) {
-      for (Variable column : source.columns()) {
-        if (column.name().equals(name)) {
-          found.add(column);
-        }
+    for (Range range : ranges) {
+      if (range.alias().equals(table)) {
+        range.checkUsable();
+        return range.fields();
       }
     }
-    return found;
-  }
-
-  private List<? extends Source> sourcesNamed(@Nullable String table) {
-    if (table == null) {
-      return sources;
-    }
-    List<? extends Source> found =
-        sources.stream().filter(source -> source.alias().equals(table)).toList();
-    if (found.isEmpty()) {
+    Boundary edge = boundary;
+    if (edge == null) {
       throw SqlError.UNKNOWN_TABLE.because("the statement has no table " + quote(table));
     }
-    return found;
+    return Expressions.map(
+        edge.outside.expand(table), field -> new Field(field.name(), edge.capture(field.value())));
+  }
+
+  Optional<BoundExpression> findMergeAction() {
+    return mergeAction != null || boundary == null
+        ? Optional.ofNullable(mergeAction)
+        : boundary.outside.findMergeAction().map(boundary::capture);
+  }
+
+  private static BelfryException unknown(Expression.Name name) {
+    return SqlError.UNKNOWN_COLUMN.at(name.position(), "there is no column " + quote(name.column()));
   }
 }

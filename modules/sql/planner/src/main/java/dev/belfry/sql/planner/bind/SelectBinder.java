@@ -1,144 +1,140 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
-import static dev.belfry.sql.spi.type.Types.INT8;
-import static java.util.Objects.requireNonNullElse;
+import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.primitives.Ints;
-import dev.belfry.sql.catalog.Routine;
-import dev.belfry.sql.catalog.Signature;
+import dev.belfry.sql.planner.bind.Scope.Clause;
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.BoundExpression.Call;
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.FunctionSource;
-import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
-import dev.belfry.sql.planner.bound.BoundStatement.Output;
-import dev.belfry.sql.planner.bound.BoundStatement.Select;
-import dev.belfry.sql.planner.bound.BoundStatement.Source;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.OrderKey;
+import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Source;
+import dev.belfry.sql.planner.bound.Source.SetSource;
 import dev.belfry.sql.spi.error.SqlError;
-import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
-import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.Query;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds a query, clause by clause in the order that decides which use types a parameter. */
-record SelectBinder(Binder binder) {
-  /** {@code expected} has the types of the columns that the rows are for, if they are inserted. */
-  Select bind(Statement.Select written, List<SqlType> expected) {
-    Statement.Select select = withTableFunctionInFrom(written);
-    Statement.QueryTail tail = select.tail();
-    Source from = source(select.from(), tail.lock() != null);
-    Scope rows = from == null ? Scope.EMPTY : Scope.of(from);
-    Scope groups = rows.allowingAggregates(true);
-    BoundExpression where = binder.condition(select.where(), rows, "WHERE");
-    List<Output> outputs = new OutputBinder(binder).bind(select.targets(), groups, expected);
-    BoundExpression having = binder.condition(select.having(), groups, "HAVING");
-    List<OrderKey> orderBy = tail.orderBy().stream()
-        .map(order -> new OrderKey(
-            key(order.expression(), outputs, groups), order.descending(), order.nullsFirst()))
-        .toList();
-    List<BoundExpression> groupBy = groupBy(select.groupBy(), outputs, rows);
+/** Binds one SELECT, clause by clause in the order that decides which use types a parameter. */
+final class SelectBinder {
+  private final Binder binder;
+  private final Scope level;
+  private final LockBinder locks;
+
+  /** A bare literal among them has no type unless it is sorted or grouped by. */
+  private final List<Output> outputs = new ArrayList<>();
+
+  SelectBinder(Binder binder, Scope level, LockBinder locks) {
+    this.binder = binder;
+    this.level = level;
+    this.locks = locks;
+  }
+
+  Select bind(Query.Select written, Query.Tail tail) {
+    FromBinder.Item item = new FromBinder(binder, level, locks).list(written.from(), List.of());
+    Source from = item == null ? null : item.source();
+    Scope rows = level.reading(item == null ? List.of() : item.ranges());
+    Scope selected = rows.withWindows(written.windows()).in(Clause.SELECT_LIST);
+    outputs.addAll(new OutputBinder(binder).bind(written.targets(), selected));
+    BoundExpression where = binder.condition(written.where(), rows, "WHERE");
+    BoundExpression having = binder.condition(written.having(), rows.in(Clause.HAVING), "HAVING");
+    List<OrderKey> orderBy = orderBy(tail, selected);
+    List<List<BoundExpression>> sets = groupingSets(written.groupBy(), rows.in(Clause.WITH_SETS));
+    List<BoundExpression> distinctOn = distinctOn(written.distinctOn(), orderBy, selected);
+    new WindowBinder(binder).checkDefinitions(selected);
 
     List<BoundExpression> perGroup = new ArrayList<>(Output.expressionsOf(outputs));
-    orderBy.forEach(key -> perGroup.add(key.expression()));
-    if (having != null) {
-      perGroup.add(having);
-    }
+    perGroup.addAll(OrderKey.expressionsOf(orderBy));
+    perGroup.addAll(distinctOn == null ? List.of() : distinctOn);
+    perGroup.addAll(Expressions.conjunctsOf(having));
     boolean grouped = having != null
-        || !groupBy.isEmpty()
+        || written.groupBy() != null
         || perGroup.stream().anyMatch(GroupingCheck::hasAggregate);
-    if (grouped) {
-      perGroup.forEach(new GroupingCheck(from, groupBy)::check);
+    if (!tail.locks().isEmpty() || grouped || distinctOn != null) {
+      locks.refuseIf(grouped || distinctOn != null, "with DISTINCT or aggregates");
+      locks.refuseIf(perGroup.stream().anyMatch(Expressions::givesRows), "with a set of rows");
     }
-    if (select.distinct()) {
-      checkDistinct(outputs, orderBy);
-    }
-    if (tail.lock() != null && (select.distinct() || grouped)) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "FOR UPDATE is not supported with DISTINCT or aggregates");
-    }
+    locks.refuseIf(perGroup.stream().anyMatch(WindowBinder::hasWindow), "with window functions");
     return new Select(
-        select.distinct(),
+        List.of(),
         outputs,
+        distinctOn,
         from,
         where,
-        grouped,
-        groupBy,
-        having,
+        grouped ? new GroupingCheck(from, sets).grouping(perGroup, having) : null,
         orderBy,
-        rowCount(tail.limit(), "LIMIT"),
-        rowCount(tail.offset(), "OFFSET"),
-        from instanceof TableSource ? tail.lock() : null);
+        slice(tail, rows),
+        locks.finish(from, rows.ranges()));
   }
 
-  /** {@code SELECT f(...)} means {@code SELECT * FROM f(...)} if the function gives rows. */
-  private Statement.Select withTableFunctionInFrom(Statement.Select select) {
-    if (select.from() != null
-        || select.targets().size() != 1
-        || !(select.targets().get(0).expression() instanceof Expression.Call call)
-        || !binder.catalog.isTableFunction(call.function())) {
-      return select;
-    }
-    if (select.where() != null || select.having() != null || !select.groupBy().isEmpty()) {
+  /** All the columns of VALUES or of a set operation, which can be sorted only by those. */
+  Select allOf(Source source, Query.Tail tail) {
+    source.columns().forEach(column -> outputs.add(binder.variables.output(column.name(), column)));
+    Scope rows = level.reading(List.of(Range.of("", source.columns())));
+    List<OrderKey> orderBy = orderBy(tail, rows);
+    if (source instanceof SetSource && !source.columns().containsAll(OrderKey.expressionsOf(orderBy))) {
       throw SqlError.NOT_SUPPORTED.because(
-          call.function() + " with WHERE or GROUP BY is supported only in FROM");
+          "after UNION, INTERSECT or EXCEPT, ORDER BY takes only the result's columns");
     }
-    String name = requireNonNullElse(select.targets().get(0).alias(), call.function());
-    return new Statement.Select(
-        select.distinct(),
-        List.of(new Statement.Target(new Expression.Name(null, name), null)),
-        new Statement.FunctionRows(call, name, List.of()),
-        null,
-        List.of(),
-        null,
-        select.tail());
+    return new Select(
+        List.of(), outputs, null, source, null, null, orderBy, slice(tail, rows), List.of());
   }
 
-  private @Nullable Source source(Statement.@Nullable Source from, boolean locks) {
-    if (from instanceof Statement.FunctionRows function) {
-      return function(function);
-    }
-    return from instanceof Statement.TableName table ? binder.table(table, locks) : null;
-  }
-
-  /** A function that gives single values names its one column after itself, or after its alias. */
-  private FunctionSource function(Statement.FunctionRows from) {
-    Call call = binder.expressions.anyCall(from.call(), Scope.EMPTY);
-    List<Routine.ResultField> fields = call.routine().body() instanceof Routine.Tabular tabular
-        ? tabular.columns()
-        : List.of(new Routine.ResultField(from.alias(), call.type(), null));
-    if (from.columns().size() > fields.size()) {
-      throw SqlError.BAD_COLUMN_REFERENCE.because("%s has %d columns, not %d"
-          .formatted(from.call().function(), fields.size(), from.columns().size()));
-    }
-    List<Variable> columns = new ArrayList<>();
-    for (Routine.ResultField field : fields) {
-      String own = field.accessor() == null ? from.alias() : field.name();
-      String name =
-          columns.size() < from.columns().size() ? from.columns().get(columns.size()) : own;
-      columns.add(binder.variables.column(
-          from.alias(), name, Signature.actual(field.type(), call.element())));
-    }
-    return new FunctionSource(from.alias(), call, columns);
+  private List<OrderKey> orderBy(Query.Tail tail, Scope scope) {
+    return Expressions.map(
+        tail.orderBy(),
+        order -> new OrderKey(
+            key(order.expression(), true, scope), order.descending(), order.nullsFirst()));
   }
 
   /** Unlike in ORDER BY, here a column of the table wins over a result of the same name. */
-  private List<BoundExpression> groupBy(
-      List<Expression> written, List<Output> outputs, Scope rows) {
-    List<BoundExpression> keys = new ArrayList<>();
-    for (Expression one : written) {
-      boolean isColumn = one instanceof Expression.Name name && rows.hasColumn(name.column());
-      BoundExpression key = key(one, isColumn ? List.of() : outputs, rows);
+  private List<List<BoundExpression>> groupingSets(Query.@Nullable GroupBy written, Scope rows) {
+    if (written == null) {
+      return List.of(List.of());
+    }
+    Map<Expression, BoundExpression> bound = new IdentityHashMap<>();
+    Function<Expression, BoundExpression> bindKey = one -> {
+      BoundExpression key =
+          key(one, !(one instanceof Expression.Name name && rows.hasColumn(name.column())), rows);
       if (GroupingCheck.hasAggregate(key)) {
         throw SqlError.GROUPING.because("GROUP BY cannot have an aggregate");
+      } else if (WindowBinder.hasWindow(key)) {
+        throw SqlError.WINDOWING.because("GROUP BY cannot have a window function");
       }
-      if (!keys.contains(key)) {
-        keys.add(key);
-      }
+      return key;
+    };
+    Set<Set<BoundExpression>> seen = new HashSet<>();
+    return written.sets().stream()
+        .map(set -> set.stream().map(one -> bound.computeIfAbsent(one, bindKey)).distinct().toList())
+        .filter(set -> !written.distinct() || seen.add(Set.copyOf(set)))
+        .toList();
+  }
+
+  private @Nullable List<BoundExpression> distinctOn(
+      @Nullable List<Expression> written, List<OrderKey> orderBy, Scope scope) {
+    if (written == null) {
+      return null;
+    }
+    List<BoundExpression> keys = written.isEmpty()
+        ? IntStream.range(0, outputs.size()).mapToObj(this::output).distinct().toList()
+        : written.stream().map(one -> key(one, true, scope)).distinct().toList();
+    List<BoundExpression> sorted = OrderKey.expressionsOf(orderBy).stream().distinct().toList();
+    int leading = written.isEmpty() ? sorted.size() : Math.min(keys.size(), sorted.size());
+    if (!keys.containsAll(sorted.subList(0, leading))) {
+      throw SqlError.BAD_COLUMN_REFERENCE.because(
+          written.isEmpty()
+              ? "with DISTINCT, ORDER BY takes only what is selected"
+              : "ORDER BY must start with the values of DISTINCT ON");
     }
     return keys;
   }
@@ -146,14 +142,30 @@ record SelectBinder(Binder binder) {
   /**
    * A key to sort or group by: a position in the select list, a result's name, or an expression.
    */
-  private BoundExpression key(Expression written, List<Output> outputs, Scope scope) {
-    BoundExpression key = selected(written, outputs)
-        .orElseGet(() -> binder.coercer.typed(binder.expressions.bind(written, scope)));
+  private BoundExpression key(Expression written, boolean mayNameResult, Scope scope) {
+    int position = mayNameResult ? positionOf(written) : -1;
+    if (position >= 0) {
+      return output(position);
+    }
+    BoundExpression key = binder.coercer.typed(binder.expressions.bind(written, scope));
     key.type().requireOrder();
     return key;
   }
 
-  private static Optional<BoundExpression> selected(Expression key, List<Output> outputs) {
+  /** A result, as a key. */
+  private BoundExpression output(int position) {
+    Output output = outputs.get(position);
+    if (output.expression().type() == UNKNOWN) {
+      output = binder.variables.output(
+          output.variable().name(), binder.coercer.typed(output.expression()));
+      outputs.set(position, output);
+    }
+    output.expression().type().requireOrder();
+    return output.expression();
+  }
+
+  /** Negative if it names no result. */
+  private int positionOf(Expression key) {
     if (key instanceof Expression.Digits
         || key instanceof Expression.Text
         || key instanceof Expression.Truth) {
@@ -165,35 +177,30 @@ record SelectBinder(Binder binder) {
       if (position < 1 || position > outputs.size()) {
         throw SqlError.BAD_COLUMN_REFERENCE.because("the select list has no position " + position);
       }
-      return Optional.of(outputs.get(position - 1).expression());
+      return position - 1;
     }
-    if (!(key instanceof Expression.Name name) || name.table() != null) {
-      return Optional.empty();
+    int found = -1;
+    if (key instanceof Expression.Name name && name.table() == null) {
+      for (int i = outputs.size() - 1; i >= 0; i--) {
+        if (outputs.get(i).variable().name().equals(name.column())) {
+          if (found >= 0 && !outputs.get(found).expression().equals(outputs.get(i).expression())) {
+            throw SqlError.AMBIGUOUS_COLUMN.at(
+                name.position(), "more than one result is named " + quote(name.column()));
+          }
+          found = i;
+        }
+      }
     }
-    List<BoundExpression> named = outputs.stream()
-        .filter(output -> output.variable().name().equals(name.column()))
-        .map(Output::expression)
-        .distinct()
-        .toList();
-    if (named.size() > 1) {
-      throw SqlError.AMBIGUOUS_COLUMN.because(
-          "more than one result is named " + quote(name.column()));
-    }
-    return named.stream().findAny();
+    return found;
   }
 
-  private static void checkDistinct(List<Output> outputs, List<OrderKey> orderBy) {
-    List<BoundExpression> selected = Output.expressionsOf(outputs);
-    selected.forEach(value -> value.type().requireOrder());
-    if (!orderBy.stream().allMatch(key -> selected.contains(key.expression()))) {
-      throw SqlError.BAD_COLUMN_REFERENCE.because(
-          "with DISTINCT, ORDER BY takes only what is selected");
+  private Select.Slice slice(Query.Tail tail, Scope rows) {
+    if (tail.withTies() && tail.limit() instanceof Expression.Text text && text.value() == null) {
+      throw SqlError.BAD_LIMIT.because("WITH TIES needs a number of rows");
     }
-  }
-
-  private @Nullable BoundExpression rowCount(@Nullable Expression count, String clause) {
-    return count == null
-        ? null
-        : binder.coercer.assign(binder.expressions.bind(count, Scope.EMPTY), INT8, clause);
+    return new Select.Slice(
+        tail.limit() == null ? null : binder.fixedCount(tail.limit(), rows, "LIMIT"),
+        tail.offset() == null ? null : binder.fixedCount(tail.offset(), rows, "OFFSET"),
+        tail.withTies());
   }
 }

@@ -1,115 +1,131 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
-import static java.util.stream.Collectors.toSet;
+import static dev.belfry.sql.spi.type.Types.TEXT;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.api.Column;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.belfry.api.Index;
-import dev.belfry.api.SortKey;
+import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.BoundStatement.Change;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyFrom;
-import dev.belfry.sql.planner.bound.BoundStatement.Delete;
 import dev.belfry.sql.planner.bound.BoundStatement.Insert;
+import dev.belfry.sql.planner.bound.BoundStatement.Merge;
+import dev.belfry.sql.planner.bound.BoundStatement.MergeClause;
 import dev.belfry.sql.planner.bound.BoundStatement.OnConflict;
-import dev.belfry.sql.planner.bound.BoundStatement.Output;
-import dev.belfry.sql.planner.bound.BoundStatement.Select;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
-import dev.belfry.sql.planner.bound.BoundStatement.Update;
+import dev.belfry.sql.planner.bound.BoundStatement.Write;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Returning;
+import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.FromItem;
+import dev.belfry.sql.syntax.Query;
+import dev.belfry.sql.syntax.RowAction;
 import dev.belfry.sql.syntax.Statement;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the statements that write a table. */
 record WriteBinder(Binder binder) {
-  Insert insert(Statement.Insert insert) {
-    TableSource table = binder.table(insert.table(), true);
-    List<Variable> columns = columns(table, insert.columns(), SqlError.DUPLICATE_COLUMN);
-    Statement.Select select = insert.query();
-    Select query =
-        select == null ? null : new SelectBinder(binder).bind(select, Expressions.typesOf(columns));
-    int width = query == null ? insert.values().get(0).size() : query.outputs().size();
-    if (width > columns.size() || width < insert.columns().size()) {
-      throw SqlError.SYNTAX.because(
-          "INSERT has %d values for %d columns".formatted(width, columns.size()));
+  /** {@code isTop} says whether it is a whole statement, and no part of a WITH. */
+  Write bind(Statement.Data statement, Scope outer, boolean isTop) {
+    Statement.Write written = (Statement.Write) statement;
+    List<CteName> ctes = CteName.define(written.with(), outer, isTop, binder);
+    Scope level = ctes.isEmpty() ? outer : outer.withCtes(ctes);
+    TableSource table =
+        Positions.at(written.table().position(), () -> binder.table(written.table(), true));
+    Target target = new Target(table, new AssignmentBinder(binder, table), level, ctes);
+    if (written instanceof Statement.Insert insert) {
+      return insert(insert, target);
+    } else if (written instanceof Statement.Update update) {
+      return change(update, update.from(), update.where(), update.assignments(), target);
+    } else if (written instanceof Statement.Delete delete) {
+      return change(delete, delete.using(), delete.where(), List.of(), target);
     }
-    List<List<BoundExpression>> rows = new ArrayList<>();
-    if (query != null) {
-      rows.add(IntStream.range(0, width)
-          .mapToObj(i -> stored(query.outputs().get(i).variable(), columns.get(i)))
-          .toList());
-    }
-    for (List<Expression> values : insert.values()) {
-      if (values.size() != width) {
-        throw SqlError.SYNTAX.because("the rows of VALUES have different lengths");
-      }
-      rows.add(IntStream.range(0, width)
-          .mapToObj(i -> value(values.get(i), columns.get(i), Scope.EMPTY))
-          .toList());
-    }
-    Statement.OnConflict conflict = insert.onConflict();
-    return new Insert(
-        table,
-        columns.subList(0, width),
-        rows,
-        query,
-        conflict == null ? null : onConflict(conflict, table),
-        returning(insert.returning(), table));
-  }
-
-  Update update(Statement.Update update) {
-    TableSource table = binder.table(update.table(), true);
-    BoundExpression where = binder.condition(update.where(), Scope.of(table), "WHERE");
-    return new Update(
-        table,
-        assignments(update.assignments(), table, Scope.of(table)),
-        where,
-        returning(update.returning(), table));
-  }
-
-  Delete delete(Statement.Delete delete) {
-    TableSource table = binder.table(delete.table(), true);
-    return new Delete(
-        table,
-        binder.condition(delete.where(), Scope.of(table), "WHERE"),
-        returning(delete.returning(), table));
+    return merge((Statement.Merge) written, target);
   }
 
   CopyFrom copy(Statement.CopyFrom copy) {
-    // The load takes its own lock.
-    TableSource table = binder.table(new Statement.TableName(copy.table(), copy.table()), false);
+    TableSource table = binder.table(copy.table(), false); // the load takes its own lock
     return new CopyFrom(
-        table, columns(table, copy.columns(), SqlError.DUPLICATE_COLUMN), copy.options());
+        table,
+        new AssignmentBinder(binder, table).columns(copy.columns(), SqlError.DUPLICATE_COLUMN),
+        copy.options());
   }
 
-  private OnConflict onConflict(Statement.OnConflict clause, TableSource table) {
-    TableSource excluded = binder.variables.table("excluded", table.indexes());
-    Scope both = Scope.of(table, excluded);
+  /** The table that is written, and what the statement knows before it reads any. */
+  private record Target(
+      TableSource table, AssignmentBinder values, Scope level, List<CteName> ctes) {
+    Scope beside(List<Range> others) {
+      return level.reading(Expressions.concat(List.of(Range.of(table)), others));
+    }
+  }
+
+  private Insert insert(Statement.Insert insert, Target target) {
+    AssignmentBinder values = target.values();
+    List<List<BoundExpression>> given = new ArrayList<>();
+    Select query = null;
+    List<List<Expression>> plain = plainRows(insert.rows());
+    if (plain.isEmpty()) {
+      List<Variable> all = values.columns(insert.columns(), SqlError.DUPLICATE_COLUMN);
+      query = new QueryBinder(binder).inserted(insert.rows(), target.level(), Expressions.typesOf(all));
+      given.add(List.copyOf(query.columns()));
+    }
+    Scope scope = target.level().in(plain.size() == 1 ? Scope.Clause.WITH_SETS : Scope.Clause.PLAIN);
+    plain.forEach(row -> given.add(values.row(row, scope)));
+    List<Variable> columns = values.inserted(insert.columns(), given.get(0).size());
+    given.replaceAll(row -> values.stored(row, columns));
+    OnConflict conflict = insert.onConflict() == null ? null : onConflict(insert.onConflict(), target);
+    Returning returning = returning(insert, target, List.of());
+    return new Insert(
+        CteName.finish(target.ctes()), target.table(), columns, given, query, conflict, returning);
+  }
+
+  /** The rows of a query that is nothing but VALUES. */
+  private static List<List<Expression>> plainRows(Query query) {
+    return query.body() instanceof Query.Values values
+            && query.with().definitions().isEmpty()
+            && query.tail().equals(Query.Tail.NONE)
+        ? values.rows()
+        : List.of();
+  }
+
+  private OnConflict onConflict(Statement.OnConflict clause, Target target) {
+    TableSource excluded = binder.version("excluded", target.table());
+    if (target.table().alias().equals(excluded.alias()) && !clause.assignments().isEmpty()) {
+      throw SqlError.AMBIGUOUS_ALIAS.because("a table named excluded needs an alias here");
+    }
+    Scope both = target.beside(List.of(Range.of(excluded)));
     return new OnConflict(
-        arbiters(clause, table),
+        arbiters(clause, target),
         excluded,
-        clause.assignments().isEmpty() ? List.of() : assignments(clause.assignments(), table, both),
+        target.values().assignments(clause.assignments(), both),
         binder.condition(clause.where(), both, "WHERE"));
   }
 
-  private static List<Index> arbiters(Statement.OnConflict clause, TableSource table) {
+  private List<Index> arbiters(Statement.OnConflict clause, Target target) {
     String constraint = clause.constraint();
-    if (constraint == null && clause.columns().isEmpty()) {
+    if (constraint == null && clause.keys().isEmpty()) {
       return List.of();
     }
-    Set<Column<?>> columns = new HashSet<>();
-    clause.columns().forEach(name -> columns.add(table.table().column(name)));
+    TableSource table = target.table();
+    Scope own = target.beside(List.of());
+    Set<BoundExpression> keys = Set.copyOf(binder.expressions.bindAll(clause.keys(), own));
+    var unused = binder.condition(clause.indexWhere(), own, "WHERE"); // no index is partial
     List<Index> found = table.indexes().stream()
         .filter(Index::isUnique)
         .filter(index -> constraint == null
-            ? index.keys().stream().map(SortKey::column).collect(toSet()).equals(columns)
+            ? keys.equals(Set.copyOf(Lists.transform(index.keys(), key -> table.variableOf(key.column()))))
             : index.name().equals(constraint))
         .toList();
     if (found.isEmpty()) {
@@ -119,44 +135,89 @@ record WriteBinder(Binder binder) {
     return found;
   }
 
-  private List<Output> assignments(
-      List<Statement.Assignment> list, TableSource table, Scope scope) {
-    List<Variable> columns =
-        columns(table, list.stream().map(Statement.Assignment::column).toList(), SqlError.SYNTAX);
-    return IntStream.range(0, list.size())
-        .mapToObj(
-            i -> new Output(columns.get(i), value(list.get(i).value(), columns.get(i), scope)))
-        .toList();
+  private Change change(
+      Statement.Write written,
+      List<FromItem> from,
+      @Nullable Expression where,
+      List<Statement.Assignment> list,
+      Target target) {
+    FromBinder.Item item = sources(from, target);
+    List<Range> others = item == null ? List.of() : item.ranges();
+    Scope scope = target.beside(others);
+    BoundExpression condition = binder.condition(where, scope, "WHERE");
+    Returning returning = returning(written, target, others);
+    Assignments assignments = target.values().assignments(list, scope);
+    return new Change(
+        CteName.finish(target.ctes()),
+        target.table(),
+        assignments,
+        item == null ? null : item.source(),
+        condition,
+        returning);
   }
 
-  private List<Output> returning(List<Statement.Target> targets, TableSource table) {
-    return new OutputBinder(binder).bind(targets, Scope.of(table), List.of());
+  private Merge merge(Statement.Merge merge, Target target) {
+    FromBinder.Item source = requireNonNull(sources(List.of(merge.source()), target));
+    Scope both = target.beside(source.ranges());
+    BoundExpression on = requireNonNull(binder.condition(merge.on(), both, "ON"));
+    List<MergeClause> clauses = Expressions.map(merge.clauses(), when -> {
+      Scope scope = switch (when.match()) {
+        case MATCHED -> both;
+        case NOT_MATCHED -> target.level().reading(source.ranges());
+        case NOT_MATCHED_BY_SOURCE -> target.beside(List.of());
+      };
+      BoundExpression condition = binder.condition(when.condition(), scope, "WHEN");
+      List<BoundExpression> row = target.values().row(when.values(), scope);
+      List<Variable> columns = target.values().inserted(when.columns(), row.size());
+      return new MergeClause(
+          when.match(),
+          condition,
+          when.action(),
+          when.action() == RowAction.INSERT
+              ? AssignmentBinder.of(columns, target.values().stored(row, columns), List.of())
+              : target.values().assignments(when.assignments(), scope));
+    });
+    Returning returning = returning(merge, target, source.ranges());
+    return new Merge(
+        CteName.finish(target.ctes()), target.table(), source.source(), on, clauses, returning);
   }
 
-  private BoundExpression value(Expression value, Variable column, Scope scope) {
-    return value instanceof Expression.Default
-        ? new ColumnDefault(column.type())
-        : stored(binder.expressions.bind(value, scope), column);
+  private FromBinder.@Nullable Item sources(List<FromItem> from, Target target) {
+    return from.isEmpty()
+        ? null
+        : new FromBinder(binder, target.level(), new LockBinder(List.of()))
+            .list(from, List.of(Range.of(target.table())));
   }
 
-  private BoundExpression stored(BoundExpression value, Variable column) {
-    return value.type() == column.type()
-        ? value
-        : binder.coercer.assign(value, column.type(), "column " + quote(column.name()));
-  }
-
-  /** The columns named; all, if none is. */
-  private static List<Variable> columns(
-      TableSource table, List<String> names, SqlError ifRepeated) {
-    if (names.isEmpty()) {
-      return table.columns();
+  /** A table of the statement hides OLD or NEW, unless RETURNING itself gave that name. */
+  private Returning returning(Statement.Write statement, Target target, List<Range> others) {
+    Statement.Returning written = statement.returning();
+    if (written.targets().isEmpty()) {
+      return Returning.NONE;
     }
-    List<Variable> columns = names.stream()
-        .map(name -> table.columns().get(table.table().position(name)))
-        .toList();
-    if (Set.copyOf(names).size() < names.size()) {
-      throw ifRepeated.because("a column of " + quote(table.table().name()) + " is given twice");
+    TableSource table = target.table();
+    boolean merges = statement instanceof Statement.Merge;
+    List<TableSource> versions = new ArrayList<>();
+    versions.add(binder.version(table.alias(), table));
+    List<Range> ranges = new ArrayList<>(others);
+    ranges.add(merges ? others.size() : 0, Range.of(versions.get(0)));
+    for (String given : Arrays.asList(written.oldAlias(), written.newAlias())) {
+      String alias = requireNonNullElse(given, versions.size() == 1 ? "old" : "new");
+      versions.add(binder.version(alias, table));
+      if (ranges.stream().noneMatch(range -> range.alias().equals(alias))) {
+        ranges.add(Range.of(Iterables.getLast(versions)).qualifiedOnly());
+      } else if (given != null) {
+        throw SqlError.DUPLICATE_ALIAS.because("the name " + quote(alias) + " is used twice");
+      }
     }
-    return columns;
+    Variable action = merges ? binder.variables.column("", "merge_action", TEXT) : null;
+    List<Output> outputs = new OutputBinder(binder)
+        .bind(written.targets(), target.level().reading(ranges).withMergeAction(action));
+    return new Returning(
+        Expressions.map(
+            outputs,
+            one -> binder.variables.output(one.variable().name(), binder.coercer.typed(one.expression()))),
+        versions,
+        action);
   }
 }

@@ -1,6 +1,7 @@
 package dev.belfry.sql.planner.bound;
 
 import static dev.belfry.sql.spi.type.Types.BOOL;
+import static dev.belfry.sql.spi.type.Types.INT4;
 import static java.time.ZoneOffset.UTC;
 
 import dev.belfry.sql.catalog.Comparer;
@@ -13,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An expression whose names, types and routines are resolved. Equal ones compute the same. */
-public sealed interface BoundExpression {
+public interface BoundExpression {
   SqlType type();
 
   /** The length or precision that its values are known to keep to. */
@@ -83,24 +84,19 @@ public sealed interface BoundExpression {
     }
   }
 
-  record AggregateCall(Call call, boolean distinct) implements BoundExpression {
-    public Routine.Aggregating body() {
-      return (Routine.Aggregating) call.routine().body();
-    }
+  /** A value of an outer query's row, which is fixed while the inner query runs. */
+  record OuterValue(int slot, SqlType type, int modifier) implements BoundExpression {}
 
+  /** GROUPING: a bit for each operand, which is set if the row's grouping set lacks that key. */
+  record GroupingBits(List<BoundExpression> operands) implements BoundExpression {
     @Override
     public SqlType type() {
-      return call.type();
+      return INT4;
     }
 
     @Override
-    public List<BoundExpression> operands() {
-      return call.operands();
-    }
-
-    @Override
-    public AggregateCall withOperands(List<BoundExpression> operands) {
-      return new AggregateCall(call.withOperands(operands), distinct);
+    public GroupingBits withOperands(List<BoundExpression> operands) {
+      return new GroupingBits(operands);
     }
   }
 

@@ -1,35 +1,31 @@
 package dev.belfry.sql.planner.bound;
 
-import com.google.common.collect.Lists;
-import dev.belfry.api.Column;
 import dev.belfry.api.Index;
-import dev.belfry.api.LockWait;
-import dev.belfry.api.Table;
-import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Source.TableSource;
+import dev.belfry.sql.syntax.ExplainOptions;
+import dev.belfry.sql.syntax.MergeMatch;
+import dev.belfry.sql.syntax.RowAction;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that reads or writes rows, with its names and types resolved. */
-public sealed interface BoundStatement {
-  /**
-   * A query. If it is grouped, then its outputs, HAVING and order read nothing but aggregates and
-   * the expressions of {@code groupBy}.
-   */
-  record Select(
-      boolean distinct,
-      List<Output> outputs,
-      @Nullable Source from,
-      @Nullable BoundExpression where,
-      boolean isGrouped,
-      List<BoundExpression> groupBy,
-      @Nullable BoundExpression having,
-      List<OrderKey> orderBy,
-      @Nullable BoundExpression limit,
-      @Nullable BoundExpression offset,
-      @Nullable LockWait lock)
-      implements BoundStatement {}
+public sealed interface BoundStatement
+    permits Select,
+        BoundStatement.Write,
+        BoundStatement.Explain,
+        BoundStatement.CopyFrom,
+        BoundStatement.CopyTo {
+  /** A statement that changes one table. */
+  sealed interface Write extends BoundStatement {
+    List<Cte> with();
+
+    TableSource table();
+
+    Returning returning();
+  }
 
   /**
    * Inserts the rows of VALUES. With a query there is one such row, of its outputs' variables.
@@ -37,48 +33,52 @@ public sealed interface BoundStatement {
    * @param columns those that each row has values for, in the columns' types
    */
   record Insert(
+      List<Cte> with,
       TableSource table,
       List<Variable> columns,
       List<List<BoundExpression>> rows,
       @Nullable Select query,
       @Nullable OnConflict onConflict,
-      List<Output> returning)
-      implements BoundStatement {}
+      Returning returning)
+      implements Write {}
 
-  record Update(
+  /** UPDATE or, without assignments, DELETE. */
+  record Change(
+      List<Cte> with,
       TableSource table,
-      List<Output> assignments,
+      Assignments assignments,
+      @Nullable Source from,
       @Nullable BoundExpression where,
-      List<Output> returning)
-      implements BoundStatement {}
+      Returning returning)
+      implements Write {}
 
-  record Delete(TableSource table, @Nullable BoundExpression where, List<Output> returning)
-      implements BoundStatement {}
+  record Merge(
+      List<Cte> with,
+      TableSource table,
+      Source source,
+      BoundExpression on,
+      List<MergeClause> clauses,
+      Returning returning)
+      implements Write {}
 
-  record Explain(BoundStatement statement, boolean analyze, boolean verbose)
-      implements BoundStatement {}
+  /** The assignments of an INSERT are the new row's values. */
+  record MergeClause(
+      MergeMatch match,
+      @Nullable BoundExpression condition,
+      RowAction action,
+      Assignments assignments) {
+    public MergeClause map(UnaryOperator<BoundExpression> change) {
+      return new MergeClause(
+          match, Expressions.mapIfPresent(condition, change), action, assignments.map(change));
+    }
+  }
+
+  record Explain(BoundStatement statement, ExplainOptions options) implements BoundStatement {}
 
   record CopyFrom(TableSource table, List<Variable> columns, Map<String, String> options)
       implements BoundStatement {}
 
   record CopyTo(BoundStatement query, Map<String, String> options) implements BoundStatement {}
-
-  /** Gives a variable the value of an expression. */
-  record Output(Variable variable, BoundExpression expression) {
-    public static List<Variable> variablesOf(List<Output> outputs) {
-      return Lists.transform(outputs, Output::variable);
-    }
-
-    public static List<BoundExpression> expressionsOf(List<Output> outputs) {
-      return Lists.transform(outputs, Output::expression);
-    }
-  }
-
-  record OrderKey(BoundExpression expression, boolean descending, boolean nullsFirst) {
-    public OrderKey on(BoundExpression other) {
-      return new OrderKey(other, descending, nullsFirst);
-    }
-  }
 
   /**
    * Without assignments it is DO NOTHING.
@@ -89,43 +89,11 @@ public sealed interface BoundStatement {
   record OnConflict(
       List<Index> arbiters,
       TableSource excluded,
-      List<Output> assignments,
-      @Nullable BoundExpression where) {}
-
-  /** What FROM reads. */
-  sealed interface Source {
-    String alias();
-
-    List<Variable> columns();
-  }
-
-  /**
-   * One use of a table.
-   *
-   * @param indexes the primary one first
-   * @param row stands for the stored row itself, by which it is locked or changed. The ids of the
-   *     columns follow its own.
-   */
-  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns)
-      implements Source {
-    public Table table() {
-      return indexes.get(0).table();
-    }
-
-    /** The position in the table of one of its columns; negative for any other variable. */
-    public int positionOf(Variable variable) {
-      int position = variable.id() - row.id() - 1;
-      return position < columns.size() ? position : -1;
-    }
-
-    public Column<?> columnOf(Variable variable) {
-      return table().columns().get(positionOf(variable));
-    }
-
-    public Variable variableOf(Column<?> column) {
-      return columns.get(table().position(column));
+      Assignments assignments,
+      @Nullable BoundExpression where) {
+    public OnConflict map(UnaryOperator<BoundExpression> change) {
+      return new OnConflict(
+          arbiters, excluded, assignments.map(change), Expressions.mapIfPresent(where, change));
     }
   }
-
-  record FunctionSource(String alias, Call call, List<Variable> columns) implements Source {}
 }

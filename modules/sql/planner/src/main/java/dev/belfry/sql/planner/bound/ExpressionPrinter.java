@@ -4,42 +4,66 @@ import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
 import static dev.belfry.sql.syntax.Names.spelled;
 
-import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.GroupingBits;
+import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.syntax.Names;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
 /**
  * Prints an expression as SQL that binds to the same tree. So every cast is spelled out, and every
  * operator has its parentheses.
- *
- * @param qualifies whether a column comes with its source's alias
  */
-public record ExpressionPrinter(boolean qualifies) {
+public final class ExpressionPrinter {
+  private final Function<Subquery.Body, String> queries;
+  private final Map<BoundExpression, String> spellings = new HashMap<>();
+
+  /** {@code queries} prints a subquery with its parentheses. */
+  public ExpressionPrinter(Function<Subquery.Body, String> queries) {
+    this.queries = queries;
+  }
+
+  /** Says how to print a variable, which otherwise gets its bare name. */
+  public void spell(Variable variable, String text) {
+    spellings.put(variable, text);
+  }
+
+  /** Has outer values printed as what they stand for. */
+  public void correlate(List<Correlation> correlations) {
+    correlations.forEach(one -> spellings.put(one.value(), print(one.argument())));
+  }
+
   public String print(BoundExpression expression) {
     if (expression instanceof Constant constant) {
       return constant(constant);
     } else if (expression instanceof Parameter parameter) {
       return "$" + (parameter.index() + 1) + "::" + parameter.type();
     } else if (expression instanceof Variable variable) {
-      boolean qualified = qualifies && !variable.source().isEmpty();
-      return (qualified ? spelled(variable.source()) + "." : "") + spelled(variable.name());
+      return spellings.getOrDefault(variable, spelled(variable.name()));
+    } else if (expression instanceof OuterValue value) {
+      return spellings.getOrDefault(value, "$outer");
     } else if (expression instanceof Call call) {
       return call(call);
     } else if (expression instanceof AggregateCall aggregate) {
-      String arguments = aggregate.operands().isEmpty() ? "*" : list(aggregate.operands());
-      return spelled(aggregate.call().routine().name())
-          + (aggregate.distinct() ? "(DISTINCT " : "(") + arguments + ")";
+      return new CallPrinter(this).aggregate(aggregate);
+    } else if (expression instanceof WindowCall call) {
+      return new CallPrinter(this).window(call);
+    } else if (expression instanceof GroupingBits) {
+      return "GROUPING(" + list(expression.operands()) + ")";
+    } else if (expression instanceof Subquery subquery) {
+      return subquery(subquery);
     } else if (expression instanceof Cast cast) {
       return print(cast.operand()) + "::" + cast.type().spelling(cast.modifier());
     } else if (expression instanceof Comparison comparison) {
@@ -55,6 +79,22 @@ public record ExpressionPrinter(boolean qualifies) {
 
   public String list(List<? extends BoundExpression> expressions) {
     return joined(expressions, ", ");
+  }
+
+  /** A value to sort or group by, where a bare number would be taken for a position. */
+  public String key(BoundExpression key) {
+    return print(key) + (key instanceof Constant ? "::" + key.type().spelling(key.modifier()) : "");
+  }
+
+  /** Nothing at all without keys. */
+  public String orderBy(String keyword, List<OrderKey> keys) {
+    return QueryPrinter.listed(
+        keyword,
+        keys,
+        key -> key(key.expression())
+            + (key.descending() ? " DESC" : "")
+            + (key.nullsFirst() == key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"),
+        "");
   }
 
   /** A text in quotes. */
@@ -83,6 +123,35 @@ public record ExpressionPrinter(boolean qualifies) {
     return operands.size() == 1
         ? "(" + name + " " + print(operands.get(0)) + ")"
         : "(" + joined(operands, " " + name + " ") + ")";
+  }
+
+  private String subquery(Subquery subquery) {
+    correlate(subquery.correlations());
+    String query = queries.apply(subquery.body());
+    BoundExpression test = subquery.test();
+    if (test == null) {
+      return switch (subquery.kind()) {
+        case EXISTS -> "EXISTS " + query;
+        case ARRAY -> "ARRAY" + query;
+        default -> query;
+      };
+    }
+    String tested = list(subquery.operands().subList(0, subquery.tested()));
+    return "(%s %s %s%s)"
+        .formatted(
+            subquery.tested() == 1 ? tested : "ROW(" + tested + ")",
+            symbolOf(test),
+            subquery.kind() == Subquery.Kind.SINGLE ? "" : subquery.kind() + " ",
+            query);
+  }
+
+  private static String symbolOf(BoundExpression test) {
+    if (test instanceof Comparison comparison) {
+      return comparison.relation().symbol();
+    } else if (test instanceof RowComparison rows) {
+      return rows.relation().symbol();
+    }
+    return test instanceof Call call ? call.routine().name() : symbolOf(test.operands().get(0));
   }
 
   private String comparison(Comparison comparison) {

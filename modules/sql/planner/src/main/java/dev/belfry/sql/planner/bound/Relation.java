@@ -43,6 +43,18 @@ public enum Relation {
     };
   }
 
+  /** The one that holds exactly where this does not. */
+  public Relation negated() {
+    return switch (this) {
+      case EQUAL -> UNEQUAL;
+      case UNEQUAL -> EQUAL;
+      case BELOW -> AT_LEAST;
+      case AT_MOST -> ABOVE;
+      case ABOVE -> AT_MOST;
+      case AT_LEAST -> BELOW;
+    };
+  }
+
   /** The same with its operands swapped. */
   public Relation mirrored() {
     return switch (this) {

@@ -3,7 +3,6 @@ package dev.belfry.sql.planner.bound;
 import dev.belfry.api.Row;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
-import dev.belfry.sql.spi.type.Types;
 
 /** The type of a stored row as a whole. No statement can name it. */
 final class RowHandleType extends SqlType {
@@ -25,12 +24,6 @@ final class RowHandleType extends SqlType {
 
   @Override
   public long heapBytes(Object value) {
-    Row row = (Row) value;
-    long bytes = 2L * OBJECT_BYTES;
-    for (int position = 0; position < row.table().columns().size(); position++) {
-      Object one = row.get(position);
-      bytes += one == null ? 0 : Types.of(row.table().columns().get(position)).heapBytes(one);
-    }
-    return bytes;
+    return ((Row) value).heapBytes();
   }
 }

@@ -2,18 +2,20 @@ package dev.belfry.sql.planner.bound;
 
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.Output;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.type.SqlType;
-import dev.belfry.sql.spi.type.StoredType;
-import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Makes one statement's variables, each with an id of its own. */
 public final class VariableFactory {
   private int nextId;
+  private int nextSlot;
+  private final List<TableSource> tables = new ArrayList<>(1);
 
   public Variable column(String source, String name, SqlType type) {
     return new Variable(nextId++, source, name, type, SqlType.NO_MODIFIER);
@@ -24,13 +26,47 @@ public final class VariableFactory {
     return new Output(new Variable(nextId++, "", name, value.type(), value.modifier()), value);
   }
 
-  public TableSource table(String alias, List<Index> indexes) {
+  /** A new variable for values of one type, which keeps a modifier if all have it. */
+  public Variable mixing(String name, List<? extends BoundExpression> values) {
+    BoundExpression first = values.get(0);
+    boolean alike = values.stream().allMatch(value -> value.modifier() == first.modifier());
+    return new Variable(
+        nextId++, "", name, first.type(), alike ? first.modifier() : SqlType.NO_MODIFIER);
+  }
+
+  /** New variables of the same types as these, under other names. */
+  public List<Variable> copies(String source, List<String> names, List<Variable> originals) {
+    List<Variable> copies = new ArrayList<>();
+    for (Variable original : originals) {
+      copies.add(new Variable(
+          nextId++, source, names.get(copies.size()), original.type(), original.modifier()));
+    }
+    return copies;
+  }
+
+  /** A new slot for an expression's value. */
+  public OuterValue outerValue(BoundExpression value) {
+    return new OuterValue(nextSlot++, value.type(), value.modifier());
+  }
+
+  public int cteId() {
+    return nextId++;
+  }
+
+  public TableSource table(String alias, List<Index> indexes, StatementCatalog catalog) {
     Variable row = column(alias, alias, RowHandleType.ROW_HANDLE);
     List<Variable> columns = new ArrayList<>();
     for (Column<?> column : indexes.get(0).table().columns()) {
-      StoredType type = Types.of(column);
+      SqlType type = catalog.typeOf(column);
       columns.add(new Variable(nextId++, alias, column.name(), type, type.modifierOf(column)));
     }
-    return new TableSource(alias, indexes, row, columns);
+    TableSource table = new TableSource(alias, indexes, row, columns);
+    tables.add(table);
+    return table;
+  }
+
+  /** The table whose column a variable is, if it is one. */
+  public Optional<TableSource> tableOf(Variable variable) {
+    return tables.stream().filter(table -> table.positionOf(variable) >= 0).findAny();
   }
 }

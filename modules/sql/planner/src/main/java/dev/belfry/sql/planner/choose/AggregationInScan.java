@@ -1,16 +1,15 @@
 package dev.belfry.sql.planner.choose;
 
 import dev.belfry.api.Aggregate;
-import dev.belfry.sql.planner.bound.BoundExpression.AggregateCall;
+import dev.belfry.sql.planner.bound.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.OrderKey;
+import dev.belfry.sql.planner.plan.Aggregation;
 import dev.belfry.sql.planner.plan.IndexCandidate;
-import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.Plan.Aggregation;
-import dev.belfry.sql.planner.plan.Plan.IndexScan;
-import dev.belfry.sql.planner.plan.Plan.ScanAggregation;
-import dev.belfry.sql.planner.plan.Plan.TableScan;
+import dev.belfry.sql.planner.plan.IndexScan;
+import dev.belfry.sql.planner.plan.ScanAggregation;
+import dev.belfry.sql.planner.plan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,11 +20,13 @@ import java.util.Optional;
 final class AggregationInScan {
   private AggregationInScan() {}
 
-  static Optional<Plan> of(Aggregation step) {
+  static Optional<ScanAggregation> of(Aggregation step) {
     List<AggregateCall> calls =
         step.aggregates().stream().map(one -> (AggregateCall) one.expression()).toList();
     if (!(step.input() instanceof IndexScan input)
         || input.scan().filter() != null
+        || !input.order().isEmpty()
+        || !step.emptySets().isEmpty()
         || !step.keys().stream()
             .allMatch(key -> Expressions.asVariable(key.expression()).isPresent())
         || !calls.stream().allMatch(AggregationInScan::suitsScan)) {
@@ -45,6 +46,8 @@ final class AggregationInScan {
   private static boolean suitsScan(AggregateCall call) {
     return call.body().inScan() != null
         && !call.distinct()
+        && call.filter() == null
+        && call.order().isEmpty()
         && call.operands().size() <= 1
         && call.operands().stream()
             .allMatch(operand -> Expressions.asVariable(operand).isPresent());

@@ -3,12 +3,13 @@ package dev.belfry.sql.planner.choose;
 import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
+import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.plan.IndexCandidate;
-import dev.belfry.sql.planner.plan.Plan.IndexScan;
-import dev.belfry.sql.planner.plan.Plan.TableScan;
+import dev.belfry.sql.planner.plan.IndexScan;
+import dev.belfry.sql.planner.plan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -17,16 +18,28 @@ import java.util.stream.Stream;
 record IndexCandidates(TableScan scan, List<OrderKey> order) {
   static IndexScan scanOf(TableScan scan, List<OrderKey> order) {
     IndexCandidates finder = new IndexCandidates(scan, order);
+    // A subquery's scan starts for each outer row, and is spared the estimates if it can be.
+    List<Index> serving = servingOuterValues(scan).toList();
     return new IndexScan(
         scan,
         order,
-        scan.table().indexes().stream()
-            .map(finder::candidate)
-            .filter(finder::mayHelp)
-            .toList());
+        (serving.isEmpty() ? scan.table().indexes() : serving)
+            .stream().map(finder::candidate).filter(finder::mayHelp).toList());
   }
 
-  private IndexCandidate candidate(Index index) {
+  static boolean givesOrder(TableScan scan, List<OrderKey> order) {
+    return scanOf(scan, order).candidates().stream().anyMatch(IndexCandidate::isOrdered);
+  }
+
+  /** The indexes whose first columns have one value each, of which one is an outer row's. */
+  static Stream<Index> servingOuterValues(TableScan scan) {
+    return scan.table().indexes().stream().filter(index -> index.keys().stream()
+        .map(key -> scan.pinned(scan.table().variableOf(key.column())))
+        .takeWhile(Optional::isPresent)
+        .anyMatch(value -> RepeatedScans.isCorrelated(value.orElseThrow())));
+  }
+
+  IndexCandidate candidate(Index index) {
     int direction = directionOf(index);
     return new IndexCandidate(
         index, direction < 0, direction != 0, index.isPrimary() || covers(index));

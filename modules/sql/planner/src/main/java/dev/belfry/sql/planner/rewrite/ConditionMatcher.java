@@ -23,9 +23,9 @@ import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.TableSource;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Relation;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.ScanCondition;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.type.SqlType;
@@ -37,13 +37,13 @@ import java.util.Optional;
  * Finds the scan condition that says what a conjunct says. The engine compares exact values, so
  * there is none where SQL would round a column's values or move them into a zone.
  */
-record ConditionMatcher(TableSource table, StatementCatalog catalog) {
+public record ConditionMatcher(TableSource table, StatementCatalog catalog) {
   private static final ImmutableSet<SqlType> INTEGERS = ImmutableSet.of(INT2, INT4, INT8);
   private static final ImmutableSet<SqlType> LOCAL_TIMES = ImmutableSet.of(DATE, TIMESTAMP);
 
   private record Pair(Variable column, BoundExpression operand) {}
 
-  Optional<ScanCondition> match(BoundExpression conjunct) {
+  public Optional<ScanCondition> match(BoundExpression conjunct) {
     if (conjunct instanceof Comparison test) {
       return comparison(test);
     } else if (conjunct instanceof RowComparison test) {

@@ -2,10 +2,10 @@ package dev.belfry.sql.planner.rewrite;
 
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
-import dev.belfry.sql.planner.bound.BoundStatement.OrderKey;
+import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.Plan.Sort;
-import dev.belfry.sql.planner.plan.Plan.TableScan;
+import dev.belfry.sql.planner.plan.Sort;
+import dev.belfry.sql.planner.plan.TableScan;
 import java.util.List;
 import java.util.Optional;
 

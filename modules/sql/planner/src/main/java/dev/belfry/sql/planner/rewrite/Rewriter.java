@@ -2,28 +2,54 @@ package dev.belfry.sql.planner.rewrite;
 
 import com.google.common.collect.ImmutableList;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.plan.Compute;
 import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.PlanningContext;
+import java.util.List;
 import java.util.Optional;
 
-/** Applies the rules to each step, from the leaves up, until none applies. */
-public final class Rewriter {
-  private static final ImmutableList<Rule> RULES = ImmutableList.of(
-      new MergeFilterIntoScan(), new ExtractScanConditions(), new DropPinnedSortKeys());
+/** Takes a plan through the passes that need all of it, and the rules for single steps. */
+public record Rewriter(StatementCatalog catalog, PlanningContext context) {
+  private static final ImmutableList<Rule> JOINING =
+      ImmutableList.of(new JoinSubqueries(), new DecorrelateLateral());
+  private static final ImmutableList<Rule> PLACING = ImmutableList.of(
+      new RaiseCompute(),
+      new MergeFilterIntoScan(),
+      new ExtractScanConditions(),
+      new DropPinnedSortKeys());
 
-  private Rewriter() {}
-
-  public static Plan rewrite(Plan plan, StatementCatalog catalog) {
-    return PruneColumns.from(applyRules(plan, catalog));
+  /** {@code read} has the variables that are wanted of it. */
+  public Plan rewrite(Plan logical, List<Variable> read) {
+    Plan plan = topDown(logical);
+    if (plan.contains(step -> step instanceof Compute)) {
+      plan = PruneColumns.from(plan, read); // a constant that nothing reads must not fail
+    }
+    plan = new FoldConstants(context).in(plan);
+    plan = new PushDownFilters().in(plan);
+    return PruneColumns.from(bottomUp(plan), read);
   }
 
-  private static Plan applyRules(Plan plan, StatementCatalog catalog) {
-    Plan step = plan.mapInputs(input -> applyRules(input, catalog));
-    for (Rule rule : RULES) {
+  private Plan topDown(Plan step) {
+    return firstOf(JOINING, step).map(this::topDown).orElseGet(() -> step.mapInputs(this::topDown));
+  }
+
+  private Plan bottomUp(Plan step) {
+    return settle(step.mapInputs(this::bottomUp));
+  }
+
+  /** A rule changes a step and its inputs, and leaves what is below those. */
+  private Plan settle(Plan step) {
+    return firstOf(PLACING, step).map(better -> settle(better.mapInputs(this::settle))).orElse(step);
+  }
+
+  private Optional<Plan> firstOf(List<Rule> rules, Plan step) {
+    for (Rule rule : rules) {
       Optional<Plan> better = rule.apply(step, catalog);
       if (better.isPresent()) {
-        return applyRules(better.get(), catalog);
+        return better;
       }
     }
-    return step;
+    return Optional.empty();
   }
 }

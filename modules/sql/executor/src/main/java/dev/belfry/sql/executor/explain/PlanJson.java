@@ -1,0 +1,62 @@
+package dev.belfry.sql.executor.explain;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Map;
+
+/** A plan in the shape of PostgreSQL's JSON, which tools that draw plans can read. */
+public final class PlanJson {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private PlanJson() {}
+
+  public static String of(PlanNode top, Map<String, Object> summary) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text).useDefaultPrettyPrinter()) {
+      json.writeStartArray();
+      json.writeStartObject();
+      json.writeFieldName("Plan");
+      write(top, json);
+      writeFields(summary, json);
+      json.writeEndObject();
+      json.writeEndArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(PlanNode node, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("Node Type", node.type);
+    if (node.role != null) {
+      json.writeStringField("Subplan Name", node.role);
+    }
+    writeFields(node.names, json);
+    if (node.estimatedRows != null) {
+      json.writeNumberField("Plan Rows", node.estimatedRows);
+    }
+    if (node.actual != null) {
+      json.writeNumberField("Actual Rows", PlanNode.rowsPerLoop(node.actual));
+      json.writeNumberField("Actual Loops", node.actual.loops().sum());
+    }
+    writeFields(node.details, json);
+    if (!node.inputs.isEmpty()) {
+      json.writeArrayFieldStart("Plans");
+      for (PlanNode input : node.inputs) {
+        write(input, json);
+      }
+      json.writeEndArray();
+    }
+    json.writeEndObject();
+  }
+
+  private static void writeFields(Map<String, ?> fields, JsonGenerator json) throws IOException {
+    for (Map.Entry<String, ?> field : fields.entrySet()) {
+      json.writeObjectField(field.getKey(), field.getValue());
+    }
+  }
+}

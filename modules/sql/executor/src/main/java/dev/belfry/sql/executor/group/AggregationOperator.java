@@ -1,0 +1,63 @@
+package dev.belfry.sql.executor.group;
+
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Batch;
+import dev.belfry.sql.executor.operator.Demand;
+import dev.belfry.sql.executor.operator.Operator;
+import dev.belfry.sql.executor.operator.RowStream;
+import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.Aggregation;
+import dev.belfry.sql.planner.plan.Plans;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** Groups rows and computes each group's aggregates, in a scan's workers where it can. */
+public final class AggregationOperator implements Operator {
+  private final Operator input;
+  private final Grouping grouping;
+  private final List<SqlType> types;
+  private final List<Integer> emptySets;
+  private final boolean suitsWorkers;
+
+  public AggregationOperator(Aggregation step, StepCompiler compiler) {
+    input = compiler.compile(step.input());
+    grouping = new Grouping(step, compiler.expressions(step.input().outputs()));
+    types = Expressions.typesOf(step.outputs());
+    emptySets = step.emptySets();
+    suitsWorkers = grouping.merges() && Plans.suitWorkers(step.expressions());
+  }
+
+  @Override
+  public RowStream open(Frame frame, Demand demand) {
+    List<GroupTable> tables = Collections.synchronizedList(new ArrayList<>(2));
+    input.read(frame, suitsWorkers, (rows, part) -> {
+      GroupTable table = newTable(frame, part);
+      tables.add(table);
+      for (Batch batch = rows.next(Batch.MAX_ROWS); batch != null; batch = rows.next(Batch.MAX_ROWS)) {
+        for (int row = 0; row < batch.size(); row++) {
+          table.add(batch.focus(row, part));
+        }
+      }
+    });
+    GroupTable all = tables.get(0);
+    if (tables.size() > 1) {
+      all.merge(tables.subList(1, tables.size()), frame);
+    }
+    return RowStream.of(all.results(frame), types, frame);
+  }
+
+  private GroupTable newTable(Frame owner, Frame part) {
+    GroupTable table = new GroupTable(grouping, owner, 0);
+    if (grouping.keys.length == 0) {
+      table.ensure(Frame.NO_ROW, part);
+    }
+    for (int set : emptySets) {
+      table.ensure(Arrays.copyOf(new Object[] {set}, grouping.keys.length), part);
+    }
+    return table;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.belfry.sql.executor.spill;
+
+import static dev.belfry.sql.spi.type.Types.INT4;
+
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes and compares the first values of rows, taking NULL for equal to NULL. */
+public final class RowKeys {
+  private final SqlType[] types;
+  private final List<Comparator<Object>> orders;
+
+  public RowKeys(List<SqlType> types) {
+    this.types = types.toArray(SqlType[]::new);
+    this.orders = Expressions.map(types, SqlType::requireOrder);
+  }
+
+  public int count() {
+    return types.length;
+  }
+
+  /** Each of its bits depends on all the keys. */
+  public int hash(@Nullable Object[] row) {
+    int hash = 0;
+    for (int i = 0; i < types.length; i++) {
+      Object value = row[i];
+      hash = mix(hash + (value instanceof Integer number ? number : value == null ? 1 : types[i].hash(value)));
+    }
+    return hash;
+  }
+
+  /** No two numbers give the same. */
+  public static int mix(int hash) {
+    int mixed = hash * 0x9E3779B9;
+    return mixed ^ (mixed >>> 16);
+  }
+
+  public boolean equal(@Nullable Object[] first, @Nullable Object[] second) {
+    for (int i = 0; i < types.length; i++) {
+      Object a = first[i];
+      Object b = second[i];
+      if (!Objects.equals(a, b) && (a == null || b == null || orders.get(i).compare(a, b) != 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** In ascending order, with NULL last. */
+  public int compare(@Nullable Object[] first, @Nullable Object[] second) {
+    int sign = 0;
+    for (int i = 0; i < types.length && sign == 0; i++) {
+      Object a = first[i];
+      Object b = second[i];
+      sign = a == null || b == null ? Boolean.compare(a == null, b == null) : orders.get(i).compare(a, b);
+    }
+    return sign;
+  }
+
+  public boolean hasNull(@Nullable Object[] row) {
+    for (int i = 0; i < types.length; i++) {
+      if (row[i] == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether keys without a NULL are equal if their hashes are. */
+  boolean hashesDecide() {
+    return types.length == 0 || (types.length == 1 && types[0] == INT4);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.belfry.sql.executor.write;
+
+import dev.belfry.api.Row;
+import dev.belfry.sql.executor.expression.Evaluator;
+import dev.belfry.sql.executor.expression.ExpressionCompiler;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Demand;
+import dev.belfry.sql.executor.operator.Operator;
+import dev.belfry.sql.executor.operator.RowReader;
+import dev.belfry.sql.executor.operator.RowStream;
+import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.executor.spill.RowBuffer;
+import dev.belfry.sql.executor.spill.RowSource;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Returning;
+import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A step that changes a table. It does all its work at once, and holds the rows of RETURNING. */
+public abstract class WriteOperator implements Operator {
+  final Operator input;
+  final ExpressionCompiler expressions;
+  private final List<SqlType> types;
+  private final Evaluator[] returned;
+
+  /** For each value that RETURNING reads, its place in the input's row; negative if it has none. */
+  private final int[] fromInput;
+
+  private final List<RowReader> versions;
+  private final int actionPosition;
+
+  WriteOperator(Plan.Writing step, StepCompiler compiler) {
+    Returning returning = step.returning();
+    List<BoundExpression> values = Output.expressionsOf(returning.outputs());
+    List<Variable> layout = List.copyOf(Expressions.variablesOf(values));
+    input = compiler.compile(step.input());
+    expressions = compiler.expressions(step.input().outputs());
+    types = Expressions.typesOf(values);
+    returned = compiler.expressions(layout).compileAll(values);
+    fromInput = layout.stream().mapToInt(expressions.layout()::indexOf).toArray();
+    versions = Expressions.map(returning.versions(), version -> new RowReader(version, layout));
+    actionPosition = returning.action() == null ? -1 : layout.indexOf(returning.action());
+  }
+
+  abstract void write(Frame frame, WrittenRows written);
+
+  public final WrittenRows run(Frame frame) {
+    WrittenRows written = new WrittenRows(frame);
+    write(frame, written);
+    return written;
+  }
+
+  @Override
+  public final RowStream open(Frame frame, Demand demand) {
+    return RowStream.of(run(frame).rows(), types, frame);
+  }
+
+  /** Counts the rows that one run writes, and keeps what RETURNING makes of them. */
+  public final class WrittenRows {
+    private final Frame frame;
+    private @Nullable RowBuffer results;
+    private long count;
+
+    private WrittenRows(Frame frame) {
+      this.frame = frame;
+    }
+
+    public long count() {
+      return count;
+    }
+
+    public RowSource rows() {
+      return results == null ? () -> null : results.rows(frame);
+    }
+
+    /** The input's row must be the one at hand, and is so no longer afterwards. */
+    void add(@Nullable Row before, @Nullable Row after) {
+      count++;
+      if (returned.length > 0) {
+        @Nullable Object[] row = new Object[fromInput.length];
+        Arrays.setAll(row, i -> fromInput[i] < 0 ? null : frame.value(fromInput[i]));
+        versions.get(0).read(after == null ? before : after, row);
+        versions.get(1).read(before, row);
+        versions.get(2).read(after, row);
+        if (actionPosition >= 0) {
+          row[actionPosition] = before == null ? "INSERT" : after == null ? "DELETE" : "UPDATE";
+        }
+        results = results == null ? new RowBuffer("RETURNING", types, frame) : results;
+        results.add(Evaluator.evaluateAll(returned, frame.at(row, 0)));
+      }
+      frame.releaseComputed();
+      frame.checkStatement();
+    }
+
+    void addLoaded(long rows) {
+      count += rows;
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package dev.belfry.sql.planner.bind;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.belfry.sql.planner.bind.Range.Field;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.Form;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Relation;
+import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Source;
+import dev.belfry.sql.planner.bound.Source.CteSource;
+import dev.belfry.sql.planner.bound.Source.FunctionSource;
+import dev.belfry.sql.planner.bound.Source.JoinSource;
+import dev.belfry.sql.planner.bound.Source.LateralSource;
+import dev.belfry.sql.planner.bound.Source.QuerySource;
+import dev.belfry.sql.planner.bound.Source.TableSource;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.FromItem;
+import dev.belfry.sql.syntax.FromItem.Alias;
+import dev.belfry.sql.syntax.JoinKind;
+import dev.belfry.sql.syntax.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one FROM clause. */
+final class FromBinder {
+  /**
+   * A source with its names.
+   *
+   * @param ranges the last has the columns of the whole
+   */
+  record Item(Source source, List<Range> ranges) {
+    Range whole() {
+      return ranges.get(ranges.size() - 1);
+    }
+  }
+
+  private final Binder binder;
+  private final Scope level;
+  private final LockBinder locks;
+
+  /** {@code level} is the scope of the query, before it has any source. */
+  FromBinder(Binder binder, Scope level, LockBinder locks) {
+    this.binder = binder;
+    this.level = level;
+    this.locks = locks;
+  }
+
+  /** The cross join of some items; null if there are none. They cannot read {@code target}. */
+  @Nullable Item list(List<FromItem> items, List<Range> target) {
+    List<Range> visible = new ArrayList<>(Expressions.map(target, Range::unusable));
+    Source all = null;
+    for (FromItem written : items) {
+      Item item = item(written, List.copyOf(visible));
+      checkAliases(visible, item.ranges());
+      visible.addAll(item.ranges());
+      all = all == null ? item.source() : new JoinSource(JoinKind.INNER, all, item.source(), null);
+    }
+    return all == null ? null : new Item(all, visible.subList(target.size(), visible.size()));
+  }
+
+  private Item item(FromItem item, List<Range> before) {
+    binder.countSource();
+    if (item instanceof FromItem.TableName table) {
+      return Positions.at(table.position(), () -> table(table));
+    } else if (item instanceof FromItem.Derived derived) {
+      return derived.lateral()
+          ? lateral(before, scope -> derived(derived, scope))
+          : derived(derived, level);
+    } else if (item instanceof FromItem.Functions functions) {
+      return lateral(before, scope -> functions(functions, scope));
+    }
+    return join((FromItem.Join) item, before);
+  }
+
+  private Item table(FromItem.TableName written) {
+    Alias alias = written.alias();
+    for (CteName cte : written.isQualified() ? List.<CteName>of() : level.ctes()) {
+      if (cte.name().equals(written.name())) {
+        CteSource source = cte.use(alias, level);
+        return new Item(source, List.of(Range.of(alias.name(), source.columns())));
+      }
+    }
+    Query.Locking lock = locks.of(alias.name());
+    TableSource table = binder.table(written, lock != null);
+    if (lock != null) {
+      locks.add(table, List.of(table), lock);
+    }
+    Range range = Range.of(table);
+    return new Item(table, List.of(alias.columns().isEmpty() ? range : range.as(alias)));
+  }
+
+  private Item lateral(List<Range> before, Function<Scope, Item> binding) {
+    Boundary edge = new Boundary(level.reading(before), true, binder.variables);
+    Item item = binding.apply(level.inside(edge));
+    return edge.correlations().isEmpty()
+        ? item
+        : new Item(new LateralSource(item.source(), edge.correlations()), item.ranges());
+  }
+
+  /** The rows of a plain subquery are locked with the outer query's, so only if they are used. */
+  private Item derived(FromItem.Derived written, Scope scope) {
+    Alias alias = requireNonNullElse(written.alias(), new Alias("", List.of()));
+    Query.Locking lock = locks.of(alias.name());
+    Select query = new QueryBinder(binder).locked(written.query(), scope, lock);
+    boolean locksOutside = lock != null
+        && written.query().tail().equals(Query.Tail.NONE)
+        && query.with().isEmpty()
+        && !Output.expressionsOf(query.outputs()).stream().anyMatch(Expressions::givesRows);
+    List<String> names = Range.renamed(
+        Lists.transform(query.columns(), Variable::name), alias.columns(), alias.name());
+    QuerySource source = new QuerySource(
+        alias.name(),
+        locksOutside ? query.withoutLocks() : query,
+        binder.variables.copies(alias.name(), names, query.columns()));
+    if (lock != null) {
+      locks.add(
+          source,
+          query.locks().stream()
+              .filter(inner -> locksOutside)
+              .flatMap(inner -> inner.tables().stream())
+              .toList(),
+          lock);
+    }
+    return new Item(source, List.of(Range.of(alias.name(), source.columns())));
+  }
+
+  private Item functions(FromItem.Functions written, Scope scope) {
+    FunctionSource source = new FunctionRowsBinder(binder).bind(written, scope);
+    return new Item(source, List.of(Range.of(source.alias(), source.columns())));
+  }
+
+  private Item join(FromItem.Join written, List<Range> before) {
+    JoinKind kind = written.kind();
+    Item left = item(written.left(), before);
+    List<Range> beside = kind.keepsUnmatchedRight()
+        ? Expressions.map(left.ranges(), Range::unusable)
+        : left.ranges();
+    Item right = item(written.right(), Expressions.concat(before, beside));
+    checkAliases(left.ranges(), right.ranges());
+    List<Range> both = Expressions.concat(left.ranges(), right.ranges());
+    List<Range> ranges = new ArrayList<>();
+    both.stream()
+        .filter(range -> !range.alias().isEmpty())
+        .forEach(range -> ranges.add(range.qualifiedOnly()));
+
+    List<String> shared = sharedNames(written.matching(), left.whole(), right.whole());
+    List<BoundExpression> conditions = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    for (String name : shared) {
+      BoundExpression first = only(left.whole(), name);
+      BoundExpression second = only(right.whole(), name);
+      fields.add(new Field(name, merged(kind, first, second)));
+      conditions.add(binder.coercer.condition(
+          binder.expressions.comparisons.operator(Relation.EQUAL, first, second), "USING"));
+    }
+    if (written.matching() instanceof FromItem.On on && on.condition() != null) {
+      conditions.add(requireNonNull(binder.condition(on.condition(), level.reading(both), "ON")));
+    } else if (written.matching() instanceof FromItem.Using using && using.alias() != null) {
+      Range named = new Range(using.alias(), List.copyOf(fields), false, true);
+      checkAliases(both, List.of(named));
+      ranges.add(named);
+    }
+    Stream.of(left, right)
+        .flatMap(side -> side.whole().fields().stream())
+        .filter(field -> !shared.contains(field.name()))
+        .forEach(fields::add);
+    Range whole = new Range("", fields, true, true);
+    ranges.add(whole);
+    return new Item(
+        new JoinSource(kind, left.source(), right.source(), Expressions.allOf(conditions)),
+        written.alias() == null ? ranges : List.of(whole.as(written.alias())));
+  }
+
+  private static List<String> sharedNames(FromItem.Matching matching, Range left, Range right) {
+    if (matching instanceof FromItem.Using using) {
+      if (Set.copyOf(using.columns()).size() < using.columns().size()) {
+        throw SqlError.DUPLICATE_COLUMN.because("USING names a column twice");
+      }
+      return using.columns();
+    }
+    return matching instanceof FromItem.Natural
+        ? left.names().stream().filter(right.names()::contains).toList()
+        : List.of();
+  }
+
+  private static BoundExpression only(Range side, String name) {
+    List<Field> found = side.named(name);
+    if (found.size() != 1) {
+      throw (found.isEmpty() ? SqlError.UNKNOWN_COLUMN : SqlError.AMBIGUOUS_COLUMN)
+          .because("each side of the join needs exactly one column " + quote(name));
+    }
+    return found.get(0).value();
+  }
+
+  private BoundExpression merged(JoinKind kind, BoundExpression left, BoundExpression right) {
+    SqlType type = binder.coercer.commonType(List.of(left, right), "USING");
+    BoundExpression first = binder.coercer.implicit(left, type);
+    BoundExpression second = binder.coercer.implicit(right, type);
+    return switch (kind) {
+      case FULL -> new Construct(Form.COALESCE, type, List.of(first, second));
+      case RIGHT -> second;
+      case INNER -> left.type() == type ? first : second;
+      default -> first;
+    };
+  }
+
+  private static void checkAliases(List<Range> earlier, List<Range> later) {
+    for (Range range : later) {
+      if (!range.alias().isEmpty()
+          && earlier.stream().anyMatch(other -> other.alias().equals(range.alias()))) {
+        throw SqlError.DUPLICATE_ALIAS.because(
+            "the name " + quote(range.alias()) + " is used twice in FROM; give one an alias");
+      }
+    }
+  }
+}

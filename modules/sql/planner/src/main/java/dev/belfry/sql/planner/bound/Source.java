@@ -1,0 +1,113 @@
+package dev.belfry.sql.planner.bound;
+
+import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.Table;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.syntax.JoinKind;
+import dev.belfry.sql.syntax.SetOperator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What FROM reads. */
+public sealed interface Source {
+  /** Its variables. */
+  List<Variable> columns();
+
+  /** It and whatever it joins, but not what a subquery reads. */
+  default Stream<Source> flatten() {
+    return Stream.of(this);
+  }
+
+  /**
+   * One use of a table.
+   *
+   * @param indexes the primary one first
+   * @param row stands for the stored row itself, by which it is locked or changed. The ids of the
+   *     columns follow its own.
+   */
+  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns)
+      implements Source {
+    public Table table() {
+      return indexes.get(0).table();
+    }
+
+    /** The position in the table of one of its columns; negative for any other variable. */
+    public int positionOf(Variable variable) {
+      int position = variable.id() - row.id() - 1;
+      return position < columns.size() ? position : -1;
+    }
+
+    public Column<?> columnOf(Variable variable) {
+      return table().columns().get(positionOf(variable));
+    }
+
+    public Variable variableOf(Column<?> column) {
+      return columns.get(table().position(column));
+    }
+
+    /** Its columns and its row. */
+    public List<Variable> variables() {
+      return Expressions.concat(columns, List.of(row));
+    }
+  }
+
+  /** The rows of some functions side by side, and perhaps their numbers. */
+  record FunctionSource(String alias, List<SetCall> calls, @Nullable Variable ordinality)
+      implements Source {
+    @Override
+    public List<Variable> columns() {
+      return Stream.concat(
+              calls.stream().flatMap(call -> call.columns().stream()),
+              Stream.ofNullable(ordinality))
+          .toList();
+    }
+  }
+
+  /** A call that gives rows. Any other expression gives one row. */
+  record SetCall(BoundExpression call, List<Variable> columns) {}
+
+  record QuerySource(String alias, Select query, List<Variable> columns) implements Source {}
+
+  record ValuesSource(List<List<BoundExpression>> rows, List<Variable> columns) implements Source {}
+
+  /** The outputs of its operands have its columns' types. */
+  record SetSource(
+      SetOperator operator, boolean all, List<Select> operands, List<Variable> columns)
+      implements Source {}
+
+  /**
+   * The rows of a name of WITH.
+   *
+   * @param isRecursive whether it stands in that name's own query, and so gives the newest rows
+   */
+  record CteSource(String alias, int cteId, boolean isRecursive, List<Variable> columns)
+      implements Source {}
+
+  record JoinSource(JoinKind kind, Source left, Source right, @Nullable BoundExpression condition)
+      implements Source {
+    @Override
+    public List<Variable> columns() {
+      return Expressions.concat(left.columns(), right.columns());
+    }
+
+    @Override
+    public Stream<Source> flatten() {
+      return Stream.concat(Stream.of(this), Stream.concat(left.flatten(), right.flatten()));
+    }
+  }
+
+  /** A source that reads values of those before it. */
+  record LateralSource(Source source, List<Correlation> correlations) implements Source {
+    @Override
+    public List<Variable> columns() {
+      return source.columns();
+    }
+
+    @Override
+    public Stream<Source> flatten() {
+      return source.flatten();
+    }
+  }
+}

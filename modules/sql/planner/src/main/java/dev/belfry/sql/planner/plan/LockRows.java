@@ -1,0 +1,51 @@
+package dev.belfry.sql.planner.plan;
+
+import dev.belfry.api.LockStrength;
+import dev.belfry.api.LockWait;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Source.TableSource;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Locks the stored rows that each row is made of. If one has changed meanwhile, its newest state
+ * takes its place, and the row goes through the rechecks.
+ *
+ * @param isForWrite whether the rows are about to be changed
+ */
+public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks, boolean isForWrite)
+    implements Plan.Unary {
+  public record Target(TableSource table, LockStrength strength, LockWait lockWait) {}
+
+  /** Does again what a step of the input did. */
+  public sealed interface Recheck {
+    Recheck map(UnaryOperator<BoundExpression> change);
+  }
+
+  public record Recompute(Variable variable, BoundExpression value) implements Recheck {
+    @Override
+    public Recheck map(UnaryOperator<BoundExpression> change) {
+      return new Recompute(variable, change.apply(value));
+    }
+  }
+
+  /** A row that fails is dropped or, under an outer join, loses its {@code optional} values. */
+  public record Retest(BoundExpression condition, List<Variable> optional) implements Recheck {
+    @Override
+    public Recheck map(UnaryOperator<BoundExpression> change) {
+      return new Retest(change.apply(condition), optional);
+    }
+  }
+
+  @Override
+  public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
+    targets.forEach(target -> expressions.apply(target.table.row()));
+    return new LockRows(
+        inputs.apply(input),
+        targets,
+        Expressions.map(rechecks, one -> one.map(expressions)),
+        isForWrite);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.belfry.sql.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What FROM reads. */
+public sealed interface FromItem {
+  /** A name for an item, and for the first of its columns. */
+  record Alias(String name, List<String> columns) {}
+
+  /** A table, or unless it is qualified perhaps a name of WITH. */
+  record TableName(String name, boolean isQualified, Alias alias, int position)
+      implements FromItem {
+    static TableName of(String name, int position) {
+      return new TableName(name, true, new Alias(name, List.of()), position);
+    }
+  }
+
+  record Derived(Query query, boolean lateral, @Nullable Alias alias) implements FromItem {}
+
+  /** One function, or those of ROWS FROM, whose rows stand side by side. */
+  record Functions(List<Expression> calls, boolean ordinality, @Nullable Alias alias)
+      implements FromItem {}
+
+  record Join(
+      JoinKind kind, FromItem left, FromItem right, Matching matching, @Nullable Alias alias)
+      implements FromItem {}
+
+  /** How a join pairs its rows. */
+  sealed interface Matching {}
+
+  /** A cross join has no condition. */
+  record On(@Nullable Expression condition) implements Matching {}
+
+  record Using(List<String> columns, @Nullable String alias) implements Matching {}
+
+  record Natural() implements Matching {}
+}
