@@ -1,5 +1,7 @@
 package dev.belfry.sql.json;
 
+import com.google.common.collect.ImmutableSet;
+import dev.belfry.api.Numeric;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
@@ -8,18 +10,19 @@ import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.temporal.Temporal;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns SQL's values into JSON. Rows become objects, and times are written as XML Schema has them.
  */
 final class Conversion {
-  private static final Pattern ISO_TIME =
-      Pattern.compile("(\\S+) (\\d[\\d:.]+)([-+]\\d\\d)?(\\S*)( BC)?");
+
+  private static final ImmutableSet<SqlType> NUMBERS = ImmutableSet.of(
+      Types.INT2, Types.INT4, Types.INT8, Types.FLOAT4, Types.FLOAT8, Types.NUMERIC);
 
   private Conversion() {}
 
@@ -98,16 +101,27 @@ final class Conversion {
       out.append(']');
     } else {
       String text = scalarText(value, type, context);
-      boolean isNumber = value instanceof Number
-          && type.category() == SqlType.Category.NUMBER
-          && !type.name().matches("oid|reg.*")
-          && Character.isDigit(text.charAt(text.length() - 1));
-      if (isNumber || value instanceof Boolean) {
+      if (isNumber(type, text) || value instanceof Boolean) {
         out.append(text);
       } else {
         JsonbPrinter.appendQuoted(out, text);
       }
     }
+  }
+
+  private static Jsonb toScalar(Object value, SqlType type, CallContext context) {
+    if (value instanceof Boolean truth) {
+      return Jsonb.Literal.of(truth);
+    }
+    String text = scalarText(value, type, context);
+    return isNumber(type, text)
+        ? new Jsonb.Decimal(
+            value instanceof Numeric exact ? exact : Numeric.of(new BigDecimal(text)))
+        : new Jsonb.Text(text);
+  }
+  /** JSON has no infinity and no NaN, so those become strings. */
+  private static boolean isNumber(SqlType type, String text) {
+    return NUMBERS.contains(type.base()) && Character.isDigit(text.charAt(text.length() - 1));
   }
 
   private static String scalarText(Object value, SqlType type, CallContext context) {
@@ -118,10 +132,10 @@ final class Conversion {
       return type.format(value, context);
     }
     String iso = type.format(value, TextContext.in(context.zone()));
-    Matcher parts = ISO_TIME.matcher(iso);
-    return parts.matches()
-        ? parts.replaceFirst(
-            parts.group(3) != null && parts.group(4).isEmpty() ? "$1T$2$3:00$5" : "$1T$2$3$4$5")
-        : iso;
+    String era = iso.endsWith(" BC") ? " BC" : "";
+    String time = iso.substring(0, iso.length() - era.length()).replace(' ', 'T');
+    boolean lacksMinutes =
+        value instanceof Instant && "+-".indexOf(time.charAt(time.length() - "+00".length())) >= 0;
+    return time + (lacksMinutes ? ":00" : "") + era;
   }
 }

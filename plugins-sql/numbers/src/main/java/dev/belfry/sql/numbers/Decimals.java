@@ -5,8 +5,10 @@ import java.math.MathContext;
 
 /** The exponential function and the logarithm, to any number of significant digits. */
 final class Decimals {
-  private static final int GUARD_DIGITS = 25;
-  private static final int HALVINGS = 12;
+  /** Squaring loses up to 8 digits, and a logarithm near 1 up to 10. */
+  private static final int GUARD_DIGITS = 12;
+
+  private static final int HALVINGS = 8;
 
   private Decimals() {}
   /** The power of ten of the first digit of a number that is not zero. */
@@ -26,7 +28,7 @@ final class Decimals {
   static BigDecimal exp(BigDecimal value, MathContext digits) {
     MathContext work = new MathContext(digits.getPrecision() + GUARD_DIGITS);
     int halvings = value.toBigInteger().bitLength() + HALVINGS;
-    BigDecimal small = value.divide(BigDecimal.valueOf(2).pow(halvings), work);
+    BigDecimal small = value.multiply(BigDecimal.valueOf(5, 1).pow(halvings), work);
     BigDecimal sum = BigDecimal.ONE;
     BigDecimal term = small;
     for (int n = 2; term.signum() != 0 && magnitude(term) > -work.getPrecision(); n++) {

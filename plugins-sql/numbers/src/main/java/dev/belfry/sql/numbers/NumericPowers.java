@@ -23,7 +23,7 @@ import java.math.RoundingMode;
 final class NumericPowers {
   private static final int SIGNIFICANT_DIGITS = 16;
   private static final int MAX_PLACES = 1000;
-  private static final int GUARD_DIGITS = 20;
+  private static final int GUARD_DIGITS = 16;
 
   /** The greatest argument of the exponential function. */
   private static final double MAX_EXPONENT = 6000;
@@ -149,9 +149,11 @@ final class NumericPowers {
     if (base.signum() == 0) {
       return rounded(BigDecimal.ZERO, SIGNIFICANT_DIGITS);
     }
-    double rough = Decimals.ln(base, MathContext.DECIMAL64)
-        .multiply(exponent, MathContext.DECIMAL64)
-        .doubleValue();
+    boolean nearOne = magnitudeOfLn(base) < 0;
+    BigDecimal roughLn = nearOne
+        ? Decimals.ln(base, MathContext.DECIMAL64)
+        : BigDecimal.valueOf(Decimals.roughLog10(base) / LOG10_E);
+    double rough = roughLn.multiply(exponent, MathContext.DECIMAL64).doubleValue();
     if (rough >= MAX_EXPONENT) {
       throw outOfRange(Types.NUMERIC);
     }

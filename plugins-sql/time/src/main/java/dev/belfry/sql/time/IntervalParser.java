@@ -10,6 +10,7 @@ import static dev.belfry.sql.time.IntervalUnit.MONTH;
 import static dev.belfry.sql.time.IntervalUnit.SECOND;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TextStyle;
@@ -38,6 +39,11 @@ final class IntervalParser {
       + "|[-+]\\s*+\\d[-\\d:.]*+|\\d++:[\\d:.]*+|\\d++-\\d++(?!-)"
       + "|\\d++\\.(?![a-z\\d.])|\\d*+\\.\\d++(?!\\.)|\\d++(?![-./])|\\z)");
 
+  /** What a positive interval is printed and stored as, which is read far more quickly. */
+  private static final Pattern USUAL =
+      Pattern.compile("(?:(\\d{1,8}+) years?+(?: |$))?+(?:(\\d{1,8}+) mons?+(?: |$))?+"
+          + "(?:(\\d{1,8}+) days?+(?: |$))?+(?:(\\d{2,8}+):([0-5]\\d):([0-5]\\d)(\\.\\d{1,6}+)?)?");
+
   private static final Pattern INFINITY = Pattern.compile("(?i)[\\s@]*+[-+]?\\s*+infinity\\s*+");
   private static final Pattern QUANTITY = Pattern.compile("([-+]?)(\\d*)(?:-(\\d+)|(\\.\\d*))?");
   private static final Pattern CLOCK =
@@ -60,6 +66,14 @@ final class IntervalParser {
   static Interval parse(String text, int modifier, TextStyle style) {
     if (text.length() > MAX_CHARS) {
       throw invalid(text);
+    }
+    Matcher usual = USUAL.matcher(text);
+    if (!text.isEmpty() && usual.matches()) {
+      long seconds = (number(usual, 4) * 60 + number(usual, 5)) * 60 + number(usual, 6);
+      return Interval.finite(
+          12 * number(usual, 1) + number(usual, 2),
+          number(usual, 3),
+          seconds * Interval.MICROS_PER_SECOND + (long) Math.rint(fractionOf(usual) * 1e6));
     }
     if (INFINITY.matcher(text).matches()) {
       return Interval.infinity(text.contains("-") ? -1 : 1);
@@ -127,7 +141,7 @@ final class IntervalParser {
         throw invalid(text);
       }
       if (!piece.group(1).isEmpty()) {
-        pieces.add(piece.group(1).replaceAll("\\s", ""));
+        pieces.add(CharMatcher.whitespace().removeFrom(piece.group(1)));
       }
     }
     return pieces;
@@ -190,6 +204,10 @@ final class IntervalParser {
             "interval %s gives the field %s twice".formatted(quote(text), one));
       }
     }
+  }
+
+  private static long number(Matcher parts, int group) {
+    return parts.group(group) == null ? 0 : Long.parseLong(parts.group(group));
   }
 
   /** The last group, which is a point and any digits. */
