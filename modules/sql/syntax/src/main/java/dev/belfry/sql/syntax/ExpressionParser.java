@@ -28,22 +28,23 @@ final class ExpressionParser {
   private static final int SUM = 8;
   private static final int PRODUCT = 9;
   private static final int POWER = 10;
-  private static final int SIGN = 11;
-  private static final int CAST = 12;
+  private static final int ZONE = 11;
+  private static final int SIGN = 12;
+  private static final int CAST = 13;
 
   private static final Set<String> MEMBERSHIP_WORDS =
       TokenStream.words("between in like ilike similar");
   private static final Set<String> CONDITIONALS =
       TokenStream.words("coalesce nullif greatest least grouping");
-  private static final Set<String> SPECIAL_CALLS =
-      TokenStream.words("extract overlay position");
 
   private final Grammar grammar;
   private final TokenStream in;
+  private final StandardSyntax standard;
 
   ExpressionParser(Grammar grammar) {
     this.grammar = grammar;
     this.in = grammar.in;
+    this.standard = new StandardSyntax(in, this);
   }
 
   Expression expression() {
@@ -108,7 +109,8 @@ final class ExpressionParser {
       case "is", "isnull", "notnull" -> IS;
       case "not" -> MEMBERSHIP_WORDS.contains(in.peek(1).value()) ? MEMBERSHIP : 0;
       case "collate" -> CAST;
-      case "at" -> in.at("at", "time", "zone") ? CAST : 0;
+      case "at" -> in.at("at", "time", "zone") || in.at("at", "local") ? ZONE : 0;
+      case "similar" -> in.at("similar", "to") ? MEMBERSHIP : 0;
       default -> in.atOneOf(MEMBERSHIP_WORDS) ? MEMBERSHIP : 0;
     };
   }
@@ -119,6 +121,7 @@ final class ExpressionParser {
       case AND -> chain(Form.AND, "and", left, NOT);
       case IS -> test(left);
       case MEMBERSHIP -> in.accept("not") ? not(membership(left)) : membership(left);
+      case ZONE -> inZone(left);
       case CAST -> postfix(left);
       default -> operation(left, strength);
     };
@@ -146,6 +149,15 @@ final class ExpressionParser {
     return new Expression.Operation(operator, List.of(left, climb(strength + 1)), position);
   }
 
+  private Expression inZone(Expression time) {
+    int position = in.position();
+    if (in.accept("at", "local")) {
+      return Expression.Call.plain("timezone", List.of(time), position);
+    }
+    in.expect("at", "time", "zone");
+    return Expression.Call.plain("timezone", List.of(climb(SIGN), time), position);
+  }
+
   private Expression test(Expression operand) {
     if (in.accept("isnull") || in.accept("is", "null")) {
       return Compound.of(Form.IS_NULL, operand);
@@ -158,6 +170,8 @@ final class ExpressionParser {
     Expression test;
     if (in.at("true") || in.at("false")) {
       test = Compound.of(Form.IS_TRUTH, operand, new Expression.Truth(in.take().is("true")));
+    } else if (standard.atTest()) {
+      test = standard.test(operand);
     } else if (in.accept("unknown")) {
       test = Compound.of(Form.IS_TRUTH, operand, new Expression.Text(null));
     } else {
@@ -168,8 +182,15 @@ final class ExpressionParser {
   }
 
   private Expression membership(Expression operand) {
-    if (in.at("similar")) {
-      throw in.unsupported("SIMILAR TO");
+    if (in.accept("similar", "to")) {
+      int position = in.position();
+      Expression pattern = climb(OTHER);
+      List<Expression> written =
+          in.accept("escape") ? List.of(pattern, climb(OTHER)) : List.of(pattern);
+      return new Expression.Operation(
+          "~",
+          List.of(operand, Expression.Call.plain("similar_to_escape", written, position)),
+          position);
     }
     if (in.accept("in")) {
       List<Expression> items = list();
@@ -202,8 +223,7 @@ final class ExpressionParser {
       in.take();
       return operand;
     }
-    throw in.unsupported(
-        in.at("[") ? "a subscript" : in.at("at") ? "AT TIME ZONE" : "a collation other than \"C\"");
+    throw in.unsupported(in.at("[") ? "a subscript" : "a collation other than \"C\"");
   }
 
   private Expression prefixed() {
@@ -233,9 +253,13 @@ final class ExpressionParser {
       case WORD, QUOTED_NAME -> worded();
       case SYMBOL, END -> {
         List<Expression> items = list();
-        yield items.size() == 1 ? items.get(0) : new Compound(Form.ROW, items);
+        yield items.size() == 1 ? items.get(0) : row(items);
       }
     };
+  }
+
+  private Expression row(List<Expression> items) {
+    return in.at("overlaps") ? standard.overlaps(items) : new Compound(Form.ROW, items);
   }
 
   private Expression parameter() {
@@ -271,20 +295,21 @@ final class ExpressionParser {
       in.expect(")");
       return new Expression.Cast(operand, type);
     }
-    in.refuse(Set.of("current_time", "localtime", "system_user"), "");
+    in.refuse(Set.of("system_user"), "");
+    if (standard.atCall()) {
+      return standard.call();
+    }
     if (in.atOneOf(CONDITIONALS) && in.peek(1).is("(")) {
       return conditional(Form.valueOf(Ascii.toUpperCase(in.take().value())));
     }
     if (in.at("row", "(")) {
       in.take();
-      return new Compound(Form.ROW, in.accept("(", ")") ? List.of() : arguments());
+      return row(in.accept("(", ")") ? List.of() : arguments());
     }
     if (in.atOneOf(Names.BARE_CALLS)) {
       int position = in.position();
       String function = in.take().value();
-      if (!in.accept("(", ")") && in.at("(")) {
-        throw in.unsupported("a precision for " + function);
-      }
+      in.accept("(", ")");
       return Expression.Call.plain(function, List.of(), position);
     }
     return atTypedLiteral() ? typedLiteral() : nameOrCall();
@@ -299,15 +324,17 @@ final class ExpressionParser {
   }
 
   private boolean atTypedLiteral() {
-    return (in.atName() && in.peek(1).kind() == Kind.STRING)
-        || (in.atName()
-            && in.peek(1).is("(")
-            && in.peek(2).kind() == Kind.NUMBER
-            && in.peek(3).is(")")
-            && in.peek(4).kind() == Kind.STRING)
-        || in.at("timestamp", "with")
-        || in.at("timestamp", "without")
-        || in.at("double", "precision");
+    int end = in.peek(1).is("varying") || in.at("double", "precision") ? 2 : 1;
+    if (in.peek(end).is("(") && in.peek(end + 1).kind() == Kind.NUMBER) {
+      end += in.peek(end + 2).is(",") ? 4 : 2;
+      if (!in.peek(end++).is(")")) {
+        return false;
+      }
+    }
+    boolean zoneFollows = (in.at("time") || in.at("timestamp"))
+        && (in.peek(end).is("with") || in.peek(end).is("without"))
+        && in.peek(end + 1).is("time");
+    return in.atName() && (zoneFollows || in.peek(end).kind() == Kind.STRING);
   }
 
   /** An interval's fields come after its text. */
@@ -326,7 +353,7 @@ final class ExpressionParser {
     int position = in.position();
     in.accept("pg_catalog", ".");
     if (in.peek(1).is("(")) {
-      in.refuse(SPECIAL_CALLS, "");
+
       return call(in.at("left") || in.at("right") ? in.label() : in.name(), position);
     }
     String first = in.name();

@@ -27,7 +27,7 @@ public final class Names {
   /** Functions that are called without parentheses. */
   static final Set<String> BARE_CALLS = TokenStream.words("""
           current_timestamp localtimestamp current_date current_user session_user user current_role
-          current_schema current_catalog""");
+          current_schema current_catalog current_time localtime""");
 
   private static final int MAX_BYTES = 63;
   private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
@@ -36,7 +36,9 @@ public final class Names {
 
   /** The name, in quotes if it would not be read as itself without them. */
   public static String spelled(String name) {
-    return PLAIN.matcher(name).matches() && !RESERVED.contains(name)
+    return PLAIN.matcher(name).matches()
+            && !RESERVED.contains(name)
+            && !StandardSyntax.NO_PLAIN_CALLS.contains(name)
         ? name
         : '"' + name.replace("\"", "\"\"") + '"';
   }
