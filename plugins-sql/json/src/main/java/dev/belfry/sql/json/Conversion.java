@@ -47,9 +47,9 @@ final class Conversion {
     }
     Jsonb tree = value instanceof Jsonb same
         ? same
-        : type.base() == Types.TEXT
-            ? new Jsonb.Text((String) value)
-            : JsonCasts.toJsonb(new Json(toText(value, type, context)), context);
+        : value instanceof Json || isContainer(value)
+            ? JsonCasts.toJsonb(new Json(toText(value, type, context)), context)
+            : toScalar(value, type, context);
     context.reserve(tree.heapBytes());
     return tree;
   }

@@ -26,12 +26,19 @@ record TypeParser(TokenStream in) {
       schema = in.name();
       in.expect(".");
     }
+    boolean isCharacter = schema == null && (in.at("char") || in.at("character") || in.at("nchar"));
     String name = schema == null ? name() : in.label();
     List<String> modifiers = in.at("(") ? in.parenthesized(this::modifier) : List.of();
     if (name.matches("timestamp|time") && !in.accept("without", "time", "zone")) {
       name += in.accept("with", "time", "zone") ? "tz" : "";
     } else if (name.equals("interval") && modifiers.isEmpty()) {
       modifiers = intervalFields();
+    } else if (isCharacter
+        && name.equals("bpchar")
+        && modifiers.isEmpty()
+        && !in.at(Token.Kind.STRING)) {
+      // The standard's spelling has a length of 1, except before a literal.
+      modifiers = List.of("1");
     }
     return new TypeName(schema, name, modifiers, arraySuffix(), position);
   }
@@ -79,7 +86,7 @@ record TypeParser(TokenStream in) {
       case "real" -> "float4";
       case "float" -> floatName();
       case "decimal", "dec" -> "numeric";
-      case "character", "char" -> in.accept("varying") ? "varchar" : "bpchar";
+      case "character", "char", "nchar" -> in.accept("varying") ? "varchar" : "bpchar";
       case "bit" -> in.accept("varying") ? "varbit" : "bit";
       default -> word;
     };
