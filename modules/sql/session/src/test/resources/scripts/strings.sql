@@ -57,3 +57,6 @@ SELECT sql_error_code FROM pg_input_error_info('99999', 'int2')
 > 22003
 SELECT pg_input_is_valid('1', 'nosuch')
 > ERROR 42704
+SELECT hashtext(''), hashtext('eleven byté'), hashtext('a text of over twelve bytes, and more'), hashtextextended('abcdefghijk', -5)
+> hashtext int4|hashtext int4|hashtext int4|hashtextextended int8
+> -1477818771|595170538|-569563027|-1675843413250973071

@@ -22,6 +22,7 @@ public final class TextExtension implements SqlExtension {
         Searching.class,
         ByteStrings.class,
         Digests.class,
+        TextHashes.class,
         Encodings.class,
         Unicode.class,
         Quoting.class,
