@@ -36,3 +36,7 @@ SELECT var_samp(g::float8) OVER w, bit_or(g) OVER w, string_agg(g::text, ',') OV
 > 0.5|3|1,2|2
 > 0.5|3|2,3|3
 > 0.5|7|3,4|4
+SET TIME ZONE INTERVAL '-08:30' HOUR TO MINUTE
+SELECT current_setting('TimeZone'), timestamptz '2024-01-01 00:00Z'
+> current_setting text|timestamptz timestamptz
+> <-08:30>+08:30|2023-12-31 15:30:00-08:30

@@ -209,13 +209,24 @@ public final class Parser {
     }
     in.refuse(Set.of("role", "authorization", "constraints", "schema"), "SET");
     if (in.accept("time", "zone")) {
-      in.refuse(Set.of("interval"), "SET TIME ZONE");
-      return new SetVariable("SET", "timezone", in.accept("local") ? null : value(), local);
+      String zone = in.accept("local") ? null : in.accept("interval") ? zoneOfInterval() : value();
+      return new SetVariable("SET", "timezone", zone, local);
     }
     if (in.accept("names")) {
       return new SetVariable("SET", "client_encoding", value(), local);
     }
     return new SetVariable("SET", variable(), assignedValue(), local);
+  }
+
+  /** The zone that is so far east, in POSIX's spelling, which counts westwards. */
+  private String zoneOfInterval() {
+    String east = in.expect(Kind.STRING).strip().replaceFirst("^(?=\\d)", "+");
+    in.accept("hour", "to", "minute");
+    if (!east.matches("[-+]\\d\\d?:\\d\\d")) {
+      throw in.unsupported("a zone's interval in another form than '-08:00'");
+    }
+    String shown = east.replace(":00", "");
+    return "<" + shown + ">" + (east.startsWith("-") ? "+" : "-") + shown.substring(1);
   }
 
   private Statement alterSystem() {
