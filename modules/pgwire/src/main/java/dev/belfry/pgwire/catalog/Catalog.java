@@ -47,9 +47,11 @@ public final class Catalog {
       return null;
     } else if (text.startsWith("with recursive typeinfo_tree")) {
       return TypeQueries.typeTree(database);
-    } else if (text.startsWith("select n.nspname = any(current_schemas(true)), n.nspname, t.typname")) {
+    } else if (text.startsWith(
+        "select n.nspname = any(current_schemas(true)), n.nspname, t.typname")) {
       return TypeQueries.typeName(database);
-    } else if (text.startsWith("select typinput='pg_catalog.array_in'::regproc as is_array, typtype")) {
+    } else if (text.startsWith(
+        "select typinput='pg_catalog.array_in'::regproc as is_array, typtype")) {
       return TypeQueries.typeKind(database);
     } else if (text.startsWith("select e.oid, n.nspname = any(current_schemas(true)), n.nspname")) {
       return TypeQueries.elementType(database);
@@ -67,6 +69,9 @@ public final class Catalog {
       return relations.list(sql);
     } else if (text.startsWith("select c.oid, n.nspname, c.relname from")) {
       return relations.find(sql);
+    } else if (text.equals(
+        "select relkind from pg_catalog.pg_class where oid=$1::pg_catalog.regclass")) {
+      return relations.kind();
     } else if (text.startsWith("select c.relchecks,")) {
       return relations.flags(sql);
     } else if (text.startsWith("select a.attname, pg_catalog.format_type(")) {

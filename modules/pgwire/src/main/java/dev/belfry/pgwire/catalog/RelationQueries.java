@@ -6,6 +6,8 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Table;
 import dev.belfry.pgwire.message.WireType;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,13 +71,24 @@ final class RelationQueries {
   /** The first step of {@code \d NAME}. */
   CatalogQuery find(String sql) {
     return new Selection<Relation>()
-        .column(
-            "oid",
-            WireType.OID,
-            relation -> (long) oids.computeIfAbsent(relation.name, name -> FIRST_OID + oids.size()))
+        .column("oid", WireType.OID, relation ->
+            (long) oids.computeIfAbsent(relation.name, name -> FIRST_OID + oids.size()))
         .text("nspname", relation -> SCHEMA)
         .text("relname", Relation::name)
         .from(() -> named(sql));
+  }
+
+  /** pgbench asks this before it loads a table. */
+  CatalogQuery kind() {
+    return new Selection<Relation>()
+        .column("relkind", WireType.CHAR, relation -> (byte) relation.kind().charAt(0))
+        .from(
+            List.of(WireType.of(Types.TEXT)),
+            names -> Stream.of(relations()
+                .filter(relation -> relation.name.equals(names.get(0)))
+                .findAny()
+                .orElseThrow(
+                    () -> SqlError.UNKNOWN_TABLE.because("there is no table " + names.get(0)))));
   }
 
   CatalogQuery flags(String sql) {
