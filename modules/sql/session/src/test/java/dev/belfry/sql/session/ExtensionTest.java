@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.Result;
+import dev.belfry.sql.session.SqlSession;
+import dev.belfry.sql.session.SqlStatement;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.type.SqlType;
@@ -63,7 +67,24 @@ class ExtensionTest extends SqlTestBase {
     assertThat(sql.query("SELECT $1::colour | $2", "#000001", "#000002"))
         .containsExactly(List.of("#000003"));
     assertFails("22P02", "SELECT 'red'::colour");
-    assertFails("0A000", "CREATE TABLE t (c colour)");
+    }
+
+  @Test
+  void itsColumnCanBeReadWhileItIsAbsentButNotWritten() {
+    run("CREATE TABLE t (id int, c colour); INSERT INTO t VALUES (1, '#000002'), (2, '#000001')");
+    assertThat(run("SELECT id FROM t WHERE c > '#000000' ORDER BY c")).containsExactly("2", "1");
+    assertFails("42704", "CREATE INDEX ON t (c)");
+    add(new SqlExtension() {
+      @Override
+      public String name() {
+        return Colours.class.getName();
+      }
+    });
+    assertThat(run("UPDATE t SET id = 3 WHERE c::text = '#000001' RETURNING *"))
+        .containsExactly("3|#000001");
+    assertThat(assertFails("42704", "INSERT INTO t VALUES (4, '#000004')"))
+        .hasMessageContaining("type colour is not installed");
+    assertFails("42704", "INSERT INTO t SELECT * FROM t");
   }
 
   @Test
