@@ -17,6 +17,7 @@ public final class ArraysExtension implements SqlExtension {
     return List.of(
         Bounds.class,
         Building.class,
+        Assigning.class,
         Searching.class,
         Reordering.class,
         Delimited.class,

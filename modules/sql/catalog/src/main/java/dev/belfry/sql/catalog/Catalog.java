@@ -89,14 +89,14 @@ public final class Catalog {
     if (!isDerived(left)) {
       return Optional.ofNullable(contents.comparers.get(List.of(left, right)));
     }
-    Optional<SqlType> shared = left == right
-        ? Optional.of(left)
-        : left.element().orElse(left) instanceof RowType
-            ? commonType(List.of(left, right))
-                .or(() -> Optional.of(Types.RECORD))
-                .filter(type -> convertsImplicitly(left, type) && convertsImplicitly(right, type))
-            : Optional.empty();
-    return shared.filter(type -> type.order().isPresent()).map(Comparer::within);
+    Stream<SqlType> shared = left == right || !(left.element().orElse(left) instanceof RowType)
+        ? Stream.of(left).filter(type -> type == right)
+        : Stream.concat(commonType(List.of(left, right)).stream(), Stream.of(Types.RECORD));
+    return shared
+        .filter(type -> convertsImplicitly(left, type) && convertsImplicitly(right, type))
+        .findFirst()
+        .filter(type -> type.order().isPresent())
+        .map(Comparer::within);
   }
 
   /** Those that a comparison of two different types may use. */
@@ -109,7 +109,7 @@ public final class Catalog {
     return type.element().isPresent() || type instanceof RowType || type instanceof EnumType;
   }
 
-  static boolean isRecord(SqlType type) {
+  public static boolean isRecord(SqlType type) {
     return type instanceof RowType row && row.isAnonymous();
   }
 

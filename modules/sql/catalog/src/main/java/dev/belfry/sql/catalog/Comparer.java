@@ -1,6 +1,5 @@
 package dev.belfry.sql.catalog;
 
-import static dev.belfry.sql.spi.type.Types.TEXT;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -54,7 +53,7 @@ public final class Comparer implements Signature {
       return order.compare(left, right);
     }
     JavaMethod method = ((Routine.Scalar) requireNonNull(routine).body()).method();
-    Object sign = method.call(context, TEXT, swapped ? right : left, swapped ? left : right);
+    Object sign = method.call(context, swapped ? right : left, swapped ? left : right);
     return Integer.signum((Integer) requireNonNull(sign)) * (swapped ? -1 : 1);
   }
 }

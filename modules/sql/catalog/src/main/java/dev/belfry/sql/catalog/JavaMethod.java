@@ -17,7 +17,7 @@ public final class JavaMethod {
 
   private final Invoker invoker;
 
-  /** What the method gets for its {@link SqlType} or {@link CallTypes}, if that is settled. */
+  /** What the method gets for its {@link SqlType} or {@link CallTypes}. An instance always has it. */
   private final @Nullable Object types;
 
   /** How many of the last arguments are passed as one list; 0 for none. */
@@ -64,27 +64,27 @@ public final class JavaMethod {
 
   /** Calls a method of at most two arguments. It ignores those that it does not have. */
   public @Nullable Object call(
-      CallContext context, SqlType element, @Nullable Object first, @Nullable Object second) {
+      CallContext context, @Nullable Object first, @Nullable Object second) {
     if (packed > 0) {
-      return call(context, element, new Object[] {first, second});
+      return call(context, new Object[] {first, second});
     }
     try {
-      return (Object) invoker.handle().invokeExact((Object) context, typesOr(element), first, second);
+      return (Object) invoker.handle().invokeExact((Object) context, types, first, second);
     } catch (Throwable thrown) {
       throw failure(thrown);
     }
   }
 
   /** Calls a method of any number of arguments. */
-  public @Nullable Object call(CallContext context, SqlType element, @Nullable Object[] given) {
+  public @Nullable Object call(CallContext context, @Nullable Object[] given) {
     @Nullable Object[] arguments = packed > 0 ? pack(given) : given;
     try {
       if (arguments.length > MAX_DIRECT_ARGUMENTS) {
-        return (Object) invoker.handle().invokeExact((Object) context, typesOr(element), arguments);
+        return (Object) invoker.handle().invokeExact((Object) context, types, arguments);
       }
       Object first = arguments.length > 0 ? arguments[0] : null;
       Object second = arguments.length > 1 ? arguments[1] : null;
-      return (Object) invoker.handle().invokeExact((Object) context, typesOr(element), first, second);
+      return (Object) invoker.handle().invokeExact((Object) context, types, first, second);
     } catch (Throwable thrown) {
       throw failure(thrown);
     }
@@ -126,7 +126,5 @@ public final class JavaMethod {
     return arguments;
   }
 
-  private Object typesOr(SqlType element) {
-    return types == null ? element : types;
-  }
+  
 }

@@ -12,6 +12,7 @@ import dev.belfry.sql.catalog.Routine.ResultField;
 import dev.belfry.sql.catalog.Routine.Scalar;
 import dev.belfry.sql.catalog.Routine.Tabular;
 import dev.belfry.sql.catalog.Routine.Traits;
+import dev.belfry.sql.spi.CallTypes;
 import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.SqlComparison;
@@ -101,6 +102,7 @@ final class RoutineReader {
   }
 
   private void comparison() {
+    requireFixedTypes();
     Routine routine = scalar("compare", null);
     require(
         routine.parameters().size() == 2 && method.getReturnType() == int.class,
@@ -112,6 +114,7 @@ final class RoutineReader {
   }
 
   private void cast(SqlCast cast) {
+    requireFixedTypes();
     Routine routine = scalar("cast", null);
     require(
         routine.parameters().size() == 1
@@ -220,6 +223,13 @@ final class RoutineReader {
                     .anyMatch(family -> family == TypeBinding.isCompatibleFamily(result))),
         "its result has any type, and no argument says which");
     return new Routine(name, parameters, convention, result, traits, body, leases);
+  }
+
+  private void requireFixedTypes() {
+    List<Class<?>> taken = List.of(method.getParameterTypes());
+    require(
+        !taken.contains(SqlType.class) && !taken.contains(CallTypes.class),
+        "its types are fixed, so it is not told them");
   }
 
   private JavaMethod javaMethod(@Nullable SqlType element) {

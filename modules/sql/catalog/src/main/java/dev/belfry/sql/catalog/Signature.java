@@ -4,7 +4,6 @@ import static dev.belfry.sql.spi.type.Types.ANYARRAY;
 import static dev.belfry.sql.spi.type.Types.ANYELEMENT;
 import static dev.belfry.sql.spi.type.Types.ANYENUM;
 import static dev.belfry.sql.spi.type.Types.ANYNONARRAY;
-import static dev.belfry.sql.spi.type.Types.TEXT;
 
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
@@ -37,15 +36,5 @@ public sealed interface Signature permits Routine, Comparer, Candidate {
             () -> SqlError.UNKNOWN_OBJECT.because("type " + element + " has no array type"));
   }
 
-  /**
-   * The type that the polymorphic parameters stand for beside these arguments; text if none says.
-   */
-  default SqlType elementFor(List<SqlType> arguments) {
-    return TEXT;
-  }
-
-  /** A declared type, with {@code element} put in if it is polymorphic. */
-  static SqlType actual(SqlType declared, SqlType element) {
-    return declared == ANYARRAY ? arrayOf(element) : isPolymorphic(declared) ? element : declared;
-  }
+  
 }

@@ -54,6 +54,9 @@ public final class StatementCatalog {
   /** Types are compared by identity, so each anonymous row's is made once. */
   private final Map<List<RowType.Field>, RowType> records = new HashMap<>(0);
 
+  private final Map<Integer, SqlType> absent = new HashMap<>(0);
+  private final Map<Routine, Routine> recordRoutines = new HashMap<>(0);
+
   private boolean quick = true;
   private boolean usesTransaction;
   private boolean missed;
@@ -137,6 +140,14 @@ public final class StatementCatalog {
     return noted(catalog.type(oid).or(() -> definedTypes.withOid(oid)), this::use);
   }
 
+  /** The type to which a call of this name may be a cast. The database's yield to any function. */
+  public Optional<SqlType> castNamed(@Nullable String schema, String name) {
+    return catalog.type(name).isPresent() || catalog.functions(name).isEmpty()
+        ? type(schema, name)
+            .filter(type -> type.category() != SqlType.Category.PSEUDO && !(type instanceof RowType))
+        : Optional.empty();
+  }
+
   /** The type of a table's whole rows. */
   public RowType rowTypeOf(Table table) {
     return (RowType) definedTypes.named(CatalogObject.PUBLIC_SCHEMA, table.name()).orElseThrow();
@@ -173,7 +184,7 @@ public final class StatementCatalog {
     CustomType custom = column.customType().orElse(null);
     return custom == null
         ? Types.of(column)
-        : type(custom.oid()).orElseGet(() -> Types.absent(custom));
+        : type(custom.oid()).orElseGet(() -> absent.computeIfAbsent(custom.oid(), oid -> Types.absent(custom)));
   }
 
   /** The type of an anonymous row. */
@@ -238,6 +249,20 @@ public final class StatementCatalog {
    */
   public Routine instantiate(Routine routine, List<SqlType> given, boolean spreads) {
     return Instantiation.of(catalog, routine, given, spreads);
+  }
+
+  /** An instance of a table function of several columns, as one that gives records. */
+  public Routine givingRecords(Routine routine) {
+    List<RowType.Field> fields = ((Routine.Tabular) routine.body())
+        .columns().stream()
+            .map(column -> new RowType.Field(column.name(), column.type()))
+            .toList();
+    return recordRoutines.computeIfAbsent(routine, table -> RowMaker.wrap(table, record(fields)));
+  }
+
+  /** Whether a function of this name takes just these types. */
+  public boolean hasExactly(@Nullable String schema, String name, List<SqlType> arguments) {
+    return functions(schema, name).stream().anyMatch(one -> one.parameters().equals(arguments));
   }
 
   /** The operator that a use means. Fails unless there is just one. */

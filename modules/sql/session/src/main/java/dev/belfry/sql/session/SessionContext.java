@@ -165,7 +165,7 @@ final class SessionContext implements SessionEnvironment {
       Routine routine = catalog.function(function, types);
       if (routine.body() instanceof Routine.Scalar scalar
           && routine.parameters().equals(types)) {
-        return scalar.method().call(caller, routine.result(), arguments.toArray());
+        return scalar.method().call(caller, arguments.toArray());
       }
       throw SqlError.UNKNOWN_FUNCTION.because(
           "no scalar function " + function + " takes just " + types);

@@ -29,6 +29,35 @@ public sealed interface Expression {
 
   record Default() implements Expression {}
 
+  /** A field, an element or a slice of a value. */
+  record Selection(Expression operand, Selector selector, int position) implements Expression {
+    @Override
+    public List<Expression> parts() {
+      return Stream.concat(Stream.of(operand), selector.parts().stream()).toList();
+    }
+  }
+
+  /** {@code (row).*}. */
+  record AllFields(Expression operand) implements Expression {
+    @Override
+    public List<Expression> parts() {
+      return List.of(operand);
+    }
+  }
+
+  /** A call's argument that is given by name, or marked VARIADIC. */
+  record Argument(@Nullable String name, boolean isVariadic, Expression value)
+      implements Expression {
+    @Override
+    public List<Expression> parts() {
+      return List.of(value);
+    }
+  }
+
+  /** A call in FROM that gives records, with the columns that they have. */
+  record WithColumns(Expression call, List<String> names, List<TypeName> types)
+      implements Expression {}
+
   record Cast(Expression operand, TypeName type) implements Expression {
     @Override
     public List<Expression> parts() {
@@ -37,10 +66,10 @@ public sealed interface Expression {
   }
 
   /** A function's call. */
-  record Call(String function, List<Expression> parts, CallClauses clauses, int position)
+  record Call(@Nullable String schema, String function, List<Expression> parts, CallClauses clauses, int position)
       implements Expression {
     static Call plain(String function, List<Expression> arguments, int position) {
-      return new Call(function, arguments, CallClauses.NONE, position);
+      return new Call(null, function, arguments, CallClauses.NONE, position);
     }
   }
 
@@ -102,6 +131,8 @@ public sealed interface Expression {
     IS_DISTINCT,
     /** A value, its lower bound and its upper bound. */
     BETWEEN,
+    /** The same, with the bounds in either order. */
+    BETWEEN_SYMMETRIC,
     /** A value, then the list. */
     IN,
     COALESCE,

@@ -37,6 +37,8 @@ final class ExpressionParser {
   private static final Set<String> CONDITIONALS =
       TokenStream.words("coalesce nullif greatest least grouping");
 
+  private static final Set<String> QUANTIFIERS = TokenStream.words("any all some");
+
   private final Grammar grammar;
   private final TokenStream in;
   private final StandardSyntax standard;
@@ -54,6 +56,11 @@ final class ExpressionParser {
   /** An expression that stops before NOT NULL and the like, as a column's default must. */
   Expression simpleExpression() {
     return checkDepth(climb(OTHER));
+  }
+
+  /** An expression inside another, which will check the depth of both. */
+  Expression nested() {
+    return climb(OR);
   }
 
   Expression expressionOrDefault() {
@@ -96,7 +103,7 @@ final class ExpressionParser {
         case "+", "-" -> SUM;
         case "*", "/", "%" -> PRODUCT;
         case "^" -> POWER;
-        case "::", "[" -> CAST;
+        case "::" -> CAST;
         default -> "+-*/<>=~!@#%^&|`?".indexOf(next.value().charAt(0)) >= 0 ? OTHER : 0;
       };
     }
@@ -111,6 +118,7 @@ final class ExpressionParser {
       case "collate" -> CAST;
       case "at" -> in.at("at", "time", "zone") || in.at("at", "local") ? ZONE : 0;
       case "similar" -> in.at("similar", "to") ? MEMBERSHIP : 0;
+      case "operator" -> in.peek(1).is("(") ? OTHER : 0;
       default -> in.atOneOf(MEMBERSHIP_WORDS) ? MEMBERSHIP : 0;
     };
   }
@@ -120,7 +128,7 @@ final class ExpressionParser {
       case OR -> chain(Form.OR, "or", left, AND);
       case AND -> chain(Form.AND, "and", left, NOT);
       case IS -> test(left);
-      case MEMBERSHIP -> in.accept("not") ? not(membership(left)) : membership(left);
+      case MEMBERSHIP -> in.accept("not") ? not(membership(left, true)) : membership(left, false);
       case ZONE -> inZone(left);
       case CAST -> postfix(left);
       default -> operation(left, strength);
@@ -137,16 +145,37 @@ final class ExpressionParser {
 
   private Expression operation(Expression left, int strength) {
     int position = in.position();
-    String operator = in.take().value();
-    boolean all = in.at("all");
-    if (strength == COMPARISON && (in.accept("all") || in.accept("any") || in.accept("some"))) {
-      List<Expression> array = list();
-      if (array.size() > 1) {
-        throw in.failure(SqlError.SYNTAX, "ANY and ALL take one array or subquery");
-      }
-      return new Expression.Quantified(operator, all, left, array.get(0));
+    String operator = operatorSymbol();
+    return atQuantifier()
+        ? quantified(operator, left, false)
+        : new Expression.Operation(operator, List.of(left, climb(strength + 1)), position);
+  }
+
+  /** Every operator is the system's. */
+  private String operatorSymbol() {
+    if (!in.accept("operator", "(")) {
+      return in.take().value();
     }
-    return new Expression.Operation(operator, List.of(left, climb(strength + 1)), position);
+    if (in.atName() && !in.accept("pg_catalog", ".")) {
+      throw in.failure(SqlError.UNKNOWN_FUNCTION, "only pg_catalog has operators");
+    }
+    String symbol = in.expect(Kind.SYMBOL);
+    in.expect(")");
+    return symbol;
+  }
+
+  private boolean atQuantifier() {
+    return in.atOneOf(QUANTIFIERS) && in.peek(1).is("(");
+  }
+
+  /** {@code NOT LIKE ANY} is the negation of {@code LIKE ALL}, which {@code swapped} asks for. */
+  private Expression quantified(String operator, Expression left, boolean swapped) {
+    boolean all = in.take().is("all") != swapped;
+    List<Expression> array = list();
+    if (array.size() > 1) {
+      throw in.failure(SqlError.SYNTAX, "ANY and ALL take one array or subquery");
+    }
+    return new Expression.Quantified(operator, all, left, array.get(0));
   }
 
   private Expression inZone(Expression time) {
@@ -181,7 +210,7 @@ final class ExpressionParser {
     return negated ? not(test) : test;
   }
 
-  private Expression membership(Expression operand) {
+  private Expression membership(Expression operand, boolean negated) {
     if (in.accept("similar", "to")) {
       int position = in.position();
       Expression pattern = climb(OTHER);
@@ -199,14 +228,17 @@ final class ExpressionParser {
           : Compound.of(Form.IN, operand, items);
     }
     if (in.accept("between")) {
-      in.refuse(Set.of("symmetric"), "BETWEEN");
+      Form form =
+          !in.accept("asymmetric") && in.accept("symmetric") ? Form.BETWEEN_SYMMETRIC : Form.BETWEEN;
       Expression low = climb(OTHER);
       in.expect("and");
-      return Compound.of(Form.BETWEEN, operand, low, climb(OTHER));
+      return Compound.of(form, operand, low, climb(OTHER));
     }
     int position = in.position();
     String operator = in.take().is("like") ? "~~" : "~~*";
-    in.refuse(Set.of("any", "all", "some"), "LIKE");
+    if (atQuantifier()) {
+      return quantified(operator, operand, negated);
+    }
     Expression pattern = climb(OTHER);
     if (in.accept("escape")) {
       pattern = Expression.Call.plain("like_escape", List.of(pattern, climb(OTHER)), position);
@@ -218,9 +250,7 @@ final class ExpressionParser {
     if (in.accept("::")) {
       return new Expression.Cast(operand, new TypeParser(in).type());
     }
-    if (in.at("collate") && in.peek(1).value().equals("C")) {
-      in.take();
-      in.take();
+    if (new TypeParser(in).skipCollation()) {
       return operand;
     }
     throw in.unsupported(in.at("[") ? "a subscript" : "a collation other than \"C\"");
@@ -235,7 +265,7 @@ final class ExpressionParser {
       return primary();
     }
     int position = in.position();
-    String sign = in.take().value();
+    String sign = operatorSymbol();
     Expression operand = climb(isSign ? SIGN : SUM);
     if (sign.equals("-") && operand instanceof Expression.Digits number) {
       String digits = number.text();
@@ -249,11 +279,11 @@ final class ExpressionParser {
     return switch (in.peek().kind()) {
       case NUMBER -> new Expression.Digits(in.take().value());
       case STRING -> new Expression.Text(in.take().value());
-      case PARAMETER -> parameter();
+      case PARAMETER -> new SelectorParser(grammar).after(parameter());
       case WORD, QUOTED_NAME -> worded();
       case SYMBOL, END -> {
         List<Expression> items = list();
-        yield items.size() == 1 ? items.get(0) : row(items);
+        yield items.size() == 1 ? new SelectorParser(grammar).after(items.get(0)) : row(items);
       }
     };
   }
@@ -324,7 +354,7 @@ final class ExpressionParser {
   }
 
   private boolean atTypedLiteral() {
-    int end = in.peek(1).is("varying") || in.at("double", "precision") ? 2 : 1;
+    int end = in.peek(1).is("varying") || in.at("double", "precision") ? 2 : in.peek(1).is(".") ? 3 : 1;
     if (in.peek(end).is("(") && in.peek(end + 1).kind() == Kind.NUMBER) {
       end += in.peek(end + 2).is(",") ? 4 : 2;
       if (!in.peek(end++).is(")")) {
@@ -351,14 +381,16 @@ final class ExpressionParser {
 
   private Expression nameOrCall() {
     int position = in.position();
-    in.accept("pg_catalog", ".");
+    if (in.peek(1).is(".") && in.peek(3).is("(")) {
+      return new CallParser(grammar).call(QualifiedName.read(in), position);
+    }
     if (in.peek(1).is("(")) {
-
-      return call(in.at("left") || in.at("right") ? in.label() : in.name(), position);
+      String function = in.at("left") || in.at("right") ? in.label() : in.name();
+      return new CallParser(grammar).call(new QualifiedName(null, function), position);
     }
     String first = in.name();
     if (!in.accept(".")) {
-      return new Expression.Name(null, first, position);
+      return subscripted(new Expression.Name(null, first, position));
     }
     if (first.equals("public") && in.peek(1).is(".")) {
       first = in.label();
@@ -366,31 +398,11 @@ final class ExpressionParser {
     }
     return in.accept("*")
         ? new Expression.Star(first)
-        : new Expression.Name(first, in.label(), position);
+        : subscripted(new Expression.Name(first, in.label(), position));
   }
 
-  private Expression.Call call(String function, int position) {
-    in.expect("(");
-    boolean distinct = !in.accept("all") && in.accept("distinct");
-    boolean star = !distinct && in.accept("*");
-    boolean bare = star || (!distinct && in.at(")"));
-    List<Expression> arguments = bare ? List.of() : in.commaList(() -> climb(OR));
-    List<Query.Order> orderBy = bare ? List.of() : grammar.queries.orderBy();
-    in.expect(")");
-    boolean withinGroup = !distinct && orderBy.isEmpty() && in.accept("within", "group");
-    return new Expression.Call(
-        function,
-        arguments,
-        new Expression.CallClauses(
-            distinct,
-            star,
-            withinGroup ? grammar.enclosed(grammar.queries::orderBy) : orderBy,
-            withinGroup,
-            in.at("filter", "(", "where") && in.accept("filter")
-                ? grammar.enclosed(() -> grammar.optional("where"))
-                : null,
-            in.accept("over") ? new WindowParser(grammar).afterOver() : null),
-        position);
+  private Expression subscripted(Expression.Name column) {
+    return in.at("[") ? new SelectorParser(grammar).after(column) : column;
   }
 
   private Expression caseExpression() {
@@ -414,8 +426,16 @@ final class ExpressionParser {
     if (in.at("(")) {
       return new Expression.ArrayOfQuery(grammar.enclosed(grammar.queries::query));
     }
+    return brackets();
+  }
+
+  private Expression brackets() {
     in.expect("[");
-    List<Expression> items = in.at("]") ? List.of() : in.commaList(() -> climb(OR));
+    grammar.descend();
+    boolean nests = in.at("[");
+    List<Expression> items =
+        in.at("]") ? List.of() : in.commaList(() -> nests ? brackets() : climb(OR));
+    grammar.ascend();
     in.expect("]");
     return new Compound(Form.ARRAY, items);
   }

@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.FromItem.Alias;
 import dev.belfry.sql.syntax.FromItem.TableName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +102,10 @@ final class FromParser {
       return enclosed(lateral);
     }
     if (in.accept("rows", "from")) {
-      return functions(in.parenthesized(grammar.expressions::primary));
+      return functions(in.parenthesized(() -> {
+        Expression call = grammar.expressions.primary();
+        return in.accept("as") ? withColumns(call) : call;
+      }));
     }
     if ((in.peek(1).is("(") && !in.at("only"))
         || (in.peek(1).is(".") && in.peek(3).is("("))
@@ -140,7 +144,32 @@ final class FromParser {
   }
 
   private FromItem functions(List<Expression> calls) {
-    return new FromItem.Functions(calls, in.accept("with", "ordinality"), alias());
+    boolean ordinality = in.accept("with", "ordinality");
+    boolean unnamed = in.at("as", "(");
+    int open = unnamed || !in.at("as") ? 1 : 2;
+    if ((!in.at("as") && !in.atName())
+        || !in.peek(open).is("(")
+        || in.peek(open + 2).is(",")
+        || in.peek(open + 2).is(")")) {
+      return new FromItem.Functions(calls, ordinality, alias());
+    }
+    if (ordinality || calls.size() > 1 || calls.get(0) instanceof Expression.WithColumns) {
+      throw in.failure(SqlError.SYNTAX, "put this list of columns after its function in ROWS FROM");
+    }
+    in.accept("as");
+    Alias alias = unnamed ? null : new Alias(in.name(), List.of());
+    return new FromItem.Functions(List.of(withColumns(calls.get(0))), false, alias);
+  }
+
+  private Expression withColumns(Expression call) {
+    List<String> names = new ArrayList<>();
+    List<TypeName> types = in.parenthesized(() -> {
+      names.add(in.name());
+      TypeName type = new TypeParser(in).type();
+      new TypeParser(in).skipCollation();
+      return type;
+    });
+    return new Expression.WithColumns(call, names, types);
   }
 
   private @Nullable Alias alias() {

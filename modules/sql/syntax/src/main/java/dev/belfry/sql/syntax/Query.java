@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A query as it is written. A list that it may leave out is then empty. */
 public record Query(With with, Body body, Tail tail) {
-  static Query of(Body body) {
+  public static Query of(Body body) {
     return new Query(With.NONE, body, Tail.NONE);
   }
 
@@ -29,7 +29,7 @@ public record Query(With with, Body body, Tail tail) {
       @Nullable Expression having,
       Map<String, WindowClause> windows)
       implements Body {
-    static Select of(List<Target> targets, FromItem from) {
+    public static Select of(List<Target> targets, FromItem from) {
       return new Select(null, targets, List.of(from), null, null, null, Map.of());
     }
   }
@@ -51,7 +51,14 @@ public record Query(With with, Body body, Tail tail) {
 
   /** One name of a WITH clause. {@code columns} renames the first of its columns. */
   public record Definition(
-      String name, List<String> columns, boolean materialized, Statement.Data body, int position) {}
+      String name, List<String> columns, boolean materialized, Statement.Data body, @Nullable Search search, @Nullable Cycle cycle, int position) {}
+
+  /** SEARCH: a further column of a recursive query, which sorts its rows as a traversal would. */
+  public record Search(boolean depthFirst, List<String> by, String sequence) {}
+
+  /** CYCLE: two further columns, by which a recursive query stops at a row that it has passed. */
+  public record Cycle(
+      List<String> by, String mark, Expression marked, Expression unmarked, String path) {}
 
   /** What comes after the rows are known. */
   public record Tail(

@@ -10,6 +10,7 @@ import dev.belfry.sql.syntax.Query.With;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Parses queries. */
 record QueryParser(Grammar grammar) {
@@ -106,8 +107,39 @@ record QueryParser(Grammar grammar) {
     in().expect("as");
     boolean materialized = !in().accept("not", "materialized") && in().accept("materialized");
     Statement.Data body = grammar.enclosed(grammar.writes::statement);
-    in().refuse(Set.of("search", "cycle"), "WITH with");
-    return new Query.Definition(name, columns, materialized, body, position);
+    return new Query.Definition(name, columns, materialized, body, search(), cycle(), position);
+  }
+
+  private Query.@Nullable Search search() {
+    if (!in().accept("search")) {
+      return null;
+    }
+    boolean depthFirst = in().accept("depth");
+    if (!depthFirst) {
+      in().expect("breadth");
+    }
+    in().expect("first", "by");
+    List<String> by = in().commaList(in()::name);
+    in().expect("set");
+    return new Query.Search(depthFirst, by, in().name());
+  }
+
+  private Query.@Nullable Cycle cycle() {
+    if (!in().accept("cycle")) {
+      return null;
+    }
+    List<String> by = in().commaList(in()::name);
+    in().expect("set");
+    String mark = in().name();
+    Expression marked = new Expression.Truth(true);
+    Expression unmarked = new Expression.Truth(false);
+    if (in().accept("to")) {
+      marked = grammar.expressions.primary();
+      in().expect("default");
+      unmarked = grammar.expressions.primary();
+    }
+    in().expect("using");
+    return new Query.Cycle(by, mark, marked, unmarked, in().name());
   }
 
   private Query intersections(Query first) {

@@ -40,7 +40,7 @@ public sealed interface Statement {
   record Insert(
       With with,
       TableName table,
-      List<String> columns,
+      List<ColumnTarget> columns,
       Query rows,
       @Nullable OnConflict onConflict,
       Returning returning)
@@ -60,7 +60,7 @@ public sealed interface Statement {
       @Nullable Expression where) {}
 
   /** With {@code isRow}, the columns stand in parentheses and the value is a row or a query. */
-  record Assignment(List<String> columns, boolean isRow, Expression value, int position) {}
+  record Assignment(List<ColumnTarget> columns, boolean isRow, Expression value, int position) {}
 
   /** A RETURNING list, with the names that it gives to the row before and after. */
   record Returning(
@@ -98,7 +98,7 @@ public sealed interface Statement {
       @Nullable Expression condition,
       RowAction action,
       List<Assignment> assignments,
-      List<String> columns,
+      List<ColumnTarget> columns,
       List<Expression> values) {}
 
   record Explain(Data statement, ExplainOptions options) implements Data {}

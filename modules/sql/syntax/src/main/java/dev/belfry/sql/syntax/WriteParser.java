@@ -42,7 +42,7 @@ record WriteParser(Grammar grammar) {
         || in().at("(", "table")
         || in().at("(", "values", "(")
         || in().at("(", "(");
-    List<String> columns = atQuery ? List.of() : in().optionalNames();
+    List<ColumnTarget> columns = atQuery ? List.of() : selectors().optionalTargets();
     in().refuse(Set.of("overriding"), "INSERT with");
     Query rows = in().accept("default", "values")
         ? Query.of(new Query.Values(List.of(List.of())))
@@ -99,7 +99,7 @@ record WriteParser(Grammar grammar) {
       return new When(match, condition, RowAction.NOTHING, List.of(), List.of(), List.of());
     } else if (match == MergeMatch.NOT_MATCHED) {
       in().expect("insert");
-      List<String> columns = in().optionalNames();
+      List<ColumnTarget> columns = selectors().optionalTargets();
       in().refuse(Set.of("overriding"), "INSERT with");
       return new When(match, condition, RowAction.INSERT, List.of(), columns, oneRow());
     } else if (in().accept("delete")) {
@@ -122,7 +122,7 @@ record WriteParser(Grammar grammar) {
     return in().commaList(() -> {
       int position = in().position();
       boolean isRow = in().at("(");
-      List<String> columns = isRow ? in().parenthesized(in()::name) : List.of(in().name());
+      List<ColumnTarget> columns = isRow ? selectors().optionalTargets() : List.of(selectors().target());
       in().expect("=");
       return new Assignment(columns, isRow, grammar.expressions.expressionOrDefault(), position);
     });
@@ -152,6 +152,10 @@ record WriteParser(Grammar grammar) {
     }
     return new Returning(
         in().commaList(grammar.queries::target), aliases.get("old"), aliases.get("new"));
+  }
+
+  private SelectorParser selectors() {
+    return new SelectorParser(grammar);
   }
 
   private FromParser from() {

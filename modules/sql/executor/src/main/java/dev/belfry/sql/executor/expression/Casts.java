@@ -43,7 +43,7 @@ final class Casts {
   private static Converter converter(Conversion conversion, SqlType from) {
     if (conversion instanceof Conversion.ByRoutine by) {
       JavaMethod method = ((Routine.Scalar) by.routine().body()).method();
-      return (value, frame) -> method.call(frame, from, value, null);
+      return (value, frame) -> method.call(frame, value, null);
     } else if (conversion instanceof Conversion.ByText by) {
       return (value, frame) -> byText(by, value, frame);
     } else if (conversion instanceof Conversion.OfElements elements) {
@@ -82,8 +82,11 @@ final class Casts {
   }
 
   private static RowValue retyped(RowValue row, RowType to) {
+    if (row.type() == to) {
+      return row;
+    }
     if (!oidsOf(row.type()).equals(oidsOf(to))) {
-      throw SqlError.CANNOT_CAST.because("the record does not have the fields of type " + to);
+      throw SqlError.TYPE_MISMATCH.because("the record does not have the fields of type " + to);
     }
     return to.valueOf(row.values().toArray());
   }

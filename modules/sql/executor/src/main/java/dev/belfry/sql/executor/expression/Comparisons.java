@@ -1,9 +1,13 @@
 package dev.belfry.sql.executor.expression;
 
 import dev.belfry.sql.catalog.Comparer;
+import dev.belfry.sql.catalog.JavaMethod;
+import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
+import dev.belfry.sql.planner.bound.BoundExpression.QuantifiedCall;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.Relation;
+import java.util.List;
 
 /** Compiles the comparisons, in three-valued logic. */
 final class Comparisons {
@@ -34,6 +38,28 @@ final class Comparisons {
           return a != null && b != null && comparer.compare(a, b, frame) == 0 ? null : a;
         };
       case ANY, ALL -> new QuantifiedComparison(comparison, left, right);
+    };
+  }
+
+  static Evaluator ofEach(QuantifiedCall test, Evaluator tested, Evaluator array) {
+    JavaMethod method = ((Routine.Scalar) test.routine().body()).method();
+    boolean skipsNull = !test.routine().traits().acceptsNull();
+    return frame -> {
+      Object value = tested.evaluate(frame);
+      if (!(array.evaluate(frame) instanceof List<?> elements)) {
+        return null;
+      }
+      boolean unknown = false;
+      for (Object element : elements) {
+        frame.checkStatement();
+        Object holds =
+            skipsNull && (value == null || element == null) ? null : method.call(frame, value, element);
+        if (holds != null && (Boolean) holds != test.all()) {
+          return holds;
+        }
+        unknown |= holds == null;
+      }
+      return unknown ? null : test.all();
     };
   }
 

@@ -1,7 +1,7 @@
 package dev.belfry.sql.executor.expression;
 
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
-import java.util.Arrays;
+import dev.belfry.sql.spi.type.RowType;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +22,13 @@ final class Constructs {
       case COALESCE -> coalesce(operands);
       case GREATEST -> last(construct.type().requireOrder(), operands);
       case LEAST -> last(construct.type().requireOrder().reversed(), operands);
-      case ARRAY ->
-        frame -> {
-          frame.reserve((long) Long.BYTES * operands.length);
-          return Arrays.asList(Evaluator.evaluateAll(operands, frame));
-        };
+      case ARRAY -> Structures.array(construct, operands);
+      case ROW -> Structures.row((RowType) construct.type(), operands);
+      case FIELD -> Structures.field(operands[0], operands[1]);
+      case ELEMENT -> Structures.element(operands);
+      case SLICE -> Structures.slice(operands);
+      case HAS_ONLY_NULLS -> Structures.nullTest(operands[0], true);
+      case HAS_NO_NULLS -> Structures.nullTest(operands[0], false);
     };
   }
 

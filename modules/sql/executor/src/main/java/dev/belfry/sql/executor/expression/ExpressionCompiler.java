@@ -13,6 +13,7 @@ import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
+import dev.belfry.sql.planner.bound.BoundExpression.QuantifiedCall;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Subject;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -67,6 +68,8 @@ public record ExpressionCompiler(
       return reserving(Casts.of(cast, compile(cast.operand())), cast.type());
     } else if (expression instanceof Comparison comparison) {
       return Comparisons.of(comparison, compile(comparison.left()), compile(comparison.right()));
+    } else if (expression instanceof QuantifiedCall test) {
+      return Comparisons.ofEach(test, compile(test.operands().get(0)), compile(test.operands().get(1)));
     } else if (expression instanceof RowComparison rows) {
       return Comparisons.ofRows(rows, compileAll(rows.left()), compileAll(rows.right()));
     } else if (expression instanceof Construct construct) {
@@ -99,14 +102,14 @@ public record ExpressionCompiler(
   /** Calls the method of a function, operator or table function. */
   public Evaluator invocation(JavaMethod method, Call call) {
     Evaluator[] arguments = compileAll(call.operands());
-    SqlType element = call.element();
+    
     boolean skipsNull = !call.routine().traits().acceptsNull();
     if (arguments.length > JavaMethod.MAX_DIRECT_ARGUMENTS) {
       return frame -> {
         @Nullable Object[] values = Evaluator.evaluateAll(arguments, frame);
         return skipsNull && Arrays.asList(values).contains(null)
             ? null
-            : orVoid(method.call(frame, element, values), call);
+            : orVoid(method.call(frame, values), call);
       };
     }
     Evaluator absent = frame -> true;
@@ -117,7 +120,7 @@ public record ExpressionCompiler(
       Object b = second.evaluate(frame);
       return skipsNull && (a == null || b == null)
           ? null
-          : orVoid(method.call(frame, element, a, b), call);
+          : orVoid(method.call(frame, a, b), call);
     };
   }
 

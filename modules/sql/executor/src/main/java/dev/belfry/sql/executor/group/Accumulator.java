@@ -9,7 +9,6 @@ import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ final class Accumulator {
   static final int STATE_BYTES = 96;
 
   final Routine.Aggregating body;
-  private final SqlType type;
+  
   private final Evaluator[] arguments;
   private final @Nullable Evaluator filter;
   private final boolean skipsNull;
@@ -28,14 +27,14 @@ final class Accumulator {
   Accumulator(AggregateCall call, ExpressionCompiler expressions) {
     List<BoundExpression> operands = call.call().operands();
     body = call.body();
-    type = call.type();
+    
     arguments = expressions.compileAll(operands.subList(body.directArguments(), operands.size()));
     filter = call.filter() == null ? null : expressions.compile(call.filter());
     skipsNull = !call.call().routine().traits().acceptsNull();
   }
 
   Object start(Frame frame) {
-    Object state = body.start().call(frame, type, null, null);
+    Object state = body.start().call(frame, null, null);
     if (state == null) {
       throw body.start().failure(new NullPointerException("an aggregate's state is null"));
     }
@@ -56,14 +55,14 @@ final class Accumulator {
       return 0;
     }
     long before = frame.computedBytes();
-    body.add().call(frame, type, state, value);
+    body.add().call(frame, state, value);
     return frame.computedBytes() - before;
   }
 
   /** The same for arguments that are known. */
   long add(Object state, @Nullable Object[] values, Frame frame) {
     long before = frame.computedBytes();
-    body.add().call(frame, type, ObjectArrays.concat(state, values));
+    body.add().call(frame, ObjectArrays.concat(state, values));
     return frame.computedBytes() - before;
   }
 
@@ -77,15 +76,15 @@ final class Accumulator {
   }
 
   void merge(Object state, Object other, Frame frame) {
-    requireNonNull(body.merge()).call(frame, type, state, other);
+    requireNonNull(body.merge()).call(frame, state, other);
   }
 
   @Nullable Object result(Object state, Frame frame) {
-    return body.result().call(frame, type, state, null);
+    return body.result().call(frame, state, null);
   }
 
   /** That of an ordered set, which is NULL if a direct argument is. */
   @Nullable Object result(Object state, @Nullable Object[] direct, Frame frame) {
-    return Arrays.asList(direct).contains(null) ? null : body.result().call(frame, type, ObjectArrays.concat(state, direct));
+    return Arrays.asList(direct).contains(null) ? null : body.result().call(frame, ObjectArrays.concat(state, direct));
   }
 }

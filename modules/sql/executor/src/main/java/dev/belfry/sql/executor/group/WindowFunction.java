@@ -83,7 +83,7 @@ final class WindowFunction {
       if (!call.routine().traits().acceptsNull() && Arrays.asList(values).contains(null)) {
         return null;
       }
-      return ((Routine.Windowed) call.routine().body()).method().call(frame, call.type(), ObjectArrays.concat(this, values));
+      return ((Routine.Windowed) call.routine().body()).method().call(frame, ObjectArrays.concat(this, values));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.join;
 
+import com.google.common.collect.Lists;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
@@ -103,7 +104,7 @@ public final class SubqueryEvaluator implements Evaluator {
     return kind == Subquery.Kind.SINGLE && test == null ? row[0] : row;
   }
 
-  private List<@Nullable Object> array(Frame frame) {
+  private List<?> array(Frame frame) {
     List<@Nullable Object> items = new ArrayList<>();
     RowCursor rows = new RowCursor(query, frame.inner(), Demand.ALL);
     for (@Nullable Object[] row = rows.nextCopy(); row != null; row = rows.nextCopy()) {
@@ -111,6 +112,13 @@ public final class SubqueryEvaluator implements Evaluator {
       frame.reserve(WorkMemory.sizeOf(row, types));
       items.add(row[0]);
     }
-    return items;
+    if (types.get(0).element().isEmpty()) {
+      return items;
+    } else if (items.contains(null)) {
+      throw SqlError.NULL_NOT_ALLOWED.because("ARRAY of a query cannot take a NULL array");
+    } else if (items.stream().anyMatch(item -> item instanceof List<?> array && array.isEmpty())) {
+      throw SqlError.BAD_SUBSCRIPT.because("ARRAY of a query cannot take an empty array");
+    }
+    return SqlArray.stacking(Lists.transform(items, item -> (List<?>) item));
   }
 }

@@ -63,7 +63,7 @@ final class SetFunction {
     long bytes = 0;
     for (int i = 0; i < types.size() && item != null; i++) {
       JavaMethod accessor = body == null ? null : body.columns().get(i).accessor();
-      Object value = accessor == null ? item : accessor.call(frame, types.get(i), item, null);
+      Object value = accessor == null ? item : accessor.call(frame, item, null);
       values[offset + i] = value;
       bytes += value == null ? 0 : types.get(i).heapBytes(value);
     }

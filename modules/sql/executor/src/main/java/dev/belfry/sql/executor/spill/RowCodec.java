@@ -9,13 +9,18 @@ import dev.belfry.api.Numeric;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.spi.type.RowType;
+import dev.belfry.sql.spi.type.RowValue;
+import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.spi.type.TextContext;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as bytes for the same run to read back. Each value has a byte that says whether it is NULL. */
@@ -36,6 +41,9 @@ final class RowCodec {
   /** For each value that is a stored row, its table. */
   private final @Nullable Table[] tables;
 
+  /** The types of the records written so far, since {@code record} does not tell their fields. */
+  private final List<RowType> rowTypes = new CopyOnWriteArrayList<>();
+
   private ByteBuffer out = ByteBuffer.allocate(256);
 
   RowCodec(List<SqlType> types, Frame frame) {
@@ -48,12 +56,11 @@ final class RowCodec {
   ByteBuffer encode(@Nullable Object[] row) {
     out = out.capacity() > SpillFile.PAGE_BYTES ? ByteBuffer.allocate(256) : out.clear();
     for (int i = 0; i < tables.length; i++) {
-      makeRoom(2 * Long.BYTES);
-      Object value = row[i];
-      if (value == null) {
-        out.put(NULL);
+      if (row[i] instanceof Row stored) {
+        tables[i] = stored.table();
+        put(frame.view().save(stored));
       } else {
-        encode(value, i);
+        encode(row[i], types.get(i));
       }
     }
     return out.flip();
@@ -62,20 +69,21 @@ final class RowCodec {
   @Nullable Object[] decode(ByteBuffer in) {
     @Nullable Object[] row = new Object[tables.length];
     for (int i = 0; i < row.length; i++) {
-      byte form = in.get();
-      if (form == SHORT_NUMERIC) {
-        int scale = in.getShort();
-        row[i] = Numeric.of(BigDecimal.valueOf(in.getLong(), scale));
-      } else if (form == PLAIN) {
-        row[i] = decode(in, i);
+      Table table = tables[i];
+      if (table == null) {
+        row[i] = decode(in, types.get(i));
+      } else if (in.get() != NULL) {
+        row[i] = frame.view().restore(table, take(in));
       }
     }
     return row;
   }
 
-  private void encode(Object value, int position) {
-    SqlType type = types.get(position);
-    if (type == INT4) {
+  private void encode(@Nullable Object value, SqlType type) {
+    makeRoom(2 * Long.BYTES);
+    if (value == null) {
+      out.put(NULL);
+    } else if (type == INT4) {
       out.put(PLAIN).putInt((Integer) value);
     } else if (type == INT8) {
       out.put(PLAIN).putLong((Long) value);
@@ -85,35 +93,75 @@ final class RowCodec {
       BigDecimal number = ((Numeric) value).toBigDecimal();
       out.put(SHORT_NUMERIC).putShort((short) number.scale());
       out.putLong(number.movePointRight(number.scale()).longValue());
-    } else {
-      byte[] bytes;
-      if (value instanceof Row stored) {
-        tables[position] = stored.table();
-        bytes = frame.view().save(stored);
-      } else {
-        bytes = type instanceof StoredType ? type.encode(value) : type.format(value, CONTEXT).getBytes(UTF_8);
+    } else if (type instanceof StoredType) {
+      put(type.encode(value));
+    } else if (value instanceof RowValue row) {
+      if (!rowTypes.contains(row.type())) {
+        rowTypes.add(row.type());
       }
-      makeRoom(1 + Integer.BYTES + bytes.length);
-      out.put(PLAIN).putInt(bytes.length).put(bytes);
+      out.put(PLAIN).putInt(rowTypes.indexOf(row.type()));
+      for (int i = 0; i < row.type().fields().size(); i++) {
+        encode(row.get(i), row.type().fields().get(i).type());
+      }
+    } else if (type.element().isPresent()) {
+      SqlArray array = SqlArray.of((List<?>) value);
+      makeRoom(Long.BYTES * (1 + array.dimensions()));
+      out.put(PLAIN).put((byte) array.dimensions());
+      for (int i = 0; i < array.dimensions(); i++) {
+        out.putInt(array.length(i)).putInt(array.lowerBound(i));
+      }
+      array.forEach(element -> encode(element, type.element().get()));
+    } else {
+      put((value instanceof String text ? text : type.format(value, CONTEXT)).getBytes(UTF_8));
     }
   }
 
-  private Object decode(ByteBuffer in, int position) {
-    SqlType type = types.get(position);
-    if (type == INT4) {
+  private @Nullable Object decode(ByteBuffer in, SqlType type) {
+    byte form = in.get();
+    if (form == NULL) {
+      return null;
+    } else if (form == SHORT_NUMERIC) {
+      int scale = in.getShort();
+      return Numeric.of(BigDecimal.valueOf(in.getLong(), scale));
+    } else if (type == INT4) {
       return in.getInt();
     } else if (type == INT8) {
       return in.getLong();
+    } else if (type instanceof RowType) {
+      RowType row = rowTypes.get(in.getInt());
+      return row.valueOf(row.fields().stream().map(field -> decode(in, field.type())).toArray());
+    } else if (type.element().isPresent()) {
+      return decodeArray(in, type.element().get());
     }
+    byte[] bytes = take(in);
+    if (type instanceof StoredType) {
+      return type.decode(bytes, 0, bytes.length);
+    }
+    String text = new String(bytes, UTF_8);
+    return type.valueClass() == String.class ? text : type.parse(text, CONTEXT);
+  }
+
+  private SqlArray decodeArray(ByteBuffer in, SqlType element) {
+    int[] lengths = new int[in.get()];
+    int[] lowerBounds = new int[lengths.length];
+    for (int i = 0; i < lengths.length; i++) {
+      lengths[i] = in.getInt();
+      lowerBounds[i] = in.getInt();
+    }
+    @Nullable Object[] elements = new Object[SqlArray.countOf(lengths, lowerBounds)];
+    Arrays.setAll(elements, i -> decode(in, element));
+    return SqlArray.of(Arrays.asList(elements), lengths, lowerBounds);
+  }
+
+  private void put(byte[] bytes) {
+    makeRoom(1 + Integer.BYTES + bytes.length);
+    out.put(PLAIN).putInt(bytes.length).put(bytes);
+  }
+
+  private static byte[] take(ByteBuffer in) {
     byte[] bytes = new byte[in.getInt()];
     in.get(bytes);
-    Table table = tables[position];
-    if (table != null) {
-      return frame.view().restore(table, bytes);
-    }
-    return type instanceof StoredType
-        ? type.decode(bytes, 0, bytes.length)
-        : type.parse(new String(bytes, UTF_8), CONTEXT);
+    return bytes;
   }
 
   private void makeRoom(int bytes) {

@@ -4,23 +4,33 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.ColumnTarget;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.Selector;
 import dev.belfry.sql.syntax.Statement;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Binds the values that a statement gives to the columns of one table. */
 record AssignmentBinder(Binder binder, TableSource table) {
+  /** Each assignment to a part of a column nests those before it. */
+  private static final int MAX_PARTS = 200;
+
   /** The columns named; all, if none is. */
   List<Variable> columns(List<String> names, SqlError ifRepeated) {
     if (names.isEmpty()) {
@@ -34,14 +44,20 @@ record AssignmentBinder(Binder binder, TableSource table) {
     return columns;
   }
 
-  /** The columns that so many values are for. */
-  List<Variable> inserted(List<String> names, int width) {
-    List<Variable> columns = columns(names, SqlError.DUPLICATE_COLUMN);
-    if (width > columns.size() || width < names.size()) {
+  /** The types that an INSERT's values are for. */
+  List<SqlType> typesOf(List<ColumnTarget> written) {
+    return Expressions.map(
+        orAll(written), target -> SelectorBinder.typeAt(columnOf(target).type(), target.path()));
+  }
+
+  /** What a row of values makes of a new row's columns. */
+  List<Output> inserted(List<ColumnTarget> written, List<BoundExpression> values, Scope scope) {
+    List<ColumnTarget> targets = orAll(written);
+    if (values.size() > targets.size() || values.size() < written.size()) {
       throw SqlError.SYNTAX.because(
-          "INSERT has %d values for %d columns".formatted(width, columns.size()));
+          "INSERT has %d values for %d columns".formatted(values.size(), targets.size()));
     }
-    return columns.subList(0, width);
+    return assigned(targets.subList(0, values.size()), values, true, scope);
   }
 
   /** A row of VALUES or of a SET list, which may have DEFAULT and stars. */
@@ -50,7 +66,7 @@ record AssignmentBinder(Binder binder, TableSource table) {
     for (Expression one : written) {
       if (one instanceof Expression.Default) {
         values.add(new ColumnDefault(UNKNOWN));
-      } else if (one instanceof Expression.Star) {
+      } else if (ExpressionBinder.isStar(one)) {
         values.addAll(binder.expressions.bindList(List.of(one), scope));
       } else {
         values.add(binder.expressions.bind(one, scope));
@@ -59,26 +75,13 @@ record AssignmentBinder(Binder binder, TableSource table) {
     return values;
   }
 
-  /** The values, each in the type of its column. */
-  List<BoundExpression> stored(List<? extends BoundExpression> values, List<Variable> columns) {
-    if (values.size() != columns.size()) {
-      throw SqlError.SYNTAX.because(
-          "there are %d values for %d columns".formatted(values.size(), columns.size()));
-    }
-    List<BoundExpression> stored = new ArrayList<>(values.size());
-    for (int i = 0; i < values.size(); i++) {
-      stored.add(stored(values.get(i), columns.get(i)));
-    }
-    return stored;
-  }
-
   Assignments assignments(List<Statement.Assignment> list, Scope scope) {
-    List<String> names = new ArrayList<>();
+    List<ColumnTarget> targets = new ArrayList<>();
     List<BoundExpression> values = new ArrayList<>();
     List<Assignments.RowQuery> queries = new ArrayList<>(0);
     for (Statement.Assignment one : list) {
       List<Variable> columns =
-          Positions.at(one.position(), () -> columns(one.columns(), SqlError.SYNTAX));
+          Positions.at(one.position(), () -> Expressions.map(one.columns(), this::columnOf));
       List<? extends BoundExpression> given;
       if (!one.isRow()) {
         given = row(List.of(one.value()), scope);
@@ -91,27 +94,68 @@ record AssignmentBinder(Binder binder, TableSource table) {
         throw SqlError.NOT_SUPPORTED.at(
             one.position(), "a list of columns takes only ROW(...) or a subquery");
       }
-      names.addAll(one.columns());
-      values.addAll(stored(given, columns));
+      if (given.size() != columns.size()) {
+        throw SqlError.SYNTAX.because(
+            "there are %d values for %d columns".formatted(given.size(), columns.size()));
+      }
+      targets.addAll(one.columns());
+      values.addAll(given);
     }
-    return of(columns(names, SqlError.SYNTAX), values, queries);
+    return new Assignments(assigned(targets, values, false, scope), queries);
   }
 
-  static Assignments of(
-      List<Variable> columns, List<BoundExpression> values, List<Assignments.RowQuery> queries) {
-    return new Assignments(
-        IntStream.range(0, values.size())
-            .mapToObj(i -> new Output(columns.get(i), values.get(i)))
-            .toList(),
-        queries);
+  /** One value for each column, which may have been put together from those for its parts. */
+  private List<Output> assigned(
+      List<ColumnTarget> targets, List<BoundExpression> values, boolean isNew, Scope scope) {
+    Map<Variable, BoundExpression> byColumn = new LinkedHashMap<>();
+    Set<Variable> partial = new HashSet<>(0);
+    int parts = 0;
+    for (int i = 0; i < targets.size(); i++) {
+      List<Selector> path = targets.get(i).path();
+      Variable column = columnOf(targets.get(i));
+      BoundExpression value = values.get(i);
+      BoundExpression before = byColumn.get(column);
+      if (before != null && (path.isEmpty() || !partial.contains(column))) {
+        throw (isNew ? SqlError.DUPLICATE_COLUMN : SqlError.SYNTAX)
+            .because("column " + quote(column.name()) + " is given twice");
+      }
+      if (!path.isEmpty()) {
+        if ((parts += path.size()) > MAX_PARTS) {
+          throw SqlError.TOO_COMPLEX.because(
+              "a row's assignments have at most " + MAX_PARTS + " subscripts and fields");
+        }
+        partial.add(column);
+        value = replaced(before != null ? before : isNew ? Constant.of(column.type(), null) : column, targets.get(i), value, scope);
+      }
+      byColumn.put(column, stored(value, column));
+    }
+    return byColumn.entrySet().stream().map(one -> new Output(one.getKey(), one.getValue())).toList();
+  }
+
+  private BoundExpression replaced(BoundExpression whole, ColumnTarget target, BoundExpression part, Scope scope) {
+    if (part instanceof ColumnDefault) {
+      throw SqlError.NOT_SUPPORTED.because("DEFAULT for a part of a column is not supported");
+    }
+    BoundExpression changed = binder.expressions.selectors.replace(
+        whole, target.path(), part, "column " + quote(target.column()), scope);
+    ComparisonBinder.checkRepeatable(List.of(changed), MAX_PARTS);
+    return changed;
   }
 
   private BoundExpression stored(BoundExpression value, Variable column) {
     if (value instanceof ColumnDefault) {
       return new ColumnDefault(column.type());
     }
-    return value.type() == column.type()
-        ? value
-        : binder.coercer.assign(value, column.type(), "column " + quote(column.name()));
+    return value.type() == column.type() ? value : binder.coercer.assign(value, column);
+  }
+
+  private Variable columnOf(ColumnTarget target) {
+    return table.columns().get(table.table().position(target.column()));
+  }
+
+  private List<ColumnTarget> orAll(List<ColumnTarget> written) {
+    return written.isEmpty()
+        ? Lists.transform(table.columns(), column -> ColumnTarget.whole(column.name()))
+        : written;
   }
 }

@@ -1,11 +1,11 @@
 package dev.belfry.sql.planner.bind;
 
-import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.INT8;
 
 import dev.belfry.api.Column;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundStatement;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
 import dev.belfry.sql.planner.bound.BoundStatement.Explain;
@@ -14,9 +14,7 @@ import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.VariableFactory;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
-import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.spi.type.TextContext;
-import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.Statement;
@@ -36,6 +34,7 @@ public final class Binder {
   final ParameterTypes parameters;
   final Coercer coercer;
   final ExpressionBinder expressions;
+  final WholeRows wholeRows;
 
   /** The outermost first. */
   final List<CteName> ctesBeingBound = new ArrayList<>(0);
@@ -54,36 +53,40 @@ public final class Binder {
     this.catalog = catalog;
     this.parameters = new ParameterTypes(declared);
     this.coercer = new Coercer(catalog, parameters, context, reserve);
+    this.wholeRows = new WholeRows(catalog);
     this.expressions = new ExpressionBinder(this);
   }
 
   public BoundStatement bind(Statement.Data statement) {
+    BoundStatement bound = bindOnce(statement);
+    return wholeRows.lackWitnesses() ? bindOnce(statement) : bound;
+  }
+
+  private BoundStatement bindOnce(Statement.Data statement) {
     if (statement instanceof Statement.Select select) {
       return new QueryBinder(this).statement(select.query());
     } else if (statement instanceof Statement.Write) {
       return new WriteBinder(this).bind(statement, Scope.EMPTY, true);
     } else if (statement instanceof Statement.Explain explain) {
-      return new Explain(bind(explain.statement()), explain.options());
+      return new Explain(bindOnce(explain.statement()), explain.options());
     } else if (statement instanceof Statement.CopyFrom copy) {
       return new WriteBinder(this).copy(copy);
     }
     Statement.CopyTo copy = (Statement.CopyTo) statement;
-    return new CopyTo(bind(copy.query()), copy.options());
+    return new CopyTo(bindOnce(copy.query()), copy.options());
   }
 
   /** A column of a type as it is written. Fails if no column can have that. */
   public Column<?> column(String name, TypeName written) {
     SqlType type = coercer.resolve(written);
-    if (type instanceof StoredType stored) {
-      return stored.column(name, Coercer.modifierOf(written, type));
-    }
-    throw SqlError.NOT_SUPPORTED.because("a column of type " + type + " is not supported");
+    return type.column(name, Coercer.modifierOf(written, type));
   }
 
   /** An expression that names no column, as a value for this one. */
   public BoundExpression valueFor(Column<?> column, Expression value) {
+    SqlType type = catalog.typeOf(column);
     return coercer.assign(
-        expressions.bind(value, Scope.EMPTY), Types.of(column), "column " + quote(column.name()));
+        expressions.bind(value, Scope.EMPTY), new Variable(0, "", column.name(), type, type.modifierOf(column)));
   }
 
   /** The parameters' types, once the whole statement is bound. */

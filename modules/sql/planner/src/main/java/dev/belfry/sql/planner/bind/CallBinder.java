@@ -2,8 +2,10 @@ package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
+import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.sql.catalog.CallShape;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.planner.bind.Scope.Clause;
 import dev.belfry.sql.planner.bound.AggregateCall;
@@ -17,12 +19,15 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.bound.WindowCall;
 import dev.belfry.sql.spi.SqlAggregate;
+import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +43,8 @@ record CallBinder(Binder binder) {
           throw SqlError.NOT_SUPPORTED.because(
               written.function() + " gives a set of rows, which is not supported here");
         } else if (rows.columns().size() > 1) {
-          throw SqlError.NOT_SUPPORTED.because(
-              written.function() + " gives several columns, and is supported only in FROM");
+          Routine records = binder.catalog.givingRecords(call.routine());
+          return new Call(records, records.result(), call.operands());
         }
       }
       return bound;
@@ -66,18 +71,57 @@ record CallBinder(Binder binder) {
           SqlError.SYNTAX.because("merge_action() can be used only in the RETURNING of MERGE"));
     }
     return perGroup(scope, () -> {
-      List<BoundExpression> arguments = binder.expressions.bindAll(written.parts(), scope);
+      List<BoundExpression> arguments = Expressions.map(
+          written.parts(),
+          one -> binder.expressions.bind(one instanceof Expression.Argument given ? given.value() : one, scope));
+      CallShape shape = shapeOf(written.parts(), arguments);
+      Optional<BoundExpression> cast = asCast(written, arguments);
+      if (cast.isPresent()) {
+        return cast.get();
+      }
       if (clauses.withinGroup()) {
         return withinGroup(written, arguments, scope);
       }
-      Routine routine = binder.catalog.function(name, Expressions.typesOf(arguments));
-      Call call = binder.coercer.call(routine, arguments);
+      Routine routine = binder.catalog.function(written.schema(), name, shape);
+      Call call = binder.coercer.call(routine, arguments, shape);
       checkClauses(name, routine, clauses, arguments.isEmpty());
       if (clauses.over() != null) {
         return window(call, clauses, scope);
       }
       return routine.body() instanceof Routine.Aggregating ? aggregate(call, arguments, clauses, scope) : call;
     });
+  }
+
+  private static CallShape shapeOf(List<Expression> written, List<BoundExpression> arguments) {
+    List<String> names = new ArrayList<>(0);
+    boolean passesArray = false;
+    for (Expression one : written) {
+      String name = one instanceof Expression.Argument given ? given.name() : null;
+      passesArray = one instanceof Expression.Argument given && given.isVariadic();
+      if (name == null ? !names.isEmpty() : names.contains(name)) {
+        throw SqlError.SYNTAX.because("named arguments come last, and each name once");
+      } else if (name != null) {
+        names.add(name);
+      }
+    }
+    return new CallShape(Expressions.typesOf(arguments), names, passesArray);
+  }
+
+  /** {@code text(1)} is a cast, unless a function takes just that type. No row is printed so. */
+  private Optional<BoundExpression> asCast(Expression.Call written, List<BoundExpression> arguments) {
+    if (arguments.size() != 1
+        || written.parts().get(0) instanceof Expression.Argument
+        || !written.clauses().equals(Expression.CallClauses.NONE)
+        || binder.catalog.hasExactly(written.schema(), written.function(), Expressions.typesOf(arguments))) {
+      return Optional.empty();
+    }
+    BoundExpression value = arguments.get(0);
+    return binder.catalog
+        .castNamed(written.schema(), written.function())
+        .filter(type -> value.type() == UNKNOWN
+            || (!(value.type() instanceof RowType)
+                && binder.catalog.conversion(value.type(), type, SqlCast.Context.EXPLICIT).isPresent()))
+        .map(type -> binder.coercer.explicit(value, type, SqlType.NO_MODIFIER));
   }
 
   private static void checkClauses(

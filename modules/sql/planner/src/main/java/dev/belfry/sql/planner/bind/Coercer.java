@@ -11,6 +11,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.belfry.sql.catalog.CallShape;
+import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.Conversion;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.Signature;
@@ -22,11 +23,15 @@ import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.Form;
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.SqlCast.Context;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.spi.type.TextContext;
+import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,8 +48,8 @@ record Coercer(
     LongConsumer reserve) {
   /** PostgreSQL has these, so they are refused as unsupported unless an extension has them too. */
   private static final ImmutableSet<String> WELL_KNOWN = ImmutableSet.copyOf(
-      ("bit box bpchar char cidr circle float4 inet interval json jsonb line macaddr money name oid"
-              + " path point polygon regclass regtype time timetz tsquery tsvector varbit xml")
+      ("bit box cidr circle daterange inet int4range int8range interval json jsonb line macaddr money"
+              + " numrange path point polygon time timetz tsquery tsrange tstzrange tsvector varbit xml")
           .split(" ", -1));
 
   SqlType resolve(TypeName written) {
@@ -87,6 +92,17 @@ record Coercer(
     return convert(value, to, SqlType.NO_MODIFIER, Context.ASSIGNMENT)
         .orElseThrow(() -> SqlError.TYPE_MISMATCH.because(
             "%s is of type %s, but the value is of type %s".formatted(target, to, value.type())));
+  }
+
+  /** The same for a column, whose modifier may decide how a literal is read. */
+  BoundExpression assign(BoundExpression value, Variable column) {
+    if (value instanceof Constant literal
+        && literal.type() == UNKNOWN
+        && literal.value() instanceof String text
+        && column.modifier() != SqlType.NO_MODIFIER) {
+      return Constant.of(column.type(), parse(text, column.type(), column.modifier()));
+    }
+    return assign(value, column.type(), "column " + quote(column.name()));
   }
 
   BoundExpression explicit(BoundExpression value, SqlType to, int modifier) {
@@ -158,6 +174,13 @@ record Coercer(
 
   private Optional<BoundExpression> convert(
       BoundExpression value, SqlType to, int modifier, Context place) {
+    if (value instanceof Constant literal && literal.type() == UNKNOWN && to.namesObjects() && literal.value() instanceof String name) {
+      var unused = read(name, to, modifier); // a bad name fails now
+      return Optional.of(new Cast(Constant.of(TEXT, name), to, modifier, new Conversion.ByText(TEXT, to)));
+    }
+    if (value instanceof Construct row && row.form() == Form.ROW && row.type() != to && Catalog.isRecord(row.type()) && to instanceof RowType type && to != Types.RECORD) {
+      return convertFields(row.operands(), type, place);
+    }
     if (value instanceof Constant literal && literal.type() == UNKNOWN) {
       return Optional.of(new Constant(
           to, modifier, literal.value() instanceof String text ? read(text, to, modifier) : null));
@@ -174,21 +197,44 @@ record Coercer(
         && typed instanceof Construct array
         && array.form() == Form.ARRAY) {
       List<BoundExpression> items = new ArrayList<>(array.operands());
-      items.replaceAll(
-          item -> convert(item, to.element().get(), modifier, place).orElseThrow());
+      items.replaceAll(item -> convert(
+              item, item.type().element().isPresent() ? to : to.element().get(), modifier, place)
+          .orElseThrow());
       return Optional.of(new Construct(Form.ARRAY, to, items));
     }
     return conversion.map(how -> new Cast(typed, to, modifier, how));
   }
 
+  /** Each value is converted by itself, so that a literal is read as its field's type. */
+  private Optional<BoundExpression> convertFields(List<BoundExpression> values, RowType to, Context place) {
+    List<RowType.Field> fields = to.fields();
+    List<BoundExpression> converted = new ArrayList<>();
+    for (int i = 0; i < values.size() && values.size() == fields.size(); i++) {
+      convert(values.get(i), fields.get(i).type(), SqlType.NO_MODIFIER, place).ifPresent(converted::add);
+    }
+    if (converted.size() != fields.size() || values.size() != fields.size()) {
+      throw SqlError.CANNOT_CAST.because("the row does not suit the fields of type " + to);
+    }
+    if (fields.stream().allMatch(field -> field.modifier() == SqlType.NO_MODIFIER)) {
+      return Optional.of(new Construct(Form.ROW, to, converted));
+    }
+    BoundExpression row = new StructureBinder(catalog, this).row(converted);
+    return catalog.conversion(row.type(), to, place).map(how -> new Cast(row, to, SqlType.NO_MODIFIER, how));
+  }
+
+  Object read(String text, SqlType type, int modifier) {
+    Object value = parse(text, type, modifier);
+    return modifier == SqlType.NO_MODIFIER ? value : type.fit(value, modifier);
+  }
+
   /**
    * A value may be far larger than its text: an array's before it is read, and a numeric's after.
    */
-  Object read(String text, SqlType type, int modifier) {
-    long expected = type.element().isPresent() ? type.heapBytesOfForm(text.length()) : 0;
+  private Object parse(String text, SqlType type, int modifier) {
+    long expected = !(type instanceof StoredType) ? type.heapBytesOfForm(text.length()) : 0;
     reserve.accept(expected);
     Object value = type.parse(text, modifier, context);
     reserve.accept(Math.max(0, type.heapBytes(value) - expected - 2L * text.length()));
-    return modifier == SqlType.NO_MODIFIER ? value : type.fit(value, modifier);
+    return value;
   }
 }

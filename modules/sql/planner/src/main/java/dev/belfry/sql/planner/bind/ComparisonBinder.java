@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner.bind;
 
-import static dev.belfry.sql.spi.type.Types.ANYARRAY;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
@@ -11,14 +10,17 @@ import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.Form;
+import dev.belfry.sql.planner.bound.BoundExpression.QuantifiedCall;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Subject;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Relation;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,7 +40,9 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
   }
 
   Comparison compare(
-      Comparing form, Relation relation, BoundExpression left, BoundExpression right) {
+      Comparing form, Relation relation, BoundExpression first, BoundExpression second) {
+    BoundExpression left = besideRow(first, second.type());
+    BoundExpression right = besideRow(second, first.type());
     Comparer comparer = comparer(relation, left.type(), right.type());
     return new Comparison(
         form,
@@ -48,8 +52,7 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
         coercer.implicit(right, comparer.parameters().get(1)));
   }
 
-  Comparison quantified(
-      Relation relation, boolean all, BoundExpression tested, BoundExpression array) {
+  BoundExpression quantified(String symbol, boolean all, BoundExpression tested, BoundExpression array) {
     SqlType element = array.type() == UNKNOWN
         ? UNKNOWN
         : array
@@ -57,13 +60,27 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
             .element()
             .orElseThrow(() -> SqlError.WRONG_OBJECT_TYPE.because(
                 "ANY and ALL need an array, not a " + array.type()));
+    Relation relation = Relation.withSymbol(symbol).orElse(null);
+    if (relation == null) {
+      List<SqlType> types = List.of(tested.type(), element);
+      Routine routine = catalog.instantiate(catalog.operator(symbol, types), types, false);
+      if (routine.result() != BOOL) {
+        throw SqlError.WRONG_OBJECT_TYPE.because("ANY and ALL need an operator that gives a boolean");
+      }
+      return new QuantifiedCall(
+          routine,
+          all,
+          List.of(
+              coercer.implicit(tested, routine.parameters().get(0)),
+              coercer.implicit(array, Signature.arrayOf(routine.parameters().get(1)))));
+    }
     Comparer comparer = comparer(relation, tested.type(), element);
     return new Comparison(
         all ? Comparing.ALL : Comparing.ANY,
         relation,
         comparer,
         coercer.implicit(tested, comparer.parameters().get(0)),
-        coercer.implicit(array, Signature.actual(ANYARRAY, comparer.parameters().get(1))));
+        coercer.implicit(array, Signature.arrayOf(comparer.parameters().get(1))));
   }
 
   /**
@@ -87,7 +104,7 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
     List<BoundExpression> elements =
         items.stream().map(item -> coercer.implicit(item, common)).toList();
     return quantified(
-        Relation.EQUAL,
+        Relation.EQUAL.symbol(),
         false,
         tested,
         new Construct(Form.ARRAY, common.array().orElseThrow(), elements));
@@ -95,23 +112,14 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
 
   /** Whether the first row equals any of the others. */
   BoundExpression rowIn(List<List<BoundExpression>> rows) {
-    long[] nodes = {0};
-    rows.get(0).forEach(value -> Expressions.forEach(value, part -> nodes[0]++));
-    if (nodes[0] * rows.size() > MAX_REPEATED_NODES) {
-      throw SqlError.TOO_COMPLEX.because("the value before IN is too large for so long a list");
-    }
+    checkRepeatable(rows.get(0), rows.size());
     return chain(
         Form.OR,
         rows.stream().skip(1).map(row -> rows(Relation.EQUAL, rows.get(0), row)).toList());
   }
 
   BoundExpression rows(Relation relation, List<BoundExpression> left, List<BoundExpression> right) {
-    if (left.size() != right.size()) {
-      throw SqlError.SYNTAX.because("the rows that are compared have different lengths");
-    }
-    List<Comparison> pairs = IntStream.range(0, left.size())
-        .mapToObj(i -> compare(Comparing.PLAIN, relation, left.get(i), right.get(i)))
-        .toList();
+    List<Comparison> pairs = pairs(Comparing.PLAIN, relation, left, right);
     if (relation == Relation.EQUAL || relation == Relation.UNEQUAL) {
       return chain(relation == Relation.EQUAL ? Form.AND : Form.OR, List.copyOf(pairs));
     }
@@ -131,6 +139,52 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
     return plain
         ? new Construct(Form.AND, BOOL, List.of(above, below))
         : new Construct(Form.BETWEEN, BOOL, List.of(value, above, below));
+  }
+
+  BoundExpression betweenEither(BoundExpression value, BoundExpression one, BoundExpression other) {
+    checkRepeatable(List.of(value, one, other), 2);
+    return chain(Form.OR, List.of(between(value, one, other), between(value, other, one)));
+  }
+
+  BoundExpression distinctRows(List<BoundExpression> left, List<BoundExpression> right) {
+    return left.isEmpty() && right.isEmpty()
+        ? Constant.of(BOOL, false)
+        : chain(Form.OR, List.copyOf(pairs(Comparing.IS_DISTINCT, Relation.EQUAL, left, right)));
+  }
+
+  /** Fails if so many copies of some values would make too large a tree. */
+  static void checkRepeatable(List<BoundExpression> values, int times) {
+    long[] nodes = {0};
+    values.forEach(value -> Expressions.forEach(value, part -> {
+      if (++nodes[0] * times > MAX_REPEATED_NODES) {
+        throw SqlError.TOO_COMPLEX.because("a value is too large for how often it must be computed");
+      }
+    }));
+  }
+
+  private List<Comparison> pairs(
+      Comparing form, Relation relation, List<BoundExpression> left, List<BoundExpression> right) {
+    if (left.size() != right.size()) {
+      throw SqlError.SYNTAX.because("the rows that are compared have different lengths");
+    } else if (left.isEmpty()) {
+      throw SqlError.NOT_SUPPORTED.because("comparing rows without fields is not supported");
+    }
+    return IntStream.range(0, left.size())
+        .mapToObj(i -> compare(form, relation, left.get(i), right.get(i)))
+        .toList();
+  }
+
+  /** The literals of {@code ROW(...)} take the types of the fields that they are compared with. */
+  private BoundExpression besideRow(BoundExpression value, SqlType other) {
+    if (!(value instanceof Construct row && row.form() == Form.ROW && other instanceof RowType type)
+        || type.fields().size() != row.operands().size()
+        || !Expressions.typesOf(row.operands()).contains(UNKNOWN)) {
+      return value;
+    }
+    return new StructureBinder(catalog, coercer)
+        .row(IntStream.range(0, type.fields().size())
+            .mapToObj(i -> coercer.typedAs(row.operands().get(i), type.fields().get(i).type()))
+            .toList());
   }
 
   private boolean convertsTo(SqlType from, SqlType to) {

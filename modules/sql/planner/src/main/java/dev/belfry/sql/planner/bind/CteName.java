@@ -13,6 +13,7 @@ import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Select;
 import dev.belfry.sql.planner.bound.Source.CteSource;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.Query;
 import dev.belfry.sql.syntax.Statement;
@@ -39,6 +40,9 @@ final class CteName {
   private List<Variable> columns = List.of();
   private @Nullable BoundStatement body;
   private int uses;
+
+  /** How many of the last columns are those of SEARCH and CYCLE. */
+  private int traversalColumns;
   private boolean isRecursive;
   private boolean isVarying;
 
@@ -119,7 +123,7 @@ final class CteName {
     int crossings = crossings();
     binder.ctesBeingBound.add(this);
     if (written.body() instanceof Statement.Select select) {
-      Select query = new QueryBinder(binder).recursive(select.query(), scope, anchor -> {
+      Select query = new QueryBinder(binder).recursive(withTraversal(select.query()), scope, anchor -> {
         columns = anchor;
         state = State.RECURSING;
       });
@@ -137,6 +141,24 @@ final class CteName {
     isVarying |= crossings() > crossings;
     state = State.BOUND;
     var unused = Positions.at(written.position(), this::columnNames);
+  }
+
+  /** How many of the last columns {@code *} leaves out at this moment. */
+  int unstarredColumns() {
+    return state == State.BOUND ? 0 : traversalColumns;
+  }
+
+  private Query withTraversal(Query query) {
+    if (written.search() == null && written.cycle() == null) {
+      return query;
+    }
+    Query anchor = Query.of(Query.Select.of(
+        List.of(new Query.Target(new Expression.Star(null), null)),
+        new FromItem.Derived(TraversalColumns.anchorOf(query), false, null)));
+    columns = new QueryBinder(binder).subquery(new Query(query.with(), anchor.body(), anchor.tail()), scope).columns();
+    TraversalColumns traversal = new TraversalColumns(written, query, columnNames());
+    traversalColumns = traversal.count();
+    return traversal.query();
   }
 
   private void checkRecursion(Scope place) {

@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner.bind;
 
-import static dev.belfry.sql.spi.type.Types.ANYARRAY;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
 import static dev.belfry.sql.spi.type.Types.INT8;
@@ -8,7 +7,6 @@ import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.primitives.Longs;
-import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
@@ -36,6 +34,9 @@ final class ExpressionBinder {
 
   final ComparisonBinder comparisons;
   final CallBinder calls;
+  final StructureBinder structures;
+  final SelectorBinder selectors;
+  private final WholeRows wholeRows;
   private final SubqueryBinder subqueries;
   private final StatementCatalog catalog;
   private final ParameterTypes parameters;
@@ -46,13 +47,23 @@ final class ExpressionBinder {
     this.parameters = binder.parameters;
     this.coercer = binder.coercer;
     this.comparisons = new ComparisonBinder(catalog, coercer);
+    this.structures = new StructureBinder(catalog, coercer);
+    this.selectors = new SelectorBinder(binder);
+    this.wholeRows = binder.wholeRows;
     this.calls = new CallBinder(binder);
     this.subqueries = new SubqueryBinder(binder);
   }
 
   BoundExpression bind(Expression expression, Scope scope) {
     if (expression instanceof Expression.Name name) {
-      return scope.column(name);
+      return name.table() == null && scope.meansRow(name.column())
+          ? scope.wholeRow(name.column(), wholeRows)
+          : scope.column(name);
+    } else if (expression instanceof Expression.Star star && star.table() != null) {
+      return scope.wholeRow(star.table(), wholeRows);
+    } else if (expression instanceof Expression.Selection part) {
+      return Positions.at(
+          part.position(), () -> selectors.read(bind(part.operand(), scope), part.selector(), scope));
     } else if (expression instanceof Expression.Digits digits) {
       return number(digits.text());
     } else if (expression instanceof Expression.Text literal) {
@@ -89,13 +100,24 @@ final class ExpressionBinder {
   List<BoundExpression> bindList(List<Expression> expressions, Scope scope) {
     List<BoundExpression> bound = new ArrayList<>(expressions.size());
     for (Expression expression : expressions) {
-      if (expression instanceof Expression.Star star) {
-        scope.expand(star.table()).forEach(field -> bound.add(field.value()));
+      if (isStar(expression)) {
+        expand(expression, scope).forEach(field -> bound.add(field.value()));
       } else {
         bound.add(bind(expression, scope));
       }
     }
     return bound;
+  }
+
+  static boolean isStar(Expression expression) {
+    return expression instanceof Expression.Star || expression instanceof Expression.AllFields;
+  }
+
+  /** The columns or fields that a star stands for. */
+  List<Range.Field> expand(Expression star, Scope scope) {
+    return star instanceof Expression.AllFields all
+        ? StructureBinder.fieldsOf(bind(all.operand(), scope))
+        : scope.expand(((Expression.Star) star).table());
   }
 
   /** A value to sort or group by. */
@@ -136,13 +158,20 @@ final class ExpressionBinder {
   private BoundExpression cast(Expression.Cast cast, Scope scope) {
     SqlType type = coercer.resolve(cast.type());
     int modifier = Coercer.modifierOf(cast.type(), type);
+    return converted(cast.operand(), type, modifier, scope);
+  }
+
+  private BoundExpression converted(Expression value, SqlType type, int modifier, Scope scope) {
     SqlType element = type.element().orElse(null);
-    if (element != null && is(cast.operand(), Expression.Form.ARRAY)) {
-      List<BoundExpression> items = bindAll(cast.operand().parts(), scope);
-      items.replaceAll(item -> coercer.explicit(item, element, modifier));
-      return new Construct(Form.ARRAY, type, items);
+    if (element == null || !is(value, Expression.Form.ARRAY)) {
+      return coercer.explicit(bind(value, scope), type, modifier);
     }
-    return coercer.explicit(bind(cast.operand(), scope), type, modifier);
+    List<BoundExpression> items = Expressions.map(
+        value.parts(),
+        item -> is(item, Expression.Form.ARRAY) ? converted(item, type, modifier, scope) : bind(item, scope));
+    boolean nests = items.stream().anyMatch(item -> item.type().element().isPresent());
+    items.replaceAll(item -> coercer.explicit(item, nests ? type : element, modifier));
+    return new Construct(Form.ARRAY, type, items);
   }
 
   private BoundExpression quantified(Expression.Quantified test, Scope scope) {
@@ -155,10 +184,7 @@ final class ExpressionBinder {
           scope);
     }
     return comparisons.quantified(
-        Relation.withSymbol(test.operator()).orElseThrow(),
-        test.all(),
-        bind(test.left(), scope),
-        bind(test.array(), scope));
+        test.operator(), test.all(), bind(test.left(), scope), bind(test.array(), scope));
   }
 
   private BoundExpression operation(Expression.Operation operation, Scope scope) {
@@ -181,12 +207,18 @@ final class ExpressionBinder {
     if (compound.form() == Expression.Form.IN
         && compound.parts().stream().allMatch(ExpressionBinder::isRow)) {
       return comparisons.rowIn(
-          compound.parts().stream().map(row -> bindAll(row.parts(), scope)).toList());
+          compound.parts().stream().map(row -> bindList(row.parts(), scope)).toList());
     }
     if (compound.form() == Expression.Form.GROUPING) {
       return calls.grouping(compound.parts(), scope);
     }
-    List<BoundExpression> parts = bindAll(compound.parts(), scope);
+    if (compound.form() == Expression.Form.IS_DISTINCT
+        && compound.parts().stream().allMatch(ExpressionBinder::isRow)) {
+      return comparisons.distinctRows(
+          bindList(compound.parts().get(0).parts(), scope), bindList(compound.parts().get(1).parts(), scope));
+    }
+    List<BoundExpression> parts =
+        isRow(compound) ? bindList(compound.parts(), scope) : bindAll(compound.parts(), scope);
     if (CONDITIONAL.contains(compound.form())) {
       CallBinder.refuseSets(parts, "CASE or COALESCE");
     }
@@ -194,9 +226,8 @@ final class ExpressionBinder {
       case AND -> logic(Form.AND, parts);
       case OR -> logic(Form.OR, parts);
       case NOT -> logic(Form.NOT, parts);
-      case IS_NULL -> new Construct(Form.IS_NULL, BOOL, List.of(coercer.typed(parts.get(0))));
-      case IS_NOT_NULL ->
-        new Construct(Form.IS_NOT_NULL, BOOL, List.of(coercer.typed(parts.get(0))));
+      case IS_NULL -> structures.nullTest(parts.get(0), true);
+      case IS_NOT_NULL -> structures.nullTest(parts.get(0), false);
       case IS_TRUTH ->
         new Construct(
             Form.NOT,
@@ -211,14 +242,16 @@ final class ExpressionBinder {
       case NULLIF ->
         comparisons.compare(Comparing.NULLIF, Relation.EQUAL, parts.get(0), parts.get(1));
       case BETWEEN -> comparisons.between(parts.get(0), parts.get(1), parts.get(2));
+      case BETWEEN_SYMMETRIC -> comparisons.betweenEither(parts.get(0), parts.get(1), parts.get(2));
       case IN -> comparisons.in(parts.get(0), parts.subList(1, parts.size()));
       case COALESCE -> mixed(Form.COALESCE, parts);
       case GREATEST -> mixed(Form.GREATEST, parts);
       case LEAST -> mixed(Form.LEAST, parts);
-      case ARRAY -> array(parts);
+      case ARRAY -> structures.array(parts);
       case CASE -> choice(Form.CASE, parts);
       case CASE_OF -> choice(Form.CASE_OF, parts);
-      case ROW, GROUPING -> throw SqlError.NOT_SUPPORTED.because("a row is supported only in a comparison");
+      case ROW -> structures.row(parts);
+      case GROUPING -> throw new IllegalStateException("GROUPING is bound as a call");
     };
   }
 
@@ -233,14 +266,7 @@ final class ExpressionBinder {
     return new Construct(form, type, values);
   }
 
-  private Construct array(List<BoundExpression> items) {
-    if (items.isEmpty()) {
-      throw SqlError.UNDETERMINED_TYPE.because("an empty array needs a cast, as in ARRAY[]::int[]");
-    }
-    Construct unified = mixed(Form.ARRAY, items);
-    return new Construct(
-        Form.ARRAY, Signature.actual(ANYARRAY, unified.type()), unified.operands());
-  }
+  
 
   /** Where the results' types are equally good, that of ELSE wins. */
   private Construct choice(Form form, List<BoundExpression> parts) {

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.belfry.sql.planner.bind.Range.Field;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -16,13 +17,13 @@ import dev.belfry.sql.planner.bound.Relation;
 import dev.belfry.sql.planner.bound.Select;
 import dev.belfry.sql.planner.bound.Source;
 import dev.belfry.sql.planner.bound.Source.CteSource;
-import dev.belfry.sql.planner.bound.Source.FunctionSource;
 import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.LateralSource;
 import dev.belfry.sql.planner.bound.Source.QuerySource;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.FromItem.Alias;
 import dev.belfry.sql.syntax.JoinKind;
@@ -51,6 +52,9 @@ final class FromBinder {
   private final Scope level;
   private final LockBinder locks;
 
+  /** Whether an outer join may find no row of what is being bound. */
+  private boolean isOptional;
+
   /** {@code level} is the scope of the query, before it has any source. */
   FromBinder(Binder binder, Scope level, LockBinder locks) {
     this.binder = binder;
@@ -71,7 +75,47 @@ final class FromBinder {
     return all == null ? null : new Item(all, visible.subList(target.size(), visible.size()));
   }
 
-  private Item item(FromItem item, List<Range> before) {
+  private Item side(FromItem item, List<Range> before, boolean mayLackRows) {
+    boolean outer = isOptional;
+    isOptional |= mayLackRows;
+    Item bound = item(item, before);
+    isOptional = outer;
+    return bound;
+  }
+
+  private Item item(FromItem written, List<Range> before) {
+    if (!isOptional) {
+      return plainItem(written, before);
+    }
+    Item item = binder.wholeRows
+        .needingWitness(written)
+        .map(range -> witnessed(written, range, before))
+        .orElseGet(() -> plainItem(written, before));
+    Range whole = item.whole();
+    return item.ranges().size() > 1
+        ? item
+        : new Item(item.source(), List.of(whole.from(whole.origin().optionalAs(written))));
+  }
+
+  /** Binds an item as {@code (SELECT *, true FROM item)}. See {@link WholeRows}. */
+  private Item witnessed(FromItem written, Range earlier, List<Range> before) {
+    Query query = Query.of(Query.Select.of(
+        List.of(
+            new Query.Target(new Expression.Star(null), null),
+            new Query.Target(new Expression.Truth(true), "a row was found")),
+        written));
+    boolean lateral = written instanceof FromItem.Functions
+        || (written instanceof FromItem.Derived derived && derived.lateral());
+    Item item = plainItem(new FromItem.Derived(query, lateral, new Alias(earlier.alias(), List.of())), before);
+    List<Field> fields = item.whole().fields();
+    WholeRows.Origin origin =
+        new WholeRows.Origin(earlier.origin().type(), null, null, Iterables.getLast(fields).value());
+    return new Item(
+        item.source(),
+        List.of(new Range(earlier.alias(), fields.subList(0, fields.size() - 1), true, true, origin)));
+  }
+
+  private Item plainItem(FromItem item, List<Range> before) {
     binder.countSource();
     if (item instanceof FromItem.TableName table) {
       return Positions.at(table.position(), () -> table(table));
@@ -90,7 +134,8 @@ final class FromBinder {
     for (CteName cte : written.isQualified() ? List.<CteName>of() : level.ctes()) {
       if (cte.name().equals(written.name())) {
         CteSource source = cte.use(alias, level);
-        return new Item(source, List.of(Range.of(alias.name(), source.columns())));
+        return new Item(
+            source, List.of(Range.of(alias.name(), source.columns()).unstarring(cte.unstarredColumns())));
       }
     }
     Query.Locking lock = locks.of(alias.name());
@@ -138,17 +183,16 @@ final class FromBinder {
   }
 
   private Item functions(FromItem.Functions written, Scope scope) {
-    FunctionSource source = new FunctionRowsBinder(binder).bind(written, scope);
-    return new Item(source, List.of(Range.of(source.alias(), source.columns())));
+    return new FunctionRowsBinder(binder).bind(written, scope);
   }
 
   private Item join(FromItem.Join written, List<Range> before) {
     JoinKind kind = written.kind();
-    Item left = item(written.left(), before);
+    Item left = side(written.left(), before, kind.keepsUnmatchedRight());
     List<Range> beside = kind.keepsUnmatchedRight()
         ? Expressions.map(left.ranges(), Range::unusable)
         : left.ranges();
-    Item right = item(written.right(), Expressions.concat(before, beside));
+    Item right = side(written.right(), Expressions.concat(before, beside), kind.keepsUnmatchedLeft());
     checkAliases(left.ranges(), right.ranges());
     List<Range> both = Expressions.concat(left.ranges(), right.ranges());
     List<Range> ranges = new ArrayList<>();

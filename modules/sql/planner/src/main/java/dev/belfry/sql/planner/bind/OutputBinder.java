@@ -8,6 +8,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.Parser;
 import dev.belfry.sql.syntax.Query;
+import dev.belfry.sql.syntax.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,9 @@ record OutputBinder(Binder binder) {
   List<Output> bind(List<Query.Target> targets, Scope scope) {
     List<Output> outputs = new ArrayList<>();
     for (Query.Target target : targets) {
-      if (target.expression() instanceof Expression.Star star) {
-        scope
-            .expand(star.table())
+      if (ExpressionBinder.isStar(target.expression())) {
+        binder.expressions
+            .expand(target.expression(), scope)
             .forEach(field -> outputs.add(binder.variables.output(field.name(), field.value())));
       } else {
         BoundExpression value = binder.expressions.bind(target.expression(), scope);
@@ -60,6 +61,12 @@ record OutputBinder(Binder binder) {
   private static @Nullable String ownNameOf(Expression expression) {
     if (expression instanceof Expression.Name name) {
       return name.column();
+    } else if (expression instanceof Expression.Selection part) {
+      return part.selector() instanceof Selector.FieldName field ? field.name() : nameOf(part.operand());
+    } else if (expression instanceof Expression.Star star) {
+      return star.table();
+    } else if (expression instanceof Expression.WithColumns typed) {
+      return ownNameOf(typed.call());
     } else if (expression instanceof Expression.Call call) {
       return call.function();
     } else if (expression instanceof Expression.Cast || isCase(expression)) {

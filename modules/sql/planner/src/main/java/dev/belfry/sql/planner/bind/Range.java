@@ -20,9 +20,16 @@ import java.util.stream.IntStream;
  * @param showsColumns whether its columns can be named without the alias
  * @param isUsable false where its names are known, but may not be read
  */
-record Range(String alias, List<Field> fields, boolean showsColumns, boolean isUsable) {
+record Range(String alias, List<Field> fields, boolean showsColumns, boolean isUsable, WholeRows.Origin origin) {
+  Range(String alias, List<Field> fields, boolean showsColumns, boolean isUsable) {
+    this(alias, fields, showsColumns, isUsable, WholeRows.Origin.PLAIN);
+  }
   /** A column. That of a join's USING list may be more than a variable. */
-  record Field(String name, BoundExpression value) {}
+  record Field(String name, BoundExpression value, boolean isStarred) {
+    Field(String name, BoundExpression value) {
+      this(name, value, true);
+    }
+  }
 
   static Range of(String alias, List<Variable> columns) {
     return new Range(
@@ -30,7 +37,7 @@ record Range(String alias, List<Field> fields, boolean showsColumns, boolean isU
   }
 
   static Range of(TableSource table) {
-    return of(table.alias(), table.columns());
+    return of(table.alias(), table.columns()).from(WholeRows.Origin.of(table));
   }
 
   /** The names that an alias gives to the first of some columns, and then the others' own. */
@@ -50,15 +57,33 @@ record Range(String alias, List<Field> fields, boolean showsColumns, boolean isU
             .mapToObj(i -> new Field(names.get(i), fields.get(i).value()))
             .toList(),
         true,
-        true);
+        true,
+        origin);
+  }
+
+  Range from(WholeRows.Origin other) {
+    return new Range(alias, fields, showsColumns, isUsable, other);
+  }
+
+  /** With some of its last columns left out of {@code *}. */
+  Range unstarring(int count) {
+    List<Field> changed = new ArrayList<>(fields);
+    changed
+        .subList(fields.size() - count, fields.size())
+        .replaceAll(field -> new Field(field.name(), field.value(), false));
+    return new Range(alias, changed, showsColumns, isUsable, origin);
+  }
+
+  List<Field> starred() {
+    return fields.stream().filter(Field::isStarred).toList();
   }
 
   Range qualifiedOnly() {
-    return new Range(alias, fields, false, isUsable);
+    return new Range(alias, fields, false, isUsable, origin);
   }
 
   Range unusable() {
-    return new Range(alias, fields, showsColumns, false);
+    return new Range(alias, fields, showsColumns, false, origin);
   }
 
   List<String> names() {

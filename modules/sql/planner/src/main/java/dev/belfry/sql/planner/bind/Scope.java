@@ -109,6 +109,33 @@ record Scope(
     return ranges.stream().anyMatch(range -> range.showsColumns() && !range.named(name).isEmpty());
   }
 
+  /** Whether a bare name means the whole row of an item of FROM, for lack of such a column. */
+  boolean meansRow(String name) {
+    boolean isItem = false;
+    for (Scope level = this; ; level = level.boundary.outside) {
+      if (level.hasColumn(name)) {
+        return false;
+      }
+      isItem |= level.ranges.stream().anyMatch(range -> range.alias().equals(name));
+      if (level.boundary == null) {
+        return isItem;
+      }
+    }
+  }
+
+  BoundExpression wholeRow(String table, WholeRows rows) {
+    for (Range range : ranges) {
+      if (range.alias().equals(table)) {
+        range.checkUsable();
+        return rows.of(range);
+      }
+    }
+    if (boundary == null) {
+      throw SqlError.UNKNOWN_TABLE.because("the statement has no table " + quote(table));
+    }
+    return boundary.capture(boundary.outside.wholeRow(table, rows));
+  }
+
   /** What {@code *} or {@code table.*} stands for. */
   List<Field> expand(@Nullable String table) {
     if (table == null) {
@@ -117,13 +144,13 @@ record Scope(
       }
       return ranges.stream()
           .filter(Range::showsColumns)
-          .flatMap(range -> range.fields().stream())
+          .flatMap(range -> range.starred().stream())
           .toList();
     }
     for (Range range : ranges) {
       if (range.alias().equals(table)) {
         range.checkUsable();
-        return range.fields();
+        return range.starred();
       }
     }
     Boundary edge = boundary;

@@ -3,7 +3,6 @@ package dev.belfry.sql.planner.bind;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.VOID;
 
-import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -62,7 +61,7 @@ record SubqueryBinder(Binder binder) {
 
   Subquery array(Query query, Scope scope) {
     Inner inner = inner(query, scope);
-    return inner.as(Subquery.Kind.ARRAY, Signature.arrayOf(inner.columns(1).get(0).type()));
+    return inner.as(Subquery.Kind.ARRAY, StructureBinder.arrayOf(inner.columns(1).get(0).type()));
   }
 
   /** The one row of a query, for so many columns of a SET list. */

@@ -77,18 +77,21 @@ record WriteBinder(Binder binder) {
     Select query = null;
     List<List<Expression>> plain = plainRows(insert.rows());
     if (plain.isEmpty()) {
-      List<Variable> all = values.columns(insert.columns(), SqlError.DUPLICATE_COLUMN);
-      query = new QueryBinder(binder).inserted(insert.rows(), target.level(), Expressions.typesOf(all));
+      
+      query = new QueryBinder(binder).inserted(insert.rows(), target.level(), values.typesOf(insert.columns()));
       given.add(List.copyOf(query.columns()));
     }
     Scope scope = target.level().in(plain.size() == 1 ? Scope.Clause.WITH_SETS : Scope.Clause.PLAIN);
     plain.forEach(row -> given.add(values.row(row, scope)));
-    List<Variable> columns = values.inserted(insert.columns(), given.get(0).size());
-    given.replaceAll(row -> values.stored(row, columns));
+    if (given.stream().anyMatch(row -> row.size() != given.get(0).size())) {
+      throw SqlError.SYNTAX.because("the rows of VALUES have different lengths");
+    }
+    List<List<Output>> rows = Expressions.map(given, row -> values.inserted(insert.columns(), row, scope));
+    List<Variable> columns = List.copyOf(Output.variablesOf(rows.get(0)));
     OnConflict conflict = insert.onConflict() == null ? null : onConflict(insert.onConflict(), target);
     Returning returning = returning(insert, target, List.of());
     return new Insert(
-        CteName.finish(target.ctes()), target.table(), columns, given, query, conflict, returning);
+        CteName.finish(target.ctes()), target.table(), columns, Expressions.map(rows, row -> List.copyOf(Output.expressionsOf(row))), query, conflict, returning);
   }
 
   /** The rows of a query that is nothing but VALUES. */
@@ -168,13 +171,13 @@ record WriteBinder(Binder binder) {
       };
       BoundExpression condition = binder.condition(when.condition(), scope, "WHEN");
       List<BoundExpression> row = target.values().row(when.values(), scope);
-      List<Variable> columns = target.values().inserted(when.columns(), row.size());
+      
       return new MergeClause(
           when.match(),
           condition,
           when.action(),
           when.action() == RowAction.INSERT
-              ? AssignmentBinder.of(columns, target.values().stored(row, columns), List.of())
+              ? new Assignments(target.values().inserted(when.columns(), row, scope), List.of())
               : target.values().assignments(when.assignments(), scope));
     });
     Returning returning = returning(merge, target, source.ranges());

@@ -73,10 +73,7 @@ public interface BoundExpression {
   /** A function or an operator. */
   record Call(Routine routine, SqlType type, List<BoundExpression> operands)
       implements BoundExpression {
-    /** What the routine's polymorphic types stand for here. */
-    public SqlType element() {
-      return routine.elementFor(Expressions.typesOf(operands));
-    }
+    
 
     @Override
     public Call withOperands(List<BoundExpression> operands) {
@@ -138,6 +135,20 @@ public interface BoundExpression {
     }
   }
 
+  /** ANY or ALL with an operator that is no comparison. */
+  record QuantifiedCall(Routine routine, boolean all, List<BoundExpression> operands)
+      implements BoundExpression {
+    @Override
+    public SqlType type() {
+      return BOOL;
+    }
+
+    @Override
+    public QuantifiedCall withOperands(List<BoundExpression> operands) {
+      return new QuantifiedCall(routine, all, operands);
+    }
+  }
+
   enum Comparing {
     PLAIN,
     /** With each element of the array on the right, of which one must be so related. */
@@ -195,7 +206,18 @@ public interface BoundExpression {
     COALESCE,
     GREATEST,
     LEAST,
-    ARRAY
+    /** Its elements, or the arrays that it has one more dimension than. */
+    ARRAY,
+    ROW,
+    /** A row, and the constant position of one of its fields. */
+    FIELD,
+    /** An array, and a subscript for each dimension. */
+    ELEMENT,
+    /** An array, and two bounds for each dimension. One that is left out has type void. */
+    SLICE,
+    /** IS NULL of a row, which looks at its fields. */
+    HAS_ONLY_NULLS,
+    HAS_NO_NULLS
   }
 
   /** The first operand of the nearest BETWEEN or CASE around it, which is evaluated only once. */

@@ -13,8 +13,10 @@ import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.GroupingBits;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
+import dev.belfry.sql.planner.bound.BoundExpression.QuantifiedCall;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.syntax.Names;
 import java.util.HashMap;
 import java.util.List;
@@ -65,9 +67,18 @@ public final class ExpressionPrinter {
     } else if (expression instanceof Subquery subquery) {
       return subquery(subquery);
     } else if (expression instanceof Cast cast) {
-      return print(cast.operand()) + "::" + cast.type().spelling(cast.modifier());
+      return cast.type() instanceof RowType row && row.isAnonymous()
+          ? print(cast.operand())
+          : print(cast.operand()) + "::" + cast.type().spelling(cast.modifier());
     } else if (expression instanceof Comparison comparison) {
       return comparison(comparison);
+    } else if (expression instanceof QuantifiedCall test) {
+      return "(%s %s %s (%s))"
+          .formatted(
+              print(test.operands().get(0)),
+              test.routine().name(),
+              test.all() ? "ALL" : "ANY",
+              print(test.operands().get(1)));
     } else if (expression instanceof RowComparison rows) {
       return "(ROW(%s) %s ROW(%s))"
           .formatted(list(rows.left()), rows.relation().symbol(), list(rows.right()));
@@ -118,7 +129,11 @@ public final class ExpressionPrinter {
       return name;
     }
     if (Character.isJavaIdentifierStart(name.charAt(0))) {
-      return spelled(name) + "(" + list(operands) + ")";
+      List<String> arguments = Expressions.map(operands, this::print);
+      if (call.routine().convention().isVariadic()) {
+        arguments.add("VARIADIC " + arguments.remove(arguments.size() - 1));
+      }
+      return spelled(name) + "(" + String.join(", ", arguments) + ")";
     }
     return operands.size() == 1
         ? "(" + name + " " + print(operands.get(0)) + ")"
@@ -171,8 +186,9 @@ public final class ExpressionPrinter {
     return switch (construct.form()) {
       case AND, OR -> "(" + joined(operands, " " + construct.form() + " ") + ")";
       case NOT -> "(NOT " + print(operands.get(0)) + ")";
-      case IS_NULL -> "(" + print(operands.get(0)) + " IS NULL)";
-      case IS_NOT_NULL -> "(" + print(operands.get(0)) + " IS NOT NULL)";
+      case ROW, FIELD, ELEMENT, SLICE -> new StructurePrinter(this).print(construct);
+      case IS_NULL, HAS_ONLY_NULLS -> "(" + print(operands.get(0)) + " IS NULL)";
+      case IS_NOT_NULL, HAS_NO_NULLS -> "(" + print(operands.get(0)) + " IS NOT NULL)";
       case BETWEEN ->
         "(%s BETWEEN %s AND %s)"
             .formatted(

@@ -15,6 +15,7 @@ import dev.belfry.sql.planner.bound.BoundExpression.Construct;
 import dev.belfry.sql.planner.bound.BoundExpression.Form;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
+import dev.belfry.sql.planner.bound.BoundExpression.QuantifiedCall;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.spi.Volatility;
 import dev.belfry.sql.spi.type.SqlType;
@@ -225,6 +226,8 @@ public final class Expressions {
       return ownVolatility(aggregate.call());
     } else if (expression instanceof Call call) {
       return call.routine().traits().volatility();
+    } else if (expression instanceof QuantifiedCall test) {
+      return test.routine().traits().volatility();
     } else if (expression instanceof Cast cast) {
       return cast.conversion().volatility();
     } else if (expression instanceof Comparison comparison) {

@@ -3,7 +3,9 @@ package dev.belfry.sql.planner.bound;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.Table;
+import dev.belfry.api.Type;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.SetOperator;
 import java.util.List;
@@ -41,6 +43,21 @@ public sealed interface Source {
 
     public Column<?> columnOf(Variable variable) {
       return table().columns().get(positionOf(variable));
+    }
+
+    /**
+     * Whether the engine compares a column's values as SQL does when it takes them for a type. The
+     * keys of custom values are in order only as far as an index could hold them.
+     */
+    public boolean engineCompares(Variable variable, SqlType as, boolean needsOrder) {
+      Column<?> column = columnOf(variable);
+      return column.type() != Type.CUSTOM
+          || (column.isOrdered()
+              && as.base() == variable.type().base()
+              && (!needsOrder
+                  || indexes.stream()
+                      .flatMap(index -> index.keys().stream())
+                      .anyMatch(key -> key.column().name().equals(column.name()))));
     }
 
     public Variable variableOf(Column<?> column) {

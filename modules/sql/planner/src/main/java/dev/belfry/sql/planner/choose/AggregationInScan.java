@@ -2,6 +2,7 @@ package dev.belfry.sql.planner.choose;
 
 import dev.belfry.api.Aggregate;
 import dev.belfry.sql.planner.bound.AggregateCall;
+import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.OrderKey;
@@ -10,6 +11,7 @@ import dev.belfry.sql.planner.plan.IndexCandidate;
 import dev.belfry.sql.planner.plan.IndexScan;
 import dev.belfry.sql.planner.plan.ScanAggregation;
 import dev.belfry.sql.planner.plan.TableScan;
+import dev.belfry.sql.spi.type.StoredType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +30,8 @@ final class AggregationInScan {
         || !input.order().isEmpty()
         || !step.emptySets().isEmpty()
         || !step.keys().stream()
-            .allMatch(key -> Expressions.asVariable(key.expression()).isPresent())
-        || !calls.stream().allMatch(AggregationInScan::suitsScan)) {
+            .allMatch(key -> isCompared(key.expression(), input.scan(), false))
+        || !calls.stream().allMatch(call -> suitsScan(call, input.scan()))) {
       return Optional.empty();
     }
     List<IndexScan> firstRows = new ArrayList<>();
@@ -43,14 +45,24 @@ final class AggregationInScan {
         firstRows.size() == calls.size() ? firstRows : List.of()));
   }
 
-  private static boolean suitsScan(AggregateCall call) {
+  private static boolean suitsScan(AggregateCall call, TableScan scan) {
     return call.body().inScan() != null
         && !call.distinct()
         && call.filter() == null
         && call.order().isEmpty()
         && call.operands().size() <= 1
         && call.operands().stream()
-            .allMatch(operand -> Expressions.asVariable(operand).isPresent());
+            .allMatch(operand -> switch (call.body().inScan()) {
+              case COUNT -> Expressions.asVariable(operand).isPresent();
+              case MIN, MAX -> isCompared(operand, scan, true);
+              default -> isCompared(operand, scan, true) && operand.type() instanceof StoredType;
+            });
+  }
+
+  private static boolean isCompared(BoundExpression value, TableScan scan, boolean needsOrder) {
+    return Expressions.asVariable(value)
+        .filter(column -> scan.table().engineCompares(column, value.type(), needsOrder))
+        .isPresent();
   }
 
   /** A minimum or a maximum is the first row of an index in that order, if there is one. */

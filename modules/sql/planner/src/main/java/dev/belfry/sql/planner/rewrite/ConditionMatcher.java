@@ -68,12 +68,12 @@ public record ConditionMatcher(TableSource table, StatementCatalog catalog) {
     }
     return switch (test.form()) {
       case PLAIN ->
-        pair(test.left(), test.right())
+        pair(test.left(), test.right(), test.relation(), false)
             .map(pair -> condition(List.of(pair), test.relation(), false, test))
-            .or(() -> pair(test.right(), test.left())
+            .or(() -> pair(test.right(), test.left(), test.relation(), false)
                 .map(pair -> condition(List.of(pair), test.relation().mirrored(), false, test)));
       case ANY ->
-        pair(test.left(), test.right())
+        pair(test.left(), test.right(), test.relation(), true)
             .map(pair -> condition(List.of(pair), test.relation(), true, test));
       default -> Optional.empty();
     };
@@ -82,7 +82,7 @@ public record ConditionMatcher(TableSource table, StatementCatalog catalog) {
   private Optional<ScanCondition> rows(RowComparison test) {
     List<Pair> pairs = new ArrayList<>();
     for (int i = 0; i < test.comparers().size(); i++) {
-      pair(test.left().get(i), test.right().get(i)).ifPresent(pairs::add);
+      pair(test.left().get(i), test.right().get(i), test.relation(), false).ifPresent(pairs::add);
     }
     return pairs.size() == test.comparers().size()
         ? Optional.of(condition(pairs, test.relation(), false, test))
@@ -112,14 +112,16 @@ public record ConditionMatcher(TableSource table, StatementCatalog catalog) {
   }
 
   /** A column and the value, or array of values, that it is compared with. */
-  private Optional<Pair> pair(BoundExpression tested, BoundExpression operand) {
+  private Optional<Pair> pair(BoundExpression tested, BoundExpression operand, Relation relation, boolean isList) {
     Optional<Variable> found =
         column(tested instanceof Cast cast && isExact(cast) ? cast.operand() : tested);
-    if (found.isEmpty() || !Expressions.isFixed(operand)) {
+    if (found.isEmpty()
+        || !Expressions.isFixed(operand)
+        || !table.engineCompares(found.get(), tested.type(), relation != Relation.EQUAL)) {
       return Optional.empty();
     }
     SqlType compared = tested.type();
-    SqlType given = operand.type().element().orElse(operand.type());
+    SqlType given = isList ? operand.type().element().orElseThrow() : operand.type();
     if (given == compared
         || (INTEGERS.contains(given) && INTEGERS.contains(compared))
         || (LOCAL_TIMES.contains(given) && LOCAL_TIMES.contains(compared))) {

@@ -156,6 +156,20 @@ public final class SqlArray extends AbstractList<@Nullable Object> implements Ra
     return elements.subList(index * width, (index + 1) * width);
   }
 
+  /** Where the elements of a block within its bounds lie in this list, in order. */
+  public IntStream offsetsOf(int[] starts, int[] sizes) {
+    return IntStream.range(0, countOf(sizes, starts)).map(index -> {
+      int offset = 0;
+      int stride = 1;
+      for (int dimension = lengths.length - 1, rest = index; dimension >= 0; dimension--) {
+        offset += stride * (starts[dimension] - lowerBounds[dimension] + rest % sizes[dimension]);
+        stride *= lengths[dimension];
+        rest /= sizes[dimension];
+      }
+      return offset;
+    });
+  }
+
   /** The same shape, with each element but NULL converted. */
   public SqlArray map(Function<Object, @Nullable Object> conversion) {
     List<@Nullable Object> converted = new ArrayList<>(elements);
