@@ -44,7 +44,7 @@ public interface ReadView extends AutoCloseable {
    * Whether the transaction itself has written a row since this view was taken, if only with equal
    * values. Only for the transaction's thread.
    *
-   * @param newest the row's newest state, as locking it gives that
+   * @param newest the row's newest state, as locking it gives that, or its last if it is gone
    */
   boolean isChangedSince(Row newest);
 

@@ -53,8 +53,8 @@ final class OwnWrites {
     }
 
     boolean hasWritten(TableEntry table, StoredRow newest) {
-      if (!isOwn(newest)) {
-        return false;
+      if (!isOwn(newest)) { // it may be the last state of a row that the transaction has deleted
+        return stage.pending().changesTo(StagedTree.rows(table)).find(newest.key(), RowEncoder.UNCOMMITTED) != null;
       }
       Change earlier =
           view.pending.changesTo(StagedTree.rows(table)).find(newest.key(), RowEncoder.UNCOMMITTED);
