@@ -72,6 +72,33 @@ class ProtocolTest {
   }
 
   @Test
+  void statementsOfSqlAndOfTheProtocolShareTheirNames() throws IOException {
+    client.query("PREPARE said AS SELECT v FROM t WHERE id = 2");
+    assertThat(client.bind("", "said").send('E', "", 0).sync()).contains("D b");
+    client.parse("parsed", "SELECT v FROM t WHERE id = $1").sync();
+    assertThat(client.query("EXECUTE parsed (3)")).contains("D c", "C SELECT 1");
+    assertThat(client.query("EXPLAIN EXECUTE parsed (3)")).contains("C EXPLAIN");
+    assertThat(client.query("PREPARE parsed AS SELECT 1")).contains("E 42P05");
+    assertThat(client.parse("said", "SELECT 1").sync()).contains("E 42P05");
+    client.send('C', "Ssaid").sync();
+    assertThat(client.query("EXECUTE said")).contains("E 26000");
+  }
+
+  @Test
+  void cursorsAndPortalsShareTheirNames() throws IOException {
+    client.query("BEGIN; DECLARE declared CURSOR FOR SELECT v FROM t ORDER BY id");
+    assertThat(client.send('E', "declared", 1).sync()).containsExactly("D a", "s", "Z T");
+    assertThat(client.query("FETCH declared")).contains("D b", "C FETCH 1");
+    assertThat(client.send('E', "declared", 0).sync()).containsExactly("D c", "C SELECT 1", "Z T");
+    client.parse("", "SELECT v FROM t ORDER BY id").bind("bound", "").sync();
+    assertThat(client.query("MOVE 1 bound; FETCH bound")).contains("C MOVE 1", "D b");
+    assertThat(client.send('E', "bound", 0).sync()).containsExactly("D c", "C SELECT 1", "Z T");
+    assertThat(client.query("DECLARE b BINARY CURSOR FOR SELECT 1094861636; FETCH b"))
+        .contains("D ABCD");
+    assertThat(client.query("DECLARE bound CURSOR FOR SELECT 1")).contains("E 42P03");
+  }
+
+  @Test
   void emptyRequests() throws IOException {
     assertThat(client.query(" ; ")).containsExactly("I", "Z I");
     assertThat(client.sync()).containsExactly("Z I");

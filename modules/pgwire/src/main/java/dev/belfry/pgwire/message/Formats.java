@@ -3,6 +3,7 @@ package dev.belfry.pgwire.message;
 /** Which of some values are binary and which text. One code stands for all; none means text. */
 public final class Formats {
   public static final Formats TEXT = new Formats(new boolean[0]);
+  public static final Formats BINARY = new Formats(new boolean[] {true});
 
   private final boolean[] binary;
 

@@ -1,6 +1,7 @@
 package dev.belfry.pgwire.protocol;
 
 import dev.belfry.pgwire.catalog.CatalogQuery;
+import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.WireType;
 import dev.belfry.sql.session.Query;
@@ -35,13 +36,19 @@ record Described(
     Query query = turn.mayBlock()
         ? turn.sql.prepare(statement, carriers)
         : turn.sql.tryPrepare(statement, carriers);
-    if (query == null) {
-      return null;
-    }
+    return query == null ? null : of(query, declared);
+  }
+
+  /** The formats of its rows where the client has no way to choose them. */
+  Formats ownFormats() {
+    return query != null && query.isBinary() ? Formats.BINARY : Formats.TEXT;
+  }
+
+  static Described of(Query query, List<WireType> declared) {
     List<WireType> parameters = new ArrayList<>(query.parameters().size());
     for (SqlType type : query.parameters()) {
       int i = parameters.size();
-      boolean given = i < declared.size() && carriers.get(i) != Types.UNKNOWN;
+      boolean given = i < declared.size() && declared.get(i).carrier() != Types.UNKNOWN;
       parameters.add(given ? declared.get(i) : WireType.of(type));
     }
     List<Heading> headings = new ArrayList<>(query.columns().size());

@@ -112,6 +112,17 @@ final class Portal {
     }
   }
 
+  /** Its result, for a FETCH or MOVE to go on with; null if it has ended. */
+  @Nullable
+  Result suspendedResult() {
+    if (result == null && !done) {
+      result = turn.sql.execute(requireNonNull(prepared.query()), values);
+      streams = true;
+      result.suspend();
+    }
+    return result;
+  }
+
   void close() {
     catalogRows = null;
     if (catalogMemory != null) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.belfry.api.BelfryException;
-import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.sql.session.SqlStatement;
 import java.util.List;
@@ -71,9 +70,9 @@ final class Script implements Task {
     }
     List<Heading> headings = prepared.headings();
     if (headings != null) {
-      turn.out.rowDescription(headings, Formats.TEXT);
+      turn.out.rowDescription(headings, prepared.ownFormats());
     }
-    portal = new Portal(turn, prepared, NO_VALUES, Formats.TEXT, 0);
+    portal = new Portal(turn, prepared, NO_VALUES, prepared.ownFormats(), 0);
     running = statements.run(portal, rest.hasNext());
   }
 }

@@ -11,11 +11,14 @@ import dev.belfry.pgwire.message.Request;
 import dev.belfry.pgwire.message.WireType;
 import dev.belfry.sql.session.NamedStatements;
 import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.Result;
+import dev.belfry.sql.session.SqlNames;
 import dev.belfry.sql.session.SqlStatement;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's prepared statements and portals, by name. */
@@ -44,6 +47,7 @@ final class Statements implements NamedStatements {
   private record Bound(Portal portal, Kept statement, long heapBytes) {}
 
   private final Turn turn;
+  private final SqlNames inSql;
   private final Reservation memory;
   private final Catalog catalog;
   private final Map<String, Kept> statements = new HashMap<>();
@@ -54,6 +58,7 @@ final class Statements implements NamedStatements {
 
   Statements(Turn turn, Catalog catalog) {
     this.turn = turn;
+    this.inSql = turn.sql.names();
     this.catalog = catalog;
     this.memory = turn.sql.session().reserve("this connection's prepared statements and portals");
   }
@@ -77,8 +82,8 @@ final class Statements implements NamedStatements {
     String name = request.statement();
     if (name.isEmpty()) {
       deallocate(UNNAMED);
-    } else if (statements.containsKey(name)) {
-      throw Refusal.DUPLICATE_STATEMENT.because(statement(name) + " already exists");
+    } else if (statements.containsKey(name) || inSql.statement(name).isPresent()) {
+      throw Refusal.DUPLICATE_STATEMENT.because(nameStatement(name) + " already exists");
     } else {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
@@ -126,8 +131,8 @@ final class Statements implements NamedStatements {
     Kept statement = findStatement(request.statement);
     if (request.portal.isEmpty()) {
       removePortal(UNNAMED);
-    } else if (portals.containsKey(request.portal)) {
-      throw Refusal.DUPLICATE_PORTAL.because(portal(request.portal) + " already exists");
+    } else if (portals.containsKey(request.portal) || inSql.cursor(request.portal).isPresent()) {
+      throw Refusal.DUPLICATE_PORTAL.because(namePortal(request.portal) + " already exists");
     } else {
       checkRoom(portals, MAX_PORTALS, "portals");
     }
@@ -188,7 +193,19 @@ final class Statements implements NamedStatements {
       refuseIfFailed();
     }
     portal.request(request.rowLimit());
-    return run(portal, true);
+    Task task = run(portal, true);
+    return portals.containsKey(request.portal()) ? task : closingAfter(task, portal);
+  }
+
+  /** A declared cursor keeps its own place, so its portal serves for one message. */
+  private static Task closingAfter(Task task, Portal portal) {
+    return () -> {
+      Pause pause = task.advance();
+      if (pause == null) {
+        portal.close();
+      }
+      return pause;
+    };
   }
 
   /** Runs a portal as far as it was asked to. If that ends a block, the other portals go too. */
@@ -214,8 +231,10 @@ final class Statements implements NamedStatements {
   void close(Request.Target target) {
     if (target.isPortal()) {
       removePortal(target.name());
+      inSql.closeCursor(target.name());
     } else {
       deallocate(target.name());
+      inSql.deallocate(target.name());
     }
     turn.out.signal(Signal.CLOSE_COMPLETE);
   }
@@ -243,6 +262,21 @@ final class Statements implements NamedStatements {
   }
 
   // What SQL may do to them
+
+  @Override
+  public Optional<Query> statement(String name) {
+    return Optional.ofNullable(statements.get(name)).map(kept -> kept.described.query());
+  }
+
+  @Override
+  public Optional<Query> portal(String name) {
+    return idlePortal(name).map(portal -> portal.prepared.query());
+  }
+
+  @Override
+  public Optional<Result> startPortal(String name) {
+    return idlePortal(name).map(Portal::suspendedResult);
+  }
 
   @Override
   public boolean deallocate(String name) {
@@ -279,6 +313,12 @@ final class Statements implements NamedStatements {
     }
   }
 
+  private Optional<Portal> idlePortal(String name) {
+    return Optional.ofNullable(portals.get(name))
+        .map(Bound::portal)
+        .filter(portal -> portal != running);
+  }
+
   private boolean removePortal(String name) {
     Bound bound = portals.remove(name);
     if (bound != null) {
@@ -301,18 +341,25 @@ final class Statements implements NamedStatements {
 
   private Kept findStatement(String name) {
     Kept kept = statements.get(name);
-    if (kept == null) {
-      throw Refusal.UNKNOWN_STATEMENT.because(statement(name) + " does not exist");
+    if (kept != null) {
+      return kept;
     }
-    return kept;
+    Query query = inSql
+        .statement(name)
+        .orElseThrow(() -> Refusal.UNKNOWN_STATEMENT.because(nameStatement(name) + " does not exist"));
+    return new Kept(Described.of(query, List.of()), 0);
   }
 
   private Portal findPortal(String name) {
     Bound bound = portals.get(name);
-    if (bound == null) {
-      throw Refusal.UNKNOWN_PORTAL.because(portal(name) + " does not exist");
+    if (bound != null) {
+      return bound.portal();
     }
-    return bound.portal();
+    Query rest = inSql
+        .cursor(name)
+        .orElseThrow(() -> Refusal.UNKNOWN_PORTAL.because(namePortal(name) + " does not exist"));
+    Described described = Described.of(rest, List.of());
+    return new Portal(turn, described, new Object[0], described.ownFormats(), 0);
   }
 
   private void refuseIfFailed() {
@@ -329,11 +376,11 @@ final class Statements implements NamedStatements {
     }
   }
 
-  private static String statement(String name) {
+  private static String nameStatement(String name) {
     return name.isEmpty() ? "unnamed prepared statement" : "prepared statement \"" + name + "\"";
   }
 
-  private static String portal(String name) {
+  private static String namePortal(String name) {
     return "portal \"" + name + "\"";
   }
 }

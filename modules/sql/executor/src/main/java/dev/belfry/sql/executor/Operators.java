@@ -13,6 +13,7 @@ import dev.belfry.sql.executor.join.SubqueryEvaluator;
 import dev.belfry.sql.executor.operator.AppendOperator;
 import dev.belfry.sql.executor.operator.ComputeOperator;
 import dev.belfry.sql.executor.operator.CteDefinitions;
+import dev.belfry.sql.executor.operator.CursorRowOperator;
 import dev.belfry.sql.executor.operator.DistinctOperator;
 import dev.belfry.sql.executor.operator.ExpandSetsOperator;
 import dev.belfry.sql.executor.operator.FilterOperator;
@@ -37,6 +38,7 @@ import dev.belfry.sql.planner.plan.Append;
 import dev.belfry.sql.planner.plan.ChangeRows;
 import dev.belfry.sql.planner.plan.Compute;
 import dev.belfry.sql.planner.plan.CteScan;
+import dev.belfry.sql.planner.plan.CursorRow;
 import dev.belfry.sql.planner.plan.Distinct;
 import dev.belfry.sql.planner.plan.ExpandSets;
 import dev.belfry.sql.planner.plan.Filter;
@@ -167,6 +169,9 @@ final class Operators implements StepCompiler {
       lookups++;
       indexes.add(lookup.table().indexes().get(0));
       return new LookupOperator(lookup, this);
+    } else if (step instanceof CursorRow current) {
+      indexes.add(current.table().indexes().get(0));
+      return new CursorRowOperator(current);
     } else if (step instanceof IndexScan scan) {
       note(scan);
       return new IndexScanOperator(scan, this);

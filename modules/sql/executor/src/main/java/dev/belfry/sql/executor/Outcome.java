@@ -24,8 +24,13 @@ public record Outcome(
     return new Outcome(rows, tag, false, null, null);
   }
 
+  /** One whose tag ends in the number of rows that were read. */
+  public static Outcome counting(String command, ResultRows rows) {
+    return new Outcome(rows, command, true, null, null);
+  }
+
   static Outcome selecting(ResultRows rows) {
-    return new Outcome(rows, "SELECT", true, null, null);
+    return counting("SELECT", rows);
   }
 
   public String tag(long rowCount) {

@@ -21,6 +21,7 @@ import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.ChangeRows;
 import dev.belfry.sql.planner.plan.Compute;
+import dev.belfry.sql.planner.plan.CursorRow;
 import dev.belfry.sql.planner.plan.InsertRows;
 import dev.belfry.sql.planner.plan.Join;
 import dev.belfry.sql.planner.plan.LockRows;
@@ -66,16 +67,29 @@ record WriteBuilder(PlanBuilder plans) {
 
   private Plan change(Change change) {
     TableSource table = change.table();
-    Source from = change.from() == null ? table : new JoinSource(JoinKind.INNER, table, change.from(), null);
     RowLocks locks = new RowLocks(plans);
     LockRows.Target target =
         new LockRows.Target(table, change.assignments().strengthOn(table), LockWait.WAIT);
-    Plan rows = locks.holdingSubqueries(plans.rowsOf(from, change.where()));
+    Plan rows = locks.holdingSubqueries(rowsOf(change));
     return locks.around(new ChangeRows(
         locks.lock(rows, List.of(target), true),
         table,
         change.assignments().map(plans::resolve),
         change.returning().map(plans::resolve)));
+  }
+
+  private Plan rowsOf(Change change) {
+    TableSource table = change.table();
+    Source others = change.from();
+    if (change.where() instanceof BoundExpression.CurrentOf current) {
+      Plan row = new CursorRow(table, current.cursor());
+      return others == null
+          ? row
+          : Join.of(JoinKind.INNER, row, plans.rowsOf(others, null), null, List.of());
+    }
+    return plans.rowsOf(
+        others == null ? table : new JoinSource(JoinKind.INNER, table, others, null),
+        change.where());
   }
 
   private Plan merge(Merge merge) {

@@ -12,6 +12,7 @@ import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.planner.Planner;
 import dev.belfry.sql.planner.bind.Binder;
 import dev.belfry.sql.planner.bound.BoundStatement;
+import dev.belfry.sql.planner.bound.RowHandleType;
 import dev.belfry.sql.planner.plan.TableSize;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
@@ -85,6 +86,7 @@ record CompiledStatement(
     Planner planner = new Planner(binder.variables(), catalog, new SessionPlanning(context, beforeWork));
     Executable executable = context.withinStatement(() -> Executable.of(bound, planner, catalog));
     List<ResultColumn> columns = executable.columns().stream()
+        .filter(column -> column.type() != RowHandleType.ROW_HANDLE)
         .map(column -> new ResultColumn(column.name(), column.type(), column.modifier()))
         .toList();
     return new CompiledStatement(
@@ -125,7 +127,7 @@ record CompiledStatement(
   }
 
   /** The version of a type that this catalog has. */
-  private static SqlType present(SqlType type, StatementCatalog catalog) {
+  static SqlType present(SqlType type, StatementCatalog catalog) {
     return catalog
         .type(type.oid())
         .orElseThrow(

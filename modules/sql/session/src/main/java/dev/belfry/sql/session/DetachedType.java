@@ -41,6 +41,11 @@ final class DetachedType extends SqlType {
     return isCore(type) && !type.namesObjects() ? type : new DetachedType(type);
   }
 
+  /** A value as a parameter of {@link #of} this type. */
+  static Object detach(Object value, SqlType type, TextContext context) {
+    return isCore(type) ? value : of(type).parse(type.format(value, context), context);
+  }
+
   static boolean isCore(SqlType type) {
     return type instanceof StoredType || Catalog.CORE.type(type.oid()).orElse(null) == type;
   }

@@ -1,10 +1,7 @@
 package dev.belfry.sql.session;
 
-import dev.belfry.api.BelfryException;
-import dev.belfry.api.SqlState;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.executor.Outcome;
-import dev.belfry.sql.executor.ResultRows;
 import dev.belfry.sql.executor.expression.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +28,25 @@ record Execution(
   }
 
   /**
-   * Gives up a suspended run, on any thread. What takes its place fails when it is read, keeps no
-   * class of an extension, and has what only the session's thread may close.
+   * Gives up a suspended run, on any thread. What takes its place keeps no class of an extension,
+   * and has what only the session's thread may close.
    */
   Execution abandon() {
     LeaseCount.releaseAll(leases);
-    ResultRows lost = () -> {
-      throw new BelfryException(
-          SqlState.PLUGIN_UNAVAILABLE,
-          "an extension that this cursor calls left while it was open. Run the statement again.");
-    };
     return new Execution(
-        Outcome.of("", lost), List.of(), frame == null ? null : frame.abandon(), List.of());
+        Outcome.of(""), List.of(), frame == null ? null : frame.abandon(), List.of());
+  }
+
+  /** Ends a run that has given all its rows. The types of an extension's values stay leased. */
+  Execution withOnlyColumns() {
+    if (frame != null) {
+      frame.close();
+    }
+    boolean needsLeases = !columns.stream().map(ResultColumn::type).allMatch(DetachedType::isCore);
+    if (!needsLeases) {
+      LeaseCount.releaseAll(leases);
+    }
+    return new Execution(Outcome.of(""), columns, null, needsLeases ? leases : List.of());
   }
 
   /** Call it once. */

@@ -1,6 +1,9 @@
 package dev.belfry.sql.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Statement;
 import java.util.List;
@@ -16,6 +19,10 @@ public final class Query {
   private final List<SqlType> parameters;
   private final List<ResultColumn> columns;
   private final boolean returnsRows;
+  private boolean binary;
+
+  /** The query within a DECLARE or a CREATE TABLE AS. */
+  private @Nullable Query body;
 
   /** Null if the statement has no plan, or if an extension that it used may have left. */
   private volatile @Nullable CompiledStatement compiled;
@@ -36,6 +43,20 @@ public final class Query {
     this.returnsRows = returnsRows;
   }
 
+  /** A statement without a result that runs {@code body}, and so has its parameters. */
+  static Query around(SqlStatement statement, Query body) {
+    Query query = new Query(statement, body.parameters, List.of(), false);
+    query.body = body;
+    return query;
+  }
+
+  /** A statement whose result is that of another. */
+  static Query like(SqlStatement statement, List<SqlType> parameters, Query other, boolean binary) {
+    Query query = new Query(statement, parameters, other.columns, other.returnsRows);
+    query.binary = binary;
+    return query;
+  }
+
   /** The types of {@code $1}, {@code $2} and so on, which read the values to run it with. */
   public List<SqlType> parameters() {
     return parameters;
@@ -51,6 +72,11 @@ public final class Query {
     return returnsRows;
   }
 
+  /** Whether it reads a BINARY cursor, whose rows are sent so unless the client chooses. */
+  public boolean isBinary() {
+    return binary;
+  }
+
   /** Whether it commits or rolls back, which takes the longer the more the transaction has done. */
   public boolean endsWork() {
     return statement.syntax instanceof Statement.End
@@ -59,8 +85,35 @@ public final class Query {
 
   /** About how much heap it takes, for whoever keeps it past the next sync. */
   public long heapBytes() {
-    CompiledStatement plan = compiled;
+    CompiledStatement plan = body == null ? compiled : body.compiled;
     return statement.treeBytes() + (plan == null ? statement.planBytes() : plan.heapBytes());
+  }
+
+  /** About how much heap values for its parameters take. */
+  long heapBytesOf(@Nullable Object[] values) {
+    long bytes = 0;
+    for (int i = 0; i < values.length; i++) {
+      SqlType type = parameters.get(i);
+      Object value = values[i];
+      bytes += type.valueClass().isInstance(value) ? type.heapBytes(value) : 0;
+    }
+    return bytes;
+  }
+
+  Query body() {
+    return requireNonNull(body);
+  }
+
+  /** Fails unless a client that was told of its columns can read these. */
+  void checkResultIsStill(List<ResultColumn> current) {
+    if (!oidsOf(current).equals(oidsOf(columns))) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "cached plan must not change result type; prepare the statement again");
+    }
+  }
+
+  private static List<Integer> oidsOf(List<ResultColumn> columns) {
+    return columns.stream().map(column -> column.type().oid()).toList();
   }
 
   @Nullable

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.sql.executor.copy.CopyFormat;
 import dev.belfry.sql.executor.copy.CopyIn;
 import dev.belfry.sql.executor.copy.CopyOut;
-import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,17 +23,11 @@ public final class Result implements AutoCloseable {
     ENDED
   }
 
+  final OpenRun run;
   private final SqlSession session;
   private final boolean returnsRows;
   private final CompletableFuture<Void> completion;
 
-  /** Another thread may replace it, but only under the monitor and while {@link #suspended}. */
-  private Execution execution;
-
-  /** Written under the monitor, by the session's thread. */
-  private boolean suspended;
-
-  private InstalledExtensions.@Nullable Cache watcher;
 
   private @Nullable Object @Nullable [] row;
   private long count;
@@ -44,13 +37,13 @@ public final class Result implements AutoCloseable {
   Result(SqlSession session, Query query, Execution execution, CompletableFuture<Void> completion) {
     this.session = session;
     this.returnsRows = query.returnsRows();
-    this.execution = execution;
+    this.run = new OpenRun(execution);
     this.completion = completion;
   }
 
   /** The columns. Their types print the values, until the result is closed. */
   public List<ResultColumn> columns() {
-    return execution.columns();
+    return run.columns();
   }
 
   /** Whether it is a result with rows, which may be none. */
@@ -64,9 +57,8 @@ public final class Result implements AutoCloseable {
       return false;
     }
     try {
-      endSuspension();
       session.resume(this);
-      row = execution.outcome().rows().next();
+      row = run.next();
     } catch (RuntimeException e) {
       throw failed(e);
     }
@@ -115,7 +107,7 @@ public final class Result implements AutoCloseable {
 
   /** The command tag, such as {@code UPDATE 3}. That of a query counts the rows read so far. */
   public String tag() {
-    return execution.outcome().tag(count);
+    return run.outcome().tag(count);
   }
 
   /**
@@ -132,31 +124,18 @@ public final class Result implements AutoCloseable {
    */
   public void suspend() {
     session.pause(this);
-    if (closed || suspended) {
-      return;
-    }
     row = null;
-    execution.suspend();
-    if (!execution.leases().isEmpty()) {
-      synchronized (this) {
-        suspended = true;
-      }
-      if (watcher == null) {
-        watcher = this::abandonIfOverdue;
-        InstalledExtensions.watch(watcher);
-      }
-      abandonIfOverdue(); // The extension may have left before this was watching.
-    }
+    run.suspend();
   }
 
   /** Whether this is a COPY that waits for {@link #write} and {@link #finishCopy}. */
   public boolean isCopyIn() {
-    return execution.outcome().copyIn() != null;
+    return run.outcome().copyIn() != null;
   }
 
   /** Whether this is a COPY whose data comes from {@link #nextCopyData}. */
   public boolean isCopyOut() {
-    return execution.outcome().copyOut() != null;
+    return run.outcome().copyOut() != null;
   }
 
   /** Whether a COPY's data is binary. */
@@ -218,23 +197,7 @@ public final class Result implements AutoCloseable {
       closed = true;
       row = null;
       session.forget(this);
-      endSuspension();
-      execution.close();
-    }
-  }
-
-  private synchronized void abandonIfOverdue() {
-    Execution idle = execution;
-    if (suspended && idle.isOverdue()) {
-      execution = idle.abandon();
-    }
-  }
-
-  private void endSuspension() {
-    if (suspended) {
-      synchronized (this) {
-        suspended = false;
-      }
+      run.close();
     }
   }
 
@@ -245,7 +208,7 @@ public final class Result implements AutoCloseable {
   }
 
   private CopyIn copyIn() {
-    CopyIn in = execution.outcome().copyIn();
+    CopyIn in = run.outcome().copyIn();
     if (in == null) {
       throw SqlError.WRONG_STATE.because("the statement is not COPY FROM STDIN");
     }
@@ -253,7 +216,7 @@ public final class Result implements AutoCloseable {
   }
 
   private CopyOut copyOut() {
-    CopyOut out = execution.outcome().copyOut();
+    CopyOut out = run.outcome().copyOut();
     if (out == null) {
       throw SqlError.WRONG_STATE.because("the statement is not COPY TO STDOUT");
     }

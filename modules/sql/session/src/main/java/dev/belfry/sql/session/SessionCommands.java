@@ -1,6 +1,5 @@
 package dev.belfry.sql.session;
 
-import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 
 import dev.belfry.api.Bookmark;
@@ -103,22 +102,24 @@ record SessionCommands(SessionContext context) {
 
   private String deallocate(@Nullable String name) {
     if (name == null) {
+      context.prepared.clear();
       context.named.deallocateAll();
       return "DEALLOCATE ALL";
     }
-    if (!context.named.deallocate(name)) {
-      throw SqlError.UNKNOWN_STATEMENT.because("there is no prepared statement " + quote(name));
+    if (!context.prepared.remove(name) && !context.named.deallocate(name)) {
+      throw PreparedStatements.unknown(name);
     }
     return "DEALLOCATE";
   }
 
   private String close(@Nullable String name) {
     if (name == null) {
+      context.cursors.closeAll();
       context.named.closeAllPortals();
       return "CLOSE CURSOR ALL";
     }
-    if (!context.named.closePortal(name)) {
-      throw SqlError.UNKNOWN_PORTAL.because("there is no cursor " + quote(name));
+    if (!context.cursors.close(name) && !context.named.closePortal(name)) {
+      throw Cursors.unknown(name);
     }
     return "CLOSE CURSOR";
   }
@@ -127,8 +128,8 @@ record SessionCommands(SessionContext context) {
     if (context.block.isExplicit()) {
       throw SqlError.ACTIVE_TRANSACTION.because("DISCARD ALL cannot run inside a transaction");
     }
-    context.named.closeAllPortals();
-    context.named.deallocateAll();
+    close(null);
+    deallocate(null);
     context.settings.resetAll();
     transaction.unlistenAll();
   }

@@ -4,8 +4,10 @@ import com.google.common.base.Utf8;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Management;
 import dev.belfry.api.Reservation;
+import dev.belfry.api.Row;
 import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
+import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
@@ -33,6 +35,8 @@ final class SessionContext implements SessionEnvironment {
   final Belfry belfry;
   final SessionSettings settings;
   final TransactionBlock block;
+  final PreparedStatements prepared;
+  final Cursors cursors;
 
   /** Whether it has every right without being any stored user. */
   final boolean trusted;
@@ -55,7 +59,9 @@ final class SessionContext implements SessionEnvironment {
     this.planMemory = session.reserve("planning the statement");
     this.trusted = trusted;
     this.settings = new SessionSettings(belfry, session, user, administrator);
-    this.block = new TransactionBlock(session, settings);
+    this.prepared = new PreparedStatements(this, session);
+    this.cursors = new Cursors(this);
+    this.block = new TransactionBlock(session, settings, cursors);
   }
 
   /** Forgets the last text's trees, and returns the reservation for those of the next. */
@@ -116,6 +122,11 @@ final class SessionContext implements SessionEnvironment {
   @Override
   public void notice(Notice notice) {
     block.notices.add(notice);
+  }
+
+  @Override
+  public Row currentRow(String cursor, Table table) {
+    return cursors.currentRow(cursor, table);
   }
 
   @Override

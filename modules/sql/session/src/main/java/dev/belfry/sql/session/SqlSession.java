@@ -130,9 +130,8 @@ public final class SqlSession implements AutoCloseable {
 
   /** Checks a text's syntax and splits it into statements, which may be none. */
   public List<SqlStatement> parse(String text) {
-    return guarded(() -> Parser.parse(text, context.beginText()::grow).stream()
-        .map(SqlStatement::new)
-        .toList());
+    List<Parser.Parsed> all = guarded(() -> Parser.parse(text, context.beginText()::grow));
+    return all.stream().map(one -> new SqlStatement(one, all.size() > 1)).toList();
   }
 
   /**
@@ -169,7 +168,7 @@ public final class SqlSession implements AutoCloseable {
    * {@link Result#completion}.
    */
   public @Nullable Result tryExecute(Query query, @Nullable Object... values) {
-    if (!StatementRunner.isShort(query)) {
+    if (!StatementRunner.isShort(query) || (query.endsWork() && context.cursors.delayCommit())) {
       return null;
     }
     try {
@@ -276,7 +275,12 @@ public final class SqlSession implements AutoCloseable {
     return takeNotices().stream().map(notice -> notice.report().getMessage()).toList();
   }
 
-  /** Says where DEALLOCATE, CLOSE and DISCARD ALL find what they forget. */
+  /** The statements and cursors that SQL has named. */
+  public SqlNames names() {
+    return new SqlNames(context);
+  }
+
+  /** Says where SQL finds the statements and portals that it has not named itself. */
   public void setNamedStatements(NamedStatements named) {
     context.named = named;
   }
@@ -286,6 +290,7 @@ public final class SqlSession implements AutoCloseable {
   public void close() {
     try (Session session = session()) {
       List.copyOf(open).forEach(Result::close);
+      context.cursors.closeAll();
       block.rollback();
     }
   }
@@ -330,7 +335,7 @@ public final class SqlSession implements AutoCloseable {
       result = new Result(this, query, execution, TransactionBlock.DONE);
     }
     running = result;
-    if (statement instanceof Statement.Data) {
+    if (statement instanceof Statement.Data || statement instanceof Statement.Indirect) {
       open.add(result);
     }
     return result;

@@ -10,10 +10,15 @@ public final class SqlStatement {
   private static final int PLAN_BYTES_PER_TOKEN = 128;
 
   final Statement syntax;
+
+  /** Whether its text has other statements, which makes them a transaction block. */
+  final boolean isInScript;
+
   private final int tokens;
   private final String text;
 
-  SqlStatement(Parsed parsed) {
+  SqlStatement(Parsed parsed, boolean isInScript) {
+    this.isInScript = isInScript;
     this.syntax = parsed.statement();
     this.tokens = parsed.tokens();
     this.text = parsed.text();
@@ -22,6 +27,11 @@ public final class SqlStatement {
   /** Its part of the text that was parsed, without the semicolon. */
   public String text() {
     return text;
+  }
+
+  /** A statement that is part of this one, or is made of it. */
+  SqlStatement with(Statement other) {
+    return new SqlStatement(new Parsed(other, text, tokens), isInScript);
   }
 
   long treeBytes() {

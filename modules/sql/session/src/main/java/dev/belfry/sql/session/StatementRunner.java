@@ -38,6 +38,9 @@ record StatementRunner(SessionContext context) {
   @Nullable
   Query prepare(SqlStatement statement, List<SqlType> declared, boolean waits) {
     context.block.checkAdmits(statement.syntax);
+    if (statement.syntax instanceof Statement.Indirect) {
+      return waits ? new IndirectStatements(context).prepare(statement, declared) : null;
+    }
     if (!(statement.syntax instanceof Statement.Data)) {
       List<ResultColumn> columns = SessionCommands.columnsOf(statement.syntax);
       return new Query(statement, declared, columns, !columns.isEmpty());
@@ -63,6 +66,7 @@ record StatementRunner(SessionContext context) {
       return ShownReport.named(show.name()).isEmpty();
     }
     return !(statement instanceof Statement.Definition
+        || statement instanceof Statement.Indirect
         || statement instanceof Statement.ListenFrom
         || statement instanceof Statement.Do
         || statement instanceof Statement.Administration);
@@ -91,6 +95,9 @@ record StatementRunner(SessionContext context) {
     Statement statement = query.statement.syntax;
     if (statement instanceof Statement.Data) {
       return runPlan(query, values, reader, waits);
+    }
+    if (statement instanceof Statement.Indirect) {
+      return new IndirectStatements(context).run(query, values, reader);
     }
     return statement instanceof Statement.Show show
         ? runShow(show, query)
@@ -121,7 +128,7 @@ record StatementRunner(SessionContext context) {
   }
 
   /** These statements have effects as they go, so they are never tried twice. */
-  private String withExtensions(BiFunction<StatementCatalog, Frame, String> work) {
+  <T> T withExtensions(BiFunction<StatementCatalog, Frame, T> work) {
     Edition<Catalog> edition = InstalledExtensions.POINT.lease();
     try (Frame frame = new Frame(context, NO_VALUES)) {
       return work.apply(new StatementCatalog(edition, context::transaction), frame);
@@ -207,10 +214,7 @@ record StatementRunner(SessionContext context) {
   private CompiledStatement replan(Query query) {
     CompiledStatement plan =
         requireNonNull(CompiledStatement.of(query.statement, query.parameters(), context, true));
-    if (!oidsOf(plan.columns()).equals(oidsOf(query.columns()))) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "cached plan must not change result type; prepare the statement again");
-    }
+    query.checkResultIsStill(plan.columns());
     query.keep(plan);
     return plan;
   }
@@ -228,9 +232,5 @@ record StatementRunner(SessionContext context) {
       }
     }
     return values;
-  }
-
-  private static List<Integer> oidsOf(List<ResultColumn> columns) {
-    return columns.stream().map(column -> column.type().oid()).toList();
   }
 }

@@ -34,16 +34,30 @@ public final class TransactionBlock {
   /** The outcome of a statement that controls the transaction. */
   public record Step(String tag, CompletableFuture<Void> completion) {}
 
+  /** Keeps something that ends with a transaction, or with a part of one. */
+  public interface Observer {
+    /** Finishes what needs the transaction. A failure rolls that back. */
+    void committing();
+
+    /** The commit has begun or ended. */
+    void committed();
+
+    /** All that was done from this {@linkplain #moment moment} on is being rolled back. */
+    void undone(long moment);
+  }
+
   /** Its {@code heapBytes} include those of the savepoints before it. */
   private record Named(
       String name,
       Savepoint point,
+      long moment,
       SessionSettings.State settings,
       boolean readOnly,
       long heapBytes) {}
 
   private final Session session;
   private final SessionSettings settings;
+  private final Observer observer;
   private final Reservation savepointMemory;
   private List<Named> savepoints = new ArrayList<>(0);
   public final PendingNotices notices;
@@ -51,11 +65,13 @@ public final class TransactionBlock {
   private SessionSettings.State settingsAtStart;
   private Isolation isolation = Isolation.READ_COMMITTED;
   private Instant start = Instant.EPOCH;
+  private long moment;
   private boolean explicit;
   private boolean failed;
   private boolean readOnly;
 
-  public TransactionBlock(Session session, SessionSettings settings) {
+  public TransactionBlock(Session session, SessionSettings settings, Observer observer) {
+    this.observer = observer;
     this.session = session;
     this.settings = settings;
     this.notices = new PendingNotices(settings);
@@ -94,6 +110,11 @@ public final class TransactionBlock {
 
   public boolean isFailed() {
     return failed;
+  }
+
+  /** A number that goes up with each savepoint. */
+  public long moment() {
+    return moment;
   }
 
   public Instant start() {
@@ -193,6 +214,7 @@ public final class TransactionBlock {
   }
 
   public void rollback() {
+    observer.undone(0);
     WriteTransaction ended = detach();
     if (ended != null) {
       ended.close();
@@ -215,6 +237,18 @@ public final class TransactionBlock {
   }
 
   private CompletableFuture<Void> commit(boolean waits) {
+    try {
+      observer.committing();
+      CompletableFuture<Void> outcome = commitInEngine(waits);
+      observer.committed();
+      return outcome;
+    } catch (RuntimeException e) {
+      rollback();
+      throw e;
+    }
+  }
+
+  private CompletableFuture<Void> commitInEngine(boolean waits) {
     WriteTransaction ended = detach();
     if (ended == null) {
       return DONE;
@@ -275,7 +309,7 @@ public final class TransactionBlock {
         + SAVEPOINT_BYTES
         + (sharesState ? 0 : state.heapBytes());
     savepointMemory.resize(heapBytes);
-    savepoints.add(new Named(name, transaction().savepoint(), state, readOnly, heapBytes));
+    savepoints.add(new Named(name, transaction().savepoint(), ++moment, state, readOnly, heapBytes));
   }
 
   private void keepSavepoints(int count) {
@@ -290,6 +324,7 @@ public final class TransactionBlock {
   private void rollbackTo(int index) {
     Named target = savepoints.get(index);
     keepSavepoints(index + 1);
+    observer.undone(target.moment());
     target.point().rollback();
     settings.restore(target.settings());
     readOnly = target.readOnly();

@@ -26,7 +26,7 @@ final class DataParser {
     this.in = grammar.in;
   }
 
-  Data explain() {
+  Statement explain() {
     boolean analyze = in.accept("analyze") || in.accept("analyse");
     boolean verbose = in.accept("verbose");
     boolean hasOptions = !analyze
@@ -39,14 +39,39 @@ final class DataParser {
     if (!format.matches("text|json")) {
       throw in.unsupported("EXPLAIN in a format other than TEXT and JSON");
     }
-    return new Statement.Explain(
-        grammar.writes.statement(),
-        new ExplainOptions(
-            analyze || isOn(options, "analyze") || isOn(options, "analyse"),
-            verbose || isOn(options, "verbose"),
-            !options.containsKey("costs") || isOn(options, "costs"),
-            !options.containsKey("summary") || isOn(options, "summary"),
-            format.equals("json")));
+    ExplainOptions chosen = new ExplainOptions(
+        analyze || isOn(options, "analyze") || isOn(options, "analyse"),
+        verbose || isOn(options, "verbose"),
+        !options.containsKey("costs") || isOn(options, "costs"),
+        !options.containsKey("summary") || isOn(options, "summary"),
+        format.equals("json"));
+    return in.accept("execute")
+        ? new PreparedParser(grammar).execute(chosen)
+        : explanationOf(explained(), chosen);
+  }
+
+  private Statement explained() {
+    if (in.accept("declare")) {
+      return new CursorParser(grammar).declare();
+    }
+    return in.accept("create", "table")
+        ? new DefinitionParser(grammar).createTable()
+        : grammar.tablesAs.dataStatement();
+  }
+
+  private Statement explanationOf(Statement statement, ExplainOptions options) {
+    if (statement instanceof Data data) {
+      return new Statement.Explain(data, options);
+    } else if (statement instanceof Statement.Declare declare) {
+      return explanationOf(declare.query(), options);
+    } else if (statement instanceof Statement.Execute execute) {
+      return new Statement.Execute(execute.name(), execute.arguments(), options);
+    } else if (!(statement instanceof Statement.CreateTableAs)) {
+      throw in.unexpected();
+    } else if (options.analyze()) {
+      throw in.unsupported("EXPLAIN ANALYZE of CREATE TABLE AS");
+    }
+    return explanationOf(((Statement.CreateTableAs) statement).query(), options);
   }
 
   Data copy() {

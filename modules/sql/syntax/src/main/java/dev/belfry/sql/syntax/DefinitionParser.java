@@ -36,11 +36,13 @@ final class DefinitionParser {
       "fillfactor|deduplicate_items|parallel_workers|toast_tuple_target|(log_)?(auto)?vacuum_\\w+");
 
   private final TokenStream in;
+  private final TableAsParser tablesAs;
   private final ExpressionParser expressions;
   private final QueryParser queries;
 
   DefinitionParser(Grammar grammar) {
     this.in = grammar.in;
+    this.tablesAs = grammar.tablesAs;
     this.expressions = grammar.expressions;
     this.queries = grammar.queries;
   }
@@ -143,10 +145,15 @@ final class DefinitionParser {
     return !in.accept("restrict") && in.accept("cascade");
   }
 
-  private Statement createTable() {
+  Statement createTable() {
     boolean ifAbsent = in.accept("if", "not", "exists");
     String name = in.objectName();
-    in.refuse(Set.of("as", "of", "partition"), "CREATE TABLE");
+    in.refuse(Set.of("of", "partition"), "CREATE TABLE");
+    if (tablesAs.isAhead()) {
+      List<String> names = in.optionalNames();
+      skipStorageOptions();
+      return tablesAs.create(name, ifAbsent, names);
+    }
     List<ColumnSpec> columns = new ArrayList<>();
     List<KeySpec> keys = new ArrayList<>();
     in.expect("(");

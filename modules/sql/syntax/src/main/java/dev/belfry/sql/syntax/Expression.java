@@ -27,6 +27,9 @@ public sealed interface Expression {
   /** {@code *} or {@code table.*}. */
   record Star(@Nullable String table) implements Expression {}
 
+  /** The whole WHERE clause of a write to the row that a cursor is on. */
+  record CurrentOf(String cursor) implements Expression {}
+
   record Default() implements Expression {}
 
   /** A field, an element or a slice of a value. */

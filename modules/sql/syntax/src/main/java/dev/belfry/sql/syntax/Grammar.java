@@ -13,6 +13,7 @@ final class Grammar {
   final ExpressionParser expressions;
   final QueryParser queries = new QueryParser(this);
   final WriteParser writes = new WriteParser(this);
+  final TableAsParser tablesAs = new TableAsParser(this);
   private int nesting;
 
   Grammar(TokenStream in) {
@@ -26,6 +27,10 @@ final class Grammar {
           SqlError.TOO_COMPLEX,
           "parentheses and calls nest at most " + MAX_NESTING + " levels deep");
     }
+  }
+
+  boolean isOutermost() {
+    return nesting == 0;
   }
 
   void ascend() {

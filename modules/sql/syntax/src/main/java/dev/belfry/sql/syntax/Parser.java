@@ -23,8 +23,7 @@ public final class Parser {
   private static final Set<String> DATA =
       TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
-          call cluster comment declare execute fetch grant import load lock move prepare reassign
-          refresh reindex revoke security""");
+          call cluster comment grant import load lock reassign refresh reindex revoke security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -80,7 +79,7 @@ public final class Parser {
 
   private Statement statement() {
     if (in.atOneOf(DATA) || in.at("(")) {
-      return grammar.writes.statement();
+      return grammar.tablesAs.dataStatement();
     }
     in.refuse(UNSUPPORTED, "");
     Token first = in.peek();
@@ -108,6 +107,10 @@ public final class Parser {
       case "set" -> set();
       case "reset" -> new SetVariable("RESET", variableOrAll(), null, false);
       case "show" -> new Statement.Show(variableOrAll());
+      case "prepare" -> new PreparedParser(grammar).prepare();
+      case "execute" -> new PreparedParser(grammar).execute(null);
+      case "declare" -> new CursorParser(grammar).declare();
+      case "fetch", "move" -> new CursorParser(grammar).fetch(Ascii.toUpperCase(first.value()));
       case "deallocate" -> deallocate();
       case "close" -> new Statement.Forget(true, in.accept("all") ? null : in.name());
       case "do" -> doBlock();

@@ -181,7 +181,7 @@ record QueryParser(Grammar grammar) {
     boolean bare =
         in().atStatementEnd() || in().at(")") || in().atOneOf(AFTER_TARGETS) || atContinuation();
     List<Target> targets = bare && distinctOn == null ? List.of() : in().commaList(this::target);
-    in().refuse(Set.of("into"), "SELECT");
+    grammar.tablesAs.optionalInto();
     return new Query.Select(
         distinctOn,
         targets,

@@ -37,6 +37,9 @@ public sealed interface Statement {
 
   record Select(Query query) implements Data {}
 
+  /** The query of a cursor through which rows may be changed. */
+  record CursorQuery(Query query) implements Data {}
+
   record Insert(
       With with,
       TableName table,
@@ -231,4 +234,41 @@ public sealed interface Statement {
   record Do(String language, String code) implements Statement {}
 
   record DiscardAll() implements Statement {}
+
+  // Statements about other statements
+
+  /** Has no plan of its own, but prepares, runs or reads another statement. */
+  sealed interface Indirect extends Statement {}
+
+  record Prepare(String name, List<TypeName> types, Statement statement) implements Indirect {}
+
+  /** EXECUTE or, with options, EXPLAIN EXECUTE. */
+  record Execute(String name, List<Expression> arguments, @Nullable ExplainOptions explain)
+      implements Indirect {}
+
+  record Declare(String name, boolean binary, Scrolling scrolling, boolean hold, Data query)
+      implements Indirect {}
+
+  /** FETCH or MOVE, as its {@code command} says, with which its tag starts. */
+  record Fetch(String name, Movement movement, String command) implements Indirect {
+    public boolean returnsRows() {
+      return !command.equals("MOVE");
+    }
+  }
+
+  /** Its query is a {@link Select} or an {@link Execute}. It may rename the first columns. */
+  record CreateTableAs(
+      String name, boolean ifAbsent, List<String> columns, Statement query, boolean withData)
+      implements Indirect {
+    /** What fills the table. A WITH that writes must stay outermost. */
+    public Insert insertOf(Query rows) {
+      return new Insert(
+          rows.with(),
+          TableName.of(name, 0),
+          List.of(),
+          new Query(With.NONE, rows.body(), rows.tail()),
+          null,
+          new Returning(List.of(), null, null));
+    }
+  }
 }

@@ -129,8 +129,8 @@ record WriteParser(Grammar grammar) {
   }
 
   private @Nullable Expression where() {
-    if (in().at("where", "current", "of")) {
-      throw in().unsupported("WHERE CURRENT OF");
+    if (in().accept("where", "current", "of")) {
+      return new Expression.CurrentOf(in().name());
     }
     return grammar.optional("where");
   }

@@ -72,7 +72,8 @@ public final class Definitions {
     return "TRUNCATE TABLE";
   }
 
-  private void createTable(Statement.CreateTable create) {
+  /** False if there is such a table and the statement allows for that. */
+  public boolean createTable(Statement.CreateTable create) {
     if (!types.catalog().objects(TypeDefinition.KIND, CatalogObject.PUBLIC_SCHEMA, create.name()).isEmpty()) {
       throw SqlError.DUPLICATE_OBJECT.because("type " + quote(create.name()) + " already exists");
     }
@@ -85,9 +86,11 @@ public final class Definitions {
     }
     primary.forEach(key -> builder.primaryKey(columnsOf(builder.build(), key.columns())));
     Table table = builder.build();
-    if (created(() -> transaction.create(table), create.ifAbsent())) {
+    boolean isNew = created(() -> transaction.create(table), create.ifAbsent());
+    if (isNew) {
       create.keys().stream().filter(key -> !key.primary()).forEach(key -> addUnique(table, key));
     }
+    return isNew;
   }
 
   private void createIndex(Statement.CreateIndex create) {

@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.explain;
 
+import dev.belfry.api.Explanation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,9 @@ public final class PlanNode {
 
   @Nullable Long estimatedRows;
   StepCounts.@Nullable Count actual;
+
+  /** What the engine counted for its scan. */
+  @Nullable Explanation measured;
 
   PlanNode(String type, String subject) {
     this.type = type;

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.belfry.api.Index;
-import dev.belfry.api.Report;
 import dev.belfry.sql.executor.operator.IndexChoice;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.ExpressionPrinter;
@@ -13,6 +12,7 @@ import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.Aggregation;
 import dev.belfry.sql.planner.plan.CteScan;
+import dev.belfry.sql.planner.plan.CursorRow;
 import dev.belfry.sql.planner.plan.Distinct;
 import dev.belfry.sql.planner.plan.ExpandSets;
 import dev.belfry.sql.planner.plan.Filter;
@@ -48,6 +48,8 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
       return scan(scan, run, wanted);
     } else if (step instanceof KeyLookup lookup) {
       return on("Key Lookup", lookup.table(), lookup.table().indexes().get(0), "").detail("Filter", all(lookup.filter()));
+    } else if (step instanceof CursorRow current) {
+      return on("Cursor Row", current.table(), null, "").detail("Cursor", current.cursor());
     } else if (step instanceof Join join) {
       return join(join);
     } else if (step instanceof Filter filter) {
@@ -97,12 +99,7 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
         .detail("Sort Key", candidate.isOrdered() ? "" : printer.orderBy("", step.order()));
     if (chosen != null) {
       boolean stopsEarly = candidate.isOrdered() && scan.filter() == null && wanted < Long.MAX_VALUE;
-      run.measure(stopsEarly ? chosen.scan().limit(wanted) : chosen.scan()).ifPresent(counts -> {
-        node.detail("Scan", line(counts.summary(), 0));
-        for (int worker = 0; worker < counts.workers().rows().size(); worker++) {
-          node.detail("Worker " + worker, line(counts.workers(), worker));
-        }
-      });
+      node.measured = run.measure(stopsEarly ? chosen.scan().limit(wanted) : chosen.scan()).orElse(null);
     }
     return node;
   }
@@ -145,11 +142,7 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
     return node;
   }
 
-  private static String line(Report report, int row) {
-    return report.columns().stream().map(column -> column + "=" + report.get(row, column)).collect(joining(" "));
-  }
-
-  private static String capitalized(String constant) {
+  static String capitalized(String constant) {
     return Arrays.stream(constant.split("_", -1))
         .map(word -> word.charAt(0) + Ascii.toLowerCase(word.substring(1)))
         .collect(joining(" "));

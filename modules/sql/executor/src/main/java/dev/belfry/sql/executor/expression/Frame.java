@@ -185,6 +185,10 @@ public final class Frame implements CallContext, AutoCloseable {
     return run.view == null ? transaction().get(table, key) : run.view.get(table, key);
   }
 
+  public Row currentRow(String cursor, Table table) {
+    return environment.currentRow(cursor, table);
+  }
+
   /** Whether the statement itself has written a row. */
   public boolean hasChanged(Row newest) {
     return run.view != null && run.view.isChangedSince(newest);

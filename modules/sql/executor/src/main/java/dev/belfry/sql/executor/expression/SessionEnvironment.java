@@ -1,7 +1,9 @@
 package dev.belfry.sql.executor.expression;
 
 import dev.belfry.api.Management;
+import dev.belfry.api.Row;
 import dev.belfry.api.Session;
+import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
@@ -26,6 +28,9 @@ public interface SessionEnvironment extends TextContext {
   void set(String name, String value, boolean local);
 
   void publish(String channel, String payload);
+
+  /** The row of a table that a cursor is on. Fails if there is no such row. */
+  Row currentRow(String cursor, Table table);
 
   void checkStatement();
 

@@ -11,6 +11,7 @@ import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
 import dev.belfry.sql.planner.bound.BoundStatement.Explain;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Source.TableSource;
+import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.planner.bound.VariableFactory;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
@@ -65,6 +66,8 @@ public final class Binder {
   private BoundStatement bindOnce(Statement.Data statement) {
     if (statement instanceof Statement.Select select) {
       return new QueryBinder(this).statement(select.query());
+    } else if (statement instanceof Statement.CursorQuery cursor) {
+      return new CursorBinder(this).bind(cursor.query());
     } else if (statement instanceof Statement.Write) {
       return new WriteBinder(this).bind(statement, Scope.EMPTY, true);
     } else if (statement instanceof Statement.Explain explain) {
@@ -80,6 +83,23 @@ public final class Binder {
   public Column<?> column(String name, TypeName written) {
     SqlType type = coercer.resolve(written);
     return type.column(name, Coercer.modifierOf(written, type));
+  }
+
+  /** A parameter's type as PREPARE declares it, which may leave it to be inferred. */
+  public SqlType parameterType(TypeName written) {
+    return written.name().equals("unknown") ? Types.UNKNOWN : coercer.resolve(written);
+  }
+
+  /** An expression that names no column, as the value of the parameter at an index from 0. */
+  public BoundExpression argument(Expression value, SqlType type, int index) {
+    BoundExpression bound = expressions.bind(value, Scope.EMPTY);
+    if (Expressions.contains(bound, part -> part instanceof Subquery)) {
+      throw SqlError.NOT_SUPPORTED.because("an argument of EXECUTE cannot have a subquery");
+    }
+    if (Expressions.contains(bound, part -> part instanceof BoundExpression.Parameter)) {
+      throw SqlError.UNKNOWN_PARAMETER.because("an argument of EXECUTE cannot have a parameter");
+    }
+    return coercer.assign(bound, type, "parameter $" + (index + 1));
   }
 
   /** An expression that names no column, as a value for this one. */

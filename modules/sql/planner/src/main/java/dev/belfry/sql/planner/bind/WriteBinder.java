@@ -147,7 +147,9 @@ record WriteBinder(Binder binder) {
     FromBinder.Item item = sources(from, target);
     List<Range> others = item == null ? List.of() : item.ranges();
     Scope scope = target.beside(others);
-    BoundExpression condition = binder.condition(where, scope, "WHERE");
+    BoundExpression condition = where instanceof Expression.CurrentOf current
+        ? new BoundExpression.CurrentOf(current.cursor())
+        : binder.condition(where, scope, "WHERE");
     Returning returning = returning(written, target, others);
     Assignments assignments = target.values().assignments(list, scope);
     return new Change(

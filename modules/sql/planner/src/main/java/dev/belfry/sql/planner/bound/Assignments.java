@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner.bound;
 
-import dev.belfry.api.Index;
 import dev.belfry.api.LockStrength;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.Source.TableSource;
@@ -18,13 +17,14 @@ public record Assignments(List<Output> values, List<RowQuery> queries) {
   /** A subquery that is run once for several columns. */
   public record RowQuery(Subquery query, List<OuterValue> results) {}
 
-  /** The lock that a row needs for this change. Without assignments it is deleted. */
+  /**
+   * The lock that a row needs for this change. Without assignments it is deleted. Programs often
+   * assign a unique column the value that it has, so the engine strengthens the lock if need be.
+   */
   public LockStrength strengthOn(TableSource table) {
     boolean keepsKeys = !values.isEmpty()
-        && table.indexes().stream()
-            .filter(Index::isUnique)
-            .flatMap(index -> index.keys().stream())
-            .noneMatch(key -> Output.variablesOf(values).contains(table.variableOf(key.column())));
+        && table.table().primaryKey().stream()
+            .noneMatch(key -> Output.variablesOf(values).contains(table.variableOf(key)));
     return keepsKeys ? LockStrength.NO_KEY_UPDATE : LockStrength.UPDATE;
   }
 

@@ -223,6 +223,14 @@ public interface BoundExpression {
   /** The first operand of the nearest BETWEEN or CASE around it, which is evaluated only once. */
   record Subject(SqlType type) implements BoundExpression {}
 
+  /** WHERE CURRENT OF, which stands only as the whole condition of a write. */
+  record CurrentOf(String cursor) implements BoundExpression {
+    @Override
+    public SqlType type() {
+      return BOOL;
+    }
+  }
+
   /** The default of the column that it is assigned to. */
   record ColumnDefault(SqlType type) implements BoundExpression {}
 }

@@ -85,6 +85,9 @@ public final class ExpressionPrinter {
     } else if (expression instanceof Construct construct) {
       return construct(construct);
     }
+    if (expression instanceof BoundExpression.CurrentOf current) {
+      return "CURRENT OF " + spelled(current.cursor());
+    }
     return expression instanceof ColumnDefault ? "DEFAULT" : "VALUE";
   }
 

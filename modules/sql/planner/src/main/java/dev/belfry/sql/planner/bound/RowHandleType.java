@@ -5,8 +5,8 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 
 /** The type of a stored row as a whole. No statement can name it. */
-final class RowHandleType extends SqlType {
-  static final RowHandleType ROW_HANDLE = new RowHandleType();
+public final class RowHandleType extends SqlType {
+  public static final RowHandleType ROW_HANDLE = new RowHandleType();
 
   private RowHandleType() {
     super("record", Row.class, 2249, 0);
