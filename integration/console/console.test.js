@@ -227,6 +227,21 @@ test('a query shows its rows, its primitive scans and each worker', async () => 
   await picture('indexes');
 });
 
+test('a plan is drawn as a tree, with estimated and actual rows', async () => {
+  await open('belfry-indexes');
+  const join = `SELECT count(*) FROM orders a JOIN orders b USING (id) WHERE a.region = 'r3' AND b.region <> '${MARKUP}'`;
+  await run(join);
+  await see('#steps li li > div', /Join.*estimated.*12,500 rows/);
+  await see('#steps dd', MARKUP);
+  await staysText();
+  await picture('plan');
+
+  await run(`EXPLAIN (FORMAT JSON) ${join}`);
+  await see('#plan-time', 'Not run');
+  await see('#steps li li > div', /Join.*estimated$/);
+  assert.ok(await page.locator('#scan').isHidden());
+});
+
 test('searches look at every channel, and say when nothing matches', async () => {
   await server.connect('many', ...Array.from({ length: 40 }, (_, i) => `LISTEN topic_${i}_x`));
   await open('belfry-notify');

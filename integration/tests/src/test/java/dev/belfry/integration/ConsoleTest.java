@@ -272,7 +272,7 @@ class ConsoleTest {
     sql("CREATE TABLE q (id int8 PRIMARY KEY); INSERT INTO q SELECT generate_series FROM generate_series(1, 600)")
         .ok();
     assertThat(sql("SELECT id FROM q").ok())
-        .contains("[\"500\"]]", "\"count\":600", "\"primitive_scans\":\"1\"");
+        .contains("[\"500\"]]", "\"count\":600", "Primitive Scans\\\" : 1");
     sql("SELECT pg_notify('once', '') -- and a comment").ok();
     assertThat(admin.get(API + "channels").ok())
         .contains("\"channel\":\"once\",\"listeners\":0,\"notifications\":1,");

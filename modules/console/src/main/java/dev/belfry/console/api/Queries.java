@@ -1,5 +1,7 @@
 package dev.belfry.console.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Session;
@@ -11,7 +13,6 @@ import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.session.SqlStatement;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +26,6 @@ final class Queries implements AutoCloseable {
   private static final int MAX_ANSWER_CHARS = 2 << 20;
   private static final int MAX_RESULTS = 50;
   private static final int MAX_WORKERS = 64;
-  private static final Pattern FIGURE = Pattern.compile(" (\\w+)=(\\S+)");
 
   /** The tags of statements after which nothing that came before can be rolled back. */
   private static final Pattern FINAL =
@@ -40,19 +40,29 @@ final class Queries implements AutoCloseable {
     int settled;
     long chars;
     String lastTag = "";
+    boolean lastHadRows;
+
+    /** What the last EXPLAIN in JSON gave, which is not cut short as other values are. */
+    @Nullable
+    String plan;
 
     void add(Result result) {
       if (result.isCopyOut()) {
         throw new Refusal(400, "The console cannot show COPY. Use SELECT, or table:export.");
       }
       List<List<@Nullable String>> rows = new ArrayList<>();
+      boolean explains = result.tag().equals("EXPLAIN");
       long count = 0;
       for (; !result.isCopyIn() && result.next(); count++) {
         if (count < MAX_ROWS && chars < MAX_ANSWER_CHARS) {
           rows.add(rowOf(result));
         }
+        if (explains && requireNonNull(result.text(0)).startsWith("[")) {
+          plan = result.text(0);
+        }
       }
       lastTag = result.tag();
+      lastHadRows = result.returnsRows();
       statements++;
       if (FINAL.matcher(lastTag).matches()) {
         settled = statements;
@@ -66,6 +76,11 @@ final class Queries implements AutoCloseable {
             "rows", rows,
             "count", count));
       }
+    }
+
+    /** The tag alone would not tell it from a CREATE TABLE AS. */
+    boolean wasOneQuery() {
+      return statements == 1 && lastTag.startsWith("SELECT") && lastHadRows;
     }
 
     private List<@Nullable String> rowOf(Result result) {
@@ -142,9 +157,12 @@ final class Queries implements AutoCloseable {
       warnings.add("All %d statements ran. The first %d are shown."
           .formatted(answer.statements, MAX_RESULTS));
     }
+    if (answer.plan != null) {
+      reply.put("plan", answer.plan);
+    }
     if (sql.status() != SqlSession.Status.IDLE) {
       warnings.add("The transaction was left open, so it was rolled back. End it with COMMIT.");
-    } else if (withPlan && answer.statements == 1 && answer.lastTag.startsWith("SELECT")) {
+    } else if (withPlan && answer.wasOneQuery()) {
       try {
         reply.put("plan", plan(sql, sql.parse(script).get(0)));
       } catch (BelfryException e) {
@@ -156,24 +174,9 @@ final class Queries implements AutoCloseable {
   }
 
   /** Analysis runs the query again, so it gets a transaction that is never committed. */
-  private static Object plan(SqlSession sql, SqlStatement query) {
+  private static String plan(SqlSession sql, SqlStatement query) {
     sql.query("BEGIN");
-    List<String> steps = new ArrayList<>();
-    List<Map<String, String>> scans = new ArrayList<>();
-    List<Map<String, String>> workers = new ArrayList<>();
-    for (List<@Nullable Object> row : sql.query("EXPLAIN ANALYZE " + query.text())) {
-      String line = String.valueOf(row.get(0));
-      if (line.matches("(?s) +(index|worker)=.* primitive_scans=.*")) {
-        Map<String, String> figures = new LinkedHashMap<>();
-        FIGURE
-            .matcher(line)
-            .results()
-            .forEach(found -> figures.put(found.group(1), found.group(2)));
-        (line.stripLeading().startsWith("worker=") ? workers : scans).add(figures);
-      } else {
-        steps.add(line);
-      }
-    }
-    return Map.of("steps", steps, "scans", scans, "workers", workers);
+    return String.valueOf(
+        sql.query("EXPLAIN (ANALYZE, FORMAT JSON) " + query.text()).get(0).get(0));
   }
 }

@@ -1,18 +1,10 @@
 // The Indexes page's query box, with its results and plan.
 import { action, get, post } from './app.js';
-import { $, bar, el, fill, table, tiles } from './dom.js';
-import { count, percent, plural, seconds } from './format.js';
+import { $, el, fill, table } from './dom.js';
+import { plural, seconds } from './format.js';
+import { showPlan } from './plan.js';
 
 const form = $('#query');
-
-const workers = table($('#workers'), 'Workers', (row) => row.worker, 'No worker ran.', [
-  ['Worker', (row) => (row.worker === '0' ? '0 (caller)' : row.worker)],
-  ['Leaves read', (row) => bar(row.share), 'grow'],
-  ['Share', (row) => percent(row.share), 'number'],
-  ['Leaves', (row) => count(row.leaves_read), 'number'],
-  ['Primitive scans', (row) => count(row.primitive_scans), 'number'],
-  ['Rows', (row) => count(row.rows), 'number'],
-]);
 
 function resultOf({ tag, columns, types, rows, count: total }) {
   const caption = el('p.muted', {}, tag + (rows.length < total ? `: the first ${plural(rows.length, 'row')}` : ''));
@@ -24,24 +16,6 @@ function resultOf({ tag, columns, types, rows, count: total }) {
     /^(int\d|float\d|numeric)$/.test(types[i]) ? 'number' : 'value',
   ]))(rows);
   return [box, caption];
-}
-
-function showPlan(plan) {
-  $('#plan').hidden = !plan;
-  if (!plan) return;
-  const [scan] = plan.scans;
-  $('#scan').hidden = $('#shares').hidden = !scan;
-  fill($('#steps'), plan.steps.join('\n'));
-  if (scan) {
-    tiles($('#scan'), [
-      ['Primitive scans', count(scan.primitive_scans)],
-      ['Pages read', count(scan.pages_read)],
-      ['Entries', count(scan.entries)],
-      ['Table lookups', count(scan.table_lookups)],
-      ['Workers', scan.workers, scan.workers > 1 ? scan.coordinator : 'serial'],
-    ]);
-    workers(plan.workers.map((row) => ({ ...row, share: row.leaves_read / scan.leaves_read || 0 })));
-  }
 }
 
 function showFailure(failure) {
@@ -95,7 +69,7 @@ form.onsubmit = action(async () => {
     fill($('#outcome'), `Done in ${seconds(answer.millis / 1000)}.`);
     fill($('#problems'), ...answer.warnings.map((warning) => el('p.note.warn', {}, warning)));
     $('#results').replaceChildren(...answer.results.flatMap(resultOf));
-    const beside = answer.plan && answer.results[0].columns.length <= 4;
+    const beside = answer.plan && answer.results.every(({ columns }) => columns.length <= 4);
     Object.assign($('#results-card'), { hidden: !answer.results.length, className: beside ? 'narrow' : '' });
     $('#plan').className = beside ? 'wide' : '';
     showPlan(answer.plan);
