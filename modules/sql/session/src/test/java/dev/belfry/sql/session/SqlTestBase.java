@@ -85,11 +85,15 @@ abstract class SqlTestBase {
     return Settings.defaults();
   }
 
-  /** A line of the columns' names and types, or of the failure, and then the rows. */
   List<String> answer(String text) {
+    return answer(sql, text);
+  }
+
+  /** A line of the columns' names and types, or of the failure, and then the rows. */
+  static List<String> answer(SqlSession session, String text) {
     List<String> lines = new ArrayList<>();
     try {
-      sql.run(text, result -> {
+      session.run(text, result -> {
         lines.clear();
         StringJoiner head = new StringJoiner("|");
         result.columns().forEach(c -> head.add(c.name() + " " + c.type().name()));
