@@ -92,3 +92,11 @@ SELECT * FROM listed ORDER BY 1
 > column1 numeric|column2 text
 > 1|a
 > 2.5|null
+CREATE TABLE typed AS SELECT 'abc'::bpchar AS b, 'a'::char(2) AS c, ARRAY['ab']::varchar(2)[] AS v, '1 day'::interval AS i
+SELECT * FROM typed
+> b bpchar|c bpchar|v _varchar|i interval
+> abc|a |{ab}|1 day
+INSERT INTO typed (c) VALUES ('abc')
+> ERROR 22001
+CREATE TABLE wrong AS SELECT ROW(1, 2)
+> ERROR 42P16
