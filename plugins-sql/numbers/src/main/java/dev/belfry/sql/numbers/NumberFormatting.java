@@ -103,7 +103,10 @@ final class NumberFormatting {
       return scientific(value, template, rounding);
     }
     if (!value.isFinite()) {
-      return new NumberWriter(template, value.toString(), template.fraction).write();
+      int room = significant - NumericArithmetic.abs(value).toString().length();
+      return new NumberWriter(
+              template, value.toString(), Ints.constrainToRange(room, 0, template.fraction))
+          .write();
     }
     BigDecimal shifted = value.toBigDecimal().movePointRight(template.shift);
     int fraction = Ints.constrainToRange(

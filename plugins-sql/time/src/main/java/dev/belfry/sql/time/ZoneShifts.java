@@ -2,7 +2,6 @@ package dev.belfry.sql.time;
 
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.STABLE;
-import static java.time.ZoneOffset.UTC;
 
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.SqlFunction;
@@ -32,10 +31,8 @@ final class ZoneShifts {
     if (Times.infinitySign(time) != 0) {
       return TimeCasts.toInstant(time, context);
     }
-    Instant roughly = time.atZone(zone(zone, time.toInstant(UTC), context))
-        .withLaterOffsetAtOverlap()
-        .toInstant();
-    return (Instant) Times.convert(time, Types.TIMESTAMPTZ, zone(zone, roughly, context));
+    ZoneId meant = Zones.abbreviated(zone, context.zone(), time).orElseGet(() -> Zones.named(zone));
+    return (Instant) Times.convert(time, Types.TIMESTAMPTZ, meant);
   }
 
   @SqlFunction

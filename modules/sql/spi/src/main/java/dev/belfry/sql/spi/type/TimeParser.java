@@ -260,11 +260,7 @@ public final class TimeParser {
   private ZoneId zoneAt(LocalDateTime time) {
     ZoneId meant = abbreviation == null
         ? zone
-        : Zones.abbreviated(
-                abbreviation,
-                context.zone(),
-                time.atZone(zone).withLaterOffsetAtOverlap().toInstant())
-            .orElse(zone);
+        : Zones.abbreviated(abbreviation, context.zone(), time).orElse(zone);
     if (!fields.has(Part.SUMMER)) {
       return meant;
     }

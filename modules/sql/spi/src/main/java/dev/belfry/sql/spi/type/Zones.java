@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
@@ -109,6 +110,16 @@ public final class Zones {
         .map(ZoneId::of)
         .map(zone -> upper.equals("MSK") ? zone.getRules().getStandardOffset(at) : zone);
   }
+  /**
+   * The same for a local time, which is taken to be in the zone that the abbreviation belongs to.
+   */
+  public static Optional<ZoneId> abbreviated(String word, ZoneId sessionZone, LocalDateTime at) {
+    String meaning = Tables.ABBREVIATIONS.get(Ascii.toUpperCase(word));
+    ZoneId zone = meaning == null ? sessionZone : ZoneId.of(meaning);
+    return abbreviated(
+        word, sessionZone, at.atZone(zone).withLaterOffsetAtOverlap().toInstant());
+  }
+
   /** What a zone's time is called at an instant, such as {@code CEST} or {@code +0545}. */
   public static String abbreviationOf(ZoneId zone, Instant at) {
     if (zone.equals(UTC)) {
