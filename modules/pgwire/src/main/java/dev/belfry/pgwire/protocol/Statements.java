@@ -131,7 +131,8 @@ final class Statements implements NamedStatements {
     Kept statement = findStatement(request.statement);
     if (request.portal.isEmpty()) {
       removePortal(UNNAMED);
-    } else if (portals.containsKey(request.portal) || inSql.cursor(request.portal).isPresent()) {
+    } else if (portals.containsKey(request.portal)
+        || inSql.cursor(request.portal).isPresent()) {
       throw Refusal.DUPLICATE_PORTAL.because(namePortal(request.portal) + " already exists");
     } else {
       checkRoom(portals, MAX_PORTALS, "portals");
@@ -346,7 +347,8 @@ final class Statements implements NamedStatements {
     }
     Query query = inSql
         .statement(name)
-        .orElseThrow(() -> Refusal.UNKNOWN_STATEMENT.because(nameStatement(name) + " does not exist"));
+        .orElseThrow(
+            () -> Refusal.UNKNOWN_STATEMENT.because(nameStatement(name) + " does not exist"));
     return new Kept(Described.of(query, List.of()), 0);
   }
 

@@ -27,8 +27,7 @@ final class Cursors implements TransactionBlock.Observer {
   /** The heap that a cursor takes besides its plan, its values and its rows. */
   private static final int OWN_BYTES = 2048;
 
-  private record Declared(
-      Statement.Declare syntax, Query query, SqlCursor cursor, long moment) {}
+  private record Declared(Statement.Declare syntax, Query query, SqlCursor cursor, long moment) {}
 
   private final SessionContext context;
   private final Map<String, Declared> byName = new HashMap<>();
@@ -43,7 +42,8 @@ final class Cursors implements TransactionBlock.Observer {
   /** {@code start} starts {@code query}, which thereby fixes what the cursor sees. */
   void declare(Statement.Declare syntax, Query query, long valueBytes, Supplier<Execution> start) {
     if (queryOf(syntax.name()).isPresent()) {
-      throw SqlError.DUPLICATE_CURSOR.because("there is a cursor " + quote(syntax.name()) + " already");
+      throw SqlError.DUPLICATE_CURSOR.because(
+          "there is a cursor " + quote(syntax.name()) + " already");
     }
     if (byName.size() == MAX_CURSORS) {
       throw SqlError.LIMIT_EXCEEDED.because(
@@ -106,7 +106,8 @@ final class Cursors implements TransactionBlock.Observer {
     }
     if (declared == null || declared.syntax.hold()) {
       throw SqlError.BAD_CURSOR_STATE.because(
-          "rows are changed only through a cursor that was declared without HOLD, unlike " + quote(name));
+          "rows are changed only through a cursor that was declared without HOLD, unlike "
+              + quote(name));
     }
     return declared.cursor.currentRow(table);
   }
@@ -174,7 +175,8 @@ final class Cursors implements TransactionBlock.Observer {
     Result result = context.named.startPortal(name).orElse(null);
     context.beginStatement(); // the portal's own clock has stopped
     OpenRun run = result == null ? new OpenRun(Execution.of(Outcome.of(""), query)) : result.run;
-    return new SqlCursor(name, new CursorRows(run, Scrolling.NEVER, new Frame(context, Frame.NO_ROW)));
+    return new SqlCursor(
+        name, new CursorRows(run, Scrolling.NEVER, new Frame(context, Frame.NO_ROW)));
   }
 
   static RuntimeException unknown(String name) {

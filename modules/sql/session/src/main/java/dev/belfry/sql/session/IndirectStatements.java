@@ -43,7 +43,8 @@ final class IndirectStatements {
     return new Query(statement, declared, List.of(), false);
   }
 
-  Execution run(Query query, @Nullable Object[] values, StatementRunner.@Nullable ParameterReader reader) {
+  Execution run(
+      Query query, @Nullable Object[] values, StatementRunner.@Nullable ParameterReader reader) {
     Statement syntax = query.statement.syntax;
     context.transaction();
     if (syntax instanceof Statement.Prepare prepare) {
@@ -57,7 +58,11 @@ final class IndirectStatements {
       return start(call, null);
     } else if (syntax instanceof Statement.Fetch fetch) {
       if (fetch.returnsRows()) {
-        context.cursors.queryOf(fetch.name()).map(Query::columns).ifPresent(query::checkResultIsStill);
+        context
+            .cursors
+            .queryOf(fetch.name())
+            .map(Query::columns)
+            .ifPresent(query::checkResultIsStill);
       }
       return context.cursors.fetch(fetch);
     }
@@ -93,7 +98,8 @@ final class IndirectStatements {
     if (!runner.withExtensions(table::create) || !create.withData()) {
       return "CREATE TABLE AS";
     }
-    Query insert = prepare(current.statement, create.insertOf(select.query()), current.parameters());
+    Query insert =
+        prepare(current.statement, create.insertOf(select.query()), current.parameters());
     Execution inserted = start(new Call(insert, source.values), executes ? null : reader);
     try {
       String tag = inserted.outcome().tag(0);
@@ -136,7 +142,8 @@ final class IndirectStatements {
       return prepared;
     }
     if (!(syntax instanceof Statement.Data data)) {
-      throw SqlError.NOT_SUPPORTED.because("EXPLAIN of a statement without a plan is not supported");
+      throw SqlError.NOT_SUPPORTED.because(
+          "EXPLAIN of a statement without a plan is not supported");
     }
     return prepare(prepared.statement, new Statement.Explain(data, options), prepared.parameters());
   }

@@ -50,7 +50,8 @@ final class OpenRun {
   @Nullable
   Object @Nullable [] next() {
     resume();
-    @Nullable Object @Nullable [] row = exhausted ? null : execution.outcome().rows().next();
+    @Nullable
+    Object @Nullable [] row = exhausted ? null : execution.outcome().rows().next();
     exhausted = row == null;
     rowsRead += exhausted ? 0 : 1;
     return row;

@@ -69,8 +69,8 @@ final class SqlCursor {
     }
     List<Row> found = current.stream().filter(row -> row.table().equals(table)).toList();
     if (found.size() != 1) {
-      throw SqlError.BAD_CURSOR_STATE.because("cursor %s is not on one row of table %s"
-          .formatted(quote(name), quote(table.name())));
+      throw SqlError.BAD_CURSOR_STATE.because(
+          "cursor %s is not on one row of table %s".formatted(quote(name), quote(table.name())));
     }
     return found.get(0);
   }
@@ -130,9 +130,8 @@ final class SqlCursor {
 
     Steps(Movement movement) {
       this.movement = movement;
-      remaining = movement.kind() == Movement.Kind.SERIES
-          ? Math.max(1, Math.abs(movement.count()))
-          : 1;
+      remaining =
+          movement.kind() == Movement.Kind.SERIES ? Math.max(1, Math.abs(movement.count())) : 1;
     }
 
     @Override
@@ -158,12 +157,11 @@ final class SqlCursor {
       if (count < 0) {
         checkScrolls();
       }
-      long target =
-          switch (movement.kind()) {
-            case SERIES -> position + Long.signum(count);
-            case RELATIVE -> LongMath.saturatedAdd(position, count);
-            case ABSOLUTE -> count >= 0 ? count : rows.readAll() + 1 + count;
-          };
+      long target = switch (movement.kind()) {
+        case SERIES -> position + Long.signum(count);
+        case RELATIVE -> LongMath.saturatedAdd(position, count);
+        case ABSOLUTE -> count >= 0 ? count : rows.readAll() + 1 + count;
+      };
       boolean staysOffTheRows = count == 0 && target == position && !isOnRow();
       if (target <= position && !staysOffTheRows) {
         checkScrolls();

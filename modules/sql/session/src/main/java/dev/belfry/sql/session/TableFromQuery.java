@@ -39,7 +39,8 @@ record TableFromQuery(Statement.CreateTableAs statement, List<ResultColumn> outp
   /** A spelling such as {@code character} implies a modifier, which a type's own name does not. */
   private static TypeName written(SqlType type, int modifier) {
     return modifier == SqlType.NO_MODIFIER
-        ? new TypeName(type.element().orElse(type).name(), List.of(), type.element().isPresent(), 0)
+        ? new TypeName(
+            type.element().orElse(type).name(), List.of(), type.element().isPresent(), 0)
         : TypeName.parse(type.spelling(modifier));
   }
 }

@@ -7,8 +7,8 @@ import dev.belfry.sql.session.Scope.Value;
 import java.util.List;
 
 /**
- * Values, conditions and aggregates, with subqueries among them. None can fail, since a plan decides
- * which rows reach them.
+ * Values, conditions and aggregates, with subqueries among them. None can fail, since a plan
+ * decides which rows reach them.
  */
 final class RandomExpressions {
   private final Dice dice;
@@ -58,7 +58,8 @@ final class RandomExpressions {
         .filter(other -> other.domain() == one.domain()
             || (one.domain() != Domain.TEXT && other.domain() != Domain.TEXT && dice.chance(5)))
         .toList();
-    String other = others.isEmpty() ? one.domain().literal(dice) : dice.pick(others).sql();
+    String other =
+        others.isEmpty() ? one.domain().literal(dice) : dice.pick(others).sql();
     return dice.chance(2)
         ? one.sql() + " " + operator + " " + other
         : other + " " + operator + " " + one.sql();
@@ -74,7 +75,8 @@ final class RandomExpressions {
       case 7 -> column + not() + " IN (" + dice.list(4, () -> domain.literalOrNull(dice)) + ")";
       case 8 -> column + " IS" + not() + " DISTINCT FROM " + column(domain, scope);
       case 9, 10 -> "(%s OR %s)".formatted(condition(scope), condition(scope));
-      case 11 -> dice.oneOf("NOT (%s)", "(%s) IS NOT TRUE", "(%s) IS NULL").formatted(condition(scope));
+      case 11 ->
+        dice.oneOf("NOT (%s)", "(%s) IS NOT TRUE", "(%s) IS NULL").formatted(condition(scope));
       default -> subqueryTest(scope);
     };
   }

@@ -86,7 +86,8 @@ final class RandomJoins {
     if (choice == 3 || affordable.isEmpty()) {
       List<Domain> domains = dice.times(2, expressions::domain);
       String rows = dice.list(
-          3, () -> domains.stream().map(d -> d.literalOrNull(dice)).collect(joining(", ", "(", ")")));
+          3,
+          () -> domains.stream().map(d -> d.literalOrNull(dice)).collect(joining(", ", "(", ")")));
       return aliased("(VALUES " + rows + ")", domains, 3);
     }
     if (choice == 4 && dice.chance(2)) {

@@ -113,20 +113,19 @@ final class RandomQueries {
     Scope input = from.addTo(scope);
     String source = " FROM " + from.text() + where(input);
     Function<Domain, String> plain = domain -> expressions.value(domain, input);
-    String text =
-        switch (dice.below(10)) {
-          case 0, 1 -> grouped(domains, source, input);
-          case 2, 3 ->
-            "SELECT "
-                + outputs(
-                    domains,
-                    domain -> dice.chance(3) || (large && dice.chance(2))
-                        ? plain.apply(domain)
-                        : windows.call(domain, input, from.key()))
-                + source;
-          case 4 -> "SELECT DISTINCT " + outputs(domains, plain) + source;
-          default -> "SELECT " + outputs(domains, plain) + source;
-        };
+    String text = switch (dice.below(10)) {
+      case 0, 1 -> grouped(domains, source, input);
+      case 2, 3 ->
+        "SELECT "
+            + outputs(
+                domains,
+                domain -> dice.chance(3) || (large && dice.chance(2))
+                    ? plain.apply(domain)
+                    : windows.call(domain, input, from.key()))
+            + source;
+      case 4 -> "SELECT DISTINCT " + outputs(domains, plain) + source;
+      default -> "SELECT " + outputs(domains, plain) + source;
+    };
     if (!text.startsWith("SELECT DISTINCT") && dice.chance(12)) {
       String order = orderByAll(domains);
       String first = order.substring(" ORDER BY ".length()).split("\\D", -1)[0];
@@ -181,7 +180,8 @@ final class RandomQueries {
             .formatted(
                 dice.maybe(3, () -> "DISTINCT "),
                 all,
-                dice.list(3, () -> dice.chance(3) ? "()" : "(" + Scope.names(dice.some(2, keys)) + ")"));
+                dice.list(
+                    3, () -> dice.chance(3) ? "()" : "(" + Scope.names(dice.some(2, keys)) + ")"));
       default -> all;
     };
   }
@@ -197,9 +197,8 @@ final class RandomQueries {
   private Select with(List<Domain> domains, Scope scope) {
     String name = "w" + named.size() + "_" + scope.depth();
     boolean recursive = dice.chance(3);
-    List<Domain> own = recursive
-        ? List.of(Domain.INTEGER, Domain.INTEGER)
-        : dice.times(3, expressions::domain);
+    List<Domain> own =
+        recursive ? List.of(Domain.INTEGER, Domain.INTEGER) : dice.times(3, expressions::domain);
     Select definition = recursive ? recursion(name, scope) : query(own, scope);
     Source source = new Source(name, columnsOf(own), false, definition.rows());
     Select body = knowing(source, () -> query(domains, scope));
@@ -223,7 +222,8 @@ final class RandomQueries {
         "UNION SELECT coalesce(t.k, 0), 1 - r.i1 FROM %s r LEFT JOIN %s t ON t.id = r.i0",
         "UNION ALL SELECT t.k, r.i1 + 1 FROM %s r, %s t WHERE t.id = r.i0 AND r.i1 < 3");
     String text = "SELECT k, 0 FROM %s%s %s"
-        .formatted(start.text(), where(start.addTo(scope)), step.formatted(name, schema.small().name));
+        .formatted(
+            start.text(), where(start.addTo(scope)), step.formatted(name, schema.small().name));
     return new Select(text, 4 * first.rows + 20, false);
   }
 

@@ -1,13 +1,5 @@
 package dev.belfry.sql.session;
 
-import static dev.belfry.sql.spi.type.Types.DATE;
-import static dev.belfry.sql.spi.type.Types.FLOAT8;
-import static dev.belfry.sql.spi.type.Types.INT2;
-import static dev.belfry.sql.spi.type.Types.INT4;
-import static dev.belfry.sql.spi.type.Types.INT8;
-import static dev.belfry.sql.spi.type.Types.NUMERIC;
-import static dev.belfry.sql.spi.type.Types.TEXT;
-import static dev.belfry.sql.spi.type.Types.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -40,7 +32,9 @@ final class RandomSql {
     statements.add(columns.stream()
         .map(c -> c.name() + " " + c.kind().type + (c.nullable() ? "" : " NOT NULL"))
         .collect(joining(
-            ", ", "CREATE TABLE t (", dice.pick(List.of(", PRIMARY KEY (id))", ", UNIQUE (id))")))));
+            ", ",
+            "CREATE TABLE t (",
+            dice.pick(List.of(", PRIMARY KEY (id))", ", UNIQUE (id))")))));
     for (int i = dice.below(4); i > 0; i--) {
       List<String> keys =
           someColumns(3).stream().map(c -> c.name() + dice.direction()).toList();
@@ -63,7 +57,8 @@ final class RandomSql {
       case 7 ->
         new Generated("SELECT DISTINCT " + names(someColumns(2)) + " FROM t" + where(), false);
       case 8, 9 ->
-        new Generated("SELECT " + expression(dice.pick(List.of(SampleType.values())), 3, false), false);
+        new Generated(
+            "SELECT " + expression(dice.pick(List.of(SampleType.values())), 3, false), false);
       case 10, 11 -> computed();
       case 12, 13, 14 ->
         new Generated("SELECT " + names(someColumns(3)) + " FROM t" + where(), false);
@@ -74,8 +69,7 @@ final class RandomSql {
 
   private Generated computed() {
     String value = expression(column().kind(), 2, true);
-    return new Generated(
-        "SELECT id, " + value + " FROM t WHERE id = " + dice.below(nextId), false);
+    return new Generated("SELECT id, " + value + " FROM t WHERE id = " + dice.below(nextId), false);
   }
 
   private Generated grouped() {
@@ -92,8 +86,7 @@ final class RandomSql {
     Column target = columns.get(1 + dice.below(columns.size() - 1));
     return switch (dice.below(4)) {
       case 0 ->
-        "DELETE FROM t WHERE id % 9 = " + dice.below(9) + " AND " + condition(1)
-            + " RETURNING *";
+        "DELETE FROM t WHERE id % 9 = " + dice.below(9) + " AND " + condition(1) + " RETURNING *";
       case 1 ->
         "UPDATE t SET " + target.name() + " = " + stored(target) + " WHERE id % 5 = "
             + dice.below(5) + " AND " + condition(1) + " RETURNING *";
@@ -131,7 +124,9 @@ final class RandomSql {
   }
 
   private String where() {
-    return dice.chance(8) ? "" : " WHERE " + String.join(" AND ", dice.times(3, () -> condition(2)));
+    return dice.chance(8)
+        ? ""
+        : " WHERE " + String.join(" AND ", dice.times(3, () -> condition(2)));
   }
 
   private String order() {
@@ -166,7 +161,8 @@ final class RandomSql {
       case 3 -> operand(kind) + " " + dice.comparison() + " " + name;
       case 4, 5 -> name + (dice.chance(5) ? " NOT" : "") + " IN (" + inList(kind) + ")";
       case 6 ->
-        name + (dice.chance(5) ? " NOT" : "") + " BETWEEN " + operand(kind) + " AND " + operand(kind);
+        name + (dice.chance(5) ? " NOT" : "") + " BETWEEN " + operand(kind) + " AND "
+            + operand(kind);
       case 7 ->
         name + dice.pick(List.of(" IS NULL", " IS NOT NULL", " IS DISTINCT FROM " + operand(kind)));
       case 8 ->
@@ -176,7 +172,8 @@ final class RandomSql {
         kind.isText()
             ? name
                 + dice.pick(List.of(" LIKE ", " LIKE ", " NOT LIKE ", " ILIKE "))
-                + dice.pick(List.of("'a%'", "'%b%'", "'_'", "'a\\%'", "'é%'", "'%'", "'ab'", "'b_c'"))
+                + dice.pick(
+                    List.of("'a%'", "'%b%'", "'_'", "'a\\%'", "'é%'", "'%'", "'ab'", "'b_c'"))
             : "id % 3 = 1";
       case 11 ->
         kind == SampleType.BOOL
@@ -190,7 +187,8 @@ final class RandomSql {
 
   private String inList(SampleType kind) {
     SampleType other = dice.chance(3) ? dice.pick(kind.family()) : kind;
-    return dice.list(5, () -> dice.chance(12) ? "NULL" : other == kind ? quoted(kind) : typed(other));
+    return dice.list(
+        5, () -> dice.chance(12) ? "NULL" : other == kind ? quoted(kind) : typed(other));
   }
 
   private String rowComparison() {
@@ -206,12 +204,14 @@ final class RandomSql {
     SampleType element = dice.pick(kind.family());
     return dice.chance(10)
         ? "'{}'"
-        : "ARRAY[" + typed(element) + ", " + dice.list(3, () -> dice.chance(9) ? "NULL" : typed(element))
-            + "]";
+        : "ARRAY[" + typed(element) + ", "
+            + dice.list(3, () -> dice.chance(9) ? "NULL" : typed(element)) + "]";
   }
 
   private String operand(SampleType kind) {
-    return dice.chance(25) ? "NULL" : dice.chance(2) ? quoted(kind) : typed(dice.pick(kind.family()));
+    return dice.chance(25)
+        ? "NULL"
+        : dice.chance(2) ? quoted(kind) : typed(dice.pick(kind.family()));
   }
 
   /**

@@ -42,7 +42,8 @@ final class RandomWrites {
       return new Generated(text, false, List.of(table.name, other.name));
     }
     List<Domain> domains = dice.times(3, expressions::domain);
-    String query = queries.knowing(written, () -> queries.query(domains, Scope.top(1)).text());
+    String query =
+        queries.knowing(written, () -> queries.query(domains, Scope.top(1)).text());
     return new Generated(with + "SELECT * FROM (" + query + ") q", false, List.of(table.name));
   }
 
@@ -61,7 +62,8 @@ final class RandomWrites {
     Scope target = scopeOf(table, "t");
     if (dice.chance(2)) {
       return "UPDATE %s t SET %s WHERE %s%s"
-          .formatted(table.name, assignments(table, target), expressions.condition(target), returning());
+          .formatted(
+              table.name, assignments(table, target), expressions.condition(target), returning());
     }
     boolean onePartner = dice.chance(2);
     From from = onePartner ? queries.joins.named(schema.small()) : partners(table);
@@ -72,7 +74,8 @@ final class RandomWrites {
             assignments(table, onePartner ? both : target),
             from.text(),
             onePartner
-                ? expressions.column(Domain.INTEGER, target) + " = " + from.key().get(0).sql()
+                ? expressions.column(Domain.INTEGER, target) + " = "
+                    + from.key().get(0).sql()
                 : expressions.link(target.own(), "=", from.values()),
             dice.maybe(2, () -> " AND " + expressions.condition(both)),
             returning());
@@ -87,7 +90,8 @@ final class RandomWrites {
     }
     From from = partners(table);
     return "DELETE FROM %s t USING %s WHERE %s AND %s RETURNING t.*"
-        .formatted(table.name, from.text(), some, expressions.link(target.own(), "=", from.values()));
+        .formatted(
+            table.name, from.text(), some, expressions.link(target.own(), "=", from.values()));
   }
 
   private From partners(Source table) {
@@ -99,8 +103,7 @@ final class RandomWrites {
     List<Value> columns = RandomQueries.columnsOf(domains);
     String text = """
         INSERT INTO %s AS t SELECT %d + row_number() OVER (ORDER BY %s), %d, %s
-        FROM (SELECT * FROM (%s) q%s LIMIT %d) q (%3$s) RETURNING t.*"""
-        .formatted(
+        FROM (SELECT * FROM (%s) q%s LIMIT %d) q (%3$s) RETURNING t.*""".formatted(
             table.name,
             lastId,
             Scope.names(columns),

@@ -21,8 +21,7 @@ enum SampleType {
       "7fffffff-0000-0000-0000-000000000001",
       "ffffffff-ffff-ffff-ffff-ffffffffffff"),
   DATE("date", "2024-02-29", "2024-03-01", "1999-12-31", "0044-03-15 BC", "infinity"),
-  TIMESTAMP(
-      "timestamp", "2024-02-29", "2024-02-29 12:00:00.5", "1969-12-31 23:59:59", "-infinity"),
+  TIMESTAMP("timestamp", "2024-02-29", "2024-02-29 12:00:00.5", "1969-12-31 23:59:59", "-infinity"),
   TIMESTAMPTZ(
       "timestamptz",
       "2024-02-29 00:00+00",
