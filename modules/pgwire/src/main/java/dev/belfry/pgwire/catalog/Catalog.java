@@ -47,14 +47,16 @@ public final class Catalog {
       return null;
     } else if (text.startsWith("with recursive typeinfo_tree")) {
       return TypeQueries.typeTree(database);
-    } else if (text.startsWith(
-        "select n.nspname = any(current_schemas(true)), n.nspname, t.typname")) {
+    } else if (text.startsWith("select ") && text.contains("), n.nspname, t.typname from")) {
       return TypeQueries.typeName(database);
-    } else if (text.startsWith(
-        "select typinput='pg_catalog.array_in'::regproc as is_array, typtype")) {
+    } else if (text.startsWith("select typinput") && text.contains("as is_array, typtype")) {
       return TypeQueries.typeKind(database);
-    } else if (text.startsWith("select e.oid, n.nspname = any(current_schemas(true)), n.nspname")) {
+    } else if (text.startsWith("select e.oid, ") && text.contains("n.nspname, e.typname from")) {
       return TypeQueries.elementType(database);
+    } else if (text.startsWith("select pg_type.oid, typname from")) {
+      return TypeQueries.typeNamed(database);
+    } else if (text.startsWith("select t.typarray, arr.typname from")) {
+      return TypeQueries.arrayOfTypeNamed(database);
     } else if (text.startsWith("select e.typdelim from")) {
       return TypeQueries.delimiter(database);
     } else if (text.startsWith("select b.oid, b.typarray from")) {

@@ -32,13 +32,21 @@ final class TypeQueries {
 
   /** The types of extensions, of which there are none. */
   static CatalogQuery extensionTypes() {
-    return new Selection<SqlType>()
-        .column("oid", WireType.OID, TypeQueries::oidOf)
-        .column("typname", WireType.NAME, SqlType::name)
-        .from(Stream::empty);
+    return identified().from(Stream::empty);
   }
 
-  // pgjdbc's questions about the type with an OID
+  // pgjdbc's questions
+
+  static CatalogQuery typeNamed(Database database) {
+    return identified().from(List.of(WireType.NAME), values -> withName(database, values.get(0)));
+  }
+
+  static CatalogQuery arrayOfTypeNamed(Database database) {
+    return identified()
+        .from(
+            List.of(WireType.NAME, WireType.NAME, WireType.of(Types.BOOL)),
+            values -> withName(database, values.get(0)).flatMap(type -> type.array().stream()));
+  }
 
   static CatalogQuery typeName(Database database) {
     return named(new Selection<>()).from(List.of(WireType.OID), oid -> withOids(database, oid));
@@ -108,6 +116,16 @@ final class TypeQueries {
           .toList();
     }
     return Lists.reverse(nodes).stream();
+  }
+
+  private static Selection<SqlType> identified() {
+    return new Selection<SqlType>()
+        .column("oid", WireType.OID, TypeQueries::oidOf)
+        .column("typname", WireType.NAME, SqlType::name);
+  }
+
+  private static Stream<SqlType> withName(Database database, @Nullable Object name) {
+    return database.read(transaction -> SqlSession.type(transaction, String.valueOf(name))).stream();
   }
 
   private static Selection<SqlType> named(Selection<SqlType> selection) {

@@ -243,6 +243,12 @@ public final class SqlSession implements AutoCloseable {
         InstalledExtensions.withCatalog(() -> transaction, true, catalog -> catalog.type(oid)));
   }
 
+  /** The same by its name in the catalog. */
+  public static Optional<SqlType> type(ReadTransaction transaction, String name) {
+    return requireNonNull(
+        InstalledExtensions.withCatalog(() -> transaction, true, catalog -> catalog.type(null, name)));
+  }
+
   /** What to declare a parameter as that a client knows by this OID, if there is such a type. */
   public static Optional<SqlType> parameterType(int oid) {
     return Catalog.isOfDatabase(oid)
