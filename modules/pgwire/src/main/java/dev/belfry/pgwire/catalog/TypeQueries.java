@@ -11,7 +11,6 @@ import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -138,7 +137,7 @@ final class TypeQueries {
   private static Stream<SqlType> withOids(Database database, List<?> oids) {
     return database
         .read(transaction -> oids.stream()
-            .filter(Objects::nonNull)
+            .filter(Number.class::isInstance)
             .distinct()
             .flatMap(oid -> SqlSession.type(transaction, ((Number) oid).intValue()).stream())
             .toList())

@@ -25,8 +25,14 @@ record Described(
     @Nullable List<Heading> headings) {
   static final Described EMPTY = new Described(null, null, List.of(), null);
 
-  static Described of(CatalogQuery query) {
-    return new Described(null, query, query.parameters(), query.headings());
+  static Described of(CatalogQuery query, List<WireType> declared) {
+    List<WireType> parameters = new ArrayList<>(query.parameters());
+    for (int i = 0; i < Math.min(parameters.size(), declared.size()); i++) {
+      if (declared.get(i).carrier() != Types.UNKNOWN) {
+        parameters.set(i, declared.get(i));
+      }
+    }
+    return new Described(null, query, parameters, query.headings());
   }
 
   /** Null if it must be done where the turn may block. */

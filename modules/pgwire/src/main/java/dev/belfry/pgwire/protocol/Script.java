@@ -26,7 +26,7 @@ final class Script implements Task {
   Script(Turn turn, Statements statements, String sql) {
     this.turn = turn;
     this.statements = statements;
-    Described recognised = statements.recognise(sql);
+    Described recognised = statements.recognise(sql, List.of());
     List<SqlStatement> parsed = recognised == null ? turn.sql.parse(sql) : List.of();
     rest = Iterators.peekingIterator(parsed.iterator());
     if (!rest.hasNext()) {

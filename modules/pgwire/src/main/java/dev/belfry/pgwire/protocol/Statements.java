@@ -65,7 +65,7 @@ final class Statements implements NamedStatements {
 
   /** The catalog query that a text is, if any. */
   @Nullable
-  Described recognise(String sql) {
+  Described recognise(String sql, List<Integer> typeOids) {
     CatalogQuery query = Catalog.mayRecognise(sql)
         ? catalog.recognise(sql, turn.sql.textContext().zone())
         : null;
@@ -73,7 +73,7 @@ final class Statements implements NamedStatements {
       return null;
     }
     refuseIfFailed();
-    return Described.of(query);
+    return Described.of(query, typeOids.stream().map(WireType::declared).toList());
   }
 
   /** Returns what is left to do, if anything. So does {@link #bind}. */
@@ -88,7 +88,7 @@ final class Statements implements NamedStatements {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
     turn.countStatement();
-    Described recognised = recognise(request.sql());
+    Described recognised = recognise(request.sql(), request.typeOids());
     List<SqlStatement> parsed = recognised == null ? turn.sql.parse(request.sql()) : List.of();
     if (parsed.size() > 1) {
       throw Refusal.SYNTAX.because("cannot insert multiple commands into a prepared statement");

@@ -1,7 +1,6 @@
 package dev.belfry.sql.catalog;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
-import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
@@ -13,7 +12,6 @@ import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Table;
 import dev.belfry.slots.extension.Edition;
-import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
@@ -23,11 +21,9 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -47,30 +43,27 @@ public final class StatementCatalog {
   private final Edition<Catalog> edition;
   private final Catalog catalog;
   private final Supplier<? extends ReadTransaction> transaction;
-  private final List<Dependencies.TableUse> tables = new ArrayList<>(1);
-  private final Set<Dependencies.ObjectUse> objects = new LinkedHashSet<>(0);
   private final DefinedTypes definedTypes = new DefinedTypes(this);
-  private final List<LeaseCount> leases = new ArrayList<>(0);
+  private final Uses uses;
+
   /** Types are compared by identity, so each anonymous row's is made once. */
   private final Map<List<RowType.Field>, RowType> records = new HashMap<>(0);
 
   private final Map<Integer, SqlType> absent = new HashMap<>(0);
   private final Map<Routine, Routine> recordRoutines = new HashMap<>(0);
 
-  private boolean quick = true;
-  private boolean usesTransaction;
   private boolean missed;
 
   public StatementCatalog(
       Edition<Catalog> edition, Supplier<? extends ReadTransaction> transaction) {
     this.edition = edition;
     this.catalog = edition.combined();
+    this.uses = new Uses(catalog);
     this.transaction = transaction;
   }
 
   public Dependencies dependencies() {
-    return new Dependencies(
-        edition.number(), List.copyOf(tables), List.copyOf(objects), List.copyOf(leases), quick);
+    return uses.dependencies(edition.number());
   }
 
   /** Another that has looked nothing up yet, for a statement that has changed definitions. */
@@ -80,7 +73,7 @@ public final class StatementCatalog {
 
   /** Whether a routine handed out so far may call the transaction. */
   public boolean routinesUseTransaction() {
-    return usesTransaction;
+    return uses.usesTransaction;
   }
 
   /** Whether something was not found that an extension could have had. */
@@ -92,7 +85,7 @@ public final class StatementCatalog {
   public List<Index> table(String name, boolean writes) {
     ReadTransaction reader = transaction.get();
     List<Index> indexes = reader.indexes(reader.table(name));
-    tables.add(new Dependencies.TableUse(indexes, writes));
+    uses.tables.add(new Dependencies.TableUse(indexes, writes));
     return indexes;
   }
 
@@ -109,7 +102,7 @@ public final class StatementCatalog {
   /** The defined objects of a kind and name. A plan holds while they stay the same. */
   public List<CatalogObject> objects(String kind, long schemaOid, String name) {
     List<CatalogObject> found = transaction.get().findObjects(kind, schemaOid, name);
-    objects.add(new Dependencies.ObjectUse(kind, schemaOid, name, found));
+    uses.objects.add(new Dependencies.ObjectUse(kind, schemaOid, name, found));
     return found;
   }
 
@@ -118,7 +111,7 @@ public final class StatementCatalog {
     found
         .filter(one -> one.kind().equals(TypeDefinition.KIND))
         .ifPresent(one ->
-            objects.add(new Dependencies.ObjectUse(one.kind(), one.schemaOid(), one.name(), List.of(one))));
+            uses.objects.add(new Dependencies.ObjectUse(one.kind(), one.schemaOid(), one.name(), List.of(one))));
     return found;
   }
 
@@ -133,11 +126,11 @@ public final class StatementCatalog {
     for (long schemaOid : schemas(schema)) {
       found = found.or(() -> definedTypes.named(schemaOid, name));
     }
-    return noted(found, this::use);
+    return noted(found, uses::use);
   }
 
   public Optional<SqlType> type(int oid) {
-    return noted(catalog.type(oid).or(() -> definedTypes.withOid(oid)), this::use);
+    return noted(catalog.type(oid).or(() -> definedTypes.withOid(oid)), uses::use);
   }
 
   /** The type to which a call of this name may be a cast. The database's yield to any function. */
@@ -193,12 +186,12 @@ public final class StatementCatalog {
   }
 
   public Optional<Language> language(String name) {
-    return noted(catalog.language(name), found -> use(found.leases()))
+    return noted(catalog.language(name), found -> uses.use(found.leases()))
         .map(CatalogBuilder.ProvidedLanguage::language);
   }
 
   public Optional<Conversion> conversion(SqlType from, SqlType to, SqlCast.Context place) {
-    return noted(catalog.conversion(from, to, place), this::use);
+    return noted(catalog.conversion(from, to, place), uses::use);
   }
 
   /** The type that values of these types take where they are mixed, if they are of one category. */
@@ -216,7 +209,7 @@ public final class StatementCatalog {
         .filter(one -> one.body() instanceof Routine.Aggregating aggregate
             && aggregate.kind() == SqlAggregate.Kind.HYPOTHETICAL)
         .findAny();
-    found.ifPresent(this::use);
+    found.ifPresent(uses::use);
     return found;
   }
 
@@ -234,7 +227,7 @@ public final class StatementCatalog {
 
   /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
   public Routine function(@Nullable String schema, String name, CallShape call) {
-    computeWith(call.types());
+    uses.computeWith(call.types());
     List<Candidate> best = new Overloads(catalog, call.types())
         .best(Candidate.among(functions(schema, name), call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
@@ -267,7 +260,7 @@ public final class StatementCatalog {
 
   /** The operator that a use means. Fails unless there is just one. */
   public Routine operator(String symbol, List<SqlType> operands) {
-    computeWith(operands);
+    uses.computeWith(operands);
     return operatorAmong(catalog.operators(symbol), symbol, operands);
   }
 
@@ -277,7 +270,7 @@ public final class StatementCatalog {
     Optional<Comparer> exact =
         catalog.comparer(first.base(), (right == UNKNOWN ? first : right).base());
     if (exact.isPresent()) {
-      use(exact.get());
+      uses.use(exact.get());
       return exact.get();
     }
     return operatorAmong(
@@ -311,7 +304,7 @@ public final class StatementCatalog {
     if (best.size() > 1) {
       throw SqlError.AMBIGUOUS_CALL.because("the " + call.get() + " is ambiguous; add a cast");
     }
-    use(best.get(0));
+    uses.use(best.get(0));
     return best.get(0);
   }
 
@@ -319,48 +312,5 @@ public final class StatementCatalog {
     found.ifPresent(use);
     missed |= found.isEmpty();
     return found;
-  }
-
-  private void use(Signature signature) {
-    signature.parameters().forEach(this::use);
-    if (signature instanceof Comparer comparer) {
-      comparer.routine().ifPresent(this::use);
-    } else if (signature instanceof Routine routine) {
-      use(routine.leases());
-      use(routine.result());
-      if (routine.body() instanceof Routine.Tabular table) {
-        table.columns().forEach(column -> use(column.type()));
-      }
-      quick &= routine.traits().quick();
-      computeWith(routine.parameters());
-      usesTransaction |= routine.mayUseTransaction();
-    }
-  }
-
-  private void use(Conversion conversion) {
-    if (conversion instanceof Conversion.ByRoutine by) {
-      use(by.routine());
-    } else if (conversion instanceof Conversion.OfElements elements) {
-      use(elements.each());
-    } else if (conversion instanceof Conversion.OfFields fields) {
-      fields.each().forEach(this::use);
-    } else if (conversion instanceof Conversion.ByText text) {
-      computeWith(List.of(text.from(), text.to()));
-    }
-  }
-
-  /** A numeric may have 131,072 digits, and one step on such a number takes milliseconds. */
-  private void computeWith(List<SqlType> types) {
-    quick &= types.stream().noneMatch(type -> type.element().orElse(type) == NUMERIC);
-  }
-
-  private void use(SqlType type) {
-    catalog.leasesOf(type).ifPresent(this::use);
-  }
-
-  private void use(LeaseCount count) {
-    if (!leases.contains(count)) {
-      leases.add(count);
-    }
   }
 }

@@ -83,4 +83,26 @@ class DefinedTypesTest extends SqlTestBase {
     run("SET client_min_messages = warning; DROP TYPE IF EXISTS nothing");
     assertThat(sql.takeNotices()).isEmpty();
   }
+
+  @Test
+  void rowsThatDoubleAtEachLevelAreRefusedQuickly() {
+    String fixed = "SELECT ROW(1) r";
+    for (int level = 0; level < 30; level++) {
+      fixed = "SELECT ROW(r, r) r FROM (" + fixed + " OFFSET 0) s";
+    }
+    assertFails("54000", fixed);
+    assertFails("54000", "SELECT " + "ROW('\"', ".repeat(40) + "1" + ")".repeat(40));
+    assertFails("54001", """
+        WITH RECURSIVE w (r) AS (SELECT coalesce(ROW(1), ROW()) UNION ALL SELECT ROW(r) FROM w)
+        SELECT count(*) FROM w""");
+  }
+
+  @Test
+  void rowsAndArraysComeBackFromTheDiskAsTheyWere() {
+    String query = """
+        SELECT ROW(t, g, ARRAY[ROW(g, n)]), array_fill(m, '{2,1}', '{0,3}')
+        FROM t, generate_series(1, 2000) g ORDER BY g DESC""";
+    List<String> inMemory = run(query);
+    assertThat(run("SET work_mem = '64kB'; " + query)).isEqualTo(inMemory);
+  }
 }

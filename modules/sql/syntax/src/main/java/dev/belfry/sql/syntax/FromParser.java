@@ -103,14 +103,14 @@ final class FromParser {
     }
     if (in.accept("rows", "from")) {
       return functions(in.parenthesized(() -> {
-        Expression call = grammar.expressions.primary();
+        Expression call = grammar.operands.operand();
         return in.accept("as") ? withColumns(call) : call;
       }));
     }
     if ((in.peek(1).is("(") && !in.at("only"))
         || (in.peek(1).is(".") && in.peek(3).is("("))
         || in.atOneOf(Names.BARE_CALLS)) {
-      return functions(List.of(grammar.expressions.primary()));
+      return functions(List.of(grammar.operands.operand()));
     }
     if (lateral) {
       throw in.unexpected();

@@ -11,6 +11,7 @@ final class Grammar {
 
   final TokenStream in;
   final ExpressionParser expressions;
+  final OperandParser operands;
   final QueryParser queries = new QueryParser(this);
   final WriteParser writes = new WriteParser(this);
   final TableAsParser tablesAs = new TableAsParser(this);
@@ -19,6 +20,7 @@ final class Grammar {
   Grammar(TokenStream in) {
     this.in = in;
     this.expressions = new ExpressionParser(this);
+    this.operands = new OperandParser(this);
   }
 
   void descend() {

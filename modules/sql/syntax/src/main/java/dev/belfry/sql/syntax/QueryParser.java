@@ -134,9 +134,9 @@ record QueryParser(Grammar grammar) {
     Expression marked = new Expression.Truth(true);
     Expression unmarked = new Expression.Truth(false);
     if (in().accept("to")) {
-      marked = grammar.expressions.primary();
+      marked = grammar.operands.operand();
       in().expect("default");
-      unmarked = grammar.expressions.primary();
+      unmarked = grammar.operands.operand();
     }
     in().expect("using");
     return new Query.Cycle(by, mark, marked, unmarked, in().name());

@@ -31,8 +31,15 @@ final class Structures {
     return SqlArray.stacking(items);
   }
 
+  /** Parts may be shared, so each level of nesting can multiply what printing a row takes. */
   static Evaluator row(RowType type, Evaluator[] fields) {
-    return frame -> type.valueOf(Evaluator.evaluateAll(fields, frame));
+    boolean nests = type.fields().stream()
+        .anyMatch(field -> field.type() instanceof RowType || field.type().element().isPresent());
+    return frame -> {
+      RowValue row = type.valueOf(Evaluator.evaluateAll(fields, frame));
+      frame.reserve(nests ? type.heapBytes(row) : 0);
+      return row;
+    };
   }
 
   static Evaluator field(Evaluator row, Evaluator position) {

@@ -84,7 +84,9 @@ record AssignmentBinder(Binder binder, TableSource table) {
           Positions.at(one.position(), () -> Expressions.map(one.columns(), this::columnOf));
       List<? extends BoundExpression> given;
       if (!one.isRow()) {
-        given = row(List.of(one.value()), scope);
+        given = one.value() instanceof Expression.Star
+            ? List.of(binder.expressions.bind(one.value(), scope))
+            : row(List.of(one.value()), scope);
       } else if (one.value() instanceof Expression.Subquery subquery) {
         queries.add(new SubqueryBinder(binder).row(subquery.query(), columns.size(), scope));
         given = Iterables.getLast(queries).results();

@@ -122,7 +122,7 @@ final class ArrayType extends SqlType {
     }
     Elements values = new Elements(this, in.remaining());
     for (int left = SqlArray.countOf(lengths, lowerBounds); left > 0; left--) {
-      values.add(element.decodeCounted(in));
+      values.add(Parts.decode(element, in));
     }
     return SqlArray.of(values.list, lengths, lowerBounds);
   }
@@ -138,7 +138,7 @@ final class ArrayType extends SqlType {
       out.writeInt(array.length(i));
       out.writeInt(array.lowerBound(i));
     }
-    array.forEach(item -> element.encodeCounted(item, out));
+    array.forEach(item -> Parts.encode(element, item, out));
     return out.toByteArray();
   }
 
@@ -269,7 +269,7 @@ final class ArrayType extends SqlType {
     if (!item.isEmpty() && !ArrayParser.isNull(item) && NEEDS_QUOTES.matchesNoneOf(item)) {
       return item;
     }
-    checkQuotable(item);
+    Parts.checkQuotable(item);
     return '"' + item.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

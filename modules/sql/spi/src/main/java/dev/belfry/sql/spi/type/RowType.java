@@ -34,6 +34,9 @@ public final class RowType extends SqlType {
   /** The most levels of rows within rows. */
   public static final int MAX_DEPTH = 64;
 
+  /** The most fields of a row and of all the rows within it. */
+  private static final int MAX_NESTED_FIELDS = 100_000;
+
   private static final int RECORD_OID = 2249;
   private static final int RECORD_ARRAY_OID = 2287;
   private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("(),\"\\ \t\n\r\f\u000b");
@@ -55,6 +58,7 @@ public final class RowType extends SqlType {
   private final TypeIdentity identity;
   private final List<Field> fields;
   private final int depth;
+  private final int nestedFields;
 
   /** By field; null where its type has none. Asking each type once keeps nested types linear. */
   private final List<@Nullable Comparator<Object>> orders = new ArrayList<>();
@@ -67,6 +71,7 @@ public final class RowType extends SqlType {
     this.identity = identity;
     this.fields = List.copyOf(fields);
     int deepest = 0;
+    int nested = fields.size();
     long bytes = 2L * OBJECT_BYTES;
     for (Field field : fields) {
       orders.add(field.type.order().orElse(null));
@@ -74,13 +79,16 @@ public final class RowType extends SqlType {
       bytes = Math.max(bytes, OBJECT_BYTES + field.type.heapBytesOfForm(0));
       if (field.type.element().orElse(field.type) instanceof RowType inner) {
         deepest = Math.max(deepest, inner.depth);
+        nested += inner.nestedFields;
       }
     }
     this.depth = deepest + 1;
+    this.nestedFields = nested;
     this.emptyBytes = bytes + (long) Integer.BYTES * fields.size();
     checkDepth(depth);
-    if (fields.size() > MAX_FIELDS) {
-      throw SqlError.LIMIT_EXCEEDED.because("a row has at most " + MAX_FIELDS + " fields");
+    if (fields.size() > MAX_FIELDS || nested > MAX_NESTED_FIELDS) {
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a row has at most %d fields, and %d with those of its parts".formatted(MAX_FIELDS, MAX_NESTED_FIELDS));
     }
   }
 
@@ -178,7 +186,7 @@ public final class RowType extends SqlType {
         throw SqlError.TYPE_MISMATCH.because(
             "field %s of the binary row is not of type %s".formatted(quote(field.name), field.type));
       }
-      Object part = field.type.decodeCounted(in);
+      Object part = Parts.decode(field.type, in);
       values[i] = part == null ? null : assigned(field, part);
     }
     return new RowValue(this, values);
@@ -191,7 +199,7 @@ public final class RowType extends SqlType {
     out.writeInt(row.type().fields.size());
     for (int i = 0; i < row.type().fields.size(); i++) {
       out.writeInt(typeOf(row, i).oid());
-      typeOf(row, i).encodeCounted(row.get(i), out);
+      Parts.encode(typeOf(row, i), row.get(i), out);
     }
     return out.toByteArray();
   }
@@ -245,13 +253,7 @@ public final class RowType extends SqlType {
 
   @Override
   public long heapBytes(Object value) {
-    RowValue row = (RowValue) value;
-    long bytes = 2L * OBJECT_BYTES;
-    for (int i = 0; i < row.type().fields.size(); i++) {
-      Object part = row.get(i);
-      bytes += part == null ? Integer.BYTES : typeOf(row, i).heapBytes(part);
-    }
-    return bytes;
+    return ((RowValue) value).heapBytes();
   }
 
   /** Any two characters may make the dearest part that it can have. */
@@ -338,7 +340,7 @@ public final class RowType extends SqlType {
     if (!part.isEmpty() && NEEDS_QUOTES.matchesNoneOf(part)) {
       return part;
     }
-    checkQuotable(part);
+    Parts.checkQuotable(part);
     return '"' + part.replace("\\", "\\\\").replace("\"", "\"\"") + '"';
   }
 }

@@ -10,6 +10,9 @@ public final class RowValue {
   private final RowType type;
   private final @Nullable Object[] values;
 
+  /** Worked out once, since rows may share their parts. Threads that race find the same. */
+  private volatile long heapBytes;
+
   RowValue(RowType type, @Nullable Object[] values) {
     this.type = type;
     this.values = values;
@@ -28,5 +31,18 @@ public final class RowValue {
   /** The values of all fields. */
   public List<@Nullable Object> values() {
     return Collections.unmodifiableList(Arrays.asList(values));
+  }
+
+  long heapBytes() {
+    long bytes = heapBytes;
+    if (bytes == 0) {
+      bytes = 2L * SqlType.OBJECT_BYTES;
+      for (int i = 0; i < values.length; i++) {
+        Object part = values[i];
+        bytes += part == null ? Integer.BYTES : type.fields().get(i).type().heapBytes(part);
+      }
+      heapBytes = bytes;
+    }
+    return bytes;
   }
 }

@@ -3,8 +3,6 @@ package dev.belfry.sql.spi.type;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.time.ZoneOffset.UTC;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.io.ByteArrayDataOutput;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
@@ -40,8 +38,7 @@ public abstract class SqlType {
   private static final int DERIVED_OID = 1 << 30;
 
   private static final TextContext STORED_TEXT = TextContext.in(UTC);
-  private static final byte[] NO_BYTES = {};
-  private static final int MAX_ESCAPES = 1 << 22;
+  private static final byte[] NO_KEY = {};
 
   /** A family of types, among which overloads and mixed values are resolved. It may grow. */
   public enum Category {
@@ -171,34 +168,6 @@ public abstract class SqlType {
     return false;
   }
 
-  /** Reads a part of an array or row: its length, which is -1 for NULL, and its binary form. */
-  @SuppressWarnings("ByteBufferBackingArray") // decode() wraps a whole array
-  final @Nullable Object decodeCounted(ByteBuffer in) {
-    int length = in.getInt();
-    if (length < -1 || length > in.remaining()) {
-      throw malformed();
-    }
-    if (length < 0) {
-      return null;
-    }
-    in.position(in.position() + length);
-    return decode(in.array(), in.position() - length, length);
-  }
-
-  final void encodeCounted(@Nullable Object value, ByteArrayDataOutput out) {
-    byte[] bytes = value == null ? NO_BYTES : encode(value);
-    out.writeInt(value == null ? -1 : bytes.length);
-    out.write(bytes);
-  }
-
-  /** Each level of rows and arrays doubles the quotes inside, which no heap could follow for long. */
-  static void checkQuotable(String part) {
-    if (part.length() > MAX_ESCAPES && CharMatcher.anyOf("\"\\").countIn(part) > MAX_ESCAPES) {
-      throw SqlError.LIMIT_EXCEEDED.because(
-          "the text of a part of a row or array has at most " + MAX_ESCAPES + " quotes and backslashes");
-    }
-  }
-
   // Order
 
   /** The order of its values. Without one they cannot be compared, sorted or grouped. */
@@ -282,7 +251,7 @@ public abstract class SqlType {
       return value;
     }
     CustomType type = column.customType().orElseThrow();
-    return CustomValue.of(type, type.isOrdered() ? keyOf(value) : NO_BYTES, store(value, STORED_TEXT));
+    return CustomValue.of(type, type.isOrdered() ? keyOf(value) : NO_KEY, store(value, STORED_TEXT));
   }
 
   /** The same for a value to store, which is first {@linkplain #assign fitted} to the column. */
