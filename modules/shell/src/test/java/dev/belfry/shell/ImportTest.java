@@ -346,4 +346,14 @@ class ImportTest extends ShellFixture {
                     .toArray()))
             .toList());
   }
+
+  @Test
+  void typesThatOnlySqlKnowsAreWrittenSearchedExportedAndImported() {
+    String columns = " span:interval 'tags:text[]' doc:jsonb code:bpchar --key span";
+    run("table:create t" + columns + "; table:create u" + columns);
+    run("table:insert t span=24h 'tags={a,\"b,c\"}' 'doc={\"a\":1}' code=; table:insert t span=-1h");
+    assertThat(run("table:count t 'span=1 day'")).contains("1");
+    run("table:export t t.csv; table:import u t.csv");
+    assertThat(rows("u")).hasSize(2).isEqualTo(rows("t"));
+  }
 }
