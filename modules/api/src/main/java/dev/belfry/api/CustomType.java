@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * Immutable: each option returns a new description. The bundle that has the type makes it.
  */
 public final class CustomType {
-  /** What the text of a value, or of an array's element, is in JSON. Later releases may add more. */
+  /**
+   * What the text of a value, or of an array's element, is in JSON. Later releases may add more.
+   */
   public enum Notation {
     STRING,
     /** A number, unless it is a word such as {@code NaN}. */

@@ -71,7 +71,9 @@ public final class ObjectDefinition {
         kind, schemaOid, name, owner, List.copyOf(oids), contents, sharesName);
   }
 
-  /** With an owner. Otherwise a new object is the session's user's, and an old one keeps its own. */
+  /**
+   * With an owner. Otherwise a new object is the session's user's, and an old one keeps its own.
+   */
   public ObjectDefinition ownedBy(String user) {
     return new ObjectDefinition(
         kind, schemaOid, name, Names.check("an owner", user), dependencies, contents, sharesName);

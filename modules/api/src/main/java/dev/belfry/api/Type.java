@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Locale;
-import java.util.UUID;
 
 /**
  * A column's type. Values sort as in PostgreSQL under collation C. Immutable, and no method fails.

@@ -37,12 +37,14 @@ class DefinedObjectsTest extends EngineTestBase {
       tx.replace(kept, view("b").withContents(new byte[] {7}));
       tx.commit();
     }
-    for (Runnable event : List.<Runnable>of(
-        this::crashAndRestart, this::restart, () -> restart("index=memory"))) {
+    for (Runnable event :
+        List.<Runnable>of(this::crashAndRestart, this::restart, () -> restart("index=memory"))) {
       event.run();
       try (WriteTransaction tx = begin()) {
         assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "a")).isEmpty();
-        assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "b")).map(CatalogObject::oid).containsExactly(kept);
+        assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "b"))
+            .map(CatalogObject::oid)
+            .containsExactly(kept);
         assertThat(tx.findObject(kept).orElseThrow().contents()).containsExactly(7);
         assertThat(tx.findObject(dropped)).isEmpty();
         assertThat(tx.dependants(kept)).isEmpty();
@@ -70,7 +72,9 @@ class DefinedObjectsTest extends EngineTestBase {
 
   @Test
   void aDropWaitsForWhoeverIsMakingADependantAndThenFails() {
-    long table = db.read(tx -> tx.findObjects("table", PUBLIC_SCHEMA, Fixtures.ACCOUNTS.name())).get(0).oid();
+    long table = db.read(tx -> tx.findObjects("table", PUBLIC_SCHEMA, Fixtures.ACCOUNTS.name()))
+        .get(0)
+        .oid();
     try (WriteTransaction tx = begin()) {
       tx.create(view("a").dependingOn(List.of(table)));
       Future<?> drop = blocked(() -> {
@@ -89,7 +93,8 @@ class DefinedObjectsTest extends EngineTestBase {
       oid = tx.create(ObjectDefinition.of("type", PUBLIC_SCHEMA, "size")).oid();
       tx.commit();
     }
-    CustomType type = CustomType.of(1, "size", -1, CustomType.Notation.STRING).ordered().definedBy(oid, 0);
+    CustomType type =
+        CustomType.of(1, "size", -1, CustomType.Notation.STRING).ordered().definedBy(oid, 0);
     CustomValue small = CustomValue.of(type, new byte[] {0}, "small");
     CustomValue large = CustomValue.of(type, new byte[] {0, 1}, "large");
     Column<CustomValue> size = Column.custom("size", type).withDefault(large);
@@ -98,7 +103,8 @@ class DefinedObjectsTest extends EngineTestBase {
       tx.create(table);
       tx.insert(table.row().build());
       tx.insert(table.row().set(size, small).build());
-      assertThatThrownBy(() -> tx.insert(table.row().set(size, CustomValue.of(type, small.key(), "tiny")).build()))
+      assertThatThrownBy(() -> tx.insert(
+              table.row().set(size, CustomValue.of(type, small.key(), "tiny")).build()))
           .hasMessageContaining("(size)=(tiny)");
       assertThatThrownBy(() -> table.row().set(0, "small")).hasMessageContaining("of type size");
       tx.commit();
@@ -106,8 +112,11 @@ class DefinedObjectsTest extends EngineTestBase {
     crashAndRestart();
     try (WriteTransaction tx = begin()) {
       assertThat(tx.table("shirts")).isEqualTo(table);
-      assertThat(tx.scan(Scan.of(table)).toList()).map(row -> row.get(size).toString()).containsExactly("small", "large");
-      assertThat(tx.aggregate(Scan.of(table).where(size.above(small)), Aggregate.count())).isOne();
+      assertThat(tx.scan(Scan.of(table)).toList())
+          .map(row -> row.get(size).toString())
+          .containsExactly("small", "large");
+      assertThat(tx.aggregate(Scan.of(table).where(size.above(small)), Aggregate.count()))
+          .isOne();
       fails(SqlState.DEPENDENT_OBJECTS, () -> tx.dropObject(oid));
       tx.drop(table);
       tx.dropObject(oid);

@@ -45,14 +45,18 @@ record Constant(@Nullable Object object, long word, int side) {
       case TIMESTAMP, TIMESTAMPTZ -> time(instant(type, operand));
       case TEXT -> operand instanceof String text ? text(column, text) : null;
       case BOOL -> operand instanceof Boolean ? ofWord(Words.of(type, operand), 0) : null;
-      case CUSTOM -> operand instanceof CustomValue value && isOf(column, value) ? exactly(value) : null;
+      case CUSTOM ->
+        operand instanceof CustomValue value && isOf(column, value) ? exactly(value) : null;
       default -> type.javaType().isInstance(operand) ? exactly(operand) : null;
     };
     if (constant == null) {
       throw new BelfryException(
           SqlState.TYPE_MISMATCH,
           "column \"%s\" of type %s cannot be compared with a %s"
-              .formatted(column.name(), column.customType().map(String::valueOf).orElse(type.toString()), operand.getClass().getSimpleName()));
+              .formatted(
+                  column.name(),
+                  column.customType().map(String::valueOf).orElse(type.toString()),
+                  operand.getClass().getSimpleName()));
     }
     return constant;
   }

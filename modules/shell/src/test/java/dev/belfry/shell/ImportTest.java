@@ -290,8 +290,10 @@ class ImportTest extends ShellFixture {
             LocalDate.MAX, LocalDate.of(-4000, 2, 3), LocalDate.of(100_000, 1, 1), LocalDate.EPOCH),
         List.of(LocalDateTime.MIN, LocalDateTime.of(1, 2, 3, 4, 5, 0, 6000)),
         List.of(Instant.MAX, Instant.ofEpochMilli(-1)));
-    List<Column<Object>> columns =
-        Arrays.stream(Type.values()).filter(type -> type != Type.CUSTOM).map(type -> Column.of("a_" + type, type)).toList();
+    List<Column<Object>> columns = Arrays.stream(Type.values())
+        .filter(type -> type != Type.CUSTOM)
+        .map(type -> Column.of("a_" + type, type))
+        .toList();
     Table table = Table.builder("t").columns(columns).build();
     Random random = new Random(8);
     belfry.database(database).write(transaction -> {
@@ -351,7 +353,8 @@ class ImportTest extends ShellFixture {
   void typesThatOnlySqlKnowsAreWrittenSearchedExportedAndImported() {
     String columns = " span:interval 'tags:text[]' doc:jsonb code:bpchar --key span";
     run("table:create t" + columns + "; table:create u" + columns);
-    run("table:insert t span=24h 'tags={a,\"b,c\"}' 'doc={\"a\":1}' code=; table:insert t span=-1h");
+    run(
+        "table:insert t span=24h 'tags={a,\"b,c\"}' 'doc={\"a\":1}' code=; table:insert t span=-1h");
     assertThat(run("table:count t 'span=1 day'")).contains("1");
     run("table:export t t.csv; table:import u t.csv");
     assertThat(rows("u")).hasSize(2).isEqualTo(rows("t"));

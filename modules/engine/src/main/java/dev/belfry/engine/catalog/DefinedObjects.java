@@ -45,8 +45,8 @@ public final class DefinedObjects {
   /** The steps that commit a transaction's changes. */
   public List<CatalogChange> steps(long databaseId) {
     List<CatalogChange> steps = new ArrayList<>();
-    byOid.forEach((oid, row) -> steps.add(
-        row.isPresent() ? new PutObject(row.get()) : new DropObject(databaseId, oid)));
+    byOid.forEach((oid, row) ->
+        steps.add(row.isPresent() ? new PutObject(row.get()) : new DropObject(databaseId, oid)));
     return steps;
   }
 

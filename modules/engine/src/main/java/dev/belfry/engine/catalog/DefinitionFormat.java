@@ -103,13 +103,14 @@ public final class DefinitionFormat {
         | (column.isSerial() ? SERIAL : 0)
         | (column.defaultsToNow() ? DEFAULT_NOW : 0)
         | (column.defaultValue().isPresent() ? DEFAULT_CONSTANT : 0));
-    out.writeInt(
-        column.maxLength().orElse(column.precision().orElse(column.fractionDigits().orElse(-1) + 1)));
+    out.writeInt(column
+        .maxLength()
+        .orElse(column.precision().orElse(column.fractionDigits().orElse(-1) + 1)));
     out.writeInt(column.scale());
     column.customType().ifPresent(type -> writeCustomType(type, out));
     if (column.defaultValue().isPresent()) {
-      byte[] row = oneColumnLayout(column)
-          .value(new Object[] {column.defaultValue().get()});
+      byte[] row =
+          oneColumnLayout(column).value(new Object[] {column.defaultValue().get()});
       out.writeInt(row.length);
       out.write(row);
     }

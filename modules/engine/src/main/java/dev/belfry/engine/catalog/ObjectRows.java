@@ -66,7 +66,10 @@ public final class ObjectRows {
 
   /** All the objects of a database that has these tables, channels and changes, by OID. */
   public static List<CatalogObject> describe(
-      DatabaseEntry database, Collection<TableEntry> tables, Channels channels, DefinedObjects own) {
+      DatabaseEntry database,
+      Collection<TableEntry> tables,
+      Channels channels,
+      DefinedObjects own) {
     Map<String, TableEntry> byName = new HashMap<>();
     tables.forEach(table -> byName.put(table.name(), table));
     List<CatalogObject> objects = new ArrayList<>(all(database, byName, channels, own));
@@ -79,7 +82,10 @@ public final class ObjectRows {
   }
 
   private static List<CatalogRow> all(
-      DatabaseEntry database, Map<String, TableEntry> tables, Channels channels, DefinedObjects own) {
+      DatabaseEntry database,
+      Map<String, TableEntry> tables,
+      Channels channels,
+      DefinedObjects own) {
     long id = database.id();
     List<CatalogRow> rows = new ArrayList<>(database.objects().all(own));
     rows.add(database(id, database.name()));

@@ -1,6 +1,6 @@
 /**
- * What exists: databases, tables, indexes and channels, and the trees that hold them; and the objects that
- * others define, such as types.
+ * What exists: databases, tables, indexes and channels, and the trees that hold them; and the
+ * objects that others define, such as types.
  *
  * <p>Each object is one row of an ordinary tree, with its OID, schema, owner and dependencies. A
  * commit logs the rows that it changes, and they are applied in the same version as its other

@@ -156,11 +156,13 @@ public final class DefinitionWriter {
     }
     List<Column<?>> columns = new ArrayList<>(old.columns());
     boolean isKey = old.primaryKey().contains(columns.set(position, column));
-    Table converted = Table.builder(old.name()).columns(columns).primaryKey(old.primaryKey()).build();
+    Table converted =
+        Table.builder(old.name()).columns(columns).primaryKey(old.primaryKey()).build();
     rewrite(
         table,
         table.redefinedAs(converted, workspace.objectIds()),
-        new RowEncoder(workspace).converting(position, value -> column.fit(conversion.apply(value))));
+        new RowEncoder(workspace)
+            .converting(position, value -> column.fit(conversion.apply(value))));
     announce(table, true, isKey);
     return converted;
   }

@@ -35,7 +35,10 @@ public final class ObjectReader {
           .objects()
           .find(oid, view.pending.objects())
           .map(CatalogObject.class::cast)
-          .or(() -> rowsOf(view, Stream.ofNullable(database.tableOfOid().get(oid)), table -> table.oids().contains(oid))
+          .or(() -> rowsOf(
+                  view,
+                  Stream.ofNullable(database.tableOfOid().get(oid)),
+                  table -> table.oids().contains(oid))
               .filter(row -> row.oid() == oid)
               .findAny());
     }
@@ -52,8 +55,9 @@ public final class ObjectReader {
           : name;
       return Stream.ofNullable(view.findTable(owner))
           .<CatalogObject>flatMap(table -> ObjectRows.of(view.databaseId, table).stream())
-          .filter(row ->
-              row.kind().equals(kind) && row.schemaOid() == schemaOid && row.name().equals(name))
+          .filter(row -> row.kind().equals(kind)
+              && row.schemaOid() == schemaOid
+              && row.name().equals(name))
           .toList();
     }
   }
@@ -63,7 +67,10 @@ public final class ObjectReader {
       DatabaseEntry database = view.definitions();
       return Stream.concat(
               database.objects().dependants(oid, view.pending.objects()).stream(),
-              rowsOf(view, database.tablesDependingOn(oid).stream(), table -> table.dependencies().contains(oid))
+              rowsOf(
+                      view,
+                      database.tablesDependingOn(oid).stream(),
+                      table -> table.dependencies().contains(oid))
                   .filter(row -> row.kind().equals(ObjectRows.TABLE)))
           .sorted(Comparator.comparingLong(CatalogObject::oid))
           .toList();

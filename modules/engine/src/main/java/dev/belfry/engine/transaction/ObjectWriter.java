@@ -95,7 +95,8 @@ public final class ObjectWriter {
       throw new BelfryException(
           SqlState.DUPLICATE_OBJECT, "%s \"%s\" already exists".formatted(kind, definition.name()));
     }
-    List<Long> dependencies = Stream.concat(Stream.of(schemaOid), definition.dependencies().stream())
+    List<Long> dependencies = Stream.concat(
+            Stream.of(schemaOid), definition.dependencies().stream())
         .filter(other -> other != CatalogObject.NO_SCHEMA)
         .distinct()
         .toList();

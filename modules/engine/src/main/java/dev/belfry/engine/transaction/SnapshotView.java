@@ -55,9 +55,7 @@ final class SnapshotView extends View {
     return earlier.oid() == later.oid()
         && IntStream.range(0, before.size())
             .allMatch(at -> before.get(at).customType().equals(columns.get(at).customType()))
-        && columns.stream()
-            .skip(before.size())
-            .noneMatch(DefinitionWriter::isWrittenIntoOldRows);
+        && columns.stream().skip(before.size()).noneMatch(DefinitionWriter::isWrittenIntoOldRows);
   }
 
   @Override

@@ -41,7 +41,11 @@ record StagedChanges(
 
   /** Whether there is nothing to commit. */
   boolean isEmpty() {
-    return entries.isEmpty() && tables.isEmpty() && bulkTrees.isEmpty() && channels.isEmpty() && objects.isEmpty();
+    return entries.isEmpty()
+        && tables.isEmpty()
+        && bulkTrees.isEmpty()
+        && channels.isEmpty()
+        && objects.isEmpty();
   }
 
   Writes changesTo(StagedTree tree) {

@@ -62,7 +62,9 @@ final class TypeQueries {
 
   static CatalogQuery elementType(Database database) {
     return named(new Selection<SqlType>().column("oid", WireType.OID, TypeQueries::oidOf))
-        .from(List.of(WireType.OID), oid -> withOids(database, oid).flatMap(type -> type.element().stream()));
+        .from(
+            List.of(WireType.OID),
+            oid -> withOids(database, oid).flatMap(type -> type.element().stream()));
   }
 
   static CatalogQuery delimiter(Database database) {
@@ -79,14 +81,25 @@ final class TypeQueries {
         .column("name", WireType.NAME, node -> node.type.name())
         .column("kind", WireType.CHAR, node -> kindOf(node.type))
         .column("basetype", WireType.OID, node -> null)
-        .column("elemtype", WireType.OID, node -> node.type.element().map(TypeQueries::oidOf).orElse(0L))
-        .column("elemdelim", WireType.CHAR, node -> node.type.element().map(any -> (byte) ',').orElse(null))
+        .column(
+            "elemtype",
+            WireType.OID,
+            node -> node.type.element().map(TypeQueries::oidOf).orElse(0L))
+        .column(
+            "elemdelim",
+            WireType.CHAR,
+            node -> node.type.element().map(any -> (byte) ',').orElse(null))
         .column("range_subtype", WireType.OID, node -> null)
-        .column("attrtypoids", WireType.OID_ARRAY, node -> node.fields(field -> oidOf(field.type())))
-        .column("attrnames", WireType.of(Types.TEXT.array().orElseThrow()), node -> node.fields(RowType.Field::name))
+        .column(
+            "attrtypoids", WireType.OID_ARRAY, node -> node.fields(field -> oidOf(field.type())))
+        .column(
+            "attrnames",
+            WireType.of(Types.TEXT.array().orElseThrow()),
+            node -> node.fields(RowType.Field::name))
         .column("depth", WireType.of(Types.INT4), Node::depth)
         .text("basetype_name", node -> null)
-        .text("elemtype_name", node -> node.type.element().map(SqlType::toString).orElse("-"))
+        .text(
+            "elemtype_name", node -> node.type.element().map(SqlType::toString).orElse("-"))
         .text("range_subtype_name", node -> null)
         .from(List.of(WireType.OID_ARRAY), values -> nodes(database, values.get(0)));
   }
@@ -102,7 +115,8 @@ final class TypeQueries {
 
   private static Stream<Node> nodes(Database database, @Nullable Object oids) {
     List<Node> nodes = new ArrayList<>();
-    List<SqlType> level = withOids(database, oids instanceof List<?> list ? list : List.of()).toList();
+    List<SqlType> level =
+        withOids(database, oids instanceof List<?> list ? list : List.of()).toList();
     for (int depth = 0; !level.isEmpty(); depth++) {
       for (SqlType type : level) {
         nodes.add(new Node(type, depth));
@@ -124,7 +138,9 @@ final class TypeQueries {
   }
 
   private static Stream<SqlType> withName(Database database, @Nullable Object name) {
-    return database.read(transaction -> SqlSession.type(transaction, String.valueOf(name))).stream();
+    return database
+        .read(transaction -> SqlSession.type(transaction, String.valueOf(name)))
+        .stream();
   }
 
   private static Selection<SqlType> named(Selection<SqlType> selection) {

@@ -63,8 +63,7 @@ record Conditions(ReadTransaction transaction) {
         column, operator, operands.stream().map(value -> operand(column, value)).toList());
   }
 
-  private Condition compareRows(
-      List<Column<?>> columns, Operator operator, List<String> texts) {
+  private Condition compareRows(List<Column<?>> columns, Operator operator, List<String> texts) {
     List<Object> operands = new ArrayList<>(texts);
     for (int i = 0; i < Math.min(columns.size(), texts.size()); i++) {
       operands.set(i, operand(columns.get(i), texts.get(i)));

@@ -217,7 +217,8 @@ final class FileCommands {
     public void run(Call call) throws IOException {
       Character chosen = separator();
       long rows = call.sessions().current().read(transaction -> {
-        Scan scan = new Conditions(transaction).apply(Scan.of(NameLookup.table(transaction, table)), conditions);
+        Scan scan = new Conditions(transaction)
+            .apply(Scan.of(NameLookup.table(transaction, table)), conditions);
         Exporter.Contents contents = out -> {
           out.write(byteOrderMark ? "\uFEFF" : "");
           try (RowSink sink = new CsvSink(

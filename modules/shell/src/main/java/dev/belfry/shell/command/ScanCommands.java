@@ -112,7 +112,8 @@ final class ScanCommands {
     }
 
     Scan scan(ReadTransaction transaction) {
-      Scan scan = new Conditions(transaction).apply(Scan.of(NameLookup.index(transaction, index)), conditions)
+      Scan scan = new Conditions(transaction)
+          .apply(Scan.of(NameLookup.index(transaction, index)), conditions)
           .limit(limit)
           .parallel(workers);
       if (aggregates() && !columns.isEmpty()) {

@@ -112,8 +112,8 @@ public final class Values {
         PLAIN_TYPES.stream()
             .filter(type -> type.toString().equals(folded))
             .findAny()
-            .orElseThrow(() -> new ShellFailure("there is no type %s. Choose one of %s."
-                .formatted(quote(name), PLAIN_TYPES)));
+            .orElseThrow(() -> new ShellFailure(
+                "there is no type %s. Choose one of %s.".formatted(quote(name), PLAIN_TYPES)));
     };
   }
 

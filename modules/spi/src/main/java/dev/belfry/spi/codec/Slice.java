@@ -12,8 +12,8 @@ import java.util.UUID;
 
 /**
  * A reusable view of one value in its plain form: a {@linkplain Words word}, a UUID's 16 bytes,
- * UTF-8, raw bytes, a {@linkplain Decimals numeric}, or a custom value as the length of its key (2),
- * that key and its text. It points into an entry where it can, and into its own scratch space
+ * UTF-8, raw bytes, a {@linkplain Decimals numeric}, or a custom value as the length of its key
+ * (2), that key and its text. It points into an entry where it can, and into its own scratch space
  * otherwise.
  */
 public final class Slice {

@@ -45,7 +45,8 @@ final class ArrayAggregates {
     /** If arrays are collected, the first. */
     private @Nullable SqlArray shape;
 
-    public void add(@OfType("anynonarray") @Nullable Object value, SqlType type, CallContext context) {
+    public void add(
+        @OfType("anynonarray") @Nullable Object value, SqlType type, CallContext context) {
       SqlArray.checkCount(count + 1L);
       context.reserve(Long.BYTES + (value == null ? 0 : type.heapBytes(value)));
       if (count == elements.length) {

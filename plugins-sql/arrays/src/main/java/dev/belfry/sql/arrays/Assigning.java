@@ -30,7 +30,12 @@ final class Assigning {
       @Variadic @Nullable List<Integer> subscripts,
       CallContext context) {
     int[] at = numbers(subscripts);
-    return assigned(SqlArray.of(requireNonNullElse(array, List.of())), at, at, Collections.singletonList(element), context);
+    return assigned(
+        SqlArray.of(requireNonNullElse(array, List.of())),
+        at,
+        at,
+        Collections.singletonList(element),
+        context);
   }
 
   /** {@code bounds} has two for each dimension, of which {@code given} tells those that count. */
@@ -51,7 +56,8 @@ final class Assigning {
     for (int i = 0; i < 2 * lower.length; i++) {
       boolean isGiven = i < given.size() && i < written.length && Boolean.TRUE.equals(given.get(i));
       if (!isGiven && i / 2 >= old.dimensions()) {
-        throw SqlError.BAD_SUBSCRIPT.because("a slice needs both its bounds where the array has none");
+        throw SqlError.BAD_SUBSCRIPT.because(
+            "a slice needs both its bounds where the array has none");
       } else if (i % 2 == 0) {
         lower[i / 2] = isGiven ? written[i] : old.lowerBound(i / 2);
       } else {
@@ -61,7 +67,8 @@ final class Assigning {
     return assigned(old, lower, upper, elements, context);
   }
 
-  private static List<?> assigned(SqlArray old, int[] lower, int[] upper, List<?> elements, CallContext context) {
+  private static List<?> assigned(
+      SqlArray old, int[] lower, int[] upper, List<?> elements, CallContext context) {
     int[] sizes = new int[lower.length];
     for (int i = 0; i < sizes.length; i++) {
       if (lower[i] > upper[i] && (!old.isEmpty() || lower[i] > upper[i] + 1L)) {
@@ -78,10 +85,12 @@ final class Assigning {
     for (int i = 0; i < old.dimensions(); i++) {
       if (lower[i] < old.lowerBound(i) || upper[i] > old.upperBound(i)) {
         if (sizes.length > 1) {
-          throw SqlError.BAD_SUBSCRIPT.because("the subscripts are outside the bounds " + old.bounds());
+          throw SqlError.BAD_SUBSCRIPT.because(
+              "the subscripts are outside the bounds " + old.bounds());
         }
         starts[0] = Math.min(lower[0], old.lowerBound(0));
-        lengths[0] = Ints.saturatedCast(Math.max(upper[0], old.upperBound(0)) - (long) starts[0] + 1);
+        lengths[0] =
+            Ints.saturatedCast(Math.max(upper[0], old.upperBound(0)) - (long) starts[0] + 1);
       }
     }
     int count = SqlArray.countOf(lengths, starts);

@@ -63,7 +63,8 @@ final class Bounds {
     }
     SqlArray shape = SqlArray.of(array);
     return IntStream.range(0, shape.length(dimension - 1))
-        .map(i -> reverse ? shape.upperBound(dimension - 1) - i : shape.lowerBound(dimension - 1) + i)
+        .map(i ->
+            reverse ? shape.upperBound(dimension - 1) - i : shape.lowerBound(dimension - 1) + i)
         .iterator();
   }
 

@@ -40,7 +40,8 @@ final class Building {
     if ((long) start + given.size() >= Integer.MAX_VALUE) {
       throw SqlError.LIMIT_EXCEEDED.because("the array has no subscript left for another element");
     }
-    return Bounds.reshaped(joined(given, Collections.singletonList(element), context), given, start);
+    return Bounds.reshaped(
+        joined(given, Collections.singletonList(element), context), given, start);
   }
 
   @SqlFunction
@@ -52,7 +53,8 @@ final class Building {
       CallContext context) {
     List<?> given = requireNonNullElse(array, List.of());
     int start = Bounds.startOfFlat(given, SqlError.BAD_DATA, "array_prepend");
-    return Bounds.reshaped(joined(Collections.singletonList(element), given, context), given, start);
+    return Bounds.reshaped(
+        joined(Collections.singletonList(element), given, context), given, start);
   }
 
   /** An array of one dimension less becomes one item of the other. */
@@ -83,9 +85,16 @@ final class Building {
 
   @SqlFunction
   static List<?> arrayFill(
-      @Nullable Object element, @Nullable List<Integer> lengths, SqlType type, CallContext context) {
+      @Nullable Object element,
+      @Nullable List<Integer> lengths,
+      SqlType type,
+      CallContext context) {
     return arrayFill(
-        element, lengths, Collections.nCopies(lengths == null ? 0 : lengths.size(), 1), type, context);
+        element,
+        lengths,
+        Collections.nCopies(lengths == null ? 0 : lengths.size(), 1),
+        type,
+        context);
   }
 
   @SqlFunction

@@ -69,26 +69,30 @@ final class Reordering {
           "array_sample can take 0 to %d items, not %d".formatted(length, count));
     }
     List<?> shuffled = arrayShuffle(array, context);
-    return Bounds.reshaped(shuffled.subList(0, array.size() / Math.max(1, length) * count), array, 1);
+    return Bounds.reshaped(
+        shuffled.subList(0, array.size() / Math.max(1, length) * count), array, 1);
   }
 
   /** An item of several dimensions is never NULL, and compares as an array. */
   private static Comparator<List<?>> orderOfItems(
       SqlArray array, SqlType type, boolean descending, boolean nullsFirst) {
-    Comparator<Object> rising = (array.dimensions() > 1 ? type.array().orElseThrow() : type).requireOrder();
+    Comparator<Object> rising =
+        (array.dimensions() > 1 ? type.array().orElseThrow() : type).requireOrder();
     Comparator<Object> values = descending ? rising.reversed() : rising;
     if (array.dimensions() > 1) {
       return values::compare;
     }
     return Comparator.comparing(
-        item -> item.get(0), nullsFirst ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+        item -> item.get(0),
+        nullsFirst ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
   }
 
   private static void shuffle(List<List<?>> items) {
     Collections.shuffle(items, ThreadLocalRandom.current());
   }
 
-  private static List<?> reordered(List<?> array, Consumer<List<List<?>>> change, CallContext context) {
+  private static List<?> reordered(
+      List<?> array, Consumer<List<List<?>>> change, CallContext context) {
     if (array.isEmpty()) {
       return array;
     }

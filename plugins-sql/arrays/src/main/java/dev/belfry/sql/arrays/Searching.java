@@ -48,7 +48,9 @@ final class Searching {
 
   @SqlFunction
   static @Nullable Integer arrayPosition(
-      @OfType(ARRAY) @Nullable List<?> array, @OfType(ELEMENT) @Nullable Object wanted, SqlType type) {
+      @OfType(ARRAY) @Nullable List<?> array,
+      @OfType(ELEMENT) @Nullable Object wanted,
+      SqlType type) {
     return arrayPosition(array, wanted, Integer.MIN_VALUE, type);
   }
 
@@ -109,7 +111,8 @@ final class Searching {
     }
     Predicate<@Nullable Object> isOld = sameAs(old, type);
     Bounds.reserve(array.size(), context);
-    context.reserve(fresh == null ? 0 : type.heapBytes(fresh) * array.stream().filter(isOld).count());
+    context.reserve(
+        fresh == null ? 0 : type.heapBytes(fresh) * array.stream().filter(isOld).count());
     List<@Nullable Object> replaced = new ArrayList<>(array);
     replaced.replaceAll(item -> isOld.test(item) ? fresh : item);
     return Bounds.reshaped(replaced, array, SqlArray.of(array).lowerBound(0));

@@ -38,7 +38,8 @@ final class EnumFunctions {
   }
 
   @SqlFunction
-  static List<EnumLabel> enumRange(@Nullable EnumLabel first, @Nullable EnumLabel last, SqlType type) {
+  static List<EnumLabel> enumRange(
+      @Nullable EnumLabel first, @Nullable EnumLabel last, SqlType type) {
     Comparator<Object> order = type.requireOrder();
     return ((EnumType) type)
         .labels().stream()

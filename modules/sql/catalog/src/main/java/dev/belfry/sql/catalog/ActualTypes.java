@@ -19,6 +19,7 @@ record ActualTypes(SqlType object, List<SqlType> arguments, List<SqlType> given,
   public boolean isUntyped(int index) {
     return index < given.size() && given.get(index) == UNKNOWN;
   }
+
   @Override
   public SqlType argument(int index) {
     return arguments.get(Math.min(index, arguments.size() - 1));

@@ -105,8 +105,7 @@ final class CatalogBuilder {
   }
 
   void addOperator(Routine routine) {
-    if (COMPARISONS.contains(routine.name())
-        && comparers.containsKey(routine.parameters())) {
+    if (COMPARISONS.contains(routine.name()) && comparers.containsKey(routine.parameters())) {
       throw clash("operator " + routine);
     }
     addOverload(operators, routine, "operator ");

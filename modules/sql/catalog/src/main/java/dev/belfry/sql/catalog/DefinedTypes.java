@@ -65,7 +65,8 @@ final class DefinedTypes {
     Optional<SqlType> type = byObject.get(object.oid());
     if (type == null) {
       if (object.oid() >= TABLE_ROW) {
-        throw SqlError.LIMIT_EXCEEDED.because("an object that is a type has an OID below " + TABLE_ROW);
+        throw SqlError.LIMIT_EXCEEDED.because(
+            "an object that is a type has an OID below " + TABLE_ROW);
       }
       type = switch (object.kind()) {
         case TypeDefinition.KIND -> defined(object, TypeDefinition.of(object));
@@ -83,7 +84,8 @@ final class DefinedTypes {
       return Optional.of(new EnumType(identity, enumeration.labels()));
     }
     List<RowType.Field> fields = new ArrayList<>();
-    for (TypeDefinition.Attribute attribute : ((TypeDefinition.Attributes) definition).attributes()) {
+    for (TypeDefinition.Attribute attribute :
+        ((TypeDefinition.Attributes) definition).attributes()) {
       SqlType type = catalog.type(attribute.typeOid()).orElse(null);
       if (type == null) {
         return Optional.empty();
@@ -104,6 +106,11 @@ final class DefinedTypes {
 
   private static TypeIdentity identityOf(CatalogObject object, int oid, int revision) {
     return new TypeIdentity(
-        object.name(), Identifiers.spelled(object.name()), oid, oid | ARRAY, object.oid(), revision);
+        object.name(),
+        Identifiers.spelled(object.name()),
+        oid,
+        oid | ARRAY,
+        object.oid(),
+        revision);
   }
 }

@@ -16,7 +16,11 @@ import java.util.List;
  * @param isQuick whether every routine that it calls is quick
  */
 public record Dependencies(
-    long edition, List<TableUse> tables, List<ObjectUse> objects, List<LeaseCount> leases, boolean isQuick) {
+    long edition,
+    List<TableUse> tables,
+    List<ObjectUse> objects,
+    List<LeaseCount> leases,
+    boolean isQuick) {
   /** A table's indexes, the first of which leads to its definition. */
   public record TableUse(List<Index> indexes, boolean writes) {}
 

@@ -39,11 +39,16 @@ final class Instantiation {
       parameters.subList(last, parameters.size()).clear();
       parameters.add(binding.actual(routine.parameters().get(last)));
     } else if (isVariadic && !spreads) {
-      arguments.set(last, parameters.get(last).element().orElseThrow(
-          () -> SqlError.TYPE_MISMATCH.because("the VARIADIC argument must be an array")));
+      arguments.set(
+          last,
+          parameters
+              .get(last)
+              .element()
+              .orElseThrow(
+                  () -> SqlError.TYPE_MISMATCH.because("the VARIADIC argument must be an array")));
     }
-    ActualTypes types =
-        new ActualTypes(binding.object(declared), arguments, given, binding.actual(routine.result()));
+    ActualTypes types = new ActualTypes(
+        binding.object(declared), arguments, given, binding.actual(routine.result()));
     int packed = packs ? given.size() - last : 0;
     return new Routine(
         routine.name(),

@@ -17,7 +17,9 @@ public final class JavaMethod {
 
   private final Invoker invoker;
 
-  /** What the method gets for its {@link SqlType} or {@link CallTypes}. An instance always has it. */
+  /**
+   * What the method gets for its {@link SqlType} or {@link CallTypes}. An instance always has it.
+   */
   private final @Nullable Object types;
 
   /** How many of the last arguments are passed as one list; 0 for none. */
@@ -125,6 +127,4 @@ public final class JavaMethod {
     arguments[last] = Arrays.asList(Arrays.copyOfRange(given, last, last + packed));
     return arguments;
   }
-
-  
 }

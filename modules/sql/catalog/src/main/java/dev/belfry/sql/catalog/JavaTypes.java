@@ -109,7 +109,9 @@ record JavaTypes(Map<String, SqlType> byName, Map<Class<?>, SqlType> byClass, Sq
     }
     if (raw == List.class) {
       SqlType element = of(itemOf(java));
-      return element == ANYELEMENT || element == ANYENUM ? ANYARRAY : element.array().orElseThrow(() -> unknown(java));
+      return element == ANYELEMENT || element == ANYENUM
+          ? ANYARRAY
+          : element.array().orElseThrow(() -> unknown(java));
     }
     return Optional.ofNullable(byClass.get(raw)).orElseThrow(() -> unknown(java));
   }

@@ -18,7 +18,6 @@ import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -129,15 +128,17 @@ public record Routine(
         : type == ANYCOMPATIBLEARRAY ? ANYCOMPATIBLE : type.element().orElse(type);
   }
 
-  /** The number by which clients know it. It follows from its signature, as a bundle's type's does. */
+  /**
+   * The number by which clients know it. It follows from its signature, as a bundle's type's does.
+   */
   public long oid() {
     return 1 << 30 | toString().hashCode() & (1 << 30) - 1;
   }
 
   /** An instance that gives a {@code record}, for a call that says which. */
   public Routine returning(RowType row) {
-    Body typed = body.map(
-        method -> method.returning(row), type -> type == Types.RECORD ? row : type);
+    Body typed =
+        body.map(method -> method.returning(row), type -> type == Types.RECORD ? row : type);
     return new Routine(name, parameters, convention, row, traits, typed, leases);
   }
 

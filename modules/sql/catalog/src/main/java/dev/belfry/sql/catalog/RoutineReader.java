@@ -161,7 +161,8 @@ final class RoutineReader {
         Routine.Convention convention =
             takesDirect ? Routine.Convention.POSITIONAL : JavaTypes.conventionOf(add);
         for (String name : names(aggregate.value())) {
-          catalog.addFunction(routine(name, parameters, convention, variant.resultOf(results.get(0)), body));
+          catalog.addFunction(
+              routine(name, parameters, convention, variant.resultOf(results.get(0)), body));
         }
       }
     }
@@ -172,7 +173,8 @@ final class RoutineReader {
         method.getParameterCount() > 0 && method.getParameterTypes()[0] == WindowRows.class,
         "a window function takes a WindowRows first");
     for (String name : names(function.value())) {
-      catalog.addFunction(routine(name, types.resultOf(method), new Routine.Windowed(javaMethod(null))));
+      catalog.addFunction(
+          routine(name, types.resultOf(method), new Routine.Windowed(javaMethod(null))));
     }
   }
 
@@ -181,15 +183,14 @@ final class RoutineReader {
     for (String name : names(function.value())) {
       List<ResultField> columns = columnsOf(JavaTypes.itemOf(method.getGenericReturnType()), name);
       require(!columns.isEmpty(), "a table function has at least one column");
-      catalog.addFunction(routine(name, columns.get(0).type(), new Tabular(javaMethod(null), columns)));
+      catalog.addFunction(
+          routine(name, columns.get(0).type(), new Tabular(javaMethod(null), columns)));
     }
   }
 
   /** A record that is the value of a type is one column. */
   private List<ResultField> columnsOf(Type item, String function) {
-    if (item instanceof Class<?> row
-        && row.isRecord()
-        && !catalog.typesByClass.containsKey(row)) {
+    if (item instanceof Class<?> row && row.isRecord() && !catalog.typesByClass.containsKey(row)) {
       return Arrays.stream(row.getRecordComponents())
           .map(RecordComponent::getAccessor)
           .map(accessor -> new ResultField(

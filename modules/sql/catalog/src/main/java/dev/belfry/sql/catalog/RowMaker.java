@@ -26,7 +26,8 @@ record RowMaker(RowType type, List<Routine.ResultField> columns) {
         routine.convention(),
         type,
         routine.traits(),
-        new Routine.Tabular(table.method(), List.of(new Routine.ResultField(routine.name(), type, maker))),
+        new Routine.Tabular(
+            table.method(), List.of(new Routine.ResultField(routine.name(), type, maker))),
         routine.leases());
   }
 

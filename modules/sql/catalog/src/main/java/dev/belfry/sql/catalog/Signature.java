@@ -35,6 +35,4 @@ public sealed interface Signature permits Routine, Comparer, Candidate {
         .orElseThrow(
             () -> SqlError.UNKNOWN_OBJECT.because("type " + element + " has no array type"));
   }
-
-  
 }

@@ -110,8 +110,8 @@ public final class StatementCatalog {
     Optional<CatalogObject> found = transaction.get().findObject(oid);
     found
         .filter(one -> one.kind().equals(TypeDefinition.KIND))
-        .ifPresent(one ->
-            uses.objects.add(new Dependencies.ObjectUse(one.kind(), one.schemaOid(), one.name(), List.of(one))));
+        .ifPresent(one -> uses.objects.add(
+            new Dependencies.ObjectUse(one.kind(), one.schemaOid(), one.name(), List.of(one))));
     return found;
   }
 
@@ -137,13 +137,15 @@ public final class StatementCatalog {
   public Optional<SqlType> castNamed(@Nullable String schema, String name) {
     return catalog.type(name).isPresent() || catalog.functions(name).isEmpty()
         ? type(schema, name)
-            .filter(type -> type.category() != SqlType.Category.PSEUDO && !(type instanceof RowType))
+            .filter(
+                type -> type.category() != SqlType.Category.PSEUDO && !(type instanceof RowType))
         : Optional.empty();
   }
 
   /** The type of a table's whole rows. */
   public RowType rowTypeOf(Table table) {
-    return (RowType) definedTypes.named(CatalogObject.PUBLIC_SCHEMA, table.name()).orElseThrow();
+    return (RowType)
+        definedTypes.named(CatalogObject.PUBLIC_SCHEMA, table.name()).orElseThrow();
   }
 
   /** Whether a bundle has routines that CREATE EXTENSION with this name would show. */
@@ -160,7 +162,8 @@ public final class StatementCatalog {
       String extension = catalog.extensionToCreateFor(routine).orElse(null);
       if (extension == null
           ? seesSystem
-          : seesPublic && !objects(EXTENSION, CatalogObject.NO_SCHEMA, extension).isEmpty()) {
+          : seesPublic
+              && !objects(EXTENSION, CatalogObject.NO_SCHEMA, extension).isEmpty()) {
         visible.add(routine);
       }
     }
@@ -177,7 +180,8 @@ public final class StatementCatalog {
     CustomType custom = column.customType().orElse(null);
     return custom == null
         ? Types.of(column)
-        : type(custom.oid()).orElseGet(() -> absent.computeIfAbsent(custom.oid(), oid -> Types.absent(custom)));
+        : type(custom.oid())
+            .orElseGet(() -> absent.computeIfAbsent(custom.oid(), oid -> Types.absent(custom)));
   }
 
   /** The type of an anonymous row. */
@@ -228,8 +232,8 @@ public final class StatementCatalog {
   /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
   public Routine function(@Nullable String schema, String name, CallShape call) {
     uses.computeWith(call.types());
-    List<Candidate> best = new Overloads(catalog, call.types())
-        .best(Candidate.among(functions(schema, name), call));
+    List<Candidate> best =
+        new Overloads(catalog, call.types()).best(Candidate.among(functions(schema, name), call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
   }
 

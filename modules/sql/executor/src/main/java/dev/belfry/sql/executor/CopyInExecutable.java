@@ -53,6 +53,10 @@ final class CopyInExecutable implements Executable {
           requireNonNull(RowAssigner.ownDefault(table.columns().get(position))).evaluate(frame));
     }
     return new Outcome(
-        ResultRows.NONE, "COPY", true, new CopyIn(format, table, given, types, defaults, frame), null);
+        ResultRows.NONE,
+        "COPY",
+        true,
+        new CopyIn(format, table, given, types, defaults, frame),
+        null);
   }
 }

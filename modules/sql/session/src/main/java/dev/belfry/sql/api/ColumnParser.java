@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a column's values of their texts, for the Java API. A column of a type that only SQL knows,
- * such as {@code jsonb}, takes nothing else. Thread-safe, and usable after its transaction has ended.
+ * such as {@code jsonb}, takes nothing else. Thread-safe, and usable after its transaction has
+ * ended.
  *
  * @param <T> the class of the values
  */
@@ -52,8 +53,8 @@ public final class ColumnParser<T> {
   }
 
   /**
-   * The value to store, fitted to the column as INSERT would. A time without a zone is in UTC. Fails
-   * as SQL would for a bad text, and with {@link SqlState#UNKNOWN_OBJECT} or
+   * The value to store, fitted to the column as INSERT would. A time without a zone is in UTC.
+   * Fails as SQL would for a bad text, and with {@link SqlState#UNKNOWN_OBJECT} or
    * {@link SqlState#PLUGIN_UNAVAILABLE} if the type's bundle is absent or has left.
    */
   public T parse(String text) {
@@ -79,7 +80,8 @@ public final class ColumnParser<T> {
     }
   }
 
-  private static <R> R withCatalog(ReadTransaction transaction, Function<StatementCatalog, R> work) {
+  private static <R> R withCatalog(
+      ReadTransaction transaction, Function<StatementCatalog, R> work) {
     return requireNonNull(InstalledExtensions.withCatalog(() -> transaction, true, work));
   }
 }

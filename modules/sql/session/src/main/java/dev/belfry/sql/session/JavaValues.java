@@ -56,7 +56,9 @@ final class JavaValues {
   static @Nullable Object fromResult(@Nullable Object value, SqlType type, TextContext context) {
     SqlType element = type.element().orElse(null);
     if (element != null && value != null) {
-      return SqlArray.of((List<?>) value).map(item -> fromResult(item, element, context)).nested();
+      return SqlArray.of((List<?>) value)
+          .map(item -> fromResult(item, element, context))
+          .nested();
     }
     boolean isPlain = type instanceof StoredType || type == Types.FLOAT4 || type == Types.OID;
     return value == null || isPlain ? value : type.format(value, context);

@@ -87,7 +87,9 @@ final class SessionContext implements SessionEnvironment {
     statement = session.beginStatement();
   }
 
-  /** Does work that a cancel and the time-out can stop, though its statement may not have started. */
+  /**
+   * Does work that a cancel and the time-out can stop, though its statement may not have started.
+   */
   <T> T withinStatement(Supplier<T> work) {
     if (statement != null) {
       return work.get();

@@ -245,8 +245,8 @@ public final class SqlSession implements AutoCloseable {
 
   /** The same by its name in the catalog. */
   public static Optional<SqlType> type(ReadTransaction transaction, String name) {
-    return requireNonNull(
-        InstalledExtensions.withCatalog(() -> transaction, true, catalog -> catalog.type(null, name)));
+    return requireNonNull(InstalledExtensions.withCatalog(
+        () -> transaction, true, catalog -> catalog.type(null, name)));
   }
 
   /** What to declare a parameter as that a client knows by this OID, if there is such a type. */

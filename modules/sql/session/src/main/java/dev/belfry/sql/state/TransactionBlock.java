@@ -309,7 +309,8 @@ public final class TransactionBlock {
         + SAVEPOINT_BYTES
         + (sharesState ? 0 : state.heapBytes());
     savepointMemory.resize(heapBytes);
-    savepoints.add(new Named(name, transaction().savepoint(), ++moment, state, readOnly, heapBytes));
+    savepoints.add(
+        new Named(name, transaction().savepoint(), ++moment, state, readOnly, heapBytes));
   }
 
   private void keepSavepoints(int count) {

@@ -9,9 +9,6 @@ import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.api.ColumnParser;
-import dev.belfry.sql.session.Query;
-import dev.belfry.sql.session.Result;
-import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.spi.Notice;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,7 +37,10 @@ class DefinedTypesTest extends SqlTestBase {
     }
     close();
     open();
-    Row first = belfry.database("belfry").read(tx -> tx.scan(Scan.of(tx.table("t"))).toList()).get(0);
+    Row first = belfry
+        .database("belfry")
+        .read(tx -> tx.scan(Scan.of(tx.table("t"))).toList())
+        .get(0);
     assertThat(first.get(0)).hasToString("low");
     assertThat(first.table().column("ms").typeName()).isEqualTo("spirit[]");
     assertFails("23505", "INSERT INTO t DEFAULT VALUES");

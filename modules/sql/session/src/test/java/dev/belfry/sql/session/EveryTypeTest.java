@@ -9,7 +9,6 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.api.ColumnParser;
-import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
@@ -46,7 +45,8 @@ class EveryTypeTest extends SqlTestBase {
 
   @Test
   void valuesSurviveEveryFormAndIndexesHaveTheirOrder() {
-    run("CREATE TYPE level AS ENUM ('low', 'high'); CREATE TYPE item AS (n numeric, l level, a text[])");
+    run(
+        "CREATE TYPE level AS ENUM ('low', 'high'); CREATE TYPE item AS (n numeric, l level, a text[])");
     List<SqlType> types = new ArrayList<>(SqlSession.types());
     sql.run(
         "SELECT NULL::level, NULL::item",
@@ -69,7 +69,9 @@ class EveryTypeTest extends SqlTestBase {
     for (int i = 0; i < values.size(); i++) {
       assertThat(textOf(type, type.parse(texts.get(i), IN_UTC))).as(what).isEqualTo(texts.get(i));
       byte[] bytes = type.encode(values.get(i));
-      assertThat(textOf(type, type.decode(bytes, 0, bytes.length))).as(what).isEqualTo(texts.get(i));
+      assertThat(textOf(type, type.decode(bytes, 0, bytes.length)))
+          .as(what)
+          .isEqualTo(texts.get(i));
       if (bytes.length > 0) {
         byte[] damaged = bytes.clone();
         damaged[random.nextInt(bytes.length)] = (byte) random.nextInt();
@@ -115,15 +117,22 @@ class EveryTypeTest extends SqlTestBase {
     }
   }
 
-  private void checkOrder(SqlType type, List<Object> values, WriteTransaction transaction, String what) {
+  private void checkOrder(
+      SqlType type, List<Object> values, WriteTransaction transaction, String what) {
     Comparator<Object> order = type.requireOrder();
     run("CREATE INDEX by_value ON t (v)");
-    assertThat(transaction.scan(Scan.of(transaction.findIndex("by_value").orElseThrow())).toList())
+    assertThat(transaction
+            .scan(Scan.of(transaction.findIndex("by_value").orElseThrow()))
+            .toList())
         .as(what)
         .map(row -> (Integer) row.get(0))
-        .isEqualTo(IntStream.range(0, values.size()).boxed().sorted(Comparator.comparing(values::get, order)).toList());
+        .isEqualTo(IntStream.range(0, values.size())
+            .boxed()
+            .sorted(Comparator.comparing(values::get, order))
+            .toList());
     for (Object value : values) {
-      List<Object> equal = values.stream().filter(other -> order.compare(value, other) == 0).toList();
+      List<Object> equal =
+          values.stream().filter(other -> order.compare(value, other) == 0).toList();
       assertThat(equal).as(what).allMatch(other -> type.hash(other) == type.hash(value));
       assertThat(sql.query("SELECT id FROM t WHERE v = $1::" + type, textOf(type, value)))
           .as(what)
@@ -137,11 +146,13 @@ class EveryTypeTest extends SqlTestBase {
     Collections.shuffle(texts, random);
     List<String> sound = List.copyOf(texts);
     for (int i = 0; i < DAMAGED_TEXTS && !sound.isEmpty(); i++) {
-      StringBuilder text = new StringBuilder(sound.get(random.nextInt(sound.size())).replace("😀", ""));
+      StringBuilder text =
+          new StringBuilder(sound.get(random.nextInt(sound.size())).replace("😀", ""));
       for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
         int at = random.nextInt(text.length() + 1);
         int letter = random.nextInt(DAMAGE.length());
-        text.replace(at, at + random.nextInt(2), DAMAGE.substring(letter, letter + random.nextInt(2)));
+        text.replace(
+            at, at + random.nextInt(2), DAMAGE.substring(letter, letter + random.nextInt(2)));
       }
       tolerating(() -> texts.add(textOf(type, type.parse(text.toString(), IN_UTC))));
     }

@@ -4,10 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.sql.extension.InstalledExtensions;
-import dev.belfry.sql.session.Query;
-import dev.belfry.sql.session.Result;
-import dev.belfry.sql.session.SqlSession;
-import dev.belfry.sql.session.SqlStatement;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.type.SqlType;
@@ -67,7 +63,7 @@ class ExtensionTest extends SqlTestBase {
     assertThat(sql.query("SELECT $1::colour | $2", "#000001", "#000002"))
         .containsExactly(List.of("#000003"));
     assertFails("22P02", "SELECT 'red'::colour");
-    }
+  }
 
   @Test
   void itsColumnCanBeReadWhileItIsAbsentButNotWritten() {

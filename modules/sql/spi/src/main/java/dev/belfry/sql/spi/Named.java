@@ -3,8 +3,8 @@ package dev.belfry.sql.spi;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
-import java.lang.annotation.Target;
 import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 
 /** Names a parameter, so that a call can give it as {@code name => value}. */
 @Documented

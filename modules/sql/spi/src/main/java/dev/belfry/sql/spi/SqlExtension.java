@@ -14,9 +14,8 @@ import org.osgi.annotation.versioning.ConsumerType;
  * {@link SqlTableFunction}. It is static, or a method of the extension itself, and many threads
  * call it at once. Its SQL types follow from its Java types: each {@link SqlType#valueClass}, their
  * primitives, {@code List} for an array and {@code Object} for any type. Beside its arguments it
- * may take a {@link CallContext}, and the {@link SqlType} that {@code Object} stands for or else the
- * {@link CallTypes}. To fail,
- * it throws a {@link BelfryException}.
+ * may take a {@link CallContext}, and the {@link SqlType} that {@code Object} stands for or else
+ * the {@link CallTypes}. To fail, it throws a {@link BelfryException}.
  *
  * <p>An extension serves whole or not at all. One with a malformed routine, or with a name or
  * signature that another already has, is refused. Its code is not called once its service has been

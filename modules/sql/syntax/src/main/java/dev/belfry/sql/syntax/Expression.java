@@ -69,7 +69,12 @@ public sealed interface Expression {
   }
 
   /** A function's call. */
-  record Call(@Nullable String schema, String function, List<Expression> parts, CallClauses clauses, int position)
+  record Call(
+      @Nullable String schema,
+      String function,
+      List<Expression> parts,
+      CallClauses clauses,
+      int position)
       implements Expression {
     static Call plain(String function, List<Expression> arguments, int position) {
       return new Call(null, function, arguments, CallClauses.NONE, position);
@@ -89,7 +94,8 @@ public sealed interface Expression {
       boolean withinGroup,
       @Nullable Expression filter,
       @Nullable WindowClause over) {
-    public static final CallClauses NONE = new CallClauses(false, false, List.of(), false, null, null);
+    public static final CallClauses NONE =
+        new CallClauses(false, false, List.of(), false, null, null);
   }
 
   /** A query in parentheses, which stands for its one row. */

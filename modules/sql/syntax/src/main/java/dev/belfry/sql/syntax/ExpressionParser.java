@@ -222,8 +222,9 @@ final class ExpressionParser {
           : Compound.of(Form.IN, operand, items);
     }
     if (in.accept("between")) {
-      Form form =
-          !in.accept("asymmetric") && in.accept("symmetric") ? Form.BETWEEN_SYMMETRIC : Form.BETWEEN;
+      Form form = !in.accept("asymmetric") && in.accept("symmetric")
+          ? Form.BETWEEN_SYMMETRIC
+          : Form.BETWEEN;
       Expression low = climb(OTHER);
       in.expect("and");
       return Compound.of(form, operand, low, climb(OTHER));

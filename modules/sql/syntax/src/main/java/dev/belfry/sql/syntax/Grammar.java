@@ -40,7 +40,8 @@ final class Grammar {
   }
 
   /** The expression after a keyword, if that comes next. */
-  @Nullable Expression optional(String keyword) {
+  @Nullable
+  Expression optional(String keyword) {
     return in.accept(keyword) ? expressions.expression() : null;
   }
 

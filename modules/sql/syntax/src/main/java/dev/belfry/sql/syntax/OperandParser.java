@@ -104,7 +104,9 @@ final class OperandParser {
   }
 
   private boolean atTypedLiteral() {
-    int end = in.peek(1).is("varying") || in.at("double", "precision") ? 2 : in.peek(1).is(".") ? 3 : 1;
+    int end = in.peek(1).is("varying") || in.at("double", "precision")
+        ? 2
+        : in.peek(1).is(".") ? 3 : 1;
     if (in.peek(end).is("(") && in.peek(end + 1).kind() == Kind.NUMBER) {
       end += in.peek(end + 2).is(",") ? 4 : 2;
       if (!in.peek(end++).is(")")) {
@@ -183,8 +185,9 @@ final class OperandParser {
     in.expect("[");
     grammar.descend();
     boolean nests = in.at("[");
-    List<Expression> items =
-        in.at("]") ? List.of() : in.commaList(() -> nests ? brackets() : grammar.expressions.nested());
+    List<Expression> items = in.at("]")
+        ? List.of()
+        : in.commaList(() -> nests ? brackets() : grammar.expressions.nested());
     grammar.ascend();
     in.expect("]");
     return new Compound(Form.ARRAY, items);

@@ -51,7 +51,13 @@ public record Query(With with, Body body, Tail tail) {
 
   /** One name of a WITH clause. {@code columns} renames the first of its columns. */
   public record Definition(
-      String name, List<String> columns, boolean materialized, Statement.Data body, @Nullable Search search, @Nullable Cycle cycle, int position) {}
+      String name,
+      List<String> columns,
+      boolean materialized,
+      Statement.Data body,
+      @Nullable Search search,
+      @Nullable Cycle cycle,
+      int position) {}
 
   /** SEARCH: a further column of a recursive query, which sorts its rows as a traversal would. */
   public record Search(boolean depthFirst, List<String> by, String sequence) {}

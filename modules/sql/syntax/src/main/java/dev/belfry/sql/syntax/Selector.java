@@ -22,7 +22,8 @@ public sealed interface Selector {
     @Override
     public List<Expression> parts() {
       return all.stream()
-          .flatMap(one -> Stream.concat(Stream.ofNullable(one.lower()), Stream.ofNullable(one.upper())))
+          .flatMap(
+              one -> Stream.concat(Stream.ofNullable(one.lower()), Stream.ofNullable(one.upper())))
           .toList();
     }
   }

@@ -41,9 +41,11 @@ record SelectorParser(Grammar grammar) {
     List<Selector.Subscript> all = new ArrayList<>();
     while (in().accept("[")) {
       Expression first = in().at(":") ? null : grammar.expressions.expression();
-      all.add(in().accept(":")
-          ? new Selector.Subscript(first, in().at("]") ? null : grammar.expressions.expression(), true)
-          : new Selector.Subscript(null, first, false));
+      all.add(
+          in().accept(":")
+              ? new Selector.Subscript(
+                  first, in().at("]") ? null : grammar.expressions.expression(), true)
+              : new Selector.Subscript(null, first, false));
       in().expect("]");
     }
     return new Selector.Subscripts(all);

@@ -67,7 +67,9 @@ public sealed interface Statement {
 
   /** A RETURNING list, with the names that it gives to the row before and after. */
   record Returning(
-      List<Query.Target> targets, @Nullable String oldAlias, @Nullable String newAlias) {}
+      List<Query.Target> targets,
+      @Nullable String oldAlias,
+      @Nullable String newAlias) {}
 
   record Update(
       With with,
@@ -243,7 +245,8 @@ public sealed interface Statement {
   record Prepare(String name, List<TypeName> types, Statement statement) implements Indirect {}
 
   /** EXECUTE or, with options, EXPLAIN EXECUTE. */
-  record Execute(String name, List<Expression> arguments, @Nullable ExplainOptions explain)
+  record Execute(
+      String name, List<Expression> arguments, @Nullable ExplainOptions explain)
       implements Indirect {}
 
   record Declare(String name, boolean binary, Scrolling scrolling, boolean hold, Data query)

@@ -28,7 +28,8 @@ public record TypeName(
   /** Types in parentheses, perhaps none, that are all of a text. */
   public static List<TypeName> parseList(String text) {
     TokenStream in = new TokenStream(text, bytes -> {});
-    List<TypeName> types = in.accept("(", ")") ? List.of() : in.parenthesized(new TypeParser(in)::type);
+    List<TypeName> types =
+        in.accept("(", ")") ? List.of() : in.parenthesized(new TypeParser(in)::type);
     in.expect(Token.Kind.END);
     return types;
   }

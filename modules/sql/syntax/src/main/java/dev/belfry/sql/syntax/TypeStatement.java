@@ -16,8 +16,8 @@ public sealed interface TypeStatement {
   record DropTypes(boolean ifExists, List<TypeName> names, boolean cascade)
       implements TypeStatement {}
 
-  record CreateExtension(boolean ifAbsent, String name, @Nullable String schema)
-      implements TypeStatement {}
+  record CreateExtension(
+      boolean ifAbsent, String name, @Nullable String schema) implements TypeStatement {}
 
   record DropExtensions(boolean ifExists, List<String> names) implements TypeStatement {}
 
@@ -27,8 +27,11 @@ public sealed interface TypeStatement {
   record RenameType(String to) implements Change {}
 
   /** Without a neighbour it comes last. */
-  record AddLabel(boolean ifAbsent, String label, boolean before, @Nullable String neighbour)
-      implements Change {}
+  record AddLabel(
+      boolean ifAbsent,
+      String label,
+      boolean before,
+      @Nullable String neighbour) implements Change {}
 
   record RenameLabel(String from, String to) implements Change {}
 

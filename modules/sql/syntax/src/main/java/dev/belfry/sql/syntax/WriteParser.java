@@ -79,7 +79,8 @@ record WriteParser(Grammar grammar) {
     do {
       in().expect("when");
       When clause = when();
-      if (clauses.stream().anyMatch(one -> one.match() == clause.match() && one.condition() == null)) {
+      if (clauses.stream()
+          .anyMatch(one -> one.match() == clause.match() && one.condition() == null)) {
         throw in().failure(SqlError.SYNTAX, "a WHEN without a condition hides those after it");
       }
       clauses.add(clause);
@@ -122,7 +123,8 @@ record WriteParser(Grammar grammar) {
     return in().commaList(() -> {
       int position = in().position();
       boolean isRow = in().at("(");
-      List<ColumnTarget> columns = isRow ? selectors().optionalTargets() : List.of(selectors().target());
+      List<ColumnTarget> columns =
+          isRow ? selectors().optionalTargets() : List.of(selectors().target());
       in().expect("=");
       return new Assignment(columns, isRow, grammar.expressions.expressionOrDefault(), position);
     });
@@ -142,7 +144,8 @@ record WriteParser(Grammar grammar) {
     Map<String, String> aliases = new HashMap<>();
     if (in().accept("with")) {
       in().parenthesized(() -> {
-        if ((!in().at("old") && !in().at("new")) || aliases.containsKey(in().peek().value())) {
+        if ((!in().at("old") && !in().at("new"))
+            || aliases.containsKey(in().peek().value())) {
           throw in().unexpected();
         }
         String version = in().take().value();

@@ -74,7 +74,10 @@ public final class Definitions {
 
   /** False if there is such a table and the statement allows for that. */
   public boolean createTable(Statement.CreateTable create) {
-    if (!types.catalog().objects(TypeDefinition.KIND, CatalogObject.PUBLIC_SCHEMA, create.name()).isEmpty()) {
+    if (!types
+        .catalog()
+        .objects(TypeDefinition.KIND, CatalogObject.PUBLIC_SCHEMA, create.name())
+        .isEmpty()) {
       throw SqlError.DUPLICATE_OBJECT.because("type " + quote(create.name()) + " already exists");
     }
     Table.Builder builder = Table.builder(create.name());

@@ -30,7 +30,8 @@ final class EnumLabels {
     Set<String> seen = new HashSet<>();
     for (String text : texts) {
       if (!seen.add(text)) {
-        throw new BelfryException(SqlState.UNIQUE_VIOLATION, "label " + quote(text) + " is given twice");
+        throw new BelfryException(
+            SqlState.UNIQUE_VIOLATION, "label " + quote(text) + " is given twice");
       }
       labels.add(label(text, BigDecimal.valueOf(labels.size() + 1L)));
     }
@@ -39,7 +40,8 @@ final class EnumLabels {
 
   static List<EnumLabel> with(List<EnumLabel> labels, TypeStatement.AddLabel add) {
     String neighbour = add.neighbour();
-    int at = neighbour == null ? labels.size() : indexOf(labels, neighbour) + (add.before() ? 0 : 1);
+    int at =
+        neighbour == null ? labels.size() : indexOf(labels, neighbour) + (add.before() ? 0 : 1);
     BigDecimal key;
     if (at == labels.size()) {
       key = at == 0 ? BigDecimal.ONE : keyOf(labels, at - 1).add(BigDecimal.ONE);
@@ -85,7 +87,8 @@ final class EnumLabels {
 
   private static EnumLabel label(String text, BigDecimal sortKey) {
     if (Utf8.encodedLength(text) > MAX_BYTES) {
-      throw SqlError.BAD_NAME.because("label %s has more than %d bytes".formatted(quote(text), MAX_BYTES));
+      throw SqlError.BAD_NAME.because(
+          "label %s has more than %d bytes".formatted(quote(text), MAX_BYTES));
     }
     return new EnumLabel(text, Numeric.of(sortKey));
   }

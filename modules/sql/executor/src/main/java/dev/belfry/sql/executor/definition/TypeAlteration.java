@@ -49,7 +49,9 @@ final class TypeAlteration {
       revision().make(new TypeDefinition.Labels(old.revision(), renamed), object.name());
     } else if (EnumLabels.has(old.labels(), add.label())) {
       types.skipOrFail(
-          add.ifAbsent(), SqlError.DUPLICATE_OBJECT, "label " + quote(add.label()) + " already exists");
+          add.ifAbsent(),
+          SqlError.DUPLICATE_OBJECT,
+          "label " + quote(add.label()) + " already exists");
     } else {
       replace(new TypeDefinition.Labels(old.revision(), EnumLabels.with(old.labels(), add)));
     }
@@ -62,17 +64,20 @@ final class TypeAlteration {
     if (change instanceof TypeStatement.AddAttribute add) {
       TypeDefinition.Attribute added = types.attribute(add, attributes);
       attributes.add(added);
-      keepsValues = types.catalog().type(added.typeOid()).flatMap(SqlType::keyForm).isPresent();
+      keepsValues =
+          types.catalog().type(added.typeOid()).flatMap(SqlType::keyForm).isPresent();
     } else if (change instanceof TypeStatement.RenameAttribute rename) {
       int at = positionOf(rename.from(), attributes, false);
       TypeDefinitions.checkAttributeFree(rename.to(), attributes);
       TypeDefinition.Attribute renamed = attributes.get(at);
-      attributes.set(at, new TypeDefinition.Attribute(rename.to(), renamed.typeOid(), renamed.modifier()));
+      attributes.set(
+          at, new TypeDefinition.Attribute(rename.to(), renamed.typeOid(), renamed.modifier()));
     } else if (change instanceof TypeStatement.RetypeAttribute retype) {
       int at = positionOf(retype.name(), attributes, false);
       revision.checkNotStored();
       attributes.set(
-          at, types.attribute(new TypeStatement.AddAttribute(retype.name(), retype.type()), List.of()));
+          at,
+          types.attribute(new TypeStatement.AddAttribute(retype.name(), retype.type()), List.of()));
     } else if (change instanceof TypeStatement.DropAttribute drop) {
       int at = positionOf(drop.name(), attributes, drop.ifExists());
       if (at < 0) {

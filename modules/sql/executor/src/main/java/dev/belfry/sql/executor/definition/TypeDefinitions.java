@@ -82,7 +82,8 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       TypeStatement.AddAttribute written, List<TypeDefinition.Attribute> others) {
     checkAttributeFree(written.name(), others);
     if (others.size() >= Table.MAX_COLUMNS) {
-      throw SqlError.LIMIT_EXCEEDED.because("a type has at most " + Table.MAX_COLUMNS + " attributes");
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a type has at most " + Table.MAX_COLUMNS + " attributes");
     }
     Column<?> column = column(written.name(), written.type());
     SqlType type = catalog.typeOf(column);
@@ -184,7 +185,8 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
           + (create.schema() == null ? "" : " in that schema"));
     }
     try {
-      transaction.create(ObjectDefinition.of(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, name));
+      transaction.create(
+          ObjectDefinition.of(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, name));
     } catch (BelfryException e) { // another session may have been doing the same
       if (!e.code().equals(SqlState.DUPLICATE_OBJECT)) {
         throw e;

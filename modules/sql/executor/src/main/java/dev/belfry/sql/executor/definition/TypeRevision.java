@@ -49,8 +49,9 @@ final class TypeRevision {
   /** Gives the type a definition and a name, and converts every column that holds it. */
   void make(TypeDefinition definition, String name) {
     StatementCatalog before = types.catalog().anew();
-    List<Table> stored =
-        tables.stream().map(table -> transaction.lockForWriting(transaction.table(table))).toList();
+    List<Table> stored = tables.stream()
+        .map(table -> transaction.lockForWriting(transaction.table(table)))
+        .toList();
     stored.forEach(table -> table.columns().forEach(before::typeOf));
     affected.forEach((oid, type) -> transaction.replace(
         oid,
@@ -77,8 +78,11 @@ final class TypeRevision {
   }
 
   void checkNotWithinItself(List<TypeDefinition.Attribute> attributes) {
-    if (attributes.stream().flatMap(one -> one.definingObject().stream()).anyMatch(affected::containsKey)) {
-      throw SqlError.BAD_DEFINITION.because("type " + quote(changed.name()) + " cannot contain itself");
+    if (attributes.stream()
+        .flatMap(one -> one.definingObject().stream())
+        .anyMatch(affected::containsKey)) {
+      throw SqlError.BAD_DEFINITION.because(
+          "type " + quote(changed.name()) + " cannot contain itself");
     }
   }
 
@@ -113,8 +117,8 @@ final class TypeRevision {
   private static Object converted(Object value, SqlType to) {
     if (to instanceof EnumType enumeration) {
       List<EnumLabel> labels = enumeration.labels();
-      return labels.get(
-          Collections.binarySearch(labels, (EnumLabel) value, Comparator.comparing(EnumLabel::sortKey)));
+      return labels.get(Collections.binarySearch(
+          labels, (EnumLabel) value, Comparator.comparing(EnumLabel::sortKey)));
     } else if (to instanceof RowType composite) {
       RowValue row = (RowValue) value;
       return composite.valueOf(composite.fields().stream()
@@ -131,7 +135,9 @@ final class TypeRevision {
   }
 
   private static Optional<Long> definerOf(Column<?> column) {
-    return column.customType().flatMap(type -> type.definingObject().stream().boxed().findAny());
+    return column
+        .customType()
+        .flatMap(type -> type.definingObject().stream().boxed().findAny());
   }
 
   private static <T> Column<T> withDefault(Column<T> column, Object value) {

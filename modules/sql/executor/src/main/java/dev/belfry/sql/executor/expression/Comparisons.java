@@ -52,8 +52,9 @@ final class Comparisons {
       boolean unknown = false;
       for (Object element : elements) {
         frame.checkStatement();
-        Object holds =
-            skipsNull && (value == null || element == null) ? null : method.call(frame, value, element);
+        Object holds = skipsNull && (value == null || element == null)
+            ? null
+            : method.call(frame, value, element);
         if (holds != null && (Boolean) holds != test.all()) {
           return holds;
         }

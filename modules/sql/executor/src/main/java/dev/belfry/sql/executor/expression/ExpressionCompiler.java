@@ -69,7 +69,8 @@ public record ExpressionCompiler(
     } else if (expression instanceof Comparison comparison) {
       return Comparisons.of(comparison, compile(comparison.left()), compile(comparison.right()));
     } else if (expression instanceof QuantifiedCall test) {
-      return Comparisons.ofEach(test, compile(test.operands().get(0)), compile(test.operands().get(1)));
+      return Comparisons.ofEach(
+          test, compile(test.operands().get(0)), compile(test.operands().get(1)));
     } else if (expression instanceof RowComparison rows) {
       return Comparisons.ofRows(rows, compileAll(rows.left()), compileAll(rows.right()));
     } else if (expression instanceof Construct construct) {
@@ -102,7 +103,7 @@ public record ExpressionCompiler(
   /** Calls the method of a function, operator or table function. */
   public Evaluator invocation(JavaMethod method, Call call) {
     Evaluator[] arguments = compileAll(call.operands());
-    
+
     boolean skipsNull = !call.routine().traits().acceptsNull();
     if (arguments.length > JavaMethod.MAX_DIRECT_ARGUMENTS) {
       return frame -> {
@@ -118,9 +119,7 @@ public record ExpressionCompiler(
     return frame -> {
       Object a = first.evaluate(frame);
       Object b = second.evaluate(frame);
-      return skipsNull && (a == null || b == null)
-          ? null
-          : orVoid(method.call(frame, a, b), call);
+      return skipsNull && (a == null || b == null) ? null : orVoid(method.call(frame, a, b), call);
     };
   }
 

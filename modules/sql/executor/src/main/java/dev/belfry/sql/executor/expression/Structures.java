@@ -16,7 +16,8 @@ final class Structures {
   private Structures() {}
 
   static Evaluator array(Construct construct, Evaluator[] items) {
-    boolean nests = construct.operands().stream().anyMatch(item -> item.type().element().isPresent());
+    boolean nests =
+        construct.operands().stream().anyMatch(item -> item.type().element().isPresent());
     return frame -> {
       frame.reserve((long) Long.BYTES * items.length);
       List<@Nullable Object> values = Arrays.asList(Evaluator.evaluateAll(items, frame));
@@ -26,7 +27,8 @@ final class Structures {
 
   /** A NULL among the arrays counts as an empty one. */
   private static List<?> stacked(List<@Nullable Object> arrays, Frame frame) {
-    List<List<?>> items = Lists.transform(arrays, item -> item == null ? List.of() : (List<?>) item);
+    List<List<?>> items =
+        Lists.transform(arrays, item -> item == null ? List.of() : (List<?>) item);
     frame.reserve(Long.BYTES * items.stream().mapToLong(List::size).sum());
     return SqlArray.stacking(items);
   }
@@ -34,7 +36,8 @@ final class Structures {
   /** Parts may be shared, so each level of nesting can multiply what printing a row takes. */
   static Evaluator row(RowType type, Evaluator[] fields) {
     boolean nests = type.fields().stream()
-        .anyMatch(field -> field.type() instanceof RowType || field.type().element().isPresent());
+        .anyMatch(
+            field -> field.type() instanceof RowType || field.type().element().isPresent());
     return frame -> {
       RowValue row = type.valueOf(Evaluator.evaluateAll(fields, frame));
       frame.reserve(nests ? type.heapBytes(row) : 0);
@@ -89,9 +92,11 @@ final class Structures {
       int[] starts = array.lowerBounds();
       int[] lengths = array.lengths();
       for (int i = 0; i < values.length / 2; i++) {
-        int lower = values[2 * i + 1] instanceof Integer given ? Math.max(given, starts[i]) : starts[i];
+        int lower =
+            values[2 * i + 1] instanceof Integer given ? Math.max(given, starts[i]) : starts[i];
         int upper = Math.min(
-            values[2 * i + 2] instanceof Integer given ? given : Integer.MAX_VALUE, array.upperBound(i));
+            values[2 * i + 2] instanceof Integer given ? given : Integer.MAX_VALUE,
+            array.upperBound(i));
         if (lower > upper) {
           return List.of();
         }
@@ -101,7 +106,8 @@ final class Structures {
       int[] ones = new int[starts.length];
       Arrays.fill(ones, 1);
       frame.reserve((long) Long.BYTES * SqlArray.countOf(lengths, ones));
-      return SqlArray.of(array.offsetsOf(starts, lengths).mapToObj(array::get).toList(), lengths, ones);
+      return SqlArray.of(
+          array.offsetsOf(starts, lengths).mapToObj(array::get).toList(), lengths, ones);
     };
   }
 }

@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows as bytes for the same run to read back. Each value has a byte that says whether it is NULL. */
+/**
+ * Writes rows as bytes for the same run to read back. Each value has a byte that says whether it is
+ * NULL.
+ */
 final class RowCodec {
   private static final TextContext CONTEXT = TextContext.in(ZoneOffset.UTC);
 
@@ -66,7 +69,8 @@ final class RowCodec {
     return out.flip();
   }
 
-  @Nullable Object[] decode(ByteBuffer in) {
+  @Nullable
+  Object[] decode(ByteBuffer in) {
     @Nullable Object[] row = new Object[tables.length];
     for (int i = 0; i < row.length; i++) {
       Table table = tables[i];
@@ -129,7 +133,8 @@ final class RowCodec {
       return in.getLong();
     } else if (type instanceof RowType) {
       RowType row = rowTypes.get(in.getInt());
-      return row.valueOf(row.fields().stream().map(field -> decode(in, field.type())).toArray());
+      return row.valueOf(
+          row.fields().stream().map(field -> decode(in, field.type())).toArray());
     } else if (type.element().isPresent()) {
       return decodeArray(in, type.element().get());
     }
@@ -166,7 +171,8 @@ final class RowCodec {
 
   private void makeRoom(int bytes) {
     if (out.remaining() < bytes) {
-      out = ByteBuffer.allocate(out.position() + Math.max(bytes, out.position() / 2)).put(out.flip());
+      out = ByteBuffer.allocate(out.position() + Math.max(bytes, out.position() / 2))
+          .put(out.flip());
     }
   }
 }

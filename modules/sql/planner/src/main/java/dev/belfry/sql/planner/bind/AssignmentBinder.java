@@ -127,14 +127,21 @@ record AssignmentBinder(Binder binder, TableSource table) {
               "a row's assignments have at most " + MAX_PARTS + " subscripts and fields");
         }
         partial.add(column);
-        value = replaced(before != null ? before : isNew ? Constant.of(column.type(), null) : column, targets.get(i), value, scope);
+        value = replaced(
+            before != null ? before : isNew ? Constant.of(column.type(), null) : column,
+            targets.get(i),
+            value,
+            scope);
       }
       byColumn.put(column, stored(value, column));
     }
-    return byColumn.entrySet().stream().map(one -> new Output(one.getKey(), one.getValue())).toList();
+    return byColumn.entrySet().stream()
+        .map(one -> new Output(one.getKey(), one.getValue()))
+        .toList();
   }
 
-  private BoundExpression replaced(BoundExpression whole, ColumnTarget target, BoundExpression part, Scope scope) {
+  private BoundExpression replaced(
+      BoundExpression whole, ColumnTarget target, BoundExpression part, Scope scope) {
     if (part instanceof ColumnDefault) {
       throw SqlError.NOT_SUPPORTED.because("DEFAULT for a part of a column is not supported");
     }

@@ -107,7 +107,8 @@ public final class Binder {
   public BoundExpression valueFor(Column<?> column, Expression value) {
     SqlType type = catalog.typeOf(column);
     return coercer.assign(
-        expressions.bind(value, Scope.EMPTY), new Variable(0, "", column.name(), type, type.modifierOf(column)));
+        expressions.bind(value, Scope.EMPTY),
+        new Variable(0, "", column.name(), type, type.modifierOf(column)));
   }
 
   /** The parameters' types, once the whole statement is bound. */

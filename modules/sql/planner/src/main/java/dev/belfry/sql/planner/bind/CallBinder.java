@@ -67,13 +67,16 @@ record CallBinder(Binder binder) {
     Expression.CallClauses clauses = written.clauses();
     String name = written.function();
     if (name.equals("merge_action") && written.parts().isEmpty()) {
-      return scope.findMergeAction().orElseThrow(() ->
-          SqlError.SYNTAX.because("merge_action() can be used only in the RETURNING of MERGE"));
+      return scope
+          .findMergeAction()
+          .orElseThrow(() ->
+              SqlError.SYNTAX.because("merge_action() can be used only in the RETURNING of MERGE"));
     }
     return perGroup(scope, () -> {
       List<BoundExpression> arguments = Expressions.map(
           written.parts(),
-          one -> binder.expressions.bind(one instanceof Expression.Argument given ? given.value() : one, scope));
+          one -> binder.expressions.bind(
+              one instanceof Expression.Argument given ? given.value() : one, scope));
       CallShape shape = shapeOf(written.parts(), arguments);
       Optional<BoundExpression> cast = asCast(written, arguments);
       if (cast.isPresent()) {
@@ -88,7 +91,9 @@ record CallBinder(Binder binder) {
       if (clauses.over() != null) {
         return window(call, clauses, scope);
       }
-      return routine.body() instanceof Routine.Aggregating ? aggregate(call, arguments, clauses, scope) : call;
+      return routine.body() instanceof Routine.Aggregating
+          ? aggregate(call, arguments, clauses, scope)
+          : call;
     });
   }
 
@@ -108,19 +113,25 @@ record CallBinder(Binder binder) {
   }
 
   /** {@code text(1)} is a cast, unless a function takes just that type. No row is printed so. */
-  private Optional<BoundExpression> asCast(Expression.Call written, List<BoundExpression> arguments) {
+  private Optional<BoundExpression> asCast(
+      Expression.Call written, List<BoundExpression> arguments) {
     if (arguments.size() != 1
         || written.parts().get(0) instanceof Expression.Argument
         || !written.clauses().equals(Expression.CallClauses.NONE)
-        || binder.catalog.hasExactly(written.schema(), written.function(), Expressions.typesOf(arguments))) {
+        || binder.catalog.hasExactly(
+            written.schema(), written.function(), Expressions.typesOf(arguments))) {
       return Optional.empty();
     }
     BoundExpression value = arguments.get(0);
-    return binder.catalog
+    return binder
+        .catalog
         .castNamed(written.schema(), written.function())
         .filter(type -> value.type() == UNKNOWN
             || (!(value.type() instanceof RowType)
-                && binder.catalog.conversion(value.type(), type, SqlCast.Context.EXPLICIT).isPresent()))
+                && binder
+                    .catalog
+                    .conversion(value.type(), type, SqlCast.Context.EXPLICIT)
+                    .isPresent()))
         .map(type -> binder.coercer.explicit(value, type, SqlType.NO_MODIFIER));
   }
 
@@ -143,7 +154,8 @@ record CallBinder(Binder binder) {
     }
   }
 
-  private AggregateCall aggregate(Call call, List<BoundExpression> written, Expression.CallClauses clauses, Scope scope) {
+  private AggregateCall aggregate(
+      Call call, List<BoundExpression> written, Expression.CallClauses clauses, Scope scope) {
     List<OrderKey> order = binder.expressions.order(clauses.orderBy(), scope);
     if (clauses.distinct()) {
       call.operands().forEach(argument -> argument.type().requireOrder());
@@ -165,8 +177,10 @@ record CallBinder(Binder binder) {
     List<BoundExpression> keys = OrderKey.expressionsOf(order);
     if (direct.stream().anyMatch(Expressions::readsRow)
         && keys.stream().noneMatch(Expressions::readsRow)
-        && keys.stream().anyMatch(key -> Expressions.contains(key, part -> part instanceof OuterValue))) {
-      throw SqlError.GROUPING.because("an outer query's aggregate cannot take this query's columns");
+        && keys.stream()
+            .anyMatch(key -> Expressions.contains(key, part -> part instanceof OuterValue))) {
+      throw SqlError.GROUPING.because(
+          "an outer query's aggregate cannot take this query's columns");
     }
     Routine ranking = binder.catalog.hypothetical(written.function()).orElse(null);
     if (ranking != null && direct.size() == order.size()) {
@@ -192,7 +206,11 @@ record CallBinder(Binder binder) {
     Call call = binder.coercer.call(routine, arguments);
     List<BoundExpression> sorted = call.operands().subList(direct.size(), arguments.size());
     return new AggregateCall(
-        call, false, OrderKey.mapAll(order, Expressions.inTurn(sorted)), List.of(), filter(clauses, scope));
+        call,
+        false,
+        OrderKey.mapAll(order, Expressions.inTurn(sorted)),
+        List.of(),
+        filter(clauses, scope));
   }
 
   private WindowCall window(Call call, Expression.CallClauses clauses, Scope scope) {

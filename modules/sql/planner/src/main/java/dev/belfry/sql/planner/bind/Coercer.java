@@ -147,7 +147,9 @@ record Coercer(
       Construct array = new Construct(
           Form.ARRAY,
           type,
-          items.stream().map(item -> implicit(item, type.element().orElseThrow())).toList());
+          items.stream()
+              .map(item -> implicit(item, type.element().orElseThrow()))
+              .toList());
       items.clear();
       arguments.add(array);
     }
@@ -174,11 +176,20 @@ record Coercer(
 
   private Optional<BoundExpression> convert(
       BoundExpression value, SqlType to, int modifier, Context place) {
-    if (value instanceof Constant literal && literal.type() == UNKNOWN && to.namesObjects() && literal.value() instanceof String name) {
+    if (value instanceof Constant literal
+        && literal.type() == UNKNOWN
+        && to.namesObjects()
+        && literal.value() instanceof String name) {
       var unused = read(name, to, modifier); // a bad name fails now
-      return Optional.of(new Cast(Constant.of(TEXT, name), to, modifier, new Conversion.ByText(TEXT, to)));
+      return Optional.of(
+          new Cast(Constant.of(TEXT, name), to, modifier, new Conversion.ByText(TEXT, to)));
     }
-    if (value instanceof Construct row && row.form() == Form.ROW && row.type() != to && Catalog.isRecord(row.type()) && to instanceof RowType type && to != Types.RECORD) {
+    if (value instanceof Construct row
+        && row.form() == Form.ROW
+        && row.type() != to
+        && Catalog.isRecord(row.type())
+        && to instanceof RowType type
+        && to != Types.RECORD) {
       return convertFields(row.operands(), type, place);
     }
     if (value instanceof Constant literal && literal.type() == UNKNOWN) {
@@ -206,11 +217,13 @@ record Coercer(
   }
 
   /** Each value is converted by itself, so that a literal is read as its field's type. */
-  private Optional<BoundExpression> convertFields(List<BoundExpression> values, RowType to, Context place) {
+  private Optional<BoundExpression> convertFields(
+      List<BoundExpression> values, RowType to, Context place) {
     List<RowType.Field> fields = to.fields();
     List<BoundExpression> converted = new ArrayList<>();
     for (int i = 0; i < values.size() && values.size() == fields.size(); i++) {
-      convert(values.get(i), fields.get(i).type(), SqlType.NO_MODIFIER, place).ifPresent(converted::add);
+      convert(values.get(i), fields.get(i).type(), SqlType.NO_MODIFIER, place)
+          .ifPresent(converted::add);
     }
     if (converted.size() != fields.size() || values.size() != fields.size()) {
       throw SqlError.CANNOT_CAST.because("the row does not suit the fields of type " + to);
@@ -219,7 +232,9 @@ record Coercer(
       return Optional.of(new Construct(Form.ROW, to, converted));
     }
     BoundExpression row = new StructureBinder(catalog, this).row(converted);
-    return catalog.conversion(row.type(), to, place).map(how -> new Cast(row, to, SqlType.NO_MODIFIER, how));
+    return catalog
+        .conversion(row.type(), to, place)
+        .map(how -> new Cast(row, to, SqlType.NO_MODIFIER, how));
   }
 
   Object read(String text, SqlType type, int modifier) {

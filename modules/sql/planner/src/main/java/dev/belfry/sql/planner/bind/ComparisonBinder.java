@@ -52,7 +52,8 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
         coercer.implicit(right, comparer.parameters().get(1)));
   }
 
-  BoundExpression quantified(String symbol, boolean all, BoundExpression tested, BoundExpression array) {
+  BoundExpression quantified(
+      String symbol, boolean all, BoundExpression tested, BoundExpression array) {
     SqlType element = array.type() == UNKNOWN
         ? UNKNOWN
         : array
@@ -65,7 +66,8 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
       List<SqlType> types = List.of(tested.type(), element);
       Routine routine = catalog.instantiate(catalog.operator(symbol, types), types, false);
       if (routine.result() != BOOL) {
-        throw SqlError.WRONG_OBJECT_TYPE.because("ANY and ALL need an operator that gives a boolean");
+        throw SqlError.WRONG_OBJECT_TYPE.because(
+            "ANY and ALL need an operator that gives a boolean");
       }
       return new QuantifiedCall(
           routine,
@@ -157,7 +159,8 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
     long[] nodes = {0};
     values.forEach(value -> Expressions.forEach(value, part -> {
       if (++nodes[0] * times > MAX_REPEATED_NODES) {
-        throw SqlError.TOO_COMPLEX.because("a value is too large for how often it must be computed");
+        throw SqlError.TOO_COMPLEX.because(
+            "a value is too large for how often it must be computed");
       }
     }));
   }
@@ -183,7 +186,8 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
     }
     return new StructureBinder(catalog, coercer)
         .row(IntStream.range(0, type.fields().size())
-            .mapToObj(i -> coercer.typedAs(row.operands().get(i), type.fields().get(i).type()))
+            .mapToObj(
+                i -> coercer.typedAs(row.operands().get(i), type.fields().get(i).type()))
             .toList());
   }
 

@@ -43,6 +43,7 @@ final class CteName {
 
   /** How many of the last columns are those of SEARCH and CYCLE. */
   private int traversalColumns;
+
   private boolean isRecursive;
   private boolean isVarying;
 
@@ -123,10 +124,11 @@ final class CteName {
     int crossings = crossings();
     binder.ctesBeingBound.add(this);
     if (written.body() instanceof Statement.Select select) {
-      Select query = new QueryBinder(binder).recursive(withTraversal(select.query()), scope, anchor -> {
-        columns = anchor;
-        state = State.RECURSING;
-      });
+      Select query = new QueryBinder(binder)
+          .recursive(withTraversal(select.query()), scope, anchor -> {
+            columns = anchor;
+            state = State.RECURSING;
+          });
       if (isRecursive) {
         Positions.at(written.position(), () -> RecursionCheck.of(query, id, columns));
       }
@@ -155,7 +157,9 @@ final class CteName {
     Query anchor = Query.of(Query.Select.of(
         List.of(new Query.Target(new Expression.Star(null), null)),
         new FromItem.Derived(TraversalColumns.anchorOf(query), false, null)));
-    columns = new QueryBinder(binder).subquery(new Query(query.with(), anchor.body(), anchor.tail()), scope).columns();
+    columns = new QueryBinder(binder)
+        .subquery(new Query(query.with(), anchor.body(), anchor.tail()), scope)
+        .columns();
     TraversalColumns traversal = new TraversalColumns(written, query, columnNames());
     traversalColumns = traversal.count();
     return traversal.query();

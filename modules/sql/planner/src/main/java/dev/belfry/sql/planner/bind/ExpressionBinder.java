@@ -63,7 +63,8 @@ final class ExpressionBinder {
       return scope.wholeRow(star.table(), wholeRows);
     } else if (expression instanceof Expression.Selection part) {
       return Positions.at(
-          part.position(), () -> selectors.read(bind(part.operand(), scope), part.selector(), scope));
+          part.position(),
+          () -> selectors.read(bind(part.operand(), scope), part.selector(), scope));
     } else if (expression instanceof Expression.Digits digits) {
       return number(digits.text());
     } else if (expression instanceof Expression.Text literal) {
@@ -168,7 +169,9 @@ final class ExpressionBinder {
     }
     List<BoundExpression> items = Expressions.map(
         value.parts(),
-        item -> is(item, Expression.Form.ARRAY) ? converted(item, type, modifier, scope) : bind(item, scope));
+        item -> is(item, Expression.Form.ARRAY)
+            ? converted(item, type, modifier, scope)
+            : bind(item, scope));
     boolean nests = items.stream().anyMatch(item -> item.type().element().isPresent());
     items.replaceAll(item -> coercer.explicit(item, nests ? type : element, modifier));
     return new Construct(Form.ARRAY, type, items);
@@ -194,7 +197,9 @@ final class ExpressionBinder {
     if (relation != null && isRow(parts.get(0))) {
       if (isRow(parts.get(1))) {
         return comparisons.rows(
-            relation, bindList(parts.get(0).parts(), scope), bindList(parts.get(1).parts(), scope));
+            relation,
+            bindList(parts.get(0).parts(), scope),
+            bindList(parts.get(1).parts(), scope));
       } else if (parts.get(1) instanceof Expression.Subquery row) {
         return subqueries.comparison(
             Subquery.Kind.SINGLE, symbol, bindList(parts.get(0).parts(), scope), row, scope);
@@ -215,7 +220,8 @@ final class ExpressionBinder {
     if (compound.form() == Expression.Form.IS_DISTINCT
         && compound.parts().stream().allMatch(ExpressionBinder::isRow)) {
       return comparisons.distinctRows(
-          bindList(compound.parts().get(0).parts(), scope), bindList(compound.parts().get(1).parts(), scope));
+          bindList(compound.parts().get(0).parts(), scope),
+          bindList(compound.parts().get(1).parts(), scope));
     }
     List<BoundExpression> parts =
         isRow(compound) ? bindList(compound.parts(), scope) : bindAll(compound.parts(), scope);
@@ -265,8 +271,6 @@ final class ExpressionBinder {
     values.replaceAll(value -> coercer.implicit(value, type));
     return new Construct(form, type, values);
   }
-
-  
 
   /** Where the results' types are equally good, that of ELSE wins. */
   private Construct choice(Form form, List<BoundExpression> parts) {

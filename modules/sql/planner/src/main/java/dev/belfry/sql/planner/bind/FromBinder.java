@@ -63,7 +63,8 @@ final class FromBinder {
   }
 
   /** The cross join of some items; null if there are none. They cannot read {@code target}. */
-  @Nullable Item list(List<FromItem> items, List<Range> target) {
+  @Nullable
+  Item list(List<FromItem> items, List<Range> target) {
     List<Range> visible = new ArrayList<>(Expressions.map(target, Range::unusable));
     Source all = null;
     for (FromItem written : items) {
@@ -87,7 +88,8 @@ final class FromBinder {
     if (!isOptional) {
       return plainItem(written, before);
     }
-    Item item = binder.wholeRows
+    Item item = binder
+        .wholeRows
         .needingWitness(written)
         .map(range -> witnessed(written, range, before))
         .orElseGet(() -> plainItem(written, before));
@@ -106,13 +108,15 @@ final class FromBinder {
         written));
     boolean lateral = written instanceof FromItem.Functions
         || (written instanceof FromItem.Derived derived && derived.lateral());
-    Item item = plainItem(new FromItem.Derived(query, lateral, new Alias(earlier.alias(), List.of())), before);
+    Item item = plainItem(
+        new FromItem.Derived(query, lateral, new Alias(earlier.alias(), List.of())), before);
     List<Field> fields = item.whole().fields();
-    WholeRows.Origin origin =
-        new WholeRows.Origin(earlier.origin().type(), null, null, Iterables.getLast(fields).value());
+    WholeRows.Origin origin = new WholeRows.Origin(
+        earlier.origin().type(), null, null, Iterables.getLast(fields).value());
     return new Item(
         item.source(),
-        List.of(new Range(earlier.alias(), fields.subList(0, fields.size() - 1), true, true, origin)));
+        List.of(
+            new Range(earlier.alias(), fields.subList(0, fields.size() - 1), true, true, origin)));
   }
 
   private Item plainItem(FromItem item, List<Range> before) {
@@ -135,7 +139,8 @@ final class FromBinder {
       if (cte.name().equals(written.name())) {
         CteSource source = cte.use(alias, level);
         return new Item(
-            source, List.of(Range.of(alias.name(), source.columns()).unstarring(cte.unstarredColumns())));
+            source,
+            List.of(Range.of(alias.name(), source.columns()).unstarring(cte.unstarredColumns())));
       }
     }
     Query.Locking lock = locks.of(alias.name());
@@ -192,7 +197,8 @@ final class FromBinder {
     List<Range> beside = kind.keepsUnmatchedRight()
         ? Expressions.map(left.ranges(), Range::unusable)
         : left.ranges();
-    Item right = side(written.right(), Expressions.concat(before, beside), kind.keepsUnmatchedLeft());
+    Item right =
+        side(written.right(), Expressions.concat(before, beside), kind.keepsUnmatchedLeft());
     checkAliases(left.ranges(), right.ranges());
     List<Range> both = Expressions.concat(left.ranges(), right.ranges());
     List<Range> ranges = new ArrayList<>();

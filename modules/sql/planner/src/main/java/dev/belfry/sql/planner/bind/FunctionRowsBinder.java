@@ -29,7 +29,8 @@ record FunctionRowsBinder(Binder binder) {
   /** A lone function that gives single values names its column after its alias. */
   FromBinder.Item bind(FromItem.Functions written, Scope scope) {
     FromItem.Alias alias = requireNonNullElse(
-        written.alias(), new FromItem.Alias(OutputBinder.nameOf(written.calls().get(0)), List.of()));
+        written.alias(),
+        new FromItem.Alias(OutputBinder.nameOf(written.calls().get(0)), List.of()));
     List<Expression> calls = written.calls().stream().flatMap(this::sideBySide).toList();
     List<SetCall> bound = new ArrayList<>();
     List<Range.Field> fields = new ArrayList<>();
@@ -49,9 +50,10 @@ record FunctionRowsBinder(Binder binder) {
       }
       bound.add(new SetCall(value, columns));
       whole = columns.size() == 1 ? binder.coercer.implicit(columns.get(0), value.type()) : null;
-      fields.addAll(whole != null && whole.type() instanceof RowType
-          ? StructureBinder.fieldsOf(whole)
-          : Range.of("", columns).fields());
+      fields.addAll(
+          whole != null && whole.type() instanceof RowType
+              ? StructureBinder.fieldsOf(whole)
+              : Range.of("", columns).fields());
     }
     Variable ordinality = null;
     if (written.ordinality()) {
@@ -61,7 +63,10 @@ record FunctionRowsBinder(Binder binder) {
     Range range = new Range(alias.name(), fields, true, true).as(alias);
     return new FromBinder.Item(
         new FunctionSource(alias.name(), bound, ordinality),
-        List.of(whole == null || calls.size() > 1 || ordinality != null ? range : range.from(WholeRows.Origin.ofFunction(whole))));
+        List.of(
+            whole == null || calls.size() > 1 || ordinality != null
+                ? range
+                : range.from(WholeRows.Origin.ofFunction(whole))));
   }
 
   private BoundExpression valueOf(Expression written, Scope scope) {
@@ -69,15 +74,18 @@ record FunctionRowsBinder(Binder binder) {
     BoundExpression value = call instanceof Expression.Call function
         ? binder.expressions.calls.inFrom(function, scope)
         : binder.coercer.typed(binder.expressions.bind(call, scope));
-    boolean givesRecords = fieldsOf(value).size() == 1 && value.type() instanceof RowType row && row.isAnonymous();
+    boolean givesRecords =
+        fieldsOf(value).size() == 1 && value.type() instanceof RowType row && row.isAnonymous();
     if (!(written instanceof Expression.WithColumns typed)) {
       if (givesRecords && value.type() == Types.RECORD) {
-        throw SqlError.SYNTAX.because("a function that gives records needs a list of columns and their types");
+        throw SqlError.SYNTAX.because(
+            "a function that gives records needs a list of columns and their types");
       }
       return value;
     }
     if (!givesRecords || !(value instanceof Call function)) {
-      throw SqlError.SYNTAX.because("only a function that gives records takes a list of columns and their types");
+      throw SqlError.SYNTAX.because(
+          "only a function that gives records takes a list of columns and their types");
     }
     RowType row = rowOf(typed);
     return new Call(function.routine().returning(row), row, function.operands());
@@ -90,7 +98,8 @@ record FunctionRowsBinder(Binder binder) {
     List<RowType.Field> fields = new ArrayList<>();
     for (TypeName name : written.types()) {
       SqlType type = binder.coercer.resolve(name);
-      fields.add(new RowType.Field(written.names().get(fields.size()), type, Coercer.modifierOf(name, type)));
+      fields.add(new RowType.Field(
+          written.names().get(fields.size()), type, Coercer.modifierOf(name, type)));
     }
     return binder.catalog.record(fields);
   }
@@ -101,7 +110,8 @@ record FunctionRowsBinder(Binder binder) {
             && call.function().equals("unnest")
             && call.parts().size() > 1
         ? call.parts().stream()
-            .map(one -> new Expression.Call(null, "unnest", List.of(one), call.clauses(), call.position()))
+            .map(one ->
+                new Expression.Call(null, "unnest", List.of(one), call.clauses(), call.position()))
         : Stream.of(written);
   }
 

@@ -20,7 +20,8 @@ record OutputBinder(Binder binder) {
     List<Output> outputs = new ArrayList<>();
     for (Query.Target target : targets) {
       if (ExpressionBinder.isStar(target.expression())) {
-        binder.expressions
+        binder
+            .expressions
             .expand(target.expression(), scope)
             .forEach(field -> outputs.add(binder.variables.output(field.name(), field.value())));
       } else {
@@ -62,7 +63,9 @@ record OutputBinder(Binder binder) {
     if (expression instanceof Expression.Name name) {
       return name.column();
     } else if (expression instanceof Expression.Selection part) {
-      return part.selector() instanceof Selector.FieldName field ? field.name() : nameOf(part.operand());
+      return part.selector() instanceof Selector.FieldName field
+          ? field.name()
+          : nameOf(part.operand());
     } else if (expression instanceof Expression.Star star) {
       return star.table();
     } else if (expression instanceof Expression.WithColumns typed) {

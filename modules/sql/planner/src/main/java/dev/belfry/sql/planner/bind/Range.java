@@ -20,7 +20,12 @@ import java.util.stream.IntStream;
  * @param showsColumns whether its columns can be named without the alias
  * @param isUsable false where its names are known, but may not be read
  */
-record Range(String alias, List<Field> fields, boolean showsColumns, boolean isUsable, WholeRows.Origin origin) {
+record Range(
+    String alias,
+    List<Field> fields,
+    boolean showsColumns,
+    boolean isUsable,
+    WholeRows.Origin origin) {
   Range(String alias, List<Field> fields, boolean showsColumns, boolean isUsable) {
     this(alias, fields, showsColumns, isUsable, WholeRows.Origin.PLAIN);
   }

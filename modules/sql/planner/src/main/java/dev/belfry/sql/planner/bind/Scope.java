@@ -106,7 +106,8 @@ record Scope(
 
   /** Whether the query's own FROM has it. */
   boolean hasColumn(String name) {
-    return ranges.stream().anyMatch(range -> range.showsColumns() && !range.named(name).isEmpty());
+    return ranges.stream()
+        .anyMatch(range -> range.showsColumns() && !range.named(name).isEmpty());
   }
 
   /** Whether a bare name means the whole row of an item of FROM, for lack of such a column. */
@@ -168,6 +169,7 @@ record Scope(
   }
 
   private static BelfryException unknown(Expression.Name name) {
-    return SqlError.UNKNOWN_COLUMN.at(name.position(), "there is no column " + quote(name.column()));
+    return SqlError.UNKNOWN_COLUMN.at(
+        name.position(), "there is no column " + quote(name.column()));
   }
 }

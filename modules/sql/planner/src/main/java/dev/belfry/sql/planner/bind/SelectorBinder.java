@@ -50,14 +50,19 @@ record SelectorBinder(Binder binder) {
 
   /** A value with the part that a path picks replaced. {@code target} is for a message. */
   BoundExpression replace(
-      BoundExpression whole, List<Selector> path, BoundExpression part, String target, Scope scope) {
+      BoundExpression whole,
+      List<Selector> path,
+      BoundExpression part,
+      String target,
+      Scope scope) {
     Selector first = path.get(0);
     BoundExpression old = read(whole, first, scope);
     BoundExpression fresh = path.size() > 1
         ? replace(old, path.subList(1, path.size()), part, target, scope)
         : binder.coercer.assign(part, old.type(), "a part of " + target);
     if (first instanceof Selector.FieldName field) {
-      List<BoundExpression> fields = Expressions.map(StructureBinder.fieldsOf(whole), Range.Field::value);
+      List<BoundExpression> fields =
+          Expressions.map(StructureBinder.fieldsOf(whole), Range.Field::value);
       fields.set(positionOf(field, whole.type()), fresh);
       return binder.coercer.assign(binder.expressions.structures.row(fields), whole.type(), target);
     }
@@ -72,8 +77,10 @@ record SelectorBinder(Binder binder) {
         List.of(
             whole,
             fresh,
-            structures.array(Expressions.map(bounds, one -> one.type() == VOID ? Constant.of(INT4, 0) : one)),
-            structures.array(Expressions.map(bounds, one -> Constant.of(BOOL, one.type() != VOID)))));
+            structures.array(
+                Expressions.map(bounds, one -> one.type() == VOID ? Constant.of(INT4, 0) : one)),
+            structures.array(
+                Expressions.map(bounds, one -> Constant.of(BOOL, one.type() != VOID)))));
   }
 
   /** The type of the part that a path picks. */
@@ -91,7 +98,8 @@ record SelectorBinder(Binder binder) {
   }
 
   /** Among slices, {@code [n]} means {@code [1:n]}. */
-  private List<BoundExpression> bounds(Selector.Subscripts subscripts, boolean ofArray, Scope scope) {
+  private List<BoundExpression> bounds(
+      Selector.Subscripts subscripts, boolean ofArray, Scope scope) {
     if (!ofArray) {
       if (subscripts.isSlice()) {
         throw SqlError.TYPE_MISMATCH.because("only an array can be sliced");
@@ -119,20 +127,23 @@ record SelectorBinder(Binder binder) {
     SqlType type = arguments.get(0).type();
     if (binder.catalog.functions(null, function).stream()
         .map(routine -> routine.parameters().get(0))
-        .noneMatch(taken -> taken == type || (taken == ANYARRAY && type.element().isPresent()))) {
+        .noneMatch(
+            taken -> taken == type || (taken == ANYARRAY && type.element().isPresent()))) {
       throw SqlError.TYPE_MISMATCH.because("a value of type " + type + " takes no subscripts");
     }
-    return binder.coercer.call(binder.catalog.function(function, Expressions.typesOf(arguments)), arguments);
+    return binder.coercer.call(
+        binder.catalog.function(function, Expressions.typesOf(arguments)), arguments);
   }
 
   private static int positionOf(Selector.FieldName field, SqlType type) {
     if (!(type instanceof RowType row)) {
-      throw SqlError.WRONG_OBJECT_TYPE.because(
-          "a value of type %s is no row, so it has no field %s".formatted(type, quote(field.name())));
+      throw SqlError.WRONG_OBJECT_TYPE.because("a value of type %s is no row, so it has no field %s"
+          .formatted(type, quote(field.name())));
     }
     int position = row.positionOf(field.name());
     if (position < 0) {
-      throw SqlError.UNKNOWN_COLUMN.because("type %s has no field %s".formatted(type, quote(field.name())));
+      throw SqlError.UNKNOWN_COLUMN.because(
+          "type %s has no field %s".formatted(type, quote(field.name())));
     }
     return position;
   }

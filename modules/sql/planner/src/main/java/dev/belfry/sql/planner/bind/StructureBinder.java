@@ -41,7 +41,8 @@ record StructureBinder(StatementCatalog catalog, Coercer coercer) {
   Construct row(List<BoundExpression> values) {
     List<RowType.Field> fields = new ArrayList<>();
     for (BoundExpression value : values) {
-      fields.add(new RowType.Field("f" + (fields.size() + 1), value.type() == UNKNOWN ? TEXT : value.type()));
+      fields.add(new RowType.Field(
+          "f" + (fields.size() + 1), value.type() == UNKNOWN ? TEXT : value.type()));
     }
     return new Construct(Form.ROW, catalog.record(fields), values);
   }
@@ -60,7 +61,8 @@ record StructureBinder(StatementCatalog catalog, Coercer coercer) {
   /** What {@code (row).*} stands for. */
   static List<Range.Field> fieldsOf(BoundExpression row) {
     if (!(row.type() instanceof RowType type) || type == Types.RECORD) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("a value of type " + row.type() + " has no known fields");
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          "a value of type " + row.type() + " has no known fields");
     }
     return IntStream.range(0, type.fields().size())
         .mapToObj(i -> new Range.Field(type.fields().get(i).name(), field(row, i)))

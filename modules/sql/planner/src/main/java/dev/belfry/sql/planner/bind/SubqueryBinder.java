@@ -28,7 +28,10 @@ record SubqueryBinder(Binder binder) {
     }
 
     Subquery testing(
-        Subquery.Kind kind, SqlType type, List<Correlation> tested, @Nullable BoundExpression test) {
+        Subquery.Kind kind,
+        SqlType type,
+        List<Correlation> tested,
+        @Nullable BoundExpression test) {
       List<Correlation> all = Expressions.concat(tested, correlations);
       return new Subquery(
           kind,
@@ -56,12 +59,14 @@ record SubqueryBinder(Binder binder) {
   Subquery single(Expression.Subquery written, Scope scope) {
     Inner inner = inner(written.query(), scope);
     return inner.as(
-        Subquery.Kind.SINGLE, Positions.at(written.position(), () -> inner.columns(1)).get(0).type());
+        Subquery.Kind.SINGLE,
+        Positions.at(written.position(), () -> inner.columns(1)).get(0).type());
   }
 
   Subquery array(Query query, Scope scope) {
     Inner inner = inner(query, scope);
-    return inner.as(Subquery.Kind.ARRAY, StructureBinder.arrayOf(inner.columns(1).get(0).type()));
+    return inner.as(
+        Subquery.Kind.ARRAY, StructureBinder.arrayOf(inner.columns(1).get(0).type()));
   }
 
   /** The one row of a query, for so many columns of a SET list. */
@@ -83,15 +88,17 @@ record SubqueryBinder(Binder binder) {
     List<Variable> columns = Positions.at(written.position(), () -> inner.columns(values.size()));
     List<Correlation> tested = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
-      BoundExpression value = binder.coercer.typedAs(values.get(i), columns.get(i).type().base());
+      BoundExpression value =
+          binder.coercer.typedAs(values.get(i), columns.get(i).type().base());
       tested.add(new Correlation(binder.variables.outerValue(value), value));
     }
     List<BoundExpression> left = Expressions.map(tested, Correlation::value);
     BoundExpression test = values.size() == 1
         ? binder.expressions.operator(symbol, List.of(left.get(0), columns.get(0)))
         : binder.expressions.comparisons.rows(
-            Relation.withSymbol(symbol).orElseThrow(() ->
-                SqlError.NOT_SUPPORTED.because("operator " + symbol + " on rows is not supported")),
+            Relation.withSymbol(symbol)
+                .orElseThrow(() -> SqlError.NOT_SUPPORTED.because(
+                    "operator " + symbol + " on rows is not supported")),
             left,
             List.copyOf(columns));
     return inner.testing(kind, BOOL, tested, binder.coercer.condition(test, "a subquery's test"));
@@ -99,6 +106,7 @@ record SubqueryBinder(Binder binder) {
 
   private Inner inner(Query query, Scope scope) {
     Boundary edge = new Boundary(scope, false, binder.variables);
-    return new Inner(new QueryBinder(binder).subquery(query, scope.inside(edge)), edge.correlations());
+    return new Inner(
+        new QueryBinder(binder).subquery(query, scope.inside(edge)), edge.correlations());
   }
 }

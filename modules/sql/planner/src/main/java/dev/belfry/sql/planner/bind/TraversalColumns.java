@@ -53,7 +53,8 @@ final class TraversalColumns {
     boolean all = ((Query.SetOperation) whole.body()).all();
     return operands.size() == 2
         ? operands.get(0)
-        : Query.of(new Query.SetOperation(SetOperator.UNION, all, operands.subList(0, operands.size() - 1)));
+        : Query.of(new Query.SetOperation(
+            SetOperator.UNION, all, operands.subList(0, operands.size() - 1)));
   }
 
   int count() {
@@ -74,9 +75,10 @@ final class TraversalColumns {
     Query.Cycle cycle = written.cycle();
     if (search != null) {
       TypeName int8 = new TypeName("int8", List.of(), false, written.position());
-      values.add(search.depthFirst()
-          ? pathOf(search.by())
-          : level(new Expression.Cast(new Expression.Digits("0"), int8), search.by()));
+      values.add(
+          search.depthFirst()
+              ? pathOf(search.by())
+              : level(new Expression.Cast(new Expression.Digits("0"), int8), search.by()));
     }
     if (cycle != null) {
       values.add(mark(new Expression.Truth(false), cycle));
@@ -92,17 +94,21 @@ final class TraversalColumns {
     Query.Cycle cycle = written.cycle();
     if (search != null) {
       Expression before = column(search.sequence());
-      Expression depth = new Expression.Selection(before, new Selector.FieldName("f1"), written.position());
-      values.add(search.depthFirst()
-          ? operation("||", before, pathOf(search.by()))
-          : level(operation("+", depth, new Expression.Digits("1")), search.by()));
+      Expression depth =
+          new Expression.Selection(before, new Selector.FieldName("f1"), written.position());
+      values.add(
+          search.depthFirst()
+              ? operation("||", before, pathOf(search.by()))
+              : level(operation("+", depth, new Expression.Digits("1")), search.by()));
     }
     if (cycle != null) {
-      values.add(mark(new Expression.Quantified("=", false, rowOf(cycle.by()), column(cycle.path())), cycle));
+      values.add(mark(
+          new Expression.Quantified("=", false, rowOf(cycle.by()), column(cycle.path())), cycle));
       values.add(operation("||", column(cycle.path()), pathOf(cycle.by())));
       goesOn = operation("<>", column(cycle.mark()), cycle.marked());
     }
-    return selecting(values, passingOn(Iterables.getLast(operands)), Expressions.concat(own, added), goesOn);
+    return selecting(
+        values, passingOn(Iterables.getLast(operands)), Expressions.concat(own, added), goesOn);
   }
 
   /** The recursive part, which also gives the further columns of the row that it has read. */
@@ -113,8 +119,9 @@ final class TraversalColumns {
     String alias = select.from().stream()
         .flatMap(this::uses)
         .findAny()
-        .orElseThrow(() -> SqlError.NOT_SUPPORTED.because(
-            "with SEARCH or CYCLE, the recursive part has " + quote(written.name()) + " in its own FROM"));
+        .orElseThrow(
+            () -> SqlError.NOT_SUPPORTED.because("with SEARCH or CYCLE, the recursive part has "
+                + quote(written.name()) + " in its own FROM"));
     List<Query.Target> targets = new ArrayList<>(select.targets());
     added.forEach(name ->
         targets.add(new Query.Target(new Expression.Name(alias, name, written.position()), null)));
@@ -173,7 +180,8 @@ final class TraversalColumns {
 
   private void checkColumns(List<String> names) {
     if (!own.containsAll(names)) {
-      throw SqlError.SYNTAX.because("SEARCH and CYCLE take only columns of " + quote(written.name()));
+      throw SqlError.SYNTAX.because(
+          "SEARCH and CYCLE take only columns of " + quote(written.name()));
     }
     if (Set.copyOf(names).size() < names.size()) {
       throw SqlError.DUPLICATE_COLUMN.because("SEARCH or CYCLE names a column twice");
@@ -188,7 +196,8 @@ final class TraversalColumns {
   }
 
   private static Expression mark(Expression isCycle, Query.Cycle cycle) {
-    return new Expression.Compound(Expression.Form.CASE, List.of(isCycle, cycle.marked(), cycle.unmarked()));
+    return new Expression.Compound(
+        Expression.Form.CASE, List.of(isCycle, cycle.marked(), cycle.unmarked()));
   }
 
   private static List<Query> operandsOf(Query whole) {

@@ -73,8 +73,11 @@ final class WholeRows {
     }
     RowType type = origin.type() != null
         ? origin.type().apply(catalog)
-        : catalog.record(Expressions.map(range.starred(), field -> new RowType.Field(field.name(), field.value().type())));
-    Construct row = new Construct(Form.ROW, type, Expressions.map(range.starred(), Range.Field::value));
+        : catalog.record(Expressions.map(
+            range.starred(),
+            field -> new RowType.Field(field.name(), field.value().type())));
+    Construct row =
+        new Construct(Form.ROW, type, Expressions.map(range.starred(), Range.Field::value));
     if (origin.optional() == null) {
       return row;
     }

@@ -77,21 +77,31 @@ record WriteBinder(Binder binder) {
     Select query = null;
     List<List<Expression>> plain = plainRows(insert.rows());
     if (plain.isEmpty()) {
-      
-      query = new QueryBinder(binder).inserted(insert.rows(), target.level(), values.typesOf(insert.columns()));
+
+      query = new QueryBinder(binder)
+          .inserted(insert.rows(), target.level(), values.typesOf(insert.columns()));
       given.add(List.copyOf(query.columns()));
     }
-    Scope scope = target.level().in(plain.size() == 1 ? Scope.Clause.WITH_SETS : Scope.Clause.PLAIN);
+    Scope scope =
+        target.level().in(plain.size() == 1 ? Scope.Clause.WITH_SETS : Scope.Clause.PLAIN);
     plain.forEach(row -> given.add(values.row(row, scope)));
     if (given.stream().anyMatch(row -> row.size() != given.get(0).size())) {
       throw SqlError.SYNTAX.because("the rows of VALUES have different lengths");
     }
-    List<List<Output>> rows = Expressions.map(given, row -> values.inserted(insert.columns(), row, scope));
+    List<List<Output>> rows =
+        Expressions.map(given, row -> values.inserted(insert.columns(), row, scope));
     List<Variable> columns = List.copyOf(Output.variablesOf(rows.get(0)));
-    OnConflict conflict = insert.onConflict() == null ? null : onConflict(insert.onConflict(), target);
+    OnConflict conflict =
+        insert.onConflict() == null ? null : onConflict(insert.onConflict(), target);
     Returning returning = returning(insert, target, List.of());
     return new Insert(
-        CteName.finish(target.ctes()), target.table(), columns, Expressions.map(rows, row -> List.copyOf(Output.expressionsOf(row))), query, conflict, returning);
+        CteName.finish(target.ctes()),
+        target.table(),
+        columns,
+        Expressions.map(rows, row -> List.copyOf(Output.expressionsOf(row))),
+        query,
+        conflict,
+        returning);
   }
 
   /** The rows of a query that is nothing but VALUES. */
@@ -128,7 +138,8 @@ record WriteBinder(Binder binder) {
     List<Index> found = table.indexes().stream()
         .filter(Index::isUnique)
         .filter(index -> constraint == null
-            ? keys.equals(Set.copyOf(Lists.transform(index.keys(), key -> table.variableOf(key.column()))))
+            ? keys.equals(
+                Set.copyOf(Lists.transform(index.keys(), key -> table.variableOf(key.column()))))
             : index.name().equals(constraint))
         .toList();
     if (found.isEmpty()) {
@@ -173,7 +184,7 @@ record WriteBinder(Binder binder) {
       };
       BoundExpression condition = binder.condition(when.condition(), scope, "WHEN");
       List<BoundExpression> row = target.values().row(when.values(), scope);
-      
+
       return new MergeClause(
           when.match(),
           condition,
@@ -221,7 +232,8 @@ record WriteBinder(Binder binder) {
     return new Returning(
         Expressions.map(
             outputs,
-            one -> binder.variables.output(one.variable().name(), binder.coercer.typed(one.expression()))),
+            one -> binder.variables.output(
+                one.variable().name(), binder.coercer.typed(one.expression()))),
         versions,
         action);
   }

@@ -73,7 +73,6 @@ public interface BoundExpression {
   /** A function or an operator. */
   record Call(Routine routine, SqlType type, List<BoundExpression> operands)
       implements BoundExpression {
-    
 
     @Override
     public Call withOperands(List<BoundExpression> operands) {

@@ -107,7 +107,9 @@ public final class ExpressionPrinter {
         keys,
         key -> key(key.expression())
             + (key.descending() ? " DESC" : "")
-            + (key.nullsFirst() == key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"),
+            + (key.nullsFirst() == key.descending()
+                ? ""
+                : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"),
         "");
   }
 
@@ -169,7 +171,9 @@ public final class ExpressionPrinter {
     } else if (test instanceof RowComparison rows) {
       return rows.relation().symbol();
     }
-    return test instanceof Call call ? call.routine().name() : symbolOf(test.operands().get(0));
+    return test instanceof Call call
+        ? call.routine().name()
+        : symbolOf(test.operands().get(0));
   }
 
   private String comparison(Comparison comparison) {

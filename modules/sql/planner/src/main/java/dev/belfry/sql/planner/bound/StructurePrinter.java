@@ -24,11 +24,13 @@ record StructurePrinter(ExpressionPrinter expressions) {
     StringBuilder out = new StringBuilder("(" + expressions.print(operands.get(0)) + ")");
     if (construct.form() == Form.FIELD) {
       int position = (Integer) requireNonNull(((Constant) operands.get(1)).value());
-      return out + "." + spelled(((RowType) operands.get(0).type()).fields().get(position).name());
+      return out + "."
+          + spelled(((RowType) operands.get(0).type()).fields().get(position).name());
     }
     for (int i = 1; i < operands.size(); i++) {
       out.append('[').append(bound(operands.get(i)));
-      out.append(construct.form() == Form.SLICE ? ":" + bound(operands.get(++i)) : "").append(']');
+      out.append(construct.form() == Form.SLICE ? ":" + bound(operands.get(++i)) : "")
+          .append(']');
     }
     return out.toString();
   }
@@ -40,7 +42,8 @@ record StructurePrinter(ExpressionPrinter expressions) {
     if (!type.isAnonymous()) {
       return plain + "::" + type;
     }
-    if (IntStream.range(0, fields.size()).allMatch(i -> fields.get(i).name().equals("f" + (i + 1)))) {
+    if (IntStream.range(0, fields.size())
+        .allMatch(i -> fields.get(i).name().equals("f" + (i + 1)))) {
       return plain;
     }
     return IntStream.range(0, fields.size())

@@ -56,7 +56,9 @@ final class ArrayParser {
     return values.list.isEmpty() || (dimensions == 1 && lowerBounds[0] == 1)
         ? values.list
         : SqlArray.of(
-            values.list, Arrays.copyOf(lengths, dimensions), Arrays.copyOf(lowerBounds, dimensions));
+            values.list,
+            Arrays.copyOf(lengths, dimensions),
+            Arrays.copyOf(lowerBounds, dimensions));
   }
 
   private void readBounds() {

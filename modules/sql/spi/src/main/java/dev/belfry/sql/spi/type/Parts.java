@@ -36,7 +36,9 @@ final class Parts {
     }
   }
 
-  /** Each level of rows and arrays doubles the quotes inside, which no heap could follow for long. */
+  /**
+   * Each level of rows and arrays doubles the quotes inside, which no heap could follow for long.
+   */
   static void checkQuotable(String part) {
     if (part.length() > MAX_ESCAPES && CharMatcher.anyOf("\"\\").countIn(part) > MAX_ESCAPES) {
       throw SqlError.LIMIT_EXCEEDED.because(

@@ -88,7 +88,8 @@ public final class RowType extends SqlType {
     checkDepth(depth);
     if (fields.size() > MAX_FIELDS || nested > MAX_NESTED_FIELDS) {
       throw SqlError.LIMIT_EXCEEDED.because(
-          "a row has at most %d fields, and %d with those of its parts".formatted(MAX_FIELDS, MAX_NESTED_FIELDS));
+          "a row has at most %d fields, and %d with those of its parts"
+              .formatted(MAX_FIELDS, MAX_NESTED_FIELDS));
     }
   }
 
@@ -121,7 +122,8 @@ public final class RowType extends SqlType {
   /** A row with a value for each field. It takes over the array. */
   public RowValue valueOf(@Nullable Object... values) {
     if (values.length != fields.size()) {
-      throw new IllegalArgumentException(values.length + " values for " + fields.size() + " fields");
+      throw new IllegalArgumentException(
+          values.length + " values for " + fields.size() + " fields");
     }
     for (int i = 0; i < values.length; i++) {
       if (fields.get(i).type.element().orElse(fields.get(i).type) == Types.RECORD) {
@@ -183,8 +185,8 @@ public final class RowType extends SqlType {
     for (int i = 0; i < values.length; i++) {
       Field field = fields.get(i);
       if (in.getInt() != field.type.oid() && field.type.category() != Category.STRING) {
-        throw SqlError.TYPE_MISMATCH.because(
-            "field %s of the binary row is not of type %s".formatted(quote(field.name), field.type));
+        throw SqlError.TYPE_MISMATCH.because("field %s of the binary row is not of type %s"
+            .formatted(quote(field.name), field.type));
       }
       Object part = Parts.decode(field.type, in);
       values[i] = part == null ? null : assigned(field, part);
@@ -225,7 +227,9 @@ public final class RowType extends SqlType {
 
   @Override
   public Optional<KeyForm> keyForm() {
-    return isAnonymous() || keyForms.contains(null) ? Optional.empty() : Optional.of(this::writeKey);
+    return isAnonymous() || keyForms.contains(null)
+        ? Optional.empty()
+        : Optional.of(this::writeKey);
   }
 
   @Override
@@ -293,8 +297,9 @@ public final class RowType extends SqlType {
     for (int i = 0; i < Math.min(count, otherCount); i++) {
       SqlType type = typeOf(first, i);
       if (type.oid() != typeOf(second, i).oid()) {
-        throw SqlError.TYPE_MISMATCH.because("field %d of the rows is of type %s in one and %s in the other"
-            .formatted(i + 1, type, typeOf(second, i)));
+        throw SqlError.TYPE_MISMATCH.because(
+            "field %d of the rows is of type %s in one and %s in the other"
+                .formatted(i + 1, type, typeOf(second, i)));
       }
       Comparator<Object> order = first.type().orders.get(i);
       int sign = Comparator.nullsLast(order != null ? order : type.requireOrder())

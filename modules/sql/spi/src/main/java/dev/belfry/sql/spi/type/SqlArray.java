@@ -53,7 +53,8 @@ public final class SqlArray extends AbstractList<@Nullable Object> implements Ra
   /** Gives a shape to elements, which are not copied. Fails if that is beyond the limits. */
   public static SqlArray of(List<?> elements, int[] lengths, int[] lowerBounds) {
     if (countOf(lengths, lowerBounds) != elements.size()) {
-      throw new IllegalArgumentException("the shape is not that of " + elements.size() + " elements");
+      throw new IllegalArgumentException(
+          "the shape is not that of " + elements.size() + " elements");
     }
     List<?> flat = elements instanceof SqlArray shaped ? shaped.elements : elements;
     return flat.isEmpty() ? of(flat) : new SqlArray(flat, lengths.clone(), lowerBounds.clone());

@@ -251,7 +251,8 @@ public abstract class SqlType {
       return value;
     }
     CustomType type = column.customType().orElseThrow();
-    return CustomValue.of(type, type.isOrdered() ? keyOf(value) : NO_KEY, store(value, STORED_TEXT));
+    return CustomValue.of(
+        type, type.isOrdered() ? keyOf(value) : NO_KEY, store(value, STORED_TEXT));
   }
 
   /** The same for a value to store, which is first {@linkplain #assign fitted} to the column. */

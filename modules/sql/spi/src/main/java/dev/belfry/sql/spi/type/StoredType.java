@@ -17,8 +17,8 @@ import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A type that the engine has too. Its values have the classes of
- * {@link Type}, and its order is that of an index.
+ * A type that the engine has too. Its values have the classes of {@link Type}, and its order is
+ * that of an index.
  */
 @ProviderType
 public abstract class StoredType extends SqlType {
