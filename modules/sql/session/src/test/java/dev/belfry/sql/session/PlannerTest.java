@@ -47,6 +47,13 @@ class PlannerTest extends SqlTestBase {
   }
 
   @Test
+  void headOfAQueueIsNotSoughtPastItsFinishedRows() {
+    run("UPDATE t SET b = 'ready' WHERE id > 5000; DROP INDEX ab; CREATE INDEX waiting ON t (b, id)");
+    assertThat(plan("SELECT * FROM t WHERE b = 'ready' ORDER BY id LIMIT 10"))
+        .contains("using waiting");
+  }
+
+  @Test
   void conditionsAreFoundOnEitherSideAndUnderExactCasts() {
     assertThat(plan("SELECT * FROM t WHERE 5 > a AND c = 1.0 AND d IS NULL AND (a, c) < (3, 4)"))
         .contains(

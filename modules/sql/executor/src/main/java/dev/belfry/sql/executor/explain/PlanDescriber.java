@@ -106,6 +106,9 @@ public final class PlanDescriber {
         : step instanceof Sort || step instanceof Aggregation ? Double.POSITIVE_INFINITY : wanted;
     List<PlanNode> inputs = Expressions.map(step.inputs(), input -> describe(input, needed));
     PlanNode node = new StepTitles(printer, this::show).of(step, this, (long) wanted);
+    if (step instanceof ScanAggregation) {
+      inputs.forEach(scan -> scan.actual = null); // its rows never left the engine to be counted
+    }
     if (!node.details.containsKey(StepTitles.FIRST_ROWS)) {
       node.inputs.addAll(inputs);
     }

@@ -28,21 +28,31 @@ public record IndexCandidate(
    */
   public static int cheapest(List<IndexCandidate> candidates, long[] entries, long wanted) {
     long matches = Longs.min(entries);
+    long fewestInOrder = Long.MAX_VALUE;
+    for (int i = 0; i < entries.length; i++) {
+      fewestInOrder = Math.min(fewestInOrder, candidates.get(i).isOrdered ? entries[i] : Long.MAX_VALUE);
+    }
     int best = 0;
     for (int i = 1; i < entries.length; i++) {
-      if (candidates.get(i).cost(entries[i], matches, wanted)
-          < candidates.get(best).cost(entries[best], matches, wanted)) {
+      if (candidates.get(i).cost(entries[i], matches, fewestInOrder, wanted)
+          < candidates.get(best).cost(entries[best], matches, fewestInOrder, wanted)) {
         best = i;
       }
     }
     return best;
   }
 
-  private double cost(long entries, long matches, long wanted) {
+  /**
+   * The entries that another ordered index would spare are taken to come first, as the finished
+   * jobs of a queue do.
+   */
+  private double cost(long entries, long matches, long fewestInOrder, long wanted) {
     double perEntry = index.isPrimary() ? COST_PER_PRIMARY_ENTRY : 1;
     double reading = entries * (isCovering ? perEntry : COST_PER_TABLE_VISIT);
-    return isOrdered
-        ? reading * Math.min(1, (double) wanted / Math.max(1, matches))
-        : reading + matches * COST_PER_SORTED_ROW;
+    if (!isOrdered) {
+      return reading + matches * COST_PER_SORTED_ROW;
+    }
+    double passedFirst = (double) (entries - fewestInOrder) / Math.max(1, entries);
+    return reading * Math.min(1, passedFirst + (double) wanted / Math.max(1, matches));
   }
 }
