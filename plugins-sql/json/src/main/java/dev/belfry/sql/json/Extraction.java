@@ -68,7 +68,7 @@ final class Extraction {
 
   @SqlOperator("#>")
   static @Nullable Json atPath(Json from, List<@Nullable String> path, CallContext context) {
-    return (Json) follow(reading(from, context), path);
+    return (Json) follow(reading(new Json(from.text().strip()), context), path);
   }
 
   @SqlOperator("#>")

@@ -75,6 +75,9 @@ final class JsonReader {
    * The members of an object, or the elements of an array with empty keys, each as it is written.
    */
   static List<Map.Entry<String, Json>> children(String text) {
+    if (text.contains("\\u0000") || text.contains("\\ud") || text.contains("\\uD")) {
+      read(text, JsonReader::checkStrings);
+    }
     return read(text, JsonReader::readChildren);
   }
 
@@ -191,6 +194,15 @@ final class JsonReader {
                   : in.getText())));
     }
     return children;
+  }
+
+  /** As in PostgreSQL, a json with a string that no text can hold is not taken apart. */
+  private boolean checkStrings() throws IOException {
+    while (!in.getParsingContext().inRoot()) {
+      in.nextToken();
+      string();
+    }
+    return true;
   }
 
   private String string() throws IOException {

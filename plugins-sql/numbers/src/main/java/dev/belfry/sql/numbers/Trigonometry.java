@@ -79,7 +79,7 @@ final class Trigonometry {
     double turn = Math.abs(finite(angle) % 360);
     double acute = acute(turn);
     double sine = acute <= 30 ? sineUpTo30(acute) : cosineUpTo60(90 - acute);
-    return (angle < 0) != (turn > 180) ? -sine : sine;
+    return (Math.copySign(1, angle) < 0) != (turn > 180) ? -sine : sine;
   }
 
   @SqlFunction

@@ -78,7 +78,7 @@ final class RegexParser {
     List<Node> branches = new ArrayList<>();
     do {
       List<Node> items = new ArrayList<>();
-      for (skipIdle(); !in.atEnd() && !in.isAt("|") && !in.isAt(")"); skipIdle()) {
+      for (skipIdle(); !in.atEnd() && !in.isAt("|") && !atClosing(); skipIdle()) {
         Node constraint = constraint();
         items.add(constraint != null ? constraint : quantified(atom()));
       }
@@ -210,6 +210,11 @@ final class RegexParser {
       throw invalid("a quantifier's bound is at most " + MAX_BOUND);
     }
     return bound;
+  }
+
+  /** In the extended syntax, a parenthesis that closes nothing stands for itself. */
+  private boolean atClosing() {
+    return in.isAt(")") && (depth > 0 || isAdvanced());
   }
 
   private boolean atQuantifier() {

@@ -66,15 +66,17 @@ final class TimeCasts {
 
   @SqlComparison
   static int compare(LocalDate day, Instant instant, CallContext context) {
-    Instant start = isBeyondTimestamps(day)
-        ? day.atStartOfDay(context.zone()).toInstant()
-        : toInstant(day, context);
-    return start.compareTo(instant);
+    return compare(
+        isBeyondTimestamps(day) ? day.atStartOfDay() : toTimestamp(day), instant, context);
   }
 
   @SqlComparison
   static int compare(LocalDateTime time, Instant instant, CallContext context) {
-    return toInstant(time, context).compareTo(instant);
+    // In its zone the time may be beyond the range of instants, where a cast would fail.
+    Instant placed = Times.infinitySign(time) != 0
+        ? toInstant(time, context)
+        : time.atZone(context.zone()).withLaterOffsetAtOverlap().toInstant();
+    return placed.compareTo(instant);
   }
 
   /** Such a date still compares: above all timestamps, and below infinity. */

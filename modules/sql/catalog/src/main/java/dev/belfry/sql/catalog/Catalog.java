@@ -60,7 +60,7 @@ public final class Catalog {
     return Optional.ofNullable(contents.typeLeases.get(type));
   }
 
-  List<Routine> functions(String name) {
+  public List<Routine> functions(String name) {
     return contents.functions.get(name);
   }
 

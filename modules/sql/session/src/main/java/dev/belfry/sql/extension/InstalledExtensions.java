@@ -9,8 +9,12 @@ import dev.belfry.slots.extension.ExtensionPoint;
 import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.SqlExtension;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
@@ -124,6 +128,27 @@ public final class InstalledExtensions {
       if (!catalog.hasMissed() || !awaitUpdate(edition.number())) {
         throw failure;
       }
+    }
+  }
+
+  /**
+   * Calls the scalar function that takes just these types. It needs no transaction, so a scan's
+   * worker may.
+   */
+  public static @Nullable Object call(
+      String function, List<SqlType> types, List<Object> arguments, CallContext caller) {
+    Edition<Catalog> edition = POINT.lease();
+    try {
+      for (Routine routine : edition.combined().functions(function)) {
+        if (routine.body() instanceof Routine.Scalar scalar
+            && routine.parameters().equals(types)) {
+          return scalar.method().call(caller, arguments.toArray());
+        }
+      }
+      throw SqlError.UNKNOWN_FUNCTION.because(
+          "no extension has a scalar function " + function + " that takes just " + types);
+    } finally {
+      LeaseCount.releaseAll(edition.leases());
     }
   }
 

@@ -9,7 +9,6 @@ import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.CallContext;
@@ -174,15 +173,7 @@ final class SessionContext implements SessionEnvironment {
   @Override
   public @Nullable Object call(
       String function, List<SqlType> types, List<Object> arguments, CallContext caller) {
-    return InstalledExtensions.withCatalog(this::transaction, true, catalog -> {
-      Routine routine = catalog.function(function, types);
-      if (routine.body() instanceof Routine.Scalar scalar
-          && routine.parameters().equals(types)) {
-        return scalar.method().call(caller, arguments.toArray());
-      }
-      throw SqlError.UNKNOWN_FUNCTION.because(
-          "no scalar function " + function + " takes just " + types);
-    });
+    return InstalledExtensions.call(function, types, arguments, caller);
   }
 
   @Override
