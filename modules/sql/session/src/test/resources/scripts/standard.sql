@@ -40,3 +40,6 @@ SET TIME ZONE INTERVAL '-08:30' HOUR TO MINUTE
 SELECT current_setting('TimeZone'), timestamptz '2024-01-01 00:00Z'
 > current_setting text|timestamptz timestamptz
 > <-08:30>+08:30|2023-12-31 15:30:00-08:30
+SELECT timestamptz '2024-07-01 12:00 AAA3BBB', timestamp '2024-10-27 02:30' AT TIME ZONE 'CET-1CEST,M3.5.0,M10.5.0/3', timestamptz '2024-01-01 00:00Z' AT TIME ZONE '<+10>-10<+11>,J274,90/-1', timestamp '2011-03-27 02:00' AT TIME ZONE 'MSK'
+> timestamptz timestamptz|timezone timestamptz|timezone timestamp|timezone timestamptz
+> 2024-07-01 05:30:00-08:30|2024-10-26 17:00:00-08:30|2024-01-01 11:00:00|2011-03-26 13:30:00-08:30

@@ -23,7 +23,9 @@ final class ZoneShifts {
 
   @SqlFunction
   static LocalDateTime timezone(String zone, Instant instant, CallContext context) {
-    return TimeArithmetic.local(instant, zone(zone, instant, context));
+    return TimeArithmetic.local(
+        instant,
+        showing(zone, Times.infinitySign(instant) == 0 ? instant : Instant.EPOCH, context));
   }
 
   @SqlFunction
@@ -31,14 +33,15 @@ final class ZoneShifts {
     if (Times.infinitySign(time) != 0) {
       return TimeCasts.toInstant(time, context);
     }
-    ZoneId meant = Zones.abbreviated(zone, context.zone(), time).orElseGet(() -> Zones.named(zone));
+    ZoneId meant =
+        Zones.abbreviated(zone, context.zone(), time).orElseGet(() -> Zones.named(zone, time));
     return (Instant) Times.convert(time, Types.TIMESTAMPTZ, meant);
   }
 
   @SqlFunction
   @SqlTraits(volatility = STABLE, quick = true)
   static ZonedTime timezone(String zone, ZonedTime time, CallContext context) {
-    return at(time, zone(zone, context.now(), context), context);
+    return at(time, showing(zone, context.now(), context), context);
   }
 
   @SqlFunction
@@ -77,6 +80,10 @@ final class ZoneShifts {
   static ZoneId zone(String name, Instant at, TextContext context) {
     Instant finite = Times.infinitySign(at) == 0 ? at : Instant.EPOCH;
     return Zones.abbreviated(name, context.zone(), finite).orElseGet(() -> Zones.named(name));
+  }
+
+  private static ZoneId showing(String name, Instant at, TextContext context) {
+    return Zones.abbreviated(name, context.zone(), at).orElseGet(() -> Zones.named(name, at));
   }
 
   private static ZonedTime at(ZonedTime time, ZoneId zone, TextContext context) {

@@ -41,6 +41,7 @@ public final class TimeParser {
 
   private ZoneId zone;
   private @Nullable String abbreviation;
+  private @Nullable PosixZone posix;
   private @Nullable Instant special;
 
   private TimeParser(SqlType type, String text, TextContext context, boolean clockOnly) {
@@ -149,7 +150,8 @@ public final class TimeParser {
       readOffset(piece.substring(sign));
       fields.readPackedClock(piece.substring(0, sign));
     } else {
-      setZone(Zones.named(piece));
+      posix = Zones.unnamed(piece).orElse(null);
+      setZone(posix == null ? Zones.named(piece) : posix.standard());
     }
   }
 
@@ -258,6 +260,10 @@ public final class TimeParser {
   }
   /** What an abbreviation means may depend on the date, which can come after it. */
   private ZoneId zoneAt(LocalDateTime time) {
+    if (posix != null) {
+      fields.require(!fields.has(Part.SUMMER) && (posix.isFixed() || fields.hasDate()));
+      return posix.offsetAt(time);
+    }
     ZoneId meant = abbreviation == null
         ? zone
         : Zones.abbreviated(abbreviation, context.zone(), time).orElse(zone);

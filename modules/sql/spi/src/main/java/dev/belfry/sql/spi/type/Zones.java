@@ -15,7 +15,6 @@ import com.google.common.io.Resources;
 import dev.belfry.sql.spi.error.SqlError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -26,13 +25,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TimeZone;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Finds time zones by their names and abbreviations, in any case. Thread-safe. */
 public final class Zones {
-  private static final Pattern POSIX = Pattern.compile(
-      "(?:<[^>]*+>|[^-+,\\d]*+)([+-]?)(\\d{1,3})(?::(\\d\\d?)(?::(\\d\\d?))?)?+([a-zA-Z<].*)?");
 
   /**
    * The abbreviations by which the tz database calls a zone's time; for all others it has digits.
@@ -69,23 +64,25 @@ public final class Zones {
     if (upper.matches("EST|MST|HST")) {
       return Optional.of(ZoneId.of(upper, ZoneId.SHORT_IDS));
     }
-    Matcher posix = POSIX.matcher(name);
-    if (!posix.matches()) {
-      return Optional.empty();
-    }
-    if (posix.group(5) != null) {
+    Optional<PosixZone> posix = PosixZone.of(name);
+    if (posix.isPresent() && !posix.get().isFixed()) {
       throw SqlError.NOT_SUPPORTED.because("a POSIX zone with summer time, such as " + quote(name)
-          + ", is not supported; name a region");
+          + ", is not supported here; name a region");
     }
-    int sign = posix.group(1).equals("-") ? 1 : -1;
-    try {
-      return Optional.of(ZoneOffset.ofHoursMinutesSeconds(
-          sign * number(posix, 2), sign * number(posix, 3), sign * number(posix, 4)));
-    } catch (DateTimeException outOfRange) {
-      return Optional.empty();
-    }
+    return posix.map(PosixZone::standard);
   }
-  /** The same, but fails if there is none. */
+
+  /** A zone in which to show this one instant, which may also be one of POSIX with summer time. */
+  public static ZoneId named(String name, Instant at) {
+    return unnamed(name).<ZoneId>map(zone -> zone.offsetAt(at)).orElseGet(() -> named(name));
+  }
+
+  /** The same for reading this one local time. */
+  public static ZoneId named(String name, LocalDateTime at) {
+    return unnamed(name).<ZoneId>map(zone -> zone.offsetAt(at)).orElseGet(() -> named(name));
+  }
+
+  /** As {@link #find}, but fails if there is none. */
   public static ZoneId named(String name) {
     return find(name)
         .orElseThrow(() -> SqlError.BAD_PARAMETER.because("there is no time zone " + quote(name)));
@@ -142,8 +139,11 @@ public final class Zones {
     return zone instanceof ZoneOffset ? digits : digits.replace(":", "");
   }
 
-  private static int number(Matcher parts, int group) {
-    return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+  /** Empty for a region whose name could also be one of POSIX, such as PST8PDT. */
+  static Optional<PosixZone> unnamed(String name) {
+    return Tables.REGIONS.containsKey(Ascii.toUpperCase(name))
+        ? Optional.empty()
+        : PosixZone.of(name);
   }
 
   private static ImmutableMap<String, String> readAbbreviations() {
