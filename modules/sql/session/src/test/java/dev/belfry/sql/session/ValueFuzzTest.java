@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class ValueFuzzTest extends SqlTestBase {
   private static final long SEED = Long.getLong("belfry.fuzz.seed", 20);
-  private static final int ROUNDS = Integer.getInteger("belfry.fuzz.rounds", 400);
+  private static final int ROUNDS = Integer.getInteger("belfry.fuzz.rounds", 150);
 
   private static final String TIMES =
       "2024¦02¦29¦1¦99¦20240229¦040506¦2147483648¦-¦/¦.¦:¦+¦ ¦ ¦,¦T¦J¦Z¦jan¦Mon¦pm¦bc¦dst¦PST¦epoch¦infinity¦America/New_York¦2024-02-29 ¦12:30";

@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Conversions among dates, timestamps and instants, with their infinities and their ranges.
@@ -51,6 +52,11 @@ public final class Times {
     }
     LocalDateTime local = local(time, zone);
     return type == DATE ? checked(local.toLocalDate()) : TIMESTAMPS.fit(local);
+  }
+
+  /** The zone of this name in any case, or an offset in POSIX's sense: {@code UTC+3} is west. */
+  public static Optional<ZoneId> findZone(String name) {
+    return Zones.find(name);
   }
 
   /** The modifier of a type of times: the digits of its seconds, of which at most six count. */

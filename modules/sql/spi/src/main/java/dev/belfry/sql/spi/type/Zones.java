@@ -52,7 +52,7 @@ public final class Zones {
   }
 
   /** The zone of this name, or an offset in POSIX's sense: {@code UTC+3} is west. */
-  public static Optional<ZoneId> find(String name) {
+  static Optional<ZoneId> find(String name) {
     String upper = Ascii.toUpperCase(name);
     if (upper.equals("UTC")) {
       return Optional.of(UTC);
@@ -64,12 +64,7 @@ public final class Zones {
     if (upper.matches("EST|MST|HST")) {
       return Optional.of(ZoneId.of(upper, ZoneId.SHORT_IDS));
     }
-    Optional<PosixZone> posix = PosixZone.of(name);
-    if (posix.isPresent() && !posix.get().isFixed()) {
-      throw SqlError.NOT_SUPPORTED.because("a POSIX zone with summer time, such as " + quote(name)
-          + ", is not supported here; name a region");
-    }
-    return posix.map(PosixZone::standard);
+    return PosixZone.of(name).filter(PosixZone::isFixed).map(PosixZone::standard);
   }
 
   /** A zone in which to show this one instant, which may also be one of POSIX with summer time. */
@@ -82,10 +77,13 @@ public final class Zones {
     return unnamed(name).<ZoneId>map(zone -> zone.offsetAt(at)).orElseGet(() -> named(name));
   }
 
-  /** As {@link #find}, but fails if there is none. */
+  /** As {@link Times#findZone}, but fails if there is none. */
   public static ZoneId named(String name) {
     return find(name)
-        .orElseThrow(() -> SqlError.BAD_PARAMETER.because("there is no time zone " + quote(name)));
+        .orElseThrow(() -> PosixZone.of(name).isPresent()
+            ? SqlError.NOT_SUPPORTED.because("a POSIX zone with summer time, such as " + quote(name)
+                + ", is not supported here; name a region")
+            : SqlError.BAD_PARAMETER.because("there is no time zone " + quote(name)));
   }
   /** What an abbreviation means at about some time. Those of the session's own zone come first. */
   public static Optional<ZoneId> abbreviated(String word, ZoneId sessionZone, Instant at) {
