@@ -152,7 +152,7 @@ final class RandomWrites {
         + dice.maybe(2, () -> when("NOT MATCHED", source, insert))
         + dice.maybe(
             3,
-            () -> when("NOT MATCHED BY SOURCE", target, "UPDATE SET " + assignments(table, target)))
+            () -> when("NOT MATCHED BY SOURCE", target, "UPDATE SET " + plainAssignments(table, target)))
         + " WHEN MATCHED THEN " + update + end;
   }
 
@@ -161,8 +161,8 @@ final class RandomWrites {
   }
 
   private String assignments(Source table, Scope scope) {
-    List<Value> columns = dice.some(3, table.free());
     if (dice.chance(6)) {
+      List<Value> columns = dice.some(3, table.free());
       List<Domain> domains = columns.stream().map(Value::domain).toList();
       List<Value> inner = RandomQueries.columnsOf(domains);
       String row = queries.singleRow(domains, scope.nested());
@@ -173,6 +173,12 @@ final class RandomWrites {
               row,
               Scope.names(inner));
     }
+    return plainAssignments(table, scope);
+  }
+
+  /** PostgreSQL 18 mixes up the rows of subqueries that two clauses of one MERGE assign. */
+  private String plainAssignments(Source table, Scope scope) {
+    List<Value> columns = dice.some(3, table.free());
     List<String> values = columns.stream()
         .map(column -> fitted(expressions.value(column.domain(), scope), column.domain()))
         .toList();
