@@ -183,7 +183,7 @@ final class ColumnValues {
 
   private static Instant rounded(Column<?> column, Instant time) {
     int step = STEP_NANOS[column.fractionDigits().orElseThrow()];
-    int excess = time.getNano() % step;
+    int excess = time.get(ChronoField.NANO_OF_SECOND) % step;
     boolean up = excess > step / 2 || (excess == step / 2 && time.isAfter(YEAR_2000));
     Instant rounded = time.plusNanos(up ? step - excess : -excess);
     if (rounded.isAfter(LAST_INSTANT)) {

@@ -79,6 +79,7 @@ final class Delimited {
 
   /** A NULL delimiter splits into characters, and an empty one not at all. */
   @SqlTableFunction
+  @SuppressWarnings("NullAway") // it does not follow a nullable type argument into a lambda
   static Iterator<@Nullable String> stringToTable(
       @Nullable String text,
       @Nullable String delimiter,
