@@ -18,6 +18,7 @@ import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -132,7 +133,7 @@ public record Routine(
    * The number by which clients know it. It follows from its signature, as a bundle's type's does.
    */
   public long oid() {
-    return 1 << 30 | toString().hashCode() & (1 << 30) - 1;
+    return (1L << 30) | (toString().hashCode() >>> 2);
   }
 
   /** An instance that gives a {@code record}, for a call that says which. */

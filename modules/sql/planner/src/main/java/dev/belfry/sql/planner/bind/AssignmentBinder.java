@@ -3,7 +3,6 @@ package dev.belfry.sql.planner.bind;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -89,7 +88,7 @@ record AssignmentBinder(Binder binder, TableSource table) {
             : row(List.of(one.value()), scope);
       } else if (one.value() instanceof Expression.Subquery subquery) {
         queries.add(new SubqueryBinder(binder).row(subquery.query(), columns.size(), scope));
-        given = Iterables.getLast(queries).results();
+        given = queries.get(queries.size() - 1).results();
       } else if (ExpressionBinder.isRow(one.value())) {
         given = row(one.value().parts(), scope);
       } else {

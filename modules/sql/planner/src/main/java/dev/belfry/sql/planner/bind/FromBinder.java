@@ -4,7 +4,6 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.belfry.sql.planner.bind.Range.Field;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -112,7 +111,7 @@ final class FromBinder {
         new FromItem.Derived(query, lateral, new Alias(earlier.alias(), List.of())), before);
     List<Field> fields = item.whole().fields();
     WholeRows.Origin origin = new WholeRows.Origin(
-        earlier.origin().type(), null, null, Iterables.getLast(fields).value());
+        earlier.origin().type(), null, null, fields.get(fields.size() - 1).value());
     return new Item(
         item.source(),
         List.of(

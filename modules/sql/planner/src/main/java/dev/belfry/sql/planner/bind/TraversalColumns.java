@@ -2,7 +2,6 @@ package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Expression;
@@ -108,7 +107,7 @@ final class TraversalColumns {
       goesOn = operation("<>", column(cycle.mark()), cycle.marked());
     }
     return selecting(
-        values, passingOn(Iterables.getLast(operands)), Expressions.concat(own, added), goesOn);
+        values, passingOn(operands.get(operands.size() - 1)), Expressions.concat(own, added), goesOn);
   }
 
   /** The recursive part, which also gives the further columns of the row that it has read. */

@@ -13,7 +13,6 @@ import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.syntax.FromItem;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +59,7 @@ final class WholeRows {
   }
 
   private final StatementCatalog catalog;
-  private final Map<FromItem, Range> unwitnessed = new IdentityHashMap<>(0);
+  private final IdentityHashMap<FromItem, Range> unwitnessed = new IdentityHashMap<>(0);
 
   WholeRows(StatementCatalog catalog) {
     this.catalog = catalog;

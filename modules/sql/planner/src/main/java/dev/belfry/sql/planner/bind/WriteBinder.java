@@ -5,7 +5,6 @@ import static dev.belfry.sql.spi.type.Types.TEXT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.belfry.api.Index;
 import dev.belfry.sql.planner.bound.Assignments;
@@ -221,7 +220,7 @@ record WriteBinder(Binder binder) {
       String alias = requireNonNullElse(given, versions.size() == 1 ? "old" : "new");
       versions.add(binder.version(alias, table));
       if (ranges.stream().noneMatch(range -> range.alias().equals(alias))) {
-        ranges.add(Range.of(Iterables.getLast(versions)).qualifiedOnly());
+        ranges.add(Range.of(versions.get(versions.size() - 1)).qualifiedOnly());
       } else if (given != null) {
         throw SqlError.DUPLICATE_ALIAS.because("the name " + quote(alias) + " is used twice");
       }
