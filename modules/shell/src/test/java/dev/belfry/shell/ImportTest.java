@@ -355,8 +355,9 @@ class ImportTest extends ShellFixture {
     run("table:create t" + columns + "; table:create u" + columns);
     run(
         "table:insert t span=24h 'tags={a,\"b,c\"}' 'doc={\"a\":1}' code=; table:insert t span=-1h");
-    assertThat(run("table:count t 'span=1 day'")).contains("1");
     run("table:export t t.csv; table:import u t.csv");
     assertThat(rows("u")).hasSize(2).isEqualTo(rows("t"));
+    run("table:delete t 'span=1 day'");
+    assertThat(rows("t")).hasSize(1);
   }
 }
