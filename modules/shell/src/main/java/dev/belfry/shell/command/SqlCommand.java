@@ -97,7 +97,8 @@ final class SqlCommand extends ShellCommand {
         List<@Nullable Object> row = new ArrayList<>();
         for (int i = 0; i < result.columns().size(); i++) {
           Object value = result.get(i);
-          row.add((value instanceof Number || value instanceof Boolean) ? value : result.text(i));
+          boolean isPlain = value instanceof Number || value instanceof Boolean;
+          row.add(isPlain ? result.javaValue(i) : result.text(i));
         }
         sink.add(row);
       }
