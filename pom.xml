@@ -55,6 +55,7 @@
     <module>plugins-sql/aggregates</module>
     <module>plugins-sql/uuid</module>
     <module>plugins-sql/windows</module>
+    <module>plugins-sql/plpgsql</module>
     <module>plugins-sql/system</module>
     <module>plugins-sql/arrays</module>
     <module>plugins-sql/channels</module>
@@ -223,6 +224,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-windows</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-plpgsql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

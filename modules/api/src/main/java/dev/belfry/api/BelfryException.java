@@ -64,6 +64,11 @@ public final class BelfryException extends RuntimeException {
     return copy;
   }
 
+  /** The same failure, with a further line in its {@link Field#CONTEXT}, for the next caller out. */
+  public BelfryException within(String place) {
+    return with(Field.CONTEXT, field(Field.CONTEXT).map(inner -> inner + "\n").orElse("") + place);
+  }
+
   /** What it tells of this, if anything. */
   public Optional<String> field(Field field) {
     return Optional.ofNullable(fields.get(field));

@@ -26,9 +26,14 @@ public final class SystemExtension implements SqlExtension {
     return "system";
   }
 
-  @SqlFunction({"current_user", "session_user", "current_role", "user"})
+  @SqlFunction({"current_user", "current_role", "user"})
   static String currentUser(CallContext context) {
     return context.user();
+  }
+
+  @SqlFunction("session_user")
+  static String sessionUser(CallContext context) {
+    return context.setting("session_authorization");
   }
 
   @SqlFunction({"current_database", "current_catalog"})

@@ -1,5 +1,6 @@
 package dev.belfry.sql.catalog;
 
+import static dev.belfry.sql.spi.type.Types.ANYELEMENT;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
@@ -19,7 +20,7 @@ final class Instantiation {
    *
    * @param spreads whether the last ones are the items of a variadic parameter
    */
-  static Routine of(Catalog catalog, Routine routine, List<SqlType> given, boolean spreads) {
+  static Routine of(StatementCatalog names, Catalog catalog, Routine routine, List<SqlType> given, boolean spreads) {
     int last = routine.parameters().size() - 1;
     List<SqlType> declared = IntStream.range(0, given.size())
         .mapToObj(i -> routine.parameterAt(Math.min(i, last), spreads))
@@ -27,6 +28,13 @@ final class Instantiation {
     TypeBinding binding = TypeBinding.of(catalog, declared, given);
     if (binding == null) {
       throw SqlError.TYPE_MISMATCH.because("the arguments of " + routine + " do not go together");
+    }
+    StoredRoutine stored = routine.stored();
+    if (stored != null) {
+      if (given.stream().allMatch(type -> type == UNKNOWN) && declared.contains(ANYELEMENT)) {
+        throw SqlError.TYPE_MISMATCH.because("no argument of " + routine + " has a type; add a cast");
+      }
+      return stored.withTypes(binding::actual, names).asRoutine();
     }
     List<SqlType> parameters = new ArrayList<>();
     for (int i = 0; i < given.size(); i++) {
@@ -57,7 +65,8 @@ final class Instantiation {
         types.result(),
         routine.traits(),
         routine.body().map(method -> method.calledWith(types, packed), binding::actual),
-        routine.leases());
+        routine.leases(),
+ null);
   }
 
   private static SqlType actual(SqlType declared, SqlType given, TypeBinding binding) {

@@ -35,7 +35,7 @@ public final class JavaMethod {
     this(new Invoker(method, receiver), fixedElement, 0);
   }
 
-  private JavaMethod(Invoker invoker, @Nullable Object types, int packed) {
+  JavaMethod(Invoker invoker, @Nullable Object types, int packed) {
     this.invoker = invoker;
     this.types = types;
     this.packed = packed;
@@ -96,6 +96,9 @@ public final class JavaMethod {
   public BelfryException failure(Throwable thrown) {
     if (thrown instanceof OutOfMemoryError fatal) {
       throw fatal;
+    }
+    if (thrown instanceof StackOverflowError) {
+      return SqlError.TOO_COMPLEX.because("the calls nest too deeply");
     }
     return thrown instanceof BelfryException known
         ? known

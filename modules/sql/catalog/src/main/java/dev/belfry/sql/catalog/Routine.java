@@ -23,10 +23,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function, operator or cast that an extension has. A call runs an
+ * A function, operator or cast that an extension or a database has. A call runs an
  * {@linkplain StatementCatalog#instantiate instance} of it.
  *
  * @param result for a table function, the type of its first column
+ * @param stored what it is made of, if it is a database's own
  * @param leases must be held while it is called
  */
 public record Routine(
@@ -36,7 +37,8 @@ public record Routine(
     SqlType result,
     Traits traits,
     Body body,
-    LeaseCount leases)
+    LeaseCount leases,
+    @Nullable StoredRoutine stored)
     implements Signature {
 
   /** What its {@link SqlTraits} say. */
@@ -133,21 +135,24 @@ public record Routine(
    * The number by which clients know it. It follows from its signature, as a bundle's type's does.
    */
   public long oid() {
-    return (1L << 30) | (toString().hashCode() >>> 2);
+    return stored != null ? stored.object().oid() : (1L << 30) | (toString().hashCode() >>> 2);
   }
 
   /** An instance that gives a {@code record}, for a call that says which. */
   public Routine returning(RowType row) {
+    if (stored != null) {
+      return stored.returning(row).asRoutine();
+    }
     Body typed =
         body.map(method -> method.returning(row), type -> type == Types.RECORD ? row : type);
-    return new Routine(name, parameters, convention, row, traits, typed, leases);
+    return new Routine(name, parameters, convention, row, traits, typed, leases, null);
   }
 
   /** Whether a call may use the statement's transaction. */
   public boolean mayUseTransaction() {
     boolean hasContext = !(body instanceof Scalar scalar) || scalar.method().takesContext();
-    return hasContext
-        && (traits.volatility() == VOLATILE || (traits.volatility() == STABLE && !traits.quick()));
+    return stored != null || (hasContext
+        && (traits.volatility() == VOLATILE || (traits.volatility() == STABLE && !traits.quick())));
   }
 
   /** Whether a scan's workers may call it. */

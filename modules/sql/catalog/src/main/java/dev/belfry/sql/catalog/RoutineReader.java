@@ -223,7 +223,7 @@ final class RoutineReader {
                     .map(TypeBinding::isCompatibleFamily)
                     .anyMatch(family -> family == TypeBinding.isCompatibleFamily(result))),
         "its result has any type, and no argument says which");
-    return new Routine(name, parameters, convention, result, traits, body, leases);
+    return new Routine(name, parameters, convention, result, traits, body, leases, null);
   }
 
   private void requireFixedTypes() {

@@ -28,7 +28,8 @@ record RowMaker(RowType type, List<Routine.ResultField> columns) {
         routine.traits(),
         new Routine.Tabular(
             table.method(), List.of(new Routine.ResultField(routine.name(), type, maker))),
-        routine.leases());
+        routine.leases(),
+ null);
   }
 
   RowValue rowOf(Object item, CallContext context) {

@@ -23,6 +23,12 @@ public sealed interface Signature permits Routine, Comparer, Candidate {
         || TypeBinding.isCompatibleFamily(type);
   }
 
+  /** Whether an argument for one polymorphic type tells what another stands for. */
+  static boolean decides(SqlType parameter, SqlType other) {
+    return isPolymorphic(parameter)
+        && TypeBinding.isCompatibleFamily(parameter) == TypeBinding.isCompatibleFamily(other);
+  }
+
   /** A call, for a message. */
   static String describe(String name, List<SqlType> types) {
     return CallShape.of(types).describe(name);

@@ -167,12 +167,26 @@ public final class StatementCatalog {
         visible.add(routine);
       }
     }
+    for (long schemaOid : schemas(schema)) {
+      for (CatalogObject object : objects(RoutineDefinition.KIND, schemaOid, name)) {
+        StoredRoutine.of(object, this)
+            .map(StoredRoutine::asRoutine)
+            .filter(routine -> visible.stream().noneMatch(first -> first.parameters().equals(routine.parameters())))
+            .ifPresent(visible::add);
+      }
+    }
     return visible;
   }
 
   /** The function with an {@linkplain Routine#oid OID}. */
   public Optional<Routine> function(long oid) {
-    return catalog.functions().stream().filter(routine -> routine.oid() == oid).findAny();
+    return catalog.functions().stream()
+        .filter(routine -> routine.oid() == oid)
+        .findAny()
+        .or(() -> object(oid)
+            .filter(object -> object.kind().equals(RoutineDefinition.KIND))
+            .flatMap(object -> StoredRoutine.of(object, this))
+            .map(StoredRoutine::asRoutine));
   }
 
   /** A column's type. If its bundle is absent, that is one whose values can only be printed. */
@@ -182,6 +196,17 @@ public final class StatementCatalog {
         ? Types.of(column)
         : type(custom.oid())
             .orElseGet(() -> absent.computeIfAbsent(custom.oid(), oid -> Types.absent(custom)));
+  }
+
+  /** This catalog's version of a type that another has given. */
+  public SqlType present(SqlType type) {
+    SqlType element = type.element().orElse(null);
+    if (element != null) {
+      return Signature.arrayOf(present(element));
+    } else if (type instanceof RowType row && row.isAnonymous() && row != Types.RECORD) {
+      return record(row.fields().stream().map(field -> new RowType.Field(field.name(), present(field.type()), field.modifier())).toList());
+    }
+    return type(type.oid()).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(type.name())));
   }
 
   /** The type of an anonymous row. */
@@ -232,8 +257,8 @@ public final class StatementCatalog {
   /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
   public Routine function(@Nullable String schema, String name, CallShape call) {
     uses.computeWith(call.types());
-    List<Candidate> best =
-        new Overloads(catalog, call.types()).best(Candidate.among(functions(schema, name), call));
+    List<Routine> named = exactlyInSystem(schema, name, call).map(List::of).orElseGet(() -> functions(schema, name));
+    List<Candidate> best = new Overloads(catalog, call.types()).best(Candidate.among(named, call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
   }
 
@@ -245,7 +270,7 @@ public final class StatementCatalog {
    *     has a parameter for each, it takes them as an array.
    */
   public Routine instantiate(Routine routine, List<SqlType> given, boolean spreads) {
-    return Instantiation.of(catalog, routine, given, spreads);
+    return Instantiation.of(this, catalog, routine, given, spreads);
   }
 
   /** An instance of a table function of several columns, as one that gives records. */
@@ -259,7 +284,19 @@ public final class StatementCatalog {
 
   /** Whether a function of this name takes just these types. */
   public boolean hasExactly(@Nullable String schema, String name, List<SqlType> arguments) {
-    return functions(schema, name).stream().anyMatch(one -> one.parameters().equals(arguments));
+    return exactlyInSystem(schema, name, CallShape.of(arguments)).isPresent()
+        || functions(schema, name).stream().anyMatch(one -> one.parameters().equals(arguments));
+  }
+
+  /** No function of the database can suit a call better than this, so the plan need not watch those. */
+  private Optional<Routine> exactlyInSystem(@Nullable String schema, String name, CallShape call) {
+    return catalog.functions(name).stream()
+        .filter(one -> schema == null
+            && call.names().isEmpty()
+            && !one.convention().isVariadic()
+            && one.parameters().equals(call.types())
+            && catalog.extensionToCreateFor(one).isEmpty())
+        .findAny();
   }
 
   /** The operator that a use means. Fails unless there is just one. */

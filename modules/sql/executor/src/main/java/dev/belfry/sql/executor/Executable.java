@@ -18,6 +18,8 @@ public interface Executable {
       return new CopyInExecutable(copy);
     } else if (statement instanceof CopyTo copy) {
       return CopyOutExecutable.of(of(copy.query(), planner, catalog), copy.options());
+    } else if (statement instanceof BoundStatement.CallProcedure call) {
+      return new CallExecutable(call);
     } else if (statement instanceof Explain explain) {
       return new ExplainExecutable(explain, planner, catalog);
     }

@@ -1,7 +1,5 @@
 package dev.belfry.sql.session;
 
-import static dev.belfry.sql.spi.error.SqlError.quote;
-
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.catalog.Dependencies;
@@ -75,7 +73,10 @@ record CompiledStatement(
     };
     reserve.accept(statement.planBytes());
     Binder binder = new Binder(
-        catalog, declared.stream().map(type -> present(type, catalog)).toList(), context, reserve);
+        catalog, declared.stream().map(catalog::present).toList(), context, reserve);
+    if (statement.variables != null) {
+      binder.useVariables(statement.variables);
+    }
     BoundStatement bound = binder.bind((Statement.Data) statement.syntax);
     List<SqlType> parameters = binder.parameterTypes();
     Runnable beforeWork = () -> {
@@ -126,11 +127,4 @@ record CompiledStatement(
     return dependencies.edition() == InstalledExtensions.POINT.current().number();
   }
 
-  /** The version of a type that this catalog has. */
-  static SqlType present(SqlType type, StatementCatalog catalog) {
-    return catalog
-        .type(type.oid())
-        .orElseThrow(
-            () -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(type.name())));
-  }
 }

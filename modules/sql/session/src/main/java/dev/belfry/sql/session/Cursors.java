@@ -35,6 +35,8 @@ final class Cursors implements TransactionBlock.Observer {
   /** Those of the open transaction, oldest first. */
   private final List<Declared> uncommitted = new ArrayList<>(0);
 
+  private long unnamed;
+
   Cursors(SessionContext context) {
     this.context = context;
   }
@@ -72,6 +74,15 @@ final class Cursors implements TransactionBlock.Observer {
   Optional<Query> queryOf(String name) {
     Declared declared = byName.get(name);
     return declared == null ? context.named.portal(name) : Optional.of(declared.query);
+  }
+
+  /** A name for a routine's cursor that has none. */
+  String freeName() {
+    String name;
+    do {
+      name = "<unnamed portal " + ++unnamed + ">";
+    } while (queryOf(name).isPresent());
+    return name;
   }
 
   boolean isDeclared(String name) {
@@ -135,12 +146,10 @@ final class Cursors implements TransactionBlock.Observer {
   @Override
   public void committing() {
     if (delayCommit()) {
-      context.beginStatement();
-      try {
+      context.withinStatement(() -> {
         uncommitted.stream().filter(Cursors::outlivesCommit).forEach(one -> one.cursor.hold());
-      } finally {
-        context.endStatement();
-      }
+        return this;
+      });
     }
   }
 

@@ -122,7 +122,7 @@ final class IndirectStatements {
     return new Call(target, runner.withExtensions((catalog, frame) -> {
       @Nullable Object[] values = new Object[types.size()];
       for (int i = 0; i < values.length; i++) {
-        SqlType type = CompiledStatement.present(types.get(i), catalog);
+        SqlType type = catalog.present(types.get(i));
         Object value = new Arguments(catalog, frame).value(execute.arguments().get(i), type, i);
         values[i] = value == null ? null : DetachedType.detach(value, type, frame);
       }

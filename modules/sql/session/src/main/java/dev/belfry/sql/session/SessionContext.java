@@ -40,12 +40,16 @@ final class SessionContext implements SessionEnvironment {
   /** Whether it has every right without being any stored user. */
   final boolean trusted;
 
+  /** Whether the statement that is running came in one text with others. */
+  boolean isInScript;
+
   NamedStatements named = new NamedStatements() {};
   private final Session session;
-  private final String user;
   private final Reservation syntaxMemory;
   private final Reservation planMemory;
   private @Nullable StatementScope statement;
+  private @Nullable RoutineCalls routines;
+  private String user;
   private Instant statementStart = Instant.EPOCH;
 
   SessionContext(
@@ -106,6 +110,25 @@ final class SessionContext implements SessionEnvironment {
       statement.close();
       statement = null;
     }
+  }
+
+  /** Whether the statement has its transaction to itself. */
+  boolean isOwnTransaction() {
+    return !block.isExplicit() && !isInScript;
+  }
+
+  /** Changes whose rights count, as a function does that runs as its owner. */
+  void actAs(String other) {
+    if (!other.equals(user)) {
+      user = other;
+      session.setUser(other);
+    }
+  }
+
+  @Override
+  public RoutineCalls routines() {
+    routines = routines == null ? new RoutineCalls(this) : routines;
+    return routines;
   }
 
   @Override

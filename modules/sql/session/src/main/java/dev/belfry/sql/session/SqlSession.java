@@ -326,6 +326,7 @@ public final class SqlSession implements AutoCloseable {
     Statement statement = query.statement.syntax;
     block.checkAdmits(statement);
     running = null;
+    context.isInScript = query.statement.isInScript;
     context.beginStatement();
     Result result;
     if (statement instanceof Statement.Control control) {

@@ -1,8 +1,10 @@
 package dev.belfry.sql.session;
 
+import dev.belfry.sql.spi.SqlVariables;
 import dev.belfry.sql.syntax.Parser;
 import dev.belfry.sql.syntax.Parser.Parsed;
 import dev.belfry.sql.syntax.Statement;
+import org.jspecify.annotations.Nullable;
 
 /** One statement whose syntax has been checked. Immutable. */
 public final class SqlStatement {
@@ -14,10 +16,18 @@ public final class SqlStatement {
   /** Whether its text has other statements, which makes them a transaction block. */
   final boolean isInScript;
 
+  /** Those that it may name, if it is a routine's. */
+  final @Nullable SqlVariables variables;
+
   private final int tokens;
   private final String text;
 
   SqlStatement(Parsed parsed, boolean isInScript) {
+    this(parsed, isInScript, null);
+  }
+
+  private SqlStatement(Parsed parsed, boolean isInScript, @Nullable SqlVariables variables) {
+    this.variables = variables;
     this.isInScript = isInScript;
     this.syntax = parsed.statement();
     this.tokens = parsed.tokens();
@@ -31,7 +41,11 @@ public final class SqlStatement {
 
   /** A statement that is part of this one, or is made of it. */
   SqlStatement with(Statement other) {
-    return new SqlStatement(new Parsed(other, text, tokens), isInScript);
+    return new SqlStatement(new Parsed(other, text, tokens), isInScript, variables);
+  }
+
+  SqlStatement using(SqlVariables given) {
+    return new SqlStatement(new Parsed(syntax, text, tokens), isInScript, given);
   }
 
   long treeBytes() {

@@ -137,15 +137,15 @@ record StatementRunner(SessionContext context) {
     }
   }
 
-  private static String runBlock(Statement.Do block, StatementCatalog catalog, Frame frame) {
+  private String runBlock(Statement.Do block, StatementCatalog catalog, Frame frame) {
     String name = block.language();
     Language language = catalog
         .language(name)
-        .orElseThrow(() -> name.equals("plpgsql")
-            ? SqlError.NOT_SUPPORTED.because("language plpgsql is not supported")
+        .orElseThrow(() -> name.equals(SqlBody.LANGUAGE)
+            ? SqlError.NOT_SUPPORTED.because("DO in language sql is not supported")
             : SqlError.UNKNOWN_OBJECT.because("there is no language " + quote(name)));
     try {
-      language.run(block.code(), frame);
+      context.routines().runBlock(() -> language.run(block.code(), frame));
     } catch (RuntimeException | LinkageError e) {
       throw e instanceof BelfryException known
           ? known

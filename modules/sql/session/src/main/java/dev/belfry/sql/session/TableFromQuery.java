@@ -24,7 +24,7 @@ record TableFromQuery(Statement.CreateTableAs statement, List<ResultColumn> outp
     List<ColumnSpec> columns = new ArrayList<>();
     for (ResultColumn output : outputs) {
       String name = columns.size() < names.size() ? names.get(columns.size()) : output.name();
-      SqlType type = CompiledStatement.present(output.type(), catalog);
+      SqlType type = catalog.present(output.type());
       if (type.element().orElse(type).category() == SqlType.Category.PSEUDO) {
         throw SqlError.BAD_DEFINITION.because(
             "column %s cannot be of type %s".formatted(quote(name), type));

@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
 enum SessionSetting {
   APPLICATION_NAME("application_name", "", true, (name, value) -> value),
   BYTEA_OUTPUT("bytea_output", "hex", false, choice("hex", "escape")),
+  CHECK_FUNCTION_BODIES("check_function_bodies", "on", false, SessionSetting::flag),
   CLIENT_ENCODING("client_encoding", "UTF8", true, SessionSetting::encoding),
   CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, SessionSetting::messageLevel),
   DATE_STYLE("DateStyle", "ISO, MDY", true, (name, value) -> DateStyles.merge("ISO, MDY", value)),

@@ -7,6 +7,7 @@ import dev.belfry.api.Reservation;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.NestedSql;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement;
@@ -193,6 +194,34 @@ public final class TransactionBlock {
     return new Step(tag, DONE);
   }
 
+  /** Ends an implicit transaction and begins the next, with {@code chain} in the same modes. */
+  public void restart(boolean commit, boolean chain) {
+    Modes modes = new Modes(isolation, readOnly);
+    if (commit) {
+      commit(true).join();
+    } else {
+      rollback();
+    }
+    setModes(chain ? modes : new Modes(null, null));
+  }
+
+  /** A savepoint that SQL cannot name. */
+  public NestedSql.Subtransaction beginSubtransaction() {
+    Named start = new Named("", transaction().savepoint(), ++moment, settings.state(), readOnly, 0);
+    return new NestedSql.Subtransaction() {
+      @Override
+      public void release() {
+        start.point().release();
+      }
+
+      @Override
+      public void rollback() {
+        undoSince(start);
+        release();
+      }
+    };
+  }
+
   /** Commits an implicit transaction, if there is one. */
   public CompletableFuture<Void> sync(boolean waits) {
     return explicit ? DONE : commit(waits);
@@ -323,8 +352,11 @@ public final class TransactionBlock {
   }
 
   private void rollbackTo(int index) {
-    Named target = savepoints.get(index);
     keepSavepoints(index + 1);
+    undoSince(savepoints.get(index));
+  }
+
+  private void undoSince(Named target) {
     observer.undone(target.moment());
     target.point().rollback();
     settings.restore(target.settings());

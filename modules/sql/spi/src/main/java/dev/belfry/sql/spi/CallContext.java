@@ -7,6 +7,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -56,6 +57,12 @@ public interface CallContext extends TextContext {
    * with the group.
    */
   void reserve(long bytes);
+
+  /** Runs SQL. Only for a {@link Language}'s code. */
+  NestedSql sql();
+
+  /** What the routine was called for, if a trigger called it. */
+  Optional<TriggerEvent> trigger();
 
   /** When the statement began. */
   Instant statementStart();

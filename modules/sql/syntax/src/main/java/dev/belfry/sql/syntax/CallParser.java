@@ -34,9 +34,9 @@ record CallParser(Grammar grammar) {
     TokenStream in = grammar.in;
     boolean isVariadic = in.accept("variadic");
     String name = null;
-    if (in.atName() && (in.peek(1).is("=>") || (in.peek(1).is(":") && in.peek(2).is("=")))) {
+    if (in.atName() && (in.peek(1).is("=>") || in.peek(1).is(":="))) {
       name = in.name();
-      var unused = in.accept("=>") || in.accept(":", "=");
+      in.take();
     }
     Expression value = grammar.expressions.nested();
     if (isVariadic && in.at(",")) {

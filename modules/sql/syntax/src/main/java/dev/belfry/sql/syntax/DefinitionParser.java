@@ -23,8 +23,8 @@ final class DefinitionParser {
       "bigserial", "int8",
       "serial8", "int8");
   private static final Set<String> OTHER_OBJECTS = TokenStream.words("""
-          aggregate cast collation database domain event extension foreign function global group
-          index language local materialized operator or owned policy procedure publication rule
+          aggregate cast collation database domain event extension foreign global group
+          index language local materialized operator or owned policy publication rule
           schema sequence server statistics subscription tablespace temp temporary trigger type
           unlogged view""");
   private static final Set<String> OTHER_CONSTRAINTS =
@@ -35,12 +35,14 @@ final class DefinitionParser {
   private static final Pattern STORAGE_OPTION = Pattern.compile(
       "fillfactor|deduplicate_items|parallel_workers|toast_tuple_target|(log_)?(auto)?vacuum_\\w+");
 
+  private final Grammar grammar;
   private final TokenStream in;
   private final TableAsParser tablesAs;
   private final ExpressionParser expressions;
   private final QueryParser queries;
 
   DefinitionParser(Grammar grammar) {
+    this.grammar = grammar;
     this.in = grammar.in;
     this.tablesAs = grammar.tablesAs;
     this.expressions = grammar.expressions;
@@ -48,6 +50,9 @@ final class DefinitionParser {
   }
 
   Statement create() {
+    if (RoutineParser.startsAt(in, in.at("or", "replace") ? 2 : 0)) {
+      return new Statement.DefineRoutine(new RoutineParser(grammar).create());
+    }
     if (in.accept("table")) {
       return createTable();
     }
@@ -74,6 +79,9 @@ final class DefinitionParser {
   }
 
   Statement alter() {
+    if (RoutineParser.startsAt(in, 0)) {
+      return new Statement.DefineRoutine(new RoutineParser(grammar).alter());
+    }
     if (in.accept("channel")) {
       return new ChannelParser(in).alter();
     }
@@ -102,6 +110,9 @@ final class DefinitionParser {
   }
 
   Statement drop() {
+    if (RoutineParser.startsAt(in, 0)) {
+      return new Statement.DefineRoutine(new RoutineParser(grammar).drop());
+    }
     if (in.accept("database")) {
       boolean ifExists = in.accept("if", "exists");
       return new Statement.DropDatabase(in.name(), ifExists);

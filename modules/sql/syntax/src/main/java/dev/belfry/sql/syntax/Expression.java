@@ -32,6 +32,9 @@ public sealed interface Expression {
 
   record Default() implements Expression {}
 
+  /** A variable of a routine, with the part that a path picks replaced by a value. */
+  record Replacement(Name variable, List<Selector> path, Expression value) implements Expression {}
+
   /** A field, an element or a slice of a value. */
   record Selection(Expression operand, Selector selector, int position) implements Expression {
     @Override

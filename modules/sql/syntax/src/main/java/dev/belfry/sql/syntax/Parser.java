@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Splits a text into statements, and parses those about the session and its transaction. */
 public final class Parser {
@@ -23,7 +22,7 @@ public final class Parser {
   private static final Set<String> DATA =
       TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
-          call cluster comment grant import load lock reassign refresh reindex revoke security""");
+          cluster comment grant import load lock reassign refresh reindex revoke security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -35,11 +34,13 @@ public final class Parser {
   private final TokenStream in;
   private final Grammar grammar;
   private final DataParser data;
+  private final SettingParser settings;
   private final DefinitionParser definitions;
 
   private Parser(String text, LongConsumer memory) {
     in = new TokenStream(text, memory);
     grammar = new Grammar(in);
+    settings = new SettingParser(in);
     data = new DataParser(grammar);
     definitions = new DefinitionParser(grammar);
   }
@@ -89,6 +90,7 @@ public final class Parser {
     in.take();
     return switch (first.value()) {
       case "explain" -> data.explain();
+      case "call" -> call();
       case "copy" -> data.copy();
       case "create" -> definitions.create();
       case "alter" -> in.accept("system") ? alterSystem() : definitions.alter();
@@ -105,8 +107,8 @@ public final class Parser {
       case "notify" ->
         new Statement.Notify(in.name(), in.accept(",") ? in.expect(Kind.STRING) : "");
       case "set" -> set();
-      case "reset" -> new SetVariable("RESET", variableOrAll(), null, false);
-      case "show" -> new Statement.Show(variableOrAll());
+      case "reset" -> new SetVariable("RESET", settings.variableOrAll(), null, false);
+      case "show" -> new Statement.Show(settings.variableOrAll());
       case "prepare" -> new PreparedParser(grammar).prepare();
       case "execute" -> new PreparedParser(grammar).execute(null);
       case "declare" -> new CursorParser(grammar).declare();
@@ -119,6 +121,11 @@ public final class Parser {
       case "vacuum", "analyze", "analyse" -> maintain(first.value());
       default -> throw in.unexpected(first);
     };
+  }
+
+  private Statement call() {
+    int position = in.position();
+    return new Statement.Call(new CallParser(grammar).call(QualifiedName.read(in), position));
   }
 
   private Statement doBlock() {
@@ -211,66 +218,15 @@ public final class Parser {
       return new Statement.SetModes(modes(), false);
     }
     in.refuse(Set.of("role", "authorization", "constraints", "schema"), "SET");
-    if (in.accept("time", "zone")) {
-      String zone = in.accept("local") ? null : in.accept("interval") ? zoneOfInterval() : value();
-      return new SetVariable("SET", "timezone", zone, local);
-    }
-    if (in.accept("names")) {
-      return new SetVariable("SET", "client_encoding", value(), local);
-    }
-    return new SetVariable("SET", variable(), assignedValue(), local);
-  }
-
-  /** The zone that is so far east, in POSIX's spelling, which counts westwards. */
-  private String zoneOfInterval() {
-    String east = in.expect(Kind.STRING).strip().replaceFirst("^(?=\\d)", "+");
-    in.accept("hour", "to", "minute");
-    if (!east.matches("[-+]\\d\\d?:\\d\\d")) {
-      throw in.unsupported("a zone's interval in another form than '-08:00'");
-    }
-    String shown = east.replace(":00", "");
-    return "<" + shown + ">" + (east.startsWith("-") ? "+" : "-") + shown.substring(1);
+    return settings.assignment(local);
   }
 
   private Statement alterSystem() {
     if (in.accept("reset")) {
-      return new Statement.AlterSystem(variable(), null);
+      return new Statement.AlterSystem(settings.variable(), null);
     }
     in.expect("set");
-    return new Statement.AlterSystem(variable(), assignedValue());
-  }
-
-  private @Nullable String variableOrAll() {
-    if (in.accept("time", "zone")) {
-      return "timezone";
-    }
-    if (in.accept("transaction", "isolation", "level")) {
-      return "transaction_isolation";
-    }
-    return in.accept("all") ? null : variable();
-  }
-
-  private String variable() {
-    String name = in.name();
-    return Ascii.toLowerCase(in.accept(".") ? name + "." + in.label() : name);
-  }
-
-  private @Nullable String assignedValue() {
-    if (!in.accept("to")) {
-      in.expect("=");
-    }
-    return value();
-  }
-
-  private @Nullable String value() {
-    return in.accept("default") ? null : String.join(", ", in.commaList(this::valueItem));
-  }
-
-  private String valueItem() {
-    if (in.at("-") || in.at("+")) {
-      return in.take().value() + in.expect(Kind.NUMBER);
-    }
-    return in.at(Kind.STRING) || in.at(Kind.NUMBER) ? in.take().value() : in.label();
+    return new Statement.AlterSystem(settings.variable(), settings.assignedValue());
   }
 
   // Housekeeping

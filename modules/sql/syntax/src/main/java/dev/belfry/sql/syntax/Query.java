@@ -29,6 +29,10 @@ public record Query(With with, Body body, Tail tail) {
       @Nullable Expression having,
       Map<String, WindowClause> windows)
       implements Body {
+    public static Select of(List<Target> targets) {
+      return new Select(null, targets, List.of(), null, null, null, Map.of());
+    }
+
     public static Select of(List<Target> targets, FromItem from) {
       return new Select(null, targets, List.of(from), null, null, null, Map.of());
     }

@@ -19,14 +19,18 @@ record SelectorParser(Grammar grammar) {
   }
 
   ColumnTarget target() {
-    String column = in().name();
+    return new ColumnTarget(in().name(), path());
+  }
+
+  /** What picks the part that is assigned to; nothing for the whole. */
+  List<Selector> path() {
     List<Selector> path = new ArrayList<>(0);
     while (in().at("[") || in().at(".")) {
       grammar.descend();
       path.add(selector());
     }
     path.forEach(step -> grammar.ascend());
-    return new ColumnTarget(column, path);
+    return path;
   }
 
   /** A list of them in parentheses; an empty one if none comes next. */

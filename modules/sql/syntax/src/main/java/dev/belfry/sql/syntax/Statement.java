@@ -106,6 +106,8 @@ public sealed interface Statement {
       List<ColumnTarget> columns,
       List<Expression> values) {}
 
+  record Call(Expression.Call procedure) implements Data {}
+
   record Explain(Data statement, ExplainOptions options) implements Data {}
 
   record CopyFrom(TableName table, List<String> columns, Map<String, String> options)
@@ -148,6 +150,8 @@ public sealed interface Statement {
       implements Definition {}
 
   record Truncate(List<String> tables) implements Definition {}
+
+  record DefineRoutine(RoutineStatement statement) implements Definition {}
 
   record DefineType(TypeStatement statement) implements Definition {}
 

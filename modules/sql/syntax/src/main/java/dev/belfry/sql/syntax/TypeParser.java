@@ -9,7 +9,7 @@ import java.util.Set;
  * catalog's.
  */
 record TypeParser(TokenStream in) {
-  private static final Set<String> INTERVAL_FIELDS =
+  static final Set<String> INTERVAL_FIELDS =
       TokenStream.words("year month day hour minute second");
 
   private static final Set<String> BYTE_ORDERS = TokenStream.words("C POSIX default ucs_basic");
@@ -109,7 +109,7 @@ record TypeParser(TokenStream in) {
   }
 
   /** As in PostgreSQL, the lengths and the number of dimensions are no part of the type. */
-  private boolean arraySuffix() {
+  boolean arraySuffix() {
     boolean isArray = in.accept("array");
     while (in.accept("[")) {
       if (!in.at("]")) {

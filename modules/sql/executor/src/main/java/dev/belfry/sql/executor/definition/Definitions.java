@@ -57,6 +57,8 @@ public final class Definitions {
     } else if (statement instanceof Statement.Drop drop) {
       drop.names().stream().distinct().forEach(name -> drop(name, drop));
       return drop.isTable() ? "DROP TABLE" : "DROP INDEX";
+    } else if (statement instanceof Statement.DefineRoutine define) {
+      return new RoutineDefinitions(transaction, types.catalog(), frame).run(define.statement());
     } else if (statement instanceof Statement.DefineType define) {
       return types.run(define.statement());
     } else if (statement instanceof Statement.CreateChannel create) {

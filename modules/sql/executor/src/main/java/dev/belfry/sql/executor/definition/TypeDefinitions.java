@@ -11,6 +11,7 @@ import dev.belfry.api.ObjectLock;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.executor.expression.Frame;
@@ -157,7 +158,11 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
   }
 
   private void dropUses(CatalogObject type, CatalogObject dependant) {
-    if (!dependant.kind().equals(TypeDefinition.KIND)) {
+    if (dependant.kind().equals(RoutineDefinition.KIND)) {
+      frame.notice(Notice.of("routine " + quote(dependant.name()) + " is dropped too"));
+      transaction.dropObject(dependant.oid());
+      return;
+    } else if (!dependant.kind().equals(TypeDefinition.KIND)) {
       throw SqlError.NOT_SUPPORTED.because(
           "dropping the columns of type %s from %s %s is not supported"
               .formatted(quote(type.name()), dependant.kind(), quote(dependant.name())));

@@ -10,8 +10,11 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.spi.CallContext;
+import dev.belfry.sql.spi.NestedSql;
 import dev.belfry.sql.spi.Notice;
+import dev.belfry.sql.spi.TriggerEvent;
 import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextStyle;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * One thread's place in a run of a statement: the row at hand, the values of outer queries, and all that
  * must be given back. A subquery, a round of a recursion and a worker each have an inner frame.
  */
-public final class Frame implements CallContext, AutoCloseable {
+public final class Frame implements CallContext, StoredRoutine.Runner, AutoCloseable {
   /** Work that holds less needs no reservation, so a short statement makes none. */
   public static final int UNRESERVED_BYTES = 4 << 10;
 
@@ -289,6 +292,25 @@ public final class Frame implements CallContext, AutoCloseable {
   }
 
   // The session
+
+  public Routines routines() {
+    return environment.routines();
+  }
+
+  @Override
+  public @Nullable Object run(StoredRoutine routine, List<@Nullable Object> arguments) {
+    return routines().call(routine, arguments, this, null);
+  }
+
+  @Override
+  public NestedSql sql() {
+    return routines().sql();
+  }
+
+  @Override
+  public Optional<TriggerEvent> trigger() {
+    return routines().trigger();
+  }
 
   @Override
   public ZoneId zone() {

@@ -32,6 +32,8 @@ public interface SessionEnvironment extends TextContext {
   /** The row of a table that a cursor is on. Fails if there is no such row. */
   Row currentRow(String cursor, Table table);
 
+  Routines routines();
+
   void checkStatement();
 
   void checkWritable();

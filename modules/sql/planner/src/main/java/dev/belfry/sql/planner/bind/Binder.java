@@ -1,5 +1,6 @@
 package dev.belfry.sql.planner.bind;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.INT8;
 
 import dev.belfry.api.Column;
@@ -13,7 +14,10 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.planner.bound.VariableFactory;
+import dev.belfry.sql.spi.NestedSql;
+import dev.belfry.sql.spi.SqlVariables;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
@@ -21,6 +25,7 @@ import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
+import dev.belfry.sql.syntax.TypeReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -41,6 +46,11 @@ public final class Binder {
   /** The outermost first. */
   final List<CteName> ctesBeingBound = new ArrayList<>(0);
 
+  final StoredCallBinder storedCalls = new StoredCallBinder(this);
+
+  /** Present in a routine's statement, and in a body that is being inlined. */
+  @Nullable VariableBinder routineVariables;
+
   private int sources;
 
   /**
@@ -59,6 +69,11 @@ public final class Binder {
     this.expressions = new ExpressionBinder(this);
   }
 
+  /** Lets the statement name a routine's variables. Each is the parameter at the index of its number. */
+  public void useVariables(SqlVariables given) {
+    routineVariables = new VariableBinder(given, number -> parameters.declare(number, catalog.present(given.typeOf(number))));
+  }
+
   public BoundStatement bind(Statement.Data statement) {
     BoundStatement bound = bindOnce(statement);
     return wholeRows.lackWitnesses() ? bindOnce(statement) : bound;
@@ -71,6 +86,8 @@ public final class Binder {
       return new CursorBinder(this).bind(cursor.query());
     } else if (statement instanceof Statement.Write) {
       return new WriteBinder(this).bind(statement, Scope.EMPTY, true);
+    } else if (statement instanceof Statement.Call call) {
+      return storedCalls.procedure(call.procedure());
     } else if (statement instanceof Statement.Explain explain) {
       return new Explain(bindOnce(explain.statement()), explain.options());
     } else if (statement instanceof Statement.CopyFrom copy) {
@@ -84,6 +101,27 @@ public final class Binder {
   public Column<?> column(String name, TypeName written) {
     SqlType type = coercer.resolve(written);
     return type.column(name, Coercer.modifierOf(written, type));
+  }
+
+  /** The type of a routine's parameter, result or variable, which may stand for others. */
+  public NestedSql.DeclaredType declaredType(TypeReference written) {
+    TypeName name = written.type();
+    SqlType type = catalog.type(name.schema(), name.name()).filter(found -> !name.isArray()).orElseGet(() -> coercer.resolve(name));
+    int modifier = Coercer.modifierOf(name, type);
+    if (written.column() != null) {
+      if (!(type instanceof RowType row) || row.positionOf(written.column()) < 0) {
+        throw SqlError.UNKNOWN_COLUMN.because(quote(name.name()) + " has no column " + quote(written.column()));
+      }
+      RowType.Field field = row.fields().get(row.positionOf(written.column()));
+      type = field.type();
+      modifier = field.modifier();
+    }
+    return new NestedSql.DeclaredType(written.isArray() ? StructureBinder.arrayOf(type) : type, modifier);
+  }
+
+  /** Fails unless an expression can be the default of a routine's parameter. */
+  public void checkDefault(String text, SqlType type) {
+    var unused = storedCalls.defaultValue(text, type);
   }
 
   /** A parameter's type as PREPARE declares it, which may leave it to be inferred. */

@@ -37,7 +37,7 @@ record CallBinder(Binder binder) {
 
   BoundExpression bind(Expression.Call written, Scope scope) {
     return Positions.at(written.position(), () -> {
-      BoundExpression bound = anyCall(written, scope);
+      BoundExpression bound = anyCall(written, scope, false);
       if (bound instanceof Call call && call.routine().body() instanceof Routine.Tabular rows) {
         if (!scope.clause().allowsSets()) {
           throw SqlError.NOT_SUPPORTED.because(
@@ -52,7 +52,18 @@ record CallBinder(Binder binder) {
   }
 
   BoundExpression inFrom(Expression.Call written, Scope scope) {
-    return Positions.at(written.position(), () -> anyCall(written, scope));
+    return Positions.at(written.position(), () -> anyCall(written, scope, true));
+  }
+
+  Call procedure(Expression.Call written) {
+    List<BoundExpression> arguments = argumentsOf(written, Scope.EMPTY);
+    CallShape shape = shapeOf(written.parts(), arguments);
+    Routine routine = binder.catalog.function(written.schema(), written.function(), shape);
+    if (routine.stored() == null || !routine.stored().isProcedure()) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(written.function() + " is no procedure");
+    }
+    checkClauses(written.function(), routine, written.clauses(), false);
+    return binder.storedCalls.call(routine, arguments, shape);
   }
 
   BoundExpression grouping(List<Expression> keys, Scope scope) {
@@ -63,7 +74,7 @@ record CallBinder(Binder binder) {
     return perGroup(scope, () -> new GroupingBits(binder.expressions.bindList(keys, scope)));
   }
 
-  private BoundExpression anyCall(Expression.Call written, Scope scope) {
+  private BoundExpression anyCall(Expression.Call written, Scope scope, boolean isInFrom) {
     Expression.CallClauses clauses = written.clauses();
     String name = written.function();
     if (name.equals("merge_action") && written.parts().isEmpty()) {
@@ -73,10 +84,7 @@ record CallBinder(Binder binder) {
               SqlError.SYNTAX.because("merge_action() can be used only in the RETURNING of MERGE"));
     }
     return perGroup(scope, () -> {
-      List<BoundExpression> arguments = Expressions.map(
-          written.parts(),
-          one -> binder.expressions.bind(
-              one instanceof Expression.Argument given ? given.value() : one, scope));
+      List<BoundExpression> arguments = argumentsOf(written, scope);
       CallShape shape = shapeOf(written.parts(), arguments);
       Optional<BoundExpression> cast = asCast(written, arguments);
       if (cast.isPresent()) {
@@ -86,8 +94,15 @@ record CallBinder(Binder binder) {
         return withinGroup(written, arguments, scope);
       }
       Routine routine = binder.catalog.function(written.schema(), name, shape);
-      Call call = binder.coercer.call(routine, arguments, shape);
       checkClauses(name, routine, clauses, arguments.isEmpty());
+      if (routine.stored() != null) {
+        if (routine.stored().isProcedure()) {
+          throw SqlError.WRONG_OBJECT_TYPE.because(name + " is a procedure, which only CALL runs");
+        }
+        Call call = binder.storedCalls.call(routine, arguments, shape);
+        return isInFrom ? call : binder.storedCalls.inline(call);
+      }
+      Call call = binder.coercer.call(routine, arguments, shape);
       if (clauses.over() != null) {
         return window(call, clauses, scope);
       }
@@ -95,6 +110,12 @@ record CallBinder(Binder binder) {
           ? aggregate(call, arguments, clauses, scope)
           : call;
     });
+  }
+
+  private List<BoundExpression> argumentsOf(Expression.Call written, Scope scope) {
+    return Expressions.map(
+        written.parts(),
+        one -> binder.expressions.bind(one instanceof Expression.Argument given ? given.value() : one, scope));
   }
 
   private static CallShape shapeOf(List<Expression> written, List<BoundExpression> arguments) {

@@ -1,5 +1,6 @@
 package dev.belfry.sql.planner.bind;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
 import static dev.belfry.sql.spi.type.Types.INT8;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Binds expressions. A literal or parameter stays without a type until its use gives it one. */
 final class ExpressionBinder {
@@ -36,6 +38,7 @@ final class ExpressionBinder {
   final CallBinder calls;
   final StructureBinder structures;
   final SelectorBinder selectors;
+  private final Binder binder;
   private final WholeRows wholeRows;
   private final SubqueryBinder subqueries;
   private final StatementCatalog catalog;
@@ -43,6 +46,7 @@ final class ExpressionBinder {
   private final Coercer coercer;
 
   ExpressionBinder(Binder binder) {
+    this.binder = binder;
     this.catalog = binder.catalog;
     this.parameters = binder.parameters;
     this.coercer = binder.coercer;
@@ -55,7 +59,13 @@ final class ExpressionBinder {
   }
 
   BoundExpression bind(Expression expression, Scope scope) {
-    if (expression instanceof Expression.Name name) {
+    BoundExpression variable = asVariable(expression, scope);
+    if (variable != null) {
+      return variable;
+    } else if (expression instanceof Expression.Replacement change) {
+      BoundExpression whole = bind(change.variable(), scope);
+      return selectors.replace(whole, change.path(), bind(change.value(), scope), "variable " + quote(change.variable().column()), scope);
+    } else if (expression instanceof Expression.Name name) {
       return name.table() == null && scope.meansRow(name.column())
           ? scope.wholeRow(name.column(), wholeRows)
           : scope.column(name);
@@ -116,6 +126,10 @@ final class ExpressionBinder {
 
   /** The columns or fields that a star stands for. */
   List<Range.Field> expand(Expression star, Scope scope) {
+    BoundExpression variable = asVariable(star, scope);
+    if (variable != null) {
+      return StructureBinder.fieldsOf(variable);
+    }
     return star instanceof Expression.AllFields all
         ? StructureBinder.fieldsOf(bind(all.operand(), scope))
         : scope.expand(((Expression.Star) star).table());
@@ -143,6 +157,19 @@ final class ExpressionBinder {
       throw SqlError.NOT_SUPPORTED.because("operator " + symbol + " is not supported");
     }
     return coercer.call(catalog.operator(symbol, Expressions.typesOf(operands)), operands);
+  }
+
+  /** Null unless it names a routine's variable. */
+  private @Nullable BoundExpression asVariable(Expression expression, Scope scope) {
+    VariableBinder variables = binder.routineVariables;
+    if (variables == null) {
+      return null;
+    } else if (expression instanceof Expression.Name name) {
+      return variables.bind(name, scope);
+    } else if (expression instanceof Expression.Star star) {
+      return variables.row(star.table(), scope);
+    }
+    return expression instanceof Expression.Parameter parameter ? variables.parameter(parameter.number()) : null;
   }
 
   private Constant number(String digits) {

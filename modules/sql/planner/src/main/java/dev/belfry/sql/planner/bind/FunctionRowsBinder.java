@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.type.Types.INT8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -18,6 +19,7 @@ import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -37,7 +39,9 @@ record FunctionRowsBinder(Binder binder) {
     BoundExpression whole = null;
     for (Expression call : calls) {
       BoundExpression value = valueOf(call, scope);
-      String name = calls.size() == 1 ? alias.name() : OutputBinder.nameOf(call);
+      String name = Optional.ofNullable(value instanceof Call function ? function.routine().stored() : null)
+          .flatMap(StoredRoutine::outputName)
+          .orElse(calls.size() == 1 ? alias.name() : OutputBinder.nameOf(call));
       List<Variable> columns = new ArrayList<>();
       for (Routine.ResultField field : fieldsOf(value)) {
         int position = fields.size() + columns.size();
@@ -83,7 +87,7 @@ record FunctionRowsBinder(Binder binder) {
       }
       return value;
     }
-    if (!givesRecords || !(value instanceof Call function)) {
+    if (!givesRecords || !(value instanceof Call function) || (function.routine().stored() != null && value.type() != Types.RECORD)) {
       throw SqlError.SYNTAX.because(
           "only a function that gives records takes a list of columns and their types");
     }

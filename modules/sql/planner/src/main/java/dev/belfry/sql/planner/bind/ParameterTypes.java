@@ -1,6 +1,7 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
+import static dev.belfry.sql.spi.type.Types.VOID;
 
 import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
 import dev.belfry.sql.spi.error.SqlError;
@@ -21,6 +22,15 @@ final class ParameterTypes {
       types.add(UNKNOWN);
     }
     return new Parameter(index, types.get(index));
+  }
+
+  /** One that stands for a routine's variable. Those before it that are not used have no value. */
+  Parameter declare(int index, SqlType type) {
+    while (types.size() <= index) {
+      types.add(VOID);
+    }
+    types.set(index, type);
+    return reference(index);
   }
 
   /** The parameter with this type, unless another use has given it one meanwhile. */

@@ -110,6 +110,18 @@ record Scope(
         .anyMatch(range -> range.showsColumns() && !range.named(name).isEmpty());
   }
 
+  /** Whether this query or one around it has such a column, or an item of FROM of that name. */
+  boolean knows(Expression.Name name) {
+    boolean isOwn = name.table() == null
+        ? hasColumn(name.column()) || hasTable(name.column())
+        : ranges.stream().anyMatch(range -> range.alias().equals(name.table()) && !range.named(name.column()).isEmpty());
+    return isOwn || (boundary != null && boundary.outside.knows(name));
+  }
+
+  boolean hasTable(String alias) {
+    return ranges.stream().anyMatch(range -> range.alias().equals(alias)) || (boundary != null && boundary.outside.hasTable(alias));
+  }
+
   /** Whether a bare name means the whole row of an item of FROM, for lack of such a column. */
   boolean meansRow(String name) {
     boolean isItem = false;

@@ -158,7 +158,7 @@ record WriteBinder(Binder binder) {
     List<Range> others = item == null ? List.of() : item.ranges();
     Scope scope = target.beside(others);
     BoundExpression condition = where instanceof Expression.CurrentOf current
-        ? new BoundExpression.CurrentOf(current.cursor())
+        ? new BoundExpression.CurrentOf(binder.routineVariables == null ? current.cursor() : binder.routineVariables.cursor(current.cursor()))
         : binder.condition(where, scope, "WHERE");
     Returning returning = returning(written, target, others);
     Assignments assignments = target.values().assignments(list, scope);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface BoundStatement
     permits Select,
         BoundStatement.Write,
+        BoundStatement.CallProcedure,
         BoundStatement.Explain,
         BoundStatement.CopyFrom,
         BoundStatement.CopyTo {
@@ -72,6 +73,9 @@ public sealed interface BoundStatement
           match, Expressions.mapIfPresent(condition, change), action, assignments.map(change));
     }
   }
+
+  /** Its columns are the procedure's outputs. */
+  record CallProcedure(BoundExpression.Call call, List<Variable> columns) implements BoundStatement {}
 
   record Explain(BoundStatement statement, ExplainOptions options) implements BoundStatement {}
 

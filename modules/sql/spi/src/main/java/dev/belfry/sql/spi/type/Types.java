@@ -50,6 +50,9 @@ public final class Types {
   /** The result of a routine that gives none. Its one value is the empty string. */
   public static final SqlType VOID = new PseudoType("void", String.class, 2278, 4);
 
+  /** What a trigger's function is declared to return. */
+  public static final SqlType TRIGGER = new PseudoType("trigger", RowValue.class, 2279, 4);
+
   /** A literal or parameter whose use will decide its type. */
   public static final SqlType UNKNOWN = new PseudoType("unknown", String.class, 705, -2);
 
@@ -118,7 +121,7 @@ public final class Types {
         .add(FLOAT4, BPCHAR, NAME, CHAR)
         .add(OID, REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE, REGROLE)
         .add(VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY, ANYENUM, ANY, RECORD)
-        .add(ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ANYCOMPATIBLEARRAY)
+        .add(ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ANYCOMPATIBLEARRAY, TRIGGER)
         .build();
   }
 

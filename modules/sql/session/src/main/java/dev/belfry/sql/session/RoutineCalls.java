@@ -1,0 +1,192 @@
+package dev.belfry.sql.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.sql.catalog.RoutineDefinition;
+import dev.belfry.sql.catalog.StoredRoutine;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.expression.Routines;
+import dev.belfry.sql.spi.NestedSql;
+import dev.belfry.sql.spi.RoutineBody;
+import dev.belfry.sql.spi.RoutineSource;
+import dev.belfry.sql.spi.TriggerEvent;
+import dev.belfry.sql.spi.Volatility;
+import dev.belfry.sql.spi.error.SqlError;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The routines that a session is running, and what each of them may do. */
+final class RoutineCalls implements Routines {
+  private static final int MAX_DEPTH = 1000;
+
+  /** So many frames of the least size have room for the deepest statement. */
+  private static final int STACK_PROBE_FRAMES = 12_000;
+
+  /** One routine or block that is running. */
+  static final class Call {
+    final @Nullable Call caller;
+    final @Nullable TriggerEvent trigger;
+    final boolean isReadOnly;
+    final boolean mayEndTransaction;
+    final int depth;
+    Supplier<String> place = () -> "";
+
+    Call(@Nullable Call caller, @Nullable TriggerEvent trigger, boolean isReadOnly, boolean mayEndTransaction) {
+      this.caller = caller;
+      this.trigger = trigger;
+      this.isReadOnly = isReadOnly;
+      this.mayEndTransaction = mayEndTransaction;
+      this.depth = caller == null ? 1 : caller.depth + 1;
+    }
+  }
+
+  private final SessionContext context;
+  private final SessionSql sql;
+  private final RoutineBodies bodies;
+  private @Nullable Call innermost;
+
+  /** The depth to which the stack is known to have room, in the outermost call that is running. */
+  private int probedDepth;
+
+  RoutineCalls(SessionContext context) {
+    this.context = context;
+    this.sql = new SessionSql(context, this);
+    this.bodies = new RoutineBodies(context, sql);
+  }
+
+  @Override
+  public @Nullable Object call(StoredRoutine routine, List<@Nullable Object> arguments, Frame frame, @Nullable TriggerEvent trigger) {
+    RoutineDefinition definition = routine.definition();
+    if (routine.isTrigger() && trigger == null) {
+      throw SqlError.NOT_SUPPORTED.because("only a trigger can call " + routine.signature());
+    }
+    boolean changesSession = definition.isSecurityDefiner() || !definition.settings().isEmpty();
+    enter(trigger, definition.volatility() != Volatility.VOLATILE, routine.isProcedure() && !changesSession);
+    try {
+      return changesSession ? asDefined(routine, () -> run(routine, arguments, frame)) : run(routine, arguments, frame);
+    } finally {
+      leave();
+    }
+  }
+
+  /** Runs the code of DO. */
+  void runBlock(Runnable block) {
+    enter(null, false, true);
+    try {
+      block.run();
+    } finally {
+      leave();
+    }
+  }
+
+  @Override
+  public void check(StoredRoutine routine) {
+    asDefined(routine, () -> {
+      bodies.check(routine);
+      return null;
+    });
+  }
+
+  @Override
+  public NestedSql sql() {
+    return sql;
+  }
+
+  @Override
+  public Optional<TriggerEvent> trigger() {
+    return Optional.ofNullable(innermost == null ? null : innermost.trigger);
+  }
+
+  @Override
+  public int triggerDepth() {
+    return (int) running().filter(call -> call.trigger != null).count();
+  }
+
+  /** From the innermost. */
+  Stream<Call> running() {
+    return Stream.iterate(innermost, Objects::nonNull, call -> call.caller);
+  }
+
+  @Nullable Call innermost() {
+    return innermost;
+  }
+
+  private @Nullable Object run(StoredRoutine routine, List<@Nullable Object> arguments, Frame frame) {
+    List<RoutineSource.Parameter> parameters = routine.parameters();
+    @Nullable Object[] values = new Object[parameters.size()];
+    for (int i = 0, next = 0; i < values.length; i++) {
+      if (parameters.get(i).mode().isInput()) {
+        values[i] = arguments.get(next++);
+      } else if (routine.isProcedure()) {
+        next++;
+      }
+    }
+    Derived<RoutineBody> body = bodies.lease(routine);
+    try {
+      if (!routine.returnsSet()) {
+        return body.value().call(frame, values, row -> {});
+      }
+      ReturnedRows rows = new ReturnedRows(routine, frame);
+      body.value().call(frame, values, rows::add);
+      return rows;
+    } finally {
+      body.release();
+    }
+  }
+
+  /** Does work as a routine's user, and with its settings. */
+  private @Nullable Object asDefined(StoredRoutine routine, Supplier<@Nullable Object> work) {
+    String caller = context.user();
+    Map<String, String> before = new HashMap<>();
+    try {
+      routine.definition().settings().forEach((name, value) -> {
+        String old = context.setting(name);
+        context.set(name, value, true);
+        before.put(name, old);
+      });
+      context.actAs(routine.definition().isSecurityDefiner() ? routine.object().owner() : caller);
+      return work.get();
+    } finally {
+      context.actAs(caller);
+      before.forEach((name, value) -> context.set(name, value, true));
+    }
+  }
+
+  private void enter(@Nullable TriggerEvent trigger, boolean isReadOnly, boolean isProcedure) {
+    context.checkStatement();
+    Call caller = innermost;
+    Call call = new Call(caller, trigger, isReadOnly, isProcedure && (caller == null ? context.isOwnTransaction() : caller.mayEndTransaction));
+    if (caller == null) {
+      probedDepth = 2;
+    } else if (call.depth > probedDepth) {
+      if (call.depth > MAX_DEPTH || !stackHasRoom()) {
+        throw SqlError.TOO_COMPLEX.because("functions and triggers have called each other " + caller.depth + " levels deep, which is the limit");
+      }
+      probedDepth = call.depth;
+    }
+    innermost = call;
+  }
+
+  private void leave() {
+    innermost = requireNonNull(innermost).caller;
+  }
+
+  /** The stack must not run out in the midst of the engine's work, so it is tried out first. */
+  private static boolean stackHasRoom() {
+    try {
+      return descend(STACK_PROBE_FRAMES) > 0;
+    } catch (StackOverflowError e) {
+      return false;
+    }
+  }
+
+  private static int descend(int frames) {
+    return frames == 0 ? 0 : descend(frames - 1) + 1;
+  }
+}

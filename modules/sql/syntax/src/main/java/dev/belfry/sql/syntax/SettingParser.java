@@ -1,0 +1,68 @@
+package dev.belfry.sql.syntax;
+
+import com.google.common.base.Ascii;
+import dev.belfry.sql.syntax.Statement.SetVariable;
+import dev.belfry.sql.syntax.Token.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the names and values of settings. */
+record SettingParser(TokenStream in) {
+  /** What follows SET. */
+  SetVariable assignment(boolean local) {
+    if (in.accept("time", "zone")) {
+      String zone = in.accept("local") ? null : in.accept("interval") ? zoneOfInterval() : value();
+      return new SetVariable("SET", "timezone", zone, local);
+    }
+    if (in.accept("names")) {
+      return new SetVariable("SET", "client_encoding", value(), local);
+    }
+    return new SetVariable("SET", variable(), assignedValue(), local);
+  }
+
+  @Nullable String variableOrAll() {
+    if (in.accept("time", "zone")) {
+      return "timezone";
+    }
+    if (in.accept("transaction", "isolation", "level")) {
+      return "transaction_isolation";
+    }
+    return in.accept("all") ? null : variable();
+  }
+
+  String variable() {
+    StringBuilder name = new StringBuilder(in.name());
+    while (in.accept(".")) {
+      name.append('.').append(in.label());
+    }
+    return Ascii.toLowerCase(name);
+  }
+
+  @Nullable String assignedValue() {
+    if (!in.accept("to")) {
+      in.expect("=");
+    }
+    return value();
+  }
+
+  /** The zone that is so far east, in POSIX's spelling, which counts westwards. */
+  private String zoneOfInterval() {
+    String east = in.expect(Kind.STRING).strip().replaceFirst("^(?=\\d)", "+");
+    in.accept("hour", "to", "minute");
+    if (!east.matches("[-+]\\d\\d?:\\d\\d")) {
+      throw in.unsupported("a zone's interval in another form than '-08:00'");
+    }
+    String shown = east.replace(":00", "");
+    return "<" + shown + ">" + (east.startsWith("-") ? "+" : "-") + shown.substring(1);
+  }
+
+  private @Nullable String value() {
+    return in.accept("default") ? null : String.join(", ", in.commaList(this::valueItem));
+  }
+
+  private String valueItem() {
+    if (in.at("-") || in.at("+")) {
+      return in.take().value() + in.expect(Kind.NUMBER);
+    }
+    return in.at(Kind.STRING) || in.at(Kind.NUMBER) ? in.take().value() : in.label();
+  }
+}
