@@ -9,6 +9,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
+import dev.belfry.sql.syntax.TableElements;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ record TableFromQuery(Statement.CreateTableAs statement, List<ResultColumn> outp
     }
     return new Definitions(frame.transaction(), catalog, frame)
         .createTable(
-            new Statement.CreateTable(statement.name(), statement.ifAbsent(), columns, List.of()));
+            new Statement.CreateTable(statement.name(), statement.ifAbsent(), new TableElements(columns, List.of())));
   }
 
   /** A spelling such as {@code character} implies a modifier, which a type's own name does not. */

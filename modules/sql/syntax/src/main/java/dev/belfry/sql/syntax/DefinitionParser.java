@@ -1,58 +1,29 @@
 package dev.belfry.sql.syntax;
 
-import dev.belfry.sql.spi.error.SqlError;
-import dev.belfry.sql.syntax.Query.Order;
 import dev.belfry.sql.syntax.Statement.Addition;
-import dev.belfry.sql.syntax.Statement.ColumnSpec;
-import dev.belfry.sql.syntax.Statement.KeySpec;
 import dev.belfry.sql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Parses CREATE, ALTER, DROP and TRUNCATE, each after its first word. */
 final class DefinitionParser {
-  private static final Map<String, String> SERIALS = Map.of(
-      "smallserial", "int2",
-      "serial2", "int2",
-      "serial", "int4",
-      "serial4", "int4",
-      "bigserial", "int8",
-      "serial8", "int8");
   private static final Set<String> OTHER_OBJECTS = TokenStream.words("""
-          aggregate cast collation database domain event extension foreign global group
-          index language local materialized operator or owned policy publication rule
+          aggregate cast collation database domain event extension foreign function global group
+          index language local materialized operator or owned policy procedure publication rule
           schema sequence server statistics subscription tablespace temp temporary trigger type
           unlogged view""");
-  private static final Set<String> OTHER_CONSTRAINTS =
-      TokenStream.words("check references foreign exclude deferrable initially collate like");
-  private static final Set<String> KEY_STARTS =
-      TokenStream.words("constraint primary unique check foreign like");
-
-  private static final Pattern STORAGE_OPTION = Pattern.compile(
-      "fillfactor|deduplicate_items|parallel_workers|toast_tuple_target|(log_)?(auto)?vacuum_\\w+");
-
   private final Grammar grammar;
   private final TokenStream in;
   private final TableAsParser tablesAs;
-  private final ExpressionParser expressions;
-  private final QueryParser queries;
 
   DefinitionParser(Grammar grammar) {
     this.grammar = grammar;
     this.in = grammar.in;
     this.tablesAs = grammar.tablesAs;
-    this.expressions = grammar.expressions;
-    this.queries = grammar.queries;
   }
 
   Statement create() {
-    if (RoutineParser.startsAt(in, in.at("or", "replace") ? 2 : 0)) {
-      return new Statement.DefineRoutine(new RoutineParser(grammar).create());
-    }
     if (in.accept("table")) {
       return createTable();
     }
@@ -66,7 +37,7 @@ final class DefinitionParser {
       return new Statement.DefineType(new TypeStatementParser(in).createExtension());
     }
     if (in.at("unique") || in.at("index")) {
-      return createIndex();
+      return new IndexParser(grammar).create();
     }
     if (in.accept("database")) {
       String name = in.name();
@@ -79,9 +50,6 @@ final class DefinitionParser {
   }
 
   Statement alter() {
-    if (RoutineParser.startsAt(in, 0)) {
-      return new Statement.DefineRoutine(new RoutineParser(grammar).alter());
-    }
     if (in.accept("channel")) {
       return new ChannelParser(in).alter();
     }
@@ -102,17 +70,14 @@ final class DefinitionParser {
       in.expect("add");
       in.accept("column");
       Addition addition =
-          new Addition(in.accept("if", "not", "exists"), new ArrayList<>(), new ArrayList<>());
-      element(addition.columns(), addition.keys());
+          new Addition(in.accept("if", "not", "exists"), TableElements.empty());
+      new ElementParser(grammar).element(addition.elements());
       additions.add(addition);
     } while (in.accept(","));
     return new Statement.AddToTable(name, additions);
   }
 
   Statement drop() {
-    if (RoutineParser.startsAt(in, 0)) {
-      return new Statement.DefineRoutine(new RoutineParser(grammar).drop());
-    }
     if (in.accept("database")) {
       boolean ifExists = in.accept("if", "exists");
       return new Statement.DropDatabase(in.name(), ifExists);
@@ -162,124 +127,20 @@ final class DefinitionParser {
     in.refuse(Set.of("of", "partition"), "CREATE TABLE");
     if (tablesAs.isAhead()) {
       List<String> names = in.optionalNames();
-      skipStorageOptions();
+      StorageOptions.skip(in);
       return tablesAs.create(name, ifAbsent, names);
     }
-    List<ColumnSpec> columns = new ArrayList<>();
-    List<KeySpec> keys = new ArrayList<>();
+    TableElements elements = TableElements.empty();
     in.expect("(");
     if (!in.at(")")) {
       do {
-        element(columns, keys);
+        new ElementParser(grammar).element(elements);
       } while (in.accept(","));
     }
     in.expect(")");
-    skipStorageOptions();
+    StorageOptions.skip(in);
     in.refuse(Set.of("inherits", "partition", "using", "tablespace"), "CREATE TABLE with");
-    return new Statement.CreateTable(name, ifAbsent, columns, keys);
-  }
-
-  private void element(List<ColumnSpec> columns, List<KeySpec> keys) {
-    if (!in.atOneOf(KEY_STARTS)) {
-      columns.add(column(keys));
-      return;
-    }
-    String name = in.accept("constraint") ? in.name() : null;
-    in.refuse(OTHER_CONSTRAINTS, "");
-    boolean primary = in.accept("primary", "key");
-    if (!primary) {
-      in.expect("unique");
-    }
-    in.refuse(Set.of("nulls", "using"), "a key with");
-    keys.add(new KeySpec(name, primary, in.parenthesized(in::name)));
-    in.refuse(Set.of("deferrable", "initially", "include"), "a key with");
-  }
-
-  private ColumnSpec column(List<KeySpec> keys) {
-    String name = in.name();
-    String serialType = in.at(Kind.WORD) ? SERIALS.get(in.peek().value()) : null;
-    boolean serial = serialType != null && in.accept(in.peek().value());
-    TypeName type = serialType == null
-        ? new TypeParser(in).type()
-        : new TypeName(serialType, List.of(), false, in.position());
-    boolean notNull = false;
-    Expression defaultValue = null;
-    while (true) {
-      String constraint = in.accept("constraint") ? in.name() : null;
-      if (in.accept("not", "null")) {
-        notNull = true;
-      } else if (in.at("default") || in.at("generated")) {
-        if (serial || defaultValue != null) {
-          throw in.failure(SqlError.SYNTAX, "column " + SqlError.quote(name) + " has two defaults");
-        }
-        defaultValue = defaultOrIdentity();
-        serial = defaultValue == null;
-      } else if (in.at("primary") || in.at("unique")) {
-        keys.add(columnKey(constraint, name));
-      } else if (!in.accept("null") && !new TypeParser(in).skipCollation()) {
-        in.refuse(OTHER_CONSTRAINTS, "");
-        return new ColumnSpec(name, type, serial, notNull, defaultValue);
-      }
-    }
-  }
-
-  /** Null for an identity column. */
-  private @Nullable Expression defaultOrIdentity() {
-    if (in.accept("default")) {
-      return expressions.simpleExpression();
-    }
-    if (!in.accept("generated", "by", "default", "as", "identity") || in.at("(")) {
-      throw in.unsupported("GENERATED other than a plain BY DEFAULT AS IDENTITY");
-    }
-    return null;
-  }
-
-  private KeySpec columnKey(@Nullable String constraint, String column) {
-    boolean primary = !in.accept("unique");
-    if (primary) {
-      in.expect("primary", "key");
-    }
-    in.refuse(Set.of("nulls"), "a key with");
-    return new KeySpec(constraint, primary, List.of(column));
-  }
-
-  private Statement createIndex() {
-    boolean unique = in.accept("unique");
-    in.expect("index");
-    in.refuse(Set.of("concurrently"), "CREATE INDEX");
-    boolean ifAbsent = in.accept("if", "not", "exists");
-    String name = ifAbsent || !in.at("on") ? in.name() : null;
-    in.expect("on");
-    String table = in.objectName();
-    if (in.at("using") && !in.accept("using", "btree")) {
-      throw in.unsupported("an index method other than btree");
-    }
-    List<Order> keys = in.parenthesized(this::indexKey);
-    List<String> included = in.accept("include") ? in.parenthesized(in::name) : List.of();
-    skipStorageOptions();
-    in.refuse(Set.of("where", "nulls", "tablespace"), "an index with");
-    return new Statement.CreateIndex(name, ifAbsent, unique, table, keys, included);
-  }
-
-  private Order indexKey() {
-    if (in.at("(") || in.peek(1).is("(")) {
-      throw in.unsupported("an index on an expression");
-    }
-    int position = in.position();
-    return queries.order(new Expression.Name(null, in.name(), position));
-  }
-
-  /** Options such as {@code fillfactor} tune PostgreSQL's storage and change no result. */
-  private void skipStorageOptions() {
-    if (in.accept("with")) {
-      in.parenthesized(() -> {
-        if (!STORAGE_OPTION.matcher(in.peek().value()).matches()) {
-          throw in.unsupported("storage option " + SqlError.quote(in.peek().value()));
-        }
-        String option = in.label();
-        return in.accept("=") ? in.take().value() : option;
-      });
-    }
+    return new Statement.CreateTable(name, ifAbsent, elements);
   }
 
   private Statement user(String verb, boolean create) {

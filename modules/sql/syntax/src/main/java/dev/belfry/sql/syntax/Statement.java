@@ -117,7 +117,7 @@ public sealed interface Statement {
 
   // Definition
 
-  record CreateTable(String name, boolean ifAbsent, List<ColumnSpec> columns, List<KeySpec> keys)
+  record CreateTable(String name, boolean ifAbsent, TableElements elements)
       implements Definition {}
 
   record ColumnSpec(
@@ -135,7 +135,7 @@ public sealed interface Statement {
       @Nullable String name,
       boolean ifAbsent,
       boolean unique,
-      String table,
+      QualifiedName table,
       List<Query.Order> keys,
       List<String> included)
       implements Definition {}
@@ -144,7 +144,7 @@ public sealed interface Statement {
   record AddToTable(String name, List<Addition> additions) implements Definition {}
 
   /** One ADD: a column with its own keys, or just a key. */
-  record Addition(boolean ifAbsent, List<ColumnSpec> columns, List<KeySpec> keys) {}
+  record Addition(boolean ifAbsent, TableElements elements) {}
 
   record Drop(boolean isTable, boolean ifExists, List<String> names, boolean cascade)
       implements Definition {}

@@ -4,27 +4,17 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
-import dev.belfry.api.Column;
 import dev.belfry.api.Index;
-import dev.belfry.api.SortKey;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
-import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TypeDefinition;
-import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.planner.bind.Binder;
-import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
-import dev.belfry.sql.syntax.Expression;
-import dev.belfry.sql.syntax.Names;
-import dev.belfry.sql.syntax.Query.Order;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
-import dev.belfry.sql.syntax.Statement.KeySpec;
+import dev.belfry.sql.syntax.TableElements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,13 +22,15 @@ import java.util.Set;
 /** Runs the statements that change tables, indexes and channels. */
 public final class Definitions {
   private final WriteTransaction transaction;
-  private final Binder binder;
+  private final DefinitionContext context;
+  private final TableRules rules;
   private final Frame frame;
   private final TypeDefinitions types;
 
   public Definitions(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
     this.transaction = transaction;
-    this.binder = new Binder(catalog, List.of(), frame, frame::reserve);
+    this.context = new DefinitionContext(transaction, catalog, frame);
+    this.rules = new TableRules(context);
     this.frame = frame;
     this.types = new TypeDefinitions(transaction, catalog, frame);
   }
@@ -49,7 +41,7 @@ public final class Definitions {
       createTable(create);
       return "CREATE TABLE";
     } else if (statement instanceof Statement.CreateIndex create) {
-      createIndex(create);
+      new IndexDefinitions(context).create(create);
       return "CREATE INDEX";
     } else if (statement instanceof Statement.AddToTable add) {
       addToTable(add);
@@ -83,65 +75,32 @@ public final class Definitions {
       throw SqlError.DUPLICATE_OBJECT.because("type " + quote(create.name()) + " already exists");
     }
     Table.Builder builder = Table.builder(create.name());
-    create.columns().forEach(spec -> builder.columns(column(spec)));
-    List<KeySpec> primary = create.keys().stream().filter(KeySpec::primary).toList();
-    if (primary.size() > 1) {
-      throw SqlError.BAD_DEFINITION.because(
-          "table " + quote(create.name()) + " has two primary keys");
-    }
-    primary.forEach(key -> builder.primaryKey(columnsOf(builder.build(), key.columns())));
+    create.elements().columns().forEach(spec -> builder.columns(rules.column(spec)));
+    rules.declareKey(builder, create.elements());
     Table table = builder.build();
-    boolean isNew = created(() -> transaction.create(table), create.ifAbsent());
+    boolean isNew = DefinitionContext.created(() -> transaction.create(table), create.ifAbsent());
     if (isNew) {
-      create.keys().stream().filter(key -> !key.primary()).forEach(key -> addUnique(table, key));
+      rules.created(table, create.elements());
     }
     return isNew;
   }
 
-  private void createIndex(Statement.CreateIndex create) {
-    Table table = table(create.table());
-    List<String> names = create.keys().stream()
-        .map(key -> ((Expression.Name) key.expression()).column())
-        .toList();
-    String name = create.name();
-    Index.Builder index = Index.builder(name == null ? freeName(table, names, "idx") : name, table);
-    for (int i = 0; i < names.size(); i++) {
-      index.key(sortKey(table.column(names.get(i)), create.keys().get(i)));
-    }
-    columnsOf(table, create.included()).forEach(index::include);
-    Index built = (create.unique() ? index.unique() : index).build();
-    created(() -> transaction.create(built), create.ifAbsent());
-  }
-
   private void addToTable(Statement.AddToTable add) {
     Table table = table(add.name());
-    List<KeySpec> keys = new ArrayList<>();
+    List<TableElements> added = new ArrayList<>();
     for (Statement.Addition addition : add.additions()) {
       boolean skipped = false;
-      for (ColumnSpec spec : addition.columns()) {
+      for (ColumnSpec spec : addition.elements().columns()) {
         skipped = addition.ifAbsent() && table.findColumn(spec.name()).isPresent();
         table = skipped
             ? table
-            : transaction.addColumn(table, column(spec), frame.now().atZone(frame.zone()));
+            : transaction.addColumn(table, rules.column(spec), frame.now().atZone(frame.zone()));
       }
-      keys.addAll(skipped ? List.of() : addition.keys());
-    }
-    for (KeySpec key : keys) {
-      if (key.primary()) {
-        table = transaction.addPrimaryKey(table, columnsOf(table, key.columns()));
-      } else {
-        addUnique(table, key);
+      if (!skipped) {
+        added.add(addition.elements());
       }
     }
-  }
-
-  private void addUnique(Table table, KeySpec key) {
-    String name = key.name();
-    Index.Builder index = Index.builder(
-            name == null ? freeName(table, key.columns(), "key") : name, table)
-        .unique();
-    columnsOf(table, key.columns()).forEach(column -> index.key(column.asc()));
-    transaction.create(index.build());
+    added.forEach(elements -> rules.added(table(add.name()), elements));
   }
 
   private void drop(String name, Statement.Drop drop) {
@@ -170,79 +129,8 @@ public final class Definitions {
     }
   }
 
-  private Column<?> column(ColumnSpec spec) {
-    Column<?> column = types.column(spec.name(), spec.type());
-    Expression written = spec.defaultValue();
-    if (spec.serial()) {
-      column = column.serial();
-    } else if (written != null) {
-      column = withDefault(column, written);
-    }
-    return spec.notNull() ? column.notNull() : column;
-  }
-
-  private <T> Column<T> withDefault(Column<T> column, Expression written) {
-    if (written instanceof Expression.Call call && isCurrentTime(call, column)) {
-      return column.withDefaultNow();
-    }
-    BoundExpression value = binder.valueFor(column, written);
-    if (!Expressions.isConstant(value)) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "a default other than a constant or now() is not supported");
-    }
-    Object constant = ExpressionCompiler.WITHOUT_ROW.compile(value).evaluate(frame);
-    Object stored = value.type().toStored(constant, column);
-    return stored == null ? column : column.withDefault(column.fit(stored));
-  }
-
-  /** A column gets the current time in its own type, which a coarser function would not give. */
-  private static boolean isCurrentTime(Expression.Call call, Column<?> column) {
-    Set<Type> served = switch (call.function()) {
-      case "now", "current_timestamp", "transaction_timestamp" ->
-        Set.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
-      case "localtimestamp" -> Set.of(Type.DATE, Type.TIMESTAMP);
-      case "current_date" -> Set.of(Type.DATE);
-      default -> Set.of();
-    };
-    return served.contains(column.type()) && call.parts().isEmpty();
-  }
-
-  private static boolean created(Runnable creation, boolean ifAbsent) {
-    try {
-      creation.run();
-      return true;
-    } catch (BelfryException e) {
-      if (!ifAbsent || !e.code().equals(SqlState.DUPLICATE_TABLE)) {
-        throw e;
-      }
-      return false;
-    }
-  }
-
-  /** PostgreSQL's name for an index, such as {@code orders_region_key}, numbered if it is taken. */
-  private String freeName(Table table, List<String> columns, String suffix) {
-    String stem = table.name() + "_" + String.join("_", columns);
-    for (int number = 0; ; number++) {
-      String ending = "_" + suffix + (number == 0 ? "" : number);
-      String name = Names.truncated(ending + stem).substring(ending.length()) + ending;
-      if (transaction.findTable(name).isEmpty() && transaction.findIndex(name).isEmpty()) {
-        return name;
-      }
-    }
-  }
-
   private Table table(String name) {
     return transaction.table(name);
   }
 
-  private static List<Column<?>> columnsOf(Table table, List<String> names) {
-    List<Column<?>> columns = new ArrayList<>();
-    names.forEach(name -> columns.add(table.column(name)));
-    return columns;
-  }
-
-  private static SortKey sortKey(Column<?> column, Order order) {
-    SortKey key = order.descending() ? column.desc() : column.asc();
-    return order.nullsFirst() ? key.nullsFirst() : key.nullsLast();
-  }
 }

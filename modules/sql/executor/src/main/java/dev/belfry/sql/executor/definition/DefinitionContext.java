@@ -1,0 +1,60 @@
+package dev.belfry.sql.executor.definition;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.planner.bind.Binder;
+import dev.belfry.sql.syntax.Names;
+import dev.belfry.sql.syntax.QualifiedName;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the parts of one statement that changes definitions share. */
+record DefinitionContext(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
+  Binder binder() {
+    return new Binder(catalog, List.of(), frame, frame::reserve);
+  }
+
+  TypeDefinitions types() {
+    return new TypeDefinitions(transaction, catalog, frame);
+  }
+
+  /** The table that a name stands for, as it is now. */
+  Table table(QualifiedName name) {
+    return transaction.table(name.name());
+  }
+
+  /** PostgreSQL's name for an index, such as {@code orders_region_key}, numbered if it is taken. */
+  String freeName(Table table, List<String> columns, String suffix) {
+    String stem = table.name() + "_" + String.join("_", columns);
+    for (int number = 0; ; number++) {
+      String ending = "_" + suffix + (number == 0 ? "" : number);
+      String name = Names.truncated(ending + stem).substring(ending.length()) + ending;
+      if (transaction.findTable(name).isEmpty() && transaction.findIndex(name).isEmpty()) {
+        return name;
+      }
+    }
+  }
+
+  static boolean created(Runnable creation, boolean ifAbsent) {
+    try {
+      creation.run();
+      return true;
+    } catch (BelfryException e) {
+      if (!ifAbsent || !e.code().equals(SqlState.DUPLICATE_TABLE)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  static List<Column<?>> columnsOf(Table table, List<String> names) {
+    List<Column<?>> columns = new ArrayList<>();
+    names.forEach(name -> columns.add(table.column(name)));
+    return columns;
+  }
+}
