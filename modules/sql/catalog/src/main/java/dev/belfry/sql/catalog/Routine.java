@@ -18,7 +18,6 @@ import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -151,8 +150,10 @@ public record Routine(
   /** Whether a call may use the statement's transaction. */
   public boolean mayUseTransaction() {
     boolean hasContext = !(body instanceof Scalar scalar) || scalar.method().takesContext();
-    return stored != null || (hasContext
-        && (traits.volatility() == VOLATILE || (traits.volatility() == STABLE && !traits.quick())));
+    return stored != null
+        || (hasContext
+            && (traits.volatility() == VOLATILE
+                || (traits.volatility() == STABLE && !traits.quick())));
   }
 
   /** Whether a scan's workers may call it. */

@@ -107,7 +107,10 @@ final class TraversalColumns {
       goesOn = operation("<>", column(cycle.mark()), cycle.marked());
     }
     return selecting(
-        values, passingOn(operands.get(operands.size() - 1)), Expressions.concat(own, added), goesOn);
+        values,
+        passingOn(operands.get(operands.size() - 1)),
+        Expressions.concat(own, added),
+        goesOn);
   }
 
   /** The recursive part, which also gives the further columns of the row that it has read. */
