@@ -9,8 +9,8 @@ import java.util.Set;
 /** Parses CREATE, ALTER, DROP and TRUNCATE, each after its first word. */
 final class DefinitionParser {
   private static final Set<String> OTHER_OBJECTS = TokenStream.words("""
-          aggregate cast collation database domain event extension foreign function global group
-          index language local materialized operator or owned policy procedure publication rule
+          aggregate cast collation database domain event extension foreign global group
+          index language local materialized operator or owned policy publication rule
           schema sequence server statistics subscription tablespace temp temporary trigger type
           unlogged view""");
   private final Grammar grammar;
@@ -24,6 +24,9 @@ final class DefinitionParser {
   }
 
   Statement create() {
+    if (RoutineParser.startsAt(in, in.at("or", "replace") ? 2 : 0)) {
+      return new Statement.DefineRoutine(new RoutineParser(grammar).create());
+    }
     if (in.accept("table")) {
       return createTable();
     }
@@ -50,6 +53,9 @@ final class DefinitionParser {
   }
 
   Statement alter() {
+    if (RoutineParser.startsAt(in, 0)) {
+      return new Statement.DefineRoutine(new RoutineParser(grammar).alter());
+    }
     if (in.accept("channel")) {
       return new ChannelParser(in).alter();
     }
@@ -78,6 +84,9 @@ final class DefinitionParser {
   }
 
   Statement drop() {
+    if (RoutineParser.startsAt(in, 0)) {
+      return new Statement.DefineRoutine(new RoutineParser(grammar).drop());
+    }
     if (in.accept("database")) {
       boolean ifExists = in.accept("if", "exists");
       return new Statement.DropDatabase(in.name(), ifExists);
