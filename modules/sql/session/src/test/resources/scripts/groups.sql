@@ -88,3 +88,7 @@ SELECT id FROM s WHERE rank() OVER () = 1
 > ERROR 42P20
 SELECT sum(rank() OVER ()) FROM s
 > ERROR 42803
+SELECT array_agg(g) OVER (PARTITION BY 1 ORDER BY NULL) FROM generate_series(1, 2) g
+> array_agg _int4
+> {1,2}
+> {1,2}

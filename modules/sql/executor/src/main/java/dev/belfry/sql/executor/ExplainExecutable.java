@@ -29,7 +29,7 @@ import java.util.Map;
 final class ExplainExecutable implements Executable {
   private final Explain request;
   private final Plan plan;
-  private final Map<Plan, Double> estimates = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Double> estimates = new IdentityHashMap<>();
   private final List<Variable> columns;
   private final boolean writes;
 

@@ -31,7 +31,7 @@ final class PlanBuilder {
   /** A subquery's columns are not copied: its own variables take their places. */
   private final Map<Variable, Variable> aliases = new HashMap<>();
 
-  private final Map<Subquery.Body, SubPlan> subqueries = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Subquery.Body, SubPlan> subqueries = new IdentityHashMap<>(2);
 
   PlanBuilder(VariableFactory variables, StatementCatalog catalog) {
     this.variables = variables;

@@ -25,7 +25,6 @@ import dev.belfry.sql.planner.rewrite.Rewriter;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Makes the plan of a bound query or write. */
 public final class Planner {
@@ -36,7 +35,7 @@ public final class Planner {
   private final StatementCatalog catalog;
   private final PlanningContext context;
   private final Estimator estimator;
-  private final Map<SubPlan, SubPlan> chosen = new IdentityHashMap<>(2);
+  private final IdentityHashMap<SubPlan, SubPlan> chosen = new IdentityHashMap<>(2);
 
   /** {@code variables} and {@code catalog} are those that the statement was bound with. */
   public Planner(VariableFactory variables, StatementCatalog catalog, PlanningContext context) {

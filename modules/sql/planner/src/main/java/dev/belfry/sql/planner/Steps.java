@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner;
 
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -58,7 +57,7 @@ final class Steps {
         if (first == i) {
           added.add(remember("computed", expressions.get(i), value));
         }
-        value = first == i ? Iterables.getLast(added).variable() : variables.get(first);
+        value = first == i ? Expressions.last(added).variable() : variables.get(first);
       }
       variables.add((Variable) value);
     }

@@ -7,7 +7,6 @@ import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.planner.plan.Plan;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class StepCounts {
   record Count(LongAdder loops, LongAdder rows) {}
 
-  private final Map<Plan, Count> counts = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Count> counts = new IdentityHashMap<>();
 
   /** An operator that counts for a step. */
   public Operator around(Plan step, Operator operator) {

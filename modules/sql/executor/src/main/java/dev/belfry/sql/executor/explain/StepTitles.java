@@ -3,11 +3,11 @@ package dev.belfry.sql.executor.explain;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import dev.belfry.api.Index;
 import dev.belfry.sql.executor.operator.IndexChoice;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.ExpressionPrinter;
+import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.Aggregation;
@@ -87,7 +87,7 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
   private PlanNode scan(IndexScan step, PlanDescriber run, long wanted) {
     TableScan scan = step.scan();
     IndexChoice.Chosen chosen = run.choose(step, wanted);
-    IndexCandidate candidate = chosen == null ? Iterables.getLast(step.candidates()) : chosen.candidate();
+    IndexCandidate candidate = chosen == null ? Expressions.last(step.candidates()) : chosen.candidate();
     boolean isOnly = candidate.isCovering() && !candidate.index().isPrimary();
     PlanNode node = on(isOnly ? "Index Only Scan" : "Index Scan", scan.table(), candidate.index(), candidate.isBackward() ? " Backward" : "")
         .detail(

@@ -132,8 +132,7 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
     return run.parameters[index];
   }
 
-  @Nullable
-  Object outerValue(int slot) {
+  public @Nullable Object outerValue(int slot) {
     return outerValues[slot];
   }
 
@@ -197,12 +196,11 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
     return run.view != null && run.view.isChangedSince(newest);
   }
 
-  @Nullable
-  Object remembered(Object key) {
+  public @Nullable Object remembered(Object key) {
     return remembered == null ? null : remembered.get(key);
   }
 
-  void remember(Object key, Object value) {
+  public void remember(Object key, Object value) {
     remembered = remembered == null ? new IdentityHashMap<>() : remembered;
     remembered.put(key, value);
   }

@@ -29,8 +29,9 @@ public final class WindowOperator implements Operator {
     List<Variable> layout = step.input().outputs();
     input = compiler.compile(step.input());
     inputTypes = Expressions.typesOf(layout);
-    partitionOrder = RowOrder.grouping(step.window().partitionBy(), layout);
-    peerOrder = RowOrder.of(step.window().orderBy(), layout);
+    // A constant is no key.
+    partitionOrder = RowOrder.grouping(step.window().partitionBy().stream().filter(layout::contains).toList(), layout);
+    peerOrder = RowOrder.of(step.window().orderBy().stream().filter(key -> layout.contains(key.expression())).toList(), layout);
     functions = Expressions.map(
         step.calls(), call -> new WindowFunction((WindowCall) call.expression(), compiler.expressions(layout)));
   }

@@ -1,6 +1,5 @@
 package dev.belfry.sql.executor.join;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.Frame;
@@ -113,7 +112,7 @@ public final class IndexJoinOperator implements Operator {
         for (int row = 0; row < batch.size(); row++) {
           gathered.add(batch.copyOf(row));
         }
-        bytes += batch.size() * WorkMemory.sizeOf(Iterables.getLast(gathered), leftTypes);
+        bytes += batch.size() * WorkMemory.sizeOf(Expressions.last(gathered), leftTypes);
       } while (readsAhead && gathered.size() < size && bytes < 4 * Batch.MAX_BYTES);
     }
   }

@@ -11,9 +11,12 @@ import dev.belfry.sql.executor.operator.RowCursor;
 import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.executor.operator.StepCompiler;
 import dev.belfry.sql.executor.spill.WorkMemory;
+import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
+import dev.belfry.sql.planner.bound.Correlation;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.Project;
 import dev.belfry.sql.planner.plan.SubPlan;
 import dev.belfry.sql.spi.error.SqlError;
@@ -41,6 +44,10 @@ public final class SubqueryEvaluator implements Evaluator {
   private final @Nullable Evaluator test;
   private final boolean runsOnce;
 
+  /** The slots of all that an EXISTS depends on, so that it can keep its last answer; else null. */
+  private final int @Nullable [] deciding;
+
+
   /** Null unless it is ANY or ALL. */
   private final @Nullable QuantifiedRows quantified;
 
@@ -56,6 +63,9 @@ public final class SubqueryEvaluator implements Evaluator {
     test = subquery.test() == null ? null : inner.compile(subquery.test());
     quantified = kind == Subquery.Kind.ANY || kind == Subquery.Kind.ALL ? new QuantifiedRows(subquery, inner) : null;
     key = body;
+    List<OuterValue> passed = Expressions.map(subquery.correlations(), Correlation::value);
+    boolean repeats = kind == Subquery.Kind.EXISTS && !body.isVarying() && !Plans.isVolatile(plan) && passed.containsAll(Plans.outerValuesOf(plan));
+    deciding = repeats ? passed.stream().mapToInt(OuterValue::slot).toArray() : null;
   }
 
   @Override
@@ -65,7 +75,9 @@ public final class SubqueryEvaluator implements Evaluator {
     }
     try (Frame inner = frame.inner()) {
       outerValues.pass(frame, inner);
-      if (quantified != null) {
+      if (deciding != null) {
+        return existsAgain(deciding, frame, inner);
+      } else if (quantified != null) {
         return runsOnce
             ? frame.once(key, owner -> quantified.hold(query, owner)).test(inner)
             : quantified.test(new RowCursor(query, inner, Demand.ALL)::nextCopy, inner);
@@ -74,6 +86,21 @@ public final class SubqueryEvaluator implements Evaluator {
       frame.reserve(inner.computedBytes());
       return test == null || result == null ? result : test.evaluate(inner.at((@Nullable Object[]) result, 0));
     }
+  }
+
+  /** Neighbouring rows often pass the very same values, as those of a join do. */
+  private @Nullable Object existsAgain(int[] slots, Frame frame, Frame inner) {
+    @Nullable Object[] last = frame.remembered(this) instanceof Object[] known ? known : new Object[slots.length + 1];
+    boolean isSame = last[slots.length] != null;
+    for (int i = 0; i < slots.length; i++) {
+      isSame &= last[i] == inner.outerValue(slots[i]);
+      last[i] = inner.outerValue(slots[i]);
+    }
+    if (!isSame) {
+      last[slots.length] = run(inner);
+      frame.remember(this, last);
+    }
+    return last[slots.length];
   }
 
   private @Nullable Object keep(Frame owner) {

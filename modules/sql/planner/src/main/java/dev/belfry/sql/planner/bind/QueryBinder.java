@@ -24,11 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a query: its WITH, and the set operation, VALUES or SELECT that gives its rows. */
 record QueryBinder(Binder binder) {
-  private static final Consumer<List<Variable>> NOT_RECURSIVE = anchor -> {};
-
   /** A whole statement. */
   Select statement(Query query) {
-    return typed(bind(query, Scope.EMPTY, true, null, NOT_RECURSIVE), List.of());
+    return typed(bind(query, Scope.EMPTY, true, null, anchor -> {}), List.of());
   }
 
   Select subquery(Query query, Scope scope) {
@@ -37,12 +35,12 @@ record QueryBinder(Binder binder) {
 
   /** A subquery in FROM, to which a lock of the outer query may apply. */
   Select locked(Query query, Scope scope, Query.@Nullable Locking lock) {
-    return typed(bind(query, scope, false, lock, NOT_RECURSIVE), List.of());
+    return typed(bind(query, scope, false, lock, anchor -> {}), List.of());
   }
 
   /** One whose bare literals and parameters take the types of the columns that they are for. */
   Select inserted(Query query, Scope scope, List<SqlType> expected) {
-    return typed(bind(query, scope, false, null, NOT_RECURSIVE), expected);
+    return typed(bind(query, scope, false, null, anchor -> {}), expected);
   }
 
   /** {@code anchor} gets the columns of a UNION before its last operand is bound. */
@@ -105,7 +103,7 @@ record QueryBinder(Binder binder) {
           && operands.size() == written.operands().size() - 1) {
         anchor.accept(columnsOf(operands, samples));
       }
-      Select operand = bind(query, scope, false, null, NOT_RECURSIVE);
+      Select operand = bind(query, scope, false, null, anchor -> {});
       if (!operand.locks().isEmpty()) {
         throw SqlError.NOT_SUPPORTED.because("FOR UPDATE is not supported inside " + name);
       }

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -102,7 +101,7 @@ final class SelectBinder {
     if (written == null) {
       return List.of(List.of());
     }
-    Map<Expression, BoundExpression> bound = new IdentityHashMap<>();
+    IdentityHashMap<Expression, BoundExpression> bound = new IdentityHashMap<>();
     Function<Expression, BoundExpression> bindKey = one -> {
       BoundExpression key =
           key(one, !(one instanceof Expression.Name name && rows.hasColumn(name.column())), rows);

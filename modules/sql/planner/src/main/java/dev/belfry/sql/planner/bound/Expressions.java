@@ -109,6 +109,10 @@ public final class Expressions {
     return expression == null ? null : change.apply(expression);
   }
 
+  public static <T> T last(List<T> items) {
+    return items.get(items.size() - 1);
+  }
+
   public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
     List<T> both = new ArrayList<>(first.size() + second.size());
     both.addAll(first);

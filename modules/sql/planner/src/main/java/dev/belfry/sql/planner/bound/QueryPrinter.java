@@ -33,7 +33,7 @@ final class QueryPrinter {
       new ExpressionPrinter(body -> "(" + select((Select) body) + ")");
 
   private final Set<String> taken = new HashSet<>();
-  private final Map<Source, String> aliases = new IdentityHashMap<>();
+  private final IdentityHashMap<Source, String> aliases = new IdentityHashMap<>();
   private final Map<Integer, String> cteNames = new HashMap<>();
 
   String select(Select select) {

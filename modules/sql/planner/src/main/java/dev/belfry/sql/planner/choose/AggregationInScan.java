@@ -38,6 +38,10 @@ final class AggregationInScan {
     if (step.keys().isEmpty()) {
       calls.forEach(call -> firstRowFor(call, input.scan()).ifPresent(firstRows::add));
     }
+    // The engine takes longer to set a grouping up than one outer row's few matches take here.
+    if (firstRows.size() < calls.size() && IndexCandidates.servingOuterValues(input.scan()).findAny().isPresent()) {
+      return Optional.empty();
+    }
     return Optional.of(new ScanAggregation(
         input,
         step.keys(),

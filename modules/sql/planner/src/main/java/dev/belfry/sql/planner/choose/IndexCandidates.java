@@ -1,5 +1,7 @@
 package dev.belfry.sql.planner.choose;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -10,6 +12,7 @@ import dev.belfry.sql.planner.plan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -19,7 +22,8 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
   static IndexScan scanOf(TableScan scan, List<OrderKey> order) {
     IndexCandidates finder = new IndexCandidates(scan, order);
     // A subquery's scan starts for each outer row, and is spared the estimates if it can be.
-    List<Index> serving = servingOuterValues(scan).toList();
+    List<Index> all = servingOuterValues(scan).toList();
+    List<Index> serving = all.stream().filter(index -> all.stream().noneMatch(other -> finder.outdoes(other, index))).toList();
     return new IndexScan(
         scan,
         order,
@@ -43,6 +47,24 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
     int direction = directionOf(index);
     return new IndexCandidate(
         index, direction < 0, direction != 0, index.isPrimary() || covers(index));
+  }
+
+  /** Whether one index seeks by all the columns that another does and more, and is no worse otherwise. */
+  private boolean outdoes(Index one, Index other) {
+    Set<String> sought = pinnedPrefixOf(one);
+    Set<String> fewer = pinnedPrefixOf(other);
+    return order.isEmpty()
+        && sought.size() > fewer.size()
+        && sought.containsAll(fewer)
+        && fewer.size() == other.keys().size()
+        && (candidate(one).isCovering() || !candidate(other).isCovering());
+  }
+
+  private Set<String> pinnedPrefixOf(Index index) {
+    return index.keys().stream()
+        .takeWhile(key -> scan.pinned(scan.table().variableOf(key.column())).isPresent())
+        .map(key -> key.column().name())
+        .collect(toSet());
   }
 
   private boolean mayHelp(IndexCandidate candidate) {

@@ -2,7 +2,6 @@ package dev.belfry.sql.planner.choose;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
@@ -170,7 +169,7 @@ final class JoinGraph {
 
   /** A semi-join on equalities is an inner join with the distinct keys, which may then come first. */
   private void makeInnerIfSmall(Join semi, long needs) {
-    Candidate right = Iterables.getLast(inputs).rows;
+    Candidate right = Expressions.last(inputs).rows;
     List<Equalities.Sides> keys = new ArrayList<>();
     for (BoundExpression conjunct : Expressions.conjunctsOf(semi.condition())) {
       Optional<Equalities.Sides> sides = Equalities.between(

@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner.choose;
 
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Correlation;
@@ -142,7 +141,7 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
     List<Output> computed = new ArrayList<>();
     List<Variable> columns = Expressions.map(keys, key -> Expressions.asVariable(key).orElseGet(() -> {
       computed.add(chooser.variables.output("key", key));
-      return Iterables.getLast(computed).variable();
+      return Expressions.last(computed).variable();
     }));
     List<OrderKey> order = Expressions.map(columns, OrderKey::ascending);
     TableScan scan = side.scan();

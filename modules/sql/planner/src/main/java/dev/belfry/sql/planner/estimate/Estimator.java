@@ -2,7 +2,6 @@ package dev.belfry.sql.planner.estimate;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Table;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -59,8 +58,8 @@ public final class Estimator {
 
   private final VariableFactory variables;
   private final PlanningContext context;
-  private final Map<Table, TableSize> sizes = new IdentityHashMap<>(2);
-  private final Map<Plan, Double> rows = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Table, TableSize> sizes = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>(2);
   private final Map<Integer, Plan> ctes = new HashMap<>();
 
   public Estimator(VariableFactory variables, PlanningContext context) {
@@ -194,7 +193,7 @@ public final class Estimator {
     } else if (step instanceof Repeated repeated) {
       return rows(repeated.first());
     }
-    return step.inputs().isEmpty() ? 1 : rows(Iterables.getLast(step.inputs()));
+    return step.inputs().isEmpty() ? 1 : rows(Expressions.last(step.inputs()));
   }
 
   private double groups(Plan input, List<? extends BoundExpression> keys) {

@@ -41,7 +41,7 @@ public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks,
 
   @Override
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
-    targets.forEach(target -> expressions.apply(target.table.row()));
+    var unused = Expressions.map(targets, target -> expressions.apply(target.table.row()));
     return new LockRows(
         inputs.apply(input),
         targets,

@@ -53,7 +53,7 @@ final class Conditions {
         default -> false;
       };
     }
-    return condition instanceof Comparison test && test.form() == Comparing.ANY
+    return (condition instanceof Comparison test && test.form() == Comparing.ANY)
         ? isNull(test.left(), nulls)
         : isNull(condition, nulls);
   }

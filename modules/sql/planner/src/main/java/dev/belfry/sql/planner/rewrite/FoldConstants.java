@@ -3,7 +3,6 @@ package dev.belfry.sql.planner.rewrite;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
@@ -85,7 +84,7 @@ record FoldConstants(PlanningContext context) {
   private BoundExpression choice(Construct construct, @Nullable BoundExpression subject) {
     List<BoundExpression> parts = construct.operands();
     List<BoundExpression> kept = new ArrayList<>();
-    BoundExpression last = Iterables.getLast(parts);
+    BoundExpression last = Expressions.last(parts);
     for (int i = subject == null ? 0 : 1; i + 1 < parts.size(); i += 2) {
       BoundExpression condition =
           fold(subject instanceof Constant ? about(subject, parts.get(i)) : parts.get(i));
