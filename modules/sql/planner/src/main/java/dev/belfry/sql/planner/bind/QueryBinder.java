@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record QueryBinder(Binder binder) {
   /** A whole statement. */
   Select statement(Query query) {
-    return typed(bind(query, Scope.EMPTY, true, null, anchor -> {}), List.of());
+    return typed(bind(query, Scope.EMPTY, true, null, unused -> {}), List.of());
   }
 
   Select subquery(Query query, Scope scope) {
@@ -40,7 +40,7 @@ record QueryBinder(Binder binder) {
 
   /** One whose bare literals and parameters take the types of the columns that they are for. */
   Select inserted(Query query, Scope scope, List<SqlType> expected) {
-    return typed(bind(query, scope, false, null, anchor -> {}), expected);
+    return typed(bind(query, scope, false, null, unused -> {}), expected);
   }
 
   /** {@code anchor} gets the columns of a UNION before its last operand is bound. */
@@ -103,7 +103,7 @@ record QueryBinder(Binder binder) {
           && operands.size() == written.operands().size() - 1) {
         anchor.accept(columnsOf(operands, samples));
       }
-      Select operand = bind(query, scope, false, null, anchor -> {});
+      Select operand = bind(query, scope, false, null, unused -> {});
       if (!operand.locks().isEmpty()) {
         throw SqlError.NOT_SUPPORTED.because("FOR UPDATE is not supported inside " + name);
       }
