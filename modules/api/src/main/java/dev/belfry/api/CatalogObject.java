@@ -6,11 +6,23 @@ import org.osgi.annotation.versioning.ProviderType;
 /** What the catalog knows of any object, whatever its kind. Immutable. */
 @ProviderType
 public interface CatalogObject {
-  /** The OID of the schema {@code public}, in every database. */
+  /** The OID of the schema {@code public} that a new database has. */
   long PUBLIC_SCHEMA = 2200;
 
   /** What {@link #schemaOid} is for an object that lies in no schema. */
   long NO_SCHEMA = 0;
+
+  /** The kind of a schema, which is created as an {@link ObjectDefinition} in no schema. */
+  String SCHEMA = "schema";
+
+  /** The kind of a table. */
+  String TABLE = "table";
+
+  /** The kind of an index. */
+  String INDEX = "index";
+
+  /** The kind of a view, which no table, index or sequence of its schema shares a name with. */
+  String VIEW = "view";
 
   /** A number that it keeps for life, and that no other object of its database ever has. */
   long oid();
@@ -21,7 +33,7 @@ public interface CatalogObject {
    */
   String kind();
 
-  /** The OID of its schema. */
+  /** The OID of its schema, or of the object that it is a part of and is dropped with. */
   long schemaOid();
 
   /** Its name. */

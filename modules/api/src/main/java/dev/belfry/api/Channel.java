@@ -34,7 +34,7 @@ public final class Channel {
 
   /** A channel that publishes each change to a table as JSON, and keeps the last 64 MB of them. */
   public static Channel feed(String name, Table table) {
-    return new Channel(Names.checkChannel(name), table.name(), FEED_RETENTION);
+    return new Channel(Names.checkChannel(name), table.lookupName(), FEED_RETENTION);
   }
 
   /** The same channel with another retention. */
@@ -53,7 +53,7 @@ public final class Channel {
     return name;
   }
 
-  /** The name of the table whose changes it publishes, if it is a feed. */
+  /** The {@linkplain Table#lookupName() look-up name} of the table whose changes it publishes, if it is a feed. */
   public Optional<String> table() {
     return Optional.ofNullable(table);
   }
@@ -83,6 +83,6 @@ public final class Channel {
 
   @Override
   public String toString() {
-    return name + (table == null ? "" : " for table " + table) + " retain " + retention;
+    return name + (table == null ? "" : " for table " + table.replace('\0', '.')) + " retain " + retention;
   }
 }

@@ -32,6 +32,8 @@ public final class Column<T> {
   private enum Fill {
     CONSTANT,
     SEQUENCE,
+    IDENTITY,
+    ALWAYS_IDENTITY,
     NOW
   }
 
@@ -47,6 +49,7 @@ public final class Column<T> {
   private final boolean nullable;
   private final Fill fill;
   private final @Nullable T constant;
+  private final boolean hidden;
 
   private Column(
       String name,
@@ -56,7 +59,9 @@ public final class Column<T> {
       int scale,
       boolean nullable,
       Fill fill,
-      @Nullable T constant) {
+      @Nullable T constant,
+      boolean hidden) {
+    this.hidden = hidden;
     this.name = name;
     this.type = type;
     this.custom = custom;
@@ -79,7 +84,7 @@ public final class Column<T> {
   /** A column of type {@link Type#CUSTOM}. */
   public static Column<CustomValue> custom(String name, CustomType type) {
     return new Column<>(
-        Names.check("a column", name), Type.CUSTOM, type, UNLIMITED, 0, true, Fill.CONSTANT, null);
+        Names.check("a column", name), Type.CUSTOM, type, UNLIMITED, 0, true, Fill.CONSTANT, null, false);
   }
 
   /** A column of type {@link Type#BOOL}. */
@@ -166,17 +171,17 @@ public final class Column<T> {
   public Column<T> withFractionDigits(int digits) {
     requireType("round its seconds", Type.TIMESTAMP, Type.TIMESTAMPTZ);
     checkOption(name, "precision", digits, 0, MAX_FRACTION_DIGITS);
-    return new Column<>(name, type, custom, digits + 1, scale, nullable, fill, constant);
+    return new Column<>(name, type, custom, digits + 1, scale, nullable, fill, constant, hidden);
   }
 
   /** Refuses NULL. */
   public Column<T> notNull() {
-    return new Column<>(name, type, custom, size, scale, false, fill, constant);
+    return new Column<>(name, type, custom, size, scale, false, fill, constant, hidden);
   }
 
   /** Gives this value to rows that set none, and to rows older than the column. */
   public Column<T> withDefault(T value) {
-    return new Column<>(name, type, custom, size, scale, nullable, Fill.CONSTANT, fit(value));
+    return new Column<>(name, type, custom, size, scale, nullable, Fill.CONSTANT, fit(value), hidden);
   }
 
   /**
@@ -185,7 +190,7 @@ public final class Column<T> {
    */
   public Column<T> withDefaultNow() {
     requireType("default to the current time", Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
-    return new Column<>(name, type, custom, size, scale, nullable, Fill.NOW, null);
+    return new Column<>(name, type, custom, size, scale, nullable, Fill.NOW, null, hidden);
   }
 
   /**
@@ -194,10 +199,56 @@ public final class Column<T> {
    */
   public Column<T> serial() {
     requireType("be numbered from a sequence", Type.INT2, Type.INT4, Type.INT8);
-    return new Column<>(name, type, custom, size, scale, false, Fill.SEQUENCE, null);
+    return new Column<>(name, type, custom, size, scale, false, Fill.SEQUENCE, null, hidden);
+  }
+
+  /**
+   * Like {@link #serial}, as SQL's identity. With {@code always}, SQL refuses a value for it unless
+   * the statement overrides that.
+   */
+  public Column<T> identity(boolean always) {
+    requireType("be numbered from a sequence", Type.INT2, Type.INT4, Type.INT8);
+    Fill identity = always ? Fill.ALWAYS_IDENTITY : Fill.IDENTITY;
+    return new Column<>(name, type, custom, size, scale, false, identity, null, hidden);
+  }
+
+  /** Takes NULL. */
+  public Column<T> nullable() {
+    return new Column<>(name, type, custom, size, scale, true, fill, constant, hidden);
+  }
+
+  /** Gives NULL to rows that set no value. */
+  public Column<T> withoutDefault() {
+    return new Column<>(name, type, custom, size, scale, nullable, Fill.CONSTANT, null, hidden);
+  }
+
+  /** With another name. */
+  public Column<T> named(String other) {
+    return new Column<>(
+        Names.check("a column", other), type, custom, size, scale, nullable, fill, constant, hidden);
+  }
+
+  /** Is stored, indexed and read like any other, but left out of {@link Table#columns}. */
+  public Column<T> hidden() {
+    return new Column<>(name, type, custom, size, scale, nullable, fill, constant, true);
   }
 
   // Properties
+
+  /** Whether it is {@linkplain #hidden hidden}. */
+  public boolean isHidden() {
+    return hidden;
+  }
+
+  /** Whether it is an {@linkplain #identity identity}. */
+  public boolean isIdentity() {
+    return fill == Fill.IDENTITY || fill == Fill.ALWAYS_IDENTITY;
+  }
+
+  /** Whether it is an {@linkplain #identity identity} for which SQL takes no value. */
+  public boolean isAlwaysIdentity() {
+    return fill == Fill.ALWAYS_IDENTITY;
+  }
 
   /** The name, of 1 to 255 bytes. It is case-sensitive. */
   public String name() {
@@ -268,7 +319,7 @@ public final class Column<T> {
     return nullable;
   }
 
-  /** The constant default, which is also what a row older than the column reads as. */
+  /** The constant default. */
   public Optional<T> defaultValue() {
     return Optional.ofNullable(constant).map(this::fit);
   }
@@ -280,7 +331,7 @@ public final class Column<T> {
 
   /** Whether it is {@linkplain #serial numbered from a sequence}. */
   public boolean isSerial() {
-    return fill == Fill.SEQUENCE;
+    return fill == Fill.SEQUENCE || isIdentity();
   }
 
   /**
@@ -373,6 +424,7 @@ public final class Column<T> {
         && scale == that.scale
         && nullable == that.nullable
         && fill == that.fill
+        && hidden == that.hidden
         && Objects.deepEquals(constant, that.constant);
   }
 
@@ -388,7 +440,7 @@ public final class Column<T> {
 
   private static <T> Column<T> plain(String name, Type type, int size, int scale) {
     return new Column<>(
-        Names.check("a column", name), type, null, size, scale, true, Fill.CONSTANT, null);
+        Names.check("a column", name), type, null, size, scale, true, Fill.CONSTANT, null, false);
   }
 
   private static void checkOption(String column, String option, int value, int min, int max) {

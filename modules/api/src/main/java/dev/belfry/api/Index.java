@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An index's definition, and the handle by which scans refer to it. An index is found by its name,
- * which no other index or table of the database has. Immutable. Defining one fails with
+ * which no other index or table of its schema has. Immutable. Defining one fails with
  * {@link SqlState#INVALID_NAME}, {@link SqlState#UNKNOWN_COLUMN}, {@link SqlState#TYPE_MISMATCH},
  * {@link SqlState#INVALID_DEFINITION} if it has no key or, for too many columns,
  * {@link SqlState#LIMIT_EXCEEDED}.
@@ -59,6 +59,11 @@ public final class Index {
     return name;
   }
 
+  /** The {@linkplain Table#lookupName(String, String) name by which it is found}. */
+  public String lookupName() {
+    return Table.lookupName(table.schema(), name);
+  }
+
   /** The table that it indexes. */
   public Table table() {
     return table;
@@ -88,7 +93,7 @@ public final class Index {
   public boolean equals(@Nullable Object other) {
     return other instanceof Index that
         && name.equals(that.name)
-        && table.name().equals(that.table.name())
+        && table.lookupName().equals(that.table.lookupName())
         && keys.equals(that.keys)
         && included.equals(that.included)
         && unique == that.unique
@@ -156,7 +161,7 @@ public final class Index {
     }
 
     private Column<?> own(Column<?> column) {
-      return table.columns().get(table.position(column));
+      return table.allColumns().get(table.position(column));
     }
   }
 }

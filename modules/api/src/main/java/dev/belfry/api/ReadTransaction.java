@@ -33,7 +33,36 @@ public interface ReadTransaction extends AutoCloseable {
   /** The tables and defined objects that depend directly on an object, by OID. */
   List<CatalogObject> dependants(long oid);
 
-  /** The table of this name, if there is one. The instance changes only with its definition. */
+  /**
+   * An instance that stays the same for as long as no definition of the database changes, and so
+   * spares a cache its look-ups. It may also change needlessly.
+   */
+  Object definitionsVersion();
+
+  /** The table with this OID, or with an index that has it, if there is one. */
+  Optional<Table> findTable(long oid);
+
+  /** A table's OID. Fails with {@link SqlState#UNKNOWN_TABLE}. */
+  long oidOf(Table table);
+
+  /** A sequence's newest definition. Fails with {@link SqlState#UNKNOWN_TABLE}. */
+  SequenceDefinition sequence(long oid);
+
+  /** Where a sequence stands now, whatever the snapshot. */
+  SequencePosition sequencePosition(long oid);
+
+  /** The OID of the sequence that numbers a column, if that is {@linkplain Column#serial serial}. */
+  OptionalLong sequenceOf(Table table, Column<?> column);
+
+  /** The table of this name in a schema, if there is one. */
+  default Optional<Table> findTable(String schema, String name) {
+    return findTable(Table.lookupName(schema, name));
+  }
+
+  /**
+   * The table of this {@linkplain Table#lookupName(String, String) look-up name}, if there is one.
+   * The instance changes only with its definition.
+   */
   Optional<Table> findTable(String name);
 
   /** The table of this name. Fails with {@link SqlState#UNKNOWN_TABLE}. */
@@ -42,7 +71,7 @@ public interface ReadTransaction extends AutoCloseable {
   /** A table's indexes, the primary one first. The instance changes only with the definitions. */
   List<Index> indexes(Table table);
 
-  /** The index of this name, if there is one. */
+  /** The index of this {@linkplain Index#lookupName look-up name}, if there is one. */
   Optional<Index> findIndex(String name);
 
   /** The row with these primary key values, if there is one. */

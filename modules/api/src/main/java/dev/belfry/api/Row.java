@@ -28,7 +28,7 @@ public interface Row {
    * {@link SqlState#TYPE_MISMATCH} for a column of another type.
    */
   default long getLong(int position) {
-    Column<?> column = table().columns().get(position);
+    Column<?> column = table().allColumns().get(position);
     Type type = column.type();
     if (!type.isInteger()) {
       throw new BelfryException(
@@ -66,7 +66,7 @@ public interface Row {
 
     Builder(Table table) {
       this.table = table;
-      values = new Object[table.columns().size()];
+      values = new Object[table.allColumns().size()];
       Arrays.fill(values, BuiltRow.UNSET);
     }
 
@@ -77,7 +77,7 @@ public interface Row {
 
     /** Sets the column at a position; null is NULL. Fails as {@link Column#fit} does. */
     public Builder set(int position, @Nullable Object value) {
-      values[position] = value == null ? null : table.columns().get(position).fit(value);
+      values[position] = value == null ? null : table.allColumns().get(position).fit(value);
       return this;
     }
 

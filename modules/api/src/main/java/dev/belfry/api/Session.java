@@ -2,6 +2,7 @@ package dev.belfry.api;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -74,6 +75,15 @@ public interface Session extends Transactional, AutoCloseable {
 
   /** Creates a file that ends with the session at the latest. Any thread may call this. */
   TemporaryFile createTemporaryFile();
+
+  /** The last value that this session has drawn from a sequence, or has set it to as drawn. */
+  OptionalLong currentValue(long sequenceOid);
+
+  /** The OID of the sequence that this session has last drawn from, also for a serial column. */
+  OptionalLong lastSequence();
+
+  /** Forgets what {@link #currentValue} and {@link #lastSequence} tell. */
+  void forgetSequences();
 
   /** Takes the warnings that commits have raised, such as that the queue is half full. */
   List<String> takeWarnings();

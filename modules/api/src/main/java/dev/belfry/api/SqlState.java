@@ -56,6 +56,9 @@ public final class SqlState {
   /** No database has that name. */
   public static final String UNKNOWN_DATABASE = "3D000";
 
+  /** There is no such schema. */
+  public static final String UNKNOWN_SCHEMA = "3F000";
+
   /** What was to be written has changed since the snapshot. Retryable. */
   public static final String SERIALIZATION_FAILURE = "40001";
 

@@ -4,7 +4,9 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -104,7 +106,7 @@ public interface WriteTransaction extends ReadTransaction {
   void drop(Channel channel);
 
   /**
-   * Removes a table with its rows and indexes. Fails with {@link SqlState#DEPENDENT_OBJECTS} if it
+   * Removes a table with its rows, indexes, sequences and parts. Fails with {@link SqlState#DEPENDENT_OBJECTS} if it
    * has a feed, or if a defined object depends on it.
    */
   void drop(Table table);
@@ -133,6 +135,65 @@ public interface WriteTransaction extends ReadTransaction {
    */
   Table convertColumn(Table table, Column<?> column, UnaryOperator<Object> conversion);
 
+  /**
+   * Gives a table's column of this name another type, and each row the value that is made of the
+   * row as it was. The function may read, but not write. Returns the table's new definition.
+   */
+  Table retypeColumn(Table table, Column<?> column, Function<Row, @Nullable Object> value);
+
+  /**
+   * Changes a column's name, default or nullability; only the last rewrites the rows. Returns the
+   * table's new definition. Another type fails with {@link SqlState#TYPE_MISMATCH}.
+   */
+  Table alterColumn(Table table, String name, Column<?> altered);
+
+  /**
+   * Removes a column, without a rewrite unless it is in the primary key. That key, the indexes that
+   * have the column and the sequences that it owns go with it. Returns the new definition.
+   */
+  Table dropColumn(Table table, String name);
+
+  /** Takes a table's primary key away. Returns the new definition. */
+  Table dropPrimaryKey(Table table);
+
+  /** Replaces all of a table's rows at once. The function may read, but not write. */
+  Table rewrite(Table table, UnaryOperator<Row> change);
+
+  /**
+   * Renames a table, or moves it to another schema with its indexes and the sequences that it owns.
+   * Its feeds follow. Returns the new definition.
+   */
+  Table rename(Table table, String schema, String name);
+
+  /** Renames an index, which may be the primary one. */
+  void rename(Index index, String name);
+
+  /** Gives an object to another user; a table with its indexes and the sequences that it owns. */
+  void setOwner(long oid, String user);
+
+  // Sequences. They are dropped as defined objects.
+
+  /** Creates a sequence. Fails with {@link SqlState#DUPLICATE_TABLE} if its name is taken. */
+  CatalogObject create(SequenceDefinition sequence);
+
+  /** Gives a sequence another definition, under which it goes on from where it stands. */
+  CatalogObject alterSequence(long oid, SequenceDefinition sequence);
+
+  /** The same, but its next value is {@code next}. A rollback undoes this too. */
+  CatalogObject restartSequence(long oid, SequenceDefinition sequence, long next);
+
+  /** Makes a table's column of this name the given serial one, which draws from a sequence. */
+  Table numberFrom(Table table, Column<?> serial, long sequenceOid);
+
+  /**
+   * Draws a value. A rollback does not give it back, and once the transaction has committed, no
+   * crash does. Fails with {@link SqlState#SEQUENCE_EXHAUSTED}.
+   */
+  long nextValue(long sequenceOid);
+
+  /** Moves a sequence, at once and for everybody. A rollback does not undo this. */
+  void setValue(long sequenceOid, SequencePosition position);
+
   // Defined objects. A call fails with UNKNOWN_OBJECT if an object that it names does not exist.
 
   /** Creates an object. Fails with {@link SqlState#DUPLICATE_OBJECT} if its name is taken. */
@@ -141,7 +202,10 @@ public interface WriteTransaction extends ReadTransaction {
   /** Gives an object another definition of its kind, which may rename or move it. */
   CatalogObject replace(long oid, ObjectDefinition definition);
 
-  /** Removes an object. Fails with {@link SqlState#DEPENDENT_OBJECTS} if any depends on it. */
+  /**
+   * Removes an object with its {@linkplain CatalogObject#schemaOid parts}. Fails with
+   * {@link SqlState#DEPENDENT_OBJECTS} if any other depends on those, or if a schema is not empty.
+   */
   void dropObject(long oid);
 
   /** Holds an object until the transaction ends, and returns its newest state. */

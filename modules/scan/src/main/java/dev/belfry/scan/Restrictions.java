@@ -19,7 +19,7 @@ final class Restrictions {
 
   /** {@code forms} gives, by position, the form in which to hold a column's values. */
   Restrictions(List<Condition> conditions, Table table, IntFunction<KeyPart> forms) {
-    sets = new KeySet[table.columns().size()];
+    sets = new KeySet[table.allColumns().size()];
     @Nullable KeySetBuilder[] builders = new KeySetBuilder[sets.length];
     EntryBuffer scratch = new EntryBuffer();
     for (Condition condition : conditions) {
@@ -55,7 +55,7 @@ final class Restrictions {
 
   /** The form for a column that is in no key. */
   static KeyPart plainOrder(Table table, int position) {
-    return KeyPart.ascending(table.columns().get(position).type(), true);
+    return KeyPart.ascending(table.allColumns().get(position).type(), true);
   }
 
   /** Whether no row can pass (K4). */

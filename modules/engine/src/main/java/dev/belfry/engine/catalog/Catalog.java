@@ -7,6 +7,7 @@ import dev.belfry.spi.index.Update;
 import dev.belfry.storage.commit.Metadata;
 import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.commit.Version;
+import dev.belfry.storage.stage.Change;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,10 @@ public final class Catalog implements Metadata {
   /** Used as a set of tree ids. */
   final PersistentMap<Long, Boolean> trees;
 
+  /** Those of object ids and row ids. */
   final PersistentMap<Long, Sequence> sequences;
+
+  final PersistentMap<Long, SequenceCounter> counters;
 
   /** Whether its tree has yet to be filled, as in a new directory or one of format 1. */
   final boolean lacksRows;
@@ -37,7 +41,9 @@ public final class Catalog implements Metadata {
       PersistentMap<Long, DatabaseEntry> databases,
       PersistentMap<Long, Boolean> trees,
       PersistentMap<Long, Sequence> sequences,
+      PersistentMap<Long, SequenceCounter> counters,
       boolean lacksRows) {
+    this.counters = counters;
     this.objectIds = objectIds;
     this.databases = databases;
     this.trees = trees;
@@ -61,6 +67,7 @@ public final class Catalog implements Metadata {
         PersistentMap.empty(),
         PersistentMap.<Long, Boolean>empty().with(CatalogRow.TREE_ID, true),
         PersistentMap.<Long, Sequence>empty().with(objectIds.id(), objectIds),
+        PersistentMap.empty(),
         lacksRows);
   }
 
@@ -73,6 +80,10 @@ public final class Catalog implements Metadata {
   /** The source of ids for databases, trees and sequences, none of which is ever reused. */
   public Sequence objectIds() {
     return objectIds;
+  }
+
+  public @Nullable SequenceCounter counter(long id) {
+    return counters.get(id);
   }
 
   public Collection<DatabaseEntry> databases() {
@@ -115,7 +126,7 @@ public final class Catalog implements Metadata {
       return this;
     }
     databases().forEach(database -> write(ObjectRows.all(database), store));
-    return new Catalog(objectIds, databases, trees, sequences, false);
+    return new Catalog(objectIds, databases, trees, sequences, counters, false);
   }
 
   @Override
@@ -123,6 +134,10 @@ public final class Catalog implements Metadata {
     Sequence sequence = sequences.get(id);
     if (sequence != null) {
       sequence.advanceTo(value);
+    }
+    SequenceCounter counter = counter(SequenceCounter.idOf(id));
+    if (counter != null) {
+      counter.advanceTo(id, value);
     }
   }
 

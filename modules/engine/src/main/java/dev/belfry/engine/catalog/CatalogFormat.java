@@ -9,6 +9,7 @@ import dev.belfry.engine.catalog.CatalogChange.DropObject;
 import dev.belfry.engine.catalog.CatalogChange.DropTable;
 import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Metadata.Saved;
 import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The bytes of a checkpoint's metadata, and of a catalog change in the log. The definitions
@@ -24,7 +26,7 @@ import java.util.Set;
  *
  * <pre>
  * metadata  version (4), commit (8), last object id (8), list of unclaimed tree ids (8),
- *           list of the sequences that have been drawn from: id (8), last (8)
+ *           list of positions of row ids and {@link SequenceCounter}s: id (8), last (8)
  * change    minus the version (4), list of drops, list of rows: key, value length (4), value
  * drop      kind (1): 0 database, 1 table, 2 channel, 3 other; database id (8), name or OID's digits
  * </pre>
@@ -46,13 +48,16 @@ public final class CatalogFormat {
     out.writeLong(catalog.objectIds().last());
     out.writeInt(unclaimedTreeIds.size());
     unclaimedTreeIds.stream().sorted().forEach(out::writeLong);
-    List<Sequence> drawnFrom = catalog.sequences.values().stream()
-        .filter(sequence -> sequence.last() > 0)
+    List<SequenceValue> positions = Stream.concat(
+            catalog.sequences.values().stream()
+                .filter(sequence -> sequence.last() > 0)
+                .map(sequence -> new SequenceValue(sequence.id(), sequence.last())),
+            catalog.counters.values().stream().map(SequenceCounter::logged))
         .toList();
-    out.writeInt(drawnFrom.size());
-    for (Sequence sequence : drawnFrom) {
-      out.writeLong(sequence.id());
-      out.writeLong(sequence.last());
+    out.writeInt(positions.size());
+    for (SequenceValue position : positions) {
+      out.writeLong(position.sequenceId());
+      out.writeLong(position.last());
     }
     return out.toByteArray();
   }

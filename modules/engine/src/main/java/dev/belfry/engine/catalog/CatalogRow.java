@@ -4,9 +4,11 @@ import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.belfry.api.CatalogObject;
+import dev.belfry.api.ObjectDefinition;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One object, as an entry of the catalog's tree. Lists and names are as in {@link CatalogFormat}.
@@ -33,6 +35,28 @@ public record CatalogRow(
   static final long TREE_ID = 0;
 
   static final int KEY_BYTES = 2 * Long.BYTES;
+
+  public static CatalogRow of(
+      long databaseId, long oid, ObjectDefinition definition, String owner) {
+    List<Long> dependencies = Stream.concat(
+            Stream.of(definition.schemaOid()), definition.dependencies().stream())
+        .filter(other -> other != NO_SCHEMA)
+        .distinct()
+        .toList();
+    return new CatalogRow(
+        databaseId,
+        oid,
+        definition.kind(),
+        definition.schemaOid(),
+        definition.name(),
+        owner,
+        dependencies,
+        definition.contents());
+  }
+
+  public CatalogRow ownedBy(String user) {
+    return new CatalogRow(databaseId, oid, kind, schemaOid, name, user, dependencies, definition);
+  }
 
   static CatalogRow of(byte[] key, byte[] value) {
     ByteArrayDataInput in = ByteStreams.newDataInput(value);

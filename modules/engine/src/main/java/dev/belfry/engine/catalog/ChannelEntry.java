@@ -2,6 +2,7 @@ package dev.belfry.engine.catalog;
 
 import dev.belfry.api.Channel;
 import dev.belfry.api.Retention;
+import dev.belfry.api.Table;
 import java.util.List;
 
 /**
@@ -18,6 +19,12 @@ public record ChannelEntry(long id, long subscriptionsTreeId, Channel channel, S
 
   public ChannelEntry retaining(Retention retention) {
     return new ChannelEntry(id, subscriptionsTreeId, channel.retain(retention), owner);
+  }
+
+  /** The same feed, of a table that has been renamed. */
+  public ChannelEntry following(Table table) {
+    Channel moved = Channel.feed(name(), table).retain(channel.retention());
+    return new ChannelEntry(id, subscriptionsTreeId, moved, owner);
   }
 
   List<Long> treeIds() {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A database with its tables, by name, its channels and its other objects. Its id is also that of
+ * A database with its tables, by look-up name, its channels and its other objects. Its id is also that of
  * its own tree.
  *
  * @param tableOfIndex the name of each index's table
@@ -46,8 +46,8 @@ public record DatabaseEntry(
     TableEntry old = tables.get(tableName);
     if (old != null) {
       for (Index index : old.allIndexes()) {
-        if (tableName.equals(indexes.get(index.name()))) { // else the same commit has reused it
-          indexes = indexes.with(index.name(), null);
+        if (tableName.equals(indexes.get(index.lookupName()))) { // else the same commit has reused it
+          indexes = indexes.with(index.lookupName(), null);
         }
       }
       for (long oid : old.oids()) {
@@ -57,7 +57,7 @@ public record DatabaseEntry(
     }
     if (table != null) {
       for (Index index : table.allIndexes()) {
-        indexes = indexes.with(index.name(), tableName);
+        indexes = indexes.with(index.lookupName(), tableName);
       }
       for (long oid : table.oids()) {
         oids = oids.with(oid, tableName);

@@ -10,10 +10,13 @@ import dev.belfry.api.Retention;
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
+import dev.belfry.spi.codec.RowSlots;
 import dev.belfry.spi.codec.TableLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of the definition of a table, an index or a channel, with lists and names as in
@@ -21,6 +24,9 @@ import java.util.Objects;
  *
  * <pre>
  * definition  name, list of columns, list of the primary key's column names
+ * layout      definition, schema name, primary index's name, each column's number (4),
+ *             generation (4), list of slots
+ * slot        number (4), dropped bytes (4), length of the backfill or -1 (4), backfill
  * column      name, type name, flags (1), length or precision or 0 (4), scale (4), [custom type],
  *             [default]; a timestamp's precision is one more than its digits
  * custom type OID (4), spelling, modifier (4), notation, ordered (1), array (1), definer or 0 (8),
@@ -37,17 +43,59 @@ public final class DefinitionFormat {
   private static final int SERIAL = 1 << 2;
   private static final int DEFAULT_NOW = 1 << 3;
   private static final int DEFAULT_CONSTANT = 1 << 4;
+  private static final int HIDDEN = 1 << 5;
+  private static final int IDENTITY = 1 << 6;
+  private static final int ALWAYS = 1 << 7;
 
   private DefinitionFormat() {}
 
-  public static void writeTable(Table table, ByteArrayDataOutput out) {
+  public static void writeLayout(TableLayout layout, ByteArrayDataOutput out) {
+    Table table = layout.table();
     out.writeUTF(table.name());
-    out.writeInt(table.columns().size());
-    table.columns().forEach(column -> writeColumn(column, out));
+    out.writeInt(table.allColumns().size());
+    table.allColumns().forEach(column -> writeColumn(column, out));
     writeNames(table.primaryKey(), out);
+    out.writeUTF(table.schema());
+    out.writeUTF(table.primaryIndex().name());
+    IntStream.range(0, table.allColumns().size()).map(table::number).forEach(out::writeInt);
+    out.writeInt(layout.slots().generation());
+    out.writeInt(layout.slots().slots().size());
+    for (RowSlots.Slot slot : layout.slots().slots()) {
+      byte[] backfill = slot.backfill();
+      out.writeInt(slot.number());
+      out.writeInt(slot.droppedBytes());
+      out.writeInt(backfill == null ? -1 : backfill.length);
+      out.write(backfill == null ? new byte[0] : backfill);
+    }
   }
 
-  public static Table readTable(ByteArrayDataInput in) {
+  public static TableLayout readLayout(ByteArrayDataInput in) {
+    Table plain = readTable(in);
+    Table.Builder table = plain.toBuilder().named(in.readUTF(), plain.name());
+    String primaryKeyName = in.readUTF();
+    if (!primaryKeyName.equals(plain.primaryIndex().name())) { // which may be too long to give
+      table.primaryKeyName(primaryKeyName);
+    }
+    plain.allColumns().forEach(column -> table.number(column.name(), in.readInt()));
+    int generation = in.readInt();
+    List<RowSlots.Slot> slots = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      slots.add(new RowSlots.Slot(in.readInt(), in.readInt(), readBackfill(in)));
+    }
+    return TableLayout.of(table.build(), new RowSlots(generation, slots));
+  }
+
+  private static byte @Nullable [] readBackfill(ByteArrayDataInput in) {
+    int length = in.readInt();
+    if (length < 0) {
+      return null;
+    }
+    byte[] backfill = new byte[length];
+    in.readFully(backfill);
+    return backfill;
+  }
+
+  static Table readTable(ByteArrayDataInput in) {
     Table.Builder table = Table.builder(in.readUTF());
     for (int left = in.readInt(); left > 0; left--) {
       table.columns(readColumn(in));
@@ -91,7 +139,7 @@ public final class DefinitionFormat {
     String table = in.readUTF();
     Channel channel = table.isEmpty()
         ? Channel.of(name)
-        : Channel.feed(name, Table.builder(table).build());
+        : Channel.feed(name, LookupNames.handle(table));
     return channel.retain(Retention.parse(in.readUTF()));
   }
 
@@ -100,6 +148,9 @@ public final class DefinitionFormat {
     out.writeUTF(column.type().name());
     out.writeByte((column.isNullable() ? 0 : NOT_NULL)
         | (column.isVarchar() ? VARCHAR : 0)
+        | (column.isHidden() ? HIDDEN : 0)
+        | (column.isIdentity() ? IDENTITY : 0)
+        | (column.isAlwaysIdentity() ? ALWAYS : 0)
         | (column.isSerial() ? SERIAL : 0)
         | (column.defaultsToNow() ? DEFAULT_NOW : 0)
         | (column.defaultValue().isPresent() ? DEFAULT_CONSTANT : 0));
@@ -134,14 +185,17 @@ public final class DefinitionFormat {
           ? Column.numeric(name, size, scale)
           : Column.of(name, type).withFractionDigits(size - 1);
     }
-    if ((flags & SERIAL) != 0) {
+    if ((flags & IDENTITY) != 0) {
+      column = column.identity((flags & ALWAYS) != 0);
+    } else if ((flags & SERIAL) != 0) {
       column = column.serial();
     } else if ((flags & DEFAULT_NOW) != 0) {
       column = column.withDefaultNow();
     } else if ((flags & DEFAULT_CONSTANT) != 0) {
       column = readDefault(column, in);
     }
-    return (flags & NOT_NULL) != 0 ? column.notNull() : column;
+    column = (flags & HIDDEN) != 0 ? column.hidden() : column;
+    return (flags & NOT_NULL) != 0 ? column.notNull() : column.nullable();
   }
 
   private static <T> Column<T> readDefault(Column<T> column, ByteArrayDataInput in) {

@@ -1,7 +1,10 @@
 package dev.belfry.engine.catalog;
 
+import static dev.belfry.api.CatalogObject.INDEX;
 import static dev.belfry.api.CatalogObject.NO_SCHEMA;
 import static dev.belfry.api.CatalogObject.PUBLIC_SCHEMA;
+import static dev.belfry.api.CatalogObject.SCHEMA;
+import static dev.belfry.api.CatalogObject.TABLE;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -9,7 +12,6 @@ import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.belfry.api.CatalogObject;
-import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChange.PutObject;
@@ -30,9 +32,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * database, schema   nothing
- * table              tree id (8), its primary index's OID (8), a {@link DefinitionFormat definition}
+ * table              tree id (8), its primary index's OID (8), a {@link DefinitionFormat layout},
+ *                    list of serial columns: number (4), sequence's OID (8)
  * index              tree id (8) and an index; nothing for a primary key
- * sequence           the name of its column
+ * sequence           a {@link SequenceEntry}
  * channel            tree id (8), subscriptions' tree id (8), a channel
  * any other          the contents that it was given
  * </pre>
@@ -45,10 +48,6 @@ public final class ObjectRows {
   private static final long FIRST_OID = 16384;
 
   private static final String DATABASE = "database";
-  private static final String SCHEMA = "schema";
-  public static final String TABLE = "table";
-  public static final String INDEX = "index";
-  private static final String SEQUENCE = "sequence";
   private static final String CHANNEL = "channel";
   private static final byte[] NOTHING = {};
 
@@ -59,9 +58,9 @@ public final class ObjectRows {
     return FIRST_OID + objectId;
   }
 
-  /** Whether the engine interprets the objects of a kind. */
+  /** Whether the objects of a kind are kept apart from the {@link DefinedObjects}. */
   public static boolean isEngineKind(String kind) {
-    return List.of(DATABASE, TABLE, INDEX, SEQUENCE, CHANNEL).contains(kind);
+    return List.of(DATABASE, TABLE, INDEX, CHANNEL).contains(kind);
   }
 
   /** All the objects of a database that has these tables, channels and changes, by OID. */
@@ -71,7 +70,7 @@ public final class ObjectRows {
       Channels channels,
       DefinedObjects own) {
     Map<String, TableEntry> byName = new HashMap<>();
-    tables.forEach(table -> byName.put(table.name(), table));
+    tables.forEach(table -> byName.put(table.key(), table));
     List<CatalogObject> objects = new ArrayList<>(all(database, byName, channels, own));
     objects.sort(Comparator.comparingLong(CatalogObject::oid));
     return objects;
@@ -109,26 +108,30 @@ public final class ObjectRows {
         id, oidOf(id), DATABASE, NO_SCHEMA, name, DEFAULT_OWNER, List.of(), NOTHING);
   }
 
-  /** The table's row, and those of its indexes and sequences. */
+  /** The table's row, and those of its indexes. */
   public static List<CatalogRow> of(long databaseId, TableEntry table) {
-    TableIdentity identity = table.identity();
     CatalogRow whole = new CatalogRow(
         databaseId,
         table.oid(),
         TABLE,
-        identity.schemaOid(),
+        table.schemaOid(),
         table.name(),
-        identity.owner(),
+        table.owner(),
         table.dependencies(),
         written(out -> {
           out.writeLong(table.treeId());
-          out.writeLong(identity.primaryIndexOid());
-          DefinitionFormat.writeTable(table.table(), out);
+          out.writeLong(table.primaryIndexOid());
+          DefinitionFormat.writeLayout(table.layout(), out);
+          out.writeInt(table.serials().size());
+          table.serials().forEach((number, sequenceOid) -> {
+            out.writeInt(number);
+            out.writeLong(sequenceOid);
+          });
         }));
     List<CatalogRow> rows = new ArrayList<>(List.of(whole));
     if (!table.layout().hasRowId()) {
       String name = table.table().primaryIndex().name();
-      rows.add(partOf(whole, identity.primaryIndexOid(), INDEX, name, NOTHING));
+      rows.add(partOf(whole, table.primaryIndexOid(), INDEX, name, NOTHING));
     }
     for (IndexEntry index : table.indexes()) {
       rows.add(partOf(whole, index.oid(), INDEX, index.index().name(), written(out -> {
@@ -136,13 +139,6 @@ public final class ObjectRows {
         DefinitionFormat.writeIndex(index.index(), out);
       })));
     }
-    table.sequences().forEach((column, sequence) -> {
-      if (!column.equals(TableEntry.ROW_ID)) {
-        String name = table.name() + "_" + column + "_seq";
-        byte[] definition = written(out -> out.writeUTF(column));
-        rows.add(partOf(whole, oidOf(sequence.id()), SEQUENCE, name, definition));
-      }
-    });
     return rows;
   }
 
@@ -170,8 +166,12 @@ public final class ObjectRows {
     ListMultimap<Long, CatalogRow> parts = ArrayListMultimap.create();
     for (CatalogRow row : rows) {
       switch (row.kind()) {
-        case DATABASE -> steps.add(new CreateDatabase(row.databaseId(), row.name()));
-        case INDEX, SEQUENCE -> parts.put(row.dependencies().get(0), row);
+        case DATABASE -> {
+          steps.add(new CreateDatabase(row.databaseId(), row.name()));
+          // It has that schema only if a row says so.
+          steps.add(new CatalogChange.DropObject(row.databaseId(), PUBLIC_SCHEMA));
+        }
+        case INDEX -> parts.put(row.dependencies().get(0), row);
         default -> {}
       }
     }
@@ -179,7 +179,7 @@ public final class ObjectRows {
       switch (row.kind()) {
         case TABLE -> steps.add(new PutTable(row.databaseId(), table(row, parts.get(row.oid()))));
         case CHANNEL -> steps.add(new PutChannel(row.databaseId(), channel(row)));
-        case DATABASE, INDEX, SEQUENCE -> {}
+        case DATABASE, INDEX -> {}
         default -> steps.add(new PutObject(row));
       }
     }
@@ -189,24 +189,25 @@ public final class ObjectRows {
   private static TableEntry table(CatalogRow row, List<CatalogRow> parts) {
     ByteArrayDataInput in = ByteStreams.newDataInput(row.definition());
     long treeId = in.readLong();
-    TableIdentity identity = new TableIdentity(row.schemaOid(), row.owner(), in.readLong());
-    Table table = DefinitionFormat.readTable(in);
+    TableIdentity identity = new TableIdentity(
+        row.schemaOid(), row.owner(), in.readLong(), new Sequence(row.oid() - FIRST_OID, 0));
+    TableLayout layout = DefinitionFormat.readLayout(in);
+    Map<Integer, Long> serials = new HashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      serials.put(in.readInt(), in.readLong());
+    }
     List<IndexEntry> indexes = new ArrayList<>();
-    Map<String, Sequence> sequences = new HashMap<>();
-    sequences.put(TableEntry.ROW_ID, new Sequence(row.oid() - FIRST_OID, 0));
     for (CatalogRow part : parts) {
-      ByteArrayDataInput definition = ByteStreams.newDataInput(part.definition());
-      if (part.kind().equals(SEQUENCE)) {
-        sequences.put(definition.readUTF(), new Sequence(part.oid() - FIRST_OID, 0));
-      } else if (part.oid() != identity.primaryIndexOid()) {
+      if (part.oid() != identity.primaryIndexOid()) {
+        ByteArrayDataInput definition = ByteStreams.newDataInput(part.definition());
         indexes.add(IndexEntry.of(
             part.oid(),
             definition.readLong(),
-            DefinitionFormat.readIndex(table, definition),
-            table));
+            DefinitionFormat.readIndex(layout.table(), definition),
+            layout));
       }
     }
-    return new TableEntry(identity, treeId, TableLayout.of(table), indexes, sequences);
+    return new TableEntry(identity, treeId, layout, indexes, serials);
   }
 
   private static ChannelEntry channel(CatalogRow row) {

@@ -1,29 +1,30 @@
 package dev.belfry.engine.catalog;
 
+import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
-import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.spi.codec.RowSlots;
 import dev.belfry.spi.codec.TableLayout;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A table with its trees and sequences. Any change to it makes a new entry. */
 public final class TableEntry {
-  /** The key of the sequence that numbers the rows of a table without a primary key. */
-  static final String ROW_ID = "";
-
   private final TableIdentity identity;
   private final long treeId;
   private final TableLayout layout;
   private final List<IndexEntry> indexes;
-  private final Map<String, Sequence> sequences;
+
+  /** By the number of a serial column, the OID of its sequence. */
+  private final Map<Integer, Long> serials;
+
   private final List<Index> allIndexes;
 
   TableEntry(
@@ -31,33 +32,56 @@ public final class TableEntry {
       long treeId,
       TableLayout layout,
       List<IndexEntry> indexes,
-      Map<String, Sequence> sequences) {
+      Map<Integer, Long> serials) {
     this.identity = identity;
     this.treeId = treeId;
     this.layout = layout;
     this.indexes = List.copyOf(indexes);
-    this.sequences = Map.copyOf(sequences);
+    this.serials = Map.copyOf(serials);
     this.allIndexes = Stream.concat(
             Stream.of(layout.index()), indexes.stream().map(IndexEntry::index))
         .toList();
   }
 
-  /** A new, empty table. */
-  public static TableEntry create(Table table, String owner, Sequence objectIds) {
+  /** A new, empty table, whose serial columns have no sequences yet. */
+  public static TableEntry create(Table table, long schemaOid, String owner, Sequence objectIds) {
+    Table.Builder numbered = table.toBuilder();
+    Table plain = Table.builder(table.name()).columns(table.allColumns()).build();
+    plain
+        .allColumns()
+        .forEach(column -> numbered.number(column.name(), plain.number(plain.position(column))));
     long treeId = objectIds.next();
-    TableIdentity identity =
-        new TableIdentity(CatalogObject.PUBLIC_SCHEMA, owner, ObjectRows.oidOf(treeId));
-    return new TableEntry(
-        identity, treeId, TableLayout.of(table), List.of(), sequences(table, Map.of(), objectIds));
+    TableIdentity identity = new TableIdentity(
+        schemaOid, owner, ObjectRows.oidOf(treeId), new Sequence(objectIds.next(), 0));
+    return new TableEntry(identity, treeId, TableLayout.of(numbered.build()), List.of(), Map.of());
   }
 
-  /** The same trees and sequences under a definition with more columns or a new primary key. */
-  public TableEntry redefinedAs(Table table, Sequence objectIds) {
+  /** The same trees under another definition, which has every column that an index has. */
+  public TableEntry redefinedAs(Table table, RowSlots slots) {
+    TableLayout rows = TableLayout.of(table, slots);
     List<IndexEntry> rebound = indexes.stream()
-        .map(entry -> IndexEntry.of(entry.oid(), entry.treeId(), entry.index(), table))
+        .map(entry -> entry.following(entry.index().name(), rows))
         .toList();
-    return new TableEntry(
-        identity, treeId, TableLayout.of(table), rebound, sequences(table, sequences, objectIds));
+    Map<Integer, Long> kept =
+        Maps.filterKeys(serials, number -> table.numbered(number).filter(Column::isSerial).isPresent());
+    return new TableEntry(identity, treeId, rows, rebound, kept);
+  }
+
+  public TableEntry numbering(Column<?> serial, long sequenceOid) {
+    Map<Integer, Long> all = new HashMap<>(serials);
+    all.put(numberOf(serial), sequenceOid);
+    return new TableEntry(identity, treeId, layout, indexes, all);
+  }
+
+  public TableEntry belongingTo(long schemaOid, String owner) {
+    TableIdentity moved = new TableIdentity(schemaOid, owner, primaryIndexOid(), rowIds());
+    return new TableEntry(moved, treeId, layout, indexes, serials);
+  }
+
+  public TableEntry renaming(IndexEntry renamed, String name) {
+    List<IndexEntry> all = new ArrayList<>(indexes);
+    all.set(all.indexOf(renamed), renamed.following(name, layout));
+    return new TableEntry(identity, treeId, layout, all, serials);
   }
 
   /** The same definitions over new trees. */
@@ -65,19 +89,19 @@ public final class TableEntry {
     List<IndexEntry> moved = indexes.stream()
         .map(entry -> new IndexEntry(entry.oid(), objectIds.next(), entry.layout()))
         .toList();
-    return new TableEntry(identity, objectIds.next(), layout, moved, sequences);
+    return new TableEntry(identity, objectIds.next(), layout, moved, serials);
   }
 
   public TableEntry withIndex(IndexEntry added) {
     List<IndexEntry> all = new ArrayList<>(indexes);
     all.add(added);
-    return new TableEntry(identity, treeId, layout, all, sequences);
+    return new TableEntry(identity, treeId, layout, all, serials);
   }
 
   public TableEntry withoutIndex(IndexEntry dropped) {
     List<IndexEntry> rest = new ArrayList<>(indexes);
     rest.remove(dropped);
-    return new TableEntry(identity, treeId, layout, rest, sequences);
+    return new TableEntry(identity, treeId, layout, rest, serials);
   }
 
   /** It is drawn from the sequence of row ids, which a table keeps for life. */
@@ -92,9 +116,11 @@ public final class TableEntry {
         .toList();
   }
 
-  /** Its schema, and the objects that define its columns' types. */
+  /** Its schema, the objects that define its columns' types, and the sequences that number them. */
   public List<Long> dependencies() {
-    return Stream.concat(Stream.of(identity.schemaOid()), typesOf(table().columns()).stream())
+    return Stream.of(List.of(schemaOid()), typesOf(table().allColumns()), serials.values())
+        .flatMap(Collection::stream)
+        .distinct()
         .toList();
   }
 
@@ -107,8 +133,21 @@ public final class TableEntry {
         .toList();
   }
 
-  TableIdentity identity() {
-    return identity;
+  public long schemaOid() {
+    return identity.schemaOid();
+  }
+
+  public String owner() {
+    return identity.owner();
+  }
+
+  public long primaryIndexOid() {
+    return identity.primaryIndexOid();
+  }
+
+  /** What it is found and locked by. */
+  public String key() {
+    return table().lookupName();
   }
 
   /** The tree that holds the rows. */
@@ -116,7 +155,7 @@ public final class TableEntry {
     return treeId;
   }
 
-  /** The same instance for as long as the table keeps its columns, key and sequences. */
+  /** The same instance for as long as the table keeps its name, columns and key. */
   public TableLayout layout() {
     return layout;
   }
@@ -155,24 +194,21 @@ public final class TableEntry {
         .toList();
   }
 
+  /** Numbers the rows while it has no primary key. */
   public Sequence rowIds() {
-    return Objects.requireNonNull(sequences.get(ROW_ID));
+    return identity.rowIds();
   }
 
-  public Sequence sequenceOf(Column<?> serial) {
-    return Objects.requireNonNull(sequences.get(serial.name()));
+  /** The OID of the sequence that numbers a column, or 0. */
+  public long sequenceOf(Column<?> column) {
+    return serials.getOrDefault(numberOf(column), 0L);
   }
 
-  Map<String, Sequence> sequences() {
-    return sequences;
+  Map<Integer, Long> serials() {
+    return serials;
   }
 
-  private static Map<String, Sequence> sequences(
-      Table table, Map<String, Sequence> existing, Sequence objectIds) {
-    Map<String, Sequence> all = new HashMap<>(existing);
-    Stream.concat(
-            Stream.of(ROW_ID), table.columns().stream().filter(Column::isSerial).map(Column::name))
-        .forEach(name -> all.computeIfAbsent(name, absent -> new Sequence(objectIds.next(), 0)));
-    return all;
+  private int numberOf(Column<?> column) {
+    return table().number(table().position(column.name()));
   }
 }

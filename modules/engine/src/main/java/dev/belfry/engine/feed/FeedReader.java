@@ -60,7 +60,7 @@ public final class FeedReader {
             op, keyOf(row), op == EventKind.DELETE ? Optional.empty() : Optional.of(row)));
       }
       case ALTER -> {
-        layout = TableLayout.of(DefinitionFormat.readTable(ByteStreams.newDataInput(bytes, 1)));
+        layout = DefinitionFormat.readLayout(ByteStreams.newDataInput(bytes, 1));
         partial.add(new Event(op, List.of(), Optional.empty()));
       }
       case TRUNCATE -> partial.add(new Event(op, List.of(), Optional.empty()));

@@ -2,10 +2,10 @@ package dev.belfry.engine.feed;
 
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
-import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.DefinitionFormat;
 import dev.belfry.notify.StagedNotify;
 import dev.belfry.spi.codec.StoredRow;
+import dev.belfry.spi.codec.TableLayout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -45,10 +45,10 @@ public final class FeedWriter {
     stage(EventJson.of(EventKind.TRUNCATE), new byte[] {codeOf(EventKind.TRUNCATE)});
   }
 
-  public void altered(Table table) {
+  public void altered(TableLayout layout) {
     ByteArrayDataOutput image = ByteStreams.newDataOutput();
     image.writeByte(codeOf(EventKind.ALTER));
-    DefinitionFormat.writeTable(table, image);
+    DefinitionFormat.writeLayout(layout, image);
     stage(EventJson.of(EventKind.ALTER), image.toByteArray());
   }
 

@@ -61,12 +61,12 @@ final class EngineDatabase implements Database {
   public void createIfAbsent(Table table, Index... indexes) {
     write(tx -> {
       if (!created(() -> tx.create(table))) {
-        Table existing = tx.table(table.name());
+        Table existing = tx.table(table.lookupName());
         checkServes(existing, table, serves(existing, table));
       }
       for (Index index : indexes) {
         if (!created(() -> tx.create(index))) {
-          Index existing = tx.findIndex(index.name()).orElse(table.primaryIndex());
+          Index existing = tx.findIndex(index.lookupName()).orElse(table.primaryIndex());
           checkServes(existing, index, existing.equals(index));
         }
       }

@@ -68,7 +68,7 @@ final class EngineFeed implements Feed {
 
   @Override
   public List<Object> keyOf(Row row) {
-    if (row instanceof StoredRow stored && row.table().name().equals(table.name())) {
+    if (row instanceof StoredRow stored && row.table().lookupName().equals(table.lookupName())) {
       return FeedReader.keyOf(stored);
     }
     throw new BelfryException(

@@ -16,6 +16,8 @@ import dev.belfry.api.ReadView;
 import dev.belfry.api.Report;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
+import dev.belfry.api.SequenceDefinition;
+import dev.belfry.api.SequencePosition;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.ChannelEntry;
@@ -91,13 +93,49 @@ class EngineReadTransaction implements ReadTransaction {
   }
 
   @Override
+  public Object definitionsVersion() {
+    enter(); // not through read(): every cached statement asks
+    try {
+      return workspace().definitionsVersion();
+    } finally {
+      session.mutex.unlock();
+    }
+  }
+
+  @Override
+  public Optional<Table> findTable(long oid) {
+    return read(reader -> new ObjectReader(workspace()).table(oid).map(TableEntry::table));
+  }
+
+  @Override
+  public long oidOf(Table table) {
+    return read(reader -> reader.table(table.lookupName()).oid());
+  }
+
+  @Override
+  public SequenceDefinition sequence(long oid) {
+    return read(reader -> workspace().draws().definition(oid));
+  }
+
+  @Override
+  public SequencePosition sequencePosition(long oid) {
+    return read(reader -> workspace().draws().position(oid));
+  }
+
+  @Override
+  public OptionalLong sequenceOf(Table table, Column<?> column) {
+    long oid = read(reader -> reader.table(table.lookupName()).sequenceOf(column));
+    return oid == 0 ? OptionalLong.empty() : OptionalLong.of(oid);
+  }
+
+  @Override
   public Table table(String name) {
     return read(reader -> reader.table(name).table());
   }
 
   @Override
   public List<Index> indexes(Table table) {
-    return read(reader -> reader.table(table.name()).allIndexes());
+    return read(reader -> reader.table(table.lookupName()).allIndexes());
   }
 
   @Override
@@ -335,7 +373,7 @@ class EngineReadTransaction implements ReadTransaction {
     return read(reader -> work.apply(new ChannelReader(workspace())));
   }
 
-  private <T> T read(Function<Reader, T> work) {
+  final <T> T read(Function<Reader, T> work) {
     enter();
     try {
       session.beginCall();

@@ -16,11 +16,13 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.memory.MemoryAccount;
 import dev.belfry.engine.transaction.Caller;
+import dev.belfry.engine.transaction.DrawnValues;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.NotifySession;
 import dev.belfry.notify.SessionOwner;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
   /** Spares most calls a thread-local. A thread that runs a filter has set it itself. */
   boolean hasFiltered;
 
+  private final DrawnValues drawnValues = new DrawnValues();
   private final int id;
   private final MemoryAccount memory;
   private final EngineDatabase database;
@@ -100,6 +103,26 @@ final class EngineSession implements Session, Caller, SessionOwner {
   @Override
   public void declareCallbacksNonBlocking() {
     notifications.declareCallbacksNonBlocking();
+  }
+
+  @Override
+  public DrawnValues drawnValues() {
+    return drawnValues;
+  }
+
+  @Override
+  public OptionalLong currentValue(long sequenceOid) {
+    return drawnValues.of(sequenceOid);
+  }
+
+  @Override
+  public OptionalLong lastSequence() {
+    return drawnValues.lastSequence();
+  }
+
+  @Override
+  public void forgetSequences() {
+    drawnValues.clear();
   }
 
   @Override

@@ -20,17 +20,23 @@ import dev.belfry.api.ObjectLock;
 import dev.belfry.api.Row;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
+import dev.belfry.api.SequenceDefinition;
+import dev.belfry.api.SequencePosition;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
+import dev.belfry.engine.catalog.LookupNames;
 import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
+import dev.belfry.engine.transaction.ColumnWriter;
 import dev.belfry.engine.transaction.DefinitionWriter;
 import dev.belfry.engine.transaction.Mark;
 import dev.belfry.engine.transaction.ObjectWriter;
 import dev.belfry.engine.transaction.RowWriter;
+import dev.belfry.engine.transaction.SequenceDraws;
+import dev.belfry.engine.transaction.SequenceWriter;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.StagedNotify;
 import java.time.ZoneOffset;
@@ -174,18 +180,105 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Table addColumn(Table table, Column<?> column, ZonedDateTime now) {
-    return atomically(() -> new DefinitionWriter(workspace()).addColumn(table, column, now));
+    return alter(table, columns -> columns.add(column, now));
   }
 
   @Override
   public Table addPrimaryKey(Table table, List<? extends Column<?>> key) {
-    return atomically(() -> new DefinitionWriter(workspace()).addPrimaryKey(table, key));
+    return alter(table, columns -> columns.addPrimaryKey(key));
   }
 
   @Override
   public Table convertColumn(Table table, Column<?> column, UnaryOperator<Object> conversion) {
-    return atomically(
-        () -> new DefinitionWriter(workspace()).convertColumn(table, column, conversion));
+    return retypeColumn(table, column, row -> {
+      Object value = row.get(column);
+      return value == null ? null : conversion.apply(value);
+    });
+  }
+
+  @Override
+  public Table retypeColumn(Table table, Column<?> column, Function<Row, @Nullable Object> value) {
+    return alter(table, columns -> columns.convert(column, value));
+  }
+
+  @Override
+  public Table alterColumn(Table table, String name, Column<?> altered) {
+    return alter(table, columns -> columns.alter(name, altered));
+  }
+
+  @Override
+  public Table dropColumn(Table table, String name) {
+    return alter(table, columns -> columns.drop(name));
+  }
+
+  @Override
+  public Table dropPrimaryKey(Table table) {
+    return alter(table, ColumnWriter::dropPrimaryKey);
+  }
+
+  @Override
+  public Table rewrite(Table table, UnaryOperator<Row> change) {
+    return alter(table, columns -> columns.rewrite(change));
+  }
+
+  @Override
+  public Table rename(Table table, String schema, String name) {
+    return atomically(() -> new DefinitionWriter(workspace()).rename(table, schema, name));
+  }
+
+  @Override
+  public void rename(Index index, String name) {
+    define(definer -> definer.rename(index, name));
+  }
+
+  @Override
+  public void setOwner(long oid, String user) {
+    define(definer -> new ObjectWriter(workspace()).setOwner(oid, user));
+  }
+
+  @Override
+  public CatalogObject create(SequenceDefinition sequence) {
+    return atomically(() -> new SequenceWriter(workspace()).create(sequence));
+  }
+
+  @Override
+  public CatalogObject alterSequence(long oid, SequenceDefinition sequence) {
+    return atomically(() -> new SequenceWriter(workspace()).alter(oid, sequence, null));
+  }
+
+  @Override
+  public CatalogObject restartSequence(long oid, SequenceDefinition sequence, long next) {
+    SequencePosition restart = new SequencePosition(next, false);
+    return atomically(() -> new SequenceWriter(workspace()).alter(oid, sequence, restart));
+  }
+
+  @Override
+  public Table numberFrom(Table table, Column<?> serial, long sequenceOid) {
+    return alter(table, columns -> columns.numberFrom(serial, sequenceOid));
+  }
+
+  @Override
+  public long nextValue(long sequenceOid) {
+    return moveSequence(draws -> draws.next(sequenceOid));
+  }
+
+  @Override
+  public void setValue(long sequenceOid, SequencePosition position) {
+    moveSequence(draws -> {
+      draws.set(sequenceOid, position);
+      return position;
+    });
+  }
+
+  /** There is nothing to undo, and a load's rows may need a value too. */
+  private <T> T moveSequence(Function<SequenceDraws, T> move) {
+    EngineLoader paused = loading;
+    loading = null;
+    try {
+      return read(reader -> move.apply(workspace().draws()));
+    } finally {
+      loading = paused;
+    }
   }
 
   @Override
@@ -238,7 +331,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
       throw new BelfryException(
           SqlState.WRONG_STATE,
           "cannot publish on \"%s\": it carries only the changes of table \"%s\""
-              .formatted(channel, entry.channel().table().get()));
+              .formatted(channel, LookupNames.shown(entry.channel().table().get())));
     }
   }
 
@@ -414,6 +507,10 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
       }
       return work.apply(rowWriter);
     });
+  }
+
+  private Table alter(Table table, Function<ColumnWriter, Table> change) {
+    return atomically(() -> change.apply(new ColumnWriter(workspace(), table)));
   }
 
   private void define(Consumer<DefinitionWriter> work) {

@@ -16,6 +16,8 @@ public interface Caller extends LockWaitLimit {
   /** Who owns what it creates. */
   String user();
 
+  DrawnValues drawnValues();
+
   /** Starts a reservation of the session's. */
   Reservation reserve(String purpose);
 }

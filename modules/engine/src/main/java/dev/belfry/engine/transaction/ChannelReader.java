@@ -5,6 +5,7 @@ import dev.belfry.api.Channel;
 import dev.belfry.api.Report;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
+import dev.belfry.engine.catalog.LookupNames;
 import dev.belfry.engine.retain.ChannelTree;
 import dev.belfry.engine.retain.ChannelTree.Extent;
 import dev.belfry.engine.retain.StoredPositions;
@@ -70,7 +71,7 @@ public final class ChannelReader {
         long count = extent.last() - extent.floor();
         report.row(
             channel.name(),
-            channel.table().orElse(null),
+            channel.table().map(LookupNames::shown).orElse(null),
             channel.retention().toString(),
             count == 0 ? null : extent.floor() + 1,
             extent.last(),

@@ -1,6 +1,7 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
@@ -9,18 +10,15 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.IndexEntry;
-import dev.belfry.engine.catalog.ObjectRows;
+import dev.belfry.engine.catalog.SequenceEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
-import java.time.ZonedDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,41 +28,45 @@ import org.jspecify.annotations.Nullable;
 public final class DefinitionWriter {
   private final Workspace workspace;
 
+  private final RelationNames names;
+
   public DefinitionWriter(Workspace workspace) {
+    this.names = new RelationNames(workspace);
     this.workspace = workspace;
   }
 
   public void create(Table table) {
-    claimName(table.name());
-    claimName(table.primaryIndex().name());
-    holdTypesOf(table.columns());
-    redefine(
-        table.name(),
-        null,
-        TableEntry.create(table, workspace.caller.user(), workspace.objectIds()));
+    long schemaOid = names.holdSchema(table.schema());
+    names.claim(table.schema(), table.name());
+    names.claim(table.schema(), table.primaryIndex().name());
+    holdTypesOf(table.allColumns());
+    TableEntry created =
+        TableEntry.create(table, schemaOid, workspace.caller.user(), workspace.objectIds());
+    stage(created.key(), null, created);
+    redefine(created, withSequences(created));
   }
 
   public void create(Index index) {
-    checkNameFree(index.name());
+    names.checkFree(index.table().schema(), index.name());
     TableEntry table = exclusive(index.table());
-    claimName(index.name());
-    IndexEntry added = IndexEntry.create(index, table.table(), workspace.objectIds());
-    redefine(table.name(), table, table.withIndex(added));
+    names.claim(index.table().schema(), index.name());
+    IndexEntry added = IndexEntry.create(index, table.layout(), workspace.objectIds());
+    redefine(table, table.withIndex(added));
     new TreeFiller(workspace).fillIndex(table, added);
   }
 
   public void drop(Table definition) {
     TableEntry table = exclusive(definition);
-    List<String> feeds = workspace.channels().feedsOf(table.name());
+    List<String> feeds = workspace.channels().feedsOf(table.key());
     if (!feeds.isEmpty()) {
       throw new BelfryException(
           SqlState.DEPENDENT_OBJECTS,
           "cannot drop table \"%s\": channel \"%s\" is its feed. Drop the channel first."
               .formatted(table.name(), feeds.get(0)));
     }
-    new ObjectWriter(workspace).checkDroppable(table.oid(), ObjectRows.TABLE, table.name());
     table.allIndexes().forEach(this::lockNameOf);
-    redefine(table.name(), table, null);
+    stage(table.key(), table, null);
+    new ObjectWriter(workspace).dropPartsOf(table.oids(), CatalogObject.TABLE, table.name());
   }
 
   public void drop(Index index) {
@@ -76,12 +78,14 @@ public final class DefinitionWriter {
     }
     TableEntry table = exclusive(index.table());
     lockNameOf(index);
-    redefine(table.name(), table, table.withoutIndex(table.index(index.name())));
+    IndexEntry dropped = table.index(index.name());
+    redefine(table, table.withoutIndex(dropped));
+    new ObjectWriter(workspace).dropPartsOf(List.of(dropped.oid()), CatalogObject.INDEX, index.name());
   }
 
   public void truncate(Table definition) {
     TableEntry table = exclusive(definition);
-    redefine(table.name(), table, table.withNewTrees(workspace.objectIds()));
+    redefine(table, table.withNewTrees(workspace.objectIds()));
     FeedWriter feeds = workspace.feedsOf(table);
     if (feeds != null) {
       feeds.truncated();
@@ -125,88 +129,104 @@ public final class DefinitionWriter {
     workspace.stage.set(workspace.stage.pending().withChannel(name, null));
   }
 
-  public Table addColumn(Table definition, Column<?> column, ZonedDateTime now) {
+  public Table rename(Table definition, String schema, String name) {
     TableEntry table = exclusive(definition);
+    long schemaOid = names.holdSchema(schema);
+    Table renamed = move(table, schemaOid, schema, name);
+    if (schemaOid != table.schemaOid()) {
+      SequenceWriter sequences = new SequenceWriter(workspace);
+      for (CatalogObject owned : sequences.ownedBy(table)) {
+        sequences.alter(
+            owned.oid(), SequenceEntry.of(owned).definition().named(schemaOid, owned.name()), null);
+      }
+    }
+    if (renamed.primaryKey().isEmpty()) {
+      resetPrimaryName(renamed);
+    }
+    return exclusive(renamed).table();
+  }
+
+  public void rename(Index index, String name) {
+    TableEntry table = exclusive(index.table());
     Table old = table.table();
-    holdTypesOf(List.of(column));
-    Table wider = Table.builder(old.name())
-        .columns(old.columns())
-        .columns(column)
-        .primaryKey(old.primaryKey())
-        .build();
-    TableEntry widened = table.redefinedAs(wider, workspace.objectIds());
-    if (isWrittenIntoOldRows(column)) {
-      rewrite(table, widened, new RowEncoder(workspace, now));
+    names.claim(old.schema(), name);
+    if (index.isPrimary()) {
+      lockNameOf(old.primaryIndex());
+      Table renamed = old.toBuilder().primaryKeyName(name).build();
+      redefine(table, table.redefinedAs(renamed, table.layout().slots()));
     } else {
-      redefine(table.name(), table, widened);
+      lockNameOf(index);
+      redefine(table, table.renaming(table.index(index.name()), name));
     }
-    announce(widened, isComputed(column) || column.defaultValue().isPresent(), false);
-    return wider;
   }
 
-  public Table convertColumn(Table definition, Column<?> column, UnaryOperator<Object> conversion) {
+  void setOwner(Table definition, String user) {
     TableEntry table = exclusive(definition);
-    Table old = table.table();
-    int position = old.position(column);
-    holdTypesOf(List.of(column));
-    if (table.allIndexes().stream()
-        .flatMap(index -> index.keys().stream())
-        .anyMatch(key -> key.column().name().equals(column.name()))) {
-      var unused = column.asc(); // fails if it can no longer be a key
+    redefine(table, table.belongingTo(table.schemaOid(), user));
+    for (CatalogObject owned : new SequenceWriter(workspace).ownedBy(table)) {
+      new ObjectWriter(workspace).setOwner(owned.oid(), user);
     }
-    List<Column<?>> columns = new ArrayList<>(old.columns());
-    boolean isKey = old.primaryKey().contains(columns.set(position, column));
-    Table converted =
-        Table.builder(old.name()).columns(columns).primaryKey(old.primaryKey()).build();
-    rewrite(
-        table,
-        table.redefinedAs(converted, workspace.objectIds()),
-        new RowEncoder(workspace)
-            .converting(position, value -> column.fit(conversion.apply(value))));
-    announce(table, true, isKey);
-    return converted;
   }
 
-  private void holdTypesOf(List<Column<?>> columns) {
+  /** Gives a table that is held another look-up name. */
+  Table move(TableEntry table, long schemaOid, String schema, String name) {
+    Table old = table.table();
+    names.claim(schema, name);
+    if (!schema.equals(old.schema())) {
+      for (Index index : table.allIndexes()) {
+        lockNameOf(index);
+        names.claim(schema, index.name());
+      }
+    }
+    TableEntry moved = table
+        .belongingTo(schemaOid, table.owner())
+        .redefinedAs(old.toBuilder().named(schema, name).build(), table.layout().slots());
+    stage(table.key(), null, null);
+    stage(moved.key(), null, moved);
+    for (String feed : workspace.channels().feedsOf(table.key())) {
+      workspace.locker.lockChannel(feed);
+      ChannelEntry following = workspace.channels().get(feed).following(moved.table());
+      workspace.stage.set(workspace.stage.pending().withChannel(feed, following));
+    }
+    return announce(moved.key(), false, false);
+  }
+
+  /** SQL does not show the primary index of a table without a key, so it keeps no name of note. */
+  void resetPrimaryName(Table keyless) {
+    String usual = Table.builder(keyless.name()).build().primaryIndex().name();
+    if (names.isFree(keyless.schema(), usual)) {
+      rename(keyless.primaryIndex(), usual);
+    }
+  }
+
+  /** Gives each serial column that lacks a sequence one of its own. */
+  TableEntry withSequences(TableEntry table) {
+    TableEntry numbered = table;
+    for (Column<?> column : table.table().allColumns()) {
+      if (column.isSerial() && table.sequenceOf(column) == 0) {
+        numbered = numbered.numbering(column, new SequenceWriter(workspace).createFor(table, column));
+      }
+    }
+    return numbered;
+  }
+
+  void holdTypesOf(List<Column<?>> columns) {
     TableEntry.typesOf(columns)
         .forEach(oid -> new ObjectWriter(workspace).lock(oid, ObjectLock.USE));
   }
 
-  /** Old rows read a constant default as they are; any other must be written into each, or fail. */
-  static boolean isWrittenIntoOldRows(Column<?> added) {
-    return isComputed(added) || (!added.isNullable() && added.defaultValue().isEmpty());
-  }
-
-  private static boolean isComputed(Column<?> column) {
-    return column.isSerial() || column.defaultsToNow();
-  }
-
-  public Table addPrimaryKey(Table definition, List<? extends Column<?>> key) {
-    TableEntry table = exclusive(definition);
-    Table old = table.table();
-    if (!old.primaryKey().isEmpty() || key.isEmpty()) {
-      throw new BelfryException(
-          SqlState.INVALID_DEFINITION,
-          key.isEmpty()
-              ? "a primary key needs a column"
-              : "table \"%s\" already has a primary key".formatted(old.name()));
-    }
-    Table keyed =
-        Table.builder(old.name()).columns(old.columns()).primaryKey(key).build();
-    rewrite(table, table.redefinedAs(keyed, workspace.objectIds()), new RowEncoder(workspace));
-    announce(table, true, true);
-    return keyed;
-  }
-
-  /** Tells a table's feeds of its new definition, and of what that has made of its rows. */
-  private void announce(TableEntry table, boolean rowsChanged, boolean keysChanged) {
-    FeedWriter feeds = workspace.feedsOf(table);
-    if (feeds == null) {
-      return;
-    }
+  /**
+   * Tells a table's feeds of its new definition, which is returned, and of what that has made of
+   * its rows.
+   */
+  Table announce(String key, boolean rowsChanged, boolean keysChanged) {
     try (View view = workspace.newest()) {
-      TableEntry altered = view.table(table.name());
-      feeds.altered(altered.table());
+      TableEntry altered = view.table(key);
+      FeedWriter feeds = workspace.feedsOf(altered);
+      if (feeds == null) {
+        return altered.table();
+      }
+      feeds.altered(altered.layout());
       if (keysChanged) {
         feeds.truncated();
       }
@@ -217,6 +237,7 @@ public final class DefinitionWriter {
           feeds.replaced(keysChanged ? null : row, row);
         }
       }
+      return altered.table();
     }
   }
 
@@ -227,37 +248,19 @@ public final class DefinitionWriter {
     }
   }
 
-  private void rewrite(TableEntry before, TableEntry after, RowEncoder encoder) {
-    new TableRebuild(workspace, before, after).convert(encoder);
+  TableEntry exclusive(Table table) {
+    return workspace.lockTable(table.lookupName(), LockMode.EXCLUSIVE);
   }
 
-  private TableEntry exclusive(Table table) {
-    return workspace.lockTable(table.name(), LockMode.EXCLUSIVE);
+  void redefine(TableEntry before, TableEntry after) {
+    stage(before.key(), before, after);
   }
 
   private void lockNameOf(Index index) {
-    workspace.locker.lockName(index.name(), LockMode.EXCLUSIVE);
+    names.lock(index.table().schema(), index.name());
   }
 
-  /** The first check spares a doomed creation the wait for the existing table's writers. */
-  private void claimName(String name) {
-    checkNameFree(name);
-    workspace.locker.lockName(name, LockMode.EXCLUSIVE);
-    checkNameFree(name);
-  }
-
-  private void checkNameFree(String name) {
-    try (View view = workspace.newest()) {
-      boolean isTable = view.findTable(name) != null;
-      if (isTable || view.findIndex(name).isPresent()) {
-        throw new BelfryException(
-            SqlState.DUPLICATE_TABLE,
-            "%s \"%s\" already exists".formatted(isTable ? "table" : "index", name));
-      }
-    }
-  }
-
-  private void redefine(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
-    workspace.stage.set(workspace.stage.pending().redefining(name, before, after));
+  private void stage(String key, @Nullable TableEntry before, @Nullable TableEntry after) {
+    workspace.stage.set(workspace.stage.pending().redefining(key, before, after));
   }
 }

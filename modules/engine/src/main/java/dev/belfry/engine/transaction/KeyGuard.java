@@ -28,12 +28,12 @@ final class KeyGuard {
 
   /** False if another transaction holds the key and {@code wait} says to skip it. */
   boolean lockRow(TableEntry table, byte[] key, LockMode mode, LockWait wait) {
-    return workspace.stage.pending().redefines(table.name())
+    return workspace.stage.pending().redefines(table.key())
         || workspace.locker.lockKey(table.treeId(), table.layout(), key, mode, wait);
   }
 
   void lockUnique(TableEntry table, IndexEntry index, byte[] uniqueKey) {
-    if (!workspace.stage.pending().redefines(table.name())) {
+    if (!workspace.stage.pending().redefines(table.key())) {
       workspace.locker.lockKey(index.treeId(), index.layout(), uniqueKey, EXCLUSIVE, LockWait.WAIT);
     }
   }

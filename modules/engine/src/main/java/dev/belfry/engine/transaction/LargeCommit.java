@@ -42,7 +42,7 @@ final class LargeCommit {
   private void addRuns() {
     for (StagedTree tree : stage.pending().entries().keySet()) {
       if (tree.kind() == StagedTree.Kind.ROWS) {
-        replaceIfEmpty(requireNonNull(tree.layout()).table().name());
+        replaceIfEmpty(requireNonNull(tree.layout()).table().lookupName());
       }
     }
     stage.pending().entries().forEach((tree, writes) -> {
@@ -93,8 +93,8 @@ final class LargeCommit {
    */
   private @Nullable TableEntry findEmpty(String name) {
     try (View view = workspace.newest()) {
-      TableEntry table = view.table(name);
-      boolean empty = view.baseOf(table).size() == 0
+      TableEntry table = view.findTable(name); // not found if it has been renamed since
+      boolean empty = table != null && view.baseOf(table).size() == 0
           && table.indexes().stream()
               .allMatch(index -> view.baseOf(table, index).size() == 0);
       return empty ? table : null;

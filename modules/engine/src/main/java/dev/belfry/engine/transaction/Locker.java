@@ -6,6 +6,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.LookupNames;
 import dev.belfry.engine.lock.LockKey;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.lock.LockOwner;
@@ -50,7 +51,7 @@ final class Locker {
   void lockName(String name, LockMode mode) {
     if (mode == LockMode.EXCLUSIVE || !name.equals(lastLockedName)) {
       LockKey key = LockKey.ofName(caller.databaseId(), name);
-      table.acquire(owner, key, mode, caller, () -> "a lock on \"" + name + "\"");
+      table.acquire(owner, key, mode, caller, () -> "a lock on \"" + LookupNames.shown(name) + "\"");
       lastLockedName = name;
     }
   }

@@ -1,6 +1,8 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.CatalogRow;
 import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.catalog.TableEntry;
@@ -37,10 +39,20 @@ public final class ObjectReader {
           .map(CatalogObject.class::cast)
           .or(() -> rowsOf(
                   view,
-                  Stream.ofNullable(database.tableOfOid().get(oid)),
+                  view.committedTablesWithOid(oid),
                   table -> table.oids().contains(oid))
               .filter(row -> row.oid() == oid)
               .findAny());
+    }
+  }
+
+  /** The table that has this OID, or has an index with it. */
+  public Optional<TableEntry> table(long oid) {
+    try (View view = views.get()) {
+      return Stream.concat(view.committedTablesWithOid(oid), view.pending.tables().keySet().stream())
+          .flatMap(name -> Stream.ofNullable(view.findTable(name)))
+          .filter(table -> table.oids().contains(oid))
+          .findFirst();
     }
   }
 
@@ -50,9 +62,15 @@ public final class ObjectReader {
         return List.copyOf(
             view.definitions().objects().named(kind, schemaOid, name, view.pending.objects()));
       }
-      String owner = kind.equals(ObjectRows.INDEX)
-          ? view.findIndex(name).map(index -> index.table().name()).orElse(name)
-          : name;
+      CatalogRow schema =
+          view.definitions().objects().find(schemaOid, view.pending.objects()).orElse(null);
+      if (schema == null) {
+        return List.of();
+      }
+      String key = Table.lookupName(schema.name(), name);
+      String owner = kind.equals(CatalogObject.INDEX)
+          ? view.findIndex(key).map(index -> index.table().lookupName()).orElse(key)
+          : key;
       return Stream.ofNullable(view.findTable(owner))
           .<CatalogObject>flatMap(table -> ObjectRows.of(view.databaseId, table).stream())
           .filter(row -> row.kind().equals(kind)
@@ -71,7 +89,7 @@ public final class ObjectReader {
                       view,
                       database.tablesDependingOn(oid).stream(),
                       table -> table.dependencies().contains(oid))
-                  .filter(row -> row.kind().equals(ObjectRows.TABLE)))
+                  .filter(row -> row.kind().equals(CatalogObject.TABLE)))
           .sorted(Comparator.comparingLong(CatalogObject::oid))
           .toList();
     }

@@ -4,13 +4,16 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.ObjectLock;
+import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.CatalogRow;
 import dev.belfry.engine.catalog.DefinedObjects;
 import dev.belfry.engine.catalog.ObjectRows;
+import dev.belfry.engine.catalog.SequenceEntry;
+import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.lock.LockMode;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Creates, replaces and drops the objects that the engine does not interpret.
@@ -28,29 +31,42 @@ public final class ObjectWriter {
   }
 
   public CatalogObject create(ObjectDefinition definition) {
-    if (ObjectRows.isEngineKind(definition.kind())) {
-      throw notDefined(definition.kind(), definition.name());
-    }
+    checkDefinable(definition);
     long oid = ObjectRows.oidOf(workspace.objectIds().next());
     return put(oid, definition, definition.owner().orElse(workspace.caller.user()));
   }
 
   public CatalogObject replace(long oid, ObjectDefinition definition) {
-    CatalogObject old = lockDefined(oid, ObjectLock.CHANGE);
+    checkDefinable(definition);
+    // The look-up names of a schema's tables hold its name, so none may be created meanwhile.
+    boolean isSchema = definition.kind().equals(CatalogObject.SCHEMA);
+    CatalogObject old = lockDefined(oid, isSchema ? ObjectLock.EXCLUSIVE : ObjectLock.CHANGE);
     if (!old.kind().equals(definition.kind())) {
       throw new BelfryException(
           SqlState.INVALID_PARAMETER,
           "%s \"%s\" cannot become a %s".formatted(old.kind(), old.name(), definition.kind()));
     }
-    lockName(old.kind(), old.schemaOid(), old.name());
-    return put(oid, definition, definition.owner().orElse(old.owner()));
+    CatalogObject replaced = redefine(old, definition);
+    if (isSchema && !old.name().equals(replaced.name())) {
+      moveTablesOf(replaced);
+    }
+    return replaced;
   }
 
   public void drop(long oid) {
     CatalogObject old = lockDefined(oid, ObjectLock.EXCLUSIVE);
-    lockName(old.kind(), old.schemaOid(), old.name());
-    checkDroppable(oid, old.kind(), old.name());
-    stage(workspace.stage.pending().objects().dropping(oid));
+    remove(old);
+    dropPartsOf(List.of(oid), old.kind(), old.name());
+  }
+
+  public void setOwner(long oid, String user) {
+    TableEntry table = newest.table(oid).orElse(null);
+    if (table != null) {
+      new DefinitionWriter(workspace).setOwner(table.table(), user);
+    } else {
+      CatalogRow old = (CatalogRow) lockDefined(oid, ObjectLock.CHANGE);
+      stage(workspace.stage.pending().objects().with(old.ownedBy(user)));
+    }
   }
 
   public CatalogObject lock(long oid, ObjectLock lock) {
@@ -64,11 +80,24 @@ public final class ObjectWriter {
             new BelfryException(SqlState.UNKNOWN_OBJECT, "there is no object with OID " + oid));
   }
 
-  /** Holds an object exclusively, and fails if any other depends on it. */
-  void checkDroppable(long oid, String kind, String name) {
-    hold(oid, LockMode.EXCLUSIVE);
-    for (CatalogObject dependant : newest.dependants(oid)) {
-      if (dependant.oid() != oid) {
+  /** Follows the removal of some objects, and fails if any but their parts depends on them. */
+  void dropPartsOf(List<Long> oids, String kind, String name) {
+    List<Long> gone = new ArrayList<>(oids);
+    for (int i = 0; i < gone.size(); i++) {
+      long oid = gone.get(i);
+      hold(oid, LockMode.EXCLUSIVE);
+      for (CatalogObject dependant : newest.dependants(oid)) {
+        if (!kind.equals(CatalogObject.SCHEMA)
+            && (dependant.schemaOid() == oid || SequenceEntry.describes(dependant))) {
+          remove(lock(dependant.oid(), ObjectLock.EXCLUSIVE));
+          gone.add(dependant.oid());
+        }
+      }
+    }
+    for (long oid : gone) {
+      List<CatalogObject> left = newest.dependants(oid);
+      if (!left.isEmpty()) {
+        CatalogObject dependant = left.get(0);
         throw new BelfryException(
             SqlState.DEPENDENT_OBJECTS,
             "cannot drop %s \"%s\": %s \"%s\" depends on it"
@@ -77,45 +106,59 @@ public final class ObjectWriter {
     }
   }
 
+  CatalogObject redefine(CatalogObject old, ObjectDefinition definition) {
+    lockName(old.kind(), old.schemaOid(), old.name());
+    return put(old.oid(), definition, definition.owner().orElse(old.owner()));
+  }
+
+  CatalogObject put(long oid, ObjectDefinition definition, String owner) {
+    CatalogRow row = CatalogRow.of(workspace.caller.databaseId(), oid, definition, owner);
+    List<CatalogObject> needed =
+        row.dependencies().stream().map(other -> lock(other, ObjectLock.USE)).toList();
+    lockName(row.kind(), row.schemaOid(), row.name());
+    List<CatalogObject> namesakes = newest.named(row.kind(), row.schemaOid(), row.name());
+    if (RelationNames.covers(row.kind()) && row.schemaOid() != CatalogObject.NO_SCHEMA) {
+      if (namesakes.stream().noneMatch(other -> other.oid() == oid)) {
+        new RelationNames(workspace).claim(needed.get(0).name(), row.name());
+      }
+    } else if (!definition.sharesName() && namesakes.stream().anyMatch(other -> other.oid() != oid)) {
+      throw new BelfryException(
+          SqlState.DUPLICATE_OBJECT, "%s \"%s\" already exists".formatted(row.kind(), row.name()));
+    }
+    stage(workspace.stage.pending().objects().with(row));
+    return row;
+  }
+
+  void hold(long oid, LockMode mode) {
+    workspace.locker.lockObject("use " + oid, mode, "object " + oid);
+  }
+
+  private void moveTablesOf(CatalogObject schema) {
+    DefinitionWriter tables = new DefinitionWriter(workspace);
+    for (CatalogObject member : newest.dependants(schema.oid())) {
+      newest.table(member.oid()).ifPresent(table -> tables.move(
+          tables.exclusive(table.table()), schema.oid(), schema.name(), table.name()));
+    }
+  }
+
+  private void remove(CatalogObject object) {
+    lockName(object.kind(), object.schemaOid(), object.name());
+    stage(workspace.stage.pending().objects().dropping(object.oid()));
+  }
+
   private CatalogObject lockDefined(long oid, ObjectLock lock) {
     CatalogObject object = lock(oid, lock);
-    if (ObjectRows.isEngineKind(object.kind()) || oid == CatalogObject.PUBLIC_SCHEMA) {
+    if (ObjectRows.isEngineKind(object.kind())) {
       throw notDefined(object.kind(), object.name());
     }
     return object;
   }
 
-  private CatalogObject put(long oid, ObjectDefinition definition, String owner) {
+  private static void checkDefinable(ObjectDefinition definition) {
     String kind = definition.kind();
-    long schemaOid = definition.schemaOid();
-    lockName(kind, schemaOid, definition.name());
-    if (!definition.sharesName()
-        && newest.named(kind, schemaOid, definition.name()).stream()
-            .anyMatch(other -> other.oid() != oid)) {
-      throw new BelfryException(
-          SqlState.DUPLICATE_OBJECT, "%s \"%s\" already exists".formatted(kind, definition.name()));
+    if (ObjectRows.isEngineKind(kind) || kind.equals(SequenceDefinition.KIND)) {
+      throw notDefined(kind, definition.name());
     }
-    List<Long> dependencies = Stream.concat(
-            Stream.of(schemaOid), definition.dependencies().stream())
-        .filter(other -> other != CatalogObject.NO_SCHEMA)
-        .distinct()
-        .toList();
-    dependencies.forEach(other -> lock(other, ObjectLock.USE));
-    CatalogRow row = new CatalogRow(
-        workspace.caller.databaseId(),
-        oid,
-        kind,
-        schemaOid,
-        definition.name(),
-        owner,
-        dependencies,
-        definition.contents());
-    stage(workspace.stage.pending().objects().with(row));
-    return row;
-  }
-
-  private void hold(long oid, LockMode mode) {
-    workspace.locker.lockObject("use " + oid, mode, "object " + oid);
   }
 
   private void lockName(String kind, long schemaOid, String name) {

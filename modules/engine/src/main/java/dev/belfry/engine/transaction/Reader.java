@@ -108,11 +108,11 @@ public final class Reader {
   public @Nullable Row get(Table definition, Object[] key) {
     boolean unchanging = workspace.isUnchanging();
     Rows known = lastRead;
-    if (unchanging && known != null && known.table.name().equals(definition.name())) {
+    if (unchanging && known != null && known.table.key().equals(definition.lookupName())) {
       return known.get(key);
     }
     try (View view = viewForRows()) {
-      TableEntry table = view.table(definition.name());
+      TableEntry table = view.table(definition.lookupName());
       if (!unchanging) {
         return view.row(table, RowEncoder.keyOf(table, key));
       }
@@ -150,7 +150,7 @@ public final class Reader {
 
   public List<Row> sample(Table definition, int rows) {
     try (View view = workspace.view()) {
-      TableEntry table = view.table(definition.name());
+      TableEntry table = view.table(definition.lookupName());
       return RowSampler.sample(
           table.layout(), view.rows(table), rows, workspace.caller.statement());
     }

@@ -44,14 +44,14 @@ final class RowDraft implements Loader.Draft {
     this.given = given;
     this.current = current;
     row = new PlainRow(current);
-    types = new Type[given.columns().size()];
+    types = new Type[given.allColumns().size()];
     maxLengths = new int[types.length];
     rounds = new boolean[types.length];
     for (int position = 0;
-        position < Math.min(types.length, current.columns().size());
+        position < Math.min(types.length, current.allColumns().size());
         position++) {
-      Column<?> column = current.columns().get(position);
-      Column<?> meant = given.columns().get(position);
+      Column<?> column = current.allColumns().get(position);
+      Column<?> meant = given.allColumns().get(position);
       if (column.name().equals(meant.name()) && column.type() == meant.type()) {
         types[position] = column.type();
         maxLengths[position] = column.maxLength().orElse(Integer.MAX_VALUE);
@@ -63,8 +63,8 @@ final class RowDraft implements Loader.Draft {
   @Override
   public void set(int position, @Nullable Object value) {
     int at =
-        types[position] != null ? position : current.position(given.columns().get(position));
-    row.set(at, value == null ? null : current.columns().get(at).fit(value));
+        types[position] != null ? position : current.position(given.allColumns().get(position));
+    row.set(at, value == null ? null : current.allColumns().get(at).fit(value));
   }
 
   @Override
@@ -97,7 +97,7 @@ final class RowDraft implements Loader.Draft {
       row.setWord(position, micros - EPOCH_MICROS);
     } else {
       Instant time = Instant.EPOCH.plus(micros, MICROS);
-      boolean local = given.columns().get(position).type() == Type.TIMESTAMP;
+      boolean local = given.allColumns().get(position).type() == Type.TIMESTAMP;
       set(position, local ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : time);
     }
   }
@@ -109,7 +109,7 @@ final class RowDraft implements Loader.Draft {
       throw new BelfryException(
           SqlState.INVALID_CHARACTER,
           "the text for column \"%s\" is not valid UTF-8"
-              .formatted(given.columns().get(position).name()));
+              .formatted(given.allColumns().get(position).name()));
     }
     if (types[position] == Type.TEXT && length <= maxLengths[position]) {
       row.setUtf8(position, bytes, offset, length);

@@ -19,10 +19,10 @@ import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.sort.EntrySource;
 import dev.belfry.storage.sort.TreeSource;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an application's row into a table's entry, with its defaults and its NULLs checked. */
@@ -42,8 +42,10 @@ final class RowEncoder {
   private final EntryBuffer buffer = new EntryBuffer();
   private @Nullable ZonedDateTime now;
 
-  /** What {@link #convert} makes of the values at some positions. */
-  private Map<Integer, UnaryOperator<Object>> conversions = Map.of();
+  /** What {@link #convert} does to each row, and the position whose old value it does not copy. */
+  private @Nullable BiConsumer<StoredRow, PlainRow> conversion;
+
+  private int retyped = -1;
 
   /**
    * The last two distinct instances found to be equal, so that a run of rows compares them once.
@@ -61,9 +63,15 @@ final class RowEncoder {
     this.workspace = workspace;
   }
 
-  RowEncoder converting(int position, UnaryOperator<Object> conversion) {
-    conversions = Map.of(position, conversion);
+  RowEncoder converting(int position, BiConsumer<StoredRow, PlainRow> change) {
+    retyped = position;
+    conversion = change;
     return this;
+  }
+
+  /** Whether it runs the caller's code, which may give another result each time. */
+  boolean converts() {
+    return conversion != null;
   }
 
   /** The entry of a new row, valid until the next call. */
@@ -76,30 +84,36 @@ final class RowEncoder {
     fill(table, row, newRowId(table), out);
   }
 
-  /** Passes on a tree's rows under a later definition, which has their columns and perhaps more. */
+  /** Passes on a tree's rows under a later definition. */
   void convert(Tree rows, TableEntry before, TableEntry after, Consumer<EntryBuffer> sink) {
     ScanControl statement = workspace.caller.statement();
     EntryBuffer entry = new EntryBuffer(Store.MAX_KEY_BYTES);
     PlainRow row = new PlainRow(after.table());
-    boolean keepsRowIds = after.layout().hasRowId();
+    boolean keepsRowIds = before.layout().hasRowId() && after.layout().hasRowId();
+    int[] sources = new int[after.table().allColumns().size()];
+    Arrays.setAll(sources, position -> before
+        .table()
+        .numbered(after.table().number(position))
+        .filter(source -> position != retyped)
+        .map(before.table()::position)
+        .orElse(-1));
     try (EntrySource old = new TreeSource(rows)) {
       for (long count = 0; old.next(); count++) {
         if (count % ROWS_PER_CHECK == 0) {
           statement.check();
         }
-        row.read(before.layout(), old.bytes(), old.keyLength());
-        conversions.forEach((position, conversion) -> {
-          Object value = before.layout().decode(old.key(), old.value(), position);
-          row.set(position, value == null ? null : conversion.apply(value));
-        });
-        fill(after, row, keepsRowIds ? before.layout().rowId(old.bytes()) : 0, entry);
+        row.read(before.layout(), old.bytes(), old.keyLength(), sources);
+        if (conversion != null) {
+          conversion.accept(new StoredRow(before.layout(), old.key(), old.value()), row);
+        }
+        fill(after, row, keepsRowIds ? before.layout().rowId(old.bytes()) : newRowId(after), entry);
         sink.accept(entry);
       }
     }
   }
 
   private void fill(TableEntry table, PlainRow row, long rowId, EntryBuffer out) {
-    List<Column<?>> columns = table.table().columns();
+    List<Column<?>> columns = table.table().allColumns();
     for (int position = 0; position < columns.size(); position++) {
       if (!row.hasValue(position)) {
         complete(table, row, position);
@@ -110,7 +124,7 @@ final class RowEncoder {
   }
 
   private void complete(TableEntry table, PlainRow row, int position) {
-    Column<?> column = table.table().columns().get(position);
+    Column<?> column = table.table().allColumns().get(position);
     if (!row.isSet(position)) {
       row.set(position, defaultOf(table, column));
     }
@@ -175,7 +189,7 @@ final class RowEncoder {
   }
 
   private EntryBuffer fill(TableEntry table, Row row, long rowId) {
-    List<Column<?>> columns = table.table().columns();
+    List<Column<?>> columns = table.table().allColumns();
     Row source = inColumnsOf(table.table(), row);
     @Nullable Object[] values = new Object[columns.size()];
     for (int position = 0; position < values.length; position++) {
@@ -219,9 +233,9 @@ final class RowEncoder {
       return row;
     }
     Row.Builder moved = target.row();
-    for (int position = 0; position < source.columns().size(); position++) {
+    for (int position = 0; position < source.allColumns().size(); position++) {
       if (row.isSet(position)) {
-        moved.set(target.position(source.columns().get(position)), row.get(position));
+        moved.set(target.position(source.allColumns().get(position)), row.get(position));
       }
     }
     return moved.build();
@@ -246,12 +260,12 @@ final class RowEncoder {
   }
 
   private Object nextSerial(TableEntry table, Column<?> column) {
-    long next = workspace.drawingFrom(table.sequenceOf(column)).next();
+    long next = workspace.draws().nextOfHeld(table.sequenceOf(column));
     try {
       return column.fit(next);
     } catch (BelfryException outOfRange) {
       throw new BelfryException(
-          SqlState.SEQUENCE_EXHAUSTED,
+          SqlState.NUMBER_OUT_OF_RANGE,
           "the sequence of column \"%s\" of table \"%s\" has passed the largest %s"
               .formatted(column.name(), table.name(), column.type()),
           outOfRange);

@@ -101,7 +101,7 @@ final class RowLoader implements Loader {
 
   /** New trees would mix the newest rows into a snapshot, and have no pass to make events in. */
   private boolean shouldRebuild() {
-    return workspace.stage.pending().redefines(table.name())
+    return workspace.stage.pending().redefines(table.key())
         && !workspace.isBehind(table)
         && workspace.feedsOf(table) == null
         && count >= TableRebuild.rowsOf(workspace, table) / ROWS_COPIED_PER_INSERT;

@@ -192,7 +192,7 @@ public final class RowWriter {
   }
 
   private TableEntry writable(Table table) {
-    return workspace.lockTable(table.name(), LockMode.SHARED);
+    return workspace.lockTable(table.lookupName(), LockMode.SHARED);
   }
 
   private @Nullable StoredRow lockNewest(TableEntry table, Row row, LockMode mode, LockWait wait) {

@@ -2,8 +2,8 @@ package dev.belfry.engine.transaction;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.api.Column;
 import dev.belfry.api.Index;
+import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.IndexEntry;
@@ -12,7 +12,6 @@ import dev.belfry.spi.index.Tree;
 import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.commit.Version;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,21 +40,37 @@ final class SnapshotView extends View {
     return super.committedTables().get(name);
   }
 
+  /** The same for a table that may have been renamed; null unless its rows can be read as they are. */
+  private @Nullable TableEntry inSnapshot(TableEntry table) {
+    TableEntry seen = entryOf(table, Catalog.of(version));
+    return seen != null
+            && seen.layout().slots().generation() == table.layout().slots().generation()
+            && seen.layout().hasRowId() == table.layout().hasRowId()
+        ? seen
+        : null;
+  }
+
+  private @Nullable TableEntry entryOf(TableEntry table, Catalog catalog) {
+    DatabaseEntry database = catalog.database(databaseId);
+    String key = database.tableOfOid().get(table.oid());
+    return key == null ? null : database.tables().get(key);
+  }
+
   /** Whether the rows that it sees may be others than the newest. */
   boolean isBehind(TableEntry table) {
-    TableEntry committed = newestTables().get(table.name());
+    TableEntry committed = entryOf(table, newest);
     return pending.standIns().containsKey(table.treeId())
         || (committed != null && committed.treeId() == table.treeId());
   }
 
   /** Whether {@code later} is the same table, and a row of {@code earlier} lacks nothing in it. */
   static boolean continues(TableEntry earlier, TableEntry later) {
-    List<Column<?>> columns = later.table().columns();
-    List<Column<?>> before = earlier.table().columns();
+    Table table = later.table();
     return earlier.oid() == later.oid()
-        && IntStream.range(0, before.size())
-            .allMatch(at -> before.get(at).customType().equals(columns.get(at).customType()))
-        && columns.stream().skip(before.size()).noneMatch(DefinitionWriter::isWrittenIntoOldRows);
+        && earlier.layout().slots().generation() == later.layout().slots().generation()
+        && IntStream.range(0, table.allColumns().size())
+            .filter(position -> earlier.table().numbered(table.number(position)).isEmpty())
+            .noneMatch(added -> ColumnWriter.isWrittenIntoOldRows(table.allColumns().get(added)));
   }
 
   @Override
@@ -65,7 +80,7 @@ final class SnapshotView extends View {
 
   @Override
   boolean lacks(Index index) {
-    TableEntry table = table(index.table().name());
+    TableEntry table = table(index.table().lookupName());
     return !index.isPrimary() && find(table, table.index(index.name())) == null;
   }
 
@@ -104,7 +119,7 @@ final class SnapshotView extends View {
     if (standIn != null) {
       return standIn.tree();
     }
-    TableEntry seen = inSnapshot(table.name());
+    TableEntry seen = inSnapshot(table);
     return seen != null && isBehind(table) ? version.tree(seen.treeId()) : super.baseOf(table);
   }
 
@@ -121,7 +136,7 @@ final class SnapshotView extends View {
     if (!isBehind(table)) {
       return super.baseOf(table, index);
     }
-    TableEntry seen = inSnapshot(table.name());
+    TableEntry seen = inSnapshot(table);
     // What the transaction wrote before it built an index is not staged for that index.
     boolean ownIndex = pending.bulkTrees().containsKey(index.treeId());
     if (seen == null || ownIndex || pending.standIns().containsKey(table.treeId())) {

@@ -48,6 +48,10 @@ record StagedChanges(
         && objects.isEmpty();
   }
 
+  boolean definesAnything() {
+    return !tables.isEmpty() || !channels.isEmpty() || !objects.isEmpty();
+  }
+
   Writes changesTo(StagedTree tree) {
     return entries.getOrDefault(tree, Writes.NONE);
   }

@@ -26,7 +26,7 @@ final class StandIns {
   void buildIndex(View view, Index definition) {
     TreeFiller filler = new TreeFiller(workspace);
     try (Sorter sorter = workspace.newSorter()) {
-      TableEntry table = view.table(definition.table().name());
+      TableEntry table = view.table(definition.table().lookupName());
       IndexEntry index = table.index(definition.name());
       filler.collectEntries(view.rows(table), index.layout(), sorter);
       workspace.stage.addStandIn(index.treeId(), filler.build(sorter.sorted(), entry -> {}));

@@ -182,7 +182,7 @@ final class StatementView implements ReadView {
           SqlState.WRONG_STATE,
           "index \"%s\" was not named when the view was taken".formatted(index.name()));
     }
-    return new Source(index, view.table(index.table().name()), view.target(index));
+    return new Source(index, view.table(index.table().lookupName()), view.target(index));
   }
 
   private static StoredRow stored(Row row) {

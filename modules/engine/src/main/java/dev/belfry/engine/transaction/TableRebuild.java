@@ -1,6 +1,5 @@
 package dev.belfry.engine.transaction;
 
-import dev.belfry.api.Column;
 import dev.belfry.engine.catalog.IndexEntry;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.storage.commit.BulkTree;
@@ -28,18 +27,20 @@ final class TableRebuild {
     finish(rows, rowsOf(workspace, before) > 0);
   }
 
-  /** Rewrites the rows in the new definition, which has the old columns and perhaps more. */
+  /** Rewrites the rows in the new definition. */
   void convert(RowEncoder encoder) {
     boolean large = rowsOf(workspace, before) > TreeFiller.MAX_STAGED_ENTRIES;
-    // A serial number is drawn for each row that exists now, so those become the transaction's own.
-    boolean numbersRows = after.table().columns().stream()
-        .skip(before.table().columns().size())
-        .anyMatch(Column::isSerial);
+    // A new value is made for each row that exists now, so those become the transaction's own.
+    boolean makesValues = encoder.converts()
+        || (after.layout().hasRowId() && !before.layout().hasRowId())
+        || after.table().allColumns().stream()
+            .anyMatch(column -> column.isSerial() && before.table().findColumn(column.name()).isEmpty());
     try (RowSorter rows = new RowSorter(workspace, large)) {
       try (View view = workspace.newest()) {
+        view.keep(); // a conversion may call the transaction
         encoder.convert(view.rows(before), before, after, rows::add);
       }
-      if (workspace.isBehind(before) && !numbersRows) {
+      if (workspace.isBehind(before) && !makesValues) {
         new StandIns(workspace).buildRows(before, after, encoder);
       }
       finish(rows, false);
@@ -56,7 +57,7 @@ final class TableRebuild {
       merge(rows, keepsOldRows, filler);
     }
     rows.close();
-    workspace.stage.set(workspace.stage.pending().redefining(before.name(), before, after));
+    workspace.stage.set(workspace.stage.pending().redefining(before.key(), before, after));
     for (IndexEntry index : after.indexes()) {
       filler.fillIndex(after, index);
     }

@@ -9,6 +9,7 @@ import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.IndexEntry;
+import dev.belfry.engine.catalog.LookupNames;
 import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.retain.ChannelTree;
@@ -63,7 +64,7 @@ class View implements AutoCloseable {
   final TableEntry table(String name) {
     TableEntry table = findTable(name);
     if (table == null) {
-      throw new BelfryException(SqlState.UNKNOWN_TABLE, "there is no table \"%s\"".formatted(name));
+      throw new BelfryException(SqlState.UNKNOWN_TABLE, "there is no table \"%s\"".formatted(LookupNames.shown(name)));
     }
     return table;
   }
@@ -74,7 +75,7 @@ class View implements AutoCloseable {
     return candidates
         .map(this::findTable)
         .flatMap(table -> table == null ? Stream.empty() : table.allIndexes().stream())
-        .filter(index -> index.name().equals(name))
+        .filter(index -> index.lookupName().equals(name))
         .findAny();
   }
 
@@ -125,7 +126,7 @@ class View implements AutoCloseable {
 
   /** The trees that a scan of this index reads. */
   final ScanTarget target(Index index) {
-    TableEntry table = table(index.table().name());
+    TableEntry table = table(index.table().lookupName());
     Tree rows = rows(table);
     if (index.isPrimary()) {
       return new ScanTarget(table.layout(), rows, null, rows);
@@ -151,6 +152,12 @@ class View implements AutoCloseable {
   Stream<String> committedTablesWithIndex(String index) {
     return Stream.ofNullable(
         Catalog.of(version).database(databaseId).tableOfIndex().get(index));
+  }
+
+  /** The same for the OID of a table or an index. */
+  final Stream<String> committedTablesWithOid(long oid) {
+    return Stream.of(definitions(), Catalog.of(version).database(databaseId))
+        .flatMap(database -> Stream.ofNullable(database.tableOfOid().get(oid)));
   }
 
   Map<String, TableEntry> committedTables() {

@@ -12,6 +12,7 @@ import dev.belfry.engine.catalog.CatalogChange.PutTable;
 import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
+import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.Sequence;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
@@ -56,6 +57,7 @@ public final class Workspace {
   /** Not undone by a rollback to a savepoint; logging too high a value is harmless. */
   private final List<Sequence> drawnFrom = new ArrayList<>(0);
 
+  private @Nullable SequenceDraws draws;
   private long committedAs;
   private long readingSince;
   private KeyHistory.@Nullable Watch keyHistory;
@@ -111,6 +113,15 @@ public final class Workspace {
     return mayWrite
         ? new SnapshotView(fixed, Catalog.of(lease.instance()), caller.databaseId(), pending)
         : new View(fixed, caller.databaseId(), pending);
+  }
+
+  /** The committed definitions that it sees, if those are all; otherwise something new. */
+  @SuppressWarnings("ReferenceEquality") // any change of a definition makes a new entry
+  public Object definitionsVersion() {
+    Version fixed = snapshot();
+    DatabaseEntry newest = Catalog.of(storage()).database(caller.databaseId());
+    DatabaseEntry seen = fixed == null ? newest : Catalog.of(fixed).database(caller.databaseId());
+    return stage.pending().definesAnything() || (mayWrite && seen != newest) ? new Object() : seen;
   }
 
   /** Whether every view is the same. */
@@ -184,7 +195,7 @@ public final class Workspace {
    */
   @Nullable
   FeedWriter feedsOf(TableEntry table) {
-    List<String> feeds = channels().feedsOf(table.name());
+    List<String> feeds = channels().feedsOf(table.key());
     return feeds.isEmpty() ? null : feedWriter(feeds);
   }
 
@@ -209,7 +220,7 @@ public final class Workspace {
   private void adopt(TableEntry newest) {
     TableEntry seen;
     try (View view = view()) {
-      seen = view.table(newest.name());
+      seen = view.table(newest.key());
     }
     if (seen != newest) {
       if (!SnapshotView.continues(seen, newest)) {
@@ -242,6 +253,13 @@ public final class Workspace {
     return sequence;
   }
 
+  public SequenceDraws draws() {
+    if (draws == null) {
+      draws = new SequenceDraws(this);
+    }
+    return draws;
+  }
+
   Sequence objectIds() {
     return drawingFrom(Catalog.of(storage()).objectIds());
   }
@@ -268,7 +286,7 @@ public final class Workspace {
 
   /** Whether there is anything to log. */
   public boolean hasChanges() {
-    return !stage.pending().isEmpty();
+    return !stage.pending().isEmpty() || (draws != null && !draws.isEmpty());
   }
 
   /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
@@ -316,6 +334,9 @@ public final class Workspace {
                 : new DropChannel(databaseId, name)));
     List<SequenceValue> sequences = new ArrayList<>(drawnFrom.size());
     drawnFrom.forEach(drawn -> sequences.add(new SequenceValue(drawn.id(), drawn.last())));
+    if (draws != null) {
+      draws.addPositionsTo(sequences);
+    }
     List<TreeChanges> trees = new ArrayList<>(pending.entries().size());
     pending.entries().forEach((tree, writes) -> {
       if (tree.isStored() && writes.recent().size() > 0) {

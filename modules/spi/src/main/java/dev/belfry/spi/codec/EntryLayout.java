@@ -35,7 +35,8 @@ public abstract sealed class EntryLayout permits TableLayout, IndexLayout {
   private final Index index;
   private final @Nullable Field[] fields;
 
-  EntryLayout(Index index) {
+  /** Only a table's own tree has {@code slots}. */
+  EntryLayout(Index index, @Nullable RowSlots slots) {
     this.index = index;
     Table table = index.table();
     List<SortKey> keys = new ArrayList<>(index.keys());
@@ -44,15 +45,15 @@ public abstract sealed class EntryLayout permits TableLayout, IndexLayout {
     }
     keyParts = keys.stream().map(KeyPart::of).toArray(KeyPart[]::new);
     keyPositions = keys.stream().mapToInt(key -> table.position(key.column())).toArray();
-    fields = new Field[table.columns().size()];
+    fields = new Field[table.allColumns().size()];
     int[] stored =
         IntStream.range(0, fields.length).filter(this::belongsInValue).toArray();
-    format = new ValueFormat(table, stored, index.isPrimary());
+    format = new ValueFormat(table, stored, slots);
     for (int position = 0; position < fields.length; position++) {
       int part = format.place(position) >= 0 ? -1 : keyPartOf(position);
       if (part >= 0 || format.place(position) >= 0) {
         fields[position] =
-            new Field(table.columns().get(position), position, keyParts, part, format);
+            new Field(table.allColumns().get(position), position, keyParts, part, format);
       }
     }
   }
@@ -171,7 +172,7 @@ public abstract sealed class EntryLayout permits TableLayout, IndexLayout {
     if (part >= 0) {
       return keyParts[part].isLossy();
     }
-    Column<?> column = table().columns().get(position);
+    Column<?> column = table().allColumns().get(position);
     return index.isPrimary() || index.included().contains(column);
   }
 

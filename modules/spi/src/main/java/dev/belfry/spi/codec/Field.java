@@ -10,6 +10,7 @@ public final class Field {
   private final Column<?> column;
   private final Type type;
   private final int position;
+  private final int slot;
   private final int width;
   private final boolean nullable;
   private final KeyPart[] keyParts;
@@ -40,8 +41,8 @@ public final class Field {
     } else {
       wordOffset = -1;
     }
-    backfill =
-        column.defaultValue().map(value -> plainForm(column.type(), value)).orElse(null);
+    backfill = format.backfills[position];
+    slot = format.slots[position];
   }
 
   /** The column. */
@@ -164,7 +165,7 @@ public final class Field {
       int offset = offsets[i];
       if (offset < 0
           || (hasHeader
-              && position >= (short) Words.SHORT.get(bytes, offset + ValueFormat.COLUMN_COUNT))) {
+              && slot >= (short) Words.SHORT.get(bytes, offset + ValueFormat.COLUMN_COUNT))) {
         return false;
       }
       words[i] = Words.read(bytes, offset + place, width);
@@ -217,11 +218,5 @@ public final class Field {
       offset += parts[i].width();
     }
     return parts[part].isDescending() ? -1 : offset - parts[part].width();
-  }
-
-  private static byte[] plainForm(Type type, Object value) {
-    Slice slice = new Slice();
-    slice.encode(type, value);
-    return slice.toArray();
   }
 }

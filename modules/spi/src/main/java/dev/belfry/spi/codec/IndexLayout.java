@@ -15,18 +15,23 @@ public final class IndexLayout extends EntryLayout {
   private final TableLayout rows;
   private final int ownParts;
 
-  private IndexLayout(Index index) {
-    super(index);
-    rows = TableLayout.of(index.table());
+  private IndexLayout(Index index, TableLayout rows) {
+    super(index, null);
+    this.rows = rows;
     ownParts = index.keys().size();
   }
 
   /** The layout of a secondary index. It stays valid when its table gains columns. */
   public static IndexLayout of(Index index) {
+    return of(index, TableLayout.of(index.table()));
+  }
+
+  /** The same over a table whose columns have changed. */
+  public static IndexLayout of(Index index, TableLayout rows) {
     if (index.isPrimary()) {
       throw new IllegalArgumentException(index + " is its table's own tree");
     }
-    return new IndexLayout(index);
+    return new IndexLayout(index, rows);
   }
 
   /** The key of a row's entry. */

@@ -27,7 +27,7 @@ public final class PlainRow {
 
   /** A row of this table, with no column set. */
   public PlainRow(Table table) {
-    types = table.columns().stream().map(Column::type).toArray(Type[]::new);
+    types = table.allColumns().stream().map(Column::type).toArray(Type[]::new);
     words = new long[types.length];
     holdsWords = new boolean[types.length];
     states = new byte[types.length];
@@ -77,13 +77,16 @@ public final class PlainRow {
   }
 
   /**
-   * Sets the first columns to those of a stored row, whose key is at the start of {@code entry} and
+   * Sets columns to those at {@code sources} (or -1) of a stored row, whose key is at the start of {@code entry} and
    * directly followed by its value. They may point into that array.
    */
-  public void read(TableLayout layout, byte[] entry, int keyLength) {
-    for (int position = 0, count = layout.table().columns().size(); position < count; position++) {
+  public void read(TableLayout layout, byte[] entry, int keyLength, int[] sources) {
+    for (int position = 0; position < sources.length; position++) {
+      if (sources[position] < 0) {
+        continue;
+      }
       Slice plain = values[position];
-      boolean found = layout.field(position).read(entry, entry, keyLength, plain);
+      boolean found = layout.field(sources[position]).read(entry, entry, keyLength, plain);
       if (found && holdsWords[position]) {
         words[position] = plain.word();
       }

@@ -63,7 +63,7 @@ public final class StoredRow implements Row {
   public boolean equals(@Nullable Object other) {
     int afterStamp = ValueFormat.COLUMN_COUNT;
     return other instanceof StoredRow that
-        && table().name().equals(that.table().name())
+        && table().lookupName().equals(that.table().lookupName())
         && Arrays.equals(key, that.key)
         && Arrays.equals(
             value, afterStamp, value.length, that.value, afterStamp, that.value.length);

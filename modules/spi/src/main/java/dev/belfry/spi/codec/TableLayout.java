@@ -11,13 +11,26 @@ import org.jspecify.annotations.Nullable;
  * {@link SqlState#LIMIT_EXCEEDED}. Immutable, and costly enough to make once per definition.
  */
 public final class TableLayout extends EntryLayout {
-  private TableLayout(Table table) {
-    super(table.primaryIndex());
+  private final RowSlots slots;
+
+  private TableLayout(Table table, RowSlots slots) {
+    super(table.primaryIndex(), slots);
+    this.slots = slots;
   }
 
   /** The layout of a table. It also reads rows written with fewer or more columns. */
   public static TableLayout of(Table table) {
-    return new TableLayout(table);
+    return of(table, RowSlots.of(table));
+  }
+
+  /** The layout of a table whose columns have changed. */
+  public static TableLayout of(Table table, RowSlots slots) {
+    return new TableLayout(table, slots);
+  }
+
+  /** The places of its columns. */
+  public RowSlots slots() {
+    return slots;
   }
 
   /** Sets the commit number in a row's value. */
