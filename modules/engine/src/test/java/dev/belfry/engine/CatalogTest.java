@@ -31,10 +31,10 @@ class CatalogTest extends EngineTestBase {
             .filter(line -> line.contains(" ann "))
             .map(line -> line.split(" ", 2)[1]))
         .containsExactlyInAnyOrder(
-            "table notes ann [public]",
+            "table notes ann [public, notes_number_seq]",
             "index notes_pkey ann [notes]",
             "index by_text ann [notes]",
-            "sequence notes_number_seq ann [notes]",
+            "sequence notes_number_seq ann [public, notes]",
             "channel changes ann [notes]");
 
     db.write(tx -> tx.truncate(NOTES));

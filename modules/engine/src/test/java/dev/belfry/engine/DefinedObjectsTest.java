@@ -63,7 +63,7 @@ class DefinedObjectsTest extends EngineTestBase {
       before.rollback();
       assertThat(tx.findObject(first.oid())).contains(first);
       assertThat(other.findObject(first.oid())).isEmpty();
-      fails(SqlState.DUPLICATE_OBJECT, () -> tx.create(view("a")));
+      fails(SqlState.DUPLICATE_TABLE, () -> tx.create(view("a")));
       tx.create(view("a").sharingName());
       assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "a")).hasSize(2);
       fails(SqlState.INVALID_PARAMETER, () -> tx.dropObject(PUBLIC_SCHEMA));

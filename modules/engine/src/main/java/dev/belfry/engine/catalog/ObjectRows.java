@@ -109,7 +109,17 @@ public final class ObjectRows {
   }
 
   /** The table's row, and those of its indexes. */
-  public static List<CatalogRow> of(long databaseId, TableEntry table) {
+  static List<CatalogRow> of(long databaseId, TableEntry table) {
+    return of(databaseId, table, ObjectRows::written);
+  }
+
+  /** The same without their definitions, which is quicker. Equal look-ups give equal rows. */
+  public static List<CatalogRow> outlinesOf(long databaseId, TableEntry table) {
+    return of(databaseId, table, writer -> NOTHING);
+  }
+
+  private static List<CatalogRow> of(
+      long databaseId, TableEntry table, Function<Consumer<ByteArrayDataOutput>, byte[]> bytes) {
     CatalogRow whole = new CatalogRow(
         databaseId,
         table.oid(),
@@ -118,7 +128,7 @@ public final class ObjectRows {
         table.name(),
         table.owner(),
         table.dependencies(),
-        written(out -> {
+        bytes.apply(out -> {
           out.writeLong(table.treeId());
           out.writeLong(table.primaryIndexOid());
           DefinitionFormat.writeLayout(table.layout(), out);
@@ -134,7 +144,7 @@ public final class ObjectRows {
       rows.add(partOf(whole, table.primaryIndexOid(), INDEX, name, NOTHING));
     }
     for (IndexEntry index : table.indexes()) {
-      rows.add(partOf(whole, index.oid(), INDEX, index.index().name(), written(out -> {
+      rows.add(partOf(whole, index.oid(), INDEX, index.index().name(), bytes.apply(out -> {
         out.writeLong(index.treeId());
         DefinitionFormat.writeIndex(index.index(), out);
       })));

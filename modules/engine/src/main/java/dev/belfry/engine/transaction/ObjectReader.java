@@ -72,7 +72,7 @@ public final class ObjectReader {
           ? view.findIndex(key).map(index -> index.table().lookupName()).orElse(key)
           : key;
       return Stream.ofNullable(view.findTable(owner))
-          .<CatalogObject>flatMap(table -> ObjectRows.of(view.databaseId, table).stream())
+          .<CatalogObject>flatMap(table -> ObjectRows.outlinesOf(view.databaseId, table).stream())
           .filter(row -> row.kind().equals(kind)
               && row.schemaOid() == schemaOid
               && row.name().equals(name))
@@ -102,6 +102,6 @@ public final class ObjectReader {
         .distinct()
         .flatMap(name -> Stream.ofNullable(view.findTable(name)))
         .filter(test)
-        .flatMap(table -> ObjectRows.of(view.databaseId, table).stream());
+        .flatMap(table -> ObjectRows.outlinesOf(view.databaseId, table).stream());
   }
 }
