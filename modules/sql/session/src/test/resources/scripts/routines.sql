@@ -143,3 +143,22 @@ CALL fib(1)
 DROP FUNCTION fill(int)
 > ERROR 42809
 DROP PROCEDURE fill
+-- Custom settings.
+SELECT current_setting('app.user_id', true)
+> current_setting text
+> null
+SHOW app.user_id
+> ERROR 42704
+BEGIN
+SELECT set_config('app.User_id', '7', true), current_setting('APP.user_id')
+> set_config text|current_setting text
+> 7|7
+COMMIT AND CHAIN
+SELECT current_setting('app.user_id')
+> current_setting text
+SET app.user_id = 8
+ROLLBACK
+SELECT current_setting('app.user_id') = '', set_config('app.', 'x', false)
+> ERROR 42602
+COMMIT AND CHAIN
+> ERROR 25P01

@@ -1,7 +1,7 @@
 package dev.belfry.api;
 
 /**
- * What a transaction sees of other transactions' commits. Both levels behave as in PostgreSQL.
+ * What a transaction sees of other transactions' commits. The levels behave as in PostgreSQL.
  * Immutable. Later releases may add levels.
  */
 public enum Isolation {
@@ -11,5 +11,12 @@ public enum Isolation {
    * All reads see what was committed before the first of them. Writing a row that has changed since
    * fails with {@link SqlState#SERIALIZATION_FAILURE}.
    */
-  REPEATABLE_READ
+  REPEATABLE_READ,
+
+  /**
+   * As {@link #REPEATABLE_READ}, and all transactions of this level have the effect of running one after
+   * the other. A commit that would break that fails with {@link SqlState#SERIALIZATION_FAILURE}. One that
+   * only reads neither waits nor fails.
+   */
+  SERIALIZABLE
 }

@@ -58,6 +58,9 @@ public interface Management {
   /** The open sessions, what each is doing, and whom it waits for. */
   Report sessions();
 
+  /** The advisory locks that sessions hold. */
+  Report advisoryLocks();
+
   /** The listening sessions, with their channels, positions and lag. */
   Report listeners();
 

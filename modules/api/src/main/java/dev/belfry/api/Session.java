@@ -62,6 +62,18 @@ public interface Session extends Transactional, AutoCloseable {
    */
   StatementScope beginRequest();
 
+  /**
+   * Takes an advisory lock until it has been {@linkplain #unlock unlocked} as often, or the session is
+   * closed. False if another session has it and {@code wait} says to skip it.
+   */
+  boolean lock(AdvisoryLock lock, LockWait wait);
+
+  /** Ends one hold that {@link #lock} has taken. False if there is none. */
+  boolean unlock(AdvisoryLock lock);
+
+  /** Ends all those. */
+  void unlockAll();
+
   /** Fails the running statement or request, if there is one, with {@link SqlState#CANCELLED}. */
   void cancel();
 

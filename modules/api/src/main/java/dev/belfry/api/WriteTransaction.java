@@ -76,6 +76,18 @@ public interface WriteTransaction extends ReadTransaction {
    */
   Table lockForWriting(Table table);
 
+  /**
+   * Locks a table, as a row is locked. Each writer holds it with {@link LockStrength#SHARE}, and who
+   * redefines it with {@link LockStrength#UPDATE}. Readers never wait. It cannot be skipped.
+   */
+  void lock(Table table, LockStrength strength, LockWait wait);
+
+  /**
+   * Takes an advisory lock until the transaction ends, or goes back to an earlier savepoint. False if
+   * another session has it and {@code wait} says to skip it.
+   */
+  boolean lock(AdvisoryLock lock, LockWait wait);
+
   /** Starts adding many rows. */
   Loader load(Table table);
 

@@ -4,9 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction, as the lock table knows it. Its fields change under the table's mutex. */
+/**
+ * One transaction or one session, as the lock table knows it. Its fields change under the table's mutex.
+ * A session holds only advisory locks, but does all the waiting of its transactions.
+ */
 public final class LockOwner {
   final int sessionId;
+
+  /** Itself, if it is a session. */
+  final LockOwner session;
 
   /** Oldest first. */
   final List<LockRequest> granted = new ArrayList<>();
@@ -22,6 +28,13 @@ public final class LockOwner {
 
   public LockOwner(int sessionId) {
     this.sessionId = sessionId;
+    this.session = this;
+  }
+
+  /** A transaction of a session. */
+  public LockOwner(LockOwner session) {
+    this.sessionId = session.sessionId;
+    this.session = session;
   }
 
   /** The number of locks that the table holds for it. */

@@ -101,6 +101,21 @@ public final class LockTable {
     }
   }
 
+  /** Lowers an owner's hold on a key, or with null ends it. Its owner then has no use for marks. */
+  public void weaken(LockOwner owner, LockKey key, @Nullable LockMode mode) {
+    mutex.lock();
+    try {
+      owner.granted.clear();
+      LockRequest held = requireNonNull(requireNonNull(locks.get(key)).heldBy(owner));
+      if (held.mode != mode) {
+        held.weaker = mode == null ? null : new LockRequest(owner, held.lock, mode);
+        release(held);
+      }
+    } finally {
+      mutex.unlock();
+    }
+  }
+
   /** An owner's holds on rows and unique keys, in key order. For its own thread. */
   public List<Held> entryLocksOf(LockOwner owner) {
     return owner.granted.stream()
@@ -178,8 +193,8 @@ public final class LockTable {
   public void wake(LockOwner owner) {
     mutex.lock();
     try {
-      if (owner.waiting != null) {
-        owner.waiting.wake();
+      if (owner.session.waiting != null) {
+        owner.session.waiting.wake();
       }
     } finally {
       mutex.unlock();
@@ -190,7 +205,7 @@ public final class LockTable {
   public List<Integer> blockingSessions(LockOwner owner) {
     mutex.lock();
     try {
-      LockRequest wanted = owner.waiting;
+      LockRequest wanted = owner.session.waiting;
       if (wanted == null) {
         return List.of();
       }
@@ -238,10 +253,10 @@ public final class LockTable {
     claim.turn = turn;
     claim.lock.enqueue(claim);
     try {
-      breakCycles(claim.owner, target);
+      breakCycles(claim.owner.session, target);
       sleepUntilGranted(claim, turn, waitLimit, target);
     } finally {
-      if (claim.owner.waiting == claim) {
+      if (claim.owner.session.waiting == claim) {
         claim.lock.withdraw(claim);
       }
     }
@@ -266,7 +281,7 @@ public final class LockTable {
       LockRequest claim, Condition turn, LockWaitLimit waitLimit, String target) {
     long start = System.nanoTime();
     try {
-      while (claim.owner.waiting == claim) {
+      while (claim.owner.session.waiting == claim) {
         turn.awaitNanos(waitLimit.remainingNanos(System.nanoTime() - start, target));
       }
     } catch (InterruptedException e) {

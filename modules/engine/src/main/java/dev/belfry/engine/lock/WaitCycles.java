@@ -40,11 +40,11 @@ final class WaitCycles {
         if (wanted.overtakes && !wanted.isBlockedBy(holder)) {
           continue;
         }
-        if (holder.owner == start) {
+        if (holder.owner.session == start) {
           return chainTo(waiter, reachedFrom);
         }
-        if (reachedFrom.putIfAbsent(holder.owner, waiter) == null) {
-          frontier.add(holder.owner);
+        if (reachedFrom.putIfAbsent(holder.owner.session, waiter) == null) {
+          frontier.add(holder.owner.session);
         }
       }
     }
@@ -56,7 +56,7 @@ final class WaitCycles {
     for (int i = 0; i < cycle.size(); i++) {
       LockRequest claim = requireNonNull(cycle.get(i).waiting);
       LockOwner next = cycle.get((i + 1) % cycle.size());
-      if (!claim.isBlockedBy(requireNonNull(claim.lock.heldBy(next)))) {
+      if (claim.lock.holders().stream().noneMatch(holder -> holder.owner.session == next && claim.isBlockedBy(holder))) {
         return claim;
       }
     }

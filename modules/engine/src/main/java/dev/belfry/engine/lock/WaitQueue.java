@@ -37,13 +37,13 @@ final class WaitQueue {
   void add(LockRequest claim) {
     (claim.overtakes ? overtaking : inTurn).addLast(claim);
     count(claim, 1);
-    claim.owner.waiting = claim;
+    claim.owner.session.waiting = claim;
   }
 
   void remove(LockRequest claim) {
     (claim.overtakes ? overtaking : inTurn).remove(claim);
     count(claim, -1);
-    claim.owner.waiting = null;
+    claim.owner.session.waiting = null;
   }
 
   /** Grants every claim whose wait is over. */
@@ -73,7 +73,7 @@ final class WaitQueue {
   private void grant(LockRequest claim, Iterator<LockRequest> place) {
     place.remove();
     count(claim, -1);
-    claim.owner.waiting = null;
+    claim.owner.session.waiting = null;
     lock.grant(claim);
     claim.wake();
   }

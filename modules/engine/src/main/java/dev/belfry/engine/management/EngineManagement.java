@@ -121,6 +121,11 @@ public record EngineManagement(
   }
 
   @Override
+  public Report advisoryLocks() {
+    return open.advisoryLocks();
+  }
+
+  @Override
   public Report listeners() {
     return withDatabaseNames(hub.listeners());
   }

@@ -2,10 +2,12 @@ package dev.belfry.engine.session;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
+import dev.belfry.api.LockWait;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
@@ -14,6 +16,8 @@ import dev.belfry.api.StatementScope;
 import dev.belfry.api.TemporaryFile;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ObjectRows;
+import dev.belfry.engine.lock.AdvisoryLocks;
+import dev.belfry.engine.lock.LockOwner;
 import dev.belfry.engine.memory.MemoryAccount;
 import dev.belfry.engine.transaction.Caller;
 import dev.belfry.engine.transaction.DrawnValues;
@@ -24,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session: its options, its one transaction at a time, and the ways to stop that. */
@@ -45,6 +50,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
   /** Whether the session was opened for one transaction, and closes with it. */
   private final boolean singleUse;
 
+  private final LockOwner lockOwner;
+  private volatile @Nullable AdvisoryLocks advisory;
+  private @Nullable String login;
+
   private SessionOptions options;
   private String label = "";
   private String user = ObjectRows.DEFAULT_OWNER;
@@ -60,6 +69,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
     this.id = id;
     this.database = database;
     this.singleUse = singleUse;
+    this.lockOwner = new LockOwner(id);
     this.options = sessions.defaults;
     this.memory = sessions.resources.memory.openAccount();
     this.notifications = sessions.hub.openSession(id, database.id, this);
@@ -157,6 +167,12 @@ final class EngineSession implements Session, Caller, SessionOwner {
   @Override
   public void setUser(String user) {
     this.user = user;
+    login = login == null ? user : login;
+  }
+
+  /** Its first user; empty if it has none. */
+  String login() {
+    return login == null ? "" : login;
   }
 
   @Override
@@ -211,6 +227,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   /** Called once per transaction, when it holds nothing any more. */
   void transactionEnded() {
+    releaseAdvisoryLocksTo(0);
     notifications.transactionEnded();
     transaction = null;
     if (singleUse || closed) {
@@ -227,8 +244,69 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   List<Integer> blockingSessions() {
-    Workspace workspace = workspace();
-    return workspace == null ? List.of() : workspace.blockingSessions();
+    return sessions.resources.locks.blockingSessions(lockOwner);
+  }
+
+  // Advisory locks
+
+  @Override
+  public LockOwner lockOwner() {
+    return lockOwner;
+  }
+
+  @Override
+  public boolean lock(AdvisoryLock lock, LockWait wait) {
+    mutex.lock();
+    try {
+      beginCall();
+      return lock(lock, true, wait);
+    } finally {
+      mutex.unlock();
+    }
+  }
+
+  boolean lock(AdvisoryLock lock, boolean forSession, LockWait wait) {
+    AdvisoryLocks locks = advisory;
+    if (locks == null) {
+      locks = new AdvisoryLocks(sessions.resources.locks, lockOwner, database.id, reserve("advisory locks"));
+      advisory = locks;
+    }
+    checkOpen(); // either this sees the close, or the close sees the locks
+    return locks.lock(lock, forSession, wait, this);
+  }
+
+  @Override
+  public boolean unlock(AdvisoryLock lock) {
+    AdvisoryLocks locks = advisory;
+    return locks != null && locks.unlock(lock);
+  }
+
+  @Override
+  public void unlockAll() {
+    withAdvisoryLocks(AdvisoryLocks::unlockAll);
+  }
+
+  int advisoryMark() {
+    AdvisoryLocks locks = advisory;
+    return locks == null ? 0 : locks.mark();
+  }
+
+  void releaseAdvisoryLocksTo(int mark) {
+    if (advisory != null) {
+      withAdvisoryLocks(locks -> locks.releaseTo(mark));
+    }
+  }
+
+  List<AdvisoryLock> heldAdvisoryLocks() {
+    AdvisoryLocks locks = advisory;
+    return locks == null ? List.of() : locks.held();
+  }
+
+  private void withAdvisoryLocks(Consumer<AdvisoryLocks> work) {
+    AdvisoryLocks locks = advisory;
+    if (locks != null) {
+      work.accept(locks);
+    }
   }
 
   // Statements
@@ -372,6 +450,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
     }
     notifications.close();
     if (transaction == null) { // else it is committing, and its end comes back here
+      withAdvisoryLocks(AdvisoryLocks::close);
       memory.close();
       sessions.resources.temporarySpace.closeFilesOf(id);
       sessions.remove(this);
@@ -392,9 +471,8 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   private void wake() {
-    Workspace workspace = workspace();
-    if (workspace != null) {
-      workspace.wake();
+    if (!singleUse || transaction != null) { // spares most closes the table's mutex
+      sessions.resources.locks.wake(lockOwner);
     }
   }
 

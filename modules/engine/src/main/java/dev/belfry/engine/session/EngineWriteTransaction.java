@@ -2,6 +2,7 @@ package dev.belfry.engine.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.CatalogObject;
@@ -110,6 +111,16 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   @Override
   public Table lockForWriting(Table table) {
     return write(rows -> rows.lockForWriting(table));
+  }
+
+  @Override
+  public void lock(Table table, LockStrength strength, LockWait wait) {
+    define(definer -> workspace().lock(table.lookupName(), strength, wait));
+  }
+
+  @Override
+  public boolean lock(AdvisoryLock lock, LockWait wait) {
+    return atomically(() -> session.lock(lock, false, wait));
   }
 
   @Override
@@ -563,6 +574,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     private final StagedNotify.Mark notified =
         notifications == null ? StagedNotify.Mark.START : notifications.mark();
     private final long scans = scansOpened();
+    private final int advisoryLocks = session.advisoryMark();
     private final int depth = savepoints.size();
 
     Point() {
@@ -588,6 +600,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
         return;
       }
       closeCursorsFrom(scans);
+      session.releaseAdvisoryLocksTo(advisoryLocks);
       Workspace workspace = workspaceIfUsed();
       if (workspace != null) {
         workspace.rollbackTo(work);

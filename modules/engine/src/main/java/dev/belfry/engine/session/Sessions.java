@@ -142,7 +142,7 @@ public final class Sessions {
   }
 
   public Report report() {
-    Report.Builder report = Report.builder("session", "database", "label", "state", "waits_for");
+    Report.Builder report = Report.builder("session", "database", "label", "state", "waits_for", "user");
     for (EngineSession session : open.values().stream()
         .sorted(Comparator.comparingInt(EngineSession::id))
         .toList()) {
@@ -153,7 +153,16 @@ public final class Sessions {
           session.database().name(),
           session.label(),
           blockers.isEmpty() ? state : "waiting",
-          blockers.stream().map(String::valueOf).collect(joining(",")));
+          blockers.stream().map(String::valueOf).collect(joining(",")),
+          session.login());
+    }
+    return report.build();
+  }
+
+  public Report advisoryLocks() {
+    Report.Builder report = Report.builder("session", "database", "key", "is_pair", "is_shared");
+    for (EngineSession session : open.values()) {
+      session.heldAdvisoryLocks().forEach(lock -> report.row(session.id(), session.database().name(), lock.key(), lock.isPair(), lock.isShared()));
     }
     return report.build();
   }

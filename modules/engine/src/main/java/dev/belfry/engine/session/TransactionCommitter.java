@@ -68,6 +68,10 @@ final class TransactionCommitter {
   private CompletableFuture<Void> submit(boolean callerBlocks) {
     transaction.closeCursorsFrom(0);
     Workspace workspace = transaction.workspaceIfUsed();
+    StagedNotify staged = transaction.notificationsIfUsed();
+    if (workspace != null && (workspace.hasChanges() || (staged != null && !staged.isEmpty()))) {
+      workspace.checkSerializable();
+    }
     if ((workspace == null || !workspace.hasChanges()) && publishUnlogged()) {
       return DONE;
     }

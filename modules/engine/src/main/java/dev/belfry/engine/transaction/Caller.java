@@ -1,12 +1,15 @@
 package dev.belfry.engine.transaction;
 
 import dev.belfry.api.Reservation;
+import dev.belfry.engine.lock.LockOwner;
 import dev.belfry.engine.lock.LockWaitLimit;
 import dev.belfry.scan.ScanControl;
 
 /** The session that a transaction works for. */
 public interface Caller extends LockWaitLimit {
   int id();
+
+  LockOwner lockOwner();
 
   long databaseId();
 

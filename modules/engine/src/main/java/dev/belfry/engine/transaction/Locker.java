@@ -45,7 +45,7 @@ final class Locker {
     this.everybodysSpilled = resources.spilledLocks;
     this.caller = caller;
     this.doomed = doomed;
-    this.owner = new LockOwner(caller.id());
+    this.owner = new LockOwner(caller.lockOwner());
   }
 
   void lockName(String name, LockMode mode) {
@@ -53,6 +53,17 @@ final class Locker {
       LockKey key = LockKey.ofName(caller.databaseId(), name);
       table.acquire(owner, key, mode, caller, () -> "a lock on \"" + LookupNames.shown(name) + "\"");
       lastLockedName = name;
+    }
+  }
+
+  /** The same in any mode, perhaps without waiting. */
+  void lockName(String name, LockMode mode, LockWait wait) {
+    LockKey key = LockKey.ofName(caller.databaseId(), name);
+    Supplier<String> target = () -> "table \"" + name + "\"";
+    if (wait == LockWait.WAIT) {
+      table.acquire(owner, key, mode, caller, target);
+    } else if (!table.tryAcquire(owner, key, mode)) {
+      refuse(LockWait.NOWAIT, target);
     }
   }
 
@@ -166,16 +177,6 @@ final class Locker {
       }
     }
     table.releaseTo(owner, mark);
-  }
-
-  /** Any thread may call this. */
-  void wake() {
-    table.wake(owner);
-  }
-
-  /** Any thread may call this. */
-  List<Integer> blockingSessions() {
-    return table.blockingSessions(owner);
   }
 
   static String describe(EntryLayout layout, byte[] key) {

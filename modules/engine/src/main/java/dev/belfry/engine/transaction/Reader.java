@@ -114,7 +114,9 @@ public final class Reader {
     try (View view = viewForRows()) {
       TableEntry table = view.table(definition.lookupName());
       if (!unchanging) {
-        return view.row(table, RowEncoder.keyOf(table, key));
+        byte[] encoded = RowEncoder.keyOf(table, key);
+        workspace.noteRead(table, encoded);
+        return view.row(table, encoded);
       }
       lastRead = new Rows(table, view.rows(table));
       return lastRead.get(key);
@@ -126,6 +128,7 @@ public final class Reader {
     ScanTarget target;
     try {
       target = open.view.target(scan.index());
+      noteRead(open.view, scan);
     } catch (RuntimeException e) {
       open.end();
       throw e;
@@ -158,7 +161,7 @@ public final class Reader {
 
   public Group aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
     List<@Nullable Object> values = reading(
-        scan.index(),
+        scan,
         target -> scanner.aggregate(target, scan, workspace.caller.statement(), aggregates));
     return GroupValues.of(List.of(), aggregates, List.of(values)).get(0);
   }
@@ -166,14 +169,14 @@ public final class Reader {
   public List<Group> group(
       Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
     List<List<@Nullable Object>> groups = reading(
-        scan.index(),
+        scan,
         target -> scanner.group(target, scan, workspace.caller.statement(), by, aggregates));
     return GroupValues.of(by, aggregates, groups);
   }
 
   public Explanation explain(Scan scan) {
     return reading(
-        scan.index(), target -> scanner.explain(target, scan, workspace.caller.statement()));
+        scan, target -> scanner.explain(target, scan, workspace.caller.statement()));
   }
 
   public long estimate(Scan scan) {
@@ -184,11 +187,11 @@ public final class Reader {
   }
 
   public Report statistics(Index index) {
-    return reading(index, target -> describe(index, target.indexTree()));
+    return reading(Scan.of(index), target -> describe(index, target.indexTree()));
   }
 
   public List<String> check(Index index) {
-    return reading(index, target -> IndexCheck.run(workspace, target));
+    return reading(Scan.of(index), target -> IndexCheck.run(workspace, target));
   }
 
   /** A mark for {@link #closeCursorsFrom}. */
@@ -255,9 +258,17 @@ public final class Reader {
     return view;
   }
 
-  private <T> T reading(Index index, Function<ScanTarget, T> work) {
-    try (View view = viewOf(List.of(index))) {
-      return work.apply(view.target(index));
+  private void noteRead(View view, Scan scan) {
+    ReadSet reads = workspace.reads();
+    if (reads != null) {
+      reads.addScan(view.table(scan.index().table().lookupName()).treeId(), scan);
+    }
+  }
+
+  private <T> T reading(Scan scan, Function<ScanTarget, T> work) {
+    try (View view = viewOf(List.of(scan.index()))) {
+      noteRead(view, scan);
+      return work.apply(view.target(scan.index()));
     }
   }
 

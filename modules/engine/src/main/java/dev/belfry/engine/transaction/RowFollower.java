@@ -36,6 +36,7 @@ final class RowFollower {
   @Nullable
   StoredRow lock(TableEntry table, Row row, LockMode mode, LockWait wait) {
     byte[] key = RowEncoder.keyOf(table, row);
+    workspace.noteRead(table, key);
     long seenAt = row instanceof StoredRow read && read.table().lookupName().equals(table.key())
         ? commitNumber(read.value())
         : RowEncoder.UNCOMMITTED;

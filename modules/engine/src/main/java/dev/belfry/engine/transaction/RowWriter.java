@@ -69,6 +69,7 @@ public final class RowWriter {
         replace(table, null, fresh);
         return new Outcome(true, fresh, fresh);
       }
+      workspace.noteRead(table, existing.key());
       keys.checkUnchanged(table, existing.key(), existing);
       // The row's writer may need the unique key, so that is let go before waiting for the row.
       workspace.locker.releaseTo(mark);

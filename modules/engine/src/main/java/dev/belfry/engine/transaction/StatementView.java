@@ -40,6 +40,7 @@ final class StatementView implements ReadView {
   private final Scanner scanner;
   private final ScanControl control;
   private final OwnWrites.Watch ownWrites;
+  private final @Nullable ReadSet reads;
   private final Runnable release;
   private final List<Source> sources;
   private final Set<OpenCursor> cursors = ConcurrentHashMap.newKeySet();
@@ -54,6 +55,7 @@ final class StatementView implements ReadView {
     this.view = view;
     this.release = release;
     scanner = workspace.resources.scanner;
+    reads = workspace.reads();
     control = workspace.caller.statement();
     sources = new ArrayList<>(indexes.size());
     indexes.forEach(index -> sources.add(resolve(index)));
@@ -65,6 +67,9 @@ final class StatementView implements ReadView {
     return call(() -> {
       Source source = sourceOf(table);
       byte[] encoded = RowEncoder.keyOf(source.table, key);
+      if (reads != null) {
+        reads.addKey(source.table.treeId(), encoded);
+      }
       byte[] value = source.target.tableTree().get(encoded);
       return value == null
           ? Optional.empty()
@@ -76,7 +81,7 @@ final class StatementView implements ReadView {
   public Cursor scan(Scan scan) {
     return call(() -> {
       OpenCursor open = new OpenCursor();
-      Cursor cursor = scanner.open(targetOf(scan), scan, control, () -> cursors.remove(open));
+      Cursor cursor = scanner.open(read(scan), scan, control, () -> cursors.remove(open));
       open.cursor = cursor;
       cursors.add(open);
       return cursor;
@@ -92,12 +97,12 @@ final class StatementView implements ReadView {
   public List<Group> group(
       Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
     return GroupValues.of(
-        by, aggregates, call(() -> scanner.group(targetOf(scan), scan, control, by, aggregates)));
+        by, aggregates, call(() -> scanner.group(read(scan), scan, control, by, aggregates)));
   }
 
   @Override
   public <R> List<R> scanInParts(Scan scan, Function<Cursor, R> reader) {
-    return call(() -> scanner.readInParts(targetOf(scan), scan, control, reader));
+    return call(() -> scanner.readInParts(read(scan), scan, control, reader));
   }
 
   @Override
@@ -145,6 +150,13 @@ final class StatementView implements ReadView {
         end();
       }
     }
+  }
+
+  private ScanTarget read(Scan scan) {
+    if (reads != null) {
+      reads.addScan(sourceOf(scan.index().table()).table.treeId(), scan);
+    }
+    return targetOf(scan);
   }
 
   private void end() {

@@ -35,10 +35,11 @@ public final class TransactionResources {
 
   final Supplier<Lease<Storage>> storage;
   final Scanner scanner;
-  final LockTable locks = new LockTable();
+  public final LockTable locks = new LockTable();
   final List<SpilledLocks> spilledLocks = new CopyOnWriteArrayList<>();
   final TransactionMemory budget;
   final KeyHistory keyHistory;
+  final SerialOrder serialOrder;
   public final HeapBudget memory;
   public final TemporarySpace temporarySpace;
   private final Directory scratch;
@@ -55,6 +56,7 @@ public final class TransactionResources {
     this.scanner = scanner;
     this.budget = new TransactionMemory(settings.get(TransactionMemory.LIMIT));
     this.keyHistory = new KeyHistory(budget.limitBytes() / 4);
+    this.serialOrder = new SerialOrder(budget.limitBytes() / 4);
     this.memory = memory;
     this.scratch = directory.scratch();
     this.temporarySpace = new TemporarySpace(scratch, settings.get(TemporarySpace.LIMIT));

@@ -2,6 +2,8 @@ package dev.belfry.engine.transaction;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Isolation;
+import dev.belfry.api.LockStrength;
+import dev.belfry.api.LockWait;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.CatalogChange;
@@ -62,6 +64,10 @@ public final class Workspace {
   private long readingSince;
   private KeyHistory.@Nullable Watch keyHistory;
   private @Nullable Version snapshot;
+
+  /** Present from the snapshot of a serializable transaction on. */
+  private SerialOrder.@Nullable Member serial;
+
   private @Nullable MergedChannels mergedChannels;
 
   private record MergedChannels(
@@ -124,6 +130,17 @@ public final class Workspace {
     return stage.pending().definesAnything() || (mayWrite && seen != newest) ? new Object() : seen;
   }
 
+  /** Where to note what is read; null unless it is serializable. */
+  @Nullable ReadSet reads() {
+    return serial == null ? null : serial.reads;
+  }
+
+  void noteRead(TableEntry table, byte[] key) {
+    if (serial != null) {
+      serial.reads.addKey(table.treeId(), key);
+    }
+  }
+
   /** Whether every view is the same. */
   boolean isUnchanging() {
     return snapshot() != null && !mayWrite;
@@ -160,7 +177,10 @@ public final class Workspace {
   @Nullable
   Version snapshot() {
     checkStorage();
-    if (snapshot == null && isolation == Isolation.REPEATABLE_READ) {
+    if (snapshot == null && isolation != Isolation.READ_COMMITTED) {
+      if (isolation == Isolation.SERIALIZABLE && serial == null) {
+        serial = resources.serialOrder.begin(new ReadSet(resources.scanner));
+      }
       snapshot = storage().acquire();
     }
     return snapshot;
@@ -201,6 +221,13 @@ public final class Workspace {
 
   FeedWriter feedWriter(List<String> feeds) {
     return new FeedWriter(notifications.get(), feeds);
+  }
+
+  public void lock(String table, LockStrength strength, LockWait wait) {
+    locker.lockName(table, LockMode.of(strength), wait);
+    try (View newest = newest()) {
+      var unused = newest.table(table);
+    }
   }
 
   /** Locks a table's name, and returns the definition that then holds. */
@@ -289,6 +316,16 @@ public final class Workspace {
     return !stage.pending().isEmpty() || (draws != null && !draws.isEmpty());
   }
 
+  /** Fails if it is serializable, and its commit would have no place in a serial order. */
+  public void checkSerializable() {
+    if (serial != null && snapshot != null) {
+      snapshot.retain();
+      try (View before = new View(snapshot, caller.databaseId(), StagedChanges.NOTHING)) {
+        resources.serialOrder.admit(serial, new WriteSet(stage.pending(), before));
+      }
+    }
+  }
+
   /** Hands what is staged to {@link Storage#commit}. The locks are kept until {@link #release}. */
   public CompletableFuture<Void> commit(@Nullable StagedNotify staged, Storage.Mode mode) {
     CompletableFuture<Long> outcome;
@@ -351,6 +388,10 @@ public final class Workspace {
   /** Gives everything back, after a commit or in place of one. */
   public void release() {
     try (lease) {
+      if (serial != null) {
+        resources.serialOrder.end(serial);
+        serial = null;
+      }
       try {
         recordDepartures();
       } finally {
@@ -376,13 +417,4 @@ public final class Workspace {
     }
   }
 
-  /** Makes a lock wait look at its session again. Any thread may call this. */
-  public void wake() {
-    locker.wake();
-  }
-
-  /** The sessions that this transaction is waiting for. Any thread may call this. */
-  public List<Integer> blockingSessions() {
-    return locker.blockingSessions();
-  }
 }

@@ -216,7 +216,7 @@ public final class Conversation {
         SqlState.CLOSED, "session " + sql.session().id() + " has been closed");
   }
 
-  private static BelfryException disconnected(BelfryException closed) {
-    return Refusal.SHUTDOWN.because("terminating connection: " + closed.getMessage());
+  private BelfryException disconnected(BelfryException closed) {
+    return sql.expiry().orElseGet(() -> Refusal.SHUTDOWN.because("terminating connection: " + closed.getMessage()));
   }
 }

@@ -3,12 +3,15 @@ package dev.belfry.sql.system;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.STABLE;
 
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.SqlState;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.Variadic;
+import dev.belfry.sql.spi.error.SqlError;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -24,6 +27,11 @@ public final class SystemExtension implements SqlExtension {
   @Override
   public String name() {
     return "system";
+  }
+
+  @Override
+  public List<Class<?>> routines() {
+    return List.of(SystemExtension.class, AdvisoryLockFunctions.class, BackendFunctions.class);
   }
 
   @SqlFunction({"current_user", "current_role", "user"})
@@ -62,9 +70,25 @@ public final class SystemExtension implements SqlExtension {
   }
 
   @SqlFunction
-  @SqlTraits(quick = true)
-  static String setConfig(String name, String value, boolean local, CallContext context) {
-    context.set(name, value, local);
+  static @Nullable String currentSetting(String name, boolean mayLack, CallContext context) {
+    try {
+      return context.setting(name);
+    } catch (BelfryException e) {
+      if (mayLack && e.code().equals(SqlState.UNKNOWN_OBJECT)) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  /** A NULL value is the default. */
+  @SqlFunction
+  @SqlTraits(quick = true, acceptsNull = true)
+  static String setConfig(@Nullable String name, @Nullable String value, @Nullable Boolean local, CallContext context) {
+    if (name == null) {
+      throw SqlError.NULL_NOT_ALLOWED.because("a setting needs a name");
+    }
+    context.set(name, value, Boolean.TRUE.equals(local));
     return context.setting(name);
   }
 
@@ -78,11 +102,6 @@ public final class SystemExtension implements SqlExtension {
       context.checkStatement();
     }
   }
-
-  /** Pools call this to reset a connection. There are no advisory locks, so none is held. */
-  @SqlFunction
-  @SqlTraits(quick = true)
-  static void pgAdvisoryUnlockAll() {}
 
   @SqlFunction
   @SqlTraits(volatility = IMMUTABLE, quick = true, acceptsNull = true)

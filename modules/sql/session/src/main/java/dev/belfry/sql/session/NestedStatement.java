@@ -57,10 +57,20 @@ final class NestedStatement implements PreparedSql {
       if (plan != null && plan.executable().writes() && sql.isReadOnly()) {
         throw notVolatile();
       }
-      Execution started = plan == null ? null : runner.run(bound.query, values, null, false);
+      Execution started = plan == null ? null : start(bound.query, plan, values);
       if (started != null) {
         return new NestedRows(started, this, requireNonNull(plan).executable());
       }
+    }
+  }
+
+  /** Null if the plan is out of date. */
+  private @Nullable Execution start(Query query, CompiledStatement plan, @Nullable Object[] values) {
+    context.lentView = sql.viewFor(!plan.dependencies().tables().isEmpty());
+    try {
+      return runner.run(query, values, null, false);
+    } finally {
+      context.lentView = null;
     }
   }
 

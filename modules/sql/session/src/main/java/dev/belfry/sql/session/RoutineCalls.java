@@ -2,6 +2,7 @@ package dev.belfry.sql.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.ReadView;
 import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.executor.expression.Frame;
@@ -37,6 +38,11 @@ final class RoutineCalls implements Routines {
     final int depth;
     Supplier<String> place = () -> "";
 
+    /** The moment that a read-only routine sees: its caller's, or else that of its first query. */
+    @Nullable ReadView view;
+
+    boolean ownsView;
+
     Call(@Nullable Call caller, @Nullable TriggerEvent trigger, boolean isReadOnly, boolean mayEndTransaction) {
       this.caller = caller;
       this.trigger = trigger;
@@ -69,6 +75,7 @@ final class RoutineCalls implements Routines {
     boolean changesSession = definition.isSecurityDefiner() || !definition.settings().isEmpty();
     enter(trigger, definition.volatility() != Volatility.VOLATILE, routine.isProcedure() && !changesSession);
     try {
+      requireNonNull(innermost).view = definition.volatility() == Volatility.VOLATILE ? null : frame.viewIfOpen();
       return changesSession ? asDefined(routine, () -> run(routine, arguments, frame)) : run(routine, arguments, frame);
     } finally {
       leave();
@@ -106,6 +113,16 @@ final class RoutineCalls implements Routines {
   @Override
   public int triggerDepth() {
     return (int) running().filter(call -> call.trigger != null).count();
+  }
+
+  /** What the innermost routine's queries read through; null if each sees its own moment. */
+  @Nullable ReadView view(boolean mayOpen) {
+    Call call = innermost;
+    if (call != null && call.isReadOnly && call.view == null && mayOpen) {
+      call.view = context.transaction().view(List.of());
+      call.ownsView = true;
+    }
+    return call == null ? null : call.view;
   }
 
   /** From the innermost. */
@@ -174,7 +191,11 @@ final class RoutineCalls implements Routines {
   }
 
   private void leave() {
-    innermost = requireNonNull(innermost).caller;
+    Call ended = requireNonNull(innermost);
+    innermost = ended.caller;
+    if (ended.ownsView) {
+      requireNonNull(ended.view).close();
+    }
   }
 
   /** The stack must not run out in the midst of the engine's work, so it is tried out first. */

@@ -132,5 +132,6 @@ record SessionCommands(SessionContext context) {
     deallocate(null);
     context.settings.resetAll();
     transaction.unlistenAll();
+    context.session().unlockAll();
   }
 }

@@ -3,6 +3,7 @@ package dev.belfry.sql.session;
 import com.google.common.base.Utf8;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Management;
+import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Row;
 import dev.belfry.api.Session;
@@ -42,6 +43,9 @@ final class SessionContext implements SessionEnvironment {
 
   /** Whether the statement that is running came in one text with others. */
   boolean isInScript;
+
+  /** What the next query to start reads through, if not through a view of its own. */
+  @Nullable ReadView lentView;
 
   NamedStatements named = new NamedStatements() {};
   private final Session session;
@@ -110,6 +114,12 @@ final class SessionContext implements SessionEnvironment {
       statement.close();
       statement = null;
     }
+  }
+
+  @Nullable ReadView takeLentView() {
+    ReadView view = lentView;
+    lentView = null;
+    return view;
   }
 
   /** Whether the statement has its transaction to itself. */
@@ -210,7 +220,7 @@ final class SessionContext implements SessionEnvironment {
   }
 
   @Override
-  public void set(String name, String value, boolean local) {
+  public void set(String name, @Nullable String value, boolean local) {
     block.set(name, value, local);
   }
 

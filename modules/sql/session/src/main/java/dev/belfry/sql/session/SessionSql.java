@@ -3,6 +3,7 @@ package dev.belfry.sql.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bind.Binder;
@@ -121,6 +122,11 @@ final class SessionSql implements NestedSql {
   @Override
   public void describeCaller(Supplier<String> place) {
     requireNonNull(calls.innermost()).place = place;
+  }
+
+  /** A view that was opened in a subtransaction would end with that. */
+  @Nullable ReadView viewFor(boolean readsTables) {
+    return calls.view(readsTables && subtransactions == 0);
   }
 
   /** Whether the routine that is running has promised to change nothing. */

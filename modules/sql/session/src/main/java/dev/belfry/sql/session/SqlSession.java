@@ -220,6 +220,11 @@ public final class SqlSession implements AutoCloseable {
     return block.isExplicit() ? Optional.of(block.transaction()) : Optional.empty();
   }
 
+  /** If the session was closed because a time-out ran out, the failure that says which. */
+  public Optional<BelfryException> expiry() {
+    return block.clocks.expiry();
+  }
+
   /** The engine's session: its id, its listener, and the way to cancel. */
   public Session session() {
     return context.session();

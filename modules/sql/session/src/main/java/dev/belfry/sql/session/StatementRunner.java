@@ -62,6 +62,9 @@ record StatementRunner(SessionContext context) {
       CompiledStatement plan = query.compiled();
       return plan != null && plan.isShort() && plan.hasCurrentExtensions();
     }
+    if (statement instanceof Statement.End end) {
+      return !end.chain();
+    }
     if (statement instanceof Statement.Show show) {
       return ShownReport.named(show.name()).isEmpty();
     }
@@ -69,6 +72,7 @@ record StatementRunner(SessionContext context) {
         || statement instanceof Statement.Indirect
         || statement instanceof Statement.ListenFrom
         || statement instanceof Statement.Do
+        || statement instanceof Statement.LockTables
         || statement instanceof Statement.Administration);
   }
 
@@ -121,6 +125,11 @@ record StatementRunner(SessionContext context) {
     } else if (statement instanceof Statement.Do block) {
       context.transaction();
       return Outcome.of(withExtensions((catalog, frame) -> runBlock(block, catalog, frame)));
+    } else if (statement instanceof Statement.LockTables lock) {
+      if (context.isOwnTransaction() && context.routines().innermost() == null) {
+        throw SqlError.NO_TRANSACTION.because("LOCK TABLE can be used only after BEGIN");
+      }
+      return Outcome.of(withExtensions((catalog, frame) -> new Definitions(context.transaction(), catalog, frame).lock(lock)));
     } else if (statement instanceof Statement.Administration administration) {
       return Outcome.of(new Administration(context).run(administration));
     }
@@ -169,6 +178,7 @@ record StatementRunner(SessionContext context) {
       Execution started = null;
       try {
         frame = new Frame(context, parameterValues(values, plan.parameters(), reader));
+        frame.readThrough(context.takeLentView());
         started = new Execution(
             plan.executable().run(frame),
             plan.columns(),

@@ -31,6 +31,9 @@ enum SessionSetting {
   DATE_STYLE("DateStyle", "ISO, MDY", true, (name, value) -> DateStyles.merge("ISO, MDY", value)),
   DEFAULT_ISOLATION(
       "default_transaction_isolation", "read committed", false, SessionSetting::isolation),
+  DEFAULT_DEFERRABLE("default_transaction_deferrable", "off", false, SessionSetting::flag),
+  DEFAULT_TABLE_ACCESS_METHOD("default_table_access_method", "heap", false, only("heap", "heap")),
+  DEFAULT_TABLESPACE("default_tablespace", "", false, only("", "|pg_default")),
   DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, SessionSetting::flag),
   ENABLE_BITMAPSCAN("enable_bitmapscan", "on", false, SessionSetting::flag),
   ENABLE_HASHAGG("enable_hashagg", "on", false, SessionSetting::flag),
@@ -45,6 +48,7 @@ enum SessionSetting {
   ENABLE_SEQSCAN("enable_seqscan", "on", false, SessionSetting::flag),
   ENABLE_SORT("enable_sort", "on", false, SessionSetting::flag),
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(-15, 3)),
+  IDLE_IN_TRANSACTION_TIMEOUT("idle_in_transaction_session_timeout", "0", false, SessionSetting::timeout),
   IN_HOT_STANDBY("in_hot_standby", "off", true, SessionSetting::fixed),
   INTEGER_DATETIMES("integer_datetimes", "on", true, SessionSetting::fixed),
   INTERVAL_STYLE(
@@ -59,6 +63,7 @@ enum SessionSetting {
   LC_TIME("lc_time", "C", false, only("C", "c|posix")),
   LOCK_TIMEOUT("lock_timeout", "0", false, SessionSetting::timeout),
   MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, SessionSetting::fixed),
+  ROW_SECURITY("row_security", "on", false, SessionSetting::flag),
   SCAN_WORKERS("belfry.scan_workers", "0", false, integer(0, Scan.MAX_WORKERS)),
   SEARCH_PATH("search_path", "public", false, (name, value) -> value),
   SERVER_ENCODING("server_encoding", "UTF8", true, SessionSetting::fixed),
@@ -67,8 +72,11 @@ enum SessionSetting {
   SESSION_AUTHORIZATION("session_authorization", "", true, SessionSetting::fixed),
   STANDARD_STRINGS("standard_conforming_strings", "on", true, only("on", "on|true")),
   STATEMENT_TIMEOUT("statement_timeout", "0", false, SessionSetting::timeout),
+  SYNCHRONIZE_SEQSCANS("synchronize_seqscans", "on", false, SessionSetting::flag),
   SYNCHRONOUS_COMMIT("synchronous_commit", "on", false, SessionSetting::synchronous),
   TIME_ZONE("TimeZone", "UTC", true, SessionSetting::zoneName),
+  TRANSACTION_TIMEOUT("transaction_timeout", "0", false, SessionSetting::timeout),
+  XML_OPTION("xmloption", "content", false, choice("content", "document")),
   WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory);
 
   /** A session keeps its values without a reservation. */
@@ -126,11 +134,8 @@ enum SessionSetting {
   }
 
   static String isolation(String name, String value) {
-    if (Ascii.equalsIgnoreCase(value, "serializable")) {
-      throw SqlError.NOT_SUPPORTED.because("isolation level SERIALIZABLE is not supported");
-    }
     return Setting.choice(
-            name, List.of("read committed", "read uncommitted", "repeatable read"), "")
+            name, List.of("read committed", "read uncommitted", "repeatable read", "serializable"), "")
         .parse(value);
   }
 

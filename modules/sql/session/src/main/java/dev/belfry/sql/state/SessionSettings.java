@@ -1,9 +1,12 @@
 package dev.belfry.sql.state;
 
+import java.util.regex.Pattern;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import com.google.common.base.Ascii;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Report;
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TextStyle;
@@ -11,6 +14,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +30,9 @@ public final class SessionSettings {
       SessionSetting.SYNCHRONOUS_COMMIT);
 
   private static final String ENGINE_PREFIX = "belfry.";
+  private static final Pattern CUSTOM_NAME = Pattern.compile("(?=.{1,255}$)[\\p{L}_][\\p{L}\\w$]*(\\.[\\p{L}_][\\p{L}\\w$]*)+");
+  private static final int MAX_CUSTOM = 1000;
+  private static final int MAX_CUSTOM_CHARS = 1 << 20;
 
   /**
    * What has been set. Immutable, so that a rollback goes back to an earlier one.
@@ -33,17 +40,20 @@ public final class SessionSettings {
    * @param lasting what outlives the transaction
    * @param current that, and what SET LOCAL has changed
    */
-  record State(Map<SessionSetting, String> lasting, Map<SessionSetting, String> current) {
+  record State(Map<String, String> lasting, Map<String, String> current) {
     static final State UNSET = new State(Map.of(), Map.of());
 
     /** The record and its two maps. */
     private static final int OWN_BYTES = 384;
 
+    /** What a name and its entry take, as so many characters. */
+    private static final int ENTRY_CHARS = 96;
+
     long heapBytes() {
       long characters = 0;
-      for (Map<SessionSetting, String> values : List.of(lasting, current)) {
+      for (Map<String, String> values : List.of(lasting, current)) {
         for (String value : values.values()) {
-          characters += value.length();
+          characters += value.length() + ENTRY_CHARS;
         }
       }
       return OWN_BYTES + Character.BYTES * characters;
@@ -52,11 +62,17 @@ public final class SessionSettings {
 
   private final Belfry belfry;
   private final Session session;
-  private final Map<SessionSetting, String> defaults = new EnumMap<>(SessionSetting.class);
+  private final Reservation memory;
+
+  /** By name. A custom setting that has ever been set is here too, as in PostgreSQL. */
+  private final Map<String, String> defaults = new HashMap<>();
+
   private State state = State.UNSET;
   private ZoneId zone = ZoneOffset.UTC;
   private TextStyle style = TextStyle.DEFAULT;
   private Duration lockTimeout = Duration.ZERO;
+  private Duration idleTimeout = Duration.ZERO;
+  private Duration transactionTimeout = Duration.ZERO;
   private long workMemory;
   private boolean mayHaveChanged;
   private final Map<SessionSetting, String> reported = new EnumMap<>(SessionSetting.class);
@@ -64,8 +80,9 @@ public final class SessionSettings {
   public SessionSettings(Belfry belfry, Session session, String user, boolean administrator) {
     this.belfry = belfry;
     this.session = session;
-    defaults.put(SessionSetting.SESSION_AUTHORIZATION, user);
-    defaults.put(SessionSetting.IS_SUPERUSER, administrator ? "on" : "off");
+    memory = session.reserve("the session's settings");
+    defaults.put(SessionSetting.SESSION_AUTHORIZATION.spelling, user);
+    defaults.put(SessionSetting.IS_SUPERUSER.spelling, administrator ? "on" : "off");
     Map<String, String> given = belfry.settings().asMap();
     for (SessionSetting setting : FROM_ENGINE) {
       defaultTo(setting, given.get(ENGINE_PREFIX + setting.spelling));
@@ -90,8 +107,20 @@ public final class SessionSettings {
     return lockTimeout;
   }
 
+  Duration idleTimeout() {
+    return idleTimeout;
+  }
+
+  Duration transactionTimeout() {
+    return transactionTimeout;
+  }
+
   /** A setting of the session or of the engine. */
   public String get(String name) {
+    String key = Ascii.toLowerCase(name);
+    if (isCustom(key) && defaults.containsKey(key)) {
+      return state.current().getOrDefault(key, defaults.get(key));
+    }
     return SessionSetting.find(name).map(this::get).orElseGet(() -> engineSetting(name));
   }
 
@@ -112,20 +141,33 @@ public final class SessionSettings {
 
   /** Sets the value that RESET goes back to. */
   public void setDefault(String name, String value) {
-    defaultTo(settable(name), value);
-    apply();
+    if (isCustom(name)) {
+      defaults.put(declared(name), checkedCustom(name, value));
+    } else {
+      defaultTo(settable(name), value);
+      apply();
+    }
   }
 
   /** A null value is the default. */
   public void set(String name, @Nullable String value, boolean local) {
-    SessionSetting setting = settable(name);
-    String shown = value == null ? null : setting.normalize(value);
-    if (value != null && setting == SessionSetting.DATE_STYLE) {
-      shown = DateStyles.merge(get(setting), value);
+    String key = isCustom(name) ? declared(name) : settable(name).spelling;
+    String shown = value == null ? null : normalize(name, value);
+    State changed = new State(local ? state.lasting() : with(state.lasting(), key, shown), with(state.current(), key, shown));
+    if (isCustom(name)) {
+      memory.resize(Math.max(memory.bytes(), changed.heapBytes()));
     }
-    restore(new State(
-        local ? state.lasting() : with(state.lasting(), setting, shown),
-        with(state.current(), setting, shown)));
+    restore(changed);
+  }
+
+  /** A value as it would be shown. Fails if the setting cannot have it. */
+  public String normalize(String name, String value) {
+    if (isCustom(name)) {
+      return checkedCustom(name, value);
+    }
+    SessionSetting setting = settable(name);
+    String shown = setting.normalize(value);
+    return setting == SessionSetting.DATE_STYLE ? DateStyles.merge(get(setting), value) : shown;
   }
 
   public void resetAll() {
@@ -149,8 +191,8 @@ public final class SessionSettings {
   }
 
   String get(SessionSetting setting) {
-    String set = state.current().get(setting);
-    return set != null ? set : defaults.getOrDefault(setting, setting.defaultValue);
+    String set = state.current().get(setting.spelling);
+    return set != null ? set : defaults.getOrDefault(setting.spelling, setting.defaultValue);
   }
 
   State state() {
@@ -177,6 +219,8 @@ public final class SessionSettings {
         Integer.parseInt(get(SessionSetting.EXTRA_FLOAT_DIGITS)));
     workMemory = SessionSetting.asBytes(get(SessionSetting.WORK_MEM));
     lockTimeout = duration(SessionSetting.LOCK_TIMEOUT);
+    idleTimeout = duration(SessionSetting.IDLE_IN_TRANSACTION_TIMEOUT);
+    transactionTimeout = duration(SessionSetting.TRANSACTION_TIMEOUT);
     session.setLockTimeout(lockTimeout);
     session.setStatementTimeout(duration(SessionSetting.STATEMENT_TIMEOUT));
     session.setSynchronousCommit(get(SessionSetting.SYNCHRONOUS_COMMIT).equals("on"));
@@ -193,7 +237,7 @@ public final class SessionSettings {
 
   private void defaultTo(SessionSetting setting, @Nullable String value) {
     if (value != null) {
-      defaults.put(setting, setting.normalize(value));
+      defaults.put(setting.spelling, setting.normalize(value));
     }
   }
 
@@ -222,11 +266,34 @@ public final class SessionSettings {
     return values;
   }
 
-  private static Map<SessionSetting, String> with(
-      Map<SessionSetting, String> values, SessionSetting setting, @Nullable String value) {
-    Map<SessionSetting, String> changed = new EnumMap<>(SessionSetting.class);
-    changed.putAll(values);
-    changed.compute(setting, (key, old) -> value);
+  /** An application's own, such as {@code app.user_id}. */
+  private static boolean isCustom(String name) {
+    return name.contains(".") && !Ascii.toLowerCase(name).startsWith(ENGINE_PREFIX);
+  }
+
+  private String declared(String name) {
+    String key = Ascii.toLowerCase(name);
+    if (!defaults.containsKey(key)) {
+      if (!CUSTOM_NAME.matcher(key).matches()) {
+        throw SqlError.BAD_NAME.because(quote(name) + " is no name for a setting");
+      } else if (defaults.size() >= MAX_CUSTOM) {
+        throw SqlError.LIMIT_EXCEEDED.because("a session has at most " + MAX_CUSTOM + " settings");
+      }
+      defaults.put(key, "");
+    }
+    return key;
+  }
+
+  private static String checkedCustom(String name, String value) {
+    if (value.length() > MAX_CUSTOM_CHARS) {
+      throw SqlError.LIMIT_EXCEEDED.because("a value of " + quote(name) + " has at most " + MAX_CUSTOM_CHARS + " characters");
+    }
+    return value;
+  }
+
+  private static Map<String, String> with(Map<String, String> values, String name, @Nullable String value) {
+    Map<String, String> changed = new HashMap<>(values);
+    changed.compute(name, (key, old) -> value);
     return changed;
   }
 }

@@ -2,6 +2,7 @@ package dev.belfry.sql.state;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import com.google.common.base.Ascii;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Savepoint;
@@ -62,6 +63,7 @@ public final class TransactionBlock {
   private final Reservation savepointMemory;
   private List<Named> savepoints = new ArrayList<>(0);
   public final PendingNotices notices;
+  public final TransactionClocks clocks;
   private @Nullable WriteTransaction transaction;
   private SessionSettings.State settingsAtStart;
   private Isolation isolation = Isolation.READ_COMMITTED;
@@ -76,6 +78,7 @@ public final class TransactionBlock {
     this.session = session;
     this.settings = settings;
     this.notices = new PendingNotices(settings);
+    this.clocks = new TransactionClocks(settings, session);
     this.savepointMemory = session.reserve("the transaction's savepoints");
     this.settingsAtStart = settings.state();
   }
@@ -88,6 +91,7 @@ public final class TransactionBlock {
       settingsAtStart = settings.state();
       start = Instant.now();
       transaction = session.beginWrite(isolation);
+      clocks.busy();
     }
     return transaction;
   }
@@ -95,7 +99,7 @@ public final class TransactionBlock {
   /** The same, with the snapshot of REPEATABLE READ taken, as even a query of no table takes it. */
   public WriteTransaction transactionForQuery() {
     WriteTransaction open = transaction();
-    if (isolation == Isolation.REPEATABLE_READ) {
+    if (isolation != Isolation.READ_COMMITTED) {
       var unused = open.findTable("");
     }
     return open;
@@ -124,6 +128,9 @@ public final class TransactionBlock {
 
   /** Fails if the transaction has failed, unless the statement is one that gets out of that. */
   public void checkAdmits(Statement statement) {
+    if (transaction != null) {
+      clocks.busy();
+    }
     if (!(statement instanceof Statement.End || statement instanceof Statement.RollbackTo)) {
       checkNotFailed();
     }
@@ -146,7 +153,7 @@ public final class TransactionBlock {
   public String setting(String name) {
     return switch (name) {
       case "transaction_isolation" ->
-        isolation == Isolation.REPEATABLE_READ ? "repeatable read" : "read committed";
+        Ascii.toLowerCase(isolation.name()).replace('_', ' ');
       case "transaction_read_only" -> readOnly ? "on" : "off";
       default -> settings.get(name);
     };
@@ -166,7 +173,7 @@ public final class TransactionBlock {
   /** With {@code waits}, a commit has ended when this returns. */
   public Step control(Statement.Control statement, boolean waits) {
     if (statement instanceof Statement.End end) {
-      return end(end.commit(), waits);
+      return end.chain() ? chain(end.commit()) : end(end.commit(), waits);
     }
     String tag = "SET";
     if (statement instanceof Statement.Begin begin) {
@@ -194,7 +201,7 @@ public final class TransactionBlock {
     return new Step(tag, DONE);
   }
 
-  /** Ends an implicit transaction and begins the next, with {@code chain} in the same modes. */
+  /** Ends the transaction and begins the next, with {@code chain} in the same modes. */
   public void restart(boolean commit, boolean chain) {
     Modes modes = new Modes(isolation, readOnly);
     if (commit) {
@@ -224,7 +231,11 @@ public final class TransactionBlock {
 
   /** Commits an implicit transaction, if there is one. */
   public CompletableFuture<Void> sync(boolean waits) {
-    return explicit ? DONE : commit(waits);
+    if (explicit) {
+      clocks.waiting();
+      return DONE;
+    }
+    return commit(waits);
   }
 
   /** What any error does. */
@@ -232,10 +243,11 @@ public final class TransactionBlock {
     if (!explicit) {
       rollback();
     } else if (!failed && savepoints.isEmpty()) {
+      Modes modes = new Modes(isolation, readOnly);
       rollback();
       explicit = true;
       failed = true;
-      transaction(); // an empty one, which holds notifications back
+      setModes(modes); // an empty one, which holds notifications back
     } else if (!failed) {
       failed = true;
       rollbackTo(savepoints.size() - 1);
@@ -254,6 +266,16 @@ public final class TransactionBlock {
   public List<Notice> takeNotices() {
     session.takeWarnings().forEach(notices::warnOnce);
     return notices.take();
+  }
+
+  private Step chain(boolean commit) {
+    if (!explicit) {
+      throw SqlError.NO_TRANSACTION.because("AND CHAIN can be used only after BEGIN");
+    }
+    boolean commits = commit && !failed;
+    restart(commits, true);
+    explicit = true;
+    return new Step(commits ? "COMMIT" : "ROLLBACK", DONE);
   }
 
   private Step end(boolean commit, boolean waits) {
@@ -295,6 +317,7 @@ public final class TransactionBlock {
 
   private @Nullable WriteTransaction detach() {
     WriteTransaction ended = transaction;
+    clocks.ended();
     transaction = null;
     explicit = false;
     failed = false;
@@ -390,6 +413,10 @@ public final class TransactionBlock {
   }
 
   private static Isolation isolationNamed(String name) {
-    return name.equals("repeatable read") ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED;
+    return switch (name) {
+      case "serializable" -> Isolation.SERIALIZABLE;
+      case "repeatable read" -> Isolation.REPEATABLE_READ;
+      default -> Isolation.READ_COMMITTED;
+    };
   }
 }

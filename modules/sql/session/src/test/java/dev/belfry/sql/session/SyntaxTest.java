@@ -22,7 +22,6 @@ class SyntaxTest extends SqlTestBase {
       {"COPY t FROM STDIN (HEADER match)", "HEADER MATCH"},
       {"CREATE INDEX ON t (a) WHERE a > 0", "an index with WHERE"},
       {"ALTER TABLE t DROP COLUMN a", "ALTER TABLE DROP"},
-      {"BEGIN ISOLATION LEVEL SERIALIZABLE", "SERIALIZABLE"},
       {"COPY t FROM '/etc/hostname'", "a file"},
       {"SELECT * FROM pg_catalog.pg_class", "pg_catalog"},
     };

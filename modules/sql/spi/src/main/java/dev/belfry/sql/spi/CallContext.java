@@ -34,8 +34,8 @@ public interface CallContext extends TextContext {
   /** A setting, as SHOW gives it. */
   String setting(String name);
 
-  /** Changes a setting as SET does, or with {@code local} as SET LOCAL does. */
-  void set(String name, String value, boolean local);
+  /** Changes a setting as SET does, or with {@code local} as SET LOCAL does. A null value is the default. */
+  void set(String name, @Nullable String value, boolean local);
 
   /** Stages a notification as NOTIFY does. */
   void publish(String channel, String payload);

@@ -2,6 +2,7 @@ package dev.belfry.sql.syntax;
 
 import com.google.common.base.Ascii;
 import dev.belfry.api.Isolation;
+import dev.belfry.api.LockWait;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement.Modes;
 import dev.belfry.sql.syntax.Statement.SetVariable;
@@ -22,7 +23,7 @@ public final class Parser {
   private static final Set<String> DATA =
       TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
-          cluster comment grant import load lock reassign refresh reindex revoke security""");
+          cluster comment grant import load reassign refresh reindex revoke security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -91,6 +92,7 @@ public final class Parser {
     return switch (first.value()) {
       case "explain" -> data.explain();
       case "call" -> call();
+      case "lock" -> lock();
       case "copy" -> data.copy();
       case "create" -> definitions.create();
       case "alter" -> in.accept("system") ? alterSystem() : definitions.alter();
@@ -128,6 +130,22 @@ public final class Parser {
     return new Statement.Call(new CallParser(grammar).call(QualifiedName.read(in), position));
   }
 
+  private Statement lock() {
+    in.accept("table");
+    List<QualifiedName> tables = in.commaList(() -> {
+      in.accept("only");
+      QualifiedName name = QualifiedName.read(in);
+      in.accept("*");
+      return name;
+    });
+    TableLockMode mode = TableLockMode.ACCESS_EXCLUSIVE;
+    if (in.accept("in")) {
+      mode = TableLockMode.read(in);
+      in.expect("mode");
+    }
+    return new Statement.LockTables(tables, mode, in.accept("nowait") ? LockWait.NOWAIT : LockWait.WAIT);
+  }
+
   private Statement doBlock() {
     String language = in.accept("language") ? languageName() : null;
     String code = in.expect(Kind.STRING);
@@ -160,11 +178,10 @@ public final class Parser {
 
   private Statement end(boolean commit) {
     skipNoiseWord();
-    in.accept("and", "no", "chain");
-    if (in.at("and", "chain") || in.at("prepared")) {
-      throw in.unsupported(in.at("and") ? "AND CHAIN" : "a prepared transaction");
+    if (in.at("prepared")) {
+      throw in.unsupported("a prepared transaction");
     }
-    return new Statement.End(commit);
+    return new Statement.End(commit, !in.accept("and", "no", "chain") && in.accept("and", "chain"));
   }
 
   private void skipNoiseWord() {
@@ -196,7 +213,9 @@ public final class Parser {
   }
 
   private Isolation isolation() {
-    in.refuse(Set.of("serializable"), "isolation level");
+    if (in.accept("serializable")) {
+      return Isolation.SERIALIZABLE;
+    }
     if (in.accept("repeatable", "read")) {
       return Isolation.REPEATABLE_READ;
     }

@@ -3,6 +3,7 @@ package dev.belfry.sql.syntax;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Isolation;
+import dev.belfry.api.LockWait;
 import dev.belfry.api.Retention;
 import dev.belfry.sql.syntax.FromItem.TableName;
 import dev.belfry.sql.syntax.Query.With;
@@ -174,7 +175,7 @@ public sealed interface Statement {
 
   record Modes(@Nullable Isolation isolation, @Nullable Boolean readOnly) {}
 
-  record End(boolean commit) implements Control {}
+  record End(boolean commit, boolean chain) implements Control {}
 
   record SetModes(Modes modes, boolean forSession) implements Control {}
 
@@ -238,6 +239,8 @@ public sealed interface Statement {
   record Forget(boolean isPortal, @Nullable String name) implements Statement {}
 
   record Do(String language, String code) implements Statement {}
+
+  record LockTables(List<QualifiedName> tables, TableLockMode mode, LockWait lockWait) implements Statement {}
 
   record DiscardAll() implements Statement {}
 

@@ -35,6 +35,11 @@ public final class Definitions {
     this.types = new TypeDefinitions(transaction, catalog, frame);
   }
 
+  public String lock(Statement.LockTables lock) {
+    lock.tables().forEach(name -> context.transaction().lock(context.table(name), lock.mode().strength, lock.lockWait()));
+    return "LOCK TABLE";
+  }
+
   /** Returns the command tag. */
   public String run(Statement.Definition statement) {
     if (statement instanceof Statement.CreateTable create) {

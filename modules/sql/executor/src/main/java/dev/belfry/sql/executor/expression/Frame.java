@@ -173,9 +173,20 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
 
   /** Fixes the moment whose rows the statement reads. */
   public void openView(List<Index> indexes) {
-    ReadView view = transaction().view(indexes);
-    onClose(view::close);
-    run.view = view;
+    if (run.view == null) {
+      ReadView view = transaction().view(indexes);
+      onClose(view::close);
+      run.view = view;
+    }
+  }
+
+  /** Has it read another statement's moment, if that is given. */
+  public void readThrough(@Nullable ReadView lent) {
+    run.view = lent;
+  }
+
+  public @Nullable ReadView viewIfOpen() {
+    return run.view;
   }
 
   public ReadView view() {
@@ -361,7 +372,7 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
   }
 
   @Override
-  public void set(String name, String value, boolean local) {
+  public void set(String name, @Nullable String value, boolean local) {
     environment.set(name, value, local);
   }
 

@@ -25,7 +25,7 @@ public interface SessionEnvironment extends TextContext {
 
   String setting(String name);
 
-  void set(String name, String value, boolean local);
+  void set(String name, @Nullable String value, boolean local);
 
   void publish(String channel, String payload);
 
