@@ -27,22 +27,22 @@ class DefinedObjectsTest extends EngineTestBase {
     long kept;
     long dropped;
     try (WriteTransaction tx = begin()) {
-      kept = tx.create(view("a")).oid();
-      dropped = tx.create(view("b").dependingOn(List.of(kept))).oid();
+      kept = tx.create(note("a")).oid();
+      dropped = tx.create(note("b").dependingOn(List.of(kept))).oid();
       tx.commit();
     }
     try (WriteTransaction tx = begin()) {
       assertThat(tx.dependants(kept)).map(CatalogObject::name).containsExactly("b");
       tx.dropObject(dropped);
-      tx.replace(kept, view("b").withContents(new byte[] {7}));
+      tx.replace(kept, note("b").withContents(new byte[] {7}));
       tx.commit();
     }
     for (Runnable event :
         List.<Runnable>of(this::crashAndRestart, this::restart, () -> restart("index=memory"))) {
       event.run();
       try (WriteTransaction tx = begin()) {
-        assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "a")).isEmpty();
-        assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "b"))
+        assertThat(tx.findObjects("note", PUBLIC_SCHEMA, "a")).isEmpty();
+        assertThat(tx.findObjects("note", PUBLIC_SCHEMA, "b"))
             .map(CatalogObject::oid)
             .containsExactly(kept);
         assertThat(tx.findObject(kept).orElseThrow().contents()).containsExactly(7);
@@ -56,16 +56,16 @@ class DefinedObjectsTest extends EngineTestBase {
   void aChangeIsPrivateUntilItCommitsAndASavepointUndoesIt() {
     try (WriteTransaction tx = begin();
         WriteTransaction other = begin()) {
-      CatalogObject first = tx.create(view("a"));
+      CatalogObject first = tx.create(note("a"));
       Savepoint before = tx.savepoint();
-      tx.replace(first.oid(), view("a"));
+      tx.replace(first.oid(), note("a"));
       assertThat(tx.findObject(first.oid()).orElseThrow()).isNotEqualTo(first);
       before.rollback();
       assertThat(tx.findObject(first.oid())).contains(first);
       assertThat(other.findObject(first.oid())).isEmpty();
-      fails(SqlState.DUPLICATE_TABLE, () -> tx.create(view("a")));
-      tx.create(view("a").sharingName());
-      assertThat(tx.findObjects("view", PUBLIC_SCHEMA, "a")).hasSize(2);
+      fails(SqlState.DUPLICATE_OBJECT, () -> tx.create(note("a")));
+      tx.create(note("a").sharingName());
+      assertThat(tx.findObjects("note", PUBLIC_SCHEMA, "a")).hasSize(2);
       fails(SqlState.INVALID_PARAMETER, () -> tx.dropObject(PUBLIC_SCHEMA));
     }
   }
@@ -76,13 +76,13 @@ class DefinedObjectsTest extends EngineTestBase {
         .get(0)
         .oid();
     try (WriteTransaction tx = begin()) {
-      tx.create(view("a").dependingOn(List.of(table)));
+      tx.create(note("a").dependingOn(List.of(table)));
       Future<?> drop = blocked(() -> {
         db.write(other -> other.drop(Fixtures.ACCOUNTS));
         return true;
       });
       tx.commit();
-      assertThatThrownBy(() -> resultOf(drop)).hasMessageContaining("view \"a\" depends on it");
+      assertThatThrownBy(() -> resultOf(drop)).hasMessageContaining("note \"a\" depends on it");
     }
   }
 
@@ -123,8 +123,8 @@ class DefinedObjectsTest extends EngineTestBase {
     }
   }
 
-  private static ObjectDefinition view(String name) {
-    return ObjectDefinition.of("view", PUBLIC_SCHEMA, name);
+  private static ObjectDefinition note(String name) {
+    return ObjectDefinition.of("note", PUBLIC_SCHEMA, name);
   }
 
   private static void fails(String code, Runnable call) {
