@@ -1,14 +1,17 @@
 package dev.belfry.sql.session;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.api.Settings;
+import dev.belfry.sql.user.RoleChanges;
+import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement;
-import dev.belfry.sql.user.User;
 import dev.belfry.sql.user.Users;
 import java.util.Map;
 import java.util.Set;
@@ -28,25 +31,15 @@ record Administration(SessionContext context) {
     if (context.block.isOpen()) {
       throw SqlError.ACTIVE_TRANSACTION.because("this statement cannot run inside a transaction");
     }
-    if (!isOpenToAll(statement)) {
-      checkAdministrator();
+    if (!isAllowed(statement)) {
+      throw SqlError.NOT_PERMITTED.because("only an administrator may do this, and " + quote(context.user()) + " is none");
     }
     if (statement instanceof Statement.CreateDatabase create) {
-      Users.checkNotReserved(create.name());
-      belfry().createDatabase(create.name());
+      createDatabase(create);
       return "CREATE DATABASE";
     } else if (statement instanceof Statement.DropDatabase drop) {
-      Users.checkNotReserved(drop.name());
-      if (!drop.ifExists() || belfry().databases().contains(drop.name())) {
-        belfry().dropDatabase(drop.name());
-      }
+      dropDatabase(drop);
       return "DROP DATABASE";
-    } else if (statement instanceof Statement.PutUser put) {
-      Users.of(belfry()).change(put.name(), put.create(), put.password(), put.admin());
-      return put.create() ? "CREATE ROLE" : "ALTER ROLE";
-    } else if (statement instanceof Statement.DropUser drop) {
-      dropUser(drop);
-      return "DROP ROLE";
     } else if (statement instanceof Statement.AlterSystem alter) {
       alterSystem(alter);
       return "ALTER SYSTEM";
@@ -54,31 +47,48 @@ record Administration(SessionContext context) {
     return maintain((Statement.Maintain) statement);
   }
 
-  /** Anybody may change their own password, and ask for a vacuum that does nothing. */
-  private boolean isOpenToAll(Statement.Administration statement) {
-    if (statement instanceof Statement.PutUser put) {
-      return !put.create() && put.admin() == null && put.name().equals(context.user());
+  /** Anybody may ask for a vacuum that does nothing. */
+  private boolean isAllowed(Statement.Administration statement) {
+    Actor actor = context.actor();
+    if (statement instanceof Statement.CreateDatabase) {
+      return actor.has("createdb");
+    } else if (statement instanceof Statement.DropDatabase drop) {
+      return !belfry().databases().contains(drop.name())
+          || (drop.force() ? actor.isSuperuser() : actor.actsFor(actor.roles().ownerOf(drop.name())));
     }
-    return statement instanceof Statement.Maintain maintain
-        && maintain.command().equals("VACUUM")
-        && !maintain.full();
+    return actor.isSuperuser() || (statement instanceof Statement.Maintain maintain && maintain.command().equals("VACUUM") && !maintain.full());
   }
 
-  /** Looked up each time, so that taking the right away also affects open sessions. */
-  private void checkAdministrator() {
-    if (!context.trusted
-        && Users.of(belfry()).find(context.user()).filter(User::isAdministrator).isEmpty()) {
-      throw SqlError.NOT_PERMITTED.because(
-          "only an administrator may do this, and " + quote(context.user()) + " is none");
+  private void createDatabase(Statement.CreateDatabase create) {
+    String name = create.name();
+    String owner = context.actor().checkMayGiveTo(context.roles.resolve(create.owner()));
+    Users.checkNotReserved(name);
+    belfry().createDatabase(name);
+    forget(name);
+    if (!owner.equals(Roles.HOST)) {
+      context.roles.store.change(roles -> roles.with(Roles.Key.of(Roles.Topic.OWNER, name), owner));
     }
   }
 
-  private void dropUser(Statement.DropUser drop) {
-    if (!context.trusted && drop.name().equals(context.user())) {
-      throw SqlError.IN_USE.because("a user cannot drop itself");
+  private void dropDatabase(Statement.DropDatabase drop) {
+    Users.checkNotReserved(drop.name());
+    if (drop.force() && !drop.name().equals(context.actor().database())) {
+      Report sessions = context.management().sessions();
+      IntStream.range(0, sessions.rows().size())
+          .filter(row -> drop.name().equals(sessions.get(row, "database")))
+          .forEach(row -> context.management().disconnect((Integer) requireNonNull(sessions.get(row, "session"))));
     }
-    if (!Users.of(belfry()).remove(drop.name()) && !drop.ifExists()) {
-      throw SqlError.UNKNOWN_OBJECT.because("there is no user " + quote(drop.name()));
+    if (!drop.ifExists() || belfry().databases().contains(drop.name())) {
+      belfry().dropDatabase(drop.name());
+      forget(drop.name());
+    }
+  }
+
+  /** Removes the owner, the privileges and the settings of a database that had this name. */
+  private void forget(String database) {
+    Roles known = context.roles.current();
+    if (!RoleChanges.dropDatabase(known, database).facts().equals(known.facts())) {
+      context.roles.store.change(roles -> RoleChanges.dropDatabase(roles, database));
     }
   }
 

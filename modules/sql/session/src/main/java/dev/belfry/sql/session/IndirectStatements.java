@@ -95,7 +95,7 @@ final class IndirectStatements {
     }
     Query current = prepare(source.query.statement, select, source.query.parameters());
     TableFromQuery table = new TableFromQuery(create, current.columns());
-    if (!runner.withExtensions(table::create) || !create.withData()) {
+    if (!runner.define(table::create) || !create.withData()) {
       return "CREATE TABLE AS";
     }
     Query insert =

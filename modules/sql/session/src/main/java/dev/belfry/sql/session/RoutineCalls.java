@@ -159,7 +159,6 @@ final class RoutineCalls implements Routines {
 
   /** Does work as a routine's user, and with its settings. */
   private @Nullable Object asDefined(StoredRoutine routine, Supplier<@Nullable Object> work) {
-    String caller = context.user();
     Map<String, String> before = new HashMap<>();
     try {
       routine.definition().settings().forEach((name, value) -> {
@@ -167,10 +166,8 @@ final class RoutineCalls implements Routines {
         context.set(name, value, true);
         before.put(name, old);
       });
-      context.actAs(routine.definition().isSecurityDefiner() ? routine.object().owner() : caller);
-      return work.get();
+      return routine.definition().isSecurityDefiner() ? context.roles.as(routine.object().owner(), work) : work.get();
     } finally {
-      context.actAs(caller);
       before.forEach((name, value) -> context.set(name, value, true));
     }
   }

@@ -130,6 +130,7 @@ record SessionCommands(SessionContext context) {
     }
     close(null);
     deallocate(null);
+    context.settings.set("session_authorization", null, false);
     context.settings.resetAll();
     transaction.unlistenAll();
     context.session().unlockAll();

@@ -10,6 +10,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.CallContext;
@@ -37,9 +38,7 @@ final class SessionContext implements SessionEnvironment {
   final TransactionBlock block;
   final PreparedStatements prepared;
   final Cursors cursors;
-
-  /** Whether it has every right without being any stored user. */
-  final boolean trusted;
+  final SessionRoles roles;
 
   /** Whether the statement that is running came in one text with others. */
   boolean isInScript;
@@ -53,22 +52,21 @@ final class SessionContext implements SessionEnvironment {
   private final Reservation planMemory;
   private @Nullable StatementScope statement;
   private @Nullable RoutineCalls routines;
-  private String user;
+
   private Instant statementStart = Instant.EPOCH;
 
   SessionContext(
-      Belfry belfry, Session session, String user, boolean administrator, boolean trusted) {
+      Belfry belfry, Session session, String user, boolean trusted) {
     this.belfry = belfry;
     this.session = session;
-    this.user = user;
     session.setUser(user);
     this.syntaxMemory = session.reserve("parsing the text");
     this.planMemory = session.reserve("planning the statement");
-    this.trusted = trusted;
-    this.settings = new SessionSettings(belfry, session, user, administrator);
+    this.roles = new SessionRoles(this, user, trusted);
+    this.settings = new SessionSettings(belfry, session, user, roles);
     this.prepared = new PreparedStatements(this, session);
     this.cursors = new Cursors(this);
-    this.block = new TransactionBlock(session, settings, cursors);
+    this.block = new TransactionBlock(session, settings, List.of(cursors, roles));
   }
 
   /** Forgets the last text's trees, and returns the reservation for those of the next. */
@@ -127,12 +125,9 @@ final class SessionContext implements SessionEnvironment {
     return !block.isExplicit() && !isInScript;
   }
 
-  /** Changes whose rights count, as a function does that runs as its owner. */
-  void actAs(String other) {
-    if (!other.equals(user)) {
-      user = other;
-      session.setUser(other);
-    }
+  @Override
+  public Actor actor() {
+    return roles.actor();
   }
 
   @Override
@@ -185,7 +180,7 @@ final class SessionContext implements SessionEnvironment {
 
   @Override
   public String user() {
-    return user;
+    return actor().name();
   }
 
   @Override

@@ -18,7 +18,6 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.TypeName;
-import dev.belfry.sql.user.Users;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -158,7 +157,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
   }
 
   private Stream<String> users() {
-    return Stream.concat(Stream.of(context.user()), Users.of(context.belfry).names().stream());
+    return context.roles.current().names().stream();
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.Notice;
@@ -21,7 +22,6 @@ import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.state.TransactionBlock;
 import dev.belfry.sql.syntax.Parser;
 import dev.belfry.sql.syntax.Statement;
-import dev.belfry.sql.user.User;
 import dev.belfry.sql.user.Users;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,23 +70,29 @@ public final class SqlSession implements AutoCloseable {
 
   /** Opens a session with every right, as befits code that holds the engine itself. */
   public static SqlSession open(Belfry belfry, String database) {
-    return open(belfry, database, "belfry", true, true);
+    return open(belfry, database, Roles.HOST, true);
   }
 
   /** Opens a session with the rights of one of the {@link Users}, whom the caller has verified. */
   public static SqlSession open(Belfry belfry, String database, String user) {
-    User found = Users.of(belfry)
-        .find(user)
-        .orElseThrow(
-            () -> SqlError.UNKNOWN_USER.because("there is no user " + SqlError.quote(user)));
-    return open(belfry, database, user, found.isAdministrator(), false);
+    if (Users.of(belfry).find(user).isEmpty()) {
+      throw SqlError.UNKNOWN_USER.because("there is no user " + SqlError.quote(user));
+    }
+    return open(belfry, database, user, false);
   }
 
   private static SqlSession open(
-      Belfry belfry, String database, String user, boolean administrator, boolean trusted) {
+      Belfry belfry, String database, String user, boolean trusted) {
     Users.checkNotReserved(database);
     Session session = belfry.database(database).openSession();
-    return new SqlSession(new SessionContext(belfry, session, user, administrator, trusted));
+    try {
+      SessionContext context = new SessionContext(belfry, session, user, trusted);
+      context.roles.logIn();
+      return new SqlSession(context);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
   }
 
   /**
@@ -168,7 +174,7 @@ public final class SqlSession implements AutoCloseable {
    * {@link Result#completion}.
    */
   public @Nullable Result tryExecute(Query query, @Nullable Object... values) {
-    if (!StatementRunner.isShort(query) || (query.endsWork() && context.cursors.delayCommit())) {
+    if (!StatementRunner.isShort(query) || (query.endsWork() && (context.cursors.delayCommit() || context.roles.delayCommit()))) {
       return null;
     }
     try {

@@ -72,6 +72,7 @@ record StatementRunner(SessionContext context) {
         || statement instanceof Statement.Indirect
         || statement instanceof Statement.ListenFrom
         || statement instanceof Statement.Do
+        || statement instanceof Statement.ChangeRights
         || statement instanceof Statement.LockTables
         || statement instanceof Statement.Administration);
   }
@@ -120,11 +121,12 @@ record StatementRunner(SessionContext context) {
     if (statement instanceof Statement.Definition definition) {
       WriteTransaction transaction = context.transaction();
       context.block.checkWritable();
-      return Outcome.of(withExtensions(
-          (catalog, frame) -> new Definitions(transaction, catalog, frame).run(definition)));
+      return Outcome.of(define((catalog, frame) -> new Definitions(transaction, catalog, frame).run(definition)));
     } else if (statement instanceof Statement.Do block) {
       context.transaction();
       return Outcome.of(withExtensions((catalog, frame) -> runBlock(block, catalog, frame)));
+    } else if (statement instanceof Statement.ChangeRights change) {
+      return Outcome.of(new RoleStatements(context).run(change.statement()));
     } else if (statement instanceof Statement.LockTables lock) {
       if (context.isOwnTransaction() && context.routines().innermost() == null) {
         throw SqlError.NO_TRANSACTION.because("LOCK TABLE can be used only after BEGIN");
@@ -134,6 +136,12 @@ record StatementRunner(SessionContext context) {
       return Outcome.of(new Administration(context).run(administration));
     }
     return new SessionCommands(context).run(statement);
+  }
+
+  /** Does work that may create objects, which then belong to the user whose rights count. */
+  <T> T define(BiFunction<StatementCatalog, Frame, T> work) {
+    context.session().setUser(context.user());
+    return DefaultPrivileges.around(context.transaction(), () -> withExtensions(work));
   }
 
   /** These statements have effects as they go, so they are never tried twice. */

@@ -1,9 +1,9 @@
 package dev.belfry.sql.state;
 
-import java.util.regex.Pattern;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Report;
 import dev.belfry.api.Reservation;
@@ -18,7 +18,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One session's settings. A change passes at once to the engine's session, where that has it. */
@@ -31,6 +33,7 @@ public final class SessionSettings {
 
   private static final String ENGINE_PREFIX = "belfry.";
   private static final Pattern CUSTOM_NAME = Pattern.compile("(?=.{1,255}$)[\\p{L}_][\\p{L}\\w$]*(\\.[\\p{L}_][\\p{L}\\w$]*)+");
+  private static final Set<String> IDENTITY = Set.of("role", "session_authorization");
   private static final int MAX_CUSTOM = 1000;
   private static final int MAX_CUSTOM_CHARS = 1 << 20;
 
@@ -60,6 +63,15 @@ public final class SessionSettings {
     }
   }
 
+  /** Who the session is, and may become. */
+  public interface Identity {
+    boolean isSuperuser();
+
+    /** Fails unless {@code role} or {@code session_authorization} may have a value. Null is the default. */
+    void checkMaySet(String setting, @Nullable String role);
+  }
+
+  private final Identity identity;
   private final Belfry belfry;
   private final Session session;
   private final Reservation memory;
@@ -73,16 +85,17 @@ public final class SessionSettings {
   private Duration lockTimeout = Duration.ZERO;
   private Duration idleTimeout = Duration.ZERO;
   private Duration transactionTimeout = Duration.ZERO;
+  private String user = "";
   private long workMemory;
   private boolean mayHaveChanged;
   private final Map<SessionSetting, String> reported = new EnumMap<>(SessionSetting.class);
 
-  public SessionSettings(Belfry belfry, Session session, String user, boolean administrator) {
+  public SessionSettings(Belfry belfry, Session session, String user, Identity identity) {
+    this.identity = identity;
     this.belfry = belfry;
     this.session = session;
     memory = session.reserve("the session's settings");
     defaults.put(SessionSetting.SESSION_AUTHORIZATION.spelling, user);
-    defaults.put(SessionSetting.IS_SUPERUSER.spelling, administrator ? "on" : "off");
     Map<String, String> given = belfry.settings().asMap();
     for (SessionSetting setting : FROM_ENGINE) {
       defaultTo(setting, given.get(ENGINE_PREFIX + setting.spelling));
@@ -97,6 +110,11 @@ public final class SessionSettings {
 
   public TextStyle style() {
     return style;
+  }
+
+  /** The role that has been set, or else the session's user. */
+  public String user() {
+    return user;
   }
 
   public long workMemory() {
@@ -144,6 +162,7 @@ public final class SessionSettings {
     if (isCustom(name)) {
       defaults.put(declared(name), checkedCustom(name, value));
     } else {
+      checkIdentity(settable(name).spelling, value);
       defaultTo(settable(name), value);
       apply();
     }
@@ -152,6 +171,10 @@ public final class SessionSettings {
   /** A null value is the default. */
   public void set(String name, @Nullable String value, boolean local) {
     String key = isCustom(name) ? declared(name) : settable(name).spelling;
+    checkIdentity(key, value);
+    if (key.equals(SessionSetting.SESSION_AUTHORIZATION.spelling)) {
+      set(SessionSetting.ROLE.spelling, null, local);
+    }
     String shown = value == null ? null : normalize(name, value);
     State changed = new State(local ? state.lasting() : with(state.lasting(), key, shown), with(state.current(), key, shown));
     if (isCustom(name)) {
@@ -170,8 +193,9 @@ public final class SessionSettings {
     return setting == SessionSetting.DATE_STYLE ? DateStyles.merge(get(setting), value) : shown;
   }
 
+  /** Resets all but who the session is. */
   public void resetAll() {
-    restore(State.UNSET);
+    restore(new State(Map.copyOf(Maps.filterKeys(state.lasting(), IDENTITY::contains)), Map.copyOf(Maps.filterKeys(state.current(), IDENTITY::contains))));
   }
 
   /** The settings that clients follow and that have changed since the last call; at first all. */
@@ -191,6 +215,9 @@ public final class SessionSettings {
   }
 
   String get(SessionSetting setting) {
+    if (setting == SessionSetting.IS_SUPERUSER) {
+      return identity.isSuperuser() ? "on" : "off";
+    }
     String set = state.current().get(setting.spelling);
     return set != null ? set : defaults.getOrDefault(setting.spelling, setting.defaultValue);
   }
@@ -226,9 +253,16 @@ public final class SessionSettings {
     session.setSynchronousCommit(get(SessionSetting.SYNCHRONOUS_COMMIT).equals("on"));
     session.setScanWorkers(Integer.parseInt(get(SessionSetting.SCAN_WORKERS)));
     String application = get(SessionSetting.APPLICATION_NAME);
-    String user = get(SessionSetting.SESSION_AUTHORIZATION);
-    session.setLabel(application.isEmpty() ? user : user + " (" + application + ")");
+    String authorized = get(SessionSetting.SESSION_AUTHORIZATION);
+    user = get(SessionSetting.ROLE).equals("none") ? authorized : get(SessionSetting.ROLE);
+    session.setLabel(application.isEmpty() ? authorized : authorized + " (" + application + ")");
     mayHaveChanged = true;
+  }
+
+  private void checkIdentity(String setting, @Nullable String value) {
+    if (IDENTITY.contains(setting)) {
+      identity.checkMaySet(setting, value);
+    }
   }
 
   private Duration duration(SessionSetting setting) {

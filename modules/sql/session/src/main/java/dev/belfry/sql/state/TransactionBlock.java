@@ -59,7 +59,7 @@ public final class TransactionBlock {
 
   private final Session session;
   private final SessionSettings settings;
-  private final Observer observer;
+  private final List<Observer> observers;
   private final Reservation savepointMemory;
   private List<Named> savepoints = new ArrayList<>(0);
   public final PendingNotices notices;
@@ -73,8 +73,8 @@ public final class TransactionBlock {
   private boolean failed;
   private boolean readOnly;
 
-  public TransactionBlock(Session session, SessionSettings settings, Observer observer) {
-    this.observer = observer;
+  public TransactionBlock(Session session, SessionSettings settings, List<Observer> observers) {
+    this.observers = observers;
     this.session = session;
     this.settings = settings;
     this.notices = new PendingNotices(settings);
@@ -255,7 +255,7 @@ public final class TransactionBlock {
   }
 
   public void rollback() {
-    observer.undone(0);
+    observers.forEach(observer -> observer.undone(0));
     WriteTransaction ended = detach();
     if (ended != null) {
       ended.close();
@@ -289,9 +289,9 @@ public final class TransactionBlock {
 
   private CompletableFuture<Void> commit(boolean waits) {
     try {
-      observer.committing();
+      observers.forEach(Observer::committing);
       CompletableFuture<Void> outcome = commitInEngine(waits);
-      observer.committed();
+      observers.forEach(Observer::committed);
       return outcome;
     } catch (RuntimeException e) {
       rollback();
@@ -380,7 +380,7 @@ public final class TransactionBlock {
   }
 
   private void undoSince(Named target) {
-    observer.undone(target.moment());
+    observers.forEach(observer -> observer.undone(target.moment()));
     target.point().rollback();
     settings.restore(target.settings());
     readOnly = target.readOnly();

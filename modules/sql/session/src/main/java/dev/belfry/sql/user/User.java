@@ -49,7 +49,7 @@ public final class User {
   }
 
   /** The verifier to store. No password matches that of the empty one. */
-  static String verifierOf(String password) {
+  public static String verifierOf(String password) {
     if (VERIFIER.matcher(password).matches()) {
       return password;
     }

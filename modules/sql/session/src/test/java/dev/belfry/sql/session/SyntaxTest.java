@@ -17,7 +17,6 @@ class SyntaxTest extends SqlTestBase {
       {"CREATE TABLE u (a date DEFAULT current_date + 1)", "a default"},
       {"CREATE TABLE u (a timestamp DEFAULT current_date)", "a default"},
       {"CREATE TABLE u (a int) WITH (oids = true)", "storage option"},
-      {"CREATE ROLE r PASSWORD 'x'", "without LOGIN"},
       {"EXPLAIN (GENERIC_PLAN) SELECT 1", "GENERIC_PLAN"},
       {"COPY t FROM STDIN (HEADER match)", "HEADER MATCH"},
       {"CREATE INDEX ON t (a) WHERE a > 0", "an index with WHERE"},

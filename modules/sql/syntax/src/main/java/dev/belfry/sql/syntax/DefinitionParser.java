@@ -1,5 +1,6 @@
 package dev.belfry.sql.syntax;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.sql.syntax.Statement.Addition;
 import dev.belfry.sql.syntax.Token.Kind;
 import java.util.ArrayList;
@@ -42,14 +43,7 @@ final class DefinitionParser {
     if (in.at("unique") || in.at("index")) {
       return new IndexParser(grammar).create();
     }
-    if (in.accept("database")) {
-      String name = in.name();
-      if (!in.atStatementEnd()) {
-        throw in.unsupported("CREATE DATABASE with options");
-      }
-      return new Statement.CreateDatabase(name);
-    }
-    return user("CREATE", true);
+    throw unknownObject("CREATE");
   }
 
   Statement alter() {
@@ -63,7 +57,7 @@ final class DefinitionParser {
       return new Statement.DefineType(new TypeStatementParser(in).alterType());
     }
     if (!in.accept("table")) {
-      return user("ALTER", false);
+      throw unknownObject("ALTER");
     }
     in.refuse(Set.of("if"), "ALTER TABLE");
     in.accept("only");
@@ -86,14 +80,6 @@ final class DefinitionParser {
   Statement drop() {
     if (RoutineParser.startsAt(in, 0)) {
       return new Statement.DefineRoutine(new RoutineParser(grammar).drop());
-    }
-    if (in.accept("database")) {
-      boolean ifExists = in.accept("if", "exists");
-      return new Statement.DropDatabase(in.name(), ifExists);
-    }
-    if (in.accept("user") || in.accept("role")) {
-      boolean ifExists = in.accept("if", "exists");
-      return new Statement.DropUser(in.name(), ifExists);
     }
     if (in.accept("channel")) {
       return new ChannelParser(in).drop();
@@ -152,30 +138,8 @@ final class DefinitionParser {
     return new Statement.CreateTable(name, ifAbsent, elements);
   }
 
-  private Statement user(String verb, boolean create) {
-    boolean mayLogIn = in.at("user") || !create;
-    if (!in.accept("user") && !in.accept("role")) {
-      in.refuse(OTHER_OBJECTS, verb);
-      throw in.unexpected();
-    }
-    String name = in.name();
-    in.accept("with");
-    String password = null;
-    Boolean admin = null;
-    while (in.at(Kind.WORD)) {
-      if (in.accept("password") || in.accept("encrypted", "password")) {
-        password = in.accept("null") ? "" : in.expect(Kind.STRING);
-      } else if (in.at("superuser") || in.at("nosuperuser")) {
-        admin = in.take().is("superuser");
-      } else if (in.accept("login")) {
-        mayLogIn = true;
-      } else {
-        in.refuse(Set.of(in.peek().value()), verb + " USER with");
-      }
-    }
-    if (!mayLogIn) {
-      throw in.unsupported("CREATE ROLE without LOGIN");
-    }
-    return new Statement.PutUser(name, create, password, admin);
+  private BelfryException unknownObject(String verb) {
+    in.refuse(OTHER_OBJECTS, verb);
+    return in.unexpected();
   }
 }

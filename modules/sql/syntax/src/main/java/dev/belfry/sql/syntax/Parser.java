@@ -23,7 +23,7 @@ public final class Parser {
   private static final Set<String> DATA =
       TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
-          cluster comment grant import load reassign refresh reindex revoke security""");
+          cluster comment import load refresh reindex security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -89,14 +89,17 @@ public final class Parser {
       throw in.unexpected();
     }
     in.take();
+    RoleParser roles = new RoleParser(in);
     return switch (first.value()) {
+      case "grant", "revoke" -> new Statement.ChangeRights(new GrantParser(grammar).statement(first.is("grant")));
+      case "reassign" -> roles.reassign();
       case "explain" -> data.explain();
       case "call" -> call();
       case "lock" -> lock();
       case "copy" -> data.copy();
-      case "create" -> definitions.create();
-      case "alter" -> in.accept("system") ? alterSystem() : definitions.alter();
-      case "drop" -> definitions.drop();
+      case "create" -> roles.isNext() ? roles.create() : definitions.create();
+      case "alter" -> roles.isNext() ? roles.alter() : alter();
+      case "drop" -> roles.isNext() ? roles.drop() : definitions.drop();
       case "truncate" -> definitions.truncate();
       case "begin" -> begin();
       case "start" -> start();
@@ -123,6 +126,13 @@ public final class Parser {
       case "vacuum", "analyze", "analyse" -> maintain(first.value());
       default -> throw in.unexpected(first);
     };
+  }
+
+  private Statement alter() {
+    if (in.accept("default", "privileges")) {
+      return new Statement.ChangeRights(new GrantParser(grammar).defaults());
+    }
+    return in.accept("system") ? alterSystem() : definitions.alter();
   }
 
   private Statement call() {
@@ -236,7 +246,7 @@ public final class Parser {
       in.refuse(Set.of("snapshot"), "SET TRANSACTION");
       return new Statement.SetModes(modes(), false);
     }
-    in.refuse(Set.of("role", "authorization", "constraints", "schema"), "SET");
+    in.refuse(Set.of("constraints", "schema"), "SET");
     return settings.assignment(local);
   }
 

@@ -8,7 +8,6 @@ import dev.belfry.sql.syntax.RoutineStatement.Kind;
 import dev.belfry.sql.syntax.RoutineStatement.Options;
 import dev.belfry.sql.syntax.RoutineStatement.Parameter;
 import dev.belfry.sql.syntax.RoutineStatement.Result;
-import dev.belfry.sql.syntax.RoutineStatement.Setting;
 import dev.belfry.sql.syntax.RoutineStatement.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -199,23 +198,8 @@ final class RoutineParser {
     } else if (in.at("cost") || in.at("rows")) {
       put(in.take().value(), in.expect(Token.Kind.NUMBER));
     } else {
-      options.settings().add(setting());
+      options.settings().add(new SettingParser(in).clause());
     }
-  }
-
-  private Setting setting() {
-    SettingParser settings = new SettingParser(in);
-    if (in.accept("reset")) {
-      return new Setting(settings.variableOrAll(), null, false);
-    }
-    in.expect("set");
-    if (in.peek(1).is("from") || in.peek(3).is("current")) {
-      String name = settings.variable();
-      in.expect("from", "current");
-      return new Setting(name, null, true);
-    }
-    Statement.SetVariable set = settings.assignment(false);
-    return new Setting(set.name(), set.value(), false);
   }
 
   private String oneOf(String... words) {

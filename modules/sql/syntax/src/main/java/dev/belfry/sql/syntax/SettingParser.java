@@ -1,6 +1,7 @@
 package dev.belfry.sql.syntax;
 
 import com.google.common.base.Ascii;
+import dev.belfry.sql.syntax.RoutineStatement.Setting;
 import dev.belfry.sql.syntax.Statement.SetVariable;
 import dev.belfry.sql.syntax.Token.Kind;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,37 @@ record SettingParser(TokenStream in) {
       String zone = in.accept("local") ? null : in.accept("interval") ? zoneOfInterval() : value();
       return new SetVariable("SET", "timezone", zone, local);
     }
+    if (in.accept("authorization") || in.accept("session", "authorization")) {
+      return new SetVariable("SET", "session_authorization", value(), local);
+    }
+    if (!in.at("role", "to") && !in.at("role", "=") && in.accept("role")) {
+      return new SetVariable("SET", "role", value(), local);
+    }
     if (in.accept("names")) {
       return new SetVariable("SET", "client_encoding", value(), local);
     }
     return new SetVariable("SET", variable(), assignedValue(), local);
   }
 
+  /** A SET or RESET that is part of another statement. */
+  Setting clause() {
+    if (in.accept("reset")) {
+      return new Setting(variableOrAll(), null, false);
+    }
+    in.expect("set");
+    if (in.peek(1).is("from") || in.peek(3).is("current")) {
+      String name = variable();
+      in.expect("from", "current");
+      return new Setting(name, null, true);
+    }
+    SetVariable set = assignment(false);
+    return new Setting(set.name(), set.value(), false);
+  }
+
   @Nullable String variableOrAll() {
+    if (in.accept("session", "authorization")) {
+      return "session_authorization";
+    }
     if (in.accept("time", "zone")) {
       return "timezone";
     }

@@ -187,23 +187,9 @@ public sealed interface Statement {
 
   // Administration
 
-  record CreateDatabase(String name) implements Administration {}
+  record CreateDatabase(String name, String owner) implements Administration {}
 
-  record DropDatabase(String name, boolean ifExists) implements Administration {}
-
-  /** CREATE USER or ALTER USER; what is null stays as it is. */
-  record PutUser(
-      String name,
-      boolean create,
-      @Nullable String password,
-      @Nullable Boolean admin) implements Administration {
-    @Override
-    public String toString() {
-      return "PutUser[" + name + "]";
-    }
-  }
-
-  record DropUser(String name, boolean ifExists) implements Administration {}
+  record DropDatabase(String name, boolean ifExists, boolean force) implements Administration {}
 
   /** A null value is the default. */
   record AlterSystem(String name, @Nullable String value) implements Administration {}
@@ -241,6 +227,8 @@ public sealed interface Statement {
   record Do(String language, String code) implements Statement {}
 
   record LockTables(List<QualifiedName> tables, TableLockMode mode, LockWait lockWait) implements Statement {}
+
+  record ChangeRights(RightsStatement statement) implements Statement {}
 
   record DiscardAll() implements Statement {}
 

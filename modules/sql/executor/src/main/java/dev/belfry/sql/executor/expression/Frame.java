@@ -10,6 +10,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.NestedSql;
@@ -301,6 +302,10 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
   }
 
   // The session
+
+  public Actor actor() {
+    return environment.actor();
+  }
 
   public Routines routines() {
     return environment.routines();

@@ -5,6 +5,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.SqlType;
@@ -31,6 +32,8 @@ public interface SessionEnvironment extends TextContext {
 
   /** The row of a table that a cursor is on. Fails if there is no such row. */
   Row currentRow(String cursor, Table table);
+
+  Actor actor();
 
   Routines routines();
 

@@ -1,0 +1,159 @@
+package dev.belfry.sql.catalog;
+
+import com.google.common.base.Splitter;
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import dev.belfry.sql.spi.error.SqlError;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The roles of an engine, and what it knows of them across its databases, as a set of facts. Immutable,
+ * and compared by identity.
+ */
+public final class Roles {
+  public static final Roles NONE = new Roles(ImmutableSortedMap.of());
+
+  /** The owner of what the Java API and the shell make. It is a role even if no user has its name. */
+  public static final String HOST = "belfry";
+
+  /** What a fact is about. Its stored form is its name. */
+  public enum Topic {
+    /** For a role, its attributes, such as {@code login}, with spaces between. */
+    ROLE,
+    /** For a role, its SCRAM verifier. */
+    PASSWORD,
+    /** For a member and a role, the options among {@code admin}, {@code inherit} and {@code set}. */
+    MEMBER,
+    /** For a database, its owner. */
+    OWNER,
+    /** For a database, its {@link Acl} in hexadecimal. */
+    PRIVILEGES,
+    /** For a database, a role and a setting, its default. An empty database or role is each. */
+    SETTING
+  }
+
+  /** What names a fact. The names that its topic does not need are empty. */
+  public record Key(Topic topic, String first, String second, String third) implements Comparable<Key> {
+    private static final Comparator<Key> ORDER =
+        Comparator.comparing(Key::topic).thenComparing(Key::first).thenComparing(Key::second).thenComparing(Key::third);
+
+    public static Key of(Topic topic, String name) {
+      return new Key(topic, name, "", "");
+    }
+
+    @Override
+    public int compareTo(Key other) {
+      return ORDER.compare(this, other);
+    }
+  }
+
+  private final ImmutableSortedMap<Key, String> facts;
+
+  public Roles(Map<Key, String> facts) {
+    this.facts = ImmutableSortedMap.copyOf(facts);
+  }
+
+  public Map<Key, String> facts() {
+    return facts;
+  }
+
+  /** With a fact, or for null without it. */
+  public Roles with(Key key, @Nullable String value) {
+    Map<Key, String> changed = new TreeMap<>(facts);
+    changed.compute(key, (same, old) -> value);
+    return new Roles(changed);
+  }
+
+  public Roles without(Predicate<Key> test) {
+    return new Roles(Maps.filterKeys(facts, key -> !test.test(key)));
+  }
+
+  public List<String> names() {
+    return Stream.concat(Stream.of(HOST), facts.keySet().stream().filter(key -> key.topic == Topic.ROLE).map(Key::first)).distinct().sorted().toList();
+  }
+
+  public boolean exists(String role) {
+    return role.equals(HOST) || facts.containsKey(Key.of(Topic.ROLE, role));
+  }
+
+  /** Returns its name, and fails unless it exists. */
+  public String existing(String role) {
+    if (!exists(role)) {
+      throw SqlError.UNKNOWN_OBJECT.because("there is no role " + quote(role.isEmpty() ? "public" : role));
+    }
+    return role;
+  }
+
+  /** Such as {@code superuser}, {@code login}, {@code createdb}, {@code createrole} and {@code inherit}. */
+  public Set<String> attributesOf(String role) {
+    return words(facts.getOrDefault(Key.of(Topic.ROLE, role), role.equals(HOST) ? "superuser inherit" : ""));
+  }
+
+  /** The roles that one has been granted, each with its options. */
+  public Map<String, Set<String>> membershipsOf(String member) {
+    Map<String, Set<String>> memberships = new TreeMap<>();
+    about(Topic.MEMBER, member).forEach((key, options) -> memberships.put(key.second, words(options)));
+    return memberships;
+  }
+
+  /** A role with all that it is a member of, through memberships that have an option or, for null, any. */
+  public Set<String> reachedFrom(String member, @Nullable String option) {
+    List<String> reached = new ArrayList<>(List.of(member));
+    Set<String> seen = new HashSet<>(reached);
+    for (int next = 0; next < reached.size(); next++) {
+      membershipsOf(reached.get(next)).forEach((role, options) -> {
+        if ((option == null || options.contains(option)) && seen.add(role)) {
+          reached.add(role);
+        }
+      });
+    }
+    return seen;
+  }
+
+  public String ownerOf(String database) {
+    return facts.getOrDefault(Key.of(Topic.OWNER, database), HOST);
+  }
+
+  /** That of a database, unless it still has the usual. */
+  public Optional<Acl> aclOf(String database) {
+    return Optional.ofNullable(facts.get(Key.of(Topic.PRIVILEGES, database)))
+        .map(stored -> Acl.decode(HexFormat.of().parseHex(stored), ownerOf(database)));
+  }
+
+  public Roles withAcl(String database, Acl acl) {
+    return with(Key.of(Topic.PRIVILEGES, database), HexFormat.of().formatHex(acl.encode(ownerOf(database))));
+  }
+
+  /** The defaults that are set for just this database and role. */
+  public Map<String, String> settingsOf(String database, String role) {
+    Map<String, String> settings = new TreeMap<>();
+    about(Topic.SETTING, database).forEach((key, value) -> {
+      if (key.second.equals(role)) {
+        settings.put(key.third, value);
+      }
+    });
+    return settings;
+  }
+
+  private Map<Key, String> about(Topic topic, String first) {
+    return facts.subMap(Key.of(topic, first), Key.of(topic, first + "\0"));
+  }
+
+  private static Set<String> words(String text) {
+    return ImmutableSet.copyOf(Splitter.on(' ').omitEmptyStrings().split(text));
+  }
+}

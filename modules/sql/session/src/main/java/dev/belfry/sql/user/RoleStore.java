@@ -1,0 +1,149 @@
+package dev.belfry.sql.user;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.MapMaker;
+import com.google.common.collect.Sets;
+import dev.belfry.api.AdvisoryLock;
+import dev.belfry.api.Belfry;
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Column;
+import dev.belfry.api.Database;
+import dev.belfry.api.LockWait;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.Row;
+import dev.belfry.api.Scan;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Roles;
+import dev.belfry.sql.catalog.Roles.Key;
+import dev.belfry.sql.catalog.Roles.Topic;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an engine's {@link Roles} as rows of a database that SQL cannot open, so that they are as durable
+ * as any data and are part of a backup. Thread-safe.
+ */
+public final class RoleStore {
+  private static final Column<String> TOPIC = Column.text("topic");
+  private static final Column<String> FIRST = Column.text("first");
+  private static final Column<String> SECOND = Column.text("second");
+  private static final Column<String> THIRD = Column.text("third");
+  private static final Column<String> VALUE = Column.text("value").notNull();
+  private static final Table FACTS =
+      Table.builder("roles").columns(TOPIC, FIRST, SECOND, THIRD, VALUE).primaryKey(TOPIC, FIRST, SECOND, THIRD).build();
+
+  /** What format 1 has instead: a name, a verifier and whether that is an administrator. */
+  private static final String OLD_USERS = "users";
+
+  /** Counts the changes in all engines, since many objects may stand for one engine. */
+  private static final AtomicLong CHANGES = new AtomicLong();
+
+  private static final Map<Belfry, Loaded> LOADED = new MapMaker().weakKeys().makeMap();
+
+  private record Loaded(long changes, Roles roles) {}
+
+  private final Belfry belfry;
+  private volatile @Nullable Loaded loaded;
+
+  public RoleStore(Belfry belfry) {
+    this.belfry = belfry;
+    this.loaded = LOADED.get(belfry);
+  }
+
+  /** The same instance until they change. */
+  public Roles current() {
+    long changes = CHANGES.get();
+    Loaded known = loaded;
+    if (known == null || known.changes != changes) {
+      known = LOADED.get(belfry);
+      if (known == null || known.changes != changes) {
+        known = new Loaded(changes, database().map(store -> store.read(RoleStore::read)).orElse(Roles.NONE));
+        LOADED.put(belfry, known);
+      }
+      loaded = known;
+    }
+    return known.roles;
+  }
+
+  /** Applies a change to the newest, and returns what they were. */
+  public Roles change(UnaryOperator<Roles> change) {
+    try {
+      return database().orElseGet(this::createDatabase).writeAndGet(transaction -> {
+        transaction.lock(AdvisoryLock.exclusive(0), LockWait.WAIT);
+        Roles before = read(transaction);
+        Map<Key, String> after = change.apply(before).facts();
+        boolean isFirst = transaction.findTable(FACTS.name()).isEmpty();
+        if (isFirst) {
+          transaction.create(FACTS);
+          transaction.findTable(OLD_USERS).ifPresent(transaction::drop);
+        }
+        Sets.difference(before.facts().keySet(), after.keySet()).forEach(key -> transaction.delete(rowOf(key, "")));
+        after.forEach((key, value) -> {
+          if (isFirst || !value.equals(before.facts().get(key))) {
+            transaction.upsert(rowOf(key, value));
+          }
+        });
+        return before;
+      });
+    } finally {
+      CHANGES.incrementAndGet();
+    }
+  }
+
+  private static Roles read(ReadTransaction transaction) {
+    Map<Key, String> facts = new HashMap<>();
+    for (Row row : rowsOf(FACTS.name(), transaction)) {
+      facts.put(new Key(Topic.valueOf(text(row, 0)), text(row, 1), text(row, 2), text(row, 3)), text(row, 4));
+    }
+    for (Row user : rowsOf(OLD_USERS, transaction)) {
+      String name = text(user, 0);
+      facts.put(Key.of(Topic.ROLE, name), Boolean.TRUE.equals(user.get(2)) ? "inherit login superuser" : "inherit login");
+      facts.put(Key.of(Topic.PASSWORD, name), text(user, 1));
+      if (!name.equals(Roles.HOST)) { // who owns all that was stored then
+        facts.put(new Key(Topic.MEMBER, name, Roles.HOST, ""), "inherit");
+      }
+    }
+    return new Roles(facts);
+  }
+
+  private static List<Row> rowsOf(String table, ReadTransaction transaction) {
+    return transaction.findTable(table).map(found -> transaction.scan(Scan.of(found)).toList()).orElse(List.of());
+  }
+
+  private static String text(Row row, int position) {
+    return (String) requireNonNull(row.get(position));
+  }
+
+  private static Row rowOf(Key key, String value) {
+    return FACTS.row().set(TOPIC, key.topic().name()).set(FIRST, key.first()).set(SECOND, key.second()).set(THIRD, key.third()).set(VALUE, value).build();
+  }
+
+  private Optional<Database> database() {
+    try {
+      return Optional.of(belfry.database(Users.DATABASE));
+    } catch (BelfryException e) {
+      if (e.code().equals(SqlState.UNKNOWN_DATABASE)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private Database createDatabase() {
+    try {
+      return belfry.createDatabase(Users.DATABASE);
+    } catch (BelfryException e) {
+      if (!e.code().equals(SqlState.DUPLICATE_DATABASE)) {
+        throw e;
+      }
+      return belfry.database(Users.DATABASE);
+    }
+  }
+}
