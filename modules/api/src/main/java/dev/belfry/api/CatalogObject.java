@@ -15,6 +15,9 @@ public interface CatalogObject {
   /** The kind of a schema, which is created as an {@link ObjectDefinition} in no schema. */
   String SCHEMA = "schema";
 
+  /** Starts the name of a schema that is dropped, with all that it has, when the engine starts. */
+  String TEMPORARY_SCHEMA_PREFIX = "pg_temp_";
+
   /** The kind of a table. */
   String TABLE = "table";
 

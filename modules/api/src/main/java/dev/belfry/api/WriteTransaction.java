@@ -88,6 +88,12 @@ public interface WriteTransaction extends ReadTransaction {
    */
   boolean lock(AdvisoryLock lock, LockWait wait);
 
+  /** Holds a table as a change of its definition does. Returns the definition that then holds. */
+  default Table lockForDefining(Table table) {
+    lock(table, LockStrength.UPDATE, LockWait.WAIT);
+    return lockForWriting(table);
+  }
+
   /** Starts adding many rows. */
   Loader load(Table table);
 

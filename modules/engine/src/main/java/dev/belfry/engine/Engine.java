@@ -9,10 +9,12 @@ import dev.belfry.api.Management;
 import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.management.Databases;
 import dev.belfry.engine.management.EngineManagement;
 import dev.belfry.engine.management.RetentionTrimmer;
 import dev.belfry.engine.management.SlotManagement;
+import dev.belfry.engine.management.TemporarySchemas;
 import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.monitor.Components;
 import dev.belfry.engine.monitor.JmxBeans;
@@ -94,6 +96,7 @@ public final class Engine implements Belfry {
     databases = new Databases(index, sessions);
     management = new EngineManagement(
         directory, settingsOwner, index, hub, sessions, swaps, new Components());
+    TemporarySchemas.sweep(Catalog.of(index.latest()), this::database);
     settingsOwner.start(new LiveSettings(swaps, sessions, memory));
   }
 

@@ -31,7 +31,7 @@ public final class SystemExtension implements SqlExtension {
 
   @Override
   public List<Class<?>> routines() {
-    return List.of(SystemExtension.class, AdvisoryLockFunctions.class, BackendFunctions.class);
+    return List.of(SequenceFunctions.class, SystemExtension.class, AdvisoryLockFunctions.class, BackendFunctions.class);
   }
 
   @SqlFunction({"current_user", "current_role", "user"})
@@ -50,8 +50,15 @@ public final class SystemExtension implements SqlExtension {
   }
 
   @SqlFunction
-  static String currentSchema() {
-    return "public";
+  @SqlTraits(volatility = STABLE)
+  static @OfType("name") @Nullable String currentSchema(CallContext context) {
+    return context.names().searchPath(false).stream().findFirst().orElse(null);
+  }
+
+  @SqlFunction
+  @SqlTraits(volatility = STABLE)
+  static @OfType("_name") List<String> currentSchemas(boolean implicit, CallContext context) {
+    return context.names().searchPath(implicit);
   }
 
   @SqlFunction

@@ -4,7 +4,6 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.EnumType;
-import dev.belfry.sql.spi.type.Identifiers;
 import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TypeIdentity;
@@ -53,7 +52,8 @@ final class DefinedTypes {
   Optional<SqlType> named(long schemaOid, String name) {
     return catalog.objects(TypeDefinition.KIND, schemaOid, name).stream()
         .findAny()
-        .or(() -> catalog.tableObject(schemaOid, name))
+        .or(() -> catalog.objects(CatalogObject.TABLE, schemaOid, name).stream().findAny())
+        .or(() -> catalog.objects(CatalogObject.VIEW, schemaOid, name).stream().findAny())
         .flatMap(this::of)
         .or(() -> name.startsWith("_")
             ? named(schemaOid, name.substring(1)).flatMap(SqlType::array)
@@ -61,7 +61,7 @@ final class DefinedTypes {
   }
 
   /** Nothing for another kind of object, or if the bundle of a field's type is absent. */
-  private Optional<SqlType> of(CatalogObject object) {
+  Optional<SqlType> of(CatalogObject object) {
     Optional<SqlType> type = byObject.get(object.oid());
     if (type == null) {
       if (object.oid() >= TABLE_ROW) {
@@ -70,7 +70,9 @@ final class DefinedTypes {
       }
       type = switch (object.kind()) {
         case TypeDefinition.KIND -> defined(object, TypeDefinition.of(object));
-        case "table" -> Optional.of(rowOf(object));
+        case CatalogObject.TABLE -> Optional.of(rowOf(object));
+        case CatalogObject.VIEW ->
+          composite(identityOf(object, (int) object.oid() | TABLE_ROW, 0), ViewDefinition.of(object).columns());
         default -> Optional.empty();
       };
       byObject.put(object.oid(), type);
@@ -83,9 +85,12 @@ final class DefinedTypes {
     if (definition instanceof TypeDefinition.Labels enumeration) {
       return Optional.of(new EnumType(identity, enumeration.labels()));
     }
+    return composite(identity, ((TypeDefinition.Attributes) definition).attributes());
+  }
+
+  private Optional<SqlType> composite(TypeIdentity identity, List<TypeDefinition.Attribute> attributes) {
     List<RowType.Field> fields = new ArrayList<>();
-    for (TypeDefinition.Attribute attribute :
-        ((TypeDefinition.Attributes) definition).attributes()) {
+    for (TypeDefinition.Attribute attribute : attributes) {
       SqlType type = catalog.type(attribute.typeOid()).orElse(null);
       if (type == null) {
         return Optional.empty();
@@ -97,17 +102,17 @@ final class DefinedTypes {
 
   private RowType rowOf(CatalogObject table) {
     List<RowType.Field> fields = new ArrayList<>();
-    for (Column<?> column : catalog.table(table.name(), false).get(0).table().columns()) {
+    for (Column<?> column : catalog.table(table.oid(), false).get(0).table().columns()) {
       SqlType type = catalog.typeOf(column);
       fields.add(new RowType.Field(column.name(), type, type.modifierOf(column)));
     }
     return RowType.named(identityOf(table, (int) table.oid() | TABLE_ROW, 0), fields);
   }
 
-  private static TypeIdentity identityOf(CatalogObject object, int oid, int revision) {
+  private TypeIdentity identityOf(CatalogObject object, int oid, int revision) {
     return new TypeIdentity(
         object.name(),
-        Identifiers.spelled(object.name()),
+        catalog.namespaces().spelled(object, catalog.schemas(null).contains(object.schemaOid())),
         oid,
         oid | ARRAY,
         object.oid(),

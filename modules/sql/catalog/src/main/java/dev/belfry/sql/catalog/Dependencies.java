@@ -1,11 +1,16 @@
 package dev.belfry.sql.catalog;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Index;
+import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.slots.extension.LeaseCount;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a plan rests on. It keeps no catalog alive, and no extension that the plan does not use.
@@ -14,13 +19,16 @@ import java.util.List;
  * @param objects what it found, or did not, among the other objects of the database
  * @param leases those of the extensions whose code it runs
  * @param isQuick whether every routine that it calls is quick
+ * @param checkedVersion the last version of the definitions in which they all held
  */
 public record Dependencies(
     long edition,
     List<TableUse> tables,
     List<ObjectUse> objects,
     List<LeaseCount> leases,
-    boolean isQuick) {
+    boolean isQuick,
+    BooleanSupplier hasSamePath,
+    AtomicReference<@Nullable Object> checkedVersion) {
   /** A table's indexes, the first of which leads to its definition. */
   public record TableUse(List<Index> indexes, boolean writes) {}
 
@@ -30,13 +38,42 @@ public record Dependencies(
   /** Locks the tables that the plan writes, and tells whether all definitions still hold. */
   @SuppressWarnings("ReferenceEquality") // the engine keeps these instances until they change
   public boolean tablesStillHold(WriteTransaction transaction) {
+    if (!hasSamePath.getAsBoolean()) {
+      return false;
+    }
     for (int i = 0; i < tables.size(); i++) {
-      TableUse use = tables.get(i);
-      Table table = use.indexes().get(0).table();
-      if (use.writes()) {
-        transaction.lockForWriting(table);
+      if (tables.get(i).writes() && !tryLock(tables.get(i).indexes().get(0).table(), transaction)) {
+        return false;
       }
-      if (transaction.indexes(table) != use.indexes()) {
+    }
+    Object version = transaction.definitionsVersion();
+    if (version != checkedVersion.get()) {
+      if (!definitionsHold(transaction)) {
+        return false;
+      }
+      checkedVersion.set(version);
+    }
+    return true;
+  }
+
+  /** False if it has lost its name, which another plan may then find elsewhere. */
+  private static boolean tryLock(Table table, WriteTransaction transaction) {
+    try {
+      transaction.lockForWriting(table);
+      return true;
+    } catch (BelfryException e) {
+      if (!e.code().equals(SqlState.UNKNOWN_TABLE) || transaction.findTable(table.lookupName()).isPresent()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // the engine keeps these instances until they change
+  private boolean definitionsHold(WriteTransaction transaction) {
+    for (TableUse use : tables) {
+      Table table = use.indexes().get(0).table();
+      if (transaction.findTable(table.lookupName()).isEmpty() || transaction.indexes(table) != use.indexes()) {
         return false;
       }
     }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +55,15 @@ public final class StatementCatalog {
 
   private boolean missed;
 
+  private final Supplier<SearchPath> paths;
+  private @Nullable Namespaces namespaces;
+  private @Nullable FixedNames fixedNames;
+
   public StatementCatalog(
-      Edition<Catalog> edition, Supplier<? extends ReadTransaction> transaction) {
+      Edition<Catalog> edition,
+      Supplier<? extends ReadTransaction> transaction,
+      Supplier<SearchPath> paths) {
+    this.paths = paths;
     this.edition = edition;
     this.catalog = edition.combined();
     this.uses = new Uses(catalog);
@@ -63,12 +71,48 @@ public final class StatementCatalog {
   }
 
   public Dependencies dependencies() {
-    return uses.dependencies(edition.number());
+    if (namespaces == null) {
+      return uses.dependencies(edition.number(), () -> true);
+    }
+    SearchPath used = namespaces.path();
+    Supplier<SearchPath> current = paths; // so that a plan does not keep this catalog
+    return uses.dependencies(edition.number(), () -> used.equals(current.get()));
   }
 
   /** Another that has looked nothing up yet, for a statement that has changed definitions. */
   public StatementCatalog anew() {
-    return new StatementCatalog(edition, transaction);
+    return new StatementCatalog(edition, transaction, paths);
+  }
+
+  /** The same, with another search path. */
+  public StatementCatalog on(UnaryOperator<SearchPath> change) {
+    return new StatementCatalog(edition, transaction, () -> change.apply(paths.get()));
+  }
+
+  public Namespaces namespaces() {
+    if (namespaces == null) {
+      namespaces = new Namespaces(this, paths.get());
+    }
+    return namespaces;
+  }
+
+  /** Does some work in which names mean what they meant to a stored text. */
+  public <T> T within(FixedNames names, Supplier<T> work) {
+    Namespaces outerNamespaces = namespaces;
+    FixedNames outerNames = fixedNames;
+    namespaces = new Namespaces(this, names.path());
+    fixedNames = names;
+    try {
+      return work.get();
+    } finally {
+      namespaces = outerNamespaces;
+      fixedNames = outerNames;
+    }
+  }
+
+  /** Those of the innermost {@link #within}. */
+  public @Nullable FixedNames fixedNames() {
+    return fixedNames;
   }
 
   /** Whether a routine handed out so far may call the transaction. */
@@ -82,48 +126,72 @@ public final class StatementCatalog {
   }
 
   /** A table's indexes, the primary one first. */
-  public List<Index> table(String name, boolean writes) {
-    ReadTransaction reader = transaction.get();
-    List<Index> indexes = reader.indexes(reader.table(name));
+  public List<Index> table(String lookupName, boolean writes) {
+    return indexesOf(transaction.get().table(lookupName), writes);
+  }
+
+  /** The same by the table's OID. */
+  public List<Index> table(long oid, boolean writes) {
+    return indexesOf(
+        transaction.get().findTable(oid).orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table with OID " + oid)),
+        writes);
+  }
+
+  private List<Index> indexesOf(Table table, boolean writes) {
+    List<Index> indexes = transaction.get().indexes(table);
     uses.tables.add(new Dependencies.TableUse(indexes, writes));
     return indexes;
   }
 
   /** The database's schemas in which a name is looked for, in order: the one given, or the path. */
   public List<Long> schemas(@Nullable String schema) {
-    if (schema == null || schema.equals("public")) {
-      return List.of(CatalogObject.PUBLIC_SCHEMA);
-    } else if (schema.equals(SYSTEM_SCHEMA)) {
-      return List.of();
-    }
-    throw SqlError.UNKNOWN_SCHEMA.because("there is no schema " + quote(schema));
+    return Lists.transform(namespaces().schemas(schema), CatalogObject::oid);
   }
 
-  /** The defined objects of a kind and name. A plan holds while they stay the same. */
+  /** The same for a routine, which is temporary only if its name says so. */
+  public List<Long> routineSchemas(@Nullable String schema) {
+    return namespaces().schemas(schema).stream()
+        .filter(one -> schema != null || !SearchPath.isTemporary(one.name()))
+        .map(CatalogObject::oid)
+        .toList();
+  }
+
+  /** The objects of a kind and name. A plan holds while they stay the same. */
   public List<CatalogObject> objects(String kind, long schemaOid, String name) {
+    List<Long> fixed = fixedNames == null ? null : fixedNames.recall(kind, schemaOid, name);
+    if (fixed != null) {
+      return fixed.stream().flatMap(oid -> object(oid).stream()).toList();
+    }
+    List<CatalogObject> found = watch(kind, schemaOid, name);
+    if (fixedNames != null) {
+      fixedNames.note(kind, schemaOid, name, found);
+    }
+    return found;
+  }
+
+  /** An object's one part of a kind, which is also its name. */
+  public Optional<CatalogObject> part(String kind, long oid) {
+    return watch(kind, oid, kind).stream().findAny();
+  }
+
+  /** A plan holds while it stays the same. */
+  public Optional<CatalogObject> object(long oid) {
+    Optional<CatalogObject> found = transaction.get().findObject(oid);
+    found.ifPresent(one -> watch(one.kind(), one.schemaOid(), one.name()));
+    return found;
+  }
+
+  private List<CatalogObject> watch(String kind, long schemaOid, String name) {
     List<CatalogObject> found = transaction.get().findObjects(kind, schemaOid, name);
     uses.objects.add(new Dependencies.ObjectUse(kind, schemaOid, name, found));
     return found;
-  }
-
-  Optional<CatalogObject> object(long oid) {
-    Optional<CatalogObject> found = transaction.get().findObject(oid);
-    found
-        .filter(one -> one.kind().equals(TypeDefinition.KIND))
-        .ifPresent(one -> uses.objects.add(
-            new Dependencies.ObjectUse(one.kind(), one.schemaOid(), one.name(), List.of(one))));
-    return found;
-  }
-
-  Optional<CatalogObject> tableObject(long schemaOid, String name) {
-    return transaction.get().findObjects("table", schemaOid, name).stream().findAny();
   }
 
   /** The type of a name in a schema, or for null in the first on the path that has one. */
   public Optional<SqlType> type(@Nullable String schema, String name) {
     Optional<SqlType> found =
         schema == null || schema.equals(SYSTEM_SCHEMA) ? catalog.type(name) : Optional.empty();
-    for (long schemaOid : schemas(schema)) {
+    for (long schemaOid : found.isPresent() ? List.<Long>of() : schemas(schema)) {
       found = found.or(() -> definedTypes.named(schemaOid, name));
     }
     return noted(found, uses::use);
@@ -144,8 +212,12 @@ public final class StatementCatalog {
 
   /** The type of a table's whole rows. */
   public RowType rowTypeOf(Table table) {
-    return (RowType)
-        definedTypes.named(CatalogObject.PUBLIC_SCHEMA, table.name()).orElseThrow();
+    return rowTypeOf(transaction.get().oidOf(table));
+  }
+
+  /** The same for the table or view with an OID. */
+  public RowType rowTypeOf(long oid) {
+    return (RowType) object(oid).flatMap(definedTypes::of).orElseThrow();
   }
 
   /** Whether a bundle has routines that CREATE EXTENSION with this name would show. */
@@ -156,7 +228,7 @@ public final class StatementCatalog {
   /** The functions of every kind that have a name, in a schema or for null on the path. */
   public List<Routine> functions(@Nullable String schema, String name) {
     boolean seesSystem = schema == null || schema.equals(SYSTEM_SCHEMA);
-    boolean seesPublic = !schemas(schema).isEmpty();
+    boolean seesPublic = schema == null || !schemas(schema).isEmpty();
     List<Routine> visible = new ArrayList<>();
     for (Routine routine : catalog.functions(name)) {
       String extension = catalog.extensionToCreateFor(routine).orElse(null);
@@ -167,7 +239,7 @@ public final class StatementCatalog {
         visible.add(routine);
       }
     }
-    for (long schemaOid : schemas(schema)) {
+    for (long schemaOid : routineSchemas(schema)) {
       for (CatalogObject object : objects(RoutineDefinition.KIND, schemaOid, name)) {
         StoredRoutine.of(object, this)
             .map(StoredRoutine::asRoutine)
@@ -346,6 +418,9 @@ public final class StatementCatalog {
       throw SqlError.AMBIGUOUS_CALL.because("the " + call.get() + " is ambiguous; add a cast");
     }
     uses.use(best.get(0));
+    if (fixedNames != null && best.get(0) instanceof Routine routine) {
+      fixedNames.noteCall(routine.oid());
+    }
     return best.get(0);
   }
 

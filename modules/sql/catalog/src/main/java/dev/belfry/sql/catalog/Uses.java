@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 /** Notes what one statement has been handed, from which its {@link Dependencies} follow. */
 final class Uses {
@@ -23,9 +25,9 @@ final class Uses {
     this.catalog = catalog;
   }
 
-  Dependencies dependencies(long edition) {
+  Dependencies dependencies(long edition, BooleanSupplier hasSamePath) {
     return new Dependencies(
-        edition, List.copyOf(tables), List.copyOf(objects), List.copyOf(leases), quick);
+        edition, List.copyOf(tables), List.copyOf(objects), List.copyOf(leases), quick, hasSamePath, new AtomicReference<>());
   }
 
   void use(Signature signature) {

@@ -10,6 +10,7 @@ import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.SqlExtension;
@@ -111,9 +112,18 @@ public final class InstalledExtensions {
       Supplier<? extends ReadTransaction> transaction,
       boolean waits,
       Function<StatementCatalog, T> work) {
+    return withCatalog(transaction, () -> SearchPath.PUBLIC, waits, work);
+  }
+
+  /** The same along a session's search path. */
+  public static <T> @Nullable T withCatalog(
+      Supplier<? extends ReadTransaction> transaction,
+      Supplier<SearchPath> path,
+      boolean waits,
+      Function<StatementCatalog, T> work) {
     while (true) {
       Edition<Catalog> edition = POINT.lease();
-      StatementCatalog catalog = new StatementCatalog(edition, transaction);
+      StatementCatalog catalog = new StatementCatalog(edition, transaction, path);
       BelfryException failure;
       try {
         return work.apply(catalog);

@@ -7,11 +7,13 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.api.Settings;
-import dev.belfry.sql.user.RoleChanges;
 import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.Roles;
+import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.user.RoleChanges;
 import dev.belfry.sql.user.Users;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +27,7 @@ record Administration(SessionContext context) {
   /** Returns the command tag. */
   String run(Statement.Administration statement) {
     if (statement instanceof Statement.Maintain maintain && maintain.command().equals("ANALYZE")) {
-      maintain.tables().forEach(context.transaction()::table);
+      checkTables(maintain, context.transaction());
       return "ANALYZE";
     }
     if (context.block.isOpen()) {
@@ -121,9 +123,16 @@ record Administration(SessionContext context) {
         .orElseThrow();
   }
 
+  private void checkTables(Statement.Maintain maintain, ReadTransaction transaction) {
+    for (QualifiedName name : maintain.tables()) {
+      var unused = InstalledExtensions.withCatalog(
+          () -> transaction, context.schemas::path, true, catalog -> catalog.namespaces().relation(name.schema(), name.name()));
+    }
+  }
+
   private String maintain(Statement.Maintain maintain) {
     try (ReadTransaction catalog = context.session().beginRead()) {
-      maintain.tables().forEach(catalog::table);
+      checkTables(maintain, catalog);
     }
     if (maintain.command().equals("CHECKPOINT")) {
       context.management().checkpoint();

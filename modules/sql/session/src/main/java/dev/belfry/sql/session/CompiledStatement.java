@@ -48,7 +48,7 @@ record CompiledStatement(
       SqlStatement statement, List<SqlType> declared, SessionContext context, boolean waits) {
     try {
       return InstalledExtensions.withCatalog(
-          context::transaction,
+          context::transaction, context.schemas::path,
           waits,
           catalog -> compile(statement, declared, context, catalog, waits));
     } catch (NotShort e) {

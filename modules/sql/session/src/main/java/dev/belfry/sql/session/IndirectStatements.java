@@ -3,6 +3,7 @@ package dev.belfry.sql.session;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.Table;
 import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.executor.definition.Arguments;
 import dev.belfry.sql.spi.error.SqlError;
@@ -95,11 +96,12 @@ final class IndirectStatements {
     }
     Query current = prepare(source.query.statement, select, source.query.parameters());
     TableFromQuery table = new TableFromQuery(create, current.columns());
-    if (!runner.define(table::create) || !create.withData()) {
+    Table created = runner.define(table::create).orElse(null);
+    if (created == null || !create.withData()) {
       return "CREATE TABLE AS";
     }
     Query insert =
-        prepare(current.statement, create.insertOf(select.query()), current.parameters());
+        prepare(current.statement, create.insertOf(select.query(), created.schema()), current.parameters());
     Execution inserted = start(new Call(insert, source.values), executes ? null : reader);
     try {
       String tag = inserted.outcome().tag(0);

@@ -134,5 +134,7 @@ record SessionCommands(SessionContext context) {
     context.settings.resetAll();
     transaction.unlistenAll();
     context.session().unlockAll();
+    context.session().forgetSequences();
+    context.schemas.discardTemporary();
   }
 }

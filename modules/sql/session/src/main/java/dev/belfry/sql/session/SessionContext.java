@@ -39,6 +39,7 @@ final class SessionContext implements SessionEnvironment {
   final PreparedStatements prepared;
   final Cursors cursors;
   final SessionRoles roles;
+  final SessionSchemas schemas = new SessionSchemas(this);
 
   /** Whether the statement that is running came in one text with others. */
   boolean isInScript;
@@ -66,7 +67,7 @@ final class SessionContext implements SessionEnvironment {
     this.settings = new SessionSettings(belfry, session, user, roles);
     this.prepared = new PreparedStatements(this, session);
     this.cursors = new Cursors(this);
-    this.block = new TransactionBlock(session, settings, List.of(cursors, roles));
+    this.block = new TransactionBlock(session, settings, List.of(cursors, schemas, roles));
   }
 
   /** Forgets the last text's trees, and returns the reservation for those of the next. */
@@ -141,6 +142,11 @@ final class SessionContext implements SessionEnvironment {
     if (statement != null) {
       statement.check();
     }
+  }
+
+  @Override
+  public String useTemporarySchema() {
+    return schemas.useTemporary();
   }
 
   @Override

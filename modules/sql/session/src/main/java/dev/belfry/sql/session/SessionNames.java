@@ -7,7 +7,10 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
+import dev.belfry.api.SequenceDefinition;
+import dev.belfry.sql.catalog.Namespaces;
 import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.extension.InstalledExtensions;
@@ -18,6 +21,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.TypeName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** The names and OIDs of the objects that a session sees. */
 record SessionNames(SessionContext context) implements ObjectNames {
   private static final ImmutableBiMap<String, Long> SCHEMAS =
-      ImmutableBiMap.of(StatementCatalog.SYSTEM_SCHEMA, 11L, "public", CatalogObject.PUBLIC_SCHEMA);
-  private static final List<String> RELATIONS = List.of("table", "index");
+      ImmutableBiMap.of(StatementCatalog.SYSTEM_SCHEMA, 11L, "information_schema", 13_000L);
+  private static final List<String> RELATIONS = List.of(CatalogObject.TABLE, CatalogObject.INDEX, CatalogObject.VIEW, SequenceDefinition.KIND);
 
   @Override
   public long oidOf(Kind kind, String text) {
@@ -40,6 +44,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
       case SIGNATURE -> signature(text, catalog);
       case SCHEMA ->
         Optional.ofNullable(SCHEMAS.get(plain(text)))
+            .or(() -> catalog.namespaces().named(plain(text)).map(CatalogObject::oid))
             .orElseThrow(
                 () -> SqlError.UNKNOWN_SCHEMA.because("there is no schema " + quote(text)));
       case ROLE ->
@@ -59,7 +64,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
             .transaction()
             .findObject(oid)
             .filter(object -> RELATIONS.contains(object.kind()))
-            .map(object -> Identifiers.spelled(object.name()));
+            .map(object -> withCatalog(catalog -> spelled(object, catalog.namespaces())));
       case TYPE -> typeName(oid, null);
       case ROUTINE ->
         withCatalog(catalog -> catalog
@@ -74,7 +79,9 @@ record SessionNames(SessionContext context) implements ObjectNames {
             .map(routine -> routine.parameters().stream()
                 .map(SqlType::toString)
                 .collect(joining(",", Identifiers.spelled(routine.name()) + "(", ")"))));
-      case SCHEMA -> Optional.ofNullable(SCHEMAS.inverse().get(oid));
+      case SCHEMA -> Optional.ofNullable(SCHEMAS.inverse().get(oid))
+          .or(() -> context.transaction().findObject(oid).filter(one -> one.kind().equals(CatalogObject.SCHEMA)).map(CatalogObject::name))
+          .map(Identifiers::spelled);
       case ROLE ->
         users().filter(user -> oidOfUser(user) == oid).findAny().map(Identifiers::spelled);
     };
@@ -91,6 +98,22 @@ record SessionNames(SessionContext context) implements ObjectNames {
   }
 
   @Override
+  public List<String> searchPath(boolean implicit) {
+    return withCatalog(catalog -> {
+      Namespaces namespaces = catalog.namespaces();
+      List<String> names = new ArrayList<>(namespaces.existing());
+      if (implicit && !names.contains(StatementCatalog.SYSTEM_SCHEMA)) {
+        names.add(0, StatementCatalog.SYSTEM_SCHEMA);
+      }
+      if (implicit && context.schemas.usesTemporary() && !names.contains(SearchPath.TEMPORARY)) {
+        names.add(0, SearchPath.TEMPORARY);
+      }
+      names.replaceAll(namespaces.path()::resolve);
+      return names;
+    });
+  }
+
+  @Override
   public Object read(String text, String spelling) {
     TypeName name = TypeName.parse(spelling);
     return withCatalog(catalog -> {
@@ -102,14 +125,15 @@ record SessionNames(SessionContext context) implements ObjectNames {
     });
   }
 
-  private long relation(QualifiedName name, StatementCatalog catalog) {
-    return catalog.schemas(name.schema()).stream()
-        .flatMap(schema -> RELATIONS.stream()
-            .flatMap(kind -> context.transaction().findObjects(kind, schema, name.name()).stream()))
-        .findFirst()
-        .orElseThrow(
-            () -> SqlError.UNKNOWN_TABLE.because("there is no table " + quote(name.name())))
-        .oid();
+  private static long relation(QualifiedName name, StatementCatalog catalog) {
+    var unused = catalog.schemas(name.schema()); // fails if there is no such schema
+    return catalog.namespaces().relation(name.schema(), name.name()).oid();
+  }
+
+  private static String spelled(CatalogObject relation, Namespaces namespaces) {
+    return namespaces.spelled(
+        relation,
+        namespaces.findRelation(null, relation.name()).filter(found -> found.oid() == relation.oid()).isPresent());
   }
 
   private static long signature(String text, StatementCatalog catalog) {
@@ -168,6 +192,6 @@ record SessionNames(SessionContext context) implements ObjectNames {
   }
 
   private <T> T withCatalog(Function<StatementCatalog, T> work) {
-    return requireNonNull(InstalledExtensions.withCatalog(context::transaction, true, work));
+    return requireNonNull(InstalledExtensions.withCatalog(context::transaction, context.schemas::path, true, work));
   }
 }

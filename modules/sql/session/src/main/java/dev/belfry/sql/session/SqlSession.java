@@ -309,6 +309,8 @@ public final class SqlSession implements AutoCloseable {
       List.copyOf(open).forEach(Result::close);
       context.cursors.closeAll();
       block.rollback();
+    } finally {
+      context.schemas.close();
     }
   }
 

@@ -73,6 +73,7 @@ record StatementRunner(SessionContext context) {
         || statement instanceof Statement.ListenFrom
         || statement instanceof Statement.Do
         || statement instanceof Statement.ChangeRights
+        || statement instanceof Statement.Discard
         || statement instanceof Statement.LockTables
         || statement instanceof Statement.Administration);
   }
@@ -135,7 +136,19 @@ record StatementRunner(SessionContext context) {
     } else if (statement instanceof Statement.Administration administration) {
       return Outcome.of(new Administration(context).run(administration));
     }
-    return new SessionCommands(context).run(statement);
+    return statement instanceof Statement.Discard discard
+        ? discard(discard.what())
+        : new SessionCommands(context).run(statement);
+  }
+
+  /** Plans need no discarding: each is checked before it runs. */
+  private Outcome discard(String what) {
+    if (what.equals("TEMP")) {
+      context.schemas.discardTemporary();
+    } else if (what.equals("SEQUENCES")) {
+      context.session().forgetSequences();
+    }
+    return Outcome.of("DISCARD " + what);
   }
 
   /** Does work that may create objects, which then belong to the user whose rights count. */
@@ -148,7 +161,7 @@ record StatementRunner(SessionContext context) {
   <T> T withExtensions(BiFunction<StatementCatalog, Frame, T> work) {
     Edition<Catalog> edition = InstalledExtensions.POINT.lease();
     try (Frame frame = new Frame(context, NO_VALUES)) {
-      return work.apply(new StatementCatalog(edition, context::transaction), frame);
+      return work.apply(new StatementCatalog(edition, context::transaction, context.schemas::path), frame);
     } finally {
       LeaseCount.releaseAll(edition.leases());
     }

@@ -8,6 +8,7 @@ import com.google.common.base.Ascii;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Setting;
+import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.TimePrinter;
@@ -66,7 +67,10 @@ enum SessionSetting {
   ROLE("role", "none", false, (name, value) -> value),
   ROW_SECURITY("row_security", "on", false, SessionSetting::flag),
   SCAN_WORKERS("belfry.scan_workers", "0", false, integer(0, Scan.MAX_WORKERS)),
-  SEARCH_PATH("search_path", "public", false, (name, value) -> value),
+  SEARCH_PATH("search_path", "\"$user\", public", false, (name, value) -> {
+    var unused = SearchPath.parse(value, "");
+    return value;
+  }),
   SERVER_ENCODING("server_encoding", "UTF8", true, SessionSetting::fixed),
   SERVER_VERSION("server_version", "18.0 (Belfry)", true, SessionSetting::fixed),
   SERVER_VERSION_NUM("server_version_num", "180000", false, SessionSetting::fixed),

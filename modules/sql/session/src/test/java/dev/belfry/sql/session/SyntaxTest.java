@@ -11,7 +11,6 @@ class SyntaxTest extends SqlTestBase {
     run("CREATE TABLE t (a int)");
     String[][] cases = {
       {"SELECT * FROM t TABLESAMPLE system (1)", "TABLESAMPLE"},
-      {"CREATE VIEW v AS SELECT 1", "CREATE VIEW"},
       {"CREATE TABLE u (a int REFERENCES t)", "REFERENCES"},
       {"CREATE TABLE u (a uuid DEFAULT gen_random_uuid())", "a default"},
       {"CREATE TABLE u (a date DEFAULT current_date + 1)", "a default"},
@@ -20,9 +19,7 @@ class SyntaxTest extends SqlTestBase {
       {"EXPLAIN (GENERIC_PLAN) SELECT 1", "GENERIC_PLAN"},
       {"COPY t FROM STDIN (HEADER match)", "HEADER MATCH"},
       {"CREATE INDEX ON t (a) WHERE a > 0", "an index with WHERE"},
-      {"ALTER TABLE t DROP COLUMN a", "ALTER TABLE DROP"},
       {"COPY t FROM '/etc/hostname'", "a file"},
-      {"SELECT * FROM pg_catalog.pg_class", "pg_catalog"},
     };
     for (String[] one : cases) {
       assertThat(assertFails("0A000", one[0])).hasMessageContaining(one[1]);

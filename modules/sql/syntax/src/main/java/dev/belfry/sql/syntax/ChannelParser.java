@@ -33,10 +33,10 @@ record ChannelParser(TokenStream in) {
   Statement create() {
     boolean ifAbsent = in.accept("if", "not", "exists");
     String name = in.name();
-    String table = null;
+    QualifiedName table = null;
     if (in.accept("for")) {
       in.expect("table");
-      table = in.objectName();
+      table = QualifiedName.read(in);
     }
     return new Statement.CreateChannel(
         name, ifAbsent, table, in.accept("retain") ? literal(Retention::parse) : null);

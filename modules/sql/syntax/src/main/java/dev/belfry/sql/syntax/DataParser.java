@@ -55,7 +55,7 @@ final class DataParser {
       return new CursorParser(grammar).declare();
     }
     return in.accept("create", "table")
-        ? new DefinitionParser(grammar).createTable()
+        ? new TableParser(grammar).create(NewRelation.Lifetime.PERMANENT)
         : grammar.tablesAs.dataStatement();
   }
 
@@ -81,7 +81,7 @@ final class DataParser {
       return new Statement.CopyTo(query, copyOptions("stdout"));
     }
     int position = in.position();
-    TableName table = TableName.of(in.objectName(), position);
+    TableName table = TableName.of(QualifiedName.read(in), position);
     List<String> columns = in.optionalNames();
     if (in.accept("from")) {
       return new Statement.CopyFrom(table, columns, copyOptions("stdin"));

@@ -1,10 +1,8 @@
 package dev.belfry.sql.syntax;
 
 import dev.belfry.api.BelfryException;
-import dev.belfry.sql.syntax.Statement.Addition;
-import dev.belfry.sql.syntax.Token.Kind;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Parses CREATE, ALTER, DROP and TRUNCATE, each after its first word. */
@@ -16,20 +14,19 @@ final class DefinitionParser {
           unlogged view""");
   private final Grammar grammar;
   private final TokenStream in;
-  private final TableAsParser tablesAs;
 
   DefinitionParser(Grammar grammar) {
     this.grammar = grammar;
     this.in = grammar.in;
-    this.tablesAs = grammar.tablesAs;
   }
 
   Statement create() {
     if (RoutineParser.startsAt(in, in.at("or", "replace") ? 2 : 0)) {
       return new Statement.DefineRoutine(new RoutineParser(grammar).create());
     }
-    if (in.accept("table")) {
-      return createTable();
+    Optional<Statement> relation = new ObjectParser(grammar).create();
+    if (relation.isPresent()) {
+      return relation.get();
     }
     if (in.accept("channel")) {
       return new ChannelParser(in).create();
@@ -54,27 +51,13 @@ final class DefinitionParser {
       return new ChannelParser(in).alter();
     }
     if (in.accept("type")) {
-      return new Statement.DefineType(new TypeStatementParser(in).alterType());
+      QualifiedName name = QualifiedName.read(in);
+      ObjectAction move = new AlterParser(grammar).move();
+      return move == null
+          ? new Statement.DefineType(new TypeStatementParser(in).alterType(name))
+          : new ObjectStatement.Alter(ObjectKind.TYPE, false, false, name, List.of(move));
     }
-    if (!in.accept("table")) {
-      throw unknownObject("ALTER");
-    }
-    in.refuse(Set.of("if"), "ALTER TABLE");
-    in.accept("only");
-    String name = in.objectName();
-    List<Addition> additions = new ArrayList<>();
-    do {
-      if (in.at(Kind.WORD) && !in.at("add")) {
-        in.refuse(Set.of(in.peek().value()), "ALTER TABLE");
-      }
-      in.expect("add");
-      in.accept("column");
-      Addition addition =
-          new Addition(in.accept("if", "not", "exists"), TableElements.empty());
-      new ElementParser(grammar).element(addition.elements());
-      additions.add(addition);
-    } while (in.accept(","));
-    return new Statement.AddToTable(name, additions);
+    return new ObjectParser(grammar).alter().orElseThrow(() -> unknownObject("ALTER"));
   }
 
   Statement drop() {
@@ -93,49 +76,7 @@ final class DefinitionParser {
     if (in.accept("extension")) {
       return new Statement.DefineType(new TypeStatementParser(in).dropExtensions());
     }
-    boolean isTable = in.accept("table");
-    if (!isTable && !in.accept("index")) {
-      in.refuse(OTHER_OBJECTS, "DROP");
-      throw in.unexpected();
-    }
-    in.refuse(Set.of("concurrently"), "DROP INDEX");
-    boolean ifExists = in.accept("if", "exists");
-    return new Statement.Drop(isTable, ifExists, in.commaList(in::objectName), cascades());
-  }
-
-  Statement truncate() {
-    in.accept("table");
-    List<String> tables = in.commaList(in::objectName);
-    var unused = cascades(); // No other table depends on one.
-    in.accept("continue", "identity");
-    in.refuse(Set.of("restart"), "TRUNCATE with");
-    return new Statement.Truncate(tables);
-  }
-
-  private boolean cascades() {
-    return !in.accept("restrict") && in.accept("cascade");
-  }
-
-  Statement createTable() {
-    boolean ifAbsent = in.accept("if", "not", "exists");
-    String name = in.objectName();
-    in.refuse(Set.of("of", "partition"), "CREATE TABLE");
-    if (tablesAs.isAhead()) {
-      List<String> names = in.optionalNames();
-      StorageOptions.skip(in);
-      return tablesAs.create(name, ifAbsent, names);
-    }
-    TableElements elements = TableElements.empty();
-    in.expect("(");
-    if (!in.at(")")) {
-      do {
-        new ElementParser(grammar).element(elements);
-      } while (in.accept(","));
-    }
-    in.expect(")");
-    StorageOptions.skip(in);
-    in.refuse(Set.of("inherits", "partition", "using", "tablespace"), "CREATE TABLE with");
-    return new Statement.CreateTable(name, ifAbsent, elements);
+    return new ObjectParser(grammar).drop().orElseThrow(() -> unknownObject("DROP"));
   }
 
   private BelfryException unknownObject(String verb) {

@@ -59,34 +59,29 @@ final class ElementParser {
         : new TypeName(serialType, List.of(), false, in.position());
     boolean notNull = false;
     Expression defaultValue = null;
+    Identity identity = null;
     while (true) {
       String constraint = in.accept("constraint") ? in.name() : null;
       if (in.accept("not", "null")) {
         notNull = true;
       } else if (in.at("default") || in.at("generated")) {
-        if (serial || defaultValue != null) {
+        if (serial || defaultValue != null || identity != null) {
           throw in.failure(SqlError.SYNTAX, "column " + SqlError.quote(name) + " has two defaults");
         }
-        defaultValue = defaultOrIdentity();
-        serial = defaultValue == null;
+        if (SequenceParser.atIdentity(in)) {
+          identity = new SequenceParser(in).identity();
+        } else {
+          in.refuse(Set.of("generated"), "a column that is");
+          in.take();
+          defaultValue = expressions.simpleExpression();
+        }
       } else if (in.at("primary") || in.at("unique")) {
         keys.add(columnKey(constraint, name));
       } else if (!in.accept("null") && !new TypeParser(in).skipCollation()) {
         in.refuse(OTHER_CONSTRAINTS, "");
-        return new ColumnSpec(name, type, serial, notNull, defaultValue);
+        return new ColumnSpec(name, type, serial, notNull, defaultValue, identity);
       }
     }
-  }
-
-  /** Null for an identity column. */
-  private @Nullable Expression defaultOrIdentity() {
-    if (in.accept("default")) {
-      return expressions.simpleExpression();
-    }
-    if (!in.accept("generated", "by", "default", "as", "identity") || in.at("(")) {
-      throw in.unsupported("GENERATED other than a plain BY DEFAULT AS IDENTITY");
-    }
-    return null;
   }
 
   private KeySpec columnKey(@Nullable String constraint, String column) {

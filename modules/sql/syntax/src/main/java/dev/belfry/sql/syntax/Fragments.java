@@ -17,6 +17,14 @@ public final class Fragments {
     return expression;
   }
 
+  /** A query that is all of a text. */
+  public static Query query(String text) {
+    TokenStream in = new TokenStream(text, bytes -> {});
+    Query query = new Grammar(in).queries.query();
+    in.expect(Token.Kind.END);
+    return query;
+  }
+
   /**
    * The query for the new value of a variable that is assigned a part, as in {@code a.b[1] := 2}.
    *

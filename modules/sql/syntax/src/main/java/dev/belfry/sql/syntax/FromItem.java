@@ -9,10 +9,26 @@ public sealed interface FromItem {
   record Alias(String name, List<String> columns) {}
 
   /** A table, or unless it is qualified perhaps a name of WITH. */
-  record TableName(String name, boolean isQualified, Alias alias, int position)
-      implements FromItem {
-    static TableName of(String name, int position) {
-      return new TableName(name, true, new Alias(name, List.of()), position);
+  record TableName(QualifiedName written, boolean only, Alias alias, int position) implements FromItem {
+    public static TableName of(QualifiedName name, int position) {
+      return new TableName(name, false, new Alias(name.name(), List.of()), position);
+    }
+
+    public String name() {
+      return written.name();
+    }
+
+    public boolean isQualified() {
+      return written.schema() != null;
+    }
+
+    TableName as(Alias other) {
+      return new TableName(written, only, other, position);
+    }
+
+    /** Without its partitions. */
+    TableName alone() {
+      return new TableName(written, true, alias, position);
     }
   }
 

@@ -37,28 +37,24 @@ final class FromParser {
     return item;
   }
 
-  /** A table's name, without an alias. No table inherits from another, so ONLY says nothing. */
+  /** A table's name, without an alias. */
   TableName bareTable() {
-    boolean enclosed = in.accept("only") && in.accept("(");
+    boolean only = in.accept("only");
+    boolean enclosed = only && in.accept("(");
     int position = in.position();
-    boolean qualified = in.peek(1).is(".");
-    String name = in.objectName();
+    TableName table = TableName.of(QualifiedName.read(in), position);
     if (enclosed) {
       in.expect(")");
     }
     in.accept("*");
-    return new TableName(name, qualified, new Alias(name, List.of()), position);
+    return only ? table.alone() : table;
   }
 
   /** The table that a statement changes, whose alias needs AS unless {@code bareAlias}. */
   TableName target(boolean bareAlias) {
     TableName table = bareTable();
     boolean aliased = in.accept("as") || (bareAlias && in.atName() && !in.at("set"));
-    return new TableName(
-        table.name(),
-        true,
-        aliased ? new Alias(in.name(), List.of()) : table.alias(),
-        table.position());
+    return aliased ? table.as(new Alias(in.name(), List.of())) : table;
   }
 
   /** In {@code a JOIN b JOIN c ON x ON y}, the second join is the right side of the first. */
@@ -118,7 +114,7 @@ final class FromParser {
     TableName table = bareTable();
     Alias alias = requireNonNullElse(alias(), table.alias());
     in.refuse(Set.of("tablesample"), "");
-    return new TableName(table.name(), table.isQualified(), alias, table.position());
+    return table.as(alias);
   }
 
   private FromItem enclosed(boolean lateral) {

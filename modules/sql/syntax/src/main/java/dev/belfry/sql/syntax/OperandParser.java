@@ -144,9 +144,13 @@ final class OperandParser {
     if (!in.accept(".")) {
       return subscripted(new Expression.Name(null, first, position));
     }
-    if (first.equals("public") && in.peek(1).is(".")) {
-      first = in.label();
-      in.expect(".");
+    if (in.peek(1).is(".")) { // A table that is named with its schema, and perhaps its database.
+      List<String> table = new ArrayList<>(List.of(first));
+      while (in.peek(1).is(".") && table.size() < 3) {
+        table.add(in.label());
+        in.take();
+      }
+      first = String.join(".", table.subList(table.size() - 2, table.size()));
     }
     return in.accept("*")
         ? new Expression.Star(first)

@@ -23,7 +23,7 @@ public final class Parser {
   private static final Set<String> DATA =
       TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
-          cluster comment import load refresh reindex security""");
+          cluster import load reindex security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -100,7 +100,9 @@ public final class Parser {
       case "create" -> roles.isNext() ? roles.create() : definitions.create();
       case "alter" -> roles.isNext() ? roles.alter() : alter();
       case "drop" -> roles.isNext() ? roles.drop() : definitions.drop();
-      case "truncate" -> definitions.truncate();
+      case "truncate" -> new ObjectParser(grammar).truncate();
+      case "comment" -> new ObjectParser(grammar).comment();
+      case "refresh" -> new ViewParser(grammar).refresh();
       case "begin" -> begin();
       case "start" -> start();
       case "commit", "end" -> end(true);
@@ -255,7 +257,8 @@ public final class Parser {
       return new Statement.AlterSystem(settings.variable(), null);
     }
     in.expect("set");
-    return new Statement.AlterSystem(settings.variable(), settings.assignedValue());
+    String name = settings.variable();
+    return new Statement.AlterSystem(name, settings.assignedValue(name));
   }
 
   // Housekeeping
@@ -266,7 +269,11 @@ public final class Parser {
   }
 
   private Statement discard() {
-    in.refuse(Set.of("plans", "sequences", "temp", "temporary"), "DISCARD");
+    if (in.accept("temp") || in.accept("temporary")) {
+      return new Statement.Discard("TEMP");
+    } else if (in.at("plans") || in.at("sequences")) {
+      return new Statement.Discard(Ascii.toUpperCase(in.label()));
+    }
     in.expect("all");
     return new Statement.DiscardAll();
   }
@@ -282,6 +289,6 @@ public final class Parser {
     return new Statement.Maintain(
         Ascii.toUpperCase(command.replace("yse", "yze")),
         full,
-        in.atName() ? in.commaList(in::objectName) : List.of());
+        in.atName() ? in.commaList(() -> QualifiedName.read(in)) : List.of());
   }
 }

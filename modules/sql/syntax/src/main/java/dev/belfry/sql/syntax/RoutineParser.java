@@ -91,7 +91,7 @@ final class RoutineParser {
     return new Target(name(), in.at("(") ? parameters() : null);
   }
 
-  private Kind kind() {
+  Kind kind() {
     return Kind.valueOf(Ascii.toUpperCase(in.take().value()));
   }
 

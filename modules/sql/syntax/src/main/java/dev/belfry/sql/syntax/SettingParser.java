@@ -4,10 +4,13 @@ import com.google.common.base.Ascii;
 import dev.belfry.sql.syntax.RoutineStatement.Setting;
 import dev.belfry.sql.syntax.Statement.SetVariable;
 import dev.belfry.sql.syntax.Token.Kind;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the names and values of settings. */
 record SettingParser(TokenStream in) {
+  private static final String SEARCH_PATH = "search_path";
+
   /** What follows SET. */
   SetVariable assignment(boolean local) {
     if (in.accept("time", "zone")) {
@@ -23,7 +26,12 @@ record SettingParser(TokenStream in) {
     if (in.accept("names")) {
       return new SetVariable("SET", "client_encoding", value(), local);
     }
-    return new SetVariable("SET", variable(), assignedValue(), local);
+    if (in.at("schema") && in.peek(1).kind() == Kind.STRING) {
+      in.take();
+      return new SetVariable("SET", SEARCH_PATH, value(Names::spelled), local);
+    }
+    String name = variable();
+    return new SetVariable("SET", name, assignedValue(name), local);
   }
 
   /** A SET or RESET that is part of another statement. */
@@ -62,11 +70,11 @@ record SettingParser(TokenStream in) {
     return Ascii.toLowerCase(name);
   }
 
-  @Nullable String assignedValue() {
+  @Nullable String assignedValue(String variable) {
     if (!in.accept("to")) {
       in.expect("=");
     }
-    return value();
+    return variable.equals(SEARCH_PATH) ? value(Names::spelled) : value();
   }
 
   /** The zone that is so far east, in POSIX's spelling, which counts westwards. */
@@ -81,7 +89,11 @@ record SettingParser(TokenStream in) {
   }
 
   private @Nullable String value() {
-    return in.accept("default") ? null : String.join(", ", in.commaList(this::valueItem));
+    return value(item -> item);
+  }
+
+  private @Nullable String value(UnaryOperator<String> spelling) {
+    return in.accept("default") ? null : String.join(", ", in.commaList(() -> spelling.apply(valueItem())));
   }
 
   private String valueItem() {

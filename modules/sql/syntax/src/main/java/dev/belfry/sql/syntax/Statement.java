@@ -26,7 +26,7 @@ public sealed interface Statement {
   }
 
   /** Changes tables, indexes or channels. */
-  sealed interface Definition extends Statement {}
+  non-sealed interface Definition extends Statement {}
 
   /** Begins, ends or marks a transaction. */
   sealed interface Control extends Statement {}
@@ -45,6 +45,7 @@ public sealed interface Statement {
       With with,
       TableName table,
       List<ColumnTarget> columns,
+      Overriding overriding,
       Query rows,
       @Nullable OnConflict onConflict,
       Returning returning)
@@ -105,6 +106,7 @@ public sealed interface Statement {
       RowAction action,
       List<Assignment> assignments,
       List<ColumnTarget> columns,
+      Overriding overriding,
       List<Expression> values) {}
 
   record Call(Expression.Call procedure) implements Data {}
@@ -118,7 +120,7 @@ public sealed interface Statement {
 
   // Definition
 
-  record CreateTable(String name, boolean ifAbsent, TableElements elements)
+  record CreateTable(NewRelation relation, TableElements elements, TableClauses clauses)
       implements Definition {}
 
   record ColumnSpec(
@@ -126,7 +128,8 @@ public sealed interface Statement {
       TypeName type,
       boolean serial,
       boolean notNull,
-      @Nullable Expression defaultValue) {}
+      @Nullable Expression defaultValue,
+      @Nullable Identity identity) {}
 
   /** A PRIMARY KEY or UNIQUE constraint. */
   record KeySpec(@Nullable String name, boolean primary, List<String> columns) {}
@@ -141,17 +144,6 @@ public sealed interface Statement {
       List<String> included)
       implements Definition {}
 
-  /** ALTER TABLE with ADD COLUMN and ADD of constraints. */
-  record AddToTable(String name, List<Addition> additions) implements Definition {}
-
-  /** One ADD: a column with its own keys, or just a key. */
-  record Addition(boolean ifAbsent, TableElements elements) {}
-
-  record Drop(boolean isTable, boolean ifExists, List<String> names, boolean cascade)
-      implements Definition {}
-
-  record Truncate(List<String> tables) implements Definition {}
-
   record DefineRoutine(RoutineStatement statement) implements Definition {}
 
   record DefineType(TypeStatement statement) implements Definition {}
@@ -160,7 +152,7 @@ public sealed interface Statement {
   record CreateChannel(
       String name,
       boolean ifAbsent,
-      @Nullable String table,
+      @Nullable QualifiedName table,
       @Nullable Retention retention) implements Definition {}
 
   record AlterChannel(String name, Retention retention) implements Definition {}
@@ -195,7 +187,7 @@ public sealed interface Statement {
   record AlterSystem(String name, @Nullable String value) implements Administration {}
 
   /** CHECKPOINT, VACUUM or ANALYZE, which is also its tag. */
-  record Maintain(String command, boolean full, List<String> tables) implements Administration {}
+  record Maintain(String command, boolean full, List<QualifiedName> tables) implements Administration {}
 
   // The session
 
@@ -232,6 +224,9 @@ public sealed interface Statement {
 
   record DiscardAll() implements Statement {}
 
+  /** DISCARD of {@code TEMP}, {@code SEQUENCES} or {@code PLANS}. */
+  record Discard(String what) implements Statement {}
+
   // Statements about other statements
 
   /** Has no plan of its own, but prepares, runs or reads another statement. */
@@ -256,14 +251,15 @@ public sealed interface Statement {
 
   /** Its query is a {@link Select} or an {@link Execute}. It may rename the first columns. */
   record CreateTableAs(
-      String name, boolean ifAbsent, List<String> columns, Statement query, boolean withData)
+      NewRelation relation, List<String> columns, Statement query, boolean withData)
       implements Indirect {
     /** What fills the table. A WITH that writes must stay outermost. */
-    public Insert insertOf(Query rows) {
+    public Insert insertOf(Query rows, String schema) {
       return new Insert(
           rows.with(),
-          TableName.of(name, 0),
+          TableName.of(new QualifiedName(schema, relation.name().name()), 0),
           List.of(),
+          Overriding.NOTHING,
           new Query(With.NONE, rows.body(), rows.tail()),
           null,
           new Returning(List.of(), null, null));

@@ -7,15 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses CREATE TABLE AS, and SELECT INTO, which is another way to write it. */
 final class TableAsParser {
-  private static final Set<String> LIFETIMES =
-      TokenStream.words("temp temporary local global unlogged");
-
   private final Grammar grammar;
 
   /** Whether the statement at hand may have an INTO, and has had no SELECT of its own yet. */
   private boolean expectsInto;
 
-  private @Nullable String into;
+  private @Nullable NewRelation into;
 
   TableAsParser(Grammar grammar) {
     this.grammar = grammar;
@@ -25,19 +22,22 @@ final class TableAsParser {
   boolean isAhead() {
     TokenStream in = grammar.in;
     return in.at("as")
-        || in.at("with")
+        || in.atOneOf(Set.of("with", "without", "on", "using", "tablespace"))
         || (in.at("(") && (in.peek(2).is(",") || in.peek(2).is(")")) && !in.peek(1).is(")"));
   }
 
   /** From AS on. */
-  Statement create(String name, boolean ifAbsent, List<String> columns) {
+  Statement create(NewRelation relation, List<String> columns) {
     TokenStream in = grammar.in;
     in.expect("as");
     Statement query = in.accept("execute")
         ? new PreparedParser(grammar).execute(null)
         : new Statement.Select(grammar.queries.query());
-    boolean withData = in.accept("with", "data") || !in.accept("with", "no", "data");
-    return new Statement.CreateTableAs(name, ifAbsent, columns, query, withData);
+    return new Statement.CreateTableAs(relation, columns, query, withData());
+  }
+
+  boolean withData() {
+    return grammar.in.accept("with", "data") || !grammar.in.accept("with", "no", "data");
   }
 
   /** A statement that reads or writes rows, or else a SELECT INTO. */
@@ -52,7 +52,7 @@ final class TableAsParser {
     if (!(statement instanceof Statement.Select)) {
       throw misplacedInto();
     }
-    return new Statement.CreateTableAs(into, false, List.of(), statement, true);
+    return new Statement.CreateTableAs(into, List.of(), statement, true);
   }
 
   /** Takes the INTO that may follow the targets of a SELECT. */
@@ -65,11 +65,10 @@ final class TableAsParser {
       if (!allowed) {
         throw misplacedInto();
       }
-      if (in.peek(1).kind() != Token.Kind.END && !in.peek(1).is("from") && !in.peek(1).is(";")) {
-        in.refuse(LIFETIMES, "SELECT INTO");
-      }
+      boolean atName = in.peek(1).kind() == Token.Kind.END || in.peek(1).is("from") || in.peek(1).is(";");
+      NewRelation.Lifetime lifetime = atName ? NewRelation.Lifetime.PERMANENT : NewRelation.Lifetime.read(in);
       in.accept("table");
-      into = in.objectName();
+      into = new NewRelation(QualifiedName.read(in), false, lifetime);
     }
   }
 

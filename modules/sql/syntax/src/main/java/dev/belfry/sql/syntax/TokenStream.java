@@ -144,21 +144,9 @@ final class TokenStream {
     return at(Kind.WORD) ? take().value() : expect(Kind.QUOTED_NAME);
   }
 
-  /** The name of a table or index, which may be in the one schema there is. */
-  String objectName() {
-    Token first = peek();
-    String name = name();
-    if (!accept(".")) {
-      return name;
-    }
-    if (name.equals("pg_catalog") || name.equals("information_schema")) {
-      throw unsupported(first, "querying " + name);
-    }
-    if (!name.equals("public")) {
-      throw lexer.failure(
-          SqlError.UNKNOWN_SCHEMA, first.start(), "there is no schema " + quote(name));
-    }
-    return label();
+  /** Takes RESTRICT or CASCADE, and tells whether it was the latter. */
+  boolean cascades() {
+    return !accept("restrict") && accept("cascade");
   }
 
   /** A whole number with an optional sign. */

@@ -18,9 +18,8 @@ record TypeStatementParser(TokenStream in) {
     return new TypeStatement.CreateComposite(name, listOf(this::attribute));
   }
 
-  TypeStatement alterType() {
-    QualifiedName name = QualifiedName.read(in);
-    in.refuse(Set.of("owner", "set"), "ALTER TYPE");
+  TypeStatement alterType(QualifiedName name) {
+    in.refuse(Set.of("set"), "ALTER TYPE");
     if (in.at("drop", "value")) {
       throw in.unsupported("dropping an enum's value");
     }
@@ -31,7 +30,7 @@ record TypeStatementParser(TokenStream in) {
 
   TypeStatement dropTypes() {
     return new TypeStatement.DropTypes(
-        in.accept("if", "exists"), in.commaList(new TypeParser(in)::type), cascades());
+        in.accept("if", "exists"), in.commaList(new TypeParser(in)::type), in.cascades());
   }
 
   /** An extension has one version, and needs no other. */
@@ -53,7 +52,7 @@ record TypeStatementParser(TokenStream in) {
   TypeStatement dropExtensions() {
     TypeStatement drop =
         new TypeStatement.DropExtensions(in.accept("if", "exists"), in.commaList(in::name));
-    var unused = cascades(); // Nothing can depend on one.
+    var unused = in.cascades(); // Nothing can depend on one.
     return drop;
   }
 
@@ -92,7 +91,7 @@ record TypeStatementParser(TokenStream in) {
 
   /** It would reach the tables made by CREATE TABLE OF, of which there are none. */
   private TypeStatement.Change skippingCascade(TypeStatement.Change change) {
-    var unused = cascades();
+    var unused = in.cascades();
     return change;
   }
 
@@ -109,9 +108,5 @@ record TypeStatementParser(TokenStream in) {
 
   private <T> List<T> listOf(Supplier<T> item) {
     return in.accept("(", ")") ? List.of() : in.parenthesized(item);
-  }
-
-  private boolean cascades() {
-    return !in.accept("restrict") && in.accept("cascade");
   }
 }

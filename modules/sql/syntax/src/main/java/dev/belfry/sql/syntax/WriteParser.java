@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses INSERT, UPDATE, DELETE and MERGE. */
@@ -43,12 +42,12 @@ record WriteParser(Grammar grammar) {
         || in().at("(", "values", "(")
         || in().at("(", "(");
     List<ColumnTarget> columns = atQuery ? List.of() : selectors().optionalTargets();
-    in().refuse(Set.of("overriding"), "INSERT with");
+    Overriding overriding = Overriding.read(in());
     Query rows = in().accept("default", "values")
         ? Query.of(new Query.Values(List.of(List.of())))
         : grammar.queries.query();
     OnConflict onConflict = in().accept("on", "conflict") ? onConflict() : null;
-    return new Statement.Insert(with, table, columns, rows, onConflict, returning());
+    return new Statement.Insert(with, table, columns, overriding, rows, onConflict, returning());
   }
 
   private OnConflict onConflict() {
@@ -97,17 +96,16 @@ record WriteParser(Grammar grammar) {
     Expression condition = grammar.optional("and");
     in().expect("then");
     if (in().accept("do", "nothing")) {
-      return new When(match, condition, RowAction.NOTHING, List.of(), List.of(), List.of());
+      return new When(match, condition, RowAction.NOTHING, List.of(), List.of(), Overriding.NOTHING, List.of());
     } else if (match == MergeMatch.NOT_MATCHED) {
       in().expect("insert");
       List<ColumnTarget> columns = selectors().optionalTargets();
-      in().refuse(Set.of("overriding"), "INSERT with");
-      return new When(match, condition, RowAction.INSERT, List.of(), columns, oneRow());
+      return new When(match, condition, RowAction.INSERT, List.of(), columns, Overriding.read(in()), oneRow());
     } else if (in().accept("delete")) {
-      return new When(match, condition, RowAction.DELETE, List.of(), List.of(), List.of());
+      return new When(match, condition, RowAction.DELETE, List.of(), List.of(), Overriding.NOTHING, List.of());
     }
     in().expect("update");
-    return new When(match, condition, RowAction.UPDATE, assignments(), List.of(), List.of());
+    return new When(match, condition, RowAction.UPDATE, assignments(), List.of(), Overriding.NOTHING, List.of());
   }
 
   private List<Expression> oneRow() {

@@ -4,19 +4,20 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Retention;
 import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that define channels. Each returns its command tag. */
 record ChannelDefinitions(WriteTransaction transaction) {
-  String create(Statement.CreateChannel create) {
-    String table = create.table();
+  String create(Statement.CreateChannel create, @Nullable Table table) {
     Retention retention = create.retention();
     Channel channel = table == null
         ? Channel.of(create.name())
-        : Channel.feed(create.name(), transaction.table(table));
+        : Channel.feed(create.name(), table);
     tolerating(
         create.ifAbsent(),
         SqlState.DUPLICATE_OBJECT,

@@ -15,6 +15,11 @@ import java.util.List;
 
 /** What the parts of one statement that changes definitions share. */
 record DefinitionContext(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
+  /** One whose catalog has looked nothing up yet. */
+  DefinitionContext anew() {
+    return new DefinitionContext(transaction, catalog.anew(), frame);
+  }
+
   Binder binder() {
     return new Binder(catalog, List.of(), frame, frame::reserve);
   }
@@ -25,16 +30,17 @@ record DefinitionContext(WriteTransaction transaction, StatementCatalog catalog,
 
   /** The table that a name stands for, as it is now. */
   Table table(QualifiedName name) {
-    return transaction.table(name.name());
+    return new Relations(this).table(name);
   }
 
   /** PostgreSQL's name for an index, such as {@code orders_region_key}, numbered if it is taken. */
   String freeName(Table table, List<String> columns, String suffix) {
-    String stem = table.name() + "_" + String.join("_", columns);
+    String stem = table.name() + (columns.isEmpty() ? "" : "_") + String.join("_", columns);
     for (int number = 0; ; number++) {
       String ending = "_" + suffix + (number == 0 ? "" : number);
       String name = Names.truncated(ending + stem).substring(ending.length()) + ending;
-      if (transaction.findTable(name).isEmpty() && transaction.findIndex(name).isEmpty()) {
+      if (!new Relations(this).exists(table.schema(), name)
+          && transaction.findIndex(Table.lookupName(table.schema(), name)).isEmpty()) {
         return name;
       }
     }

@@ -46,12 +46,9 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
       return "ALTER " + move.kind();
     }
     RoutineStatement.Drop drop = (RoutineStatement.Drop) statement;
-    drop.targets().stream()
+    new Removal(context(), drop.cascade()).drop(drop.targets().stream()
         .flatMap(target -> find(drop.kind(), target, drop.ifExists()).stream())
-        .map(CatalogObject::oid)
-        .distinct()
-        .toList()
-        .forEach(transaction::dropObject);
+        .toList());
     return "DROP " + drop.kind();
   }
 
@@ -61,7 +58,7 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
     List<RoutineStatement.Parameter> written = target.parameters();
     try {
       List<CatalogObject> found = List.of();
-      for (long schema : catalog.schemas(target.name().schema())) {
+      for (long schema : catalog.routineSchemas(target.name().schema())) {
         List<CatalogObject> named = catalog.objects(RoutineDefinition.KIND, schema, name);
         found = found.isEmpty() ? named.stream().filter(one -> written == null || hasParameters(one, written)).toList() : found;
       }
@@ -160,9 +157,11 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
   }
 
   private long schemaFor(@Nullable String schema) {
-    return catalog.schemas(schema).stream()
-        .findFirst()
-        .orElseThrow(() -> SqlError.NOT_PERMITTED.because("nothing can be created in pg_catalog"));
+    return new Relations(context()).schemaFor(schema).oid();
+  }
+
+  private DefinitionContext context() {
+    return new DefinitionContext(transaction, catalog, frame);
   }
 
   private Binder binder() {

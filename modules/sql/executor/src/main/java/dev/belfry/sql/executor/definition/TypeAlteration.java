@@ -31,7 +31,7 @@ final class TypeAlteration {
     boolean ofLabels =
         change instanceof TypeStatement.AddLabel || change instanceof TypeStatement.RenameLabel;
     if (change instanceof TypeStatement.RenameType rename) {
-      types.checkNoTable(rename.to());
+      types.checkNoTable(object.schemaOid(), rename.to());
       revision().make(old, rename.to());
     } else if (old instanceof TypeDefinition.Labels labels && ofLabels) {
       changeLabels(labels, change);

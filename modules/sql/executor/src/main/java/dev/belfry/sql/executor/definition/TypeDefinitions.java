@@ -11,7 +11,7 @@ import dev.belfry.api.ObjectLock;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.sql.catalog.RoutineDefinition;
+import dev.belfry.sql.catalog.Namespaces;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.executor.expression.Frame;
@@ -23,12 +23,10 @@ import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.TypeName;
 import dev.belfry.sql.syntax.TypeStatement;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Runs the statements that create and drop types and extensions. Each returns its command tag. */
 record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, Frame frame) {
@@ -65,18 +63,23 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
 
   /** A column or attribute, whose type then stays as it is until the transaction ends. */
   Column<?> column(String name, TypeName written) {
-    Column<?> column = bound(name, written);
-    OptionalLong definer =
-        column.customType().map(CustomType::definingObject).orElse(OptionalLong.empty());
-    if (definer.isEmpty()) {
+    Column<?> column = held(bound(name, written));
+    if (column.customType().stream().allMatch(type -> type.definingObject().isEmpty())) {
       return column;
-    }
-    CatalogObject object = transaction.lockObject(definer.getAsLong(), ObjectLock.USE);
-    if (!object.kind().equals(TypeDefinition.KIND)) {
-      throw SqlError.NOT_SUPPORTED.because("storing the row type of a table is not supported");
     }
     Column<?> current = anew().bound(name, written);
     return current.equals(column) ? column : anew().column(name, written);
+  }
+
+  /** Holds the object that defines a column's type, if there is one. */
+  Column<?> held(Column<?> column) {
+    OptionalLong definer =
+        column.customType().map(CustomType::definingObject).orElse(OptionalLong.empty());
+    if (definer.isPresent()
+        && !transaction.lockObject(definer.getAsLong(), ObjectLock.USE).kind().equals(TypeDefinition.KIND)) {
+      throw SqlError.NOT_SUPPORTED.because("storing the row type of a table is not supported");
+    }
+    return column;
   }
 
   TypeDefinition.Attribute attribute(
@@ -98,8 +101,9 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
   }
 
   /** A table's name is also that of its row type. */
-  void checkNoTable(String name) {
-    if (transaction.findTable(name).isPresent()) {
+  void checkNoTable(long schemaOid, String name) {
+    if (Stream.of(CatalogObject.TABLE, CatalogObject.VIEW)
+        .anyMatch(kind -> !transaction.findObjects(kind, schemaOid, name).isEmpty())) {
       throw SqlError.DUPLICATE_OBJECT.because("type " + quote(name) + " already exists");
     }
   }
@@ -114,20 +118,23 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
   }
 
   private String create(QualifiedName name, TypeDefinition definition) {
-    long schemaOid = catalog.schemas(name.schema()).stream()
-        .findFirst()
-        .orElseThrow(() -> SqlError.NOT_PERMITTED.because("nothing can be created in pg_catalog"));
-    checkNoTable(name.name());
+    long schemaOid = new Relations(context()).schemaFor(name.schema()).oid();
+    checkNoTable(schemaOid, name.name());
     checkUsable(transaction.create(definition.named(schemaOid, name.name())).oid());
     return "CREATE TYPE";
   }
 
-  private Optional<Long> objectOf(TypeName name, boolean mayLack) {
-    SqlType type = catalog.type(name.schema(), name.name()).orElse(null);
+  Optional<Long> objectOf(TypeName name, boolean mayLack) {
+    String schema = name.schema();
+    if (mayLack && schema != null && !Namespaces.isSystem(schema) && catalog.namespaces().named(catalog.namespaces().path().resolve(schema)).isEmpty()) {
+      skipOrFail(true, SqlError.UNKNOWN_SCHEMA, "there is no schema " + quote(schema));
+      return Optional.empty();
+    }
+    SqlType type = catalog.type(schema, name.name()).orElse(null);
     if (type == null) {
       // A composite type is still there while the bundle of one of its attributes is absent.
       Optional<Long> unusable = catalog.schemas(name.schema()).stream()
-          .flatMap(schema -> catalog.objects(TypeDefinition.KIND, schema, name.name()).stream())
+          .flatMap(in -> catalog.objects(TypeDefinition.KIND, in, name.name()).stream())
           .map(CatalogObject::oid)
           .findFirst();
       if (unusable.isEmpty()) {
@@ -143,39 +150,14 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
   }
 
   private void drop(TypeStatement.DropTypes drop) {
-    // A type is younger than those of its first attributes, so mostly the dependants go first.
-    Set<Long> doomed = new TreeSet<>(Comparator.reverseOrder());
-    drop.names().forEach(name -> objectOf(name, drop.ifExists()).ifPresent(doomed::add));
-    for (long oid : doomed) {
-      CatalogObject type = transaction.lockObject(oid, ObjectLock.EXCLUSIVE);
-      for (CatalogObject dependant : transaction.dependants(oid)) {
-        if (drop.cascade() || doomed.contains(dependant.oid())) {
-          dropUses(type, dependant);
-        }
-      }
-      transaction.dropObject(oid);
-    }
+    new Removal(context(), drop.cascade()).drop(drop.names().stream()
+        .flatMap(name -> objectOf(name, drop.ifExists()).stream())
+        .map(oid -> transaction.lockObject(oid, ObjectLock.EXCLUSIVE))
+        .toList());
   }
 
-  private void dropUses(CatalogObject type, CatalogObject dependant) {
-    if (dependant.kind().equals(RoutineDefinition.KIND)) {
-      frame.notice(Notice.of("routine " + quote(dependant.name()) + " is dropped too"));
-      transaction.dropObject(dependant.oid());
-      return;
-    } else if (!dependant.kind().equals(TypeDefinition.KIND)) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "dropping the columns of type %s from %s %s is not supported"
-              .formatted(quote(type.name()), dependant.kind(), quote(dependant.name())));
-    }
-    for (TypeDefinition.Attribute attribute :
-        ((TypeDefinition.Attributes) TypeDefinition.of(dependant)).attributes()) {
-      if (attribute.definingObject().equals(Optional.of(type.oid()))) {
-        frame.notice(Notice.of("attribute %s of type %s is dropped too"
-            .formatted(quote(attribute.name()), quote(dependant.name()))));
-        new TypeAlteration(anew(), dependant.oid())
-            .make(new TypeStatement.DropAttribute(true, attribute.name()));
-      }
-    }
+  private DefinitionContext context() {
+    return new DefinitionContext(transaction, catalog, frame);
   }
 
   private void createExtension(TypeStatement.CreateExtension create) {
@@ -185,7 +167,7 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       skipOrFail(create.ifAbsent(), SqlError.DUPLICATE_OBJECT, exists);
       return;
     }
-    if (!catalog.hasExtensionToCreate(name) || catalog.schemas(create.schema()).isEmpty()) {
+    if (!catalog.hasExtensionToCreate(name) || (create.schema() != null && catalog.schemas(create.schema()).isEmpty())) {
       throw SqlError.NOT_SUPPORTED.because("extension " + quote(name) + " is not supported"
           + (create.schema() == null ? "" : " in that schema"));
     }

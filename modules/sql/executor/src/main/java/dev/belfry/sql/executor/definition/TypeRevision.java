@@ -73,7 +73,7 @@ final class TypeRevision {
     if (!tables.isEmpty()) {
       throw SqlError.NOT_SUPPORTED.because(
           "changing the type of an attribute is not supported while table %s holds it"
-              .formatted(quote(tables.iterator().next())));
+              .formatted(quote(transaction.table(tables.iterator().next()).name())));
     }
   }
 
@@ -98,7 +98,7 @@ final class TypeRevision {
       if (dependant.kind().equals(TypeDefinition.KIND)) {
         collect(dependant.oid());
       } else if (dependant.kind().equals("table")) {
-        tables.add(dependant.name());
+        transaction.findTable(dependant.oid()).map(Table::lookupName).ifPresent(tables::add);
       }
     }
   }

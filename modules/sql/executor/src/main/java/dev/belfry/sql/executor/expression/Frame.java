@@ -97,6 +97,10 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
     return new Frame(this, this, true);
   }
 
+  public SessionEnvironment environment() {
+    return run.environment;
+  }
+
   public boolean isInWorker() {
     return isInWorker;
   }

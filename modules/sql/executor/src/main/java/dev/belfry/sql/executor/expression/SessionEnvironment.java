@@ -34,6 +34,8 @@ public interface SessionEnvironment extends TextContext {
   Row currentRow(String cursor, Table table);
 
   Actor actor();
+  /** The name of the session's temporary schema, which is searched and cleaned up from now on. */
+  String useTemporarySchema();
 
   Routines routines();
 

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.collect.Lists;
+import dev.belfry.api.Column;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
@@ -11,11 +12,11 @@ import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
-import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.ColumnTarget;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.Overriding;
 import dev.belfry.sql.syntax.Selector;
 import dev.belfry.sql.syntax.Statement;
 import java.util.ArrayList;
@@ -26,19 +27,19 @@ import java.util.Map;
 import java.util.Set;
 
 /** Binds the values that a statement gives to the columns of one table. */
-record AssignmentBinder(Binder binder, TableSource table) {
+record AssignmentBinder(Binder binder, WriteTarget into) {
   /** Each assignment to a part of a column nests those before it. */
   private static final int MAX_PARTS = 200;
 
   /** The columns named; all, if none is. */
   List<Variable> columns(List<String> names, SqlError ifRepeated) {
     if (names.isEmpty()) {
-      return table.columns();
+      return into.table().columns();
     }
     List<Variable> columns =
-        Expressions.map(names, name -> table.columns().get(table.table().position(name)));
+        Expressions.map(names, into::column);
     if (Set.copyOf(names).size() < names.size()) {
-      throw ifRepeated.because("a column of " + quote(table.table().name()) + " is given twice");
+      throw ifRepeated.because("a column of " + quote(into.name()) + " is given twice");
     }
     return columns;
   }
@@ -50,13 +51,14 @@ record AssignmentBinder(Binder binder, TableSource table) {
   }
 
   /** What a row of values makes of a new row's columns. */
-  List<Output> inserted(List<ColumnTarget> written, List<BoundExpression> values, Scope scope) {
-    List<ColumnTarget> targets = orAll(written);
-    if (values.size() > targets.size() || values.size() < written.size()) {
+  List<Output> inserted(
+      List<ColumnTarget> named, Overriding overriding, List<BoundExpression> values, Scope scope) {
+    List<ColumnTarget> targets = orAll(named);
+    if (values.size() > targets.size() || values.size() < named.size()) {
       throw SqlError.SYNTAX.because(
           "INSERT has %d values for %d columns".formatted(values.size(), targets.size()));
     }
-    return assigned(targets.subList(0, values.size()), values, true, scope);
+    return withIdentities(assigned(targets.subList(0, values.size()), values, true, scope), overriding);
   }
 
   /** A row of VALUES or of a SET list, which may have DEFAULT and stars. */
@@ -102,7 +104,22 @@ record AssignmentBinder(Binder binder, TableSource table) {
       targets.addAll(one.columns());
       values.addAll(given);
     }
-    return new Assignments(assigned(targets, values, false, scope), queries);
+    return new Assignments(withIdentities(assigned(targets, values, false, scope), Overriding.NOTHING), queries);
+  }
+
+  private List<Output> withIdentities(List<Output> values, Overriding overriding) {
+    return Expressions.map(values, value -> {
+      Column<?> column = into.table().columnOf(value.variable());
+      if (column.isIdentity() && overriding == Overriding.USER_VALUE) {
+        return new Output(value.variable(), new ColumnDefault(value.variable().type()));
+      } else if (column.isAlwaysIdentity()
+          && overriding == Overriding.NOTHING
+          && !(value.expression() instanceof ColumnDefault)) {
+        throw SqlError.GENERATED_ALWAYS.because(
+            "column " + quote(column.name()) + " is GENERATED ALWAYS AS IDENTITY, so it takes only DEFAULT");
+      }
+      return value;
+    });
   }
 
   /** One value for each column, which may have been put together from those for its parts. */
@@ -158,12 +175,12 @@ record AssignmentBinder(Binder binder, TableSource table) {
   }
 
   private Variable columnOf(ColumnTarget target) {
-    return table.columns().get(table.table().position(target.column()));
+    return into.column(target.column());
   }
 
-  private List<ColumnTarget> orAll(List<ColumnTarget> written) {
-    return written.isEmpty()
-        ? Lists.transform(table.columns(), column -> ColumnTarget.whole(column.name()))
-        : written;
+  private List<ColumnTarget> orAll(List<ColumnTarget> named) {
+    return named.isEmpty()
+        ? Lists.transform(into.range().names(), ColumnTarget::whole)
+        : named;
   }
 }

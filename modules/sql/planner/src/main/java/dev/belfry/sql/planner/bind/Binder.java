@@ -2,15 +2,26 @@ package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.INT8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
+import dev.belfry.api.Index;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.FixedNames;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.TableTrait;
+import dev.belfry.sql.catalog.ViewDefinition;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundStatement;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
 import dev.belfry.sql.planner.bound.BoundStatement.Explain;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Returning;
+import dev.belfry.sql.planner.bound.Select;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.planner.bound.VariableFactory;
@@ -23,12 +34,19 @@ import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
+import dev.belfry.sql.syntax.QualifiedName;
+import dev.belfry.sql.syntax.Query;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
 import dev.belfry.sql.syntax.TypeReference;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one statement. */
@@ -51,7 +69,17 @@ public final class Binder {
   /** Present in a routine's statement, and in a body that is being inlined. */
   @Nullable VariableBinder routineVariables;
 
+  final Map<String, Query> viewQueries = new HashMap<>(0);
+  final Set<Long> viewsBeingBound = new HashSet<>(0);
+  int viewDepth;
+
+  /** Whether nothing that is bound will be run. */
+  private boolean onlyDefines;
+
   private int sources;
+
+  /** An expression over the columns of one table. */
+  public record OfRow(List<Variable> columns, BoundExpression value) {}
 
   /**
    * A binder that has seen no parameter yet.
@@ -164,8 +192,80 @@ public final class Binder {
     return variables;
   }
 
-  TableSource table(FromItem.TableName table, boolean writes) {
-    return variables.table(table.alias().name(), catalog.table(table.name(), writes), catalog);
+  /** The query of a view or a materialized view, in the names that it was written with. */
+  public Select storedQuery(String text, FixedNames names) {
+    onlyDefines = true;
+    Select query = queryOf(text, names);
+    if (!parameterTypes().isEmpty()) {
+      throw SqlError.UNKNOWN_PARAMETER.because("the query of a view cannot have a parameter");
+    }
+    return query;
+  }
+
+  /** The statement that gives a materialized view its rows. */
+  public BoundStatement filling(CatalogObject materialization) {
+    ViewDefinition view = ViewDefinition.of(materialization);
+    Select query = queryOf(view.query(), view.names());
+    List<Index> indexes = catalog.table(materialization.schemaOid(), true);
+    TableSource table = variables.table(indexes.get(0).table().name(), indexes, catalog);
+    return new BoundStatement.Insert(
+        List.of(), table, table.columns(), List.of(List.copyOf(query.columns())), query, null, Returning.NONE);
+  }
+
+  /** Whether a view's rows are simply those of one table. */
+  public boolean isWritable(QualifiedName view) {
+    try {
+      var unused = WriteTarget.of(this, FromItem.TableName.of(view, 0));
+      return true;
+    } catch (BelfryException e) {
+      if (!e.code().equals(SqlState.WRONG_STATE)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** A column's value in its new type: that of {@code using}, or else its old one. */
+  public OfRow conversion(Table table, Column<?> column, @Nullable Expression using) {
+    TableSource source = variables.table(table.name(), catalog.table(table.lookupName(), false), catalog);
+    BoundExpression value = expressions.bind(
+        requireNonNullElse(using, new Expression.Name(null, column.name(), 0)),
+        Scope.EMPTY.reading(List.of(Range.of(source))));
+    if (Expressions.contains(value, part -> part instanceof Subquery)) {
+      throw SqlError.NOT_SUPPORTED.because("USING cannot have a subquery");
+    }
+    SqlType type = catalog.typeOf(column);
+    return new OfRow(
+        source.columns(), coercer.assign(value, new Variable(0, "", column.name(), type, type.modifierOf(column))));
+  }
+
+  private Select queryOf(String text, FixedNames names) {
+    ViewBinder views = new ViewBinder(this);
+    Supplier<Select> binding = () -> new QueryBinder(this).subquery(views.parsed(text), Scope.EMPTY);
+    Select query = views.within(names, binding);
+    return wholeRows.lackWitnesses() ? views.within(names, binding) : query;
+  }
+
+  TableSource readable(CatalogObject table, String alias) {
+    if (!onlyDefines && !catalog.objects(TableTrait.KIND, table.oid(), TableTrait.UNPOPULATED.name()).isEmpty()) {
+      throw SqlError.WRONG_STATE.because("materialized view " + quote(table.name()) + " must first be refreshed");
+    }
+    return table(table, alias, false);
+  }
+
+  /** Without {@code locks}, the statement takes the table's lock itself. */
+  TableSource writable(CatalogObject table, String alias, boolean locks) {
+    if (catalog.part(ViewDefinition.MATERIALIZATION, table.oid()).isPresent()) {
+      throw SqlError.WRONG_OBJECT_TYPE.because("materialized view " + quote(table.name()) + " changes only by REFRESH");
+    }
+    return table(table, alias, locks);
+  }
+
+  private TableSource table(CatalogObject table, String alias, boolean writes) {
+    if (!table.kind().equals(CatalogObject.TABLE)) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(table.kind() + " " + quote(table.name()) + " is no table");
+    }
+    return variables.table(alias, catalog.table(table.oid(), writes), catalog);
   }
 
   /** Another row of a table, such as the one proposed or the one before a change. */

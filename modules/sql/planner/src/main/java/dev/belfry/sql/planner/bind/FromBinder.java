@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
+import dev.belfry.api.CatalogObject;
+import dev.belfry.api.SequenceDefinition;
 import dev.belfry.sql.planner.bind.Range.Field;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
@@ -111,7 +113,7 @@ final class FromBinder {
         new FromItem.Derived(query, lateral, new Alias(earlier.alias(), List.of())), before);
     List<Field> fields = item.whole().fields();
     WholeRows.Origin origin = new WholeRows.Origin(
-        earlier.origin().type(), null, null, fields.get(fields.size() - 1).value());
+        earlier.origin().type(), null, null, fields.get(fields.size() - 1).value(), earlier.origin().qualifiedName());
     return new Item(
         item.source(),
         List.of(
@@ -142,13 +144,37 @@ final class FromBinder {
             List.of(Range.of(alias.name(), source.columns()).unstarring(cte.unstarredColumns())));
       }
     }
-    Query.Locking lock = locks.of(alias.name());
-    TableSource table = binder.table(written, lock != null);
+    CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.name());
+    Item item = switch (relation.kind()) {
+      case CatalogObject.VIEW -> view(relation, written);
+      case SequenceDefinition.KIND -> derived(unnamed(ViewBinder.ofSequence(relation.oid()), alias, List.of()), Scope.EMPTY);
+      default -> stored(relation, written);
+    };
+    return alias.columns().isEmpty() ? item : new Item(item.source(), List.of(item.whole().as(alias)));
+  }
+
+  private Item stored(CatalogObject relation, FromItem.TableName written) {
+    String alias = written.alias().name();
+    Query.Locking lock = locks.of(alias);
+    TableSource table = lock == null ? binder.readable(relation, alias) : binder.writable(relation, alias, true);
     if (lock != null) {
       locks.add(table, List.of(table), lock);
     }
-    Range range = Range.of(table);
-    return new Item(table, List.of(alias.columns().isEmpty() ? range : range.as(alias)));
+    Range range = new ViewBinder(binder).asWritten(Range.of(table), written, relation.oid(), table.table()::number);
+    return new Item(table, List.of(range));
+  }
+
+  private Item view(CatalogObject view, FromItem.TableName written) {
+    ViewBinder views = new ViewBinder(binder);
+    Item item = views.expanding(view, definition ->
+        derived(unnamed(views.parsed(definition.query()), written.alias(), definition.columnNames()), Scope.EMPTY));
+    Range range = item.whole().from(WholeRows.Origin.ofView(view, written, binder.catalog));
+    return new Item(item.source(), List.of(views.asWritten(range, written, view.oid(), position -> position + 1)));
+  }
+
+  /** A query in the place of a relation, whose columns the statement has yet to rename. */
+  private static FromItem.Derived unnamed(Query query, Alias alias, List<String> columns) {
+    return new FromItem.Derived(query, false, new Alias(alias.name(), columns));
   }
 
   private Item lateral(List<Range> before, Function<Scope, Item> binding) {
@@ -268,8 +294,7 @@ final class FromBinder {
 
   private static void checkAliases(List<Range> earlier, List<Range> later) {
     for (Range range : later) {
-      if (!range.alias().isEmpty()
-          && earlier.stream().anyMatch(other -> other.alias().equals(range.alias()))) {
+      if (earlier.stream().anyMatch(range::clashesWith)) {
         throw SqlError.DUPLICATE_ALIAS.because(
             "the name " + quote(range.alias()) + " is used twice in FROM; give one an alias");
       }

@@ -30,9 +30,20 @@ record Range(
     this(alias, fields, showsColumns, isUsable, WholeRows.Origin.PLAIN);
   }
   /** A column. That of a join's USING list may be more than a variable. */
-  record Field(String name, BoundExpression value, boolean isStarred) {
+  record Field(String name, BoundExpression value, boolean isStarred, Runnable onRead) {
     Field(String name, BoundExpression value) {
       this(name, value, true);
+    }
+
+    Field(String name, BoundExpression value, boolean isStarred) {
+      this(name, value, isStarred, () -> {});
+    }
+
+    /** Taking it counts as reading the column, which a view then depends on. */
+    @Override
+    public BoundExpression value() {
+      onRead.run();
+      return value;
     }
   }
 
@@ -77,6 +88,18 @@ record Range(
         .subList(fields.size() - count, fields.size())
         .replaceAll(field -> new Field(field.name(), field.value(), false));
     return new Range(alias, changed, showsColumns, isUsable, origin);
+  }
+
+  /** Whether a qualifier means it: its alias or, if it has none of its own, its schema and name. */
+  boolean isNamed(String qualifier) {
+    return alias.equals(qualifier) || qualifier.equals(origin.qualifiedName());
+  }
+
+  /** Relations of different schemas may have one name. */
+  boolean clashesWith(Range other) {
+    String own = origin.qualifiedName();
+    String others = other.origin.qualifiedName();
+    return !alias.isEmpty() && alias.equals(other.alias) && (own == null || others == null || own.equals(others));
   }
 
   List<Field> starred() {

@@ -80,7 +80,7 @@ record Scope(
     String table = name.table();
     List<Field> found = new ArrayList<>(1);
     for (Range range : ranges) {
-      if (table == null ? range.showsColumns() : range.alias().equals(table)) {
+      if (table == null ? range.showsColumns() : range.isNamed(table)) {
         List<Field> own = range.named(name.column());
         if (!own.isEmpty()) {
           range.checkUsable();
@@ -114,12 +114,12 @@ record Scope(
   boolean knows(Expression.Name name) {
     boolean isOwn = name.table() == null
         ? hasColumn(name.column()) || hasTable(name.column())
-        : ranges.stream().anyMatch(range -> range.alias().equals(name.table()) && !range.named(name.column()).isEmpty());
+        : ranges.stream().anyMatch(range -> range.isNamed(name.table()) && !range.named(name.column()).isEmpty());
     return isOwn || (boundary != null && boundary.outside.knows(name));
   }
 
   boolean hasTable(String alias) {
-    return ranges.stream().anyMatch(range -> range.alias().equals(alias)) || (boundary != null && boundary.outside.hasTable(alias));
+    return ranges.stream().anyMatch(range -> range.isNamed(alias)) || (boundary != null && boundary.outside.hasTable(alias));
   }
 
   /** Whether a bare name means the whole row of an item of FROM, for lack of such a column. */
@@ -138,7 +138,7 @@ record Scope(
 
   BoundExpression wholeRow(String table, WholeRows rows) {
     for (Range range : ranges) {
-      if (range.alias().equals(table)) {
+      if (range.isNamed(table)) {
         range.checkUsable();
         return rows.of(range);
       }
@@ -161,7 +161,7 @@ record Scope(
           .toList();
     }
     for (Range range : ranges) {
-      if (range.alias().equals(table)) {
+      if (range.isNamed(table)) {
         range.checkUsable();
         return range.starred();
       }

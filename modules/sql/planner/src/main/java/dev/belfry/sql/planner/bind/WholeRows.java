@@ -2,6 +2,7 @@ package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.type.Types.BOOL;
 
+import dev.belfry.api.CatalogObject;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
@@ -36,25 +37,46 @@ final class WholeRows {
       @Nullable Function<StatementCatalog, RowType> type,
       @Nullable BoundExpression value,
       @Nullable FromItem optional,
-      @Nullable BoundExpression witness) {
-    static final Origin PLAIN = new Origin(null, null, null, null);
+      @Nullable BoundExpression witness,
+      @Nullable String qualifiedName) {
+    static final Origin PLAIN = new Origin(null, null, null, null, null);
 
     static Origin of(TableSource source) {
       BoundExpression witness = source.columns().stream()
           .filter(column -> !source.columnOf(column).isNullable())
           .findFirst()
           .orElse(null);
-      return new Origin(catalog -> catalog.rowTypeOf(source.table()), null, null, witness);
+      return new Origin(catalog -> catalog.rowTypeOf(source.table()), null, null, witness, null)
+          .named(source.alias(), source.table().name(), source.table().schema());
+    }
+
+    static Origin ofView(CatalogObject view, FromItem.TableName written, StatementCatalog names) {
+      return new Origin(catalog -> catalog.rowTypeOf(view.oid()), null, null, null, null)
+          .named(written.alias().name(), written.name(), names.object(view.schemaOid()).orElseThrow().name());
+    }
+
+    /** Unless it has an alias, a relation can be named with its schema. */
+    Origin named(String alias, String name, String schema) {
+      return new Origin(type, value, optional, witness, alias.equals(name) ? schema + "." + name : null);
+    }
+
+    /** That of another row of the same relation. */
+    Origin renamed(boolean keepsName) {
+      return new Origin(type, null, null, null, keepsName ? qualifiedName : null);
+    }
+
+    Origin anonymous() {
+      return new Origin(null, value, optional, witness, qualifiedName);
     }
 
     static Origin ofFunction(BoundExpression result) {
       return result.type() instanceof RowType row
-          ? new Origin(catalog -> row, null, null, null)
-          : new Origin(null, result, null, null);
+          ? new Origin(catalog -> row, null, null, null, null)
+          : new Origin(null, result, null, null, null);
     }
 
     Origin optionalAs(FromItem item) {
-      return new Origin(type, value, item, witness);
+      return new Origin(type, value, item, witness, qualifiedName);
     }
   }
 

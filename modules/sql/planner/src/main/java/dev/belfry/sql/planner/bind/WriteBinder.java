@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Index;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -25,6 +26,7 @@ import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
+import dev.belfry.sql.syntax.MergeMatch;
 import dev.belfry.sql.syntax.Query;
 import dev.belfry.sql.syntax.RowAction;
 import dev.belfry.sql.syntax.Statement;
@@ -41,9 +43,11 @@ record WriteBinder(Binder binder) {
     Statement.Write written = (Statement.Write) statement;
     List<CteName> ctes = CteName.define(written.with(), outer, isTop, binder);
     Scope level = ctes.isEmpty() ? outer : outer.withCtes(ctes);
-    TableSource table =
-        Positions.at(written.table().position(), () -> binder.table(written.table(), true));
-    Target target = new Target(table, new AssignmentBinder(binder, table), level, ctes);
+    WriteTarget into = Positions.at(written.table().position(), () -> WriteTarget.of(binder, written.table()));
+    if (!into.checked().isEmpty()) {
+      throw SqlError.NOT_SUPPORTED.because("writing through a view WITH CHECK OPTION is not supported");
+    }
+    Target target = new Target(into, new AssignmentBinder(binder, into), level, ctes);
     if (written instanceof Statement.Insert insert) {
       return insert(insert, target);
     } else if (written instanceof Statement.Update update) {
@@ -55,18 +59,24 @@ record WriteBinder(Binder binder) {
   }
 
   CopyFrom copy(Statement.CopyFrom copy) {
-    TableSource table = binder.table(copy.table(), false); // the load takes its own lock
+    CatalogObject relation = binder.catalog.namespaces().relation(copy.table().written().schema(), copy.table().name());
+    TableSource table = binder.writable(relation, relation.name(), false);
+    WriteTarget into = new WriteTarget(relation.name(), table, Range.of(table), List.of(), List.of());
     return new CopyFrom(
         table,
-        new AssignmentBinder(binder, table).columns(copy.columns(), SqlError.DUPLICATE_COLUMN),
+        new AssignmentBinder(binder, into).columns(copy.columns(), SqlError.DUPLICATE_COLUMN),
         copy.options());
   }
 
   /** The table that is written, and what the statement knows before it reads any. */
   private record Target(
-      TableSource table, AssignmentBinder values, Scope level, List<CteName> ctes) {
+      WriteTarget into, AssignmentBinder values, Scope level, List<CteName> ctes) {
+    TableSource table() {
+      return into.table();
+    }
+
     Scope beside(List<Range> others) {
-      return level.reading(Expressions.concat(List.of(Range.of(table)), others));
+      return level.reading(Expressions.concat(List.of(into.range()), others));
     }
   }
 
@@ -88,7 +98,7 @@ record WriteBinder(Binder binder) {
       throw SqlError.SYNTAX.because("the rows of VALUES have different lengths");
     }
     List<List<Output>> rows =
-        Expressions.map(given, row -> values.inserted(insert.columns(), row, scope));
+        Expressions.map(given, row -> values.inserted(insert.columns(), insert.overriding(), row, scope));
     List<Variable> columns = List.copyOf(Output.variablesOf(rows.get(0)));
     OnConflict conflict =
         insert.onConflict() == null ? null : onConflict(insert.onConflict(), target);
@@ -114,10 +124,10 @@ record WriteBinder(Binder binder) {
 
   private OnConflict onConflict(Statement.OnConflict clause, Target target) {
     TableSource excluded = binder.version("excluded", target.table());
-    if (target.table().alias().equals(excluded.alias()) && !clause.assignments().isEmpty()) {
+    if (target.into().range().alias().equals(excluded.alias()) && !clause.assignments().isEmpty()) {
       throw SqlError.AMBIGUOUS_ALIAS.because("a table named excluded needs an alias here");
     }
-    Scope both = target.beside(List.of(Range.of(excluded)));
+    Scope both = target.beside(List.of(target.into().over("excluded", excluded)));
     return new OnConflict(
         arbiters(clause, target),
         excluded,
@@ -159,7 +169,7 @@ record WriteBinder(Binder binder) {
     Scope scope = target.beside(others);
     BoundExpression condition = where instanceof Expression.CurrentOf current
         ? new BoundExpression.CurrentOf(binder.routineVariables == null ? current.cursor() : binder.routineVariables.cursor(current.cursor()))
-        : binder.condition(where, scope, "WHERE");
+        : target.into().restricting(binder.condition(where, scope, "WHERE"));
     Returning returning = returning(written, target, others);
     Assignments assignments = target.values().assignments(list, scope);
     return new Change(
@@ -174,7 +184,7 @@ record WriteBinder(Binder binder) {
   private Merge merge(Statement.Merge merge, Target target) {
     FromBinder.Item source = requireNonNull(sources(List.of(merge.source()), target));
     Scope both = target.beside(source.ranges());
-    BoundExpression on = requireNonNull(binder.condition(merge.on(), both, "ON"));
+    BoundExpression on = requireNonNull(target.into().restricting(binder.condition(merge.on(), both, "ON")));
     List<MergeClause> clauses = Expressions.map(merge.clauses(), when -> {
       Scope scope = switch (when.match()) {
         case MATCHED -> both;
@@ -182,6 +192,9 @@ record WriteBinder(Binder binder) {
         case NOT_MATCHED_BY_SOURCE -> target.beside(List.of());
       };
       BoundExpression condition = binder.condition(when.condition(), scope, "WHEN");
+      if (when.match() == MergeMatch.NOT_MATCHED_BY_SOURCE) {
+        condition = target.into().restricting(condition);
+      }
       List<BoundExpression> row = target.values().row(when.values(), scope);
 
       return new MergeClause(
@@ -189,7 +202,7 @@ record WriteBinder(Binder binder) {
           condition,
           when.action(),
           when.action() == RowAction.INSERT
-              ? new Assignments(target.values().inserted(when.columns(), row, scope), List.of())
+              ? new Assignments(target.values().inserted(when.columns(), when.overriding(), row, scope), List.of())
               : target.values().assignments(when.assignments(), scope));
     });
     Returning returning = returning(merge, target, source.ranges());
@@ -201,7 +214,7 @@ record WriteBinder(Binder binder) {
     return from.isEmpty()
         ? null
         : new FromBinder(binder, target.level(), new LockBinder(List.of()))
-            .list(from, List.of(Range.of(target.table())));
+            .list(from, List.of(target.into().range()));
   }
 
   /** A table of the statement hides OLD or NEW, unless RETURNING itself gave that name. */
@@ -215,12 +228,12 @@ record WriteBinder(Binder binder) {
     List<TableSource> versions = new ArrayList<>();
     versions.add(binder.version(table.alias(), table));
     List<Range> ranges = new ArrayList<>(others);
-    ranges.add(merges ? others.size() : 0, Range.of(versions.get(0)));
+    ranges.add(merges ? others.size() : 0, target.into().over(target.into().range().alias(), versions.get(0)));
     for (String given : Arrays.asList(written.oldAlias(), written.newAlias())) {
       String alias = requireNonNullElse(given, versions.size() == 1 ? "old" : "new");
       versions.add(binder.version(alias, table));
       if (ranges.stream().noneMatch(range -> range.alias().equals(alias))) {
-        ranges.add(Range.of(versions.get(versions.size() - 1)).qualifiedOnly());
+        ranges.add(target.into().over(alias, Expressions.last(versions)).qualifiedOnly());
       } else if (given != null) {
         throw SqlError.DUPLICATE_ALIAS.because("the name " + quote(alias) + " is used twice");
       }

@@ -3,6 +3,7 @@ package dev.belfry.sql.spi.type;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.sql.spi.error.SqlError;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -31,6 +32,11 @@ public interface ObjectNames {
   /** Reads a value as storing it would, in a column of a type that is spelled as in a statement. */
   default Object read(String text, String type) {
     throw SqlError.UNKNOWN_OBJECT.because("outside SQL there is no type " + quote(type));
+  }
+
+  /** The schemas of the search path that exist, and with {@code implicit} the unlisted ones too. */
+  default List<String> searchPath(boolean implicit) {
+    return List.of();
   }
 
   /** What is named. Later releases may add more. */

@@ -1,0 +1,135 @@
+package dev.belfry.sql.executor.definition;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.TableTrait;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.ObjectAction;
+import dev.belfry.sql.syntax.ObjectKind;
+import dev.belfry.sql.syntax.ObjectStatement;
+import dev.belfry.sql.syntax.StorageOptions;
+import dev.belfry.sql.syntax.TableAction;
+import dev.belfry.sql.syntax.TableElements;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Runs ALTER of a relation or a schema. */
+final class Alteration {
+  private final DefinitionContext context;
+  private final WriteTransaction transaction;
+  private final Relations relations;
+  private final ObjectStatement.Alter statement;
+
+  /** The constraints of added columns, which may name columns that the statement adds later. */
+  private final List<TableElements> added = new ArrayList<>();
+
+  Alteration(DefinitionContext context, ObjectStatement.Alter statement) {
+    this.context = context;
+    this.transaction = context.transaction();
+    this.relations = new Relations(context);
+    this.statement = statement;
+  }
+
+  void run() {
+    ObjectKind written = statement.kind();
+    // Like PostgreSQL, ALTER TABLE takes any relation, and ALTER INDEX reports a missing one so.
+    ObjectKind sought = written == ObjectKind.INDEX ? ObjectKind.TABLE : written;
+    CatalogObject object = relations.find(sought, statement.name(), statement.ifExists()).orElse(null);
+    if (object == null) {
+      return;
+    } else if (written != ObjectKind.TABLE) {
+      relations.checkKind(object, written);
+    }
+    ObjectKind kind = relations.kindOf(object);
+    List<TableAction> actions = new ArrayList<>(statement.actions());
+    actions.sort(Comparator.comparingInt(Alteration::turnOf));
+    for (TableAction action : actions) {
+      make(kind, object.oid(), action);
+    }
+    added.forEach(elements -> new TableRules(context).added(relations.table(object.oid()), elements));
+  }
+
+  /** Whatever their order, a statement's drops come first, then its columns, then the rest. */
+  private static int turnOf(TableAction action) {
+    if (action instanceof ObjectAction.DropColumn) {
+      return 0;
+    } else if (action instanceof ObjectAction.Retype) {
+      return 1;
+    }
+    return action instanceof ObjectAction.Add ? 2 : 3;
+  }
+
+  private void make(ObjectKind kind, long oid, TableAction action) {
+    CatalogObject object = transaction
+        .findObject(oid)
+        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because(quote(statement.name().name()) + " has been dropped"));
+    if (action instanceof ObjectAction.Rename rename) {
+      rename(kind, object, rename.name());
+    } else if (action instanceof ObjectAction.SetSchema set && kind != ObjectKind.SCHEMA) {
+      CatalogObject schema = relations.destination(object, set.schema());
+      if (schema.oid() != object.schemaOid()) {
+        move(kind, object, schema, object.name());
+      }
+    } else if (action instanceof ObjectAction.SetOwner set) {
+      if (kind != ObjectKind.INDEX) { // which is always its table's owner's
+        relations.setOwner(oid, set);
+      }
+    } else if (action instanceof ObjectAction.AlterSequence alter) {
+      new SequenceDefinitions(context).alter(oid, alter.options());
+    } else if (kind == ObjectKind.VIEW) {
+      new ViewDefinitions(context).alter(object, action);
+    } else if (action instanceof ObjectAction.SetOptions set) {
+      StorageOptions.check(set.options().keySet());
+    } else if (action instanceof ObjectAction.SetLogged set) {
+      if (relations.isTemporary(object)) {
+        throw SqlError.BAD_DEFINITION.because("a temporary relation is neither logged nor unlogged");
+      }
+      TableTrait.UNLOGGED.set(transaction, oid, !set.isLogged());
+    } else if (kind == ObjectKind.TABLE
+        || (kind == ObjectKind.MATERIALIZED_VIEW
+            && (action instanceof ObjectAction.RenameColumn || action instanceof ObjectAction.TuneColumn))) {
+      alterTable(transaction.lockForDefining(relations.table(oid)), action);
+    } else {
+      throw Relations.wrongKind(object, ObjectKind.TABLE);
+    }
+  }
+
+  private void alterTable(Table table, TableAction action) {
+    if (action instanceof ObjectAction.Add add) {
+      if (add.elements().columns().stream()
+          .allMatch(spec -> new ColumnAlteration(context, table).add(spec, add.ifAbsent()))) {
+        added.add(add.elements());
+      }
+    } else if (action instanceof ObjectAction.OnColumn change) {
+      new ColumnAlteration(context, table).make(change);
+    } else {
+      throw SqlError.NOT_SUPPORTED.because("partitions are not supported");
+    }
+  }
+
+  private void rename(ObjectKind kind, CatalogObject object, String name) {
+    if (kind == ObjectKind.SCHEMA) {
+      new SchemaDefinitions(context).rename(object, name);
+    } else if (name.equals(object.name())) {
+      throw SqlError.DUPLICATE_TABLE.because(quote(name) + " already exists");
+    } else if (kind == ObjectKind.INDEX) {
+      transaction.rename(relations.index(object), name);
+    } else {
+      move(kind, object, transaction.findObject(object.schemaOid()).orElseThrow(), name);
+    }
+  }
+
+  private void move(ObjectKind kind, CatalogObject object, CatalogObject schema, String name) {
+    relations.checkNoType(schema.oid(), name);
+    switch (kind) {
+      case SEQUENCE -> new SequenceDefinitions(context).move(object, schema.oid(), name);
+      case VIEW -> new ViewDefinitions(context).move(object, schema.oid(), name);
+      case INDEX -> throw SqlError.WRONG_OBJECT_TYPE.because("an index moves only with its table");
+      default -> transaction.rename(relations.table(object.oid()), schema.name(), name);
+    }
+  }
+}

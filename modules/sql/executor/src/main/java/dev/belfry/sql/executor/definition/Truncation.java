@@ -1,0 +1,57 @@
+package dev.belfry.sql.executor.definition;
+
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.api.CatalogObject;
+import dev.belfry.api.SequenceDefinition;
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.spi.Notice;
+import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.ObjectKind;
+import dev.belfry.sql.syntax.ObjectStatement;
+import dev.belfry.sql.syntax.QualifiedName;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Runs TRUNCATE. */
+record Truncation(DefinitionContext context, ObjectStatement.Truncate statement) {
+  private static final String CONSTRAINT = "constraint";
+
+  void run() {
+    Relations relations = new Relations(context);
+    WriteTransaction transaction = context.transaction();
+    List<Long> oids = new ArrayList<>();
+    for (QualifiedName name : statement.tables()) {
+      oids.add(relations.checkKind(relations.relation(name), ObjectKind.TABLE).oid());
+    }
+    for (int i = 0; i < oids.size(); i++) {
+      Table table = transaction.lockForDefining(relations.table(oids.get(i)));
+      for (CatalogObject dependant : transaction.dependants(oids.get(i))) {
+        if (dependant.kind().equals(CONSTRAINT) && !oids.contains(dependant.schemaOid())) {
+          addReferring(relations.table(dependant.schemaOid()), table, oids);
+        }
+      }
+    }
+    for (long oid : new LinkedHashSet<>(oids)) {
+      transaction.truncate(relations.table(oid));
+      if (statement.restartsIdentity()) {
+        for (CatalogObject owned : relations.sequencesOf(oid)) {
+          SequenceDefinition sequence = transaction.sequence(owned.oid());
+          transaction.restartSequence(owned.oid(), sequence, sequence.start());
+        }
+      }
+    }
+  }
+
+  private void addReferring(Table referring, Table referred, List<Long> oids) {
+    if (!statement.cascade()) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "table %s cannot be truncated without table %s, whose foreign key refers to it"
+              .formatted(quote(referred.name()), quote(referring.name())));
+    }
+    context.frame().notice(Notice.of("this also truncates table " + quote(referring.name())));
+    oids.add(context.transaction().oidOf(referring));
+  }
+}
