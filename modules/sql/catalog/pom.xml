@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-syntax</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-slots</artifactId>
     </dependency>
     <dependency>

@@ -17,6 +17,7 @@ module dev.belfry.engine {
   requires static osgi.annotation;
   requires static osgi.core;
 
+  uses dev.belfry.api.RuleEnforcer.Provider;
   uses dev.belfry.spi.index.IndexPlugin;
   uses dev.belfry.spi.queue.QueuePlugin;
   uses dev.belfry.spi.registry.RegistryPlugin;

@@ -1,6 +1,7 @@
 /** The types, routines and tables that a statement's names can mean. */
 module dev.belfry.sql.catalog {
   requires transitive dev.belfry.sql.spi;
+  requires transitive dev.belfry.sql.syntax;
   requires transitive dev.belfry.slots;
   requires com.google.common;
   requires static org.jspecify;

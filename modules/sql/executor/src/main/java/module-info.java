@@ -14,6 +14,8 @@ module dev.belfry.sql.executor {
       dev.belfry.sql;
   exports dev.belfry.sql.executor.expression to
       dev.belfry.sql;
+  exports dev.belfry.sql.executor.rules to
+      dev.belfry.sql;
   exports dev.belfry.sql.executor.spill to
       dev.belfry.sql;
 }

@@ -22,4 +22,7 @@ module dev.belfry.sql {
       dev.belfry.shell;
 
   uses dev.belfry.sql.spi.SqlExtension;
+
+  provides dev.belfry.api.RuleEnforcer.Provider with
+      dev.belfry.sql.session.GuestRules;
 }

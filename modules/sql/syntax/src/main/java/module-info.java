@@ -6,6 +6,7 @@ module dev.belfry.sql.syntax {
   requires static osgi.annotation;
 
   exports dev.belfry.sql.syntax to
+      dev.belfry.sql.catalog,
       dev.belfry.sql.planner,
       dev.belfry.sql.executor,
       dev.belfry.sql;

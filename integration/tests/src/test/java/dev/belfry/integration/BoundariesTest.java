@@ -91,7 +91,7 @@ class BoundariesTest {
   @CsvSource({
     "spi, api",
     "syntax, api|sql.spi",
-    "catalog, api|slots|sql.spi",
+    "catalog, api|slots|sql.(spi|syntax)",
     "planner, api|sql.(spi|syntax|catalog)",
     "executor, api|sql.(spi|syntax|catalog|planner)"
   })

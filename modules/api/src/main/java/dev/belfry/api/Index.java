@@ -1,5 +1,7 @@
 package dev.belfry.api;
 
+import java.util.Optional;
+import java.util.Objects;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -23,30 +25,32 @@ public final class Index {
   private final List<Column<?>> included;
   private final boolean unique;
   private final boolean primary;
+  private final boolean nullsEqual;
+  private final boolean partial;
+  private final @Nullable Column<?> condition;
 
-  private Index(
-      String name,
-      Table table,
-      List<SortKey> keys,
-      List<Column<?>> included,
-      boolean unique,
-      boolean primary) {
+  private Index(Builder given, boolean primary) {
+    this.name = given.name;
+    this.table = given.table;
+    this.keys = List.copyOf(given.keys);
+    this.included = List.copyOf(given.included);
+    this.unique = given.unique;
+    this.primary = primary;
+    this.nullsEqual = given.nullsEqual;
+    this.partial = given.partial;
+    this.condition = given.condition;
     if (keys.size() + included.size() > MAX_COLUMNS) {
       throw new BelfryException(
           SqlState.LIMIT_EXCEEDED,
           "index \"%s\" has %d columns; the limit is %d"
               .formatted(name, keys.size() + included.size(), MAX_COLUMNS));
     }
-    this.name = name;
-    this.table = table;
-    this.keys = List.copyOf(keys);
-    this.included = List.copyOf(included);
-    this.unique = unique;
-    this.primary = primary;
   }
 
   static Index primary(String name, Table table, List<Column<?>> key) {
-    return new Index(name, table, key.stream().map(Column::asc).toList(), List.of(), true, true);
+    Builder primary = new Builder(name, table).unique();
+    key.forEach(column -> primary.keys.add(column.asc()));
+    return new Index(primary, true);
   }
 
   /** Starts a definition. The name has 1 to 255 bytes and is case-sensitive. */
@@ -79,9 +83,33 @@ public final class Index {
     return included;
   }
 
-  /** Whether it refuses two rows with equal keys. Keys with a NULL are never equal. */
+  /** Whether it refuses two rows with equal keys. See {@link #areNullsEqual}. */
   public boolean isUnique() {
     return unique;
+  }
+
+  /** Whether two NULLs count as equal for its uniqueness. Usually a key with one equals no other. */
+  public boolean areNullsEqual() {
+    return nullsEqual;
+  }
+
+  /** Whether it holds, and a scan of it gives, only the rows that meet its {@link #condition}. */
+  public boolean isPartial() {
+    return partial;
+  }
+
+  /** The boolean column that is true in the rows of a partial index. Without one that holds no row. */
+  public Optional<Column<?>> condition() {
+    return Optional.ofNullable(condition);
+  }
+
+  /** Starts another definition that is the same but for its name and table, and has no columns yet. */
+  public Builder likeThis(String otherName, Table otherTable) {
+    Builder like = builder(otherName, otherTable);
+    like.unique = unique;
+    like.nullsEqual = nullsEqual;
+    like.partial = partial;
+    return like;
   }
 
   /** Whether this is its table's {@linkplain Table#primaryIndex primary index}. */
@@ -97,6 +125,9 @@ public final class Index {
         && keys.equals(that.keys)
         && included.equals(that.included)
         && unique == that.unique
+        && nullsEqual == that.nullsEqual
+        && partial == that.partial
+        && Objects.equals(condition, that.condition)
         && primary == that.primary;
   }
 
@@ -123,6 +154,9 @@ public final class Index {
     private final List<SortKey> keys = new ArrayList<>();
     private final List<Column<?>> included = new ArrayList<>();
     private boolean unique;
+    private boolean nullsEqual;
+    private boolean partial;
+    private @Nullable Column<?> condition;
 
     private Builder(String name, Table table) {
       this.name = name;
@@ -151,13 +185,33 @@ public final class Index {
       return this;
     }
 
+    /** Has two NULLs count as equal keys. */
+    public Builder nullsEqual() {
+      nullsEqual = true;
+      return this;
+    }
+
+    /** Has it hold only the rows in which a boolean column is true. */
+    public Builder where(Column<?> flag) {
+      condition = own(Column.bool(flag.name()));
+      partial = true;
+      return this;
+    }
+
+    /** Has it hold no row, so that it is just a name. It then needs no key. */
+    public Builder withoutRows() {
+      condition = null;
+      partial = true;
+      return this;
+    }
+
     /** The definition. Fails if it has no key. */
     public Index build() {
-      if (keys.isEmpty()) {
+      if (keys.isEmpty() && !(partial && condition == null)) {
         throw new BelfryException(
             SqlState.INVALID_DEFINITION, "index \"%s\" needs a key column".formatted(name));
       }
-      return new Index(name, table, keys, included, unique, false);
+      return new Index(this, false);
     }
 
     private Column<?> own(Column<?> column) {

@@ -27,6 +27,9 @@ public interface Session extends Transactional, AutoCloseable {
   /** Names the user who will own what this session creates; at first {@code belfry}. */
   void setUser(String user);
 
+  /** Has this enforce the tables' rules for the session, in place of the usual provider. */
+  void setRuleEnforcer(RuleEnforcer enforcer);
+
   /** Bounds each wait for a lock, which then fails with 55P03. Zero is no bound. */
   void setLockTimeout(Duration timeout);
 

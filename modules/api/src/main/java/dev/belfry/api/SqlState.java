@@ -38,6 +38,9 @@ public final class SqlState {
   /** A key is taken; {@link BelfryException#constraint} names the index. */
   public static final String UNIQUE_VIOLATION = "23505";
 
+  public static final String FOREIGN_KEY_VIOLATION = "23503";
+  public static final String CHECK_VIOLATION = "23514";
+
   /** The call is not allowed while a transaction is under way. */
   public static final String ACTIVE_TRANSACTION = "25001";
 

@@ -94,6 +94,16 @@ public interface WriteTransaction extends ReadTransaction {
     return lockForWriting(table);
   }
 
+  /**
+   * Whether a table has {@linkplain RuleEnforcer rules}, which it then keeps as by
+   * {@link #lockForWriting}. Each write to such a table is a statement to them. A trigger may have it
+   * left undone, and the call then returns the row unchanged, or false.
+   */
+  boolean hasRules(Table table);
+
+  /** For whoever enforces those rules. */
+  UncheckedWrites unchecked();
+
   /** Starts adding many rows. */
   Loader load(Table table);
 

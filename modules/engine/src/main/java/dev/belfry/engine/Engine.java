@@ -83,6 +83,7 @@ public final class Engine implements Belfry {
     parts.register(scanner::close);
 
     Sessions sessions = new Sessions(
+        this,
         new TransactionResources(index::lease, scanner, directory, settings, memory),
         hub,
         SessionOptions.of(settings),

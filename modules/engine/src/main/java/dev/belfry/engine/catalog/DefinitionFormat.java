@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * custom type OID (4), spelling, modifier (4), notation, ordered (1), array (1), definer or 0 (8),
  *             revision (4)
  * default     length (4), and the value as the only column of a row
- * index       name, unique (1), list of (column name, descending (1), nulls first (1)),
- *             list of included column names
+ * index       name, flags (1), list of (column name, descending (1), nulls first (1)),
+ *             list of included column names, and if it is partial a list of its condition's
  * channel     name, table name or "", retention as a name
  * </pre>
  */
@@ -46,6 +46,10 @@ public final class DefinitionFormat {
   private static final int HIDDEN = 1 << 5;
   private static final int IDENTITY = 1 << 6;
   private static final int ALWAYS = 1 << 7;
+
+  private static final int UNIQUE = 1;
+  private static final int NULLS_EQUAL = 1 << 1;
+  private static final int PARTIAL = 1 << 2;
 
   private DefinitionFormat() {}
 
@@ -105,7 +109,7 @@ public final class DefinitionFormat {
 
   static void writeIndex(Index index, ByteArrayDataOutput out) {
     out.writeUTF(index.name());
-    out.writeBoolean(index.isUnique());
+    out.writeByte((index.isUnique() ? UNIQUE : 0) | (index.areNullsEqual() ? NULLS_EQUAL : 0) | (index.isPartial() ? PARTIAL : 0));
     out.writeInt(index.keys().size());
     for (SortKey key : index.keys()) {
       out.writeUTF(key.column().name());
@@ -113,19 +117,31 @@ public final class DefinitionFormat {
       out.writeBoolean(key.isNullsFirst());
     }
     writeNames(index.included(), out);
+    if (index.isPartial()) {
+      writeNames(index.condition().stream().toList(), out);
+    }
   }
 
   static Index readIndex(Table table, ByteArrayDataInput in) {
     Index.Builder index = Index.builder(in.readUTF(), table);
-    if (in.readBoolean()) {
+    int flags = in.readByte();
+    if ((flags & UNIQUE) != 0) {
       index.unique();
+    }
+    if ((flags & NULLS_EQUAL) != 0) {
+      index.nullsEqual();
     }
     for (int left = in.readInt(); left > 0; left--) {
       Column<?> column = table.column(in.readUTF());
       SortKey key = in.readBoolean() ? column.desc() : column.asc();
       index.key(in.readBoolean() ? key.nullsFirst() : key.nullsLast());
     }
-    return index.include(readNames(table, in).toArray(Column<?>[]::new)).build();
+    readNames(table, in).forEach(index::include);
+    if ((flags & PARTIAL) != 0) {
+      index.withoutRows();
+      readNames(table, in).forEach(index::where);
+    }
+    return index.build();
   }
 
   static void writeChannel(Channel channel, ByteArrayDataOutput out) {

@@ -39,19 +39,21 @@ public record IndexEntry(long oid, long treeId, IndexLayout layout) {
   public List<Column<?>> columns() {
     List<Column<?>> columns = new ArrayList<>(index().included());
     index().keys().forEach(key -> columns.add(key.column()));
+    index().condition().ifPresent(columns::add);
     return columns;
   }
 
   private static Index bound(
       Index index, String name, Table table, UnaryOperator<Column<?>> successor) {
-    Index.Builder bound = Index.builder(name, table);
+    Index.Builder bound = index.likeThis(name, table);
     for (SortKey key : index.keys()) {
       Column<?> column = successor.apply(key.column());
       SortKey directed = key.isDescending() ? column.desc() : column.asc();
       bound.key(key.isNullsFirst() ? directed.nullsFirst() : directed.nullsLast());
     }
     index.included().forEach(column -> bound.include(successor.apply(column)));
-    return (index.isUnique() ? bound.unique() : bound).build();
+    index.condition().ifPresent(column -> bound.where(successor.apply(column)));
+    return bound.build();
   }
 
   public Index index() {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import dev.belfry.api.RuleEnforcer;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.belfry.api.AdvisoryLock;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class EngineSession implements Session, Caller, SessionOwner {
   final Sessions sessions;
   final NotifySession notifications;
+  final SessionRules rules = new SessionRules();
 
   /** Held during each call on a transaction. */
   final ReentrantLock mutex = new ReentrantLock();
@@ -173,6 +175,11 @@ final class EngineSession implements Session, Caller, SessionOwner {
   /** Its first user; empty if it has none. */
   String login() {
     return login == null ? "" : login;
+  }
+
+  @Override
+  public void setRuleEnforcer(RuleEnforcer enforcer) {
+    rules.set(enforcer);
   }
 
   @Override

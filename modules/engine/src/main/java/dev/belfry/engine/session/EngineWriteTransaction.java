@@ -1,5 +1,9 @@
 package dev.belfry.engine.session;
 
+import dev.belfry.engine.transaction.TablesWithRules;
+import dev.belfry.api.UncheckedWrites;
+import dev.belfry.api.RowWrites;
+import dev.belfry.api.DeferredWork;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.AdvisoryLock;
@@ -58,6 +62,8 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   private @Nullable RowWriter rowWriter;
   private @Nullable StagedNotify notifications;
   private @Nullable EngineLoader loading;
+  private @Nullable TablesWithRules ruled;
+  private @Nullable EngineUncheckedWrites unchecked;
 
   /** Completes when an asynchronous commit has given everything back. */
   volatile @Nullable CompletableFuture<Void> released;
@@ -70,32 +76,32 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Row insert(Row row) {
-    return write(rows -> rows.insert(row));
+    return write(rows -> isRuled(row.table()) ? enforced(row.table()).insert(row) : rows.insert(row));
   }
 
   @Override
   public Insertion tryInsert(Row row, List<Index> arbiters) {
-    return write(rows -> rows.tryInsert(row, arbiters, false));
+    return write(rows -> isRuled(row.table()) ? enforced(row.table()).tryInsert(row, arbiters) : rows.tryInsert(row, arbiters, false));
   }
 
   @Override
   public Insertion insertOrLock(Row row, List<Index> arbiters) {
-    return write(rows -> rows.tryInsert(row, arbiters, true));
+    return write(rows -> isRuled(row.table()) ? enforced(row.table()).insertOrLock(row, arbiters) : rows.tryInsert(row, arbiters, true));
   }
 
   @Override
   public Row upsert(Row row) {
-    return write(rows -> rows.upsert(row));
+    return write(rows -> isRuled(row.table()) ? enforced(row.table()).upsert(row) : rows.upsert(row));
   }
 
   @Override
   public Optional<Row> update(Row row, UnaryOperator<Row> change) {
-    return write(rows -> rows.update(row, change));
+    return write(rows -> isRuled(row.table()) ? enforced(row.table()).update(row, change) : rows.update(row, change));
   }
 
   @Override
   public boolean delete(Row row) {
-    return write(rows -> rows.delete(row));
+    return write(rows -> isRuled(row.table()) ? enforced(row.table()).delete(row) : rows.delete(row));
   }
 
   @Override
@@ -125,16 +131,67 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Loader load(Table table) {
-    return write(rows -> {
-      Point start = new Point();
+    return write(rows -> isRuled(table)
+        ? startLoad(() -> new ReentrantLoader(this, enforced(table).load(table)))
+        : startLoad(() -> rows.load(table)));
+  }
+
+  @Override
+  public boolean hasRules(Table table) {
+    return write(rows -> isRuled(table));
+  }
+
+  @Override
+  public UncheckedWrites unchecked() {
+    unchecked = unchecked == null ? new EngineUncheckedWrites(this) : unchecked;
+    return unchecked;
+  }
+
+  Loader startLoad(Supplier<Loader> start) {
+    Point before = new Point();
+    try {
+      loading = new EngineLoader(this, before, start.get());
+      return loading;
+    } catch (RuntimeException e) {
+      before.forget();
+      throw e;
+    }
+  }
+
+  <T> T evenWhileLoading(Supplier<T> work) {
+    EngineLoader paused = loading;
+    loading = null;
+    try {
+      return work.get();
+    } finally {
+      loading = paused;
+    }
+  }
+
+  private boolean isRuled(Table table) {
+    ruled = ruled == null ? new TablesWithRules(workspace()) : ruled;
+    return ruled.contains(table);
+  }
+
+  private RowWrites enforced(Table table) {
+    return session.rules.enforcerFor(table, session).writesOf(this);
+  }
+
+  private @Nullable DeferredWork deferred() {
+    return unchecked == null ? null : unchecked.deferred;
+  }
+
+  /** Does what rules have put off. A failure ends the transaction. */
+  void runDeferred() {
+    DeferredWork work = deferred();
+    if (work != null && work.isPending()) {
       try {
-        loading = new EngineLoader(this, start, rows.load(table));
-        return loading;
+        define(definer -> work.run());
       } catch (RuntimeException e) {
-        start.forget();
+        close();
         throw e;
       }
-    });
+    }
   }
 
   void loadingEnded() {
@@ -181,7 +238,14 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public void truncate(Table table) {
-    define(definer -> definer.truncate(table));
+    define(definer -> {
+      definer.hold(table);
+      if (isRuled(table)) {
+        enforced(table).truncate(table);
+      } else {
+        definer.truncate(table);
+      }
+    });
   }
 
   @Override
@@ -283,13 +347,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   /** There is nothing to undo, and a load's rows may need a value too. */
   private <T> T moveSequence(Function<SequenceDraws, T> move) {
-    EngineLoader paused = loading;
-    loading = null;
-    try {
-      return read(reader -> move.apply(workspace().draws()));
-    } finally {
-      loading = paused;
-    }
+    return evenWhileLoading(() -> read(reader -> move.apply(workspace().draws())));
   }
 
   @Override
@@ -493,6 +551,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     if (notifications != null) {
       notifications.close();
     }
+    Optional.ofNullable(deferred()).ifPresent(DeferredWork::close);
     super.release();
   }
 
@@ -511,13 +570,15 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   // Admitting and undoing a call
 
-  private <T> T write(Function<RowWriter, T> work) {
-    return atomically(() -> {
-      if (rowWriter == null) {
-        rowWriter = new RowWriter(workspace());
-      }
-      return work.apply(rowWriter);
-    });
+  <T> T write(Function<RowWriter, T> work) {
+    return atomically(() -> work.apply(rowWriter()));
+  }
+
+  RowWriter rowWriter() {
+    if (rowWriter == null) {
+      rowWriter = new RowWriter(workspace());
+    }
+    return rowWriter;
   }
 
   private Table alter(Table table, Function<ColumnWriter, Table> change) {
@@ -576,10 +637,13 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     private final long scans = scansOpened();
     private final int advisoryLocks = session.advisoryMark();
     private final int depth = savepoints.size();
+    private final int deferredMark;
 
     Point() {
       Workspace workspace = workspaceIfUsed();
       work = workspace == null ? Mark.START : workspace.mark();
+      DeferredWork deferred = deferred();
+      deferredMark = deferred == null ? 0 : deferred.mark();
     }
 
     @Override
@@ -608,6 +672,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
       if (notifications != null) {
         notifications.rollbackTo(notified);
       }
+      Optional.ofNullable(deferred()).ifPresent(deferred -> deferred.rollbackTo(deferredMark));
     }
 
     /** Lets go of what only a return to this point would need. */

@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import dev.belfry.api.Belfry;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.api.BelfryException;
@@ -35,6 +36,7 @@ public final class Sessions {
   public final LatencyHistogram rowCommits = new LatencyHistogram();
   public final LatencyHistogram notifyCommits = new LatencyHistogram();
 
+  final Belfry belfry;
   final TransactionResources resources;
   final NotifyHub hub;
   volatile SessionOptions defaults;
@@ -53,10 +55,12 @@ public final class Sessions {
   private volatile boolean closed;
 
   public Sessions(
+      Belfry belfry,
       TransactionResources resources,
       NotifyHub hub,
       SessionOptions defaults,
       Supplier<Storage> latest) {
+    this.belfry = belfry;
     this.latest = latest;
     this.definedNames = new DefinedNames(Catalog.of(latest.get()));
     this.resources = resources;

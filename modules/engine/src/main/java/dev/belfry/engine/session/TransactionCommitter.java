@@ -24,6 +24,7 @@ final class TransactionCommitter {
   }
 
   void commit() {
+    transaction.runDeferred();
     enter();
     try {
       Storage.await(submit(true));
@@ -40,6 +41,11 @@ final class TransactionCommitter {
   }
 
   CompletableFuture<Void> commitAsync() {
+    try {
+      transaction.runDeferred();
+    } catch (BelfryException refusal) {
+      return CompletableFuture.failedFuture(refusal);
+    }
     enter();
     try {
       CompletableFuture<Void> outcome;

@@ -128,7 +128,7 @@ public final class ColumnWriter {
           Object made = value.apply(row);
           out.set(position, made == null ? null : column.fit(made));
         }));
-    return announce(true, old.primaryKey().contains(old.column(column.name())));
+    return announce(!column.isHidden(), old.primaryKey().contains(old.column(column.name())));
   }
 
   public Table rewrite(UnaryOperator<Row> change) {

@@ -83,6 +83,11 @@ public final class DefinitionWriter {
     new ObjectWriter(workspace).dropPartsOf(List.of(dropped.oid()), CatalogObject.INDEX, index.name());
   }
 
+  /** Waits for a table's writers, and keeps new ones waiting. */
+  public void hold(Table table) {
+    var unused = exclusive(table);
+  }
+
   public void truncate(Table definition) {
     TableEntry table = exclusive(definition);
     redefine(table, table.withNewTrees(workspace.objectIds()));

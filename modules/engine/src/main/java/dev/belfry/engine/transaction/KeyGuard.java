@@ -109,12 +109,16 @@ final class KeyGuard {
   /** Whether two states of a row agree in its primary key and in its unique indexes. */
   static boolean haveSameKeys(TableEntry table, StoredRow one, StoredRow other) {
     for (IndexEntry index : table.indexes()) {
-      if (index.index().isUnique()
-          && !Arrays.equals(index.layout().key(one), index.layout().key(other))) {
+      if (index.index().isUnique() && !Arrays.equals(keyOf(index, one), keyOf(index, other))) {
         return false;
       }
     }
     return Arrays.equals(one.key(), other.key());
+  }
+
+  /** The key of a row's entry; null if there is no row, or the index does not hold it. */
+  static byte @Nullable [] keyOf(IndexEntry index, @Nullable StoredRow row) {
+    return row == null || !index.layout().holds(row) ? null : index.layout().key(row);
   }
 
   /** The part of an index key that must be unique; null if nothing need be. */
@@ -134,7 +138,9 @@ final class KeyGuard {
     String index = layout.index().name();
     String described = layout.describeKey(key, 0, row);
     return BelfryException.uniqueViolation(
-            index, "duplicate key %s in unique index \"%s\"".formatted(described, index))
+            index, "duplicate key value violates unique constraint \"%s\": %s".formatted(index, described))
+        .with(BelfryException.Field.DETAIL, "Key " + described + " already exists.")
+        .with(BelfryException.Field.SCHEMA, layout.table().schema())
         .with(BelfryException.Field.TABLE, layout.table().name());
   }
 }

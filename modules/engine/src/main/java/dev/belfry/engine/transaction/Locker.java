@@ -67,6 +67,11 @@ final class Locker {
     }
   }
 
+  /** Whether it is certain to hold a name. */
+  boolean holdsName(String name) {
+    return name.equals(lastLockedName);
+  }
+
   /** Takes a name exclusively if that needs no wait. */
   boolean tryLockName(String name) {
     return table.tryAcquire(owner, LockKey.ofName(caller.databaseId(), name), LockMode.EXCLUSIVE);

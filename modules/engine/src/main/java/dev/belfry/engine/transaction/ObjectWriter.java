@@ -113,6 +113,7 @@ public final class ObjectWriter {
 
   CatalogObject put(long oid, ObjectDefinition definition, String owner) {
     CatalogRow row = CatalogRow.of(workspace.caller.databaseId(), oid, definition, owner);
+    TablesWithRules.renew(row, workspace);
     List<CatalogObject> needed =
         row.dependencies().stream().map(other -> lock(other, ObjectLock.USE)).toList();
     lockName(row.kind(), row.schemaOid(), row.name());
@@ -142,6 +143,7 @@ public final class ObjectWriter {
   }
 
   private void remove(CatalogObject object) {
+    TablesWithRules.renew(object, workspace);
     lockName(object.kind(), object.schemaOid(), object.name());
     stage(workspace.stage.pending().objects().dropping(object.oid()));
   }

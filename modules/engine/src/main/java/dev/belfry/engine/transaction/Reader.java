@@ -124,7 +124,15 @@ public final class Reader {
   }
 
   public Cursor scan(Scan scan) {
-    OpenScan open = new OpenScan(scansOpened++, viewOf(List.of(scan.index())));
+    return scan(scan, viewOf(List.of(scan.index())));
+  }
+
+  public Cursor scanNewest(Scan scan) {
+    return scan(scan, workspace.snapshot() == null ? viewForRows() : workspace.newest());
+  }
+
+  private Cursor scan(Scan scan, View view) {
+    OpenScan open = new OpenScan(scansOpened++, view);
     ScanTarget target;
     try {
       target = open.view.target(scan.index());

@@ -137,6 +137,20 @@ final class RowEncoder {
     return table.layout().hasRowId() ? workspace.drawingFrom(table.rowIds()).next() : 0;
   }
 
+  /** Leaves unset only the columns that have no default. */
+  Row withDefaults(TableEntry table, Row given) {
+    Row row = inColumnsOf(table.table(), given);
+    List<Column<?>> columns = table.table().columns();
+    Row.Builder completed = null;
+    for (int position = 0; position < columns.size(); position++) {
+      Object value = row.isSet(position) ? null : defaultOf(table, columns.get(position));
+      if (value != null) {
+        completed = (completed == null ? row.toBuilder() : completed).set(position, value);
+      }
+    }
+    return completed == null ? row : completed.build();
+  }
+
   StoredRow encode(TableEntry table, Row row) {
     return stored(table, fill(table, row));
   }
@@ -279,6 +293,9 @@ final class RowEncoder {
   static BelfryException nullRefused(TableEntry table, Column<?> column) {
     return new BelfryException(
         SqlState.NOT_NULL_VIOLATION,
-        "column \"%s\" of table \"%s\" cannot be NULL".formatted(column.name(), table.name()));
+        "null value in column \"%s\" of relation \"%s\" violates not-null constraint".formatted(column.name(), table.name()))
+        .with(BelfryException.Field.SCHEMA, table.table().schema())
+        .with(BelfryException.Field.TABLE, table.name())
+        .with(BelfryException.Field.COLUMN, column.name());
   }
 }

@@ -184,6 +184,18 @@ public final class RowWriter {
     return locked;
   }
 
+  public Row withDefaults(Row row) {
+    return encoder.withDefaults(writable(row.table()), row);
+  }
+
+  public void lockKey(Index definition, Row row) {
+    TableEntry table = writable(definition.table());
+    IndexEntry index = table.index(definition.name());
+    byte[] key = index.layout().key(SavedRows.stored(row));
+    keys.lockUnique(table, index, Arrays.copyOf(key, index.layout().primaryKeyOffset(key)));
+    workspace.stage.countLocks();
+  }
+
   public Table lockForWriting(Table table) {
     return writable(table).table();
   }
@@ -209,7 +221,7 @@ public final class RowWriter {
         existing = keys.claim(table, row.key());
       } else {
         IndexEntry index = table.index(arbiter.name());
-        byte[] unique = KeyGuard.uniquePart(index, index.layout().key(row));
+        byte[] unique = KeyGuard.uniquePart(index, KeyGuard.keyOf(index, row));
         existing = unique == null ? null : keys.claim(table, index, unique);
       }
       if (existing != null) {
@@ -272,18 +284,20 @@ public final class RowWriter {
     // this.
     StoredRow outdated = keys.inSnapshot(table, key);
     if (outdated != null) {
-      table.indexes().forEach(index -> stage(index, index.layout().key(outdated), null));
+      table.indexes().stream()
+          .filter(index -> index.layout().holds(outdated))
+          .forEach(index -> stage(index, index.layout().key(outdated), null));
     }
   }
 
   private void replaceEntry(
       TableEntry table, IndexEntry index, @Nullable StoredRow old, @Nullable StoredRow fresh) {
     IndexLayout layout = index.layout();
-    byte[] oldKey = old == null ? null : layout.key(old);
-    byte[] newKey = fresh == null ? null : layout.key(fresh);
-    byte[] newValue = fresh == null ? null : layout.value(fresh);
+    byte[] oldKey = KeyGuard.keyOf(index, old);
+    byte[] newKey = KeyGuard.keyOf(index, fresh);
+    byte[] newValue = fresh == null || newKey == null ? null : layout.value(fresh);
     boolean sameKey = Arrays.equals(oldKey, newKey);
-    if (sameKey && old != null && Arrays.equals(layout.value(old), newValue)) {
+    if (sameKey && (newKey == null || (old != null && Arrays.equals(layout.value(old), newValue)))) {
       return;
     }
     moveUniqueKey(table, index, oldKey, newKey, fresh);

@@ -107,26 +107,17 @@ final class StatementView implements ReadView {
 
   @Override
   public boolean isChangedSince(Row newest) {
-    return call(() -> ownWrites.hasWritten(sourceOf(newest.table()).table, stored(newest)));
+    return call(() -> ownWrites.hasWritten(sourceOf(newest.table()).table, SavedRows.stored(newest)));
   }
 
   @Override
   public byte[] save(Row row) {
-    StoredRow stored = stored(row);
-    return ByteBuffer.allocate(Character.BYTES + stored.key().length + stored.value().length)
-        .putChar((char) stored.key().length)
-        .put(stored.key())
-        .put(stored.value())
-        .array();
+    return SavedRows.save(row);
   }
 
   @Override
   public Row restore(Table table, byte[] saved) {
-    int keyEnd = Character.BYTES + ByteBuffer.wrap(saved).getChar();
-    return call(() -> new StoredRow(
-        sourceOf(table).table.layout(),
-        Arrays.copyOfRange(saved, Character.BYTES, keyEnd),
-        Arrays.copyOfRange(saved, keyEnd, saved.length)));
+    return call(() -> SavedRows.restore(sourceOf(table).table, saved));
   }
 
   @Override
@@ -195,15 +186,6 @@ final class StatementView implements ReadView {
           "index \"%s\" was not named when the view was taken".formatted(index.name()));
     }
     return new Source(index, view.table(index.table().lookupName()), view.target(index));
-  }
-
-  private static StoredRow stored(Row row) {
-    if (row instanceof StoredRow stored) {
-      return stored;
-    }
-    throw new BelfryException(
-        SqlState.INVALID_PARAMETER,
-        "the row was not read from table \"%s\"".formatted(row.table().name()));
   }
 
   private static final class OpenCursor {

@@ -63,8 +63,10 @@ final class TreeFiller {
       for (leaf.seek(entry.bytes(), 0); ; leaf.moveTo(leaf.nextLeafId())) {
         statement.check();
         for (int row = 0; row < leaf.count(); row++) {
-          layout.fill(leaf, row, entry);
-          sorter.add(entry.bytes(), 0, entry.keyLength(), entry.valueLength());
+          if (layout.holds(leaf, row)) {
+            layout.fill(leaf, row, entry);
+            sorter.add(entry.bytes(), 0, entry.keyLength(), entry.valueLength());
+          }
         }
         if (leaf.nextLeafId() == LeafCursor.NO_LEAF) {
           return;

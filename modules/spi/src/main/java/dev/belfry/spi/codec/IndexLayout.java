@@ -15,10 +15,14 @@ public final class IndexLayout extends EntryLayout {
   private final TableLayout rows;
   private final int ownParts;
 
+  /** The position of the column that a partial index's rows have true; else negative. */
+  private final int conditionPosition;
+
   private IndexLayout(Index index, TableLayout rows) {
     super(index, null);
     this.rows = rows;
     ownParts = index.keys().size();
+    conditionPosition = index.condition().map(index.table()::position).orElse(-1);
   }
 
   /** The layout of a secondary index. It stays valid when its table gains columns. */
@@ -32,6 +36,16 @@ public final class IndexLayout extends EntryLayout {
       throw new IllegalArgumentException(index + " is its table's own tree");
     }
     return new IndexLayout(index, rows);
+  }
+
+  /** Whether a row has an entry, as each has unless the index is partial. */
+  public boolean holds(StoredRow row) {
+    return conditionPosition < 0 ? !index().isPartial() : Boolean.TRUE.equals(row.get(conditionPosition));
+  }
+
+  /** The same for a row of a leaf of the table. */
+  public boolean holds(LeafCursor leaf, int entry) {
+    return conditionPosition < 0 ? !index().isPartial() : holds(new StoredRow(rows, leaf.key(entry), leaf.value(entry)));
   }
 
   /** The key of a row's entry. */
@@ -74,12 +88,12 @@ public final class IndexLayout extends EntryLayout {
 
   /**
    * The length of the index's own columns in the key at {@code offset}, which no two entries of a
-   * unique index share; -1 if one of them is NULL.
+   * unique index share; -1 if one of them is a NULL that equals no other.
    */
   public int uniquePrefixLength(byte[] key, int offset) {
     int at = offset;
     for (int part = 0; part < ownParts; part++) {
-      if (keyParts[part].isNull(key, at)) {
+      if (keyParts[part].isNull(key, at) && !index().areNullsEqual()) {
         return -1;
       }
       at = keyParts[part].end(key, at, key.length);

@@ -67,6 +67,11 @@ public final class SystemExtension implements SqlExtension {
   }
 
   @SqlFunction
+  static int pgTriggerDepth(CallContext context) {
+    return context.triggerDepth();
+  }
+
+  @SqlFunction
   static int pgBackendPid(CallContext context) {
     return context.session().id();
   }

@@ -10,6 +10,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
 import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.RuleEnforcer;
 import dev.belfry.api.Table;
 import dev.belfry.slots.extension.Edition;
 import dev.belfry.sql.spi.Language;
@@ -137,10 +138,28 @@ public final class StatementCatalog {
         writes);
   }
 
+  /** A table's own rules. A change to any of them is one to the table. */
+  public List<TableRule> rulesOf(Table table) {
+    return TableRule.of(transaction.get().oidOf(table), transaction.get());
+  }
+
   private List<Index> indexesOf(Table table, boolean writes) {
-    List<Index> indexes = transaction.get().indexes(table);
+    ReadTransaction reader = transaction.get();
+    List<Index> indexes = reader.indexes(table);
     uses.tables.add(new Dependencies.TableUse(indexes, writes));
+    if (writes && reader.dependants(reader.oidOf(table)).stream().anyMatch(one -> RuleEnforcer.KINDS.contains(one.kind()))) {
+      uses.runRules();
+    }
     return indexes;
+  }
+
+  /** The database's function with an OID. A plan holds while that stays the same. */
+  public Routine storedFunction(long oid) {
+    object(oid).ifPresent(found -> objects(found.kind(), found.schemaOid(), found.name()));
+    return object(oid)
+        .flatMap(found -> StoredRoutine.of(found, this))
+        .orElseThrow(() -> SqlError.UNKNOWN_FUNCTION.because("there is no function with OID " + oid))
+        .asRoutine();
   }
 
   /** The database's schemas in which a name is looked for, in order: the one given, or the path. */

@@ -30,6 +30,11 @@ final class Uses {
         edition, List.copyOf(tables), List.copyOf(objects), List.copyOf(leases), quick, hasSamePath, new AtomicReference<>());
   }
 
+  /** A table's rules may call anything, and write any number of rows. */
+  void runRules() {
+    quick = false;
+  }
+
   void use(Signature signature) {
     signature.parameters().forEach(this::use);
     if (signature instanceof Comparer comparer) {

@@ -3,6 +3,7 @@ package dev.belfry.sql.executor;
 import dev.belfry.api.Index;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.CteDefinitions;
+import dev.belfry.sql.executor.rules.StatementRules;
 import dev.belfry.sql.executor.spill.RowBuffer;
 import dev.belfry.sql.executor.write.WriteOperator;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -72,9 +73,14 @@ final class PlanExecutable implements Executable {
   @Override
   public Outcome run(Frame frame) {
     openView(frame);
-    if (definitions.isEmpty()) {
-      return body.apply(frame);
+    Outcome outcome = definitions.isEmpty() ? body.apply(frame) : runWithDefinitions(frame);
+    if (writes) {
+      StatementRules.finish(frame);
     }
+    return outcome;
+  }
+
+  private Outcome runWithDefinitions(Frame frame) {
     List<Runnable> unreadWrites = Expressions.map(definitions, one -> one.define(frame));
     Outcome outcome = body.apply(frame);
     if (isQuery && definitions.stream().anyMatch(CteDefinitions::writes)) {

@@ -54,6 +54,9 @@ final class CtePlans {
   }
 
   Plan read(CteSource use) {
+    if (use.cteId() >= CteSource.OLD_TABLE) {
+      return new CteScan(use.cteId(), use.alias(), false, use.columns());
+    }
     Cte cte = requireNonNull(known.get(use.cteId()));
     if (use.isRecursive()) {
       return new CteScan(~cte.id(), cte.name(), true, use.columns());

@@ -6,6 +6,7 @@ import dev.belfry.sql.catalog.Dependencies;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.Executable;
 import dev.belfry.sql.executor.SessionPlanning;
+import dev.belfry.sql.executor.rules.Firing;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.planner.Planner;
 import dev.belfry.sql.planner.bind.Binder;
@@ -76,6 +77,7 @@ record CompiledStatement(
         catalog, declared.stream().map(catalog::present).toList(), context, reserve);
     if (statement.variables != null) {
       binder.useVariables(statement.variables);
+      binder.useTransitionTables(Firing.tablesOf(context.routines().trigger()));
     }
     BoundStatement bound = binder.bind((Statement.Data) statement.syntax);
     List<SqlType> parameters = binder.parameterTypes();

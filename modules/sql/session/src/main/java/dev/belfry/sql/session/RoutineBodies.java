@@ -7,16 +7,20 @@ import dev.belfry.api.Reservation;
 import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredRoutine;
+import dev.belfry.sql.executor.rules.Firing;
 import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.planner.bind.TransitionTables;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.RoutineBody;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A session's compiled routines. One is compiled for each set of types that it is called with. */
 final class RoutineBodies {
@@ -25,7 +29,7 @@ final class RoutineBodies {
   /** About what the tree and the plans of a body take. */
   private static final int BYTES_PER_CHARACTER = 64;
 
-  private record Compiled(StoredRoutine routine, Derived<RoutineBody> body) {}
+  private record Compiled(StoredRoutine routine, List<@Nullable String> transitionTables, Derived<RoutineBody> body) {}
 
   private final SessionContext context;
   private final SessionSql sql;
@@ -46,13 +50,15 @@ final class RoutineBodies {
 
   /** The caller releases it. */
   Derived<RoutineBody> lease(StoredRoutine routine) {
+    TransitionTables tables = Firing.tablesOf(context.routines().trigger());
+    List<@Nullable String> names = tables == null ? List.of() : Arrays.asList(tables.oldName(), tables.newName());
     while (true) {
       for (Compiled one : compiled.getOrDefault(routine.object().oid(), List.of())) {
-        if (isSame(one.routine, routine) && one.body.tryLease(context)) {
+        if (isSame(one.routine, routine) && one.transitionTables.equals(names) && one.body.tryLease(context)) {
           return one.body;
         }
       }
-      keep(new Compiled(routine, Derived.of(context, catalog -> compile(routine, catalog))));
+      keep(new Compiled(routine, names, Derived.of(context, catalog -> compile(routine, catalog))));
     }
   }
 
@@ -86,7 +92,7 @@ final class RoutineBodies {
     }
     memory.grow((long) BYTES_PER_CHARACTER * fresh.routine.code().length());
     List<Compiled> all = new ArrayList<>(compiled.getOrDefault(fresh.routine.object().oid(), List.of()));
-    all.removeIf(old -> !old.routine.object().equals(fresh.routine.object()) || isSame(old.routine, fresh.routine));
+    all.removeIf(old -> !old.routine.object().equals(fresh.routine.object()) || (isSame(old.routine, fresh.routine) && old.transitionTables.equals(fresh.transitionTables)));
     all.add(fresh);
     compiled.put(fresh.routine.object().oid(), all);
   }

@@ -3,6 +3,7 @@ package dev.belfry.sql.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.ReadView;
+import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.executor.expression.Frame;
@@ -77,6 +78,16 @@ final class RoutineCalls implements Routines {
     try {
       requireNonNull(innermost).view = definition.volatility() == Volatility.VOLATILE ? null : frame.viewIfOpen();
       return changesSession ? asDefined(routine, () -> run(routine, arguments, frame)) : run(routine, arguments, frame);
+    } finally {
+      leave();
+    }
+  }
+
+  @Override
+  public @Nullable Object callForTrigger(JavaMethod function, Frame frame, TriggerEvent trigger) {
+    enter(trigger, false, false);
+    try {
+      return function.call(frame, Frame.NO_ROW);
     } finally {
       leave();
     }

@@ -11,7 +11,10 @@ import dev.belfry.api.StatementScope;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
+import dev.belfry.sql.executor.rules.CallWrites;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
@@ -25,6 +28,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,21 +57,51 @@ final class SessionContext implements SessionEnvironment {
   private final Reservation planMemory;
   private @Nullable StatementScope statement;
   private @Nullable RoutineCalls routines;
-
+  private @Nullable Derivations derivations;
   private Instant statementStart = Instant.EPOCH;
 
-  SessionContext(
-      Belfry belfry, Session session, String user, boolean trusted) {
+  SessionContext(Belfry belfry, Session session, String user, boolean trusted) {
+    this(belfry, session, user, trusted, false);
+    session.setRuleEnforcer(transaction -> new CallWrites(() -> new Frame(this, Frame.NO_ROW)));
+  }
+
+  private SessionContext(Belfry belfry, Session session, String user, boolean trusted, boolean isGuest) {
     this.belfry = belfry;
     this.session = session;
     session.setUser(user);
     this.syntaxMemory = session.reserve("parsing the text");
     this.planMemory = session.reserve("planning the statement");
     this.roles = new SessionRoles(this, user, trusted);
-    this.settings = new SessionSettings(belfry, session, user, roles);
+    this.settings = new SessionSettings(belfry, session, user, roles, !isGuest);
     this.prepared = new PreparedStatements(this, session);
     this.cursors = new Cursors(this);
-    this.block = new TransactionBlock(session, settings, List.of(cursors, schemas, roles));
+    this.block = new TransactionBlock(session, settings, List.of(cursors, schemas, roles), this::withinStatement);
+  }
+
+  /** One for a session that speaks no SQL, whose options it leaves alone. */
+  static SessionContext asGuest(Belfry belfry, Session session, String user) {
+    return new SessionContext(belfry, session, user, true, true);
+  }
+
+  /** Has a guest work in its host's transaction, and as part of the call that is running. */
+  void visit(WriteTransaction transaction) {
+    block.adopt(transaction);
+    statementStart = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    statement = new StatementScope() {
+      @Override
+      public void check() {
+        transaction.unchecked().checkStatement();
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public <T> T derived(Object key, Function<StatementCatalog, T> making, Frame holder) {
+    derivations = derivations == null ? new Derivations(this) : derivations;
+    return derivations.lease(key, making, holder);
   }
 
   /** Forgets the last text's trees, and returns the reservation for those of the next. */

@@ -174,7 +174,7 @@ public final class SqlSession implements AutoCloseable {
    * {@link Result#completion}.
    */
   public @Nullable Result tryExecute(Query query, @Nullable Object... values) {
-    if (!StatementRunner.isShort(query) || (query.endsWork() && (context.cursors.delayCommit() || context.roles.delayCommit()))) {
+    if (!StatementRunner.isShort(query) || (query.endsWork() && (context.cursors.delayCommit() || context.roles.delayCommit() || block.hasDeferredWork()))) {
       return null;
     }
     try {

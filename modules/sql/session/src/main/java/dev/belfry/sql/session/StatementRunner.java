@@ -14,6 +14,7 @@ import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.executor.ResultRows;
 import dev.belfry.sql.executor.definition.Definitions;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.rules.ConstraintModes;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.error.SqlError;
@@ -71,6 +72,7 @@ record StatementRunner(SessionContext context) {
     return !(statement instanceof Statement.Definition
         || statement instanceof Statement.Indirect
         || statement instanceof Statement.ListenFrom
+        || statement instanceof Statement.SetConstraints
         || statement instanceof Statement.Do
         || statement instanceof Statement.ChangeRights
         || statement instanceof Statement.Discard
@@ -123,6 +125,14 @@ record StatementRunner(SessionContext context) {
       WriteTransaction transaction = context.transaction();
       context.block.checkWritable();
       return Outcome.of(define((catalog, frame) -> new Definitions(transaction, catalog, frame).run(definition)));
+    } else if (statement instanceof Statement.SetConstraints set) {
+      if (context.isOwnTransaction() && context.routines().innermost() == null) {
+        context.block.warn("SET CONSTRAINTS has no effect outside a transaction");
+      }
+      return Outcome.of(withExtensions((catalog, frame) -> {
+        ConstraintModes.set(set, catalog, frame);
+        return "SET CONSTRAINTS";
+      }));
     } else if (statement instanceof Statement.Do block) {
       context.transaction();
       return Outcome.of(withExtensions((catalog, frame) -> runBlock(block, catalog, frame)));

@@ -75,6 +75,7 @@ enum SessionSetting {
   SERVER_VERSION("server_version", "18.0 (Belfry)", true, SessionSetting::fixed),
   SERVER_VERSION_NUM("server_version_num", "180000", false, SessionSetting::fixed),
   SESSION_AUTHORIZATION("session_authorization", "", true, (name, value) -> value),
+  SESSION_REPLICATION_ROLE("session_replication_role", "origin", false, choice("origin", "replica", "local")),
   STANDARD_STRINGS("standard_conforming_strings", "on", true, only("on", "on|true")),
   STATEMENT_TIMEOUT("statement_timeout", "0", false, SessionSetting::timeout),
   SYNCHRONIZE_SEQSCANS("synchronize_seqscans", "on", false, SessionSetting::flag),

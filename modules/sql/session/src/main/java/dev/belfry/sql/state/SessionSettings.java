@@ -74,6 +74,7 @@ public final class SessionSettings {
   private final Identity identity;
   private final Belfry belfry;
   private final Session session;
+  private final boolean governs;
   private final Reservation memory;
 
   /** By name. A custom setting that has ever been set is here too, as in PostgreSQL. */
@@ -90,7 +91,9 @@ public final class SessionSettings {
   private boolean mayHaveChanged;
   private final Map<SessionSetting, String> reported = new EnumMap<>(SessionSetting.class);
 
-  public SessionSettings(Belfry belfry, Session session, String user, Identity identity) {
+  /** Only with {@code governs} do they decide the session's own options. */
+  public SessionSettings(Belfry belfry, Session session, String user, Identity identity, boolean governs) {
+    this.governs = governs;
     this.identity = identity;
     this.belfry = belfry;
     this.session = session;
@@ -248,6 +251,9 @@ public final class SessionSettings {
     lockTimeout = duration(SessionSetting.LOCK_TIMEOUT);
     idleTimeout = duration(SessionSetting.IDLE_IN_TRANSACTION_TIMEOUT);
     transactionTimeout = duration(SessionSetting.TRANSACTION_TIMEOUT);
+    if (!governs) {
+      return;
+    }
     session.setLockTimeout(lockTimeout);
     session.setStatementTimeout(duration(SessionSetting.STATEMENT_TIMEOUT));
     session.setSynchronousCommit(get(SessionSetting.SYNCHRONOUS_COMMIT).equals("on"));

@@ -3,6 +3,7 @@ package dev.belfry.sql.state;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
+import dev.belfry.api.DeferredWork;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Savepoint;
@@ -18,6 +19,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +63,10 @@ public final class TransactionBlock {
   private final Session session;
   private final SessionSettings settings;
   private final List<Observer> observers;
+
+  /** Does work that a cancel and the time-out can stop. */
+  private final Consumer<Supplier<?>> asStatement;
+
   private final Reservation savepointMemory;
   private List<Named> savepoints = new ArrayList<>(0);
   public final PendingNotices notices;
@@ -73,7 +80,8 @@ public final class TransactionBlock {
   private boolean failed;
   private boolean readOnly;
 
-  public TransactionBlock(Session session, SessionSettings settings, List<Observer> observers) {
+  public TransactionBlock(Session session, SessionSettings settings, List<Observer> observers, Consumer<Supplier<?>> asStatement) {
+    this.asStatement = asStatement;
     this.observers = observers;
     this.session = session;
     this.settings = settings;
@@ -103,6 +111,24 @@ public final class TransactionBlock {
       var unused = open.findTable("");
     }
     return open;
+  }
+
+  /** Works in a transaction that somebody else has begun, and will end. */
+  @SuppressWarnings("ReferenceEquality") // a transaction is its identity
+  public void adopt(WriteTransaction other) {
+    var unheard = notices.take();
+    if (other != transaction) {
+      observers.forEach(observer -> observer.undone(0));
+      settings.dropLocal();
+      start = Instant.now();
+      transaction = other;
+      explicit = true;
+    }
+  }
+
+  /** Whether the commit has constraints to check or triggers to fire. */
+  public boolean hasDeferredWork() {
+    return transaction != null && transaction.unchecked().deferred().filter(DeferredWork::isPending).isPresent();
   }
 
   public boolean isOpen() {
@@ -289,6 +315,12 @@ public final class TransactionBlock {
 
   private CompletableFuture<Void> commit(boolean waits) {
     try {
+      if (hasDeferredWork()) {
+        asStatement.accept(() -> {
+          transaction().unchecked().deferred().orElseThrow().run();
+          return this;
+        });
+      }
       observers.forEach(Observer::committing);
       CompletableFuture<Void> outcome = commitInEngine(waits);
       observers.forEach(Observer::committed);

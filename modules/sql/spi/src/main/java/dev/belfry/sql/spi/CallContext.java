@@ -64,6 +64,9 @@ public interface CallContext extends TextContext {
   /** What the routine was called for, if a trigger called it. */
   Optional<TriggerEvent> trigger();
 
+  /** How many of the routines that are running were called by triggers. */
+  int triggerDepth();
+
   /** When the statement began. */
   Instant statementStart();
 

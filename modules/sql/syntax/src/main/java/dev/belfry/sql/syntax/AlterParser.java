@@ -69,7 +69,10 @@ record AlterParser(Grammar grammar, TokenStream in) {
   }
 
   private TableAction tableAction() {
-    if (in.accept("add")) {
+    TableAction onRules = new ElementParser(grammar).action();
+    if (onRules != null) {
+      return onRules;
+    } else if (in.accept("add")) {
       in.accept("column");
       ObjectAction.Add add =
           new ObjectAction.Add(in.accept("if", "not", "exists"), TableElements.empty());

@@ -2,11 +2,9 @@ package dev.belfry.sql.syntax;
 
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
-import dev.belfry.sql.syntax.Statement.KeySpec;
 import dev.belfry.sql.syntax.Token.Kind;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a table's elements: a column with its options, or a constraint. */
@@ -18,39 +16,32 @@ final class ElementParser {
       "serial4", "int4",
       "bigserial", "int8",
       "serial8", "int8");
-  private static final Set<String> OTHER_CONSTRAINTS =
-      TokenStream.words("check references foreign exclude deferrable initially collate like");
-  private static final Set<String> KEY_STARTS =
-      TokenStream.words("constraint primary unique check foreign like");
-
+  private final Grammar grammar;
   private final TokenStream in;
-  private final ExpressionParser expressions;
+  private final ConstraintParser constraints;
 
   ElementParser(Grammar grammar) {
+    this.grammar = grammar;
     this.in = grammar.in;
-    this.expressions = grammar.expressions;
+    this.constraints = new ConstraintParser(grammar);
   }
 
   /** Adds the next one to those of its table. */
   void element(TableElements elements) {
-    List<ColumnSpec> columns = elements.columns();
-    List<KeySpec> keys = elements.keys();
-    if (!in.atOneOf(KEY_STARTS)) {
-      columns.add(column(keys));
-      return;
+    
+    if (constraints.startsAt(0)) {
+      elements.constraints().add(constraints.ofTable());
+    } else {
+      elements.columns().add(column(elements.constraints()));
     }
-    String name = in.accept("constraint") ? in.name() : null;
-    in.refuse(OTHER_CONSTRAINTS, "");
-    boolean primary = in.accept("primary", "key");
-    if (!primary) {
-      in.expect("unique");
-    }
-    in.refuse(Set.of("nulls", "using"), "a key with");
-    keys.add(new KeySpec(name, primary, in.parenthesized(in::name)));
-    in.refuse(Set.of("deferrable", "initially", "include"), "a key with");
   }
 
-  private ColumnSpec column(List<KeySpec> keys) {
+  /** Null, with nothing taken, unless a {@link RuleAction} comes next. */
+  @Nullable TableAction action() {
+    return new RuleActionParser(grammar).action();
+  }
+
+  private ColumnSpec column(List<ConstraintSpec> ofTable) {
     String name = in.name();
     String serialType = in.at(Kind.WORD) ? SERIALS.get(in.peek().value()) : null;
     boolean serial = serialType != null && in.accept(in.peek().value());
@@ -58,38 +49,37 @@ final class ElementParser {
         ? new TypeParser(in).type()
         : new TypeName(serialType, List.of(), false, in.position());
     boolean notNull = false;
-    Expression defaultValue = null;
+    boolean takesNull = false;
+    Expression value = null;
+    ValueSource source = ValueSource.DEFAULT;
     Identity identity = null;
     while (true) {
-      String constraint = in.accept("constraint") ? in.name() : null;
-      if (in.accept("not", "null")) {
-        notNull = true;
+      String constraintName = constraints.optionalName();
+      ConstraintSpec constraint = constraints.ofColumn(constraintName, name);
+      if (constraint != null) {
+        notNull |= constraint instanceof ConstraintSpec.NotNull;
+        ofTable.add(constraint);
       } else if (in.at("default") || in.at("generated")) {
-        if (serial || defaultValue != null || identity != null) {
+        if (serial || value != null || identity != null) {
           throw in.failure(SqlError.SYNTAX, "column " + SqlError.quote(name) + " has two defaults");
-        }
-        if (SequenceParser.atIdentity(in)) {
-          identity = new SequenceParser(in).identity();
+        } else if (in.accept("default")) {
+          value = grammar.expressions.simpleExpression();
+        } else if (in.at("generated", "always", "as", "(")) {
+          in.expect("generated", "always", "as");
+          value = grammar.enclosed(grammar.expressions::expression);
+          source = in.accept("virtual") || !in.accept("stored") ? ValueSource.VIRTUAL : ValueSource.STORED;
         } else {
-          in.refuse(Set.of("generated"), "a column that is");
-          in.take();
-          defaultValue = expressions.simpleExpression();
+          identity = new SequenceParser(in).identity();
         }
-      } else if (in.at("primary") || in.at("unique")) {
-        keys.add(columnKey(constraint, name));
-      } else if (!in.accept("null") && !new TypeParser(in).skipCollation()) {
-        in.refuse(OTHER_CONSTRAINTS, "");
-        return new ColumnSpec(name, type, serial, notNull, defaultValue, identity);
+      } else if (in.accept("null")) {
+        takesNull = true;
+      } else if (!new TypeParser(in).skipCollation()) {
+        break;
       }
     }
-  }
-
-  private KeySpec columnKey(@Nullable String constraint, String column) {
-    boolean primary = !in.accept("unique");
-    if (primary) {
-      in.expect("primary", "key");
+    if (takesNull && (notNull || serial || identity != null)) {
+      throw in.failure(SqlError.SYNTAX, "column " + SqlError.quote(name) + " is both NULL and NOT NULL");
     }
-    in.refuse(Set.of("nulls"), "a key with");
-    return new KeySpec(constraint, primary, List.of(column));
+    return new ColumnSpec(name, type, serial, notNull, value, source, identity);
   }
 }

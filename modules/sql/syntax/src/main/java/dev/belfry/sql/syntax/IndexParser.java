@@ -1,42 +1,72 @@
 package dev.belfry.sql.syntax;
 
-import dev.belfry.sql.syntax.Query.Order;
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.sql.spi.error.SqlError;
 import java.util.List;
 import java.util.Set;
 
-/** Parses CREATE INDEX, after its first word. */
+/** Parses CREATE INDEX and REINDEX, each after its first word. */
 final class IndexParser {
+  private static final Set<String> METHODS = TokenStream.words("btree hash gin gist spgist brin");
+  private static final Set<String> REINDEXED = TokenStream.words("index table schema database system");
+
+  private final Grammar grammar;
   private final TokenStream in;
-  private final QueryParser queries;
 
   IndexParser(Grammar grammar) {
+    this.grammar = grammar;
     this.in = grammar.in;
-    this.queries = grammar.queries;
   }
 
   Statement create() {
     boolean unique = in.accept("unique");
     in.expect("index");
-    in.refuse(Set.of("concurrently"), "CREATE INDEX");
+    in.accept("concurrently");
     boolean ifAbsent = in.accept("if", "not", "exists");
     String name = ifAbsent || !in.at("on") ? in.name() : null;
     in.expect("on");
+    boolean only = in.accept("only");
     QualifiedName table = QualifiedName.read(in);
-    if (in.at("using") && !in.accept("using", "btree")) {
-      throw in.unsupported("an index method other than btree");
-    }
-    List<Order> keys = in.parenthesized(this::indexKey);
+    String method = in.accept("using") ? method() : "btree";
+    List<IndexKey> keys = in.parenthesized(this::key);
     List<String> included = in.accept("include") ? in.parenthesized(in::name) : List.of();
+    boolean nullsNotDistinct = new ConstraintParser(grammar).nullsNotDistinct();
     StorageOptions.skip(in);
-    in.refuse(Set.of("where", "nulls", "tablespace"), "an index with");
-    return new Statement.CreateIndex(name, ifAbsent, unique, table, keys, included);
+    in.refuse(Set.of("tablespace"), "an index with");
+    return new Statement.CreateIndex(name, ifAbsent, unique, table, only, method, keys, included, nullsNotDistinct, grammar.optional("where"));
   }
 
-  private Order indexKey() {
-    if (in.at("(") || in.peek(1).is("(")) {
-      throw in.unsupported("an index on an expression");
+  Statement reindex() {
+    if (in.at("(")) {
+      in.parenthesized(() -> {
+        in.refuse(Set.of("tablespace"), "REINDEX with");
+        in.label();
+        return in.at(",") || in.at(")") ? "" : in.take().value();
+      });
     }
-    int position = in.position();
-    return queries.order(new Expression.Name(null, in.name(), position));
+    if (!in.atOneOf(REINDEXED)) {
+      throw in.unexpected();
+    }
+    String kind = in.take().value();
+    in.accept("concurrently");
+    return new Statement.Reindex(kind, in.atStatementEnd() && kind.matches("database|system") ? null : QualifiedName.read(in));
+  }
+
+  private String method() {
+    if (!in.atOneOf(METHODS)) {
+      throw in.failure(SqlError.UNKNOWN_OBJECT, "there is no index method " + quote(in.peek().value()));
+    }
+    return in.take().value();
+  }
+
+  private IndexKey key() {
+    Expression value = grammar.operands.operand();
+    var unused = new TypeParser(in).skipCollation();
+    String operatorClass = in.atName() && !in.at("nulls") ? QualifiedName.read(in).name() : null;
+    if (operatorClass != null && in.at("(")) {
+      throw in.unsupported("an operator class with options");
+    }
+    return new IndexKey(grammar.queries.order(value), operatorClass);
   }
 }

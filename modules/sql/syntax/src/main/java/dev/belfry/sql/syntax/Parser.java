@@ -23,7 +23,7 @@ public final class Parser {
   private static final Set<String> DATA =
       TokenStream.words("select insert update delete with values table merge");
   private static final Set<String> UNSUPPORTED = TokenStream.words("""
-          cluster import load reindex security""");
+          cluster import load security""");
 
   private static final Set<String> VACUUM_OPTIONS = TokenStream.words("""
           analyze buffer_usage_limit disable_page_skipping freeze full index_cleanup parallel
@@ -89,6 +89,9 @@ public final class Parser {
       throw in.unexpected();
     }
     in.take();
+    if ((first.is("create") || first.is("alter") || first.is("drop")) && TriggerParser.startsAt(in)) {
+      return new Statement.DefineTrigger(new TriggerParser(grammar).statement(first.value()));
+    }
     RoleParser roles = new RoleParser(in);
     return switch (first.value()) {
       case "grant", "revoke" -> new Statement.ChangeRights(new GrantParser(grammar).statement(first.is("grant")));
@@ -100,6 +103,7 @@ public final class Parser {
       case "create" -> roles.isNext() ? roles.create() : definitions.create();
       case "alter" -> roles.isNext() ? roles.alter() : alter();
       case "drop" -> roles.isNext() ? roles.drop() : definitions.drop();
+      case "reindex" -> new IndexParser(grammar).reindex();
       case "truncate" -> new ObjectParser(grammar).truncate();
       case "comment" -> new ObjectParser(grammar).comment();
       case "refresh" -> new ViewParser(grammar).refresh();
@@ -240,6 +244,9 @@ public final class Parser {
   // Settings
 
   private Statement set() {
+    if (in.accept("constraints")) {
+      return new ConstraintParser(grammar).setModes();
+    }
     if (in.accept("session", "characteristics", "as", "transaction")) {
       return new Statement.SetModes(modes(), true);
     }

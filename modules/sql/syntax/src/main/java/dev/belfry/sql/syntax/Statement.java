@@ -129,20 +129,27 @@ public sealed interface Statement {
       boolean serial,
       boolean notNull,
       @Nullable Expression defaultValue,
+      ValueSource source,
       @Nullable Identity identity) {}
 
-  /** A PRIMARY KEY or UNIQUE constraint. */
-  record KeySpec(@Nullable String name, boolean primary, List<String> columns) {}
-
-  /** Each key's expression is a column's name. */
+  /** With {@code only}, a partitioned table's partitions get none. */
   record CreateIndex(
       @Nullable String name,
       boolean ifAbsent,
       boolean unique,
       QualifiedName table,
-      List<Query.Order> keys,
-      List<String> included)
+      boolean only,
+      String method,
+      List<IndexKey> keys,
+      List<String> included,
+      boolean nullsNotDistinct,
+      @Nullable Expression condition)
       implements Definition {}
+
+  /** {@code kind} is the word after REINDEX, in lower case. */
+  record Reindex(String kind, @Nullable QualifiedName name) implements Definition {}
+
+  record DefineTrigger(TriggerStatement statement) implements Definition {}
 
   record DefineRoutine(RoutineStatement statement) implements Definition {}
 
@@ -221,6 +228,8 @@ public sealed interface Statement {
   record LockTables(List<QualifiedName> tables, TableLockMode mode, LockWait lockWait) implements Statement {}
 
   record ChangeRights(RightsStatement statement) implements Statement {}
+  /** SET CONSTRAINTS, which without names is for all. */
+  record SetConstraints(List<QualifiedName> names, boolean deferred) implements Statement {}
 
   record DiscardAll() implements Statement {}
 

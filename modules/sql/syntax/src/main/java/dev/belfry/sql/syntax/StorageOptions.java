@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Options such as {@code fillfactor}, which tune PostgreSQL's storage and change no result. */
 public final class StorageOptions {
   private static final Pattern STORAGE_OPTION = Pattern.compile(
-      "fillfactor|deduplicate_items|parallel_workers|toast_tuple_target|(log_)?(auto)?vacuum_\\w+");
+      "fillfactor|fastupdate|gin_pending_list_limit|buffering|pages_per_range|autosummarize|deduplicate_items|parallel_workers|toast_tuple_target|(log_)?(auto)?vacuum_\\w+");
 
   private StorageOptions() {}
 

@@ -66,7 +66,7 @@ record TableParser(Grammar grammar, TokenStream in) {
 
   private void partitionElements(TableElements elements) {
     in.parenthesized(() -> {
-      if (in.atName()) {
+      if (!new ConstraintParser(grammar).startsAt(0)) {
         throw in.unsupported("a column's options in PARTITION OF");
       }
       new ElementParser(grammar).element(elements);

@@ -8,12 +8,17 @@ import dev.belfry.api.Loader;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.rules.StatementRules;
+import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.StoredType;
+import dev.belfry.sql.syntax.WriteKind;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Loads COPY's data, which arrives in pieces cut anywhere, into a table. */
@@ -54,7 +59,7 @@ public final class CopyIn implements RecordReader.Sink {
     this.defaults = defaults;
     this.frame = frame;
     this.memory = frame.newReservation("a row of COPY");
-    this.loader = frame.transaction().load(table);
+    this.loader = TableWriter.open(table, Set.of(WriteKind.INSERT), new BitSet(), frame).load();
     frame.onClose(loader::close);
     this.draft = loader.draft();
   }
@@ -85,7 +90,9 @@ public final class CopyIn implements RecordReader.Sink {
   /** Returns the number of rows. */
   public long finish() {
     readRecords(true);
-    return loader.finish();
+    long loaded = loader.finish();
+    StatementRules.finish(frame);
+    return loaded;
   }
 
   @Override
@@ -147,10 +154,9 @@ public final class CopyIn implements RecordReader.Sink {
       String column = fields < positions.length
           ? ", column " + table.columns().get(positions[fields]).name()
           : "";
-      throw new BelfryException(
-          e.code(),
-          "COPY %s, row %d%s: %s".formatted(table.name(), rows + 1, column, e.getMessage()),
-          e);
+      String place = "COPY %s, row %d%s".formatted(table.name(), rows + 1, column);
+      // A rule's failure keeps the words and the fields that programs look for.
+      throw e.field(BelfryException.Field.TABLE).or(() -> e.field(BelfryException.Field.CONTEXT)).isPresent() ? e.within(place) : new BelfryException(e.code(), place + ": " + e.getMessage(), e);
     }
     if (start > 0) {
       buffered -= start;

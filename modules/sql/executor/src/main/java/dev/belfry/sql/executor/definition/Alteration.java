@@ -6,10 +6,12 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.TableTrait;
+import dev.belfry.sql.executor.rules.DeferredRules;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.ObjectAction;
 import dev.belfry.sql.syntax.ObjectKind;
 import dev.belfry.sql.syntax.ObjectStatement;
+import dev.belfry.sql.syntax.RuleAction;
 import dev.belfry.sql.syntax.StorageOptions;
 import dev.belfry.sql.syntax.TableAction;
 import dev.belfry.sql.syntax.TableElements;
@@ -48,14 +50,24 @@ final class Alteration {
     List<TableAction> actions = new ArrayList<>(statement.actions());
     actions.sort(Comparator.comparingInt(Alteration::turnOf));
     for (TableAction action : actions) {
+      if (!(action instanceof ObjectAction.Add)) {
+        completeAdded(object.oid());
+      }
       make(kind, object.oid(), action);
     }
-    added.forEach(elements -> new TableRules(context).added(relations.table(object.oid()), elements));
+    completeAdded(object.oid());
+  }
+
+  private void completeAdded(long oid) {
+    added.forEach(elements -> new TableRules(context).added(relations.table(oid), elements));
+    added.clear();
   }
 
   /** Whatever their order, a statement's drops come first, then its columns, then the rest. */
   private static int turnOf(TableAction action) {
-    if (action instanceof ObjectAction.DropColumn) {
+    if (action instanceof ObjectAction.DropColumn
+        || action instanceof RuleAction.DropConstraint
+        || (action instanceof RuleAction.SetDefault set && set.value() == null)) {
       return 0;
     } else if (action instanceof ObjectAction.Retype) {
       return 1;
@@ -99,11 +111,14 @@ final class Alteration {
   }
 
   private void alterTable(Table table, TableAction action) {
+    DeferredRules.checkNoneOf(table, transaction);
     if (action instanceof ObjectAction.Add add) {
       if (add.elements().columns().stream()
           .allMatch(spec -> new ColumnAlteration(context, table).add(spec, add.ifAbsent()))) {
         added.add(add.elements());
       }
+    } else if (action instanceof RuleAction change) {
+      new TableRules(context).alter(table, change);
     } else if (action instanceof ObjectAction.OnColumn change) {
       new ColumnAlteration(context, table).make(change);
     } else {

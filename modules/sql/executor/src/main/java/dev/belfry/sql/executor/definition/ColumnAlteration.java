@@ -49,7 +49,7 @@ final class ColumnAlteration {
     }
     Frame frame = context.frame();
     Identity identity = spec.identity();
-    Column<?> column = withIdentity(new TableRules(context).column(spec), identity);
+    Column<?> column = withIdentity(new TableRules(context).addedColumn(spec), identity);
     Table wider = transaction.addColumn(table, column, frame.now().atZone(frame.zone()));
     if (identity != null && !identity.options().equals(SequenceOptions.NONE)) {
       sequences.configure(wider, spec.name(), identity.options());
@@ -102,7 +102,7 @@ final class ColumnAlteration {
     if (table.findColumn(name).isPresent()) {
       throw SqlError.DUPLICATE_COLUMN.because(describe(name) + " already exists");
     }
-    transaction.alterColumn(table, column.name(), column.named(name));
+    new ColumnRules(context, transaction.alterColumn(table, column.name(), column.named(name))).renamed(column.name(), name);
   }
 
   private void retype(Column<?> old, ObjectAction.Retype retype) {
@@ -111,10 +111,13 @@ final class ColumnAlteration {
       throw SqlError.NOT_SUPPORTED.because(
           "changing the type of " + describe(old.name()) + " is not supported while a view reads it");
     }
+    ColumnRules rules = new ColumnRules(context, table);
+    rules.checkRetypable(old.name());
     Column<?> bare = context.types().column(old.name(), retype.type());
     Function<Row, @Nullable Object> conversion = conversion(bare, retype.using());
     Column<?> column = withDefaultOf(old, bare);
     transaction.retypeColumn(table, old.isNullable() ? column.nullable() : column.notNull(), conversion);
+    rules.retyped(old.name());
     if (old.isIdentity()) {
       sequences.retype(identitySequence(old), column.type());
     }
@@ -155,7 +158,7 @@ final class ColumnAlteration {
 
   private void addIdentity(Column<?> column, Identity identity) {
     Column<?> numbered = withIdentity(column, identity);
-    if (column.isNullable() || !column.equals(column.withoutDefault())) {
+    if (column.isNullable() || !column.equals(column.withoutDefault()) || new RuleStore(transaction, table).computation(column).isPresent()) {
       throw SqlError.WRONG_STATE.because(
           describe(column.name()) + " must be NOT NULL and have no default to become an identity");
     }

@@ -57,6 +57,11 @@ public final class Definitions {
     } else if (statement instanceof Statement.CreateIndex create) {
       new IndexDefinitions(context).create(create);
       return "CREATE INDEX";
+    } else if (statement instanceof Statement.Reindex reindex) {
+      new IndexDefinitions(context).reindex(reindex);
+      return "REINDEX";
+    } else if (statement instanceof Statement.DefineTrigger define) {
+      return new TriggerDefinitions(context).run(define.statement());
     } else if (statement instanceof Statement.DefineRoutine define) {
       return new RoutineDefinitions(transaction, types.catalog(), frame).run(define.statement());
     } else if (statement instanceof Statement.DefineType define) {

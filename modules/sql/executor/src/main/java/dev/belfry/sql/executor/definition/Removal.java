@@ -13,8 +13,11 @@ import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Comments;
 import dev.belfry.sql.catalog.RoutineDefinition;
+import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.catalog.ViewDefinition;
+import dev.belfry.sql.executor.rules.DeferredRules;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.TypeStatement;
@@ -81,11 +84,16 @@ final class Removal {
       case CatalogObject.TABLE -> removeTable(object);
       case CatalogObject.INDEX -> {
         Index index = relations.index(object);
-        if (!index.isPrimary()) {
+        RuleStore rules = new RuleStore(transaction, transaction.lockForDefining(index.table()));
+        if (rules.constraint(index.name()).filter(rule -> rule.definition() instanceof RuleDefinition.Key).isPresent()) {
+          throw refusal(object, "constraint " + quote(index.name()));
+        } else if (!index.isPrimary()) {
           free(object, object);
         }
         transaction.drop(index);
+        new HiddenColumns(context, rules).dropUnused();
       }
+      case RuleDefinition.COMPUTATION, RuleDefinition.KEY -> removeRule(TableRule.among(List.of(object), transaction).findAny().orElseThrow());
       default -> {
         free(object, transaction.lockObject(object.oid(), ObjectLock.EXCLUSIVE));
         if (transaction.findObject(object.oid()).isPresent()) {
@@ -95,8 +103,14 @@ final class Removal {
     }
   }
 
+  private void removeRule(TableRule rule) {
+    Table table = transaction.findTable(rule.tableOid()).orElseThrow();
+    new ColumnRules(context, table).dropRule(rule, cascade, generated -> removeColumn(table, generated));
+  }
+
   private void removeTable(CatalogObject object) {
     Table table = transaction.lockForDefining(relations.table(object.oid()));
+    DeferredRules.checkNoneOf(table, transaction);
     if (cascade) {
       new ChannelDefinitions(transaction).dropFeedsOf(table.lookupName());
     }
@@ -192,7 +206,7 @@ final class Removal {
       }
     }
     Comments.set(transaction, oid, number, "");
-    transaction.dropColumn(table, name);
+    new ColumnRules(context, table).drop(name, cascade, generated -> removeColumn(table, generated));
   }
 
   /** The views, and the definitions of materialized ones, that read a column. */
@@ -234,6 +248,9 @@ final class Removal {
 
   private String describe(CatalogObject object) {
     CatalogObject root = rootOf(object);
+    if (object.kind().equals(RuleDefinition.COMPUTATION)) {
+      return "the expression of column " + quote(relations.table(root.oid()).numbered(Integer.parseInt(object.name())).orElseThrow().name()) + " of " + describe(root);
+    }
     String kind = object.kind().equals(CatalogObject.TABLE) ? relations.kindOf(object).toString() : object.kind();
     return kind + " " + quote(object.name()) + (root.oid() == object.oid() ? "" : " of " + describe(root));
   }

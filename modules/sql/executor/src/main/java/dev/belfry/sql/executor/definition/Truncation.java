@@ -6,6 +6,8 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.TableRule;
+import dev.belfry.sql.executor.rules.StatementRules;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.ObjectKind;
@@ -17,7 +19,7 @@ import java.util.List;
 
 /** Runs TRUNCATE. */
 record Truncation(DefinitionContext context, ObjectStatement.Truncate statement) {
-  private static final String CONSTRAINT = "constraint";
+  
 
   void run() {
     Relations relations = new Relations(context);
@@ -28,14 +30,17 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
     }
     for (int i = 0; i < oids.size(); i++) {
       Table table = transaction.lockForDefining(relations.table(oids.get(i)));
-      for (CatalogObject dependant : transaction.dependants(oids.get(i))) {
-        if (dependant.kind().equals(CONSTRAINT) && !oids.contains(dependant.schemaOid())) {
-          addReferring(relations.table(dependant.schemaOid()), table, oids);
+      for (TableRule key : TableRule.referringTo(oids.get(i), transaction)) {
+        if (!oids.contains(key.tableOid())) {
+          addReferring(relations.table(key.tableOid()), table, oids);
         }
       }
     }
     for (long oid : new LinkedHashSet<>(oids)) {
-      transaction.truncate(relations.table(oid));
+      StatementRules.beforeTruncating(relations.table(oid), context.frame());
+    }
+    for (long oid : new LinkedHashSet<>(oids)) {
+      transaction.unchecked().truncate(relations.table(oid));
       if (statement.restartsIdentity()) {
         for (CatalogObject owned : relations.sequencesOf(oid)) {
           SequenceDefinition sequence = transaction.sequence(owned.oid());
@@ -43,6 +48,7 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
         }
       }
     }
+    StatementRules.finish(context.frame());
   }
 
   private void addReferring(Table referring, Table referred, List<Long> oids) {

@@ -4,7 +4,6 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
-import dev.belfry.api.Index;
 import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.ObjectLock;
 import dev.belfry.api.Table;
@@ -104,7 +103,7 @@ record ViewDefinitions(DefinitionContext context) {
         throw SqlError.SYNTAX.because("CONCURRENTLY cannot go with WITH NO DATA");
       } else if (TableTrait.UNPOPULATED.isOn(transaction, oid)) {
         throw SqlError.NOT_SUPPORTED.because("CONCURRENTLY is only for a view that has been filled");
-      } else if (transaction.indexes(table).stream().skip(1).noneMatch(Index::isUnique)) {
+      } else if (transaction.indexes(table).stream().skip(1).noneMatch(index -> index.isUnique() && !index.isPartial())) {
         throw SqlError.WRONG_STATE.because("CONCURRENTLY is only for a view with a unique index");
       }
     }

@@ -11,6 +11,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.NestedSql;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,6 +176,22 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
       }
     }
     return (T) requireNonNull(once.value);
+  }
+
+  /** What {@link #once} has given for a key; null if nobody has asked. */
+  public @Nullable Object computedOnce(Object key) {
+    return run.computed(key);
+  }
+
+  /** Something that the session makes of the catalog and keeps while that holds. It lasts as long as this frame. */
+  public <T> T derived(Object key, Function<StatementCatalog, T> making) {
+    return environment.derived(key, making, this);
+  }
+
+  /** Makes the frames of later statements of the session, and keeps nothing of this one. */
+  public Supplier<Frame> laterStatements() {
+    SessionEnvironment session = environment;
+    return () -> new Frame(session, NO_ROW);
   }
 
   /** Fixes the moment whose rows the statement reads. */
@@ -328,6 +346,11 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
   @Override
   public Optional<TriggerEvent> trigger() {
     return routines().trigger();
+  }
+
+  @Override
+  public int triggerDepth() {
+    return routines().triggerDepth();
   }
 
   @Override

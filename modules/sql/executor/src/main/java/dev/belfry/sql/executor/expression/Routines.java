@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.expression;
 
+import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.spi.NestedSql;
 import dev.belfry.sql.spi.TriggerEvent;
@@ -15,6 +16,9 @@ public interface Routines {
    * @param trigger what a trigger's function is called for; else null
    */
   @Nullable Object call(StoredRoutine routine, List<@Nullable Object> arguments, Frame frame, @Nullable TriggerEvent trigger);
+
+  /** The same for a bundle's function that a trigger calls. */
+  @Nullable Object callForTrigger(JavaMethod function, Frame frame, TriggerEvent trigger);
 
   /** Fails if a new routine's language is unknown, or if its code is faulty. */
   void check(StoredRoutine routine);

@@ -29,6 +29,12 @@ final class Run {
     return found == null ? add(key) : found;
   }
 
+  @Nullable Object computed(Object key) {
+    Map<Object, Once> known = results;
+    Once found = known == null ? null : known.get(key);
+    return found == null ? null : found.value;
+  }
+
   private synchronized Once add(Object key) {
     Map<Object, Once> known = results == null ? new ConcurrentHashMap<>() : results;
     results = known;

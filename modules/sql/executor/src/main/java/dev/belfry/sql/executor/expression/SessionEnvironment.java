@@ -6,12 +6,14 @@ import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The session that a statement runs in. Its methods are those of {@link CallContext}. */
@@ -38,6 +40,9 @@ public interface SessionEnvironment extends TextContext {
   String useTemporarySchema();
 
   Routines routines();
+
+  /** See {@link Frame#derived}. */
+  <T> T derived(Object key, Function<StatementCatalog, T> making, Frame holder);
 
   void checkStatement();
 

@@ -1,8 +1,10 @@
 package dev.belfry.sql.executor.operator;
 
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.rules.Firing;
 import dev.belfry.sql.executor.spill.RowBuffer;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Source.CteSource;
 import dev.belfry.sql.planner.plan.CteScan;
 import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.With;
@@ -34,6 +36,10 @@ public final class CteDefinitions {
   }
 
   public static Operator reading(CteScan scan) {
+    if (scan.id() >= CteSource.OLD_TABLE) {
+      List<SqlType> types = Expressions.typesOf(scan.outputs());
+      return (frame, demand) -> RowStream.of(Firing.transitionRows(scan.id() == CteSource.NEW_TABLE, frame), types, frame);
+    }
     return (frame, demand) -> ((HeldRows) frame.held(scan.id())).read(frame);
   }
 

@@ -10,11 +10,13 @@ import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.RowReader;
 import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.planner.bound.BoundStatement.OnConflict;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** ON CONFLICT. */
@@ -28,7 +30,7 @@ final class ConflictAction {
   /** Null for DO NOTHING. */
   private final @Nullable RowAssigner update;
 
-  ConflictAction(TableSource table, OnConflict clause, StepCompiler compiler) {
+  ConflictAction(TableSource table, OnConflict clause, StepCompiler compiler, UnaryOperator<RowAssigner> updating) {
     ExpressionCompiler expressions =
         compiler.expressions(List.copyOf(Expressions.variablesOf(Expressions.visitedBy(clause::map))));
     this.table = table;
@@ -36,23 +38,21 @@ final class ConflictAction {
     existingReader = new RowReader(table, expressions.layout());
     proposedReader = new RowReader(clause.excluded(), expressions.layout());
     condition = expressions.condition(clause.where());
-    update = clause.assignments().values().isEmpty() ? null : RowAssigner.of(table, clause.assignments(), expressions);
+    update = clause.assignments().values().isEmpty() ? null : updating.apply(RowAssigner.of(table, clause.assignments(), expressions));
   }
 
-  void insert(Row row, Frame frame, WriteOperator.WrittenRows written) {
-    Insertion attempt = update == null
-        ? frame.transaction().tryInsert(row, arbiters)
-        : frame.transaction().insertOrLock(row, arbiters);
-    if (attempt.inserted()) {
+  void insert(Row row, TableWriter writer, Frame frame, WriteOperator.WrittenRows written) {
+    Insertion attempt = writer.tryInsert(row, arbiters, update != null);
+    if (attempt != null && attempt.inserted()) {
       written.add(null, attempt.row());
-    } else if (update != null) {
-      resolve(attempt, update, frame, written);
+    } else if (attempt != null && update != null) {
+      resolve(attempt, update, writer, frame, written);
     }
     frame.releaseComputed();
     frame.checkStatement();
   }
 
-  private void resolve(Insertion attempt, RowAssigner changes, Frame frame, WriteOperator.WrittenRows written) {
+  private void resolve(Insertion attempt, RowAssigner changes, TableWriter writer, Frame frame, WriteOperator.WrittenRows written) {
     Row existing = attempt.row();
     if (frame.hasChanged(existing)) {
       throw SqlError.AFFECTED_TWICE.because(
@@ -61,7 +61,7 @@ final class ConflictAction {
     @Nullable Object[] both = existingReader.read(existing);
     proposedReader.read(attempt.proposed(), both);
     if (condition.isTrue(frame.at(both, 0))) {
-      written.add(existing, changes.update(existing, frame));
+      written.addUnlessNull(existing, changes.update(existing, writer, frame));
     }
   }
 }

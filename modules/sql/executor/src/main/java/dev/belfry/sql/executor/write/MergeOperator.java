@@ -11,6 +11,7 @@ import dev.belfry.sql.executor.operator.Demand;
 import dev.belfry.sql.executor.operator.RowCursor;
 import dev.belfry.sql.executor.operator.RowReader;
 import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.planner.bound.BoundStatement.MergeClause;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
@@ -19,6 +20,7 @@ import dev.belfry.sql.planner.plan.MergeRows;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.MergeMatch;
 import dev.belfry.sql.syntax.RowAction;
+import dev.belfry.sql.syntax.WriteKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,19 +43,27 @@ public final class MergeOperator extends WriteOperator {
     reader = new RowReader(table, expressions.layout());
     on = expressions.compile(step.on());
     clauses = Expressions.map(step.clauses(), this::compile);
+    for (Clause clause : clauses) {
+      switch (clause.action) {
+        case INSERT -> writes.add(WriteKind.INSERT);
+        case UPDATE -> updating(clause.values);
+        case DELETE -> writes.add(WriteKind.DELETE);
+        case NOTHING -> {}
+      }
+    }
   }
 
   @Override
-  void write(Frame frame, WrittenRows written) {
+  void write(TableWriter writer, Frame frame, WrittenRows written) {
     for (RowCursor rows = new RowCursor(input, frame, Demand.ALL); rows.next(); ) {
       @Nullable Object[] row = rows.copy();
       boolean inSource = row[inSourcePosition] != null;
-      boolean isMatched = row[rowPosition] instanceof Row seen && change(seen, inSource, row, frame, written);
+      boolean isMatched = row[rowPosition] instanceof Row seen && change(seen, inSource, row, writer, frame, written);
       if (inSource && !isMatched) {
         reader.read(null, row);
         Clause clause = first(MergeMatch.NOT_MATCHED, frame.at(row, 0));
         if (clause != null) {
-          written.add(null, frame.transaction().insert(clause.values.newRow(frame)));
+          written.addUnlessNull(null, writer.insert(clause.values.newRow(frame)));
         }
       }
     }
@@ -63,7 +73,7 @@ public final class MergeOperator extends WriteOperator {
    * Acts on a row of the table, and chooses again if that has changed before it was locked. Returns
    * whether it has turned out to match the source's row.
    */
-  private boolean change(Row seen, boolean inSource, @Nullable Object[] row, Frame frame, WrittenRows written) {
+  private boolean change(Row seen, boolean inSource, @Nullable Object[] row, TableWriter writer, Frame frame, WrittenRows written) {
     boolean isMatched = inSource;
     for (Row known = seen; ; ) {
       Clause clause = first(isMatched ? MergeMatch.MATCHED : MergeMatch.NOT_MATCHED_BY_SOURCE, frame.at(row, 0));
@@ -77,10 +87,11 @@ public final class MergeOperator extends WriteOperator {
       } else if (newest == null) {
         return false;
       } else if (newest.equals(known)) {
-        if (clause.action == RowAction.DELETE) {
-          frame.transaction().delete(newest);
+        if (clause.action != RowAction.DELETE) {
+          written.addUnlessNull(newest, clause.values.update(newest, writer, frame));
+        } else if (writer.delete(newest)) {
+          written.add(newest, null);
         }
-        written.add(newest, clause.action == RowAction.DELETE ? null : clause.values.update(newest, frame));
         return isMatched;
       }
       known = newest;

@@ -5,6 +5,7 @@ import dev.belfry.api.Row;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
@@ -15,7 +16,9 @@ import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.type.Times;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,10 +75,13 @@ public final class RowAssigner {
     return applyTo(table.table().row(), frame);
   }
 
-  /** The same, but changes a row that is locked. Returns its new state. */
-  Row update(Row locked, Frame frame) {
-    Row changed = applyTo(locked.toBuilder(), frame);
-    return frame.transaction().update(locked, old -> changed).orElseThrow();
+  /** The same, but changes a row that is locked. Returns its new state; null if a trigger has kept the old. */
+  @Nullable Row update(Row locked, TableWriter writer, Frame frame) {
+    return writer.update(locked, applyTo(locked.toBuilder(), frame));
+  }
+
+  IntStream positions() {
+    return Arrays.stream(positions);
   }
 
   private Row applyTo(Row.Builder row, Frame frame) {

@@ -1,6 +1,7 @@
 package dev.belfry.sql.executor.write;
 
 import dev.belfry.api.Row;
+import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
@@ -9,6 +10,7 @@ import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.RowReader;
 import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.executor.spill.RowBuffer;
 import dev.belfry.sql.executor.spill.RowSource;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -18,14 +20,24 @@ import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Returning;
 import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.WriteKind;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A step that changes a table. It does all its work at once, and holds the rows of RETURNING. */
 public abstract class WriteOperator implements Operator {
   final Operator input;
   final ExpressionCompiler expressions;
+
+  /** What it may do. The constructors fill it. */
+  final Set<WriteKind> writes = EnumSet.noneOf(WriteKind.class);
+
+  private final Table target;
+  private final BitSet assigned = new BitSet();
   private final List<SqlType> types;
   private final Evaluator[] returned;
 
@@ -39,6 +51,7 @@ public abstract class WriteOperator implements Operator {
     Returning returning = step.returning();
     List<BoundExpression> values = Output.expressionsOf(returning.outputs());
     List<Variable> layout = List.copyOf(Expressions.variablesOf(values));
+    target = step.table().table();
     input = compiler.compile(step.input());
     expressions = compiler.expressions(step.input().outputs());
     types = Expressions.typesOf(values);
@@ -48,11 +61,18 @@ public abstract class WriteOperator implements Operator {
     actionPosition = returning.action() == null ? -1 : layout.indexOf(returning.action());
   }
 
-  abstract void write(Frame frame, WrittenRows written);
+  abstract void write(TableWriter writer, Frame frame, WrittenRows written);
+
+  /** Notes an update that the step may make. */
+  final RowAssigner updating(RowAssigner assigner) {
+    writes.add(WriteKind.UPDATE);
+    assigner.positions().forEach(assigned::set);
+    return assigner;
+  }
 
   public final WrittenRows run(Frame frame) {
     WrittenRows written = new WrittenRows(frame);
-    write(frame, written);
+    write(TableWriter.open(target, writes, assigned, frame), frame, written);
     return written;
   }
 
@@ -77,6 +97,13 @@ public abstract class WriteOperator implements Operator {
 
     public RowSource rows() {
       return results == null ? () -> null : results.rows(frame);
+    }
+
+    /** Counts an insert or update, unless a trigger has had it left out. */
+    void addUnlessNull(@Nullable Row before, @Nullable Row after) {
+      if (after != null) {
+        add(before, after);
+      }
     }
 
     /** The input's row must be the one at hand, and is so no longer afterwards. */

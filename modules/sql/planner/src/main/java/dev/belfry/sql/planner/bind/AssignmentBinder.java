@@ -5,6 +5,8 @@ import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.collect.Lists;
 import dev.belfry.api.Column;
+import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
@@ -12,6 +14,7 @@ import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.ColumnTarget;
@@ -19,6 +22,7 @@ import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.Overriding;
 import dev.belfry.sql.syntax.Selector;
 import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.ValueSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,20 +31,31 @@ import java.util.Map;
 import java.util.Set;
 
 /** Binds the values that a statement gives to the columns of one table. */
-record AssignmentBinder(Binder binder, WriteTarget into) {
+record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generated) {
   /** Each assignment to a part of a column nests those before it. */
   private static final int MAX_PARTS = 200;
 
-  /** The columns named; all, if none is. */
+  AssignmentBinder(Binder binder, WriteTarget into) {
+    this(binder, into, new ArrayList<>(0));
+    TableSource table = into.table();
+    for (TableRule rule : binder.catalog.rulesOf(table.table())) {
+      if (rule.definition() instanceof RuleDefinition.Computation one && (one.source() == ValueSource.STORED || one.source() == ValueSource.VIRTUAL)) {
+        generated.add(table.variableOf(table.table().numbered(one.column()).orElseThrow()));
+      }
+    }
+  }
+
+  /** The columns named; if none is, all that are not generated. */
   List<Variable> columns(List<String> names, SqlError ifRepeated) {
     if (names.isEmpty()) {
-      return into.table().columns();
+      return into.table().columns().stream().filter(column -> !generated.contains(column)).toList();
     }
     List<Variable> columns =
         Expressions.map(names, into::column);
     if (Set.copyOf(names).size() < names.size()) {
       throw ifRepeated.because("a column of " + quote(into.name()) + " is given twice");
     }
+    columns.forEach(column -> refuseGenerated(column, SqlError.BAD_COLUMN_REFERENCE));
     return columns;
   }
 
@@ -149,6 +164,9 @@ record AssignmentBinder(Binder binder, WriteTarget into) {
             value,
             scope);
       }
+      if (!(value instanceof ColumnDefault)) {
+        refuseGenerated(column, SqlError.GENERATED_ALWAYS);
+      }
       byColumn.put(column, stored(value, column));
     }
     return byColumn.entrySet().stream()
@@ -172,6 +190,12 @@ record AssignmentBinder(Binder binder, WriteTarget into) {
       return new ColumnDefault(column.type());
     }
     return value.type() == column.type() ? value : binder.coercer.assign(value, column);
+  }
+
+  private void refuseGenerated(Variable column, SqlError kind) {
+    if (generated.contains(column)) {
+      throw kind.because("column " + quote(column.name()) + " is generated, and takes no value but DEFAULT");
+    }
   }
 
   private Variable columnOf(ColumnTarget target) {

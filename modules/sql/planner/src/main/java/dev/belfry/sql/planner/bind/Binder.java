@@ -12,6 +12,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.FixedNames;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.catalog.ViewDefinition;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -33,6 +34,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.Fragments;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.Query;
@@ -45,6 +47,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +71,12 @@ public final class Binder {
 
   /** Present in a routine's statement, and in a body that is being inlined. */
   @Nullable VariableBinder routineVariables;
+
+  /** Present in the statement of a trigger that has them. */
+  @Nullable TransitionTables transitionTables;
+
+  /** Set for what a definition is to store, which must follow a function that is replaced. */
+  boolean keepsCalls;
 
   final Map<String, Query> viewQueries = new HashMap<>(0);
   final Set<Long> viewsBeingBound = new HashSet<>(0);
@@ -100,6 +109,10 @@ public final class Binder {
   /** Lets the statement name a routine's variables. Each is the parameter at the index of its number. */
   public void useVariables(SqlVariables given) {
     routineVariables = new VariableBinder(given, number -> parameters.declare(number, catalog.present(given.typeOf(number))));
+  }
+
+  public void useTransitionTables(@Nullable TransitionTables tables) {
+    transitionTables = tables;
   }
 
   public BoundStatement bind(Statement.Data statement) {
@@ -169,14 +182,6 @@ public final class Binder {
     return coercer.assign(bound, type, "parameter $" + (index + 1));
   }
 
-  /** An expression that names no column, as a value for this one. */
-  public BoundExpression valueFor(Column<?> column, Expression value) {
-    SqlType type = catalog.typeOf(column);
-    return coercer.assign(
-        expressions.bind(value, Scope.EMPTY),
-        new Variable(0, "", column.name(), type, type.modifierOf(column)));
-  }
-
   /** The parameters' types, once the whole statement is bound. */
   public List<SqlType> parameterTypes() {
     return parameters.all();
@@ -200,6 +205,11 @@ public final class Binder {
       throw SqlError.UNKNOWN_PARAMETER.because("the query of a view cannot have a parameter");
     }
     return query;
+  }
+
+  /** Binds an expression of a definition, in the names that it was written with. */
+  public <T> T storedExpression(StoredExpression stored, Function<Expression, T> binding) {
+    return new ViewBinder(this).within(stored.names(), () -> binding.apply(Fragments.expression(stored.text())));
   }
 
   /** The statement that gives a materialized view its rows. */
@@ -253,19 +263,19 @@ public final class Binder {
     return table(table, alias, false);
   }
 
-  /** Without {@code locks}, the statement takes the table's lock itself. */
-  TableSource writable(CatalogObject table, String alias, boolean locks) {
+  TableSource writable(CatalogObject table, String alias) {
     if (catalog.part(ViewDefinition.MATERIALIZATION, table.oid()).isPresent()) {
       throw SqlError.WRONG_OBJECT_TYPE.because("materialized view " + quote(table.name()) + " changes only by REFRESH");
     }
-    return table(table, alias, locks);
+    return table(table, alias, true);
   }
 
   private TableSource table(CatalogObject table, String alias, boolean writes) {
     if (!table.kind().equals(CatalogObject.TABLE)) {
       throw SqlError.WRONG_OBJECT_TYPE.because(table.kind() + " " + quote(table.name()) + " is no table");
     }
-    return variables.table(alias, catalog.table(table.oid(), writes), catalog);
+    TableSource source = variables.table(alias, catalog.table(table.oid(), writes), catalog);
+    return source.hidden().isEmpty() ? source : variables.computing(source, new IndexBinder(this, source).hiddenColumns());
   }
 
   /** Another row of a table, such as the one proposed or the one before a change. */

@@ -144,6 +144,11 @@ final class FromBinder {
             List.of(Range.of(alias.name(), source.columns()).unstarring(cte.unstarredColumns())));
       }
     }
+    TransitionTables changes = written.isQualified() ? null : binder.transitionTables;
+    CteSource changed = changes == null ? null : changes.use(written.name(), alias, binder);
+    if (changed != null) {
+      return new Item(changed, List.of(Range.of(alias.name(), changed.columns()).from(WholeRows.Origin.typed(changes.rowType()))));
+    }
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.name());
     Item item = switch (relation.kind()) {
       case CatalogObject.VIEW -> view(relation, written);
@@ -156,7 +161,7 @@ final class FromBinder {
   private Item stored(CatalogObject relation, FromItem.TableName written) {
     String alias = written.alias().name();
     Query.Locking lock = locks.of(alias);
-    TableSource table = lock == null ? binder.readable(relation, alias) : binder.writable(relation, alias, true);
+    TableSource table = lock == null ? binder.readable(relation, alias) : binder.writable(relation, alias);
     if (lock != null) {
       locks.add(table, List.of(table), lock);
     }

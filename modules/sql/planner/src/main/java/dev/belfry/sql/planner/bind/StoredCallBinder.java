@@ -90,7 +90,8 @@ final class StoredCallBinder {
   BoundExpression inline(Call call) {
     StoredRoutine routine = requireNonNull(call.routine().stored());
     RoutineDefinition definition = routine.definition();
-    if (!definition.language().equals("sql")
+    if (binder.keepsCalls
+        || !definition.language().equals("sql")
         || definition.form() != RoutineDefinition.Form.VALUE
         || definition.isStrict()
         || definition.isSecurityDefiner()

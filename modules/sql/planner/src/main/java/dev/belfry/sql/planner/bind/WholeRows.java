@@ -69,6 +69,14 @@ final class WholeRows {
       return new Origin(null, value, optional, witness, qualifiedName);
     }
 
+    static Origin standingFor(BoundExpression value) {
+      return new Origin(null, value, null, null, null);
+    }
+
+    static Origin typed(RowType type) {
+      return new Origin(catalog -> (RowType) catalog.present(type), null, null, null, null);
+    }
+
     static Origin ofFunction(BoundExpression result) {
       return result.type() instanceof RowType row
           ? new Origin(catalog -> row, null, null, null, null)

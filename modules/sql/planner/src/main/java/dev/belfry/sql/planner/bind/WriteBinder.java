@@ -5,9 +5,7 @@ import static dev.belfry.sql.spi.type.Types.TEXT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
-import dev.belfry.api.Index;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -33,7 +31,6 @@ import dev.belfry.sql.syntax.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the statements that write a table. */
@@ -60,7 +57,7 @@ record WriteBinder(Binder binder) {
 
   CopyFrom copy(Statement.CopyFrom copy) {
     CatalogObject relation = binder.catalog.namespaces().relation(copy.table().written().schema(), copy.table().name());
-    TableSource table = binder.writable(relation, relation.name(), false);
+    TableSource table = binder.writable(relation, relation.name());
     WriteTarget into = new WriteTarget(relation.name(), table, Range.of(table), List.of(), List.of());
     return new CopyFrom(
         table,
@@ -129,33 +126,10 @@ record WriteBinder(Binder binder) {
     }
     Scope both = target.beside(List.of(target.into().over("excluded", excluded)));
     return new OnConflict(
-        arbiters(clause, target),
+        new IndexBinder(binder, target.table()).arbiters(clause, target.beside(List.of())),
         excluded,
         target.values().assignments(clause.assignments(), both),
         binder.condition(clause.where(), both, "WHERE"));
-  }
-
-  private List<Index> arbiters(Statement.OnConflict clause, Target target) {
-    String constraint = clause.constraint();
-    if (constraint == null && clause.keys().isEmpty()) {
-      return List.of();
-    }
-    TableSource table = target.table();
-    Scope own = target.beside(List.of());
-    Set<BoundExpression> keys = Set.copyOf(binder.expressions.bindAll(clause.keys(), own));
-    var unused = binder.condition(clause.indexWhere(), own, "WHERE"); // no index is partial
-    List<Index> found = table.indexes().stream()
-        .filter(Index::isUnique)
-        .filter(index -> constraint == null
-            ? keys.equals(
-                Set.copyOf(Lists.transform(index.keys(), key -> table.variableOf(key.column()))))
-            : index.name().equals(constraint))
-        .toList();
-    if (found.isEmpty()) {
-      throw (constraint == null ? SqlError.BAD_COLUMN_REFERENCE : SqlError.UNKNOWN_OBJECT)
-          .because("no unique index of " + quote(table.table().name()) + " matches ON CONFLICT");
-    }
-    return found;
   }
 
   private Change change(

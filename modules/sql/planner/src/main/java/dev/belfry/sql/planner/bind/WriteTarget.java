@@ -38,7 +38,7 @@ record WriteTarget(
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.written().name());
     ViewBinder views = new ViewBinder(binder);
     if (!relation.kind().equals(CatalogObject.VIEW)) {
-      TableSource table = binder.writable(relation, written.alias().name(), true);
+      TableSource table = binder.writable(relation, written.alias().name());
       Range range = views.asWritten(Range.of(table), written, relation.oid(), table.table()::number);
       return new WriteTarget(relation.name(), table, range, List.of(), List.of());
     }

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
 import static dev.belfry.sql.syntax.Names.spelled;
 
+import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.ColumnDefault;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prints an expression as SQL that binds to the same tree. So every cast is spelled out, and every
@@ -31,6 +33,7 @@ import java.util.function.Function;
 public final class ExpressionPrinter {
   private final Function<Subquery.Body, String> queries;
   private final Map<BoundExpression, String> spellings = new HashMap<>();
+  private Function<Routine, @Nullable String> schemas = routine -> null;
 
   /** {@code queries} prints a subquery with its parentheses. */
   public ExpressionPrinter(Function<Subquery.Body, String> queries) {
@@ -40,6 +43,11 @@ public final class ExpressionPrinter {
   /** Says how to print a variable, which otherwise gets its bare name. */
   public void spell(Variable variable, String text) {
     spellings.put(variable, text);
+  }
+
+  /** Says which schema to print before a function's name, if any. */
+  public void qualify(Function<Routine, @Nullable String> schemaOf) {
+    schemas = schemaOf;
   }
 
   /** Has outer values printed as what they stand for. */
@@ -138,7 +146,8 @@ public final class ExpressionPrinter {
       if (call.routine().convention().isVariadic()) {
         arguments.add("VARIADIC " + arguments.remove(arguments.size() - 1));
       }
-      return spelled(name) + "(" + String.join(", ", arguments) + ")";
+      String schema = schemas.apply(call.routine());
+      return (schema == null ? "" : spelled(schema) + ".") + spelled(name) + "(" + String.join(", ", arguments) + ")";
     }
     return operands.size() == 1
         ? "(" + name + " " + print(operands.get(0)) + ")"

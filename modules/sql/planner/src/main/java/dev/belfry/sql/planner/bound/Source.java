@@ -27,9 +27,10 @@ public sealed interface Source {
    *
    * @param indexes the primary one first
    * @param row stands for the stored row itself, by which it is locked or changed. The ids of the
-   *     columns follow its own.
+   *     columns follow its own, and then those of the hidden ones.
+   * @param computed the expressions that hidden columns hold
    */
-  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns)
+  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns, List<Variable> hidden, List<Output> computed)
       implements Source {
     public Table table() {
       return indexes.get(0).table();
@@ -38,11 +39,21 @@ public sealed interface Source {
     /** The position in the table of one of its columns; negative for any other variable. */
     public int positionOf(Variable variable) {
       int position = variable.id() - row.id() - 1;
-      return position < columns.size() ? position : -1;
+      return position < columns.size() + hidden.size() ? position : -1;
     }
 
     public Column<?> columnOf(Variable variable) {
-      return table().columns().get(positionOf(variable));
+      return table().allColumns().get(positionOf(variable));
+    }
+
+    /** Whether a hidden column says which rows a partial index holds. */
+    public boolean isCondition(Variable column) {
+      return indexes.stream().flatMap(index -> index.condition().stream()).anyMatch(columnOf(column)::equals);
+    }
+
+    /** Its columns and the hidden ones, by their positions. */
+    public List<Variable> allColumns() {
+      return hidden.isEmpty() ? columns : Expressions.concat(columns, hidden);
     }
 
     /**
@@ -56,12 +67,13 @@ public sealed interface Source {
               && as.base() == variable.type().base()
               && (!needsOrder
                   || indexes.stream()
+                      .filter(index -> !index.isPartial())
                       .flatMap(index -> index.keys().stream())
                       .anyMatch(key -> key.column().name().equals(column.name()))));
     }
 
     public Variable variableOf(Column<?> column) {
-      return columns.get(table().position(column));
+      return allColumns().get(table().position(column));
     }
 
     /** Its columns and its row. */
@@ -100,7 +112,12 @@ public sealed interface Source {
    * @param isRecursive whether it stands in that name's own query, and so gives the newest rows
    */
   record CteSource(String alias, int cteId, boolean isRecursive, List<Variable> columns)
-      implements Source {}
+      implements Source {
+    /** The ids of a trigger's transition tables, which no statement defines. */
+    public static final int OLD_TABLE = Integer.MAX_VALUE - 1;
+
+    public static final int NEW_TABLE = Integer.MAX_VALUE;
+  }
 
   record JoinSource(JoinKind kind, Source left, Source right, @Nullable BoundExpression condition)
       implements Source {

@@ -56,13 +56,21 @@ public final class VariableFactory {
   public TableSource table(String alias, List<Index> indexes, StatementCatalog catalog) {
     Variable row = column(alias, alias, RowHandleType.ROW_HANDLE);
     List<Variable> columns = new ArrayList<>();
-    for (Column<?> column : indexes.get(0).table().columns()) {
+    for (Column<?> column : indexes.get(0).table().allColumns()) {
       SqlType type = catalog.typeOf(column);
       columns.add(new Variable(nextId++, alias, column.name(), type, type.modifierOf(column)));
     }
-    TableSource table = new TableSource(alias, indexes, row, columns);
+    int shown = indexes.get(0).table().columns().size();
+    TableSource table = new TableSource(alias, indexes, row, columns.subList(0, shown), columns.subList(shown, columns.size()), List.of());
     tables.add(table);
     return table;
+  }
+
+  /** What takes a table's place once the expressions of its hidden columns are bound. */
+  public TableSource computing(TableSource table, List<Output> computed) {
+    TableSource known = new TableSource(table.alias(), table.indexes(), table.row(), table.columns(), table.hidden(), computed);
+    tables.set(tables.lastIndexOf(table), known);
+    return known;
   }
 
   /** The table whose column a variable is, if it is one. */

@@ -27,7 +27,7 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
     return new IndexScan(
         scan,
         order,
-        (serving.isEmpty() ? scan.table().indexes() : serving)
+        (serving.isEmpty() ? scan.indexes() : serving)
             .stream().map(finder::candidate).filter(finder::mayHelp).toList());
   }
 
@@ -37,7 +37,7 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
 
   /** The indexes whose first columns have one value each, of which one is an outer row's. */
   static Stream<Index> servingOuterValues(TableScan scan) {
-    return scan.table().indexes().stream().filter(index -> index.keys().stream()
+    return scan.indexes().stream().filter(index -> index.keys().stream()
         .map(key -> scan.pinned(scan.table().variableOf(key.column())))
         .takeWhile(Optional::isPresent)
         .anyMatch(value -> RepeatedScans.isCorrelated(value.orElseThrow())));
@@ -69,6 +69,7 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
 
   private boolean mayHelp(IndexCandidate candidate) {
     return candidate.index().isPrimary()
+        || candidate.index().isPartial()
         || (candidate.isOrdered() && !order.isEmpty())
         || scan.conditions().stream()
             .anyMatch(condition -> isKey(condition.columns().get(0), candidate.index()));

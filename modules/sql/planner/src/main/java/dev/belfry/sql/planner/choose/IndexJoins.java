@@ -33,7 +33,7 @@ record IndexJoins(Chooser chooser, JoinPair pair) {
       return null;
     }
     Candidate best = null;
-    for (Index index : scan.table().indexes()) {
+    for (Index index : scan.indexes()) {
       best = JoinOrder.cheaper(best, through(index, scan));
     }
     return best;

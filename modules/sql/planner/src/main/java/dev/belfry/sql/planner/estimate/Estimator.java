@@ -118,6 +118,7 @@ public final class Estimator {
   public static boolean isKey(TableSource table, Collection<Variable> columns) {
     return table.indexes().stream()
         .anyMatch(index -> index.isUnique()
+            && !index.isPartial()
             && !index.keys().isEmpty()
             && index.keys().stream().allMatch(key -> columns.contains(table.variableOf(key.column()))));
   }
@@ -163,7 +164,7 @@ public final class Estimator {
   private double estimate(Plan step) {
     if (step instanceof TableScan scan) {
       List<Variable> pinned =
-          scan.table().columns().stream().filter(one -> scan.pinned(one).isPresent()).toList();
+          scan.table().allColumns().stream().filter(one -> scan.pinned(one).isPresent()).toList();
       return isKey(scan.table(), pinned) ? 1 : rows(scan.table()) * share(scan.table(), scan.conjuncts());
     } else if (step instanceof IndexScan scan) {
       return rows(scan.scan());
@@ -227,7 +228,7 @@ public final class Estimator {
     List<@Nullable Object[]> sample = sampleOf(table).rows;
     long passed;
     try {
-      passed = context.count(all, table.columns(), sample);
+      passed = context.count(all, table.allColumns(), sample);
     } catch (BelfryException ofARowThatMayNotBeRead) {
       context.checkPlanning();
       return share(all);

@@ -43,7 +43,7 @@ final class Sample {
   private final int heapBytes;
 
   private Sample(TableSource table, long tableRows, ReadTransaction transaction) {
-    int width = table.columns().size();
+    int width = table.allColumns().size();
     List<Row> stored = transaction.sample(table.table(), Math.min(MAX_ROWS, MAX_VALUES / (width + 1)));
     this.tableRows = tableRows;
     this.rows = Expressions.map(stored, row -> new Object[width]);
@@ -51,7 +51,7 @@ final class Sample {
     long bytes = 0;
     for (int column = 0; column < width; column++) {
       // A value of an extension's type would keep its classes loaded.
-      if (table.columns().get(column).type() instanceof StoredType type) {
+      if (table.allColumns().get(column).type() instanceof StoredType type) {
         bytes += read(stored, column, type);
       }
     }

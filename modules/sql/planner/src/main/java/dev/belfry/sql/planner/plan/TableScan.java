@@ -1,5 +1,6 @@
 package dev.belfry.sql.planner.plan;
 
+import dev.belfry.api.Index;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
@@ -26,6 +27,13 @@ public record TableScan(
         .filter(one -> one.pins(column))
         .findFirst()
         .map(one -> one.operands().get(0));
+  }
+
+  /** The indexes that hold all its rows. A hidden condition is only ever tested for being true. */
+  public List<Index> indexes() {
+    return table.indexes().stream()
+        .filter(index -> !index.isPartial() || index.condition().flatMap(flag -> pinned(table.variableOf(flag))).isPresent())
+        .toList();
   }
 
   /** All that its rows must pass. */

@@ -33,7 +33,7 @@ record FoldConstants(PlanningContext context) {
     return step.map(this::in, this::fold);
   }
 
-  private BoundExpression fold(BoundExpression expression) {
+  BoundExpression fold(BoundExpression expression) {
     if (expression instanceof Construct construct) {
       BoundExpression shortened = switch (construct.form()) {
         case AND, OR -> connective(construct);

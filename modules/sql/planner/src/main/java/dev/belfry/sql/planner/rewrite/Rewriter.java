@@ -13,11 +13,9 @@ import java.util.Optional;
 public record Rewriter(StatementCatalog catalog, PlanningContext context) {
   private static final ImmutableList<Rule> JOINING =
       ImmutableList.of(new JoinSubqueries(), new DecorrelateLateral());
-  private static final ImmutableList<Rule> PLACING = ImmutableList.of(
-      new RaiseCompute(),
-      new MergeFilterIntoScan(),
-      new ExtractScanConditions(),
-      new DropPinnedSortKeys());
+  private List<Rule> placing() {
+    return List.of(new RaiseCompute(), new MergeFilterIntoScan(), new UseHiddenColumns(context), new ExtractScanConditions(), new DropPinnedSortKeys());
+  }
 
   /** {@code read} has the variables that are wanted of it. */
   public Plan rewrite(Plan logical, List<Variable> read) {
@@ -40,7 +38,7 @@ public record Rewriter(StatementCatalog catalog, PlanningContext context) {
 
   /** A rule changes a step and its inputs, and leaves what is below those. */
   private Plan settle(Plan step) {
-    return firstOf(PLACING, step).map(better -> settle(better.mapInputs(this::settle))).orElse(step);
+    return firstOf(placing(), step).map(better -> settle(better.mapInputs(this::settle))).orElse(step);
   }
 
   private Optional<Plan> firstOf(List<Rule> rules, Plan step) {

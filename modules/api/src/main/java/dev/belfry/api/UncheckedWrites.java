@@ -1,0 +1,35 @@
+package dev.belfry.api;
+
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A transaction's writes with the tables' rules left aside, and what else a {@link RuleEnforcer}
+ * needs. Keys and NOT NULL still hold. Applications have no use for it.
+ */
+@ProviderType
+public interface UncheckedWrites extends RowWrites {
+  /** The row in its table's present columns, with the defaults that those have. Others stay unset. */
+  Row withDefaults(Row row);
+
+  /** A scan of the newest rows, whatever the isolation. */
+  Cursor scanNewest(Scan scan);
+
+  /** Waits for whoever has locked the values that a row has in a secondary index, and locks them. */
+  void lockKey(Index index, Row row);
+
+  /** As {@link ReadView#save}. */
+  byte[] save(Row row);
+
+  /** As {@link ReadView#restore}. */
+  Row restore(Table table, byte[] saved);
+
+  /** Fails if the call that is running was cancelled or is out of time. */
+  void checkStatement();
+
+  /** What was given to {@link #defer}. */
+  Optional<DeferredWork> deferred();
+
+  /** Gives the transaction its one piece of deferred work. */
+  void defer(DeferredWork work);
+}

@@ -1,0 +1,75 @@
+package dev.belfry.sql.executor.rules;
+
+import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.TableRule;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.planner.bind.Binder;
+import dev.belfry.sql.spi.type.RowType;
+import dev.belfry.sql.syntax.TriggerTiming;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** All the rules of one table, ready to run. A session keeps them while their definitions hold. */
+final class CompiledRules {
+  private record CacheKey(long tableOid) {}
+
+  final long oid;
+  final Table table;
+  final RowType rowType;
+  final RowRules rows;
+
+  /** In the order of their names. */
+  final List<CompiledTrigger> triggers = new ArrayList<>();
+
+  /** In the order in which they see a row. */
+  final List<AfterRule> afterRules = new ArrayList<>();
+
+  /** Whether a row's rules leave the transaction alone, as a bulk load requires. */
+  final boolean allowsLoad;
+
+  private CompiledRules(long oid, StatementCatalog catalog, Frame frame) {
+    WriteTransaction transaction = frame.transaction();
+    Binder binder = new Binder(catalog, List.of(), frame, frame::reserve);
+    this.oid = oid;
+    this.table = catalog.table(oid, true).get(0).table();
+    this.rowType = catalog.rowTypeOf(table);
+    List<TableRule> own = TableRule.of(oid, transaction);
+    this.rows = new RowRules(table, rowType, own, binder);
+    List<TableRule> oldestFirst = own.stream().sorted(Comparator.comparingLong(TableRule::oid)).toList();
+    for (TableRule rule : oldestFirst) {
+      if (rule.definition() instanceof RuleDefinition.Key key && key.deferral().isDeferrable()) {
+        afterRules.add(new DeferrableKey(rule, key, table, catalog, transaction));
+      }
+    }
+    int forNewRows = afterRules.size();
+    TableRule.referringTo(oid, transaction).forEach(rule -> afterRules.add(new ParentAction(rule, table)));
+    for (TableRule rule : oldestFirst) {
+      if (rule.definition() instanceof RuleDefinition.ForeignKey) {
+        afterRules.add(new ChildCheck(rule, table));
+        forNewRows++;
+      }
+    }
+    for (TableRule rule : own) {
+      if (rule.definition() instanceof RuleDefinition.Trigger) {
+        triggers.add(new CompiledTrigger(rule, table, rowType, catalog, binder));
+      }
+    }
+    afterRules.addAll(triggers(TriggerTiming.AFTER, true));
+    allowsLoad = forNewRows == 0 && triggers.isEmpty() && !catalog.routinesUseTransaction();
+  }
+
+  /** Locks the table for writing. They last as long as the frame. */
+  static CompiledRules of(long tableOid, Frame frame) {
+    return frame.derived(new CacheKey(tableOid), catalog -> new CompiledRules(tableOid, catalog, frame));
+  }
+
+  List<CompiledTrigger> triggers(TriggerTiming timing, boolean forRows) {
+    return triggers.isEmpty()
+        ? List.of()
+        : triggers.stream().filter(one -> one.definition.timing() == timing && one.definition.isForRow() == forRows).toList();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.belfry.sql.executor.rules;
+
+import dev.belfry.api.Column;
+import dev.belfry.api.Row;
+import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.TableRule;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.planner.bind.Binder;
+import dev.belfry.sql.spi.type.RowType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The rules that look at nothing but the row itself: defaults, generated columns and checks. */
+final class RowRules {
+  private record Computed(int position, RowFormula value) {}
+
+  private record Check(String name, RowFormula condition) {}
+
+  private final Table table;
+  private final RowType rowType;
+  private final List<Computed> defaults = new ArrayList<>();
+  private final List<Computed> generated = new ArrayList<>();
+
+  /** They may read generated columns, so they come after those. */
+  private final List<Computed> indexed = new ArrayList<>();
+
+  private final List<Check> checks = new ArrayList<>();
+
+  RowRules(Table table, RowType rowType, List<TableRule> rules, Binder binder) {
+    this.table = table;
+    this.rowType = rowType;
+    for (TableRule rule : rules) {
+      if (rule.definition() instanceof RuleDefinition.Check check) {
+        checks.add(new Check(rule.name(), RowFormula.condition(check.condition(), rowType, binder)));
+      } else if (rule.definition() instanceof RuleDefinition.Computation computation) {
+        Column<?> column = table.numbered(computation.column()).orElseThrow();
+        List<Computed> group = switch (computation.source()) {
+          case DEFAULT -> defaults;
+          case STORED, VIRTUAL -> generated;
+          case INDEXED -> indexed;
+        };
+        group.add(new Computed(table.position(column), RowFormula.valueFor(column, computation.value(), rowType, binder)));
+      }
+    }
+    defaults.sort(Comparator.comparingInt(Computed::position));
+  }
+
+  boolean isEmpty() {
+    return Stream.of(defaults, generated, indexed, checks).allMatch(List::isEmpty);
+  }
+
+  /** Gives values to the columns that a row leaves to their defaults. */
+  Row withDefaults(Row given, Frame frame) {
+    Row row = frame.transaction().unchecked().withDefaults(given);
+    Row.Builder completed = null;
+    for (Computed one : defaults) {
+      if (!row.isSet(one.position)) {
+        completed = completed == null ? row.toBuilder() : completed;
+        completed.set(one.position, one.value.stored(table.allColumns().get(one.position), row, frame));
+      }
+    }
+    return completed == null ? row : completed.build();
+  }
+
+  /** The row with all that is computed from its other columns. Fails unless it passes the checks. */
+  Row finished(Row given, Frame frame) {
+    Row row = computed(given, generated, frame);
+    for (int position = 0; position < table.columns().size(); position++) {
+      Column<?> column = table.columns().get(position);
+      if (!column.isNullable() && row.get(position) == null) {
+        throw Violations.notNull(column, row, rowType, frame);
+      }
+    }
+    for (Check check : checks) {
+      if (Boolean.FALSE.equals(check.condition.evaluate(null, row, frame))) {
+        throw Violations.check(check.name, row, rowType, frame);
+      }
+    }
+    return withIndexed(row, frame);
+  }
+
+  /** The row with its hidden columns. */
+  Row withIndexed(Row row, Frame frame) {
+    return computed(row, indexed, frame);
+  }
+
+  /** The positions of the generated columns that read any of these. */
+  BitSet generatedFrom(BitSet assigned) {
+    BitSet reached = new BitSet();
+    generated.stream().filter(one -> one.value.readsAny(assigned)).forEach(one -> reached.set(one.position));
+    return reached;
+  }
+
+  private Row computed(Row row, List<Computed> columns, Frame frame) {
+    if (columns.isEmpty()) {
+      return row;
+    }
+    Row.Builder builder = row.toBuilder();
+    for (Computed one : columns) {
+      builder.set(one.position, one.value.stored(table.allColumns().get(one.position), row, frame));
+    }
+    return builder.build();
+  }
+}

@@ -1,0 +1,8 @@
+package dev.belfry.sql.syntax;
+
+/** When a trigger fires. */
+public enum TriggerTiming {
+  BEFORE,
+  AFTER,
+  INSTEAD_OF
+}
