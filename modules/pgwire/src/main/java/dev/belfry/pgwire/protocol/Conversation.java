@@ -40,7 +40,7 @@ public final class Conversation {
     this.turn = new Turn(sql, inbox, out, send);
     this.sql = sql;
     this.out = out;
-    this.notifications = new NotificationSender(sql.session().listener(), out);
+    this.notifications = new NotificationSender(sql, out);
     this.statements = new Statements(turn, new Catalog(belfry, sql.session().database(), user));
   }
 

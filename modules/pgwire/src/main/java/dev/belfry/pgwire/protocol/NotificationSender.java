@@ -3,6 +3,7 @@ package dev.belfry.pgwire.protocol;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
 import dev.belfry.pgwire.message.Replies;
+import dev.belfry.sql.session.SqlSession;
 import java.util.List;
 
 /** Moves a session's notifications into its replies, no more at a time than fill one buffer. */
@@ -20,13 +21,15 @@ final class NotificationSender {
   /** Less than rows get, since a listener that stalls may hold its buffer for days. */
   private static final int BYTES_PER_TURN = 20 << 10;
 
+  private final SqlSession sql;
   private final Listener listener;
   private final Replies out;
   private int perDrain = 4;
   private volatile boolean notified;
 
-  NotificationSender(Listener listener, Replies out) {
-    this.listener = listener;
+  NotificationSender(SqlSession sql, Replies out) {
+    this.sql = sql;
+    this.listener = sql.session().listener();
     this.out = out;
   }
 
@@ -53,7 +56,10 @@ final class NotificationSender {
         return true;
       }
       int before = out.length();
-      batch.forEach(out::notification);
+      sql.audible(batch).forEach(out::notification);
+      if (out.length() == before) {
+        break; // so that what it may not hear cannot keep the thread
+      }
       long fitting = (long) batch.size() * BYTES_PER_DRAIN / (out.length() - before);
       perDrain = (int) Math.max(1, Math.min(MAX_PER_DRAIN, fitting));
     }

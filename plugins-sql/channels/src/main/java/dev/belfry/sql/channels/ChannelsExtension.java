@@ -54,7 +54,7 @@ public final class ChannelsExtension implements SqlExtension {
   @SqlTraits // it may wait for the position's lock
   static long belfrySetPosition(
       String channel, String subscription, long position, CallContext context) {
-    context.checkWritable();
+    context.claim(Bookmark.subscription(channel, subscription));
     context.transaction().setPosition(Bookmark.subscription(channel, subscription), position);
     return position;
   }
@@ -63,7 +63,7 @@ public final class ChannelsExtension implements SqlExtension {
   @SqlTraits // it may wait for the position's lock
   static long belfryAcknowledge(
       String channel, String subscription, long first, long last, CallContext context) {
-    context.checkWritable();
+    context.claim(Bookmark.subscription(channel, subscription));
     context.transaction().acknowledge(Bookmark.subscription(channel, subscription), first, last);
     return last;
   }

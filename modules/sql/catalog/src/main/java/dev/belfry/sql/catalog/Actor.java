@@ -5,6 +5,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import com.google.common.collect.ImmutableSet;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Channel;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.Arrays;
@@ -70,6 +71,14 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
     return isSuperuser
         || (object.oid() == CatalogObject.PUBLIC_SCHEMA && actsFor(roles.ownerOf(database)))
         || may(privilege, Acl.of(transaction, object).orElseGet(() -> Acl.usual(Securable.of(object.kind()).orElseThrow(), object.owner())));
+  }
+
+  /** A feed takes the right to read its table. */
+  public boolean mayHear(Channel channel, ReadTransaction transaction) {
+    return isSuperuser
+        || channel.table().stream()
+            .flatMap(table -> transaction.findObject(transaction.oidOf(transaction.table(table))).stream())
+            .allMatch(table -> may(Privilege.SELECT, table, transaction));
   }
 
   public boolean mayInDatabase(Privilege privilege, String other) {

@@ -38,9 +38,11 @@ record SessionCommands(SessionContext context) {
       context.publish(notify.channel(), notify.payload());
       return Outcome.of("NOTIFY");
     } else if (statement instanceof Statement.Listen listen) {
+      context.feeds.check(listen.channel());
       transaction.listen(listen.channel());
       return Outcome.of("LISTEN");
     } else if (statement instanceof Statement.ListenFrom from) {
+      context.feeds.check(from.channel());
       Bookmark subscription = from.subscription();
       transaction.listenFrom(
           from.channel(),

@@ -44,6 +44,7 @@ final class SessionContext implements SessionEnvironment {
   final Cursors cursors;
   final SessionRoles roles;
   final SessionSchemas schemas = new SessionSchemas(this);
+  final FeedRights feeds = new FeedRights(this);
 
   /** Whether the statement that is running came in one text with others. */
   boolean isInScript;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Notification;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.api.Savepoint;
@@ -280,6 +281,11 @@ public final class SqlSession implements AutoCloseable {
   /** The installed extensions, with most of the columns of {@code Management.plugins}. */
   public static Report extensions() {
     return InstalledExtensions.report();
+  }
+
+  /** Those among the listener's notifications that the session's user may hear. */
+  public List<Notification> audible(List<Notification> batch) {
+    return context.feeds.filter(batch);
   }
 
   /** The notices and warnings since the last call. */

@@ -1,5 +1,6 @@
 package dev.belfry.sql.spi;
 
+import dev.belfry.api.Bookmark;
 import dev.belfry.api.Management;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
@@ -57,6 +58,9 @@ public interface CallContext extends TextContext {
    * with the group.
    */
   void reserve(long bytes);
+
+  /** Fails unless the user owns a subscription. One that does not exist yet becomes theirs. */
+  void claim(Bookmark subscription);
 
   /** Runs SQL. Only for a {@link Language}'s code. */
   NestedSql sql();

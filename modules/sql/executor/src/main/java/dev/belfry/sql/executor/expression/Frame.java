@@ -2,6 +2,7 @@ package dev.belfry.sql.executor.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.Bookmark;
 import dev.belfry.api.Index;
 import dev.belfry.api.Management;
 import dev.belfry.api.ReadView;
@@ -13,6 +14,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredRoutine;
+import dev.belfry.sql.executor.definition.Subscriptions;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.NestedSql;
 import dev.belfry.sql.spi.Notice;
@@ -327,6 +329,12 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
 
   public Actor actor() {
     return environment.actor();
+  }
+
+  @Override
+  public void claim(Bookmark subscription) {
+    checkWritable();
+    new Subscriptions(transaction(), actor()).claim(subscription);
   }
 
   public Routines routines() {
