@@ -31,7 +31,7 @@ final class SequenceFunctions {
   @SqlFunction
   static long nextval(@OfType("regclass") long sequence, CallContext context) {
     context.checkWritable();
-    return context.transaction().nextValue(checked(sequence, context));
+    return context.transaction().nextValue(checked(sequence, context, "USAGE", "UPDATE"));
   }
 
   @SqlFunction
@@ -43,7 +43,7 @@ final class SequenceFunctions {
   static long setval(
       @OfType("regclass") long sequence, long value, boolean isCalled, CallContext context) {
     context.checkWritable();
-    context.transaction().setValue(checked(sequence, context), new SequencePosition(value, isCalled));
+    context.transaction().setValue(checked(sequence, context, "UPDATE"), new SequencePosition(value, isCalled));
     return value;
   }
 
@@ -51,7 +51,7 @@ final class SequenceFunctions {
   static long currval(@OfType("regclass") long sequence, CallContext context) {
     return context
         .session()
-        .currentValue(checked(sequence, context))
+        .currentValue(checked(sequence, context, "USAGE", "SELECT"))
         .orElseThrow(() -> SqlError.WRONG_STATE.because("this session has had no value from that sequence"));
   }
 
@@ -66,13 +66,13 @@ final class SequenceFunctions {
 
   @SqlFunction
   static @Nullable Long pgSequenceLastValue(@OfType("regclass") long sequence, CallContext context) {
-    SequencePosition position = context.transaction().sequencePosition(checked(sequence, context));
+    SequencePosition position = context.transaction().sequencePosition(checked(sequence, context, "USAGE", "SELECT"));
     return position.isDrawn() ? position.value() : null;
   }
 
   @SqlTableFunction
   static Iterator<Data> pgGetSequenceData(@OfType("regclass") long sequence, CallContext context) {
-    SequencePosition position = context.transaction().sequencePosition(checked(sequence, context));
+    SequencePosition position = context.transaction().sequencePosition(checked(sequence, context, "SELECT"));
     return List.of(new Data(position.value(), position.isDrawn())).iterator();
   }
 
@@ -92,11 +92,12 @@ final class SequenceFunctions {
         .orElse(null);
   }
 
-  private static long checked(long oid, CallContext context) {
+  private static long checked(long oid, CallContext context, String... privileges) {
     CatalogObject object = context.transaction().findObject(oid).orElse(null);
     if (object != null && !object.kind().equals(SequenceDefinition.KIND)) {
       throw SqlError.WRONG_OBJECT_TYPE.because(quote(object.name()) + " is no sequence");
     }
+    context.checkPrivilege(oid, privileges);
     return oid;
   }
 }

@@ -152,7 +152,7 @@ public record Acl(List<Grant> grants) {
   }
 
   /** It is a part of its object, and so goes with that. In a schema it would keep that from being dropped. */
-  private static long placeOf(CatalogObject object) {
+  static long placeOf(CatalogObject object) {
     return object.kind().equals("schema") ? CatalogObject.NO_SCHEMA : object.oid();
   }
 }

@@ -58,8 +58,14 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
             && inherited.stream().anyMatch(own -> roles.membershipsOf(own).getOrDefault(role, Set.of()).contains("admin")));
   }
 
-  /** The schema {@code public} also belongs to whoever owns the database. */
+  /**
+   * The schema {@code public} also belongs to whoever owns the database. A routine or a view can act with its
+   * owner's rights, so one of a superuser is only for those who may become that.
+   */
   public boolean owns(CatalogObject object) {
+    if (object.kind().matches("routine|view") && roles.attributesOf(object.owner()).contains("superuser")) {
+      return maySet(object.owner());
+    }
     return actsFor(object.owner()) || (object.oid() == CatalogObject.PUBLIC_SCHEMA && actsFor(roles.ownerOf(database)));
   }
 

@@ -44,25 +44,25 @@ public final class Namespaces {
   public List<CatalogObject> schemas(@Nullable String qualifier) {
     if (qualifier == null) {
       if (searched == null) {
-        searched = path.searched().stream().flatMap(name -> named(name).stream()).toList();
+        searched = path.searched().stream().flatMap(name -> named(name).stream()).filter(this::isUsable).toList();
       }
       return searched;
     }
     String name = path.resolve(qualifier);
-    return isSystem(name) ? List.of() : List.of(named(name).orElseThrow(() -> noSchema(name)));
+    return isSystem(name) ? List.of() : List.of(usable(named(name).orElseThrow(() -> noSchema(name))));
   }
 
   /** The names on the path that are those of schemas. The first is where objects are created. */
   public List<String> existing() {
     return path.schemas().stream()
-        .filter(name -> isSystem(name) || name.equals(SearchPath.TEMPORARY) || named(name).isPresent())
+        .filter(name -> isSystem(name) || name.equals(SearchPath.TEMPORARY) || named(name).filter(this::isUsable).isPresent())
         .toList();
   }
 
   /** The table, view, sequence or index that a name means. A schema that is absent has none. */
   public Optional<CatalogObject> findRelation(@Nullable String qualifier, String name) {
     for (CatalogObject schema :
-        qualifier == null ? schemas(null) : named(path.resolve(qualifier)).stream().toList()) {
+        qualifier == null ? schemas(null) : named(path.resolve(qualifier)).map(this::usable).stream().toList()) {
       for (String kind : RELATION_KINDS) {
         List<CatalogObject> found = catalog.objects(kind, schema.oid(), name);
         if (!found.isEmpty()) {
@@ -87,6 +87,18 @@ public final class Namespaces {
             .object(object.schemaOid())
             .map(schema -> Identifiers.spelled(schema.name()) + "." + name)
             .orElse(name);
+  }
+
+  /** A session's temporary schema is open to each role that it takes. */
+  private boolean isUsable(CatalogObject schema) {
+    return SearchPath.isTemporary(schema.name()) || catalog.allows(path.actor(), schema, Privilege.USAGE);
+  }
+
+  private CatalogObject usable(CatalogObject schema) {
+    if (!isUsable(schema)) {
+      throw Actor.denied(schema.kind(), schema.name());
+    }
+    return schema;
   }
 
   public static BelfryException noSchema(String name) {

@@ -16,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param database the only one that a name may start with
  * @param schemas as the setting lists them; some may not exist
+ * @param actor who is looking, and sees only the schemas that they may use
  * @param temporary the name of the session's temporary schema, once it has needed one
  */
-public record SearchPath(String database, List<String> schemas, @Nullable String temporary) {
+public record SearchPath(String database, List<String> schemas, @Nullable String temporary, Actor actor) {
   /** No schema has a longer name. */
   private static final int MAX_NAME_CHARS = 255;
 
   /** That of code which has no SQL session. */
-  public static final SearchPath PUBLIC = new SearchPath("", List.of(Table.PUBLIC), null);
+  public static final SearchPath PUBLIC = new SearchPath("", List.of(Table.PUBLIC), null, Actor.HOST);
 
   /** What any session calls its own temporary schema. */
   public static final String TEMPORARY = "pg_temp";
@@ -52,7 +53,7 @@ public record SearchPath(String database, List<String> schemas, @Nullable String
 
   public SearchPath startingWith(String schema) {
     return new SearchPath(
-        database, Stream.concat(Stream.of(schema), schemas.stream()).toList(), temporary);
+        database, Stream.concat(Stream.of(schema), schemas.stream()).toList(), temporary, actor);
   }
 
   /** The names of the schemas that are searched for a relation or type, in order. */

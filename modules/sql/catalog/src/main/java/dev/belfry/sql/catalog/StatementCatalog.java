@@ -59,6 +59,7 @@ public final class StatementCatalog {
   private final Supplier<SearchPath> paths;
   private @Nullable Namespaces namespaces;
   private @Nullable FixedNames fixedNames;
+  private @Nullable Actor owner;
 
   public StatementCatalog(
       Edition<Catalog> edition,
@@ -109,6 +110,44 @@ public final class StatementCatalog {
       namespaces = outerNamespaces;
       fixedNames = outerNames;
     }
+  }
+
+  /** Whose rights on relations count here: the session's, or in a view those of its owner. */
+  public Actor actor() {
+    var unused = namespaces(); // so that the plan follows the path, which holds the session's actor
+    return owner != null ? owner : paths.get().actor();
+  }
+
+  /** Does some work with another's rights on relations, or for null with the session's. */
+  public <T> T as(@Nullable Actor actor, Supplier<T> work) {
+    Actor outer = owner;
+    owner = actor;
+    try {
+      return work.get();
+    } finally {
+      owner = outer;
+    }
+  }
+
+  /** Whether an actor has a privilege. A plan holds while that stays so. */
+  public boolean allows(Actor actor, CatalogObject object, Privilege privilege) {
+    if (actor.isSuperuser()) {
+      return true;
+    }
+    var unused = watch(object.kind(), object.schemaOid(), object.name());
+    unused = watch(Acl.KIND, Acl.placeOf(object), Long.toString(object.oid()));
+    return actor.may(privilege, object, transaction.get());
+  }
+
+  public void require(Actor actor, CatalogObject object, Privilege privilege) {
+    if (!allows(actor, object, privilege)) {
+      throw Actor.denied(object.kind().equals(RoutineDefinition.KIND) ? "function" : object.kind(), object.name());
+    }
+  }
+
+  /** A view's functions are called with the rights of whoever reads it. */
+  public void requireExecute(StoredRoutine routine) {
+    require(as(null, this::actor), routine.object(), Privilege.EXECUTE);
   }
 
   /** Those of the innermost {@link #within}. */

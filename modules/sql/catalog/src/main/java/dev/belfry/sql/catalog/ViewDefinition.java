@@ -69,6 +69,10 @@ public record ViewDefinition(
     return out.toByteArray();
   }
 
+  public boolean isOn(String option) {
+    return options.getOrDefault(option, "").matches("true|on|1");
+  }
+
   public List<String> columnNames() {
     return columns.stream().map(TypeDefinition.Attribute::name).toList();
   }

@@ -153,7 +153,7 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
   }
 
   private void disown(String role, RightsStatement.Disown statement) {
-    String heir = statement.heir() == null ? null : actedFor(statement.heir());
+    String heir = statement.heir() == null ? null : context.actor().checkMayGiveTo(actedFor(statement.heir()));
     List<CatalogObject> objects =
         transaction().objects().stream().filter(object -> Securable.of(object.kind()).isPresent() || object.kind().equals("channel")).toList();
     List<CatalogObject> owned = objects.stream().filter(object -> object.owner().equals(role) && !object.kind().equals("database")).toList();

@@ -162,6 +162,11 @@ final class SessionContext implements SessionEnvironment {
   }
 
   @Override
+  public <T> T as(String role, Supplier<T> work) {
+    return roles.as(role, work);
+  }
+
+  @Override
   public Actor actor() {
     return roles.actor();
   }

@@ -3,6 +3,8 @@ package dev.belfry.sql.session;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Session;
+import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.executor.definition.TemporaryTables;
 import dev.belfry.sql.state.TransactionBlock;
@@ -19,7 +21,6 @@ final class SessionSchemas implements TransactionBlock.Observer {
   private @Nullable String temporary;
   private @Nullable SearchPath path;
   private String pathSetting = "";
-  private String pathUser = "";
 
   SessionSchemas(SessionContext context) {
     this.context = context;
@@ -28,11 +29,11 @@ final class SessionSchemas implements TransactionBlock.Observer {
   /** The same instance until it changes. */
   SearchPath path() {
     String setting = context.settings.get("search_path");
-    if (path == null || !setting.equals(pathSetting) || !context.user().equals(pathUser)) {
+    Actor actor = context.actor();
+    if (path == null || !setting.equals(pathSetting) || !actor.equals(path.actor())) {
       pathSetting = setting;
-      pathUser = context.user();
       path = new SearchPath(
-          context.session().database().name(), SearchPath.parse(setting, pathUser), temporary);
+          context.session().database().name(), SearchPath.parse(setting, actor.name()), temporary, actor);
     }
     return path;
   }
@@ -79,7 +80,7 @@ final class SessionSchemas implements TransactionBlock.Observer {
     try (Session own = context.session().database().openSession()) {
       own.setSynchronousCommit(false);
       own.setLockTimeout(CLEAN_UP_WAIT);
-      SessionContext cleaner = new SessionContext(context.belfry, own, context.user(), true);
+      SessionContext cleaner = new SessionContext(context.belfry, own, Roles.HOST, true);
       cleaner.schemas.withTemporary(name, TemporaryTables::dropAll);
       cleaner.block.sync(true).join();
     } catch (BelfryException e) {

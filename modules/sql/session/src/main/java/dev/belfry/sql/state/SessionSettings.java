@@ -268,6 +268,8 @@ public final class SessionSettings {
   private void checkIdentity(String setting, @Nullable String value) {
     if (IDENTITY.contains(setting)) {
       identity.checkMaySet(setting, value);
+    } else if (setting.equals("session_replication_role") && !identity.isSuperuser()) {
+      throw SqlError.NOT_PERMITTED.because("only an administrator may set " + setting);
     }
   }
 

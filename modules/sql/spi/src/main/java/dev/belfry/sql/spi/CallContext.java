@@ -59,6 +59,9 @@ public interface CallContext extends TextContext {
    */
   void reserve(long bytes);
 
+  /** Fails unless the user has one of some privileges, such as {@code SELECT}, on the object with an OID. */
+  void checkPrivilege(long oid, String... any);
+
   /** Fails unless the user owns a subscription. One that does not exist yet becomes theirs. */
   void claim(Bookmark subscription);
 

@@ -6,14 +6,19 @@ import dev.belfry.api.Retention;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Statement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that define channels. Each returns its command tag. */
-record ChannelDefinitions(WriteTransaction transaction) {
+record ChannelDefinitions(WriteTransaction transaction, Actor actor) {
   String create(Statement.CreateChannel create, @Nullable Table table) {
+    if (table == null) {
+      actor.checkInDatabase(Privilege.CREATE);
+    }
     Retention retention = create.retention();
     Channel channel = table == null
         ? Channel.of(create.name())
@@ -26,6 +31,7 @@ record ChannelDefinitions(WriteTransaction transaction) {
   }
 
   String alter(Statement.AlterChannel alter) {
+    checkOwner(alter.name());
     transaction.alter(transaction
         .findChannel(alter.name())
         .orElse(Channel.of(alter.name()))
@@ -34,6 +40,7 @@ record ChannelDefinitions(WriteTransaction transaction) {
   }
 
   String drop(Statement.DropChannels drop) {
+    drop.names().forEach(this::checkOwner);
     drop.names().stream()
         .distinct()
         .forEach(name -> tolerating(
@@ -43,6 +50,11 @@ record ChannelDefinitions(WriteTransaction transaction) {
 
   String drop(Statement.DropSubscription drop) {
     tolerating(drop.ifExists(), SqlState.UNKNOWN_OBJECT, () -> {
+      Subscriptions owners = new Subscriptions(transaction, actor);
+      if (transaction.position(drop.subscription()).isPresent()) {
+        owners.checkOwner(drop.subscription());
+        owners.forget(drop.subscription());
+      }
       if (!transaction.removePosition(drop.subscription())) {
         throw SqlError.UNKNOWN_OBJECT.because("there is no " + drop.subscription());
       }
@@ -55,6 +67,12 @@ record ChannelDefinitions(WriteTransaction transaction) {
       if (channel.table().equals(Optional.of(table))) {
         tolerating(true, SqlState.UNKNOWN_OBJECT, () -> transaction.drop(channel));
       }
+    }
+  }
+
+  private void checkOwner(String channel) {
+    if (!actor.isSuperuser()) {
+      transaction.objects().stream().filter(object -> object.kind().equals("channel") && object.name().equals(channel)).forEach(actor::checkOwns);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.Comments;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
@@ -31,12 +32,13 @@ record Commenting(DefinitionContext context) {
     long oid = CatalogObject.NO_SCHEMA;
     switch (comment.kind()) {
       case COLUMN -> {
-        oid = relations.namespaces().findRelation(name.schema(), name.name()).map(CatalogObject::oid).orElseGet(() -> rowType(name));
+        oid = relations.namespaces().findRelation(name.schema(), name.name()).map(relations::owned).map(CatalogObject::oid).orElseGet(() -> rowType(name));
         number = numberOf(oid, name, part);
       }
       case CONSTRAINT, TRIGGER -> oid = named(comment.kind(), relations.relation(name).oid(), part);
       case TYPE, DOMAIN -> oid = part.isEmpty() ? type(name) : named(ObjectKind.CONSTRAINT, type(name), part);
       case EXTENSION -> {
+        checkOwnsDatabase();
         if (name.name().equals("plpgsql")) {
           number = Comments.PLPGSQL;
         } else {
@@ -47,11 +49,19 @@ record Commenting(DefinitionContext context) {
         if (!name.name().equals(context.frame().session().database().name())) {
           throw SqlError.NOT_SUPPORTED.because("a comment on another database is not supported");
         }
+        checkOwnsDatabase();
         number = Comments.DATABASE;
       }
       default -> oid = relations.checkKind(relations.find(comment.kind(), name, false).orElseThrow(), comment.kind()).oid();
     }
     Comments.set(context.transaction(), oid, number, comment.text());
+  }
+
+  private void checkOwnsDatabase() {
+    Actor actor = context.frame().actor();
+    if (!actor.actsFor(actor.roles().ownerOf(actor.database()))) {
+      throw Actor.denied("database", actor.database());
+    }
   }
 
   private long type(QualifiedName name) {

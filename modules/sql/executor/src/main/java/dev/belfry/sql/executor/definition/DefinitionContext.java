@@ -5,6 +5,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bind.Binder;
@@ -28,9 +29,15 @@ record DefinitionContext(WriteTransaction transaction, StatementCatalog catalog,
     return new TypeDefinitions(transaction, catalog, frame);
   }
 
-  /** The table that a name stands for, as it is now. */
+  /** The table that a name stands for, as it is now. The user must own it. */
   Table table(QualifiedName name) {
     return new Relations(this).table(name);
+  }
+
+  /** The same for one that the user need not own, but must have a privilege on. */
+  Table table(QualifiedName name, Privilege privilege) {
+    Relations relations = new Relations(this);
+    return relations.table(relations.relation(name, privilege));
   }
 
   /** PostgreSQL's name for an index, such as {@code orders_region_key}, numbered if it is taken. */

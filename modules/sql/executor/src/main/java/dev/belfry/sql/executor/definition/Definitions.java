@@ -4,6 +4,7 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.Expressions;
@@ -11,8 +12,10 @@ import dev.belfry.sql.syntax.NewRelation;
 import dev.belfry.sql.syntax.ObjectKind;
 import dev.belfry.sql.syntax.ObjectStatement;
 import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.TableLockMode;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs the statements that change tables, indexes and channels. */
 public final class Definitions {
@@ -29,8 +32,15 @@ public final class Definitions {
   }
 
   public String lock(Statement.LockTables lock) {
-    lock.tables().forEach(name -> lock(new Relations(context).relation(name), lock));
+    lock.tables().forEach(name -> lock(new Relations(context).relation(name, privilegesFor(lock.mode())), lock));
     return "LOCK TABLE";
+  }
+
+  /** Any of these allows it. */
+  private static Privilege[] privilegesFor(TableLockMode mode) {
+    return Stream.of(Privilege.SELECT, Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE, Privilege.TRUNCATE, Privilege.MAINTAIN)
+        .skip(mode == TableLockMode.ACCESS_SHARE ? 0 : mode.compareTo(TableLockMode.ROW_EXCLUSIVE) <= 0 ? 1 : 2)
+        .toArray(Privilege[]::new);
   }
 
   /** A view is locked through the tables that it reads. */
@@ -39,7 +49,10 @@ public final class Definitions {
       relation.dependencies().stream()
           .flatMap(oid -> transaction.findObject(oid).stream())
           .filter(read -> read.kind().equals(CatalogObject.TABLE) || read.kind().equals(CatalogObject.VIEW))
-          .forEach(read -> lock(read, lock));
+          .forEach(read -> {
+            frame.actor().as(relation.owner()).check(read, transaction, privilegesFor(lock.mode()));
+            lock(read, lock);
+          });
     } else if (relation.kind().equals(CatalogObject.TABLE)) {
       transaction.lock(new Relations(context).table(relation.oid()), lock.mode().strength, lock.lockWait());
     } else {
@@ -67,13 +80,13 @@ public final class Definitions {
     } else if (statement instanceof Statement.DefineType define) {
       return types.run(define.statement());
     } else if (statement instanceof Statement.CreateChannel create) {
-      return new ChannelDefinitions(transaction).create(create, create.table() == null ? null : context.table(create.table()));
+      return new ChannelDefinitions(transaction, context.frame().actor()).create(create, create.table() == null ? null : context.table(create.table()));
     } else if (statement instanceof Statement.AlterChannel alter) {
-      return new ChannelDefinitions(transaction).alter(alter);
+      return new ChannelDefinitions(transaction, context.frame().actor()).alter(alter);
     } else if (statement instanceof Statement.DropChannels drop) {
-      return new ChannelDefinitions(transaction).drop(drop);
+      return new ChannelDefinitions(transaction, context.frame().actor()).drop(drop);
     }
-    return new ChannelDefinitions(transaction).drop((Statement.DropSubscription) statement);
+    return new ChannelDefinitions(transaction, context.frame().actor()).drop((Statement.DropSubscription) statement);
   }
 
   /** Creates a table of bare columns. Nothing if there is one and the statement allows for that. */

@@ -5,6 +5,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.TableRule;
@@ -20,7 +21,7 @@ import java.util.Set;
 /** Adds a table's foreign keys. */
 record ForeignKeyDefinitions(DefinitionContext context, RuleStore store) {
   void add(ConstraintSpec.References spec, boolean isNewTable) {
-    add(spec, context.table(spec.parent()), isNewTable);
+    add(spec, context.table(spec.parent(), Privilege.REFERENCES), isNewTable);
   }
 
   void add(ConstraintSpec.References spec, Table parent, boolean isNewTable) {

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
 import dev.belfry.api.CatalogObject;
+import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.Securable;
@@ -33,7 +34,7 @@ public final class NamedObjects {
           .flatMap(type -> context.transaction().findObject(type.definingObject()))
           .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("the database defines no type " + quote(name.name())));
       default -> new RoutineDefinitions(context.transaction(), context.catalog(), context.frame())
-          .find(RoutineStatement.Kind.valueOf(Ascii.toUpperCase(kind)), target, false)
+          .anybodys(RoutineStatement.Kind.valueOf(Ascii.toUpperCase(kind)), target, false)
           .orElseThrow();
     };
   }
@@ -53,12 +54,18 @@ public final class NamedObjects {
   }
 
   public void drop(List<CatalogObject> objects, boolean cascade) {
-    if (!objects.isEmpty()) {
-      throw SqlError.NOT_SUPPORTED.because("DROP OWNED of a role that owns objects is not supported");
-    }
+    new Removal(context, cascade).drop(objects.stream().filter(object -> !object.kind().equals("channel")).toList());
+    objects.stream()
+        .filter(object -> object.kind().equals("channel"))
+        .flatMap(channel -> context.transaction().findChannel(channel.name()).stream())
+        .forEach(context.transaction()::drop);
   }
 
   private CatalogObject relation(QualifiedName name, String kind) {
-    return context.transaction().findObject(context.transaction().oidOf(context.table(name))).orElseThrow();
+    CatalogObject relation = new Relations(context).anybodys(name);
+    if (kind.equals(SequenceDefinition.KIND) ? !relation.kind().equals(kind) : Securable.of(relation.kind()).isEmpty()) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(quote(relation.name()) + " is no " + kind);
+    }
+    return relation;
   }
 }

@@ -11,6 +11,7 @@ import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.Namespaces;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.catalog.ViewDefinition;
@@ -32,15 +33,34 @@ record Relations(DefinitionContext context) {
     return context.catalog().anew().namespaces();
   }
 
-  /** Fails unless the name means a relation. */
+  /** Fails unless the name means a relation that the user owns. */
   CatalogObject relation(QualifiedName name) {
+    return owned(anybodys(name));
+  }
+
+  /** The same for one on which the user has any of some privileges. */
+  CatalogObject relation(QualifiedName name, Privilege... any) {
+    CatalogObject relation = anybodys(name);
+    context.frame().actor().check(relation, context.transaction(), any);
+    return relation;
+  }
+
+  CatalogObject owned(CatalogObject object) {
+    context.frame().actor().checkOwns(object);
+    return object;
+  }
+
+  CatalogObject anybodys(QualifiedName name) {
     var unused = namespaces().schemas(name.schema()); // fails if there is no such schema
     return namespaces().relation(name.schema(), name.name());
   }
 
   /** The table or materialized view of a name. */
   Table table(QualifiedName name) {
-    CatalogObject relation = relation(name);
+    return table(relation(name));
+  }
+
+  Table table(CatalogObject relation) {
     if (!relation.kind().equals(CatalogObject.TABLE)) {
       throw wrongKind(relation, ObjectKind.TABLE);
     }
@@ -81,7 +101,7 @@ record Relations(DefinitionContext context) {
       };
       context.types().skipOrFail(mayLack, lack, "there is no " + kind + " " + quote(name.toString()));
     }
-    return found;
+    return found.map(this::owned);
   }
 
   ObjectKind kindOf(CatalogObject object) {
@@ -131,7 +151,9 @@ record Relations(DefinitionContext context) {
     } else if (name.equals(SearchPath.TEMPORARY) || SearchPath.isTemporary(name)) {
       return temporarySchema();
     }
-    return namespaces.named(name).orElseThrow(() -> Namespaces.noSchema(name));
+    CatalogObject schema = namespaces.named(name).orElseThrow(() -> Namespaces.noSchema(name));
+    context.frame().actor().check(schema, context.transaction(), Privilege.CREATE);
+    return schema;
   }
 
   CatalogObject schemaFor(NewRelation relation) {
@@ -198,6 +220,7 @@ record Relations(DefinitionContext context) {
   }
 
   private CatalogObject temporarySchema() {
+    context.frame().actor().checkInDatabase(Privilege.TEMPORARY);
     String name = context.frame().environment().useTemporarySchema();
     return namespaces()
         .named(name)

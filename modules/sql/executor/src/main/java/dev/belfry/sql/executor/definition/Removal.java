@@ -112,7 +112,7 @@ final class Removal {
     Table table = transaction.lockForDefining(relations.table(object.oid()));
     DeferredRules.checkNoneOf(table, transaction);
     if (cascade) {
-      new ChannelDefinitions(transaction).dropFeedsOf(table.lookupName());
+      new ChannelDefinitions(transaction, context.frame().actor()).dropFeedsOf(table.lookupName());
     }
     free(object, object);
     for (Index index : transaction.indexes(table)) {

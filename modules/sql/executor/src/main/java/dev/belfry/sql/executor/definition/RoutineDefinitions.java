@@ -52,8 +52,13 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
     return "DROP " + drop.kind();
   }
 
-  /** The routine that a statement means. With {@code mayLack} there may be none, of which it gives notice. */
+  /** As {@link #anybodys}, for one that the user must own. */
   Optional<CatalogObject> find(Kind kind, RoutineStatement.Target target, boolean mayLack) {
+    return anybodys(kind, target, mayLack).map(new Relations(context())::owned);
+  }
+
+  /** The routine that a statement means. With {@code mayLack} there may be none, of which it gives notice. */
+  Optional<CatalogObject> anybodys(Kind kind, RoutineStatement.Target target, boolean mayLack) {
     String name = target.name().name();
     List<RoutineStatement.Parameter> written = target.parameters();
     try {
@@ -90,6 +95,7 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
       made = transaction.create(definition.named(schema, name));
       checkAlone(made);
     } else if (create.orReplace()) {
+      frame.actor().checkOwns(old);
       RoutineSignature.checkReplaces(RoutineDefinition.of(transaction.lockObject(old.oid(), ObjectLock.EXCLUSIVE)), definition);
       made = transaction.replace(old.oid(), definition.named(schema, name));
     } else {
@@ -103,7 +109,7 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
         .named(move.schema() == null ? object.schemaOid() : schemaFor(move.schema()), requireNonNullElse(move.name(), object.name()));
     String owner = move.owner();
     checkAlone(transaction.replace(
-        object.oid(), owner == null ? moved : moved.ownedBy(owner.matches("current_(user|role)") ? frame.user() : owner)));
+        object.oid(), owner == null ? moved : moved.ownedBy(frame.actor().checkMayGiveTo(owner.matches("current_(user|role)") ? frame.user() : owner))));
   }
 
   /** The engine makes those who create a name take turns, so a twin that came first is seen now. */

@@ -8,6 +8,7 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.SqlState;
 import dev.belfry.sql.catalog.Namespaces;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.ObjectStatement;
@@ -18,6 +19,8 @@ import java.util.Comparator;
 record SchemaDefinitions(DefinitionContext context) {
   void create(ObjectStatement.CreateSchema create) {
     String owner = requireNonNullElse(create.owner(), context.frame().user());
+    context.frame().actor().checkInDatabase(Privilege.CREATE);
+    context.frame().actor().checkMayGiveTo(owner);
     String name = requireNonNullElse(create.name(), owner);
     boolean isNew = naming(
         name, create.ifAbsent(), () -> context.transaction().create(definition(name).ownedBy(owner)));
@@ -34,6 +37,7 @@ record SchemaDefinitions(DefinitionContext context) {
 
   void rename(CatalogObject schema, String name) {
     Relations.checkSchemaName(schema.name());
+    context.frame().actor().checkInDatabase(Privilege.CREATE);
     var unused = naming(name, false, () -> context.transaction().replace(schema.oid(), definition(name)));
   }
 

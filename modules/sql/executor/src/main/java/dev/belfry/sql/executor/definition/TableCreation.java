@@ -6,6 +6,7 @@ import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Comments;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.spi.type.RowType;
@@ -90,6 +91,7 @@ final class TableCreation {
   private void include(TableClauses.Like like) {
     CatalogObject source = relations.namespaces().findRelation(like.source().schema(), like.source().name()).orElse(null);
     if (source != null && source.kind().equals(CatalogObject.TABLE)) {
+      context.frame().actor().check(source, transaction, Privilege.SELECT);
       include(transaction.lockForWriting(relations.table(source.oid())), like.including());
       return;
     }

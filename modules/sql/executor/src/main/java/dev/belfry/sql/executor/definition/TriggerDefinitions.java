@@ -7,6 +7,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.CallShape;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.StoredExpression;
@@ -51,6 +52,9 @@ record TriggerDefinitions(DefinitionContext context) {
   void enable(Table table, RuleAction.SwitchTriggers action) {
     RuleStore store = new RuleStore(context.transaction(), table);
     TriggerState state = action.state();
+    if (action.foreignKeysToo() && !context.frame().actor().isSuperuser()) {
+      throw SqlError.NOT_PERMITTED.because("only an administrator may switch foreign keys; write USER instead of ALL");
+    }
     for (TableRule rule : action.name() == null ? store.all() : List.of(trigger(store, action.name()))) {
       if (rule.definition() instanceof RuleDefinition.Trigger trigger) {
         store.replace(rule, trigger.with(trigger.updated(), trigger.condition(), state));
@@ -65,7 +69,7 @@ record TriggerDefinitions(DefinitionContext context) {
   }
 
   private void create(TriggerStatement.Create create) {
-    RuleStore store = storeOf(create.table());
+    RuleStore store = create.orReplace() ? storeOf(create.table()) : new RuleStore(context.transaction(), context.table(create.table(), Privilege.TRIGGER));
     checkForm(create);
     StoredExpression condition = create.condition() == null ? null : condition(create.condition(), create, store.table());
     Routine function = context.catalog().function(create.function().schema(), create.function().name(), CallShape.of(List.of()));
@@ -76,6 +80,9 @@ record TriggerDefinitions(DefinitionContext context) {
       throw SqlError.DUPLICATE_COLUMN.because("UPDATE OF has a column twice");
     }
     StoredRoutine stored = function.stored();
+    if (stored != null) {
+      context.catalog().requireExecute(stored);
+    }
     RuleDefinition trigger = new RuleDefinition.Trigger(
         create.timing(),
         create.writes(),

@@ -6,6 +6,7 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.rules.StatementRules;
 import dev.belfry.sql.spi.Notice;
@@ -26,9 +27,10 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
     WriteTransaction transaction = context.transaction();
     List<Long> oids = new ArrayList<>();
     for (QualifiedName name : statement.tables()) {
-      oids.add(relations.checkKind(relations.relation(name), ObjectKind.TABLE).oid());
+      oids.add(relations.checkKind(relations.relation(name, Privilege.TRUNCATE), ObjectKind.TABLE).oid());
     }
     for (int i = 0; i < oids.size(); i++) {
+      context.frame().actor().check(transaction.findObject(oids.get(i)).orElseThrow(), transaction, Privilege.TRUNCATE);
       Table table = transaction.lockForDefining(relations.table(oids.get(i)));
       for (TableRule key : TableRule.referringTo(oids.get(i), transaction)) {
         if (!oids.contains(key.tableOid())) {
@@ -43,7 +45,7 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
       transaction.unchecked().truncate(relations.table(oid));
       if (statement.restartsIdentity()) {
         for (CatalogObject owned : relations.sequencesOf(oid)) {
-          SequenceDefinition sequence = transaction.sequence(owned.oid());
+          SequenceDefinition sequence = transaction.sequence(relations.owned(owned).oid());
           transaction.restartSequence(owned.oid(), sequence, sequence.start());
         }
       }

@@ -12,6 +12,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Namespaces;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.executor.expression.Frame;
@@ -79,6 +80,7 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
         && !transaction.lockObject(definer.getAsLong(), ObjectLock.USE).kind().equals(TypeDefinition.KIND)) {
       throw SqlError.NOT_SUPPORTED.because("storing the row type of a table is not supported");
     }
+    definer.ifPresent(oid -> frame.actor().check(transaction.findObject(oid).orElseThrow(), transaction, Privilege.USAGE));
     return column;
   }
 
@@ -125,6 +127,12 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
   }
 
   Optional<Long> objectOf(TypeName name, boolean mayLack) {
+    Optional<Long> oid = anybodys(name, mayLack);
+    oid.flatMap(transaction::findObject).ifPresent(frame.actor()::checkOwns);
+    return oid;
+  }
+
+  private Optional<Long> anybodys(TypeName name, boolean mayLack) {
     String schema = name.schema();
     if (mayLack && schema != null && !Namespaces.isSystem(schema) && catalog.namespaces().named(catalog.namespaces().path().resolve(schema)).isEmpty()) {
       skipOrFail(true, SqlError.UNKNOWN_SCHEMA, "there is no schema " + quote(schema));
@@ -167,6 +175,7 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       skipOrFail(create.ifAbsent(), SqlError.DUPLICATE_OBJECT, exists);
       return;
     }
+    frame.actor().checkInDatabase(Privilege.CREATE);
     if (!catalog.hasExtensionToCreate(name) || (create.schema() != null && catalog.schemas(create.schema()).isEmpty())) {
       throw SqlError.NOT_SUPPORTED.because("extension " + quote(name) + " is not supported"
           + (create.schema() == null ? "" : " in that schema"));
@@ -187,6 +196,7 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       throw SqlError.NOT_SUPPORTED.because("dropping extension " + name + " is not supported");
     }
     List<CatalogObject> found = extensionsNamed(name);
+    found.forEach(frame.actor()::checkOwns);
     if (found.isEmpty()) {
       skipOrFail(ifExists, SqlError.UNKNOWN_OBJECT, "there is no extension " + quote(name));
     }

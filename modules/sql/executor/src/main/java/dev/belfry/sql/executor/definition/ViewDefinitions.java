@@ -9,6 +9,7 @@ import dev.belfry.api.ObjectLock;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.FixedNames;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.catalog.TypeDefinition.Attribute;
 import dev.belfry.sql.catalog.ViewDefinition;
@@ -58,7 +59,7 @@ record ViewDefinitions(DefinitionContext context) {
     ObjectDefinition object = objectOf(CatalogObject.VIEW, schema.oid(), name, view);
     CatalogObject old = relations.namespaces().findRelation(schema.name(), name).orElse(null);
     if (old != null && create.orReplace()) {
-      relations.checkKind(old, ObjectKind.VIEW);
+      relations.checkKind(relations.owned(old), ObjectKind.VIEW);
       checkReplaces(ViewDefinition.of(transaction.lockObject(old.oid(), ObjectLock.EXCLUSIVE)), view);
       transaction.replace(old.oid(), object);
     } else {
@@ -93,7 +94,7 @@ record ViewDefinitions(DefinitionContext context) {
   void refresh(ObjectStatement.Refresh refresh) {
     Relations relations = new Relations(context);
     WriteTransaction transaction = context.transaction();
-    Table table = transaction.lockForDefining(relations.table(refresh.name()));
+    Table table = transaction.lockForDefining(context.table(refresh.name(), Privilege.MAINTAIN));
     long oid = transaction.oidOf(table);
     CatalogObject definition = relations
         .part(ViewDefinition.MATERIALIZATION, oid)
@@ -212,8 +213,13 @@ record ViewDefinitions(DefinitionContext context) {
     return ObjectDefinition.of(kind, schemaOid, name).dependingOn(view.names().needed()).withContents(view.contents());
   }
 
-  /** Returns the number of rows. */
+  /** Returns the number of rows. The query is its owner's code, and runs with no more than their rights. */
   private String fill(CatalogObject materialization) {
+    String owner = context.transaction().findObject(materialization.schemaOid()).orElseThrow().owner();
+    return context.frame().environment().as(owner, () -> insertRows(materialization));
+  }
+
+  private String insertRows(CatalogObject materialization) {
     DefinitionContext fresh = context.anew();
     Binder binder = fresh.binder();
     BoundStatement insert = binder.filling(materialization);

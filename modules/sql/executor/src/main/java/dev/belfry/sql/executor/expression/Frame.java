@@ -12,6 +12,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.executor.definition.Subscriptions;
@@ -329,6 +330,14 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
 
   public Actor actor() {
     return environment.actor();
+  }
+
+  @Override
+  public void checkPrivilege(long oid, String... any) {
+    if (!actor().isSuperuser()) {
+      Privilege[] privileges = Arrays.stream(any).map(name -> Privilege.named(name).orElseThrow()).toArray(Privilege[]::new);
+      transaction().findObject(oid).ifPresent(object -> actor().check(object, transaction(), privileges));
+    }
   }
 
   @Override

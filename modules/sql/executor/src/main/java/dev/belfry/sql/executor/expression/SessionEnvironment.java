@@ -14,6 +14,7 @@ import dev.belfry.sql.spi.type.TextContext;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The session that a statement runs in. Its methods are those of {@link CallContext}. */
@@ -36,6 +37,9 @@ public interface SessionEnvironment extends TextContext {
   Row currentRow(String cursor, Table table);
 
   Actor actor();
+
+  /** Does work with the rights of another role, which that work cannot exchange for others. */
+  <T> T as(String role, Supplier<T> work);
   /** The name of the session's temporary schema, which is searched and cleaned up from now on. */
   String useTemporarySchema();
 

@@ -11,8 +11,10 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.FixedNames;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredExpression;
+import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.catalog.ViewDefinition;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -276,6 +278,19 @@ public final class Binder {
     }
     TableSource source = variables.table(alias, catalog.table(table.oid(), writes), catalog);
     return source.hidden().isEmpty() ? source : variables.computing(source, new IndexBinder(this, source).hiddenColumns());
+  }
+
+  /** Fails unless a relation may be used so. To define a view, or to print it, takes no right. */
+  void require(CatalogObject relation, Privilege privilege) {
+    if (!onlyDefines) {
+      catalog.require(catalog.actor(), relation, privilege);
+    }
+  }
+
+  void requireExecute(StoredRoutine routine) {
+    if (!onlyDefines) {
+      catalog.requireExecute(routine);
+    }
   }
 
   /** Another row of a table, such as the one proposed or the one before a change. */

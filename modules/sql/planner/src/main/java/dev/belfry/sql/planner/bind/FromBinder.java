@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.planner.bind.Range.Field;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
@@ -150,6 +151,10 @@ final class FromBinder {
       return new Item(changed, List.of(Range.of(alias.name(), changed.columns()).from(WholeRows.Origin.typed(changes.rowType()))));
     }
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.name());
+    binder.require(relation, Privilege.SELECT);
+    if (locks.of(alias.name()) != null) {
+      binder.require(relation, Privilege.UPDATE);
+    }
     Item item = switch (relation.kind()) {
       case CatalogObject.VIEW -> view(relation, written);
       case SequenceDefinition.KIND -> derived(unnamed(ViewBinder.ofSequence(relation.oid()), alias, List.of()), Scope.EMPTY);
@@ -172,7 +177,7 @@ final class FromBinder {
   private Item view(CatalogObject view, FromItem.TableName written) {
     ViewBinder views = new ViewBinder(binder);
     Item item = views.expanding(view, definition ->
-        derived(unnamed(views.parsed(definition.query()), written.alias(), definition.columnNames()), Scope.EMPTY));
+        derived(unnamed(views.queryOf(definition), written.alias(), definition.columnNames()), Scope.EMPTY));
     Range range = item.whole().from(WholeRows.Origin.ofView(view, written, binder.catalog));
     return new Item(item.source(), List.of(views.asWritten(range, written, view.oid(), position -> position + 1)));
   }

@@ -57,6 +57,7 @@ final class StoredCallBinder {
 
   /** A call with a value for each parameter. */
   Call call(Routine routine, List<BoundExpression> written, CallShape shape) {
+    binder.requireExecute(requireNonNull(routine.stored()));
     if (shape.spreadsOver(routine)) {
       return binder.coercer.call(routine, written, shape);
     }

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.CatalogObject;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.FixedNames;
 import dev.belfry.sql.catalog.ViewDefinition;
 import dev.belfry.sql.planner.bind.Range.Field;
@@ -45,6 +46,11 @@ record ViewBinder(Binder binder) {
     return binder.viewQueries.computeIfAbsent(text, Fragments::query);
   }
 
+  /** No condition from outside passes an OFFSET, so none sees the rows that a barrier hides. */
+  Query queryOf(ViewDefinition view) {
+    return parsed(view.isOn("security_barrier") ? "SELECT * FROM (" + view.query() + "\n) AS barrier OFFSET 0" : view.query());
+  }
+
   /** Binds the query of a view, which must not be reached again from inside. */
   <T> T expanding(CatalogObject view, Function<ViewDefinition, T> work) {
     if (!binder.viewsBeingBound.add(view.oid())) {
@@ -52,7 +58,8 @@ record ViewBinder(Binder binder) {
     }
     try {
       ViewDefinition definition = ViewDefinition.of(view);
-      return within(definition.names(), () -> work.apply(definition));
+      Actor owner = definition.isOn("security_invoker") ? null : binder.catalog.actor().as(view.owner());
+      return binder.catalog.as(owner, () -> within(definition.names(), () -> work.apply(definition)));
     } finally {
       binder.viewsBeingBound.remove(view.oid());
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.api.CatalogObject;
+import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -45,6 +46,14 @@ record WriteBinder(Binder binder) {
       throw SqlError.NOT_SUPPORTED.because("writing through a view WITH CHECK OPTION is not supported");
     }
     Target target = new Target(into, new AssignmentBinder(binder, into), level, ctes);
+    Write bound = bind(written, target);
+    if (!into.gates().stream().allMatch(gate -> gate.actor().isSuperuser())) {
+      WriteRights.of(bound).forEach(privilege -> into.gates().forEach(gate -> binder.catalog.require(gate.actor(), gate.relation(), privilege)));
+    }
+    return bound;
+  }
+
+  private Write bind(Statement.Write written, Target target) {
     if (written instanceof Statement.Insert insert) {
       return insert(insert, target);
     } else if (written instanceof Statement.Update update) {
@@ -57,8 +66,9 @@ record WriteBinder(Binder binder) {
 
   CopyFrom copy(Statement.CopyFrom copy) {
     CatalogObject relation = binder.catalog.namespaces().relation(copy.table().written().schema(), copy.table().name());
+    binder.require(relation, Privilege.INSERT);
     TableSource table = binder.writable(relation, relation.name());
-    WriteTarget into = new WriteTarget(relation.name(), table, Range.of(table), List.of(), List.of());
+    WriteTarget into = new WriteTarget(relation.name(), table, Range.of(table), List.of(), List.of(), List.of());
     return new CopyFrom(
         table,
         new AssignmentBinder(binder, into).columns(copy.columns(), SqlError.DUPLICATE_COLUMN),

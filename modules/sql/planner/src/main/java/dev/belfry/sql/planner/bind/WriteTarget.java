@@ -5,6 +5,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.ViewDefinition;
 import dev.belfry.sql.planner.bind.Range.Field;
@@ -30,17 +31,21 @@ import org.jspecify.annotations.Nullable;
  * @param checked the filters that a written row must pass too
  */
 record WriteTarget(
-    String name, TableSource table, Range range, List<Filter> filters, List<Filter> checked) {
+    String name, TableSource table, Range range, List<Filter> filters, List<Filter> checked, List<Gate> gates) {
+  /** A relation on the way to the table, and who must have the right to write it. */
+  record Gate(CatalogObject relation, Actor actor) {}
+
   /** The WHERE of a view. */
   record Filter(String view, BoundExpression condition) {}
 
   static WriteTarget of(Binder binder, FromItem.TableName written) {
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.written().name());
     ViewBinder views = new ViewBinder(binder);
+    List<Gate> gate = List.of(new Gate(relation, binder.catalog.actor()));
     if (!relation.kind().equals(CatalogObject.VIEW)) {
       TableSource table = binder.writable(relation, written.alias().name());
       Range range = views.asWritten(Range.of(table), written, relation.oid(), table.table()::number);
-      return new WriteTarget(relation.name(), table, range, List.of(), List.of());
+      return new WriteTarget(relation.name(), table, range, List.of(), List.of(), gate);
     }
     WriteTarget view = views.expanding(relation, definition -> through(binder, relation, definition));
     Range range = new Range(
@@ -54,7 +59,8 @@ record WriteTarget(
         view.table,
         views.asWritten(range, written, relation.oid(), position -> position + 1),
         view.filters,
-        view.checked);
+        view.checked,
+        Expressions.concat(gate, view.gates));
   }
 
   private static WriteTarget through(Binder binder, CatalogObject view, ViewDefinition definition) {
@@ -89,7 +95,7 @@ record WriteTarget(
       case "local" -> Expressions.concat(inner.checked, own);
       default -> inner.checked;
     };
-    return new WriteTarget(view.name(), inner.table, new Range("", fields, true, true), filters, checked);
+    return new WriteTarget(view.name(), inner.table, new Range("", fields, true, true), filters, checked, inner.gates);
   }
 
   /** Whether each of its rows is one row of one relation, unless it has an aggregate or a set. */
