@@ -12,7 +12,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 public interface RuleEnforcer {
   /** The kinds of objects that are rules. */
-  Set<String> KINDS = Set.of("constraint", "trigger", "computation");
+  Set<String> KINDS = Set.of("constraint", "trigger", "computation", "partitioning", "partition");
 
   /**
    * What takes a call of the session's transaction. It may call that transaction, and writes through

@@ -91,6 +91,11 @@ public final class StatementCatalog {
     return new StatementCatalog(edition, transaction, () -> change.apply(paths.get()));
   }
 
+  /** For what a plan need not watch, since it changes only with a table that the plan reads. */
+  public ReadTransaction reader() {
+    return transaction.get();
+  }
+
   public Namespaces namespaces() {
     if (namespaces == null) {
       namespaces = new Namespaces(this, paths.get());

@@ -96,4 +96,8 @@ final class PlanBuilder {
     Plan rows = source == null ? Values.ONE_ROW : new SourceBuilder(this).build(source);
     return where == null ? rows : new Filter(rows, resolve(where));
   }
+
+  Plan scan(Source.TableSource table) {
+    return new PartitionScans(catalog, variables).scan(table);
+  }
 }

@@ -28,7 +28,6 @@ import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.SetCount;
 import dev.belfry.sql.planner.plan.Sort;
-import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.Values;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.SetOperator;
@@ -48,7 +47,7 @@ final class SourceBuilder {
 
   Plan build(Source source) {
     if (source instanceof TableSource table) {
-      return TableScan.of(table);
+      return plans.scan(table);
     } else if (source instanceof JoinSource join) {
       return join(join);
     } else if (source instanceof QuerySource derived) {

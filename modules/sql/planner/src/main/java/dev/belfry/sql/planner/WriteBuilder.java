@@ -27,7 +27,6 @@ import dev.belfry.sql.planner.plan.Join;
 import dev.belfry.sql.planner.plan.LockRows;
 import dev.belfry.sql.planner.plan.MergeRows;
 import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.Values;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.MergeMatch;
@@ -52,7 +51,7 @@ record WriteBuilder(PlanBuilder plans) {
     OnConflict conflict = insert.onConflict();
     boolean mayLoad = query != null
         && conflict == null
-        && insert.returning().outputs().isEmpty()
+        && insert.returning().versions().isEmpty()
         && !plans.catalog.routinesUseTransaction()
         && plans.catalog.dependencies().tables().stream().filter(Dependencies.TableUse::writes).count() == 1;
     return new InsertRows(
@@ -105,7 +104,7 @@ record WriteBuilder(PlanBuilder plans) {
     Plan source = new Compute(plans.rowsOf(merge.source(), null), List.of(inSource));
     BoundExpression on = plans.resolve(merge.on());
     return new MergeRows(
-        Join.of(kind, source, TableScan.of(merge.table()), on, List.of()),
+        Join.of(kind, source, plans.scan(merge.table()), on, List.of()),
         merge.table(),
         inSource.variable(),
         on,

@@ -27,7 +27,7 @@ final class Alteration {
   private final ObjectStatement.Alter statement;
 
   /** The constraints of added columns, which may name columns that the statement adds later. */
-  private final List<TableElements> added = new ArrayList<>();
+  private final List<Runnable> added = new ArrayList<>();
 
   Alteration(DefinitionContext context, ObjectStatement.Alter statement) {
     this.context = context;
@@ -49,17 +49,26 @@ final class Alteration {
     ObjectKind kind = relations.kindOf(object);
     List<TableAction> actions = new ArrayList<>(statement.actions());
     actions.sort(Comparator.comparingInt(Alteration::turnOf));
+    Partitions partitions = new Partitions(context);
+    List<Long> inherited = partitions.inheritedBy(object.oid());
     for (TableAction action : actions) {
       if (!(action instanceof ObjectAction.Add)) {
-        completeAdded(object.oid());
+        completeAdded();
       }
       make(kind, object.oid(), action);
     }
-    completeAdded(object.oid());
+    completeAdded();
+    if (!partitions.inheritedBy(object.oid()).containsAll(inherited)) {
+      throw SqlError.BAD_DEFINITION.because("a partition cannot drop what it has from its parent");
+    } else if (statement.only()) {
+      partitions.checkKeys(object.oid());
+    } else {
+      partitions.propagate(object.oid());
+    }
   }
 
-  private void completeAdded(long oid) {
-    added.forEach(elements -> new TableRules(context).added(relations.table(oid), elements));
+  private void completeAdded() {
+    added.forEach(Runnable::run);
     added.clear();
   }
 
@@ -92,6 +101,8 @@ final class Alteration {
       }
     } else if (action instanceof ObjectAction.AlterSequence alter) {
       new SequenceDefinitions(context).alter(oid, alter.options());
+    } else if (action instanceof ObjectAction.AttachIndex attach) {
+      new Partitions(context).attachIndex(object, relations.checkKind(relations.relation(attach.index()), ObjectKind.INDEX));
     } else if (kind == ObjectKind.VIEW) {
       new ViewDefinitions(context).alter(object, action);
     } else if (action instanceof ObjectAction.SetOptions set) {
@@ -111,19 +122,38 @@ final class Alteration {
   }
 
   private void alterTable(Table table, TableAction action) {
+    Partitions partitions = new Partitions(context);
+    if (action instanceof ObjectAction.Attach attach) {
+      partitions.attach(table, context.table(attach.partition()), attach.bound());
+    } else if (action instanceof ObjectAction.Detach detach) {
+      partitions.detach(table, context.table(detach.partition()));
+    } else {
+      List<Long> reached = new PartitionedColumns(context, table).reachedBy(action, statement.only());
+      if (alterOne(table, action)) {
+        // The constraints of a new column come to the partitions as the table's others do.
+        TableAction below = action instanceof ObjectAction.Add add
+            ? new ObjectAction.Add(false, new TableElements(add.elements().columns(), List.of()))
+            : action;
+        reached.forEach(oid -> alterOne(transaction.lockForDefining(relations.table(oid)), below));
+      }
+    }
+  }
+
+  /** False if it is left undone, as IF NOT EXISTS allows. */
+  private boolean alterOne(Table table, TableAction action) {
     DeferredRules.checkNoneOf(table, transaction);
     if (action instanceof ObjectAction.Add add) {
-      if (add.elements().columns().stream()
-          .allMatch(spec -> new ColumnAlteration(context, table).add(spec, add.ifAbsent()))) {
-        added.add(add.elements());
+      if (!add.elements().columns().stream().allMatch(spec -> new ColumnAlteration(context, table).add(spec, add.ifAbsent()))) {
+        return false;
       }
+      long oid = transaction.oidOf(table);
+      added.add(() -> new TableRules(context).added(relations.table(oid), add.elements()));
     } else if (action instanceof RuleAction change) {
       new TableRules(context).alter(table, change);
-    } else if (action instanceof ObjectAction.OnColumn change) {
-      new ColumnAlteration(context, table).make(change);
     } else {
-      throw SqlError.NOT_SUPPORTED.because("partitions are not supported");
+      new ColumnAlteration(context, table).make((ObjectAction.OnColumn) action);
     }
+    return true;
   }
 
   private void rename(ObjectKind kind, CatalogObject object, String name) {

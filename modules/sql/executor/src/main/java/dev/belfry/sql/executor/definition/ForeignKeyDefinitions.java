@@ -5,6 +5,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.SearchPath;
@@ -26,7 +27,9 @@ record ForeignKeyDefinitions(DefinitionContext context, RuleStore store) {
 
   void add(ConstraintSpec.References spec, Table parent, boolean isNewTable) {
     RuleStore parents = new RuleStore(context.transaction(), parent);
-    if (isTemporary(parent) != isTemporary(store.table())) {
+    if (Partitioning.of(context.transaction(), parents.tableOid).isPresent()) {
+      throw SqlError.NOT_SUPPORTED.because("a foreign key that refers to a partitioned table is not supported");
+    } else if (isTemporary(parent) != isTemporary(store.table())) {
       throw SqlError.BAD_DEFINITION.because("a foreign key cannot join a temporary table and a permanent one");
     }
     List<Integer> columns = store.numbersOf(spec.columns());

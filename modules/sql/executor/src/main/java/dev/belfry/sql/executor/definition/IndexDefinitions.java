@@ -44,7 +44,14 @@ final class IndexDefinitions {
   }
 
   void create(Statement.CreateIndex create) {
-    create(create, context.table(create.table()));
+    Table table = context.table(create.table());
+    create(create, table);
+    long oid = context.transaction().oidOf(table);
+    if (create.only()) {
+      new Partitions(context).checkKeys(oid);
+    } else {
+      new Partitions(context).propagate(oid);
+    }
   }
 
   /** Returns nothing if the name is taken and the statement allows for that. */

@@ -1,15 +1,20 @@
 package dev.belfry.sql.executor.definition;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ObjectLock;
 import dev.belfry.api.SqlState;
+import dev.belfry.sql.catalog.Inheritance;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.ObjectAction;
 import dev.belfry.sql.syntax.ObjectKind;
 import dev.belfry.sql.syntax.ObjectStatement;
 import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -75,7 +80,15 @@ record ObjectDefinitions(DefinitionContext context) {
           .filter(object -> isStillThere(relations.checkKind(object, drop.kind()), drop.ifExists()))
           .ifPresent(objects::add);
     }
+    Set<Long> indexed = new HashSet<>();
+    for (CatalogObject index : drop.kind() == ObjectKind.INDEX ? objects : List.<CatalogObject>of()) {
+      if (Inheritance.originalOf(context.transaction(), index.oid()).isPresent()) {
+        throw SqlError.DEPENDENT_OBJECTS.because("index " + quote(index.name()) + " goes only with that of the parent");
+      }
+      indexed.add(context.transaction().oidOf(relations.table(index.oid())));
+    }
     new Removal(context, drop.cascade()).drop(objects);
+    indexed.forEach(new Partitions(context)::propagate);
   }
 
   /** Waits for an object's lock, during which it may go. */

@@ -12,6 +12,8 @@ import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Comments;
+import dev.belfry.sql.catalog.PartitionBound;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.TableRule;
@@ -113,6 +115,9 @@ final class Removal {
     DeferredRules.checkNoneOf(table, transaction);
     if (cascade) {
       new ChannelDefinitions(transaction, context.frame().actor()).dropFeedsOf(table.lookupName());
+    }
+    for (PartitionBound partition : Partitioning.partitionsOf(transaction, object.oid())) {
+      transaction.findObject(partition.tableOid()).ifPresent(this::remove);
     }
     free(object, object);
     for (Index index : transaction.indexes(table)) {

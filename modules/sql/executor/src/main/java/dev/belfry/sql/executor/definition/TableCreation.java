@@ -13,6 +13,7 @@ import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.syntax.Identity;
 import dev.belfry.sql.syntax.NewRelation;
 import dev.belfry.sql.syntax.ObjectKind;
+import dev.belfry.sql.syntax.PartitionSyntax;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
 import dev.belfry.sql.syntax.TableClauses;
 import dev.belfry.sql.syntax.TableElements;
@@ -59,10 +60,21 @@ final class TableCreation {
     markLifetime(transaction.oidOf(table.get()));
     afterwards.forEach(step -> step.accept(table.get()));
     rules.created(table.get(), elements);
+    if (clauses.key() != null) {
+      new Partitions(context).partition(table.get(), clauses.key());
+    }
+    PartitionSyntax.Of partitionOf = clauses.partitionOf();
+    if (partitionOf != null) {
+      new Partitions(context).attach(context.table(partitionOf.parent()), table.get(), partitionOf.bound());
+    }
     return Optional.of(table.get());
   }
 
   private void define(String schema, TableElements elements, TableClauses clauses) {
+    if (clauses.partitionOf() != null) {
+      Table parent = new Partitions(context).parent(context.table(clauses.partitionOf().parent()));
+      include(parent, Set.of("defaults", "generated", "identity"), true);
+    }
     List<ColumnSpec> own = elements.columns();
     for (int position = 0; position <= own.size(); position++) {
       for (TableClauses.Like like : clauses.likes()) {
@@ -92,7 +104,7 @@ final class TableCreation {
     CatalogObject source = relations.namespaces().findRelation(like.source().schema(), like.source().name()).orElse(null);
     if (source != null && source.kind().equals(CatalogObject.TABLE)) {
       context.frame().actor().check(source, transaction, Privilege.SELECT);
-      include(transaction.lockForWriting(relations.table(source.oid())), like.including());
+      include(transaction.lockForWriting(relations.table(source.oid())), like.including(), false);
       return;
     }
     StatementCatalog catalog = context.catalog().anew();
@@ -102,11 +114,11 @@ final class TableCreation {
     row.fields().forEach(field -> columns.add(field.type().column(field.name(), field.modifier())));
   }
 
-  private void include(Table source, Set<String> including) {
+  private void include(Table source, Set<String> including, boolean isParent) {
     long sourceOid = transaction.oidOf(source);
     for (Column<?> column : source.columns()) {
       boolean keepsDefault = including.contains(column.isIdentity() ? "identity" : "defaults");
-      boolean sharesSequence = column.isSerial() && !column.isIdentity();
+      boolean sharesSequence = column.isSerial() && (isParent || !column.isIdentity());
       columns.add(keepsDefault && !sharesSequence ? column : column.withoutDefault());
       if (keepsDefault && column.isSerial()) {
         long sequence = transaction.sequenceOf(source, column).orElseThrow();
@@ -123,6 +135,7 @@ final class TableCreation {
           .ifPresent(text -> afterwards.add(table -> Comments.set(
               transaction, transaction.oidOf(table), table.number(table.position(column)), text)));
     }
+    afterwards.add(table -> new RuleCopier(context, source, table).include(including));
   }
 
   private void copyOptions(long from, long to) {

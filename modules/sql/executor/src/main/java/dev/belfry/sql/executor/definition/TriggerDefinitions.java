@@ -7,6 +7,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.CallShape;
+import dev.belfry.sql.catalog.Inheritance;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.RuleDefinition;
@@ -38,6 +39,7 @@ record TriggerDefinitions(DefinitionContext context) {
   String run(TriggerStatement statement) {
     if (statement instanceof TriggerStatement.Create create) {
       create(create);
+      new Partitions(context).propagate(storeOf(create.table()).tableOid);
       return "CREATE TRIGGER";
     } else if (statement instanceof TriggerStatement.Rename rename) {
       RuleStore store = storeOf(rename.table());
@@ -143,7 +145,12 @@ record TriggerDefinitions(DefinitionContext context) {
   private void drop(TriggerStatement.Drop drop) {
     try {
       RuleStore store = storeOf(drop.table());
-      store.drop(trigger(store, drop.name()));
+      TableRule trigger = trigger(store, drop.name());
+      if (Inheritance.originalOf(store.transaction, trigger.oid()).isPresent()) {
+        throw SqlError.DEPENDENT_OBJECTS.because("trigger " + quote(drop.name()) + " goes only with that of the parent");
+      }
+      store.drop(trigger);
+      new Partitions(context).propagate(store.tableOid);
     } catch (BelfryException e) {
       if (!drop.ifExists() || !Set.of(SqlState.UNKNOWN_TABLE, SqlState.UNKNOWN_OBJECT, SqlError.UNKNOWN_SCHEMA.code()).contains(e.code())) {
         throw e;

@@ -6,6 +6,7 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.rules.StatementRules;
@@ -27,11 +28,13 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
     WriteTransaction transaction = context.transaction();
     List<Long> oids = new ArrayList<>();
     for (QualifiedName name : statement.tables()) {
-      oids.add(relations.checkKind(relations.relation(name, Privilege.TRUNCATE), ObjectKind.TABLE).oid());
+      CatalogObject named = relations.checkKind(relations.relation(name, Privilege.TRUNCATE), ObjectKind.TABLE);
+      oids.addAll(Partitioning.treeOf(transaction, named.oid()));
     }
     for (int i = 0; i < oids.size(); i++) {
       context.frame().actor().check(transaction.findObject(oids.get(i)).orElseThrow(), transaction, Privilege.TRUNCATE);
       Table table = transaction.lockForDefining(relations.table(oids.get(i)));
+      Partitioning.partitionsOf(transaction, oids.get(i)).forEach(partition -> oids.add(partition.tableOid()));
       for (TableRule key : TableRule.referringTo(oids.get(i), transaction)) {
         if (!oids.contains(key.tableOid())) {
           addReferring(relations.table(key.tableOid()), table, oids);

@@ -2,6 +2,8 @@ package dev.belfry.sql.executor.rules;
 
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.PartitionBound;
+import dev.belfry.sql.catalog.PartitionMap;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TableRule;
@@ -12,6 +14,7 @@ import dev.belfry.sql.syntax.TriggerTiming;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All the rules of one table, ready to run. A session keeps them while their definitions hold. */
 final class CompiledRules {
@@ -19,8 +22,12 @@ final class CompiledRules {
 
   final long oid;
   final Table table;
+  final boolean isPartition;
   final RowType rowType;
   final RowRules rows;
+
+  /** Null unless the table is partitioned. */
+  final @Nullable PartitionMap partitions;
 
   /** In the order of their names. */
   final List<CompiledTrigger> triggers = new ArrayList<>();
@@ -38,7 +45,9 @@ final class CompiledRules {
     this.table = catalog.table(oid, true).get(0).table();
     this.rowType = catalog.rowTypeOf(table);
     List<TableRule> own = TableRule.of(oid, transaction);
-    this.rows = new RowRules(table, rowType, own, binder);
+    this.rows = new RowRules(table, rowType, own, PartitionMap.constraintOf(oid, catalog), binder);
+    this.partitions = PartitionMap.of(oid, catalog).orElse(null);
+    this.isPartition = PartitionBound.of(transaction, oid).isPresent();
     List<TableRule> oldestFirst = own.stream().sorted(Comparator.comparingLong(TableRule::oid)).toList();
     for (TableRule rule : oldestFirst) {
       if (rule.definition() instanceof RuleDefinition.Key key && key.deferral().isDeferrable()) {

@@ -1,5 +1,8 @@
 package dev.belfry.sql.executor.rules;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
@@ -7,11 +10,13 @@ import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bind.Binder;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The rules that look at nothing but the row itself: defaults, generated columns and checks. */
@@ -22,6 +27,7 @@ final class RowRules {
 
   private final Table table;
   private final RowType rowType;
+  private final Predicate<Row> isInBounds;
   private final List<Computed> defaults = new ArrayList<>();
   private final List<Computed> generated = new ArrayList<>();
 
@@ -30,7 +36,8 @@ final class RowRules {
 
   private final List<Check> checks = new ArrayList<>();
 
-  RowRules(Table table, RowType rowType, List<TableRule> rules, Binder binder) {
+  RowRules(Table table, RowType rowType, List<TableRule> rules, Predicate<Row> isInBounds, Binder binder) {
+    this.isInBounds = isInBounds;
     this.table = table;
     this.rowType = rowType;
     for (TableRule rule : rules) {
@@ -79,6 +86,11 @@ final class RowRules {
       if (Boolean.FALSE.equals(check.condition.evaluate(null, row, frame))) {
         throw Violations.check(check.name, row, rowType, frame);
       }
+    }
+    if (!isInBounds.test(row)) {
+      throw SqlError.CHECK_VIOLATION
+          .because("the row is outside the bounds of partition " + quote(table.name()))
+          .with(BelfryException.Field.TABLE, table.name());
     }
     return withIndexed(row, frame);
   }

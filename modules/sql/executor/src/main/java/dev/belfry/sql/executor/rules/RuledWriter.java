@@ -106,7 +106,7 @@ final class RuledWriter implements TableWriter {
       return new RuledLoader(rules.table, row -> insert(row) != null);
     }
     Loader bulk = engine.load(rules.table);
-    return rules.rows.isEmpty() ? bulk : new RuledLoader(rules.table, row -> {
+    return rules.rows.isEmpty() && !rules.isPartition ? bulk : new RuledLoader(rules.table, row -> {
       bulk.add(requireNonNull(prepared(null, row)));
       return true;
     }) {
@@ -158,12 +158,29 @@ final class RuledWriter implements TableWriter {
     return rules.rows.finished(row, frame);
   }
 
-  private @Nullable Row written(WriteKind kind, @Nullable Row before, @Nullable Row after) {
-    RowEvent event = new RowEvent(kind, before, after);
-    StatementTriggers ofKind = statementTriggers.get(kind);
+  /** Notes a row that a partition has taken, unless it was left out, and returns it. */
+  @Nullable Row noted(WriteKind kind, @Nullable Row before, @Nullable Row after) {
+    if (after != null) {
+      noteForStatement(new RowEvent(kind, before, after));
+    }
+    return after;
+  }
+
+  void noteForStatement(RowEvent event) {
+    StatementTriggers ofKind = statementTriggers.get(event.kind());
     if (ofKind != null) {
       ofKind.noteRow(event);
     }
+  }
+
+  /** Itself, unless its table is partitioned. */
+  TableWriter routing() {
+    return rules.partitions == null ? this : new RoutingWriter(this, rules, assigned, statement);
+  }
+
+  private @Nullable Row written(WriteKind kind, @Nullable Row before, @Nullable Row after) {
+    RowEvent event = new RowEvent(kind, before, after);
+    noteForStatement(event);
     BitSet concerned = new BitSet();
     for (int number = 0; number < rules.afterRules.size(); number++) {
       concerned.set(number, rules.afterRules.get(number).concerns(event, assigned, statement));

@@ -23,7 +23,7 @@ public interface TableWriter {
    */
   static TableWriter open(Table table, Set<WriteKind> writes, BitSet assigned, Frame frame) {
     WriteTransaction transaction = frame.transaction();
-    return transaction.hasRules(table) ? StatementRules.of(frame).open(table, writes, assigned) : new PlainWriter(transaction, table);
+    return transaction.hasRules(table) ? StatementRules.of(frame).open(table, writes, assigned).routing() : new PlainWriter(transaction, table);
   }
 
   /** Returns the row as it is stored; null if it was left out. */

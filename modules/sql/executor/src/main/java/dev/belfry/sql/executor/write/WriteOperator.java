@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.write;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Evaluator;
@@ -19,6 +21,7 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Returning;
 import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.WriteKind;
 import java.util.Arrays;
@@ -40,6 +43,8 @@ public abstract class WriteOperator implements Operator {
   private final BitSet assigned = new BitSet();
   private final List<SqlType> types;
   private final Evaluator[] returned;
+  private final List<Returning.ViewCheck> checks;
+  private final Evaluator[] checkers;
 
   /** For each value that RETURNING reads, its place in the input's row; negative if it has none. */
   private final int[] fromInput;
@@ -50,12 +55,14 @@ public abstract class WriteOperator implements Operator {
   WriteOperator(Plan.Writing step, StepCompiler compiler) {
     Returning returning = step.returning();
     List<BoundExpression> values = Output.expressionsOf(returning.outputs());
-    List<Variable> layout = List.copyOf(Expressions.variablesOf(values));
+    List<Variable> layout = List.copyOf(Expressions.variablesOf(Expressions.visitedBy(returning::map)));
     target = step.table().table();
     input = compiler.compile(step.input());
     expressions = compiler.expressions(step.input().outputs());
     types = Expressions.typesOf(values);
     returned = compiler.expressions(layout).compileAll(values);
+    checks = returning.checks();
+    checkers = compiler.expressions(layout).compileAll(Expressions.map(checks, Returning.ViewCheck::condition));
     fromInput = layout.stream().mapToInt(expressions.layout()::indexOf).toArray();
     versions = Expressions.map(returning.versions(), version -> new RowReader(version, layout));
     actionPosition = returning.action() == null ? -1 : layout.indexOf(returning.action());
@@ -109,7 +116,7 @@ public abstract class WriteOperator implements Operator {
     /** The input's row must be the one at hand, and is so no longer afterwards. */
     void add(@Nullable Row before, @Nullable Row after) {
       count++;
-      if (returned.length > 0) {
+      if (!versions.isEmpty()) {
         @Nullable Object[] row = new Object[fromInput.length];
         Arrays.setAll(row, i -> fromInput[i] < 0 ? null : frame.value(fromInput[i]));
         versions.get(0).read(after == null ? before : after, row);
@@ -118,8 +125,15 @@ public abstract class WriteOperator implements Operator {
         if (actionPosition >= 0) {
           row[actionPosition] = before == null ? "INSERT" : after == null ? "DELETE" : "UPDATE";
         }
-        results = results == null ? new RowBuffer("RETURNING", types, frame) : results;
-        results.add(Evaluator.evaluateAll(returned, frame.at(row, 0)));
+        for (int i = 0; after != null && i < checkers.length; i++) {
+          if (!checkers[i].isTrue(frame.at(row, 0))) {
+            throw SqlError.CHECK_OPTION_VIOLATION.because("the new row would not be in view " + quote(checks.get(i).view()));
+          }
+        }
+        if (returned.length > 0) {
+          results = results == null ? new RowBuffer("RETURNING", types, frame) : results;
+          results.add(Evaluator.evaluateAll(returned, frame.at(row, 0)));
+        }
       }
       frame.releaseComputed();
       frame.checkStatement();

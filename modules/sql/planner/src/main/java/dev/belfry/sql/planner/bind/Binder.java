@@ -11,6 +11,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.FixedNames;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredExpression;
@@ -237,6 +238,13 @@ public final class Binder {
     }
   }
 
+  /** An expression that names no column, as a value for this one. */
+  public BoundExpression valueFor(Column<?> column, Expression value) {
+    SqlType type = catalog.typeOf(column);
+    return coercer.assign(
+        expressions.bind(value, Scope.EMPTY), new Variable(0, "", column.name(), type, type.modifierOf(column)));
+  }
+
   /** A column's value in its new type: that of {@code using}, or else its old one. */
   public OfRow conversion(Table table, Column<?> column, @Nullable Expression using) {
     TableSource source = variables.table(table.name(), catalog.table(table.lookupName(), false), catalog);
@@ -256,6 +264,12 @@ public final class Binder {
     Supplier<Select> binding = () -> new QueryBinder(this).subquery(views.parsed(text), Scope.EMPTY);
     Select query = views.within(names, binding);
     return wholeRows.lackWitnesses() ? views.within(names, binding) : query;
+  }
+
+  void checkOnly(FromItem.TableName written, CatalogObject table) {
+    if (written.only() && catalog.part(Partitioning.KIND, table.oid()).isPresent()) {
+      throw SqlError.NOT_SUPPORTED.because("ONLY before a partitioned table, which has no rows of its own, is not supported");
+    }
   }
 
   TableSource readable(CatalogObject table, String alias) {

@@ -164,6 +164,7 @@ final class FromBinder {
   }
 
   private Item stored(CatalogObject relation, FromItem.TableName written) {
+    binder.checkOnly(written, relation);
     String alias = written.alias().name();
     Query.Locking lock = locks.of(alias);
     TableSource table = lock == null ? binder.readable(relation, alias) : binder.writable(relation, alias);

@@ -42,9 +42,6 @@ record WriteBinder(Binder binder) {
     List<CteName> ctes = CteName.define(written.with(), outer, isTop, binder);
     Scope level = ctes.isEmpty() ? outer : outer.withCtes(ctes);
     WriteTarget into = Positions.at(written.table().position(), () -> WriteTarget.of(binder, written.table()));
-    if (!into.checked().isEmpty()) {
-      throw SqlError.NOT_SUPPORTED.because("writing through a view WITH CHECK OPTION is not supported");
-    }
     Target target = new Target(into, new AssignmentBinder(binder, into), level, ctes);
     Write bound = bind(written, target);
     if (!into.gates().stream().allMatch(gate -> gate.actor().isSuperuser())) {
@@ -204,7 +201,7 @@ record WriteBinder(Binder binder) {
   /** A table of the statement hides OLD or NEW, unless RETURNING itself gave that name. */
   private Returning returning(Statement.Write statement, Target target, List<Range> others) {
     Statement.Returning written = statement.returning();
-    if (written.targets().isEmpty()) {
+    if (written.targets().isEmpty() && target.into().checked().isEmpty()) {
       return Returning.NONE;
     }
     TableSource table = target.table();
@@ -231,6 +228,9 @@ record WriteBinder(Binder binder) {
             one -> binder.variables.output(
                 one.variable().name(), binder.coercer.typed(one.expression()))),
         versions,
-        action);
+        action,
+        Expressions.map(
+            target.into().checked(),
+            filter -> new Returning.ViewCheck(filter.view(), target.into().over(filter.condition(), Expressions.last(versions)))));
   }
 }

@@ -43,6 +43,7 @@ record WriteTarget(
     ViewBinder views = new ViewBinder(binder);
     List<Gate> gate = List.of(new Gate(relation, binder.catalog.actor()));
     if (!relation.kind().equals(CatalogObject.VIEW)) {
+      binder.checkOnly(written, relation);
       TableSource table = binder.writable(relation, written.alias().name());
       Range range = views.asWritten(Range.of(table), written, relation.oid(), table.table()::number);
       return new WriteTarget(relation.name(), table, range, List.of(), List.of(), gate);
