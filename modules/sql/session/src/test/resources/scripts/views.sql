@@ -107,3 +107,12 @@ DROP TABLE base CASCADE
 SELECT to_regclass('unfilled'), to_regclass('small'), to_regclass('counted')
 > to_regclass regclass|to_regclass regclass|to_regclass regclass
 > null|null|counted
+-- A view may rest on more than the columns that it names
+CREATE TABLE keyed (id int PRIMARY KEY, word text)
+CREATE VIEW grouped AS SELECT word FROM keyed GROUP BY id
+ALTER TABLE keyed DROP CONSTRAINT keyed_pkey
+> ERROR 2BP01
+ALTER TABLE keyed DROP CONSTRAINT keyed_pkey CASCADE
+INSERT INTO keyed VALUES (0, 'hidden'), (1, 'shown')
+CREATE VIEW fenced WITH (security_barrier) AS SELECT * FROM keyed WHERE word LIKE '%own'
+DELETE FROM fenced WHERE 1 / id = 1

@@ -27,6 +27,9 @@ public interface CatalogObject {
   /** The kind of a view, which no table, index or sequence of its schema shares a name with. */
   String VIEW = "view";
 
+  /** The kind and name of the part of a table whose rows are all in its partitions. */
+  String PARTITIONING = "partitioning";
+
   /** A number that it keeps for life, and that no other object of its database ever has. */
   long oid();
 

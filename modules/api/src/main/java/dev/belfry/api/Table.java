@@ -97,6 +97,11 @@ public final class Table {
     return lookupName;
   }
 
+  /** Its name for people: after that of its schema and a dot, unless that is {@code public}. */
+  public String qualifiedName() {
+    return lookupName.replace('\0', '.');
+  }
+
   /** Starts a definition that is the same so far. */
   public Builder toBuilder() {
     Builder builder = builder(schema, name).columns(allColumns).primaryKey(primaryKey);

@@ -1,5 +1,8 @@
 package dev.belfry.engine;
 
+import dev.belfry.api.Column;
+import dev.belfry.api.ObjectDefinition;
+import dev.belfry.api.CatalogObject;
 import static dev.belfry.engine.Fixtures.CENTS;
 import static dev.belfry.engine.Fixtures.CODE;
 import static dev.belfry.engine.Fixtures.ID;
@@ -70,6 +73,8 @@ final class CrashWorkload {
       writeSome(table);
       commit(tx -> load(tx, table));
       commit(tx -> createIndex(tx, table));
+      commit(tx -> moveAway(tx, table));
+      commit(tx -> moveBack(tx, table));
       commit(tx -> rewriteMany(tx, table));
       writeSome(table);
       belfry.management().checkpoint();
@@ -145,6 +150,22 @@ final class CrashWorkload {
         .include(CENTS)
         .build());
     tx.upsert(newRow(table, 0, 10));
+  }
+
+  /** A migration of several steps, of which a crash must leave all or none. */
+  private void moveAway(WriteTransaction tx, Table table) {
+    tx.create(ObjectDefinition.of(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, "away"));
+    tx.addColumn(table, Column.text("note").withDefault("old"));
+    tx.addColumn(table, Column.int4("number").serial());
+    tx.rename(table, "away", "moved");
+    tables.put("moved", tables.remove(table.name()));
+  }
+
+  private void moveBack(WriteTransaction tx, Table table) {
+    Table back = tx.rename(tx.findTable("away", "moved").orElseThrow(), Table.PUBLIC, table.name());
+    tx.dropColumn(tx.dropColumn(back, "note"), "number");
+    tx.dropObject(tx.findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, "away").get(0).oid());
+    tables.put(table.name(), tables.remove("moved"));
   }
 
   private void load(WriteTransaction tx, Table table) {

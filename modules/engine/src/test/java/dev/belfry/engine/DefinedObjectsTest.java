@@ -66,7 +66,7 @@ class DefinedObjectsTest extends EngineTestBase {
       fails(SqlState.DUPLICATE_OBJECT, () -> tx.create(note("a")));
       tx.create(note("a").sharingName());
       assertThat(tx.findObjects("note", PUBLIC_SCHEMA, "a")).hasSize(2);
-      fails(SqlState.INVALID_PARAMETER, () -> tx.dropObject(PUBLIC_SCHEMA));
+      fails(SqlState.DEPENDENT_OBJECTS, () -> tx.dropObject(PUBLIC_SCHEMA));
     }
   }
 

@@ -20,6 +20,17 @@ class CommandsTest extends ShellFixture {
   }
 
   @Test
+  void namesTablesInOtherSchemas() {
+    run("sql 'CREATE SCHEMA sales CREATE VIEW one AS SELECT 1'");
+    run("table:create sales.orders id:int8 --key id");
+    run("table:create no.schema id:int8");
+    run("table:insert sales.orders id=7");
+    assertThat(run("sql --format csv 'SELECT id FROM sales.orders, \"no.schema\" AS other (n) UNION TABLE sales.orders'")).contains("7");
+    assertThat(run("table:list --format csv")).contains("sales.orders,1");
+    assertThat(run("table:objects --format csv")).contains("view,sales,one");
+  }
+
+  @Test
   void alignsByWhatTheTerminalShows() {
     assertThat(run("index:scan t --limit 3")).isEqualTo("""
         id  city         n

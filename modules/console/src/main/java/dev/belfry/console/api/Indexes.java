@@ -1,5 +1,9 @@
 package dev.belfry.console.api;
 
+import java.util.Set;
+import dev.belfry.api.ReadTransaction;
+import dev.belfry.api.SequenceDefinition;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Index;
 import dev.belfry.api.Report;
 import dev.belfry.api.Table;
@@ -15,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class Indexes {
   private static final int MAX_TABLES = 200;
 
+  private static final Set<String> OTHER_KINDS = Set.of(CatalogObject.SCHEMA, CatalogObject.VIEW, SequenceDefinition.KIND);
+
   private Indexes() {}
 
   static Object list(Call call) {
     String filter = call.optional("filter");
     return call.database().read(tx -> {
       List<Table> tables =
-          tx.tables().stream().filter(table -> table.name().contains(filter)).toList();
+          tx.tables().stream().filter(table -> table.qualifiedName().contains(filter)).toList();
       // A name can come back for another index, which has not been checked.
       Map<String, Long> oids = new HashMap<>();
       tx.objects().forEach(object -> oids.merge(object.name(), object.oid(), Math::max));
@@ -32,7 +38,9 @@ final class Indexes {
           Map<String, @Nullable Object> tree = new HashMap<>();
           statistics.columns().forEach(column -> tree.put(column, statistics.get(0, column)));
           tree.put("oid", oids.getOrDefault(index.name(), oids.get(table.name())));
-          tree.put("table", table.name());
+          tree.put("table", table.qualifiedName());
+          tree.put("schema", table.schema());
+          tree.put("name", table.name());
           tree.put("primary", index.isPrimary());
           tree.put("unique", index.isUnique());
           tree.put(
@@ -43,12 +51,26 @@ final class Indexes {
           trees.add(tree);
         }
       }
-      return Map.of("tables", tables.size(), "indexes", trees);
+      return Map.of("tables", tables.size(), "indexes", trees, "objects", objects(tx, filter));
     });
   }
 
+  /** The schemas, views and sequences. */
+  private static List<Map<String, String>> objects(ReadTransaction tx, String filter) {
+    return tx.objects().stream()
+        .filter(object -> OTHER_KINDS.contains(object.kind()))
+        .map(object -> Map.of(
+            "kind", object.kind(),
+            "name", tx.findObject(object.schemaOid()).map(schema -> schema.name() + ".").orElse("") + object.name(),
+            "owner", object.owner()))
+        .filter(row -> row.getOrDefault("name", "").contains(filter))
+        .limit(MAX_TABLES)
+        .toList();
+  }
+
   static Object check(Call call) {
-    String table = call.text("table");
+    String schema = call.optional("schema");
+    String table = Table.lookupName(schema.isEmpty() ? Table.PUBLIC : schema, call.text("table"));
     String name = call.text("index");
     return call.database()
         .read(tx -> Map.of(

@@ -24,7 +24,7 @@ async function check(row) {
   if (verdicts.get(key)?.[0] === 'checking') return;
   note('checking');
   try {
-    const { faults } = await post('check', { database: $('#database').value, table: row.table, index: row.index });
+    const { faults } = await post('check', { database: $('#database').value, schema: row.schema, table: row.name, index: row.index });
     note(...(faults.length ? [plural(faults.length, 'fault'), 'bad'] : ['sound', 'good']));
     fill($('#faults'), faults.join('\n'));
     $('#faults').hidden = !faults.length;
@@ -48,7 +48,14 @@ const indexes = table($('#indexes'), 'Indexes', keyOf, 'There are no tables here
     button('Check', row.index, action(() => check(row)))], 'actions'],
 ]);
 
+const objects = table($('#objects'), 'Schemas, views and sequences', (row) => `${row.kind}\0${row.name}`, 'None has that in its name.', [
+  ['Name', (row) => row.name],
+  ['Kind', (row) => badge(row.kind)],
+  ['Owner', (row) => row.owner],
+]);
+
 function show(data) {
+  objects(data.objects);
   trees = data.indexes;
   indexes(trees, $('#filter').value ? 'No table has that in its name.' : undefined);
   const listed = trees.filter((row) => row.primary).length;

@@ -101,7 +101,7 @@ public final class DefinitionWriter {
     checkChannelFree(channel.name());
     workspace.locker.lockChannel(channel.name());
     checkChannelFree(channel.name());
-    channel.table().ifPresent(table -> workspace.lockTable(table, LockMode.EXCLUSIVE));
+    channel.table().ifPresent(table -> checkHoldsRows(workspace.lockTable(table, LockMode.EXCLUSIVE)));
     workspace.stage.set(workspace
         .stage
         .pending()
@@ -243,6 +243,15 @@ public final class DefinitionWriter {
         }
       }
       return altered.table();
+    }
+  }
+
+  private void checkHoldsRows(TableEntry table) {
+    String kind = CatalogObject.PARTITIONING;
+    if (!ObjectReader.ofNewest(workspace).named(kind, table.oid(), kind).isEmpty()) {
+      throw new BelfryException(
+          SqlState.NOT_SUPPORTED,
+          "a feed of partitioned table \"%s\" is not supported. Give each partition one.".formatted(table.name()));
     }
   }
 

@@ -33,6 +33,7 @@ public final class Commands {
     ALL.put("belfry:checkpoint", BelfryCommands.Checkpoint::new);
     ALL.put("belfry:compact", BelfryCommands.Compact::new);
     ALL.put("table:list", TableCommands.ListTables::new);
+    ALL.put("table:objects", TableCommands.ListObjects::new);
     ALL.put("table:describe", TableCommands.Describe::new);
     ALL.put("table:import", FileCommands.Import::new);
     ALL.put("table:export", FileCommands.Export::new);

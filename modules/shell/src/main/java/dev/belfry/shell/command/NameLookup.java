@@ -1,5 +1,7 @@
 package dev.belfry.shell.command;
 
+import dev.belfry.shell.text.TableNames;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
@@ -25,7 +27,7 @@ public final class NameLookup {
 
   /** The tables' names. */
   public static List<String> tables(ReadTransaction transaction) {
-    return transaction.tables().stream().map(Table::name).toList();
+    return transaction.tables().stream().map(Table::qualifiedName).toList();
   }
 
   /** The names that a scan may be given. */
@@ -34,22 +36,42 @@ public final class NameLookup {
             tables(transaction).stream(),
             indexes(transaction, null).stream()
                 .filter(index -> !index.isPrimary())
-                .map(Index::name))
+                .map(index -> index.lookupName().replace('\0', '.')))
         .toList();
   }
 
   /** The index of a name; for a table's name, its primary index. */
   public static Index index(ReadTransaction transaction, String name) {
     return transaction
-        .findIndex(name)
-        .or(() -> transaction.findTable(name).map(Table::primaryIndex))
+        .findIndex(TableNames.lookupName(transaction, name))
+        .or(() -> transaction.findTable(TableNames.lookupName(transaction, name)).map(Table::primaryIndex))
         .orElseThrow(
             () -> unknown("there is no table or index", name, tablesAndIndexes(transaction)));
   }
 
+  static Index scannable(ReadTransaction transaction, String name) {
+    Index index = index(transaction, name);
+    var unused = holdingRows(transaction, index.table());
+    return index;
+  }
+
+  /** Fails for a partitioned table, whose rows only SQL can gather. */
+  static Table holdingRows(ReadTransaction transaction, Table table) {
+    if (isPartitioned(transaction, table)) {
+      throw new ShellFailure(
+          "the rows of " + Values.quote(table.qualifiedName()) + " are in its partitions. Name one of those, or use SQL.");
+    }
+    return table;
+  }
+
+  static boolean isPartitioned(ReadTransaction transaction, Table table) {
+    String kind = CatalogObject.PARTITIONING;
+    return !transaction.findObjects(kind, transaction.oidOf(table), kind).isEmpty();
+  }
+
   static Table table(ReadTransaction transaction, String name) {
     return transaction
-        .findTable(name)
+        .findTable(TableNames.lookupName(transaction, name))
         .orElseThrow(() -> unknown("there is no table", name, tables(transaction)));
   }
 
@@ -61,7 +83,7 @@ public final class NameLookup {
           .toList();
     }
     return transaction
-        .findTable(name)
+        .findTable(TableNames.lookupName(transaction, name))
         .map(transaction::indexes)
         .orElseGet(() -> List.of(index(transaction, name)));
   }

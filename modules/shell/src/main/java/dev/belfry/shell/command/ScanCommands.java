@@ -113,7 +113,7 @@ final class ScanCommands {
 
     Scan scan(ReadTransaction transaction) {
       Scan scan = new Conditions(transaction)
-          .apply(Scan.of(NameLookup.index(transaction, index)), conditions)
+          .apply(Scan.of(NameLookup.scannable(transaction, index)), conditions)
           .limit(limit)
           .parallel(workers);
       if (aggregates() && !columns.isEmpty()) {

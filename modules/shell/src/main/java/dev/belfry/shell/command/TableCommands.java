@@ -1,5 +1,9 @@
 package dev.belfry.shell.command;
 
+import dev.belfry.shell.text.TableNames;
+import java.util.Set;
+import dev.belfry.api.SequenceDefinition;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
@@ -45,13 +49,32 @@ final class TableCommands {
             Report.builder("table", "rows", "columns", "primary_key", "indexes");
         for (Table table : transaction.tables()) {
           report.row(
-              table.name(),
-              transaction.aggregate(Scan.of(table), Aggregate.count()),
+              table.qualifiedName(),
+              NameLookup.isPartitioned(transaction, table) ? null : transaction.aggregate(Scan.of(table), Aggregate.count()),
               table.columns().size(),
               String.join(", ", NameLookup.of(table.primaryKey())),
               String.join(
                   ", ",
                   transaction.indexes(table).stream().skip(1).map(Index::name).toList()));
+        }
+        return report.build();
+      }));
+    }
+  }
+
+  @Command(description = "List the schemas, views and sequences.")
+  static final class ListObjects extends ShellCommand {
+    private static final Set<String> KINDS = Set.of(CatalogObject.SCHEMA, CatalogObject.VIEW, SequenceDefinition.KIND);
+
+    @Override
+    public void run(Call call) throws IOException {
+      call.show(call.sessions().current().read(transaction -> {
+        Report.Builder report = Report.builder("kind", "schema", "name", "owner");
+        for (CatalogObject object : transaction.objects()) {
+          if (KINDS.contains(object.kind())) {
+            String schema = transaction.findObject(object.schemaOid()).map(CatalogObject::name).orElse(null);
+            report.row(object.kind(), schema, object.name(), object.owner());
+          }
         }
         return report.build();
       }));
@@ -104,7 +127,7 @@ final class TableCommands {
     @Override
     public void run(Call call) throws IOException {
       call.sessions().current().write(transaction -> {
-        Table.Builder builder = Table.builder(table);
+        Table.Builder builder = TableNames.newTable(transaction, table);
         for (String column : columns) {
           List<String> parts = pair(column, ':', "NAME:TYPE");
           builder.columns(Values.column(transaction, parts.get(0), parts.get(1)));
@@ -161,7 +184,7 @@ final class TableCommands {
     @Override
     public void run(Call call) throws IOException {
       long rows = call.sessions().current().write(transaction -> {
-        Table target = transaction.lockForWriting(NameLookup.table(transaction, table));
+        Table target = transaction.lockForWriting(NameLookup.holdingRows(transaction, NameLookup.table(transaction, table)));
         return transaction
             .lock(new Conditions(transaction).apply(Scan.of(target), conditions), LockWait.WAIT)
             .stream()

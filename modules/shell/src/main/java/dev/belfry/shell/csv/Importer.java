@@ -1,5 +1,6 @@
 package dev.belfry.shell.csv;
 
+import dev.belfry.shell.text.TableNames;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Loader;
@@ -115,11 +116,11 @@ public final class Importer {
 
   private Outcome load(WriteTransaction transaction, String name, FileLayout layout)
       throws IOException {
-    Table existing = transaction.findTable(name).orElse(null);
+    Table existing = transaction.findTable(TableNames.lookupName(transaction, name)).orElse(null);
     ColumnMapping mapping = new ColumnMapping(source.name(), layout, options, existing);
     boolean surveyed = survey(mapping, layout);
     List<Field> fields = mapping.decide();
-    Table table = existing == null ? define(name, mapping, fields) : existing;
+    Table table = existing == null ? define(TableNames.newTable(transaction, name), mapping, fields) : existing;
     if (existing == null) {
       transaction.create(table);
     } else {
@@ -162,14 +163,14 @@ public final class Importer {
     }
   }
 
-  private Table define(String name, ColumnMapping mapping, List<Field> fields) {
+  private Table define(Table.Builder table, ColumnMapping mapping, List<Field> fields) {
     List<String> names = fields.stream().map(field -> field.name).toList();
     List<Column<Object>> columns =
         fields.stream().map(field -> Column.of(field.name, field.format.type())).toList();
     guessedKey = options.key() == null && mayGuessKey && names.contains(USUAL_KEY);
     List<String> key =
         options.key() == null ? (guessedKey ? List.of(USUAL_KEY) : List.of()) : options.key();
-    return Table.builder(name)
+    return table
         .columns(columns)
         .primaryKey(key.stream()
             .map(typed -> columns.get(names.indexOf(mapping.require(typed, names))))

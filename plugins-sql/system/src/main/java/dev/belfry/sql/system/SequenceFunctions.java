@@ -3,6 +3,7 @@ package dev.belfry.sql.system;
 import static dev.belfry.sql.spi.Volatility.STABLE;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.SequenceDefinition;
@@ -30,7 +31,7 @@ final class SequenceFunctions {
 
   @SqlFunction
   static long nextval(@OfType("regclass") long sequence, CallContext context) {
-    context.checkWritable();
+    checkWritable(sequence, context);
     return context.transaction().nextValue(checked(sequence, context, "USAGE", "UPDATE"));
   }
 
@@ -42,7 +43,7 @@ final class SequenceFunctions {
   @SqlFunction
   static long setval(
       @OfType("regclass") long sequence, long value, boolean isCalled, CallContext context) {
-    context.checkWritable();
+    checkWritable(sequence, context);
     context.transaction().setValue(checked(sequence, context, "UPDATE"), new SequencePosition(value, isCalled));
     return value;
   }
@@ -90,6 +91,22 @@ final class SequenceFunctions {
         .map(owned -> Identifiers.spelled(transaction.findObject(owned.schemaOid()).orElseThrow().name())
             + "." + Identifiers.spelled(owned.name()))
         .orElse(null);
+  }
+
+  /** A read-only transaction may still move its session's own sequences. */
+  private static void checkWritable(long oid, CallContext context) {
+    try {
+      context.checkWritable();
+    } catch (BelfryException readOnly) {
+      ReadTransaction transaction = context.transaction();
+      if (transaction
+          .findObject(oid)
+          .flatMap(sequence -> transaction.findObject(sequence.schemaOid()))
+          .filter(schema -> schema.name().startsWith(CatalogObject.TEMPORARY_SCHEMA_PREFIX))
+          .isEmpty()) {
+        throw readOnly;
+      }
+    }
   }
 
   private static long checked(long oid, CallContext context, String... privileges) {

@@ -35,6 +35,13 @@ public record Dependencies(
   /** The objects that had a name. */
   public record ObjectUse(String kind, long schemaOid, String name, List<CatalogObject> found) {}
 
+  /** Whether a read-only transaction may run it, though it writes. */
+  public boolean writesOnlyTemporaryTables() {
+    List<TableUse> written = tables.stream().filter(TableUse::writes).toList();
+    return !written.isEmpty()
+        && written.stream().allMatch(use -> SearchPath.isTemporary(use.indexes().get(0).table().schema()));
+  }
+
   /** Locks the tables that the plan writes, and tells whether all definitions still hold. */
   @SuppressWarnings("ReferenceEquality") // the engine keeps these instances until they change
   public boolean tablesStillHold(WriteTransaction transaction) {

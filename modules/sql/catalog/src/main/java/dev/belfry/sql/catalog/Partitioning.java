@@ -3,6 +3,7 @@ package dev.belfry.sql.catalog;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.ReadTransaction;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  */
 public record Partitioning(Strategy strategy, List<Integer> columns) {
   /** Its kind and name. */
-  public static final String KIND = "partitioning";
+  public static final String KIND = CatalogObject.PARTITIONING;
 
   public static Optional<Partitioning> of(ReadTransaction transaction, long tableOid) {
     return transaction.findObjects(KIND, tableOid, KIND).stream().findAny().map(object -> {

@@ -236,7 +236,9 @@ record StatementRunner(SessionContext context) {
   private @Nullable CompiledStatement leasedPlan(Query query, boolean waits) {
     WriteTransaction transaction = context.block.transactionForQuery();
     for (CompiledStatement plan = query.compiled(); ; plan = replan(query)) {
-      if (plan != null && plan.executable().writes()) {
+      if (plan != null
+          && plan.executable().writes()
+          && !(context.schemas.usesTemporary() && plan.dependencies().writesOnlyTemporaryTables())) {
         context.block.checkWritable();
       }
       if (plan != null

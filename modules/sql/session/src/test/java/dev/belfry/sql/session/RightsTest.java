@@ -74,6 +74,8 @@ class RightsTest extends SqlTestBase {
       ALTER TABLE secret ADD CHECK (id > 0)
       ALTER TABLE secret DISABLE TRIGGER USER
       DROP INDEX by_word
+      CREATE TEMP TABLE part PARTITION OF secret DEFAULT
+      CREATE TEMP TABLE whole (id int) PARTITION BY LIST (id); ALTER TABLE whole ATTACH PARTITION secret DEFAULT
       SET session_replication_role = replica
       COMMENT ON TABLE secret IS 'x'
       COMMENT ON COLUMN secret.word IS 'x'

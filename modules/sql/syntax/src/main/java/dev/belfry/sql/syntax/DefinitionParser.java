@@ -8,7 +8,7 @@ import java.util.Set;
 /** Parses CREATE, ALTER, DROP and TRUNCATE, each after its first word. */
 final class DefinitionParser {
   private static final Set<String> OTHER_OBJECTS = TokenStream.words("""
-          aggregate cast collation database domain event extension foreign global group
+          access aggregate cast collation conversion text database domain event extension foreign global group
           index language local materialized operator or owned policy publication rule
           schema sequence server statistics subscription tablespace temp temporary trigger type
           unlogged view""");

@@ -58,6 +58,9 @@ final class Alteration {
       make(kind, object.oid(), action);
     }
     completeAdded();
+    if (actions.stream().anyMatch(action -> turnOf(action) < 2 || action instanceof ObjectAction.RenameColumn)) {
+      new ViewDefinitions(context).checkStillHold(object.oid(), actions.stream().anyMatch(Alteration::cascades));
+    }
     if (!partitions.inheritedBy(object.oid()).containsAll(inherited)) {
       throw SqlError.BAD_DEFINITION.because("a partition cannot drop what it has from its parent");
     } else if (statement.only()) {
@@ -82,6 +85,11 @@ final class Alteration {
       return 1;
     }
     return action instanceof ObjectAction.Add ? 2 : 3;
+  }
+
+  private static boolean cascades(TableAction action) {
+    return (action instanceof ObjectAction.DropColumn column && column.cascade())
+        || (action instanceof RuleAction.DropConstraint constraint && constraint.cascade());
   }
 
   private void make(ObjectKind kind, long oid, TableAction action) {

@@ -45,6 +45,7 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       TypeName name = new TypeName(alter.name().schema(), alter.name().name(), List.of(), false, 0);
       long oid = objectOf(name, false).orElseThrow();
       alter.changes().forEach(change -> new TypeAlteration(anew(), oid).make(change));
+      new ViewDefinitions(context()).checkStillHold(oid, false);
       return "ALTER TYPE";
     } else if (statement instanceof TypeStatement.DropTypes drop) {
       drop(drop);

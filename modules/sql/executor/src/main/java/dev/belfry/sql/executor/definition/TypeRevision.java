@@ -8,6 +8,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.ObjectLock;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.spi.error.SqlError;
@@ -50,9 +51,9 @@ final class TypeRevision {
   void make(TypeDefinition definition, String name) {
     StatementCatalog before = types.catalog().anew();
     List<Table> stored = tables.stream()
-        .map(table -> transaction.lockForWriting(transaction.table(table)))
+        .map(table -> transaction.lockForDefining(transaction.table(table)))
         .toList();
-    stored.forEach(table -> table.columns().forEach(before::typeOf));
+    stored.forEach(table -> table.allColumns().forEach(before::typeOf));
     affected.forEach((oid, type) -> transaction.replace(
         oid,
         oid == changed.oid()
@@ -60,9 +61,10 @@ final class TypeRevision {
             : TypeDefinition.of(type).revised().named(type.schemaOid(), type.name())));
     StatementCatalog after = types.catalog().anew();
     for (Table table : stored) {
-      for (Column<?> column : table.columns()) {
+      for (Column<?> column : table.allColumns()) {
         SqlType from = before.typeOf(column);
         if (definerOf(column).filter(affected::containsKey).isPresent()) {
+          checkPartitionsNothing(table, column);
           convert(table, column, from, after.typeOf(column));
         }
       }
@@ -90,6 +92,14 @@ final class TypeRevision {
     affected.keySet().forEach(types::checkUsable);
   }
 
+  /** The bounds of partitions are texts too, and are not converted. */
+  private void checkPartitionsNothing(Table table, Column<?> column) {
+    if (Partitioning.of(transaction, transaction.oidOf(table)).filter(one -> one.keyOf(table).contains(column)).isPresent()) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "this change of a type is not supported while table " + quote(table.name()) + " is partitioned by it");
+    }
+  }
+
   private void collect(long oid) {
     if (affected.putIfAbsent(oid, transaction.lockObject(oid, ObjectLock.EXCLUSIVE)) != null) {
       return;
@@ -109,7 +119,7 @@ final class TypeRevision {
         requireNonNull(to.toEngine(converted(requireNonNull(from.fromEngine(stored)), to), bare));
     Column<?> column = old.defaultValue().isPresent()
         ? withDefault(bare, conversion.apply(old.defaultValue().get()))
-        : bare;
+        : old.isHidden() ? bare.hidden() : bare;
     transaction.convertColumn(table, old.isNullable() ? column : column.notNull(), conversion);
   }
 

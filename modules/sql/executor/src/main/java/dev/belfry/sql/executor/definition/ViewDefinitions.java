@@ -2,6 +2,7 @@ package dev.belfry.sql.executor.definition;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.ObjectDefinition;
@@ -10,6 +11,7 @@ import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.FixedNames;
 import dev.belfry.sql.catalog.Privilege;
+import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.catalog.TypeDefinition.Attribute;
 import dev.belfry.sql.catalog.ViewDefinition;
@@ -40,6 +42,9 @@ import java.util.TreeMap;
 
 /** Creates, alters and refreshes views. */
 record ViewDefinitions(DefinitionContext context) {
+  /** The class of the SQLSTATEs of a text that cannot be bound. */
+  private static final String BINDING_ERRORS = "42";
+
   private static final Map<String, String> OPTION_VALUES = Map.of(
       ViewDefinition.CHECK_OPTION, "local|cascaded",
       "security_barrier", "true|false|on|off|1|0",
@@ -143,6 +148,41 @@ record ViewDefinitions(DefinitionContext context) {
   void move(CatalogObject view, long schemaOid, String name) {
     CatalogObject held = context.transaction().lockObject(view.oid(), ObjectLock.CHANGE);
     context.transaction().replace(view.oid(), moved(held, schemaOid, name));
+  }
+
+  /**
+   * Follows a change to a table. A view may rest on more than the columns that it names: on a primary
+   * key by which it groups, or on the row type that a function returns.
+   */
+  void checkStillHold(long oid, boolean cascade) {
+    for (CatalogObject dependant : context.transaction().dependants(oid)) {
+      if (dependant.kind().equals(RoutineDefinition.KIND)) {
+        checkStillHold(dependant.oid(), cascade);
+      } else if (ViewDefinition.describes(dependant)
+          && context.transaction().findObject(dependant.oid()).isPresent()
+          && !stillHolds(ViewDefinition.of(dependant))) {
+        CatalogObject view = dependant.kind().equals(CatalogObject.VIEW)
+            ? dependant
+            : context.transaction().findObject(dependant.schemaOid()).orElseThrow();
+        if (!cascade) {
+          throw SqlError.DEPENDENT_OBJECTS.because("view " + quote(view.name()) + " depends on what the statement changes");
+        }
+        context.frame().notice(Notice.of("this also drops view " + quote(view.name())));
+        new Removal(context, true).drop(List.of(view));
+      }
+    }
+  }
+
+  private boolean stillHolds(ViewDefinition view) {
+    try {
+      List<Variable> outputs = context.anew().binder().storedQuery(view.query(), view.names()).columns();
+      return columnsOf(outputs, view.columnNames()).equals(view.columns());
+    } catch (BelfryException e) {
+      if (!e.code().startsWith(BINDING_ERRORS)) {
+        throw e;
+      }
+      return e.code().equals(SqlError.NOT_PERMITTED.code());
+    }
   }
 
   /** An object's definition as it is, in another place. */

@@ -1,6 +1,7 @@
 package dev.belfry.sql.planner.bind;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
+import static dev.belfry.sql.spi.type.Types.BOOL;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
@@ -11,6 +12,9 @@ import dev.belfry.sql.catalog.ViewDefinition;
 import dev.belfry.sql.planner.bind.Range.Field;
 import dev.belfry.sql.planner.bound.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
+import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.Form;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
@@ -36,7 +40,7 @@ record WriteTarget(
   record Gate(CatalogObject relation, Actor actor) {}
 
   /** The WHERE of a view. */
-  record Filter(String view, BoundExpression condition) {}
+  record Filter(String view, BoundExpression condition, boolean isBarrier) {}
 
   static WriteTarget of(Binder binder, FromItem.TableName written) {
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.written().name());
@@ -89,7 +93,7 @@ record WriteTarget(
       fields.add(new Field(column, value));
     }
     BoundExpression where = binder.condition(select.where(), scope, "WHERE");
-    List<Filter> own = where == null ? List.of() : List.of(new Filter(view.name(), where));
+    List<Filter> own = where == null ? List.of() : List.of(new Filter(view.name(), where, definition.isOn("security_barrier")));
     List<Filter> filters = Expressions.concat(inner.filters, own);
     List<Filter> checked = switch (definition.options().getOrDefault(ViewDefinition.CHECK_OPTION, "")) {
       case "cascaded" -> filters;
@@ -162,6 +166,21 @@ record WriteTarget(
   /** A condition on the statement's rows, together with those of the views. */
   @Nullable
   BoundExpression restricting(@Nullable BoundExpression condition) {
-    return Expressions.and(Expressions.allOf(Expressions.map(filters, Filter::condition)), condition);
+    BoundExpression all = null;
+    boolean isFenced = false;
+    for (Filter filter : filters) {
+      all = after(all, filter.condition(), isFenced);
+      isFenced |= filter.isBarrier();
+    }
+    return condition == null ? all : after(all, condition, isFenced);
+  }
+
+  /** Both conditions. Behind a fence, the second is never tried on a row that fails the first. */
+  private static @Nullable BoundExpression after(@Nullable BoundExpression first, BoundExpression second, boolean isFenced) {
+    return Expressions.and(
+        first,
+        first != null && isFenced
+            ? new Construct(Form.CASE, BOOL, List.of(first, second, Constant.of(BOOL, false)))
+            : second);
   }
 }
