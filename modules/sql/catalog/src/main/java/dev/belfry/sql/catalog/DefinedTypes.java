@@ -84,6 +84,8 @@ final class DefinedTypes {
     TypeIdentity identity = identityOf(object, (int) object.oid(), definition.revision());
     if (definition instanceof TypeDefinition.Labels enumeration) {
       return Optional.of(new EnumType(identity, enumeration.labels()));
+    } else if (definition instanceof TypeDefinition.Domain domain) {
+      return catalog.type(domain.baseOid()).map(over -> new DomainType(object, identity, domain, over));
     }
     return composite(identity, ((TypeDefinition.Attributes) definition).attributes());
   }

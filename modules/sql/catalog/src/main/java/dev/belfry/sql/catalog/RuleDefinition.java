@@ -150,6 +150,19 @@ public sealed interface RuleDefinition {
     }
   }
 
+  /** Says that a column is declared with a domain, or with an array of one. */
+  record OfDomain(int column, int typeOid) implements RuleDefinition {
+    @Override
+    public String kind() {
+      return COMPUTATION;
+    }
+
+    @Override
+    public List<Long> objects() {
+      return List.of(DefinedTypes.objectOf(typeOid));
+    }
+  }
+
   /**
    * A trigger.
    *

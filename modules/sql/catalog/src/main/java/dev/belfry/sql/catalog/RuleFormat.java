@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class RuleFormat {
   private final ByteArrayDataInput in;
 
-  private RuleFormat(byte[] contents) {
-    in = ByteStreams.newDataInput(contents);
+  RuleFormat(ByteArrayDataInput in) {
+    this.in = in;
   }
 
   static byte[] write(RuleDefinition rule) {
@@ -48,7 +48,7 @@ final class RuleFormat {
   }
 
   static RuleDefinition read(byte[] contents) {
-    return new RuleFormat(contents).rule();
+    return new RuleFormat(ByteStreams.newDataInput(contents)).rule();
   }
 
   private static List<?> partsOf(RuleDefinition rule) {
@@ -64,6 +64,8 @@ final class RuleFormat {
           key.cleared(), key.deferral(), key.isValid(), key.inChild(), key.inParent());
     } else if (rule instanceof Computation computation) {
       return List.of('d', computation.column(), computation.source(), computation.value());
+    } else if (rule instanceof RuleDefinition.OfDomain column) {
+      return List.of('o', column.column(), column.typeOid());
     } else if (rule instanceof IndexMethod index) {
       return List.of('i', index.method(), index.keys(), index.classes(), listOf(index.condition()));
     }
@@ -84,16 +86,17 @@ final class RuleFormat {
             numbers(), in.readLong(), numbers(), in.readLong(), in.readBoolean(), ReferentialAction.valueOf(text()), ReferentialAction.valueOf(text()),
             numbers(), Deferral.valueOf(text()), in.readBoolean(), TriggerState.valueOf(text()), TriggerState.valueOf(text()));
       case 'd' -> new Computation(in.readInt(), ValueSource.valueOf(text()), expression());
-      case 'i' -> new IndexMethod(text(), list(this::expression), list(this::text), optional(this::expression));
+      case 'o' -> new RuleDefinition.OfDomain(in.readInt(), in.readInt());
+      case 'i' -> new IndexMethod(text(), list(this::expression), list(this::text), optionalExpression());
       default ->
         new Trigger(
             TriggerTiming.valueOf(text()), EnumSet.copyOf(list(() -> WriteKind.valueOf(text()))), numbers(), in.readBoolean(), in.readBoolean(),
-            Deferral.valueOf(text()), optional(this::text), optional(this::text), optional(this::expression), in.readLong(), text(),
+            Deferral.valueOf(text()), optional(this::text), optional(this::text), optionalExpression(), in.readLong(), text(),
             list(this::text), TriggerState.valueOf(text()));
     };
   }
 
-  private static void write(Object part, ByteArrayDataOutput out) {
+  static void write(Object part, ByteArrayDataOutput out) {
     if (part instanceof Character letter) {
       out.writeByte(letter);
     } else if (part instanceof Boolean flag) {
@@ -117,6 +120,10 @@ final class RuleFormat {
 
   private static List<?> listOf(@Nullable Object part) {
     return Stream.ofNullable(part).toList();
+  }
+
+  @Nullable StoredExpression optionalExpression() {
+    return optional(this::expression);
   }
 
   private StoredExpression expression() {

@@ -187,6 +187,13 @@ public final class StatementCatalog {
     return TableRule.of(transaction.get().oidOf(table), transaction.get());
   }
 
+  /** The constraints of a domain, or the triggers of a view. Adding one is a change to the whole. */
+  public List<TableRule> partsOf(CatalogObject whole) {
+    List<TableRule> parts = TableRule.of(whole.oid(), transaction.get());
+    parts.forEach(part -> watch(part.object().kind(), whole.oid(), part.name()));
+    return parts;
+  }
+
   private List<Index> indexesOf(Table table, boolean writes) {
     ReadTransaction reader = transaction.get();
     List<Index> indexes = reader.indexes(table);
@@ -269,7 +276,7 @@ public final class StatementCatalog {
     return catalog.type(name).isPresent() || catalog.functions(name).isEmpty()
         ? type(schema, name)
             .filter(
-                type -> type.category() != SqlType.Category.PSEUDO && !(type instanceof RowType))
+                type -> type.category() != SqlType.Category.PSEUDO && !(type instanceof RowType) && DomainType.in(type).isEmpty())
         : Optional.empty();
   }
 
@@ -341,7 +348,7 @@ public final class StatementCatalog {
     } else if (type instanceof RowType row && row.isAnonymous() && row != Types.RECORD) {
       return record(row.fields().stream().map(field -> new RowType.Field(field.name(), present(field.type()), field.modifier())).toList());
     }
-    return type(type.oid()).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(type.name())));
+    return type(type.oid()).map(DomainType::erased).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(type.name())));
   }
 
   /** The type of an anonymous row. */

@@ -45,12 +45,12 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
     RoutineDefinition definition = RoutineDefinition.of(object);
     List<RoutineSource.Parameter> parameters = new ArrayList<>();
     for (RoutineDefinition.Parameter one : definition.parameters()) {
-      catalog.type(one.typeOid()).ifPresent(type -> parameters.add(new RoutineSource.Parameter(one.name(), one.mode(), type)));
+      catalog.type(one.typeOid()).ifPresent(type -> parameters.add(new RoutineSource.Parameter(one.name(), one.mode(), DomainType.erased(type))));
     }
     return catalog
         .type(definition.resultOid())
         .filter(result -> parameters.size() == definition.parameters().size())
-        .map(result -> new StoredRoutine(object, definition, parameters, result).withTypes(type -> type, catalog));
+        .map(result -> new StoredRoutine(object, definition, parameters, DomainType.erased(result)).withTypes(type -> type, catalog));
   }
 
   /** The same with other types. Its outputs, if they make a row, decide the result. */
@@ -70,6 +70,17 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
 
   public StoredRoutine returning(SqlType type) {
     return new StoredRoutine(object, definition, parameters, type);
+  }
+
+  /** Whether a value of a type is for what is declared with a domain of this OID. */
+  public static boolean isDomain(int declaredOid, SqlType actual) {
+    return Catalog.isOfDatabase(declaredOid) && declaredOid != actual.oid();
+  }
+
+  /** Whether any parameter or the result is declared with a domain. */
+  public boolean hasDomains() {
+    return isDomain(definition.resultOid(), result)
+        || IntStream.range(0, parameters.size()).anyMatch(i -> isDomain(definition.parameters().get(i).typeOid(), parameters.get(i).type()));
   }
 
   /** The same as statements choose and call it. */

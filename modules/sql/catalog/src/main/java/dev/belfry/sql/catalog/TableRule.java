@@ -47,7 +47,7 @@ public record TableRule(CatalogObject object, String name, RuleDefinition defini
 
   /** Whether ALTER TABLE and SET CONSTRAINTS know it as a constraint. */
   public boolean isConstraint() {
-    return definition instanceof RuleDefinition.Trigger trigger ? trigger.isConstraint() : !(definition instanceof RuleDefinition.Computation);
+    return definition instanceof RuleDefinition.Trigger trigger ? trigger.isConstraint() : !definition.kind().equals(RuleDefinition.COMPUTATION);
   }
 
   /** What replaces it, to give it another definition. */

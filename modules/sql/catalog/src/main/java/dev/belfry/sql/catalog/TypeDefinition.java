@@ -18,6 +18,7 @@ import java.util.Optional;
  *
  * <pre>
  * definition  is an enum (1), revision (4), count (4), and each label or attribute
+ * domain      2 (1), type's OID (4), modifier (4), is NOT NULL (1), default as in {@link RuleFormat}
  * label       text, sort key as text
  * attribute   name, type's OID (4), modifier (4)
  * </pre>
@@ -46,6 +47,31 @@ public sealed interface TypeDefinition {
     }
   }
 
+  /** Its CHECK constraints are its parts. */
+  record Domain(int baseOid, int modifier, boolean isNotNull, @Nullable StoredExpression defaultValue) implements TypeDefinition {
+    private static final int TAG = 2;
+
+    @Override
+    public int revision() {
+      return 0;
+    }
+
+    @Override
+    public Domain revised() {
+      return this;
+    }
+
+    @Override
+    public ObjectDefinition named(long schemaOid, String name) {
+      ByteArrayDataOutput out = ByteStreams.newDataOutput();
+      out.writeByte(TAG);
+      List.of(baseOid, modifier, isNotNull, Stream.ofNullable(defaultValue).toList()).forEach(part -> RuleFormat.write(part, out));
+      List<Long> dependencies = new ArrayList<>(defaultValue == null ? List.of() : defaultValue.objects());
+      new Attribute("", baseOid, modifier).definingObject().ifPresent(dependencies::add);
+      return ObjectDefinition.of(KIND, schemaOid, name).dependingOn(dependencies).withContents(out.toByteArray());
+    }
+  }
+
   record Attribute(String name, int typeOid, int modifier) {
     /** The object that defines its type, if one does. */
     public Optional<Long> definingObject() {
@@ -57,7 +83,11 @@ public sealed interface TypeDefinition {
 
   static TypeDefinition of(CatalogObject object) {
     ByteArrayDataInput in = ByteStreams.newDataInput(object.contents());
-    boolean isEnum = in.readBoolean();
+    int tag = in.readByte();
+    if (tag == Domain.TAG) {
+      return new Domain(in.readInt(), in.readInt(), in.readBoolean(), new RuleFormat(in).optionalExpression());
+    }
+    boolean isEnum = tag != 0;
     int revision = in.readInt();
     List<EnumLabel> labels = new ArrayList<>();
     List<Attribute> attributes = new ArrayList<>();

@@ -67,6 +67,22 @@ final class Conversions {
     return converted == null || to.modifier() == SqlType.NO_MODIFIER ? converted : type.assign(converted, to.modifier());
   }
 
+  /** A value of a domain's base type as the domain takes it. */
+  @Nullable Object toDomain(@Nullable Object value, int typeOid) {
+    record Key(int typeOid) {}
+    try (Frame frame = new Frame(context, Frame.NO_ROW)) {
+      BiFunction<@Nullable Object, Frame, @Nullable Object> check = frame.derived(new Key(typeOid), catalog -> {
+        Binder binder = new Binder(catalog, List.of(), context, bytes -> {});
+        SqlType declared = binder.declaredType(typeOid);
+        DomainChecks checks = DomainChecks.of(declared, binder);
+        SqlType base = DomainType.erased(declared);
+        int modifier = DomainType.in(declared).orElseThrow().baseModifier();
+        return (given, at) -> checks.check(given == null || modifier == SqlType.NO_MODIFIER ? given : base.assign(given, modifier), at);
+      });
+      return check.apply(value, frame);
+    }
+  }
+
   /** Whether a value of one type can be stored as the other. Text may be a literal. */
   boolean assigns(SqlType from, SqlType to) {
     if (from == TEXT || isSame(from, to) || (from instanceof RowType && to instanceof RowType)) {

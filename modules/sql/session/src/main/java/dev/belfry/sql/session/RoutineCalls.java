@@ -150,7 +150,7 @@ final class RoutineCalls implements Routines {
     @Nullable Object[] values = new Object[parameters.size()];
     for (int i = 0, next = 0; i < values.length; i++) {
       if (parameters.get(i).mode().isInput()) {
-        values[i] = arguments.get(next++);
+        values[i] = fitted(arguments.get(next++), routine.definition().parameters().get(i).typeOid(), parameters.get(i).type());
       } else if (routine.isProcedure()) {
         next++;
       }
@@ -158,14 +158,18 @@ final class RoutineCalls implements Routines {
     Derived<RoutineBody> body = bodies.lease(routine);
     try {
       if (!routine.returnsSet()) {
-        return body.value().call(frame, values, row -> {});
+        return fitted(body.value().call(frame, values, row -> {}), routine.definition().resultOid(), routine.result());
       }
       ReturnedRows rows = new ReturnedRows(routine, frame);
-      body.value().call(frame, values, rows::add);
+      body.value().call(frame, values, row -> rows.add(fitted(row, routine.definition().resultOid(), routine.result())));
       return rows;
     } finally {
       body.release();
     }
+  }
+
+  private @Nullable Object fitted(@Nullable Object value, int declaredOid, SqlType type) {
+    return StoredRoutine.isDomain(declaredOid, type) ? sql.conversions.toDomain(value, declaredOid) : value;
   }
 
   /** Does work as a routine's user, and with its settings. */

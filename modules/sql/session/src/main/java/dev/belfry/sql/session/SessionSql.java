@@ -66,7 +66,10 @@ final class SessionSql implements NestedSql {
     TypeReference written = parsing(reserve -> TypeReference.parse(spelling));
     Function<StatementCatalog, DeclaredType> lookUp = catalog -> new Binder(catalog, List.of(), context, bytes -> {}).declaredType(written);
     StatementCatalog catalog = compiling;
-    return unplaced(() -> catalog != null ? lookUp.apply(catalog) : Derived.of(context, lookUp).value());
+    DeclaredType declared = unplaced(() -> catalog != null ? lookUp.apply(catalog) : Derived.of(context, lookUp).value());
+    return DomainType.in(declared.type())
+        .map(domain -> new DeclaredType(DomainType.erased(declared.type()), domain.baseModifier(), declared.type().oid()))
+        .orElse(declared);
   }
 
   @Override
@@ -81,7 +84,8 @@ final class SessionSql implements NestedSql {
 
   @Override
   public @Nullable Object convert(@Nullable Object value, SqlType from, DeclaredType to) {
-    return from == to.type() && to.modifier() == SqlType.NO_MODIFIER ? value : conversions.convert(value, from, to);
+    Object converted = from == to.type() && to.modifier() == SqlType.NO_MODIFIER ? value : conversions.convert(value, from, to);
+    return to.domainOid() == 0 ? converted : conversions.toDomain(converted, to.domainOid());
   }
 
   @Override

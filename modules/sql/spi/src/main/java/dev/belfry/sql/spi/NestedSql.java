@@ -36,7 +36,12 @@ public interface NestedSql {
   }
 
   /** A type with its modifier. */
-  record DeclaredType(SqlType type, int modifier) {}
+  record DeclaredType(SqlType type, int modifier, int domainOid) {
+    /** One that is no domain. For a domain, {@code type} is the base type and {@code domainOid} not 0. */
+    public DeclaredType(SqlType type, int modifier) {
+      this(type, modifier, 0);
+    }
+  }
 
   /** Changes that can be taken back: rows, notifications, settings and cursors. */
   @ProviderType

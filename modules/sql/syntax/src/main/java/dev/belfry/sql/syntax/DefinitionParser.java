@@ -8,9 +8,9 @@ import java.util.Set;
 /** Parses CREATE, ALTER, DROP and TRUNCATE, each after its first word. */
 final class DefinitionParser {
   private static final Set<String> OTHER_OBJECTS = TokenStream.words("""
-          access aggregate cast collation conversion text database domain event extension foreign global group
+          access aggregate cast collation conversion text database event extension foreign global group
           index language local materialized operator or owned policy publication rule
-          schema sequence server statistics subscription tablespace temp temporary trigger type
+          schema sequence server statistics subscription tablespace temp temporary type
           unlogged view""");
   private final Grammar grammar;
   private final TokenStream in;
@@ -33,6 +33,9 @@ final class DefinitionParser {
     }
     if (in.accept("type")) {
       return new Statement.DefineType(new TypeStatementParser(in).createType());
+    }
+    if (in.accept("domain")) {
+      return new Statement.DefineType(new DomainParser(grammar).create());
     }
     if (in.accept("extension")) {
       return new Statement.DefineType(new TypeStatementParser(in).createExtension());
@@ -70,8 +73,8 @@ final class DefinitionParser {
     if (in.accept("subscription")) {
       return new ChannelParser(in).dropSubscription();
     }
-    if (in.accept("type")) {
-      return new Statement.DefineType(new TypeStatementParser(in).dropTypes());
+    if (in.at("type") || in.at("domain")) {
+      return new Statement.DefineType(new TypeStatementParser(in).dropTypes(in.take().is("domain")));
     }
     if (in.accept("extension")) {
       return new Statement.DefineType(new TypeStatementParser(in).dropExtensions());

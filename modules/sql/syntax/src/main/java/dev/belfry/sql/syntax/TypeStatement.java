@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that defines a type or an extension. */
-public sealed interface TypeStatement {
+public sealed interface TypeStatement
+    permits DomainStatement, TypeStatement.CreateEnum, TypeStatement.CreateComposite, TypeStatement.AlterType, TypeStatement.DropTypes, TypeStatement.CreateExtension, TypeStatement.DropExtensions {
   record CreateEnum(QualifiedName name, List<String> labels) implements TypeStatement {}
 
   record CreateComposite(QualifiedName name, List<AddAttribute> attributes)
@@ -13,7 +14,7 @@ public sealed interface TypeStatement {
   /** Its changes are made in order. */
   record AlterType(QualifiedName name, List<Change> changes) implements TypeStatement {}
 
-  record DropTypes(boolean ifExists, List<TypeName> names, boolean cascade)
+  record DropTypes(boolean ifExists, List<TypeName> names, boolean cascade, boolean areDomains)
       implements TypeStatement {}
 
   record CreateExtension(

@@ -28,9 +28,9 @@ record TypeStatementParser(TokenStream in) {
         name, standsAlone ? List.of(soleChange()) : in.commaList(this::attributeChange));
   }
 
-  TypeStatement dropTypes() {
+  TypeStatement dropTypes(boolean areDomains) {
     return new TypeStatement.DropTypes(
-        in.accept("if", "exists"), in.commaList(new TypeParser(in)::type), in.cascades());
+        in.accept("if", "exists"), in.commaList(new TypeParser(in)::type), in.cascades(), areDomains);
   }
 
   /** An extension has one version, and needs no other. */

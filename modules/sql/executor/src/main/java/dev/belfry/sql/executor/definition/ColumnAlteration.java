@@ -117,6 +117,7 @@ final class ColumnAlteration {
     Function<Row, @Nullable Object> conversion = conversion(bare, retype.using());
     Column<?> column = withDefaultOf(old, bare);
     transaction.retypeColumn(table, old.isNullable() ? column.nullable() : column.notNull(), conversion);
+    new DomainColumns(context, table).declare(old.name(), retype.type());
     rules.retyped(old.name());
     if (old.isIdentity()) {
       sequences.retype(identitySequence(old), column.type());

@@ -60,6 +60,7 @@ final class ColumnRules {
       }
     }
     store.computation(column).ifPresent(store::drop);
+    new DomainColumns(context, store.table()).forget(number);
     transaction.dropColumn(store.table(), name);
     new HiddenColumns(context, store).dropUnused();
   }
@@ -74,6 +75,8 @@ final class ColumnRules {
       } else {
         dropGenerated.accept(column);
       }
+    } else if (definition instanceof RuleDefinition.OfDomain declared) {
+      dropGenerated.accept(store.namesOf(List.of(declared.column())).get(0));
     } else if (definition instanceof RuleDefinition.Key || definition instanceof RuleDefinition.IndexMethod) {
       String index = definition instanceof RuleDefinition.Key ? rule.name() : transaction.findObject(rule.tableOid()).orElseThrow().name();
       new KeyDefinitions(context, store).drop(store.index(index).orElseThrow(), cascade);

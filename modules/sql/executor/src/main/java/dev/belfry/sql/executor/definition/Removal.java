@@ -254,7 +254,10 @@ final class Removal {
   private String describe(CatalogObject object) {
     CatalogObject root = rootOf(object);
     if (object.kind().equals(RuleDefinition.COMPUTATION)) {
-      return "the expression of column " + quote(relations.table(root.oid()).numbered(Integer.parseInt(object.name())).orElseThrow().name()) + " of " + describe(root);
+      RuleDefinition rule = TableRule.among(List.of(object), transaction).findAny().orElseThrow().definition();
+      int number = rule instanceof RuleDefinition.OfDomain declared ? declared.column() : ((RuleDefinition.Computation) rule).column();
+      return (rule instanceof RuleDefinition.OfDomain ? "column " : "the expression of column ")
+          + quote(relations.table(root.oid()).numbered(number).orElseThrow().name()) + " of " + describe(root);
     }
     String kind = object.kind().equals(CatalogObject.TABLE) ? relations.kindOf(object).toString() : object.kind();
     return kind + " " + quote(object.name()) + (root.oid() == object.oid() ? "" : " of " + describe(root));

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks the expressions of one table's rules, and puts them in the form that the catalog keeps. */
 final class RuleExpressions {
   private final DefinitionContext context;
-  private final Table table;
+  private final @Nullable Table table;
   private final RowType rowType;
   private final StatementCatalog catalog;
   private final Binder binder;
@@ -47,16 +47,30 @@ final class RuleExpressions {
 
   /** With no row that an expression could read. */
   RuleExpressions(DefinitionContext context, Table table) {
+    this(context, table, catalog -> catalog.rowTypeOf(table));
+  }
+
+  private RuleExpressions(DefinitionContext context, @Nullable Table table, Function<StatementCatalog, RowType> type) {
     this.catalog = context.catalog().anew();
     this.context = context;
     this.table = table;
-    this.rowType = catalog.rowTypeOf(table);
+    this.rowType = type.apply(catalog);
     this.binder = new Binder(catalog, List.of(), context.frame(), context.frame()::reserve);
     this.rules = RuleBinder.forStoring(new Binder(catalog, List.of(), context.frame(), context.frame()::reserve));
   }
 
   static RuleExpressions onRow(DefinitionContext context, Table table) {
     return new RuleExpressions(context, table).reading(List.of(table.name()), UnaryOperator.identity());
+  }
+
+  /** For the conditions of a domain. */
+  static RuleExpressions onValue(DefinitionContext context, DomainType domain) {
+    return new RuleExpressions(context, null, catalog -> (RowType) catalog.present(DomainBinder.rowOf(domain, catalog))).reading(List.of(""), UnaryOperator.identity());
+  }
+
+  /** For what belongs to no table. */
+  static RuleExpressions withoutRow(DefinitionContext context) {
+    return new RuleExpressions(context, null, catalog -> catalog.record(List.of()));
   }
 
   /** Lets the expressions read the table's row, or the old and the new. */
@@ -114,14 +128,19 @@ final class RuleExpressions {
       }
       printer.spell(row.whole(), row.alias() + ".*");
       for (Variable column : Sets.intersection(read, Set.copyOf(row.columns()))) {
-        columns.add(table.number(row.columns().indexOf(column)));
+        columns.add(table == null ? 1 : table.number(row.columns().indexOf(column)));
         printer.spell(column, (rows.size() == 1 ? "" : row.alias() + ".") + spelled(column.name()));
       }
     }
-    objects.remove(context.transaction().oidOf(table));
+    if (table != null) {
+      objects.remove(context.transaction().oidOf(table));
+    }
     StoredExpression stored = new StoredExpression(
         printer.print(bound), List.copyOf(columns), List.copyOf(objects), FixedNames.recording(catalog.namespaces().path()));
-    var unused = new RuleExpressions(context, table).reading(Lists.transform(rows, RuleBinder.RowVariables::alias), UnaryOperator.identity()).bound(stored);
+    // A first binding of the text records what its names mean.
+    var unused = new RuleExpressions(context, table, anew -> table == null ? (RowType) anew.present(rowType) : anew.rowTypeOf(table))
+        .reading(Lists.transform(rows, RuleBinder.RowVariables::alias), UnaryOperator.identity())
+        .bound(stored);
     return stored;
   }
 
@@ -158,8 +177,9 @@ final class RuleExpressions {
     if (routine != null) {
       objects.add(routine.object().oid());
     }
-    if (!(part instanceof Variable) && part.type().definingObject() != 0) {
-      objects.add(part.type().definingObject());
+    SqlType type = part instanceof DomainValue value ? value.declared() : part.type();
+    if (!(part instanceof Variable) && type.definingObject() != 0) {
+      objects.add(type.definingObject());
     }
   }
 }

@@ -107,6 +107,13 @@ final class TableRules {
 
   private void define(Table table, TableElements elements, boolean isNew) {
     new ColumnExpressions(context, table).define(elements.columns(), !isNew);
+    DomainColumns domains = new DomainColumns(context, table);
+    for (Statement.ColumnSpec column : elements.columns()) {
+      if (!isNew) {
+        domains.fill(column);
+      }
+      domains.declare(column.name(), column.type());
+    }
     ConstraintDefinitions constraints = new ConstraintDefinitions(context, table);
     List<ConstraintSpec> others = elements.constraints().stream().filter(spec -> !(spec instanceof ConstraintSpec.Key)).toList();
     // A foreign key may refer to a key that is written after it.

@@ -36,11 +36,15 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
 
   String run(TypeStatement statement) {
     if (statement instanceof TypeStatement.CreateEnum create) {
-      return create(create.name(), new TypeDefinition.Labels(0, EnumLabels.of(create.labels())));
+      create(create.name(), new TypeDefinition.Labels(0, EnumLabels.of(create.labels())));
+      return "CREATE TYPE";
+    } else if (statement instanceof DomainStatement domain) {
+      return DomainDefinitions.run(domain, context());
     } else if (statement instanceof TypeStatement.CreateComposite create) {
       List<TypeDefinition.Attribute> attributes = new ArrayList<>();
       create.attributes().forEach(one -> attributes.add(attribute(one, attributes)));
-      return create(create.name(), new TypeDefinition.Attributes(0, attributes));
+      create(create.name(), new TypeDefinition.Attributes(0, attributes));
+      return "CREATE TYPE";
     } else if (statement instanceof TypeStatement.AlterType alter) {
       TypeName name = new TypeName(alter.name().schema(), alter.name().name(), List.of(), false, 0);
       long oid = objectOf(name, false).orElseThrow();
@@ -49,7 +53,7 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       return "ALTER TYPE";
     } else if (statement instanceof TypeStatement.DropTypes drop) {
       drop(drop);
-      return "DROP TYPE";
+      return drop.areDomains() ? "DROP DOMAIN" : "DROP TYPE";
     } else if (statement instanceof TypeStatement.CreateExtension create) {
       createExtension(create);
       return "CREATE EXTENSION";
@@ -92,6 +96,10 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       throw SqlError.LIMIT_EXCEEDED.because(
           "a type has at most " + Table.MAX_COLUMNS + " attributes");
     }
+    DomainType domain = catalog.type(written.type().schema(), written.type().name()).flatMap(DomainType::in).orElse(null);
+    if (domain != null) {
+      throw domain.unsupportedHere();
+    }
     Column<?> column = column(written.name(), written.type());
     SqlType type = catalog.typeOf(column);
     return new TypeDefinition.Attribute(written.name(), type.oid(), type.modifierOf(column));
@@ -120,11 +128,12 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
     return new Binder(catalog, List.of(), frame, frame::reserve).column(name, written);
   }
 
-  private String create(QualifiedName name, TypeDefinition definition) {
+  long create(QualifiedName name, TypeDefinition definition) {
     long schemaOid = new Relations(context()).schemaFor(name.schema()).oid();
     checkNoTable(schemaOid, name.name());
-    checkUsable(transaction.create(definition.named(schemaOid, name.name())).oid());
-    return "CREATE TYPE";
+    long oid = transaction.create(definition.named(schemaOid, name.name())).oid();
+    checkUsable(oid);
+    return oid;
   }
 
   Optional<Long> objectOf(TypeName name, boolean mayLack) {
@@ -158,9 +167,17 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
     return Optional.of(type.definingObject());
   }
 
+  Optional<Long> domainOf(TypeName name, boolean mayLack) {
+    Optional<Long> oid = objectOf(name, mayLack);
+    if (oid.flatMap(transaction::findObject).filter(type -> !(TypeDefinition.of(type) instanceof TypeDefinition.Domain)).isPresent()) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(quote(name.name()) + " is no domain");
+    }
+    return oid;
+  }
+
   private void drop(TypeStatement.DropTypes drop) {
     new Removal(context(), drop.cascade()).drop(drop.names().stream()
-        .flatMap(name -> objectOf(name, drop.ifExists()).stream())
+        .flatMap(name -> (drop.areDomains() ? domainOf(name, drop.ifExists()) : objectOf(name, drop.ifExists())).stream())
         .map(oid -> transaction.lockObject(oid, ObjectLock.EXCLUSIVE))
         .toList());
   }

@@ -66,6 +66,10 @@ public record ExpressionCompiler(
       return reserving(call(call), call.type());
     } else if (expression instanceof Cast cast) {
       return reserving(Casts.of(cast, compile(cast.operand())), cast.type());
+    } else if (expression instanceof DomainValue value) {
+      DomainChecks checks = new DomainChecks(value);
+      Evaluator operand = compile(value.operand());
+      return frame -> checks.check(operand.evaluate(frame), frame);
     } else if (expression instanceof Comparison comparison) {
       return Comparisons.of(comparison, compile(comparison.left()), compile(comparison.right()));
     } else if (expression instanceof QuantifiedCall test) {

@@ -34,6 +34,7 @@ final class RowRules {
   /** They may read generated columns, so they come after those. */
   private final List<Computed> indexed = new ArrayList<>();
 
+  private final Map<Integer, DomainChecks> domains = new TreeMap<>();
   private final List<Check> checks = new ArrayList<>();
 
   RowRules(Table table, RowType rowType, List<TableRule> rules, Predicate<Row> isInBounds, Binder binder) {
@@ -53,11 +54,16 @@ final class RowRules {
         group.add(new Computed(table.position(column), RowFormula.valueFor(column, computation.value(), rowType, binder)));
       }
     }
+    for (TableRule rule : rules) {
+      if (rule.definition() instanceof RuleDefinition.OfDomain declared) {
+        addDomain(table.numbered(declared.column()).orElseThrow(), binder.declaredType(declared.typeOid()), binder);
+      }
+    }
     defaults.sort(Comparator.comparingInt(Computed::position));
   }
 
   boolean isEmpty() {
-    return Stream.of(defaults, generated, indexed, checks).allMatch(List::isEmpty);
+    return domains.isEmpty() && Stream.of(defaults, generated, indexed, checks).allMatch(List::isEmpty);
   }
 
   /** Gives values to the columns that a row leaves to their defaults. */
@@ -76,6 +82,7 @@ final class RowRules {
   /** The row with all that is computed from its other columns. Fails unless it passes the checks. */
   Row finished(Row given, Frame frame) {
     Row row = computed(given, generated, frame);
+    domains.forEach((position, domain) -> domain.check(rowType.fields().get(position).type().fromEngine(row.get(position)), frame));
     for (int position = 0; position < table.columns().size(); position++) {
       Column<?> column = table.columns().get(position);
       if (!column.isNullable() && row.get(position) == null) {
@@ -105,6 +112,14 @@ final class RowRules {
     BitSet reached = new BitSet();
     generated.stream().filter(one -> one.value.readsAny(assigned)).forEach(one -> reached.set(one.position));
     return reached;
+  }
+
+  private void addDomain(Column<?> column, SqlType declared, Binder binder) {
+    int position = table.position(column);
+    domains.put(position, DomainChecks.of(declared, binder));
+    if (declared instanceof DomainType domain && defaults.stream().noneMatch(own -> own.position == position)) {
+      domain.defaultValue().ifPresent(value -> defaults.add(new Computed(position, RowFormula.valueFor(column, value, rowType, binder))));
+    }
   }
 
   private Row computed(Row row, List<Computed> columns, Frame frame) {

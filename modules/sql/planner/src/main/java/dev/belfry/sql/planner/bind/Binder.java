@@ -143,14 +143,14 @@ public final class Binder {
 
   /** A column of a type as it is written. Fails if no column can have that. */
   public Column<?> column(String name, TypeName written) {
-    SqlType type = coercer.resolve(written);
-    return type.column(name, Coercer.modifierOf(written, type));
+    SqlType type = coercer.declared(written);
+    return DomainType.erased(type).column(name, Coercer.modifierOf(written, type));
   }
 
   /** The type of a routine's parameter, result or variable, which may stand for others. */
   public NestedSql.DeclaredType declaredType(TypeReference written) {
     TypeName name = written.type();
-    SqlType type = catalog.type(name.schema(), name.name()).filter(found -> !name.isArray()).orElseGet(() -> coercer.resolve(name));
+    SqlType type = catalog.type(name.schema(), name.name()).filter(found -> !name.isArray()).orElseGet(() -> coercer.declared(name));
     int modifier = Coercer.modifierOf(name, type);
     if (written.column() != null) {
       if (!(type instanceof RowType row) || row.positionOf(written.column()) < 0) {
@@ -163,9 +163,14 @@ public final class Binder {
     return new NestedSql.DeclaredType(written.isArray() ? StructureBinder.arrayOf(type) : type, modifier);
   }
 
+  /** The same by its OID. */
+  public SqlType declaredType(int oid) {
+    return catalog.type(oid).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type with OID " + oid));
+  }
+
   /** Fails unless an expression can be the default of a routine's parameter. */
   public void checkDefault(String text, SqlType type) {
-    var unused = storedCalls.defaultValue(text, type);
+    var unused = storedCalls.defaultValue(text, DomainType.erased(type));
   }
 
   /** A parameter's type as PREPARE declares it, which may leave it to be inferred. */

@@ -52,7 +52,17 @@ record Coercer(
               + " numrange path point polygon time timetz tsquery tsrange tstzrange tsvector varbit xml")
           .split(" ", -1));
 
+  /** For a place that checks no domain. */
   SqlType resolve(TypeName written) {
+    SqlType type = declared(written);
+    DomainType domain = DomainType.in(type).orElse(null);
+    if (domain != null) {
+      throw domain.unsupportedHere();
+    }
+    return type;
+  }
+
+  SqlType declared(TypeName written) {
     String name = written.name();
     SqlType type = catalog
         .type(written.schema(), name)
@@ -67,7 +77,9 @@ record Coercer(
   }
 
   static int modifierOf(TypeName written, SqlType type) {
-    return written.modifiers().isEmpty() ? SqlType.NO_MODIFIER : type.modifier(written.modifiers());
+    return written.modifiers().isEmpty()
+        ? DomainType.in(type).map(DomainType::baseModifier).orElse(SqlType.NO_MODIFIER)
+        : type.modifier(written.modifiers());
   }
 
   /** An expression that is a result in itself, so that a bare literal is text. */

@@ -184,9 +184,9 @@ final class ExpressionBinder {
 
   /** A cast of {@code ARRAY[...]} reaches its items, which gives an empty one its type. */
   private BoundExpression cast(Expression.Cast cast, Scope scope) {
-    SqlType type = coercer.resolve(cast.type());
+    SqlType type = coercer.declared(cast.type());
     int modifier = Coercer.modifierOf(cast.type(), type);
-    return converted(cast.operand(), type, modifier, scope);
+    return new DomainBinder(binder).checked(converted(cast.operand(), DomainType.erased(type), modifier, scope), type);
   }
 
   private BoundExpression converted(Expression value, SqlType type, int modifier, Scope scope) {

@@ -95,6 +95,7 @@ final class StoredCallBinder {
         || !definition.language().equals("sql")
         || definition.form() != RoutineDefinition.Form.VALUE
         || definition.isStrict()
+        || routine.hasDomains()
         || definition.isSecurityDefiner()
         || !definition.settings().isEmpty()
         || routine.result() instanceof RowType

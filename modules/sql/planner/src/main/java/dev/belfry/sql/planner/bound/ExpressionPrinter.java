@@ -78,6 +78,8 @@ public final class ExpressionPrinter {
       return cast.type() instanceof RowType row && row.isAnonymous()
           ? print(cast.operand())
           : print(cast.operand()) + "::" + cast.type().spelling(cast.modifier());
+    } else if (expression instanceof DomainValue value) {
+      return print(value.operand()) + "::" + value.declared();
     } else if (expression instanceof Comparison comparison) {
       return comparison(comparison);
     } else if (expression instanceof QuantifiedCall test) {

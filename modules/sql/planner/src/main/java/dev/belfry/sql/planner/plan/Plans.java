@@ -97,6 +97,9 @@ public final class Plans {
   }
 
   private static boolean needsSession(BoundExpression part) {
+    if (part instanceof DomainValue) {
+      return true; // its constraints may call anything
+    }
     if (part instanceof Subquery subquery) {
       return !((SubPlan) subquery.body()).suitsWorkers();
     } else if (part instanceof AggregateCall aggregate) {
