@@ -20,11 +20,15 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
+import dev.belfry.sql.syntax.TriggerTiming;
+import dev.belfry.sql.syntax.WriteKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -192,6 +196,32 @@ public final class StatementCatalog {
     List<TableRule> parts = TableRule.of(whole.oid(), transaction.get());
     parts.forEach(part -> watch(part.object().kind(), whole.oid(), part.name()));
     return parts;
+  }
+
+  /** The view with an OID, if that is one. A plan holds while it stays the same. */
+  public Optional<CatalogObject> view(long oid) {
+    Optional<CatalogObject> found = transaction.get().findObject(oid).filter(object -> object.kind().equals(CatalogObject.VIEW));
+    found.ifPresent(view -> watch(view.kind(), view.schemaOid(), view.name()));
+    return found;
+  }
+
+  /** Whether a view has a trigger that takes the place of any of these writes. */
+  public boolean hasInsteadTrigger(CatalogObject view, Set<WriteKind> writes) {
+    boolean has = partsOf(view).stream()
+        .anyMatch(rule -> rule.definition() instanceof RuleDefinition.Trigger trigger
+            && trigger.timing() == TriggerTiming.INSTEAD_OF
+            && !Collections.disjoint(trigger.writes(), writes));
+    if (has) {
+      uses.runRules();
+    }
+    return has;
+  }
+
+  /** A table with a view's name and columns, which exists nowhere but gives its rows their shape. */
+  public Table shapeOf(CatalogObject view) {
+    Table.Builder shape = Table.builder(transaction.get().findObject(view.schemaOid()).orElseThrow().name(), view.name());
+    rowTypeOf(view.oid()).fields().forEach(field -> shape.columns(field.type().column(field.name(), field.modifier())));
+    return shape.build();
   }
 
   private List<Index> indexesOf(Table table, boolean writes) {

@@ -98,6 +98,10 @@ final class PlanBuilder {
   }
 
   Plan scan(Source.TableSource table) {
+    Source.InsteadOf view = table.view();
+    if (view != null) {
+      return as(table.columns(), query(view.rows()));
+    }
     return new PartitionScans(catalog, variables).scan(table);
   }
 }

@@ -62,10 +62,10 @@ final class RowLocks {
             .flatMap(lock -> lock.tables().stream()
                 .map(table -> new LockRows.Target(table, lock.strength(), lock.lockWait())))
             .toList(),
-        false);
+        LockRows.Purpose.QUERY);
   }
 
-  Plan lock(Plan rows, List<LockRows.Target> targets, boolean isForWrite) {
+  Plan lock(Plan rows, List<LockRows.Target> targets, LockRows.Purpose purpose) {
     List<Recheck> all = new ArrayList<>();
     collect(rows, List.of(), all);
     Set<Variable> changing = new HashSet<>();
@@ -80,7 +80,7 @@ final class RowLocks {
                 : ((LockRows.Retest) step).optional());
       }
     }
-    return new LockRows(rows, targets, needed, isForWrite);
+    return new LockRows(rows, targets, needed, purpose);
   }
 
   private BoundExpression hold(BoundExpression conjunct) {

@@ -28,6 +28,7 @@ import dev.belfry.sql.planner.plan.LockRows;
 import dev.belfry.sql.planner.plan.MergeRows;
 import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Values;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.MergeMatch;
 import dev.belfry.sql.syntax.RowAction;
@@ -53,7 +54,7 @@ record WriteBuilder(PlanBuilder plans) {
         && conflict == null
         && insert.returning().versions().isEmpty()
         && !plans.catalog.routinesUseTransaction()
-        && plans.catalog.dependencies().tables().stream().filter(Dependencies.TableUse::writes).count() == 1;
+        && isOnlyWrite();
     return new InsertRows(
         steps.plan,
         insert.table(),
@@ -71,16 +72,28 @@ record WriteBuilder(PlanBuilder plans) {
         new LockRows.Target(table, change.assignments().strengthOn(table), LockWait.WAIT);
     Plan rows = locks.holdingSubqueries(rowsOf(change));
     return locks.around(new ChangeRows(
-        locks.lock(rows, List.of(target), true),
+        table.view() != null ? rows : locks.lock(rows, List.of(target), purposeOf(change)),
         table,
         change.assignments().map(plans::resolve),
         change.returning().map(plans::resolve)));
+  }
+
+  private LockRows.Purpose purposeOf(Change change) {
+    boolean mayRunRoutines = !plans.catalog.dependencies().isQuick();
+    return mayRunRoutines && change.from() == null && isOnlyWrite() ? LockRows.Purpose.SOLE_WRITE : LockRows.Purpose.WRITE;
+  }
+
+  private boolean isOnlyWrite() {
+    return plans.catalog.dependencies().tables().stream().filter(Dependencies.TableUse::writes).count() == 1;
   }
 
   private Plan rowsOf(Change change) {
     TableSource table = change.table();
     Source others = change.from();
     if (change.where() instanceof BoundExpression.CurrentOf current) {
+      if (table.view() != null) {
+        throw SqlError.NOT_SUPPORTED.because("WHERE CURRENT OF is not supported for a view");
+      }
       Plan row = new CursorRow(table, current.cursor());
       return others == null
           ? row

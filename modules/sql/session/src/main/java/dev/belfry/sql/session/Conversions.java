@@ -2,11 +2,14 @@ package dev.belfry.sql.session;
 
 import static dev.belfry.sql.spi.type.Types.TEXT;
 
+import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.executor.expression.DomainChecks;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.planner.bind.Binder;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.spi.NestedSql.DeclaredType;
 import dev.belfry.sql.spi.SqlCast;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the values of routines' variables, whose types come from many statements' catalogs. */

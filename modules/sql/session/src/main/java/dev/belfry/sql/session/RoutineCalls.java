@@ -14,6 +14,7 @@ import dev.belfry.sql.spi.RoutineSource;
 import dev.belfry.sql.spi.TriggerEvent;
 import dev.belfry.sql.spi.Volatility;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.SqlType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
+import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bind.Binder;
 import dev.belfry.sql.spi.NestedSql;

@@ -11,14 +11,9 @@ class SyntaxTest extends SqlTestBase {
     run("CREATE TABLE t (a int)");
     String[][] cases = {
       {"SELECT * FROM t TABLESAMPLE system (1)", "TABLESAMPLE"},
-      {"CREATE TABLE u (a int REFERENCES t)", "REFERENCES"},
-      {"CREATE TABLE u (a uuid DEFAULT gen_random_uuid())", "a default"},
-      {"CREATE TABLE u (a date DEFAULT current_date + 1)", "a default"},
-      {"CREATE TABLE u (a timestamp DEFAULT current_date)", "a default"},
       {"CREATE TABLE u (a int) WITH (oids = true)", "storage option"},
       {"EXPLAIN (GENERIC_PLAN) SELECT 1", "GENERIC_PLAN"},
       {"COPY t FROM STDIN (HEADER match)", "HEADER MATCH"},
-      {"CREATE INDEX ON t (a) WHERE a > 0", "an index with WHERE"},
       {"COPY t FROM '/etc/hostname'", "a file"},
     };
     for (String[] one : cases) {

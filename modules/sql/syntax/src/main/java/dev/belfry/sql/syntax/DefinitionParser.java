@@ -53,12 +53,13 @@ final class DefinitionParser {
     if (in.accept("channel")) {
       return new ChannelParser(in).alter();
     }
-    if (in.accept("type")) {
+    if (in.at("type") || in.at("domain")) {
+      boolean isDomain = in.take().is("domain");
       QualifiedName name = QualifiedName.read(in);
       ObjectAction move = new AlterParser(grammar).move();
       return move == null
-          ? new Statement.DefineType(new TypeStatementParser(in).alterType(name))
-          : new ObjectStatement.Alter(ObjectKind.TYPE, false, false, name, List.of(move));
+          ? new Statement.DefineType(isDomain ? new DomainParser(grammar).alter(name) : new TypeStatementParser(in).alterType(name))
+          : new ObjectStatement.Alter(isDomain ? ObjectKind.DOMAIN : ObjectKind.TYPE, false, false, name, List.of(move));
     }
     return new ObjectParser(grammar).alter().orElseThrow(() -> unknownObject("ALTER"));
   }

@@ -11,6 +11,7 @@ import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.rules.DeferredRules;
 import dev.belfry.sql.executor.rules.ForeignKeyLink;
 import dev.belfry.sql.executor.rules.RowFormula;
 import dev.belfry.sql.executor.rules.Violations;
@@ -56,6 +57,9 @@ final class ConstraintDefinitions {
     if (isKey(name)) {
       new KeyDefinitions(context, store).drop(store.index(name).orElseThrow(), drop.cascade());
     } else if (rule != null || notNull != null) {
+      if (rule != null && rule.definition() instanceof RuleDefinition.ForeignKey key) {
+        DeferredRules.checkNoneOf(transaction.findTable(key.parentOid()).orElseThrow(), transaction);
+      }
       Optional.ofNullable(rule).ifPresent(store::drop);
       Optional.ofNullable(notNull).ifPresent(column -> transaction.alterColumn(store.table(), column.name(), column.nullable()));
     } else if (drop.ifExists()) {

@@ -30,6 +30,9 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
           && one.source() != ValueSource.INDEXED
           && including.contains(one.source() == ValueSource.DEFAULT ? "defaults" : "generated")) {
         to.compute(to.table().column(from.namesOf(List.of(one.column())).get(0)), one.source(), renumbered(one.value()));
+      } else if (rule.definition() instanceof RuleDefinition.OfDomain declared) {
+        int column = renumbered(List.of(declared.column())).get(0);
+        to.add(column + " domain", new RuleDefinition.OfDomain(column, declared.typeOid()));
       } else if (rule.definition() instanceof RuleDefinition.Check check && including.contains("constraints")) {
         to.add(to.nameFor(rule.name(), List.of(), ""), new RuleDefinition.Check(renumbered(check.condition()), true));
       }

@@ -9,6 +9,7 @@ import com.google.common.collect.Sets;
 import dev.belfry.api.Column;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.FixedNames;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.StatementCatalog;
@@ -16,23 +17,28 @@ import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.executor.rules.RowFormula;
 import dev.belfry.sql.planner.bind.Binder;
+import dev.belfry.sql.planner.bind.DomainBinder;
 import dev.belfry.sql.planner.bind.RuleBinder;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.DomainValue;
 import dev.belfry.sql.planner.bound.ExpressionPrinter;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the expressions of one table's rules, and puts them in the form that the catalog keeps. */
@@ -108,10 +114,13 @@ final class RuleExpressions {
     return bound;
   }
 
-  /** Whether it reads the row of this place among those declared. */
-  boolean reads(BoundExpression bound, int row) {
+  /** Whether it reads a column that passes a test, in the row of this place among those declared. */
+  boolean reads(BoundExpression bound, int row, IntPredicate position) {
     RuleBinder.RowVariables variables = rows.get(row);
-    return Expressions.contains(bound, part -> part.equals(variables.whole()) || variables.columns().contains(part));
+    Set<Variable> read = Expressions.variablesOf(bound);
+    return IntStream.range(0, variables.columns().size())
+        .filter(position)
+        .anyMatch(one -> read.contains(variables.whole()) || read.contains(variables.columns().get(one)));
   }
 
   StoredExpression stored(BoundExpression written) {

@@ -24,8 +24,13 @@ final class RuleStore {
   final long tableOid;
 
   RuleStore(WriteTransaction transaction, Table table) {
+    this(transaction, transaction.oidOf(table));
+  }
+
+  /** That of a view has only triggers. */
+  RuleStore(WriteTransaction transaction, long tableOid) {
     this.transaction = transaction;
-    this.tableOid = transaction.oidOf(table);
+    this.tableOid = tableOid;
   }
 
   /** Its definition of this moment. */

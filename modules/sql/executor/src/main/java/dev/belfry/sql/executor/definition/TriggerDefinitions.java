@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.CallShape;
@@ -39,7 +40,6 @@ record TriggerDefinitions(DefinitionContext context) {
   String run(TriggerStatement statement) {
     if (statement instanceof TriggerStatement.Create create) {
       create(create);
-      new Partitions(context).propagate(storeOf(create.table()).tableOid);
       return "CREATE TRIGGER";
     } else if (statement instanceof TriggerStatement.Rename rename) {
       RuleStore store = storeOf(rename.table());
@@ -71,7 +71,15 @@ record TriggerDefinitions(DefinitionContext context) {
   }
 
   private void create(TriggerStatement.Create create) {
-    RuleStore store = create.orReplace() ? storeOf(create.table()) : new RuleStore(context.transaction(), context.table(create.table(), Privilege.TRIGGER));
+    Relations relations = new Relations(context);
+    CatalogObject relation = create.orReplace() ? relations.relation(create.table()) : relations.relation(create.table(), Privilege.TRIGGER);
+    RuleStore store = storeOf(relation);
+    if (relation.kind().equals(CatalogObject.VIEW)) {
+      checkForView(create);
+      context.transaction().replace(relation.oid(), ViewDefinitions.moved(relation, relation.schemaOid(), relation.name())); // for its plans to see
+    } else if (create.timing() == TriggerTiming.INSTEAD_OF) {
+      throw SqlError.WRONG_OBJECT_TYPE.because("only a view can have an INSTEAD OF trigger");
+    }
     checkForm(create);
     StoredExpression condition = create.condition() == null ? null : condition(create.condition(), create, store.table());
     Routine function = context.catalog().function(create.function().schema(), create.function().name(), CallShape.of(List.of()));
@@ -105,13 +113,27 @@ record TriggerDefinitions(DefinitionContext context) {
     } else {
       store.replace(old, trigger);
     }
+    propagate(store);
+  }
+
+  private void propagate(RuleStore store) {
+    if (context.transaction().findTable(store.tableOid).isPresent()) {
+      new Partitions(context).propagate(store.tableOid);
+    }
+  }
+
+  private static void checkForView(TriggerStatement.Create create) {
+    boolean isInstead = create.timing() == TriggerTiming.INSTEAD_OF;
+    if ((!isInstead && create.isForRow()) || create.writes().contains(WriteKind.TRUNCATE) || create.oldTable() != null || create.newTable() != null) {
+      throw SqlError.WRONG_OBJECT_TYPE.because("a view's trigger is INSTEAD OF or for a statement, is not for TRUNCATE, and has no transition table");
+    } else if (isInstead != create.isForRow() || create.condition() != null || !create.columns().isEmpty()) {
+      throw SqlError.NOT_SUPPORTED.because("INSTEAD OF is FOR EACH ROW, and a view's trigger has no WHEN and no list of columns");
+    }
   }
 
   private static void checkForm(TriggerStatement.Create create) {
     Set<WriteKind> writes = create.writes();
-    if (create.timing() == TriggerTiming.INSTEAD_OF) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("only a view can have an INSTEAD OF trigger");
-    } else if (create.isForRow() && writes.contains(WriteKind.TRUNCATE)) {
+    if (create.isForRow() && writes.contains(WriteKind.TRUNCATE)) {
       throw SqlError.NOT_SUPPORTED.because("a trigger of TRUNCATE cannot be FOR EACH ROW");
     } else if (create.oldTable() == null && create.newTable() == null) {
       return;
@@ -132,7 +154,11 @@ record TriggerDefinitions(DefinitionContext context) {
     if (!create.isForRow() && Expressions.readsRow(bound)) {
       throw SqlError.BAD_OBJECT_DEFINITION.because("the condition of a statement's trigger has no row to read");
     }
-    checkVersions(expressions.reads(bound, 0), expressions.reads(bound, 1), create.writes());
+    checkVersions(expressions.reads(bound, 0, any -> true), expressions.reads(bound, 1, any -> true), create.writes());
+    RuleStore store = new RuleStore(context.transaction(), table);
+    if (create.timing() == TriggerTiming.BEFORE && expressions.reads(bound, 1, position -> store.isGenerated(table.number(position)))) {
+      throw SqlError.BAD_OBJECT_DEFINITION.because("the new row has no generated columns yet when a BEFORE trigger's condition is tested");
+    }
     return expressions.stored(bound);
   }
 
@@ -150,7 +176,7 @@ record TriggerDefinitions(DefinitionContext context) {
         throw SqlError.DEPENDENT_OBJECTS.because("trigger " + quote(drop.name()) + " goes only with that of the parent");
       }
       store.drop(trigger);
-      new Partitions(context).propagate(store.tableOid);
+      propagate(store);
     } catch (BelfryException e) {
       if (!drop.ifExists() || !Set.of(SqlState.UNKNOWN_TABLE, SqlState.UNKNOWN_OBJECT, SqlError.UNKNOWN_SCHEMA.code()).contains(e.code())) {
         throw e;
@@ -160,7 +186,13 @@ record TriggerDefinitions(DefinitionContext context) {
   }
 
   private RuleStore storeOf(QualifiedName table) {
-    return new RuleStore(context.transaction(), context.table(table));
+    return storeOf(new Relations(context).relation(table));
+  }
+
+  private RuleStore storeOf(CatalogObject relation) {
+    return relation.kind().equals(CatalogObject.VIEW)
+        ? new RuleStore(context.transaction(), relation.oid())
+        : new RuleStore(context.transaction(), new Relations(context).table(relation));
   }
 
   private static Optional<TableRule> find(RuleStore store, String name) {

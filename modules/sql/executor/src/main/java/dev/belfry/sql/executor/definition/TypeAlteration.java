@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ObjectLock;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.catalog.TypeDefinition;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.EnumLabel;
@@ -13,6 +14,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.TypeStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Makes one change of ALTER TYPE. */
 final class TypeAlteration {
@@ -45,6 +47,7 @@ final class TypeAlteration {
 
   private void changeLabels(TypeDefinition.Labels old, TypeStatement.Change change) {
     if (!(change instanceof TypeStatement.AddLabel add)) {
+      checkNotInRules(((TypeStatement.RenameLabel) change).from());
       List<EnumLabel> renamed = EnumLabels.with(old.labels(), (TypeStatement.RenameLabel) change);
       revision().make(new TypeDefinition.Labels(old.revision(), renamed), object.name());
     } else if (EnumLabels.has(old.labels(), add.label())) {
@@ -55,6 +58,17 @@ final class TypeAlteration {
     } else {
       replace(new TypeDefinition.Labels(old.revision(), EnumLabels.with(old.labels(), add)));
     }
+  }
+
+  /** A rule keeps its expression as text, which would no longer be understood. */
+  private void checkNotInRules(String label) {
+    Pattern word = Pattern.compile("['{,\"]" + Pattern.quote(label.replace("'", "''")) + "['},\"]");
+    TableRule.among(transaction.dependants(object.oid()), transaction).forEach(rule -> {
+      if (rule.definition().expressions().stream().anyMatch(stored -> word.matcher(stored.text()).find())) {
+        throw SqlError.NOT_SUPPORTED.because(
+            "renaming label " + quote(label) + " is not supported while a constraint, trigger, index or generated column has it");
+      }
+    });
   }
 
   private void changeAttributes(TypeDefinition.Attributes old, TypeStatement.Change change) {

@@ -17,6 +17,7 @@ import dev.belfry.sql.planner.bound.BoundExpression.QuantifiedCall;
 import dev.belfry.sql.planner.bound.BoundExpression.RowComparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Subject;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.DomainValue;
 import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;

@@ -1,5 +1,8 @@
 package dev.belfry.sql.executor.operator;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.belfry.api.Row;
 import dev.belfry.api.Savepoint;
 import dev.belfry.sql.executor.expression.Evaluator;
@@ -10,6 +13,7 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.LockRows;
 import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.SubPlan;
+import dev.belfry.sql.spi.error.SqlError;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +33,7 @@ public final class LockOperator implements Operator {
   private final List<Locked> tables;
   private final List<Recheck> rechecks = new ArrayList<>();
   private final boolean readsAhead;
+  private final boolean isSoleWrite;
 
   /** Whether a row that is dropped is unlocked again. Going back would undo a subquery's locks too. */
   private final boolean unlocks;
@@ -47,6 +52,7 @@ public final class LockOperator implements Operator {
         rechecks.add(recompute(again, expressions));
       }
     }
+    isSoleWrite = step.purpose() == LockRows.Purpose.SOLE_WRITE;
     readsAhead = step.isForWrite() && !Plans.isVolatile(step.input());
     unlocks = !step.isForWrite()
         && Plans.subqueriesOf(step).stream().noneMatch(SubPlan::isVolatile)
@@ -86,6 +92,10 @@ public final class LockOperator implements Operator {
       if (row[table.position] instanceof Row seen) {
         Row newest = frame.transaction().lock(seen, table.target.strength(), table.target.lockWait()).orElse(null);
         if (newest == null || frame.hasChanged(newest)) {
+          if (isSoleWrite && frame.hasChanged(requireNonNullElse(newest, seen))) { // skipping it would lose the write
+            throw SqlError.CHANGED_BY_TRIGGER.because(
+                "a trigger or function has changed a row of " + quote(seen.table().name()) + " that the statement has yet to change");
+          }
           return false;
         }
         row[table.position] = newest;

@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.rules;
 
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.PartitionBound;
@@ -42,9 +43,10 @@ final class CompiledRules {
     WriteTransaction transaction = frame.transaction();
     Binder binder = new Binder(catalog, List.of(), frame, frame::reserve);
     this.oid = oid;
-    this.table = catalog.table(oid, true).get(0).table();
-    this.rowType = catalog.rowTypeOf(table);
-    List<TableRule> own = TableRule.of(oid, transaction);
+    CatalogObject view = catalog.view(oid).orElse(null);
+    this.table = view == null ? catalog.table(oid, true).get(0).table() : catalog.shapeOf(view);
+    this.rowType = catalog.rowTypeOf(oid);
+    List<TableRule> own = view == null ? TableRule.of(oid, transaction) : catalog.partsOf(view);
     this.rows = new RowRules(table, rowType, own, PartitionMap.constraintOf(oid, catalog), binder);
     this.partitions = PartitionMap.of(oid, catalog).orElse(null);
     this.isPartition = PartitionBound.of(transaction, oid).isPresent();

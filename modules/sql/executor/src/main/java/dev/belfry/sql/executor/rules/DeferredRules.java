@@ -3,6 +3,8 @@ package dev.belfry.sql.executor.rules;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.DeferredWork;
 import dev.belfry.api.Reservation;
@@ -44,6 +46,9 @@ public final class DeferredRules implements DeferredWork {
   /** By the number of the step that added each. */
   private final TreeMap<Integer, Waiting> waiting = new TreeMap<>();
 
+  /** The tables whose triggers are firing. */
+  private final Multiset<Long> beingWritten = HashMultiset.create();
+
   private @Nullable Boolean allDeferred;
   private Map<Long, Boolean> deferredByOid = Map.of();
 
@@ -60,15 +65,23 @@ public final class DeferredRules implements DeferredWork {
     return (DeferredRules) engine.deferred().orElseThrow();
   }
 
-  /** Fails if rows of a table are waiting, which a change to it would leave unchecked. */
+  /** Fails if rows of a table are being written or are waiting, which a change to it would leave unchecked. */
   public static void checkNoneOf(Table table, WriteTransaction transaction) {
     if (transaction.unchecked().deferred().orElse(null) instanceof DeferredRules rules) {
       long oid = transaction.oidOf(table);
-      if (rules.waiting.values().stream().anyMatch(one -> one.tableOid == oid)) {
+      if (rules.beingWritten.contains(oid)) {
+        throw SqlError.IN_USE.because("table " + quote(table.name()) + " cannot change while a statement is writing it");
+      } else if (rules.waiting.values().stream().anyMatch(one -> one.tableOid == oid)) {
         throw SqlError.IN_USE.because("table " + quote(table.name()) + " has rows that deferred constraints or triggers have yet to see")
             .with(BelfryException.Field.HINT, "Run SET CONSTRAINTS ALL IMMEDIATE first.");
       }
     }
+  }
+
+  /** Keeps a table's triggers from redefining it, for as long as a frame lasts. */
+  void keepDefinition(long tableOid, Frame frame) {
+    beingWritten.add(tableOid);
+    frame.onClose(() -> beingWritten.remove(tableOid));
   }
 
   /** SET CONSTRAINTS, which without any OID is for all. */

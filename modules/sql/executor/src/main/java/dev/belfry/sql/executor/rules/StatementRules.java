@@ -80,9 +80,15 @@ public final class StatementRules {
   }
 
   RuledWriter open(Table table, Set<WriteKind> writes, BitSet named) {
-    CompiledRules rules = rulesOf(owner.transaction().oidOf(table));
+    return open(rulesOf(owner.transaction().oidOf(table)), writes, named);
+  }
+
+  RuledWriter open(CompiledRules rules, Set<WriteKind> writes, BitSet named) {
     BitSet assigned = rules.rows.generatedFrom(named);
     assigned.or(named);
+    if (!rules.triggers.isEmpty()) {
+      DeferredRules.of(owner).keepDefinition(rules.oid, frame());
+    }
     Map<WriteKind, StatementTriggers> joined = new EnumMap<>(WriteKind.class);
     for (WriteKind kind : rules.triggers.isEmpty() ? List.<WriteKind>of() : Ordering.natural().sortedCopy(writes)) {
       joined.put(kind, join(rules, kind, assigned));

@@ -3,7 +3,6 @@ package dev.belfry.sql.executor.write;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.Row;
-import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
@@ -12,6 +11,7 @@ import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.RowReader;
 import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.executor.rules.InsteadWriter;
 import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.executor.spill.RowBuffer;
 import dev.belfry.sql.executor.spill.RowSource;
@@ -20,6 +20,8 @@ import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Returning;
+import dev.belfry.sql.planner.bound.Source;
+import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
@@ -39,7 +41,7 @@ public abstract class WriteOperator implements Operator {
   /** What it may do. The constructors fill it. */
   final Set<WriteKind> writes = EnumSet.noneOf(WriteKind.class);
 
-  private final Table target;
+  private final TableSource target;
   private final BitSet assigned = new BitSet();
   private final List<SqlType> types;
   private final Evaluator[] returned;
@@ -56,7 +58,7 @@ public abstract class WriteOperator implements Operator {
     Returning returning = step.returning();
     List<BoundExpression> values = Output.expressionsOf(returning.outputs());
     List<Variable> layout = List.copyOf(Expressions.variablesOf(Expressions.visitedBy(returning::map)));
-    target = step.table().table();
+    target = step.table();
     input = compiler.compile(step.input());
     expressions = compiler.expressions(step.input().outputs());
     types = Expressions.typesOf(values);
@@ -79,7 +81,8 @@ public abstract class WriteOperator implements Operator {
 
   public final WrittenRows run(Frame frame) {
     WrittenRows written = new WrittenRows(frame);
-    write(TableWriter.open(target, writes, assigned, frame), frame, written);
+    Source.InsteadOf view = target.view();
+    write(view == null ? TableWriter.open(target.table(), writes, assigned, frame) : InsteadWriter.open(view.viewOid(), writes, frame), frame, written);
     return written;
   }
 

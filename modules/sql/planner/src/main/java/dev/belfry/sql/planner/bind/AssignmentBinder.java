@@ -38,7 +38,7 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
   AssignmentBinder(Binder binder, WriteTarget into) {
     this(binder, into, new ArrayList<>(0));
     TableSource table = into.table();
-    for (TableRule rule : binder.catalog.rulesOf(table.table())) {
+    for (TableRule rule : table.view() == null ? binder.catalog.rulesOf(table.table()) : List.<TableRule>of()) {
       if (rule.definition() instanceof RuleDefinition.Computation one && (one.source() == ValueSource.STORED || one.source() == ValueSource.VIRTUAL)) {
         generated.add(table.variableOf(table.table().numbered(one.column()).orElseThrow()));
       }

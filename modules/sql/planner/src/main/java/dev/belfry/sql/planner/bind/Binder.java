@@ -10,6 +10,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.FixedNames;
 import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.Privilege;
@@ -233,7 +234,7 @@ public final class Binder {
   /** Whether a view's rows are simply those of one table. */
   public boolean isWritable(QualifiedName view) {
     try {
-      var unused = WriteTarget.of(this, FromItem.TableName.of(view, 0));
+      var unused = WriteTarget.of(this, FromItem.TableName.of(view, 0), Set.of());
       return true;
     } catch (BelfryException e) {
       if (!e.code().equals(SqlState.WRONG_STATE)) {

@@ -13,6 +13,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.belfry.sql.catalog.CallShape;
 import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.Conversion;
+import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.catalog.StatementCatalog;

@@ -8,6 +8,7 @@ import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
 import com.google.common.primitives.Longs;
+import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparing;

@@ -29,9 +29,12 @@ import dev.belfry.sql.syntax.MergeMatch;
 import dev.belfry.sql.syntax.Query;
 import dev.belfry.sql.syntax.RowAction;
 import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.syntax.WriteKind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the statements that write a table. */
@@ -41,7 +44,11 @@ record WriteBinder(Binder binder) {
     Statement.Write written = (Statement.Write) statement;
     List<CteName> ctes = CteName.define(written.with(), outer, isTop, binder);
     Scope level = ctes.isEmpty() ? outer : outer.withCtes(ctes);
-    WriteTarget into = Positions.at(written.table().position(), () -> WriteTarget.of(binder, written.table()));
+    WriteTarget into = Positions.at(written.table().position(), () -> WriteTarget.of(binder, written.table(), kindsOf(written)));
+    if (into.table().view() != null
+        && (written instanceof Statement.Merge || (written instanceof Statement.Insert insert && insert.onConflict() != null))) {
+      throw SqlError.NOT_SUPPORTED.because("MERGE and ON CONFLICT are not supported for a view with INSTEAD OF triggers");
+    }
     Target target = new Target(into, new AssignmentBinder(binder, into), level, ctes);
     Write bound = bind(written, target);
     if (!into.gates().stream().allMatch(gate -> gate.actor().isSuperuser())) {
@@ -59,6 +66,13 @@ record WriteBinder(Binder binder) {
       return change(delete, delete.using(), delete.where(), List.of(), target);
     }
     return merge((Statement.Merge) written, target);
+  }
+
+  private static Set<WriteKind> kindsOf(Statement.Write written) {
+    if (written instanceof Statement.Merge) {
+      return EnumSet.allOf(WriteKind.class);
+    }
+    return Set.of(written instanceof Statement.Insert ? WriteKind.INSERT : written instanceof Statement.Update ? WriteKind.UPDATE : WriteKind.DELETE);
   }
 
   CopyFrom copy(Statement.CopyFrom copy) {

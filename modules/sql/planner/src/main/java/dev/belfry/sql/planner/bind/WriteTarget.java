@@ -18,13 +18,17 @@ import dev.belfry.sql.planner.bound.BoundExpression.Form;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
+import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Source;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.WindowCall;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.Query;
+import dev.belfry.sql.syntax.WriteKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +46,7 @@ record WriteTarget(
   /** The WHERE of a view. */
   record Filter(String view, BoundExpression condition, boolean isBarrier) {}
 
-  static WriteTarget of(Binder binder, FromItem.TableName written) {
+  static WriteTarget of(Binder binder, FromItem.TableName written, Set<WriteKind> writes) {
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.written().name());
     ViewBinder views = new ViewBinder(binder);
     List<Gate> gate = List.of(new Gate(relation, binder.catalog.actor()));
@@ -52,7 +56,9 @@ record WriteTarget(
       Range range = views.asWritten(Range.of(table), written, relation.oid(), table.table()::number);
       return new WriteTarget(relation.name(), table, range, List.of(), List.of(), gate);
     }
-    WriteTarget view = views.expanding(relation, definition -> through(binder, relation, definition));
+    WriteTarget view = binder.catalog.hasInsteadTrigger(relation, writes)
+        ? instead(binder, relation, written.alias().name())
+        : views.expanding(relation, definition -> through(binder, relation, definition, writes));
     Range range = new Range(
         written.alias().name(),
         view.range.fields(),
@@ -68,7 +74,14 @@ record WriteTarget(
         Expressions.concat(gate, view.gates));
   }
 
-  private static WriteTarget through(Binder binder, CatalogObject view, ViewDefinition definition) {
+  private static WriteTarget instead(Binder binder, CatalogObject view, String alias) {
+    ViewBinder views = new ViewBinder(binder);
+    Select rows = views.expanding(view, definition -> new QueryBinder(binder).subquery(views.queryOf(definition), Scope.EMPTY));
+    TableSource table = binder.variables.view(alias, binder.catalog.shapeOf(view), new Source.InsteadOf(view.oid(), rows), binder.catalog);
+    return new WriteTarget(view.name(), table, Range.of(alias, table.columns()), List.of(), List.of(), List.of());
+  }
+
+  private static WriteTarget through(Binder binder, CatalogObject view, ViewDefinition definition, Set<WriteKind> writes) {
     Query query = new ViewBinder(binder).parsed(definition.query());
     if (!isSimple(query)) {
       throw notUpdatable(view.name());
@@ -78,7 +91,7 @@ record WriteTarget(
     if (!isWritable(binder.catalog, source)) {
       throw notUpdatable(view.name());
     }
-    WriteTarget inner = of(binder, source);
+    WriteTarget inner = of(binder, source, writes);
     Range below = source.alias().columns().isEmpty() ? inner.range : inner.range.as(source.alias());
     Scope scope = Scope.EMPTY.reading(List.of(below));
     List<Output> outputs =

@@ -28,9 +28,10 @@ public sealed interface Source {
    * @param indexes the primary one first
    * @param row stands for the stored row itself, by which it is locked or changed. The ids of the
    *     columns follow its own, and then those of the hidden ones.
+   * @param view present if the table only stands for a view
    * @param computed the expressions that hidden columns hold
    */
-  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns, List<Variable> hidden, List<Output> computed)
+  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns, List<Variable> hidden, List<Output> computed, @Nullable InsteadOf view)
       implements Source {
     public Table table() {
       return indexes.get(0).table();
@@ -81,6 +82,9 @@ public sealed interface Source {
       return Expressions.concat(columns, List.of(row));
     }
   }
+
+  /** A view that its triggers write, and the query of its rows. */
+  record InsteadOf(long viewOid, Select rows) {}
 
   /** The rows of some functions side by side, and perhaps their numbers. */
   record FunctionSource(String alias, List<SetCall> calls, @Nullable Variable ordinality)

@@ -2,6 +2,7 @@ package dev.belfry.sql.planner.bound;
 
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
+import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
@@ -61,14 +62,21 @@ public final class VariableFactory {
       columns.add(new Variable(nextId++, alias, column.name(), type, type.modifierOf(column)));
     }
     int shown = indexes.get(0).table().columns().size();
-    TableSource table = new TableSource(alias, indexes, row, columns.subList(0, shown), columns.subList(shown, columns.size()), List.of());
+    TableSource table = new TableSource(alias, indexes, row, columns.subList(0, shown), columns.subList(shown, columns.size()), List.of(), null);
     tables.add(table);
     return table;
   }
 
+  /** A table that stands for a view which its triggers write. */
+  public TableSource view(String alias, Table shape, Source.InsteadOf view, StatementCatalog catalog) {
+    TableSource plain = table(alias, List.of(shape.primaryIndex()), catalog);
+    tables.remove(tables.size() - 1); // it has no rows to sample
+    return new TableSource(alias, plain.indexes(), plain.row(), plain.columns(), List.of(), List.of(), view);
+  }
+
   /** What takes a table's place once the expressions of its hidden columns are bound. */
   public TableSource computing(TableSource table, List<Output> computed) {
-    TableSource known = new TableSource(table.alias(), table.indexes(), table.row(), table.columns(), table.hidden(), computed);
+    TableSource known = new TableSource(table.alias(), table.indexes(), table.row(), table.columns(), table.hidden(), computed, null);
     tables.set(tables.lastIndexOf(table), known);
     return known;
   }

@@ -2,6 +2,7 @@ package dev.belfry.sql.planner.plan;
 
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Returning;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import java.util.function.UnaryOperator;
@@ -16,6 +17,9 @@ public record ChangeRows(Plan input, TableSource table, Assignments assignments,
 
   @Override
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
+    if (table.view() != null) {
+      var unused = Expressions.map(table.columns(), expressions::apply); // they are its old row
+    }
     return new ChangeRows(
         inputs.apply(input), table, assignments.map(expressions), returning.map(expressions));
   }

@@ -12,11 +12,21 @@ import java.util.function.UnaryOperator;
 /**
  * Locks the stored rows that each row is made of. If one has changed meanwhile, its newest state
  * takes its place, and the row goes through the rechecks.
- *
- * @param isForWrite whether the rows are about to be changed
  */
-public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks, boolean isForWrite)
+public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks, Purpose purpose)
     implements Plan.Unary {
+  public enum Purpose {
+    QUERY,
+    /** The rows are about to be changed. */
+    WRITE,
+    /** The same by a statement that meets each only once, so whatever else has changed one is a routine. */
+    SOLE_WRITE
+  }
+
+  public boolean isForWrite() {
+    return purpose != Purpose.QUERY;
+  }
+
   public record Target(TableSource table, LockStrength strength, LockWait lockWait) {}
 
   /** Does again what a step of the input did. */
@@ -46,6 +56,6 @@ public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks,
         inputs.apply(input),
         targets,
         Expressions.map(rechecks, one -> one.map(expressions)),
-        isForWrite);
+        purpose);
   }
 }

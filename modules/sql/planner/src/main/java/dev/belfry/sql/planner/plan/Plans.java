@@ -9,6 +9,7 @@ import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.DomainValue;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Subquery;
 import java.util.ArrayList;

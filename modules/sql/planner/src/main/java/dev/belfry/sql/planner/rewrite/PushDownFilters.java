@@ -69,7 +69,7 @@ final class PushDownFilters {
     if (pushed instanceof LockRows lock) {
       List<LockRows.Recheck> rechecks = new ArrayList<>(lock.rechecks());
       below.forEach(one -> rechecks.add(new LockRows.Retest(one, List.of())));
-      pushed = new LockRows(lock.input(), lock.targets(), rechecks, lock.isForWrite());
+      pushed = new LockRows(lock.input(), lock.targets(), rechecks, lock.purpose());
     }
     return Plans.filtered(pushed, above);
   }
