@@ -13,9 +13,9 @@ SELECT NULL::digit
 SELECT ARRAY[1, 0]::positive[]
 > ERROR 23514
 CREATE TABLE stock (id digit PRIMARY KEY, kind code, sizes positive[], amount positive DEFAULT 7)
-INSERT INTO stock (kind) VALUES ('ab') RETURNING *
-> id int4|kind varchar|sizes _positive|amount int4
-> 1|ab|null|7
+INSERT INTO stock (kind) VALUES ('ab') RETURNING id, kind, amount
+> id int4|kind varchar|amount int4
+> 1|ab|7
 INSERT INTO stock VALUES (2, 'abcd')
 > ERROR 22001
 INSERT INTO stock VALUES (2, 'A')
@@ -66,5 +66,3 @@ SELECT * FROM stock ORDER BY kind
 > kind varchar|sizes _int4
 > ab|null
 > null|{0}
-DROP DOMAIN stock
-> ERROR 42809

@@ -2,6 +2,8 @@ package dev.belfry.sql.system;
 
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.STABLE;
+import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
@@ -10,8 +12,11 @@ import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
+import dev.belfry.sql.spi.TriggerEvent;
 import dev.belfry.sql.spi.Variadic;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowValue;
+import dev.belfry.sql.spi.type.TextContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -64,6 +69,18 @@ public final class SystemExtension implements SqlExtension {
   @SqlFunction
   static String version(CallContext context) {
     return "PostgreSQL " + context.setting("server_version");
+  }
+
+  /** A trigger's function that has an update left out if it would change nothing. */
+  @SqlFunction
+  static @OfType("trigger") @Nullable RowValue suppressRedundantUpdatesTrigger(CallContext context) {
+    TriggerEvent event = context
+        .trigger()
+        .filter(call -> call.isForRow() && call.timing().equals("BEFORE") && call.operation().equals("UPDATE"))
+        .orElseThrow(() -> new BelfryException("39P01", "this function is only for a trigger BEFORE UPDATE FOR EACH ROW"));
+    RowValue row = requireNonNull(event.newRow());
+    TextContext exact = TextContext.in(UTC);
+    return event.rowType().format(row, exact).equals(event.rowType().format(requireNonNull(event.oldRow()), exact)) ? null : row;
   }
 
   @SqlFunction

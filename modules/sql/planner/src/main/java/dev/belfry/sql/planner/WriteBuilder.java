@@ -74,6 +74,7 @@ record WriteBuilder(PlanBuilder plans) {
     return locks.around(new ChangeRows(
         table.view() != null ? rows : locks.lock(rows, List.of(target), purposeOf(change)),
         table,
+        table.view() == null ? List.of() : Expressions.map(table.columns(), plans::resolve),
         change.assignments().map(plans::resolve),
         change.returning().map(plans::resolve)));
   }

@@ -251,6 +251,8 @@ public final class SessionSettings {
     lockTimeout = duration(SessionSetting.LOCK_TIMEOUT);
     idleTimeout = duration(SessionSetting.IDLE_IN_TRANSACTION_TIMEOUT);
     transactionTimeout = duration(SessionSetting.TRANSACTION_TIMEOUT);
+    String authorized = get(SessionSetting.SESSION_AUTHORIZATION);
+    user = get(SessionSetting.ROLE).equals("none") ? authorized : get(SessionSetting.ROLE);
     if (!governs) {
       return;
     }
@@ -259,8 +261,6 @@ public final class SessionSettings {
     session.setSynchronousCommit(get(SessionSetting.SYNCHRONOUS_COMMIT).equals("on"));
     session.setScanWorkers(Integer.parseInt(get(SessionSetting.SCAN_WORKERS)));
     String application = get(SessionSetting.APPLICATION_NAME);
-    String authorized = get(SessionSetting.SESSION_AUTHORIZATION);
-    user = get(SessionSetting.ROLE).equals("none") ? authorized : get(SessionSetting.ROLE);
     session.setLabel(application.isEmpty() ? authorized : authorized + " (" + application + ")");
     mayHaveChanged = true;
   }

@@ -76,6 +76,10 @@ class RightsTest extends SqlTestBase {
       DROP INDEX by_word
       CREATE TEMP TABLE part PARTITION OF secret DEFAULT
       CREATE TEMP TABLE whole (id int) PARTITION BY LIST (id); ALTER TABLE whole ATTACH PARTITION secret DEFAULT
+      CREATE TRIGGER spy INSTEAD OF INSERT ON shown FOR EACH ROW EXECUTE FUNCTION tell()
+      CREATE DOMAIN mine AS int
+      ALTER DOMAIN amount SET NOT NULL
+      DROP DOMAIN amount
       SET session_replication_role = replica
       COMMENT ON TABLE secret IS 'x'
       COMMENT ON COLUMN secret.word IS 'x'
@@ -129,6 +133,7 @@ class RightsTest extends SqlTestBase {
         CREATE INDEX by_word ON secret (word);
         CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
         CREATE SEQUENCE counter;
+        CREATE DOMAIN amount AS int;
         CREATE TYPE mood AS ENUM ('calm');
         CREATE SCHEMA vault CREATE TABLE gold ();
         GRANT SELECT ON vault.gold TO eve;

@@ -11,7 +11,6 @@ import dev.belfry.sql.executor.rules.TableWriter;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.plan.ChangeRows;
 import dev.belfry.sql.syntax.WriteKind;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ public final class ChangeOperator extends WriteOperator {
       int position = expressions.positionOf(table.row());
       current = frame -> (Row) requireNonNull(frame.value(position));
     } else {
-      current = new RowAssigner(table, IntStream.range(0, table.columns().size()).toArray(), List.copyOf(table.columns()), expressions)::newRow;
+      current = new RowAssigner(table, IntStream.range(0, table.columns().size()).toArray(), step.viewRow(), expressions)::newRow;
     }
     update = step.assignments().values().isEmpty() ? null : updating(RowAssigner.of(step.table(), step.assignments(), expressions));
     writes.add(update == null ? WriteKind.DELETE : WriteKind.UPDATE);
