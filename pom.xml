@@ -55,6 +55,7 @@
     <module>plugins-sql/aggregates</module>
     <module>plugins-sql/uuid</module>
     <module>plugins-sql/windows</module>
+    <module>plugins-sql/bits</module>
     <module>plugins-sql/plpgsql</module>
     <module>plugins-sql/system</module>
     <module>plugins-sql/arrays</module>
@@ -224,6 +225,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-windows</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-bits</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -55,6 +55,7 @@
     <bundle>mvn:dev.belfry/belfry-sql-aggregates/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-uuid/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-windows/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-bits/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-plpgsql/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-system/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-arrays/${project.version}</bundle>

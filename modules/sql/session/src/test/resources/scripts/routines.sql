@@ -162,3 +162,18 @@ SELECT current_setting('app.user_id') = '', set_config('app.', 'x', false)
 > ERROR 42602
 COMMIT AND CHAIN
 > ERROR 25P01
+-- Corners.
+CREATE FUNCTION void() RETURNS int LANGUAGE sql AS 'SELECT NULL'
+> ERROR 42P13
+CREATE FUNCTION quiet() RETURNS void LANGUAGE sql AS 'SELECT 1'
+SELECT quiet() IS NULL
+> ?column? bool
+> t
+DO $$ <<top>> DECLARE r record; BEGIN SELECT 1 AS a INTO r; ASSERT top.r.a = 1; END $$
+BEGIN READ ONLY
+SELECT 1
+> ?column? int4
+> 1
+SET TRANSACTION READ WRITE
+> ERROR 25001
+ROLLBACK

@@ -43,6 +43,11 @@ public interface Row {
     return true;
   }
 
+  /** Where it is stored. Fails with {@link SqlState#WRONG_STATE} unless it was read from its table. */
+  default RowAddress address() {
+    throw new BelfryException(SqlState.WRONG_STATE, "the row has not been stored");
+  }
+
   /** About how much heap it takes. A row that was read from a table tells without decoding. */
   default long heapBytes() {
     return BuiltRow.heapBytesOf(this);

@@ -6,6 +6,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.CustomValue;
 import dev.belfry.api.Row;
+import dev.belfry.api.RowAddress;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.TableEntry;
@@ -175,7 +176,9 @@ final class RowEncoder {
   @SuppressWarnings({"ReferenceEquality", "NullAway"}) // the loop has refused every null
   static byte[] keyOf(TableEntry table, @Nullable Object[] values) {
     List<Column<?>> key = table.table().primaryKey();
-    if (key.isEmpty()) {
+    if (values.length == 1 && values[0] instanceof RowAddress address) {
+      return StoredRow.keyAt(address);
+    } else if (key.isEmpty()) {
       throw new BelfryException(
           SqlState.INVALID_PARAMETER,
           "table \"%s\" has no primary key, so only a scan can find its rows"

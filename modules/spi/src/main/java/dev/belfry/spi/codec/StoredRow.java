@@ -1,7 +1,9 @@
 package dev.belfry.spi.codec;
 
 import dev.belfry.api.Row;
+import dev.belfry.api.RowAddress;
 import dev.belfry.api.Table;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.StringJoiner;
@@ -36,6 +38,18 @@ public final class StoredRow implements Row {
   /** The entry's value, not a copy. */
   public byte[] value() {
     return value;
+  }
+
+  /** The key after a byte of 1, so that its leading zeros count. */
+  @Override
+  public RowAddress address() {
+    return new RowAddress(new BigInteger(1, key).setBit(Byte.SIZE * key.length));
+  }
+
+  /** The key of a row with this address, if there can be one. */
+  public static byte[] keyAt(RowAddress address) {
+    byte[] bytes = address.number().toByteArray();
+    return bytes[0] == 1 ? Arrays.copyOfRange(bytes, 1, bytes.length) : new byte[0];
   }
 
   @Override

@@ -109,7 +109,7 @@ final class Program implements RoutineBody {
     } else if (jump == null && result() != VOID) {
       throw new BelfryException("2F005", "the function has reached its end without RETURN");
     }
-    return call.returned;
+    return result() == VOID ? "" : call.returned;
   }
 
   private Namespace withTriggerVariables(Namespace outer, SqlType row) {

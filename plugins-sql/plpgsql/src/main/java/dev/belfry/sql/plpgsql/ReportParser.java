@@ -58,7 +58,7 @@ final class ReportParser {
       Site condition = parsing.expression(",", ";");
       Site message = in.accept(",") ? parsing.expression(";") : null;
       return Step.of(call -> {
-        if (!condition.isTrue(call)) {
+        if (call.context.setting("plpgsql.check_asserts").equals("on") && !condition.isTrue(call)) {
           throw new BelfryException("P0004", requireNonNullElse(message == null ? null : message.text(call), "assertion failed"));
         }
       });
@@ -155,6 +155,9 @@ final class ReportParser {
   }
 
   private Function<Activation, String> currentItem() {
+    if (in.accept("pg_routine_oid")) {
+      return call -> Long.toString(call.program.routine == null ? 0 : call.program.routine.oid());
+    }
     in.expect("pg_context");
     return call -> String.join("\n", call.sql.callers());
   }

@@ -84,7 +84,14 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
     return isSuperuser
         || channel.table().stream()
             .flatMap(table -> transaction.findObject(transaction.oidOf(transaction.table(table))).stream())
-            .allMatch(table -> may(Privilege.SELECT, table, transaction));
+            .allMatch(table -> may(Privilege.SELECT, table, transaction) && !needsPolicy(table, transaction));
+  }
+
+  /** Whether a table's row-level security applies to it. */
+  public boolean needsPolicy(CatalogObject table, ReadTransaction transaction) {
+    return !has("bypassrls")
+        && TableTrait.ROW_SECURITY.isOn(transaction, table.oid())
+        && (!owns(table) || TableTrait.FORCED_ROW_SECURITY.isOn(transaction, table.oid()));
   }
 
   public boolean mayInDatabase(Privilege privilege, String other) {

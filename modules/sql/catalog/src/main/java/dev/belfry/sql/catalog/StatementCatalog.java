@@ -152,6 +152,12 @@ public final class StatementCatalog {
     if (!allows(actor, object, privilege)) {
       throw Actor.denied(object.kind().equals(RoutineDefinition.KIND) ? "function" : object.kind(), object.name());
     }
+    if (!actor.isSuperuser() && object.kind().equals(CatalogObject.TABLE)) {
+      Stream.of(TableTrait.ROW_SECURITY, TableTrait.FORCED_ROW_SECURITY).forEach(trait -> watch(TableTrait.KIND, object.oid(), trait.name()));
+      if (actor.needsPolicy(object, transaction.get())) {
+        throw SqlError.NOT_SUPPORTED.because("table " + quote(object.name()) + " has row-level security, whose policies are not supported");
+      }
+    }
   }
 
   /** A view's functions are called with the rights of whoever reads it. */

@@ -139,6 +139,11 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
   }
 
   @Override
+  public long oid() {
+    return object.oid();
+  }
+
+  @Override
   public String name() {
     return object.name();
   }

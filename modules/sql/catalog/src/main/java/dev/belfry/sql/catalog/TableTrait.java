@@ -13,7 +13,11 @@ public enum TableTrait {
   DROPPED_AT_COMMIT,
   EMPTIED_AT_COMMIT,
   /** Of a materialized view that cannot be read until it is refreshed. */
-  UNPOPULATED;
+  UNPOPULATED,
+  /** There are no policies, so it keeps out all but its owner. */
+  ROW_SECURITY,
+  /** That keeps out its owner too. */
+  FORCED_ROW_SECURITY;
 
   public static final String KIND = "trait";
 

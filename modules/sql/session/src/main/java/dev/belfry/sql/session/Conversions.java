@@ -1,7 +1,5 @@
 package dev.belfry.sql.session;
 
-import static dev.belfry.sql.spi.type.Types.TEXT;
-
 import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.DomainChecks;
@@ -87,9 +85,9 @@ final class Conversions {
     }
   }
 
-  /** Whether a value of one type can be stored as the other. Text may be a literal. */
+  /** Whether a value of one type can be stored as the other. */
   boolean assigns(SqlType from, SqlType to) {
-    if (from == TEXT || isSame(from, to) || (from instanceof RowType && to instanceof RowType)) {
+    if (isSame(from, to) || (from instanceof RowType && to instanceof RowType)) {
       return true;
     }
     Derived<Optional<Evaluator>> cast = lease(from, to);

@@ -310,7 +310,7 @@ public final class SessionSettings {
 
   /** An application's own, such as {@code app.user_id}. */
   private static boolean isCustom(String name) {
-    return name.contains(".") && !Ascii.toLowerCase(name).startsWith(ENGINE_PREFIX);
+    return name.contains(".") && !Ascii.toLowerCase(name).startsWith(ENGINE_PREFIX) && SessionSetting.find(name).isEmpty();
   }
 
   private String declared(String name) {

@@ -79,6 +79,7 @@ public final class TransactionBlock {
   private boolean explicit;
   private boolean failed;
   private boolean readOnly;
+  private boolean hasQueried;
 
   public TransactionBlock(Session session, SessionSettings settings, List<Observer> observers, Consumer<Supplier<?>> asStatement) {
     this.asStatement = asStatement;
@@ -97,6 +98,7 @@ public final class TransactionBlock {
       isolation = isolationNamed(settings.get(SessionSetting.DEFAULT_ISOLATION));
       readOnly = settings.get(SessionSetting.DEFAULT_READ_ONLY).equals("on");
       settingsAtStart = settings.state();
+      hasQueried = false;
       start = Instant.now();
       transaction = session.beginWrite(isolation);
       clocks.busy();
@@ -107,6 +109,7 @@ public final class TransactionBlock {
   /** The same, with the snapshot of REPEATABLE READ taken, as even a query of no table takes it. */
   public WriteTransaction transactionForQuery() {
     WriteTransaction open = transaction();
+    hasQueried = true;
     if (isolation != Isolation.READ_COMMITTED) {
       var unused = open.findTable("");
     }
@@ -187,7 +190,9 @@ public final class TransactionBlock {
 
   /** Changes a setting, including those of the transaction. A null value is the default. */
   public void set(String name, @Nullable String value, boolean local) {
-    if (value != null && name.equals("transaction_isolation")) {
+    if (value == null && name.matches("transaction_(isolation|read_only)")) {
+      throw SqlError.NOT_SUPPORTED.because(name + " cannot be reset");
+    } else if (value != null && name.equals("transaction_isolation")) {
       setModes(new Modes(isolationNamed(SessionSetting.isolation(name, value)), null));
     } else if (value != null && name.equals("transaction_read_only")) {
       setModes(new Modes(null, SessionSetting.flag(name, value).equals("on")));
@@ -217,6 +222,7 @@ public final class TransactionBlock {
     } else if (statement instanceof Statement.ReleaseSavepoint release) {
       int found = find(release.name());
       savepoints.get(found).point().release();
+      readOnly = savepoints.get(found).readOnly();
       keepSavepoints(found);
       tag = "RELEASE";
     } else if (statement instanceof Statement.RollbackTo rollback) {
@@ -365,6 +371,9 @@ public final class TransactionBlock {
     if (wanted != null) {
       open.setIsolation(wanted);
       isolation = wanted;
+    }
+    if (readOnly && Boolean.FALSE.equals(modes.readOnly()) && (hasQueried || !savepoints.isEmpty())) {
+      throw SqlError.ACTIVE_TRANSACTION.because("a transaction that is read only can be made to write only at its start");
     }
     readOnly = modes.readOnly() == null ? readOnly : modes.readOnly();
   }

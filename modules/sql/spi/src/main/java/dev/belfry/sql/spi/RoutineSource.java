@@ -27,6 +27,8 @@ public interface RoutineSource {
   /** One parameter. Its name may be empty. */
   record Parameter(String name, Mode mode, SqlType type) {}
 
+  long oid();
+
   String name();
 
   /** Its name and its parameters' types, for messages. */

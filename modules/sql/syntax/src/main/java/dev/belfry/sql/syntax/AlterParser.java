@@ -45,6 +45,11 @@ record AlterParser(Grammar grammar, TokenStream in) {
       return move;
     } else if (in.accept("rename", "to")) {
       return new ObjectAction.Rename(in.name());
+    } else if (in.at("enable", "row") || in.at("disable", "row") || in.at("force", "row") || in.at("no", "force", "row")) {
+      boolean isOn = !in.accept("no") && !in.at("disable");
+      boolean forces = in.take().is("force");
+      in.expect("row", "level", "security");
+      return new ObjectAction.SetRowSecurity(forces, isOn);
     } else if (in.accept("set", "logged") || in.at("set", "unlogged")) {
       return new ObjectAction.SetLogged(!in.accept("set", "unlogged"));
     } else if (kind == ObjectKind.SEQUENCE) {

@@ -17,6 +17,9 @@ public sealed interface Expression {
   /** A number, with its sign. */
   record Digits(String text) implements Expression {}
 
+  /** A bit string, whose digits follow a {@code b} or an {@code x}. */
+  record Bits(String text) implements Expression {}
+
   record Truth(boolean value) implements Expression {}
 
   /** {@code $number}, from 1. */

@@ -53,7 +53,7 @@ public final class Fragments {
     Token token;
     do {
       token = in.take();
-      tokens.add(new NestedSql.Token(NestedSql.Token.Kind.valueOf(token.kind().name()), token.value(), token.start(), token.end()));
+      tokens.add(new NestedSql.Token(token.kind() == Token.Kind.BITS ? NestedSql.Token.Kind.NUMBER : NestedSql.Token.Kind.valueOf(token.kind().name()), token.value(), token.start(), token.end()));
     } while (token.kind() != Token.Kind.END);
     return tokens;
   }

@@ -43,7 +43,8 @@ final class Lexer {
       return readUnicodeQuoted();
     }
     if ("bBxX".indexOf(c) >= 0 && charAt(at + 1) == '\'') {
-      throw failure(SqlError.NOT_SUPPORTED, start, "bit strings are not supported");
+      at++;
+      return token(Kind.BITS, c + readQuoted(false), start);
     }
     if ((c == 'n' || c == 'N') && charAt(at + 1) == '\'') {
       at++;

@@ -12,6 +12,9 @@ public sealed interface ObjectAction extends TableAction {
   /** A null user is the current one. */
   record SetOwner(@Nullable String user) implements ObjectAction {}
 
+  /** ENABLE or DISABLE, or with {@code forces} FORCE or NO FORCE. */
+  record SetRowSecurity(boolean forces, boolean isOn) implements ObjectAction {}
+
   record SetLogged(boolean isLogged) implements ObjectAction {}
 
   /** Storage parameters, or the options of a view. An empty value resets one. */

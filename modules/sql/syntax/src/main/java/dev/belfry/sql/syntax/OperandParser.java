@@ -29,6 +29,7 @@ final class OperandParser {
     return switch (in.peek().kind()) {
       case NUMBER -> new Expression.Digits(in.take().value());
       case STRING -> new Expression.Text(in.take().value());
+      case BITS -> new Expression.Bits(in.take().value());
       case PARAMETER -> new SelectorParser(grammar).after(parameter());
       case WORD, QUOTED_NAME -> worded();
       case SYMBOL, END -> {

@@ -10,6 +10,8 @@ record Token(Kind kind, String value, int start, int end) {
     WORD,
     QUOTED_NAME,
     STRING,
+    /** Its value starts with the letter that gives its radix. */
+    BITS,
     NUMBER,
     PARAMETER,
     SYMBOL,

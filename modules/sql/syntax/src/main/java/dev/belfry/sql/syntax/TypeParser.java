@@ -26,15 +26,15 @@ record TypeParser(TokenStream in) {
       schema = in.name();
       in.expect(".");
     }
-    boolean isCharacter = schema == null && (in.at("char") || in.at("character") || in.at("nchar"));
+    boolean hasLength = schema == null && (in.at("bit") || in.at("char") || in.at("character") || in.at("nchar"));
     String name = schema == null ? name() : in.label();
     List<String> modifiers = in.at("(") ? in.parenthesized(this::modifier) : List.of();
     if (name.matches("timestamp|time") && !in.accept("without", "time", "zone")) {
       name += in.accept("with", "time", "zone") ? "tz" : "";
     } else if (name.equals("interval") && modifiers.isEmpty()) {
       modifiers = intervalFields();
-    } else if (isCharacter
-        && name.equals("bpchar")
+    } else if (hasLength
+        && name.matches("bpchar|bit")
         && modifiers.isEmpty()
         && !in.at(Token.Kind.STRING)) {
       // The standard's spelling has a length of 1, except before a literal.

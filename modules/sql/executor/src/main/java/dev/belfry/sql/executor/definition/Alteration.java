@@ -115,6 +115,8 @@ final class Alteration {
       new ViewDefinitions(context).alter(object, action);
     } else if (action instanceof ObjectAction.SetOptions set) {
       StorageOptions.check(set.options().keySet());
+    } else if (action instanceof ObjectAction.SetRowSecurity set && kind == ObjectKind.TABLE) {
+      (set.forces() ? TableTrait.FORCED_ROW_SECURITY : TableTrait.ROW_SECURITY).set(transaction, oid, set.isOn());
     } else if (action instanceof ObjectAction.SetLogged set) {
       if (relations.isTemporary(object)) {
         throw SqlError.BAD_DEFINITION.because("a temporary relation is neither logged nor unlogged");

@@ -143,6 +143,8 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
       String name = setting.name();
       if (name == null) {
         settings.clear();
+      } else if (name.matches("transaction_(isolation|read_only)")) {
+        throw SqlError.NOT_SUPPORTED.because("a routine cannot set " + name);
       } else {
         settings.compute(name, (key, old) -> setting.fromCurrent() ? frame.setting(name) : setting.value());
       }

@@ -52,6 +52,9 @@ record RoutineSignature(Binder binder) {
         throw faulty("no parameter tells what " + output + " stands for");
       }
     }
+    if (create.body().isStandard() && inputs.stream().anyMatch(Signature::isPolymorphic)) {
+      throw faulty("a routine with polymorphic parameters needs its body in quotes");
+    }
     if (result == Types.TRIGGER && !parameters.isEmpty()) {
       throw faulty("a trigger's function has no parameters; it gets its arguments in another way");
     }

@@ -148,6 +148,6 @@ public record ExpressionCompiler(
   }
 
   private static @Nullable Object orVoid(@Nullable Object result, Call call) {
-    return result == null && call.type() == VOID ? "" : result;
+    return result == null && call.type() == VOID && call.routine().stored() == null ? "" : result;
   }
 }

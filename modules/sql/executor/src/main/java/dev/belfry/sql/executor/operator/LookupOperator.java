@@ -5,6 +5,7 @@ import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.RowHandleType;
 import dev.belfry.sql.planner.plan.KeyLookup;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Gets a row by its primary key. */
 public final class LookupOperator implements SingleRowOperator {
   private final Table table;
+  private final boolean isAddress;
   private final List<SqlType> keyTypes;
   private final Evaluator[] key;
   private final RowReader reader;
@@ -20,6 +22,7 @@ public final class LookupOperator implements SingleRowOperator {
 
   public LookupOperator(KeyLookup step, StepCompiler compiler) {
     table = step.table().table();
+    isAddress = step.isAddress();
     keyTypes = Expressions.map(table.primaryKey(), column -> step.table().variableOf(column).type());
     key = compiler.expressions(List.of()).compileAll(step.key());
     reader = new RowReader(step.table(), step.outputs());
@@ -30,7 +33,10 @@ public final class LookupOperator implements SingleRowOperator {
   public @Nullable Object @Nullable [] fetch(Frame frame) {
     Object[] values = new Object[key.length];
     for (int i = 0; i < values.length; i++) {
-      Object value = keyTypes.get(i).toEngine(key[i].evaluate(frame), table.primaryKey().get(i));
+      Object given = key[i].evaluate(frame);
+      Object value = isAddress
+          ? (given == null ? null : RowHandleType.addressOf((String) given))
+          : keyTypes.get(i).toEngine(given, table.primaryKey().get(i));
       if (value == null) {
         return null;
       }

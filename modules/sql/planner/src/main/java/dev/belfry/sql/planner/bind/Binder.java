@@ -89,6 +89,9 @@ public final class Binder {
   /** Whether nothing that is bound will be run. */
   private boolean onlyDefines;
 
+  /** In the RETURNING of an INSERT, the row that ON CONFLICT has replaced. */
+  @Nullable TableSource replacedByInsert;
+
   private int sources;
 
   /** An expression over the columns of one table. */

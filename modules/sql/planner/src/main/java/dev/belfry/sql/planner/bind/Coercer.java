@@ -49,8 +49,8 @@ record Coercer(
     LongConsumer reserve) {
   /** PostgreSQL has these, so they are refused as unsupported unless an extension has them too. */
   private static final ImmutableSet<String> WELL_KNOWN = ImmutableSet.copyOf(
-      ("bit box cidr circle daterange inet int4range int8range interval json jsonb line macaddr money"
-              + " numrange path point polygon time timetz tsquery tsrange tstzrange tsvector varbit xml")
+      ("box cidr circle daterange inet int4range int8range interval json jsonb line macaddr money"
+              + " numrange path point polygon time timetz tsquery tsrange tstzrange tsvector xml")
           .split(" ", -1));
 
   /** For a place that checks no domain. */

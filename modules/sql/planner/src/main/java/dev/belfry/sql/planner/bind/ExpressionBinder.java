@@ -24,6 +24,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.Query;
+import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -67,6 +68,10 @@ final class ExpressionBinder {
       BoundExpression whole = bind(change.variable(), scope);
       return selectors.replace(whole, change.path(), bind(change.value(), scope), "variable " + quote(change.variable().column()), scope);
     } else if (expression instanceof Expression.Name name) {
+      BoundExpression system = new SystemColumns(binder).bind(name, scope);
+      if (system != null) {
+        return system;
+      }
       return name.table() == null && scope.meansRow(name.column())
           ? scope.wholeRow(name.column(), wholeRows)
           : scope.column(name);
@@ -80,6 +85,8 @@ final class ExpressionBinder {
       return number(digits.text());
     } else if (expression instanceof Expression.Text literal) {
       return Constant.of(UNKNOWN, literal.value());
+    } else if (expression instanceof Expression.Bits bits) {
+      return coercer.implicit(Constant.of(UNKNOWN, bits.text()), coercer.resolve(new TypeName("bit", List.of(), false, 0)));
     } else if (expression instanceof Expression.Truth truth) {
       return Constant.of(BOOL, truth.value());
     } else if (expression instanceof Expression.Parameter parameter) {

@@ -57,7 +57,8 @@ record VariableBinder(SqlVariables variables, IntFunction<BoundExpression> refer
   }
 
   private int findRow(String name) {
-    int variable = variables.find(null, name);
+    int dot = name.indexOf('.'); // after a block's label
+    int variable = variables.find(dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1));
     return variable >= 0 && variables.typeOf(variable) instanceof RowType ? variable : -1;
   }
 

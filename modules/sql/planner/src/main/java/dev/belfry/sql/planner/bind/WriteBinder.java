@@ -234,8 +234,10 @@ record WriteBinder(Binder binder) {
       }
     }
     Variable action = merges ? binder.variables.column("", "merge_action", TEXT) : null;
+    binder.replacedByInsert = statement instanceof Statement.Insert ? versions.get(1) : null;
     List<Output> outputs = new OutputBinder(binder)
         .bind(written.targets(), target.level().reading(ranges).withMergeAction(action));
+    binder.replacedByInsert = null;
     return new Returning(
         Expressions.map(
             outputs,

@@ -40,8 +40,8 @@ final class WriteRights {
       merge.clauses().forEach(clause -> Privilege.named(clause.action().name()).ifPresent(rights.needed::add));
     }
     rights.read.addAll(Output.expressionsOf(write.returning().outputs()));
-    Set<Variable> own = new HashSet<>(write.table().columns());
-    write.returning().versions().forEach(version -> own.addAll(version.columns()));
+    Set<Variable> own = new HashSet<>(write.table().variables());
+    write.returning().versions().forEach(version -> own.addAll(version.variables()));
     if (rights.read.stream().anyMatch(expression -> !Collections.disjoint(own, Expressions.variablesOf(expression)))) {
       rights.needed.add(SELECT);
     }

@@ -87,7 +87,7 @@ final class QueryPrinter {
           + (functions.ordinality() == null ? "" : " WITH ORDINALITY")
           + renaming(functions.alias(), source);
     } else if (source instanceof CteSource cte) {
-      return spelled(requireNonNull(cteNames.get(cte.cteId()))) + renaming(cte.alias(), source);
+      return spelled(cteNames.getOrDefault(cte.cteId(), cte.alias())) + renaming(cte.alias(), source);
     } else if (source instanceof QuerySource derived) {
       return "(" + select(derived.query()) + ")" + renaming(derived.alias(), source);
     }

@@ -7,6 +7,7 @@ import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.plan.Equalities;
 import dev.belfry.sql.planner.plan.KeyLookup;
 import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.ScanCondition;
@@ -19,11 +20,29 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads a single row where the conditions give the whole primary key. */
+/** Reads a single row where the conditions give the whole primary key, or the row's {@code ctid}. */
 final class LookupByKey {
   private LookupByKey() {}
 
   static Optional<Plan> of(TableScan scan, StatementCatalog catalog) {
+    return byAddress(scan).or(() -> byPrimaryKey(scan, catalog));
+  }
+
+  private static Optional<Plan> byAddress(TableScan scan) {
+    return Expressions.conjunctsOf(scan.filter()).stream()
+        .flatMap(conjunct -> Equalities.between(
+                conjunct, Expressions::isFixed, side -> side instanceof Cast ctid && ctid.operand().equals(scan.table().row()))
+            .stream())
+        .findFirst()
+        .map(sides -> {
+          List<BoundExpression> tests = scan.conjuncts();
+          Set<Variable> outputs = new LinkedHashSet<>(scan.outputs());
+          outputs.addAll(Expressions.variablesOf(tests));
+          return new KeyLookup(scan.table(), List.of(sides.left()), true, Expressions.allOf(tests), List.copyOf(outputs));
+        });
+  }
+
+  private static Optional<Plan> byPrimaryKey(TableScan scan, StatementCatalog catalog) {
     List<ScanCondition> others = new ArrayList<>(scan.conditions());
     List<BoundExpression> key = new ArrayList<>();
     for (Column<?> column : scan.table().table().primaryKey()) {
@@ -47,7 +66,7 @@ final class LookupByKey {
     return key.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new KeyLookup(scan.table(), key, Expressions.allOf(tests), List.copyOf(outputs)));
+            new KeyLookup(scan.table(), key, false, Expressions.allOf(tests), List.copyOf(outputs)));
   }
 
   /** A look-up would round a value to the column's scale or length, where a scan compares it. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The row with a primary key, if it passes the filter. */
 public record KeyLookup(
     TableSource table,
-    List<BoundExpression> key,
+    List<BoundExpression> key, boolean isAddress,
     @Nullable BoundExpression filter,
     List<Variable> outputs)
     implements Plan.Leaf {
@@ -19,7 +19,7 @@ public record KeyLookup(
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
     return new KeyLookup(
         table,
-        Expressions.map(key, expressions),
+        Expressions.map(key, expressions), isAddress,
         Expressions.mapIfPresent(filter, expressions),
         outputs);
   }
