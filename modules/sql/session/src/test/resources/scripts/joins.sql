@@ -161,3 +161,8 @@ WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT count(*)::int FROM n) SELECT 
 > ERROR 42P19
 WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 0.5 FROM n) SELECT * FROM n
 > ERROR 42804
+-- A full join's last rows are out of its left side's order.
+CREATE TABLE many AS SELECT g AS id, g % 5 AS k FROM generate_series(1, 1200) g
+ALTER TABLE many ADD PRIMARY KEY (id)
+CREATE TABLE few AS VALUES (1), (77)
+SELECT id FROM many FULL JOIN few ON k = column1 ORDER BY id DESC LIMIT 2

@@ -53,6 +53,7 @@ class EveryTypeTest extends SqlTestBase {
         result -> result.columns().forEach(column -> types.add(column.type())));
     types.removeIf(type -> type.element().isPresent()
         || type.category() == SqlType.Category.PSEUDO
+        || type.name().equals("tid") // which has only its text
         || type == Types.RECORD);
     run("BEGIN");
     for (SqlType type : types) {

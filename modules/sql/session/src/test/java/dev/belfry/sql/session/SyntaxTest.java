@@ -14,6 +14,7 @@ class SyntaxTest extends SqlTestBase {
       {"CREATE TABLE u (a int) WITH (oids = true)", "storage option"},
       {"EXPLAIN (GENERIC_PLAN) SELECT 1", "GENERIC_PLAN"},
       {"COPY t FROM STDIN (HEADER match)", "HEADER MATCH"},
+      {"SELECT xmin FROM t", "xmin"},
       {"COPY t FROM '/etc/hostname'", "a file"},
     };
     for (String[] one : cases) {

@@ -34,7 +34,7 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
     }
     List<BoundExpression> between = graph.between(left.members(), right.members());
     Join own = attached == null ? null : attached.attachment();
-    if (own == null && between.isEmpty() && !crosses) {
+    if (own == null ? (between.isEmpty() && !crosses) : (keepsOrder && own.kind().endsWithRightRows())) {
       return null;
     }
     JoinPair pair = own == null
