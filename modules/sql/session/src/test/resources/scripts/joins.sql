@@ -166,3 +166,6 @@ CREATE TABLE many AS SELECT g AS id, g % 5 AS k FROM generate_series(1, 1200) g
 ALTER TABLE many ADD PRIMARY KEY (id)
 CREATE TABLE few AS VALUES (1), (77)
 SELECT id FROM many FULL JOIN few ON k = column1 ORDER BY id DESC LIMIT 2
+> id int4
+> null
+> 1200
