@@ -92,3 +92,10 @@ SELECT array_agg(g) OVER (PARTITION BY 1 ORDER BY NULL) FROM generate_series(1, 
 > array_agg _int4
 > {1,2}
 > {1,2}
+-- NaN is in no range but its own.
+WITH t (f) AS (VALUES ('-inf'::float8), (1), ('inf'), ('nan')) SELECT f, count(*) OVER (ORDER BY f RANGE BETWEEN 'inf' PRECEDING AND 'inf' FOLLOWING), count(*) OVER (ORDER BY f RANGE BETWEEN 'inf' PRECEDING AND 'inf' PRECEDING), count(*) OVER (ORDER BY f::numeric DESC RANGE BETWEEN 'inf' FOLLOWING AND 'inf' FOLLOWING) FROM t ORDER BY f
+> f float8|count int8|count int8|count int8
+> -Infinity|3|1|1
+> 1|3|1|1
+> Infinity|3|3|3
+> NaN|1|1|1

@@ -175,6 +175,11 @@ public final class StatementCatalog {
     return uses.usesTransaction;
   }
 
+  /** Whether one of the database's routines handed out so far must see the statement's moment. */
+  public boolean routinesShareView() {
+    return uses.callsStableRoutine;
+  }
+
   /** Whether something was not found that an extension could have had. */
   public boolean hasMissed() {
     return missed;

@@ -3,6 +3,7 @@ package dev.belfry.sql.catalog;
 import static dev.belfry.sql.spi.type.Types.NUMERIC;
 
 import dev.belfry.slots.extension.LeaseCount;
+import dev.belfry.sql.spi.Volatility;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ final class Uses {
   final List<Dependencies.TableUse> tables = new ArrayList<>(1);
   final Set<Dependencies.ObjectUse> objects = new LinkedHashSet<>(0);
   boolean usesTransaction;
+  boolean callsStableRoutine;
 
   private final Catalog catalog;
   private final List<LeaseCount> leases = new ArrayList<>(0);
@@ -47,6 +49,7 @@ final class Uses {
       }
       quick &= routine.traits().quick();
       computeWith(routine.parameters());
+      callsStableRoutine |= routine.stored() != null && routine.traits().volatility() == Volatility.STABLE;
       usesTransaction |= routine.mayUseTransaction();
     }
   }

@@ -39,7 +39,7 @@ final class ExplainExecutable implements Executable {
     Plans.forEachStep(plan, step -> estimates.put(step, planner.estimatedRows(step)));
     SqlType type = request.options().json() ? catalog.type(StatementCatalog.SYSTEM_SCHEMA, "json").orElse(TEXT) : TEXT;
     this.columns = List.of(new VariableFactory().column("", "QUERY PLAN", type));
-    this.writes = request.options().analyze() && new PlanExecutable(plan, new Operators((step, operator) -> operator)).writes();
+    this.writes = request.options().analyze() && new PlanExecutable(plan, new Operators((step, operator) -> operator), false).writes();
   }
 
   @Override
@@ -57,7 +57,7 @@ final class ExplainExecutable implements Executable {
     ExplainOptions options = request.options();
     StepCounts counts = new StepCounts();
     Operators operators = new Operators(counts::around);
-    PlanExecutable explained = new PlanExecutable(plan, operators);
+    PlanExecutable explained = new PlanExecutable(plan, operators, true);
     Map<String, Object> summary = new LinkedHashMap<>();
     if (options.verbose()) {
       summary.put("Statement", SqlPrinter.print(request.statement()));

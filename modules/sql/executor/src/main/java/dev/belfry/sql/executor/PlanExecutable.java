@@ -32,7 +32,7 @@ final class PlanExecutable implements Executable {
   /** Those that it reads; null if it needs no view. */
   private final @Nullable List<Index> viewed;
 
-  PlanExecutable(Plan plan, Operators operators) {
+  PlanExecutable(Plan plan, Operators operators, boolean sharesView) {
     Plan top = plan;
     for (; top instanceof With with; top = with.input()) {
       definitions.add(new CteDefinitions(with, operators));
@@ -47,7 +47,7 @@ final class PlanExecutable implements Executable {
     boolean mayMeetOwnRows = top instanceof MergeRows
         || !definitions.isEmpty()
         || (top instanceof InsertRows insert && insert.onConflict() != null && (rows > 1 || !readsOnce));
-    viewed = mayMeetOwnRows || (!readsOnce && !operators.indexes().isEmpty()) ? List.copyOf(operators.indexes()) : null;
+    viewed = sharesView || mayMeetOwnRows || (!readsOnce && !operators.indexes().isEmpty()) ? List.copyOf(operators.indexes()) : null;
   }
 
   @Override

@@ -89,7 +89,13 @@ final class NestedStatement implements PreparedSql {
 
   /** The columns that it would give. Only a statement with a plan is looked at. */
   List<ResultColumn> describe(SqlVariables variables) {
-    return statement.syntax instanceof Statement.Data ? bind(variables).query.columns() : List.of();
+    return statement.syntax instanceof Statement.Data ? describe(bind(variables).query) : List.of();
+  }
+
+  /** A query's own columns have only stand-ins for some types. */
+  private static List<ResultColumn> describe(Query query) {
+    CompiledStatement plan = query.compiled();
+    return plan == null ? query.columns() : plan.columns();
   }
 
   RowType rowTypeOf(List<ResultColumn> given) {

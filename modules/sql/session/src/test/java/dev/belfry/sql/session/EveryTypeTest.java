@@ -9,6 +9,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.api.ColumnParser;
+import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
@@ -79,7 +80,7 @@ class EveryTypeTest extends SqlTestBase {
         tolerating(() -> textOf(type, type.decode(damaged, 0, damaged.length - random.nextInt(2))));
       }
     }
-    run("CREATE TABLE t (id int PRIMARY KEY, v " + type + ")");
+    run("CREATE TABLE t (id int PRIMARY KEY, v " + type.toString().replaceFirst("^bit(?! )", "\"bit\"") + ")");
     for (int i = 0; i < values.size(); i++) {
       sql.query("INSERT INTO t VALUES ($1, $2)", i, texts.get(i));
     }

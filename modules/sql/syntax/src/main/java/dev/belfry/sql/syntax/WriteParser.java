@@ -68,6 +68,9 @@ record WriteParser(Grammar grammar) {
   }
 
   private Statement.Merge merge(With with) {
+    if (with.recursive()) {
+      throw in().failure(SqlError.SYNTAX, "MERGE takes no WITH RECURSIVE");
+    }
     in().expect("into");
     TableName table = from().target(true);
     in().expect("using");

@@ -98,11 +98,12 @@ final class FrameEdge {
     private long inRange(Reach range) {
       Object limit = limit(range);
       int outwards = place == Place.PRECEDING ? 1 : -1;
+      boolean isUndefined = isNaN(limit) && !isNaN(range.key.evaluate(frame)); // infinity less infinity
       for (; row < partition.size(); row++) {
         Object key = range.key.evaluate(frame.at(reader.get(row), 0));
         int sign = key == null
             ? (range.order.nullsFirst() ? -1 : 1)
-            : limit == null ? outwards : signOf(range, key, limit);
+            : isUndefined ? signOfUndefined(range, key) : limit == null ? outwards : signOf(range, key, limit);
         if (sign > 0 || (sign == 0 && !isEnd)) {
           break;
         }
@@ -110,13 +111,13 @@ final class FrameEdge {
       return row;
     }
 
-    /** Null if it lies beyond every value, as after an overflow or with two infinities. */
+    /** Null if it lies beyond every value, as after an overflow. */
     private @Nullable Object limit(Reach range) {
       Object key = requireNonNull(range.key.evaluate(frame));
       try {
         Object moved = requireNonNull(range.moved.evaluate(frame));
         int sign = signOf(range, key, moved);
-        return (place == Place.PRECEDING ? sign < 0 : sign > 0) ? null : moved;
+        return !isNaN(moved) && (place == Place.PRECEDING ? sign < 0 : sign > 0) ? null : moved;
       } catch (BelfryException e) {
         if (OVERFLOWS.contains(e.code())) {
           return null;
@@ -125,10 +126,19 @@ final class FrameEdge {
       }
     }
 
+    /** Every number counts as reaching such a limit, and NaN as beyond it. */
+    private int signOfUndefined(Reach range, Object key) {
+      return !isNaN(key) ? 0 : range.order.descending() ? -1 : 1;
+    }
+
     /** In the window's order. */
     private int signOf(Reach range, Object key, Object limit) {
       return Integer.signum(range.comparer.compare(key, limit, frame)) * (range.order.descending() ? -1 : 1);
     }
+  }
+
+  private static boolean isNaN(@Nullable Object value) {
+    return value instanceof Number number && Double.isNaN(number.doubleValue());
   }
 
   private static Object checked(Amount amount, Frame frame) {
@@ -136,8 +146,7 @@ final class FrameEdge {
     if (value == null) {
       throw SqlError.NULL_NOT_ALLOWED.because("the offset of a frame cannot be NULL");
     }
-    if (amount.type.requireOrder().compare(value, amount.type.parse("0", frame)) < 0
-        || (value instanceof Number number && Double.isNaN(number.doubleValue()))) {
+    if (amount.type.requireOrder().compare(value, amount.type.parse("0", frame)) < 0 || isNaN(value)) {
       throw SqlError.BAD_FRAME_OFFSET.because("the offset of a frame cannot be negative");
     }
     return value;
