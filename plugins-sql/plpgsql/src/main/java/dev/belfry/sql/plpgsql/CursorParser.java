@@ -107,7 +107,7 @@ final class CursorParser {
   }
 
   private Map<Variable, Site> arguments(List<Variable> parameters) {
-    Map<Variable, Site> arguments = new IdentityHashMap<>();
+    IdentityHashMap<Variable, Site> arguments = new IdentityHashMap<>();
     if (in.accept("(")) {
       do {
         String name = in.peek(1).is(":=") || in.peek(1).is("=>") ? in.name() : null;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * The part that makes a table partitioned. Such a table has no rows of its own.
  *
- * <pre>strategy (1), list of the key's column numbers (4)</pre>
+ * <pre>strategy, list of the key's column numbers (4)</pre>
  */
 public record Partitioning(Strategy strategy, List<Integer> columns) {
   /** Its kind and name. */
@@ -27,7 +27,7 @@ public record Partitioning(Strategy strategy, List<Integer> columns) {
     return transaction.findObjects(KIND, tableOid, KIND).stream().findAny().map(object -> {
       ByteArrayDataInput in = ByteStreams.newDataInput(object.contents());
       return new Partitioning(
-          Strategy.values()[in.readByte()], Stream.generate(in::readInt).limit(in.readInt()).toList());
+          Strategy.valueOf(in.readUTF()), Stream.generate(in::readInt).limit(in.readInt()).toList());
     });
   }
 
@@ -55,7 +55,7 @@ public record Partitioning(Strategy strategy, List<Integer> columns) {
   @SuppressWarnings("EnumOrdinal") // the order is part of the format
   public ObjectDefinition asPartOf(long tableOid) {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
-    out.writeByte(strategy.ordinal());
+    out.writeUTF(strategy.name());
     out.writeInt(columns.size());
     columns.forEach(out::writeInt);
     return ObjectDefinition.of(KIND, tableOid, KIND).withContents(out.toByteArray());

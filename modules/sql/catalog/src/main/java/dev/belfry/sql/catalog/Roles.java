@@ -1,8 +1,8 @@
 package dev.belfry.sql.catalog;
 
-import com.google.common.base.Splitter;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -47,47 +47,47 @@ public final class Roles {
   }
 
   /** What names a fact. The names that its topic does not need are empty. */
-  public record Key(Topic topic, String first, String second, String third) implements Comparable<Key> {
-    private static final Comparator<Key> ORDER =
-        Comparator.comparing(Key::topic).thenComparing(Key::first).thenComparing(Key::second).thenComparing(Key::third);
+  public record Fact(Topic topic, String first, String second, String third) implements Comparable<Fact> {
+    private static final Comparator<Fact> ORDER =
+        Comparator.comparing(Fact::topic).thenComparing(Fact::first).thenComparing(Fact::second).thenComparing(Fact::third);
 
-    public static Key of(Topic topic, String name) {
-      return new Key(topic, name, "", "");
+    public static Fact of(Topic topic, String name) {
+      return new Fact(topic, name, "", "");
     }
 
     @Override
-    public int compareTo(Key other) {
+    public int compareTo(Fact other) {
       return ORDER.compare(this, other);
     }
   }
 
-  private final ImmutableSortedMap<Key, String> facts;
+  private final ImmutableSortedMap<Fact, String> facts;
 
-  public Roles(Map<Key, String> facts) {
+  public Roles(Map<Fact, String> facts) {
     this.facts = ImmutableSortedMap.copyOf(facts);
   }
 
-  public Map<Key, String> facts() {
+  public Map<Fact, String> facts() {
     return facts;
   }
 
   /** With a fact, or for null without it. */
-  public Roles with(Key key, @Nullable String value) {
-    Map<Key, String> changed = new TreeMap<>(facts);
+  public Roles with(Fact key, @Nullable String value) {
+    Map<Fact, String> changed = new TreeMap<>(facts);
     changed.compute(key, (same, old) -> value);
     return new Roles(changed);
   }
 
-  public Roles without(Predicate<Key> test) {
+  public Roles without(Predicate<Fact> test) {
     return new Roles(Maps.filterKeys(facts, key -> !test.test(key)));
   }
 
   public List<String> names() {
-    return Stream.concat(Stream.of(HOST), facts.keySet().stream().filter(key -> key.topic == Topic.ROLE).map(Key::first)).distinct().sorted().toList();
+    return Stream.concat(Stream.of(HOST), facts.keySet().stream().filter(key -> key.topic == Topic.ROLE).map(Fact::first)).distinct().sorted().toList();
   }
 
   public boolean exists(String role) {
-    return role.equals(HOST) || facts.containsKey(Key.of(Topic.ROLE, role));
+    return role.equals(HOST) || facts.containsKey(Fact.of(Topic.ROLE, role));
   }
 
   /** Returns its name, and fails unless it exists. */
@@ -100,7 +100,7 @@ public final class Roles {
 
   /** Such as {@code superuser}, {@code login}, {@code createdb}, {@code createrole} and {@code inherit}. */
   public Set<String> attributesOf(String role) {
-    return words(facts.getOrDefault(Key.of(Topic.ROLE, role), role.equals(HOST) ? "superuser inherit" : ""));
+    return words(facts.getOrDefault(Fact.of(Topic.ROLE, role), role.equals(HOST) ? "superuser inherit" : ""));
   }
 
   /** The roles that one has been granted, each with its options. */
@@ -125,17 +125,17 @@ public final class Roles {
   }
 
   public String ownerOf(String database) {
-    return facts.getOrDefault(Key.of(Topic.OWNER, database), HOST);
+    return facts.getOrDefault(Fact.of(Topic.OWNER, database), HOST);
   }
 
   /** That of a database, unless it still has the usual. */
   public Optional<Acl> aclOf(String database) {
-    return Optional.ofNullable(facts.get(Key.of(Topic.PRIVILEGES, database)))
+    return Optional.ofNullable(facts.get(Fact.of(Topic.PRIVILEGES, database)))
         .map(stored -> Acl.decode(HexFormat.of().parseHex(stored), ownerOf(database)));
   }
 
   public Roles withAcl(String database, Acl acl) {
-    return with(Key.of(Topic.PRIVILEGES, database), HexFormat.of().formatHex(acl.encode(ownerOf(database))));
+    return with(Fact.of(Topic.PRIVILEGES, database), HexFormat.of().formatHex(acl.encode(ownerOf(database))));
   }
 
   /** The defaults that are set for just this database and role. */
@@ -149,8 +149,8 @@ public final class Roles {
     return settings;
   }
 
-  private Map<Key, String> about(Topic topic, String first) {
-    return facts.subMap(Key.of(topic, first), Key.of(topic, first + "\0"));
+  private Map<Fact, String> about(Topic topic, String first) {
+    return facts.subMap(Fact.of(topic, first), Fact.of(topic, first + "\0"));
   }
 
   private static Set<String> words(String text) {

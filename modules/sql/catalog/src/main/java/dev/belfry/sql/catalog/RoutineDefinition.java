@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * What the catalog keeps of a function or procedure.
  *
  * <pre>
- * definition  form (1), result's OID (4), language, code, is standard (1), parameters, options, settings
- * parameters  count (4), and for each its name, mode (1), is variadic (1), type's OID (4), default
+ * definition  form, result's OID (4), language, code, is standard (1), parameters, options, settings
+ * parameters  count (4), and for each its name, mode, is variadic (1), type's OID (4), default
  * options     count (4), and each name and value; settings alike
  * text        length (4) and UTF-8; an absent default is empty
  * </pre>
@@ -58,21 +58,21 @@ public record RoutineDefinition(
 
   public static RoutineDefinition of(CatalogObject object) {
     ByteArrayDataInput in = ByteStreams.newDataInput(object.contents());
-    Form form = Form.values()[in.readByte()];
+    Form form = Form.valueOf(readText(in));
     int resultOid = in.readInt();
     String language = readText(in);
     String code = readText(in);
     boolean isStandard = in.readBoolean();
     List<Parameter> parameters = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
-      parameters.add(new Parameter(readText(in), Mode.values()[in.readByte()], in.readBoolean(), in.readInt(), Strings.emptyToNull(readText(in))));
+      parameters.add(new Parameter(readText(in), Mode.valueOf(readText(in)), in.readBoolean(), in.readInt(), Strings.emptyToNull(readText(in))));
     }
     return new RoutineDefinition(form, parameters, resultOid, language, code, isStandard, readPairs(in), readPairs(in));
   }
 
   public ObjectDefinition named(long schemaOid, String name) {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
-    out.writeByte(form.ordinal());
+    writeText(form.name(), out);
     out.writeInt(resultOid);
     writeText(language, out);
     writeText(code, out);
@@ -80,7 +80,7 @@ public record RoutineDefinition(
     out.writeInt(parameters.size());
     for (Parameter parameter : parameters) {
       writeText(parameter.name, out);
-      out.writeByte(parameter.mode.ordinal());
+      writeText(parameter.mode.name(), out);
       out.writeBoolean(parameter.isVariadic);
       out.writeInt(parameter.typeOid);
       writeText(Strings.nullToEmpty(parameter.defaultValue), out);

@@ -9,7 +9,6 @@ import dev.belfry.sql.catalog.RuleDefinition.Check;
 import dev.belfry.sql.catalog.RuleDefinition.Computation;
 import dev.belfry.sql.catalog.RuleDefinition.ForeignKey;
 import dev.belfry.sql.catalog.RuleDefinition.IndexMethod;
-import dev.belfry.sql.catalog.RuleDefinition.Key;
 import dev.belfry.sql.catalog.RuleDefinition.NotNull;
 import dev.belfry.sql.catalog.RuleDefinition.Trigger;
 import dev.belfry.sql.syntax.Deferral;
@@ -56,7 +55,7 @@ final class RuleFormat {
       return List.of('c', check.condition(), check.isValid());
     } else if (rule instanceof NotNull notNull) {
       return List.of('n', notNull.column());
-    } else if (rule instanceof Key key) {
+    } else if (rule instanceof RuleDefinition.Key key) {
       return List.of('u', key.indexOid(), key.columns(), key.isPrimary(), key.deferral());
     } else if (rule instanceof ForeignKey key) {
       return List.of(
@@ -80,7 +79,7 @@ final class RuleFormat {
     return switch (in.readByte()) {
       case 'c' -> new Check(expression(), in.readBoolean());
       case 'n' -> new NotNull(in.readInt());
-      case 'u' -> new Key(in.readLong(), numbers(), in.readBoolean(), Deferral.valueOf(text()));
+      case 'u' -> new RuleDefinition.Key(in.readLong(), numbers(), in.readBoolean(), Deferral.valueOf(text()));
       case 'f' ->
         new ForeignKey(
             numbers(), in.readLong(), numbers(), in.readLong(), in.readBoolean(), ReferentialAction.valueOf(text()), ReferentialAction.valueOf(text()),

@@ -71,7 +71,7 @@ final class ExplainExecutable implements Executable {
       }
       if (options.summary()) {
         summary.put("Result", outcome.tag(count));
-        summary.put("Execution Time", (System.nanoTime() - start) / 1000 / 1000.0);
+        summary.put("Execution Time", Math.round((System.nanoTime() - start) / 1e3) / 1e3);
       }
     } else {
       explained.openView(frame);

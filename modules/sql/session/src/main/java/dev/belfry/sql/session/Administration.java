@@ -68,7 +68,7 @@ record Administration(SessionContext context) {
     belfry().createDatabase(name);
     forget(name);
     if (!owner.equals(Roles.HOST)) {
-      context.roles.store.change(roles -> roles.with(Roles.Key.of(Roles.Topic.OWNER, name), owner));
+      context.roles.store.change(roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, name), owner));
     }
   }
 

@@ -3,7 +3,6 @@ package dev.belfry.sql.session;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ObjectLock;
@@ -159,8 +158,9 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
     List<CatalogObject> owned = objects.stream().filter(object -> object.owner().equals(role) && !object.kind().equals("database")).toList();
     if (heir != null) {
       owned.forEach(object -> transaction().setOwner(object.oid(), heir));
-      context.roles.change(roles -> new Roles(
-          Maps.transformEntries(roles.facts(), (key, value) -> key.topic() == Roles.Topic.OWNER && role.equals(value) ? heir : value)));
+      context.belfry.databases().stream()
+          .filter(database -> context.roles.current().ownerOf(database).equals(role))
+          .forEach(database -> context.roles.change(roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, database), heir)));
       return;
     }
     Predicate<Grant> ofOthers = grant -> !grant.grantee().equals(role);

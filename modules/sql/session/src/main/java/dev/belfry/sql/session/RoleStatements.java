@@ -6,20 +6,20 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.ReadTransaction;
-import dev.belfry.sql.user.RoleChanges;
-import dev.belfry.sql.user.Users;
 import dev.belfry.sql.catalog.Acl;
 import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.DefaultAcl;
 import dev.belfry.sql.catalog.Roles;
-import dev.belfry.sql.catalog.Roles.Key;
+import dev.belfry.sql.catalog.Roles.Fact;
 import dev.belfry.sql.catalog.Roles.Topic;
 import dev.belfry.sql.catalog.Securable;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.syntax.RightsStatement;
+import dev.belfry.sql.user.RoleChanges;
 import dev.belfry.sql.user.User;
+import dev.belfry.sql.user.Users;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +50,7 @@ record RoleStatements(SessionContext context) {
     } else if (statement instanceof RightsStatement.GiveDatabase give) {
       require(actor().actsFor(roles().ownerOf(existing(give.database()))) && actor().has("createdb"), "give the database away");
       String owner = actor().checkMayGiveTo(context.roles.resolve(give.owner()));
-      context.roles.change(roles -> roles.with(Key.of(Topic.OWNER, give.database()), roles.existing(owner)));
+      context.roles.change(roles -> roles.with(Fact.of(Topic.OWNER, give.database()), roles.existing(owner)));
       return "ALTER DATABASE";
     }
     context.transaction();
@@ -83,7 +83,7 @@ record RoleStatements(SessionContext context) {
     String verifier = put.password() == null ? null : User.verifierOf(put.password());
     List<UnaryOperator<Roles>> grants = put.memberships().stream().map(this::granting).toList();
     context.roles.change(roles -> {
-      if (put.create() && (actor.isSuperuser() ? roles.facts().containsKey(Key.of(Topic.ROLE, name)) : roles.exists(name))) {
+      if (put.create() && (actor.isSuperuser() ? roles.facts().containsKey(Fact.of(Topic.ROLE, name)) : roles.exists(name))) {
         throw SqlError.DUPLICATE_OBJECT.because("role " + quote(name) + " already exists");
       }
       Roles changed = RoleChanges.put(roles, put.create() ? name : roles.existing(name), put.attributes(), verifier);
@@ -164,7 +164,7 @@ record RoleStatements(SessionContext context) {
     }
     String written = set.setting().fromCurrent() ? context.setting(name) : set.setting().value();
     String value = written == null ? null : context.settings.normalize(name, written);
-    context.roles.change(roles -> roles.with(new Key(Topic.SETTING, database, role, SessionSettings.spellingOf(name)), value));
+    context.roles.change(roles -> roles.with(new Fact(Topic.SETTING, database, role, SessionSettings.spellingOf(name)), value));
   }
 
   private Actor actor() {

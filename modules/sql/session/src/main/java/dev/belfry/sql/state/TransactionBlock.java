@@ -119,7 +119,7 @@ public final class TransactionBlock {
   /** Works in a transaction that somebody else has begun, and will end. */
   @SuppressWarnings("ReferenceEquality") // a transaction is its identity
   public void adopt(WriteTransaction other) {
-    var unheard = notices.take();
+    var unused = notices.take();
     if (other != transaction) {
       observers.forEach(observer -> observer.undone(0));
       settings.dropLocal();

@@ -1,11 +1,11 @@
 package dev.belfry.sql.user;
 
-import static java.util.Objects.requireNonNullElseGet;
 import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.catalog.Roles;
-import dev.belfry.sql.catalog.Roles.Key;
+import dev.belfry.sql.catalog.Roles.Fact;
 import dev.belfry.sql.catalog.Roles.Topic;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.Map;
@@ -24,9 +24,9 @@ public final class RoleChanges {
     if (name.isEmpty() || name.length() > MAX_NAME_CHARS) {
       throw SqlError.BAD_PARAMETER.because("a user's name has 1 to " + MAX_NAME_CHARS + " characters");
     }
-    Key password = Key.of(Topic.PASSWORD, name);
+    Fact password = Fact.of(Topic.PASSWORD, name);
     return roles
-        .with(Key.of(Topic.ROLE, name), words(roles.exists(name) ? roles.attributesOf(name) : Set.of("inherit"), attributes))
+        .with(Fact.of(Topic.ROLE, name), words(roles.exists(name) ? roles.attributesOf(name) : Set.of("inherit"), attributes))
         .with(password, verifier != null ? verifier : requireNonNullElseGet(roles.facts().get(password), () -> User.verifierOf("")));
   }
 
@@ -48,13 +48,13 @@ public final class RoleChanges {
       throw new BelfryException("0LP01", "role " + quote(role) + " is a member of " + quote(member) + " itself");
     }
     Set<String> usual = roles.attributesOf(member).contains("inherit") ? Set.of("inherit", "set") : Set.of("set");
-    return roles.with(new Key(Topic.MEMBER, member, role, ""), words(roles.membershipsOf(member).getOrDefault(role, usual), options));
+    return roles.with(new Fact(Topic.MEMBER, member, role, ""), words(roles.membershipsOf(member).getOrDefault(role, usual), options));
   }
 
   /** With options, it takes only those away. */
   public static Roles revoke(Roles roles, String role, String member, Map<String, Boolean> options) {
     Set<String> held = roles.membershipsOf(roles.existing(member)).get(roles.existing(role));
-    return roles.with(new Key(Topic.MEMBER, member, role, ""), held == null || options.isEmpty() ? null : words(held, options));
+    return roles.with(new Fact(Topic.MEMBER, member, role, ""), held == null || options.isEmpty() ? null : words(held, options));
   }
 
   private static String words(Set<String> before, Map<String, Boolean> changes) {

@@ -16,7 +16,7 @@ import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.Roles;
-import dev.belfry.sql.catalog.Roles.Key;
+import dev.belfry.sql.catalog.Roles.Fact;
 import dev.belfry.sql.catalog.Roles.Topic;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +78,7 @@ public final class RoleStore {
       return database().orElseGet(this::createDatabase).writeAndGet(transaction -> {
         transaction.lock(AdvisoryLock.exclusive(0), LockWait.WAIT);
         Roles before = read(transaction);
-        Map<Key, String> after = change.apply(before).facts();
+        Map<Fact, String> after = change.apply(before).facts();
         boolean isFirst = transaction.findTable(FACTS.name()).isEmpty();
         if (isFirst) {
           transaction.create(FACTS);
@@ -98,16 +98,16 @@ public final class RoleStore {
   }
 
   private static Roles read(ReadTransaction transaction) {
-    Map<Key, String> facts = new HashMap<>();
+    Map<Fact, String> facts = new HashMap<>();
     for (Row row : rowsOf(FACTS.name(), transaction)) {
-      facts.put(new Key(Topic.valueOf(text(row, 0)), text(row, 1), text(row, 2), text(row, 3)), text(row, 4));
+      facts.put(new Fact(Topic.valueOf(text(row, 0)), text(row, 1), text(row, 2), text(row, 3)), text(row, 4));
     }
     for (Row user : rowsOf(OLD_USERS, transaction)) {
       String name = text(user, 0);
-      facts.put(Key.of(Topic.ROLE, name), Boolean.TRUE.equals(user.get(2)) ? "inherit login superuser" : "inherit login");
-      facts.put(Key.of(Topic.PASSWORD, name), text(user, 1));
+      facts.put(Fact.of(Topic.ROLE, name), Boolean.TRUE.equals(user.get(2)) ? "inherit login superuser" : "inherit login");
+      facts.put(Fact.of(Topic.PASSWORD, name), text(user, 1));
       if (!name.equals(Roles.HOST)) { // who owns all that was stored then
-        facts.put(new Key(Topic.MEMBER, name, Roles.HOST, ""), "inherit");
+        facts.put(new Fact(Topic.MEMBER, name, Roles.HOST, ""), "inherit");
       }
     }
     return new Roles(facts);
@@ -121,7 +121,7 @@ public final class RoleStore {
     return (String) requireNonNull(row.get(position));
   }
 
-  private static Row rowOf(Key key, String value) {
+  private static Row rowOf(Fact key, String value) {
     return FACTS.row().set(TOPIC, key.topic().name()).set(FIRST, key.first()).set(SECOND, key.second()).set(THIRD, key.third()).set(VALUE, value).build();
   }
 

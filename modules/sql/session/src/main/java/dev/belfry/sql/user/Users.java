@@ -4,7 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.sql.catalog.Roles;
-import dev.belfry.sql.catalog.Roles.Key;
+import dev.belfry.sql.catalog.Roles.Fact;
 import dev.belfry.sql.catalog.Roles.Topic;
 import dev.belfry.sql.spi.error.SqlError;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class Users {
   public Optional<User> find(String name) {
     Roles roles = store.current();
     Set<String> attributes = roles.attributesOf(name);
-    return Optional.ofNullable(roles.facts().get(Key.of(Topic.PASSWORD, name)))
+    return Optional.ofNullable(roles.facts().get(Fact.of(Topic.PASSWORD, name)))
         .filter(verifier -> attributes.contains("login"))
         .map(verifier -> new User(name, attributes.contains("superuser"), verifier));
   }
@@ -63,7 +63,7 @@ public final class Users {
 
   /** Removes a user, whose open sessions go on without any right. False if there is none. */
   public boolean remove(String name) {
-    return store.change(roles -> RoleChanges.drop(roles, name)).facts().containsKey(Key.of(Topic.ROLE, name));
+    return store.change(roles -> RoleChanges.drop(roles, name)).facts().containsKey(Fact.of(Topic.ROLE, name));
   }
 
   /** Fails for the database that holds them. */

@@ -80,7 +80,7 @@ class EveryTypeTest extends SqlTestBase {
         tolerating(() -> textOf(type, type.decode(damaged, 0, damaged.length - random.nextInt(2))));
       }
     }
-    run("CREATE TABLE t (id int PRIMARY KEY, v " + type.toString().replaceFirst("^bit(?! )", "\"bit\"") + ")");
+    run("CREATE TABLE t (id int PRIMARY KEY, v " + spelled(type) + ")");
     for (int i = 0; i < values.size(); i++) {
       sql.query("INSERT INTO t VALUES ($1, $2)", i, texts.get(i));
     }
@@ -136,10 +136,15 @@ class EveryTypeTest extends SqlTestBase {
       List<Object> equal =
           values.stream().filter(other -> order.compare(value, other) == 0).toList();
       assertThat(equal).as(what).allMatch(other -> type.hash(other) == type.hash(value));
-      assertThat(sql.query("SELECT id FROM t WHERE v = $1::" + type, textOf(type, value)))
+      assertThat(sql.query("SELECT id FROM t WHERE v = $1::" + spelled(type), textOf(type, value)))
           .as(what)
           .hasSameSizeAs(equal);
     }
+  }
+
+  /** Without its quotes, {@code bit} is one bit. */
+  private static String spelled(SqlType type) {
+    return type.toString().replaceFirst("^bit(?! )", "\"bit\"");
   }
 
   private List<Object> valuesOf(SqlType type, List<String> samples) {

@@ -178,7 +178,8 @@ final class Removal {
       String described = "column " + quote(column.name()) + " of " + describe(user);
       if (table.findColumn(column.name()).isEmpty()) {
         continue;
-      } else if (transaction.sequenceOf(table, column).equals(oid)) {
+      }
+      if (transaction.sequenceOf(table, column).equals(oid)) {
         if (column.isIdentity() && whole.oid() == needed.oid()) {
           throw refusal(whole, "the identity of " + described);
         }

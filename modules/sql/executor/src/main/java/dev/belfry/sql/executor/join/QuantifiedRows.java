@@ -90,7 +90,7 @@ final class QuantifiedRows {
       if (search.next()) {
         return !all;
       }
-      return mayEqual(doubtful, frame) || (keys.hasNull(sought) && mayEqual(known, frame)) ? null : all;
+      return (mayEqual(doubtful, frame) || (keys.hasNull(sought) && mayEqual(known, frame))) ? null : all;
     };
   }
 

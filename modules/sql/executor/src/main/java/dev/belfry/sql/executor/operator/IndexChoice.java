@@ -1,6 +1,5 @@
 package dev.belfry.sql.executor.operator;
 
-import com.google.common.collect.Lists;
 import dev.belfry.api.Column;
 import dev.belfry.api.Condition;
 import dev.belfry.api.Scan;
@@ -13,6 +12,7 @@ import dev.belfry.sql.planner.plan.IndexCandidate;
 import dev.belfry.sql.planner.plan.IndexScan;
 import dev.belfry.sql.planner.plan.ScanCondition;
 import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -65,8 +65,9 @@ public final class IndexChoice {
       return frame -> {
         List<?> list = operands[0].evaluate(frame) instanceof List<?> given ? given : List.of();
         frame.reserve((long) Integer.BYTES * list.size());
-        return Condition.any(
-            columns.get(0), operator, Lists.transform(list, one -> types.get(0).toEngine(one, columns.get(0))));
+        List<@Nullable Object> keys = new ArrayList<>(list.size());
+        list.forEach(one -> keys.add(types.get(0).toEngine(one, columns.get(0))));
+        return Condition.any(columns.get(0), operator, keys);
       };
     }
     return frame -> {

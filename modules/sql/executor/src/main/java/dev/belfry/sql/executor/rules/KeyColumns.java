@@ -81,7 +81,7 @@ final class KeyColumns {
       SqlType type = types.get(i);
       Object first = type.fromEngine(one.get(positions[i]));
       Object second = type.fromEngine(other.get(positions[i]));
-      if (first == null || second == null ? first != second : type.requireOrder().compare(first, second) != 0) {
+      if ((first == null || second == null) ? first != second : type.requireOrder().compare(first, second) != 0) {
         return false;
       }
     }

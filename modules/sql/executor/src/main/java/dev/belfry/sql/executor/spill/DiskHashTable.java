@@ -53,7 +53,7 @@ final class DiskHashTable implements HashTable {
 
   @Override
   public Search search(Frame frame) {
-    RowFile.Reader reader = file.new Reader(frame);
+    RowFile.ChunkReader reader = file.new ChunkReader(frame);
     return new Search() {
       private @Nullable Object @Nullable [] sought;
       private @Nullable Object[] row = {};

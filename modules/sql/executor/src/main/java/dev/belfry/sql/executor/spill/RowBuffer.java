@@ -62,7 +62,7 @@ public final class RowBuffer {
   public final class Reader {
     private final Frame frame;
     private @Nullable RowFile file;
-    private RowFile.@Nullable Reader chunks;
+    private RowFile.@Nullable ChunkReader chunks;
     private Chunk recent = Chunk.NONE;
     private Chunk earlier = Chunk.NONE;
 
@@ -78,7 +78,7 @@ public final class RowBuffer {
       long number = row - first.size();
       if (file != rest) {
         file = rest;
-        chunks = requireNonNull(rest).new Reader(frame);
+        chunks = requireNonNull(rest).new ChunkReader(frame);
         recent = Chunk.NONE;
         earlier = Chunk.NONE;
       }
@@ -91,7 +91,7 @@ public final class RowBuffer {
     }
 
     private Chunk load(long number) {
-      RowFile.Reader in = requireNonNull(chunks);
+      RowFile.ChunkReader in = requireNonNull(chunks);
       in.seek(requireNonNull(file).chunkOfRow(number));
       List<@Nullable Object[]> rows = new ArrayList<>();
       while (in.next()) {

@@ -47,6 +47,7 @@ public final class RowFile {
     append(row, 0);
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // the codec allocates it
   void append(@Nullable Object[] row, int tag) {
     if (chunks == 0 || tape.size() - starts[chunks - 1] >= chunkBytes) {
       startChunk(tag);
@@ -66,7 +67,7 @@ public final class RowFile {
 
   /** Reads all the rows once, and then frees the file. */
   public RowSource consume(Frame reader) {
-    Reader rows = new Reader(reader);
+    ChunkReader rows = new ChunkReader(reader);
     return () -> {
       if (rows.next()) {
         return rows.row();
@@ -125,7 +126,7 @@ public final class RowFile {
   }
 
   /** Goes through the rows from the start of some chunk. For one thread at a time. */
-  final class Reader {
+  final class ChunkReader {
     private final Frame reader;
     private final WorkMemory memory;
     private ByteBuffer bytes = ByteBuffer.allocate(0);
@@ -134,7 +135,7 @@ public final class RowFile {
     private int rowEnd;
     private long number;
 
-    Reader(Frame reader) {
+    ChunkReader(Frame reader) {
       this.reader = reader;
       this.memory = new WorkMemory("reading spilled rows", reader);
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets some of a table's columns: a row of VALUES, or a SET list. */
 public final class RowAssigner {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record RowQuery(Evaluator row, int[] slots) {}
 
   private final TableSource table;

@@ -147,7 +147,7 @@ final class FromBinder {
     }
     TransitionTables changes = written.isQualified() ? null : binder.transitionTables;
     CteSource changed = changes == null ? null : changes.use(written.name(), alias, binder);
-    if (changed != null) {
+    if (changes != null && changed != null) {
       return new Item(changed, List.of(Range.of(alias.name(), changed.columns()).from(WholeRows.Origin.typed(changes.rowType()))));
     }
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.name());

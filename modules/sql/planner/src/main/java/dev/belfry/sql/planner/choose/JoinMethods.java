@@ -92,7 +92,7 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
                 pair.kind.mirrored(),
                 pair.right.plan().get(),
                 pair.left.plan().get(),
-                Expressions.map(pair.keys, key -> new Join.Key(key.right(), key.left())),
+                Expressions.map(pair.keys, key -> new Join.Key(/* left= */ key.right(), /* right= */ key.left())),
                 Expressions.allOf(pair.others),
                 List.of()));
   }
