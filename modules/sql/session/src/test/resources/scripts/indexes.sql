@@ -78,3 +78,21 @@ DROP FUNCTION tenth
 DROP FUNCTION tenth CASCADE
 DROP INDEX tenths
 > ERROR 42704
+CREATE UNIQUE INDEX numeric_notes ON job ((note::int)) WHERE note ~ '^[0-9]+$'
+CREATE INDEX ON job (upper(note)) WHERE state = 1
+INSERT INTO job (id, note) VALUES (500, '7'), (501, 'seven')
+INSERT INTO job (id, note) VALUES (502, '07')
+> ERROR 23505
+SELECT id FROM job WHERE upper(note) = 'SEVEN'
+> id int4
+> 501
+SELECT id FROM job WHERE note ~ '^[0-9]+$' AND note::int = 7
+> id int4
+> 500
+ALTER TABLE job ALTER note TYPE varchar USING CASE id WHEN 500 THEN 'x' WHEN 501 THEN '8' END
+CREATE TABLE twin (LIKE job INCLUDING ALL)
+INSERT INTO twin (id, note) VALUES (1, 'x'), (2, '8'), (3, '08')
+> ERROR 23505
+INSERT INTO job (id, note) VALUES (502, '08')
+> ERROR 23505
+ALTER TABLE job DROP note

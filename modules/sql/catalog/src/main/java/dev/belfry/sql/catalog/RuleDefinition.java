@@ -132,8 +132,18 @@ public sealed interface RuleDefinition {
     }
   }
 
-  /** The expression of a column, unless that is a default which the engine gives. */
-  record Computation(int column, ValueSource source, StoredExpression value) implements RuleDefinition {
+  /**
+   * The expression of a column, unless that is a default which the engine gives.
+   *
+   * @param guard for a key of partial indexes, the column of their condition, since the expression
+   *     may fail for the other rows, which get NULL; otherwise 0
+   */
+  record Computation(int column, ValueSource source, StoredExpression value, int guard) implements RuleDefinition {
+    @Override
+    public List<Integer> columns() {
+      return guard == 0 ? value.columns() : Stream.concat(value.columns().stream(), Stream.of(guard)).toList();
+    }
+
     @Override
     public String kind() {
       return COMPUTATION;
@@ -146,7 +156,7 @@ public sealed interface RuleDefinition {
 
     @Override
     public Computation map(UnaryOperator<StoredExpression> change) {
-      return new Computation(column, source, change.apply(value));
+      return new Computation(column, source, change.apply(value), guard);
     }
   }
 

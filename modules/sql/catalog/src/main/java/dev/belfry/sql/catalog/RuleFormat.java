@@ -62,7 +62,7 @@ final class RuleFormat {
           'f', key.columns(), key.parentOid(), key.parentColumns(), key.parentIndexOid(), key.matchesFull(), key.onUpdate(), key.onDelete(),
           key.cleared(), key.deferral(), key.isValid(), key.inChild(), key.inParent());
     } else if (rule instanceof Computation computation) {
-      return List.of('d', computation.column(), computation.source(), computation.value());
+      return List.of('d', computation.column(), computation.source(), computation.value(), computation.guard());
     } else if (rule instanceof RuleDefinition.OfDomain column) {
       return List.of('o', column.column(), column.typeOid());
     } else if (rule instanceof IndexMethod index) {
@@ -84,7 +84,7 @@ final class RuleFormat {
         new ForeignKey(
             numbers(), in.readLong(), numbers(), in.readLong(), in.readBoolean(), ReferentialAction.valueOf(text()), ReferentialAction.valueOf(text()),
             numbers(), Deferral.valueOf(text()), in.readBoolean(), TriggerState.valueOf(text()), TriggerState.valueOf(text()));
-      case 'd' -> new Computation(in.readInt(), ValueSource.valueOf(text()), expression());
+      case 'd' -> new Computation(in.readInt(), ValueSource.valueOf(text()), expression(), in.readInt());
       case 'o' -> new RuleDefinition.OfDomain(in.readInt(), in.readInt());
       case 'i' -> new IndexMethod(text(), list(this::expression), list(this::text), optionalExpression());
       default ->

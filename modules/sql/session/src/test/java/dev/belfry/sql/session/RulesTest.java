@@ -124,6 +124,23 @@ class RulesTest extends SqlTestBase {
   }
 
   @Test
+  void spilledRowsOfSeveralPartitionsAreEachChangedInTheirOwn() {
+    run("""
+        CREATE TABLE whole (id int PRIMARY KEY, n int) PARTITION BY HASH (id);
+        CREATE TABLE even PARTITION OF whole FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+        CREATE TABLE odd PARTITION OF whole FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+        INSERT INTO whole SELECT n, n FROM generate_series(1, 3000) n;
+        SET work_mem = '64kB'; SET enable_hashjoin = off; SET enable_nestloop = off; SET enable_indexjoin = off""");
+    assertThat(run("UPDATE whole SET n = 0 FROM generate_series(1, 3000) g WHERE g = n")).containsExactly("UPDATE 3000");
+  }
+
+  @Test
+  void copyLeavesGeneratedColumnsOut() {
+    run("ALTER TABLE parent ADD twice int GENERATED ALWAYS AS (id * 2) STORED");
+    assertThat(run("COPY parent TO STDOUT")).containsExactly("1\ta\n");
+  }
+
+  @Test
   void whoeverComesSecondToAKeySeesWhatTheFirstCommitted() {
     SqlSession other = SqlSession.open(belfry, "belfry");
     run("CREATE TABLE seat (place int UNIQUE INITIALLY DEFERRED); INSERT INTO parent VALUES (2, 'b')");

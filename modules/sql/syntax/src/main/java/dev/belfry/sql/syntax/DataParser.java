@@ -78,7 +78,7 @@ final class DataParser {
     if (in.at("(")) {
       Data query = grammar.enclosed(grammar.writes::statement);
       in.expect("to");
-      return new Statement.CopyTo(query, copyOptions("stdout"));
+      return new Statement.CopyTo(query, null, copyOptions("stdout"));
     }
     int position = in.position();
     TableName table = TableName.of(QualifiedName.read(in), position);
@@ -93,7 +93,7 @@ final class DataParser {
             .map(name -> new Query.Target(new Expression.Name(null, name, position), null))
             .toList();
     return new Statement.CopyTo(
-        new Statement.Select(Query.of(Query.Select.of(targets, table))), copyOptions("stdout"));
+        new Statement.Select(Query.of(Query.Select.of(targets, table))), columns.isEmpty() ? table : null, copyOptions("stdout"));
   }
 
   private Map<String, String> copyOptions(String stream) {

@@ -116,7 +116,8 @@ public sealed interface Statement {
   record CopyFrom(TableName table, List<String> columns, Map<String, String> options)
       implements Data {}
 
-  record CopyTo(Data query, Map<String, String> options) implements Data {}
+  /** {@code table} is present if the query is all of that table. */
+  record CopyTo(Data query, @Nullable TableName table, Map<String, String> options) implements Data {}
 
   // Definition
 

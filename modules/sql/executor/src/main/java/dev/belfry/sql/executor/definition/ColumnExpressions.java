@@ -109,7 +109,7 @@ final class ColumnExpressions {
       return false;
     }
     StoredExpression value = generation(column, written, List.of());
-    store.replace(rule, new RuleDefinition.Computation(old.column(), old.source(), value));
+    store.replace(rule, new RuleDefinition.Computation(old.column(), old.source(), value, 0));
     fill(column, value);
     return true;
   }

@@ -11,7 +11,6 @@ import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
-import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.ValueSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +52,10 @@ final class ColumnRules {
       }
       dropRule(rule, cascade, dropGenerated);
     }
-    Column<?> column = store.table().column(name);
+    Column<?> column = store.table().findColumn(name).orElse(null);
+    if (column == null) {
+      return; // a hidden one, which has gone with its last index
+    }
     for (Index index : transaction.indexes(store.table())) {
       if (index.included().contains(column) && store.constraint(index.name()).isPresent()) {
         new KeyDefinitions(context, store).drop(index, cascade);
@@ -122,10 +124,12 @@ final class ColumnRules {
     int number = store.numberOf(name);
     for (TableRule rule : Expressions.concat(reading(number), referringTo(number))) {
       if (rule.definition() instanceof RuleDefinition.Computation hidden) {
-        Table table = store.table();
-        SqlType type = RuleExpressions.onRow(context, table).bound(hidden.value()).type();
-        Column<?> column = type.column(store.namesOf(List.of(hidden.column())).get(0), SqlType.NO_MODIFIER).hidden();
-        new ColumnExpressions(context, table).fill(column, hidden.value());
+        HiddenColumns columns = new HiddenColumns(context, store);
+        boolean awaitsGuard = reading(number).stream().anyMatch(other -> other.definition() instanceof RuleDefinition.Computation flag && flag.column() == hidden.guard());
+        if (!awaitsGuard) {
+          columns.fill(hidden);
+          valuesChanged(store.namesOf(List.of(hidden.column())).get(0));
+        }
       } else if (rule.definition() instanceof RuleDefinition.ForeignKey || rule.definition() instanceof RuleDefinition.Check) {
         new ConstraintDefinitions(context, store.table()).checkRows(rule);
       }

@@ -3,6 +3,8 @@ package dev.belfry.sql.executor.definition;
 import com.google.common.collect.Lists;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
+import dev.belfry.api.Row;
+import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableRule;
@@ -11,6 +13,8 @@ import dev.belfry.sql.syntax.ValueSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hidden columns in which a table keeps the expressions and conditions of its indexes. The engine
@@ -19,18 +23,34 @@ import java.util.Set;
 record HiddenColumns(DefinitionContext context, RuleStore store) {
   private static final int MAX_NAME_CHARS = 50;
 
-  /** The name of the column that has an expression's value in every row. */
-  String holding(StoredExpression value, SqlType type) {
+  /** The name of the column that has an expression's value: in every row, or where a {@code guard} column is true. */
+  String holding(StoredExpression value, SqlType type, @Nullable String guard) {
+    int guardNumber = guard == null ? 0 : store.numberOf(guard);
     for (TableRule rule : store.all()) {
-      if (rule.definition() instanceof RuleDefinition.Computation known && known.source() == ValueSource.INDEXED && known.value().text().equals(value.text()) && known.value().objects().equals(value.objects())) {
+      if (rule.definition() instanceof RuleDefinition.Computation known
+          && known.source() == ValueSource.INDEXED
+          && known.guard() == guardNumber
+          && known.value().text().equals(value.text())
+          && known.value().objects().equals(value.objects())) {
         return store.namesOf(List.of(known.column())).get(0);
       }
     }
-    Column<?> column = type.column(freeName(value.text()), SqlType.NO_MODIFIER).hidden();
-    store.transaction.addColumn(store.table(), column);
-    store.compute(column, ValueSource.INDEXED, value);
-    new ColumnExpressions(context, store.table()).fill(column, value);
-    return column.name();
+    String name = freeName(value.text());
+    store.transaction.addColumn(store.table(), type.column(name, SqlType.NO_MODIFIER).hidden());
+    RuleDefinition.Computation computation = new RuleDefinition.Computation(store.numberOf(name), ValueSource.INDEXED, value, guardNumber);
+    store.compute(computation);
+    fill(computation);
+    return name;
+  }
+
+  /** Computes one anew for every row, in the type that its expression now has. */
+  void fill(RuleDefinition.Computation hidden) {
+    Table table = store.table();
+    RuleExpressions expressions = RuleExpressions.onRow(context, table);
+    Column<?> column = expressions.bound(hidden.value()).type().column(store.namesOf(List.of(hidden.column())).get(0), SqlType.NO_MODIFIER).hidden();
+    Function<Row, @Nullable Object> value = expressions.compile(column, hidden.value());
+    int guard = table.numbered(hidden.guard()).map(table::position).orElse(-1);
+    store.transaction.retypeColumn(table, column, row -> guard < 0 || Boolean.TRUE.equals(row.get(guard)) ? value.apply(row) : null);
   }
 
   /** Drops those that no index has any longer. */

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a table the indexes and keys of another, which has columns of the same names. */
 record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
@@ -85,8 +86,13 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   private String nameInTarget(Column<?> column) {
     return column.isHidden()
         ? new HiddenColumns(context, to)
-            .holding(new RuleCopier(context, from, to).renumbered(expressionOf(column, from)), context.catalog().typeOf(column))
+            .holding(new RuleCopier(context, from, to).renumbered(expressionOf(column, from)), context.catalog().typeOf(column), guardInTarget(column))
         : column.name();
+  }
+
+  private @Nullable String guardInTarget(Column<?> hidden) {
+    int guard = ((RuleDefinition.Computation) from.computation(hidden).orElseThrow().definition()).guard();
+    return from.table().numbered(guard).map(this::nameInTarget).orElse(null);
   }
 
   private static List<?> shapeOf(Index index, RuleStore table) {

@@ -112,11 +112,12 @@ final class IndexDefinitions {
   private Index tree(
       Statement.CreateIndex create, String name, List<BoundExpression> keys, List<StoredExpression> stored, @Nullable StoredExpression condition, RuleStore store) {
     HiddenColumns hidden = new HiddenColumns(context, store);
+    String flag = condition == null ? null : hidden.holding(condition, BOOL, null);
     List<String> columns = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
-      columns.add(keys.get(i) instanceof Variable plain ? plain.name() : hidden.holding(stored.get(i), keys.get(i).type()));
+      columns.add(keys.get(i) instanceof Variable plain ? plain.name() : hidden.holding(stored.get(i), keys.get(i).type(), flag));
     }
-    String flag = condition == null ? null : hidden.holding(condition, BOOL);
+    
     Table table = store.table();
     Index.Builder index = Index.builder(name, table);
     for (int i = 0; i < columns.size(); i++) {

@@ -62,8 +62,11 @@ final class RuleStore {
   }
 
   void compute(Column<?> column, ValueSource source, StoredExpression value) {
-    int number = numberOf(column.name());
-    add(Integer.toString(number), new RuleDefinition.Computation(number, source, value));
+    compute(new RuleDefinition.Computation(numberOf(column.name()), source, value, 0));
+  }
+
+  void compute(RuleDefinition.Computation computation) {
+    add(Integer.toString(computation.column()), computation);
   }
 
   void replace(TableRule rule, RuleDefinition definition) {

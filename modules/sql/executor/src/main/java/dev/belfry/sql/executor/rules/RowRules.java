@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 
 /** The rules that look at nothing but the row itself: defaults, generated columns and checks. */
 final class RowRules {
-  private record Computed(int position, RowFormula value) {}
+  /** {@code guard} is the position of a column that must be true for it to have a value; else negative. */
+  private record Computed(int position, RowFormula value, int guard) {}
 
   private record Check(String name, RowFormula condition) {}
 
@@ -38,6 +39,8 @@ final class RowRules {
 
   /** They may read generated columns, so they come after those. */
   private final List<Computed> indexed = new ArrayList<>();
+
+  private final List<Computed> guarded = new ArrayList<>();
 
   private final Map<Integer, DomainChecks> domains = new TreeMap<>();
   private final List<Check> checks = new ArrayList<>();
@@ -54,9 +57,9 @@ final class RowRules {
         List<Computed> group = switch (computation.source()) {
           case DEFAULT -> defaults;
           case STORED, VIRTUAL -> generated;
-          case INDEXED -> indexed;
+          case INDEXED -> computation.guard() == 0 ? indexed : guarded;
         };
-        group.add(new Computed(table.position(column), RowFormula.valueFor(column, computation.value(), rowType, binder)));
+        group.add(new Computed(table.position(column), RowFormula.valueFor(column, computation.value(), rowType, binder), table.numbered(computation.guard()).map(table::position).orElse(-1)));
       }
     }
     for (TableRule rule : rules) {
@@ -104,12 +107,7 @@ final class RowRules {
           .because("the row is outside the bounds of partition " + quote(table.name()))
           .with(BelfryException.Field.TABLE, table.name());
     }
-    return withIndexed(row, frame);
-  }
-
-  /** The row with its hidden columns. */
-  Row withIndexed(Row row, Frame frame) {
-    return computed(row, indexed, frame);
+    return computed(computed(row, indexed, frame), guarded, frame);
   }
 
   /** The positions of the generated columns that read any of these. */
@@ -123,7 +121,7 @@ final class RowRules {
     int position = table.position(column);
     domains.put(position, DomainChecks.of(declared, binder));
     if (declared instanceof DomainType domain && defaults.stream().noneMatch(own -> own.position == position)) {
-      domain.defaultValue().ifPresent(value -> defaults.add(new Computed(position, RowFormula.valueFor(column, value, rowType, binder))));
+      domain.defaultValue().ifPresent(value -> defaults.add(new Computed(position, RowFormula.valueFor(column, value, rowType, binder), -1)));
     }
   }
 
@@ -133,7 +131,8 @@ final class RowRules {
     }
     Row.Builder builder = row.toBuilder();
     for (Computed one : columns) {
-      builder.set(one.position, one.value.stored(table.allColumns().get(one.position), row, frame));
+      boolean hasValue = one.guard < 0 || Boolean.TRUE.equals(row.get(one.guard));
+      builder.set(one.position, hasValue ? one.value.stored(table.allColumns().get(one.position), row, frame) : null);
     }
     return builder.build();
   }

@@ -36,13 +36,15 @@ final class RowCodec {
   /** A numeric of a few digits, as its scale and its digits. */
   private static final byte SHORT_NUMERIC = 2;
 
+  private static final byte STORED_ROW = 3;
+
   private static final int MAX_LONG_DIGITS = 18;
 
   private final List<SqlType> types;
   private final Frame frame;
 
-  /** For each value that is a stored row, its table. */
-  private final @Nullable Table[] tables;
+  /** Those of the stored rows written so far. The rows of one value may be of several partitions. */
+  private final List<Table> tables = new CopyOnWriteArrayList<>();
 
   /** The types of the records written so far, since {@code record} does not tell their fields. */
   private final List<RowType> rowTypes = new CopyOnWriteArrayList<>();
@@ -52,33 +54,22 @@ final class RowCodec {
   RowCodec(List<SqlType> types, Frame frame) {
     this.types = types;
     this.frame = frame;
-    this.tables = new Table[types.size()];
   }
 
   /** The bytes last until the next call. For one thread at a time. */
   ByteBuffer encode(@Nullable Object[] row) {
     out = out.capacity() > SpillFile.PAGE_BYTES ? ByteBuffer.allocate(256) : out.clear();
-    for (int i = 0; i < tables.length; i++) {
-      if (row[i] instanceof Row stored) {
-        tables[i] = stored.table();
-        put(frame.view().save(stored));
-      } else {
-        encode(row[i], types.get(i));
-      }
+    for (int i = 0; i < types.size(); i++) {
+      encode(row[i], types.get(i));
     }
     return out.flip();
   }
 
   @Nullable
   Object[] decode(ByteBuffer in) {
-    @Nullable Object[] row = new Object[tables.length];
+    @Nullable Object[] row = new Object[types.size()];
     for (int i = 0; i < row.length; i++) {
-      Table table = tables[i];
-      if (table == null) {
-        row[i] = decode(in, types.get(i));
-      } else if (in.get() != NULL) {
-        row[i] = frame.view().restore(table, take(in));
-      }
+      row[i] = decode(in, types.get(i));
     }
     return row;
   }
@@ -97,6 +88,13 @@ final class RowCodec {
       BigDecimal number = ((Numeric) value).toBigDecimal();
       out.put(SHORT_NUMERIC).putShort((short) number.scale());
       out.putLong(number.movePointRight(number.scale()).longValue());
+    } else if (value instanceof Row stored) {
+      if (!tables.contains(stored.table())) {
+        tables.add(stored.table());
+      }
+      byte[] saved = frame.view().save(stored);
+      makeRoom(1 + 2 * Integer.BYTES + saved.length);
+      out.put(STORED_ROW).putInt(tables.indexOf(stored.table())).putInt(saved.length).put(saved);
     } else if (type instanceof StoredType) {
       put(type.encode(value));
     } else if (value instanceof RowValue row) {
@@ -124,6 +122,8 @@ final class RowCodec {
     byte form = in.get();
     if (form == NULL) {
       return null;
+    } else if (form == STORED_ROW) {
+      return frame.view().restore(tables.get(in.getInt()), take(in));
     } else if (form == SHORT_NUMERIC) {
       int scale = in.getShort();
       return Numeric.of(BigDecimal.valueOf(in.getLong(), scale));

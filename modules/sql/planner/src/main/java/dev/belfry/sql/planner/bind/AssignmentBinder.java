@@ -6,6 +6,7 @@ import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 import com.google.common.collect.Lists;
 import dev.belfry.api.Column;
 import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -36,13 +37,17 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
   private static final int MAX_PARTS = 200;
 
   AssignmentBinder(Binder binder, WriteTarget into) {
-    this(binder, into, new ArrayList<>(0));
-    TableSource table = into.table();
-    for (TableRule rule : table.view() == null ? binder.catalog.rulesOf(table.table()) : List.<TableRule>of()) {
+    this(binder, into, generatedOf(into.table(), binder.catalog));
+  }
+
+  static List<Variable> generatedOf(TableSource table, StatementCatalog catalog) {
+    List<Variable> generated = new ArrayList<>(0);
+    for (TableRule rule : table.view() == null ? catalog.rulesOf(table.table()) : List.<TableRule>of()) {
       if (rule.definition() instanceof RuleDefinition.Computation one && (one.source() == ValueSource.STORED || one.source() == ValueSource.VIRTUAL)) {
         generated.add(table.variableOf(table.table().numbered(one.column()).orElseThrow()));
       }
     }
+    return generated;
   }
 
   /** The columns named; if none is, all that are not generated. */

@@ -142,7 +142,7 @@ public final class Binder {
       return new WriteBinder(this).copy(copy);
     }
     Statement.CopyTo copy = (Statement.CopyTo) statement;
-    return new CopyTo(bindOnce(copy.query()), copy.options());
+    return new CopyTo(bindOnce(new WriteBinder(this).queryOf(copy)), copy.options());
   }
 
   /** A column of a type as it is written. Fails if no column can have that. */

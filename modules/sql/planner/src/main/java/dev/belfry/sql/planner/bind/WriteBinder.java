@@ -75,6 +75,20 @@ record WriteBinder(Binder binder) {
     return Set.of(written instanceof Statement.Insert ? WriteKind.INSERT : written instanceof Statement.Update ? WriteKind.UPDATE : WriteKind.DELETE);
   }
 
+  /** COPY of a whole table gives the columns that it would take, and so none that is generated. */
+  Statement.Data queryOf(Statement.CopyTo copy) {
+    FromItem.TableName written = copy.table();
+    CatalogObject relation = written == null ? null : binder.catalog.namespaces().findRelation(written.written().schema(), written.name()).orElse(null);
+    if (written == null || relation == null || !relation.kind().equals(CatalogObject.TABLE)) {
+      return copy.query();
+    }
+    TableSource table = binder.variables.table("", binder.catalog.table(relation.oid(), false), binder.catalog);
+    List<Variable> columns = new ArrayList<>(table.columns());
+    columns.removeAll(AssignmentBinder.generatedOf(table, binder.catalog));
+    List<Query.Target> targets = Expressions.map(columns, column -> new Query.Target(new Expression.Name(null, column.name(), 0), null));
+    return new Statement.Select(Query.of(Query.Select.of(targets, written)));
+  }
+
   CopyFrom copy(Statement.CopyFrom copy) {
     CatalogObject relation = binder.catalog.namespaces().relation(copy.table().written().schema(), copy.table().name());
     binder.require(relation, Privilege.INSERT);

@@ -47,11 +47,6 @@ public sealed interface Source {
       return table().allColumns().get(positionOf(variable));
     }
 
-    /** Whether a hidden column says which rows a partial index holds. */
-    public boolean isCondition(Variable column) {
-      return indexes.stream().flatMap(index -> index.condition().stream()).anyMatch(columnOf(column)::equals);
-    }
-
     /** Its columns and the hidden ones, by their positions. */
     public List<Variable> allColumns() {
       return hidden.isEmpty() ? columns : Expressions.concat(columns, hidden);
