@@ -57,6 +57,11 @@ final class EngineUncheckedWrites implements UncheckedWrites {
   }
 
   @Override
+  public void noteMoved(Row deleted) {
+    var unused = transaction.write(rows -> rows.noteMoved(deleted));
+  }
+
+  @Override
   public Loader load(Table table) {
     return transaction.write(rows -> transaction.startLoad(() -> rows.load(table)));
   }

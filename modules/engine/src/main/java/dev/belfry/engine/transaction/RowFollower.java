@@ -58,6 +58,7 @@ final class RowFollower {
       }
       workspace.locker.releaseTo(mark);
       if (departure == null || departure.newKey().length == 0) {
+        checkNotMovedElsewhere(seenAt, table, key);
         return null;
       }
       key = departure.newKey();
@@ -83,6 +84,20 @@ final class RowFollower {
     workspace.stage.add(departures, new Change(origin, newKey == null ? GONE : newKey));
     if (newKey != null) {
       workspace.stage.add(arrivals, new Change(newKey, origin));
+    }
+  }
+
+  /** Such moves have a trail of their own, under the negated id of the table's tree. */
+  void noteMoveElsewhere(TableEntry table, byte[] key) {
+    workspace.stage.add(StagedTree.of(Kind.DEPARTURES, -table.treeId()), new Change(key, GONE));
+  }
+
+  private void checkNotMovedElsewhere(long seenAt, TableEntry table, byte[] key) {
+    KeyHistory.Watch history = workspace.keyHistory();
+    if (history != null && history.departureAfter(seenAt, -table.treeId(), key) != null) {
+      throw new BelfryException(
+          SqlState.SERIALIZATION_FAILURE,
+          Locker.describe(table.layout(), key) + " has been moved to another partition. Roll back, then retry.");
     }
   }
 

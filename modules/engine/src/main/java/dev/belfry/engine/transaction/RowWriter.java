@@ -160,6 +160,12 @@ public final class RowWriter {
     return old != null;
   }
 
+  public Row noteMoved(Row deleted) {
+    TableEntry table = writable(deleted.table());
+    follower.noteMoveElsewhere(table, RowEncoder.keyOf(table, deleted));
+    return deleted;
+  }
+
   public Optional<Row> lock(Row row, LockStrength strength, LockWait wait) {
     TableEntry table = writable(row.table());
     return Optional.ofNullable(lockNewest(table, row, LockMode.of(strength), wait));

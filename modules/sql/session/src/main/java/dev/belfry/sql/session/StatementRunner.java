@@ -21,12 +21,17 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Statement;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares statements, keeps their plans current, and gives each kind to what runs it. */
 record StatementRunner(SessionContext context) {
   private static final @Nullable Object[] NO_VALUES = {};
+
+  /** How the engine refuses a read by a plan whose table has just changed. */
+  private static final Set<String> OF_CHANGED_TABLES = Set.of(SqlState.UNKNOWN_OBJECT, SqlState.UNKNOWN_TABLE);
+
   private static final long BYTES_PER_SHOWN_VALUE = 64;
 
   /** Makes a parameter's value of what the caller gave. */
@@ -210,6 +215,7 @@ record StatementRunner(SessionContext context) {
       try {
         frame = new Frame(context, parameterValues(values, plan.parameters(), reader));
         frame.readThrough(context.takeLentView());
+        frame.recheckWith(() -> plan.dependencies().tablesStillHold(context.transaction()));
         started = new Execution(
             plan.executable().run(frame),
             plan.columns(),
@@ -217,9 +223,9 @@ record StatementRunner(SessionContext context) {
             plan.dependencies().leases());
         return started;
       } catch (BelfryException e) {
-        if (!e.code().equals(SqlState.UNKNOWN_OBJECT)
-            || plan.executable().writes()
-            || plan.dependencies().tablesStillHold(context.transaction())) {
+        boolean isOutdated = (frame != null && frame.isOutdated())
+            || (OF_CHANGED_TABLES.contains(e.code()) && !plan.executable().writes());
+        if (!isOutdated || plan.dependencies().tablesStillHold(context.transaction())) {
           throw e;
         }
       } finally {

@@ -2,6 +2,7 @@ package dev.belfry.sql.executor.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
 import dev.belfry.api.Index;
 import dev.belfry.api.Management;
@@ -9,6 +10,7 @@ import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Row;
 import dev.belfry.api.Session;
+import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
@@ -31,6 +33,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -203,7 +206,29 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
       ReadView view = transaction().view(indexes);
       onClose(view::close);
       run.view = view;
+      if (!run.planHolds.getAsBoolean()) {
+        throw outdated();
+      }
     }
+  }
+
+  /**
+   * A reader holds no lock, so a definition may change between the check of its plan and the moment
+   * that it reads. The plan is therefore checked again once that moment is fixed.
+   */
+  public void recheckWith(BooleanSupplier planHolds) {
+    run.planHolds = planHolds;
+  }
+
+  /** Whether the run has failed that check, and so may be tried with a new plan. */
+  public boolean isOutdated() {
+    return run.isOutdated;
+  }
+
+  private BelfryException outdated() {
+    run.isOutdated = true;
+    return new BelfryException(
+        SqlState.SERIALIZATION_FAILURE, "a table was redefined as the statement began to read it. Retry.");
   }
 
   /** Has it read another statement's moment, if that is given. */
@@ -221,7 +246,14 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
 
   /** The row with a primary key, which a statement may read without a view if it reads no other. */
   public Optional<Row> get(Table table, Object[] key) {
-    return run.view == null ? transaction().get(table, key) : run.view.get(table, key);
+    if (run.view != null) {
+      return run.view.get(table, key);
+    }
+    Optional<Row> found = transaction().get(table, key);
+    if (found.isPresent() && !found.get().table().equals(table)) {
+      throw outdated();
+    }
+    return found;
   }
 
   public Row currentRow(String cursor, Table table) {

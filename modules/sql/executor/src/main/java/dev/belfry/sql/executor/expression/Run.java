@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.api.ReadView;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all the frames of one run of a statement share. Its workers may call it too. */
@@ -14,6 +15,12 @@ final class Run {
 
   /** Set before any worker starts. Null for a statement that reads at most one row. */
   @Nullable ReadView view;
+
+  /** Tells whether the plan's definitions are still the newest. */
+  BooleanSupplier planHolds = () -> true;
+
+  /** Whether it failed, before any effect, because they were not. */
+  boolean isOutdated;
 
   private volatile @Nullable Map<Object, Once> results;
 

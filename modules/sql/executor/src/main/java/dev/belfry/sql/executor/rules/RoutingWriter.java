@@ -71,7 +71,11 @@ final class RoutingWriter implements TableWriter {
     if (Expressions.last(pathOf(complete)).oid == from) {
       return own.noted(WriteKind.UPDATE, locked, writerOf(from).update(locked, reshaped(complete, locked.table())));
     }
-    return writerOf(from).delete(locked) ? own.noted(WriteKind.UPDATE, locked, add(complete)) : null;
+    if (!writerOf(from).delete(locked)) {
+      return null;
+    }
+    statement.frame().transaction().unchecked().noteMoved(locked);
+    return own.noted(WriteKind.UPDATE, locked, add(complete));
   }
 
   @Override
