@@ -117,3 +117,14 @@ DROP TRIGGER doubling ON l
 INSERT INTO l_none VALUES ('', 50) RETURNING id
 > id int8
 > 50
+SELECT tableoid::regclass::text, count(*) FROM l WHERE id > 0 GROUP BY 1 ORDER BY 1
+> tableoid text|count int8
+> h0|8
+> h1|5
+> h3|3
+> l_none|10
+DELETE FROM l WHERE l.tableoid = 'h0'::regclass AND id < 0
+SELECT DISTINCT h.tableoid::regclass::text FROM l_none n LEFT JOIN h3 h USING (id) ORDER BY 1
+> tableoid text
+> h3
+> null

@@ -91,6 +91,8 @@ public final class Binder {
 
   /** In the RETURNING of an INSERT, the row that ON CONFLICT has replaced. */
   @Nullable TableSource replacedByInsert;
+  /** Those of the sources that are never scanned. */
+  private final Set<Variable> versionRows = new HashSet<>(0);
 
   private int sources;
 
@@ -275,6 +277,23 @@ public final class Binder {
     return wholeRows.lackWitnesses() ? views.within(names, binding) : query;
   }
 
+  /** The system column {@code tableoid} of a table in the query's own FROM. */
+  BoundExpression tableOid(Expression.Name name, Scope scope) {
+    List<TableSource> tables = scope.ranges().stream()
+        .filter(range -> range.isUsable() && (name.table() == null || range.isNamed(name.table())))
+        .flatMap(range -> range.fields().stream()
+            .limit(1)
+            .flatMap(first -> Expressions.asVariable(first.value()).flatMap(variables::tableOf).stream())
+            .filter(table -> table.alias().equals(range.alias())))
+        .toList();
+    if (tables.stream().anyMatch(table -> versionRows.contains(table.row()))) {
+      throw SqlError.NOT_SUPPORTED.because("tableoid of a row that is being written is not supported");
+    } else if (tables.size() > 1) {
+      throw SqlError.AMBIGUOUS_COLUMN.at(name.position(), "tableoid is ambiguous; put its table's name before it");
+    }
+    return tables.isEmpty() ? scope.column(name) : variables.demandTableOid(tables.get(0));
+  }
+
   void checkOnly(FromItem.TableName written, CatalogObject table) {
     if (written.only() && catalog.part(Partitioning.KIND, table.oid()).isPresent()) {
       throw SqlError.NOT_SUPPORTED.because("ONLY before a partitioned table, which has no rows of its own, is not supported");
@@ -318,7 +337,9 @@ public final class Binder {
 
   /** Another row of a table, such as the one proposed or the one before a change. */
   TableSource version(String alias, TableSource table) {
-    return variables.table(alias, table.indexes(), catalog);
+    TableSource version = variables.table(alias, table.indexes(), catalog);
+    versionRows.add(version.row());
+    return version;
   }
 
   void countSource() {

@@ -8,12 +8,16 @@ import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Makes one statement's variables, each with an id of its own. */
 public final class VariableFactory {
+  private final Map<Variable, Variable> tableOids = new HashMap<>(0);
   private int nextId;
   private int nextSlot;
   private final List<TableSource> tables = new ArrayList<>(1);
@@ -79,6 +83,15 @@ public final class VariableFactory {
     TableSource known = new TableSource(table.alias(), table.indexes(), table.row(), table.columns(), table.hidden(), computed, null);
     tables.set(tables.lastIndexOf(table), known);
     return known;
+  }
+
+  /** The variable for {@code tableoid}, which the table's scan then gives. */
+  public Variable demandTableOid(TableSource table) {
+    return tableOids.computeIfAbsent(table.row(), row -> column(table.alias(), "tableoid", Types.OID));
+  }
+
+  public Optional<Variable> demandedTableOid(TableSource table) {
+    return Optional.ofNullable(tableOids.get(table.row()));
   }
 
   /** The table whose column a variable is, if it is one. */
