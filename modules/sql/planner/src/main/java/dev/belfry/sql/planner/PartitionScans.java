@@ -16,42 +16,39 @@ import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.LongFunction;
 
 /** Spells out the scan of a table, which for a partitioned one reads its partitions. */
 record PartitionScans(StatementCatalog catalog, VariableFactory variables) {
   /** Partitions have their parent's columns in its order, and their rows stand in for its own. */
   Plan scan(TableSource table) {
-    long oid = catalog.reader().oidOf(table.table());
-    List<Long> leaves = new ArrayList<>();
-    PartitionMap.of(oid, catalog).ifPresent(map -> collect(map, leaves));
-    if (leaves.isEmpty()) {
-      return stored(table, oid);
+    LongFunction<TableSource> partitions = variables.partitionsOf(table).orElse(null);
+    List<Long> leaves = new ArrayList<>(0);
+    if (partitions != null) {
+      PartitionMap.of(oidOf(table), catalog).ifPresent(map -> collect(map, leaves));
     }
-    return new Append(
-        Expressions.map(leaves, leaf -> {
-          TableSource partition = variables.table(table.alias(), catalog.table(leaf, false), catalog);
-          variables.demandedTableOid(table).ifPresent(wanted -> variables.demandTableOid(partition));
-          return new Branch(stored(partition, leaf), shown(partition));
-        }),
-        shown(table));
+    if (partitions == null || leaves.isEmpty()) {
+      return stored(table);
+    }
+    List<Plan> scans = Expressions.map(leaves, leaf -> stored(partitions.apply(leaf)));
+    List<Variable> outputs = Expressions.concat(table.variables(), variables.demandedTableOid(table).stream().toList());
+    return scans.size() == 1 ? scans.get(0) : new Append(Expressions.map(scans, scan -> new Branch(scan, outputs)), outputs);
   }
 
-  private Plan stored(TableSource table, long oid) {
+  private Plan stored(TableSource table) {
     return variables
         .demandedTableOid(table)
-        .<Plan>map(wanted -> new Compute(TableScan.of(table), List.of(new Output(wanted, Constant.of(Types.OID, oid)))))
+        .<Plan>map(wanted -> new Compute(TableScan.of(table), List.of(new Output(wanted, Constant.of(Types.OID, oidOf(table))))))
         .orElseGet(() -> TableScan.of(table));
+  }
+
+  private long oidOf(TableSource table) {
+    return catalog.reader().oidOf(table.table());
   }
 
   private void collect(PartitionMap map, List<Long> leaves) {
     for (long oid : map.partitions()) {
       PartitionMap.of(oid, catalog).ifPresentOrElse(inner -> collect(inner, leaves), () -> leaves.add(oid));
     }
-  }
-
-  private List<Variable> shown(TableSource table) {
-    return Expressions.concat(
-        table.columns(), Stream.concat(Stream.of(table.row()), variables.demandedTableOid(table).stream()).toList());
   }
 }

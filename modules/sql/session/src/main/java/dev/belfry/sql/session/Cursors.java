@@ -120,7 +120,7 @@ final class Cursors implements TransactionBlock.Observer {
           "rows are changed only through a cursor that was declared without HOLD, unlike "
               + quote(name));
     }
-    return declared.cursor.currentRow(table);
+    return declared.cursor.currentRow(table, context.transaction());
   }
 
   /** False if DECLARE has opened none of that name. */

@@ -4,13 +4,16 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.executor.ResultRows;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Movement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A place among a query's rows: before the first (0), on one, or after the last. */
@@ -62,17 +65,26 @@ final class SqlCursor {
   }
 
   /** The row of a table that WHERE CURRENT OF changes. */
-  Row currentRow(Table table) {
+  Row currentRow(Table table, ReadTransaction transaction) {
     checkUsable();
     if (!isOnRow()) {
       throw SqlError.BAD_CURSOR_STATE.because("cursor " + quote(name) + " is not on a row");
     }
-    List<Row> found = current.stream().filter(row -> row.table().equals(table)).toList();
+    List<Row> found = current.stream().filter(row -> isOf(table, row, transaction)).toList();
     if (found.size() != 1) {
       throw SqlError.BAD_CURSOR_STATE.because(
           "cursor %s is not on one row of table %s".formatted(quote(name), quote(table.name())));
     }
     return found.get(0);
+  }
+
+  private static boolean isOf(Table table, Row row, ReadTransaction transaction) {
+    if (row.table().equals(table)) {
+      return true;
+    }
+    return Partitioning.treeOf(transaction, transaction.oidOf(table)).stream()
+        .skip(1)
+        .anyMatch(oid -> transaction.findTable(oid).equals(Optional.of(row.table())));
   }
 
   boolean hasFailed() {

@@ -12,6 +12,8 @@ import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.syntax.ConstraintSpec;
 import dev.belfry.sql.syntax.Deferral;
+import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.Fragments;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,7 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   }
 
   Index copy(Index original) {
-    List<String> stems = Expressions.map(original.keys(), key -> key.column().isHidden() ? "expr" : key.column().name());
+    List<String> stems = Expressions.map(original.keys(), key -> stemOf(key.column()));
     RuleDefinition key = from.constraint(original.name()).map(TableRule::definition).orElse(null);
     if (original.isPrimary() || key instanceof RuleDefinition.Key) {
       List<Index> before = indexesOf(to);
@@ -58,6 +60,14 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
           method.definition().map(new RuleCopier(context, from, to)::renumbered).named(to.oidOf(copy), method.name()));
     }
     return copy;
+  }
+
+  /** What a key contributes to a name that is made up: that of its column or function. */
+  private String stemOf(Column<?> key) {
+    if (!key.isHidden()) {
+      return key.name();
+    }
+    return Fragments.expression(expressionOf(key, from).text()) instanceof Expression.Call call ? call.function() : "expr";
   }
 
   private Index tree(Index original, String name) {

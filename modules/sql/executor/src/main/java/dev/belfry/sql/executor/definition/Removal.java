@@ -47,6 +47,8 @@ final class Removal {
   /** The parts that a table cannot do without. */
   private static final Set<String> ESSENTIAL = Set.of(ViewDefinition.MATERIALIZATION);
 
+  private static final int MAX_REPORTED = 100;
+
   private final DefinitionContext context;
   private final WriteTransaction transaction;
   private final Relations relations;
@@ -266,7 +268,9 @@ final class Removal {
 
   private void report() {
     if (!casualties.isEmpty()) {
-      context.frame().notice(Notice.of("this also drops " + String.join(", ", casualties)));
+      int shown = Math.min(casualties.size(), MAX_REPORTED);
+      String rest = shown == casualties.size() ? "" : " and " + (casualties.size() - shown) + " more";
+      context.frame().notice(Notice.of("this also drops " + String.join(", ", casualties.subList(0, shown)) + rest));
     }
   }
 }

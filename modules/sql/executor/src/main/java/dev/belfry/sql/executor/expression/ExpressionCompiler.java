@@ -2,6 +2,7 @@ package dev.belfry.sql.executor.expression;
 
 import static dev.belfry.sql.spi.type.Types.NUMERIC;
 import static dev.belfry.sql.spi.type.Types.VOID;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.Routine;
@@ -65,6 +66,9 @@ public record ExpressionCompiler(
       return frame -> frame.subject;
     } else if (expression instanceof Call call) {
       return reserving(call(call), call.type());
+    } else if (expression instanceof Cast cast && cast.type().namesObjects() && cast.operand() instanceof Constant name && name.value() != null) {
+      Evaluator lookUp = Casts.of(cast, compile(name)); // as in a default of nextval('s'), for each row
+      return frame -> frame.once(lookUp, inner -> requireNonNull(lookUp.evaluate(inner)));
     } else if (expression instanceof Cast cast) {
       return reserving(Casts.of(cast, compile(cast.operand())), cast.type());
     } else if (expression instanceof DomainValue value) {

@@ -319,6 +319,13 @@ public final class Binder {
       throw SqlError.WRONG_OBJECT_TYPE.because(table.kind() + " " + quote(table.name()) + " is no table");
     }
     TableSource source = variables.table(alias, catalog.table(table.oid(), writes), catalog);
+    if (catalog.part(Partitioning.KIND, table.oid()).isPresent()) {
+      variables.partitioned(source, oid -> withHiddenColumns(variables.partition(source, catalog.table(oid, false), catalog)));
+    }
+    return withHiddenColumns(source);
+  }
+
+  private TableSource withHiddenColumns(TableSource source) {
     return source.hidden().isEmpty() ? source : variables.computing(source, new IndexBinder(this, source).hiddenColumns());
   }
 

@@ -14,10 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /** Makes one statement's variables, each with an id of its own. */
 public final class VariableFactory {
   private final Map<Variable, Variable> tableOids = new HashMap<>(0);
+  private final Map<Variable, LongFunction<TableSource>> partitionSources = new HashMap<>(0);
   private int nextId;
   private int nextSlot;
   private final List<TableSource> tables = new ArrayList<>(1);
@@ -78,6 +80,34 @@ public final class VariableFactory {
     return new TableSource(alias, plain.indexes(), plain.row(), plain.columns(), List.of(), List.of(), view);
   }
 
+  /**
+   * Notes that the table just made is partitioned, and leaves ids for its partitions' hidden columns.
+   *
+   * @param partitions makes the source of a partition, given its OID
+   */
+  public void partitioned(TableSource table, LongFunction<TableSource> partitions) {
+    nextId += Table.MAX_COLUMNS;
+    partitionSources.put(table.row(), partitions);
+  }
+
+  /** Nothing unless it is {@linkplain #partitioned partitioned}. */
+  public Optional<LongFunction<TableSource>> partitionsOf(TableSource table) {
+    return Optional.ofNullable(partitionSources.get(table.row()));
+  }
+
+  /** A partition that gives its parent's variables, and so can stand wherever that would. */
+  public TableSource partition(TableSource parent, List<Index> indexes, StatementCatalog catalog) {
+    List<Variable> hidden = new ArrayList<>();
+    for (Column<?> column : indexes.get(0).table().hiddenColumns()) {
+      SqlType type = catalog.typeOf(column);
+      int id = parent.row().id() + 1 + parent.columns().size() + hidden.size();
+      hidden.add(new Variable(id, parent.alias(), column.name(), type, type.modifierOf(column)));
+    }
+    TableSource partition = new TableSource(parent.alias(), indexes, parent.row(), parent.columns(), hidden, List.of(), null);
+    tables.add(0, partition); // Estimates go by it, since its parent has no rows.
+    return partition;
+  }
+
   /** What takes a table's place once the expressions of its hidden columns are bound. */
   public TableSource computing(TableSource table, List<Output> computed) {
     TableSource known = new TableSource(table.alias(), table.indexes(), table.row(), table.columns(), table.hidden(), computed, null);
@@ -96,6 +126,6 @@ public final class VariableFactory {
 
   /** The table whose column a variable is, if it is one. */
   public Optional<TableSource> tableOf(Variable variable) {
-    return tables.stream().filter(table -> table.positionOf(variable) >= 0).findAny();
+    return tables.stream().filter(table -> table.positionOf(variable) >= 0 && table.allColumns().get(table.positionOf(variable)).equals(variable)).findFirst();
   }
 }

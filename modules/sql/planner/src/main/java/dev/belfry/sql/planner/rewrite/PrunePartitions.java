@@ -35,6 +35,9 @@ final class PrunePartitions implements Rule {
         .filter(branch -> !(branch.plan() instanceof TableScan scan) || mayHaveRows(scan, maps, catalog))
         .toList();
     kept = kept.isEmpty() ? append.branches().subList(0, 1) : kept;
+    if (kept.size() == 1 && kept.get(0).columns().equals(append.outputs())) {
+      return Optional.of(kept.get(0).plan()); // whose indexes can then serve a join or an order
+    }
     return kept.size() == append.branches().size() ? Optional.empty() : Optional.of(new Append(kept, append.outputs()));
   }
 
