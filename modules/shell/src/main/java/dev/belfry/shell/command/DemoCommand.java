@@ -36,16 +36,17 @@ final class DemoCommand extends ShellCommand {
       # A second session listens.
       session:open board --database belfry_demo
       notify:listen delays
-      # One commit writes a row and notifies.
+      # A trigger announces each new flight's delay.
       session:use desk
+      belfry:sql 'CREATE FUNCTION announce() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_notify(TG_ARGV[0], format($f$flight %%s is %%s minutes late$f$, NEW.id, NEW.delay)); RETURN NULL; END $$'
+      belfry:sql 'CREATE TRIGGER announce AFTER INSERT ON flights FOR EACH ROW EXECUTE FUNCTION announce(delays)'
+      # So one commit writes a row and notifies.
       session:begin
       table:insert flights id=900001 'departed=2025-07-01 09:30' origin=SFO destination=BOS delay=95
-      notify:send delays 'flight 900001 is 95 minutes late'
       session:commit
       # A rollback does neither.
       session:begin
       table:insert flights id=900002 'departed=2025-07-01 09:45' origin=JFK destination=LAX delay=40
-      notify:send delays 'flight 900002 is 40 minutes late'
       session:rollback
       # Replace the queue while notifications are still waiting in it.
       notify:send delays 'fog is lifting at SFO'
