@@ -277,21 +277,9 @@ public final class Binder {
     return wholeRows.lackWitnesses() ? views.within(names, binding) : query;
   }
 
-  /** The system column {@code tableoid} of a table in the query's own FROM. */
-  BoundExpression tableOid(Expression.Name name, Scope scope) {
-    List<TableSource> tables = scope.ranges().stream()
-        .filter(range -> range.isUsable() && (name.table() == null || range.isNamed(name.table())))
-        .flatMap(range -> range.fields().stream()
-            .limit(1)
-            .flatMap(first -> Expressions.asVariable(first.value()).flatMap(variables::tableOf).stream())
-            .filter(table -> table.alias().equals(range.alias())))
-        .toList();
-    if (tables.stream().anyMatch(table -> versionRows.contains(table.row()))) {
-      throw SqlError.NOT_SUPPORTED.because("tableoid of a row that is being written is not supported");
-    } else if (tables.size() > 1) {
-      throw SqlError.AMBIGUOUS_COLUMN.at(name.position(), "tableoid is ambiguous; put its table's name before it");
-    }
-    return tables.isEmpty() ? scope.column(name) : variables.demandTableOid(tables.get(0));
+  /** Whether it is a {@link #version}, which no scan gives. */
+  boolean isVersion(TableSource table) {
+    return versionRows.contains(table.row());
   }
 
   void checkOnly(FromItem.TableName written, CatalogObject table) {

@@ -67,8 +67,6 @@ final class ExpressionBinder {
     } else if (expression instanceof Expression.Replacement change) {
       BoundExpression whole = bind(change.variable(), scope);
       return selectors.replace(whole, change.path(), bind(change.value(), scope), "variable " + quote(change.variable().column()), scope);
-    } else if (expression instanceof Expression.Name name && name.column().equals("tableoid") && !scope.knows(name)) {
-      return binder.tableOid(name, scope);
     } else if (expression instanceof Expression.Name name) {
       BoundExpression system = new SystemColumns(binder).bind(name, scope);
       if (system != null) {

@@ -15,7 +15,6 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
-import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.List;
@@ -51,16 +50,13 @@ record SystemColumns(Binder binder) {
     if (name.column().equals("ctid")) {
       SqlType tid = binder.coercer.resolve(new TypeName("tid", List.of(), false, name.position()));
       return new Cast(table.row(), tid, SqlType.NO_MODIFIER, new Conversion.ByText(table.row().type(), tid));
-    } else if (name.column().equals("tableoid")) {
-      return ifPresent(table, Constant.of(Types.OID, binder.catalog.rowTypeOf(table.table()).definingObject()), Constant.of(Types.OID, null));
+    } else if (name.column().equals("tableoid") && !binder.isVersion(table)) {
+      return binder.variables.demandTableOid(table);
     } else if (name.column().equals("xmax") && replaced != null) { // by which programs tell an insert from an update
-      return ifPresent(replaced, Constant.of(INT4, 1), Constant.of(INT4, 0));
+      Construct existed = new Construct(Form.IS_NOT_NULL, BOOL, List.of(replaced.row()));
+      return new Construct(Form.CASE, INT4, List.of(existed, Constant.of(INT4, 1), Constant.of(INT4, 0)));
     }
-    throw SqlError.NOT_SUPPORTED.at(name.position(), "system column " + name.column() + " is not supported");
-  }
-
-  private static BoundExpression ifPresent(TableSource table, Constant value, Constant otherwise) {
-    return new Construct(Form.CASE, value.type(), List.of(new Construct(Form.IS_NOT_NULL, BOOL, List.of(table.row())), value, otherwise));
+    throw SqlError.NOT_SUPPORTED.at(name.position(), "system column " + name.column() + " is not supported here");
   }
 
   /** The table whose columns are just those of a range. */
