@@ -142,9 +142,10 @@ public final class Index {
         + " on "
         + table.name()
         + keys.stream().map(SortKey::toString).collect(joining(", ", " (", ")"))
-        + (included.isEmpty()
+        + (included.stream().allMatch(Column::isHidden)
             ? ""
-            : included.stream().map(Column::name).collect(joining(", ", " include (", ")")));
+            : included.stream().filter(column -> !column.isHidden()).map(Column::name).collect(joining(", ", " include (", ")")))
+        + (condition == null ? "" : " where " + condition.name());
   }
 
   /** Collects an index's definition. For one thread. */

@@ -1,5 +1,8 @@
 package dev.belfry.engine;
 
+import dev.belfry.engine.session.SessionRules;
+import dev.belfry.api.Row;
+import dev.belfry.api.RuleEnforcer;
 import static dev.belfry.api.CatalogObject.PUBLIC_SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -49,6 +52,25 @@ class DefinedObjectsTest extends EngineTestBase {
         assertThat(tx.findObject(dropped)).isEmpty();
         assertThat(tx.dependants(kept)).isEmpty();
       }
+    }
+  }
+
+  @Test
+  void aTableWithRulesIsNotWrittenWhileNobodyEnforcesThem() {
+    Table table = Table.builder("ruled").columns(Fixtures.ID).build();
+    Row row = table.row().set(Fixtures.ID, 1L).build();
+    RuleEnforcer.Provider provider = SessionRules.PROVIDER.getAndSet(null);
+    try (WriteTransaction tx = begin()) {
+      tx.create(table);
+      Row stored = tx.insert(row);
+      long rule = tx.create(ObjectDefinition.of("trigger", tx.oidOf(table), "watch")).oid();
+      for (Runnable write : List.<Runnable>of(() -> tx.insert(row), () -> tx.delete(stored), () -> tx.load(table), () -> tx.truncate(table))) {
+        assertThatThrownBy(write::run).hasMessageContaining("belfry-sql");
+      }
+      tx.dropObject(rule);
+      assertThat(tx.delete(stored)).isTrue();
+    } finally {
+      SessionRules.PROVIDER.set(provider);
     }
   }
 

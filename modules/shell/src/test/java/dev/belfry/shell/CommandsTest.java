@@ -20,6 +20,14 @@ class CommandsTest extends ShellFixture {
   }
 
   @Test
+  void showsAndObeysConstraints() {
+    run("sql 'CREATE TABLE tree (id int PRIMARY KEY, parent int REFERENCES tree, twice int GENERATED ALWAYS AS (id * 2) STORED)'");
+    run("table:insert tree id=1 parent=1");
+    assertThat(run("table:describe tree")).contains("Foreign key tree_parent_fkey: (parent) references tree (id)", "Generated twice: (id * 2)");
+    assertThat(run("sql --format csv 'TABLE tree'")).contains("1,1,2");
+  }
+
+  @Test
   void namesTablesInOtherSchemas() {
     run("sql 'CREATE SCHEMA sales CREATE VIEW one AS SELECT 1'");
     run("table:create sales.orders id:int8 --key id");

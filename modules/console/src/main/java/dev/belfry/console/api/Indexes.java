@@ -1,5 +1,6 @@
 package dev.belfry.console.api;
 
+import dev.belfry.sql.session.RuleSummary;
 import java.util.Set;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.SequenceDefinition;
@@ -32,7 +33,11 @@ final class Indexes {
       Map<String, Long> oids = new HashMap<>();
       tx.objects().forEach(object -> oids.merge(object.name(), object.oid(), Math::max));
       List<Map<String, @Nullable Object>> trees = new ArrayList<>();
+      List<Map<String, String>> rules = new ArrayList<>();
       for (Table table : tables.subList(0, Math.min(MAX_TABLES, tables.size()))) {
+        for (RuleSummary rule : RuleSummary.of(table, tx)) {
+          rules.add(Map.of("table", table.qualifiedName(), "kind", rule.kind(), "name", rule.name(), "details", rule.details()));
+        }
         for (Index index : tx.indexes(table)) {
           Report statistics = tx.statistics(index);
           Map<String, @Nullable Object> tree = new HashMap<>();
@@ -51,7 +56,7 @@ final class Indexes {
           trees.add(tree);
         }
       }
-      return Map.of("tables", tables.size(), "indexes", trees, "objects", objects(tx, filter));
+      return Map.of("tables", tables.size(), "indexes", trees, "rules", rules, "objects", objects(tx, filter));
     });
   }
 

@@ -48,6 +48,13 @@ const indexes = table($('#indexes'), 'Indexes', keyOf, 'There are no tables here
     button('Check', row.index, action(() => check(row)))], 'actions'],
 ]);
 
+const rules = table($('#rules'), 'Constraints and triggers', (row) => `${row.table}\0${row.kind}\0${row.name}`, 'These tables have none.', [
+  ['Table', (row) => row.table],
+  ['Name', (row) => row.name],
+  ['Kind', (row) => badge(row.kind)],
+  ['Details', (row) => row.details],
+]);
+
 const objects = table($('#objects'), 'Schemas, views and sequences', (row) => `${row.kind}\0${row.name}`, 'None has that in its name.', [
   ['Name', (row) => row.name],
   ['Kind', (row) => badge(row.kind)],
@@ -55,6 +62,7 @@ const objects = table($('#objects'), 'Schemas, views and sequences', (row) => `$
 ]);
 
 function show(data) {
+  rules(data.rules);
   objects(data.objects);
   trees = data.indexes;
   indexes(trees, $('#filter').value ? 'No table has that in its name.' : undefined);

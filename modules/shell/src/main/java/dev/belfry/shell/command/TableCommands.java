@@ -1,5 +1,7 @@
 package dev.belfry.shell.command;
 
+
+import dev.belfry.sql.session.RuleSummary;
 import dev.belfry.shell.text.TableNames;
 import java.util.Set;
 import dev.belfry.api.SequenceDefinition;
@@ -81,7 +83,7 @@ final class TableCommands {
     }
   }
 
-  @Command(description = "Show a table's columns and indexes.")
+  @Command(description = "Show a table's columns, indexes, constraints and triggers.")
   static final class Describe extends OnTable {
     @Override
     public void run(Call call) throws IOException {
@@ -100,6 +102,9 @@ final class TableCommands {
       call.show(report.build());
       for (Index index : indexes.subList(1, indexes.size())) {
         call.say((index.isUnique() ? "Unique index " : "Index ") + index);
+      }
+      for (RuleSummary rule : call.sessions().current().read(transaction -> RuleSummary.of(described, transaction))) {
+        call.say(Character.toUpperCase(rule.kind().charAt(0)) + rule.kind().substring(1) + " " + rule.name() + ": " + rule.details());
       }
     }
   }

@@ -132,6 +132,8 @@ class RulesTest extends SqlTestBase {
         INSERT INTO whole SELECT n, n FROM generate_series(1, 3000) n;
         SET work_mem = '64kB'; SET enable_hashjoin = off; SET enable_nestloop = off; SET enable_indexjoin = off""");
     assertThat(run("UPDATE whole SET n = 0 FROM generate_series(1, 3000) g WHERE g = n")).containsExactly("UPDATE 3000");
+    run("CREATE INDEX ON whole (n) WHERE id % 100 = 0");
+    assertThat(String.join("\n", run("EXPLAIN SELECT * FROM whole WHERE id % 100 = 0"))).contains("odd_n_idx");
   }
 
   @Test
