@@ -128,3 +128,11 @@ SELECT DISTINCT h.tableoid::regclass::text FROM l_none n LEFT JOIN h3 h USING (i
 > tableoid text
 > h3
 > null
+CREATE TABLE g (n int, twice int GENERATED ALWAYS AS (n * 2) STORED) PARTITION BY LIST (n)
+CREATE TABLE plain (n int, twice int)
+ALTER TABLE g ATTACH PARTITION plain DEFAULT
+> ERROR 42804
+CREATE TABLE g_all PARTITION OF g DEFAULT
+INSERT INTO g VALUES (2) RETURNING twice
+> twice int4
+> 4

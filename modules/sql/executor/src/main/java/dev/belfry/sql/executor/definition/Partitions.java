@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.definition;
 
+import dev.belfry.sql.catalog.RuleDefinition;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.collect.Lists;
@@ -182,14 +183,26 @@ final class Partitions {
           || partition.columns().size() != parent.columns().size()
           || context.catalog().typeOf(own) != context.catalog().typeOf(column)
           || context.catalog().typeOf(own).modifierOf(own) != context.catalog().typeOf(column).modifierOf(column)
+          || !traitsOf(partition, own).equals(traitsOf(parent, column))
           || (own.isNullable() && !column.isNullable())) {
         throw SqlError.TYPE_MISMATCH.because(
-            "a partition needs just the columns of its parent, with their types and their NOT NULL");
+            "a partition needs just the columns of its parent, with their types, their generation and their NOT NULL");
       }
     }
     if (!Lists.transform(parent.columns(), Column::name).equals(Lists.transform(partition.columns(), Column::name))) {
       throw SqlError.NOT_SUPPORTED.because("a partition whose columns are in another order than its parent's is not supported");
     }
+  }
+
+  /** What the engine does not know of a column: whether it is generated, and its domain. */
+  private List<?> traitsOf(Table table, Column<?> column) {
+    RuleStore store = new RuleStore(transaction, table);
+    int number = store.numberOf(column.name());
+    return List.of(
+        store.isGenerated(number),
+        store.all().stream()
+            .flatMap(rule -> rule.definition() instanceof RuleDefinition.OfDomain of && of.column() == number ? Stream.of(of.typeOid()) : Stream.empty())
+            .toList());
   }
 
   /** Fails unless every row below a partition belongs there. */
