@@ -1,11 +1,13 @@
 package dev.belfry.sql.session;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Utf8;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Management;
 import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Row;
+import dev.belfry.api.RuleEnforcer;
 import dev.belfry.api.Session;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.Table;
@@ -63,7 +65,9 @@ final class SessionContext implements SessionEnvironment {
 
   SessionContext(Belfry belfry, Session session, String user, boolean trusted) {
     this(belfry, session, user, trusted, false);
-    session.setRuleEnforcer(transaction -> new CallWrites(() -> new Frame(this, Frame.NO_ROW)));
+    // The shell also begins transactions of its own on the session, of which the block knows nothing.
+    Supplier<RuleEnforcer> guest = Suppliers.memoize(() -> new GuestRules().open(belfry, session, user));
+    session.setRuleEnforcer(transaction -> block.isOpen() ? new CallWrites(() -> new Frame(this, Frame.NO_ROW)) : guest.get().writesOf(transaction));
   }
 
   private SessionContext(Belfry belfry, Session session, String user, boolean trusted, boolean isGuest) {

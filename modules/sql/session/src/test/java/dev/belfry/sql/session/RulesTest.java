@@ -15,6 +15,7 @@ import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.api.Transactional;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.session.SqlSession;
 import java.util.ArrayList;
@@ -94,7 +95,9 @@ class RulesTest extends SqlTestBase {
       before.rollback();
       tx.commit();
     }
-    assertCode("23503", () -> database.write(tx -> tx.insert(tx.table("child").row().set(1, 8).build())));
+    for (Transactional writer : List.of(database, sql.session())) {
+      assertCode("23503", () -> writer.write(tx -> tx.insert(tx.table("child").row().set(1, 8).build())));
+    }
     assertThat(run("TABLE child")).isEmpty();
   }
 
