@@ -96,3 +96,5 @@ INSERT INTO twin (id, note) VALUES (1, 'x'), (2, '8'), (3, '08')
 INSERT INTO job (id, note) VALUES (502, '08')
 > ERROR 23505
 ALTER TABLE job DROP note
+CREATE UNIQUE INDEX ON job (state) WHERE id > 1000
+INSERT INTO job (id) VALUES (1001) ON CONFLICT (state) WHERE id > 2000 DO NOTHING

@@ -38,7 +38,7 @@ final class KeyDefinitions {
       adopt(key.index(), key);
     } else if (key.isPrimary() && !key.deferral().isDeferrable()) {
       Table keyed = transaction.addPrimaryKey(store.table(), columnsOf(store.table(), key));
-      String name = key.name() == null ? keyed.primaryIndex().name() : key.name();
+      String name = key.name() == null ? usualPrimaryName(keyed) : key.name();
       if (!name.equals(keyed.primaryIndex().name())) {
         transaction.rename(keyed.primaryIndex(), name);
       }
@@ -81,7 +81,12 @@ final class KeyDefinitions {
       transaction.alterColumn(store.table(), column.name(), column.notNull());
     }
     Table table = store.table();
-    String name = key.name() != null ? key.name() : freeName(key);
+    String name = key.name() != null
+        ? key.name()
+        : key.isPrimary() ? usualPrimaryName(table) : context.freeName(table, Expressions.concat(key.columns(), key.included()), "key");
+    if (table.primaryKey().isEmpty() && name.equals(table.primaryIndex().name())) { // which SQL does not show
+      transaction.rename(table.primaryIndex(), context.freeName(table, List.of("rows"), "idx"));
+    }
     Index.Builder builder = Index.builder(name, table);
     columnsOf(table, key).forEach(column -> builder.key(column.asc()));
     DefinitionContext.columnsOf(table, key.included()).forEach(builder::include);
@@ -97,15 +102,9 @@ final class KeyDefinitions {
     note(index, key);
   }
 
-  private String freeName(ConstraintSpec.Key key) {
-    Table table = store.table();
-    if (!key.isPrimary()) {
-      return context.freeName(table, Expressions.concat(key.columns(), key.included()), "key");
-    }
-    // The index that holds the rows gives up the usual name.
-    String usual = table.primaryIndex().name();
-    transaction.rename(table.primaryIndex(), context.freeName(table, List.of("rows"), "idx"));
-    return usual;
+  private String usualPrimaryName(Table table) {
+    String usual = RuleStore.nameOf(table.name(), List.of(), "pkey");
+    return usual.equals(table.primaryIndex().name()) ? usual : context.freeName(table, List.of(), "pkey");
   }
 
   private void adopt(String name, ConstraintSpec.Key key) {

@@ -1,11 +1,16 @@
 package dev.belfry.sql.executor.definition;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
+
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Scan;
+import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.spi.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,9 +39,20 @@ public final class TemporaryTables {
         transaction
             .findTable(member.oid())
             .filter(table -> !transaction.scan(Scan.of(table).limit(1)).toList().isEmpty())
-            .ifPresent(transaction::truncate);
+            .ifPresent(table -> empty(table, member.oid()));
       }
     }
     new Removal(context, true).dropQuietly(doomed);
+  }
+
+  /** No trigger fires, and a foreign key does not mind if its own table is emptied too. */
+  private void empty(Table table, long oid) {
+    WriteTransaction transaction = context.transaction();
+    for (TableRule key : TableRule.referringTo(oid, transaction)) {
+      if (!TableTrait.EMPTIED_AT_COMMIT.isOn(transaction, key.tableOid())) {
+        throw SqlError.NOT_SUPPORTED.because("table " + quote(table.name()) + " is emptied at each commit, but one that refers to it is not");
+      }
+    }
+    transaction.unchecked().truncate(table);
   }
 }

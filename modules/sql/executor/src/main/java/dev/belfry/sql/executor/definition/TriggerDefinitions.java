@@ -9,6 +9,8 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.CallShape;
 import dev.belfry.sql.catalog.Inheritance;
+import dev.belfry.sql.catalog.PartitionBound;
+import dev.belfry.sql.catalog.Partitioning;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.RuleDefinition;
@@ -81,6 +83,11 @@ record TriggerDefinitions(DefinitionContext context) {
       throw SqlError.WRONG_OBJECT_TYPE.because("only a view can have an INSTEAD OF trigger");
     }
     checkForm(create);
+    if (create.isForRow()
+        && (create.oldTable() != null || create.newTable() != null)
+        && (Partitioning.of(store.transaction, store.tableOid).isPresent() || PartitionBound.of(store.transaction, store.tableOid).isPresent())) {
+      throw SqlError.NOT_SUPPORTED.because("with partitions, only a statement's trigger can have transition tables");
+    }
     StoredExpression condition = create.condition() == null ? null : condition(create.condition(), create, store.table());
     Routine function = context.catalog().function(create.function().schema(), create.function().name(), CallShape.of(List.of()));
     if (function.result() != Types.TRIGGER) {
@@ -107,7 +114,7 @@ record TriggerDefinitions(DefinitionContext context) {
         function.name(),
         create.arguments(),
         TriggerState.ORIGIN);
-    TableRule old = find(store, create.name()).filter(rule -> create.orReplace() && !rule.isConstraint()).orElse(null);
+    TableRule old = find(store, create.name()).filter(rule -> create.orReplace() && !rule.isConstraint() && Inheritance.originalOf(store.transaction, rule.oid()).isEmpty()).orElse(null);
     if (old == null) {
       store.add(create.name(), trigger);
     } else {

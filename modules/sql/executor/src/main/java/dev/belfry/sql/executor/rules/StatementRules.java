@@ -1,12 +1,11 @@
 package dev.belfry.sql.executor.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import com.google.common.collect.Ordering;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.TriggerState;
 import dev.belfry.sql.syntax.TriggerTiming;
 import dev.belfry.sql.syntax.WriteKind;
@@ -104,7 +103,11 @@ public final class StatementRules {
   }
 
   StatementTriggers triggersOf(long tableOid, WriteKind kind) {
-    return requireNonNull(triggers.get(new Writes(tableOid, kind)));
+    StatementTriggers found = triggers.get(new Writes(tableOid, kind));
+    if (found == null) {
+      throw SqlError.NOT_SUPPORTED.because("a partition's trigger for rows cannot have transition tables");
+    }
+    return found;
   }
 
   void finish() {

@@ -8,6 +8,9 @@ import dev.belfry.api.Index;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
+import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Implication;
 import dev.belfry.sql.planner.bound.Output;
@@ -45,7 +48,7 @@ record IndexBinder(Binder binder, TableSource table) {
     String constraint = clause.constraint();
     boolean isForAll = constraint == null && clause.keys().isEmpty();
     Set<BoundExpression> keys = Set.copyOf(binder.expressions.bindAll(clause.keys(), own));
-    Implication where = new Implication(Expressions.conjunctsOf(binder.condition(clause.indexWhere(), own, "WHERE")), constant -> false);
+    Implication where = new Implication(Expressions.conjunctsOf(binder.condition(clause.indexWhere(), own, "WHERE")), IndexBinder::isTrue);
     List<Index> matching = table.indexes().stream()
         .filter(index -> isForAll || (constraint == null ? matches(index, keys, where) : index.name().equals(constraint)))
         .toList();
@@ -71,5 +74,17 @@ record IndexBinder(Binder binder, TableSource table) {
 
   private BoundExpression valueOf(Column<?> column) {
     return Expressions.inline(table.variableOf(column), table.computed());
+  }
+
+  /** Nothing is evaluated while binding, but two constants of one type can be compared. */
+  private static boolean isTrue(BoundExpression condition) {
+    return condition instanceof Comparison test
+        && test.form() == Comparing.PLAIN
+        && test.left() instanceof Constant left
+        && test.right() instanceof Constant right
+        && left.type() == right.type()
+        && left.value() != null
+        && right.value() != null
+        && test.relation().holdsFor(left.type().requireOrder().compare(left.value(), right.value()));
   }
 }
