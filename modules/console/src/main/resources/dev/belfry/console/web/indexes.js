@@ -48,7 +48,7 @@ const indexes = table($('#indexes'), 'Indexes', keyOf, 'There are no tables here
     button('Check', row.index, action(() => check(row)))], 'actions'],
 ]);
 
-const rules = table($('#rules'), 'Constraints and triggers', (row) => `${row.table}\0${row.kind}\0${row.name}`, 'These tables have none.', [
+const rules = table($('#rules'), 'Constraints, triggers and privileges', (row) => `${row.table}\0${row.kind}\0${row.name}`, 'These tables have none.', [
   ['Table', (row) => row.table],
   ['Name', (row) => row.name],
   ['Kind', (row) => badge(row.kind)],

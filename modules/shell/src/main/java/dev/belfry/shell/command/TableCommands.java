@@ -1,24 +1,23 @@
 package dev.belfry.shell.command;
 
-
-import dev.belfry.sql.session.RuleSummary;
-import dev.belfry.shell.text.TableNames;
-import java.util.Set;
-import dev.belfry.api.SequenceDefinition;
-import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Aggregate;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.Report;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
+import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.shell.text.ShellFailure;
+import dev.belfry.shell.text.TableNames;
 import dev.belfry.shell.text.Values;
+import dev.belfry.sql.session.RuleSummary;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -83,7 +82,7 @@ final class TableCommands {
     }
   }
 
-  @Command(description = "Show a table's columns, indexes, constraints and triggers.")
+  @Command(description = "Show a table's columns, indexes, constraints, triggers and privileges.")
   static final class Describe extends OnTable {
     @Override
     public void run(Call call) throws IOException {

@@ -1,24 +1,42 @@
 package dev.belfry.sql.session;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.base.Ascii;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Acl;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.syntax.TriggerState;
 import dev.belfry.sql.syntax.ValueSource;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A line about one of a table's constraints, triggers or computed columns, for the shell and the console. */
+/** A line about one of a table's constraints, triggers, computed columns or grantees, for the shell and the console. */
 public record RuleSummary(String kind, String name, String details) {
-  /** In the order of their names. */
+  /** In the order of their names, and then who may do what, unless that is only its owner. */
   public static List<RuleSummary> of(Table table, ReadTransaction transaction) {
-    return TableRule.of(transaction.oidOf(table), transaction).stream().flatMap(rule -> Stream.ofNullable(of(rule, table, transaction))).toList();
+    CatalogObject object = transaction.findObject(transaction.oidOf(table)).orElseThrow();
+    return Stream.concat(
+            TableRule.of(object.oid(), transaction).stream().flatMap(rule -> Stream.ofNullable(of(rule, table, transaction))),
+            Acl.of(transaction, object).stream().flatMap(RuleSummary::of))
+        .toList();
+  }
+
+  private static Stream<RuleSummary> of(Acl acl) {
+    return acl.grants().stream()
+        .collect(groupingBy(Acl.Grant::grantee, TreeMap::new, mapping(grant -> words(grant.privilege()), toCollection(LinkedHashSet::new))))
+        .entrySet()
+        .stream()
+        .map(held -> new RuleSummary("privileges", held.getKey().equals(Acl.PUBLIC) ? "PUBLIC" : held.getKey(), String.join(", ", held.getValue())));
   }
 
   private static @Nullable RuleSummary of(TableRule rule, Table table, ReadTransaction transaction) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.api.Column;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Table;
+import dev.belfry.sql.session.RuleSummary;
 import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.user.User;
 import dev.belfry.sql.user.Users;
@@ -172,6 +173,8 @@ class RightsTest extends SqlTestBase {
   @Test
   void aWriteThatReadsColumnsNeedsSelect() {
     run("GRANT INSERT, UPDATE, DELETE ON secret TO eve");
+    assertThat(belfry.database("belfry").<List<RuleSummary>>read(transaction -> RuleSummary.of(transaction.table("secret"), transaction)))
+        .contains(new RuleSummary("privileges", "eve", "insert, update, delete"));
     assertThat(run(eve, "INSERT INTO secret VALUES (3) ON CONFLICT DO NOTHING; UPDATE secret SET word = 'x'")).containsExactly("UPDATE 3");
     for (String reading : List.of(
         "UPDATE secret SET word = word", "DELETE FROM secret WHERE id = 1", "DELETE FROM secret RETURNING old.*",
