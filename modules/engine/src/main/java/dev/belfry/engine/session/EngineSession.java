@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class EngineSession implements Session, Caller, SessionOwner {
   final Sessions sessions;
   final NotifySession notifications;
-  final SessionRules rules = new SessionRules();
 
   /** Held during each call on a transaction. */
   final ReentrantLock mutex = new ReentrantLock();
@@ -44,7 +43,6 @@ final class EngineSession implements Session, Caller, SessionOwner {
   /** Spares most calls a thread-local. A thread that runs a filter has set it itself. */
   boolean hasFiltered;
 
-  private final DrawnValues drawnValues = new DrawnValues();
   private final int id;
   private final MemoryAccount memory;
   private final EngineDatabase database;
@@ -52,7 +50,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
   /** Whether the session was opened for one transaction, and closes with it. */
   private final boolean singleUse;
 
-  private final LockOwner lockOwner;
+  // Each of these is made at its first use, since many sessions only listen.
+  private @Nullable SessionRules rules;
+  private @Nullable DrawnValues drawnValues;
+  private volatile @Nullable LockOwner lockOwner;
   private volatile @Nullable AdvisoryLocks advisory;
   private @Nullable String login;
 
@@ -71,7 +72,6 @@ final class EngineSession implements Session, Caller, SessionOwner {
     this.id = id;
     this.database = database;
     this.singleUse = singleUse;
-    this.lockOwner = new LockOwner(id);
     this.options = sessions.defaults;
     this.memory = sessions.resources.memory.openAccount();
     this.notifications = sessions.hub.openSession(id, database.id, this);
@@ -119,22 +119,23 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   @Override
   public DrawnValues drawnValues() {
+    drawnValues = drawnValues == null ? new DrawnValues() : drawnValues;
     return drawnValues;
   }
 
   @Override
   public OptionalLong currentValue(long sequenceOid) {
-    return drawnValues.of(sequenceOid);
+    return drawnValues().of(sequenceOid);
   }
 
   @Override
   public OptionalLong lastSequence() {
-    return drawnValues.lastSequence();
+    return drawnValues().lastSequence();
   }
 
   @Override
   public void forgetSequences() {
-    drawnValues.clear();
+    drawnValues().clear();
   }
 
   @Override
@@ -179,7 +180,12 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   @Override
   public void setRuleEnforcer(RuleEnforcer enforcer) {
-    rules.set(enforcer);
+    rules().set(enforcer);
+  }
+
+  SessionRules rules() {
+    rules = rules == null ? new SessionRules() : rules;
+    return rules;
   }
 
   @Override
@@ -251,14 +257,20 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   List<Integer> blockingSessions() {
-    return sessions.resources.locks.blockingSessions(lockOwner);
+    LockOwner owner = lockOwner;
+    return owner == null ? List.of() : sessions.resources.locks.blockingSessions(owner);
   }
 
   // Advisory locks
 
   @Override
   public LockOwner lockOwner() {
-    return lockOwner;
+    LockOwner owner = lockOwner;
+    if (owner == null) {
+      owner = new LockOwner(id);
+      lockOwner = owner;
+    }
+    return owner;
   }
 
   @Override
@@ -275,7 +287,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
   boolean lock(AdvisoryLock lock, boolean forSession, LockWait wait) {
     AdvisoryLocks locks = advisory;
     if (locks == null) {
-      locks = new AdvisoryLocks(sessions.resources.locks, lockOwner, database.id, reserve("advisory locks"));
+      locks = new AdvisoryLocks(sessions.resources.locks, lockOwner(), database.id, reserve("advisory locks"));
       advisory = locks;
     }
     checkOpen(); // either this sees the close, or the close sees the locks
@@ -478,8 +490,9 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   private void wake() {
-    if (!singleUse || transaction != null) { // spares most closes the table's mutex
-      sessions.resources.locks.wake(lockOwner);
+    LockOwner owner = lockOwner;
+    if (owner != null && (!singleUse || transaction != null)) { // spares most closes the table's mutex
+      sessions.resources.locks.wake(owner);
     }
   }
 

@@ -174,7 +174,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   }
 
   private RowWrites enforced(Table table) {
-    return session.rules.enforcerFor(table, session).writesOf(this);
+    return session.rules().enforcerFor(table, session).writesOf(this);
   }
 
   private @Nullable DeferredWork deferred() {
