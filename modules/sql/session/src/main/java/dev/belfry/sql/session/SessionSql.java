@@ -115,7 +115,7 @@ final class SessionSql implements NestedSql {
       throw SqlError.BAD_TRANSACTION_END.because(
           "only a procedure or DO can end its transaction, and not inside BEGIN, a function or a block that handles exceptions");
     }
-    open.forEach(NestedRows::hold);
+    List.copyOf(open).forEach(NestedRows::hold); // their rows may call functions, which open more
     context.block.restart(commit, chain);
   }
 

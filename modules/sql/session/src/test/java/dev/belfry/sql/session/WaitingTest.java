@@ -86,6 +86,17 @@ class WaitingTest extends SqlTestBase {
   }
 
   @Test
+  void aLoopOverRowsThatCallFunctionsCommitsEachRound() {
+    run("CREATE FUNCTION jobs(int) RETURNS int8 LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT count(*) FROM job WHERE id = $1); END'");
+    run("""
+        DO 'DECLARE n int; BEGIN
+          FOR n IN SELECT g * jobs(g) FROM generate_series(1, 3) g LOOP DELETE FROM job WHERE id = n; COMMIT; END LOOP;
+        END'""");
+
+    assertThat(run(other, "SELECT count(*) FROM job")).containsExactly("0");
+  }
+
+  @Test
   void aTransactionThatIsLeftOpenLosesItsSession() {
     run(other, "SET idle_in_transaction_session_timeout = 20; BEGIN; DELETE FROM job");
     assertThat(run("DELETE FROM job WHERE id = 1")).containsExactly("DELETE 1");
