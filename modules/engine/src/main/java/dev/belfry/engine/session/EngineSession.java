@@ -275,6 +275,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   @Override
   public boolean lock(AdvisoryLock lock, LockWait wait) {
+    EngineReadTransaction last = transaction;
+    if (last != null) {
+      last.awaitCommit(); // whose end could let go of the key just as this finds it held
+    }
     mutex.lock();
     try {
       beginCall();
