@@ -35,7 +35,7 @@ public final class DeferredRules implements DeferredWork {
   private static final int BYTES_PER_STEP = 96;
 
   /** Rules are compiled anew when anything changes, so it names its own by OID and class. */
-  private record Waiting(long tableOid, TableRule rule, Class<?> side, RowEvent event) {}
+  private record Waiting(long tableOid, TableRule rule, Class<?> side, RowEvent event, String role) {}
 
   private record Step(Runnable undo, long bytes) {}
 
@@ -101,14 +101,14 @@ public final class DeferredRules implements DeferredWork {
     }
   }
 
-  /** False if the rule is to see the row at once. */
-  boolean defer(AfterRule rule, long tableOid, RowEvent event) {
+  /** False if the rule is to see the row at once. Otherwise it will, as the role that wrote the row. */
+  boolean defer(AfterRule rule, long tableOid, RowEvent event, String role) {
     if (!isDeferred(rule.rule())) {
       return false;
     }
     int number = steps.size();
     step(BYTES_PER_STEP + Stream.of(event.before(), event.after()).filter(Objects::nonNull).mapToLong(Row::heapBytes).sum(), () -> waiting.remove(number));
-    waiting.put(number, new Waiting(tableOid, rule.rule(), rule.getClass(), event));
+    waiting.put(number, new Waiting(tableOid, rule.rule(), rule.getClass(), event, role));
     return true;
   }
 
@@ -156,7 +156,7 @@ public final class DeferredRules implements DeferredWork {
         if (isDue.test(one)) {
           step(0, () -> waiting.put(number, one));
           waiting.remove(number);
-          fire(one, statement);
+          statement.as(one.role, () -> fire(one, statement));
           frame.checkStatement();
         }
       }

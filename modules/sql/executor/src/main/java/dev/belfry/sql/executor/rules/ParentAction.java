@@ -52,9 +52,9 @@ final class ParentAction implements AfterRule {
     switch (actionFor(event)) {
       case NO_ACTION -> refuseOrphans(link, gone, frame);
       case RESTRICT -> refuseChildren(link, gone, SqlError.RESTRICT_VIOLATION, frame);
-      case CASCADE, SET_NULL -> changeChildren(link, event, statement);
+      case CASCADE, SET_NULL -> changeChildrenAsOwner(link, event, statement);
       case SET_DEFAULT -> {
-        changeChildren(link, event, statement);
+        changeChildrenAsOwner(link, event, statement);
         refuseOrphans(link, gone, frame); // the default may be the very key that has gone
       }
     }
@@ -75,6 +75,12 @@ final class ParentAction implements AfterRule {
     if (link.child.countNewest(link.childKeyOf(gone, frame), 1, LockStrength.KEY_SHARE, frame.transaction()) > 0) {
       throw link.stillReferenced(gone, kind, frame);
     }
+  }
+
+  /** Their table's triggers, checks and defaults must not get the rights of whoever changes the parent. */
+  private void changeChildrenAsOwner(ForeignKeyLink link, RowEvent event, StatementRules statement) {
+    String owner = statement.frame().transaction().findObject(rule.tableOid()).orElseThrow().owner();
+    statement.as(owner, () -> changeChildren(link, event, statement));
   }
 
   private void changeChildren(ForeignKeyLink link, RowEvent event, StatementRules statement) {

@@ -141,7 +141,7 @@ final class RuledWriter implements TableWriter {
   }
 
   private void show(AfterRule rule, RowEvent event) {
-    if (!rule.mayBeDeferred(event) || !DeferredRules.of(frame).defer(rule, rules.oid, event)) {
+    if (!rule.mayBeDeferred(event) || !DeferredRules.of(frame).defer(rule, rules.oid, event, frame.user())) {
       rule.fire(event, statement);
     }
   }

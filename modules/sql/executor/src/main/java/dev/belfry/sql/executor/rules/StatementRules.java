@@ -23,8 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class StatementRules {
   private record Writes(long tableOid, WriteKind kind) {}
 
+  /** The rules that follow a write run as the role that made it. */
+  private record Opened(RuledWriter writer, String role) {}
+
   private final Frame owner;
-  private final Deque<RuledWriter> writers = new ArrayDeque<>();
+  private final Deque<Opened> writers = new ArrayDeque<>();
   private final Map<Writes, StatementTriggers> triggers = new HashMap<>();
 
   /** What the rules have looked up, and which lasts as long as {@link #frame}. */
@@ -93,13 +96,25 @@ public final class StatementRules {
       joined.put(kind, join(rules, kind, assigned));
     }
     RuledWriter writer = new RuledWriter(rules, assigned, joined, this);
-    writers.add(writer);
+    writers.add(new Opened(writer, owner.user()));
     return writer;
   }
 
   /** The one writer for all that an action does about the rows of one other writer. */
   RuledWriter writerFor(Object action, Table table, WriteKind kind, BitSet assigned) {
     return actions.computeIfAbsent(List.of(action, kind), key -> open(table, Set.of(kind), assigned));
+  }
+
+  /** Runs rules with a role's rights. */
+  void as(String role, Runnable rules) {
+    if (role.equals(owner.user())) {
+      rules.run();
+    } else {
+      owner.environment().as(role, () -> {
+        rules.run();
+        return role;
+      });
+    }
   }
 
   StatementTriggers triggersOf(long tableOid, WriteKind kind) {
@@ -111,10 +126,13 @@ public final class StatementRules {
   }
 
   void finish() {
-    for (RuledWriter writer = writers.poll(); writer != null; writer = writers.poll()) {
+    for (Opened next = writers.poll(); next != null; next = writers.poll()) {
+      RuledWriter writer = next.writer;
       actions.clear();
-      writer.showRows();
-      Lists.reverse(List.copyOf(writer.statementTriggers())).forEach(this::leave);
+      as(next.role, () -> {
+        writer.showRows();
+        Lists.reverse(List.copyOf(writer.statementTriggers())).forEach(this::leave);
+      });
     }
     actions.clear();
     known.clear();
