@@ -175,6 +175,12 @@ final class RoutineCalls implements Routines {
 
   /** Does work as a routine's user, and with its settings. */
   private @Nullable Object asDefined(StoredRoutine routine, Supplier<@Nullable Object> work) {
+    return routine.definition().isSecurityDefiner()
+        ? context.roles.as(routine.object().owner(), () -> withSettings(routine, work))
+        : withSettings(routine, work);
+  }
+
+  private @Nullable Object withSettings(StoredRoutine routine, Supplier<@Nullable Object> work) {
     Map<String, String> before = new HashMap<>();
     try {
       routine.definition().settings().forEach((name, value) -> {
@@ -182,7 +188,7 @@ final class RoutineCalls implements Routines {
         context.set(name, value, true);
         before.put(name, old);
       });
-      return routine.definition().isSecurityDefiner() ? context.roles.as(routine.object().owner(), work) : work.get();
+      return work.get();
     } finally {
       before.forEach((name, value) -> context.set(name, value, true));
     }
