@@ -28,6 +28,8 @@ import java.util.function.UnaryOperator;
 /** Runs the statements that change roles, and what the engine knows of its databases. */
 record RoleStatements(SessionContext context) {
   private static final Set<String> ONLY_FROM_SUPERUSERS = Set.of("superuser", "replication", "bypassrls");
+  private static final int MAX_DEFAULTS = 1000;
+  private static final int MAX_DEFAULT_CHARACTERS = 100_000;
 
   /** Returns the command tag. */
   String run(RightsStatement statement) {
@@ -164,7 +166,20 @@ record RoleStatements(SessionContext context) {
     }
     String written = set.setting().fromCurrent() ? context.setting(name) : set.setting().value();
     String value = written == null ? null : context.settings.normalize(name, written);
-    context.roles.change(roles -> roles.with(new Fact(Topic.SETTING, database, role, SessionSettings.spellingOf(name)), value));
+    Fact setting = new Fact(Topic.SETTING, database, role, SessionSettings.spellingOf(name));
+    context.roles.change(roles -> value == null ? roles.with(setting, null) : withDefault(roles, setting, value));
+  }
+
+  /** Any user may set its own defaults, and the server keeps them all in memory. */
+  private static Roles withDefault(Roles roles, Fact setting, String value) {
+    Roles changed = roles.with(setting, value);
+    Map<String, String> defaults = changed.settingsOf(setting.first(), setting.second());
+    if (defaults.size() > MAX_DEFAULTS
+        || defaults.entrySet().stream().mapToLong(one -> one.getKey().length() + one.getValue().length()).sum() > MAX_DEFAULT_CHARACTERS) {
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a role or a database has at most %d defaults, of %d characters in all".formatted(MAX_DEFAULTS, MAX_DEFAULT_CHARACTERS));
+    }
+    return changed;
   }
 
   private Actor actor() {

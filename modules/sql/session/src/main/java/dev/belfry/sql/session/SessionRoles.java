@@ -3,6 +3,7 @@ package dev.belfry.sql.session;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Reservation;
 import dev.belfry.sql.user.RoleStore;
 import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.Privilege;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class SessionRoles implements TransactionBlock.Observer, SessionSettings.Identity {
   private static final int MAX_PENDING = 10_000;
 
+  /** A pending change has its own list of all facts, though it shares the facts themselves. */
+  private static final int BYTES_PER_FACT = 16;
+
   /** {@code result} is what the session sees from then on. */
   private record Pending(long moment, UnaryOperator<Roles> change, Roles result) {}
 
@@ -38,6 +42,7 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   private final boolean trusted;
 
   private final List<Pending> pending = new ArrayList<>(0);
+  private final Reservation memory;
 
   /** The owner of the function that is running, if that has its rights. */
   private @Nullable String definer;
@@ -48,6 +53,7 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
     this.context = context;
     this.store = new RoleStore(context.belfry);
     this.database = context.session().database().name();
+    this.memory = context.session().reserve("the transaction's changes to roles");
     this.login = login;
     this.trusted = trusted;
   }
@@ -138,6 +144,7 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
       store.change(change);
     } else {
       context.transaction();
+      memory.resize((pending.size() + 1L) * current().facts().size() * BYTES_PER_FACT);
       pending.add(new Pending(context.block.moment(), change, change.apply(current())));
     }
   }
@@ -157,6 +164,7 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
         return changed;
       });
       pending.clear();
+      memory.close();
     }
   }
 
@@ -165,7 +173,9 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
 
   @Override
   public void undone(long moment) {
-    pending.removeIf(one -> one.moment >= moment);
+    if (pending.removeIf(one -> one.moment >= moment) && pending.isEmpty()) {
+      memory.close();
+    }
   }
 
   private Actor actorFor(String name, Roles roles) {

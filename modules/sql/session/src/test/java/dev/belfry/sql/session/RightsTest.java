@@ -232,6 +232,38 @@ class RightsTest extends SqlTestBase {
   }
 
   @Test
+  void aDefinersSettingsAreMadeWithItsOwnersRights() {
+    run("CREATE FUNCTION mode() RETURNS text SECURITY DEFINER SET session_replication_role = replica RETURN current_setting('session_replication_role')");
+
+    assertThat(run(eve, "SELECT mode()")).containsExactly("replica");
+    assertThat(run(eve, "SHOW session_replication_role")).containsExactly("origin");
+  }
+
+  @Test
+  void theTriggersOfACascadeRunAsTheirTablesOwner() {
+    run("GRANT REFERENCES ON secret TO eve; GRANT CREATE ON SCHEMA public TO eve");
+    run(eve, """
+        CREATE TABLE child (id int REFERENCES secret ON DELETE CASCADE);
+        CREATE TABLE seen (who text);
+        INSERT INTO child VALUES (1);
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO seen VALUES (current_user); RETURN old; END';
+        CREATE TRIGGER early BEFORE DELETE ON child FOR EACH ROW EXECUTE FUNCTION note();
+        CREATE TRIGGER late AFTER DELETE ON child FOR EACH ROW EXECUTE FUNCTION note();
+        CREATE TRIGGER whole AFTER DELETE ON child EXECUTE FUNCTION note();
+        CREATE CONSTRAINT TRIGGER last AFTER DELETE ON child INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note()""");
+    run("DELETE FROM secret");
+
+    assertThat(run("TABLE seen")).containsExactly("eve", "eve", "eve", "eve");
+  }
+
+  @Test
+  void aUserCannotFillTheServerWithDefaults() {
+    run(eve, "ALTER ROLE eve SET app.one = '" + "x".repeat(60_000) + "'");
+
+    assertFails("54000", eve, "ALTER ROLE eve SET app.two = '" + "x".repeat(60_000) + "'");
+  }
+
+  @Test
   void theUsersOfFormat1KeepTheirAccessAndGainNoMore() {
     belfry.dropDatabase(Users.DATABASE);
     Column<String> name = Column.text("name");
