@@ -15,6 +15,7 @@ import dev.belfry.sql.executor.ResultRows;
 import dev.belfry.sql.executor.definition.Definitions;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.rules.ConstraintModes;
+import dev.belfry.sql.executor.rules.Violations;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.error.SqlError;
@@ -226,7 +227,7 @@ record StatementRunner(SessionContext context) {
         boolean isOutdated = (frame != null && frame.isOutdated())
             || (OF_CHANGED_TABLES.contains(e.code()) && !plan.executable().writes());
         if (!isOutdated || plan.dependencies().tablesStillHold(context.transaction())) {
-          throw e;
+          throw frame == null ? e : Violations.censored(e, frame);
         }
       } finally {
         if (started == null) {

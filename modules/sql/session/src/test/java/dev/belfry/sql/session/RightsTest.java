@@ -2,7 +2,9 @@ package dev.belfry.sql.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Table;
@@ -264,6 +266,24 @@ class RightsTest extends SqlTestBase {
   }
 
   @Test
+  void aViolationShowsValuesOnlyToThoseWhoMayReadThem() {
+    run("""
+        CREATE TABLE word (text text PRIMARY KEY); INSERT INTO word VALUES ('private');
+        CREATE TABLE kept_word (
+          text text REFERENCES word, a int NOT NULL CHECK (a > 0), b int, c int,
+          UNIQUE (text, a), UNIQUE (text, b) DEFERRABLE, FOREIGN KEY (text, c) REFERENCES kept_word (text, a));
+        INSERT INTO kept_word VALUES ('private', 1, 1), ('private', 2, 2);
+        GRANT UPDATE, DELETE ON word, kept_word TO eve""");
+    List<String> violations = List.of(
+        "UPDATE kept_word SET a = NULL", "UPDATE kept_word SET a = 0", "UPDATE kept_word SET a = 5", "UPDATE kept_word SET a = 5 RETURNING 1",
+        "UPDATE kept_word SET b = 5", "UPDATE kept_word SET c = 5", "DELETE FROM word", "DO 'BEGIN UPDATE kept_word SET a = 5; END'");
+
+    assertThat(violations).allSatisfy(statement -> assertThat(violationOf(statement)).doesNotContain("private"));
+    run("GRANT SELECT ON word, kept_word TO eve");
+    assertThat(violations).allSatisfy(statement -> assertThat(violationOf(statement)).contains("private"));
+  }
+
+  @Test
   void theUsersOfFormat1KeepTheirAccessAndGainNoMore() {
     belfry.dropDatabase(Users.DATABASE);
     Column<String> name = Column.text("name");
@@ -279,5 +299,11 @@ class RightsTest extends SqlTestBase {
     assertFails("42501", old, "SET ROLE belfry");
     assertFails("42501", old, "CREATE FUNCTION f() RETURNS int SECURITY DEFINER RETURN 1; ALTER FUNCTION f OWNER TO belfry");
     assertFails("42501", old, "ALTER FUNCTION peek SECURITY DEFINER");
+  }
+
+  private String violationOf(String statement) {
+    BelfryException failure = catchThrowableOfType(BelfryException.class, () -> run(eve, statement));
+    assertThat(failure.code()).startsWith("23");
+    return failure.getMessage() + failure.field(BelfryException.Field.DETAIL).orElse("");
   }
 }

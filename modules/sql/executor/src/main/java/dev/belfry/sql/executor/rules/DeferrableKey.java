@@ -1,9 +1,7 @@
 package dev.belfry.sql.executor.rules;
 
-import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.api.BelfryException;
 import dev.belfry.api.Index;
 import dev.belfry.api.LockStrength;
 import dev.belfry.api.ReadTransaction;
@@ -13,7 +11,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TableRule;
-import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.executor.expression.Frame;
 import java.util.BitSet;
 import java.util.List;
 
@@ -50,8 +48,8 @@ final class DeferrableKey implements AfterRule {
     WriteTransaction transaction = statement.frame().transaction();
     transaction.unchecked().lockKey(index, row);
     if (key.countNewest(key.valuesOf(row), 2, LockStrength.SHARE, transaction) > 1) {
-      throw Violations.of(SqlError.UNIQUE_VIOLATION, "duplicate key value violates unique constraint " + quote(rule.name()), key.table, rule.name())
-          .with(BelfryException.Field.DETAIL, key.describe(row, statement.frame()) + " already exists.");
+      Frame frame = statement.frame();
+      throw Violations.showing(Violations.duplicate(key.table, rule.name()), key.table, key.describe(row, frame) + " already exists.", frame);
     }
   }
 }

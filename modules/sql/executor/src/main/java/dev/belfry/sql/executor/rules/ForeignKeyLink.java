@@ -116,18 +116,20 @@ public final class ForeignKeyLink {
 
   BelfryException orphan(Row childRow, Frame frame) {
     String message = "insert or update on table %s violates foreign key constraint %s".formatted(quote(child.table.name()), quote(name));
-    return Violations.of(SqlError.FOREIGN_KEY_VIOLATION, message, child.table, name).with(
-        BelfryException.Field.DETAIL,
+    return Violations.showing(
+        Violations.of(SqlError.FOREIGN_KEY_VIOLATION, message, child.table, name),
+        child.table,
         hasNull(childRow)
             ? "Under MATCH FULL, either all of the key's columns are NULL or none is."
-            : child.describe(childRow, frame) + " is not present in table " + quote(parent.table.name()) + ".");
+            : child.describe(childRow, frame) + " is not present in table " + quote(parent.table.name()) + ".",
+        frame);
   }
 
   BelfryException stillReferenced(Row parentRow, SqlError kind, Frame frame) {
     String message = "update or delete on table %s violates foreign key constraint %s on table %s"
         .formatted(quote(parent.table.name()), quote(name), quote(child.table.name()));
-    return Violations.of(kind, message, child.table, name)
-        .with(BelfryException.Field.DETAIL, parent.describe(parentRow, frame) + " is still referenced from table " + quote(child.table.name()) + ".");
+    String detail = parent.describe(parentRow, frame) + " is still referenced from table " + quote(child.table.name()) + ".";
+    return Violations.showing(Violations.of(kind, message, child.table, name), parent.table, detail, frame);
   }
 
   private static @Nullable Object[] convert(@Nullable Object[] values, List<KeyConversion> conversions, Frame frame) {
