@@ -284,6 +284,7 @@ public final class RowWriter {
       return; // a row id is new by construction, and nobody else can name it
     }
     if (keys.claim(table, key) != null) {
+      workspace.noteRead(table, key); // the transaction may go on, knowing that it is there
       throw KeyGuard.duplicate(table.layout(), key, fresh);
     }
     // The snapshot may have a row here that was deleted since. Its index entries would lead to
@@ -330,7 +331,9 @@ public final class RowWriter {
     if (givenUp != null) {
       keys.lockUnique(table, index, givenUp);
     }
-    if (taken != null && keys.claim(table, index, taken) != null) {
+    StoredRow holder = taken == null ? null : keys.claim(table, index, taken);
+    if (taken != null && holder != null) {
+      workspace.noteRead(table, holder.key());
       throw KeyGuard.duplicate(index.layout(), taken, fresh);
     }
   }

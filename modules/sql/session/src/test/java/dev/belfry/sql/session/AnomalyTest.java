@@ -53,6 +53,7 @@ class AnomalyTest extends SqlTestBase {
         new Scenario("write skew", "a SELECT sum(v) FROM t; b SELECT sum(v) FROM t; a SET 1=11; b SET 2=21; a COMMIT; b COMMIT", "30 30 = 11 21", "30 30 = 11 21", "30 30 40001 = 11 20"),
         new Scenario("write skew on absent rows", "a SELECT count(*) FROM t WHERE v > 25; b SELECT count(*) FROM t WHERE v > 25; a INSERT INTO t VALUES (3, 30); b INSERT INTO t VALUES (4, 42); a COMMIT; b COMMIT", "0 0 = 10 20 30 42", "0 0 = 10 20 30 42", "0 0 40001 = 10 20 30"),
         new Scenario("write skew by deleting", "a SELECT count(*) FROM t WHERE v < 25; b SELECT count(*) FROM t WHERE v < 25; a DELETE FROM t WHERE k = 1; b DELETE FROM t WHERE k = 2; a COMMIT; b COMMIT", "2 2 =", "2 2 =", "2 2 40001 = 20"),
+        new Scenario("write skew on a duplicate key", "a SAVEPOINT s; a INSERT INTO t VALUES (1, 0); a ROLLBACK TO s; b GET 2; b DELETE FROM t WHERE k = 1; b COMMIT; a SET 2=21; a COMMIT", "23505 20 = 21", "23505 20 = 21", "23505 20 40001 = 20"),
         new Scenario("a reader closes the cycle", "a SELECT sum(v) FROM t; b SET 2=25; b COMMIT; c SELECT sum(v) FROM t; c COMMIT; a SET 1=0; a COMMIT", "30 35 = 0 25", "30 35 = 0 25", "30 35 40001 = 10 25"),
         new Scenario("apart", "a SELECT v FROM t WHERE k < 2; b SELECT v FROM t WHERE k >= 2; a SET 1=11; b SET 2=21; a COMMIT; b COMMIT", "10 20 = 11 21", "10 20 = 11 21", "10 20 = 11 21"));
   }
