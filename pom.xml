@@ -57,6 +57,7 @@
     <module>plugins-sql/windows</module>
     <module>plugins-sql/bits</module>
     <module>plugins-sql/plpgsql</module>
+    <module>plugins-sql/pgcatalog</module>
     <module>plugins-sql/system</module>
     <module>plugins-sql/arrays</module>
     <module>plugins-sql/channels</module>
@@ -235,6 +236,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-plpgsql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-pgcatalog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,5 +10,6 @@ module dev.belfry.sql.catalog {
   exports dev.belfry.sql.catalog to
       dev.belfry.sql.planner,
       dev.belfry.sql.executor,
+      dev.belfry.sql.pgcatalog,
       dev.belfry.sql;
 }

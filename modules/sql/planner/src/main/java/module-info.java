@@ -15,6 +15,8 @@ module dev.belfry.sql.planner {
   exports dev.belfry.sql.planner.bound to
       dev.belfry.sql.executor,
       dev.belfry.sql;
+  exports dev.belfry.sql.planner.deparse to
+      dev.belfry.sql;
   exports dev.belfry.sql.planner.plan to
       dev.belfry.sql.executor,
       dev.belfry.sql;

@@ -7,6 +7,7 @@ module dev.belfry.sql.syntax {
 
   exports dev.belfry.sql.syntax to
       dev.belfry.sql.catalog,
+      dev.belfry.sql.pgcatalog,
       dev.belfry.sql.planner,
       dev.belfry.sql.executor,
       dev.belfry.sql;

@@ -8,8 +8,4 @@ public record Heading(String name, WireType type, int modifier) {
     return new Heading(column.name(), WireType.of(column.type()), column.modifier());
   }
 
-  /** The column whose type prints its values. */
-  public ResultColumn asColumn() {
-    return new ResultColumn(name, type.carrier(), modifier);
-  }
-}
+  /** The column whose type prints its values. */}

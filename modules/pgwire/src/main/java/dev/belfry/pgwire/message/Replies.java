@@ -193,7 +193,7 @@ public final class Replies {
     for (int i = 0; i < headings.size(); i++) {
       Heading heading = headings.get(i);
       text(heading.name());
-      out.writeInt(0).writeShort(0); // No table and no column number: there is no catalog to ask.
+      out.writeInt(0).writeShort(0); // No table and no column number.
       out.writeInt(heading.type().oid()).writeShort(heading.type().size());
       out.writeInt(heading.modifier()).writeShort(formats.isBinary(i) ? 1 : 0);
     }

@@ -10,11 +10,6 @@ import dev.belfry.sql.spi.type.Types;
  * @param carrier the type that reads and prints its values
  */
 public record WireType(int oid, int size, SqlType carrier) {
-  public static final WireType CHAR = of(Types.CHAR);
-  public static final WireType NAME = of(Types.NAME);
-  public static final WireType OID = of(Types.OID);
-  public static final WireType OID_ARRAY = of(Types.OID.array().orElseThrow());
-
   public static WireType of(SqlType type) {
     return new WireType(type.oid(), type.size(), type);
   }

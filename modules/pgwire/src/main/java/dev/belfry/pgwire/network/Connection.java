@@ -64,7 +64,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.inbox = new Inbox(
         session.reserve("requests that wait their turn"),
         () -> channel.eventLoop().execute(this::throttle));
-    this.conversation = new Conversation(server.belfry, sql, user, inbox, out, this::send);
+    this.conversation = new Conversation(sql, inbox, out, this::send);
   }
 
   /** Opens the session of a client that has proved its password. May block. */

@@ -1,9 +1,7 @@
 package dev.belfry.pgwire.protocol;
 
-import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import dev.belfry.pgwire.catalog.Catalog;
 import dev.belfry.pgwire.message.Frame;
 import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies;
@@ -36,12 +34,12 @@ public final class Conversation {
 
   /** {@code send} sends what {@code out} holds, on the thread that is running the conversation. */
   public Conversation(
-      Belfry belfry, SqlSession sql, String user, Inbox inbox, Replies out, Runnable send) {
+      SqlSession sql, Inbox inbox, Replies out, Runnable send) {
     this.turn = new Turn(sql, inbox, out, send);
     this.sql = sql;
     this.out = out;
     this.notifications = new NotificationSender(sql, out);
-    this.statements = new Statements(turn, new Catalog(belfry, sql.session().database(), user));
+    this.statements = new Statements(turn);
   }
 
   /** Ends the startup. From now on any thread may call {@code wake}, to ask for another run. */

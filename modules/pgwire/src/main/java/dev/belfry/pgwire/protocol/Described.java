@@ -1,6 +1,5 @@
 package dev.belfry.pgwire.protocol;
 
-import dev.belfry.pgwire.catalog.CatalogQuery;
 import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.WireType;
@@ -14,26 +13,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A statement as the client is told of it. It is a query, or a catalog query, or empty.
+ * A statement as the client is told of it. It is a query, or empty.
  *
  * @param headings null if it returns no rows
  */
 record Described(
     @Nullable Query query,
-    @Nullable CatalogQuery catalogQuery,
+    
     List<WireType> parameters,
     @Nullable List<Heading> headings) {
-  static final Described EMPTY = new Described(null, null, List.of(), null);
-
-  static Described of(CatalogQuery query, List<WireType> declared) {
-    List<WireType> parameters = new ArrayList<>(query.parameters());
-    for (int i = 0; i < Math.min(parameters.size(), declared.size()); i++) {
-      if (declared.get(i).carrier() != Types.UNKNOWN) {
-        parameters.set(i, declared.get(i));
-      }
-    }
-    return new Described(null, query, parameters, query.headings());
-  }
+  static final Described EMPTY = new Described(null, List.of(), null);
 
   /** Null if it must be done where the turn may block. */
   static @Nullable Described of(Turn turn, SqlStatement statement, List<WireType> declared) {
@@ -61,6 +50,6 @@ record Described(
     for (ResultColumn column : query.columns()) {
       headings.add(Heading.of(column));
     }
-    return new Described(query, null, parameters, query.returnsRows() ? headings : null);
+    return new Described(query, parameters, query.returnsRows() ? headings : null);
   }
 }

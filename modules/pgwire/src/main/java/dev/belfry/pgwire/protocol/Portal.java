@@ -2,21 +2,14 @@ package dev.belfry.pgwire.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.api.Reservation;
-import dev.belfry.pgwire.catalog.CatalogQuery;
 import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Frame;
-import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.Refusal;
 import dev.belfry.pgwire.message.Replies.Signal;
 import dev.belfry.pgwire.message.Request;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.Result;
-import dev.belfry.sql.session.ResultColumn;
 import dev.belfry.sql.spi.type.TextContext;
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +19,7 @@ final class Portal {
   static final int SHORT_BYTES = 128 << 10;
 
   private static final String SELECT = "SELECT ";
-  private static final int CATALOG_VALUE_BYTES = 64;
+  
 
   final Described prepared;
   final Formats formats;
@@ -34,8 +27,6 @@ final class Portal {
   private final Turn turn;
   private final @Nullable Object[] values;
   private @Nullable Result result;
-  private @Nullable Iterator<List<@Nullable Object>> catalogRows;
-  private @Nullable Reservation catalogMemory;
 
   /** Whether the next row may take long to find. */
   private boolean streams;
@@ -78,9 +69,8 @@ final class Portal {
     }
     Query query = prepared.query();
     if (query == null) {
-      CatalogQuery catalogQuery = prepared.catalogQuery();
-      done = catalogQuery == null;
-      return catalogQuery == null ? null : answer(catalogQuery);
+      done = true;
+      return null;
     }
     if (result == null && !start(query)) {
       return Pause.THREAD;
@@ -103,7 +93,7 @@ final class Portal {
   void conclude() {
     if (!done) {
       turn.out.signal(Signal.PORTAL_SUSPENDED);
-    } else if (prepared.catalogQuery() != null || (resumed && tag.startsWith(SELECT))) {
+    } else if (resumed && tag.startsWith(SELECT)) {
       turn.out.commandComplete(SELECT + rowsSent);
     } else if (prepared.query() == null) {
       turn.out.signal(Signal.EMPTY_QUERY);
@@ -124,10 +114,6 @@ final class Portal {
   }
 
   void close() {
-    catalogRows = null;
-    if (catalogMemory != null) {
-      catalogMemory.close();
-    }
     Result open = result;
     result = null;
     if (open != null) {
@@ -174,36 +160,6 @@ final class Portal {
       return null;
     }
     return finish(running);
-  }
-
-  private @Nullable Pause answer(CatalogQuery query) {
-    if (catalogRows == null) {
-      if (!turn.mayBlock()) {
-        return Pause.THREAD;
-      }
-      List<List<@Nullable Object>> rows = query.answer().apply(Arrays.asList(values));
-      catalogMemory = turn.sql.session().reserve("the answer to a catalog query");
-      catalogMemory.grow(
-          rows.stream().flatMap(List::stream).mapToLong(Portal::heapBytes).sum());
-      catalogRows = rows.iterator();
-    }
-    List<ResultColumn> columns =
-        query.headings().stream().map(Heading::asColumn).toList();
-    for (; !isAtLimit() && catalogRows.hasNext(); rowsSent++) {
-      if (turn.out.isFull()) {
-        return Pause.YIELD;
-      }
-      turn.out.dataRow(columns, formats, catalogRows.next()::get, turn.sql.textContext());
-    }
-    done = !isAtLimit();
-    if (done) {
-      close();
-    }
-    return null;
-  }
-
-  private static long heapBytes(@Nullable Object catalogValue) {
-    return CATALOG_VALUE_BYTES + (catalogValue instanceof String text ? 2L * text.length() : 0);
   }
 
   private boolean isAtLimit() {

@@ -26,11 +26,9 @@ final class Script implements Task {
   Script(Turn turn, Statements statements, String sql) {
     this.turn = turn;
     this.statements = statements;
-    Described recognised = statements.recognise(sql, List.of());
-    List<SqlStatement> parsed = recognised == null ? turn.sql.parse(sql) : List.of();
-    rest = Iterators.peekingIterator(parsed.iterator());
+    rest = Iterators.peekingIterator(turn.sql.parse(sql).iterator());
     if (!rest.hasNext()) {
-      open(recognised == null ? Described.EMPTY : recognised);
+      open(Described.EMPTY);
     }
   }
 

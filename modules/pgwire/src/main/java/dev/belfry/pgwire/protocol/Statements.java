@@ -1,8 +1,7 @@
 package dev.belfry.pgwire.protocol;
 
+import com.google.common.collect.Sets;
 import dev.belfry.api.Reservation;
-import dev.belfry.pgwire.catalog.Catalog;
-import dev.belfry.pgwire.catalog.CatalogQuery;
 import dev.belfry.pgwire.message.Formats;
 import dev.belfry.pgwire.message.Heading;
 import dev.belfry.pgwire.message.Refusal;
@@ -19,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's prepared statements and portals, by name. */
@@ -49,31 +49,18 @@ final class Statements implements NamedStatements {
   private final Turn turn;
   private final SqlNames inSql;
   private final Reservation memory;
-  private final Catalog catalog;
+  
   private final Map<String, Kept> statements = new HashMap<>();
   private final Map<String, Bound> portals = new HashMap<>();
 
   /** The portal that is running, which its own CLOSE ALL or DISCARD ALL must leave alone. */
   private @Nullable Portal running;
 
-  Statements(Turn turn, Catalog catalog) {
+  Statements(Turn turn) {
     this.turn = turn;
     this.inSql = turn.sql.names();
-    this.catalog = catalog;
+    
     this.memory = turn.sql.session().reserve("this connection's prepared statements and portals");
-  }
-
-  /** The catalog query that a text is, if any. */
-  @Nullable
-  Described recognise(String sql, List<Integer> typeOids) {
-    CatalogQuery query = Catalog.mayRecognise(sql)
-        ? catalog.recognise(sql, turn.sql.textContext().zone())
-        : null;
-    if (query == null) {
-      return null;
-    }
-    refuseIfFailed();
-    return Described.of(query, typeOids.stream().map(WireType::declared).toList());
   }
 
   /** Returns what is left to do, if anything. So does {@link #bind}. */
@@ -88,13 +75,12 @@ final class Statements implements NamedStatements {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
     turn.countStatement();
-    Described recognised = recognise(request.sql(), request.typeOids());
-    List<SqlStatement> parsed = recognised == null ? turn.sql.parse(request.sql()) : List.of();
+    List<SqlStatement> parsed = turn.sql.parse(request.sql());
     if (parsed.size() > 1) {
       throw Refusal.SYNTAX.because("cannot insert multiple commands into a prepared statement");
     }
     if (parsed.isEmpty()) {
-      keep(request, recognised == null ? Described.EMPTY : recognised);
+      keep(request, Described.EMPTY);
       return null;
     }
     List<WireType> declared =
@@ -267,6 +253,11 @@ final class Statements implements NamedStatements {
   @Override
   public Optional<Query> statement(String name) {
     return Optional.ofNullable(statements.get(name)).map(kept -> kept.described.query());
+  }
+
+  @Override
+  public Set<String> statementNames() {
+    return Sets.difference(statements.keySet(), Set.of(UNNAMED));
   }
 
   @Override

@@ -2,10 +2,14 @@ package dev.belfry.sql.catalog;
 
 import static dev.belfry.sql.spi.type.Types.TEXT;
 import static dev.belfry.sql.spi.type.Types.UNKNOWN;
+import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.SqlCast.Context;
 import dev.belfry.sql.spi.SqlExtension;
+import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.type.EnumType;
 import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
@@ -13,8 +17,11 @@ import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The types, routines and languages of a set of extensions. Immutable. */
@@ -27,8 +34,12 @@ public final class Catalog {
   /** Never changed once this has it. */
   private final CatalogBuilder contents;
 
+  private final Supplier<Map<Long, Routine>> functionsByOid;
+  private final Supplier<Map<Long, TypeRoutine>> typeRoutines = Suppliers.memoize(() -> Maps.uniqueIndex(TypeRoutine.all(this), TypeRoutine::oid));
+
   private Catalog(CatalogBuilder contents) {
     this.contents = contents;
+    this.functionsByOid = Suppliers.memoize(() -> contents.functions.values().stream().collect(toMap(Routine::oid, one -> one, (first, second) -> first)));
   }
 
   /** This and an extension. Refuses one that is malformed or clashes, saying what is wrong. */
@@ -51,7 +62,7 @@ public final class Catalog {
     return DefinedTypes.mayHave(typeOid);
   }
 
-  Optional<SqlType> type(String name) {
+  public Optional<SqlType> type(String name) {
     return Optional.ofNullable(contents.types.get(name));
   }
 
@@ -77,8 +88,45 @@ public final class Catalog {
   }
 
   /** The name under which a database must have created a routine's extension, if it must. */
-  Optional<String> extensionToCreateFor(Routine routine) {
+  public Optional<String> extensionToCreateFor(Routine routine) {
     return Optional.ofNullable(contents.optional.get(routine.leases()));
+  }
+
+  /** The names that CREATE EXTENSION takes. */
+  public List<String> extensionsToCreate() {
+    return contents.optional.values().stream().sorted().toList();
+  }
+
+  public List<SystemRelation> relations() {
+    return contents.relations.values().stream().map(CatalogBuilder.ProvidedRelation::relation).toList();
+  }
+
+  public Optional<SystemRelation> relation(long oid) {
+    return Optional.ofNullable(contents.relationsByOid.get(oid));
+  }
+
+  Optional<CatalogBuilder.ProvidedRelation> relation(String schema, String name) {
+    return Optional.ofNullable(contents.relations.get(List.of(schema, name)));
+  }
+
+  public List<String> languages() {
+    return contents.languages.keySet().stream().sorted().toList();
+  }
+
+  /** The routines of the casts that are declared, and where each applies. */
+  public Map<Routine, Context> casts() {
+    Map<Routine, Context> casts = new HashMap<>();
+    contents.casts.values().forEach(cast -> casts.put(cast.routine(), cast.context()));
+    return casts;
+  }
+
+  /** By OID. */
+  public Map<Long, TypeRoutine> typeRoutines() {
+    return typeRoutines.get();
+  }
+
+  public Optional<Routine> function(long oid) {
+    return Optional.ofNullable(functionsByOid.get().get(oid));
   }
 
   boolean hasExtensionToCreate(String name) {
@@ -100,7 +148,7 @@ public final class Catalog {
   }
 
   /** Those that a comparison of two different types may use. */
-  Stream<Comparer> scalarComparers() {
+  public Stream<Comparer> scalarComparers() {
     return contents.comparers.values().stream();
   }
 

@@ -9,6 +9,7 @@ import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.SqlExtension;
+import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.type.SqlType;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -33,6 +34,8 @@ final class CatalogBuilder {
 
   record ProvidedLanguage(Language language, LeaseCount leases) {}
 
+  record ProvidedRelation(SystemRelation relation, LeaseCount leases) {}
+
   // Casts and comparers are found by the list of their two types.
   final Map<String, SqlType> types = new LinkedHashMap<>();
   final Map<Integer, SqlType> typesByOid = new HashMap<>();
@@ -43,6 +46,11 @@ final class CatalogBuilder {
   final Map<List<SqlType>, Comparer> comparers = new LinkedHashMap<>();
   final Map<List<SqlType>, DeclaredCast> casts = new HashMap<>();
   final Map<String, ProvidedLanguage> languages = new HashMap<>();
+
+  /** By the list of schema and name. */
+  final Map<List<String>, ProvidedRelation> relations = new LinkedHashMap<>();
+
+  final Map<Long, SystemRelation> relationsByOid = new HashMap<>();
 
   /** The names of the extensions that a database must create, by their leases. */
   final Map<LeaseCount, String> optional = new HashMap<>();
@@ -59,6 +67,8 @@ final class CatalogBuilder {
     copy.comparers.putAll(comparers);
     copy.casts.putAll(casts);
     copy.languages.putAll(languages);
+    copy.relations.putAll(relations);
+    copy.relationsByOid.putAll(relationsByOid);
     return copy;
   }
 
@@ -75,6 +85,7 @@ final class CatalogBuilder {
           new ProvidedLanguage(language, leases),
           "language " + language.name());
     }
+    extension.relations().forEach(relation -> addRelation(relation, leases));
     for (Class<?> holder : extension.routines()) {
       Arrays.stream(holder.getDeclaredMethods())
           .filter(method -> !method.isSynthetic() && method.getDeclaredAnnotations().length > 0)
@@ -130,6 +141,16 @@ final class CatalogBuilder {
       throw new IllegalArgumentException(
           quote(name) + " is no name of at most 63 lower-case letters, digits and underscores");
     }
+  }
+
+  private void addRelation(SystemRelation relation, LeaseCount leases) {
+    if (!StatementCatalog.SYSTEM_SCHEMAS.containsKey(relation.schema())) {
+      throw new IllegalArgumentException(quote(relation.schema()) + " is no system schema");
+    }
+    String name = relation.name();
+    checkName(name);
+    putNew(relations, List.of(relation.schema(), name), new ProvidedRelation(relation, leases), "relation " + name);
+    putNew(relationsByOid, relation.oid(), relation, "a relation with the OID of " + name);
   }
 
   private void addComparer(Comparer comparer) {

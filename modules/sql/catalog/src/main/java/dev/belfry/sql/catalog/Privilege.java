@@ -20,7 +20,7 @@ public enum Privilege {
   CONNECT('c'),
   MAINTAIN('m');
 
-  final char letter;
+  public final char letter;
 
   Privilege(char letter) {
     this.letter = letter;

@@ -30,6 +30,11 @@ public final class Roles {
   /** The owner of what the Java API and the shell make. It is a role even if no user has its name. */
   public static final String HOST = "belfry";
 
+  /** What the system catalog calls the owner of the schema {@code public}, as PostgreSQL does. */
+  public static final String DATABASE_OWNER = "pg_database_owner";
+
+  private static final long DATABASE_OWNER_OID = 6171;
+
   /** What a fact is about. Its stored form is its name. */
   public enum Topic {
     /** For a role, its attributes, such as {@code login}, with spaces between. */
@@ -84,6 +89,15 @@ public final class Roles {
 
   public List<String> names() {
     return Stream.concat(Stream.of(HOST), facts.keySet().stream().filter(key -> key.topic == Topic.ROLE).map(Fact::first)).distinct().sorted().toList();
+  }
+
+  /** Roles are kept by name, so a number is made of that, far from those of a database's objects. */
+  public static long oidOf(String role) {
+    return role.equals(DATABASE_OWNER) ? DATABASE_OWNER_OID : Integer.toUnsignedLong(role.hashCode() | Integer.MIN_VALUE);
+  }
+
+  public Optional<String> withOid(long oid) {
+    return oid == DATABASE_OWNER_OID ? Optional.of(DATABASE_OWNER) : names().stream().filter(role -> oidOf(role) == oid).findAny();
   }
 
   public boolean exists(String role) {

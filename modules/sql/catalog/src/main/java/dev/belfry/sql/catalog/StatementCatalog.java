@@ -16,6 +16,7 @@ import dev.belfry.slots.extension.Edition;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
+import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
@@ -45,6 +46,12 @@ public final class StatementCatalog {
 
   /** The schema of everything that bundles bring. It is searched first. */
   public static final String SYSTEM_SCHEMA = "pg_catalog";
+
+  public static final String INFORMATION_SCHEMA = "information_schema";
+
+  /** The schemas that hold only what bundles bring, with their OIDs. */
+  public static final com.google.common.collect.ImmutableBiMap<String, Long> SYSTEM_SCHEMAS =
+      com.google.common.collect.ImmutableBiMap.of(SYSTEM_SCHEMA, 11L, INFORMATION_SCHEMA, 13_000L);
 
   private final Edition<Catalog> edition;
   private final Catalog catalog;
@@ -321,6 +328,24 @@ public final class StatementCatalog {
         : Optional.empty();
   }
 
+  /** The type of an object that defines one, as a table does that of its rows. */
+  public Optional<SqlType> typeDefinedBy(CatalogObject object) {
+    return definedTypes.of(object);
+  }
+
+  /** What the bundles bring. */
+  public Catalog system() {
+    return catalog;
+  }
+
+  /** The system relation of a name in a schema, or for null in {@code pg_catalog}. */
+  public Optional<SystemRelation> systemRelation(@Nullable String schema, String name) {
+    Optional<CatalogBuilder.ProvidedRelation> found = catalog.relation(schema == null ? SYSTEM_SCHEMA : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema), name);
+    found.ifPresent(one -> uses.use(one.leases()));
+    missed |= found.isEmpty() && schema != null && SYSTEM_SCHEMAS.containsKey(schema);
+    return found.map(CatalogBuilder.ProvidedRelation::relation);
+  }
+
   /** The type of a table's whole rows. */
   public RowType rowTypeOf(Table table) {
     return rowTypeOf(transaction.get().oidOf(table));
@@ -338,7 +363,7 @@ public final class StatementCatalog {
 
   /** The functions of every kind that have a name, in a schema or for null on the path. */
   public List<Routine> functions(@Nullable String schema, String name) {
-    boolean seesSystem = schema == null || schema.equals(SYSTEM_SCHEMA);
+    boolean seesSystem = schema == null || schema.equals(name.startsWith("_pg_") ? INFORMATION_SCHEMA : SYSTEM_SCHEMA);
     boolean seesPublic = schema == null || !schemas(schema).isEmpty();
     List<Routine> visible = new ArrayList<>();
     for (Routine routine : catalog.functions(name)) {
@@ -363,9 +388,7 @@ public final class StatementCatalog {
 
   /** The function with an {@linkplain Routine#oid OID}. */
   public Optional<Routine> function(long oid) {
-    return catalog.functions().stream()
-        .filter(routine -> routine.oid() == oid)
-        .findAny()
+    return catalog.function(oid)
         .or(() -> object(oid)
             .filter(object -> object.kind().equals(RoutineDefinition.KIND))
             .flatMap(object -> StoredRoutine.of(object, this))

@@ -27,6 +27,7 @@ import dev.belfry.sql.executor.operator.RepeatedOperator;
 import dev.belfry.sql.executor.operator.SetCountOperator;
 import dev.belfry.sql.executor.operator.SortOperator;
 import dev.belfry.sql.executor.operator.StepCompiler;
+import dev.belfry.sql.executor.operator.SystemScanOperator;
 import dev.belfry.sql.executor.operator.ValuesOperator;
 import dev.belfry.sql.executor.write.ChangeOperator;
 import dev.belfry.sql.executor.write.InsertOperator;
@@ -56,6 +57,7 @@ import dev.belfry.sql.planner.plan.Repeated;
 import dev.belfry.sql.planner.plan.ScanAggregation;
 import dev.belfry.sql.planner.plan.SetCount;
 import dev.belfry.sql.planner.plan.Sort;
+import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.planner.plan.Values;
 import dev.belfry.sql.planner.plan.WindowStep;
 import dev.belfry.sql.planner.plan.With;
@@ -175,6 +177,8 @@ final class Operators implements StepCompiler {
     } else if (step instanceof IndexScan scan) {
       note(scan);
       return new IndexScanOperator(scan, this);
+    } else if (step instanceof SystemScan scan) {
+      return new SystemScanOperator(scan, this);
     } else if (step instanceof Values values) {
       return ValuesOperator.of(values, this);
     } else if (step instanceof Join join) {

@@ -16,6 +16,7 @@ import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.LateralSource;
 import dev.belfry.sql.planner.bound.Source.QuerySource;
 import dev.belfry.sql.planner.bound.Source.SetSource;
+import dev.belfry.sql.planner.bound.Source.SystemSource;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.Source.ValuesSource;
 import dev.belfry.sql.planner.plan.Append;
@@ -28,6 +29,7 @@ import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.SetCount;
 import dev.belfry.sql.planner.plan.Sort;
+import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.planner.plan.Values;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.SetOperator;
@@ -48,6 +50,8 @@ final class SourceBuilder {
   Plan build(Source source) {
     if (source instanceof TableSource table) {
       return plans.scan(table);
+    } else if (source instanceof SystemSource system) {
+      return SystemScan.of(system);
     } else if (source instanceof JoinSource join) {
       return join(join);
     } else if (source instanceof QuerySource derived) {

@@ -4,6 +4,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
+import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.spi.error.SqlError;
@@ -74,6 +75,12 @@ final class Cursors implements TransactionBlock.Observer {
   Optional<Query> queryOf(String name) {
     Declared declared = byName.get(name);
     return declared == null ? context.named.portal(name) : Optional.of(declared.query);
+  }
+
+  List<Introspection.OpenCursor> describe() {
+    return byName.values().stream()
+        .map(one -> new Introspection.OpenCursor(one.syntax.name(), one.query.statement.text(), one.query.created, one.syntax.hold(), one.syntax.binary(), one.syntax.scrolling() != Scrolling.NEVER))
+        .toList();
   }
 
   /** A name for a routine's cursor that has none. */

@@ -1,6 +1,7 @@
 package dev.belfry.sql.session;
 
 import java.util.Optional;
+import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -12,6 +13,11 @@ public interface NamedStatements {
   /** The prepared statement of this name, if there is one. */
   default Optional<Query> statement(String name) {
     return Optional.empty();
+  }
+
+  /** The names of the prepared statements. */
+  default Set<String> statementNames() {
+    return Set.of();
   }
 
   /** The statement of the portal of this name, if there is one and it is not running. */

@@ -8,6 +8,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The statements that PREPARE has named, which share their names with a gateway's. They outlast
@@ -51,6 +52,10 @@ final class PreparedStatements {
   /** One that PREPARE has named. */
   Optional<Query> own(String name) {
     return Optional.ofNullable(byName.get(name)).map(Kept::query);
+  }
+
+  Set<String> names() {
+    return byName.keySet();
   }
 
   /** False if PREPARE has named none so. */

@@ -6,6 +6,7 @@ import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Statement;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Query {
   final SqlStatement statement;
+  final Instant created = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.MICROS);
   private final List<SqlType> parameters;
   private final List<ResultColumn> columns;
   private final boolean returnsRows;

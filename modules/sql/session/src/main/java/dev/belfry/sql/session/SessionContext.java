@@ -3,6 +3,7 @@ package dev.belfry.sql.session;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Utf8;
 import dev.belfry.api.Belfry;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Management;
 import dev.belfry.api.ReadView;
 import dev.belfry.api.Reservation;
@@ -13,6 +14,7 @@ import dev.belfry.api.StatementScope;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.expression.SessionEnvironment;
@@ -58,6 +60,8 @@ final class SessionContext implements SessionEnvironment {
   private final Session session;
   private final Reservation syntaxMemory;
   private final Reservation planMemory;
+  private List<Long> schemaOids = List.of();
+  private java.lang.ref.WeakReference<Object> schemaOidsVersion = new java.lang.ref.WeakReference<>(null);
   private @Nullable StatementScope statement;
   private @Nullable RoutineCalls routines;
   private @Nullable Derivations derivations;
@@ -160,6 +164,20 @@ final class SessionContext implements SessionEnvironment {
     return view;
   }
 
+  /** Those of all the database's schemas. Finding them takes a look at every object. */
+  List<Long> schemaOids() {
+    Object version = transaction().definitionsVersion();
+    if (schemaOidsVersion.get() != version) {
+      schemaOids = transaction().objects().stream().filter(object -> object.kind().equals(CatalogObject.SCHEMA)).map(CatalogObject::oid).toList();
+      schemaOidsVersion = new java.lang.ref.WeakReference<>(version);
+    }
+    return schemaOids;
+  }
+
+  boolean isRunning() {
+    return statement != null;
+  }
+
   /** Whether the statement has its transaction to itself. */
   boolean isOwnTransaction() {
     return !block.isExplicit() && !isInScript;
@@ -196,6 +214,11 @@ final class SessionContext implements SessionEnvironment {
   @Override
   public ObjectNames names() {
     return new SessionNames(this);
+  }
+
+  @Override
+  public Introspection introspection() {
+    return new SessionIntrospection(this);
   }
 
   @Override

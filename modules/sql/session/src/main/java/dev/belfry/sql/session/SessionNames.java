@@ -8,12 +8,16 @@ import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
+import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.Namespaces;
+import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.Signature;
 import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.catalog.TypeRoutine;
 import dev.belfry.sql.extension.InstalledExtensions;
+import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.Identifiers;
 import dev.belfry.sql.spi.type.ObjectNames;
@@ -31,16 +35,19 @@ import org.jspecify.annotations.Nullable;
 /** The names and OIDs of the objects that a session sees. */
 record SessionNames(SessionContext context) implements ObjectNames {
   private static final ImmutableBiMap<String, Long> SCHEMAS =
-      ImmutableBiMap.of(StatementCatalog.SYSTEM_SCHEMA, 11L, "information_schema", 13_000L);
+      StatementCatalog.SYSTEM_SCHEMAS;
   private static final List<String> RELATIONS = List.of(CatalogObject.TABLE, CatalogObject.INDEX, CatalogObject.VIEW, SequenceDefinition.KIND);
 
   @Override
   public long oidOf(Kind kind, String text) {
     return withCatalog(catalog -> switch (kind) {
-      case RELATION -> relation(QualifiedName.parse(text), catalog);
+      case RELATION -> {
+        QualifiedName name = QualifiedName.parse(text);
+        yield catalog.systemRelation(name.schema(), name.name()).map(SystemRelation::oid).orElseGet(() -> relation(name, catalog));
+      }
       case TYPE ->
         Integer.toUnsignedLong(typeNamed(TypeName.parse(text), catalog).oid());
-      case ROUTINE -> only(functions(text, catalog), text);
+      case ROUTINE -> typeRoutine(QualifiedName.parse(text), catalog).orElseGet(() -> only(functions(text, catalog), text));
       case SIGNATURE -> signature(text, catalog);
       case SCHEMA ->
         Optional.ofNullable(SCHEMAS.get(plain(text)))
@@ -50,7 +57,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
       case ROLE ->
         users()
             .filter(plain(text)::equals)
-            .map(SessionNames::oidOfUser)
+            .map(Roles::oidOf)
             .findAny()
             .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no role " + quote(text)));
     });
@@ -58,6 +65,10 @@ record SessionNames(SessionContext context) implements ObjectNames {
 
   @Override
   public Optional<String> nameOf(Kind kind, long oid) {
+    Optional<String> system = systemName(kind, oid);
+    if (system.isPresent()) {
+      return system;
+    }
     return switch (kind) {
       case RELATION ->
         context
@@ -83,7 +94,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
           .or(() -> context.transaction().findObject(oid).filter(one -> one.kind().equals(CatalogObject.SCHEMA)).map(CatalogObject::name))
           .map(Identifiers::spelled);
       case ROLE ->
-        users().filter(user -> oidOfUser(user) == oid).findAny().map(Identifiers::spelled);
+        context.roles.current().withOid(oid).map(Identifiers::spelled);
     };
   }
 
@@ -136,6 +147,22 @@ record SessionNames(SessionContext context) implements ObjectNames {
         namespaces.findRelation(null, relation.name()).filter(found -> found.oid() == relation.oid()).isPresent());
   }
 
+  private static Optional<String> systemName(Kind kind, long oid) {
+    Catalog system = InstalledExtensions.POINT.current().combined();
+    return switch (kind) {
+      case RELATION -> system.relation(oid).map(relation -> (relation.schema().equals(StatementCatalog.SYSTEM_SCHEMA) ? "" : relation.schema() + ".") + relation.name());
+      case ROUTINE -> Optional.ofNullable(system.typeRoutines().get(oid)).map(TypeRoutine::name);
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<Long> typeRoutine(QualifiedName name, StatementCatalog catalog) {
+    return catalog.system().typeRoutines().values().stream()
+        .filter(one -> one.name().equals(name.name()) && (name.schema() == null || name.schema().equals(StatementCatalog.SYSTEM_SCHEMA)))
+        .map(TypeRoutine::oid)
+        .findAny();
+  }
+
   private static long signature(String text, StatementCatalog catalog) {
     int open = text.indexOf('(');
     if (open < 0) {
@@ -182,13 +209,6 @@ record SessionNames(SessionContext context) implements ObjectNames {
 
   private Stream<String> users() {
     return context.roles.current().names().stream();
-  }
-
-  /**
-   * Users are kept by name, so a number is made of that, far from those of a database's objects.
-   */
-  private static long oidOfUser(String name) {
-    return Integer.toUnsignedLong(name.hashCode() | Integer.MIN_VALUE);
   }
 
   private <T> T withCatalog(Function<StatementCatalog, T> work) {

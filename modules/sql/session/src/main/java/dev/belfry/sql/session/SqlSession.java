@@ -56,6 +56,7 @@ public final class SqlSession implements AutoCloseable {
   private final SessionContext context;
   private final StatementRunner runner;
   private final TransactionBlock block;
+  private final SessionActivity activity;
 
   /** The result whose statement's clock is running. */
   private @Nullable Result running;
@@ -67,6 +68,7 @@ public final class SqlSession implements AutoCloseable {
     this.context = context;
     this.runner = new StatementRunner(context);
     this.block = context.block;
+    this.activity = SessionActivity.of(context);
   }
 
   /** Opens a session with every right, as befits code that holds the engine itself. */
@@ -347,6 +349,7 @@ public final class SqlSession implements AutoCloseable {
     running = null;
     context.isInScript = query.statement.isInScript;
     context.beginStatement();
+    activity.started(query.statement.text());
     Result result;
     if (statement instanceof Statement.Control control) {
       TransactionBlock.Step step = block.control(control, waits);

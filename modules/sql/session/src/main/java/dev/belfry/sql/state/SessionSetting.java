@@ -64,6 +64,7 @@ enum SessionSetting {
   LC_TIME("lc_time", "C", false, only("C", "c|posix")),
   LOCK_TIMEOUT("lock_timeout", "0", false, SessionSetting::timeout),
   MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, SessionSetting::fixed),
+  MAX_INDEX_KEYS("max_index_keys", "32", false, SessionSetting::fixed),
   PLPGSQL_CHECK_ASSERTS("plpgsql.check_asserts", "on", false, SessionSetting::flag),
   PLPGSQL_EXTRA_ERRORS("plpgsql.extra_errors", "none", false, only("none", "none")),
   PLPGSQL_VARIABLE_CONFLICT("plpgsql.variable_conflict", "error", false, only("error", "error")),
@@ -124,6 +125,15 @@ enum SessionSetting {
           .formatted(spelling, MAX_VALUE_CHARS, value.length()));
     }
     return normalizer.apply(spelling, value);
+  }
+
+  boolean isFixed() {
+    try {
+      var unused = normalize(defaultValue);
+      return false;
+    } catch (BelfryException refused) {
+      return true;
+    }
   }
 
   Duration asDuration(String value) {

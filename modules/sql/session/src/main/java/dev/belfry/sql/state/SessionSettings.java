@@ -8,11 +8,14 @@ import dev.belfry.api.Belfry;
 import dev.belfry.api.Report;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Session;
+import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.TextStyle;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -157,6 +160,31 @@ public final class SessionSettings {
     for (SessionSetting setting : SessionSetting.values()) {
       all.put(setting.spelling, get(setting));
     }
+    return all;
+  }
+
+  /** The same with all that is known of each. */
+  public List<Introspection.SettingState> describe() {
+    List<Introspection.SettingState> all = new ArrayList<>();
+    for (SessionSetting setting : SessionSetting.values()) {
+      all.add(new Introspection.SettingState(
+          setting.spelling,
+          get(setting),
+          defaults.getOrDefault(setting, setting.defaultValue),
+          setting.defaultValue,
+          setting.isFixed(),
+          state.current().containsKey(setting) ? "session" : "default",
+          ""));
+    }
+    Report engine = belfry.management().settings();
+    for (int row = 0; row < engine.rows().size(); row++) {
+      String name = String.valueOf(engine.get(row, "name"));
+      String value = String.valueOf(engine.get(row, "value"));
+      if (SessionSetting.find(name).isEmpty()) {
+        all.add(new Introspection.SettingState(name, value, value, String.valueOf(engine.get(row, "default")), true, "default", String.valueOf(engine.get(row, "description"))));
+      }
+    }
+    all.sort(Comparator.comparing(Introspection.SettingState::name, String.CASE_INSENSITIVE_ORDER));
     return all;
   }
 

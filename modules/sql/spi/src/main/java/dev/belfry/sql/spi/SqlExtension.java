@@ -47,4 +47,9 @@ public interface SqlExtension {
   default List<Language> languages() {
     return List.of();
   }
+
+  /** Its relations of {@code pg_catalog} and {@code information_schema}. */
+  default List<SystemRelation> relations() {
+    return List.of();
+  }
 }

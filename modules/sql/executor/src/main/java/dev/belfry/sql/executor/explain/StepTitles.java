@@ -26,6 +26,7 @@ import dev.belfry.sql.planner.plan.Repeated;
 import dev.belfry.sql.planner.plan.ScanAggregation;
 import dev.belfry.sql.planner.plan.SetCount;
 import dev.belfry.sql.planner.plan.Sort;
+import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.Values;
 import dev.belfry.sql.planner.plan.WindowStep;
@@ -66,6 +67,10 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
     } else if (step instanceof ExpandSets sets) {
       return plain(sets.functions().alias().isEmpty() ? "ProjectSet" : "Function Scan")
           .detail("Calls", shown.apply(sets.expressions(), ", "));
+    } else if (step instanceof SystemScan scan) {
+      PlanNode node = new PlanNode("System Scan", " on " + scan.source().relation().name());
+      node.names.put("Relation Name", scan.source().relation().name());
+      return scan.lookup() == null ? node : node.detail("Key", scan.lookup().key());
     } else if (step instanceof CteScan scan) {
       PlanNode node = new PlanNode(scan.id() < 0 ? "WorkTable Scan" : "CTE Scan", " on " + scan.name());
       node.names.put("CTE Name", scan.name());

@@ -14,6 +14,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.StoredRoutine;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * One thread's place in a run of a statement: the row at hand, the values of outer queries, and all that
  * must be given back. A subquery, a round of a recursion and a worker each have an inner frame.
  */
-public final class Frame implements CallContext, StoredRoutine.Runner, AutoCloseable {
+public final class Frame implements CallContext, StoredRoutine.Runner, Introspection.Provider, AutoCloseable {
   /** Work that holds less needs no reservation, so a short statement makes none. */
   public static final int UNRESERVED_BYTES = 4 << 10;
 
@@ -376,6 +377,11 @@ public final class Frame implements CallContext, StoredRoutine.Runner, AutoClose
   public void claim(Bookmark subscription) {
     checkWritable();
     new Subscriptions(transaction(), actor()).claim(subscription);
+  }
+
+  @Override
+  public Introspection introspection() {
+    return environment.introspection();
   }
 
   public Routines routines() {

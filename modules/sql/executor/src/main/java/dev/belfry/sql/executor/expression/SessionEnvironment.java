@@ -6,6 +6,7 @@ import dev.belfry.api.Session;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
@@ -47,6 +48,8 @@ public interface SessionEnvironment extends TextContext {
 
   /** See {@link Frame#derived}. */
   <T> T derived(Object key, Function<StatementCatalog, T> making, Frame holder);
+
+  Introspection introspection();
 
   void checkStatement();
 

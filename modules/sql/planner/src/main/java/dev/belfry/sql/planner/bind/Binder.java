@@ -27,6 +27,7 @@ import dev.belfry.sql.planner.bound.BoundStatement.Explain;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Returning;
 import dev.belfry.sql.planner.bound.Select;
+import dev.belfry.sql.planner.bound.Source;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.planner.bound.VariableFactory;
@@ -48,6 +49,7 @@ import dev.belfry.sql.syntax.TypeReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -85,6 +87,7 @@ public final class Binder {
   final Map<String, Query> viewQueries = new HashMap<>(0);
   final Set<Long> viewsBeingBound = new HashSet<>(0);
   int viewDepth;
+  private final Map<Source, CatalogObject> relations = new IdentityHashMap<>(2);
 
   /** Whether nothing that is bound will be run. */
   private boolean onlyDefines;
@@ -204,6 +207,11 @@ public final class Binder {
   /** Whether planning it may take long. */
   public boolean readsSeveralSources() {
     return sources > 1;
+  }
+
+  /** The table, view or sequence that each source stands for which was named in FROM. */
+  public Map<Source, CatalogObject> relations() {
+    return relations;
   }
 
   /** For the later stages, which make variables of their own. */

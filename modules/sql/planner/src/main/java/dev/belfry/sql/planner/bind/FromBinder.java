@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.sql.catalog.Privilege;
+import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bind.Range.Field;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
@@ -23,6 +24,7 @@ import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.LateralSource;
 import dev.belfry.sql.planner.bound.Source.QuerySource;
 import dev.belfry.sql.planner.bound.Source.TableSource;
+import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Expression;
@@ -150,6 +152,10 @@ final class FromBinder {
     if (changes != null && changed != null) {
       return new Item(changed, List.of(Range.of(alias.name(), changed.columns()).from(WholeRows.Origin.typed(changes.rowType()))));
     }
+    SystemRelation system = binder.catalog.systemRelation(written.written().schema(), written.name()).orElse(null);
+    if (system != null) {
+      return system(system, alias);
+    }
     CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.name());
     binder.require(relation, Privilege.SELECT);
     if (locks.of(alias.name()) != null) {
@@ -160,6 +166,7 @@ final class FromBinder {
       case SequenceDefinition.KIND -> derived(unnamed(ViewBinder.ofSequence(relation.oid()), alias, List.of()), Scope.EMPTY);
       default -> stored(relation, written);
     };
+    binder.relations().put(item.source(), relation);
     return alias.columns().isEmpty() ? item : new Item(item.source(), List.of(item.whole().as(alias)));
   }
 
@@ -186,6 +193,17 @@ final class FromBinder {
   /** A query in the place of a relation, whose columns the statement has yet to rename. */
   private static FromItem.Derived unnamed(Query query, Alias alias, List<String> columns) {
     return new FromItem.Derived(query, false, new Alias(alias.name(), columns));
+  }
+
+  private Item system(SystemRelation relation, Alias alias) {
+    List<Variable> columns = Expressions.map(relation.columns(), column -> binder.variables.column(
+        alias.name(),
+        column.name(),
+        binder.catalog.type(StatementCatalog.SYSTEM_SCHEMA, column.type()).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(column.type())))));
+    int unstarred = (int) relation.columns().stream().filter(column -> !column.isStarred()).count();
+    return new Item(
+        new Source.SystemSource(alias.name(), relation, columns),
+        List.of(Range.of(alias.name(), columns).as(alias).unstarring(unstarred)));
   }
 
   private Item lateral(List<Range> before, Function<Scope, Item> binding) {

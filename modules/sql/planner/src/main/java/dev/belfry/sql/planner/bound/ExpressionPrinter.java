@@ -176,7 +176,8 @@ public final class ExpressionPrinter {
             query);
   }
 
-  private static String symbolOf(BoundExpression test) {
+  /** The operator by which a subquery's rows are tested. */
+  public static String symbolOf(BoundExpression test) {
     if (test instanceof Comparison comparison) {
       return comparison.relation().symbol();
     } else if (test instanceof RowComparison rows) {

@@ -11,6 +11,7 @@ import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.LateralSource;
 import dev.belfry.sql.planner.bound.Source.QuerySource;
 import dev.belfry.sql.planner.bound.Source.SetSource;
+import dev.belfry.sql.planner.bound.Source.SystemSource;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.planner.bound.Source.ValuesSource;
 import dev.belfry.sql.syntax.JoinKind;
@@ -71,6 +72,8 @@ final class QueryPrinter {
     if (source instanceof TableSource table) {
       String name = table.table().name();
       return (cteNames.containsValue(name) ? "public." : "") + spelled(name) + " AS " + name(table.alias(), table);
+    } else if (source instanceof SystemSource system) {
+      return system.relation().schema() + "." + system.relation().name() + " AS " + name(system.alias(), system);
     } else if (source instanceof JoinSource join) {
       String left = source(join.left());
       String right = source(join.right());

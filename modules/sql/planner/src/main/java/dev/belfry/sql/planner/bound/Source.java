@@ -5,6 +5,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.SetOperator;
@@ -80,6 +81,8 @@ public sealed interface Source {
 
   /** A view that its triggers write, and the query of its rows. */
   record InsteadOf(long viewOid, Select rows) {}
+
+  record SystemSource(String alias, SystemRelation relation, List<Variable> columns) implements Source {}
 
   /** The rows of some functions side by side, and perhaps their numbers. */
   record FunctionSource(String alias, List<SetCall> calls, @Nullable Variable ordinality)

@@ -20,6 +20,9 @@ final class Costs {
   /** Seeking one key of a list. */
   static final double INDEX_PROBE = 700;
 
+  /** Making a row of a system relation. */
+  static final double SYSTEM_ROW = 2000;
+
   static final double OPEN_SCAN = 3000;
   static final double HASH_INSERT = 200;
   static final double HASH_PROBE = 40;

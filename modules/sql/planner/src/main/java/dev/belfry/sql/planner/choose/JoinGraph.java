@@ -18,6 +18,7 @@ import dev.belfry.sql.planner.plan.Filter;
 import dev.belfry.sql.planner.plan.Join;
 import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Plans;
+import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.syntax.JoinKind;
 import java.util.ArrayList;
@@ -59,6 +60,7 @@ final class JoinGraph {
   private final Chooser chooser;
   private final Map<Variable, Integer> inputOfVariable = new HashMap<>();
   private final List<BoundExpression> conjuncts = new ArrayList<>();
+  private final Map<Long, Plan> systemInputs = new HashMap<>(0);
   private int room = Long.SIZE - 1;
 
   JoinGraph(Chooser chooser, Plan top) {
@@ -92,6 +94,11 @@ final class JoinGraph {
   @Nullable Input attachmentOf(long members) {
     Input input = inputs.get(Long.numberOfTrailingZeros(members));
     return Long.bitCount(members) == 1 && input.attachment != null ? input : null;
+  }
+
+  /** The plan, if the set is nothing but one system relation. */
+  @Nullable Plan systemInput(long members) {
+    return systemInputs.get(members);
   }
 
   /** The conditions that can first be tested when these two sets are joined. */
@@ -195,6 +202,7 @@ final class JoinGraph {
     for (Equalities.Sides key : keys) {
       rows = Math.min(right.rows(), rows * chooser.estimator.distinct(key.right(), right.rows()));
     }
+    systemInputs.remove(right.members());
     inputs.set(
         position,
         new Input(
@@ -218,7 +226,10 @@ final class JoinGraph {
           bit, estimator.rows(scan), Costs.scan(scan, estimator), scan, () -> chooser.chooseAll(scan));
     } else {
       Plan plan = chooser.chooseAll(logical);
-      rows = new Candidate(bit, estimator.rows(plan), Costs.ROW * estimator.rows(plan), null, () -> plan);
+      Optional<SystemScan> system = SystemJoins.scanOf(plan);
+      system.ifPresent(scan -> systemInputs.put(bit, plan));
+      double cost = system.map(scan -> Costs.SYSTEM_ROW * scan.likelyRows()).orElse(Costs.ROW * estimator.rows(plan));
+      rows = new Candidate(bit, estimator.rows(plan), cost, null, () -> plan);
     }
     inputs.add(new Input(rows, attachment, needs));
   }

@@ -46,6 +46,7 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
     }
     Candidate best = JoinOrder.cheaper(loop(pair), hash(pair));
     best = JoinOrder.cheaper(best, new IndexJoins(chooser, pair).cheapest());
+    best = JoinOrder.cheaper(best, new SystemJoins(chooser, graph, pair).cheapest());
     if (!keepsOrder) {
       best = JoinOrder.cheaper(best, merge(pair));
       best = JoinOrder.cheaper(best, own == null ? null : mirroredHash(pair));

@@ -34,6 +34,7 @@ import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.Recursion;
 import dev.belfry.sql.planner.plan.Repeated;
 import dev.belfry.sql.planner.plan.ScanAggregation;
+import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.TableSize;
 import dev.belfry.sql.planner.plan.Values;
@@ -168,6 +169,8 @@ public final class Estimator {
       return isKey(scan.table(), pinned) ? 1 : rows(scan.table()) * share(scan.table(), scan.conjuncts());
     } else if (step instanceof IndexScan scan) {
       return rows(scan.scan());
+    } else if (step instanceof SystemScan scan) {
+      return scan.likelyRows();
     } else if (step instanceof Values values) {
       return values.rows().size();
     } else if (step instanceof CteScan scan) {

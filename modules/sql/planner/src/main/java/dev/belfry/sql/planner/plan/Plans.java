@@ -94,7 +94,7 @@ public final class Plans {
 
   static boolean suitsWorkers(Plan plan) {
     return !plan.contains(step ->
-        step instanceof LockRows || step instanceof CteScan || !suitWorkers(step.expressions()));
+        step instanceof LockRows || step instanceof CteScan || step instanceof SystemScan || !suitWorkers(step.expressions()));
   }
 
   private static boolean needsSession(BoundExpression part) {

@@ -12,6 +12,7 @@ import dev.belfry.sql.planner.plan.Plan;
 import dev.belfry.sql.planner.plan.Project;
 import dev.belfry.sql.planner.plan.Repeated;
 import dev.belfry.sql.planner.plan.Sort;
+import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.WindowStep;
 import java.util.List;
@@ -39,6 +40,8 @@ public record PruneColumns(boolean narrows) {
     read.addAll(wanted);
     if (step instanceof TableScan scan) {
       return new TableScan(scan.table(), scan.conditions(), scan.filter(), only(scan.outputs(), read));
+    } else if (step instanceof SystemScan scan) {
+      return new SystemScan(scan.source(), scan.lookup(), only(scan.outputs(), read));
     } else if (step instanceof Compute compute && compute.values().isEmpty()) {
       return prune(compute.input(), read);
     } else if (step instanceof WindowStep window && window.calls().isEmpty()) {

@@ -14,7 +14,7 @@ public record Rewriter(StatementCatalog catalog, PlanningContext context) {
   private static final ImmutableList<Rule> JOINING =
       ImmutableList.of(new JoinSubqueries(), new DecorrelateLateral());
   private List<Rule> placing() {
-    return List.of(new RaiseCompute(), new MergeFilterIntoScan(), new UseHiddenColumns(context), new ExtractScanConditions(), new PrunePartitions(),
+    return List.of(new RaiseCompute(), new MergeFilterIntoScan(), new LookUpSystemRows(), new UseHiddenColumns(context), new ExtractScanConditions(), new PrunePartitions(),
       new DropPinnedSortKeys());
   }
 

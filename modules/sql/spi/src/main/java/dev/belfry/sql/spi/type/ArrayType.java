@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * then each element: its length, or -1 for NULL (4), and its bytes
  * </pre>
  */
-final class ArrayType extends SqlType {
+sealed class ArrayType extends SqlType permits VectorType {
   private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("{},\"\\ \t\n\r\f\u000b");
 
   // What comes before an element in a key, and after the last.
@@ -62,7 +62,11 @@ final class ArrayType extends SqlType {
   final SqlType element;
 
   ArrayType(SqlType element, int oid) {
-    super("_" + element.name(), List.class, oid, 0);
+    this("_" + element.name(), element, oid);
+  }
+
+  ArrayType(String name, SqlType element, int oid) {
+    super(name, List.class, oid, 0);
     this.element = element;
   }
 

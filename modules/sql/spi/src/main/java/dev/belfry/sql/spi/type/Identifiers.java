@@ -3,6 +3,7 @@ package dev.belfry.sql.spi.type;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes names as PostgreSQL prints them. */
@@ -30,6 +31,11 @@ public final class Identifiers {
   private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*+");
 
   private Identifiers() {}
+
+  /** The words that {@link #spelled} puts in quotes though they are plain. */
+  public static Set<String> keywords() {
+    return KEYWORDS;
+  }
 
   /** The name, in quotes if it would not be read as itself without them. */
   public static String spelled(String name) {

@@ -47,6 +47,9 @@ public final class Types {
   public static final SqlType REGNAMESPACE = new OidType("regnamespace", 4089, 4090, Kind.SCHEMA);
   public static final SqlType REGROLE = new OidType("regrole", 4096, 4097, Kind.ROLE);
 
+  public static final SqlType INT2VECTOR = new VectorType("int2vector", INT2, 22);
+  public static final SqlType OIDVECTOR = new VectorType("oidvector", OID, 30);
+
   /** The result of a routine that gives none. Its one value is the empty string. */
   public static final SqlType VOID = new PseudoType("void", String.class, 2278, 4);
 
@@ -120,6 +123,7 @@ public final class Types {
         .addAll(STORED)
         .add(FLOAT4, BPCHAR, NAME, CHAR)
         .add(OID, REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE, REGROLE)
+        .add(INT2VECTOR, OIDVECTOR)
         .add(VOID, UNKNOWN, ANYELEMENT, ANYNONARRAY, ANYARRAY, ANYENUM, ANY, RECORD)
         .add(ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ANYCOMPATIBLEARRAY, TRIGGER)
         .build();

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.belfry</groupId>
+    <artifactId>belfry-parent</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>belfry-sql-pgcatalog</artifactId>
+  <description>The relations and functions of pg_catalog and information_schema.</description>
+
+  <properties>
+    <module.name>dev.belfry.sql.pgcatalog</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-sql-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,3 @@
+package dev.belfry.sql.pgcatalog.model;
+
+public record SchemaEntry(long oid, String name, String owner) {}
