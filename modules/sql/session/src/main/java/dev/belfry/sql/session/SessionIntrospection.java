@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.belfry.api.BelfryException;
-import dev.belfry.api.CatalogObject;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.SqlState;
 import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.FixedNames;
@@ -110,7 +110,8 @@ record SessionIntrospection(SessionContext context) implements Introspection {
   /** Nothing if it has just been dropped. */
   private Optional<NamedDatabase> describe(String database) {
     try {
-      return context.belfry.database(database).read(transaction -> transaction.findObjects("database", CatalogObject.NO_SCHEMA, database)).stream()
+      return context.belfry.database(database).read(ReadTransaction::objects).stream()
+          .filter(object -> object.kind().equals("database"))
           .map(object -> new NamedDatabase(object.oid(), database))
           .findAny();
     } catch (BelfryException e) {
