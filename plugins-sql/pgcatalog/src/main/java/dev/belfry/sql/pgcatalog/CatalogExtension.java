@@ -24,7 +24,14 @@ public final class CatalogExtension implements SqlExtension {
 
   @Override
   public List<Class<?>> routines() {
-    return List.of(DefinitionFunctions.class, DescriptionFunctions.class, SizeFunctions.class, ServerFunctions.class, StandardFunctions.class, AclFunctions.class, PrivilegeFunctions.class);
+    return List.of(
+        DefinitionFunctions.class,
+        DescriptionFunctions.class,
+        SizeFunctions.class,
+        ServerFunctions.class,
+        StandardFunctions.class,
+        AclFunctions.class,
+        PrivilegeFunctions.class);
   }
 
   @Override
@@ -38,6 +45,8 @@ public final class CatalogExtension implements SqlExtension {
 
   @Override
   public List<SystemRelation> relations() {
-    return RelationShape.all().stream().<SystemRelation>map(ComputedRelation::new).toList();
+    return RelationShape.all().stream()
+        .<SystemRelation>map(ComputedRelation::new)
+        .toList();
   }
 }

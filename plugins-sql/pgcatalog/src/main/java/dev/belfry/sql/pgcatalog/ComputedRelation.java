@@ -21,7 +21,9 @@ final class ComputedRelation implements SystemRelation {
 
   ComputedRelation(RelationShape shape) {
     this.shape = shape;
-    this.rows = Suppliers.memoize(() -> shape.schema().equals(StatementCatalog.SYSTEM_SCHEMA) ? CatalogRows.of(shape.name()) : StandardRows.of(shape.name()));
+    this.rows = Suppliers.memoize(() -> shape.schema().equals(StatementCatalog.SYSTEM_SCHEMA)
+        ? CatalogRows.of(shape.name())
+        : StandardRows.of(shape.name()));
   }
 
   @Override

@@ -31,12 +31,16 @@ final class SpelledType extends SqlType {
   /** Only a transaction's number has a binary form that clients read. */
   @Override
   public byte[] encode(Object value) {
-    return name().equals("xid") ? Ints.toByteArray((int) Long.parseLong((String) value)) : super.encode(value);
+    return name().equals("xid")
+        ? Ints.toByteArray((int) Long.parseLong((String) value))
+        : super.encode(value);
   }
 
   @Override
   public Optional<Comparator<Object>> order() {
-    return Optional.of(Comparator.comparing(value -> (String) value, Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())));
+    return Optional.of(Comparator.comparing(
+        value -> (String) value,
+        Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())));
   }
 
   @Override

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 /** The functions of access control lists. */
 @SqlTraits(volatility = STABLE)
 public final class AclFunctions {
-  private static final java.util.regex.Pattern ITEM = java.util.regex.Pattern.compile("((?:\"[^\"]*+\")++|\\w*+)=([a-zA-Z*]*+)/((?:\"[^\"]*+\")++|\\w++)");
+  private static final java.util.regex.Pattern ITEM = java.util.regex.Pattern.compile(
+      "((?:\"[^\"]*+\")++|\\w*+)=([a-zA-Z*]*+)/((?:\"[^\"]*+\")++|\\w++)");
 
   private AclFunctions() {}
 
@@ -42,13 +43,21 @@ public final class AclFunctions {
       case 'L' -> "rw";
       case 'p' -> "sA";
       case 'l', 'T', 'F', 'S' -> "U";
-      default -> throw SqlError.BAD_PARAMETER.because(quote(Character.toString((char) kind)) + " is no kind of object");
+      default ->
+        throw SqlError.BAD_PARAMETER.because(
+            quote(Character.toString((char) kind)) + " is no kind of object");
     };
     String everybody = kind == 'd' ? "Tc" : kind == 'f' || kind == 'l' || kind == 'T' ? all : "";
-    return Stream.of("=" + everybody + "/" + name, name + "=" + all + "/" + name).filter(item -> !item.contains("=/")).toList();
+    return Stream.of("=" + everybody + "/" + name, name + "=" + all + "/" + name)
+        .filter(item -> !item.contains("=/"))
+        .toList();
   }
 
-  record Granted(@OfType("oid") long grantor, @OfType("oid") long grantee, String privilegeType, boolean isGrantable) {}
+  record Granted(
+      @OfType("oid") long grantor,
+      @OfType("oid") long grantee,
+      String privilegeType,
+      boolean isGrantable) {}
 
   @SqlTableFunction
   static Iterator<Granted> aclexplode(@OfType("_aclitem") List<String> items) {
@@ -60,7 +69,11 @@ public final class AclFunctions {
       }
       for (Privilege privilege : Privilege.values()) {
         if (parts.group(2).indexOf(privilege.letter) >= 0) {
-          all.add(new Granted(oidOf(parts.group(3)), oidOf(parts.group(1)), privilege.name(), parts.group(2).contains(privilege.letter + "*")));
+          all.add(new Granted(
+              oidOf(parts.group(3)),
+              oidOf(parts.group(1)),
+              privilege.name(),
+              parts.group(2).contains(privilege.letter + "*")));
         }
       }
     }
@@ -68,6 +81,11 @@ public final class AclFunctions {
   }
 
   private static long oidOf(String role) {
-    return role.isEmpty() ? 0 : Roles.oidOf(role.startsWith("\"") ? role.substring(1, role.length() - 1).replace("\"\"", "\"") : role);
+    return role.isEmpty()
+        ? 0
+        : Roles.oidOf(
+            role.startsWith("\"")
+                ? role.substring(1, role.length() - 1).replace("\"\"", "\"")
+                : role);
   }
 }

@@ -30,7 +30,8 @@ public final class DefinitionFunctions {
   private DefinitionFunctions() {}
 
   @SqlFunction
-  static String pgGetExpr(PrintedSql expression, @OfType("oid") long relation, @Default("false") boolean pretty) {
+  static String pgGetExpr(
+      PrintedSql expression, @OfType("oid") long relation, @Default("false") boolean pretty) {
     return expression.text(pretty);
   }
 
@@ -40,15 +41,28 @@ public final class DefinitionFunctions {
   }
 
   @SqlFunction
-  static @Nullable String pgGetIndexdef(@OfType("oid") long oid, int column, boolean pretty, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.relation(oid, IndexEntry.class).map(index -> column == 0
-        ? index.definition(pretty)
-        : column < 0 || column > index.allColumns().size() ? "" : index.columnDefinition(column - 1, pretty)));
+  static @Nullable String pgGetIndexdef(
+      @OfType("oid") long oid, int column, boolean pretty, CallContext context) {
+    return Inventory.find(
+        context,
+        inventory -> inventory
+            .relation(oid, IndexEntry.class)
+            .map(index -> column == 0
+                ? index.definition(pretty)
+                : column < 0 || column > index.allColumns().size()
+                    ? ""
+                    : index.columnDefinition(column - 1, pretty)));
   }
 
   @SqlFunction
-  static @Nullable String pgGetViewdef(@OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.relation(oid).flatMap(RelationEntry::queryText).map(query -> query.text(pretty)));
+  static @Nullable String pgGetViewdef(
+      @OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
+    return Inventory.find(
+        context,
+        inventory -> inventory
+            .relation(oid)
+            .flatMap(RelationEntry::queryText)
+            .map(query -> query.text(pretty)));
   }
 
   /** Each value that is selected has its own line, whatever the width. */
@@ -58,22 +72,34 @@ public final class DefinitionFunctions {
   }
 
   @SqlFunction
-  static @Nullable String pgGetViewdef(String name, @Default("false") boolean pretty, CallContext context) {
+  static @Nullable String pgGetViewdef(
+      String name, @Default("false") boolean pretty, CallContext context) {
     return pgGetViewdef(context.names().oidOf(ObjectNames.Kind.RELATION, name), pretty, context);
   }
 
   @SqlFunction
   static @Nullable String pgGetPartkeydef(@OfType("oid") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.relation(oid).flatMap(table -> new Partitions(table).keyDefinition()));
+    return Inventory.find(
+        context,
+        inventory ->
+            inventory.relation(oid).flatMap(table -> new Partitions(table).keyDefinition()));
   }
 
   /** The relation itself comes first. */
   @SqlTableFunction
-  static Iterator<Ancestor> pgPartitionAncestors(@OfType("regclass") long oid, CallContext context) {
+  static Iterator<Ancestor> pgPartitionAncestors(
+      @OfType("regclass") long oid, CallContext context) {
     return Inventory.with(context, inventory -> {
       List<Ancestor> all = new ArrayList<>();
-      Optional<Partitions> next = inventory.relation(oid).map(Partitions::new).filter(one -> one.partitioning().isPresent() || one.parentOid().isPresent());
-      for (; next.isPresent(); next = next.flatMap(Partitions::parentOid).flatMap(inventory::relation).map(Partitions::new)) {
+      Optional<Partitions> next = inventory
+          .relation(oid)
+          .map(Partitions::new)
+          .filter(one -> one.partitioning().isPresent() || one.parentOid().isPresent());
+      for (;
+          next.isPresent();
+          next = next.flatMap(Partitions::parentOid)
+              .flatMap(inventory::relation)
+              .map(Partitions::new)) {
         all.add(new Ancestor(next.get().relation().oid()));
       }
       return all.iterator();
@@ -81,56 +107,74 @@ public final class DefinitionFunctions {
   }
 
   @SqlFunction
-  static @Nullable String pgGetConstraintdef(@OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.constraint(oid).map(constraint -> constraint.definition(pretty)));
+  static @Nullable String pgGetConstraintdef(
+      @OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
+    return Inventory.find(
+        context,
+        inventory -> inventory.constraint(oid).map(constraint -> constraint.definition(pretty)));
   }
 
   @SqlFunction
-  static @Nullable String pgGetTriggerdef(@OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.trigger(oid).map(trigger -> trigger.definition(pretty)));
+  static @Nullable String pgGetTriggerdef(
+      @OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
+    return Inventory.find(
+        context, inventory -> inventory.trigger(oid).map(trigger -> trigger.definition(pretty)));
   }
 
   @SqlFunction
   static @Nullable String pgGetFunctiondef(@OfType("oid") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.routine(oid).map(RoutineEntry::definition));
+    return Inventory.find(
+        context, inventory -> inventory.routine(oid).map(RoutineEntry::definition));
   }
 
   @SqlFunction
   static @Nullable String pgGetFunctionArguments(@OfType("oid") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.routine(oid).map(routine -> routine.argumentList(true)));
+    return Inventory.find(
+        context, inventory -> inventory.routine(oid).map(routine -> routine.argumentList(true)));
   }
 
   @SqlFunction
-  static @Nullable String pgGetFunctionIdentityArguments(@OfType("oid") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.routine(oid).map(routine -> routine.argumentList(false)));
+  static @Nullable String pgGetFunctionIdentityArguments(
+      @OfType("oid") long oid, CallContext context) {
+    return Inventory.find(
+        context, inventory -> inventory.routine(oid).map(routine -> routine.argumentList(false)));
   }
 
   @SqlFunction
   static @Nullable String pgGetFunctionResult(@OfType("oid") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.routine(oid).flatMap(RoutineEntry::result));
+    return Inventory.find(
+        context, inventory -> inventory.routine(oid).flatMap(RoutineEntry::result));
   }
 
   @SqlFunction
   static @Nullable String pgGetFunctionSqlbody(@OfType("oid") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.routine(oid).flatMap(RoutineEntry::standardBody));
+    return Inventory.find(
+        context, inventory -> inventory.routine(oid).flatMap(RoutineEntry::standardBody));
   }
 
   @SqlFunction
-  static @Nullable String pgGetFunctionArgDefault(@OfType("oid") long oid, int position, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.routine(oid)
-        .filter(routine -> position > 0 && position <= routine.arguments().size())
-        .flatMap(routine -> routine.defaultOf(routine.arguments().get(position - 1)))
-        .map(PrintedSql::plain));
+  static @Nullable String pgGetFunctionArgDefault(
+      @OfType("oid") long oid, int position, CallContext context) {
+    return Inventory.find(
+        context,
+        inventory -> inventory
+            .routine(oid)
+            .filter(routine -> position > 0 && position <= routine.arguments().size())
+            .flatMap(routine -> routine.defaultOf(routine.arguments().get(position - 1)))
+            .map(PrintedSql::plain));
   }
 
   /** Belfry has no extended statistics and no rules, so no OID is that of one. */
   @SqlFunction({"pg_get_statisticsobjdef", "pg_get_statisticsobjdef_columns", "pg_get_ruledef"})
-  static @Nullable String ofAbsentFeature(@OfType("oid") long oid, @Default("false") boolean pretty) {
+  static @Nullable String ofAbsentFeature(
+      @OfType("oid") long oid, @Default("false") boolean pretty) {
     return null;
   }
 
   @SqlFunction
   static String oidvectortypes(@OfType("oidvector") List<Long> types, CallContext context) {
-    return types.stream().map(oid -> context.names().typeName(oid, null).orElse("???")).collect(joining(", "));
+    return types.stream()
+        .map(oid -> context.names().typeName(oid, null).orElse("???"))
+        .collect(joining(", "));
   }
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class ServerFunctions {
   private static final int UTF8 = 6;
   private static final int MAX_NAME_BYTES = 63;
-  private static final ImmutableMap<Integer, String> ENCODINGS = ImmutableMap.of(0, "SQL_ASCII", UTF8, "UTF8");
+  private static final ImmutableMap<Integer, String> ENCODINGS =
+      ImmutableMap.of(0, "SQL_ASCII", UTF8, "UTF8");
 
   record Keyword(String word, byte catcode, boolean barelabel, String catdesc, String baredesc) {}
 
@@ -73,7 +74,9 @@ public final class ServerFunctions {
   /** The words that need quotes as a name. */
   @SqlTableFunction
   static Iterator<Keyword> pgGetKeywords() {
-    return Identifiers.keywords().stream().map(word -> new Keyword(word, (byte) 'R', false, "reserved", "requires AS")).iterator();
+    return Identifiers.keywords().stream()
+        .map(word -> new Keyword(word, (byte) 'R', false, "reserved", "requires AS"))
+        .iterator();
   }
 
   @SqlTableFunction

@@ -22,25 +22,34 @@ public final class SizeFunctions {
 
   @SqlFunction({"pg_relation_size", "pg_table_size"})
   static @Nullable Long ownSize(@OfType("regclass") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.relation(oid).map(SizeFunctions::ownBytes));
+    return Inventory.find(
+        context, inventory -> inventory.relation(oid).map(SizeFunctions::ownBytes));
   }
 
   @SqlFunction
-  static @Nullable Long pgRelationSize(@OfType("regclass") long oid, String fork, CallContext context) {
+  static @Nullable Long pgRelationSize(
+      @OfType("regclass") long oid, String fork, CallContext context) {
     if (!fork.matches("main|fsm|vm|init")) {
       throw SqlError.BAD_PARAMETER.because("a fork is main, fsm, vm or init, not " + quote(fork));
     }
-    return Inventory.find(context, inventory -> inventory.relation(oid).map(relation -> fork.equals("main") ? ownBytes(relation) : 0));
+    return Inventory.find(
+        context,
+        inventory ->
+            inventory.relation(oid).map(relation -> fork.equals("main") ? ownBytes(relation) : 0));
   }
 
   @SqlFunction
   static @Nullable Long pgIndexesSize(@OfType("regclass") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.relation(oid).map(SizeFunctions::indexBytes));
+    return Inventory.find(
+        context, inventory -> inventory.relation(oid).map(SizeFunctions::indexBytes));
   }
 
   @SqlFunction
   static @Nullable Long pgTotalRelationSize(@OfType("regclass") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.relation(oid).map(relation -> ownBytes(relation) + indexBytes(relation)));
+    return Inventory.find(
+        context,
+        inventory ->
+            inventory.relation(oid).map(relation -> ownBytes(relation) + indexBytes(relation)));
   }
 
   @SqlFunction
@@ -50,11 +59,17 @@ public final class SizeFunctions {
 
   @SqlFunction
   static @Nullable Long pgDatabaseSize(@OfType("oid") long oid, CallContext context) {
-    return Introspection.of(context).databases().stream().filter(one -> one.oid() == oid).findAny().map(one -> pgDatabaseSize(one.name(), context)).orElse(null);
+    return Introspection.of(context).databases().stream()
+        .filter(one -> one.oid() == oid)
+        .findAny()
+        .map(one -> pgDatabaseSize(one.name(), context))
+        .orElse(null);
   }
 
   private static long ownBytes(RelationEntry relation) {
-    return relation instanceof TableEntry table ? table.bytes() : relation instanceof IndexEntry index ? index.bytes() : 0;
+    return relation instanceof TableEntry table
+        ? table.bytes()
+        : relation instanceof IndexEntry index ? index.bytes() : 0;
   }
 
   private static long indexBytes(RelationEntry relation) {

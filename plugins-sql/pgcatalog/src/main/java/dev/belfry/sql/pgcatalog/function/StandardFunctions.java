@@ -26,16 +26,20 @@ public final class StandardFunctions {
   @SqlTableFunction("_pg_expandarray")
   @SqlTraits(volatility = IMMUTABLE, quick = true)
   static Iterator<Numbered> expandArray(List<Object> array) {
-    return IntStream.range(0, array.size()).mapToObj(i -> new Numbered(array.get(i), i + 1)).iterator();
+    return IntStream.range(0, array.size())
+        .mapToObj(i -> new Numbered(array.get(i), i + 1))
+        .iterator();
   }
 
   @SqlFunction("_pg_char_max_length")
-  static @Nullable Integer maximumLength(@OfType("oid") long type, int modifier, CallContext context) {
+  static @Nullable Integer maximumLength(
+      @OfType("oid") long type, int modifier, CallContext context) {
     return figure(type, modifier, TypeDescriptor::maximumLength, context);
   }
 
   @SqlFunction("_pg_char_octet_length")
-  static @Nullable Integer octetLength(@OfType("oid") long type, int modifier, CallContext context) {
+  static @Nullable Integer octetLength(
+      @OfType("oid") long type, int modifier, CallContext context) {
     return figure(type, modifier, TypeDescriptor::octetLength, context);
   }
 
@@ -55,11 +59,19 @@ public final class StandardFunctions {
   }
 
   @SqlFunction("_pg_datetime_precision")
-  static @Nullable Integer timePrecision(@OfType("oid") long type, int modifier, CallContext context) {
+  static @Nullable Integer timePrecision(
+      @OfType("oid") long type, int modifier, CallContext context) {
     return figure(type, modifier, TypeDescriptor::timePrecision, context);
   }
 
-  private static @Nullable Integer figure(long type, int modifier, Function<TypeDescriptor, @Nullable Integer> figure, CallContext context) {
-    return Inventory.find(context, inventory -> inventory.type(type).map(entry -> figure.apply(new TypeDescriptor(entry, modifier))));
+  private static @Nullable Integer figure(
+      long type,
+      int modifier,
+      Function<TypeDescriptor, @Nullable Integer> figure,
+      CallContext context) {
+    return Inventory.find(
+        context,
+        inventory ->
+            inventory.type(type).map(entry -> figure.apply(new TypeDescriptor(entry, modifier))));
   }
 }

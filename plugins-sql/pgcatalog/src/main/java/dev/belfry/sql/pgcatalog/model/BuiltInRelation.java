@@ -14,7 +14,12 @@ final class BuiltInRelation extends RelationEntry {
   private final SystemRelation relation;
 
   BuiltInRelation(Inventory inventory, SystemRelation relation) {
-    super(inventory, relation.oid(), relation.name(), requireNonNull(StatementCatalog.SYSTEM_SCHEMAS.get(relation.schema())), Inventory.SYSTEM_OWNER);
+    super(
+        inventory,
+        relation.oid(),
+        relation.name(),
+        requireNonNull(StatementCatalog.SYSTEM_SCHEMAS.get(relation.schema())),
+        Inventory.SYSTEM_OWNER);
     this.relation = relation;
   }
 
@@ -28,7 +33,8 @@ final class BuiltInRelation extends RelationEntry {
     return columnsOf(
         relation.columns().stream()
             .filter(SystemRelation.Attribute::isStarred)
-            .map(column -> new RowType.Field(column.name(), inventory.catalog().system().type(column.type()).orElse(TEXT)))
+            .map(column -> new RowType.Field(
+                column.name(), inventory.catalog().system().type(column.type()).orElse(TEXT)))
             .toList(),
         RelationShape.of(oid()).map(RelationShape::required).orElse(Set.of())::contains);
   }

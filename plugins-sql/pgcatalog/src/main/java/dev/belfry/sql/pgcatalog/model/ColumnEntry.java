@@ -16,7 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored the engine's, if the relation is a table
  */
-public record ColumnEntry(RelationEntry relation, int number, String name, SqlType type, int modifier, boolean isRequired, @Nullable Column<?> stored) {
+public record ColumnEntry(
+    RelationEntry relation,
+    int number,
+    String name,
+    SqlType type,
+    int modifier,
+    boolean isRequired,
+    @Nullable Column<?> stored) {
   /** That of its default, and of its NOT NULL. */
   public long partOid() {
     return PartOids.of(relation.oid(), number);
@@ -33,7 +40,10 @@ public record ColumnEntry(RelationEntry relation, int number, String name, SqlTy
 
   /** The letter of {@code attgenerated}, or 0. */
   public char generation() {
-    return switch (relation.computationOf(number).map(RuleDefinition.Computation::source).orElse(ValueSource.DEFAULT)) {
+    return switch (relation
+        .computationOf(number)
+        .map(RuleDefinition.Computation::source)
+        .orElse(ValueSource.DEFAULT)) {
       case STORED -> 's';
       case VIRTUAL -> 'v';
       default -> 0;
@@ -44,28 +54,47 @@ public record ColumnEntry(RelationEntry relation, int number, String name, SqlTy
   public Optional<SequenceEntry> sequence() {
     return stored == null || !stored.isSerial()
         ? Optional.empty()
-        : relation.inventory.transaction().sequenceOf(((TableEntry) relation).table(), stored).stream().boxed().findAny().flatMap(oid -> relation.inventory.relation(oid, SequenceEntry.class));
+        : relation
+            .inventory
+            .transaction()
+            .sequenceOf(((TableEntry) relation).table(), stored)
+            .stream()
+            .boxed()
+            .findAny()
+            .flatMap(oid -> relation.inventory.relation(oid, SequenceEntry.class));
   }
 
   public boolean hasExpression() {
-    return (stored != null && !stored.isIdentity() && (stored.isSerial() || stored.defaultsToNow() || stored.defaultValue().isPresent())) || relation.computationOf(number).isPresent();
+    return (stored != null
+            && !stored.isIdentity()
+            && (stored.isSerial()
+                || stored.defaultsToNow()
+                || stored.defaultValue().isPresent()))
+        || relation.computationOf(number).isPresent();
   }
 
   /** Its default, or what generates it. */
   public Optional<PrintedSql> expression() {
-    return relation.computationOf(number).map(one -> relation.print(one.value(), DomainType.erased(type))).or(() -> engineDefault().map(PrintedSql::of));
+    return relation
+        .computationOf(number)
+        .map(one -> relation.print(one.value(), DomainType.erased(type)))
+        .or(() -> engineDefault().map(PrintedSql::of));
   }
 
   /** The OIDs of the objects that its expression needs. */
   public List<Long> expressionNeeds() {
-    return relation.computationOf(number).map(one -> one.value().objects()).orElseGet(() -> sequence().stream().map(SequenceEntry::oid).toList());
+    return relation
+        .computationOf(number)
+        .map(one -> one.value().objects())
+        .orElseGet(() -> sequence().stream().map(SequenceEntry::oid).toList());
   }
 
   private Optional<String> engineDefault() {
     if (stored == null || stored.isIdentity()) {
       return Optional.empty();
     } else if (stored.isSerial()) {
-      return sequence().map(sequence -> "nextval(" + Literals.quoted(sequence.spelling()) + "::regclass)");
+      return sequence()
+          .map(sequence -> "nextval(" + Literals.quoted(sequence.spelling()) + "::regclass)");
     } else if (stored.defaultsToNow()) {
       return Optional.of("now()");
     }
@@ -77,9 +106,11 @@ public record ColumnEntry(RelationEntry relation, int number, String name, SqlTy
     String text = DomainType.erased(type).format(value, relation.inventory.context());
     if (value instanceof Boolean) {
       return value.toString();
-    } else if (type.category() == SqlType.Category.NUMBER && (text.matches("\\d+\\.\\d+") || Ints.tryParse(text) != null)) {
+    } else if (type.category() == SqlType.Category.NUMBER
+        && (text.matches("\\d+\\.\\d+") || Ints.tryParse(text) != null)) {
       return text.startsWith("-") ? Literals.quoted(text) + "::integer" : text;
     }
-    return Literals.quoted(text) + "::" + relation.inventory.spelling(DomainType.erased(type), SqlType.NO_MODIFIER);
+    return Literals.quoted(text) + "::"
+        + relation.inventory.spelling(DomainType.erased(type), SqlType.NO_MODIFIER);
   }
 }

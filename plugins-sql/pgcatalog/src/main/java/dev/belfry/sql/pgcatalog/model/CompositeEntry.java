@@ -17,6 +17,7 @@ final class CompositeEntry extends RelationEntry {
 
   @Override
   List<ColumnEntry> describeColumns() {
-    return columnsOf(rowType().map(type -> ((RowType) type).fields()).orElse(List.of()), name -> false);
+    return columnsOf(
+        rowType().map(type -> ((RowType) type).fields()).orElse(List.of()), name -> false);
   }
 }

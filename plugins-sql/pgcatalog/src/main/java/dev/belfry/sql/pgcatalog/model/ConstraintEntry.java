@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** A constraint of a table or of a domain. */
-public record ConstraintEntry(Inventory inventory, long oid, String name, Entry whole, RuleDefinition rule) implements Entry {
+public record ConstraintEntry(
+    Inventory inventory, long oid, String name, Entry whole, RuleDefinition rule) implements Entry {
   static ConstraintEntry of(RelationEntry table, long oid, String name, RuleDefinition rule) {
     return new ConstraintEntry(table.inventory, oid, name, table, rule);
   }
@@ -53,25 +54,39 @@ public record ConstraintEntry(Inventory inventory, long oid, String name, Entry 
 
   /** That of its own index, or of the one that it refers to; otherwise 0. */
   public long indexOid() {
-    return rule instanceof RuleDefinition.Key key ? key.indexOid() : foreignKey().map(RuleDefinition.ForeignKey::parentIndexOid).orElse(0L);
+    return rule instanceof RuleDefinition.Key key
+        ? key.indexOid()
+        : foreignKey().map(RuleDefinition.ForeignKey::parentIndexOid).orElse(0L);
   }
 
   public Optional<IndexEntry> index() {
     return inventory.relation(indexOid(), IndexEntry.class);
   }
 
-  /** In a partition, the OID of the constraint that it is a copy of; for a NOT NULL, that of the table. */
+  /**
+   * In a partition, the OID of the constraint that it is a copy of; for a NOT NULL, that of the
+   * table.
+   */
   public Optional<Long> originalOid() {
     if (isOneOf("pu")) {
-      return Partitions.originalOf(inventory, indexOid()).flatMap(index -> inventory.relation(index, IndexEntry.class))
-          .flatMap(index -> index.table().constraints().filter(one -> one.isOneOf("pu") && one.indexOid() == index.oid()).findAny())
+      return Partitions.originalOf(inventory, indexOid())
+          .flatMap(index -> inventory.relation(index, IndexEntry.class))
+          .flatMap(index -> index
+              .table()
+              .constraints()
+              .filter(one -> one.isOneOf("pu") && one.indexOid() == index.oid())
+              .findAny())
           .map(ConstraintEntry::oid);
     }
-    return kind() == 'n' ? table().flatMap(table -> new Partitions(table).parentOid()) : Partitions.originalOf(inventory, oid);
+    return kind() == 'n'
+        ? table().flatMap(table -> new Partitions(table).parentOid())
+        : Partitions.originalOf(inventory, oid);
   }
 
   public boolean isValid() {
-    return rule instanceof RuleDefinition.Check check ? check.isValid() : foreignKey().map(RuleDefinition.ForeignKey::isValid).orElse(true);
+    return rule instanceof RuleDefinition.Check check
+        ? check.isValid()
+        : foreignKey().map(RuleDefinition.ForeignKey::isValid).orElse(true);
   }
 
   public boolean isDeferrable() {
@@ -83,7 +98,9 @@ public record ConstraintEntry(Inventory inventory, long oid, String name, Entry 
   }
 
   public Optional<PrintedSql> condition() {
-    return rule instanceof RuleDefinition.Check check ? Optional.of(inventory.session().printExpression(check.condition(), whole.oid(), null)) : Optional.empty();
+    return rule instanceof RuleDefinition.Check check
+        ? Optional.of(inventory.session().printExpression(check.condition(), whole.oid(), null))
+        : Optional.empty();
   }
 
   /** What follows its name in the statement that would add it. */
@@ -96,10 +113,15 @@ public record ConstraintEntry(Inventory inventory, long oid, String name, Entry 
       case 't' -> "TRIGGER";
       default ->
         (kind() == 'p' ? "PRIMARY KEY " : "UNIQUE ")
-            + (index().filter(IndexEntry::takesNullsForEqual).isPresent() ? "NULLS NOT DISTINCT " : "")
+            + (index().filter(IndexEntry::takesNullsForEqual).isPresent()
+                ? "NULLS NOT DISTINCT "
+                : "")
             + "(" + own + ")" + index().map(IndexEntry::include).orElse("");
     };
-    return body + (isDeferrable() ? " DEFERRABLE" : "") + (isDeferred() ? " INITIALLY DEFERRED" : "") + (isValid() ? "" : " NOT VALID");
+    return body
+        + (isDeferrable() ? " DEFERRABLE" : "")
+        + (isDeferred() ? " INITIALLY DEFERRED" : "")
+        + (isValid() ? "" : " NOT VALID");
   }
 
   public static String words(ReferentialAction action) {
@@ -107,10 +129,19 @@ public record ConstraintEntry(Inventory inventory, long oid, String name, Entry 
   }
 
   private String references(RuleDefinition.ForeignKey key) {
-    return parent().map(parent -> " REFERENCES " + parent.spelling() + "(" + parent.columnList(key.parentColumns()) + ")").orElse("")
+    return parent()
+            .map(parent -> " REFERENCES " + parent.spelling() + "("
+                + parent.columnList(key.parentColumns()) + ")")
+            .orElse("")
         + (key.matchesFull() ? " MATCH FULL" : "")
-        + (key.onUpdate() == ReferentialAction.NO_ACTION ? "" : " ON UPDATE " + words(key.onUpdate()))
-        + (key.onDelete() == ReferentialAction.NO_ACTION ? "" : " ON DELETE " + words(key.onDelete()))
-        + (key.cleared().isEmpty() ? "" : " (" + table().orElseThrow().columnList(key.cleared()) + ")");
+        + (key.onUpdate() == ReferentialAction.NO_ACTION
+            ? ""
+            : " ON UPDATE " + words(key.onUpdate()))
+        + (key.onDelete() == ReferentialAction.NO_ACTION
+            ? ""
+            : " ON DELETE " + words(key.onDelete()))
+        + (key.cleared().isEmpty()
+            ? ""
+            : " (" + table().orElseThrow().columnList(key.cleared()) + ")");
   }
 }

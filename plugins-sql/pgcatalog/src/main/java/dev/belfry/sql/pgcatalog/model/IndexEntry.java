@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 
 /** An index. Its expressions and its condition are hidden columns of its table. */
 public final class IndexEntry extends RelationEntry {
-  private static final java.util.regex.Pattern CALL = java.util.regex.Pattern.compile("(?s)[\\w.\"]+\\(.*\\)");
+  private static final java.util.regex.Pattern CALL =
+      java.util.regex.Pattern.compile("(?s)[\\w.\"]+\\(.*\\)");
 
   private final TableEntry table;
   private final Index index;
@@ -48,7 +49,10 @@ public final class IndexEntry extends RelationEntry {
     List<RowType.Field> fields = new ArrayList<>();
     for (Column<?> column : stored()) {
       SqlType type = inventory.catalog().typeOf(column);
-      String name = expressionOf(column).map(PrintedSql::pretty).map(text -> CALL.matcher(text).matches() ? text.substring(0, text.indexOf('(')) : "expr").orElse(column.name());
+      String name = expressionOf(column)
+          .map(PrintedSql::pretty)
+          .map(text -> CALL.matcher(text).matches() ? text.substring(0, text.indexOf('(')) : "expr")
+          .orElse(column.name());
       fields.add(new RowType.Field(name, type, type.modifierOf(column)));
     }
     return columnsOf(fields, name -> false);
@@ -60,7 +64,12 @@ public final class IndexEntry extends RelationEntry {
 
   /** The constraint that it serves, unless it is the engine's primary key. */
   public Optional<RuleDefinition.Key> key() {
-    return table.rules().stream().map(TableRule::definition).filter(RuleDefinition.Key.class::isInstance).map(RuleDefinition.Key.class::cast).filter(key -> key.indexOid() == oid()).findAny();
+    return table.rules().stream()
+        .map(TableRule::definition)
+        .filter(RuleDefinition.Key.class::isInstance)
+        .map(RuleDefinition.Key.class::cast)
+        .filter(key -> key.indexOid() == oid())
+        .findAny();
   }
 
   public boolean isPrimary() {
@@ -85,15 +94,25 @@ public final class IndexEntry extends RelationEntry {
   }
 
   public List<TypeEntry> keyTypes() {
-    return index.keys().stream().map(key -> inventory.describe(inventory.catalog().typeOf(key.column()))).toList();
+    return index.keys().stream()
+        .map(key -> inventory.describe(inventory.catalog().typeOf(key.column())))
+        .toList();
   }
 
   public Optional<PrintedSql> expressions() {
-    return Optional.of(stored().stream().flatMap(column -> expressionOf(column).stream()).toList()).filter(all -> !all.isEmpty()).map(PrintedSql::joining);
+    return Optional.of(
+            stored().stream().flatMap(column -> expressionOf(column).stream()).toList())
+        .filter(all -> !all.isEmpty())
+        .map(PrintedSql::joining);
   }
 
   public Optional<PrintedSql> condition() {
-    return index.condition().flatMap(this::expressionOf).or(() -> written().map(RuleDefinition.IndexMethod::condition).map(test -> table.print(test, null)));
+    return index
+        .condition()
+        .flatMap(this::expressionOf)
+        .or(() -> written()
+            .map(RuleDefinition.IndexMethod::condition)
+            .map(test -> table.print(test, null)));
   }
 
   public long bytes() {
@@ -104,15 +123,24 @@ public final class IndexEntry extends RelationEntry {
   public String definition(boolean pretty) {
     List<String> keys = new ArrayList<>();
     RuleDefinition.IndexMethod written = written().orElse(null);
-    for (int i = 0; written != null && index.keys().isEmpty() && i < written.keys().size(); i++) {
+    for (int i = 0;
+        written != null && index.keys().isEmpty() && i < written.keys().size();
+        i++) {
       String text = table.print(written.keys().get(i), null).text(pretty);
-      keys.add((isCall(text) || text.matches("\\w+|\"[^\"]+\"") ? text : "(" + text + ")") + classAt(i));
+      keys.add(
+          (isCall(text) || text.matches("\\w+|\"[^\"]+\"") ? text : "(" + text + ")") + classAt(i));
     }
     for (SortKey key : index.keys()) {
-      String nulls = key.isNullsFirst() == key.isDescending() ? "" : key.isNullsFirst() ? " NULLS FIRST" : " NULLS LAST";
-      keys.add(columnDefinition(keys.size(), pretty) + classAt(keys.size()) + (key.isDescending() ? " DESC" : "") + nulls);
+      String nulls = key.isNullsFirst() == key.isDescending()
+          ? ""
+          : key.isNullsFirst() ? " NULLS FIRST" : " NULLS LAST";
+      keys.add(columnDefinition(keys.size(), pretty)
+          + classAt(keys.size())
+          + (key.isDescending() ? " DESC" : "")
+          + nulls);
     }
-    return "CREATE " + (isUnique() ? "UNIQUE " : "") + "INDEX " + spelled(name()) + " ON " + (kind() == 'I' && !pretty ? "ONLY " : "")
+    return "CREATE " + (isUnique() ? "UNIQUE " : "") + "INDEX " + spelled(name()) + " ON "
+        + (kind() == 'I' && !pretty ? "ONLY " : "")
         + (pretty ? table.spelling() : inventory.qualified(table))
         + " USING " + method() + " (" + String.join(", ", keys) + ")" + include()
         + (takesNullsForEqual() ? " NULLS NOT DISTINCT" : "")
@@ -122,11 +150,18 @@ public final class IndexEntry extends RelationEntry {
   /** A column's name or expression, counted from 0. */
   public String columnDefinition(int position, boolean pretty) {
     Column<?> column = stored().get(position);
-    return expressionOf(column).map(sql -> sql.text(pretty)).map(text -> isCall(text) ? text : "(" + text + ")").orElseGet(() -> spelled(column.name()));
+    return expressionOf(column)
+        .map(sql -> sql.text(pretty))
+        .map(text -> isCall(text) ? text : "(" + text + ")")
+        .orElseGet(() -> spelled(column.name()));
   }
 
   String include() {
-    return included().isEmpty() ? "" : included().stream().map(column -> spelled(column.name())).collect(joining(", ", " INCLUDE (", ")"));
+    return included().isEmpty()
+        ? ""
+        : included().stream()
+            .map(column -> spelled(column.name()))
+            .collect(joining(", ", " INCLUDE (", ")"));
   }
 
   /** Whether the parenthesis after a name is closed by the last character. */
@@ -149,18 +184,29 @@ public final class IndexEntry extends RelationEntry {
   }
 
   private Optional<RuleDefinition.IndexMethod> written() {
-    return rules().stream().map(TableRule::definition).filter(RuleDefinition.IndexMethod.class::isInstance).map(RuleDefinition.IndexMethod.class::cast).findAny();
+    return rules().stream()
+        .map(TableRule::definition)
+        .filter(RuleDefinition.IndexMethod.class::isInstance)
+        .map(RuleDefinition.IndexMethod.class::cast)
+        .findAny();
   }
 
   private String classAt(int position) {
-    return written().map(one -> one.classes().get(position)).filter(name -> !name.isEmpty()).map(name -> " " + name).orElse("");
+    return written()
+        .map(one -> one.classes().get(position))
+        .filter(name -> !name.isEmpty())
+        .map(name -> " " + name)
+        .orElse("");
   }
 
   private List<Column<?>> stored() {
-    return Stream.concat(index.keys().stream().map(SortKey::column), included().stream()).toList();
+    return Stream.concat(index.keys().stream().map(SortKey::column), included().stream())
+        .toList();
   }
 
   private Optional<PrintedSql> expressionOf(Column<?> column) {
-    return column.isHidden() ? table.computationOf(table.numberOf(column)).map(one -> table.print(one.value(), null)) : Optional.empty();
+    return column.isHidden()
+        ? table.computationOf(table.numberOf(column)).map(one -> table.print(one.value(), null))
+        : Optional.empty();
   }
 }

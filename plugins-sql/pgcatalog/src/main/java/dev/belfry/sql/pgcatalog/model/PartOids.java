@@ -20,6 +20,9 @@ public final class PartOids {
 
   /** The OIDs that a part's whole may have. */
   static LongStream wholesOf(long oid) {
-    return oid < FIRST ? LongStream.empty() : LongStream.iterate((oid - FIRST) / PARTS, whole -> whole < FIRST, whole -> whole + WHOLES);
+    return oid < FIRST
+        ? LongStream.empty()
+        : LongStream.iterate(
+            (oid - FIRST) / PARTS, whole -> whole < FIRST, whole -> whole + WHOLES);
   }
 }

@@ -20,7 +20,9 @@ public record Partitions(RelationEntry relation) {
 
   /** The OID of the table or index that it is a partition of. */
   public Optional<Long> parentOid() {
-    return relation instanceof IndexEntry ? originalOf(relation.inventory, relation.oid()) : bound().map(PartitionBound::parentOid);
+    return relation instanceof IndexEntry
+        ? originalOf(relation.inventory, relation.oid())
+        : bound().map(PartitionBound::parentOid);
   }
 
   /** The OID of what a partition's index or rule is a copy of. */
@@ -29,17 +31,25 @@ public record Partitions(RelationEntry relation) {
   }
 
   public List<PartitionBound> children() {
-    return partitioning().isEmpty() ? List.of() : Partitioning.partitionsOf(relation.inventory.transaction(), relation.oid());
+    return partitioning().isEmpty()
+        ? List.of()
+        : Partitioning.partitionsOf(relation.inventory.transaction(), relation.oid());
   }
 
   /** What follows PARTITION BY. */
   public Optional<String> keyDefinition() {
-    return partitioning().map(key -> key.strategy() + " (" + relation.columnList(key.columns()) + ")");
+    return partitioning()
+        .map(key -> key.strategy() + " (" + relation.columnList(key.columns()) + ")");
   }
 
   /** What follows PARTITION OF and its table. */
   public Optional<String> boundDefinition() {
-    return bound().flatMap(bound -> relation.inventory.relation(bound.parentOid()).flatMap(parent -> new Partitions(parent).partitioning().map(key -> spell(bound, key, parent))));
+    return bound()
+        .flatMap(bound -> relation
+            .inventory
+            .relation(bound.parentOid())
+            .flatMap(parent ->
+                new Partitions(parent).partitioning().map(key -> spell(bound, key, parent))));
   }
 
   private Optional<PartitionBound> bound() {
@@ -50,16 +60,23 @@ public record Partitions(RelationEntry relation) {
     if (bound.isDefault()) {
       return "DEFAULT";
     }
-    List<SqlType> types = key.columns().stream().map(number -> parent.column(number).orElseThrow().type()).toList();
-    return "FOR VALUES " + switch (key.strategy()) {
-      case HASH -> "WITH (modulus " + bound.from().get(0).text() + ", remainder " + bound.from().get(1).text() + ")";
-      case LIST -> "IN " + values(bound.from(), types);
-      case RANGE -> "FROM " + values(bound.from(), types) + " TO " + values(bound.to(), types);
-    };
+    List<SqlType> types = key.columns().stream()
+        .map(number -> parent.column(number).orElseThrow().type())
+        .toList();
+    return "FOR VALUES "
+        + switch (key.strategy()) {
+          case HASH ->
+            "WITH (modulus " + bound.from().get(0).text() + ", remainder "
+                + bound.from().get(1).text() + ")";
+          case LIST -> "IN " + values(bound.from(), types);
+          case RANGE -> "FROM " + values(bound.from(), types) + " TO " + values(bound.to(), types);
+        };
   }
 
   private String values(List<PartitionBound.Datum> data, List<SqlType> types) {
-    return IntStream.range(0, data.size()).mapToObj(i -> value(data.get(i), types.get(i % types.size()))).collect(joining(", ", "(", ")"));
+    return IntStream.range(0, data.size())
+        .mapToObj(i -> value(data.get(i), types.get(i % types.size())))
+        .collect(joining(", ", "(", ")"));
   }
 
   private String value(PartitionBound.Datum datum, SqlType type) {
@@ -67,7 +84,9 @@ public record Partitions(RelationEntry relation) {
       return datum.sort().name();
     }
     Object value = type.parse(datum.text(), PartitionBound.TEXTS);
-    String text = value instanceof Boolean ? value.toString() : type.format(value, relation.inventory.context());
+    String text = value instanceof Boolean
+        ? value.toString()
+        : type.format(value, relation.inventory.context());
     return type == BOOL || (type == INT4 && !text.startsWith("-")) ? text : Literals.quoted(text);
   }
 }

@@ -85,7 +85,11 @@ public abstract class RelationEntry implements Entry {
 
   /** As a statement would write it under the session's search path. */
   public final String spelling() {
-    return inventory.context().names().nameOf(ObjectNames.Kind.RELATION, oid).orElseGet(() -> inventory.qualified(this));
+    return inventory
+        .context()
+        .names()
+        .nameOf(ObjectNames.Kind.RELATION, oid)
+        .orElseGet(() -> inventory.qualified(this));
   }
 
   public final List<ColumnEntry> columns() {
@@ -99,7 +103,10 @@ public abstract class RelationEntry implements Entry {
 
   /** The names of some of its columns, as a statement lists them. */
   public final String columnList(List<Integer> numbers) {
-    return numbers.stream().flatMap(number -> column(number).stream()).map(column -> spelled(column.name())).collect(joining(", "));
+    return numbers.stream()
+        .flatMap(number -> column(number).stream())
+        .map(column -> spelled(column.name()))
+        .collect(joining(", "));
   }
 
   /** The type of its rows, if it has one. */
@@ -109,8 +116,17 @@ public abstract class RelationEntry implements Entry {
 
   /** Whether the user has any right to it. */
   public final boolean isAccessible() {
-    boolean isOfOtherSession = isTemporary() && !schemaName().equals(inventory.catalog().namespaces().path().temporary());
-    return !isOfOtherSession && inventory.rights().hasAny(oid, owner, kind() == 'S' ? Securable.SEQUENCE : kind() == 'c' ? Securable.TYPE : Securable.TABLE);
+    boolean isOfOtherSession = isTemporary()
+        && !schemaName().equals(inventory.catalog().namespaces().path().temporary());
+    return !isOfOtherSession
+        && inventory
+            .rights()
+            .hasAny(
+                oid,
+                owner,
+                kind() == 'S'
+                    ? Securable.SEQUENCE
+                    : kind() == 'c' ? Securable.TYPE : Securable.TABLE);
   }
 
   public final Inventory inventory() {
@@ -127,7 +143,10 @@ public abstract class RelationEntry implements Entry {
   }
 
   public final Optional<PrintedSql> queryText() {
-    return query().map(ViewDefinition::of).map(view -> inventory.session().printQuery(view, Lists.transform(columns(), ColumnEntry::name)));
+    return query()
+        .map(ViewDefinition::of)
+        .map(view ->
+            inventory.session().printQuery(view, Lists.transform(columns(), ColumnEntry::name)));
   }
 
   public final Map<String, String> options() {
@@ -147,12 +166,16 @@ public abstract class RelationEntry implements Entry {
   }
 
   public final Stream<TriggerEntry> triggers() {
-    return rules().stream().filter(rule -> rule.definition() instanceof RuleDefinition.Trigger).map(rule -> new TriggerEntry(this, rule));
+    return rules().stream()
+        .filter(rule -> rule.definition() instanceof RuleDefinition.Trigger)
+        .map(rule -> new TriggerEntry(this, rule));
   }
 
   /** In PostgreSQL, a foreign key is a trigger on each of its tables. */
   public final boolean hasTriggers() {
-    return rules().stream().anyMatch(rule -> rule.definition() instanceof RuleDefinition.Trigger || rule.definition() instanceof RuleDefinition.ForeignKey)
+    return rules().stream()
+            .anyMatch(rule -> rule.definition() instanceof RuleDefinition.Trigger
+                || rule.definition() instanceof RuleDefinition.ForeignKey)
         || !TableRule.referringTo(oid, inventory.transaction()).isEmpty();
   }
 
@@ -162,7 +185,12 @@ public abstract class RelationEntry implements Entry {
   }
 
   final Optional<RuleDefinition.Computation> computationOf(int column) {
-    return rules().stream().map(TableRule::definition).filter(RuleDefinition.Computation.class::isInstance).map(RuleDefinition.Computation.class::cast).filter(one -> one.column() == column).findAny();
+    return rules().stream()
+        .map(TableRule::definition)
+        .filter(RuleDefinition.Computation.class::isInstance)
+        .map(RuleDefinition.Computation.class::cast)
+        .filter(one -> one.column() == column)
+        .findAny();
   }
 
   final PrintedSql print(StoredExpression expression, @Nullable SqlType assignedTo) {
@@ -173,7 +201,14 @@ public abstract class RelationEntry implements Entry {
   final List<ColumnEntry> columnsOf(List<RowType.Field> fields, Predicate<String> isRequired) {
     List<ColumnEntry> described = new ArrayList<>();
     for (RowType.Field field : fields) {
-      described.add(new ColumnEntry(this, described.size() + 1, field.name(), field.type(), field.modifier(), isRequired.test(field.name()), null));
+      described.add(new ColumnEntry(
+          this,
+          described.size() + 1,
+          field.name(),
+          field.type(),
+          field.modifier(),
+          isRequired.test(field.name()),
+          null));
     }
     return described;
   }

@@ -18,13 +18,23 @@ import java.util.Set;
  *
  * @param required the names of the columns that are never NULL
  */
-public record RelationShape(String schema, String name, long oid, boolean isView, List<SystemRelation.Attribute> columns, Set<String> required) {
+public record RelationShape(
+    String schema,
+    String name,
+    long oid,
+    boolean isView,
+    List<SystemRelation.Attribute> columns,
+    Set<String> required) {
   /** The column that a table has beside those of {@code *}. */
   public static final String TABLE_OID = "tableoid";
 
-  private static final com.google.common.base.Splitter WORDS = com.google.common.base.Splitter.on(com.google.common.base.CharMatcher.whitespace()).omitEmptyStrings();
-  private static final ImmutableMap<Long, RelationShape> BY_OID = Maps.uniqueIndex(read(), RelationShape::oid);
-  private static final com.google.common.collect.ImmutableListMultimap<String, RelationShape> BY_NAME = com.google.common.collect.Multimaps.index(BY_OID.values(), RelationShape::name);
+  private static final com.google.common.base.Splitter WORDS = com.google.common.base.Splitter.on(
+          com.google.common.base.CharMatcher.whitespace())
+      .omitEmptyStrings();
+  private static final ImmutableMap<Long, RelationShape> BY_OID =
+      Maps.uniqueIndex(read(), RelationShape::oid);
+  private static final com.google.common.collect.ImmutableListMultimap<String, RelationShape>
+      BY_NAME = com.google.common.collect.Multimaps.index(BY_OID.values(), RelationShape::name);
 
   public static Collection<RelationShape> all() {
     return BY_OID.values();
@@ -41,8 +51,13 @@ public record RelationShape(String schema, String name, long oid, boolean isView
 
   private static List<RelationShape> read() {
     try {
-      String text = com.google.common.io.Resources.toString(requireNonNull(RelationShape.class.getResource("relations.txt")), UTF_8);
-      return com.google.common.base.Splitter.on("\n\n").splitToStream(text).filter(entry -> !entry.startsWith("#")).map(RelationShape::parse).toList();
+      String text = com.google.common.io.Resources.toString(
+          requireNonNull(RelationShape.class.getResource("relations.txt")), UTF_8);
+      return com.google.common.base.Splitter.on("\n\n")
+          .splitToStream(text)
+          .filter(entry -> !entry.startsWith("#"))
+          .map(RelationShape::parse)
+          .toList();
     } catch (java.io.IOException e) {
       throw new java.io.UncheckedIOException(e);
     }
@@ -56,7 +71,8 @@ public record RelationShape(String schema, String name, long oid, boolean isView
     for (String word : words.subList(4, words.size())) {
       String name = word.substring(0, word.indexOf(':'));
       boolean isRequired = word.endsWith("!");
-      columns.add(new SystemRelation.Attribute(name, word.substring(name.length() + 1, word.length() - (isRequired ? 1 : 0)), true));
+      columns.add(new SystemRelation.Attribute(
+          name, word.substring(name.length() + 1, word.length() - (isRequired ? 1 : 0)), true));
       if (isRequired) {
         required.add(name);
       }
@@ -64,6 +80,7 @@ public record RelationShape(String schema, String name, long oid, boolean isView
     if (!isView) {
       columns.add(new SystemRelation.Attribute(TABLE_OID, "oid", false));
     }
-    return new RelationShape(words.get(1), words.get(2), Long.parseLong(words.get(3)), isView, columns, required);
+    return new RelationShape(
+        words.get(1), words.get(2), Long.parseLong(words.get(3)), isView, columns, required);
   }
 }

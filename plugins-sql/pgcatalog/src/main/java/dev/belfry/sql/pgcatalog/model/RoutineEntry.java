@@ -27,9 +27,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param extension the object that CREATE EXTENSION made, if that has brought it
  */
-public record RoutineEntry(Inventory inventory, Routine routine, @Nullable CatalogObject extension) implements Entry {
+public record RoutineEntry(
+    Inventory inventory, Routine routine, @Nullable CatalogObject extension) implements Entry {
   /** {@code mode} is a letter of {@code proargmodes}, and the name may be empty. */
-  public record Argument(String name, char mode, SqlType type, @Nullable String defaultValue) {
+  public record Argument(
+      String name, char mode, SqlType type, @Nullable String defaultValue) {
     public boolean isInput() {
       return mode != 'o' && mode != 't';
     }
@@ -48,12 +50,16 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
   @Override
   public long schemaOid() {
     StoredRoutine stored = routine.stored();
-    return stored != null ? stored.object().schemaOid() : extension != null ? CatalogObject.PUBLIC_SCHEMA : Inventory.SYSTEM_SCHEMA;
+    return stored != null
+        ? stored.object().schemaOid()
+        : extension != null ? CatalogObject.PUBLIC_SCHEMA : Inventory.SYSTEM_SCHEMA;
   }
 
   public String owner() {
     StoredRoutine stored = routine.stored();
-    return stored != null ? stored.object().owner() : extension != null ? extension.owner() : Inventory.SYSTEM_OWNER;
+    return stored != null
+        ? stored.object().owner()
+        : extension != null ? extension.owner() : Inventory.SYSTEM_OWNER;
   }
 
   public Optional<RoutineDefinition> stored() {
@@ -65,7 +71,9 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
     if (routine.body() instanceof Routine.Aggregating) {
       return 'a';
     }
-    return routine.body() instanceof Routine.Windowed ? 'w' : stored().filter(RoutineDefinition::isProcedure).isPresent() ? 'p' : 'f';
+    return routine.body() instanceof Routine.Windowed
+        ? 'w'
+        : stored().filter(RoutineDefinition::isProcedure).isPresent() ? 'p' : 'f';
   }
 
   public String language() {
@@ -77,7 +85,9 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
   }
 
   public long resultOid() {
-    return stored().map(RoutineDefinition::resultOid).orElseGet(() -> (resultColumns().isEmpty() ? routine.result() : Types.RECORD).oid());
+    return stored()
+        .map(RoutineDefinition::resultOid)
+        .orElseGet(() -> (resultColumns().isEmpty() ? routine.result() : Types.RECORD).oid());
   }
 
   public String option(String name, String otherwise) {
@@ -111,7 +121,8 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
           case INOUT -> 'b';
           case OUT -> stored.definition().form() == RoutineDefinition.Form.TABLE ? 't' : 'o';
         };
-        all.add(new Argument(one.name(), mode, stored.parameters().get(all.size()).type(), one.defaultValue()));
+        all.add(new Argument(
+            one.name(), mode, stored.parameters().get(all.size()).type(), one.defaultValue()));
       }
       return all;
     }
@@ -123,9 +134,14 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
           i < convention.names().size() ? convention.names().get(i) : "",
           convention.isVariadic() && i == count - 1 ? 'v' : 'i',
           routine.parameters().get(i),
-          defaultIndex < 0 ? null : Optional.ofNullable(convention.defaults().get(defaultIndex)).map(Literals::quoted).orElse("NULL")));
+          defaultIndex < 0
+              ? null
+              : Optional.ofNullable(convention.defaults().get(defaultIndex))
+                  .map(Literals::quoted)
+                  .orElse("NULL")));
     }
-    resultColumns().forEach(column -> all.add(new Argument(column.name(), 'o', column.type(), null)));
+    resultColumns()
+        .forEach(column -> all.add(new Argument(column.name(), 'o', column.type(), null)));
     return all;
   }
 
@@ -134,7 +150,8 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
   }
 
   public Optional<PrintedSql> defaultOf(Argument argument) {
-    return Optional.ofNullable(argument.defaultValue()).map(text -> inventory.session().printDefault(text, argument.type()));
+    return Optional.ofNullable(argument.defaultValue())
+        .map(text -> inventory.session().printDefault(text, argument.type()));
   }
 
   /** What stands in its parentheses. */
@@ -148,7 +165,11 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
         default -> kind() == 'p' ? "IN " : "";
       };
       if (argument.mode != 't') {
-        list.add(mode + declaration(argument) + (withDefaults ? defaultOf(argument).map(value -> " DEFAULT " + value.plain()).orElse("") : ""));
+        list.add(mode
+            + declaration(argument)
+            + (withDefaults
+                ? defaultOf(argument).map(value -> " DEFAULT " + value.plain()).orElse("")
+                : ""));
       }
     }
     return list.toString();
@@ -156,20 +177,36 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
 
   /** What follows RETURNS; nothing for a procedure. */
   public Optional<String> result() {
-    List<String> table = arguments().stream().filter(argument -> argument.mode == 't').map(this::declaration).toList();
+    List<String> table = arguments().stream()
+        .filter(argument -> argument.mode == 't')
+        .map(this::declaration)
+        .toList();
     if (!table.isEmpty()) {
       return Optional.of("TABLE(" + String.join(", ", table) + ")");
     }
-    return kind() == 'p' ? Optional.empty() : inventory.context().names().typeName(resultOid(), null).map(type -> (returnsSet() ? "SETOF " : "") + type);
+    return kind() == 'p'
+        ? Optional.empty()
+        : inventory
+            .context()
+            .names()
+            .typeName(resultOid(), null)
+            .map(type -> (returnsSet() ? "SETOF " : "") + type);
   }
 
   /** RETURN or BEGIN ATOMIC with its statements, as they were written. */
   public Optional<String> standardBody() {
-    return stored().filter(RoutineDefinition::isStandard).map(RoutineDefinition::code).map(code -> code.endsWith(";\n") || code.isEmpty() ? "BEGIN ATOMIC\n" + code.indent(1) + "END" : "RETURN " + code.replaceFirst("(?i)^select ", ""));
+    return stored()
+        .filter(RoutineDefinition::isStandard)
+        .map(RoutineDefinition::code)
+        .map(code -> code.endsWith(";\n") || code.isEmpty()
+            ? "BEGIN ATOMIC\n" + code.indent(1) + "END"
+            : "RETURN " + code.replaceFirst("(?i)^select ", ""));
   }
 
   public String source() {
-    return stored().map(definition -> definition.isStandard() ? "" : definition.code()).orElse(name());
+    return stored()
+        .map(definition -> definition.isStandard() ? "" : definition.code())
+        .orElse(name());
   }
 
   public Map<String, String> settings() {
@@ -182,12 +219,15 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
       throw SqlError.WRONG_OBJECT_TYPE.because(quote(name()) + " is an aggregate");
     }
     String noun = kind() == 'p' ? "procedure" : "function";
-    StringBuilder out = new StringBuilder("CREATE OR REPLACE " + Ascii.toUpperCase(noun) + " " + inventory.qualified(this) + "(" + argumentList(true) + ")\n");
+    StringBuilder out = new StringBuilder("CREATE OR REPLACE " + Ascii.toUpperCase(noun) + " "
+        + inventory.qualified(this) + "(" + argumentList(true) + ")\n");
     result().ifPresent(type -> out.append(" RETURNS ").append(type).append('\n'));
     out.append(" LANGUAGE ").append(spelled(language())).append('\n');
     String traits = traits();
     out.append(traits).append(traits.isEmpty() ? "" : "\n");
-    settings().forEach((name, value) -> out.append(" SET " + spelled(name) + " TO " + settingValue(name, value) + "\n"));
+    settings()
+        .forEach((name, value) ->
+            out.append(" SET " + spelled(name) + " TO " + settingValue(name, value) + "\n"));
     String tag = "$" + noun;
     while (source().contains(tag)) {
       tag += "x";
@@ -209,15 +249,22 @@ public record RoutineEntry(Inventory inventory, Routine routine, @Nullable Catal
 
   private static String settingValue(String name, String value) {
     return name.equals("search_path")
-        ? com.google.common.base.Splitter.on(',').trimResults(com.google.common.base.CharMatcher.anyOf(" \"")).splitToStream(value).map(Literals::quoted).collect(joining(", "))
+        ? com.google.common.base.Splitter.on(',')
+            .trimResults(com.google.common.base.CharMatcher.anyOf(" \""))
+            .splitToStream(value)
+            .map(Literals::quoted)
+            .collect(joining(", "))
         : Literals.quoted(value);
   }
 
   private String declaration(Argument argument) {
-    return (argument.name.isEmpty() ? "" : spelled(argument.name) + " ") + inventory.spelling(argument.type, null);
+    return (argument.name.isEmpty() ? "" : spelled(argument.name) + " ")
+        + inventory.spelling(argument.type, null);
   }
 
   private List<Routine.ResultField> resultColumns() {
-    return routine.body() instanceof Routine.Tabular table && table.columns().size() > 1 ? table.columns() : List.of();
+    return routine.body() instanceof Routine.Tabular table && table.columns().size() > 1
+        ? table.columns()
+        : List.of();
   }
 }

@@ -24,7 +24,12 @@ public final class SequenceEntry extends RelationEntry {
 
   @Override
   List<ColumnEntry> describeColumns() {
-    return columnsOf(List.of(new RowType.Field("last_value", INT8), new RowType.Field("log_cnt", INT8), new RowType.Field("is_called", BOOL)), name -> true);
+    return columnsOf(
+        List.of(
+            new RowType.Field("last_value", INT8),
+            new RowType.Field("log_cnt", INT8),
+            new RowType.Field("is_called", BOOL)),
+        name -> true);
   }
 
   public SequenceDefinition definition() {
@@ -37,14 +42,22 @@ public final class SequenceEntry extends RelationEntry {
 
   public Optional<ColumnEntry> owningColumn() {
     SequenceDefinition definition = definition();
-    return inventory.relation(definition.tableOid()).flatMap(table -> table.column(definition.columnNumber()));
+    return inventory
+        .relation(definition.tableOid())
+        .flatMap(table -> table.column(definition.columnNumber()));
   }
 
   public boolean isOfIdentity() {
-    return owningColumn().filter(column -> column.identity() != 0).flatMap(ColumnEntry::sequence).filter(own -> own.oid() == oid()).isPresent();
+    return owningColumn()
+        .filter(column -> column.identity() != 0)
+        .flatMap(ColumnEntry::sequence)
+        .filter(own -> own.oid() == oid())
+        .isPresent();
   }
 
   public Optional<Long> lastValue() {
-    return Optional.of(inventory.transaction().sequencePosition(oid())).filter(SequencePosition::isDrawn).map(SequencePosition::value);
+    return Optional.of(inventory.transaction().sequencePosition(oid()))
+        .filter(SequencePosition::isDrawn)
+        .map(SequencePosition::value);
   }
 }

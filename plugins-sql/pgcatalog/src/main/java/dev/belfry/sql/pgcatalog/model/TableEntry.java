@@ -36,7 +36,11 @@ public final class TableEntry extends RelationEntry {
 
   @Override
   public Optional<CatalogObject> query() {
-    return inventory.transaction().findObjects(ViewDefinition.MATERIALIZATION, oid(), ViewDefinition.MATERIALIZATION).stream().findAny();
+    return inventory
+        .transaction()
+        .findObjects(ViewDefinition.MATERIALIZATION, oid(), ViewDefinition.MATERIALIZATION)
+        .stream()
+        .findAny();
   }
 
   @Override
@@ -45,7 +49,14 @@ public final class TableEntry extends RelationEntry {
     for (Column<?> column : table.columns()) {
       SqlType type = inventory.catalog().typeOf(column);
       Optional<SqlType> domain = domainOf(table.number(columns.size()));
-      columns.add(new ColumnEntry(this, table.number(columns.size()), column.name(), domain.orElse(type), domain.isPresent() ? SqlType.NO_MODIFIER : type.modifierOf(column), !column.isNullable(), column));
+      columns.add(new ColumnEntry(
+          this,
+          table.number(columns.size()),
+          column.name(),
+          domain.orElse(type),
+          domain.isPresent() ? SqlType.NO_MODIFIER : type.modifierOf(column),
+          !column.isNullable(),
+          column));
     }
     return columns;
   }
@@ -54,7 +65,12 @@ public final class TableEntry extends RelationEntry {
   public Stream<IndexEntry> indexes() {
     return inventory.transaction().indexes(table).stream()
         .filter(index -> !index.isPrimary() || !index.keys().isEmpty())
-        .flatMap(index -> inventory.transaction().findObjects(CatalogObject.INDEX, schemaOid(), index.name()).stream().map(object -> new IndexEntry(this, object, index)));
+        .flatMap(index ->
+            inventory
+                .transaction()
+                .findObjects(CatalogObject.INDEX, schemaOid(), index.name())
+                .stream()
+                .map(object -> new IndexEntry(this, object, index)));
   }
 
   @Override
@@ -65,9 +81,18 @@ public final class TableEntry extends RelationEntry {
         all.add(notNull(column));
       }
     }
-    indexes().filter(index -> index.index().isPrimary()).forEach(index -> all.add(ConstraintEntry.of(this, index.oid(), index.name(), new RuleDefinition.Key(index.oid(), index.keyColumns(), true, Deferral.NOT_DEFERRABLE))));
+    indexes()
+        .filter(index -> index.index().isPrimary())
+        .forEach(index -> all.add(ConstraintEntry.of(
+            this,
+            index.oid(),
+            index.name(),
+            new RuleDefinition.Key(
+                index.oid(), index.keyColumns(), true, Deferral.NOT_DEFERRABLE))));
     for (TableRule rule : rules()) {
-      if (rule.isConstraint() && !(rule.definition() instanceof RuleDefinition.NotNull || rule.definition() instanceof RuleDefinition.OfDomain)) {
+      if (rule.isConstraint()
+          && !(rule.definition() instanceof RuleDefinition.NotNull
+              || rule.definition() instanceof RuleDefinition.OfDomain)) {
         all.add(ConstraintEntry.of(this, rule.oid(), rule.name(), rule.definition()));
       }
     }
@@ -85,11 +110,16 @@ public final class TableEntry extends RelationEntry {
   }
 
   long bytesOf(Index index) {
-    return inventory.transaction().statistics(index).get(0, "bytes") instanceof Number bytes ? bytes.longValue() : 0;
+    return inventory.transaction().statistics(index).get(0, "bytes") instanceof Number bytes
+        ? bytes.longValue()
+        : 0;
   }
 
   Optional<RelationEntry> index(CatalogObject object) {
-    return inventory.transaction().indexes(table).stream().filter(index -> index.name().equals(object.name())).findAny().map(index -> new IndexEntry(this, object, index));
+    return inventory.transaction().indexes(table).stream()
+        .filter(index -> index.name().equals(object.name()))
+        .findAny()
+        .map(index -> new IndexEntry(this, object, index));
   }
 
   int numberOf(Column<?> column) {
@@ -97,7 +127,12 @@ public final class TableEntry extends RelationEntry {
   }
 
   private Optional<SqlType> domainOf(int number) {
-    return rules().stream().flatMap(rule -> rule.definition() instanceof RuleDefinition.OfDomain of && of.column() == number ? inventory.catalog().type(of.typeOid()).stream() : Stream.empty()).findAny();
+    return rules().stream()
+        .flatMap(
+            rule -> rule.definition() instanceof RuleDefinition.OfDomain of && of.column() == number
+                ? inventory.catalog().type(of.typeOid()).stream()
+                : Stream.empty())
+        .findAny();
   }
 
   private ConstraintEntry notNull(ColumnEntry column) {
@@ -106,17 +141,23 @@ public final class TableEntry extends RelationEntry {
         .filter(rule -> rule.definition().equals(definition))
         .findAny()
         .map(rule -> ConstraintEntry.of(this, rule.oid(), rule.name(), definition))
-        .orElseGet(() -> ConstraintEntry.of(this, column.partOid(), notNullName(column.name()), definition));
+        .orElseGet(() ->
+            ConstraintEntry.of(this, column.partOid(), notNullName(column.name()), definition));
   }
 
   /** A partition's is its parent's. The longer of the two names gives way, until the whole fits. */
   private String notNullName(String column) {
-    TableEntry parent = new Partitions(this).parentOid().flatMap(oid -> inventory.relation(oid, TableEntry.class)).orElse(null);
-    if (parent != null && parent.table.findColumn(column).filter(one -> !one.isNullable()).isPresent()) {
+    TableEntry parent = new Partitions(this)
+        .parentOid()
+        .flatMap(oid -> inventory.relation(oid, TableEntry.class))
+        .orElse(null);
+    if (parent != null
+        && parent.table.findColumn(column).filter(one -> !one.isNullable()).isPresent()) {
       return parent.notNullName(column);
     }
     int room = MAX_NAME_CHARS - "__not_null".length();
     int forColumn = Math.min(column.length(), Math.max(room / 2, room - name().length()));
-    return name().substring(0, Math.min(name().length(), room - forColumn)) + "_" + column.substring(0, forColumn) + "_not_null";
+    return name().substring(0, Math.min(name().length(), room - forColumn)) + "_"
+        + column.substring(0, forColumn) + "_not_null";
   }
 }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 public record TriggerEntry(RelationEntry table, TableRule rule) implements Entry {
   /** In the order of their bits in {@code tgtype}, which is also that of a definition. */
-  private static final ImmutableList<WriteKind> WRITES = ImmutableList.of(WriteKind.INSERT, WriteKind.DELETE, WriteKind.UPDATE, WriteKind.TRUNCATE);
+  private static final ImmutableList<WriteKind> WRITES =
+      ImmutableList.of(WriteKind.INSERT, WriteKind.DELETE, WriteKind.UPDATE, WriteKind.TRUNCATE);
 
   @Override
   public long oid() {
@@ -43,7 +44,11 @@ public record TriggerEntry(RelationEntry table, TableRule rule) implements Entry
       case AFTER -> 0;
       case INSTEAD_OF -> 64;
     };
-    return (trigger.isForRow() ? 1 : 0) | timing | trigger.writes().stream().mapToInt(write -> 4 << WRITES.indexOf(write)).sum();
+    return (trigger.isForRow() ? 1 : 0)
+        | timing
+        | trigger.writes().stream()
+            .mapToInt(write -> 4 << WRITES.indexOf(write))
+            .sum();
   }
 
   public String timing() {
@@ -51,15 +56,20 @@ public record TriggerEntry(RelationEntry table, TableRule rule) implements Entry
   }
 
   public Optional<RoutineEntry> function() {
-    return trigger().functionOid() == 0 ? table.inventory.routinesNamed(trigger().function()).findFirst() : table.inventory.routine(trigger().functionOid());
+    return trigger().functionOid() == 0
+        ? table.inventory.routinesNamed(trigger().function()).findFirst()
+        : table.inventory.routine(trigger().functionOid());
   }
 
   public Optional<PrintedSql> condition() {
-    return Optional.ofNullable(trigger().condition()).map(test -> table.inventory.session().printExpression(test, oid(), null));
+    return Optional.ofNullable(trigger().condition())
+        .map(test -> table.inventory.session().printExpression(test, oid(), null));
   }
 
   public String action() {
-    return "EXECUTE FUNCTION " + function().map(RoutineEntry::spelling).orElse(trigger().function()) + trigger().arguments().stream().map(Literals::quoted).collect(joining(", ", "(", ")"));
+    return "EXECUTE FUNCTION "
+        + function().map(RoutineEntry::spelling).orElse(trigger().function())
+        + trigger().arguments().stream().map(Literals::quoted).collect(joining(", ", "(", ")"));
   }
 
   /** The CREATE TRIGGER that would make it. */
@@ -67,11 +77,16 @@ public record TriggerEntry(RelationEntry table, TableRule rule) implements Entry
     RuleDefinition.Trigger trigger = trigger();
     String writes = WRITES.stream()
         .filter(trigger.writes()::contains)
-        .map(write -> write + (write == WriteKind.UPDATE && !trigger.updated().isEmpty() ? " OF " + table.columnList(trigger.updated()) : ""))
+        .map(write -> write
+            + (write == WriteKind.UPDATE && !trigger.updated().isEmpty()
+                ? " OF " + table.columnList(trigger.updated())
+                : ""))
         .collect(joining(" OR "));
-    String deferral = (trigger.deferral().isDeferrable() ? "" : " NOT") + " DEFERRABLE INITIALLY " + (trigger.deferral() == Deferral.INITIALLY_DEFERRED ? "DEFERRED" : "IMMEDIATE");
+    String deferral = (trigger.deferral().isDeferrable() ? "" : " NOT") + " DEFERRABLE INITIALLY "
+        + (trigger.deferral() == Deferral.INITIALLY_DEFERRED ? "DEFERRED" : "IMMEDIATE");
     String tables = transition("OLD", trigger.oldTable()) + transition("NEW", trigger.newTable());
-    return "CREATE " + (trigger.isConstraint() ? "CONSTRAINT " : "") + "TRIGGER " + spelled(name()) + " " + timing() + " " + writes
+    return "CREATE " + (trigger.isConstraint() ? "CONSTRAINT " : "") + "TRIGGER " + spelled(name())
+        + " " + timing() + " " + writes
         + " ON " + (pretty ? table.spelling() : table.inventory.qualified(table))
         + (trigger.isConstraint() ? deferral : "")
         + (tables.isEmpty() ? "" : " REFERENCING" + tables)

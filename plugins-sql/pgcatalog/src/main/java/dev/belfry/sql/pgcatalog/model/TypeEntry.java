@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param object the one that defines it, unless a bundle does
  */
-public record TypeEntry(Inventory inventory, SqlType type, @Nullable CatalogObject object) implements Entry {
+public record TypeEntry(
+    Inventory inventory, SqlType type, @Nullable CatalogObject object) implements Entry {
   public static final long DEFAULT_COLLATION = 100;
   private static final long C_COLLATION = 950;
 
   /** PostgreSQL's sizes, where they are not those of the binary form. */
-  private static final ImmutableMap<String, Integer> LENGTHS = ImmutableMap.of("name", 64, "xid", 4, "aclitem", 16, "pg_lsn", 8);
+  private static final ImmutableMap<String, Integer> LENGTHS =
+      ImmutableMap.of("name", 64, "xid", 4, "aclitem", 16, "pg_lsn", 8);
 
   @Override
   public long oid() {
@@ -51,10 +53,13 @@ public record TypeEntry(Inventory inventory, SqlType type, @Nullable CatalogObje
 
   /** The letter of {@code typtype}. */
   public char kind() {
-    if (type.category() == SqlType.Category.PSEUDO || Catalog.isRecord(type.element().orElse(type))) {
+    if (type.category() == SqlType.Category.PSEUDO
+        || Catalog.isRecord(type.element().orElse(type))) {
       return 'p';
     }
-    return type instanceof DomainType ? 'd' : type instanceof EnumType ? 'e' : type instanceof RowType ? 'c' : 'b';
+    return type instanceof DomainType
+        ? 'd'
+        : type instanceof EnumType ? 'e' : type instanceof RowType ? 'c' : 'b';
   }
 
   /** The letter of {@code typcategory}. */
@@ -76,7 +81,9 @@ public record TypeEntry(Inventory inventory, SqlType type, @Nullable CatalogObje
   }
 
   public int length() {
-    return object == null ? LENGTHS.getOrDefault(name(), type.size()) : type instanceof EnumType ? Integer.BYTES : type.size();
+    return object == null
+        ? LENGTHS.getOrDefault(name(), type.size())
+        : type instanceof EnumType ? Integer.BYTES : type.size();
   }
 
   public boolean isPassedByValue() {
@@ -98,7 +105,9 @@ public record TypeEntry(Inventory inventory, SqlType type, @Nullable CatalogObje
 
   public long collation() {
     SqlType plain = type.element().orElse(type);
-    return plain == Types.NAME ? C_COLLATION : plain.category() == SqlType.Category.STRING ? DEFAULT_COLLATION : 0;
+    return plain == Types.NAME
+        ? C_COLLATION
+        : plain.category() == SqlType.Category.STRING ? DEFAULT_COLLATION : 0;
   }
 
   public long relationOid() {
@@ -110,12 +119,23 @@ public record TypeEntry(Inventory inventory, SqlType type, @Nullable CatalogObje
   }
 
   public Optional<PrintedSql> defaultValue() {
-    return domain().flatMap(DomainType::defaultValue).map(value -> inventory.session().printExpression(value, 0, DomainType.erased(type)));
+    return domain()
+        .flatMap(DomainType::defaultValue)
+        .map(value -> inventory.session().printExpression(value, 0, DomainType.erased(type)));
   }
 
   public Stream<ConstraintEntry> constraints() {
-    return domain().stream().flatMap(domain -> Stream.concat(
-        TableRule.of(oid(), inventory.transaction()).stream().map(rule -> new ConstraintEntry(inventory, rule.oid(), rule.name(), this, rule.definition())),
-        Stream.of(new ConstraintEntry(inventory, PartOids.of(oid(), 0), name() + "_not_null", this, new RuleDefinition.NotNull(0))).filter(any -> domain.definition().isNotNull())));
+    return domain().stream()
+        .flatMap(domain -> Stream.concat(
+            TableRule.of(oid(), inventory.transaction()).stream()
+                .map(rule -> new ConstraintEntry(
+                    inventory, rule.oid(), rule.name(), this, rule.definition())),
+            Stream.of(new ConstraintEntry(
+                    inventory,
+                    PartOids.of(oid(), 0),
+                    name() + "_not_null",
+                    this,
+                    new RuleDefinition.NotNull(0)))
+                .filter(any -> domain.definition().isNotNull())));
   }
 }

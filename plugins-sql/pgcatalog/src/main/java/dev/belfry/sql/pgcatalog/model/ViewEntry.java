@@ -20,7 +20,8 @@ public final class ViewEntry extends RelationEntry {
 
   @Override
   List<ColumnEntry> describeColumns() {
-    return columnsOf(rowType().map(type -> ((RowType) type).fields()).orElse(List.of()), name -> false);
+    return columnsOf(
+        rowType().map(type -> ((RowType) type).fields()).orElse(List.of()), name -> false);
   }
 
   @Override

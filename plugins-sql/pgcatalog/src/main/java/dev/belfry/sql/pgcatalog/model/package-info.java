@@ -1,4 +1,6 @@
-/** A database's objects as PostgreSQL would describe them. Each is made for one look, and dropped. */
+/**
+ * A database's objects as PostgreSQL would describe them. Each is made for one look, and dropped.
+ */
 @NullMarked
 package dev.belfry.sql.pgcatalog.model;
 

@@ -10,14 +10,35 @@ import java.util.List;
 final class AccessMethodRows {
   static final long DEFAULT_TABLESPACE = 1663;
 
-  private static final ImmutableMap<String, Long> METHODS = ImmutableMap.of("heap", 2L, "btree", 403L, "hash", 405L, "gin", 2742L, "brin", 3580L);
+  private static final ImmutableMap<String, Long> METHODS =
+      ImmutableMap.of("heap", 2L, "btree", 403L, "hash", 405L, "gin", 2742L, "brin", 3580L);
 
   /** The default classes of B-trees, by the names of their types. */
   private static final ImmutableMap<String, Long> CLASSES = ImmutableMap.<String, Long>builder()
-      .put("anyarray", 10_000L).put("bool", 10_003L).put("bpchar", 10_004L).put("bytea", 10_006L).put("char", 10_007L).put("date", 3122L)
-      .put("anyenum", 10_069L).put("float4", 10_012L).put("float8", 3123L).put("int2", 1979L).put("int4", 1978L).put("int8", 3124L)
-      .put("interval", 10_022L).put("jsonb", 10_088L).put("name", 10_028L).put("numeric", 3125L).put("oid", 1981L).put("record", 10_034L)
-      .put("text", 3126L).put("time", 10_038L).put("timestamp", 3128L).put("timestamptz", 3127L).put("timetz", 10_041L).put("uuid", 10_065L)
+      .put("anyarray", 10_000L)
+      .put("bool", 10_003L)
+      .put("bpchar", 10_004L)
+      .put("bytea", 10_006L)
+      .put("char", 10_007L)
+      .put("date", 3122L)
+      .put("anyenum", 10_069L)
+      .put("float4", 10_012L)
+      .put("float8", 3123L)
+      .put("int2", 1979L)
+      .put("int4", 1978L)
+      .put("int8", 3124L)
+      .put("interval", 10_022L)
+      .put("jsonb", 10_088L)
+      .put("name", 10_028L)
+      .put("numeric", 3125L)
+      .put("oid", 1981L)
+      .put("record", 10_034L)
+      .put("text", 3126L)
+      .put("time", 10_038L)
+      .put("timestamp", 3128L)
+      .put("timestamptz", 3127L)
+      .put("timetz", 10_041L)
+      .put("uuid", 10_065L)
       .buildOrThrow();
 
   private AccessMethodRows() {}
@@ -37,12 +58,18 @@ final class AccessMethodRows {
   }
 
   static Rows<String> methods() {
-    return Rows.of(METHODS.keySet().asList()).with("oid", METHODS::get).with("amname", name -> name).with("amtype", name -> name.equals("heap") ? 't' : 'i');
+    return Rows.of(METHODS.keySet().asList())
+        .with("oid", METHODS::get)
+        .with("amname", name -> name)
+        .with("amtype", name -> name.equals("heap") ? 't' : 'i');
   }
 
   /** Each is a family of its own. */
   static Rows<SqlType> classes() {
-    return ofTypes("opc").with("opcfamily", type -> CLASSES.get(type.name())).with("opcintype", SqlType::oid).fixed(true, "opcdefault");
+    return ofTypes("opc")
+        .with("opcfamily", type -> CLASSES.get(type.name()))
+        .with("opcintype", SqlType::oid)
+        .fixed(true, "opcdefault");
   }
 
   static Rows<SqlType> families() {
@@ -50,11 +77,17 @@ final class AccessMethodRows {
   }
 
   static Rows<String> tablespaces() {
-    return Rows.of(List.of("pg_default")).fixed(DEFAULT_TABLESPACE, "oid").with("spcname", name -> name).role("spcowner", name -> Inventory.SYSTEM_OWNER);
+    return Rows.of(List.of("pg_default"))
+        .fixed(DEFAULT_TABLESPACE, "oid")
+        .with("spcname", name -> name)
+        .role("spcowner", name -> Inventory.SYSTEM_OWNER);
   }
 
   private static Rows<SqlType> ofTypes(String prefix) {
-    return Rows.<SqlType>of(CLASSES.size(), inventory -> CLASSES.keySet().stream().flatMap(name -> inventory.catalog().system().type(name).stream()))
+    return Rows.<SqlType>of(
+            CLASSES.size(),
+            inventory -> CLASSES.keySet().stream()
+                .flatMap(name -> inventory.catalog().system().type(name).stream()))
         .with("oid", type -> CLASSES.get(type.name()))
         .fixed(oidOf("btree"), prefix + "method")
         .with(prefix + "name", type -> type.name().replaceFirst("^any", "") + "_ops")

@@ -44,7 +44,8 @@ public final class CatalogRows {
       case "pg_operator" -> RoutineRows.operators();
       case "pg_language" -> RoutineRows.languages();
       case "pg_extension" -> ExtensionRows.created();
-      case "pg_available_extensions", "pg_available_extension_versions" -> ExtensionRows.available();
+      case "pg_available_extensions", "pg_available_extension_versions" ->
+        ExtensionRows.available();
       case "pg_roles" -> RoleRows.roles();
       case "pg_user" -> RoleRows.users();
       case "pg_auth_members" -> RoleRows.memberships();

@@ -19,7 +19,9 @@ final class ColumnValue {
     } else if (given instanceof List<?> items) {
       SqlType element = type.element().orElseThrow();
       SqlArray array = SqlArray.of(items).map(item -> as(element, item, context));
-      return type.name().startsWith("_") ? array : SqlArray.of(array, new int[] {array.size()}, new int[] {0});
+      return type.name().startsWith("_")
+          ? array
+          : SqlArray.of(array, new int[] {array.size()}, new int[] {0});
     } else if (given == null || wanted.isInstance(given)) {
       return given;
     } else if (given instanceof Character letter) {
@@ -36,6 +38,10 @@ final class ColumnValue {
     if (type.element().isPresent()) {
       return List.of();
     }
-    return type.parse(type.category() == SqlType.Category.STRING || type == Types.CHAR || type == Types.BYTEA ? "" : "0", context);
+    return type.parse(
+        type.category() == SqlType.Category.STRING || type == Types.CHAR || type == Types.BYTEA
+            ? ""
+            : "0",
+        context);
   }
 }

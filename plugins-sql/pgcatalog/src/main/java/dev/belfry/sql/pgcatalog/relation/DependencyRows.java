@@ -57,11 +57,20 @@ final class DependencyRows {
   }
 
   private Stream<Dependency> all() {
-    inventory.relations().filter(one -> !StatementCatalog.SYSTEM_SCHEMAS.containsValue(one.schemaOid())).forEach(this::relation);
+    inventory
+        .relations()
+        .filter(one -> !StatementCatalog.SYSTEM_SCHEMAS.containsValue(one.schemaOid()))
+        .forEach(this::relation);
     inventory.types().filter(type -> type.object() != null).forEach(this::type);
-    inventory.routines().filter(routine -> routine.schemaOid() != Inventory.SYSTEM_SCHEMA).forEach(this::routine);
+    inventory
+        .routines()
+        .filter(routine -> routine.schemaOid() != Inventory.SYSTEM_SCHEMA)
+        .forEach(this::routine);
     inventory.constraints().forEach(this::constraint);
-    add(new Address("pg_language", RoutineRows.oidOfLanguage(ExtensionRows.BUILT_IN), 0), new Address("pg_extension", Description.PLPGSQL_OID, 0), 'e');
+    add(
+        new Address("pg_language", RoutineRows.oidOfLanguage(ExtensionRows.BUILT_IN), 0),
+        new Address("pg_extension", Description.PLPGSQL_OID, 0),
+        'e');
     return found.stream();
   }
 
@@ -76,7 +85,9 @@ final class DependencyRows {
       inSchema(self, relation);
     }
     if (relation instanceof SequenceEntry sequence) {
-      sequence.owningColumn().ifPresent(column -> add(self, Address.of(column), sequence.isOfIdentity() ? 'i' : 'a'));
+      sequence
+          .owningColumn()
+          .ifPresent(column -> add(self, Address.of(column), sequence.isOfIdentity() ? 'i' : 'a'));
     }
     for (ColumnEntry column : relation.columns()) {
       needsType(Address.of(column), column.type());
@@ -89,9 +100,15 @@ final class DependencyRows {
     relation.query().ifPresent(query -> {
       Address rule = new Address("pg_rewrite", relation.oid(), 0);
       add(rule, self, 'i');
-      needs(rule, query.dependencies().stream().filter(oid -> oid != relation.oid() && oid != relation.schemaOid()).toList());
+      needs(
+          rule,
+          query.dependencies().stream()
+              .filter(oid -> oid != relation.oid() && oid != relation.schemaOid())
+              .toList());
     });
-    new Partitions(relation).parentOid().ifPresent(parent -> add(self, new Address("pg_class", parent, 0), 'a'));
+    new Partitions(relation)
+        .parentOid()
+        .ifPresent(parent -> add(self, new Address("pg_class", parent, 0), 'a'));
     relation.triggers().forEach(trigger -> {
       Address address = new Address("pg_trigger", trigger.oid(), 0);
       add(address, self, 'a');
@@ -101,21 +118,35 @@ final class DependencyRows {
 
   private void index(IndexEntry index) {
     Address self = Address.of(index);
-    new Partitions(index).parentOid().ifPresent(parent -> add(self, new Address("pg_class", parent, 0), 'P'));
-    Optional<ConstraintEntry> served = index.table().constraints().filter(one -> one.isOneOf("pu") && one.indexOid() == index.oid()).findAny();
+    new Partitions(index)
+        .parentOid()
+        .ifPresent(parent -> add(self, new Address("pg_class", parent, 0), 'P'));
+    Optional<ConstraintEntry> served = index
+        .table()
+        .constraints()
+        .filter(one -> one.isOneOf("pu") && one.indexOid() == index.oid())
+        .findAny();
     served.ifPresentOrElse(
         constraint -> add(self, new Address("pg_constraint", constraint.oid(), 0), 'i'),
-        () -> index.allColumns().stream().distinct().forEach(column -> add(self, new Address("pg_class", index.table().oid(), column), 'a')));
+        () -> index.allColumns().stream()
+            .distinct()
+            .forEach(
+                column -> add(self, new Address("pg_class", index.table().oid(), column), 'a')));
   }
 
   private void constraint(ConstraintEntry constraint) {
     Address self = new Address("pg_constraint", constraint.oid(), 0);
     String whole = constraint.table().isPresent() ? "pg_class" : "pg_type";
-    (constraint.columns().isEmpty() ? List.of(0) : constraint.columns()).forEach(column -> add(self, new Address(whole, constraint.whole().oid(), column), 'a'));
-    constraint.originalOid().filter(any -> constraint.isOneOf("puf")).ifPresent(original -> add(self, new Address("pg_constraint", original, 0), 'P'));
+    (constraint.columns().isEmpty() ? List.of(0) : constraint.columns())
+        .forEach(column -> add(self, new Address(whole, constraint.whole().oid(), column), 'a'));
+    constraint
+        .originalOid()
+        .filter(any -> constraint.isOneOf("puf"))
+        .ifPresent(original -> add(self, new Address("pg_constraint", original, 0), 'P'));
     constraint.rule().expressions().forEach(expression -> needs(self, expression.objects()));
     constraint.foreignKey().ifPresent(key -> {
-      key.parentColumns().forEach(column -> add(self, new Address("pg_class", key.parentOid(), column), 'n'));
+      key.parentColumns()
+          .forEach(column -> add(self, new Address("pg_class", key.parentOid(), column), 'n'));
       add(self, new Address("pg_class", key.parentIndexOid(), 0), 'n');
     });
   }
@@ -157,7 +188,11 @@ final class DependencyRows {
 
   private void needs(Address dependant, List<Long> oids) {
     for (long oid : oids) {
-      inventory.transaction().findObject(oid).flatMap(Inventory::homeOf).ifPresent(home -> add(dependant, new Address(home, oid, 0), 'n'));
+      inventory
+          .transaction()
+          .findObject(oid)
+          .flatMap(Inventory::homeOf)
+          .ifPresent(home -> add(dependant, new Address(home, oid, 0), 'n'));
     }
   }
 

@@ -12,10 +12,9 @@ final class ExtensionRows {
   /** The one that every database has. */
   static final String BUILT_IN = "plpgsql";
 
-  
-
   /** Those of PostgreSQL's extensions whose functions the bundles have. */
-  private static final ImmutableMap<String, String> VERSIONS = ImmutableMap.of("pgcrypto", "1.4", "uuid-ossp", "1.1");
+  private static final ImmutableMap<String, String> VERSIONS =
+      ImmutableMap.of("pgcrypto", "1.4", "uuid-ossp", "1.1");
 
   record Extension(long oid, String name, long schemaOid, String owner) {}
 
@@ -31,11 +30,16 @@ final class ExtensionRows {
   }
 
   static Rows<String> available() {
-    return Rows.<String>of(3, inventory -> Stream.concat(Stream.of(BUILT_IN), inventory.catalog().system().extensionsToCreate().stream()))
+    return Rows.<String>of(
+            3,
+            inventory -> Stream.concat(
+                Stream.of(BUILT_IN), inventory.catalog().system().extensionsToCreate().stream()))
         .with("name", name -> name)
         .with("default_version", ExtensionRows::versionOf)
         .with("version", ExtensionRows::versionOf)
-        .from("installed_version", (name, inventory) -> isCreated(name, inventory) ? versionOf(name) : null)
+        .from(
+            "installed_version",
+            (name, inventory) -> isCreated(name, inventory) ? versionOf(name) : null)
         .from("installed", ExtensionRows::isCreated)
         .fixed(true, "trusted")
         .fixed(false, "superuser", "relocatable");
@@ -43,8 +47,12 @@ final class ExtensionRows {
 
   private static Stream<Extension> createdIn(Inventory inventory) {
     return Stream.concat(
-        Stream.of(new Extension(Description.PLPGSQL_OID, BUILT_IN, Inventory.SYSTEM_SCHEMA, Inventory.SYSTEM_OWNER)),
-        inventory.objects(StatementCatalog.EXTENSION).map(object -> new Extension(object.oid(), object.name(), CatalogObject.PUBLIC_SCHEMA, object.owner())));
+        Stream.of(new Extension(
+            Description.PLPGSQL_OID, BUILT_IN, Inventory.SYSTEM_SCHEMA, Inventory.SYSTEM_OWNER)),
+        inventory
+            .objects(StatementCatalog.EXTENSION)
+            .map(object -> new Extension(
+                object.oid(), object.name(), CatalogObject.PUBLIC_SCHEMA, object.owner())));
   }
 
   private static boolean isCreated(String name, Inventory inventory) {

@@ -32,7 +32,10 @@ final class ListingRows {
 
   static Rows<IndexEntry> indexes() {
     return Rows.ofNamedRelations("indexname", 1, Rows.only(IndexEntry.class))
-        .byName("tablename", 2, (inventory, name) -> inventory.relationsNamed(name).flatMap(RelationEntry::indexes))
+        .byName(
+            "tablename",
+            2,
+            (inventory, name) -> inventory.relationsNamed(name).flatMap(RelationEntry::indexes))
         .with("schemaname", IndexEntry::schemaName)
         .with("tablename", index -> index.table().name())
         .with("indexname", IndexEntry::name)
@@ -61,7 +64,13 @@ final class ListingRows {
         .with("schemaname", TableEntry::schemaName)
         .with("relname", TableEntry::name)
         .with("n_live_tup", TableEntry::rows)
-        .fixed(0, "n_dead_tup", "vacuum_count", "autovacuum_count", "analyze_count", "autoanalyze_count");
+        .fixed(
+            0,
+            "n_dead_tup",
+            "vacuum_count",
+            "autovacuum_count",
+            "analyze_count",
+            "autoanalyze_count");
   }
 
   static Rows<IndexEntry> indexStatistics() {
@@ -74,7 +83,8 @@ final class ListingRows {
   }
 
   private static Rows<RelationEntry> named(String noun, String kinds) {
-    return Rows.<RelationEntry>ofNamedRelations(noun + "name", 1, relation -> Stream.of(relation).filter(one -> one.isOneOf(kinds)))
+    return Rows.<RelationEntry>ofNamedRelations(
+            noun + "name", 1, relation -> Stream.of(relation).filter(one -> one.isOneOf(kinds)))
         .with("schemaname", RelationEntry::schemaName)
         .with(noun + "name", RelationEntry::name)
         .with(noun + "owner", RelationEntry::owner);

@@ -39,22 +39,50 @@ final class RelationRows {
         .with("relnamespace", RelationEntry::schemaOid)
         .with("reltype", one -> one.rowType().map(SqlType::oid).orElse(0))
         .role("relowner", RelationEntry::owner)
-        .with("relam", one -> one instanceof IndexEntry index ? AccessMethodRows.oidOf(index.method()) : one.isOneOf("rm") ? AccessMethodRows.oidOf("heap") : 0)
+        .with(
+            "relam",
+            one -> one instanceof IndexEntry index
+                ? AccessMethodRows.oidOf(index.method())
+                : one.isOneOf("rm") ? AccessMethodRows.oidOf("heap") : 0)
         .with("relfilenode", one -> one.isOneOf("rmiS") ? one.oid() : 0)
-        .with("relpages", one -> (int) Math.ceil((one instanceof TableEntry table ? table.bytes() : one instanceof IndexEntry index ? index.bytes() : 0) / BYTES_PER_PAGE))
-        .with("reltuples", one -> one instanceof TableEntry table ? table.rows() : one instanceof IndexEntry index ? index.table().rows() : -1)
+        .with("relpages", one -> (int) Math.ceil((one instanceof TableEntry table
+                ? table.bytes()
+                : one instanceof IndexEntry index ? index.bytes() : 0)
+            / BYTES_PER_PAGE))
+        .with(
+            "reltuples",
+            one -> one instanceof TableEntry table
+                ? table.rows()
+                : one instanceof IndexEntry index ? index.table().rows() : -1)
         .with("relhasindex", one -> one.indexes().findAny().isPresent())
-        .with("relpersistence", one -> one.isTemporary() ? 't' : (one instanceof IndexEntry index ? index.table() : one).has(TableTrait.UNLOGGED) ? 'u' : 'p')
+        .with(
+            "relpersistence",
+            one -> one.isTemporary()
+                ? 't'
+                : (one instanceof IndexEntry index ? index.table() : one).has(TableTrait.UNLOGGED)
+                    ? 'u'
+                    : 'p')
         .with("relkind", RelationEntry::kind)
-        .with("relnatts", one -> one.columns().stream().mapToInt(ColumnEntry::number).max().orElse(0))
-        .with("relchecks", one -> one.constraints().filter(constraint -> constraint.kind() == 'c').count())
+        .with(
+            "relnatts",
+            one -> one.columns().stream().mapToInt(ColumnEntry::number).max().orElse(0))
+        .with(
+            "relchecks",
+            one ->
+                one.constraints().filter(constraint -> constraint.kind() == 'c').count())
         .with("relhasrules", one -> one.isOneOf("vm"))
         .with("relhastriggers", RelationEntry::hasTriggers)
-        .with("relhassubclass", one -> !new Partitions(one instanceof IndexEntry index ? index.table() : one).children().isEmpty())
+        .with(
+            "relhassubclass",
+            one -> !new Partitions(one instanceof IndexEntry index ? index.table() : one)
+                .children()
+                .isEmpty())
         .with("relispartition", one -> new Partitions(one).parentOid().isPresent())
         .with("relpartbound", one -> new Partitions(one).boundDefinition())
         .with("relispopulated", one -> !one.has(TableTrait.UNPOPULATED))
-        .from("relacl", (one, inventory) -> one.kind() == 'c' ? null : inventory.rights().items(one.oid()))
+        .from(
+            "relacl",
+            (one, inventory) -> one.kind() == 'c' ? null : inventory.rights().items(one.oid()))
         .with("reloptions", one -> RoleRows.assignments(one.options()))
         .with("relreplident", one -> one.isOneOf("rpm") ? 'd' : 'n');
   }
@@ -75,13 +103,20 @@ final class RelationRows {
         .with("atthasdef", ColumnEntry::hasExpression)
         .with("attidentity", ColumnEntry::identity)
         .with("attgenerated", ColumnEntry::generation)
-        .with("attislocal", column -> new Partitions(column.relation()).parentOid().isEmpty())
-        .with("attinhcount", column -> new Partitions(column.relation()).parentOid().isEmpty() ? 0 : 1)
+        .with(
+            "attislocal",
+            column -> new Partitions(column.relation()).parentOid().isEmpty())
+        .with(
+            "attinhcount",
+            column -> new Partitions(column.relation()).parentOid().isEmpty() ? 0 : 1)
         .with("attcollation", column -> column.typeEntry().collation());
   }
 
   static Rows<ColumnEntry> defaults() {
-    return Rows.<ColumnEntry>ofRelations("adrelid", 2, relation -> relation.columns().stream().filter(ColumnEntry::hasExpression))
+    return Rows.<ColumnEntry>ofRelations(
+            "adrelid",
+            2,
+            relation -> relation.columns().stream().filter(ColumnEntry::hasExpression))
         .with("oid", ColumnEntry::partOid)
         .with("adrelid", column -> column.relation().oid())
         .with("adnum", ColumnEntry::number)
@@ -89,9 +124,14 @@ final class RelationRows {
   }
 
   static Rows<IndexEntry> indexes() {
-    return Rows.<IndexEntry>of(2000, inventory -> inventory.relations().flatMap(RelationEntry::indexes))
-        .byOid("indexrelid", 1, (inventory, oid) -> inventory.relation(oid, IndexEntry.class).stream())
-        .byOid("indrelid", 2, (inventory, oid) -> inventory.relation(oid).stream().flatMap(RelationEntry::indexes))
+    return Rows.<IndexEntry>of(
+            2000, inventory -> inventory.relations().flatMap(RelationEntry::indexes))
+        .byOid(
+            "indexrelid", 1, (inventory, oid) -> inventory.relation(oid, IndexEntry.class).stream())
+        .byOid(
+            "indrelid",
+            2,
+            (inventory, oid) -> inventory.relation(oid).stream().flatMap(RelationEntry::indexes))
         .with("indexrelid", IndexEntry::oid)
         .with("indrelid", index -> index.table().oid())
         .with("indnatts", index -> index.allColumns().size())
@@ -99,12 +139,18 @@ final class RelationRows {
         .with("indisunique", IndexEntry::isUnique)
         .with("indnullsnotdistinct", IndexEntry::takesNullsForEqual)
         .with("indisprimary", IndexEntry::isPrimary)
-        .with("indimmediate", index -> index.key().filter(key -> key.deferral().isDeferrable()).isEmpty())
+        .with(
+            "indimmediate",
+            index -> index.key().filter(key -> key.deferral().isDeferrable()).isEmpty())
         .fixed(true, "indisvalid", "indisready", "indislive")
         .with("indkey", IndexEntry::allColumns)
         .with("indcollation", index -> Lists.transform(index.keyTypes(), TypeEntry::collation))
         .with("indclass", index -> Lists.transform(index.keyTypes(), AccessMethodRows::classOf))
-        .with("indoption", index -> Lists.transform(index.index().keys(), key -> (key.isDescending() ? 1 : 0) | (key.isNullsFirst() ? 2 : 0)))
+        .with(
+            "indoption",
+            index -> Lists.transform(
+                index.index().keys(),
+                key -> (key.isDescending() ? 1 : 0) | (key.isNullsFirst() ? 2 : 0)))
         .with("indexprs", IndexEntry::expressions)
         .with("indpred", IndexEntry::condition);
   }
@@ -123,7 +169,10 @@ final class RelationRows {
 
   /** The rule that makes a view one. It has the view's OID. */
   static Rows<RelationEntry> rules() {
-    return Rows.<RelationEntry>ofRelations("ev_class", 1, relation -> Stream.of(relation).filter(one -> one.query().isPresent()))
+    return Rows.<RelationEntry>ofRelations(
+            "ev_class",
+            1,
+            relation -> Stream.of(relation).filter(one -> one.query().isPresent()))
         .with("oid", RelationEntry::oid)
         .fixed("_RETURN", "rulename")
         .with("ev_class", RelationEntry::oid)
@@ -135,7 +184,8 @@ final class RelationRows {
   }
 
   static Rows<Description> descriptions() {
-    return described(Rows.<Description>of(1000, Description::all).byOid("objoid", 2, Description::of));
+    return described(
+        Rows.<Description>of(1000, Description::all).byOid("objoid", 2, Description::of));
   }
 
   static Rows<Description> sharedDescriptions() {
@@ -143,6 +193,9 @@ final class RelationRows {
   }
 
   private static Rows<Description> described(Rows<Description> rows) {
-    return rows.with("objoid", Description::oid).with("classoid", one -> RelationShape.oidOf(one.home())).with("objsubid", Description::column).with("description", Description::text);
+    return rows.with("objoid", Description::oid)
+        .with("classoid", one -> RelationShape.oidOf(one.home()))
+        .with("objsubid", Description::column)
+        .with("description", Description::text);
   }
 }

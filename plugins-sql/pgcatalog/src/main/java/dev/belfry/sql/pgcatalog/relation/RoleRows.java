@@ -58,8 +58,11 @@ final class RoleRows {
   }
 
   static Rows<Membership> memberships() {
-    return Rows.<Membership>of(5, inventory -> rolesOf(inventory).names().stream()
-            .flatMap(member -> rolesOf(inventory).membershipsOf(member).entrySet().stream().map(one -> new Membership(member, one.getKey(), one.getValue()))))
+    return Rows.<Membership>of(
+            5,
+            inventory -> rolesOf(inventory).names().stream()
+                .flatMap(member -> rolesOf(inventory).membershipsOf(member).entrySet().stream()
+                    .map(one -> new Membership(member, one.getKey(), one.getValue()))))
         .role("oid", one -> one.member + '\0' + one.role)
         .role("roleid", Membership::role)
         .role("member", Membership::member)
@@ -70,14 +73,22 @@ final class RoleRows {
   }
 
   static Rows<Defaults> settings() {
-    return Rows.<Defaults>of(5, inventory -> rolesOf(inventory).facts().keySet().stream().filter(key -> key.topic() == Roles.Topic.SETTING).map(key -> new Defaults(key.first(), key.second())).distinct())
+    return Rows.<Defaults>of(
+            5,
+            inventory -> rolesOf(inventory).facts().keySet().stream()
+                .filter(key -> key.topic() == Roles.Topic.SETTING)
+                .map(key -> new Defaults(key.first(), key.second()))
+                .distinct())
         .from("setdatabase", (one, inventory) -> oidOfDatabase(one.database, inventory))
         .with("setrole", one -> one.role.isEmpty() ? 0 : Roles.oidOf(one.role))
-        .from("setconfig", (one, inventory) -> assignments(rolesOf(inventory).settingsOf(one.database, one.role)));
+        .from(
+            "setconfig",
+            (one, inventory) -> assignments(rolesOf(inventory).settingsOf(one.database, one.role)));
   }
 
   static Rows<Map.Entry<Long, DefaultAcl>> defaultPrivileges() {
-    return Rows.<Map.Entry<Long, DefaultAcl>>of(5, inventory -> DefaultAcl.all(inventory.transaction()).entrySet().stream())
+    return Rows.<Map.Entry<Long, DefaultAcl>>of(
+            5, inventory -> DefaultAcl.all(inventory.transaction()).entrySet().stream())
         .with("oid", Map.Entry::getKey)
         .role("defaclrole", one -> one.getValue().role())
         .with("defaclnamespace", one -> one.getValue().schemaOid())
@@ -92,7 +103,8 @@ final class RoleRows {
   }
 
   static Rows<Introspection.NamedDatabase> databases() {
-    return Rows.<Introspection.NamedDatabase>of(5, inventory -> inventory.session().databases().stream())
+    return Rows.<Introspection.NamedDatabase>of(
+            5, inventory -> inventory.session().databases().stream())
         .with("oid", Introspection.NamedDatabase::oid)
         .with("datname", Introspection.NamedDatabase::name)
         .from("datdba", (one, inventory) -> Roles.oidOf(rolesOf(inventory).ownerOf(one.name())))
@@ -107,16 +119,25 @@ final class RoleRows {
 
   /** 0 if there is none. */
   static long oidOfDatabase(String name, Inventory inventory) {
-    return inventory.session().databases().stream().filter(one -> one.name().equals(name)).mapToLong(Introspection.NamedDatabase::oid).findAny().orElse(0);
+    return inventory.session().databases().stream()
+        .filter(one -> one.name().equals(name))
+        .mapToLong(Introspection.NamedDatabase::oid)
+        .findAny()
+        .orElse(0);
   }
 
   static @Nullable List<String> assignments(Map<String, String> values) {
-    return values.isEmpty() ? null : values.entrySet().stream().map(one -> one.getKey() + "=" + one.getValue()).toList();
+    return values.isEmpty()
+        ? null
+        : values.entrySet().stream()
+            .map(one -> one.getKey() + "=" + one.getValue())
+            .toList();
   }
 
   private static Stream<Role> all(Inventory inventory) {
     Roles roles = rolesOf(inventory);
-    return Stream.concat(roles.names().stream(), Stream.of(Roles.DATABASE_OWNER)).map(name -> new Role(name, roles));
+    return Stream.concat(roles.names().stream(), Stream.of(Roles.DATABASE_OWNER))
+        .map(name -> new Role(name, roles));
   }
 
   private static Roles rolesOf(Inventory inventory) {

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * they are read. A column that is given no value is NULL or, if it cannot be, zero, false or empty.
  */
 public final class Rows<T> {
-  private record Key<T>(double likelyRows, BiFunction<Inventory, Object, Stream<? extends T>> items) {}
+  private record Key<T>(
+      double likelyRows, BiFunction<Inventory, Object, Stream<? extends T>> items) {}
 
   private final double likelyRows;
   private final Function<Inventory, Stream<? extends T>> all;
@@ -47,13 +48,15 @@ public final class Rows<T> {
   }
 
   /** About so many items of each relation, which a column with that relation's OID finds. */
-  public static <T> Rows<T> ofRelations(String key, double each, Function<RelationEntry, Stream<? extends T>> items) {
+  public static <T> Rows<T> ofRelations(
+      String key, double each, Function<RelationEntry, Stream<? extends T>> items) {
     return Rows.<T>of(1000 * each, inventory -> inventory.relations().flatMap(items))
         .byOid(key, each, (inventory, oid) -> inventory.relation(oid).stream().flatMap(items));
   }
 
   /** The same for a column with its name. */
-  public static <T> Rows<T> ofNamedRelations(String key, double each, Function<RelationEntry, Stream<? extends T>> items) {
+  public static <T> Rows<T> ofNamedRelations(
+      String key, double each, Function<RelationEntry, Stream<? extends T>> items) {
     return Rows.<T>of(1000 * each, inventory -> inventory.relations().flatMap(items))
         .byName(key, each, (inventory, name) -> inventory.relationsNamed(name).flatMap(items));
   }
@@ -64,12 +67,14 @@ public final class Rows<T> {
   }
 
   /** Says how to find the items that have a value in a column. The most telling comes first. */
-  public Rows<T> byOid(String column, double each, BiFunction<Inventory, Long, Stream<? extends T>> items) {
+  public Rows<T> byOid(
+      String column, double each, BiFunction<Inventory, Long, Stream<? extends T>> items) {
     keys.put(column, new Key<>(each, (inventory, value) -> items.apply(inventory, (Long) value)));
     return this;
   }
 
-  public Rows<T> byName(String column, double each, BiFunction<Inventory, String, Stream<? extends T>> items) {
+  public Rows<T> byName(
+      String column, double each, BiFunction<Inventory, String, Stream<? extends T>> items) {
     keys.put(column, new Key<>(each, (inventory, value) -> items.apply(inventory, (String) value)));
     return this;
   }
@@ -95,15 +100,24 @@ public final class Rows<T> {
     return with(column, item -> Roles.oidOf(name.apply(item)));
   }
 
-  /** The standard's three columns for an object's name: {@code PREFIX_catalog}, {@code _schema} and {@code _name}. */
+  /**
+   * The standard's three columns for an object's name: {@code PREFIX_catalog}, {@code _schema} and
+   * {@code _name}.
+   */
   public Rows<T> naming(String prefix, Function<? super T, ? extends @Nullable Entry> object) {
     return naming(prefix, prefix + "_name", object);
   }
 
-  public Rows<T> naming(String prefix, String nameColumn, Function<? super T, ? extends @Nullable Entry> object) {
+  public Rows<T> naming(
+      String prefix, String nameColumn, Function<? super T, ? extends @Nullable Entry> object) {
     Function<T, Optional<Entry>> entry = item -> Optional.ofNullable(object.apply(item));
-    return from(prefix + "_catalog", (item, inventory) -> entry.apply(item).map(any -> inventory.databaseName()))
-        .from(prefix + "_schema", (item, inventory) -> entry.apply(item).map(one -> inventory.schemaName(one.schemaOid())))
+    return from(
+            prefix + "_catalog",
+            (item, inventory) -> entry.apply(item).map(any -> inventory.databaseName()))
+        .from(
+            prefix + "_schema",
+            (item, inventory) ->
+                entry.apply(item).map(one -> inventory.schemaName(one.schemaOid())))
         .with(nameColumn, item -> entry.apply(item).map(Entry::name));
   }
 
@@ -116,7 +130,9 @@ public final class Rows<T> {
   }
 
   public void read(RelationShape shape, SystemRelation.Request request, Inventory inventory) {
-    List<Function<T, @Nullable Object>> columns = request.columns().stream().map(position -> column(shape, shape.columns().get(position), inventory)).toList();
+    List<Function<T, @Nullable Object>> columns = request.columns().stream()
+        .map(position -> column(shape, shape.columns().get(position), inventory))
+        .toList();
     Consumer<T> adder = item -> {
       @Nullable Object[] row = new Object[columns.size()];
       Arrays.setAll(row, i -> columns.get(i).apply(item));
@@ -130,7 +146,8 @@ public final class Rows<T> {
     }
   }
 
-  private Function<T, @Nullable Object> column(RelationShape shape, SystemRelation.Attribute column, Inventory inventory) {
+  private Function<T, @Nullable Object> column(
+      RelationShape shape, SystemRelation.Attribute column, Inventory inventory) {
     if (column.name().equals(RelationShape.TABLE_OID)) {
       return item -> shape.oid();
     }
@@ -139,7 +156,9 @@ public final class Rows<T> {
     if (value != null) {
       return item -> ColumnValue.as(type, value.apply(item, inventory), inventory.context());
     }
-    Object blank = shape.required().contains(column.name()) ? ColumnValue.blank(type, inventory.context()) : null;
+    Object blank = shape.required().contains(column.name())
+        ? ColumnValue.blank(type, inventory.context())
+        : null;
     return item -> blank;
   }
 }

@@ -22,8 +22,19 @@ final class RuleRows {
   static Rows<ConstraintEntry> constraints() {
     return Rows.<ConstraintEntry>of(5000, Inventory::constraints)
         .byOid("oid", 1, (inventory, oid) -> inventory.constraint(oid).stream())
-        .byOid("conrelid", 5, (inventory, oid) -> oid == 0 ? inventory.domains().flatMap(TypeEntry::constraints) : inventory.relation(oid).stream().flatMap(RelationEntry::constraints))
-        .byOid("confrelid", 5, (inventory, oid) -> oid == 0 ? inventory.constraints() : TableRule.referringTo(oid, inventory.transaction()).stream().flatMap(rule -> inventory.constraint(rule.oid()).stream()))
+        .byOid(
+            "conrelid",
+            5,
+            (inventory, oid) -> oid == 0
+                ? inventory.domains().flatMap(TypeEntry::constraints)
+                : inventory.relation(oid).stream().flatMap(RelationEntry::constraints))
+        .byOid(
+            "confrelid",
+            5,
+            (inventory, oid) -> oid == 0
+                ? inventory.constraints()
+                : TableRule.referringTo(oid, inventory.transaction()).stream()
+                    .flatMap(rule -> inventory.constraint(rule.oid()).stream()))
         .with("oid", ConstraintEntry::oid)
         .with("conname", ConstraintEntry::name)
         .with("connamespace", ConstraintEntry::schemaOid)
@@ -33,19 +44,33 @@ final class RuleRows {
         .fixed(true, "conenforced")
         .with("conislocal", one -> one.originalOid().isEmpty())
         .with("coninhcount", one -> one.originalOid().isEmpty() ? 0 : 1)
-        .with("conparentid", one -> one.originalOid().filter(any -> !one.isOneOf("cn")).orElse(0L))
+        .with(
+            "conparentid",
+            one -> one.originalOid().filter(any -> !one.isOneOf("cn")).orElse(0L))
         .with("convalidated", ConstraintEntry::isValid)
         .with("conrelid", one -> one.table().map(RelationEntry::oid).orElse(0L))
         .with("contypid", one -> one.table().isPresent() ? 0 : one.whole().oid())
         .with("conindid", ConstraintEntry::indexOid)
-        .with("confrelid", one -> one.foreignKey().map(RuleDefinition.ForeignKey::parentOid).orElse(0L))
-        .with("confupdtype", one -> one.foreignKey().map(key -> letterOf(key.onUpdate())).orElse(' '))
-        .with("confdeltype", one -> one.foreignKey().map(key -> letterOf(key.onDelete())).orElse(' '))
-        .with("confmatchtype", one -> one.foreignKey().map(key -> key.matchesFull() ? 'f' : 's').orElse(' '))
+        .with(
+            "confrelid",
+            one -> one.foreignKey().map(RuleDefinition.ForeignKey::parentOid).orElse(0L))
+        .with(
+            "confupdtype",
+            one -> one.foreignKey().map(key -> letterOf(key.onUpdate())).orElse(' '))
+        .with(
+            "confdeltype",
+            one -> one.foreignKey().map(key -> letterOf(key.onDelete())).orElse(' '))
+        .with(
+            "confmatchtype",
+            one -> one.foreignKey().map(key -> key.matchesFull() ? 'f' : 's').orElse(' '))
         .with("connoinherit", one -> !one.isOneOf("cn"))
         .with("conkey", one -> one.columns().isEmpty() ? null : one.columns())
         .with("confkey", one -> one.foreignKey().map(RuleDefinition.ForeignKey::parentColumns))
-        .with("confdelsetcols", one -> one.foreignKey().map(RuleDefinition.ForeignKey::cleared).filter(columns -> !columns.isEmpty()))
+        .with(
+            "confdelsetcols",
+            one -> one.foreignKey()
+                .map(RuleDefinition.ForeignKey::cleared)
+                .filter(columns -> !columns.isEmpty()))
         .with("conbin", ConstraintEntry::condition);
   }
 
@@ -55,7 +80,9 @@ final class RuleRows {
         .with("oid", TriggerEntry::oid)
         .with("tgrelid", one -> one.table().oid())
         .with("tgname", TriggerEntry::name)
-        .from("tgparentid", (one, inventory) -> Partitions.originalOf(inventory, one.oid()).orElse(0L))
+        .from(
+            "tgparentid",
+            (one, inventory) -> Partitions.originalOf(inventory, one.oid()).orElse(0L))
         .with("tgfoid", one -> one.function().map(RoutineEntry::oid).orElse(0L))
         .with("tgtype", TriggerEntry::type)
         .with("tgenabled", one -> one.trigger().state().name().charAt(0))
@@ -64,7 +91,12 @@ final class RuleRows {
         .with("tginitdeferred", one -> one.trigger().deferral() == Deferral.INITIALLY_DEFERRED)
         .with("tgnargs", one -> one.trigger().arguments().size())
         .with("tgattr", one -> one.trigger().updated())
-        .with("tgargs", one -> one.trigger().arguments().stream().map(argument -> argument + '\0').collect(joining()).getBytes(UTF_8))
+        .with(
+            "tgargs",
+            one -> one.trigger().arguments().stream()
+                .map(argument -> argument + '\0')
+                .collect(joining())
+                .getBytes(UTF_8))
         .with("tgqual", TriggerEntry::condition)
         .with("tgoldtable", one -> one.trigger().oldTable())
         .with("tgnewtable", one -> one.trigger().newTable());

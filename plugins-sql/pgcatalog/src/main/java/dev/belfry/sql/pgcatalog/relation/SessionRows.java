@@ -28,10 +28,20 @@ final class SessionRows {
         .from("xact_start", visible(Introspection.Activity::transactionStart))
         .from("query_start", visible(Introspection.Activity::queryStart))
         .from("state_change", visible(Introspection.Activity::queryStart))
-        .from("wait_event_type", visible(one -> one.blockers().isEmpty() ? (one.state().equals("active") ? null : "Client") : "Lock"))
-        .from("wait_event", visible(one -> one.blockers().isEmpty() ? (one.state().equals("active") ? null : "ClientRead") : "transactionid"))
+        .from(
+            "wait_event_type",
+            visible(one -> one.blockers().isEmpty()
+                ? (one.state().equals("active") ? null : "Client")
+                : "Lock"))
+        .from(
+            "wait_event",
+            visible(one -> one.blockers().isEmpty()
+                ? (one.state().equals("active") ? null : "ClientRead")
+                : "transactionid"))
         .from("state", visible(Introspection.Activity::state))
-        .from("query", (one, inventory) -> maySee(one, inventory) ? one.query() : "<insufficient privilege>")
+        .from(
+            "query",
+            (one, inventory) -> maySee(one, inventory) ? one.query() : "<insufficient privilege>")
         .from("backend_type", visible(one -> "client backend"));
   }
 
@@ -48,7 +58,9 @@ final class SessionRows {
           return IntStream.range(0, held.rows().size()).mapToObj(row -> new Lock(held, row));
         })
         .fixed("advisory", "locktype")
-        .from("database", (one, inventory) -> RoleRows.oidOfDatabase((String) one.get("database"), inventory))
+        .from(
+            "database",
+            (one, inventory) -> RoleRows.oidOfDatabase((String) one.get("database"), inventory))
         .with("classid", one -> (Long) one.get("key") >>> Integer.SIZE)
         .with("objid", one -> Integer.toUnsignedLong(((Long) one.get("key")).intValue()))
         .with("objsubid", one -> (Boolean) one.get("is_pair") ? 2 : 1)
@@ -69,16 +81,20 @@ final class SessionRows {
   }
 
   static Rows<Introspection.Prepared> preparedStatements() {
-    return Rows.<Introspection.Prepared>of(20, inventory -> inventory.session().preparedStatements().stream())
+    return Rows.<Introspection.Prepared>of(
+            20, inventory -> inventory.session().preparedStatements().stream())
         .with("name", Introspection.Prepared::name)
         .with("statement", Introspection.Prepared::text)
         .with("prepare_time", Introspection.Prepared::time)
         .with("parameter_types", one -> Lists.transform(one.parameters(), SqlType::oid))
-        .with("result_types", one -> one.results().isEmpty() ? null : Lists.transform(one.results(), SqlType::oid))
+        .with(
+            "result_types",
+            one -> one.results().isEmpty() ? null : Lists.transform(one.results(), SqlType::oid))
         .with("from_sql", Introspection.Prepared::isFromSql);
   }
 
-  private static BiFunction<Introspection.Activity, Inventory, @Nullable Object> visible(Function<Introspection.Activity, @Nullable Object> value) {
+  private static BiFunction<Introspection.Activity, Inventory, @Nullable Object> visible(
+      Function<Introspection.Activity, @Nullable Object> value) {
     return (one, inventory) -> maySee(one, inventory) ? value.apply(one) : null;
   }
 

@@ -26,8 +26,6 @@ final class TypeRows {
   /** Where the OIDs begin that PostgreSQL assigns to its casts and operators in no set order. */
   static final long FIRST_LOOSE_OID = 10_000;
 
-  
-
   record Label(TypeEntry type, int position, EnumLabel label) {}
 
   record Cast(long oid, SqlType from, SqlType to, SqlCast.Context context) {}
@@ -54,15 +52,32 @@ final class TypeRows {
         .with("typrelid", TypeEntry::relationOid)
         .with("typelem", one -> one.type().element().map(SqlType::oid).orElse(0))
         .with("typarray", one -> one.type().array().map(SqlType::oid).orElse(0))
-        .with("typinput", one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.IN).oid())
-        .with("typoutput", one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.OUT).oid())
-        .with("typreceive", one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.RECV).oid())
-        .with("typsend", one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.SEND).oid())
+        .with(
+            "typinput",
+            one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.IN).oid())
+        .with(
+            "typoutput",
+            one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.OUT).oid())
+        .with(
+            "typreceive",
+            one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.RECV).oid())
+        .with(
+            "typsend",
+            one -> TypeRoutine.of(one.type(), TypeRoutine.Purpose.SEND).oid())
         .with("typalign", TypeEntry::alignment)
         .with("typstorage", TypeEntry::storage)
-        .with("typtypmod", one -> one.domain().map(domain -> domain.definition().modifier()).orElse(SqlType.NO_MODIFIER))
-        .with("typbasetype", one -> one.domain().map(domain -> domain.over().oid()).orElse(0))
-        .with("typnotnull", one -> one.domain().filter(domain -> domain.definition().isNotNull()).isPresent())
+        .with(
+            "typtypmod",
+            one -> one.domain()
+                .map(domain -> domain.definition().modifier())
+                .orElse(SqlType.NO_MODIFIER))
+        .with(
+            "typbasetype",
+            one -> one.domain().map(domain -> domain.over().oid()).orElse(0))
+        .with(
+            "typnotnull",
+            one ->
+                one.domain().filter(domain -> domain.definition().isNotNull()).isPresent())
         .with("typdefaultbin", TypeEntry::defaultValue)
         .with("typdefault", one -> one.defaultValue().map(PrintedSql::plain))
         .with("typcollation", TypeEntry::collation)
@@ -70,7 +85,11 @@ final class TypeRows {
   }
 
   static Rows<Label> labels() {
-    return Rows.<Label>of(100, inventory -> inventory.objects(TypeDefinition.KIND).flatMap(object -> labelsOf(inventory, object.oid())))
+    return Rows.<Label>of(
+            100,
+            inventory -> inventory
+                .objects(TypeDefinition.KIND)
+                .flatMap(object -> labelsOf(inventory, object.oid())))
         .byOid("enumtypid", 5, TypeRows::labelsOf)
         .with("oid", one -> PartOids.of(one.type.oid(), one.position))
         .with("enumtypid", one -> one.type.oid())
@@ -88,7 +107,10 @@ final class TypeRows {
   }
 
   static Rows<Collation> collations() {
-    return Rows.of(List.of(new Collation(TypeEntry.DEFAULT_COLLATION, "default", 'd'), new Collation(950, "C", 'c'), new Collation(951, "POSIX", 'c')))
+    return Rows.of(List.of(
+            new Collation(TypeEntry.DEFAULT_COLLATION, "default", 'd'),
+            new Collation(950, "C", 'c'),
+            new Collation(951, "POSIX", 'c')))
         .with("oid", Collation::oid)
         .with("collname", Collation::name)
         .fixed(Inventory.SYSTEM_SCHEMA, "collnamespace")
@@ -101,9 +123,11 @@ final class TypeRows {
   }
 
   private static Stream<Label> labelsOf(Inventory inventory, long oid) {
-    return inventory.type(oid).stream().flatMap(type -> type.type() instanceof EnumType enumeration
-        ? IntStream.range(0, enumeration.labels().size()).mapToObj(i -> new Label(type, i, enumeration.labels().get(i)))
-        : Stream.empty());
+    return inventory.type(oid).stream()
+        .flatMap(type -> type.type() instanceof EnumType enumeration
+            ? IntStream.range(0, enumeration.labels().size())
+                .mapToObj(i -> new Label(type, i, enumeration.labels().get(i)))
+            : Stream.empty());
   }
 
   private static Stream<Cast> declaredCasts(Inventory inventory) {
@@ -111,7 +135,11 @@ final class TypeRows {
     List<Cast> all = new ArrayList<>();
     casts.keySet().stream()
         .sorted(Comparator.comparing(routine -> routine + " " + routine.result()))
-        .forEachOrdered(routine -> all.add(new Cast(FIRST_LOOSE_OID + all.size(), routine.parameters().get(0), routine.result(), requireNonNull(casts.get(routine)))));
+        .forEachOrdered(routine -> all.add(new Cast(
+            FIRST_LOOSE_OID + all.size(),
+            routine.parameters().get(0),
+            routine.result(),
+            requireNonNull(casts.get(routine)))));
     return all.stream();
   }
 }

@@ -17,7 +17,8 @@ public final class StandardRows {
   /** One that is not listed is about a feature that Belfry lacks, and so is empty. */
   public static Rows<?> of(String relation) {
     return switch (relation) {
-      case "information_schema_catalog_name" -> once().from("catalog_name", (any, inventory) -> inventory.databaseName());
+      case "information_schema_catalog_name" ->
+        once().from("catalog_name", (any, inventory) -> inventory.databaseName());
       case "schemata" -> schemata();
       case "character_sets" -> characterSets();
       case "collations" -> collations();
@@ -27,14 +28,18 @@ public final class StandardRows {
       case "table_privileges", "role_table_grants" -> GrantRows.ofTables();
       case "column_privileges", "role_column_grants" -> GrantRows.ofColumns();
       case "enabled_roles" -> GrantRows.enabledRoles();
-      case "domains" -> TypeDescriptor.describing(Rows.<TypeEntry>of(10, Inventory::domains), "udt", TypeDescriptor::under)
-          .naming("domain", domain -> domain)
-          .with("domain_default", domain -> domain.defaultValue().map(PrintedSql::plain))
-          .fixed(1, "dtd_identifier");
-      case "domain_constraints" -> Rows.<ConstraintEntry>of(10, inventory -> inventory.domains().flatMap(TypeEntry::constraints))
-          .naming("constraint", one -> one)
-          .naming("domain", ConstraintEntry::whole)
-          .fixed(false, "is_deferrable", "initially_deferred");
+      case "domains" ->
+        TypeDescriptor.describing(
+                Rows.<TypeEntry>of(10, Inventory::domains), "udt", TypeDescriptor::under)
+            .naming("domain", domain -> domain)
+            .with("domain_default", domain -> domain.defaultValue().map(PrintedSql::plain))
+            .fixed(1, "dtd_identifier");
+      case "domain_constraints" ->
+        Rows.<ConstraintEntry>of(
+                10, inventory -> inventory.domains().flatMap(TypeEntry::constraints))
+            .naming("constraint", one -> one)
+            .naming("domain", ConstraintEntry::whole)
+            .fixed(false, "is_deferrable", "initially_deferred");
       case "columns" -> TableRows.columns();
       case "attributes" -> TableRows.attributes();
       case "element_types" -> TableRows.elementTypes();
@@ -58,7 +63,11 @@ public final class StandardRows {
   }
 
   private static Rows<SchemaEntry> schemata() {
-    return Rows.<SchemaEntry>of(5, inventory -> inventory.schemas().filter(one -> inventory.rights().hasAny(one.oid(), one.owner(), Securable.SCHEMA)))
+    return Rows.<SchemaEntry>of(
+            5,
+            inventory -> inventory
+                .schemas()
+                .filter(one -> inventory.rights().hasAny(one.oid(), one.owner(), Securable.SCHEMA)))
         .from("catalog_name", (schema, inventory) -> inventory.databaseName())
         .with("schema_name", SchemaEntry::name)
         .with("schema_owner", SchemaEntry::owner);

@@ -19,7 +19,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A type with its modifier, in the standard's terms. Each figure is null where it does not apply. */
+/**
+ * A type with its modifier, in the standard's terms. Each figure is null where it does not apply.
+ */
 public record TypeDescriptor(TypeEntry entry, int modifier) {
   /** What PostgreSQL adds to a length to make a modifier. */
   private static final int HEADER = 4;
@@ -28,23 +30,29 @@ public record TypeDescriptor(TypeEntry entry, int modifier) {
   private static final int MAX_OCTETS_OF_CHARACTER = 4;
   private static final int FULL_PRECISION = 6;
   private static final int NO_PRECISION = 0xFFFF;
-  private static final ImmutableMap<String, Integer> BITS = ImmutableMap.of("int2", 16, "int4", 32, "int8", 64, "float4", 24, "float8", 53);
+  private static final ImmutableMap<String, Integer> BITS =
+      ImmutableMap.of("int2", 16, "int4", 32, "int8", 64, "float4", 24, "float8", 53);
 
   static TypeDescriptor of(ColumnEntry column) {
-    return column.typeEntry().domain().isPresent() ? under(column.typeEntry()) : new TypeDescriptor(column.typeEntry(), column.modifier());
+    return column.typeEntry().domain().isPresent()
+        ? under(column.typeEntry())
+        : new TypeDescriptor(column.typeEntry(), column.modifier());
   }
 
   /** What a domain is over. */
   static TypeDescriptor under(TypeEntry type) {
     DomainType domain = type.domain().orElseThrow();
-    return new TypeDescriptor(type.inventory().describe(domain.over()), domain.definition().modifier());
+    return new TypeDescriptor(
+        type.inventory().describe(domain.over()), domain.definition().modifier());
   }
 
   /** Gives rows the columns that describe a type. Those of its name start with {@code prefix}. */
   static <T> Rows<T> describing(Rows<T> rows, String prefix, Function<T, TypeDescriptor> type) {
     return rows.naming(prefix, item -> type.apply(item).entry)
         .with("data_type", type.andThen(TypeDescriptor::dataType))
-        .with("character_maximum_length", type.andThen(one -> Optional.ofNullable(one.maximumLength())))
+        .with(
+            "character_maximum_length",
+            type.andThen(one -> Optional.ofNullable(one.maximumLength())))
         .with("character_octet_length", type.andThen(one -> Optional.ofNullable(one.octetLength())))
         .with("numeric_precision", type.andThen(one -> Optional.ofNullable(one.precision())))
         .with("numeric_precision_radix", type.andThen(one -> Optional.ofNullable(one.radix())))
@@ -56,7 +64,10 @@ public record TypeDescriptor(TypeEntry entry, int modifier) {
   /** The same where the standard gives only the type's names. */
   static <T> Rows<T> naming(Rows<T> rows, String prefix, Function<T, Optional<TypeEntry>> type) {
     return rows.naming(prefix, item -> type.apply(item).orElse(null))
-        .with("data_type", item -> type.apply(item).map(entry -> new TypeDescriptor(entry, SqlType.NO_MODIFIER).dataType()));
+        .with(
+            "data_type",
+            item -> type.apply(item)
+                .map(entry -> new TypeDescriptor(entry, SqlType.NO_MODIFIER).dataType()));
   }
 
   String dataType() {
@@ -67,7 +78,9 @@ public record TypeDescriptor(TypeEntry entry, int modifier) {
   }
 
   public @Nullable Integer maximumLength() {
-    return modifier >= 0 && (type() == Types.VARCHAR || type() == Types.BPCHAR) ? modifier - HEADER : null;
+    return modifier >= 0 && (type() == Types.VARCHAR || type() == Types.BPCHAR)
+        ? modifier - HEADER
+        : null;
   }
 
   public @Nullable Integer octetLength() {
@@ -78,11 +91,15 @@ public record TypeDescriptor(TypeEntry entry, int modifier) {
   }
 
   public @Nullable Integer precision() {
-    return type() == NUMERIC && modifier >= 0 ? Integer.valueOf((modifier - HEADER) >>> 16) : BITS.get(builtInName());
+    return type() == NUMERIC && modifier >= 0
+        ? Integer.valueOf((modifier - HEADER) >>> 16)
+        : BITS.get(builtInName());
   }
 
   public @Nullable Integer radix() {
-    return type() == NUMERIC ? Integer.valueOf(10) : BITS.containsKey(builtInName()) ? Integer.valueOf(2) : null;
+    return type() == NUMERIC
+        ? Integer.valueOf(10)
+        : BITS.containsKey(builtInName()) ? Integer.valueOf(2) : null;
   }
 
   public @Nullable Integer scale() {
@@ -103,7 +120,9 @@ public record TypeDescriptor(TypeEntry entry, int modifier) {
 
   private @Nullable String intervalFields() {
     String spelling = type().spelling(modifier);
-    return entry.category() == 'T' && spelling.contains(" ") ? Ascii.toUpperCase(spelling.substring(spelling.indexOf(' ') + 1)) : null;
+    return entry.category() == 'T' && spelling.contains(" ")
+        ? Ascii.toUpperCase(spelling.substring(spelling.indexOf(' ') + 1))
+        : null;
   }
 
   private String builtInName() {
