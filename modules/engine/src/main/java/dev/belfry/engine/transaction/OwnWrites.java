@@ -38,6 +38,12 @@ final class OwnWrites {
     return TableLayout.commitNumber(row.value()) == RowEncoder.UNCOMMITTED;
   }
 
+  /** The rewrite of a small table stages its rows too, but without the transaction's stamp. */
+  private static boolean givesOwnRow(Change change) {
+    byte[] value = change.value();
+    return value != null && TableLayout.commitNumber(value) == RowEncoder.UNCOMMITTED;
+  }
+
   private static StagedTree rewritesOf(TableEntry table) {
     return StagedTree.of(StagedTree.Kind.REWRITES, table.treeId());
   }
@@ -54,11 +60,12 @@ final class OwnWrites {
 
     boolean hasWritten(TableEntry table, StoredRow newest) {
       if (!isOwn(newest)) { // it may be the last state of a row that the transaction has deleted
-        return stage.pending().changesTo(StagedTree.rows(table)).find(newest.key(), RowEncoder.UNCOMMITTED) != null;
+        Change staged = stage.pending().changesTo(StagedTree.rows(table)).find(newest.key(), RowEncoder.UNCOMMITTED);
+        return staged != null && (staged.value() == null || givesOwnRow(staged));
       }
       Change earlier =
           view.pending.changesTo(StagedTree.rows(table)).find(newest.key(), RowEncoder.UNCOMMITTED);
-      if (earlier == null || earlier.value() == null) {
+      if (earlier == null || !givesOwnRow(earlier)) {
         return true;
       }
       byte[] rewrittenAfter = stage.get(rewritesOf(table), newest.key());
