@@ -1,8 +1,8 @@
 package dev.belfry.api;
 
 /**
- * A lock on a number, whose meaning is the application's. Each database has its own. Waits for it take
- * part in deadlock detection, and a session never waits for itself. Immutable.
+ * A lock on a number, whose meaning is the application's. Each database has its own. Waits for it
+ * take part in deadlock detection, and a session never waits for itself. Immutable.
  *
  * @param isPair whether the key is two halves, which SQL keeps apart from whole keys
  * @param isShared whether others may hold it so too

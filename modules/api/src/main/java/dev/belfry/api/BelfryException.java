@@ -64,7 +64,9 @@ public final class BelfryException extends RuntimeException {
     return copy;
   }
 
-  /** The same failure, with a further line in its {@link Field#CONTEXT}, for the next caller out. */
+  /**
+   * The same failure, with a further line in its {@link Field#CONTEXT}, for the next caller out.
+   */
   public BelfryException within(String place) {
     return with(Field.CONTEXT, field(Field.CONTEXT).map(inner -> inner + "\n").orElse("") + place);
   }

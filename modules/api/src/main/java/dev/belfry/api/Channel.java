@@ -53,7 +53,10 @@ public final class Channel {
     return name;
   }
 
-  /** The {@linkplain Table#lookupName() look-up name} of the table whose changes it publishes, if it is a feed. */
+  /**
+   * The {@linkplain Table#lookupName() look-up name} of the table whose changes it publishes, if it
+   * is a feed.
+   */
   public Optional<String> table() {
     return Optional.ofNullable(table);
   }
@@ -83,6 +86,7 @@ public final class Channel {
 
   @Override
   public String toString() {
-    return name + (table == null ? "" : " for table " + table.replace('\0', '.')) + " retain " + retention;
+    return name + (table == null ? "" : " for table " + table.replace('\0', '.')) + " retain "
+        + retention;
   }
 }

@@ -84,7 +84,15 @@ public final class Column<T> {
   /** A column of type {@link Type#CUSTOM}. */
   public static Column<CustomValue> custom(String name, CustomType type) {
     return new Column<>(
-        Names.check("a column", name), Type.CUSTOM, type, UNLIMITED, 0, true, Fill.CONSTANT, null, false);
+        Names.check("a column", name),
+        Type.CUSTOM,
+        type,
+        UNLIMITED,
+        0,
+        true,
+        Fill.CONSTANT,
+        null,
+        false);
   }
 
   /** A column of type {@link Type#BOOL}. */
@@ -181,7 +189,8 @@ public final class Column<T> {
 
   /** Gives this value to rows that set none, and to rows older than the column. */
   public Column<T> withDefault(T value) {
-    return new Column<>(name, type, custom, size, scale, nullable, Fill.CONSTANT, fit(value), hidden);
+    return new Column<>(
+        name, type, custom, size, scale, nullable, Fill.CONSTANT, fit(value), hidden);
   }
 
   /**
@@ -225,7 +234,15 @@ public final class Column<T> {
   /** With another name. */
   public Column<T> named(String other) {
     return new Column<>(
-        Names.check("a column", other), type, custom, size, scale, nullable, fill, constant, hidden);
+        Names.check("a column", other),
+        type,
+        custom,
+        size,
+        scale,
+        nullable,
+        fill,
+        constant,
+        hidden);
   }
 
   /** Is stored, indexed and read like any other, but left out of {@link Table#columns}. */

@@ -1,11 +1,11 @@
 package dev.belfry.api;
 
-import java.util.Optional;
-import java.util.Objects;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +88,9 @@ public final class Index {
     return unique;
   }
 
-  /** Whether two NULLs count as equal for its uniqueness. Usually a key with one equals no other. */
+  /**
+   * Whether two NULLs count as equal for its uniqueness. Usually a key with one equals no other.
+   */
   public boolean areNullsEqual() {
     return nullsEqual;
   }
@@ -98,12 +100,16 @@ public final class Index {
     return partial;
   }
 
-  /** The boolean column that is true in the rows of a partial index. Without one that holds no row. */
+  /**
+   * The boolean column that is true in the rows of a partial index. Without one that holds no row.
+   */
   public Optional<Column<?>> condition() {
     return Optional.ofNullable(condition);
   }
 
-  /** Starts another definition that is the same but for its name and table, and has no columns yet. */
+  /**
+   * Starts another definition that is the same but for its name and table, and has no columns yet.
+   */
   public Builder likeThis(String otherName, Table otherTable) {
     Builder like = builder(otherName, otherTable);
     like.unique = unique;
@@ -144,7 +150,10 @@ public final class Index {
         + keys.stream().map(SortKey::toString).collect(joining(", ", " (", ")"))
         + (included.stream().allMatch(Column::isHidden)
             ? ""
-            : included.stream().filter(column -> !column.isHidden()).map(Column::name).collect(joining(", ", " include (", ")")))
+            : included.stream()
+                .filter(column -> !column.isHidden())
+                .map(Column::name)
+                .collect(joining(", ", " include (", ")")))
         + (condition == null ? "" : " where " + condition.name());
   }
 

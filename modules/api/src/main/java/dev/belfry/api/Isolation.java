@@ -14,9 +14,9 @@ public enum Isolation {
   REPEATABLE_READ,
 
   /**
-   * As {@link #REPEATABLE_READ}, and all transactions of this level have the effect of running one after
-   * the other. A commit that would break that fails with {@link SqlState#SERIALIZATION_FAILURE}. One that
-   * only reads neither waits nor fails.
+   * As {@link #REPEATABLE_READ}, and all transactions of this level have the effect of running one
+   * after the other. A commit that would break that fails with
+   * {@link SqlState#SERIALIZATION_FAILURE}. One that only reads neither waits nor fails.
    */
   SERIALIZABLE
 }

@@ -2,7 +2,6 @@ package dev.belfry.api;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 

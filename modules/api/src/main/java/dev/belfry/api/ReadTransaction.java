@@ -51,7 +51,9 @@ public interface ReadTransaction extends AutoCloseable {
   /** Where a sequence stands now, whatever the snapshot. */
   SequencePosition sequencePosition(long oid);
 
-  /** The OID of the sequence that numbers a column, if that is {@linkplain Column#serial serial}. */
+  /**
+   * The OID of the sequence that numbers a column, if that is {@linkplain Column#serial serial}.
+   */
   OptionalLong sequenceOf(Table table, Column<?> column);
 
   /** The table of this name in a schema, if there is one. */

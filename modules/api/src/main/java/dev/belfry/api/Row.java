@@ -43,7 +43,9 @@ public interface Row {
     return true;
   }
 
-  /** Where it is stored. Fails with {@link SqlState#WRONG_STATE} unless it was read from its table. */
+  /**
+   * Where it is stored. Fails with {@link SqlState#WRONG_STATE} unless it was read from its table.
+   */
   default RowAddress address() {
     throw new BelfryException(SqlState.WRONG_STATE, "the row has not been stored");
   }

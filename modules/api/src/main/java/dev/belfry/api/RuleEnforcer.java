@@ -15,8 +15,8 @@ public interface RuleEnforcer {
   Set<String> KINDS = Set.of("constraint", "trigger", "computation", "partitioning", "partition");
 
   /**
-   * What takes a call of the session's transaction. It may call that transaction, and writes through
-   * {@link WriteTransaction#unchecked}. If it fails, the engine undoes what it has done.
+   * What takes a call of the session's transaction. It may call that transaction, and writes
+   * through {@link WriteTransaction#unchecked}. If it fails, the engine undoes what it has done.
    */
   RowWrites writesOf(WriteTransaction transaction);
 

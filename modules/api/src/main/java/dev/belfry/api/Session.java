@@ -66,8 +66,8 @@ public interface Session extends Transactional, AutoCloseable {
   StatementScope beginRequest();
 
   /**
-   * Takes an advisory lock until it has been {@linkplain #unlock unlocked} as often, or the session is
-   * closed. False if another session has it and {@code wait} says to skip it.
+   * Takes an advisory lock until it has been {@linkplain #unlock unlocked} as often, or the session
+   * is closed. False if another session has it and {@code wait} says to skip it.
    */
   boolean lock(AdvisoryLock lock, LockWait wait);
 

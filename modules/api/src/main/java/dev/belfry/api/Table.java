@@ -68,10 +68,13 @@ public final class Table {
     allColumns = List.copyOf(all);
     columns = allColumns.stream().filter(column -> !column.isHidden()).toList();
     numbers = new int[all.size()];
-    Arrays.setAll(numbers, at -> builder.numbers.getOrDefault(
-        all.get(at).name(), at < columns.size() ? at + 1 : columns.size() - at - 1));
+    Arrays.setAll(
+        numbers,
+        at -> builder.numbers.getOrDefault(
+            all.get(at).name(), at < columns.size() ? at + 1 : columns.size() - at - 1));
     primaryKey = List.copyOf(keyColumns);
-    primaryIndex = Index.primary(requireNonNullElse(builder.primaryKeyName, name + PRIMARY_INDEX_SUFFIX), this, primaryKey);
+    primaryIndex = Index.primary(
+        requireNonNullElse(builder.primaryKeyName, name + PRIMARY_INDEX_SUFFIX), this, primaryKey);
   }
 
   /** Starts a definition. The name has 1 to 255 bytes and is case-sensitive. */

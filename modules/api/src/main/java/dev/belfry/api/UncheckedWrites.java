@@ -9,19 +9,24 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface UncheckedWrites extends RowWrites {
-  /** The row in its table's present columns, with the defaults that those have. Others stay unset. */
+  /**
+   * The row in its table's present columns, with the defaults that those have. Others stay unset.
+   */
   Row withDefaults(Row row);
 
   /**
    * Notes that a row which the transaction has deleted lives on in another table. Whoever has been
-   * waiting for it then fails with {@link SqlState#SERIALIZATION_FAILURE}, and does not take it for gone.
+   * waiting for it then fails with {@link SqlState#SERIALIZATION_FAILURE}, and does not take it for
+   * gone.
    */
   void noteMoved(Row deleted);
 
   /** A scan of the newest rows, whatever the isolation. */
   Cursor scanNewest(Scan scan);
 
-  /** Waits for whoever has locked the values that a row has in a secondary index, and locks them. */
+  /**
+   * Waits for whoever has locked the values that a row has in a secondary index, and locks them.
+   */
   void lockKey(Index index, Row row);
 
   /** As {@link ReadView#save}. */

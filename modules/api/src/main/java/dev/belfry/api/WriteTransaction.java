@@ -77,14 +77,14 @@ public interface WriteTransaction extends ReadTransaction {
   Table lockForWriting(Table table);
 
   /**
-   * Locks a table, as a row is locked. Each writer holds it with {@link LockStrength#SHARE}, and who
-   * redefines it with {@link LockStrength#UPDATE}. Readers never wait. It cannot be skipped.
+   * Locks a table, as a row is locked. Each writer holds it with {@link LockStrength#SHARE}, and
+   * who redefines it with {@link LockStrength#UPDATE}. Readers never wait. It cannot be skipped.
    */
   void lock(Table table, LockStrength strength, LockWait wait);
 
   /**
-   * Takes an advisory lock until the transaction ends, or goes back to an earlier savepoint. False if
-   * another session has it and {@code wait} says to skip it.
+   * Takes an advisory lock until the transaction ends, or goes back to an earlier savepoint. False
+   * if another session has it and {@code wait} says to skip it.
    */
   boolean lock(AdvisoryLock lock, LockWait wait);
 
@@ -96,8 +96,8 @@ public interface WriteTransaction extends ReadTransaction {
 
   /**
    * Whether a table has {@linkplain RuleEnforcer rules}, which it then keeps as by
-   * {@link #lockForWriting}. Each write to such a table is a statement to them. A trigger may have it
-   * left undone, and the call then returns the row unchanged, or false.
+   * {@link #lockForWriting}. Each write to such a table is a statement to them. A trigger may have
+   * it left undone, and the call then returns the row unchanged, or false.
    */
   boolean hasRules(Table table);
 
@@ -134,8 +134,8 @@ public interface WriteTransaction extends ReadTransaction {
   void drop(Channel channel);
 
   /**
-   * Removes a table with its rows, indexes, sequences and parts. Fails with {@link SqlState#DEPENDENT_OBJECTS} if it
-   * has a feed, or if a defined object depends on it.
+   * Removes a table with its rows, indexes, sequences and parts. Fails with
+   * {@link SqlState#DEPENDENT_OBJECTS} if it has a feed, or if a defined object depends on it.
    */
   void drop(Table table);
 

@@ -19,7 +19,6 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.SequencePosition;
-import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.Type;
 import dev.belfry.api.WriteTransaction;
@@ -80,13 +79,17 @@ class AlterTest extends EngineTestBase {
       db.write(tx -> {
         schema(tx, "old");
         tx.dropColumn(tx.rename(ACCOUNTS, "old", "ledger"), CODE.name());
-        tx.replace(schemaOid(tx, "old"), ObjectDefinition.of(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, "new"));
+        tx.replace(
+            schemaOid(tx, "old"),
+            ObjectDefinition.of(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, "new"));
         Table ledger = tx.findTable("new", "ledger").orElseThrow();
         tx.insert(ledger.row().set(ID, 2L).set(CENTS, 5L).build());
       });
       Map<List<Object>, Row> copy = new HashMap<>();
       feed.poll(Duration.ofSeconds(30)).forEach(change -> change.applyTo(copy));
-      assertThat(copy.values()).hasSize(2).allMatch(row -> row.table().findColumn(CODE.name()).isEmpty());
+      assertThat(copy.values())
+          .hasSize(2)
+          .allMatch(row -> row.table().findColumn(CODE.name()).isEmpty());
       assertThat(copy.get(List.<Object>of(2L)).get(CENTS)).isEqualTo(5);
     }
   }
@@ -105,7 +108,9 @@ class AlterTest extends EngineTestBase {
   @Test
   void aSequenceKeepsItsLatestPositionWhateverTheOrderOfCommits() {
     long[] oid = {0};
-    db.write(tx -> oid[0] = tx.create(SequenceDefinition.of(CatalogObject.PUBLIC_SCHEMA, "s", Type.INT4)).oid());
+    db.write(
+        tx -> oid[0] = tx.create(SequenceDefinition.of(CatalogObject.PUBLIC_SCHEMA, "s", Type.INT4))
+            .oid());
     db.write(tx -> tx.setValue(oid[0], new SequencePosition(1000, true)));
     try (WriteTransaction slow = begin()) {
       assertThat(slow.nextValue(oid[0])).isEqualTo(1001);
@@ -125,7 +130,8 @@ class AlterTest extends EngineTestBase {
     Table table = Table.builder("numbered").columns(number).primaryKey(number).build();
     db.createIfAbsent(table);
     long oid = db.read(tx -> tx.sequenceOf(table, number)).orElseThrow();
-    Future<?> inserts = threads.submit(() -> IntStream.range(0, 200).forEach(i -> db.write(tx -> tx.insert(table.row().build()))));
+    Future<?> inserts = threads.submit(() -> IntStream.range(0, 200)
+        .forEach(i -> db.write(tx -> tx.insert(table.row().build()))));
     for (int step = 1; step < 40; step++) {
       long increment = step;
       db.write(tx -> tx.alterSequence(oid, tx.sequence(oid).by(increment)));
@@ -149,11 +155,17 @@ class AlterTest extends EngineTestBase {
   }
 
   private static void change(
-      WriteTransaction tx, Table table, String name, Random random, List<Map<String, Object>> model) {
+      WriteTransaction tx,
+      Table table,
+      String name,
+      Random random,
+      List<Map<String, Object>> model) {
     Column<?> some = table.columns().get(random.nextInt(table.columns().size()));
     switch (some.name().equals(KEY.name()) ? 0 : random.nextInt(5)) {
       case 0, 1 -> {
-        Column<?> added = random.nextBoolean() ? Column.text(name).withDefault(name) : Column.int8(name).withDefault(8L);
+        Column<?> added = random.nextBoolean()
+            ? Column.text(name).withDefault(name)
+            : Column.int8(name).withDefault(8L);
         tx.addColumn(table, random.nextBoolean() ? added.notNull() : added);
         model.forEach(row -> row.put(name, added.defaultValue().orElseThrow()));
       }
@@ -165,7 +177,9 @@ class AlterTest extends EngineTestBase {
         tx.alterColumn(table, some.name(), some.named(name).withoutDefault());
         model.forEach(row -> row.put(name, row.remove(some.name())));
       }
-      default -> tx.alterColumn(table, some.name(), random.nextInt(4) == 0 ? some.nullable() : some.withoutDefault());
+      default ->
+        tx.alterColumn(
+            table, some.name(), random.nextInt(4) == 0 ? some.nullable() : some.withoutDefault());
     }
   }
 
@@ -174,7 +188,11 @@ class AlterTest extends EngineTestBase {
     for (int position = 1; position < table.columns().size(); position++) {
       Column<?> column = table.columns().get(position);
       if (!column.isNullable() || random.nextBoolean()) {
-        row.set(position, column.type() == Type.TEXT ? "x".repeat(random.nextInt(200)) : (Object) random.nextLong());
+        row.set(
+            position,
+            column.type() == Type.TEXT
+                ? "x".repeat(random.nextInt(200))
+                : (Object) random.nextLong());
       }
     }
     return row.build();
@@ -191,7 +209,9 @@ class AlterTest extends EngineTestBase {
   }
 
   private static long schemaOid(ReadTransaction tx, String name) {
-    return tx.findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name).get(0).oid();
+    return tx.findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name)
+        .get(0)
+        .oid();
   }
 
   private long count(String table) {

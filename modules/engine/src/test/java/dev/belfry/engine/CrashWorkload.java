@@ -1,17 +1,17 @@
 package dev.belfry.engine;
 
-import dev.belfry.api.Column;
-import dev.belfry.api.ObjectDefinition;
-import dev.belfry.api.CatalogObject;
 import static dev.belfry.engine.Fixtures.CENTS;
 import static dev.belfry.engine.Fixtures.CODE;
 import static dev.belfry.engine.Fixtures.ID;
 
 import dev.belfry.api.Belfry;
+import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Column;
 import dev.belfry.api.Database;
 import dev.belfry.api.Index;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Loader;
+import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Row;
 import dev.belfry.api.Savepoint;
@@ -164,7 +164,9 @@ final class CrashWorkload {
   private void moveBack(WriteTransaction tx, Table table) {
     Table back = tx.rename(tx.findTable("away", "moved").orElseThrow(), Table.PUBLIC, table.name());
     tx.dropColumn(tx.dropColumn(back, "note"), "number");
-    tx.dropObject(tx.findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, "away").get(0).oid());
+    tx.dropObject(tx.findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, "away")
+        .get(0)
+        .oid());
     tables.put(table.name(), tables.remove("moved"));
   }
 

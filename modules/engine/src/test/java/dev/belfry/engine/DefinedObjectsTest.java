@@ -1,8 +1,5 @@
 package dev.belfry.engine;
 
-import dev.belfry.engine.session.SessionRules;
-import dev.belfry.api.Row;
-import dev.belfry.api.RuleEnforcer;
 import static dev.belfry.api.CatalogObject.PUBLIC_SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,11 +11,14 @@ import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
 import dev.belfry.api.CustomValue;
 import dev.belfry.api.ObjectDefinition;
+import dev.belfry.api.Row;
+import dev.belfry.api.RuleEnforcer;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.session.SessionRules;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -63,8 +63,13 @@ class DefinedObjectsTest extends EngineTestBase {
     try (WriteTransaction tx = begin()) {
       tx.create(table);
       Row stored = tx.insert(row);
-      long rule = tx.create(ObjectDefinition.of("trigger", tx.oidOf(table), "watch")).oid();
-      for (Runnable write : List.<Runnable>of(() -> tx.insert(row), () -> tx.delete(stored), () -> tx.load(table), () -> tx.truncate(table))) {
+      long rule =
+          tx.create(ObjectDefinition.of("trigger", tx.oidOf(table), "watch")).oid();
+      for (Runnable write : List.<Runnable>of(
+          () -> tx.insert(row),
+          () -> tx.delete(stored),
+          () -> tx.load(table),
+          () -> tx.truncate(table))) {
         assertThatThrownBy(write::run).hasMessageContaining("belfry-sql");
       }
       tx.dropObject(rule);

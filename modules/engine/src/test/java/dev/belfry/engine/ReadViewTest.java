@@ -142,7 +142,8 @@ class ReadViewTest extends EngineTestBase {
     assertThat(small).hasSize(3);
     db.write(tx -> Fixtures.load(tx, LongStream.range(4, 20_000)));
     for (int rows : new int[] {12, 1000}) {
-      List<List<Row>> twice = db.read(tx -> List.of(tx.sample(ACCOUNTS, rows), tx.sample(ACCOUNTS, rows)));
+      List<List<Row>> twice =
+          db.read(tx -> List.of(tx.sample(ACCOUNTS, rows), tx.sample(ACCOUNTS, rows)));
       List<Row> sample = twice.get(0);
       assertThat(sample).hasSize(rows).isEqualTo(twice.get(1));
       assertThat(sample.stream().mapToLong(row -> row.get(ID)).average().orElseThrow())

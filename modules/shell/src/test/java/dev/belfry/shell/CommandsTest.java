@@ -21,9 +21,13 @@ class CommandsTest extends ShellFixture {
 
   @Test
   void showsAndObeysConstraints() {
-    run("sql 'CREATE TABLE tree (id int PRIMARY KEY, parent int REFERENCES tree, twice int GENERATED ALWAYS AS (id * 2) STORED)'");
+    run(
+        "sql 'CREATE TABLE tree (id int PRIMARY KEY, parent int REFERENCES tree, twice int GENERATED ALWAYS AS (id * 2) STORED)'");
     run("table:insert tree id=1 parent=1");
-    assertThat(run("table:describe tree")).contains("Foreign key tree_parent_fkey: (parent) references tree (id)", "Generated twice: (id * 2)");
+    assertThat(run("table:describe tree"))
+        .contains(
+            "Foreign key tree_parent_fkey: (parent) references tree (id)",
+            "Generated twice: (id * 2)");
     assertThat(run("sql --format csv 'TABLE tree'")).contains("1,1,2");
   }
 
@@ -33,7 +37,10 @@ class CommandsTest extends ShellFixture {
     run("table:create sales.orders id:int8 --key id");
     run("table:create no.schema id:int8");
     run("table:insert sales.orders id=7");
-    assertThat(run("sql --format csv 'SELECT id FROM sales.orders, \"no.schema\" AS other (n) UNION TABLE sales.orders'")).contains("7");
+    assertThat(
+            run(
+                "sql --format csv 'SELECT id FROM sales.orders, \"no.schema\" AS other (n) UNION TABLE sales.orders'"))
+        .contains("7");
     assertThat(run("table:list --format csv")).contains("sales.orders,1");
     assertThat(run("table:objects --format csv")).contains("view,sales,one");
   }

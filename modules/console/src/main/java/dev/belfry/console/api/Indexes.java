@@ -1,18 +1,18 @@
 package dev.belfry.console.api;
 
-import dev.belfry.sql.session.RuleSummary;
-import java.util.Set;
-import dev.belfry.api.ReadTransaction;
-import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Index;
+import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
+import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.Table;
 import dev.belfry.console.http.Refusal;
+import dev.belfry.sql.session.RuleSummary;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class Indexes {
   private static final int MAX_TABLES = 200;
 
-  private static final Set<String> OTHER_KINDS = Set.of(CatalogObject.SCHEMA, CatalogObject.VIEW, SequenceDefinition.KIND);
+  private static final Set<String> OTHER_KINDS =
+      Set.of(CatalogObject.SCHEMA, CatalogObject.VIEW, SequenceDefinition.KIND);
 
   private Indexes() {}
 
   static Object list(Call call) {
     String filter = call.optional("filter");
     return call.database().read(tx -> {
-      List<Table> tables =
-          tx.tables().stream().filter(table -> table.qualifiedName().contains(filter)).toList();
+      List<Table> tables = tx.tables().stream()
+          .filter(table -> table.qualifiedName().contains(filter))
+          .toList();
       // A name can come back for another index, which has not been checked.
       Map<String, Long> oids = new HashMap<>();
       tx.objects().forEach(object -> oids.merge(object.name(), object.oid(), Math::max));
@@ -36,7 +38,15 @@ final class Indexes {
       List<Map<String, String>> rules = new ArrayList<>();
       for (Table table : tables.subList(0, Math.min(MAX_TABLES, tables.size()))) {
         for (RuleSummary rule : RuleSummary.of(table, tx)) {
-          rules.add(Map.of("table", table.qualifiedName(), "kind", rule.kind(), "name", rule.name(), "details", rule.details()));
+          rules.add(Map.of(
+              "table",
+              table.qualifiedName(),
+              "kind",
+              rule.kind(),
+              "name",
+              rule.name(),
+              "details",
+              rule.details()));
         }
         for (Index index : tx.indexes(table)) {
           Report statistics = tx.statistics(index);
@@ -56,7 +66,15 @@ final class Indexes {
           trees.add(tree);
         }
       }
-      return Map.of("tables", tables.size(), "indexes", trees, "rules", rules, "objects", objects(tx, filter));
+      return Map.of(
+          "tables",
+          tables.size(),
+          "indexes",
+          trees,
+          "rules",
+          rules,
+          "objects",
+          objects(tx, filter));
     });
   }
 
@@ -66,7 +84,11 @@ final class Indexes {
         .filter(object -> OTHER_KINDS.contains(object.kind()))
         .map(object -> Map.of(
             "kind", object.kind(),
-            "name", tx.findObject(object.schemaOid()).map(schema -> schema.name() + ".").orElse("") + object.name(),
+            "name",
+                tx.findObject(object.schemaOid())
+                        .map(schema -> schema.name() + ".")
+                        .orElse("")
+                    + object.name(),
             "owner", object.owner()))
         .filter(row -> row.getOrDefault("name", "").contains(filter))
         .limit(MAX_TABLES)

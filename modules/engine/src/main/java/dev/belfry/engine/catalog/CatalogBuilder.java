@@ -31,7 +31,8 @@ final class CatalogBuilder {
     trees = before.trees;
     sequences = before.sequences;
     counters = before.counters;
-    // A renamed table takes its trees and OIDs along, so every old entry goes before a new one comes.
+    // A renamed table takes its trees and OIDs along, so every old entry goes before a new one
+    // comes.
     steps.forEach(this::makeRoom);
     steps.forEach(this::take);
   }

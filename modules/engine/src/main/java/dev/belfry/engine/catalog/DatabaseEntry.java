@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A database with its tables, by look-up name, its channels and its other objects. Its id is also that of
- * its own tree.
+ * A database with its tables, by look-up name, its channels and its other objects. Its id is also
+ * that of its own tree.
  *
  * @param tableOfIndex the name of each index's table
  * @param tableOfOid by the OID of a table or an index, the name of that table
@@ -46,7 +46,8 @@ public record DatabaseEntry(
     TableEntry old = tables.get(tableName);
     if (old != null) {
       for (Index index : old.allIndexes()) {
-        if (tableName.equals(indexes.get(index.lookupName()))) { // else the same commit has reused it
+        if (tableName.equals(
+            indexes.get(index.lookupName()))) { // else the same commit has reused it
           indexes = indexes.with(index.lookupName(), null);
         }
       }

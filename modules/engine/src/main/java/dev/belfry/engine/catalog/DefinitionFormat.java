@@ -109,7 +109,9 @@ public final class DefinitionFormat {
 
   static void writeIndex(Index index, ByteArrayDataOutput out) {
     out.writeUTF(index.name());
-    out.writeByte((index.isUnique() ? UNIQUE : 0) | (index.areNullsEqual() ? NULLS_EQUAL : 0) | (index.isPartial() ? PARTIAL : 0));
+    out.writeByte((index.isUnique() ? UNIQUE : 0)
+        | (index.areNullsEqual() ? NULLS_EQUAL : 0)
+        | (index.isPartial() ? PARTIAL : 0));
     out.writeInt(index.keys().size());
     for (SortKey key : index.keys()) {
       out.writeUTF(key.column().name());
@@ -153,9 +155,8 @@ public final class DefinitionFormat {
   static Channel readChannel(ByteArrayDataInput in) {
     String name = in.readUTF();
     String table = in.readUTF();
-    Channel channel = table.isEmpty()
-        ? Channel.of(name)
-        : Channel.feed(name, LookupNames.handle(table));
+    Channel channel =
+        table.isEmpty() ? Channel.of(name) : Channel.feed(name, LookupNames.handle(table));
     return channel.retain(Retention.parse(in.readUTF()));
   }
 

@@ -84,7 +84,8 @@ final class FirstFormat {
       SequenceEntry entry = new SequenceEntry(
           sequence.id(),
           new SequencePosition(Math.max(1, sequence.last()), sequence.last() > 0),
-          SequenceDefinition.of(CatalogObject.PUBLIC_SCHEMA, name, table.column(column).type())
+          SequenceDefinition.of(
+                  CatalogObject.PUBLIC_SCHEMA, name, table.column(column).type())
               .ownedBy(oidOf(rowIds.id()), number));
       sequences.add(
           CatalogRow.of(databaseId, oidOf(sequence.id()), entry.asObject(), DEFAULT_OWNER));

@@ -24,7 +24,9 @@ public final class SequenceCounter {
 
   private final long id;
 
-  /** Only its numbers are read, which stay the same for as long as the sequence has this counter. */
+  /**
+   * Only its numbers are read, which stay the same for as long as the sequence has this counter.
+   */
   private final SequenceDefinition numbers;
 
   private int epoch;
@@ -53,7 +55,8 @@ public final class SequenceCounter {
           throw new BelfryException(
               SqlState.SEQUENCE_EXHAUSTED,
               "sequence \"%s\" has reached its %s value, %d"
-                  .formatted(name, rises ? "largest" : "smallest", rises ? numbers.max() : numbers.min()));
+                  .formatted(
+                      name, rises ? "largest" : "smallest", rises ? numbers.max() : numbers.min()));
         }
         next = rises ? numbers.min() : numbers.max();
         epoch++;

@@ -62,8 +62,8 @@ public final class TableEntry {
     List<IndexEntry> rebound = indexes.stream()
         .map(entry -> entry.following(entry.index().name(), rows))
         .toList();
-    Map<Integer, Long> kept =
-        Maps.filterKeys(serials, number -> table.numbered(number).filter(Column::isSerial).isPresent());
+    Map<Integer, Long> kept = Maps.filterKeys(
+        serials, number -> table.numbered(number).filter(Column::isSerial).isPresent());
     return new TableEntry(identity, treeId, rows, rebound, kept);
   }
 

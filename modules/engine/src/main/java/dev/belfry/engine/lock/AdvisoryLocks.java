@@ -13,8 +13,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One session's advisory locks. Each is counted, and the lock table has the strongest hold on each key.
- * Only the session's thread takes one, but the thread that ends its commit or closes it may let go.
+ * One session's advisory locks. Each is counted, and the lock table has the strongest hold on each
+ * key. Only the session's thread takes one, but the thread that ends its commit or closes it may
+ * let go.
  */
 public final class AdvisoryLocks {
   private static final int BYTES_PER_HOLD = 384;
@@ -90,7 +91,8 @@ public final class AdvisoryLocks {
   }
 
   private synchronized void reserveOneMore() {
-    memory.resize((all.elementSet().size() + 1L) * BYTES_PER_HOLD + (long) Long.BYTES * ofTransaction.size());
+    memory.resize(
+        (all.elementSet().size() + 1L) * BYTES_PER_HOLD + (long) Long.BYTES * ofTransaction.size());
   }
 
   private synchronized void count(AdvisoryLock lock, boolean forSession) {
@@ -121,6 +123,10 @@ public final class AdvisoryLocks {
   private LockKey keyOf(AdvisoryLock lock) {
     return LockKey.ofName(
         databaseId,
-        ByteBuffer.allocate(2 + Long.BYTES).put((byte) 0).put((byte) (lock.isPair() ? 'P' : 'A')).putLong(lock.key()).array());
+        ByteBuffer.allocate(2 + Long.BYTES)
+            .put((byte) 0)
+            .put((byte) (lock.isPair() ? 'P' : 'A'))
+            .putLong(lock.key())
+            .array());
   }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction or one session, as the lock table knows it. Its fields change under the table's mutex.
- * A session holds only advisory locks, but does all the waiting of its transactions.
+ * One transaction or one session, as the lock table knows it. Its fields change under the table's
+ * mutex. A session holds only advisory locks, but does all the waiting of its transactions.
  */
 public final class LockOwner {
   final int sessionId;

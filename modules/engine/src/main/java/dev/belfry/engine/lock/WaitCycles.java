@@ -56,7 +56,8 @@ final class WaitCycles {
     for (int i = 0; i < cycle.size(); i++) {
       LockRequest claim = requireNonNull(cycle.get(i).waiting);
       LockOwner next = cycle.get((i + 1) % cycle.size());
-      if (claim.lock.holders().stream().noneMatch(holder -> holder.owner.session == next && claim.isBlockedBy(holder))) {
+      if (claim.lock.holders().stream()
+          .noneMatch(holder -> holder.owner.session == next && claim.isBlockedBy(holder))) {
         return claim;
       }
     }

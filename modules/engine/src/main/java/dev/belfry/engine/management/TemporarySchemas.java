@@ -31,7 +31,10 @@ public final class TemporarySchemas {
           try {
             databases.apply(database.name()).write(tx -> drop(tx, object));
           } catch (BelfryException e) {
-            LOG.log(System.Logger.Level.WARNING, "schema " + object.name() + " could not be dropped", e);
+            LOG.log(
+                System.Logger.Level.WARNING,
+                "schema " + object.name() + " could not be dropped",
+                e);
           }
         }
       }

@@ -1,6 +1,5 @@
 package dev.belfry.engine.session;
 
-import dev.belfry.api.RuleEnforcer;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.belfry.api.AdvisoryLock;
@@ -11,6 +10,7 @@ import dev.belfry.api.Listener;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Reservation;
+import dev.belfry.api.RuleEnforcer;
 import dev.belfry.api.Session;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
@@ -291,7 +291,8 @@ final class EngineSession implements Session, Caller, SessionOwner {
   boolean lock(AdvisoryLock lock, boolean forSession, LockWait wait) {
     AdvisoryLocks locks = advisory;
     if (locks == null) {
-      locks = new AdvisoryLocks(sessions.resources.locks, lockOwner(), database.id, reserve("advisory locks"));
+      locks = new AdvisoryLocks(
+          sessions.resources.locks, lockOwner(), database.id, reserve("advisory locks"));
       advisory = locks;
     }
     checkOpen(); // either this sees the close, or the close sees the locks
@@ -495,7 +496,8 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   private void wake() {
     LockOwner owner = lockOwner;
-    if (owner != null && (!singleUse || transaction != null)) { // spares most closes the table's mutex
+    if (owner != null
+        && (!singleUse || transaction != null)) { // spares most closes the table's mutex
       sessions.resources.locks.wake(owner);
     }
   }

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class EngineUncheckedWrites implements UncheckedWrites {
   private final EngineWriteTransaction transaction;
 
-  @Nullable DeferredWork deferred;
+  @Nullable
+  DeferredWork deferred;
 
   EngineUncheckedWrites(EngineWriteTransaction transaction) {
     this.transaction = transaction;
@@ -76,7 +77,8 @@ final class EngineUncheckedWrites implements UncheckedWrites {
 
   @Override
   public Row withDefaults(Row row) {
-    return transaction.evenWhileLoading(() -> transaction.read(reader -> transaction.rowWriter().withDefaults(row)));
+    return transaction.evenWhileLoading(
+        () -> transaction.read(reader -> transaction.rowWriter().withDefaults(row)));
   }
 
   @Override

@@ -1,9 +1,5 @@
 package dev.belfry.engine.session;
 
-import dev.belfry.engine.transaction.TablesWithRules;
-import dev.belfry.api.UncheckedWrites;
-import dev.belfry.api.RowWrites;
-import dev.belfry.api.DeferredWork;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.AdvisoryLock;
@@ -13,6 +9,7 @@ import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Channel;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Column;
+import dev.belfry.api.DeferredWork;
 import dev.belfry.api.Index;
 import dev.belfry.api.Insertion;
 import dev.belfry.api.Isolation;
@@ -23,12 +20,14 @@ import dev.belfry.api.Notification;
 import dev.belfry.api.ObjectDefinition;
 import dev.belfry.api.ObjectLock;
 import dev.belfry.api.Row;
+import dev.belfry.api.RowWrites;
 import dev.belfry.api.Savepoint;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.SequencePosition;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.api.UncheckedWrites;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
@@ -42,6 +41,7 @@ import dev.belfry.engine.transaction.ObjectWriter;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.SequenceDraws;
 import dev.belfry.engine.transaction.SequenceWriter;
+import dev.belfry.engine.transaction.TablesWithRules;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.StagedNotify;
 import java.time.ZoneOffset;
@@ -76,32 +76,41 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Row insert(Row row) {
-    return write(rows -> isRuled(row.table()) ? enforced(row.table()).insert(row) : rows.insert(row));
+    return write(
+        rows -> isRuled(row.table()) ? enforced(row.table()).insert(row) : rows.insert(row));
   }
 
   @Override
   public Insertion tryInsert(Row row, List<Index> arbiters) {
-    return write(rows -> isRuled(row.table()) ? enforced(row.table()).tryInsert(row, arbiters) : rows.tryInsert(row, arbiters, false));
+    return write(rows -> isRuled(row.table())
+        ? enforced(row.table()).tryInsert(row, arbiters)
+        : rows.tryInsert(row, arbiters, false));
   }
 
   @Override
   public Insertion insertOrLock(Row row, List<Index> arbiters) {
-    return write(rows -> isRuled(row.table()) ? enforced(row.table()).insertOrLock(row, arbiters) : rows.tryInsert(row, arbiters, true));
+    return write(rows -> isRuled(row.table())
+        ? enforced(row.table()).insertOrLock(row, arbiters)
+        : rows.tryInsert(row, arbiters, true));
   }
 
   @Override
   public Row upsert(Row row) {
-    return write(rows -> isRuled(row.table()) ? enforced(row.table()).upsert(row) : rows.upsert(row));
+    return write(
+        rows -> isRuled(row.table()) ? enforced(row.table()).upsert(row) : rows.upsert(row));
   }
 
   @Override
   public Optional<Row> update(Row row, UnaryOperator<Row> change) {
-    return write(rows -> isRuled(row.table()) ? enforced(row.table()).update(row, change) : rows.update(row, change));
+    return write(rows -> isRuled(row.table())
+        ? enforced(row.table()).update(row, change)
+        : rows.update(row, change));
   }
 
   @Override
   public boolean delete(Row row) {
-    return write(rows -> isRuled(row.table()) ? enforced(row.table()).delete(row) : rows.delete(row));
+    return write(
+        rows -> isRuled(row.table()) ? enforced(row.table()).delete(row) : rows.delete(row));
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.belfry.engine.session;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Row;
 
-/** The load of a table's enforcer, whose calls the transaction admits though it admits no others. */
+/**
+ * The load of a table's enforcer, whose calls the transaction admits though it admits no others.
+ */
 record ReentrantLoader(EngineWriteTransaction transaction, Loader rows) implements Loader {
   @Override
   public void add(Row row) {

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds who enforces the rules of tables for one session. */
 public final class SessionRules {
   /** What {@link ServiceLoader} finds, which under OSGi is nothing until the service arrives. */
-  public static final AtomicReference<RuleEnforcer.@Nullable Provider> PROVIDER = new AtomicReference<>(
-      ServiceLoader.load(RuleEnforcer.Provider.class, SessionRules.class.getClassLoader()).findFirst().orElse(null));
+  public static final AtomicReference<RuleEnforcer.@Nullable Provider> PROVIDER =
+      new AtomicReference<>(
+          ServiceLoader.load(RuleEnforcer.Provider.class, SessionRules.class.getClassLoader())
+              .findFirst()
+              .orElse(null));
 
   private @Nullable RuleEnforcer enforcer;
 
@@ -28,7 +31,8 @@ public final class SessionRules {
   RuleEnforcer enforcerFor(Table table, EngineSession session) {
     RuleEnforcer.Provider provider = PROVIDER.get();
     if (enforcer == null || (source != null && source != provider)) {
-      enforcer = provider == null ? null : provider.open(session.sessions.belfry, session, session.user());
+      enforcer =
+          provider == null ? null : provider.open(session.sessions.belfry, session, session.user());
       source = provider;
     }
     if (enforcer == null) {

@@ -1,8 +1,8 @@
 package dev.belfry.engine.session;
 
-import dev.belfry.api.Belfry;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
 import dev.belfry.api.Report;
@@ -146,7 +146,8 @@ public final class Sessions {
   }
 
   public Report report() {
-    Report.Builder report = Report.builder("session", "database", "label", "state", "waits_for", "user");
+    Report.Builder report =
+        Report.builder("session", "database", "label", "state", "waits_for", "user");
     for (EngineSession session : open.values().stream()
         .sorted(Comparator.comparingInt(EngineSession::id))
         .toList()) {
@@ -166,7 +167,10 @@ public final class Sessions {
   public Report advisoryLocks() {
     Report.Builder report = Report.builder("session", "database", "key", "is_pair", "is_shared");
     for (EngineSession session : open.values()) {
-      session.heldAdvisoryLocks().forEach(lock -> report.row(session.id(), session.database().name(), lock.key(), lock.isPair(), lock.isShared()));
+      session
+          .heldAdvisoryLocks()
+          .forEach(lock -> report.row(
+              session.id(), session.database().name(), lock.key(), lock.isPair(), lock.isShared()));
     }
     return report.build();
   }

@@ -80,7 +80,8 @@ public final class ColumnWriter {
     if (!column.typeName().equals(wanted.typeName()) || column.isHidden() != wanted.isHidden()) {
       throw new BelfryException(
           SqlState.TYPE_MISMATCH,
-          "column \"%s\" must be converted to become of type %s".formatted(name, wanted.typeName()));
+          "column \"%s\" must be converted to become of type %s"
+              .formatted(name, wanted.typeName()));
     }
     if (wanted.isNullable() && old.primaryKey().contains(column)) {
       throw new BelfryException(
@@ -123,7 +124,8 @@ public final class ColumnWriter {
     }
     Table converted = old.toBuilder().replace(column.name(), column).build();
     rewrite(
-        definitions.withSequences(table.redefinedAs(converted, table.layout().slots().rewritten())),
+        definitions.withSequences(
+            table.redefinedAs(converted, table.layout().slots().rewritten())),
         new RowEncoder(workspace).converting(position, (row, out) -> {
           Object made = value.apply(row);
           out.set(position, made == null ? null : column.fit(made));
@@ -166,7 +168,10 @@ public final class ColumnWriter {
           SqlState.UNKNOWN_OBJECT, "table \"%s\" has no primary key".formatted(old.name()));
     }
     new ObjectWriter(workspace)
-        .dropPartsOf(List.of(table.primaryIndexOid()), CatalogObject.INDEX, old.primaryIndex().name());
+        .dropPartsOf(
+            List.of(table.primaryIndexOid()),
+            CatalogObject.INDEX,
+            old.primaryIndex().name());
     Table keyless = old.toBuilder().primaryKey().build();
     rewrite(
         table.redefinedAs(keyless, table.layout().slots().rewritten()), new RowEncoder(workspace));

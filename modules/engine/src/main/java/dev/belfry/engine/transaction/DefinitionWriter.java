@@ -80,7 +80,8 @@ public final class DefinitionWriter {
     lockNameOf(index);
     IndexEntry dropped = table.index(index.name());
     redefine(table, table.withoutIndex(dropped));
-    new ObjectWriter(workspace).dropPartsOf(List.of(dropped.oid()), CatalogObject.INDEX, index.name());
+    new ObjectWriter(workspace)
+        .dropPartsOf(List.of(dropped.oid()), CatalogObject.INDEX, index.name());
   }
 
   /** Waits for a table's writers, and keeps new ones waiting. */
@@ -101,7 +102,9 @@ public final class DefinitionWriter {
     checkChannelFree(channel.name());
     workspace.locker.lockChannel(channel.name());
     checkChannelFree(channel.name());
-    channel.table().ifPresent(table -> checkHoldsRows(workspace.lockTable(table, LockMode.EXCLUSIVE)));
+    channel
+        .table()
+        .ifPresent(table -> checkHoldsRows(workspace.lockTable(table, LockMode.EXCLUSIVE)));
     workspace.stage.set(workspace
         .stage
         .pending()
@@ -209,7 +212,8 @@ public final class DefinitionWriter {
     TableEntry numbered = table;
     for (Column<?> column : table.table().allColumns()) {
       if (column.isSerial() && table.sequenceOf(column) == 0) {
-        numbered = numbered.numbering(column, new SequenceWriter(workspace).createFor(table, column));
+        numbered =
+            numbered.numbering(column, new SequenceWriter(workspace).createFor(table, column));
       }
     }
     return numbered;
@@ -251,7 +255,8 @@ public final class DefinitionWriter {
     if (!ObjectReader.ofNewest(workspace).named(kind, table.oid(), kind).isEmpty()) {
       throw new BelfryException(
           SqlState.NOT_SUPPORTED,
-          "a feed of partitioned table \"%s\" is not supported. Give each partition one.".formatted(table.name()));
+          "a feed of partitioned table \"%s\" is not supported. Give each partition one."
+              .formatted(table.name()));
     }
   }
 

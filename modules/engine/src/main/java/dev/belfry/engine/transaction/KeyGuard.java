@@ -138,7 +138,8 @@ final class KeyGuard {
     String index = layout.index().name();
     String described = layout.describeKey(key, 0, row);
     return BelfryException.uniqueViolation(
-            index, "duplicate key value violates unique constraint \"%s\": %s".formatted(index, described))
+            index,
+            "duplicate key value violates unique constraint \"%s\": %s".formatted(index, described))
         .with(BelfryException.Field.DETAIL, "Key " + described + " already exists.")
         .with(BelfryException.Field.SCHEMA, layout.table().schema())
         .with(BelfryException.Field.TABLE, layout.table().name());

@@ -94,7 +94,8 @@ final class LargeCommit {
   private @Nullable TableEntry findEmpty(String name) {
     try (View view = workspace.newest()) {
       TableEntry table = view.findTable(name); // not found if it has been renamed since
-      boolean empty = table != null && view.baseOf(table).size() == 0
+      boolean empty = table != null
+          && view.baseOf(table).size() == 0
           && table.indexes().stream()
               .allMatch(index -> view.baseOf(table, index).size() == 0);
       return empty ? table : null;

@@ -51,7 +51,8 @@ final class Locker {
   void lockName(String name, LockMode mode) {
     if (mode == LockMode.EXCLUSIVE || !name.equals(lastLockedName)) {
       LockKey key = LockKey.ofName(caller.databaseId(), name);
-      table.acquire(owner, key, mode, caller, () -> "a lock on \"" + LookupNames.shown(name) + "\"");
+      table.acquire(
+          owner, key, mode, caller, () -> "a lock on \"" + LookupNames.shown(name) + "\"");
       lastLockedName = name;
     }
   }

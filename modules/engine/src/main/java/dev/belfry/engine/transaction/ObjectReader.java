@@ -38,9 +38,7 @@ public final class ObjectReader {
           .find(oid, view.pending.objects())
           .map(CatalogObject.class::cast)
           .or(() -> rowsOf(
-                  view,
-                  view.committedTablesWithOid(oid),
-                  table -> table.oids().contains(oid))
+                  view, view.committedTablesWithOid(oid), table -> table.oids().contains(oid))
               .filter(row -> row.oid() == oid)
               .findAny());
     }
@@ -49,7 +47,8 @@ public final class ObjectReader {
   /** The table that has this OID, or has an index with it. */
   public Optional<TableEntry> table(long oid) {
     try (View view = views.get()) {
-      return Stream.concat(view.committedTablesWithOid(oid), view.pending.tables().keySet().stream())
+      return Stream.concat(
+              view.committedTablesWithOid(oid), view.pending.tables().keySet().stream())
           .flatMap(name -> Stream.ofNullable(view.findTable(name)))
           .filter(table -> table.oids().contains(oid))
           .findFirst();

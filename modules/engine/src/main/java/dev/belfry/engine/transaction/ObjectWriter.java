@@ -122,7 +122,8 @@ public final class ObjectWriter {
       if (namesakes.stream().noneMatch(other -> other.oid() == oid)) {
         new RelationNames(workspace).claim(needed.get(0).name(), row.name());
       }
-    } else if (!definition.sharesName() && namesakes.stream().anyMatch(other -> other.oid() != oid)) {
+    } else if (!definition.sharesName()
+        && namesakes.stream().anyMatch(other -> other.oid() != oid)) {
       throw new BelfryException(
           SqlState.DUPLICATE_OBJECT, "%s \"%s\" already exists".formatted(row.kind(), row.name()));
     }
@@ -137,8 +138,10 @@ public final class ObjectWriter {
   private void moveTablesOf(CatalogObject schema) {
     DefinitionWriter tables = new DefinitionWriter(workspace);
     for (CatalogObject member : newest.dependants(schema.oid())) {
-      newest.table(member.oid()).ifPresent(table -> tables.move(
-          tables.exclusive(table.table()), schema.oid(), schema.name(), table.name()));
+      newest
+          .table(member.oid())
+          .ifPresent(table -> tables.move(
+              tables.exclusive(table.table()), schema.oid(), schema.name(), table.name()));
     }
   }
 

@@ -60,7 +60,10 @@ final class OwnWrites {
 
     boolean hasWritten(TableEntry table, StoredRow newest) {
       if (!isOwn(newest)) { // it may be the last state of a row that the transaction has deleted
-        Change staged = stage.pending().changesTo(StagedTree.rows(table)).find(newest.key(), RowEncoder.UNCOMMITTED);
+        Change staged = stage
+            .pending()
+            .changesTo(StagedTree.rows(table))
+            .find(newest.key(), RowEncoder.UNCOMMITTED);
         return staged != null && (staged.value() == null || givesOwnRow(staged));
       }
       Change earlier =

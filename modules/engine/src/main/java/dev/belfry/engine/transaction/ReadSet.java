@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What a serializable transaction has looked for, whether or not it was there. Where that is too much to
- * keep, it counts as having read the whole table. A scan's workers add to it too.
+ * What a serializable transaction has looked for, whether or not it was there. Where that is too
+ * much to keep, it counts as having read the whole table. A scan's workers add to it too.
  */
 final class ReadSet {
   private static final int MAX_KEYS_PER_TABLE = 4096;
@@ -51,7 +51,10 @@ final class ReadSet {
     TableReads reads = of(treeId);
     reads.isWhole |= scan.conditions().isEmpty()
         || reads.scans.size() == MAX_SCANS_PER_TABLE
-        || scan.conditions().stream().mapToInt(condition -> condition.operands().size()).sum() > MAX_VALUES_PER_SCAN;
+        || scan.conditions().stream()
+                .mapToInt(condition -> condition.operands().size())
+                .sum()
+            > MAX_VALUES_PER_SCAN;
     if (!reads.isWhole) {
       Scan conditions = Scan.of(scan.index());
       for (Condition condition : scan.conditions()) {

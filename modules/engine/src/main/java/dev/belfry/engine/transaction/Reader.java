@@ -169,22 +169,19 @@ public final class Reader {
 
   public Group aggregate(Scan scan, List<? extends Aggregate<?>> aggregates) {
     List<@Nullable Object> values = reading(
-        scan,
-        target -> scanner.aggregate(target, scan, workspace.caller.statement(), aggregates));
+        scan, target -> scanner.aggregate(target, scan, workspace.caller.statement(), aggregates));
     return GroupValues.of(List.of(), aggregates, List.of(values)).get(0);
   }
 
   public List<Group> group(
       Scan scan, List<? extends Column<?>> by, List<? extends Aggregate<?>> aggregates) {
     List<List<@Nullable Object>> groups = reading(
-        scan,
-        target -> scanner.group(target, scan, workspace.caller.statement(), by, aggregates));
+        scan, target -> scanner.group(target, scan, workspace.caller.statement(), by, aggregates));
     return GroupValues.of(by, aggregates, groups);
   }
 
   public Explanation explain(Scan scan) {
-    return reading(
-        scan, target -> scanner.explain(target, scan, workspace.caller.statement()));
+    return reading(scan, target -> scanner.explain(target, scan, workspace.caller.statement()));
   }
 
   public long estimate(Scan scan) {

@@ -9,7 +9,9 @@ import dev.belfry.engine.lock.LockMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Guards the names of a schema's tables, indexes, sequences and views, no two of which are equal. */
+/**
+ * Guards the names of a schema's tables, indexes, sequences and views, no two of which are equal.
+ */
 final class RelationNames {
   private static final List<String> DEFINED_KINDS =
       List.of(SequenceDefinition.KIND, CatalogObject.VIEW);
@@ -34,8 +36,7 @@ final class RelationNames {
         return schema.oid();
       }
     }
-    throw new BelfryException(
-        SqlState.UNKNOWN_SCHEMA, "there is no schema \"%s\"".formatted(name));
+    throw new BelfryException(SqlState.UNKNOWN_SCHEMA, "there is no schema \"%s\"".formatted(name));
   }
 
   /** The first check spares a doomed creation the wait for the existing table's writers. */

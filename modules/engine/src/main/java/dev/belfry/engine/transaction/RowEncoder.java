@@ -92,12 +92,14 @@ final class RowEncoder {
     PlainRow row = new PlainRow(after.table());
     boolean keepsRowIds = before.layout().hasRowId() && after.layout().hasRowId();
     int[] sources = new int[after.table().allColumns().size()];
-    Arrays.setAll(sources, position -> before
-        .table()
-        .numbered(after.table().number(position))
-        .filter(source -> position != retyped)
-        .map(before.table()::position)
-        .orElse(-1));
+    Arrays.setAll(
+        sources,
+        position -> before
+            .table()
+            .numbered(after.table().number(position))
+            .filter(source -> position != retyped)
+            .map(before.table()::position)
+            .orElse(-1));
     try (EntrySource old = new TreeSource(rows)) {
       for (long count = 0; old.next(); count++) {
         if (count % ROWS_PER_CHECK == 0) {
@@ -295,8 +297,9 @@ final class RowEncoder {
 
   static BelfryException nullRefused(TableEntry table, Column<?> column) {
     return new BelfryException(
-        SqlState.NOT_NULL_VIOLATION,
-        "null value in column \"%s\" of relation \"%s\" violates not-null constraint".formatted(column.name(), table.name()))
+            SqlState.NOT_NULL_VIOLATION,
+            "null value in column \"%s\" of relation \"%s\" violates not-null constraint"
+                .formatted(column.name(), table.name()))
         .with(BelfryException.Field.SCHEMA, table.table().schema())
         .with(BelfryException.Field.TABLE, table.name())
         .with(BelfryException.Field.COLUMN, column.name());

@@ -97,7 +97,8 @@ final class RowFollower {
     if (history != null && history.departureAfter(seenAt, -table.treeId(), key) != null) {
       throw new BelfryException(
           SqlState.SERIALIZATION_FAILURE,
-          Locker.describe(table.layout(), key) + " has been moved to another partition. Roll back, then retry.");
+          Locker.describe(table.layout(), key)
+              + " has been moved to another partition. Roll back, then retry.");
     }
   }
 

@@ -304,7 +304,8 @@ public final class RowWriter {
     byte[] newKey = KeyGuard.keyOf(index, fresh);
     byte[] newValue = fresh == null || newKey == null ? null : layout.value(fresh);
     boolean sameKey = Arrays.equals(oldKey, newKey);
-    if (sameKey && (newKey == null || (old != null && Arrays.equals(layout.value(old), newValue)))) {
+    if (sameKey
+        && (newKey == null || (old != null && Arrays.equals(layout.value(old), newValue)))) {
       return;
     }
     moveUniqueKey(table, index, oldKey, newKey, fresh);

@@ -8,7 +8,10 @@ import dev.belfry.spi.codec.StoredRow;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** A stored row as one array, for work that keeps it outside the heap: the key's length (2), key and value. */
+/**
+ * A stored row as one array, for work that keeps it outside the heap: the key's length (2), key and
+ * value.
+ */
 public final class SavedRows {
   private SavedRows() {}
 

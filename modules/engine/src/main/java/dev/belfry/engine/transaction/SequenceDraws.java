@@ -84,7 +84,8 @@ public final class SequenceDraws {
 
   private SequenceCounter counterOf(CatalogRow sequence) {
     long id = SequenceEntry.counterIdOf(sequence);
-    SequenceCounter counter = moved.getOrDefault(id, Catalog.of(workspace.storage()).counter(id));
+    SequenceCounter counter =
+        moved.getOrDefault(id, Catalog.of(workspace.storage()).counter(id));
     return counter == null ? new SequenceCounter(SequenceEntry.of(sequence)) : counter;
   }
 

@@ -15,12 +15,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the order in which serializable transactions become visible one in which they could have run
- * alone. One that writes may commit only if nothing that it has read has changed since its snapshot. One
- * that only reads has seen a prefix of that order, and never fails. Thread-safe.
+ * Makes the order in which serializable transactions become visible one in which they could have
+ * run alone. One that writes may commit only if nothing that it has read has changed since its
+ * snapshot. One that only reads has seen a prefix of that order, and never fails. Thread-safe.
  *
- * <p>Commits under way may become visible in any order, so they must not affect each other's reads either
- * way. Time is counted in visible commits.
+ * <p>Commits under way may become visible in any order, so they must not affect each other's reads
+ * either way. Time is counted in visible commits.
  */
 final class SerialOrder {
   /** One transaction, from before its snapshot is taken until it has ended. */
@@ -61,7 +61,8 @@ final class SerialOrder {
   /** Fails unless it may commit. */
   synchronized void admit(Member member, WriteSet writes) {
     boolean conflicts = !summary.isEmpty()
-        && member.reads.treeIds().stream().anyMatch(tree -> summary.getOrDefault(tree, 0L) > member.begunAt);
+        && member.reads.treeIds().stream()
+            .anyMatch(tree -> summary.getOrDefault(tree, 0L) > member.begunAt);
     for (Iterator<Commit> newest = commits.descendingIterator(); !conflicts && newest.hasNext(); ) {
       Commit commit = newest.next();
       if (commit.visibleAt <= member.begunAt) {
@@ -70,7 +71,9 @@ final class SerialOrder {
       conflicts = member.reads.isAffectedBy(commit.writes);
     }
     if (conflicts
-        || committing.stream().anyMatch(other -> other.reads.isAffectedBy(writes) || member.reads.isAffectedBy(requireNonNull(other.writes)))) {
+        || committing.stream()
+            .anyMatch(other -> other.reads.isAffectedBy(writes)
+                || member.reads.isAffectedBy(requireNonNull(other.writes)))) {
       throw new BelfryException(
           SqlState.SERIALIZATION_FAILURE,
           "could not serialize access: another transaction has read what this one writes, or written what it has read. Retry.");

@@ -40,7 +40,9 @@ final class SnapshotView extends View {
     return super.committedTables().get(name);
   }
 
-  /** The same for a table that may have been renamed; null unless its rows can be read as they are. */
+  /**
+   * The same for a table that may have been renamed; null unless its rows can be read as they are.
+   */
   private @Nullable TableEntry inSnapshot(TableEntry table) {
     TableEntry seen = entryOf(table, Catalog.of(version));
     return seen != null
@@ -70,7 +72,8 @@ final class SnapshotView extends View {
         && earlier.layout().slots().generation() == later.layout().slots().generation()
         && IntStream.range(0, table.allColumns().size())
             .filter(position -> earlier.table().numbered(table.number(position)).isEmpty())
-            .noneMatch(added -> ColumnWriter.isWrittenIntoOldRows(table.allColumns().get(added)));
+            .noneMatch(
+                added -> ColumnWriter.isWrittenIntoOldRows(table.allColumns().get(added)));
   }
 
   @Override

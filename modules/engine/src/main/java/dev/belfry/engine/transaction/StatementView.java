@@ -16,9 +16,7 @@ import dev.belfry.scan.ScanControl;
 import dev.belfry.scan.ScanTarget;
 import dev.belfry.scan.Scanner;
 import dev.belfry.spi.codec.StoredRow;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +105,8 @@ final class StatementView implements ReadView {
 
   @Override
   public boolean isChangedSince(Row newest) {
-    return call(() -> ownWrites.hasWritten(sourceOf(newest.table()).table, SavedRows.stored(newest)));
+    return call(
+        () -> ownWrites.hasWritten(sourceOf(newest.table()).table, SavedRows.stored(newest)));
   }
 
   @Override

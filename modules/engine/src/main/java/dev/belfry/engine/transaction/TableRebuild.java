@@ -34,7 +34,8 @@ final class TableRebuild {
     boolean makesValues = encoder.converts()
         || (after.layout().hasRowId() && !before.layout().hasRowId())
         || after.table().allColumns().stream()
-            .anyMatch(column -> column.isSerial() && before.table().findColumn(column.name()).isEmpty());
+            .anyMatch(column ->
+                column.isSerial() && before.table().findColumn(column.name()).isEmpty());
     try (RowSorter rows = new RowSorter(workspace, large)) {
       try (View view = workspace.newest()) {
         view.keep(); // a conversion may call the transaction

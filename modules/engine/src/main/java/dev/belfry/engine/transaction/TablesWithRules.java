@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class TablesWithRules {
   private final Workspace workspace;
 
-  /** The last answer, which holds while its table stays locked and the transaction defines nothing. */
+  /**
+   * The last answer, which holds while its table stays locked and the transaction defines nothing.
+   */
   private @Nullable Table lastAsked;
 
   private @Nullable Object definedThen;
@@ -28,12 +30,15 @@ public final class TablesWithRules {
   @SuppressWarnings("ReferenceEquality") // only as a short cut
   public boolean contains(Table table) {
     Object defined = workspace.stage.pending().tables();
-    if (table != lastAsked || defined != definedThen || !workspace.locker.holdsName(table.lookupName())) {
+    if (table != lastAsked
+        || defined != definedThen
+        || !workspace.locker.holdsName(table.lookupName())) {
       lastAsked = null;
       long oid = workspace.lockTable(table.lookupName(), LockMode.SHARED).oid();
       try (View view = workspace.newest()) {
         lastAnswer = false;
-        for (CatalogObject dependant : view.definitions().objects().dependants(oid, view.pending.objects())) {
+        for (CatalogObject dependant :
+            view.definitions().objects().dependants(oid, view.pending.objects())) {
           lastAnswer |= RuleEnforcer.KINDS.contains(dependant.kind());
         }
       }

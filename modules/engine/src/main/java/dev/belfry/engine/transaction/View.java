@@ -64,7 +64,8 @@ class View implements AutoCloseable {
   final TableEntry table(String name) {
     TableEntry table = findTable(name);
     if (table == null) {
-      throw new BelfryException(SqlState.UNKNOWN_TABLE, "there is no table \"%s\"".formatted(LookupNames.shown(name)));
+      throw new BelfryException(
+          SqlState.UNKNOWN_TABLE, "there is no table \"%s\"".formatted(LookupNames.shown(name)));
     }
     return table;
   }

@@ -131,7 +131,8 @@ public final class Workspace {
   }
 
   /** Where to note what is read; null unless it is serializable. */
-  @Nullable ReadSet reads() {
+  @Nullable
+  ReadSet reads() {
     return serial == null ? null : serial.reads;
   }
 
@@ -416,5 +417,4 @@ public final class Workspace {
       });
     }
   }
-
 }

@@ -62,7 +62,10 @@ final class WriteSet {
   private void add(StagedTree tree, Writes writes, View before) {
     TableLayout layout = (TableLayout) requireNonNull(tree.layout());
     TableEntry table = before.findTable(layout.table().lookupName());
-    if (table == null || table.treeId() != tree.id() || !writes.runs().isEmpty() || writes.recent().size() > MAX_BYTES / BYTES_PER_ROW) {
+    if (table == null
+        || table.treeId() != tree.id()
+        || !writes.runs().isEmpty()
+        || writes.recent().size() > MAX_BYTES / BYTES_PER_ROW) {
       wholeTables.add(tree.id());
       return;
     }
@@ -78,7 +81,10 @@ final class WriteSet {
       if (becomes != null) {
         versions.add(new StoredRow(layout, change.key(), becomes));
       }
-      added += 2L * BYTES_PER_ROW + change.key().length + (was == null ? 0 : was.length) + (becomes == null ? 0 : becomes.length);
+      added += 2L * BYTES_PER_ROW
+          + change.key().length
+          + (was == null ? 0 : was.length)
+          + (becomes == null ? 0 : becomes.length);
       if (bytes + added > MAX_BYTES) {
         wholeTables.add(tree.id());
         return;

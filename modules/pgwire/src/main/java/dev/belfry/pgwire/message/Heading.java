@@ -8,4 +8,5 @@ public record Heading(String name, WireType type, int modifier) {
     return new Heading(column.name(), WireType.of(column.type()), column.modifier());
   }
 
-  /** The column whose type prints its values. */}
+  /** The column whose type prints its values. */
+}

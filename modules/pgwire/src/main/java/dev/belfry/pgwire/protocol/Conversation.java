@@ -33,8 +33,7 @@ public final class Conversation {
   private boolean idle = true;
 
   /** {@code send} sends what {@code out} holds, on the thread that is running the conversation. */
-  public Conversation(
-      SqlSession sql, Inbox inbox, Replies out, Runnable send) {
+  public Conversation(SqlSession sql, Inbox inbox, Replies out, Runnable send) {
     this.turn = new Turn(sql, inbox, out, send);
     this.sql = sql;
     this.out = out;
@@ -215,6 +214,8 @@ public final class Conversation {
   }
 
   private BelfryException disconnected(BelfryException closed) {
-    return sql.expiry().orElseGet(() -> Refusal.SHUTDOWN.because("terminating connection: " + closed.getMessage()));
+    return sql.expiry()
+        .orElseGet(
+            () -> Refusal.SHUTDOWN.because("terminating connection: " + closed.getMessage()));
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Described(
     @Nullable Query query,
-    
+
     List<WireType> parameters,
     @Nullable List<Heading> headings) {
   static final Described EMPTY = new Described(null, List.of(), null);

@@ -19,7 +19,6 @@ final class Portal {
   static final int SHORT_BYTES = 128 << 10;
 
   private static final String SELECT = "SELECT ";
-  
 
   final Described prepared;
   final Formats formats;

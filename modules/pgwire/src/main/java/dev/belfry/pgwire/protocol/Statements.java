@@ -49,7 +49,7 @@ final class Statements implements NamedStatements {
   private final Turn turn;
   private final SqlNames inSql;
   private final Reservation memory;
-  
+
   private final Map<String, Kept> statements = new HashMap<>();
   private final Map<String, Bound> portals = new HashMap<>();
 
@@ -59,7 +59,7 @@ final class Statements implements NamedStatements {
   Statements(Turn turn) {
     this.turn = turn;
     this.inSql = turn.sql.names();
-    
+
     this.memory = turn.sql.session().reserve("this connection's prepared statements and portals");
   }
 

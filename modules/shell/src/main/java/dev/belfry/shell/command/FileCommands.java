@@ -218,7 +218,9 @@ final class FileCommands {
       Character chosen = separator();
       long rows = call.sessions().current().read(transaction -> {
         Scan scan = new Conditions(transaction)
-            .apply(Scan.of(NameLookup.holdingRows(transaction, NameLookup.table(transaction, table))), conditions);
+            .apply(
+                Scan.of(NameLookup.holdingRows(transaction, NameLookup.table(transaction, table))),
+                conditions);
         Exporter.Contents contents = out -> {
           out.write(byteOrderMark ? "\uFEFF" : "");
           try (RowSink sink = new CsvSink(

@@ -1,14 +1,14 @@
 package dev.belfry.shell.command;
 
-import dev.belfry.shell.text.TableNames;
-import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Belfry;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Table;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Suggestions;
+import dev.belfry.shell.text.TableNames;
 import dev.belfry.shell.text.Values;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,7 +44,9 @@ public final class NameLookup {
   public static Index index(ReadTransaction transaction, String name) {
     return transaction
         .findIndex(TableNames.lookupName(transaction, name))
-        .or(() -> transaction.findTable(TableNames.lookupName(transaction, name)).map(Table::primaryIndex))
+        .or(() -> transaction
+            .findTable(TableNames.lookupName(transaction, name))
+            .map(Table::primaryIndex))
         .orElseThrow(
             () -> unknown("there is no table or index", name, tablesAndIndexes(transaction)));
   }
@@ -58,8 +60,8 @@ public final class NameLookup {
   /** Fails for a partitioned table, whose rows only SQL can gather. */
   static Table holdingRows(ReadTransaction transaction, Table table) {
     if (isPartitioned(transaction, table)) {
-      throw new ShellFailure(
-          "the rows of " + Values.quote(table.qualifiedName()) + " are in its partitions. Name one of those, or use SQL.");
+      throw new ShellFailure("the rows of " + Values.quote(table.qualifiedName())
+          + " are in its partitions. Name one of those, or use SQL.");
     }
     return table;
   }

@@ -57,14 +57,19 @@ final class SessionCommands {
     @Option(names = "--repeatable-read", description = "Read one snapshot throughout.")
     boolean repeatable;
 
-    @Option(names = "--serializable", description = "The same, and fail unless it could have run alone.")
+    @Option(
+        names = "--serializable",
+        description = "The same, and fail unless it could have run alone.")
     boolean serializable;
 
     @Override
     public void run(Call call) throws IOException {
       call.sessions()
           .current()
-          .begin(serializable ? Isolation.SERIALIZABLE : repeatable ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED);
+          .begin(
+              serializable
+                  ? Isolation.SERIALIZABLE
+                  : repeatable ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED);
     }
   }
 

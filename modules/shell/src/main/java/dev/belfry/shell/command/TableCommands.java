@@ -51,7 +51,9 @@ final class TableCommands {
         for (Table table : transaction.tables()) {
           report.row(
               table.qualifiedName(),
-              NameLookup.isPartitioned(transaction, table) ? null : transaction.aggregate(Scan.of(table), Aggregate.count()),
+              NameLookup.isPartitioned(transaction, table)
+                  ? null
+                  : transaction.aggregate(Scan.of(table), Aggregate.count()),
               table.columns().size(),
               String.join(", ", NameLookup.of(table.primaryKey())),
               String.join(
@@ -65,7 +67,8 @@ final class TableCommands {
 
   @Command(description = "List the schemas, views and sequences.")
   static final class ListObjects extends ShellCommand {
-    private static final Set<String> KINDS = Set.of(CatalogObject.SCHEMA, CatalogObject.VIEW, SequenceDefinition.KIND);
+    private static final Set<String> KINDS =
+        Set.of(CatalogObject.SCHEMA, CatalogObject.VIEW, SequenceDefinition.KIND);
 
     @Override
     public void run(Call call) throws IOException {
@@ -73,7 +76,10 @@ final class TableCommands {
         Report.Builder report = Report.builder("kind", "schema", "name", "owner");
         for (CatalogObject object : transaction.objects()) {
           if (KINDS.contains(object.kind())) {
-            String schema = transaction.findObject(object.schemaOid()).map(CatalogObject::name).orElse(null);
+            String schema = transaction
+                .findObject(object.schemaOid())
+                .map(CatalogObject::name)
+                .orElse(null);
             report.row(object.kind(), schema, object.name(), object.owner());
           }
         }
@@ -102,8 +108,10 @@ final class TableCommands {
       for (Index index : indexes.subList(1, indexes.size())) {
         call.say((index.isUnique() ? "Unique index " : "Index ") + index);
       }
-      for (RuleSummary rule : call.sessions().current().read(transaction -> RuleSummary.of(described, transaction))) {
-        call.say(Character.toUpperCase(rule.kind().charAt(0)) + rule.kind().substring(1) + " " + rule.name() + ": " + rule.details());
+      for (RuleSummary rule :
+          call.sessions().current().read(transaction -> RuleSummary.of(described, transaction))) {
+        call.say(Character.toUpperCase(rule.kind().charAt(0)) + rule.kind().substring(1) + " "
+            + rule.name() + ": " + rule.details());
       }
     }
   }
@@ -188,7 +196,8 @@ final class TableCommands {
     @Override
     public void run(Call call) throws IOException {
       long rows = call.sessions().current().write(transaction -> {
-        Table target = transaction.lockForWriting(NameLookup.holdingRows(transaction, NameLookup.table(transaction, table)));
+        Table target = transaction.lockForWriting(
+            NameLookup.holdingRows(transaction, NameLookup.table(transaction, table)));
         return transaction
             .lock(new Conditions(transaction).apply(Scan.of(target), conditions), LockWait.WAIT)
             .stream()

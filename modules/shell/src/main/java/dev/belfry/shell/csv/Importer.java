@@ -1,6 +1,5 @@
 package dev.belfry.shell.csv;
 
-import dev.belfry.shell.text.TableNames;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Loader;
@@ -13,6 +12,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.shell.csv.ColumnMapping.Field;
 import dev.belfry.shell.output.ProgressBar;
 import dev.belfry.shell.text.ShellFailure;
+import dev.belfry.shell.text.TableNames;
 import dev.belfry.shell.text.Values;
 import dev.belfry.sql.api.ColumnParser;
 import java.io.EOFException;
@@ -116,11 +116,14 @@ public final class Importer {
 
   private Outcome load(WriteTransaction transaction, String name, FileLayout layout)
       throws IOException {
-    Table existing = transaction.findTable(TableNames.lookupName(transaction, name)).orElse(null);
+    Table existing =
+        transaction.findTable(TableNames.lookupName(transaction, name)).orElse(null);
     ColumnMapping mapping = new ColumnMapping(source.name(), layout, options, existing);
     boolean surveyed = survey(mapping, layout);
     List<Field> fields = mapping.decide();
-    Table table = existing == null ? define(TableNames.newTable(transaction, name), mapping, fields) : existing;
+    Table table = existing == null
+        ? define(TableNames.newTable(transaction, name), mapping, fields)
+        : existing;
     if (existing == null) {
       transaction.create(table);
     } else {

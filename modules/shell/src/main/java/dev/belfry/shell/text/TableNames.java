@@ -20,7 +20,9 @@ public final class TableNames {
   /** Starts a table of such a name. */
   public static Table.Builder newTable(ReadTransaction transaction, String name) {
     int dot = schemaEnd(transaction, name);
-    return dot < 0 ? Table.builder(name) : Table.builder(name.substring(0, dot), name.substring(dot + 1));
+    return dot < 0
+        ? Table.builder(name)
+        : Table.builder(name.substring(0, dot), name.substring(dot + 1));
   }
 
   private static int schemaEnd(ReadTransaction transaction, String name) {
@@ -28,7 +30,9 @@ public final class TableNames {
     return dot < 1
             || transaction.findTable(name).isPresent()
             || transaction.findIndex(name).isPresent()
-            || transaction.findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name.substring(0, dot)).isEmpty()
+            || transaction
+                .findObjects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name.substring(0, dot))
+                .isEmpty()
         ? -1
         : dot;
   }

@@ -40,12 +40,16 @@ public final class IndexLayout extends EntryLayout {
 
   /** Whether a row has an entry, as each has unless the index is partial. */
   public boolean holds(StoredRow row) {
-    return conditionPosition < 0 ? !index().isPartial() : Boolean.TRUE.equals(row.get(conditionPosition));
+    return conditionPosition < 0
+        ? !index().isPartial()
+        : Boolean.TRUE.equals(row.get(conditionPosition));
   }
 
   /** The same for a row of a leaf of the table. */
   public boolean holds(LeafCursor leaf, int entry) {
-    return conditionPosition < 0 ? !index().isPartial() : holds(new StoredRow(rows, leaf.key(entry), leaf.value(entry)));
+    return conditionPosition < 0
+        ? !index().isPartial()
+        : holds(new StoredRow(rows, leaf.key(entry), leaf.value(entry)));
   }
 
   /** The key of a row's entry. */

@@ -77,8 +77,8 @@ public final class PlainRow {
   }
 
   /**
-   * Sets columns to those at {@code sources} (or -1) of a stored row, whose key is at the start of {@code entry} and
-   * directly followed by its value. They may point into that array.
+   * Sets columns to those at {@code sources} (or -1) of a stored row, whose key is at the start of
+   * {@code entry} and directly followed by its value. They may point into that array.
    */
   public void read(TableLayout layout, byte[] entry, int keyLength, int[] sources) {
     for (int position = 0; position < sources.length; position++) {

@@ -46,9 +46,7 @@ public record RowSlots(int generation, List<Slot> slots) {
   /** The number for another column. Hidden ones count downwards. */
   public int nextNumber(Column<?> column) {
     IntStream numbers = slots.stream().mapToInt(Slot::number);
-    return column.isHidden()
-        ? numbers.reduce(0, Math::min) - 1
-        : numbers.reduce(0, Math::max) + 1;
+    return column.isHidden() ? numbers.reduce(0, Math::min) - 1 : numbers.reduce(0, Math::max) + 1;
   }
 
   /** With another column, whose constant default the older rows hold for good. */

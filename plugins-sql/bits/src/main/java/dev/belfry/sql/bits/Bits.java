@@ -39,13 +39,17 @@ record Bits(String digits, boolean isNumber) {
     if (length <= length()) {
       return of(isNumber ? digits.substring(length() - length) : digits.substring(0, length));
     }
-    return of(isNumber ? Strings.padStart(digits, length, digits.charAt(0)) : Strings.padEnd(digits, length, '0'));
+    return of(
+        isNumber
+            ? Strings.padStart(digits, length, digits.charAt(0))
+            : Strings.padEnd(digits, length, '0'));
   }
 
   /** The bits of a number of at most {@code width} of them. */
   long toNumber(int width) {
     if (length() > width) {
-      throw SqlError.NUMBER_OUT_OF_RANGE.because("an integer of that type has only " + width + " bits");
+      throw SqlError.NUMBER_OUT_OF_RANGE.because(
+          "an integer of that type has only " + width + " bits");
     }
     return digits.isEmpty() ? 0 : Long.parseUnsignedLong(digits, 2);
   }
@@ -56,7 +60,9 @@ record Bits(String digits, boolean isNumber) {
     }
     char[] result = new char[length()];
     for (int i = 0; i < result.length; i++) {
-      result[i] = operation.applyAsInt(digits.charAt(i) - '0', other.digits.charAt(i) - '0') == 0 ? '0' : '1';
+      result[i] = operation.applyAsInt(digits.charAt(i) - '0', other.digits.charAt(i) - '0') == 0
+          ? '0'
+          : '1';
     }
     return of(new String(result));
   }
@@ -65,7 +71,10 @@ record Bits(String digits, boolean isNumber) {
   Bits shifted(long distance) {
     int moved = (int) Math.min(Math.abs(distance), length());
     String zeros = "0".repeat(moved);
-    return of(distance >= 0 ? digits.substring(moved) + zeros : zeros + digits.substring(0, length() - moved));
+    return of(
+        distance >= 0
+            ? digits.substring(moved) + zeros
+            : zeros + digits.substring(0, length() - moved));
   }
 
   /** The bits from one position up to another, both from 1, as far as it has them. */

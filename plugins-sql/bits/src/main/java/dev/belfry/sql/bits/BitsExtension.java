@@ -136,7 +136,11 @@ public final class BitsExtension implements SqlExtension {
     if (start < 1) {
       throw SqlError.BAD_SUBSTRING.because("positions start at 1");
     }
-    return joined(context, bits.between(1, start), part.digits(), bits.between((long) start + count, Long.MAX_VALUE));
+    return joined(
+        context,
+        bits.between(1, start),
+        part.digits(),
+        bits.between((long) start + count, Long.MAX_VALUE));
   }
 
   @SqlFunction

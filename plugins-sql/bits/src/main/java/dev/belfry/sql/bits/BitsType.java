@@ -32,12 +32,17 @@ final class BitsType extends SqlType {
   public Object parse(String text, TextContext context) {
     boolean isHex = text.startsWith("x") || text.startsWith("X");
     String given = isHex || text.startsWith("b") || text.startsWith("B") ? text.substring(1) : text;
-    if (!given.chars().allMatch(digit -> isHex ? HexFormat.isHexDigit(digit) : (digit == '0' || digit == '1'))) {
+    if (!given
+        .chars()
+        .allMatch(digit -> isHex ? HexFormat.isHexDigit(digit) : (digit == '0' || digit == '1'))) {
       throw invalid(text);
     }
     Bits.checkLength(isHex ? 4L * given.length() : given.length());
     StringBuilder digits = new StringBuilder();
-    given.chars().forEach(digit -> digits.append(Integer.toBinaryString(HexFormat.fromHexDigit(digit) | 16), isHex ? 1 : 4, 5));
+    given
+        .chars()
+        .forEach(digit -> digits.append(
+            Integer.toBinaryString(HexFormat.fromHexDigit(digit) | 16), isHex ? 1 : 4, 5));
     return Bits.of(digits.toString());
   }
 
@@ -63,9 +68,13 @@ final class BitsType extends SqlType {
   @Override
   public byte[] encode(Object value) {
     String digits = ((Bits) value).digits();
-    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + (digits.length() + 7) / Byte.SIZE).putInt(digits.length());
+    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + (digits.length() + 7) / Byte.SIZE)
+        .putInt(digits.length());
     for (int at = 0; at < digits.length(); at += Byte.SIZE) {
-      out.put((byte) Integer.parseInt(Strings.padEnd(digits.substring(at, Math.min(at + Byte.SIZE, digits.length())), Byte.SIZE, '0'), 2));
+      out.put((byte) Integer.parseInt(
+          Strings.padEnd(
+              digits.substring(at, Math.min(at + Byte.SIZE, digits.length())), Byte.SIZE, '0'),
+          2));
     }
     return out.array();
   }
@@ -103,14 +112,16 @@ final class BitsType extends SqlType {
     int given = ((Bits) value).length();
     if (this == FIXED ? given != length : given > length) {
       throw new BelfryException(
-          this == FIXED ? "22026" : SqlError.TEXT_TOO_LONG.code(), given + " bits do not suit type " + spelling(length));
+          this == FIXED ? "22026" : SqlError.TEXT_TOO_LONG.code(),
+          given + " bits do not suit type " + spelling(length));
     }
     return value;
   }
 
   @Override
   public String spelling(int length) {
-    return (this == FIXED ? "bit" : "bit varying") + (length == NO_MODIFIER ? "" : "(" + length + ")");
+    return (this == FIXED ? "bit" : "bit varying")
+        + (length == NO_MODIFIER ? "" : "(" + length + ")");
   }
 
   @Override

@@ -36,17 +36,24 @@ final class Activation implements AutoCloseable {
 
   String activity = "";
   long rowCount;
-  @Nullable Object returned;
+
+  @Nullable
+  Object returned;
 
   /** The failure whose handler is running. */
-  @Nullable BelfryException handled;
+  @Nullable
+  BelfryException handled;
 
   private final @Nullable Object[] values;
   private final long[] sizes;
   private long heldBytes;
   private @Nullable Reservation memory;
 
-  Activation(Program program, CallContext context, @Nullable Object[] arguments, Consumer<@Nullable Object> rows) {
+  Activation(
+      Program program,
+      CallContext context,
+      @Nullable Object[] arguments,
+      Consumer<@Nullable Object> rows) {
     this.program = program;
     this.context = context;
     this.sql = program.sql;
@@ -58,7 +65,8 @@ final class Activation implements AutoCloseable {
   }
 
   /** Does work whose failure then names this function and its line. */
-  @Nullable Object withPlace(Supplier<@Nullable Object> work) {
+  @Nullable
+  Object withPlace(Supplier<@Nullable Object> work) {
     try {
       return work.get();
     } catch (BelfryException e) {
@@ -67,22 +75,27 @@ final class Activation implements AutoCloseable {
   }
 
   String place() {
-    return "PL/pgSQL function " + program.name() + (line == 0 ? "" : " line " + line + " " + activity);
+    return "PL/pgSQL function " + program.name()
+        + (line == 0 ? "" : " line " + line + " " + activity);
   }
 
-  @Nullable Object get(Variable variable) {
+  @Nullable
+  Object get(Variable variable) {
     return values[variable.number()];
   }
 
   /** A record has the type of the row that it was last given. */
   SqlType typeOf(Variable variable) {
-    return variable.type() == Types.RECORD && get(variable) instanceof RowValue row ? row.type() : variable.type();
+    return variable.type() == Types.RECORD && get(variable) instanceof RowValue row
+        ? row.type()
+        : variable.type();
   }
 
   void assign(Variable variable, @Nullable Object value, SqlType type) {
     Object converted = sql.convert(value, type, variable.declared());
     if (converted == null && variable.isNotNull()) {
-      throw SqlError.NULL_NOT_ALLOWED.because("variable " + quote(variable.name()) + " is NOT NULL");
+      throw SqlError.NULL_NOT_ALLOWED.because(
+          "variable " + quote(variable.name()) + " is NOT NULL");
     }
     put(variable, converted);
   }
@@ -105,7 +118,8 @@ final class Activation implements AutoCloseable {
   }
 
   /** The one output, or a row of them all. A procedure always gives a row. */
-  @Nullable Object outputValue() {
+  @Nullable
+  Object outputValue() {
     List<Variable> outputs = program.outputs;
     return outputs.size() == 1 && !requireNonNull(program.routine).isProcedure()
         ? get(outputs.get(0))
@@ -113,7 +127,8 @@ final class Activation implements AutoCloseable {
   }
 
   /** A value as the routine gives it. */
-  @Nullable Object asResult(@Nullable Object value, SqlType type) {
+  @Nullable
+  Object asResult(@Nullable Object value, SqlType type) {
     SqlType result = program.result();
     if (result instanceof RowType wanted && value != null) {
       if (!(value instanceof RowValue row)) {
@@ -129,7 +144,8 @@ final class Activation implements AutoCloseable {
     if (wanted != Types.RECORD && !oidsOf(given).equals(oidsOf(wanted))) {
       throw SqlError.TYPE_MISMATCH
           .because("the rows do not have the columns that the function returns")
-          .with(Field.DETAIL, "They have " + typesOf(given) + " instead of " + typesOf(wanted) + ".");
+          .with(
+              Field.DETAIL, "They have " + typesOf(given) + " instead of " + typesOf(wanted) + ".");
     }
   }
 
@@ -145,6 +161,8 @@ final class Activation implements AutoCloseable {
   }
 
   private static String typesOf(RowType row) {
-    return row.fields().stream().map(field -> field.type().toString()).collect(joining(", ", "(", ")"));
+    return row.fields().stream()
+        .map(field -> field.type().toString())
+        .collect(joining(", ", "(", ")"));
   }
 }

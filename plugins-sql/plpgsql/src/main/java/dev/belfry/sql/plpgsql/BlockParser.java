@@ -93,7 +93,12 @@ final class BlockParser {
       in.expect(";");
       return call -> null;
     } else if (in.atOneOf("cursor", "scroll") || in.at("no", "scroll")) {
-      variable = program.declare(name, new DeclaredType(PlpgsqlExtension.REFCURSOR, SqlType.NO_MODIFIER), false, false, cursor());
+      variable = program.declare(
+          name,
+          new DeclaredType(PlpgsqlExtension.REFCURSOR, SqlType.NO_MODIFIER),
+          false,
+          false,
+          cursor());
     } else {
       boolean isConstant = in.accept("constant");
       DeclaredType type = type(";", "collate", "not", "=", ":=", "default");
@@ -103,7 +108,8 @@ final class BlockParser {
       boolean isNotNull = in.accept("not", "null");
       initial = in.acceptAssignment() || in.accept("default") ? parsing.expression(";") : null;
       if (isNotNull && initial == null) {
-        throw SqlError.NULL_NOT_ALLOWED.because("variable " + quote(name) + " is NOT NULL, and so needs a value");
+        throw SqlError.NULL_NOT_ALLOWED.because(
+            "variable " + quote(name) + " is NOT NULL, and so needs a value");
       }
       variable = program.declare(name, type, isConstant, isNotNull, null);
     }
@@ -124,8 +130,10 @@ final class BlockParser {
     Namespace outer = parsing.names;
     List<Variable> parameters = List.of();
     if (in.accept("(")) {
-      parameters = parsing.commaList(() -> program.declare(in.name(), type(",", ")"), false, false, null));
-      parameters.forEach(parameter -> parsing.names = parsing.names.with(parameter.name(), parameter));
+      parameters =
+          parsing.commaList(() -> program.declare(in.name(), type(",", ")"), false, false, null));
+      parameters.forEach(
+          parameter -> parsing.names = parsing.names.with(parameter.name(), parameter));
       in.expect(")");
     }
     in.expect(in.at("is") ? "is" : "for");
@@ -151,7 +159,8 @@ final class BlockParser {
   }
 
   private Step handlers(Step body) {
-    Variable state = program.declare("sqlstate", new DeclaredType(TEXT, SqlType.NO_MODIFIER), true, false, null);
+    Variable state =
+        program.declare("sqlstate", new DeclaredType(TEXT, SqlType.NO_MODIFIER), true, false, null);
     Variable message = program.declare("sqlerrm", state.declared(), true, false, null);
     parsing.names = parsing.names.with(state.name(), state).with(message.name(), message);
     List<GuardedBlock.Handler> handlers = new ArrayList<>();
@@ -162,7 +171,8 @@ final class BlockParser {
         catches = catches.or(condition());
       }
       in.expect("then");
-      handlers.add(new GuardedBlock.Handler(catches, new StatementParser(parsing).statementsUntil("when", "end")));
+      handlers.add(new GuardedBlock.Handler(
+          catches, new StatementParser(parsing).statementsUntil("when", "end")));
     } while (in.at("when"));
     return new GuardedBlock(body, handlers, state, message);
   }
@@ -171,7 +181,8 @@ final class BlockParser {
     if (in.accept("others")) {
       return Conditions::isCaughtByOthers;
     }
-    String wanted = in.accept("sqlstate") ? Conditions.checked(in.string()) : Conditions.codeOf(in.name());
+    String wanted =
+        in.accept("sqlstate") ? Conditions.checked(in.string()) : Conditions.codeOf(in.name());
     return code -> Conditions.covers(wanted, code);
   }
 }

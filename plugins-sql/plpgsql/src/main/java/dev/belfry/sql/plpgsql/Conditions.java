@@ -3,9 +3,7 @@ package dev.belfry.sql.plpgsql;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.sql.spi.error.SqlError;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.Map;
 
 /** The names by which a handler or RAISE can mean an SQLSTATE. */

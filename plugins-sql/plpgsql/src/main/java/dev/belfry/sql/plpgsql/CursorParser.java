@@ -46,7 +46,8 @@ final class CursorParser {
     }
     List<Target> targets = isMove ? List.of() : parsing.targets();
     return Step.of(call -> {
-      try (SqlRows rows = command((isMove ? "MOVE " : "FETCH ") + direction.apply(call) + " FROM", cursor, call)) {
+      try (SqlRows rows =
+          command((isMove ? "MOVE " : "FETCH ") + direction.apply(call) + " FROM", cursor, call)) {
         call.rowCount = isMove ? rows.count() : Target.assignNext(targets, rows, call) ? 1 : 0;
         call.setFound(call.rowCount > 0);
       }
@@ -102,7 +103,8 @@ final class CursorParser {
         call.assign(parameter, given.value(), given.type());
       });
       String name = (String) call.get(cursor);
-      call.put(name == null ? Parsing.writable(cursor) : cursor, query.openCursor(call, name, scrolls));
+      call.put(
+          name == null ? Parsing.writable(cursor) : cursor, query.openCursor(call, name, scrolls));
     };
   }
 
@@ -119,7 +121,8 @@ final class CursorParser {
                 : parameters.stream().filter(one -> one.name().equals(name)))
             .findFirst()
             .filter(one -> !arguments.containsKey(one))
-            .orElseThrow(() -> SqlError.SYNTAX.because("the cursor has no such parameter, or it is given twice"));
+            .orElseThrow(() ->
+                SqlError.SYNTAX.because("the cursor has no such parameter, or it is given twice"));
         arguments.put(parameter, parsing.expression(",", ")"));
       } while (in.accept(","));
       in.expect(")");
@@ -135,14 +138,18 @@ final class CursorParser {
     if (parsing.variableTokens() > 0 && (in.peek(1).is("into") || in.peek(1).is(";"))) {
       return call -> "NEXT";
     }
-    String word = in.atOneOf("next", "prior", "first", "last", "absolute", "relative", "forward", "backward") ? in.name() : "";
+    String word =
+        in.atOneOf("next", "prior", "first", "last", "absolute", "relative", "forward", "backward")
+            ? in.name()
+            : "";
     boolean isAll = in.accept("all");
     Site count = in.atOneOf("from", "in") ? null : parsing.expression("from", "in");
     if (!isMove && (isAll || (count != null && !word.matches("absolute|relative")))) {
       throw SqlError.NOT_SUPPORTED.because("FETCH gives just one row here");
     }
     in.expect(in.at("in") ? "in" : "from");
-    return call -> word + " " + (isAll ? "ALL" : count == null ? "" : count.require(INT8, "a cursor's position", call));
+    return call -> word + " "
+        + (isAll ? "ALL" : count == null ? "" : count.require(INT8, "a cursor's position", call));
   }
 
   private static SqlRows command(String words, Variable cursor, Activation call) {

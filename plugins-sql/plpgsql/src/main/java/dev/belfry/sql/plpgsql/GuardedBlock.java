@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A block with handlers. A failure takes back all that its statements did, but not their variables. */
-record GuardedBlock(Step body, List<Handler> handlers, Variable state, Variable message) implements Step {
+/**
+ * A block with handlers. A failure takes back all that its statements did, but not their variables.
+ */
+record GuardedBlock(Step body, List<Handler> handlers, Variable state, Variable message)
+    implements Step {
   record Handler(Predicate<String> catches, Step body) {}
 
   @Override

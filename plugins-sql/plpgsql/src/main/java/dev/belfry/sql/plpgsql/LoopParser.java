@@ -88,7 +88,9 @@ final class LoopParser {
     }
     String cursorName = in.peek(1).is("in") ? in.nameAt(2) : null;
     Variable cursor = cursorName == null ? null : outer.find(null, cursorName);
-    return cursor != null && cursor.type() == PlpgsqlExtension.REFCURSOR ? cursorRows() : queryRows();
+    return cursor != null && cursor.type() == PlpgsqlExtension.REFCURSOR
+        ? cursorRows()
+        : queryRows();
   }
 
   private boolean isRange() {
@@ -174,12 +176,16 @@ final class LoopParser {
       if (given.value() == null) {
         throw SqlError.NULL_NOT_ALLOWED.because("the array of FOREACH cannot be NULL");
       }
-      SqlType element = given.type().element().orElseThrow(
-          () -> SqlError.TYPE_MISMATCH.because("FOREACH needs an array, not a " + given.type()));
+      SqlType element = given
+          .type()
+          .element()
+          .orElseThrow(() ->
+              SqlError.TYPE_MISMATCH.because("FOREACH needs an array, not a " + given.type()));
       Iterator<?> items = partsOf(SqlArray.of((List<?>) given.value()), slice).iterator();
       Target first = targets.get(0);
       if (first.field() == null && first.variable().type().element().isPresent() != (slice > 0)) {
-        throw SqlError.TYPE_MISMATCH.because("the variable of FOREACH is an array just if it takes a SLICE");
+        throw SqlError.TYPE_MISMATCH.because(
+            "the variable of FOREACH is an array just if it takes a SLICE");
       }
       return () -> {
         if (!items.hasNext()) {
@@ -208,7 +214,8 @@ final class LoopParser {
   /** Its elements, or its parts of so many dimensions. */
   private static List<?> partsOf(SqlArray array, int dimensions) {
     if (dimensions > array.dimensions()) {
-      throw SqlError.BAD_SUBSCRIPT.because("the array has fewer dimensions than the SLICE of " + dimensions);
+      throw SqlError.BAD_SUBSCRIPT.because(
+          "the array has fewer dimensions than the SLICE of " + dimensions);
     }
     if (dimensions == 0) {
       return array;

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variable null for the start of a block or loop, whose label is the name
  */
-record Namespace(@Nullable Namespace earlier, String name, @Nullable Variable variable, boolean isLoop) {
+record Namespace(
+    @Nullable Namespace earlier, String name, @Nullable Variable variable, boolean isLoop) {
   static Namespace outermost(String label) {
     return new Namespace(null, label, null, false);
   }
@@ -21,7 +22,8 @@ record Namespace(@Nullable Namespace earlier, String name, @Nullable Variable va
     return new Namespace(this, label, null, loop);
   }
 
-  @Nullable Variable find(@Nullable String label, String wanted) {
+  @Nullable
+  Variable find(@Nullable String label, String wanted) {
     Variable inBlock = null;
     for (Namespace at = this; at != null; at = at.earlier) {
       if (at.variable == null) {
@@ -49,7 +51,8 @@ record Namespace(@Nullable Namespace earlier, String name, @Nullable Variable va
   }
 
   /** The start of the block or loop with a label, or without one of the nearest loop. */
-  @Nullable Namespace target(@Nullable String label) {
+  @Nullable
+  Namespace target(@Nullable String label) {
     for (Namespace at = this; at != null; at = at.earlier) {
       if (at.variable == null && (label == null ? at.isLoop : at.name.equals(label))) {
         return at;

@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What the parsers of one body share: their place, the names in force, and the pieces that all read. */
+/**
+ * What the parsers of one body share: their place, the names in force, and the pieces that all
+ * read.
+ */
 final class Parsing {
   final Program program;
   final Tokens in;
@@ -72,7 +75,8 @@ final class Parsing {
       return 0;
     }
     Variable own = names.find(null, first);
-    boolean isLabelled = second != null && (own == null || !own.isRow()) && names.find(first, second) != null;
+    boolean isLabelled =
+        second != null && (own == null || !own.isRow()) && names.find(first, second) != null;
     return isLabelled ? 3 : own == null ? 0 : 1;
   }
 
@@ -82,7 +86,8 @@ final class Parsing {
     if (tokens == 0) {
       throw SqlError.SYNTAX.because(quote(first) + " is not a known variable");
     }
-    return requireNonNull(tokens == 3 && in.accept(".") ? names.find(first, in.name()) : names.find(null, first));
+    return requireNonNull(
+        tokens == 3 && in.accept(".") ? names.find(first, in.name()) : names.find(null, first));
   }
 
   Target target() {

@@ -39,14 +39,16 @@ final class Program implements RoutineBody {
   final Variable found;
   SqlVariables.Conflict conflict = SqlVariables.Conflict.ERROR;
 
-  private final List<Map.Entry<Variable, Function<TriggerEvent, @Nullable Object>>> ofTrigger = new ArrayList<>(0);
+  private final List<Map.Entry<Variable, Function<TriggerEvent, @Nullable Object>>> ofTrigger =
+      new ArrayList<>(0);
   private final Step body;
 
   Program(String code, @Nullable RoutineSource routine, NestedSql sql) {
     this.sql = sql;
     this.routine = routine;
     Namespace names = Namespace.outermost(routine == null ? "" : routine.name());
-    for (RoutineSource.Parameter parameter : routine == null ? List.<RoutineSource.Parameter>of() : routine.parameters()) {
+    for (RoutineSource.Parameter parameter :
+        routine == null ? List.<RoutineSource.Parameter>of() : routine.parameters()) {
       Variable variable = declare(parameter.name(), parameter.type());
       names = names.with("$" + variables.size(), variable).with(parameter.name(), variable);
       if (parameter.mode().isOutput()) {
@@ -63,7 +65,8 @@ final class Program implements RoutineBody {
     try {
       body = new BlockParser(parsing).program();
     } catch (BelfryException e) {
-      throw e.within("compilation of PL/pgSQL function %s near line %d".formatted(name(), parsing.in.line()));
+      throw e.within(
+          "compilation of PL/pgSQL function %s near line %d".formatted(name(), parsing.in.line()));
     }
   }
 
@@ -71,7 +74,12 @@ final class Program implements RoutineBody {
     return declare(name, new DeclaredType(type, SqlType.NO_MODIFIER), false, false, null);
   }
 
-  Variable declare(String name, DeclaredType type, boolean isConstant, boolean isNotNull, @Nullable BoundCursor cursor) {
+  Variable declare(
+      String name,
+      DeclaredType type,
+      boolean isConstant,
+      boolean isNotNull,
+      @Nullable BoundCursor cursor) {
     Variable variable = new Variable(variables.size(), name, type, isConstant, isNotNull, cursor);
     variables.add(variable);
     return variable;
@@ -90,7 +98,8 @@ final class Program implements RoutineBody {
   }
 
   @Override
-  public @Nullable Object call(CallContext context, @Nullable Object[] arguments, Consumer<@Nullable Object> rows) {
+  public @Nullable Object call(
+      CallContext context, @Nullable Object[] arguments, Consumer<@Nullable Object> rows) {
     try (Activation call = new Activation(this, context, arguments, rows)) {
       return call.withPlace(() -> {
         for (Map.Entry<Variable, Function<TriggerEvent, @Nullable Object>> special : ofTrigger) {
@@ -120,7 +129,10 @@ final class Program implements RoutineBody {
     special("tg_when", TEXT, TriggerEvent::timing);
     special("tg_level", TEXT, event -> event.isForRow() ? "ROW" : "STATEMENT");
     special("tg_op", TEXT, TriggerEvent::operation);
-    special("tg_relid", Types.OID, event -> Types.OID.parse(Long.toString(event.tableOid()), TextContext.in(UTC)));
+    special(
+        "tg_relid",
+        Types.OID,
+        event -> Types.OID.parse(Long.toString(event.tableOid()), TextContext.in(UTC)));
     special("tg_relname", Types.NAME, TriggerEvent::table);
     special("tg_table_name", Types.NAME, TriggerEvent::table);
     special("tg_table_schema", Types.NAME, TriggerEvent::schema);

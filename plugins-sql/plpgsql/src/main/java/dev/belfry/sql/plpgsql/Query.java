@@ -63,7 +63,8 @@ sealed interface Query {
     }
 
     private List<PreparedSql> prepare(Activation call) {
-      List<PreparedSql> statements = call.sql.prepare((String) text.require(TEXT, "the text of EXECUTE", call));
+      List<PreparedSql> statements =
+          call.sql.prepare((String) text.require(TEXT, "the text of EXECUTE", call));
       return statements.isEmpty() ? call.sql.prepare("SELECT WHERE false") : statements;
     }
 

@@ -59,7 +59,9 @@ final class ReportParser {
       Site message = in.accept(",") ? parsing.expression(";") : null;
       return Step.of(call -> {
         if (call.context.setting("plpgsql.check_asserts").equals("on") && !condition.isTrue(call)) {
-          throw new BelfryException("P0004", requireNonNullElse(message == null ? null : message.text(call), "assertion failed"));
+          throw new BelfryException(
+              "P0004",
+              requireNonNullElse(message == null ? null : message.text(call), "assertion failed"));
         }
       });
     }
@@ -73,9 +75,10 @@ final class ReportParser {
   }
 
   private Step raise() {
-    Notice.Level level = !in.accept("exception") && in.atOneOf("debug", "log", "info", "notice", "warning")
-        ? Notice.Level.valueOf(in.name().toUpperCase(Locale.ROOT))
-        : null;
+    Notice.Level level =
+        !in.accept("exception") && in.atOneOf("debug", "log", "info", "notice", "warning")
+            ? Notice.Level.valueOf(in.name().toUpperCase(Locale.ROOT))
+            : null;
     Map<String, Function<Activation, String>> parts = new LinkedHashMap<>();
     if (in.peek().kind() == NestedSql.Token.Kind.STRING) {
       parts.put("message", format());
@@ -87,11 +90,14 @@ final class ReportParser {
     boolean isRepeated = false;
     for (boolean more = in.accept("using"); more; more = in.accept(",")) {
       String option = in.name();
-      if ((!OPTIONS.containsKey(option) && !option.matches("message|errcode")) || !in.acceptAssignment()) {
+      if ((!OPTIONS.containsKey(option) && !option.matches("message|errcode"))
+          || !in.acceptAssignment()) {
         throw SqlError.SYNTAX.because("RAISE has no option " + quote(option));
       }
       Site value = parsing.expression(",", ";");
-      isRepeated |= parts.put(option, call -> (String) value.require(TEXT, "an option of RAISE", call)) != null;
+      isRepeated |=
+          parts.put(option, call -> (String) value.require(TEXT, "an option of RAISE", call))
+              != null;
     }
     boolean hasRepeat = isRepeated;
     return Step.of(call -> {
@@ -107,11 +113,15 @@ final class ReportParser {
   }
 
   private static BelfryException report(
-      Map<String, Function<Activation, String>> parts, Notice.@Nullable Level level, Activation call) {
+      Map<String, Function<Activation, String>> parts,
+      Notice.@Nullable Level level,
+      Activation call) {
     Map<String, String> values = new HashMap<>();
     parts.forEach((name, part) -> values.put(name, part.apply(call)));
-    String condition = values.getOrDefault("errcode", level == null ? "P0001" : level == Notice.Level.WARNING ? "01000" : "00000");
-    BelfryException report = new BelfryException(Conditions.codeOrNamed(condition), values.getOrDefault("message", condition));
+    String condition = values.getOrDefault(
+        "errcode", level == null ? "P0001" : level == Notice.Level.WARNING ? "01000" : "00000");
+    BelfryException report = new BelfryException(
+        Conditions.codeOrNamed(condition), values.getOrDefault("message", condition));
     for (Map.Entry<String, String> value : values.entrySet()) {
       Field field = OPTIONS.get(value.getKey());
       report = field == null ? report : report.with(field, value.getValue());
@@ -121,15 +131,21 @@ final class ReportParser {
 
   /** Each % stands for the next value, and %% for itself. */
   private Function<Activation, String> format() {
-    List<String> pieces = Arrays.stream(in.string().replace("%%", "\0").split("%", -1)).map(one -> one.replace('\0', '%')).toList();
-    List<Site> values = in.accept(",") ? parsing.commaList(() -> parsing.expression(",", "using", ";")) : List.of();
+    List<String> pieces = Arrays.stream(in.string().replace("%%", "\0").split("%", -1))
+        .map(one -> one.replace('\0', '%'))
+        .toList();
+    List<Site> values =
+        in.accept(",") ? parsing.commaList(() -> parsing.expression(",", "using", ";")) : List.of();
     if (values.size() != pieces.size() - 1) {
-      throw SqlError.SYNTAX.because("RAISE has %d values for %d places".formatted(values.size(), pieces.size() - 1));
+      throw SqlError.SYNTAX.because(
+          "RAISE has %d values for %d places".formatted(values.size(), pieces.size() - 1));
     }
     return call -> {
       StringBuilder message = new StringBuilder(pieces.get(0));
       for (int i = 0; i < values.size(); i++) {
-        message.append(requireNonNullElse(values.get(i).text(call), "<NULL>")).append(pieces.get(i + 1));
+        message
+            .append(requireNonNullElse(values.get(i).text(call), "<NULL>"))
+            .append(pieces.get(i + 1));
         if (message.length() > MAX_MESSAGE_CHARS) {
           message.setLength(MAX_MESSAGE_CHARS);
         }

@@ -36,7 +36,8 @@ record Site(PreparedSql statement, Namespace names) {
     }
   }
 
-  @Nullable Object evaluateAs(SqlType type, Activation call) {
+  @Nullable
+  Object evaluateAs(SqlType type, Activation call) {
     Value result = evaluate(call);
     return call.sql.convert(result.value, result.type, new DeclaredType(type, SqlType.NO_MODIFIER));
   }
@@ -55,7 +56,8 @@ record Site(PreparedSql statement, Namespace names) {
   }
 
   /** Null for NULL. */
-  @Nullable String text(Activation call) {
+  @Nullable
+  String text(Activation call) {
     Value result = evaluate(call);
     return result.value == null ? null : result.type.format(result.value, call.context);
   }

@@ -10,7 +10,8 @@ import java.util.Set;
 
 /** Parses the statements that SQL itself runs. */
 final class SqlStatementParser {
-  private static final Set<String> SETTING_FOUND = Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
+  private static final Set<String> SETTING_FOUND =
+      Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
 
   private final Parsing parsing;
   private final Tokens in;
@@ -62,9 +63,12 @@ final class SqlStatementParser {
     return Step.of(call -> {
       try (SqlRows rows = site.run(call)) {
         if (into.isEmpty() && rows.returnsRows()) {
-          throw SqlError.SYNTAX.because("the statement's rows go nowhere; use INTO, or PERFORM for a query");
+          throw SqlError.SYNTAX.because(
+              "the statement's rows go nowhere; use INTO, or PERFORM for a query");
         }
-        long count = into.isEmpty() ? drain(rows, call) : assign(into, strict, !rows.command().equals("SELECT"), rows, call);
+        long count = into.isEmpty()
+            ? drain(rows, call)
+            : assign(into, strict, !rows.command().equals("SELECT"), rows, call);
         if (SETTING_FOUND.contains(rows.command())) {
           call.setFound(count > 0);
         }
@@ -106,7 +110,8 @@ final class SqlStatementParser {
         List<Target> outputs = new ArrayList<>();
         for (int number : rows.outputVariables()) {
           if (number < 0) {
-            throw SqlError.SYNTAX.because("each output of a procedure needs a variable as its argument");
+            throw SqlError.SYNTAX.because(
+                "each output of a procedure needs a variable as its argument");
           }
           outputs.add(new Target(Parsing.writable(call.program.variables.get(number)), null));
         }
@@ -123,7 +128,8 @@ final class SqlStatementParser {
     return call.rowCount;
   }
 
-  private static long assign(List<Target> targets, boolean strict, boolean writes, SqlRows rows, Activation call) {
+  private static long assign(
+      List<Target> targets, boolean strict, boolean writes, SqlRows rows, Activation call) {
     if (!rows.returnsRows()) {
       throw SqlError.SYNTAX.because("INTO needs a statement that gives rows");
     }
@@ -133,7 +139,10 @@ final class SqlStatementParser {
     } else if (row != null && (strict || writes) && rows.next()) {
       throw new BelfryException("P0003", "query returned more than one row");
     }
-    Target.assignAll(targets, row == null ? rows.type().valueOf(new Object[rows.type().fields().size()]) : row, call);
+    Target.assignAll(
+        targets,
+        row == null ? rows.type().valueOf(new Object[rows.type().fields().size()]) : row,
+        call);
     call.rowCount = row == null ? 0 : 1;
     return call.rowCount;
   }

@@ -30,7 +30,8 @@ final class StatementParser {
 
   Step statementsUntil(String... ends) {
     if (++parsing.nesting > MAX_NESTING) {
-      throw SqlError.TOO_COMPLEX.because("blocks, loops and branches nest at most " + MAX_NESTING + " levels deep");
+      throw SqlError.TOO_COMPLEX.because(
+          "blocks, loops and branches nest at most " + MAX_NESTING + " levels deep");
     }
     List<Step> steps = new ArrayList<>();
     while (!in.atOneOf(ends)) {
@@ -54,8 +55,23 @@ final class StatementParser {
       return "assignment";
     }
     return in.atOneOf(
-            "assert", "call", "case", "close", "commit", "execute", "fetch", "for", "foreach", "if", "move", "open",
-            "perform", "raise", "return", "rollback", "while")
+            "assert",
+            "call",
+            "case",
+            "close",
+            "commit",
+            "execute",
+            "fetch",
+            "for",
+            "foreach",
+            "if",
+            "move",
+            "open",
+            "perform",
+            "raise",
+            "return",
+            "rollback",
+            "while")
         ? in.peek().value().toUpperCase(Locale.ROOT)
         : in.at("get") ? "GET DIAGNOSTICS" : "SQL statement";
   }
@@ -114,13 +130,17 @@ final class StatementParser {
     Site subject = isCase && !in.at("when") ? parsing.expression("when") : null;
     Variable kept = subject == null ? null : program.declare("$case", Types.RECORD);
     List<Branch> branches = new ArrayList<>();
-    while (isCase ? in.accept("when") : branches.isEmpty() || in.accept("elsif") || in.accept("elseif")) {
+    while (isCase
+        ? in.accept("when")
+        : branches.isEmpty() || in.accept("elsif") || in.accept("elseif")) {
       String text = in.textUntil("then");
       parsing.names = kept == null ? outer : outer.with(kept.name(), kept);
-      Site condition = parsing.expressionOf(kept == null ? text : "\"$case\".f1 IN (" + text + "\n)");
+      Site condition =
+          parsing.expressionOf(kept == null ? text : "\"$case\".f1 IN (" + text + "\n)");
       parsing.names = outer;
       in.expect("then");
-      branches.add(new Branch(condition, statementsUntil("when", "elsif", "elseif", "else", "end")));
+      branches.add(
+          new Branch(condition, statementsUntil("when", "elsif", "elseif", "else", "end")));
     }
     Step otherwise = in.accept("else")
         ? statementsUntil("end")
@@ -133,7 +153,10 @@ final class StatementParser {
     return call -> {
       if (subject != null && kept != null) {
         Site.Value value = subject.evaluate(call);
-        call.put(kept, RowType.anonymous(List.of(new RowType.Field("f1", value.type()))).valueOf(new Object[] {value.value()}));
+        call.put(
+            kept,
+            RowType.anonymous(List.of(new RowType.Field("f1", value.type())))
+                .valueOf(new Object[] {value.value()}));
       }
       for (Branch branch : branches) {
         if (branch.condition.isTrue(call)) {
@@ -149,7 +172,9 @@ final class StatementParser {
     Namespace target = parsing.names.target(in.atOneOf(";", "when") ? null : in.name());
     if (target == null || (continues && !target.isLoop())) {
       throw SqlError.SYNTAX.because(
-          continues ? "CONTINUE needs a loop around it" : "EXIT needs a loop, or a block with its label, around it");
+          continues
+              ? "CONTINUE needs a loop around it"
+              : "EXIT needs a loop, or a block with its label, around it");
     }
     Jump jump = new Jump(target, continues);
     Site condition = in.accept("when") ? parsing.expression(";") : null;
@@ -181,7 +206,8 @@ final class StatementParser {
         call.rows.accept(call.asResult(result.value(), result.type()));
       });
     } else if (!in.at(";")) {
-      throw SqlError.TYPE_MISMATCH.because("RETURN NEXT takes no value in a function that has outputs");
+      throw SqlError.TYPE_MISMATCH.because(
+          "RETURN NEXT takes no value in a function that has outputs");
     }
     return Step.of(call -> call.rows.accept(call.outputValue()));
   }
@@ -190,7 +216,9 @@ final class StatementParser {
     checkReturnsSet();
     Query query = parsing.query(";");
     SqlType result = program.result();
-    RowType shape = result instanceof RowType row ? row : RowType.anonymous(List.of(new RowType.Field("value", result)));
+    RowType shape = result instanceof RowType row
+        ? row
+        : RowType.anonymous(List.of(new RowType.Field("value", result)));
     return Step.of(call -> {
       try (SqlRows rows = query.select(call)) {
         Activation.checkShape(rows.type(), shape);
@@ -208,7 +236,8 @@ final class StatementParser {
 
   private void checkReturnsSet() {
     if (!program.returnsSet()) {
-      throw SqlError.TYPE_MISMATCH.because("only a function that returns a set has RETURN NEXT and RETURN QUERY");
+      throw SqlError.TYPE_MISMATCH.because(
+          "only a function that returns a set has RETURN NEXT and RETURN QUERY");
     }
   }
 }

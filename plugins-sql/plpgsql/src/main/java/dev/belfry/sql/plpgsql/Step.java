@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** A compiled statement. It keeps no state, which is all in the activation. */
 interface Step {
   /** Null if the next statement follows. */
-  @Nullable Jump run(Activation call);
+  @Nullable
+  Jump run(Activation call);
 
   static Step of(Consumer<Activation> action) {
     return call -> {

@@ -26,16 +26,21 @@ record Target(Variable variable, @Nullable String field) {
     }
     RowType row = (RowType) call.typeOf(variable);
     if (row == Types.RECORD) {
-      throw SqlError.WRONG_STATE.because("record " + quote(variable.name()) + " has not been given a row yet");
+      throw SqlError.WRONG_STATE.because(
+          "record " + quote(variable.name()) + " has not been given a row yet");
     }
     int position = row.fields().stream().map(RowType.Field::name).toList().indexOf(field);
     if (position < 0) {
-      throw SqlError.UNKNOWN_COLUMN.because(quote(variable.name()) + " has no field " + quote(field));
+      throw SqlError.UNKNOWN_COLUMN.because(
+          quote(variable.name()) + " has no field " + quote(field));
     }
     RowType.Field wanted = row.fields().get(position);
-    @Nullable Object[] values =
-        call.get(variable) instanceof RowValue old ? old.values().toArray() : new Object[row.fields().size()];
-    values[position] = call.sql.convert(value, type, new DeclaredType(wanted.type(), wanted.modifier()));
+    @Nullable
+    Object[] values = call.get(variable) instanceof RowValue old
+        ? old.values().toArray()
+        : new Object[row.fields().size()];
+    values[position] =
+        call.sql.convert(value, type, new DeclaredType(wanted.type(), wanted.modifier()));
     call.put(variable, row.valueOf(values));
   }
 
@@ -48,14 +53,21 @@ record Target(Variable variable, @Nullable String field) {
     List<RowType.Field> columns = row.type().fields();
     for (int i = 0; i < targets.size(); i++) {
       boolean isGiven = i < columns.size();
-      targets.get(i).assign(isGiven ? row.get(i) : null, isGiven ? columns.get(i).type() : TEXT, call);
+      targets
+          .get(i)
+          .assign(isGiven ? row.get(i) : null, isGiven ? columns.get(i).type() : TEXT, call);
     }
   }
 
   /** The same with the next row of a result, or else with NULLs. Returns whether there was one. */
   static boolean assignNext(List<Target> targets, SqlRows rows, Activation call) {
     boolean hasRow = rows.next();
-    assignAll(targets, hasRow ? rows.row() : rows.type().valueOf(new Object[rows.type().fields().size()]), call);
+    assignAll(
+        targets,
+        hasRow
+            ? rows.row()
+            : rows.type().valueOf(new Object[rows.type().fields().size()]),
+        call);
     return hasRow;
   }
 }

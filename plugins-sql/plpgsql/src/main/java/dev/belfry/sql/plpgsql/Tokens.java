@@ -67,7 +67,8 @@ final class Tokens {
   }
 
   /** The name that a token so far ahead is, as that of a variable; null if it is none. */
-  @Nullable String nameAt(int distance) {
+  @Nullable
+  String nameAt(int distance) {
     Token token = peek(distance);
     return switch (token.kind()) {
       case WORD, QUOTED_NAME -> token.value();
@@ -123,6 +124,8 @@ final class Tokens {
   BelfryException unexpected() {
     Token token = peek();
     return SqlError.SYNTAX.because("syntax error at "
-        + (token.kind() == Kind.END ? "the end of the body" : quote(text.substring(token.start(), token.end()))));
+        + (token.kind() == Kind.END
+            ? "the end of the body"
+            : quote(text.substring(token.start(), token.end()))));
   }
 }

@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One variable of a program. With a {@code cursor}, it is bound to a query. */
 record Variable(
-    int number, String name, DeclaredType declared, boolean isConstant, boolean isNotNull, @Nullable BoundCursor cursor) {
+    int number,
+    String name,
+    DeclaredType declared,
+    boolean isConstant,
+    boolean isNotNull,
+    @Nullable BoundCursor cursor) {
   SqlType type() {
     return declared.type();
   }

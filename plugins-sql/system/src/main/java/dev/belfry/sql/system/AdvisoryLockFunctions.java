@@ -129,6 +129,7 @@ final class AdvisoryLockFunctions {
   }
 
   private static AdvisoryLock pair(int high, int low, boolean isShared) {
-    return new AdvisoryLock(((long) high << Integer.SIZE) | Integer.toUnsignedLong(low), true, isShared);
+    return new AdvisoryLock(
+        ((long) high << Integer.SIZE) | Integer.toUnsignedLong(low), true, isShared);
   }
 }

@@ -25,7 +25,8 @@ final class BackendFunctions {
 
   /** The session has ended when this returns, so there is nothing to wait {@code timeout} for. */
   @SqlFunction
-  static boolean pgTerminateBackend(@Named("pid") int pid, @Named("timeout") @Default("0") long timeout, CallContext context) {
+  static boolean pgTerminateBackend(
+      @Named("pid") int pid, @Named("timeout") @Default("0") long timeout, CallContext context) {
     if (timeout < 0) {
       throw SqlError.NUMBER_OUT_OF_RANGE.because("the time-out cannot be negative");
     }
@@ -35,7 +36,9 @@ final class BackendFunctions {
   @SqlFunction
   static List<Integer> pgBlockingPids(int pid, CallContext context) {
     String blockers = columnOf(pid, "waits_for", context).orElse("");
-    return blockers.isEmpty() ? List.of() : Arrays.stream(blockers.split(",", -1)).map(Integer::valueOf).toList();
+    return blockers.isEmpty()
+        ? List.of()
+        : Arrays.stream(blockers.split(",", -1)).map(Integer::valueOf).toList();
   }
 
   /** False if there is no such session. */

@@ -44,7 +44,9 @@ final class SequenceFunctions {
   static long setval(
       @OfType("regclass") long sequence, long value, boolean isCalled, CallContext context) {
     checkWritable(sequence, context);
-    context.transaction().setValue(checked(sequence, context, "UPDATE"), new SequencePosition(value, isCalled));
+    context
+        .transaction()
+        .setValue(checked(sequence, context, "UPDATE"), new SequencePosition(value, isCalled));
     return value;
   }
 
@@ -53,27 +55,32 @@ final class SequenceFunctions {
     return context
         .session()
         .currentValue(checked(sequence, context, "USAGE", "SELECT"))
-        .orElseThrow(() -> SqlError.WRONG_STATE.because("this session has had no value from that sequence"));
+        .orElseThrow(
+            () -> SqlError.WRONG_STATE.because("this session has had no value from that sequence"));
   }
 
   @SqlFunction
   static long lastval(CallContext context) {
     OptionalLong sequence = context.session().lastSequence();
-    if (sequence.isEmpty() || context.transaction().findObject(sequence.getAsLong()).isEmpty()) {
+    if (sequence.isEmpty()
+        || context.transaction().findObject(sequence.getAsLong()).isEmpty()) {
       throw SqlError.WRONG_STATE.because("this session has had no value from any sequence");
     }
     return currval(sequence.getAsLong(), context);
   }
 
   @SqlFunction
-  static @Nullable Long pgSequenceLastValue(@OfType("regclass") long sequence, CallContext context) {
-    SequencePosition position = context.transaction().sequencePosition(checked(sequence, context, "USAGE", "SELECT"));
+  static @Nullable Long pgSequenceLastValue(
+      @OfType("regclass") long sequence, CallContext context) {
+    SequencePosition position =
+        context.transaction().sequencePosition(checked(sequence, context, "USAGE", "SELECT"));
     return position.isDrawn() ? position.value() : null;
   }
 
   @SqlTableFunction
   static Iterator<Data> pgGetSequenceData(@OfType("regclass") long sequence, CallContext context) {
-    SequencePosition position = context.transaction().sequencePosition(checked(sequence, context, "SELECT"));
+    SequencePosition position =
+        context.transaction().sequencePosition(checked(sequence, context, "SELECT"));
     return List.of(new Data(position.value(), position.isDrawn())).iterator();
   }
 
@@ -83,12 +90,16 @@ final class SequenceFunctions {
   static @Nullable String pgGetSerialSequence(String relation, String column, CallContext context) {
     ReadTransaction transaction = context.transaction();
     long oid = context.names().oidOf(ObjectNames.Kind.RELATION, relation);
-    int number = transaction.findTable(oid).map(table -> table.number(table.position(column))).orElse(0);
+    int number = transaction
+        .findTable(oid)
+        .map(table -> table.number(table.position(column)))
+        .orElse(0);
     return transaction.dependants(oid).stream()
         .filter(owned -> owned.kind().equals(SequenceDefinition.KIND)
             && transaction.sequence(owned.oid()).columnNumber() == number)
         .findFirst()
-        .map(owned -> Identifiers.spelled(transaction.findObject(owned.schemaOid()).orElseThrow().name())
+        .map(owned -> Identifiers.spelled(
+                transaction.findObject(owned.schemaOid()).orElseThrow().name())
             + "." + Identifiers.spelled(owned.name()))
         .orElse(null);
   }

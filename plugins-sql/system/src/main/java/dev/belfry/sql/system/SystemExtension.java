@@ -36,7 +36,11 @@ public final class SystemExtension implements SqlExtension {
 
   @Override
   public List<Class<?>> routines() {
-    return List.of(SequenceFunctions.class, SystemExtension.class, AdvisoryLockFunctions.class, BackendFunctions.class);
+    return List.of(
+        SequenceFunctions.class,
+        SystemExtension.class,
+        AdvisoryLockFunctions.class,
+        BackendFunctions.class);
   }
 
   @SqlFunction({"current_user", "current_role", "user"})
@@ -73,14 +77,23 @@ public final class SystemExtension implements SqlExtension {
 
   /** A trigger's function that has an update left out if it would change nothing. */
   @SqlFunction
-  static @OfType("trigger") @Nullable RowValue suppressRedundantUpdatesTrigger(CallContext context) {
+  static @OfType("trigger") @Nullable RowValue suppressRedundantUpdatesTrigger(
+      CallContext context) {
     TriggerEvent event = context
         .trigger()
-        .filter(call -> call.isForRow() && call.timing().equals("BEFORE") && call.operation().equals("UPDATE"))
-        .orElseThrow(() -> new BelfryException("39P01", "this function is only for a trigger BEFORE UPDATE FOR EACH ROW"));
+        .filter(call -> call.isForRow()
+            && call.timing().equals("BEFORE")
+            && call.operation().equals("UPDATE"))
+        .orElseThrow(() -> new BelfryException(
+            "39P01", "this function is only for a trigger BEFORE UPDATE FOR EACH ROW"));
     RowValue row = requireNonNull(event.newRow());
     TextContext exact = TextContext.in(UTC);
-    return event.rowType().format(row, exact).equals(event.rowType().format(requireNonNull(event.oldRow()), exact)) ? null : row;
+    return event
+            .rowType()
+            .format(row, exact)
+            .equals(event.rowType().format(requireNonNull(event.oldRow()), exact))
+        ? null
+        : row;
   }
 
   @SqlFunction
@@ -113,7 +126,8 @@ public final class SystemExtension implements SqlExtension {
   /** A NULL value is the default. */
   @SqlFunction
   @SqlTraits(quick = true, acceptsNull = true)
-  static String setConfig(@Nullable String name, @Nullable String value, @Nullable Boolean local, CallContext context) {
+  static String setConfig(
+      @Nullable String name, @Nullable String value, @Nullable Boolean local, CallContext context) {
     if (name == null) {
       throw SqlError.NULL_NOT_ALLOWED.because("a setting needs a name");
     }

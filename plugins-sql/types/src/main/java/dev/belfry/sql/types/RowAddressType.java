@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 /** {@code tid}, the type of {@code ctid}. A value is its text, such as {@code (258,1)}. */
 final class RowAddressType extends SqlType {
   /** The longest key has fewer digits. */
-  private static final Pattern FORM = Pattern.compile("\\s*\\(\\s*0*(\\d{1,5000})\\s*,\\s*0*(\\d{1,5})\\s*\\)\\s*");
+  private static final Pattern FORM =
+      Pattern.compile("\\s*\\(\\s*0*(\\d{1,5000})\\s*,\\s*0*(\\d{1,5})\\s*\\)\\s*");
 
   RowAddressType() {
     super("tid", String.class, 27, 1010);

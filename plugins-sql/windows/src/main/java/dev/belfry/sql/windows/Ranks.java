@@ -47,6 +47,7 @@ final class Ranks {
     long small = rows.size() / buckets;
     long large = rows.size() % buckets;
     long beyondLarge = rows.current() - large * (small + 1);
-    return (int) (1 + (beyondLarge < 0 ? rows.current() / (small + 1) : large + beyondLarge / small));
+    return (int)
+        (1 + (beyondLarge < 0 ? rows.current() / (small + 1) : large + beyondLarge / small));
   }
 }

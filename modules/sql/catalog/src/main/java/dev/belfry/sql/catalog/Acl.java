@@ -29,7 +29,8 @@ import java.util.stream.Stream;
  * stored  count (4), and for each grant its grantee, its grantor, its privilege's letter (2), is grantable (1)
  * </pre>
  *
- * The owner is stored as a mark and not by name, so that the list follows an object that is given away.
+ * The owner is stored as a mark and not by name, so that the list follows an object that is given
+ * away.
  */
 public record Acl(List<Grant> grants) {
   /** The role that everybody belongs to. */
@@ -44,7 +45,9 @@ public record Acl(List<Grant> grants) {
 
   public record Grant(String grantee, String grantor, Privilege privilege, boolean isGrantable) {
     boolean isLike(Grant other) {
-      return grantee.equals(other.grantee) && grantor.equals(other.grantor) && privilege == other.privilege;
+      return grantee.equals(other.grantee)
+          && grantor.equals(other.grantor)
+          && privilege == other.privilege;
     }
   }
 
@@ -58,16 +61,23 @@ public record Acl(List<Grant> grants) {
 
   /** That of an object, unless it still has the usual. */
   public static Optional<Acl> of(ReadTransaction transaction, CatalogObject object) {
-    Optional<Acl> stored = holderOf(transaction, object).map(holder -> decode(holder.contents(), object.owner()));
+    Optional<Acl> stored =
+        holderOf(transaction, object).map(holder -> decode(holder.contents(), object.owner()));
     return object.oid() == CatalogObject.PUBLIC_SCHEMA
-        ? stored.or(() -> Optional.of(usual(Securable.SCHEMA, object.owner()).with(new Grant(PUBLIC, object.owner(), Privilege.USAGE, false))))
+        ? stored.or(() -> Optional.of(usual(Securable.SCHEMA, object.owner())
+            .with(new Grant(PUBLIC, object.owner(), Privilege.USAGE, false))))
         : stored;
   }
 
   /** Makes this that of an object. */
   public void store(WriteTransaction transaction, CatalogObject object) {
-    ObjectDefinition definition = ObjectDefinition.of(KIND, placeOf(object), Long.toString(object.oid())).withContents(encode(object.owner()));
-    holderOf(transaction, object).ifPresentOrElse(old -> transaction.replace(old.oid(), definition), () -> transaction.create(definition));
+    ObjectDefinition definition = ObjectDefinition.of(
+            KIND, placeOf(object), Long.toString(object.oid()))
+        .withContents(encode(object.owner()));
+    holderOf(transaction, object)
+        .ifPresentOrElse(
+            old -> transaction.replace(old.oid(), definition),
+            () -> transaction.create(definition));
   }
 
   public static Acl decode(byte[] bytes, String owner) {
@@ -77,7 +87,10 @@ public record Acl(List<Grant> grants) {
       String grantee = in.readUTF().replace(OWNER, owner);
       String grantor = in.readUTF().replace(OWNER, owner);
       char letter = in.readChar();
-      Privilege privilege = Arrays.stream(Privilege.values()).filter(one -> one.letter == letter).findAny().orElseThrow();
+      Privilege privilege = Arrays.stream(Privilege.values())
+          .filter(one -> one.letter == letter)
+          .findAny()
+          .orElseThrow();
       acl = acl.with(new Grant(grantee, grantor, privilege, in.readBoolean()));
     }
     return acl;
@@ -108,7 +121,9 @@ public record Acl(List<Grant> grants) {
   public Acl without(Grant taken) {
     return new Acl(grants.stream()
         .filter(grant -> taken.isGrantable || !grant.isLike(taken))
-        .map(grant -> grant.isLike(taken) ? new Grant(grant.grantee, grant.grantor, grant.privilege, false) : grant)
+        .map(grant -> grant.isLike(taken)
+            ? new Grant(grant.grantee, grant.grantor, grant.privilege, false)
+            : grant)
         .toList());
   }
 
@@ -122,20 +137,26 @@ public record Acl(List<Grant> grants) {
     for (boolean grew = true; grew; ) {
       grew = founded.addAll(grants.stream()
           .filter(grant -> grant.grantor.equals(owner)
-              || founded.stream().anyMatch(source -> source.isGrantable && source.privilege == grant.privilege && source.grantee.equals(grant.grantor)))
+              || founded.stream()
+                  .anyMatch(source -> source.isGrantable
+                      && source.privilege == grant.privilege
+                      && source.grantee.equals(grant.grantor)))
           .toList());
     }
     return retaining(founded::contains);
   }
 
   public boolean mentions(String role) {
-    return grants.stream().anyMatch(grant -> grant.grantee.equals(role) || grant.grantor.equals(role));
+    return grants.stream()
+        .anyMatch(grant -> grant.grantee.equals(role) || grant.grantor.equals(role));
   }
 
   /** In PostgreSQL's form, such as {@code ann=r*w/bob}. */
   public List<String> items() {
     Map<List<String>, SortedMap<Privilege, Boolean>> byPair = new LinkedHashMap<>();
-    grants.forEach(grant -> byPair.computeIfAbsent(List.of(grant.grantee, grant.grantor), pair -> new TreeMap<>()).put(grant.privilege, grant.isGrantable));
+    grants.forEach(grant -> byPair
+        .computeIfAbsent(List.of(grant.grantee, grant.grantor), pair -> new TreeMap<>())
+        .put(grant.privilege, grant.isGrantable));
     List<String> items = new ArrayList<>();
     byPair.forEach((pair, privileges) -> items.add(privileges.entrySet().stream()
         .map(one -> one.getKey().letter + (one.getValue() ? "*" : ""))
@@ -147,11 +168,16 @@ public record Acl(List<Grant> grants) {
     return role.matches("\\w*") ? role : '"' + role.replace("\"", "\"\"") + '"';
   }
 
-  public static Optional<CatalogObject> holderOf(ReadTransaction transaction, CatalogObject object) {
-    return transaction.findObjects(KIND, placeOf(object), Long.toString(object.oid())).stream().findAny();
+  public static Optional<CatalogObject> holderOf(
+      ReadTransaction transaction, CatalogObject object) {
+    return transaction.findObjects(KIND, placeOf(object), Long.toString(object.oid())).stream()
+        .findAny();
   }
 
-  /** It is a part of its object, and so goes with that. In a schema it would keep that from being dropped. */
+  /**
+   * It is a part of its object, and so goes with that. In a schema it would keep that from being
+   * dropped.
+   */
   static long placeOf(CatalogObject object) {
     return object.kind().equals("schema") ? CatalogObject.NO_SCHEMA : object.oid();
   }

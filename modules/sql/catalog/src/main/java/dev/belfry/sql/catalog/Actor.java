@@ -16,7 +16,8 @@ import java.util.Set;
  *
  * @param inherited the roles whose privileges it has, with itself and {@link Acl#PUBLIC}
  */
-public record Actor(Roles roles, String database, String name, boolean isSuperuser, Set<String> inherited) {
+public record Actor(
+    Roles roles, String database, String name, boolean isSuperuser, Set<String> inherited) {
   /** For look-ups that no user's statement makes. */
   public static final Actor HOST = trusted(Roles.NONE, "");
 
@@ -26,7 +27,10 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
         database,
         name,
         roles.attributesOf(name).contains("superuser"),
-        ImmutableSet.<String>builder().addAll(roles.reachedFrom(name, "inherit")).add(Acl.PUBLIC).build());
+        ImmutableSet.<String>builder()
+            .addAll(roles.reachedFrom(name, "inherit"))
+            .add(Acl.PUBLIC)
+            .build());
   }
 
   /** The code that holds the engine, and so has every right whatever its role says. */
@@ -55,36 +59,49 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
   public boolean administers(String role) {
     return isSuperuser
         || (!roles.attributesOf(role).contains("superuser")
-            && inherited.stream().anyMatch(own -> roles.membershipsOf(own).getOrDefault(role, Set.of()).contains("admin")));
+            && inherited.stream()
+                .anyMatch(own ->
+                    roles.membershipsOf(own).getOrDefault(role, Set.of()).contains("admin")));
   }
 
   /**
-   * The schema {@code public} also belongs to whoever owns the database. A routine or a view can act with its
-   * owner's rights, so one of a superuser is only for those who may become that.
+   * The schema {@code public} also belongs to whoever owns the database. A routine or a view can
+   * act with its owner's rights, so one of a superuser is only for those who may become that.
    */
   public boolean owns(CatalogObject object) {
-    if (object.kind().matches("routine|view") && roles.attributesOf(object.owner()).contains("superuser")) {
+    if (object.kind().matches("routine|view")
+        && roles.attributesOf(object.owner()).contains("superuser")) {
       return maySet(object.owner());
     }
-    return actsFor(object.owner()) || (object.oid() == CatalogObject.PUBLIC_SCHEMA && actsFor(roles.ownerOf(database)));
+    return actsFor(object.owner())
+        || (object.oid() == CatalogObject.PUBLIC_SCHEMA && actsFor(roles.ownerOf(database)));
   }
 
   public boolean may(Privilege privilege, Acl acl) {
-    return isSuperuser || acl.grants().stream().anyMatch(grant -> grant.privilege() == privilege && inherited.contains(grant.grantee()));
+    return isSuperuser
+        || acl.grants().stream()
+            .anyMatch(
+                grant -> grant.privilege() == privilege && inherited.contains(grant.grantee()));
   }
 
   public boolean may(Privilege privilege, CatalogObject object, ReadTransaction transaction) {
     return isSuperuser
         || (object.oid() == CatalogObject.PUBLIC_SCHEMA && actsFor(roles.ownerOf(database)))
-        || may(privilege, Acl.of(transaction, object).orElseGet(() -> Acl.usual(Securable.of(object.kind()).orElseThrow(), object.owner())));
+        || may(
+            privilege,
+            Acl.of(transaction, object)
+                .orElseGet(
+                    () -> Acl.usual(Securable.of(object.kind()).orElseThrow(), object.owner())));
   }
 
   /** A feed takes the right to read its table. */
   public boolean mayHear(Channel channel, ReadTransaction transaction) {
     return isSuperuser
         || channel.table().stream()
-            .flatMap(table -> transaction.findObject(transaction.oidOf(transaction.table(table))).stream())
-            .allMatch(table -> may(Privilege.SELECT, table, transaction) && !needsPolicy(table, transaction));
+            .flatMap(table ->
+                transaction.findObject(transaction.oidOf(transaction.table(table))).stream())
+            .allMatch(table ->
+                may(Privilege.SELECT, table, transaction) && !needsPolicy(table, transaction));
   }
 
   /** Whether a table's row-level security applies to it. */
@@ -95,12 +112,15 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
   }
 
   public boolean mayInDatabase(Privilege privilege, String other) {
-    return may(privilege, roles.aclOf(other).orElseGet(() -> Acl.usual(Securable.DATABASE, roles.ownerOf(other))));
+    return may(
+        privilege,
+        roles.aclOf(other).orElseGet(() -> Acl.usual(Securable.DATABASE, roles.ownerOf(other))));
   }
 
   /** Fails unless it has one of the privileges. */
   public void check(CatalogObject object, ReadTransaction transaction, Privilege... any) {
-    if (!isSuperuser && Arrays.stream(any).noneMatch(privilege -> may(privilege, object, transaction))) {
+    if (!isSuperuser
+        && Arrays.stream(any).noneMatch(privilege -> may(privilege, object, transaction))) {
       throw denied(object.kind(), object.name());
     }
   }
@@ -113,7 +133,8 @@ public record Actor(Roles roles, String database, String name, boolean isSuperus
 
   public void checkOwns(CatalogObject object) {
     if (!owns(object)) {
-      throw SqlError.NOT_PERMITTED.because("only the owner of " + object.kind() + " " + quote(object.name()) + " may do this");
+      throw SqlError.NOT_PERMITTED.because(
+          "only the owner of " + object.kind() + " " + quote(object.name()) + " may do this");
     }
   }
 

@@ -35,11 +35,13 @@ public final class Catalog {
   private final CatalogBuilder contents;
 
   private final Supplier<Map<Long, Routine>> functionsByOid;
-  private final Supplier<Map<Long, TypeRoutine>> typeRoutines = Suppliers.memoize(() -> Maps.uniqueIndex(TypeRoutine.all(this), TypeRoutine::oid));
+  private final Supplier<Map<Long, TypeRoutine>> typeRoutines =
+      Suppliers.memoize(() -> Maps.uniqueIndex(TypeRoutine.all(this), TypeRoutine::oid));
 
   private Catalog(CatalogBuilder contents) {
     this.contents = contents;
-    this.functionsByOid = Suppliers.memoize(() -> contents.functions.values().stream().collect(toMap(Routine::oid, one -> one, (first, second) -> first)));
+    this.functionsByOid = Suppliers.memoize(() -> contents.functions.values().stream()
+        .collect(toMap(Routine::oid, one -> one, (first, second) -> first)));
   }
 
   /** This and an extension. Refuses one that is malformed or clashes, saying what is wrong. */
@@ -98,7 +100,9 @@ public final class Catalog {
   }
 
   public List<SystemRelation> relations() {
-    return contents.relations.values().stream().map(CatalogBuilder.ProvidedRelation::relation).toList();
+    return contents.relations.values().stream()
+        .map(CatalogBuilder.ProvidedRelation::relation)
+        .toList();
   }
 
   public Optional<SystemRelation> relation(long oid) {

@@ -149,7 +149,11 @@ final class CatalogBuilder {
     }
     String name = relation.name();
     checkName(name);
-    putNew(relations, List.of(relation.schema(), name), new ProvidedRelation(relation, leases), "relation " + name);
+    putNew(
+        relations,
+        List.of(relation.schema(), name),
+        new ProvidedRelation(relation, leases),
+        "relation " + name);
     putNew(relationsByOid, relation.oid(), relation, "a relation with the OID of " + name);
   }
 

@@ -33,7 +33,8 @@ public final class Comments {
   /** An empty text removes it. */
   public static void set(WriteTransaction transaction, long oid, int number, String text) {
     String name = Integer.toString(number);
-    ObjectDefinition comment = ObjectDefinition.of(KIND, oid, name).withContents(text.getBytes(UTF_8));
+    ObjectDefinition comment =
+        ObjectDefinition.of(KIND, oid, name).withContents(text.getBytes(UTF_8));
     List<CatalogObject> old = transaction.findObjects(KIND, oid, name);
     if (text.isEmpty()) {
       old.forEach(gone -> transaction.dropObject(gone.oid()));

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The privileges that a role's new objects of one kind get. Those for a schema are added to those for the
- * whole database.
+ * The privileges that a role's new objects of one kind get. Those for a schema are added to those
+ * for the whole database.
  *
  * <pre>
  * contents  kind, role, and the {@link Acl}
@@ -30,8 +30,11 @@ public record DefaultAcl(Securable kind, String role, long schemaOid, Acl acl) {
       long schemaOid = in.readLong();
       byte[] acl = new byte[in.readInt()];
       in.readFully(acl);
-      if (schemaOid == CatalogObject.NO_SCHEMA || transaction.findObject(schemaOid).isPresent()) {
-        all.put(object.oid(), new DefaultAcl(kind, object.owner(), schemaOid, Acl.decode(acl, object.owner())));
+      if (schemaOid == CatalogObject.NO_SCHEMA
+          || transaction.findObject(schemaOid).isPresent()) {
+        all.put(
+            object.oid(),
+            new DefaultAcl(kind, object.owner(), schemaOid, Acl.decode(acl, object.owner())));
       }
     }
     return all;
@@ -39,7 +42,11 @@ public record DefaultAcl(Securable kind, String role, long schemaOid, Acl acl) {
 
   /** What holds until it is changed. */
   public static DefaultAcl usual(Securable kind, String role, long schemaOid) {
-    return new DefaultAcl(kind, role, schemaOid, schemaOid == CatalogObject.NO_SCHEMA ? Acl.usual(kind, role) : Acl.EMPTY);
+    return new DefaultAcl(
+        kind,
+        role,
+        schemaOid,
+        schemaOid == CatalogObject.NO_SCHEMA ? Acl.usual(kind, role) : Acl.EMPTY);
   }
 
   public boolean isLike(DefaultAcl other) {
@@ -53,6 +60,9 @@ public record DefaultAcl(Securable kind, String role, long schemaOid, Acl acl) {
     out.writeLong(schemaOid);
     out.writeInt(bytes.length);
     out.write(bytes);
-    return ObjectDefinition.of(KIND, CatalogObject.NO_SCHEMA, KIND).sharingName().ownedBy(role).withContents(out.toByteArray());
+    return ObjectDefinition.of(KIND, CatalogObject.NO_SCHEMA, KIND)
+        .sharingName()
+        .ownedBy(role)
+        .withContents(out.toByteArray());
   }
 }

@@ -72,7 +72,9 @@ final class DefinedTypes {
         case TypeDefinition.KIND -> defined(object, TypeDefinition.of(object));
         case CatalogObject.TABLE -> Optional.of(rowOf(object));
         case CatalogObject.VIEW ->
-          composite(identityOf(object, (int) object.oid() | TABLE_ROW, 0), ViewDefinition.of(object).columns());
+          composite(
+              identityOf(object, (int) object.oid() | TABLE_ROW, 0),
+              ViewDefinition.of(object).columns());
         default -> Optional.empty();
       };
       byObject.put(object.oid(), type);
@@ -85,12 +87,15 @@ final class DefinedTypes {
     if (definition instanceof TypeDefinition.Labels enumeration) {
       return Optional.of(new EnumType(identity, enumeration.labels()));
     } else if (definition instanceof TypeDefinition.Domain domain) {
-      return catalog.type(domain.baseOid()).map(over -> new DomainType(object, identity, domain, over));
+      return catalog
+          .type(domain.baseOid())
+          .map(over -> new DomainType(object, identity, domain, over));
     }
     return composite(identity, ((TypeDefinition.Attributes) definition).attributes());
   }
 
-  private Optional<SqlType> composite(TypeIdentity identity, List<TypeDefinition.Attribute> attributes) {
+  private Optional<SqlType> composite(
+      TypeIdentity identity, List<TypeDefinition.Attribute> attributes) {
     List<RowType.Field> fields = new ArrayList<>();
     for (TypeDefinition.Attribute attribute : attributes) {
       SqlType type = catalog.type(attribute.typeOid()).orElse(null);

@@ -39,7 +39,8 @@ public record Dependencies(
   public boolean writesOnlyTemporaryTables() {
     List<TableUse> written = tables.stream().filter(TableUse::writes).toList();
     return !written.isEmpty()
-        && written.stream().allMatch(use -> SearchPath.isTemporary(use.indexes().get(0).table().schema()));
+        && written.stream()
+            .allMatch(use -> SearchPath.isTemporary(use.indexes().get(0).table().schema()));
   }
 
   /** Locks the tables that the plan writes, and tells whether all definitions still hold. */
@@ -69,7 +70,8 @@ public record Dependencies(
       transaction.lockForWriting(table);
       return true;
     } catch (BelfryException e) {
-      if (!e.code().equals(SqlState.UNKNOWN_TABLE) || transaction.findTable(table.lookupName()).isPresent()) {
+      if (!e.code().equals(SqlState.UNKNOWN_TABLE)
+          || transaction.findTable(table.lookupName()).isPresent()) {
         throw e;
       }
       return false;
@@ -80,7 +82,8 @@ public record Dependencies(
   private boolean definitionsHold(WriteTransaction transaction) {
     for (TableUse use : tables) {
       Table table = use.indexes().get(0).table();
-      if (transaction.findTable(table.lookupName()).isEmpty() || transaction.indexes(table) != use.indexes()) {
+      if (transaction.findTable(table.lookupName()).isEmpty()
+          || transaction.indexes(table) != use.indexes()) {
         return false;
       }
     }

@@ -9,8 +9,8 @@ import dev.belfry.sql.spi.type.TypeIdentity;
 import java.util.Optional;
 
 /**
- * A domain. It is only ever the type that something is declared with: the values have the base type,
- * and are checked as they become a column's, a cast's, a parameter's or a variable's.
+ * A domain. It is only ever the type that something is declared with: the values have the base
+ * type, and are checked as they become a column's, a cast's, a parameter's or a variable's.
  */
 public final class DomainType extends SqlType {
   private final CatalogObject object;
@@ -18,7 +18,8 @@ public final class DomainType extends SqlType {
   private final TypeDefinition.Domain definition;
   private final SqlType over;
 
-  DomainType(CatalogObject object, TypeIdentity identity, TypeDefinition.Domain definition, SqlType over) {
+  DomainType(
+      CatalogObject object, TypeIdentity identity, TypeDefinition.Domain definition, SqlType over) {
     super(identity.name(), over.valueClass(), identity.oid(), identity.arrayOid());
     this.object = object;
     this.spelling = identity.spelling();
@@ -28,12 +29,17 @@ public final class DomainType extends SqlType {
 
   /** The domain that a type is, or is an array of. */
   public static Optional<DomainType> in(SqlType type) {
-    return type.element().orElse(type) instanceof DomainType domain ? Optional.of(domain) : Optional.empty();
+    return type.element().orElse(type) instanceof DomainType domain
+        ? Optional.of(domain)
+        : Optional.empty();
   }
 
   /** The type that the values of a declared type have. */
   public static SqlType erased(SqlType type) {
-    return in(type).map(domain -> type == domain ? erased(domain.over) : Signature.arrayOf(erased(domain.over))).orElse(type);
+    return in(type)
+        .map(
+            domain -> type == domain ? erased(domain.over) : Signature.arrayOf(erased(domain.over)))
+        .orElse(type);
   }
 
   public CatalogObject object() {
@@ -51,7 +57,8 @@ public final class DomainType extends SqlType {
 
   /** Its own default, or that of the domain that it is over. */
   public Optional<StoredExpression> defaultValue() {
-    return Optional.ofNullable(definition.defaultValue()).or(() -> over instanceof DomainType domain ? domain.defaultValue() : Optional.empty());
+    return Optional.ofNullable(definition.defaultValue())
+        .or(() -> over instanceof DomainType domain ? domain.defaultValue() : Optional.empty());
   }
 
   /** The length or precision that its values keep to. */
@@ -91,6 +98,7 @@ public final class DomainType extends SqlType {
 
   /** The failure for a place that would not check the values. */
   public BelfryException unsupportedHere() {
-    return SqlError.NOT_SUPPORTED.because("domain " + this + " is not supported here; use its base type");
+    return SqlError.NOT_SUPPORTED.because(
+        "domain " + this + " is not supported here; use its base type");
   }
 }

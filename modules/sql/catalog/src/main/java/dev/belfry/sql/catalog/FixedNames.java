@@ -133,7 +133,8 @@ public final class FixedNames {
     List<String> schemas = Stream.generate(in::readUTF).limit(in.readInt()).toList();
     String temporary = in.readUTF();
     FixedNames names = new FixedNames(
-        new SearchPath(database, schemas, temporary.isEmpty() ? null : temporary, Actor.HOST), false);
+        new SearchPath(database, schemas, temporary.isEmpty() ? null : temporary, Actor.HOST),
+        false);
     for (int left = in.readInt(); left > 0; left--) {
       names.found.put(
           new LookUp(in.readUTF(), in.readLong(), in.readUTF()),

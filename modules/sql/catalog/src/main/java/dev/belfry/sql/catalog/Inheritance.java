@@ -25,15 +25,19 @@ public final class Inheritance {
 
   public static void tie(WriteTransaction transaction, long copyOid, long originalOid) {
     untie(transaction, copyOid);
-    transaction.create(ObjectDefinition.of(KIND, copyOid, KIND).withContents(Longs.toByteArray(originalOid)));
+    transaction.create(
+        ObjectDefinition.of(KIND, copyOid, KIND).withContents(Longs.toByteArray(originalOid)));
   }
 
   public static void untie(WriteTransaction transaction, long copyOid) {
-    transaction.findObjects(KIND, copyOid, KIND).forEach(part -> transaction.dropObject(part.oid()));
+    transaction
+        .findObjects(KIND, copyOid, KIND)
+        .forEach(part -> transaction.dropObject(part.oid()));
   }
 
   /** The index of a partition that stands for one of its parent. */
-  public static Optional<Index> copyOf(ReadTransaction transaction, Index original, Table partition) {
+  public static Optional<Index> copyOf(
+      ReadTransaction transaction, Index original, Table partition) {
     OptionalLong wanted = OptionalLong.of(oidOf(transaction, original));
     return transaction.indexes(partition).stream()
         .filter(index -> !index.keys().isEmpty() || !index.isPrimary())
@@ -42,7 +46,11 @@ public final class Inheritance {
   }
 
   private static long oidOf(ReadTransaction transaction, Index index) {
-    long schemaOid = transaction.findObject(transaction.oidOf(index.table())).orElseThrow().schemaOid();
-    return transaction.findObjects(CatalogObject.INDEX, schemaOid, index.name()).get(0).oid();
+    long schemaOid =
+        transaction.findObject(transaction.oidOf(index.table())).orElseThrow().schemaOid();
+    return transaction
+        .findObjects(CatalogObject.INDEX, schemaOid, index.name())
+        .get(0)
+        .oid();
   }
 }

@@ -20,7 +20,12 @@ final class Instantiation {
    *
    * @param spreads whether the last ones are the items of a variadic parameter
    */
-  static Routine of(StatementCatalog names, Catalog catalog, Routine routine, List<SqlType> given, boolean spreads) {
+  static Routine of(
+      StatementCatalog names,
+      Catalog catalog,
+      Routine routine,
+      List<SqlType> given,
+      boolean spreads) {
     int last = routine.parameters().size() - 1;
     List<SqlType> declared = IntStream.range(0, given.size())
         .mapToObj(i -> routine.parameterAt(Math.min(i, last), spreads))
@@ -32,7 +37,8 @@ final class Instantiation {
     StoredRoutine stored = routine.stored();
     if (stored != null) {
       if (given.stream().allMatch(type -> type == UNKNOWN) && declared.contains(ANYELEMENT)) {
-        throw SqlError.TYPE_MISMATCH.because("no argument of " + routine + " has a type; add a cast");
+        throw SqlError.TYPE_MISMATCH.because(
+            "no argument of " + routine + " has a type; add a cast");
       }
       return stored.withTypes(binding::actual, names).asRoutine();
     }
@@ -66,7 +72,7 @@ final class Instantiation {
         routine.traits(),
         routine.body().map(method -> method.calledWith(types, packed), binding::actual),
         routine.leases(),
- null);
+        null);
   }
 
   private static SqlType actual(SqlType declared, SqlType given, TypeBinding binding) {

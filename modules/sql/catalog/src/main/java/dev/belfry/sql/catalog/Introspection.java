@@ -15,15 +15,27 @@ public interface Introspection {
   }
 
   /** {@code source} is {@code default} or {@code session}. */
-  record SettingState(String name, String value, String resetValue, String defaultValue, boolean isFixed, String source, String description) {}
-
-  
+  record SettingState(
+      String name,
+      String value,
+      String resetValue,
+      String defaultValue,
+      boolean isFixed,
+      String source,
+      String description) {}
 
   record NamedDatabase(long oid, String name) {}
 
-  record Prepared(String name, String text, Instant time, List<SqlType> parameters, List<SqlType> results, boolean isFromSql) {}
+  record Prepared(
+      String name,
+      String text,
+      Instant time,
+      List<SqlType> parameters,
+      List<SqlType> results,
+      boolean isFromSql) {}
 
-  record OpenCursor(String name, String text, Instant time, boolean isHeld, boolean isBinary, boolean scrolls) {}
+  record OpenCursor(
+      String name, String text, Instant time, boolean isHeld, boolean isBinary, boolean scrolls) {}
 
   /** What a session is doing, in the words of {@code pg_stat_activity}. */
   record Activity(
@@ -71,8 +83,6 @@ public interface Introspection {
   long sizeOfDatabase(String name);
 
   List<SettingState> settings();
-
-  
 
   List<NamedDatabase> databases();
 

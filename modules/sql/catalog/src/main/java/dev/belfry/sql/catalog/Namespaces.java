@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Namespaces {
   private static final List<String> SYSTEM_SCHEMAS =
       List.of(StatementCatalog.SYSTEM_SCHEMA, "information_schema");
-  private static final List<String> RELATION_KINDS =
-      List.of(CatalogObject.TABLE, CatalogObject.VIEW, SequenceDefinition.KIND, CatalogObject.INDEX);
+  private static final List<String> RELATION_KINDS = List.of(
+      CatalogObject.TABLE, CatalogObject.VIEW, SequenceDefinition.KIND, CatalogObject.INDEX);
 
   private final StatementCatalog catalog;
   private final SearchPath path;
@@ -37,32 +37,41 @@ public final class Namespaces {
 
   /** The schema of just this name, if the database has it. */
   public Optional<CatalogObject> named(String name) {
-    return catalog.objects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name).stream().findAny();
+    return catalog.objects(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name).stream()
+        .findAny();
   }
 
   /** Where a name is looked for, in order: in the schema that is given, or on the path. */
   public List<CatalogObject> schemas(@Nullable String qualifier) {
     if (qualifier == null) {
       if (searched == null) {
-        searched = path.searched().stream().flatMap(name -> named(name).stream()).filter(this::isUsable).toList();
+        searched = path.searched().stream()
+            .flatMap(name -> named(name).stream())
+            .filter(this::isUsable)
+            .toList();
       }
       return searched;
     }
     String name = path.resolve(qualifier);
-    return isSystem(name) ? List.of() : List.of(usable(named(name).orElseThrow(() -> noSchema(name))));
+    return isSystem(name)
+        ? List.of()
+        : List.of(usable(named(name).orElseThrow(() -> noSchema(name))));
   }
 
   /** The names on the path that are those of schemas. The first is where objects are created. */
   public List<String> existing() {
     return path.schemas().stream()
-        .filter(name -> isSystem(name) || name.equals(SearchPath.TEMPORARY) || named(name).filter(this::isUsable).isPresent())
+        .filter(name -> isSystem(name)
+            || name.equals(SearchPath.TEMPORARY)
+            || named(name).filter(this::isUsable).isPresent())
         .toList();
   }
 
   /** The table, view, sequence or index that a name means. A schema that is absent has none. */
   public Optional<CatalogObject> findRelation(@Nullable String qualifier, String name) {
-    for (CatalogObject schema :
-        qualifier == null ? schemas(null) : named(path.resolve(qualifier)).map(this::usable).stream().toList()) {
+    for (CatalogObject schema : qualifier == null
+        ? schemas(null)
+        : named(path.resolve(qualifier)).map(this::usable).stream().toList()) {
       for (String kind : RELATION_KINDS) {
         List<CatalogObject> found = catalog.objects(kind, schema.oid(), name);
         if (!found.isEmpty()) {
@@ -75,7 +84,8 @@ public final class Namespaces {
 
   public CatalogObject relation(@Nullable String qualifier, String name) {
     return findRelation(qualifier, name)
-        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table " + quote(qualifier == null ? name : path.resolve(qualifier) + "." + name)));
+        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table "
+            + quote(qualifier == null ? name : path.resolve(qualifier) + "." + name)));
   }
 
   /** An object's name as a statement must write it, which is bare if that means it. */
@@ -91,7 +101,8 @@ public final class Namespaces {
 
   /** A session's temporary schema is open to each role that it takes. */
   private boolean isUsable(CatalogObject schema) {
-    return SearchPath.isTemporary(schema.name()) || catalog.allows(path.actor(), schema, Privilege.USAGE);
+    return SearchPath.isTemporary(schema.name())
+        || catalog.allows(path.actor(), schema, Privilege.USAGE);
   }
 
   private CatalogObject usable(CatalogObject schema) {

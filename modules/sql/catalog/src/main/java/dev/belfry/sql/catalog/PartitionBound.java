@@ -65,7 +65,9 @@ public record PartitionBound(long tableOid, long parentOid, List<Datum> from, Li
         out.write(text);
       }
     }
-    return ObjectDefinition.of(KIND, tableOid, KIND).dependingOn(List.of(parentOid)).withContents(out.toByteArray());
+    return ObjectDefinition.of(KIND, tableOid, KIND)
+        .dependingOn(List.of(parentOid))
+        .withContents(out.toByteArray());
   }
 
   private static List<Datum> read(ByteArrayDataInput in) {

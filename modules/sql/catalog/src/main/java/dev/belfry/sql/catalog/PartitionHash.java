@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * combines it, since a dump puts each row into the partition that it came from.
  */
 final class PartitionHash {
-  static final Set<Type> TYPES = Set.of(Type.INT2, Type.INT4, Type.INT8, Type.TEXT, Type.BYTEA, Type.UUID);
+  static final Set<Type> TYPES =
+      Set.of(Type.INT2, Type.INT4, Type.INT8, Type.TEXT, Type.BYTEA, Type.UUID);
 
   private static final long SEED = 0x7A5B22367996DCFDL;
   private static final int BLOCK_BYTES = 12;
@@ -41,7 +42,10 @@ final class PartitionHash {
       int high = (int) (whole >> Integer.SIZE);
       return Ints.toByteArray(Integer.reverseBytes((int) whole ^ (whole >= 0 ? high : ~high)));
     } else if (value instanceof UUID id) {
-      return ByteBuffer.allocate(2 * Long.BYTES).putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits()).array();
+      return ByteBuffer.allocate(2 * Long.BYTES)
+          .putLong(id.getMostSignificantBits())
+          .putLong(id.getLeastSignificantBits())
+          .array();
     }
     return value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
   }
@@ -61,7 +65,8 @@ final class PartitionHash {
     }
     for (int step = 0; step < FINAL_ROTATIONS.length; step++) {
       int other = state[(step + 1) % 3];
-      state[(step + 2) % 3] = (state[(step + 2) % 3] ^ other) - Integer.rotateLeft(other, FINAL_ROTATIONS[step]);
+      state[(step + 2) % 3] =
+          (state[(step + 2) % 3] ^ other) - Integer.rotateLeft(other, FINAL_ROTATIONS[step]);
     }
     return (long) state[1] << Integer.SIZE | Integer.toUnsignedLong(state[2]);
   }

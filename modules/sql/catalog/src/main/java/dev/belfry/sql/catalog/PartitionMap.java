@@ -56,7 +56,8 @@ public final class PartitionMap {
    */
   public static Optional<PartitionMap> of(long tableOid, StatementCatalog catalog) {
     return Partitioning.of(catalog.reader(), tableOid).map(partitioning -> {
-      PartitionMap map = new PartitionMap(partitioning, catalog.table(tableOid, false).get(0).table(), catalog);
+      PartitionMap map =
+          new PartitionMap(partitioning, catalog.table(tableOid, false).get(0).table(), catalog);
       Partitioning.partitionsOf(catalog.reader(), tableOid).forEach(map::add);
       return map;
     });
@@ -78,7 +79,9 @@ public final class PartitionMap {
 
   /** The OIDs of all, in the order of their bounds. */
   public List<Long> partitions() {
-    return Stream.concat(spans.values().stream().map(Span::oid), all.stream()).distinct().toList();
+    return Stream.concat(spans.values().stream().map(Span::oid), all.stream())
+        .distinct()
+        .toList();
   }
 
   public long defaultPartition() {
@@ -147,7 +150,10 @@ public final class PartitionMap {
       require(fallback == NONE, "the table already has a default partition");
       fallback = oid;
     } else if (strategy == Strategy.HASH) {
-      add(new Residue(Integer.parseInt(bound.from().get(0).text()), Integer.parseInt(bound.from().get(1).text()), oid));
+      add(new Residue(
+          Integer.parseInt(bound.from().get(0).text()),
+          Integer.parseInt(bound.from().get(1).text()),
+          oid));
     } else if (strategy == Strategy.LIST) {
       for (PartitionBound.Datum value : bound.from()) {
         Span other = spans.put(points(List.of(value)), new Span(List.of(), oid));
@@ -158,7 +164,9 @@ public final class PartitionMap {
       List<Point> end = points(bound.to());
       require(compare(start, end) < 0, "the partition's range is empty");
       Map.Entry<List<Point>, Span> before = spans.lowerEntry(end);
-      require(before == null || compare(before.getValue().end, start) <= 0, "the range overlaps that of another partition");
+      require(
+          before == null || compare(before.getValue().end, start) <= 0,
+          "the range overlaps that of another partition");
       spans.put(start, new Span(end, oid));
     }
     all.add(oid);
@@ -167,8 +175,12 @@ public final class PartitionMap {
   private void add(Residue added) {
     for (Residue other : residues) {
       int smaller = Math.min(added.modulus, other.modulus);
-      require(Math.max(added.modulus, other.modulus) % smaller == 0, "each modulus must divide the larger ones");
-      require(added.remainder % smaller != other.remainder % smaller, "another partition has this remainder");
+      require(
+          Math.max(added.modulus, other.modulus) % smaller == 0,
+          "each modulus must divide the larger ones");
+      require(
+          added.remainder % smaller != other.remainder % smaller,
+          "another partition has this remainder");
     }
     residues.add(added);
   }
@@ -176,9 +188,10 @@ public final class PartitionMap {
   private List<Point> points(List<PartitionBound.Datum> bound) {
     List<Point> points = new ArrayList<>();
     for (PartitionBound.Datum datum : bound) {
-      points.add(datum.sort() == Sort.VALUE
-          ? Point.of(types.get(points.size()).parse(datum.text(), PartitionBound.TEXTS))
-          : new Point(datum.sort(), null));
+      points.add(
+          datum.sort() == Sort.VALUE
+              ? Point.of(types.get(points.size()).parse(datum.text(), PartitionBound.TEXTS))
+              : new Point(datum.sort(), null));
     }
     return points;
   }

@@ -27,7 +27,8 @@ public record Partitioning(Strategy strategy, List<Integer> columns) {
     return transaction.findObjects(KIND, tableOid, KIND).stream().findAny().map(object -> {
       ByteArrayDataInput in = ByteStreams.newDataInput(object.contents());
       return new Partitioning(
-          Strategy.valueOf(in.readUTF()), Stream.generate(in::readInt).limit(in.readInt()).toList());
+          Strategy.valueOf(in.readUTF()),
+          Stream.generate(in::readInt).limit(in.readInt()).toList());
     });
   }
 
@@ -49,7 +50,9 @@ public record Partitioning(Strategy strategy, List<Integer> columns) {
   }
 
   public List<Column<?>> keyOf(Table table) {
-    return columns.stream().<Column<?>>map(number -> table.numbered(number).orElseThrow()).toList();
+    return columns.stream()
+        .<Column<?>>map(number -> table.numbered(number).orElseThrow())
+        .toList();
   }
 
   @SuppressWarnings("EnumOrdinal") // the order is part of the format

@@ -11,7 +11,9 @@ public record PrintedSql(String plain, String pretty) {
 
   /** A list. */
   public static PrintedSql joining(List<PrintedSql> items) {
-    return new PrintedSql(String.join(", ", Lists.transform(items, PrintedSql::plain)), String.join(", ", Lists.transform(items, PrintedSql::pretty)));
+    return new PrintedSql(
+        String.join(", ", Lists.transform(items, PrintedSql::plain)),
+        String.join(", ", Lists.transform(items, PrintedSql::pretty)));
   }
 
   public String text(boolean isPretty) {

@@ -21,13 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The roles of an engine, and what it knows of them across its databases, as a set of facts. Immutable,
- * and compared by identity.
+ * The roles of an engine, and what it knows of them across its databases, as a set of facts.
+ * Immutable, and compared by identity.
  */
 public final class Roles {
   public static final Roles NONE = new Roles(ImmutableSortedMap.of());
 
-  /** The owner of what the Java API and the shell make. It is a role even if no user has its name. */
+  /**
+   * The owner of what the Java API and the shell make. It is a role even if no user has its name.
+   */
   public static final String HOST = "belfry";
 
   /** What the system catalog calls the owner of the schema {@code public}, as PostgreSQL does. */
@@ -41,7 +43,9 @@ public final class Roles {
     ROLE,
     /** For a role, its SCRAM verifier. */
     PASSWORD,
-    /** For a member and a role, the options among {@code admin}, {@code inherit} and {@code set}. */
+    /**
+     * For a member and a role, the options among {@code admin}, {@code inherit} and {@code set}.
+     */
     MEMBER,
     /** For a database, its owner. */
     OWNER,
@@ -52,9 +56,12 @@ public final class Roles {
   }
 
   /** What names a fact. The names that its topic does not need are empty. */
-  public record Fact(Topic topic, String first, String second, String third) implements Comparable<Fact> {
-    private static final Comparator<Fact> ORDER =
-        Comparator.comparing(Fact::topic).thenComparing(Fact::first).thenComparing(Fact::second).thenComparing(Fact::third);
+  public record Fact(Topic topic, String first, String second, String third)
+      implements Comparable<Fact> {
+    private static final Comparator<Fact> ORDER = Comparator.comparing(Fact::topic)
+        .thenComparing(Fact::first)
+        .thenComparing(Fact::second)
+        .thenComparing(Fact::third);
 
     public static Fact of(Topic topic, String name) {
       return new Fact(topic, name, "", "");
@@ -88,16 +95,27 @@ public final class Roles {
   }
 
   public List<String> names() {
-    return Stream.concat(Stream.of(HOST), facts.keySet().stream().filter(key -> key.topic == Topic.ROLE).map(Fact::first)).distinct().sorted().toList();
+    return Stream.concat(
+            Stream.of(HOST),
+            facts.keySet().stream().filter(key -> key.topic == Topic.ROLE).map(Fact::first))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
-  /** Roles are kept by name, so a number is made of that, far from those of a database's objects. */
+  /**
+   * Roles are kept by name, so a number is made of that, far from those of a database's objects.
+   */
   public static long oidOf(String role) {
-    return role.equals(DATABASE_OWNER) ? DATABASE_OWNER_OID : Integer.toUnsignedLong(role.hashCode() | Integer.MIN_VALUE);
+    return role.equals(DATABASE_OWNER)
+        ? DATABASE_OWNER_OID
+        : Integer.toUnsignedLong(role.hashCode() | Integer.MIN_VALUE);
   }
 
   public Optional<String> withOid(long oid) {
-    return oid == DATABASE_OWNER_OID ? Optional.of(DATABASE_OWNER) : names().stream().filter(role -> oidOf(role) == oid).findAny();
+    return oid == DATABASE_OWNER_OID
+        ? Optional.of(DATABASE_OWNER)
+        : names().stream().filter(role -> oidOf(role) == oid).findAny();
   }
 
   public boolean exists(String role) {
@@ -107,24 +125,33 @@ public final class Roles {
   /** Returns its name, and fails unless it exists. */
   public String existing(String role) {
     if (!exists(role)) {
-      throw SqlError.UNKNOWN_OBJECT.because("there is no role " + quote(role.isEmpty() ? "public" : role));
+      throw SqlError.UNKNOWN_OBJECT.because(
+          "there is no role " + quote(role.isEmpty() ? "public" : role));
     }
     return role;
   }
 
-  /** Such as {@code superuser}, {@code login}, {@code createdb}, {@code createrole} and {@code inherit}. */
+  /**
+   * Such as {@code superuser}, {@code login}, {@code createdb}, {@code createrole} and
+   * {@code inherit}.
+   */
   public Set<String> attributesOf(String role) {
-    return words(facts.getOrDefault(Fact.of(Topic.ROLE, role), role.equals(HOST) ? "superuser inherit" : ""));
+    return words(facts.getOrDefault(
+        Fact.of(Topic.ROLE, role), role.equals(HOST) ? "superuser inherit" : ""));
   }
 
   /** The roles that one has been granted, each with its options. */
   public Map<String, Set<String>> membershipsOf(String member) {
     Map<String, Set<String>> memberships = new TreeMap<>();
-    about(Topic.MEMBER, member).forEach((key, options) -> memberships.put(key.second, words(options)));
+    about(Topic.MEMBER, member)
+        .forEach((key, options) -> memberships.put(key.second, words(options)));
     return memberships;
   }
 
-  /** A role with all that it is a member of, through memberships that have an option or, for null, any. */
+  /**
+   * A role with all that it is a member of, through memberships that have an option or, for null,
+   * any.
+   */
   public Set<String> reachedFrom(String member, @Nullable String option) {
     List<String> reached = new ArrayList<>(List.of(member));
     Set<String> seen = new HashSet<>(reached);
@@ -149,7 +176,9 @@ public final class Roles {
   }
 
   public Roles withAcl(String database, Acl acl) {
-    return with(Fact.of(Topic.PRIVILEGES, database), HexFormat.of().formatHex(acl.encode(ownerOf(database))));
+    return with(
+        Fact.of(Topic.PRIVILEGES, database),
+        HexFormat.of().formatHex(acl.encode(ownerOf(database))));
   }
 
   /** The defaults that are set for just this database and role. */

@@ -54,7 +54,12 @@ public record RoutineDefinition(
   }
 
   /** Its name may be empty. {@code defaultValue} is an expression's text. */
-  public record Parameter(String name, Mode mode, boolean isVariadic, int typeOid, @Nullable String defaultValue) {}
+  public record Parameter(
+      String name,
+      Mode mode,
+      boolean isVariadic,
+      int typeOid,
+      @Nullable String defaultValue) {}
 
   public static RoutineDefinition of(CatalogObject object) {
     ByteArrayDataInput in = ByteStreams.newDataInput(object.contents());
@@ -65,9 +70,15 @@ public record RoutineDefinition(
     boolean isStandard = in.readBoolean();
     List<Parameter> parameters = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
-      parameters.add(new Parameter(readText(in), Mode.valueOf(readText(in)), in.readBoolean(), in.readInt(), Strings.emptyToNull(readText(in))));
+      parameters.add(new Parameter(
+          readText(in),
+          Mode.valueOf(readText(in)),
+          in.readBoolean(),
+          in.readInt(),
+          Strings.emptyToNull(readText(in))));
     }
-    return new RoutineDefinition(form, parameters, resultOid, language, code, isStandard, readPairs(in), readPairs(in));
+    return new RoutineDefinition(
+        form, parameters, resultOid, language, code, isStandard, readPairs(in), readPairs(in));
   }
 
   public ObjectDefinition named(long schemaOid, String name) {
@@ -87,16 +98,21 @@ public record RoutineDefinition(
     }
     writePairs(options, out);
     writePairs(settings, out);
-    List<Long> types = Stream.concat(Stream.of(resultOid), parameters.stream().map(Parameter::typeOid))
+    List<Long> types = Stream.concat(
+            Stream.of(resultOid), parameters.stream().map(Parameter::typeOid))
         .filter(DefinedTypes::mayHave)
         .map(DefinedTypes::objectOf)
         .distinct()
         .toList();
-    return ObjectDefinition.of(KIND, schemaOid, name).sharingName().dependingOn(types).withContents(out.toByteArray());
+    return ObjectDefinition.of(KIND, schemaOid, name)
+        .sharingName()
+        .dependingOn(types)
+        .withContents(out.toByteArray());
   }
 
   public RoutineDefinition with(Map<String, String> newOptions, Map<String, String> newSettings) {
-    return new RoutineDefinition(form, parameters, resultOid, language, code, isStandard, newOptions, newSettings);
+    return new RoutineDefinition(
+        form, parameters, resultOid, language, code, isStandard, newOptions, newSettings);
   }
 
   public boolean isProcedure() {

@@ -29,7 +29,7 @@ record RowMaker(RowType type, List<Routine.ResultField> columns) {
         new Routine.Tabular(
             table.method(), List.of(new Routine.ResultField(routine.name(), type, maker))),
         routine.leases(),
- null);
+        null);
   }
 
   RowValue rowOf(Object item, CallContext context) {

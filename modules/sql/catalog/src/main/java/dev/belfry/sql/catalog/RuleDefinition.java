@@ -22,7 +22,9 @@ public sealed interface RuleDefinition {
   String TRIGGER = "trigger";
   String COMPUTATION = "computation";
 
-  /** The kind of those that need nobody but the engine, so that the table is writable without SQL. */
+  /**
+   * The kind of those that need nobody but the engine, so that the table is writable without SQL.
+   */
   String KEY = "key";
 
   /** The kind of its object. */
@@ -32,7 +34,10 @@ public sealed interface RuleDefinition {
 
   /** The columns of its own table that it cannot do without. */
   default List<Integer> columns() {
-    return expressions().stream().flatMap(one -> one.columns().stream()).distinct().toList();
+    return expressions().stream()
+        .flatMap(one -> one.columns().stream())
+        .distinct()
+        .toList();
   }
 
   default List<StoredExpression> expressions() {
@@ -55,7 +60,9 @@ public sealed interface RuleDefinition {
 
   default ObjectDefinition named(long tableOid, String name) {
     return ObjectDefinition.of(kind(), tableOid, name)
-        .dependingOn(Stream.concat(objects().stream(), expressions().stream().flatMap(one -> one.objects().stream())).toList())
+        .dependingOn(Stream.concat(
+                objects().stream(), expressions().stream().flatMap(one -> one.objects().stream()))
+            .toList())
         .withContents(RuleFormat.write(this));
   }
 
@@ -71,7 +78,9 @@ public sealed interface RuleDefinition {
     }
   }
 
-  /** The name that was given to a column's NOT NULL. It means nothing once the column takes NULL. */
+  /**
+   * The name that was given to a column's NOT NULL. It means nothing once the column takes NULL.
+   */
   record NotNull(int column) implements RuleDefinition {
     @Override
     public String kind() {
@@ -85,10 +94,12 @@ public sealed interface RuleDefinition {
   }
 
   /**
-   * Makes an index a UNIQUE constraint or a deferrable primary key, which then has the index's name.
-   * The index of a deferrable one is not unique. Any other primary key is the engine's, and has none.
+   * Makes an index a UNIQUE constraint or a deferrable primary key, which then has the index's
+   * name. The index of a deferrable one is not unique. Any other primary key is the engine's, and
+   * has none.
    */
-  record Key(long indexOid, List<Integer> columns, boolean isPrimary, Deferral deferral) implements RuleDefinition {
+  record Key(long indexOid, List<Integer> columns, boolean isPrimary, Deferral deferral)
+      implements RuleDefinition {
     @Override
     public String kind() {
       return deferral.isDeferrable() ? CONSTRAINT : KEY;
@@ -126,9 +137,21 @@ public sealed interface RuleDefinition {
       return List.of(parentOid, parentIndexOid);
     }
 
-    public ForeignKey with(Deferral checked, boolean valid, TriggerState childState, TriggerState parentState) {
+    public ForeignKey with(
+        Deferral checked, boolean valid, TriggerState childState, TriggerState parentState) {
       return new ForeignKey(
-          columns, parentOid, parentColumns, parentIndexOid, matchesFull, onUpdate, onDelete, cleared, checked, valid, childState, parentState);
+          columns,
+          parentOid,
+          parentColumns,
+          parentIndexOid,
+          matchesFull,
+          onUpdate,
+          onDelete,
+          cleared,
+          checked,
+          valid,
+          childState,
+          parentState);
     }
   }
 
@@ -138,10 +161,13 @@ public sealed interface RuleDefinition {
    * @param guard for a key of partial indexes, the column of their condition, since the expression
    *     may fail for the other rows, which get NULL; otherwise 0
    */
-  record Computation(int column, ValueSource source, StoredExpression value, int guard) implements RuleDefinition {
+  record Computation(int column, ValueSource source, StoredExpression value, int guard)
+      implements RuleDefinition {
     @Override
     public List<Integer> columns() {
-      return guard == 0 ? value.columns() : Stream.concat(value.columns().stream(), Stream.of(guard)).toList();
+      return guard == 0
+          ? value.columns()
+          : Stream.concat(value.columns().stream(), Stream.of(guard)).toList();
     }
 
     @Override
@@ -201,7 +227,8 @@ public sealed interface RuleDefinition {
 
     @Override
     public List<Integer> columns() {
-      return Stream.concat(updated.stream(), RuleDefinition.super.columns().stream()).toList();
+      return Stream.concat(updated.stream(), RuleDefinition.super.columns().stream())
+          .toList();
     }
 
     @Override
@@ -219,8 +246,22 @@ public sealed interface RuleDefinition {
       return with(updated, condition == null ? null : change.apply(condition), state);
     }
 
-    public Trigger with(List<Integer> ofColumns, @Nullable StoredExpression when, TriggerState newState) {
-      return new Trigger(timing, writes, ofColumns, isForRow, isConstraint, deferral, oldTable, newTable, when, functionOid, function, arguments, newState);
+    public Trigger with(
+        List<Integer> ofColumns, @Nullable StoredExpression when, TriggerState newState) {
+      return new Trigger(
+          timing,
+          writes,
+          ofColumns,
+          isForRow,
+          isConstraint,
+          deferral,
+          oldTable,
+          newTable,
+          when,
+          functionOid,
+          function,
+          arguments,
+          newState);
     }
   }
 
@@ -230,7 +271,12 @@ public sealed interface RuleDefinition {
    *
    * @param classes one for each key; empty where none was written
    */
-  record IndexMethod(String method, List<StoredExpression> keys, List<String> classes, @Nullable StoredExpression condition) implements RuleDefinition {
+  record IndexMethod(
+      String method,
+      List<StoredExpression> keys,
+      List<String> classes,
+      @Nullable StoredExpression condition)
+      implements RuleDefinition {
     @Override
     public String kind() {
       return KEY;
@@ -243,7 +289,11 @@ public sealed interface RuleDefinition {
 
     @Override
     public IndexMethod map(UnaryOperator<StoredExpression> change) {
-      return new IndexMethod(method, keys.stream().map(change).toList(), classes, condition == null ? null : change.apply(condition));
+      return new IndexMethod(
+          method,
+          keys.stream().map(change).toList(),
+          classes,
+          condition == null ? null : change.apply(condition));
     }
   }
 }

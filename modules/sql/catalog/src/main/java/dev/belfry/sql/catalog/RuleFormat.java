@@ -59,10 +59,26 @@ final class RuleFormat {
       return List.of('u', key.indexOid(), key.columns(), key.isPrimary(), key.deferral());
     } else if (rule instanceof ForeignKey key) {
       return List.of(
-          'f', key.columns(), key.parentOid(), key.parentColumns(), key.parentIndexOid(), key.matchesFull(), key.onUpdate(), key.onDelete(),
-          key.cleared(), key.deferral(), key.isValid(), key.inChild(), key.inParent());
+          'f',
+          key.columns(),
+          key.parentOid(),
+          key.parentColumns(),
+          key.parentIndexOid(),
+          key.matchesFull(),
+          key.onUpdate(),
+          key.onDelete(),
+          key.cleared(),
+          key.deferral(),
+          key.isValid(),
+          key.inChild(),
+          key.inParent());
     } else if (rule instanceof Computation computation) {
-      return List.of('d', computation.column(), computation.source(), computation.value(), computation.guard());
+      return List.of(
+          'd',
+          computation.column(),
+          computation.source(),
+          computation.value(),
+          computation.guard());
     } else if (rule instanceof RuleDefinition.OfDomain column) {
       return List.of('o', column.column(), column.typeOid());
     } else if (rule instanceof IndexMethod index) {
@@ -70,28 +86,63 @@ final class RuleFormat {
     }
     Trigger trigger = (Trigger) rule;
     return List.of(
-        't', trigger.timing(), trigger.writes(), trigger.updated(), trigger.isForRow(), trigger.isConstraint(), trigger.deferral(),
-        listOf(trigger.oldTable()), listOf(trigger.newTable()), listOf(trigger.condition()), trigger.functionOid(), trigger.function(),
-        trigger.arguments(), trigger.state());
+        't',
+        trigger.timing(),
+        trigger.writes(),
+        trigger.updated(),
+        trigger.isForRow(),
+        trigger.isConstraint(),
+        trigger.deferral(),
+        listOf(trigger.oldTable()),
+        listOf(trigger.newTable()),
+        listOf(trigger.condition()),
+        trigger.functionOid(),
+        trigger.function(),
+        trigger.arguments(),
+        trigger.state());
   }
 
   private RuleDefinition rule() {
     return switch (in.readByte()) {
       case 'c' -> new Check(expression(), in.readBoolean());
       case 'n' -> new NotNull(in.readInt());
-      case 'u' -> new RuleDefinition.Key(in.readLong(), numbers(), in.readBoolean(), Deferral.valueOf(text()));
+      case 'u' ->
+        new RuleDefinition.Key(
+            in.readLong(), numbers(), in.readBoolean(), Deferral.valueOf(text()));
       case 'f' ->
         new ForeignKey(
-            numbers(), in.readLong(), numbers(), in.readLong(), in.readBoolean(), ReferentialAction.valueOf(text()), ReferentialAction.valueOf(text()),
-            numbers(), Deferral.valueOf(text()), in.readBoolean(), TriggerState.valueOf(text()), TriggerState.valueOf(text()));
-      case 'd' -> new Computation(in.readInt(), ValueSource.valueOf(text()), expression(), in.readInt());
+            numbers(),
+            in.readLong(),
+            numbers(),
+            in.readLong(),
+            in.readBoolean(),
+            ReferentialAction.valueOf(text()),
+            ReferentialAction.valueOf(text()),
+            numbers(),
+            Deferral.valueOf(text()),
+            in.readBoolean(),
+            TriggerState.valueOf(text()),
+            TriggerState.valueOf(text()));
+      case 'd' ->
+        new Computation(in.readInt(), ValueSource.valueOf(text()), expression(), in.readInt());
       case 'o' -> new RuleDefinition.OfDomain(in.readInt(), in.readInt());
-      case 'i' -> new IndexMethod(text(), list(this::expression), list(this::text), optionalExpression());
+      case 'i' ->
+        new IndexMethod(text(), list(this::expression), list(this::text), optionalExpression());
       default ->
         new Trigger(
-            TriggerTiming.valueOf(text()), EnumSet.copyOf(list(() -> WriteKind.valueOf(text()))), numbers(), in.readBoolean(), in.readBoolean(),
-            Deferral.valueOf(text()), optional(this::text), optional(this::text), optionalExpression(), in.readLong(), text(),
-            list(this::text), TriggerState.valueOf(text()));
+            TriggerTiming.valueOf(text()),
+            EnumSet.copyOf(list(() -> WriteKind.valueOf(text()))),
+            numbers(),
+            in.readBoolean(),
+            in.readBoolean(),
+            Deferral.valueOf(text()),
+            optional(this::text),
+            optional(this::text),
+            optionalExpression(),
+            in.readLong(),
+            text(),
+            list(this::text),
+            TriggerState.valueOf(text()));
     };
   }
 
@@ -108,7 +159,8 @@ final class RuleFormat {
       out.writeInt(items.size());
       items.forEach(item -> write(item, out));
     } else if (part instanceof StoredExpression expression) {
-      List.of(expression.text(), expression.columns(), expression.objects()).forEach(one -> write(one, out));
+      List.of(expression.text(), expression.columns(), expression.objects())
+          .forEach(one -> write(one, out));
       expression.names().write(out);
     } else {
       byte[] text = part.toString().getBytes(UTF_8);
@@ -121,7 +173,8 @@ final class RuleFormat {
     return Stream.ofNullable(part).toList();
   }
 
-  @Nullable StoredExpression optionalExpression() {
+  @Nullable
+  StoredExpression optionalExpression() {
     return optional(this::expression);
   }
 

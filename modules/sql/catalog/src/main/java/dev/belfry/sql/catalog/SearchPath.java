@@ -19,17 +19,20 @@ import org.jspecify.annotations.Nullable;
  * @param actor who is looking, and sees only the schemas that they may use
  * @param temporary the name of the session's temporary schema, once it has needed one
  */
-public record SearchPath(String database, List<String> schemas, @Nullable String temporary, Actor actor) {
+public record SearchPath(
+    String database, List<String> schemas, @Nullable String temporary, Actor actor) {
   /** No schema has a longer name. */
   private static final int MAX_NAME_CHARS = 255;
 
   /** That of code which has no SQL session. */
-  public static final SearchPath PUBLIC = new SearchPath("", List.of(Table.PUBLIC), null, Actor.HOST);
+  public static final SearchPath PUBLIC =
+      new SearchPath("", List.of(Table.PUBLIC), null, Actor.HOST);
 
   /** What any session calls its own temporary schema. */
   public static final String TEMPORARY = "pg_temp";
 
-  private static final Pattern NAME = Pattern.compile("\"((?:[^\"]++|\"\")*+)\"|[^\\s,\"][^\\s,]*+");
+  private static final Pattern NAME =
+      Pattern.compile("\"((?:[^\"]++|\"\")*+)\"|[^\\s,\"][^\\s,]*+");
   private static final Pattern LIST =
       Pattern.compile("\\s*+(?:(?:%s)\\s*+(?:,\\s*+(?!$)|$))*+".formatted(NAME.pattern()));
 
@@ -40,7 +43,9 @@ public record SearchPath(String database, List<String> schemas, @Nullable String
     }
     return NAME.matcher(setting)
         .results()
-        .map(found -> found.group(1) == null ? Ascii.toLowerCase(found.group()) : found.group(1).replace("\"\"", "\""))
+        .map(found -> found.group(1) == null
+            ? Ascii.toLowerCase(found.group())
+            : found.group(1).replace("\"\"", "\""))
         .map(name -> name.equals("$user") ? user : name)
         .filter(name -> !name.isEmpty() && name.length() <= MAX_NAME_CHARS)
         .distinct()
@@ -69,8 +74,8 @@ public record SearchPath(String database, List<String> schemas, @Nullable String
   public String resolve(String qualifier) {
     int end = qualifier.indexOf('\0');
     if (end >= 0 && !qualifier.substring(0, end).equals(database)) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "naming an object of database " + quote(qualifier.substring(0, end)) + " is not supported");
+      throw SqlError.NOT_SUPPORTED.because("naming an object of database "
+          + quote(qualifier.substring(0, end)) + " is not supported");
     }
     String schema = qualifier.substring(end + 1);
     if (isTemporary(schema) && !schema.equals(temporary)) {

@@ -20,7 +20,9 @@ import java.util.Optional;
 /** A kind of object that has privileges. */
 public enum Securable {
   /** Views too. */
-  TABLE(ImmutableSet.of(INSERT, SELECT, UPDATE, DELETE, TRUNCATE, REFERENCES, TRIGGER, MAINTAIN), ImmutableSet.of()),
+  TABLE(
+      ImmutableSet.of(INSERT, SELECT, UPDATE, DELETE, TRUNCATE, REFERENCES, TRIGGER, MAINTAIN),
+      ImmutableSet.of()),
   SEQUENCE(ImmutableSet.of(SELECT, UPDATE, USAGE), ImmutableSet.of()),
   ROUTINE(ImmutableSet.of(EXECUTE), ImmutableSet.of(EXECUTE)),
   TYPE(ImmutableSet.of(USAGE), ImmutableSet.of(USAGE)),

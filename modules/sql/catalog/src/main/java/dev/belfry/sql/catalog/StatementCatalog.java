@@ -157,12 +157,15 @@ public final class StatementCatalog {
 
   public void require(Actor actor, CatalogObject object, Privilege privilege) {
     if (!allows(actor, object, privilege)) {
-      throw Actor.denied(object.kind().equals(RoutineDefinition.KIND) ? "function" : object.kind(), object.name());
+      throw Actor.denied(
+          object.kind().equals(RoutineDefinition.KIND) ? "function" : object.kind(), object.name());
     }
     if (!actor.isSuperuser() && object.kind().equals(CatalogObject.TABLE)) {
-      Stream.of(TableTrait.ROW_SECURITY, TableTrait.FORCED_ROW_SECURITY).forEach(trait -> watch(TableTrait.KIND, object.oid(), trait.name()));
+      Stream.of(TableTrait.ROW_SECURITY, TableTrait.FORCED_ROW_SECURITY)
+          .forEach(trait -> watch(TableTrait.KIND, object.oid(), trait.name()));
       if (actor.needsPolicy(object, transaction.get())) {
-        throw SqlError.NOT_SUPPORTED.because("table " + quote(object.name()) + " has row-level security, whose policies are not supported");
+        throw SqlError.NOT_SUPPORTED.because("table " + quote(object.name())
+            + " has row-level security, whose policies are not supported");
       }
     }
   }
@@ -200,7 +203,10 @@ public final class StatementCatalog {
   /** The same by the table's OID. */
   public List<Index> table(long oid, boolean writes) {
     return indexesOf(
-        transaction.get().findTable(oid).orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table with OID " + oid)),
+        transaction
+            .get()
+            .findTable(oid)
+            .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because("there is no table with OID " + oid)),
         writes);
   }
 
@@ -209,7 +215,9 @@ public final class StatementCatalog {
     return TableRule.of(transaction.get().oidOf(table), transaction.get());
   }
 
-  /** The constraints of a domain, or the triggers of a view. Adding one is a change to the whole. */
+  /**
+   * The constraints of a domain, or the triggers of a view. Adding one is a change to the whole.
+   */
   public List<TableRule> partsOf(CatalogObject whole) {
     List<TableRule> parts = TableRule.of(whole.oid(), transaction.get());
     parts.forEach(part -> watch(part.object().kind(), whole.oid(), part.name()));
@@ -218,7 +226,10 @@ public final class StatementCatalog {
 
   /** The view with an OID, if that is one. A plan holds while it stays the same. */
   public Optional<CatalogObject> view(long oid) {
-    Optional<CatalogObject> found = transaction.get().findObject(oid).filter(object -> object.kind().equals(CatalogObject.VIEW));
+    Optional<CatalogObject> found = transaction
+        .get()
+        .findObject(oid)
+        .filter(object -> object.kind().equals(CatalogObject.VIEW));
     found.ifPresent(view -> watch(view.kind(), view.schemaOid(), view.name()));
     return found;
   }
@@ -235,10 +246,15 @@ public final class StatementCatalog {
     return has;
   }
 
-  /** A table with a view's name and columns, which exists nowhere but gives its rows their shape. */
+  /**
+   * A table with a view's name and columns, which exists nowhere but gives its rows their shape.
+   */
   public Table shapeOf(CatalogObject view) {
-    Table.Builder shape = Table.builder(transaction.get().findObject(view.schemaOid()).orElseThrow().name(), view.name());
-    rowTypeOf(view.oid()).fields().forEach(field -> shape.columns(field.type().column(field.name(), field.modifier())));
+    Table.Builder shape = Table.builder(
+        transaction.get().findObject(view.schemaOid()).orElseThrow().name(), view.name());
+    rowTypeOf(view.oid())
+        .fields()
+        .forEach(field -> shape.columns(field.type().column(field.name(), field.modifier())));
     return shape.build();
   }
 
@@ -246,7 +262,9 @@ public final class StatementCatalog {
     ReadTransaction reader = transaction.get();
     List<Index> indexes = reader.indexes(table);
     uses.tables.add(new Dependencies.TableUse(indexes, writes));
-    if (writes && reader.dependants(reader.oidOf(table)).stream().anyMatch(one -> RuleEnforcer.KINDS.contains(one.kind()))) {
+    if (writes
+        && reader.dependants(reader.oidOf(table)).stream()
+            .anyMatch(one -> RuleEnforcer.KINDS.contains(one.kind()))) {
       uses.runRules();
     }
     return indexes;
@@ -257,7 +275,8 @@ public final class StatementCatalog {
     object(oid).ifPresent(found -> objects(found.kind(), found.schemaOid(), found.name()));
     return object(oid)
         .flatMap(found -> StoredRoutine.of(found, this))
-        .orElseThrow(() -> SqlError.UNKNOWN_FUNCTION.because("there is no function with OID " + oid))
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_FUNCTION.because("there is no function with OID " + oid))
         .asRoutine();
   }
 
@@ -323,8 +342,9 @@ public final class StatementCatalog {
   public Optional<SqlType> castNamed(@Nullable String schema, String name) {
     return catalog.type(name).isPresent() || catalog.functions(name).isEmpty()
         ? type(schema, name)
-            .filter(
-                type -> type.category() != SqlType.Category.PSEUDO && !(type instanceof RowType) && DomainType.in(type).isEmpty())
+            .filter(type -> type.category() != SqlType.Category.PSEUDO
+                && !(type instanceof RowType)
+                && DomainType.in(type).isEmpty())
         : Optional.empty();
   }
 
@@ -340,7 +360,11 @@ public final class StatementCatalog {
 
   /** The system relation of a name in a schema, or for null in {@code pg_catalog}. */
   public Optional<SystemRelation> systemRelation(@Nullable String schema, String name) {
-    Optional<CatalogBuilder.ProvidedRelation> found = catalog.relation(schema == null ? SYSTEM_SCHEMA : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema), name);
+    Optional<CatalogBuilder.ProvidedRelation> found = catalog.relation(
+        schema == null
+            ? SYSTEM_SCHEMA
+            : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema),
+        name);
     found.ifPresent(one -> uses.use(one.leases()));
     missed |= found.isEmpty() && schema != null && SYSTEM_SCHEMAS.containsKey(schema);
     return found.map(CatalogBuilder.ProvidedRelation::relation);
@@ -363,7 +387,8 @@ public final class StatementCatalog {
 
   /** The functions of every kind that have a name, in a schema or for null on the path. */
   public List<Routine> functions(@Nullable String schema, String name) {
-    boolean seesSystem = schema == null || schema.equals(name.startsWith("_pg_") ? INFORMATION_SCHEMA : SYSTEM_SCHEMA);
+    boolean seesSystem = schema == null
+        || schema.equals(name.startsWith("_pg_") ? INFORMATION_SCHEMA : SYSTEM_SCHEMA);
     boolean seesPublic = schema == null || !schemas(schema).isEmpty();
     List<Routine> visible = new ArrayList<>();
     for (Routine routine : catalog.functions(name)) {
@@ -379,7 +404,8 @@ public final class StatementCatalog {
       for (CatalogObject object : objects(RoutineDefinition.KIND, schemaOid, name)) {
         StoredRoutine.of(object, this)
             .map(StoredRoutine::asRoutine)
-            .filter(routine -> visible.stream().noneMatch(first -> first.parameters().equals(routine.parameters())))
+            .filter(routine -> visible.stream()
+                .noneMatch(first -> first.parameters().equals(routine.parameters())))
             .ifPresent(visible::add);
       }
     }
@@ -388,7 +414,8 @@ public final class StatementCatalog {
 
   /** The function with an {@linkplain Routine#oid OID}. */
   public Optional<Routine> function(long oid) {
-    return catalog.function(oid)
+    return catalog
+        .function(oid)
         .or(() -> object(oid)
             .filter(object -> object.kind().equals(RoutineDefinition.KIND))
             .flatMap(object -> StoredRoutine.of(object, this))
@@ -410,9 +437,14 @@ public final class StatementCatalog {
     if (element != null) {
       return Signature.arrayOf(present(element));
     } else if (type instanceof RowType row && row.isAnonymous() && row != Types.RECORD) {
-      return record(row.fields().stream().map(field -> new RowType.Field(field.name(), present(field.type()), field.modifier())).toList());
+      return record(row.fields().stream()
+          .map(field -> new RowType.Field(field.name(), present(field.type()), field.modifier()))
+          .toList());
     }
-    return type(type.oid()).map(DomainType::erased).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(type.name())));
+    return type(type.oid())
+        .map(DomainType::erased)
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(type.name())));
   }
 
   /** The type of an anonymous row. */
@@ -463,7 +495,8 @@ public final class StatementCatalog {
   /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
   public Routine function(@Nullable String schema, String name, CallShape call) {
     uses.computeWith(call.types());
-    List<Routine> named = exactlyInSystem(schema, name, call).map(List::of).orElseGet(() -> functions(schema, name));
+    List<Routine> named =
+        exactlyInSystem(schema, name, call).map(List::of).orElseGet(() -> functions(schema, name));
     List<Candidate> best = new Overloads(catalog, call.types()).best(Candidate.among(named, call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
   }
@@ -494,7 +527,9 @@ public final class StatementCatalog {
         || functions(schema, name).stream().anyMatch(one -> one.parameters().equals(arguments));
   }
 
-  /** No function of the database can suit a call better than this, so the plan need not watch those. */
+  /**
+   * No function of the database can suit a call better than this, so the plan need not watch those.
+   */
   private Optional<Routine> exactlyInSystem(@Nullable String schema, String name, CallShape call) {
     return catalog.functions(name).stream()
         .filter(one -> schema == null

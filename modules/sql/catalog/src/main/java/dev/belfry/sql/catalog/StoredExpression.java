@@ -11,4 +11,5 @@ import java.util.List;
  * @param columns the numbers of those that it reads
  * @param objects the OIDs of the functions, types and sequences that it needs
  */
-public record StoredExpression(String text, List<Integer> columns, List<Long> objects, FixedNames names) {}
+public record StoredExpression(
+    String text, List<Integer> columns, List<Long> objects, FixedNames names) {}

@@ -26,12 +26,17 @@ import org.jspecify.annotations.Nullable;
  * @param parameters one for each of the definition's
  * @param result for a trigger's function that is being called, the type of its table's rows
  */
-public record StoredRoutine(CatalogObject object, RoutineDefinition definition, List<RoutineSource.Parameter> parameters, SqlType result)
+public record StoredRoutine(
+    CatalogObject object,
+    RoutineDefinition definition,
+    List<RoutineSource.Parameter> parameters,
+    SqlType result)
     implements RoutineSource, CallTypes {
   /** The context of every call. */
   public interface Runner {
     /** Returns the value or, for a set, an iterator of them. */
-    @Nullable Object run(StoredRoutine routine, List<@Nullable Object> arguments);
+    @Nullable
+    Object run(StoredRoutine routine, List<@Nullable Object> arguments);
   }
 
   private static final Invoker WITH_ARGUMENTS = invokerOf("call");
@@ -45,12 +50,16 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
     RoutineDefinition definition = RoutineDefinition.of(object);
     List<RoutineSource.Parameter> parameters = new ArrayList<>();
     for (RoutineDefinition.Parameter one : definition.parameters()) {
-      catalog.type(one.typeOid()).ifPresent(type -> parameters.add(new RoutineSource.Parameter(one.name(), one.mode(), DomainType.erased(type))));
+      catalog
+          .type(one.typeOid())
+          .ifPresent(type -> parameters.add(
+              new RoutineSource.Parameter(one.name(), one.mode(), DomainType.erased(type))));
     }
     return catalog
         .type(definition.resultOid())
         .filter(result -> parameters.size() == definition.parameters().size())
-        .map(result -> new StoredRoutine(object, definition, parameters, DomainType.erased(result)).withTypes(type -> type, catalog));
+        .map(result -> new StoredRoutine(object, definition, parameters, DomainType.erased(result))
+            .withTypes(type -> type, catalog));
   }
 
   /** The same with other types. Its outputs, if they make a row, decide the result. */
@@ -61,11 +70,13 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
       SqlType type = change.apply(one.type());
       changed.add(new RoutineSource.Parameter(one.name(), one.mode(), type));
       if (one.mode().isOutput()) {
-        outputs.add(new RowType.Field(one.name().isEmpty() ? "column" + (outputs.size() + 1) : one.name(), type));
+        outputs.add(new RowType.Field(
+            one.name().isEmpty() ? "column" + (outputs.size() + 1) : one.name(), type));
       }
     }
     boolean makeRow = outputs.size() > (isProcedure() ? 0 : 1);
-    return new StoredRoutine(object, definition, changed, makeRow ? catalog.record(outputs) : change.apply(result));
+    return new StoredRoutine(
+        object, definition, changed, makeRow ? catalog.record(outputs) : change.apply(result));
   }
 
   public StoredRoutine returning(SqlType type) {
@@ -80,16 +91,22 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
   /** Whether any parameter or the result is declared with a domain. */
   public boolean hasDomains() {
     return isDomain(definition.resultOid(), result)
-        || IntStream.range(0, parameters.size()).anyMatch(i -> isDomain(definition.parameters().get(i).typeOid(), parameters.get(i).type()));
+        || IntStream.range(0, parameters.size())
+            .anyMatch(i -> isDomain(
+                definition.parameters().get(i).typeOid(), parameters.get(i).type()));
   }
 
   /** The same as statements choose and call it. */
   public Routine asRoutine() {
-    List<RoutineDefinition.Parameter> declared = definition.parameters().stream().filter(definition::takes).toList();
+    List<RoutineDefinition.Parameter> declared =
+        definition.parameters().stream().filter(definition::takes).toList();
     List<SqlType> types = argumentTypes();
-    JavaMethod method = new JavaMethod(types.isEmpty() ? WITHOUT_ARGUMENTS : WITH_ARGUMENTS, this, types.size());
+    JavaMethod method =
+        new JavaMethod(types.isEmpty() ? WITHOUT_ARGUMENTS : WITH_ARGUMENTS, this, types.size());
     List<@Nullable String> defaults = new ArrayList<>();
-    declared.stream().dropWhile(one -> one.defaultValue() == null).forEach(one -> defaults.add(one.defaultValue()));
+    declared.stream()
+        .dropWhile(one -> one.defaultValue() == null)
+        .forEach(one -> defaults.add(one.defaultValue()));
     return new Routine(
         name(),
         types,
@@ -99,20 +116,26 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
             declared.stream().anyMatch(RoutineDefinition.Parameter::isVariadic)),
         result,
         new Routine.Traits(definition.volatility(), false, !definition.isStrict()),
-        returnsSet() ? new Routine.Tabular(method, List.of(new Routine.ResultField(name(), result, null))) : new Routine.Scalar(method, null),
+        returnsSet()
+            ? new Routine.Tabular(method, List.of(new Routine.ResultField(name(), result, null)))
+            : new Routine.Scalar(method, null),
         NEVER_LEAVES,
         this);
   }
 
   /** Its inputs as a body in SQL names them, with these values. */
   public SqlVariables variables(List<@Nullable Object> values) {
-    List<RoutineSource.Parameter> inputs = parameters.stream().filter(one -> one.mode().isInput()).toList();
+    List<RoutineSource.Parameter> inputs =
+        parameters.stream().filter(one -> one.mode().isInput()).toList();
     return new SqlVariables() {
       @Override
       public int find(@Nullable String qualifier, String name) {
         return qualifier != null && !qualifier.equals(name())
             ? -1
-            : IntStream.range(0, inputs.size()).filter(i -> name.equals(inputs.get(i).name()) || name.equals("$" + (i + 1))).findAny().orElse(-1);
+            : IntStream.range(0, inputs.size())
+                .filter(i -> name.equals(inputs.get(i).name()) || name.equals("$" + (i + 1)))
+                .findAny()
+                .orElse(-1);
       }
 
       @Override
@@ -135,7 +158,9 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
   /** The name of its one output, which is then that of its column in FROM. */
   public Optional<String> outputName() {
     List<RoutineDefinition.Parameter> outputs = definition.outputs();
-    return outputs.size() == 1 ? Optional.of(outputs.get(0).name()).filter(name -> !name.isEmpty()) : Optional.empty();
+    return outputs.size() == 1
+        ? Optional.of(outputs.get(0).name()).filter(name -> !name.isEmpty())
+        : Optional.empty();
   }
 
   @Override
@@ -150,7 +175,9 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
 
   @Override
   public String signature() {
-    return argumentTypes().stream().map(SqlType::toString).collect(joining(",", Identifiers.spelled(name()) + "(", ")"));
+    return argumentTypes().stream()
+        .map(SqlType::toString)
+        .collect(joining(",", Identifiers.spelled(name()) + "(", ")"));
   }
 
   @Override
@@ -184,10 +211,14 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
   }
 
   private List<SqlType> argumentTypes() {
-    return parameters.stream().filter(one -> isProcedure() || one.mode().isInput()).map(RoutineSource.Parameter::type).toList();
+    return parameters.stream()
+        .filter(one -> isProcedure() || one.mode().isInput())
+        .map(RoutineSource.Parameter::type)
+        .toList();
   }
 
-  static @Nullable Object call(CallContext context, CallTypes routine, List<@Nullable Object> arguments) {
+  static @Nullable Object call(
+      CallContext context, CallTypes routine, List<@Nullable Object> arguments) {
     return ((Runner) context).run((StoredRoutine) routine, arguments);
   }
 
@@ -197,7 +228,10 @@ public record StoredRoutine(CatalogObject object, RoutineDefinition definition, 
 
   private static Invoker invokerOf(String name) {
     return new Invoker(
-        Arrays.stream(StoredRoutine.class.getDeclaredMethods()).filter(method -> method.getName().equals(name)).findAny().orElseThrow(),
+        Arrays.stream(StoredRoutine.class.getDeclaredMethods())
+            .filter(method -> method.getName().equals(name))
+            .findAny()
+            .orElseThrow(),
         null);
   }
 }

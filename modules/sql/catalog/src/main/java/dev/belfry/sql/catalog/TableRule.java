@@ -10,8 +10,11 @@ import java.util.stream.Stream;
 
 /** A constraint, trigger or computation of a table or view. */
 public record TableRule(CatalogObject object, String name, RuleDefinition definition) {
-  private static final Set<String> KINDS =
-      Set.of(RuleDefinition.CONSTRAINT, RuleDefinition.KEY, RuleDefinition.TRIGGER, RuleDefinition.COMPUTATION);
+  private static final Set<String> KINDS = Set.of(
+      RuleDefinition.CONSTRAINT,
+      RuleDefinition.KEY,
+      RuleDefinition.TRIGGER,
+      RuleDefinition.COMPUTATION);
 
   /** Those that are parts of an object, in the order of their names. */
   public static List<TableRule> of(long ownerOid, ReadTransaction transaction) {
@@ -24,7 +27,8 @@ public record TableRule(CatalogObject object, String name, RuleDefinition defini
   /** The foreign keys that refer to a table, its own among them, oldest first. */
   public static List<TableRule> referringTo(long tableOid, ReadTransaction transaction) {
     return among(transaction.dependants(tableOid), transaction)
-        .filter(rule -> rule.definition instanceof RuleDefinition.ForeignKey key && key.parentOid() == tableOid)
+        .filter(rule ->
+            rule.definition instanceof RuleDefinition.ForeignKey key && key.parentOid() == tableOid)
         .toList();
   }
 
@@ -32,7 +36,9 @@ public record TableRule(CatalogObject object, String name, RuleDefinition defini
   public static Stream<TableRule> among(List<CatalogObject> objects, ReadTransaction transaction) {
     return objects.stream().filter(object -> KINDS.contains(object.kind())).map(object -> {
       RuleDefinition definition = RuleFormat.read(object.contents());
-      CatalogObject named = definition instanceof RuleDefinition.Key key ? transaction.findObject(key.indexOid()).orElse(object) : object;
+      CatalogObject named = definition instanceof RuleDefinition.Key key
+          ? transaction.findObject(key.indexOid()).orElse(object)
+          : object;
       return new TableRule(object, named.name(), definition);
     });
   }
@@ -47,7 +53,9 @@ public record TableRule(CatalogObject object, String name, RuleDefinition defini
 
   /** Whether ALTER TABLE and SET CONSTRAINTS know it as a constraint. */
   public boolean isConstraint() {
-    return definition instanceof RuleDefinition.Trigger trigger ? trigger.isConstraint() : !definition.kind().equals(RuleDefinition.COMPUTATION);
+    return definition instanceof RuleDefinition.Trigger trigger
+        ? trigger.isConstraint()
+        : !definition.kind().equals(RuleDefinition.COMPUTATION);
   }
 
   /** What replaces it, to give it another definition. */

@@ -50,7 +50,11 @@ public sealed interface TypeDefinition {
   }
 
   /** Its CHECK constraints are its parts. */
-  record Domain(int baseOid, int modifier, boolean isNotNull, @Nullable StoredExpression defaultValue) implements TypeDefinition {
+  record Domain(
+      int baseOid,
+      int modifier,
+      boolean isNotNull,
+      @Nullable StoredExpression defaultValue) implements TypeDefinition {
     private static final int TAG = 2;
 
     @Override
@@ -67,10 +71,14 @@ public sealed interface TypeDefinition {
     public ObjectDefinition named(long schemaOid, String name) {
       ByteArrayDataOutput out = ByteStreams.newDataOutput();
       out.writeByte(TAG);
-      List.of(baseOid, modifier, isNotNull, Stream.ofNullable(defaultValue).toList()).forEach(part -> RuleFormat.write(part, out));
-      List<Long> dependencies = new ArrayList<>(defaultValue == null ? List.of() : defaultValue.objects());
+      List.of(baseOid, modifier, isNotNull, Stream.ofNullable(defaultValue).toList())
+          .forEach(part -> RuleFormat.write(part, out));
+      List<Long> dependencies =
+          new ArrayList<>(defaultValue == null ? List.of() : defaultValue.objects());
       new Attribute("", baseOid, modifier).definingObject().ifPresent(dependencies::add);
-      return ObjectDefinition.of(KIND, schemaOid, name).dependingOn(dependencies).withContents(out.toByteArray());
+      return ObjectDefinition.of(KIND, schemaOid, name)
+          .dependingOn(dependencies)
+          .withContents(out.toByteArray());
     }
   }
 
@@ -87,7 +95,8 @@ public sealed interface TypeDefinition {
     ByteArrayDataInput in = ByteStreams.newDataInput(object.contents());
     int tag = in.readByte();
     if (tag == Domain.TAG) {
-      return new Domain(in.readInt(), in.readInt(), in.readBoolean(), new RuleFormat(in).optionalExpression());
+      return new Domain(
+          in.readInt(), in.readInt(), in.readBoolean(), new RuleFormat(in).optionalExpression());
     }
     boolean isEnum = tag != 0;
     int revision = in.readInt();

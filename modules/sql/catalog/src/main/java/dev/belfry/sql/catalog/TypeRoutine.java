@@ -11,12 +11,30 @@ import java.util.stream.Stream;
  * The routines that PostgreSQL would read and write a type with. Drivers tell types apart by their
  * names, so they have those and OIDs, though no statement can call them.
  *
- * @param family the name of a type, or for all of a kind {@code array}, {@code record}, {@code enum} or {@code domain}
+ * @param family the name of a type, or for all of a kind {@code array}, {@code record},
+ *     {@code enum} or {@code domain}
  */
 public record TypeRoutine(String family, Purpose purpose) {
   /** The families whose routines' names have no underscore. */
   private static final ImmutableSet<String> JOINED = ImmutableSet.of(
-      "bool", "bytea", "char", "name", "int2", "int4", "int8", "float4", "float8", "text", "varchar", "bpchar", "oid", "xid", "unknown", "aclitem", "int2vector", "oidvector");
+      "bool",
+      "bytea",
+      "char",
+      "name",
+      "int2",
+      "int4",
+      "int8",
+      "float4",
+      "float8",
+      "text",
+      "varchar",
+      "bpchar",
+      "oid",
+      "xid",
+      "unknown",
+      "aclitem",
+      "int2vector",
+      "oidvector");
 
   public enum Purpose {
     IN,
@@ -36,14 +54,19 @@ public record TypeRoutine(String family, Purpose purpose) {
   }
 
   static List<TypeRoutine> all(Catalog catalog) {
-    return Stream.concat(Stream.of("enum", "domain"), catalog.types().stream().map(type -> of(type, Purpose.IN).family))
+    return Stream.concat(
+            Stream.of("enum", "domain"),
+            catalog.types().stream().map(type -> of(type, Purpose.IN).family))
         .distinct()
-        .flatMap(family -> Arrays.stream(Purpose.values()).map(purpose -> new TypeRoutine(family, purpose)))
+        .flatMap(family ->
+            Arrays.stream(Purpose.values()).map(purpose -> new TypeRoutine(family, purpose)))
         .toList();
   }
 
   public String name() {
-    return family + (JOINED.contains(family) || family.startsWith("reg") ? "" : "_") + Ascii.toLowerCase(purpose.name());
+    return family
+        + (JOINED.contains(family) || family.startsWith("reg") ? "" : "_")
+        + Ascii.toLowerCase(purpose.name());
   }
 
   public long oid() {

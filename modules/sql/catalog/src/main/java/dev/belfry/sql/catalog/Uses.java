@@ -29,7 +29,13 @@ final class Uses {
 
   Dependencies dependencies(long edition, BooleanSupplier hasSamePath) {
     return new Dependencies(
-        edition, List.copyOf(tables), List.copyOf(objects), List.copyOf(leases), quick, hasSamePath, new AtomicReference<>());
+        edition,
+        List.copyOf(tables),
+        List.copyOf(objects),
+        List.copyOf(leases),
+        quick,
+        hasSamePath,
+        new AtomicReference<>());
   }
 
   /** A table's rules may call anything, and write any number of rows. */
@@ -49,7 +55,8 @@ final class Uses {
       }
       quick &= routine.traits().quick();
       computeWith(routine.parameters());
-      callsStableRoutine |= routine.stored() != null && routine.traits().volatility() == Volatility.STABLE;
+      callsStableRoutine |=
+          routine.stored() != null && routine.traits().volatility() == Volatility.STABLE;
       usesTransaction |= routine.mayUseTransaction();
     }
   }

@@ -4,7 +4,9 @@
  * into one through a {@link dev.belfry.sql.catalog.StatementCatalog}, which also finds its tables
  * and notes what it uses.
  */
-@Export(attribute = "x-friends:='dev.belfry.sql.planner,dev.belfry.sql.executor,dev.belfry.sql.pgcatalog,dev.belfry.sql'")
+@Export(
+    attribute =
+        "x-friends:='dev.belfry.sql.planner,dev.belfry.sql.executor,dev.belfry.sql.pgcatalog,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.catalog;

@@ -27,15 +27,18 @@ public final class CallExecutable implements Executable {
 
   /** For each column, the index of the statement's parameter that was passed for it. */
   public List<Integer> outputParameters() {
-    List<RoutineSource.Parameter> declared = requireNonNull(statement.call().routine().stored()).parameters();
+    List<RoutineSource.Parameter> declared =
+        requireNonNull(statement.call().routine().stored()).parameters();
     List<Integer> indexes = new ArrayList<>();
     for (int i = 0; i < declared.size(); i++) {
       BoundExpression given = statement.call().operands().get(i);
       if (!declared.get(i).mode().isOutput()) {
         continue;
       }
-      if (!((given instanceof BoundExpression.Cast cast ? cast.operand() : given) instanceof BoundExpression.Parameter parameter)) {
-        throw SqlError.SYNTAX.because("argument " + (i + 1) + " is for an output, so it must be a variable");
+      if (!((given instanceof BoundExpression.Cast cast ? cast.operand() : given)
+          instanceof BoundExpression.Parameter parameter)) {
+        throw SqlError.SYNTAX.because(
+            "argument " + (i + 1) + " is for an output, so it must be a variable");
       }
       indexes.add(parameter.index());
     }
@@ -55,7 +58,8 @@ public final class CallExecutable implements Executable {
   @Override
   public Outcome run(Frame frame) {
     return call.evaluate(frame) instanceof RowValue outputs
-        ? Outcome.of("CALL", ResultRows.of(Collections.singletonList(outputs.values().toArray())))
+        ? Outcome.of(
+            "CALL", ResultRows.of(Collections.singletonList(outputs.values().toArray())))
         : Outcome.of("CALL");
   }
 }

@@ -23,7 +23,10 @@ public interface Executable {
     } else if (statement instanceof Explain explain) {
       return new ExplainExecutable(explain, planner, catalog);
     }
-    return new PlanExecutable(planner.plan(statement), new Operators((step, operator) -> operator), catalog.routinesShareView());
+    return new PlanExecutable(
+        planner.plan(statement),
+        new Operators((step, operator) -> operator),
+        catalog.routinesShareView());
   }
 
   /** Its result's columns. */

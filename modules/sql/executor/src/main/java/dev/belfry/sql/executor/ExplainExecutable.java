@@ -37,9 +37,12 @@ final class ExplainExecutable implements Executable {
     this.request = request;
     this.plan = planner.plan(request.statement());
     Plans.forEachStep(plan, step -> estimates.put(step, planner.estimatedRows(step)));
-    SqlType type = request.options().json() ? catalog.type(StatementCatalog.SYSTEM_SCHEMA, "json").orElse(TEXT) : TEXT;
+    SqlType type = request.options().json()
+        ? catalog.type(StatementCatalog.SYSTEM_SCHEMA, "json").orElse(TEXT)
+        : TEXT;
     this.columns = List.of(new VariableFactory().column("", "QUERY PLAN", type));
-    this.writes = request.options().analyze() && new PlanExecutable(plan, new Operators((step, operator) -> operator), false).writes();
+    this.writes = request.options().analyze()
+        && new PlanExecutable(plan, new Operators((step, operator) -> operator), false).writes();
   }
 
   @Override
@@ -77,10 +80,15 @@ final class ExplainExecutable implements Executable {
       explained.openView(frame);
     }
     PlanNode tree = new PlanDescriber(
-            frame, operators, options.estimates() ? estimates : Map.of(), options.analyze() ? counts : null)
+            frame,
+            operators,
+            options.estimates() ? estimates : Map.of(),
+            options.analyze() ? counts : null)
         .describe(plan);
-    List<String> lines = options.json() ? List.of(PlanJson.of(tree, summary)) : PlanText.of(tree, summary);
-    RowSource rows = RowSource.of(Expressions.map(lines, line -> new Object[] {columns.get(0).type().parse(line, frame)}));
+    List<String> lines =
+        options.json() ? List.of(PlanJson.of(tree, summary)) : PlanText.of(tree, summary);
+    RowSource rows = RowSource.of(Expressions.map(
+        lines, line -> new Object[] {columns.get(0).type().parse(line, frame)}));
     return Outcome.of("EXPLAIN", rows::next);
   }
 }

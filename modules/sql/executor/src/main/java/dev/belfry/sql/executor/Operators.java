@@ -134,7 +134,9 @@ final class Operators implements StepCompiler {
     if (step instanceof InsertRows insert) {
       return new InsertOperator(insert, this);
     }
-    return step instanceof ChangeRows change ? new ChangeOperator(change, this) : new MergeOperator((MergeRows) step, this);
+    return step instanceof ChangeRows change
+        ? new ChangeOperator(change, this)
+        : new MergeOperator((MergeRows) step, this);
   }
 
   private Operator unary(Plan.Unary step) {

@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A query or a write. All its reads are of one moment, which comes before any of its own writes. */
+/**
+ * A query or a write. All its reads are of one moment, which comes before any of its own writes.
+ */
 final class PlanExecutable implements Executable {
   private static final int MAX_SHORT_ROWS = 16;
 
@@ -39,15 +41,21 @@ final class PlanExecutable implements Executable {
     }
     columns = top.outputs();
     isQuery = top instanceof Results;
-    body = top instanceof Results results ? new QueryResults(results, operators)::start : writing((Plan.Writing) top, operators);
+    body = top instanceof Results results
+        ? new QueryResults(results, operators)::start
+        : writing((Plan.Writing) top, operators);
     writes = !isQuery || operators.locks();
     boolean readsOnce = operators.isShort() && definitions.isEmpty();
     int rows = top instanceof InsertRows insert ? insert.rows().size() : 1;
     isShort = readsOnce && rows <= MAX_SHORT_ROWS && !(isQuery && writes);
     boolean mayMeetOwnRows = top instanceof MergeRows
         || !definitions.isEmpty()
-        || (top instanceof InsertRows insert && insert.onConflict() != null && (rows > 1 || !readsOnce));
-    viewed = sharesView || mayMeetOwnRows || (!readsOnce && !operators.indexes().isEmpty()) ? List.copyOf(operators.indexes()) : null;
+        || (top instanceof InsertRows insert
+            && insert.onConflict() != null
+            && (rows > 1 || !readsOnce));
+    viewed = sharesView || mayMeetOwnRows || (!readsOnce && !operators.indexes().isEmpty())
+        ? List.copyOf(operators.indexes())
+        : null;
   }
 
   @Override
@@ -104,7 +112,9 @@ final class PlanExecutable implements Executable {
     };
   }
 
-  /** A statement that writes is done before its first row is read, however many the client takes. */
+  /**
+   * A statement that writes is done before its first row is read, however many the client takes.
+   */
   private ResultRows readAll(ResultRows rows, Frame frame) {
     RowBuffer held = new RowBuffer("the result", Expressions.typesOf(columns), frame);
     for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {

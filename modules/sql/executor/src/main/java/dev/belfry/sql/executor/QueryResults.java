@@ -52,7 +52,9 @@ final class QueryResults {
 
   private @Nullable Object[] fill(@Nullable Object[] row, Frame frame) {
     for (int i = 0; i < row.length; i++) {
-      row[i] = results[i] instanceof ColumnReader column ? frame.value(column.position()) : results[i].evaluate(frame);
+      row[i] = results[i] instanceof ColumnReader column
+          ? frame.value(column.position())
+          : results[i].evaluate(frame);
     }
     return row;
   }
@@ -71,7 +73,9 @@ final class QueryResults {
     public @Nullable Object @Nullable [] next() {
       @Nullable Object[] found = unread;
       unread = null;
-      return (found == null || passesRowsOn) ? found : fill(new Object[results.length], frame.at(found, 0));
+      return (found == null || passesRowsOn)
+          ? found
+          : fill(new Object[results.length], frame.at(found, 0));
     }
   }
 }

@@ -40,7 +40,8 @@ public final class SessionPlanning implements PlanningContext {
   }
 
   @Override
-  public long count(BoundExpression condition, List<Variable> layout, List<@Nullable Object[]> rows) {
+  public long count(
+      BoundExpression condition, List<Variable> layout, List<@Nullable Object[]> rows) {
     Evaluator test = new ExpressionCompiler(layout).compile(condition);
     try (Frame frame = new Frame(session, Frame.NO_ROW)) {
       return rows.stream().filter(row -> test.isTrue(frame.at(row, 0))).count();

@@ -24,7 +24,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Spells out the names of WITH. One that is used once becomes a subquery, where that is the same. */
+/**
+ * Spells out the names of WITH. One that is used once becomes a subquery, where that is the same.
+ */
 final class CtePlans {
   private final PlanBuilder plans;
   private final Map<Integer, Cte> known = new HashMap<>();

@@ -54,7 +54,9 @@ record GroupBuilder(PlanBuilder plans, Steps steps) {
       Iterator<Variable> columns = table.outputs().iterator();
       grouped.add(plans.variables.output("set", columns.next()));
       values.replaceAll(value -> new Construct(
-          Form.CASE, value.type(), List.of(columns.next(), value, Constant.of(value.type(), null))));
+          Form.CASE,
+          value.type(),
+          List.of(columns.next(), value, Constant.of(value.type(), null))));
       bitValues.replaceAll(zero -> bitsBySet(grouped.get(0).variable(), table, columns.next()));
       IntStream.range(0, sets.size()).filter(i -> sets.get(i).isEmpty()).forEach(emptySets::add);
       steps.plan = Join.of(JoinKind.INNER, steps.plan, table, null, List.of());
@@ -89,7 +91,8 @@ record GroupBuilder(PlanBuilder plans, Steps steps) {
       rows.add(row);
     }
     return new Values(
-        Expressions.map(rows.get(0), value -> plans.variables.column("", "set", value.type())), rows);
+        Expressions.map(rows.get(0), value -> plans.variables.column("", "set", value.type())),
+        rows);
   }
 
   /** It follows from the set's number, which is all that the group of an empty set has. */

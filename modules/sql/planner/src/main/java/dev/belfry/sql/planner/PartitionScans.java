@@ -31,14 +31,18 @@ record PartitionScans(StatementCatalog catalog, VariableFactory variables) {
       return stored(table);
     }
     List<Plan> scans = Expressions.map(leaves, leaf -> stored(partitions.apply(leaf)));
-    List<Variable> outputs = Expressions.concat(table.variables(), variables.demandedTableOid(table).stream().toList());
-    return scans.size() == 1 ? scans.get(0) : new Append(Expressions.map(scans, scan -> new Branch(scan, outputs)), outputs);
+    List<Variable> outputs = Expressions.concat(
+        table.variables(), variables.demandedTableOid(table).stream().toList());
+    return scans.size() == 1
+        ? scans.get(0)
+        : new Append(Expressions.map(scans, scan -> new Branch(scan, outputs)), outputs);
   }
 
   private Plan stored(TableSource table) {
     return variables
         .demandedTableOid(table)
-        .<Plan>map(wanted -> new Compute(TableScan.of(table), List.of(new Output(wanted, Constant.of(Types.OID, oidOf(table))))))
+        .<Plan>map(wanted -> new Compute(
+            TableScan.of(table), List.of(new Output(wanted, Constant.of(Types.OID, oidOf(table))))))
         .orElseGet(() -> TableScan.of(table));
   }
 
@@ -48,7 +52,8 @@ record PartitionScans(StatementCatalog catalog, VariableFactory variables) {
 
   private void collect(PartitionMap map, List<Long> leaves) {
     for (long oid : map.partitions()) {
-      PartitionMap.of(oid, catalog).ifPresentOrElse(inner -> collect(inner, leaves), () -> leaves.add(oid));
+      PartitionMap.of(oid, catalog)
+          .ifPresentOrElse(inner -> collect(inner, leaves), () -> leaves.add(oid));
     }
   }
 }

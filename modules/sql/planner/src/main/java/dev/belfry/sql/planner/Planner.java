@@ -63,7 +63,8 @@ public final class Planner {
 
   private Plan optimize(Plan logical, List<Variable> read, double wantedRows) {
     Plan rewritten = new Rewriter(catalog, context).rewrite(logical, read);
-    Plan physical = new Chooser(variables, catalog, context, estimator).choose(rewritten, wantedRows);
+    Plan physical =
+        new Chooser(variables, catalog, context, estimator).choose(rewritten, wantedRows);
     boolean holdsRows = physical.contains(step -> step instanceof Join || step instanceof Sort);
     return withSubqueries(holdsRows ? PruneColumns.narrowing(physical, read) : physical);
   }
@@ -99,8 +100,10 @@ public final class Planner {
     if (!(test instanceof Comparison compared)) {
       return test instanceof Construct ? Expressions.mapOperands(test, this::hashable) : test;
     }
-    return Equalities.keyOf(new Equalities.Sides(compared, compared.left(), compared.right()), catalog)
-        .<BoundExpression>map(key -> Comparisons.of(catalog, compared.relation(), key.left(), key.right()))
+    return Equalities.keyOf(
+            new Equalities.Sides(compared, compared.left(), compared.right()), catalog)
+        .<BoundExpression>map(
+            key -> Comparisons.of(catalog, compared.relation(), key.left(), key.right()))
         .orElse(test);
   }
 

@@ -50,7 +50,9 @@ final class QueryBuilder {
     return new Branch(
         locks.around(Compute.over(
             steps.plan,
-            outputs.stream().filter(one -> !(one.expression() instanceof Variable)).toList())),
+            outputs.stream()
+                .filter(one -> !(one.expression() instanceof Variable))
+                .toList())),
         Expressions.map(
             outputs, one -> one.expression() instanceof Variable same ? same : one.variable()));
   }
@@ -58,7 +60,8 @@ final class QueryBuilder {
   private List<Output> build() {
     List<BoundExpression> selected = Output.expressionsOf(select.outputs());
     List<BoundExpression> keys = Expressions.concat(
-        OrderKey.expressionsOf(select.orderBy()), requireNonNullElse(select.distinctOn(), List.of()));
+        OrderKey.expressionsOf(select.orderBy()),
+        requireNonNullElse(select.distinctOn(), List.of()));
     List<BoundExpression> all = Expressions.concat(selected, keys);
     if (select.grouping() != null) {
       new GroupBuilder(plans, steps).group(select.grouping(), all);

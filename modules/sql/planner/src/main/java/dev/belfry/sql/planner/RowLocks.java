@@ -72,7 +72,8 @@ final class RowLocks {
     targets.forEach(target -> changing.addAll(target.table().columns()));
     List<Recheck> needed = new ArrayList<>();
     for (Recheck step : all) {
-      if (!Collections.disjoint(changing, Expressions.variablesOf(Expressions.visitedBy(step::map)))) {
+      if (!Collections.disjoint(
+          changing, Expressions.variablesOf(Expressions.visitedBy(step::map)))) {
         needed.add(step);
         changing.addAll(
             step instanceof LockRows.Recompute again
@@ -95,7 +96,8 @@ final class RowLocks {
     int id = plans.variables.cteId();
     List<Variable> columns = body.columns().stream().distinct().toList();
     held.add(new With.Definition(id, "subquery", new Branch(body.plan(), columns)));
-    return subquery.withBody(new SubPlan(new CteScan(id, "subquery", false, columns), body.columns()));
+    return subquery.withBody(
+        new SubPlan(new CteScan(id, "subquery", false, columns), body.columns()));
   }
 
   /** Lists what the steps did to a row, in their order. Other tables' rows stay as they were. */
@@ -106,7 +108,9 @@ final class RowLocks {
     } else if (step instanceof Compute compute) {
       collect(compute.input(), optional, found);
       if (optional.isEmpty()) {
-        compute.values().forEach(one -> found.add(new LockRows.Recompute(one.variable(), one.expression())));
+        compute
+            .values()
+            .forEach(one -> found.add(new LockRows.Recompute(one.variable(), one.expression())));
       }
     } else if (step instanceof Sort sort) {
       collect(sort.input(), optional, found);
@@ -117,7 +121,8 @@ final class RowLocks {
       if (!isOuter || !join.lateral().isEmpty()) {
         List<Recheck> inside = new ArrayList<>();
         collect(join.right(), right, inside);
-        inside.forEach(one -> found.add(one.map(value -> Correlation.resolve(value, join.lateral()))));
+        inside.forEach(
+            one -> found.add(one.map(value -> Correlation.resolve(value, join.lateral()))));
       }
       retest(join.condition(), right, found);
     }
@@ -125,6 +130,7 @@ final class RowLocks {
 
   private static void retest(
       @Nullable BoundExpression condition, List<Variable> optional, List<Recheck> found) {
-    Expressions.conjunctsOf(condition).forEach(one -> found.add(new LockRows.Retest(one, optional)));
+    Expressions.conjunctsOf(condition)
+        .forEach(one -> found.add(new LockRows.Retest(one, optional)));
   }
 }

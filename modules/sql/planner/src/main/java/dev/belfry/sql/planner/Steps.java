@@ -78,7 +78,8 @@ final class Steps {
       List<BoundExpression> values = Expressions.map(calls, this::current);
       List<SetCall> level = new ArrayList<>();
       for (BoundExpression value : values) {
-        level.add(new SetCall(value, List.of(remember("item", calls.get(level.size()), value).variable())));
+        level.add(new SetCall(
+            value, List.of(remember("item", calls.get(level.size()), value).variable())));
       }
       plan = new ExpandSets(plan, new FunctionSource("", level, null));
     }
@@ -94,7 +95,8 @@ final class Steps {
   private List<BoundExpression> innermostSets(List<BoundExpression> expressions) {
     return open(
         expressions,
-        part -> Expressions.isSetCall(part) && open(part.operands(), Expressions::isSetCall).isEmpty());
+        part -> Expressions.isSetCall(part)
+            && open(part.operands(), Expressions::isSetCall).isEmpty());
   }
 
   private void collect(

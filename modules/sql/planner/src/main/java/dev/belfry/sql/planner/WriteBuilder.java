@@ -81,11 +81,16 @@ record WriteBuilder(PlanBuilder plans) {
 
   private LockRows.Purpose purposeOf(Change change) {
     boolean mayRunRoutines = !plans.catalog.dependencies().isQuick();
-    return mayRunRoutines && change.from() == null && isOnlyWrite() ? LockRows.Purpose.SOLE_WRITE : LockRows.Purpose.WRITE;
+    return mayRunRoutines && change.from() == null && isOnlyWrite()
+        ? LockRows.Purpose.SOLE_WRITE
+        : LockRows.Purpose.WRITE;
   }
 
   private boolean isOnlyWrite() {
-    return plans.catalog.dependencies().tables().stream().filter(Dependencies.TableUse::writes).count() == 1;
+    return plans.catalog.dependencies().tables().stream()
+            .filter(Dependencies.TableUse::writes)
+            .count()
+        == 1;
   }
 
   private Plan rowsOf(Change change) {

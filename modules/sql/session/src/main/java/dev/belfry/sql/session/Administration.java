@@ -34,7 +34,8 @@ record Administration(SessionContext context) {
       throw SqlError.ACTIVE_TRANSACTION.because("this statement cannot run inside a transaction");
     }
     if (!isAllowed(statement)) {
-      throw SqlError.NOT_PERMITTED.because("only an administrator may do this, and " + quote(context.user()) + " is none");
+      throw SqlError.NOT_PERMITTED.because(
+          "only an administrator may do this, and " + quote(context.user()) + " is none");
     }
     if (statement instanceof Statement.CreateDatabase create) {
       createDatabase(create);
@@ -56,9 +57,14 @@ record Administration(SessionContext context) {
       return actor.has("createdb");
     } else if (statement instanceof Statement.DropDatabase drop) {
       return !belfry().databases().contains(drop.name())
-          || (drop.force() ? actor.isSuperuser() : actor.actsFor(actor.roles().ownerOf(drop.name())));
+          || (drop.force()
+              ? actor.isSuperuser()
+              : actor.actsFor(actor.roles().ownerOf(drop.name())));
     }
-    return actor.isSuperuser() || (statement instanceof Statement.Maintain maintain && maintain.command().equals("VACUUM") && !maintain.full());
+    return actor.isSuperuser()
+        || (statement instanceof Statement.Maintain maintain
+            && maintain.command().equals("VACUUM")
+            && !maintain.full());
   }
 
   private void createDatabase(Statement.CreateDatabase create) {
@@ -68,7 +74,8 @@ record Administration(SessionContext context) {
     belfry().createDatabase(name);
     forget(name);
     if (!owner.equals(Roles.HOST)) {
-      context.roles.store.change(roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, name), owner));
+      context.roles.store.change(
+          roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, name), owner));
     }
   }
 
@@ -78,7 +85,8 @@ record Administration(SessionContext context) {
       Report sessions = context.management().sessions();
       IntStream.range(0, sessions.rows().size())
           .filter(row -> drop.name().equals(sessions.get(row, "database")))
-          .forEach(row -> context.management().disconnect((Integer) requireNonNull(sessions.get(row, "session"))));
+          .forEach(row -> context.management().disconnect((Integer)
+              requireNonNull(sessions.get(row, "session"))));
     }
     if (!drop.ifExists() || belfry().databases().contains(drop.name())) {
       belfry().dropDatabase(drop.name());
@@ -126,7 +134,10 @@ record Administration(SessionContext context) {
   private void checkTables(Statement.Maintain maintain, ReadTransaction transaction) {
     for (QualifiedName name : maintain.tables()) {
       var unused = InstalledExtensions.withCatalog(
-          () -> transaction, context.schemas::path, true, catalog -> catalog.namespaces().relation(name.schema(), name.name()));
+          () -> transaction,
+          context.schemas::path,
+          true,
+          catalog -> catalog.namespaces().relation(name.schema(), name.name()));
     }
   }
 

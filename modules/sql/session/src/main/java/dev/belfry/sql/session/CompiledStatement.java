@@ -49,7 +49,8 @@ record CompiledStatement(
       SqlStatement statement, List<SqlType> declared, SessionContext context, boolean waits) {
     try {
       return InstalledExtensions.withCatalog(
-          context::transaction, context.schemas::path,
+          context::transaction,
+          context.schemas::path,
           waits,
           catalog -> compile(statement, declared, context, catalog, waits));
     } catch (NotShort e) {
@@ -73,8 +74,8 @@ record CompiledStatement(
       }
     };
     reserve.accept(statement.planBytes());
-    Binder binder = new Binder(
-        catalog, declared.stream().map(catalog::present).toList(), context, reserve);
+    Binder binder =
+        new Binder(catalog, declared.stream().map(catalog::present).toList(), context, reserve);
     if (statement.variables != null) {
       binder.useVariables(statement.variables);
       binder.useTransitionTables(Firing.tablesOf(context.routines().trigger()));
@@ -86,7 +87,8 @@ record CompiledStatement(
         throw new NotShort();
       }
     };
-    Planner planner = new Planner(binder.variables(), catalog, new SessionPlanning(context, beforeWork));
+    Planner planner =
+        new Planner(binder.variables(), catalog, new SessionPlanning(context, beforeWork));
     Executable executable = context.withinStatement(() -> Executable.of(bound, planner, catalog));
     List<ResultColumn> columns = executable.columns().stream()
         .filter(column -> column.type() != RowHandleType.ROW_HANDLE)
@@ -128,5 +130,4 @@ record CompiledStatement(
   boolean hasCurrentExtensions() {
     return dependencies.edition() == InstalledExtensions.POINT.current().number();
   }
-
 }

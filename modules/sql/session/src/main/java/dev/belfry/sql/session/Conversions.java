@@ -48,39 +48,52 @@ final class Conversions {
       boolean same = fields.size() == that.fields().size();
       for (int i = 0; same && i < fields.size(); i++) {
         RowType.Field field = that.fields().get(i);
-        same = fields.get(i).name().equals(field.name()) && isSame(fields.get(i).type(), field.type());
+        same =
+            fields.get(i).name().equals(field.name()) && isSame(fields.get(i).type(), field.type());
       }
       return same;
     }
-    return one.element().isEmpty() || isSame(one.element().get(), other.element().orElseThrow());
+    return one.element().isEmpty()
+        || isSame(one.element().get(), other.element().orElseThrow());
   }
 
-  @Nullable Object convert(@Nullable Object value, SqlType from, DeclaredType to) {
+  @Nullable
+  Object convert(@Nullable Object value, SqlType from, DeclaredType to) {
     if (value == null) {
       return null;
     }
     SqlType type = to.type();
     if (value instanceof RowValue row && type instanceof RowType wanted) {
-      return wanted == Types.RECORD || isSame(row.type(), wanted) ? row : convertFields(row, wanted);
+      return wanted == Types.RECORD || isSame(row.type(), wanted)
+          ? row
+          : convertFields(row, wanted);
     } else if (type == Types.RECORD) {
       throw SqlError.TYPE_MISMATCH.because("a record cannot take a value of type " + from);
     }
     Object converted = isSame(from, type) ? value : cast(value, from, type);
-    return converted == null || to.modifier() == SqlType.NO_MODIFIER ? converted : type.assign(converted, to.modifier());
+    return converted == null || to.modifier() == SqlType.NO_MODIFIER
+        ? converted
+        : type.assign(converted, to.modifier());
   }
 
   /** A value of a domain's base type as the domain takes it. */
-  @Nullable Object toDomain(@Nullable Object value, int typeOid) {
+  @Nullable
+  Object toDomain(@Nullable Object value, int typeOid) {
     record Key(int typeOid) {}
     try (Frame frame = new Frame(context, Frame.NO_ROW)) {
-      BiFunction<@Nullable Object, Frame, @Nullable Object> check = frame.derived(new Key(typeOid), catalog -> {
-        Binder binder = new Binder(catalog, List.of(), context, bytes -> {});
-        SqlType declared = binder.declaredType(typeOid);
-        DomainChecks checks = DomainChecks.of(declared, binder);
-        SqlType base = DomainType.erased(declared);
-        int modifier = DomainType.in(declared).orElseThrow().baseModifier();
-        return (given, at) -> checks.check(given == null || modifier == SqlType.NO_MODIFIER ? given : base.assign(given, modifier), at);
-      });
+      BiFunction<@Nullable Object, Frame, @Nullable Object> check =
+          frame.derived(new Key(typeOid), catalog -> {
+            Binder binder = new Binder(catalog, List.of(), context, bytes -> {});
+            SqlType declared = binder.declaredType(typeOid);
+            DomainChecks checks = DomainChecks.of(declared, binder);
+            SqlType base = DomainType.erased(declared);
+            int modifier = DomainType.in(declared).orElseThrow().baseModifier();
+            return (given, at) -> checks.check(
+                given == null || modifier == SqlType.NO_MODIFIER
+                    ? given
+                    : base.assign(given, modifier),
+                at);
+          });
       return check.apply(value, frame);
     }
   }
@@ -101,7 +114,8 @@ final class Conversions {
     @Nullable Object[] values = new Object[to.fields().size()];
     for (int i = 0; i < Math.min(values.length, given.size()); i++) {
       RowType.Field field = to.fields().get(i);
-      values[i] = convert(row.get(i), given.get(i).type(), new DeclaredType(field.type(), field.modifier()));
+      values[i] = convert(
+          row.get(i), given.get(i).type(), new DeclaredType(field.type(), field.modifier()));
     }
     return to.valueOf(values);
   }
@@ -109,7 +123,9 @@ final class Conversions {
   private @Nullable Object cast(Object value, SqlType from, SqlType to) {
     Derived<Optional<Evaluator>> cast = lease(from, to);
     try (Frame frame = new Frame(context, new Object[] {value})) {
-      return cast.value().isPresent() ? cast.value().get().evaluate(frame) : to.parse(from.format(value, context), context);
+      return cast.value().isPresent()
+          ? cast.value().get().evaluate(frame)
+          : to.parse(from.format(value, context), context);
     } finally {
       cast.release();
     }
@@ -119,7 +135,8 @@ final class Conversions {
     long key = (long) from.oid() << Integer.SIZE | Integer.toUnsignedLong(to.oid());
     Derived<Optional<Evaluator>> cast = casts.get(key);
     while (cast == null || !cast.tryLease(context)) {
-      cast = Derived.of(context, catalog -> compile(catalog.present(from), catalog.present(to), catalog));
+      cast = Derived.of(
+          context, catalog -> compile(catalog.present(from), catalog.present(to), catalog));
       if (casts.size() >= MAX_KEPT) {
         casts.clear();
       }
@@ -133,7 +150,7 @@ final class Conversions {
     return catalog
         .conversion(from, to, SqlCast.Context.ASSIGNMENT)
         .filter(how -> from.element().orElse(from).oid() != Types.RECORD.oid())
-        .map(how -> ExpressionCompiler.WITHOUT_ROW.compile(
-            new BoundExpression.Cast(new BoundExpression.Parameter(0, from), to, SqlType.NO_MODIFIER, how)));
+        .map(how -> ExpressionCompiler.WITHOUT_ROW.compile(new BoundExpression.Cast(
+            new BoundExpression.Parameter(0, from), to, SqlType.NO_MODIFIER, how)));
   }
 }

@@ -79,7 +79,13 @@ final class Cursors implements TransactionBlock.Observer {
 
   List<Introspection.OpenCursor> describe() {
     return byName.values().stream()
-        .map(one -> new Introspection.OpenCursor(one.syntax.name(), one.query.statement.text(), one.query.created, one.syntax.hold(), one.syntax.binary(), one.syntax.scrolling() != Scrolling.NEVER))
+        .map(one -> new Introspection.OpenCursor(
+            one.syntax.name(),
+            one.query.statement.text(),
+            one.query.created,
+            one.syntax.hold(),
+            one.syntax.binary(),
+            one.syntax.scrolling() != Scrolling.NEVER))
         .toList();
   }
 

@@ -8,7 +8,9 @@ import dev.belfry.sql.catalog.Securable;
 import java.util.Collection;
 import java.util.function.Supplier;
 
-/** Gives the objects that a statement creates the privileges that their owner has set for new ones. */
+/**
+ * Gives the objects that a statement creates the privileges that their owner has set for new ones.
+ */
 final class DefaultPrivileges {
   private DefaultPrivileges() {}
 
@@ -17,13 +19,18 @@ final class DefaultPrivileges {
     if (defaults.isEmpty()) {
       return creation.get();
     }
-    long newest = transaction.objects().stream().mapToLong(CatalogObject::oid).max().orElseThrow();
+    long newest =
+        transaction.objects().stream().mapToLong(CatalogObject::oid).max().orElseThrow();
     T result = creation.get();
     for (CatalogObject object : transaction.objects()) {
       Securable kind = Securable.of(object.kind()).orElse(null);
-      if (object.oid() > newest && kind != null && Acl.holderOf(transaction, object).isEmpty()) {
+      if (object.oid() > newest
+          && kind != null
+          && Acl.holderOf(transaction, object).isEmpty()) {
         Acl acl = aclOf(DefaultAcl.usual(kind, object.owner(), CatalogObject.NO_SCHEMA), defaults);
-        for (Acl.Grant grant : aclOf(new DefaultAcl(kind, object.owner(), object.schemaOid(), Acl.EMPTY), defaults).grants()) {
+        for (Acl.Grant grant : aclOf(
+                new DefaultAcl(kind, object.owner(), object.schemaOid(), Acl.EMPTY), defaults)
+            .grants()) {
           acl = acl.with(grant);
         }
         if (!acl.equals(Acl.usual(kind, object.owner()))) {

@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** What a session has made of the catalog and keeps for later statements, such as a table's compiled rules. */
+/**
+ * What a session has made of the catalog and keeps for later statements, such as a table's compiled
+ * rules.
+ */
 final class Derivations {
   private static final int MAX_KEPT = 1000;
   private static final int BYTES_EACH = 8 << 10;

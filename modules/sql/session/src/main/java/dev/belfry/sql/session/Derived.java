@@ -13,7 +13,10 @@ record Derived<T>(T value, Dependencies dependencies) {
   /** Makes it, in the extensions and the definitions of this moment. */
   static <T> Derived<T> of(SessionContext context, Function<StatementCatalog, T> making) {
     return requireNonNull(InstalledExtensions.withCatalog(
-        context::transaction, context.schemas::path, true, catalog -> new Derived<>(making.apply(catalog), catalog.dependencies())));
+        context::transaction,
+        context.schemas::path,
+        true,
+        catalog -> new Derived<>(making.apply(catalog), catalog.dependencies())));
   }
 
   /** False if it is out of date. Otherwise its extensions stay until {@link #release}. */

@@ -11,7 +11,10 @@ import java.util.Set;
 final class FeedRights {
   private final SessionContext context;
 
-  /** The retained channels that it could hear when last seen, for what they send just before they are dropped. */
+  /**
+   * The retained channels that it could hear when last seen, for what they send just before they
+   * are dropped.
+   */
   private final Set<String> lastAllowed = new HashSet<>();
 
   FeedRights(SessionContext context) {
@@ -23,7 +26,10 @@ final class FeedRights {
     Actor actor = context.actor();
     if (!actor.isSuperuser()) {
       ReadTransaction transaction = context.transaction();
-      if (transaction.findChannel(channel).filter(found -> !actor.mayHear(found, transaction)).isPresent()) {
+      if (transaction
+          .findChannel(channel)
+          .filter(found -> !actor.mayHear(found, transaction))
+          .isPresent()) {
         throw Actor.denied("feed", channel);
       }
       remember(channel, transaction);
@@ -36,8 +42,14 @@ final class FeedRights {
       return batch;
     }
     return context.session().database().read(transaction -> {
-      batch.stream().filter(Notification::isRetained).map(Notification::channel).distinct().forEach(name -> remember(name, transaction));
-      return batch.stream().filter(one -> !one.isRetained() || lastAllowed.contains(one.channel())).toList();
+      batch.stream()
+          .filter(Notification::isRetained)
+          .map(Notification::channel)
+          .distinct()
+          .forEach(name -> remember(name, transaction));
+      return batch.stream()
+          .filter(one -> !one.isRetained() || lastAllowed.contains(one.channel()))
+          .toList();
     });
   }
 

@@ -47,8 +47,11 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
         changeDatabase(new RoleStatements(context).existing(target.name().name()), change);
       } else {
         NamedObjects names = new NamedObjects(transaction(), catalog, frame);
-        (grant.inSchemas() ? names.allIn(target.name().name(), change.kind()) : List.of(names.find(change.kind(), target)))
-            .forEach(object -> change(transaction().lockObject(object.oid(), ObjectLock.CHANGE), change));
+        (grant.inSchemas()
+                ? names.allIn(target.name().name(), change.kind())
+                : List.of(names.find(change.kind(), target)))
+            .forEach(object ->
+                change(transaction().lockObject(object.oid(), ObjectLock.CHANGE), change));
       }
     }
     return change.grant() ? "GRANT" : "REVOKE";
@@ -57,7 +60,8 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
   private void change(CatalogObject object, Change change) {
     Securable kind = Securable.of(object.kind()).orElseThrow();
     Acl before = Acl.of(transaction(), object).orElseGet(() -> Acl.usual(kind, object.owner()));
-    changed(before, change, kind, object.name(), object.owner(), context.actor().owns(object)).store(transaction(), object);
+    changed(before, change, kind, object.name(), object.owner(), context.actor().owns(object))
+        .store(transaction(), object);
   }
 
   private void changeDatabase(String name, Change change) {
@@ -65,14 +69,18 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
     context.roles.change(roles -> {
       String owner = roles.ownerOf(name);
       Acl before = roles.aclOf(name).orElseGet(() -> Acl.usual(Securable.DATABASE, owner));
-      return roles.withAcl(name, changed(before, change, Securable.DATABASE, name, owner, actor.actsFor(owner)));
+      return roles.withAcl(
+          name, changed(before, change, Securable.DATABASE, name, owner, actor.actsFor(owner)));
     });
   }
 
   /** One who does not own it grants as whichever of their roles has been given the option. */
-  private Acl changed(Acl before, Change change, Securable kind, String name, String owner, boolean owns) {
+  private Acl changed(
+      Acl before, Change change, Securable kind, String name, String owner, boolean owns) {
     Actor actor = context.actor();
-    List<Grant> held = before.grants().stream().filter(grant -> actor.inherited().contains(grant.grantee())).toList();
+    List<Grant> held = before.grants().stream()
+        .filter(grant -> actor.inherited().contains(grant.grantee()))
+        .toList();
     if (!owns && held.isEmpty()) {
       throw Actor.denied(Ascii.toLowerCase(kind.name()), name);
     }
@@ -80,19 +88,26 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
     for (Privilege privilege : privilegesOf(change, kind)) {
       String grantor = owns
           ? owner
-          : held.stream().filter(grant -> grant.privilege() == privilege && grant.isGrantable()).map(Grant::grantee).findFirst().orElse(null);
+          : held.stream()
+              .filter(grant -> grant.privilege() == privilege && grant.isGrantable())
+              .map(Grant::grantee)
+              .findFirst()
+              .orElse(null);
       if (grantor == null) {
-        context.block.warn("some privileges on " + quote(name) + " are not " + quote(actor.name()) + "'s to give or take");
+        context.block.warn("some privileges on " + quote(name) + " are not " + quote(actor.name())
+            + "'s to give or take");
         continue;
       }
       for (String written : change.grantees()) {
-        Grant grant = new Grant(granteeOf(written, change), grantor, privilege, change.grantOption());
+        Grant grant =
+            new Grant(granteeOf(written, change), grantor, privilege, change.grantOption());
         acl = change.grant() ? acl.with(grant) : acl.without(grant);
       }
     }
     Acl founded = acl.founded(owner);
     if (!change.cascade() && !founded.equals(acl)) {
-      throw SqlError.DEPENDENT_OBJECTS.because("others have been granted that privilege through it; add CASCADE");
+      throw SqlError.DEPENDENT_OBJECTS.because(
+          "others have been granted that privilege through it; add CASCADE");
     }
     return founded;
   }
@@ -109,7 +124,8 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
   private static Collection<Privilege> privilegesOf(Change change, Securable kind) {
     List<Privilege> privileges = new ArrayList<>();
     for (String name : change.privileges()) {
-      Privilege privilege = Privilege.named(name).orElseThrow(() -> SqlError.SYNTAX.because("there is no privilege " + quote(name)));
+      Privilege privilege = Privilege.named(name)
+          .orElseThrow(() -> SqlError.SYNTAX.because("there is no privilege " + quote(name)));
       if (kind.privileges.contains(privilege)) {
         privileges.add(privilege);
       } else if (kind != Securable.SEQUENCE || !change.kind().equals("table")) {
@@ -122,8 +138,10 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
   private void alterDefaults(RightsStatement.AlterDefaults statement) {
     Change change = statement.change();
     Securable kind = Securable.of(change.kind())
-        .filter(found -> found != Securable.DATABASE && (found != Securable.SCHEMA || statement.schemas().isEmpty()))
-        .orElseThrow(() -> new BelfryException("0LP01", "a " + change.kind() + " has no such default privileges"));
+        .filter(found -> found != Securable.DATABASE
+            && (found != Securable.SCHEMA || statement.schemas().isEmpty()))
+        .orElseThrow(() ->
+            new BelfryException("0LP01", "a " + change.kind() + " has no such default privileges"));
     NamedObjects names = new NamedObjects(transaction(), catalog, frame);
     List<Long> places = statement.schemas().isEmpty()
         ? List.of(CatalogObject.NO_SCHEMA)
@@ -131,7 +149,8 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
     for (String written : statement.roles()) {
       for (long place : places) {
         String role = actedFor(written);
-        changeDefault(DefaultAcl.usual(kind, role, place), acl -> changed(acl, change, kind, "", role, true));
+        changeDefault(
+            DefaultAcl.usual(kind, role, place), acl -> changed(acl, change, kind, "", role, true));
       }
     }
   }
@@ -147,36 +166,47 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
     }
     acl = change.apply(acl);
     if (!Set.copyOf(acl.grants()).equals(Set.copyOf(usual.acl().grants()))) {
-      transaction().create(new DefaultAcl(usual.kind(), usual.role(), usual.schemaOid(), acl).definition());
+      transaction()
+          .create(new DefaultAcl(usual.kind(), usual.role(), usual.schemaOid(), acl).definition());
     }
   }
 
   private void disown(String role, RightsStatement.Disown statement) {
-    String heir = statement.heir() == null ? null : context.actor().checkMayGiveTo(actedFor(statement.heir()));
-    List<CatalogObject> objects =
-        transaction().objects().stream().filter(object -> Securable.of(object.kind()).isPresent() || object.kind().equals("channel")).toList();
-    List<CatalogObject> owned = objects.stream().filter(object -> object.owner().equals(role) && !object.kind().equals("database")).toList();
+    String heir = statement.heir() == null
+        ? null
+        : context.actor().checkMayGiveTo(actedFor(statement.heir()));
+    List<CatalogObject> objects = transaction().objects().stream()
+        .filter(
+            object -> Securable.of(object.kind()).isPresent() || object.kind().equals("channel"))
+        .toList();
+    List<CatalogObject> owned = objects.stream()
+        .filter(object -> object.owner().equals(role) && !object.kind().equals("database"))
+        .toList();
     if (heir != null) {
       owned.forEach(object -> transaction().setOwner(object.oid(), heir));
       context.belfry.databases().stream()
           .filter(database -> context.roles.current().ownerOf(database).equals(role))
-          .forEach(database -> context.roles.change(roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, database), heir)));
+          .forEach(database -> context.roles.change(
+              roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, database), heir)));
       return;
     }
     Predicate<Grant> ofOthers = grant -> !grant.grantee().equals(role);
     for (CatalogObject object : objects) {
       Acl.of(transaction(), object)
           .filter(acl -> acl.mentions(role) && !object.owner().equals(role))
-          .ifPresent(acl -> acl.retaining(ofOthers).founded(object.owner()).store(transaction(), object));
+          .ifPresent(
+              acl -> acl.retaining(ofOthers).founded(object.owner()).store(transaction(), object));
     }
     for (DefaultAcl one : DefaultAcl.all(transaction()).values()) {
       DefaultAcl usual = DefaultAcl.usual(one.kind(), one.role(), one.schemaOid());
       changeDefault(usual, acl -> one.role().equals(role) ? usual.acl() : acl.retaining(ofOthers));
     }
     for (String database : context.belfry.databases()) {
-      context.roles.change(roles -> roles.aclOf(database)
+      context.roles.change(roles -> roles
+          .aclOf(database)
           .filter(acl -> !roles.ownerOf(database).equals(role))
-          .map(acl -> roles.withAcl(database, acl.retaining(ofOthers).founded(roles.ownerOf(database))))
+          .map(acl ->
+              roles.withAcl(database, acl.retaining(ofOthers).founded(roles.ownerOf(database))))
           .orElse(roles));
     }
     new NamedObjects(transaction(), catalog, frame).drop(owned, statement.cascade());
@@ -185,7 +215,8 @@ record GrantStatements(SessionContext context, StatementCatalog catalog, Frame f
   private String actedFor(String written) {
     String role = context.roles.current().existing(context.roles.resolve(written));
     if (!context.actor().actsFor(role)) {
-      throw SqlError.NOT_PERMITTED.because("permission denied: that needs the privileges of role " + quote(role));
+      throw SqlError.NOT_PERMITTED.because(
+          "permission denied: that needs the privileges of role " + quote(role));
     }
     return role;
   }

@@ -7,7 +7,10 @@ import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.rules.CallWrites;
 import org.osgi.service.component.annotations.Component;
 
-/** Enforces the rules of tables for the sessions that speak no SQL, each through a context of its own. */
+/**
+ * Enforces the rules of tables for the sessions that speak no SQL, each through a context of its
+ * own.
+ */
 @Component
 public final class GuestRules implements RuleEnforcer.Provider {
   /** For {@link java.util.ServiceLoader} and Declarative Services. */

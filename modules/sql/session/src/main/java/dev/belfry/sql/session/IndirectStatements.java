@@ -100,8 +100,8 @@ final class IndirectStatements {
     if (created == null || !create.withData()) {
       return "CREATE TABLE AS";
     }
-    Query insert =
-        prepare(current.statement, create.insertOf(select.query(), created.schema()), current.parameters());
+    Query insert = prepare(
+        current.statement, create.insertOf(select.query(), created.schema()), current.parameters());
     Execution inserted = start(new Call(insert, source.values), executes ? null : reader);
     try {
       String tag = inserted.outcome().tag(0);

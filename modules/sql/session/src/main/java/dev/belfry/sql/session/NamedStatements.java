@@ -5,8 +5,8 @@ import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * The statements and portals that a gateway keeps by name, for the SQL that names them. It is called
- * on the thread that runs the session's statement.
+ * The statements and portals that a gateway keeps by name, for the SQL that names them. It is
+ * called on the thread that runs the session's statement.
  */
 @ConsumerType
 public interface NamedStatements {

@@ -47,7 +47,8 @@ final class NestedRows implements SqlRows {
     if (held != null) {
       return;
     } else if (outcome.rows() != ResultRows.NONE && !outcome.countsRows()) {
-      throw SqlError.WRONG_STATE.because("a transaction cannot end in a loop over a statement that writes");
+      throw SqlError.WRONG_STATE.because(
+          "a transaction cannot end in a loop over a statement that writes");
     }
     held = new CursorRows(run, Scrolling.NEVER, new Frame(statement.context(), Frame.NO_ROW));
     held.readAll();
@@ -90,7 +91,9 @@ final class NestedRows implements SqlRows {
   @Override
   public long count() {
     String tag = outcome.command();
-    return outcome.countsRows() ? read : requireNonNullElse(Longs.tryParse(tag.substring(tag.lastIndexOf(' ') + 1)), 0L);
+    return outcome.countsRows()
+        ? read
+        : requireNonNullElse(Longs.tryParse(tag.substring(tag.lastIndexOf(' ') + 1)), 0L);
   }
 
   @Override

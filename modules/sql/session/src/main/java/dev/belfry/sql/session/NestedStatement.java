@@ -40,16 +40,24 @@ final class NestedStatement implements PreparedSql {
   @Override
   public SqlRows run(SqlVariables variables) {
     context.checkStatement();
-    if (!(statement.syntax instanceof Statement.Select || statement.syntax instanceof Statement.Write)) {
+    if (!(statement.syntax instanceof Statement.Select
+        || statement.syntax instanceof Statement.Write)) {
       checkAllowed();
     }
     if (statement.syntax instanceof Statement.SetModes modes) {
-      return new NestedRows(new Execution(Outcome.of(context.block.control(modes, true).tag()), List.of(), null, List.of()), this, null);
+      return new NestedRows(
+          new Execution(
+              Outcome.of(context.block.control(modes, true).tag()), List.of(), null, List.of()),
+          this,
+          null);
     } else if (!(statement.syntax instanceof Statement.Data)) {
       return runOnce(statement, variables);
     }
     for (Bound bound = kept; ; bound = bind(variables)) {
-      @Nullable Object @Nullable [] values = bound == null ? null : bound.use.read(variables, bound.query.parameters().size());
+      @Nullable
+      Object @Nullable [] values = bound == null
+          ? null
+          : bound.use.read(variables, bound.query.parameters().size());
       if (bound == null || values == null) {
         continue;
       }
@@ -65,7 +73,8 @@ final class NestedStatement implements PreparedSql {
   }
 
   /** Null if the plan is out of date. */
-  private @Nullable Execution start(Query query, CompiledStatement plan, @Nullable Object[] values) {
+  private @Nullable Execution start(
+      Query query, CompiledStatement plan, @Nullable Object[] values) {
     context.lentView = sql.viewFor(!plan.dependencies().tables().isEmpty());
     try {
       return runner.run(query, values, null, false);
@@ -75,15 +84,23 @@ final class NestedStatement implements PreparedSql {
   }
 
   @Override
-  public String openCursor(SqlVariables variables, @Nullable String name, @Nullable Boolean scrolls) {
+  public String openCursor(
+      SqlVariables variables, @Nullable String name, @Nullable Boolean scrolls) {
     Statement syntax = statement.syntax;
-    if (!(syntax instanceof Statement.Data data) || syntax instanceof Statement.CopyFrom || syntax instanceof Statement.CopyTo) {
+    if (!(syntax instanceof Statement.Data data)
+        || syntax instanceof Statement.CopyFrom
+        || syntax instanceof Statement.CopyTo) {
       throw SqlError.BAD_CURSOR_DEFINITION.because("a cursor needs a statement that gives rows");
     }
     String cursor = name != null ? name : context.cursors.freeName();
-    Scrolling scrolling = scrolls == null ? Scrolling.WHILE_CHEAP : scrolls ? Scrolling.ALWAYS : Scrolling.NEVER;
-    Statement.Data query = data instanceof Statement.Select select ? new Statement.CursorQuery(select.query()) : data;
-    runOnce(statement.with(new Statement.Declare(cursor, false, scrolling, false, query)), variables).close();
+    Scrolling scrolling =
+        scrolls == null ? Scrolling.WHILE_CHEAP : scrolls ? Scrolling.ALWAYS : Scrolling.NEVER;
+    Statement.Data query =
+        data instanceof Statement.Select select ? new Statement.CursorQuery(select.query()) : data;
+    runOnce(
+            statement.with(new Statement.Declare(cursor, false, scrolling, false, query)),
+            variables)
+        .close();
     return cursor;
   }
 
@@ -102,7 +119,9 @@ final class NestedStatement implements PreparedSql {
     @SuppressWarnings("ReferenceEquality") // a plan gives the same list at each run
     boolean isKnown = given == columns;
     if (!isKnown) {
-      rowType = RowType.anonymous(given.stream().map(column -> new RowType.Field(column.name(), column.type(), column.modifier())).toList());
+      rowType = RowType.anonymous(given.stream()
+          .map(column -> new RowType.Field(column.name(), column.type(), column.modifier()))
+          .toList());
       columns = given;
     }
     return rowType;
@@ -127,8 +146,12 @@ final class NestedStatement implements PreparedSql {
   private SqlRows runOnce(SqlStatement one, SqlVariables variables) {
     VariableUse use = new VariableUse(variables);
     Query query = prepare(one.using(use));
-    @Nullable Object[] values = requireNonNull(use.read(variables, query.parameters().size()));
-    return new NestedRows(SessionSql.unplaced(() -> requireNonNull(runner.run(query, values, null, true))), this, null);
+    @Nullable
+    Object[] values = requireNonNull(use.read(variables, query.parameters().size()));
+    return new NestedRows(
+        SessionSql.unplaced(() -> requireNonNull(runner.run(query, values, null, true))),
+        this,
+        null);
   }
 
   private Query prepare(SqlStatement one) {
@@ -140,19 +163,23 @@ final class NestedStatement implements PreparedSql {
     if ((syntax instanceof Statement.Control && !(syntax instanceof Statement.SetModes))
         || syntax instanceof Statement.CopyFrom
         || syntax instanceof Statement.CopyTo) {
-      throw SqlError.NOT_SUPPORTED.because("a routine cannot run COPY, or control its transaction through SQL");
+      throw SqlError.NOT_SUPPORTED.because(
+          "a routine cannot run COPY, or control its transaction through SQL");
     } else if (syntax instanceof Statement.CreateDatabase
         || syntax instanceof Statement.DropDatabase
         || syntax instanceof Statement.AlterSystem
         || syntax instanceof Statement.DiscardAll
         || (syntax instanceof Statement.Maintain maintain && maintain.command().equals("VACUUM"))) {
-      throw SqlError.ACTIVE_TRANSACTION.because(quote(statement.text()) + " cannot run inside a routine");
-    } else if (sql.isReadOnly() && !(syntax instanceof Statement.Fetch || syntax instanceof Statement.Forget)) {
+      throw SqlError.ACTIVE_TRANSACTION.because(
+          quote(statement.text()) + " cannot run inside a routine");
+    } else if (sql.isReadOnly()
+        && !(syntax instanceof Statement.Fetch || syntax instanceof Statement.Forget)) {
       throw notVolatile();
     }
   }
 
   private BelfryException notVolatile() {
-    return SqlError.NOT_SUPPORTED.because("only a VOLATILE function can run " + quote(statement.text()));
+    return SqlError.NOT_SUPPORTED.because(
+        "only a VOLATILE function can run " + quote(statement.text()));
   }
 }

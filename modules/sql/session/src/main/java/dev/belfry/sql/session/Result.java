@@ -28,7 +28,6 @@ public final class Result implements AutoCloseable {
   private final boolean returnsRows;
   private final CompletableFuture<Void> completion;
 
-
   private @Nullable Object @Nullable [] row;
   private long count;
   private boolean closed;

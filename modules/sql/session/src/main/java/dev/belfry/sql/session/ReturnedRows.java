@@ -7,7 +7,10 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one call of a function that returns a set. It gives them all before the first is read. */
+/**
+ * The values of one call of a function that returns a set. It gives them all before the first is
+ * read.
+ */
 final class ReturnedRows implements Iterator<@Nullable Object> {
   private final Frame frame;
   private final RowBuffer buffer;
@@ -17,7 +20,8 @@ final class ReturnedRows implements Iterator<@Nullable Object> {
   /** They last as long as {@code caller} at most. */
   ReturnedRows(StoredRoutine routine, Frame caller) {
     frame = caller.inner();
-    buffer = new RowBuffer("the rows of function " + routine.name(), List.of(routine.result()), frame);
+    buffer =
+        new RowBuffer("the rows of function " + routine.name(), List.of(routine.result()), frame);
   }
 
   void add(@Nullable Object value) {

@@ -29,7 +29,8 @@ final class RoutineBodies {
   /** About what the tree and the plans of a body take. */
   private static final int BYTES_PER_CHARACTER = 64;
 
-  private record Compiled(StoredRoutine routine, List<@Nullable String> transitionTables, Derived<RoutineBody> body) {}
+  private record Compiled(
+      StoredRoutine routine, List<@Nullable String> transitionTables, Derived<RoutineBody> body) {}
 
   private final SessionContext context;
   private final SessionSql sql;
@@ -51,10 +52,13 @@ final class RoutineBodies {
   /** The caller releases it. */
   Derived<RoutineBody> lease(StoredRoutine routine) {
     TransitionTables tables = Firing.tablesOf(context.routines().trigger());
-    List<@Nullable String> names = tables == null ? List.of() : Arrays.asList(tables.oldName(), tables.newName());
+    List<@Nullable String> names =
+        tables == null ? List.of() : Arrays.asList(tables.oldName(), tables.newName());
     while (true) {
       for (Compiled one : compiled.getOrDefault(routine.object().oid(), List.of())) {
-        if (isSame(one.routine, routine) && one.transitionTables.equals(names) && one.body.tryLease(context)) {
+        if (isSame(one.routine, routine)
+            && one.transitionTables.equals(names)
+            && one.body.tryLease(context)) {
           return one.body;
         }
       }
@@ -67,9 +71,12 @@ final class RoutineBodies {
     Derived.of(context, catalog -> {
       if (!routine.definition().language().equals(SqlBody.LANGUAGE)) {
         Language language = language(routine, catalog);
-        return checksCode ? compile(routine.withTypes(RoutineBodies::example, catalog), catalog) : language;
+        return checksCode
+            ? compile(routine.withTypes(RoutineBodies::example, catalog), catalog)
+            : language;
       } else if (routine.isTrigger()) {
-        throw SqlError.BAD_FUNCTION_DEFINITION.because("a trigger's function cannot be written in SQL");
+        throw SqlError.BAD_FUNCTION_DEFINITION.because(
+            "a trigger's function cannot be written in SQL");
       }
       return checksCode && new SqlBody(routine, sql).check();
     });
@@ -91,8 +98,11 @@ final class RoutineBodies {
       count = 1;
     }
     memory.grow((long) BYTES_PER_CHARACTER * fresh.routine.code().length());
-    List<Compiled> all = new ArrayList<>(compiled.getOrDefault(fresh.routine.object().oid(), List.of()));
-    all.removeIf(old -> !old.routine.object().equals(fresh.routine.object()) || (isSame(old.routine, fresh.routine) && old.transitionTables.equals(fresh.transitionTables)));
+    List<Compiled> all =
+        new ArrayList<>(compiled.getOrDefault(fresh.routine.object().oid(), List.of()));
+    all.removeIf(old -> !old.routine.object().equals(fresh.routine.object())
+        || (isSame(old.routine, fresh.routine)
+            && old.transitionTables.equals(fresh.transitionTables)));
     all.add(fresh);
     compiled.put(fresh.routine.object().oid(), all);
   }
@@ -102,7 +112,8 @@ final class RoutineBodies {
       return false;
     }
     for (int i = 0; i < one.parameters().size(); i++) {
-      if (!Conversions.isSame(one.parameters().get(i).type(), other.parameters().get(i).type())) {
+      if (!Conversions.isSame(
+          one.parameters().get(i).type(), other.parameters().get(i).type())) {
         return false;
       }
     }
@@ -123,6 +134,8 @@ final class RoutineBodies {
     if (type == Types.TRIGGER) {
       return Types.RECORD;
     }
-    return !Signature.isPolymorphic(type) ? type : type.valueClass() == List.class ? Signature.arrayOf(INT4) : INT4;
+    return !Signature.isPolymorphic(type)
+        ? type
+        : type.valueClass() == List.class ? Signature.arrayOf(INT4) : INT4;
   }
 }

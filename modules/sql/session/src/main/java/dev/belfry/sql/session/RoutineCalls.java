@@ -41,11 +41,16 @@ final class RoutineCalls implements Routines {
     Supplier<String> place = () -> "";
 
     /** The moment that a read-only routine sees: its caller's, or else that of its first query. */
-    @Nullable ReadView view;
+    @Nullable
+    ReadView view;
 
     boolean ownsView;
 
-    Call(@Nullable Call caller, @Nullable TriggerEvent trigger, boolean isReadOnly, boolean mayEndTransaction) {
+    Call(
+        @Nullable Call caller,
+        @Nullable TriggerEvent trigger,
+        boolean isReadOnly,
+        boolean mayEndTransaction) {
       this.caller = caller;
       this.trigger = trigger;
       this.isReadOnly = isReadOnly;
@@ -69,16 +74,27 @@ final class RoutineCalls implements Routines {
   }
 
   @Override
-  public @Nullable Object call(StoredRoutine routine, List<@Nullable Object> arguments, Frame frame, @Nullable TriggerEvent trigger) {
+  public @Nullable Object call(
+      StoredRoutine routine,
+      List<@Nullable Object> arguments,
+      Frame frame,
+      @Nullable TriggerEvent trigger) {
     RoutineDefinition definition = routine.definition();
     if (routine.isTrigger() && trigger == null) {
       throw SqlError.NOT_SUPPORTED.because("only a trigger can call " + routine.signature());
     }
-    boolean changesSession = definition.isSecurityDefiner() || !definition.settings().isEmpty();
-    enter(trigger, definition.volatility() != Volatility.VOLATILE, routine.isProcedure() && !changesSession);
+    boolean changesSession =
+        definition.isSecurityDefiner() || !definition.settings().isEmpty();
+    enter(
+        trigger,
+        definition.volatility() != Volatility.VOLATILE,
+        routine.isProcedure() && !changesSession);
     try {
-      requireNonNull(innermost).view = definition.volatility() == Volatility.VOLATILE ? null : frame.viewIfOpen();
-      return changesSession ? asDefined(routine, () -> run(routine, arguments, frame)) : run(routine, arguments, frame);
+      requireNonNull(innermost).view =
+          definition.volatility() == Volatility.VOLATILE ? null : frame.viewIfOpen();
+      return changesSession
+          ? asDefined(routine, () -> run(routine, arguments, frame))
+          : run(routine, arguments, frame);
     } finally {
       leave();
     }
@@ -128,7 +144,8 @@ final class RoutineCalls implements Routines {
   }
 
   /** What the innermost routine's queries read through; null if each sees its own moment. */
-  @Nullable ReadView view(boolean mayOpen) {
+  @Nullable
+  ReadView view(boolean mayOpen) {
     Call call = innermost;
     if (call != null && call.isReadOnly && call.view == null && mayOpen) {
       call.view = context.transaction().view(List.of());
@@ -142,16 +159,21 @@ final class RoutineCalls implements Routines {
     return Stream.iterate(innermost, Objects::nonNull, call -> call.caller);
   }
 
-  @Nullable Call innermost() {
+  @Nullable
+  Call innermost() {
     return innermost;
   }
 
-  private @Nullable Object run(StoredRoutine routine, List<@Nullable Object> arguments, Frame frame) {
+  private @Nullable Object run(
+      StoredRoutine routine, List<@Nullable Object> arguments, Frame frame) {
     List<RoutineSource.Parameter> parameters = routine.parameters();
     @Nullable Object[] values = new Object[parameters.size()];
     for (int i = 0, next = 0; i < values.length; i++) {
       if (parameters.get(i).mode().isInput()) {
-        values[i] = fitted(arguments.get(next++), routine.definition().parameters().get(i).typeOid(), parameters.get(i).type());
+        values[i] = fitted(
+            arguments.get(next++),
+            routine.definition().parameters().get(i).typeOid(),
+            parameters.get(i).type());
       } else if (routine.isProcedure()) {
         next++;
       }
@@ -159,10 +181,17 @@ final class RoutineCalls implements Routines {
     Derived<RoutineBody> body = bodies.lease(routine);
     try {
       if (!routine.returnsSet()) {
-        return fitted(body.value().call(frame, values, row -> {}), routine.definition().resultOid(), routine.result());
+        return fitted(
+            body.value().call(frame, values, row -> {}),
+            routine.definition().resultOid(),
+            routine.result());
       }
       ReturnedRows rows = new ReturnedRows(routine, frame);
-      body.value().call(frame, values, row -> rows.add(fitted(row, routine.definition().resultOid(), routine.result())));
+      body.value()
+          .call(
+              frame,
+              values,
+              row -> rows.add(fitted(row, routine.definition().resultOid(), routine.result())));
       return rows;
     } finally {
       body.release();
@@ -170,7 +199,9 @@ final class RoutineCalls implements Routines {
   }
 
   private @Nullable Object fitted(@Nullable Object value, int declaredOid, SqlType type) {
-    return StoredRoutine.isDomain(declaredOid, type) ? sql.conversions.toDomain(value, declaredOid) : value;
+    return StoredRoutine.isDomain(declaredOid, type)
+        ? sql.conversions.toDomain(value, declaredOid)
+        : value;
   }
 
   /** Does work as a routine's user, and with its settings. */
@@ -197,12 +228,17 @@ final class RoutineCalls implements Routines {
   private void enter(@Nullable TriggerEvent trigger, boolean isReadOnly, boolean isProcedure) {
     context.checkStatement();
     Call caller = innermost;
-    Call call = new Call(caller, trigger, isReadOnly, isProcedure && (caller == null ? context.isOwnTransaction() : caller.mayEndTransaction));
+    Call call = new Call(
+        caller,
+        trigger,
+        isReadOnly,
+        isProcedure && (caller == null ? context.isOwnTransaction() : caller.mayEndTransaction));
     if (caller == null) {
       probedDepth = 2;
     } else if (call.depth > probedDepth) {
       if (call.depth > MAX_DEPTH || !stackHasRoom()) {
-        throw SqlError.TOO_COMPLEX.because("functions and triggers have called each other " + caller.depth + " levels deep, which is the limit");
+        throw SqlError.TOO_COMPLEX.because("functions and triggers have called each other "
+            + caller.depth + " levels deep, which is the limit");
       }
       probedDepth = call.depth;
     }

@@ -23,8 +23,8 @@ final class SessionActivity {
   /** As much of a statement as PostgreSQL shows. */
   private static final int MAX_TEXT_CHARS = 1023;
 
-  private static final Set<SessionActivity> ALL =
-      Collections.newSetFromMap(new com.google.common.collect.MapMaker().weakKeys().makeMap());
+  private static final Set<SessionActivity> ALL = Collections.newSetFromMap(
+      new com.google.common.collect.MapMaker().weakKeys().makeMap());
 
   private record Started(String text, @Nullable Instant time) {}
 
@@ -47,27 +47,38 @@ final class SessionActivity {
     Report open = belfry.management().sessions();
     Map<Object, List<Integer>> blockers = new HashMap<>();
     for (int row = 0; row < open.rows().size(); row++) {
-      blockers.put(requireNonNull(open.get(row, "session")), com.google.common.base.Splitter.on(',').omitEmptyStrings().splitToStream(String.valueOf(open.get(row, "waits_for"))).map(Integer::valueOf).toList());
+      blockers.put(
+          requireNonNull(open.get(row, "session")),
+          com.google.common.base.Splitter.on(',')
+              .omitEmptyStrings()
+              .splitToStream(String.valueOf(open.get(row, "waits_for")))
+              .map(Integer::valueOf)
+              .toList());
     }
     return ALL.stream()
-        .filter(one -> one.context.belfry == belfry && blockers.containsKey(one.context.session().id()))
+        .filter(one -> one.context.belfry == belfry
+            && blockers.containsKey(one.context.session().id()))
         .map(one -> one.describe(blockers.getOrDefault(one.context.session().id(), List.of())))
         .sorted(Comparator.comparingInt(Introspection.Activity::id))
         .toList();
   }
 
   void started(String text) {
-    last = new Started(text.length() > MAX_TEXT_CHARS ? shortened(text) : text, context.statementStart());
+    last = new Started(
+        text.length() > MAX_TEXT_CHARS ? shortened(text) : text, context.statementStart());
   }
 
   private static String shortened(String text) {
-    return text.substring(0, MAX_TEXT_CHARS - (Character.isHighSurrogate(text.charAt(MAX_TEXT_CHARS - 1)) ? 1 : 0));
+    return text.substring(
+        0, MAX_TEXT_CHARS - (Character.isHighSurrogate(text.charAt(MAX_TEXT_CHARS - 1)) ? 1 : 0));
   }
 
   private Introspection.Activity describe(List<Integer> blockers) {
     Started statement = last;
     TransactionBlock block = context.block;
-    String resting = block.isFailed() ? "idle in transaction (aborted)" : block.isExplicit() ? "idle in transaction" : "idle";
+    String resting = block.isFailed()
+        ? "idle in transaction (aborted)"
+        : block.isExplicit() ? "idle in transaction" : "idle";
     return new Introspection.Activity(
         context.session().id(),
         context.session().database().name(),

@@ -54,14 +54,16 @@ final class SessionContext implements SessionEnvironment {
   boolean isInScript;
 
   /** What the next query to start reads through, if not through a view of its own. */
-  @Nullable ReadView lentView;
+  @Nullable
+  ReadView lentView;
 
   NamedStatements named = new NamedStatements() {};
   private final Session session;
   private final Reservation syntaxMemory;
   private final Reservation planMemory;
   private List<Long> schemaOids = List.of();
-  private java.lang.ref.WeakReference<Object> schemaOidsVersion = new java.lang.ref.WeakReference<>(null);
+  private java.lang.ref.WeakReference<Object> schemaOidsVersion =
+      new java.lang.ref.WeakReference<>(null);
   private @Nullable StatementScope statement;
   private @Nullable RoutineCalls routines;
   private @Nullable Derivations derivations;
@@ -69,12 +71,17 @@ final class SessionContext implements SessionEnvironment {
 
   SessionContext(Belfry belfry, Session session, String user, boolean trusted) {
     this(belfry, session, user, trusted, false);
-    // The shell also begins transactions of its own on the session, of which the block knows nothing.
-    Supplier<RuleEnforcer> guest = Suppliers.memoize(() -> new GuestRules().open(belfry, session, user));
-    session.setRuleEnforcer(transaction -> block.isOpen() ? new CallWrites(() -> new Frame(this, Frame.NO_ROW)) : guest.get().writesOf(transaction));
+    // The shell also begins transactions of its own on the session, of which the block knows
+    // nothing.
+    Supplier<RuleEnforcer> guest =
+        Suppliers.memoize(() -> new GuestRules().open(belfry, session, user));
+    session.setRuleEnforcer(transaction -> block.isOpen()
+        ? new CallWrites(() -> new Frame(this, Frame.NO_ROW))
+        : guest.get().writesOf(transaction));
   }
 
-  private SessionContext(Belfry belfry, Session session, String user, boolean trusted, boolean isGuest) {
+  private SessionContext(
+      Belfry belfry, Session session, String user, boolean trusted, boolean isGuest) {
     this.belfry = belfry;
     this.session = session;
     session.setUser(user);
@@ -84,7 +91,8 @@ final class SessionContext implements SessionEnvironment {
     this.settings = new SessionSettings(belfry, session, user, roles, !isGuest);
     this.prepared = new PreparedStatements(this, session);
     this.cursors = new Cursors(this);
-    this.block = new TransactionBlock(session, settings, List.of(cursors, schemas, roles), this::withinStatement);
+    this.block = new TransactionBlock(
+        session, settings, List.of(cursors, schemas, roles), this::withinStatement);
   }
 
   /** One for a session that speaks no SQL, whose options it leaves alone. */
@@ -158,7 +166,8 @@ final class SessionContext implements SessionEnvironment {
     }
   }
 
-  @Nullable ReadView takeLentView() {
+  @Nullable
+  ReadView takeLentView() {
     ReadView view = lentView;
     lentView = null;
     return view;
@@ -168,7 +177,10 @@ final class SessionContext implements SessionEnvironment {
   List<Long> schemaOids() {
     Object version = transaction().definitionsVersion();
     if (schemaOidsVersion.get() != version) {
-      schemaOids = transaction().objects().stream().filter(object -> object.kind().equals(CatalogObject.SCHEMA)).map(CatalogObject::oid).toList();
+      schemaOids = transaction().objects().stream()
+          .filter(object -> object.kind().equals(CatalogObject.SCHEMA))
+          .map(CatalogObject::oid)
+          .toList();
       schemaOidsVersion = new java.lang.ref.WeakReference<>(version);
     }
     return schemaOids;

@@ -29,18 +29,28 @@ import org.jspecify.annotations.Nullable;
 record SessionIntrospection(SessionContext context) implements Introspection {
   @Override
   public <T> T withCatalog(Function<StatementCatalog, T> work) {
-    return requireNonNull(InstalledExtensions.withCatalog(context::transaction, context.schemas::path, true, work));
+    return requireNonNull(
+        InstalledExtensions.withCatalog(context::transaction, context.schemas::path, true, work));
   }
 
   @Override
   public PrintedSql printDefault(String text, SqlType type) {
-    return withCatalog(catalog -> new StoredTexts(context, catalog).expression(
-        new StoredExpression(text, List.of(), List.of(), FixedNames.recording(catalog.namespaces().path())), 0, type));
+    return withCatalog(catalog -> new StoredTexts(context, catalog)
+        .expression(
+            new StoredExpression(
+                text,
+                List.of(),
+                List.of(),
+                FixedNames.recording(catalog.namespaces().path())),
+            0,
+            type));
   }
 
   @Override
-  public PrintedSql printExpression(StoredExpression stored, long ownerOid, @Nullable SqlType assignedTo) {
-    return withCatalog(catalog -> new StoredTexts(context, catalog).expression(stored, ownerOid, assignedTo));
+  public PrintedSql printExpression(
+      StoredExpression stored, long ownerOid, @Nullable SqlType assignedTo) {
+    return withCatalog(
+        catalog -> new StoredTexts(context, catalog).expression(stored, ownerOid, assignedTo));
   }
 
   @Override
@@ -50,7 +60,8 @@ record SessionIntrospection(SessionContext context) implements Introspection {
 
   @Override
   public boolean isWritableView(String schema, String name) {
-    return withCatalog(catalog -> new StoredTexts(context, catalog).isWritable(new QualifiedName(schema, name)));
+    return withCatalog(
+        catalog -> new StoredTexts(context, catalog).isWritable(new QualifiedName(schema, name)));
   }
 
   @Override
@@ -66,10 +77,15 @@ record SessionIntrospection(SessionContext context) implements Introspection {
   @Override
   public long sizeOfDatabase(String name) {
     Users.checkNotReserved(name);
-    return context.belfry.database(name).read(transaction -> transaction.tables().stream()
-        .flatMap(table -> transaction.indexes(table).stream())
-        .mapToLong(index -> ((Number) requireNonNull(transaction.statistics(index).get(0, "bytes"))).longValue())
-        .sum());
+    return context
+        .belfry
+        .database(name)
+        .read(transaction -> transaction.tables().stream()
+            .flatMap(table -> transaction.indexes(table).stream())
+            .mapToLong(
+                index -> ((Number) requireNonNull(transaction.statistics(index).get(0, "bytes")))
+                    .longValue())
+            .sum());
   }
 
   @Override
@@ -93,7 +109,13 @@ record SessionIntrospection(SessionContext context) implements Introspection {
     Set<String> fromSql = context.prepared.names();
     return Sets.union(fromSql, context.named.statementNames()).stream()
         .flatMap(name -> context.prepared.own(name).or(() -> context.named.statement(name)).stream()
-            .map(query -> new Prepared(name, query.statement.text(), query.created, query.parameters(), Lists.transform(query.columns(), ResultColumn::type), fromSql.contains(name))))
+            .map(query -> new Prepared(
+                name,
+                query.statement.text(),
+                query.created,
+                query.parameters(),
+                Lists.transform(query.columns(), ResultColumn::type),
+                fromSql.contains(name))))
         .toList();
   }
 

@@ -34,20 +34,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The names and OIDs of the objects that a session sees. */
 record SessionNames(SessionContext context) implements ObjectNames {
-  private static final ImmutableBiMap<String, Long> SCHEMAS =
-      StatementCatalog.SYSTEM_SCHEMAS;
-  private static final List<String> RELATIONS = List.of(CatalogObject.TABLE, CatalogObject.INDEX, CatalogObject.VIEW, SequenceDefinition.KIND);
+  private static final ImmutableBiMap<String, Long> SCHEMAS = StatementCatalog.SYSTEM_SCHEMAS;
+  private static final List<String> RELATIONS = List.of(
+      CatalogObject.TABLE, CatalogObject.INDEX, CatalogObject.VIEW, SequenceDefinition.KIND);
 
   @Override
   public long oidOf(Kind kind, String text) {
     return withCatalog(catalog -> switch (kind) {
       case RELATION -> {
         QualifiedName name = QualifiedName.parse(text);
-        yield catalog.systemRelation(name.schema(), name.name()).map(SystemRelation::oid).orElseGet(() -> relation(name, catalog));
+        yield catalog
+            .systemRelation(name.schema(), name.name())
+            .map(SystemRelation::oid)
+            .orElseGet(() -> relation(name, catalog));
       }
       case TYPE ->
         Integer.toUnsignedLong(typeNamed(TypeName.parse(text), catalog).oid());
-      case ROUTINE -> typeRoutine(QualifiedName.parse(text), catalog).orElseGet(() -> only(functions(text, catalog), text));
+      case ROUTINE ->
+        typeRoutine(QualifiedName.parse(text), catalog)
+            .orElseGet(() -> only(functions(text, catalog), text));
       case SIGNATURE -> signature(text, catalog);
       case SCHEMA ->
         Optional.ofNullable(SCHEMAS.get(plain(text)))
@@ -90,11 +95,15 @@ record SessionNames(SessionContext context) implements ObjectNames {
             .map(routine -> routine.parameters().stream()
                 .map(SqlType::toString)
                 .collect(joining(",", Identifiers.spelled(routine.name()) + "(", ")"))));
-      case SCHEMA -> Optional.ofNullable(SCHEMAS.inverse().get(oid))
-          .or(() -> context.transaction().findObject(oid).filter(one -> one.kind().equals(CatalogObject.SCHEMA)).map(CatalogObject::name))
-          .map(Identifiers::spelled);
-      case ROLE ->
-        context.roles.current().withOid(oid).map(Identifiers::spelled);
+      case SCHEMA ->
+        Optional.ofNullable(SCHEMAS.inverse().get(oid))
+            .or(() -> context
+                .transaction()
+                .findObject(oid)
+                .filter(one -> one.kind().equals(CatalogObject.SCHEMA))
+                .map(CatalogObject::name))
+            .map(Identifiers::spelled);
+      case ROLE -> context.roles.current().withOid(oid).map(Identifiers::spelled);
     };
   }
 
@@ -144,13 +153,22 @@ record SessionNames(SessionContext context) implements ObjectNames {
   private static String spelled(CatalogObject relation, Namespaces namespaces) {
     return namespaces.spelled(
         relation,
-        namespaces.findRelation(null, relation.name()).filter(found -> found.oid() == relation.oid()).isPresent());
+        namespaces
+            .findRelation(null, relation.name())
+            .filter(found -> found.oid() == relation.oid())
+            .isPresent());
   }
 
   private static Optional<String> systemName(Kind kind, long oid) {
     Catalog system = InstalledExtensions.POINT.current().combined();
     return switch (kind) {
-      case RELATION -> system.relation(oid).map(relation -> (relation.schema().equals(StatementCatalog.SYSTEM_SCHEMA) ? "" : relation.schema() + ".") + relation.name());
+      case RELATION ->
+        system
+            .relation(oid)
+            .map(relation -> (relation.schema().equals(StatementCatalog.SYSTEM_SCHEMA)
+                    ? ""
+                    : relation.schema() + ".")
+                + relation.name());
       case ROUTINE -> Optional.ofNullable(system.typeRoutines().get(oid)).map(TypeRoutine::name);
       default -> Optional.empty();
     };
@@ -158,7 +176,8 @@ record SessionNames(SessionContext context) implements ObjectNames {
 
   private static Optional<Long> typeRoutine(QualifiedName name, StatementCatalog catalog) {
     return catalog.system().typeRoutines().values().stream()
-        .filter(one -> one.name().equals(name.name()) && (name.schema() == null || name.schema().equals(StatementCatalog.SYSTEM_SCHEMA)))
+        .filter(one -> one.name().equals(name.name())
+            && (name.schema() == null || name.schema().equals(StatementCatalog.SYSTEM_SCHEMA)))
         .map(TypeRoutine::oid)
         .findAny();
   }
@@ -212,6 +231,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
   }
 
   private <T> T withCatalog(Function<StatementCatalog, T> work) {
-    return requireNonNull(InstalledExtensions.withCatalog(context::transaction, context.schemas::path, true, work));
+    return requireNonNull(
+        InstalledExtensions.withCatalog(context::transaction, context.schemas::path, true, work));
   }
 }

@@ -4,7 +4,6 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Reservation;
-import dev.belfry.sql.user.RoleStore;
 import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.catalog.Privilege;
 import dev.belfry.sql.catalog.Roles;
@@ -13,6 +12,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.state.TransactionBlock;
 import dev.belfry.sql.syntax.RightsStatement;
+import dev.belfry.sql.user.RoleStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,8 +20,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who a session is, and the roles as it sees them. Its transaction's changes to them are stored just
- * before its other changes commit.
+ * Who a session is, and the roles as it sees them. Its transaction's changes to them are stored
+ * just before its other changes commit.
  */
 final class SessionRoles implements TransactionBlock.Observer, SessionSettings.Identity {
   private static final int MAX_PENDING = 10_000;
@@ -62,12 +62,14 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   void logIn() {
     Roles roles = current();
     actor().checkInDatabase(Privilege.CONNECT);
-    for (List<String> scope : List.of(List.of("", ""), List.of(database, ""), List.of("", login), List.of(database, login))) {
+    for (List<String> scope : List.of(
+        List.of("", ""), List.of(database, ""), List.of("", login), List.of(database, login))) {
       roles.settingsOf(scope.get(0), scope.get(1)).forEach((name, value) -> {
         try {
           context.settings.setDefault(name, value);
         } catch (BelfryException e) {
-          context.notice(Notice.warning("the default of " + name + " is not used: " + e.getMessage()));
+          context.notice(
+              Notice.warning("the default of " + name + " is not used: " + e.getMessage()));
         }
       });
     }
@@ -112,7 +114,8 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   @Override
   public void checkMaySet(String setting, @Nullable String role) {
     if (definer != null) {
-      throw SqlError.NOT_PERMITTED.because("a function that runs as its owner cannot set " + setting);
+      throw SqlError.NOT_PERMITTED.because(
+          "a function that runs as its owner cannot set " + setting);
     } else if (role == null || (setting.equals("role") && role.equals("none"))) {
       return;
     } else if (!current().exists(role)) {
@@ -122,7 +125,8 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
         ? actorFor(context.settings.get("session_authorization"), current()).maySet(role)
         : role.equals(login) || actorFor(login, current()).isSuperuser();
     if (!may) {
-      throw SqlError.NOT_PERMITTED.because("permission denied to set " + setting + " " + quote(role));
+      throw SqlError.NOT_PERMITTED.because(
+          "permission denied to set " + setting + " " + quote(role));
     }
   }
 
@@ -138,7 +142,8 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   /** The change may be made again, to newer roles, and must then check again what it relies on. */
   void change(UnaryOperator<Roles> change) {
     if (pending.size() == MAX_PENDING) {
-      throw SqlError.LIMIT_EXCEEDED.because("a transaction changes roles at most " + MAX_PENDING + " times");
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a transaction changes roles at most " + MAX_PENDING + " times");
     }
     if (!context.block.isOpen() && context.isOwnTransaction()) {
       store.change(change);
@@ -179,6 +184,8 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   }
 
   private Actor actorFor(String name, Roles roles) {
-    return trusted && name.equals(Roles.HOST) ? Actor.trusted(roles, database) : Actor.of(roles, database, name);
+    return trusted && name.equals(Roles.HOST)
+        ? Actor.trusted(roles, database)
+        : Actor.of(roles, database, name);
   }
 }

@@ -33,7 +33,10 @@ final class SessionSchemas implements TransactionBlock.Observer {
     if (path == null || !setting.equals(pathSetting) || !actor.equals(path.actor())) {
       pathSetting = setting;
       path = new SearchPath(
-          context.session().database().name(), SearchPath.parse(setting, actor.name()), temporary, actor);
+          context.session().database().name(),
+          SearchPath.parse(setting, actor.name()),
+          temporary,
+          actor);
     }
     return path;
   }

@@ -54,7 +54,9 @@ final class SessionSql implements NestedSql {
   }
 
   List<NestedStatement> parse(String text) {
-    return parsing(reserve -> Parser.parse(text, reserve)).stream().map(this::statementOf).toList();
+    return parsing(reserve -> Parser.parse(text, reserve)).stream()
+        .map(this::statementOf)
+        .toList();
   }
 
   @Override
@@ -65,11 +67,16 @@ final class SessionSql implements NestedSql {
   @Override
   public DeclaredType type(String spelling) {
     TypeReference written = parsing(reserve -> TypeReference.parse(spelling));
-    Function<StatementCatalog, DeclaredType> lookUp = catalog -> new Binder(catalog, List.of(), context, bytes -> {}).declaredType(written);
+    Function<StatementCatalog, DeclaredType> lookUp =
+        catalog -> new Binder(catalog, List.of(), context, bytes -> {}).declaredType(written);
     StatementCatalog catalog = compiling;
-    DeclaredType declared = unplaced(() -> catalog != null ? lookUp.apply(catalog) : Derived.of(context, lookUp).value());
+    DeclaredType declared = unplaced(() ->
+        catalog != null ? lookUp.apply(catalog) : Derived.of(context, lookUp).value());
     return DomainType.in(declared.type())
-        .map(domain -> new DeclaredType(DomainType.erased(declared.type()), domain.baseModifier(), declared.type().oid()))
+        .map(domain -> new DeclaredType(
+            DomainType.erased(declared.type()),
+            domain.baseModifier(),
+            declared.type().oid()))
         .orElse(declared);
   }
 
@@ -85,7 +92,9 @@ final class SessionSql implements NestedSql {
 
   @Override
   public @Nullable Object convert(@Nullable Object value, SqlType from, DeclaredType to) {
-    Object converted = from == to.type() && to.modifier() == SqlType.NO_MODIFIER ? value : conversions.convert(value, from, to);
+    Object converted = from == to.type() && to.modifier() == SqlType.NO_MODIFIER
+        ? value
+        : conversions.convert(value, from, to);
     return to.domainOid() == 0 ? converted : conversions.toDomain(converted, to.domainOid());
   }
 
@@ -130,7 +139,8 @@ final class SessionSql implements NestedSql {
   }
 
   /** A view that was opened in a subtransaction would end with that. */
-  @Nullable ReadView viewFor(boolean readsTables) {
+  @Nullable
+  ReadView viewFor(boolean readsTables) {
     return calls.view(readsTables && subtransactions == 0);
   }
 

@@ -51,7 +51,8 @@ final class SqlBody implements RoutineBody {
   }
 
   @Override
-  public @Nullable Object call(CallContext context, @Nullable Object[] arguments, Consumer<@Nullable Object> rows) {
+  public @Nullable Object call(
+      CallContext context, @Nullable Object[] arguments, Consumer<@Nullable Object> rows) {
     List<@Nullable Object> inputs = new ArrayList<>();
     for (int i = 0; i < arguments.length; i++) {
       if (routine.parameters().get(i).mode().isInput()) {
@@ -62,7 +63,8 @@ final class SqlBody implements RoutineBody {
     Object result = null;
     for (int i = 0; i < statements.size(); i++) {
       int number = i + 1;
-      Supplier<String> place = () -> "SQL function " + quote(routine.name()) + " statement " + number;
+      Supplier<String> place =
+          () -> "SQL function " + quote(routine.name()) + " statement " + number;
       sql.describeCaller(place);
       try (SqlRows given = statements.get(i).run(variables)) {
         if (number == statements.size() && routine.result() != VOID) {
@@ -83,9 +85,12 @@ final class SqlBody implements RoutineBody {
     if (!isValue || !Conversions.isSame(types.get(0), routine.result())) {
       checkResult(types);
     }
-    NestedSql.DeclaredType result = new NestedSql.DeclaredType(routine.result(), SqlType.NO_MODIFIER);
+    NestedSql.DeclaredType result =
+        new NestedSql.DeclaredType(routine.result(), SqlType.NO_MODIFIER);
     while (given.next()) {
-      Object value = isValue ? sql.convert(given.get(0), types.get(0), result) : sql.convert(given.row(), given.type(), result);
+      Object value = isValue
+          ? sql.convert(given.get(0), types.get(0), result)
+          : sql.convert(given.row(), given.type(), result);
       if (!routine.returnsSet()) {
         return value;
       }
@@ -101,7 +106,8 @@ final class SqlBody implements RoutineBody {
         && (!(result instanceof RowType wanted)
             || (!routine.isProcedure()
                 && columns.get(0) instanceof RowType row
-                && (row.oid() == wanted.oid() || (row.isAnonymous() && wanted.fields().size() != 1))));
+                && (row.oid() == wanted.oid()
+                    || (row.isAnonymous() && wanted.fields().size() != 1))));
   }
 
   private void checkResult(List<SqlType> columns) {
@@ -110,10 +116,15 @@ final class SqlBody implements RoutineBody {
       return;
     }
     boolean isValue = givesValue(columns);
-    List<SqlType> wanted = !isValue && result instanceof RowType row ? Lists.transform(row.fields(), RowType.Field::type) : List.of(result);
-    if (columns.size() != wanted.size() || !IntStream.range(0, columns.size()).allMatch(i -> sql.conversions.assigns(columns.get(i), wanted.get(i)))) {
+    List<SqlType> wanted = !isValue && result instanceof RowType row
+        ? Lists.transform(row.fields(), RowType.Field::type)
+        : List.of(result);
+    if (columns.size() != wanted.size()
+        || !IntStream.range(0, columns.size())
+            .allMatch(i -> sql.conversions.assigns(columns.get(i), wanted.get(i)))) {
       throw SqlError.BAD_FUNCTION_DEFINITION.because(
-          "function %s returns %s, but its last statement gives %s".formatted(quote(routine.name()), wanted, columns));
+          "function %s returns %s, but its last statement gives %s"
+              .formatted(quote(routine.name()), wanted, columns));
     }
   }
 }

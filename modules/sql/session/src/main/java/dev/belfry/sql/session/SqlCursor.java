@@ -70,7 +70,8 @@ final class SqlCursor {
     if (!isOnRow()) {
       throw SqlError.BAD_CURSOR_STATE.because("cursor " + quote(name) + " is not on a row");
     }
-    List<Row> found = current.stream().filter(row -> isOf(table, row, transaction)).toList();
+    List<Row> found =
+        current.stream().filter(row -> isOf(table, row, transaction)).toList();
     if (found.size() != 1) {
       throw SqlError.BAD_CURSOR_STATE.because(
           "cursor %s is not on one row of table %s".formatted(quote(name), quote(table.name())));

@@ -84,8 +84,7 @@ public final class SqlSession implements AutoCloseable {
     return open(belfry, database, user, false);
   }
 
-  private static SqlSession open(
-      Belfry belfry, String database, String user, boolean trusted) {
+  private static SqlSession open(Belfry belfry, String database, String user, boolean trusted) {
     Users.checkNotReserved(database);
     Session session = belfry.database(database).openSession();
     try {
@@ -177,7 +176,11 @@ public final class SqlSession implements AutoCloseable {
    * {@link Result#completion}.
    */
   public @Nullable Result tryExecute(Query query, @Nullable Object... values) {
-    if (!StatementRunner.isShort(query) || (query.endsWork() && (context.cursors.delayCommit() || context.roles.delayCommit() || block.hasDeferredWork()))) {
+    if (!StatementRunner.isShort(query)
+        || (query.endsWork()
+            && (context.cursors.delayCommit()
+                || context.roles.delayCommit()
+                || block.hasDeferredWork()))) {
       return null;
     }
     try {

@@ -31,7 +31,8 @@ record StatementRunner(SessionContext context) {
   private static final @Nullable Object[] NO_VALUES = {};
 
   /** How the engine refuses a read by a plan whose table has just changed. */
-  private static final Set<String> OF_CHANGED_TABLES = Set.of(SqlState.UNKNOWN_OBJECT, SqlState.UNKNOWN_TABLE);
+  private static final Set<String> OF_CHANGED_TABLES =
+      Set.of(SqlState.UNKNOWN_OBJECT, SqlState.UNKNOWN_TABLE);
 
   private static final long BYTES_PER_SHOWN_VALUE = 64;
 
@@ -130,7 +131,8 @@ record StatementRunner(SessionContext context) {
     if (statement instanceof Statement.Definition definition) {
       WriteTransaction transaction = context.transaction();
       context.block.checkWritable();
-      return Outcome.of(define((catalog, frame) -> new Definitions(transaction, catalog, frame).run(definition)));
+      return Outcome.of(
+          define((catalog, frame) -> new Definitions(transaction, catalog, frame).run(definition)));
     } else if (statement instanceof Statement.SetConstraints set) {
       if (context.isOwnTransaction() && context.routines().innermost() == null) {
         context.block.warn("SET CONSTRAINTS has no effect outside a transaction");
@@ -148,7 +150,8 @@ record StatementRunner(SessionContext context) {
       if (context.isOwnTransaction() && context.routines().innermost() == null) {
         throw SqlError.NO_TRANSACTION.because("LOCK TABLE can be used only after BEGIN");
       }
-      return Outcome.of(withExtensions((catalog, frame) -> new Definitions(context.transaction(), catalog, frame).lock(lock)));
+      return Outcome.of(withExtensions(
+          (catalog, frame) -> new Definitions(context.transaction(), catalog, frame).lock(lock)));
     } else if (statement instanceof Statement.Administration administration) {
       return Outcome.of(new Administration(context).run(administration));
     }
@@ -177,7 +180,8 @@ record StatementRunner(SessionContext context) {
   <T> T withExtensions(BiFunction<StatementCatalog, Frame, T> work) {
     Edition<Catalog> edition = InstalledExtensions.POINT.lease();
     try (Frame frame = new Frame(context, NO_VALUES)) {
-      return work.apply(new StatementCatalog(edition, context::transaction, context.schemas::path), frame);
+      return work.apply(
+          new StatementCatalog(edition, context::transaction, context.schemas::path), frame);
     } finally {
       LeaseCount.releaseAll(edition.leases());
     }
@@ -245,7 +249,8 @@ record StatementRunner(SessionContext context) {
     for (CompiledStatement plan = query.compiled(); ; plan = replan(query)) {
       if (plan != null
           && plan.executable().writes()
-          && !(context.schemas.usesTemporary() && plan.dependencies().writesOnlyTemporaryTables())) {
+          && !(context.schemas.usesTemporary()
+              && plan.dependencies().writesOnlyTemporaryTables())) {
         context.block.checkWritable();
       }
       if (plan != null

@@ -35,12 +35,18 @@ record StoredTexts(SessionContext context, StatementCatalog catalog) {
       RuleBinder binder = RuleBinder.forStoring(outer);
       Map<Variable, String> names = new HashMap<>();
       catalog.object(ownerOid).ifPresent(owner -> declare(owner, binder, names));
-      
+
       if (assignedTo == null) {
-        return deparser().expression(outer.storedExpression(stored, written -> binder.value(written, "an expression")), names);
+        return deparser()
+            .expression(
+                outer.storedExpression(stored, written -> binder.value(written, "an expression")),
+                names);
       }
       SqlType type = DomainType.erased(catalog.present(assignedTo));
-      BoundExpression value = outer.storedExpression(stored, written -> binder.valueFor(type.column("value", SqlType.NO_MODIFIER), written, "a default"));
+      BoundExpression value = outer.storedExpression(
+          stored,
+          written ->
+              binder.valueFor(type.column("value", SqlType.NO_MODIFIER), written, "a default"));
       return deparser().expression(Deparser.unassigned(value, type), names);
     });
   }
@@ -62,11 +68,17 @@ record StoredTexts(SessionContext context, StatementCatalog catalog) {
       for (String alias : List.of("old", "new")) {
         RuleBinder.RowVariables row = binder.declare(alias, catalog.rowTypeOf(owner.schemaOid()));
         names.put(row.whole(), alias + ".*");
-        row.columns().forEach(column -> names.put(column, alias + "." + Identifiers.spelled(column.name())));
+        row.columns()
+            .forEach(column -> names.put(column, alias + "." + Identifiers.spelled(column.name())));
       }
     } else if (owner.kind().equals(TypeDefinition.KIND)) {
       SqlType base = DomainType.erased(catalog.typeDefinedBy(owner).orElseThrow());
-      names.put(binder.declare("", catalog.record(List.of(new RowType.Field("value", base)))).columns().get(0), "VALUE");
+      names.put(
+          binder
+              .declare("", catalog.record(List.of(new RowType.Field("value", base))))
+              .columns()
+              .get(0),
+          "VALUE");
     } else {
       binder.declare(owner.name(), catalog.rowTypeOf(owner.oid()));
     }

@@ -32,6 +32,7 @@ record TableFromQuery(Statement.CreateTableAs statement, List<ResultColumn> outp
       }
       columns.add(type.column(name, output.modifier()));
     }
-    return new Definitions(frame.transaction(), catalog, frame).createTable(statement.relation(), columns);
+    return new Definitions(frame.transaction(), catalog, frame)
+        .createTable(statement.relation(), columns);
   }
 }

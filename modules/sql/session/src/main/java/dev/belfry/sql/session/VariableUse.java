@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Notes what the binding of a statement has learnt of its variables, which its plan then relies on. */
+/**
+ * Notes what the binding of a statement has learnt of its variables, which its plan then relies on.
+ */
 final class VariableUse implements SqlVariables {
   private final List<Integer> numbers = new ArrayList<>();
   private final List<SqlType> types = new ArrayList<>();
@@ -28,7 +30,8 @@ final class VariableUse implements SqlVariables {
   }
 
   /** Their values, by number; null if the statement must be bound again. */
-  @Nullable Object @Nullable [] read(SqlVariables variables, int count) {
+  @Nullable
+  Object @Nullable [] read(SqlVariables variables, int count) {
     @Nullable Object[] read = new Object[count];
     for (int i = 0; i < numbers.size(); i++) {
       int number = numbers.get(i);
@@ -38,7 +41,9 @@ final class VariableUse implements SqlVariables {
         read[number] = variables.valueOf(number);
       }
     }
-    boolean hold = values.isEmpty() || values.entrySet().stream().allMatch(one -> Objects.equals(variables.valueOf(one.getKey()), one.getValue()));
+    boolean hold = values.isEmpty()
+        || values.entrySet().stream()
+            .allMatch(one -> Objects.equals(variables.valueOf(one.getKey()), one.getValue()));
     return hold ? read : null;
   }
 

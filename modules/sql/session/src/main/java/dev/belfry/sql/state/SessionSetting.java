@@ -49,7 +49,8 @@ enum SessionSetting {
   ENABLE_SEQSCAN("enable_seqscan", "on", false, SessionSetting::flag),
   ENABLE_SORT("enable_sort", "on", false, SessionSetting::flag),
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(-15, 3)),
-  IDLE_IN_TRANSACTION_TIMEOUT("idle_in_transaction_session_timeout", "0", false, SessionSetting::timeout),
+  IDLE_IN_TRANSACTION_TIMEOUT(
+      "idle_in_transaction_session_timeout", "0", false, SessionSetting::timeout),
   IN_HOT_STANDBY("in_hot_standby", "off", true, SessionSetting::fixed),
   INTEGER_DATETIMES("integer_datetimes", "on", true, SessionSetting::fixed),
   INTERVAL_STYLE(
@@ -79,7 +80,8 @@ enum SessionSetting {
   SERVER_VERSION("server_version", "18.0 (Belfry)", true, SessionSetting::fixed),
   SERVER_VERSION_NUM("server_version_num", "180000", false, SessionSetting::fixed),
   SESSION_AUTHORIZATION("session_authorization", "", true, (name, value) -> value),
-  SESSION_REPLICATION_ROLE("session_replication_role", "origin", false, choice("origin", "replica", "local")),
+  SESSION_REPLICATION_ROLE(
+      "session_replication_role", "origin", false, choice("origin", "replica", "local")),
   STANDARD_STRINGS("standard_conforming_strings", "on", true, only("on", "on|true")),
   STATEMENT_TIMEOUT("statement_timeout", "0", false, SessionSetting::timeout),
   SYNCHRONIZE_SEQSCANS("synchronize_seqscans", "on", false, SessionSetting::flag),
@@ -154,7 +156,9 @@ enum SessionSetting {
 
   static String isolation(String name, String value) {
     return Setting.choice(
-            name, List.of("read committed", "read uncommitted", "repeatable read", "serializable"), "")
+            name,
+            List.of("read committed", "read uncommitted", "repeatable read", "serializable"),
+            "")
         .parse(value);
   }
 

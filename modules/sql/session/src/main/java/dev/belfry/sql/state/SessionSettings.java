@@ -35,7 +35,8 @@ public final class SessionSettings {
       SessionSetting.SYNCHRONOUS_COMMIT);
 
   private static final String ENGINE_PREFIX = "belfry.";
-  private static final Pattern CUSTOM_NAME = Pattern.compile("(?=.{1,255}$)[\\p{L}_][\\p{L}\\w$]*(\\.[\\p{L}_][\\p{L}\\w$]*)+");
+  private static final Pattern CUSTOM_NAME =
+      Pattern.compile("(?=.{1,255}$)[\\p{L}_][\\p{L}\\w$]*(\\.[\\p{L}_][\\p{L}\\w$]*)+");
   private static final Set<String> IDENTITY = Set.of("role", "session_authorization");
   private static final int MAX_CUSTOM = 1000;
   private static final int MAX_CUSTOM_CHARS = 1 << 20;
@@ -70,7 +71,10 @@ public final class SessionSettings {
   public interface Identity {
     boolean isSuperuser();
 
-    /** Fails unless {@code role} or {@code session_authorization} may have a value. Null is the default. */
+    /**
+     * Fails unless {@code role} or {@code session_authorization} may have a value. Null is the
+     * default.
+     */
     void checkMaySet(String setting, @Nullable String role);
   }
 
@@ -95,7 +99,8 @@ public final class SessionSettings {
   private final Map<SessionSetting, String> reported = new EnumMap<>(SessionSetting.class);
 
   /** Only with {@code governs} do they decide the session's own options. */
-  public SessionSettings(Belfry belfry, Session session, String user, Identity identity, boolean governs) {
+  public SessionSettings(
+      Belfry belfry, Session session, String user, Identity identity, boolean governs) {
     this.governs = governs;
     this.identity = identity;
     this.belfry = belfry;
@@ -181,7 +186,14 @@ public final class SessionSettings {
       String name = String.valueOf(engine.get(row, "name"));
       String value = String.valueOf(engine.get(row, "value"));
       if (SessionSetting.find(name).isEmpty()) {
-        all.add(new Introspection.SettingState(name, value, value, String.valueOf(engine.get(row, "default")), true, "default", String.valueOf(engine.get(row, "description"))));
+        all.add(new Introspection.SettingState(
+            name,
+            value,
+            value,
+            String.valueOf(engine.get(row, "default")),
+            true,
+            "default",
+            String.valueOf(engine.get(row, "description"))));
       }
     }
     all.sort(Comparator.comparing(Introspection.SettingState::name, String.CASE_INSENSITIVE_ORDER));
@@ -207,7 +219,9 @@ public final class SessionSettings {
       set(SessionSetting.ROLE.spelling, null, local);
     }
     String shown = value == null ? null : normalize(name, value);
-    State changed = new State(local ? state.lasting() : with(state.lasting(), key, shown), with(state.current(), key, shown));
+    State changed = new State(
+        local ? state.lasting() : with(state.lasting(), key, shown),
+        with(state.current(), key, shown));
     if (isCustom(name)) {
       memory.resize(Math.max(memory.bytes(), changed.heapBytes()));
     }
@@ -226,7 +240,9 @@ public final class SessionSettings {
 
   /** Resets all but who the session is. */
   public void resetAll() {
-    restore(new State(Map.copyOf(Maps.filterKeys(state.lasting(), IDENTITY::contains)), Map.copyOf(Maps.filterKeys(state.current(), IDENTITY::contains))));
+    restore(new State(
+        Map.copyOf(Maps.filterKeys(state.lasting(), IDENTITY::contains)),
+        Map.copyOf(Maps.filterKeys(state.current(), IDENTITY::contains))));
   }
 
   /** The settings that clients follow and that have changed since the last call; at first all. */
@@ -338,7 +354,9 @@ public final class SessionSettings {
 
   /** An application's own, such as {@code app.user_id}. */
   private static boolean isCustom(String name) {
-    return name.contains(".") && !Ascii.toLowerCase(name).startsWith(ENGINE_PREFIX) && SessionSetting.find(name).isEmpty();
+    return name.contains(".")
+        && !Ascii.toLowerCase(name).startsWith(ENGINE_PREFIX)
+        && SessionSetting.find(name).isEmpty();
   }
 
   private String declared(String name) {
@@ -356,12 +374,14 @@ public final class SessionSettings {
 
   private static String checkedCustom(String name, String value) {
     if (value.length() > MAX_CUSTOM_CHARS) {
-      throw SqlError.LIMIT_EXCEEDED.because("a value of " + quote(name) + " has at most " + MAX_CUSTOM_CHARS + " characters");
+      throw SqlError.LIMIT_EXCEEDED.because(
+          "a value of " + quote(name) + " has at most " + MAX_CUSTOM_CHARS + " characters");
     }
     return value;
   }
 
-  private static Map<String, String> with(Map<String, String> values, String name, @Nullable String value) {
+  private static Map<String, String> with(
+      Map<String, String> values, String name, @Nullable String value) {
     Map<String, String> changed = new HashMap<>(values);
     changed.compute(name, (key, old) -> value);
     return changed;

@@ -81,7 +81,11 @@ public final class TransactionBlock {
   private boolean readOnly;
   private boolean hasQueried;
 
-  public TransactionBlock(Session session, SessionSettings settings, List<Observer> observers, Consumer<Supplier<?>> asStatement) {
+  public TransactionBlock(
+      Session session,
+      SessionSettings settings,
+      List<Observer> observers,
+      Consumer<Supplier<?>> asStatement) {
     this.asStatement = asStatement;
     this.observers = observers;
     this.session = session;
@@ -131,7 +135,8 @@ public final class TransactionBlock {
 
   /** Whether the commit has constraints to check or triggers to fire. */
   public boolean hasDeferredWork() {
-    return transaction != null && transaction.unchecked().deferred().filter(DeferredWork::isPending).isPresent();
+    return transaction != null
+        && transaction.unchecked().deferred().filter(DeferredWork::isPending).isPresent();
   }
 
   public boolean isOpen() {
@@ -181,8 +186,7 @@ public final class TransactionBlock {
   /** A setting, including those of the transaction. */
   public String setting(String name) {
     return switch (name) {
-      case "transaction_isolation" ->
-        Ascii.toLowerCase(isolation.name()).replace('_', ' ');
+      case "transaction_isolation" -> Ascii.toLowerCase(isolation.name()).replace('_', ' ');
       case "transaction_read_only" -> readOnly ? "on" : "off";
       default -> settings.get(name);
     };
@@ -372,8 +376,11 @@ public final class TransactionBlock {
       open.setIsolation(wanted);
       isolation = wanted;
     }
-    if (readOnly && Boolean.FALSE.equals(modes.readOnly()) && (hasQueried || !savepoints.isEmpty())) {
-      throw SqlError.ACTIVE_TRANSACTION.because("a transaction that is read only can be made to write only at its start");
+    if (readOnly
+        && Boolean.FALSE.equals(modes.readOnly())
+        && (hasQueried || !savepoints.isEmpty())) {
+      throw SqlError.ACTIVE_TRANSACTION.because(
+          "a transaction that is read only can be made to write only at its start");
     }
     readOnly = modes.readOnly() == null ? readOnly : modes.readOnly();
   }

@@ -1,11 +1,11 @@
 package dev.belfry.sql.state;
 
-import java.util.concurrent.TimeUnit;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Session;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Closes a session whose transaction has lasted too long, or has been left idle for too long. */
@@ -53,7 +53,8 @@ public final class TransactionClocks {
     if (limit.isZero()) {
       return null;
     }
-    CompletableFuture<Void> clock = new CompletableFuture<Void>().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<Void> clock =
+        new CompletableFuture<Void>().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
     var unused = clock.exceptionallyAsync(timeout -> {
       expiry = new BelfryException(code, "terminating connection: " + setting + " has run out");
       session.close();

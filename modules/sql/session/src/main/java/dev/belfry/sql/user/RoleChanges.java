@@ -20,14 +20,22 @@ public final class RoleChanges {
   private RoleChanges() {}
 
   /** Creates or alters a role. With a null verifier, its password stays. */
-  public static Roles put(Roles roles, String name, Map<String, Boolean> attributes, @Nullable String verifier) {
+  public static Roles put(
+      Roles roles, String name, Map<String, Boolean> attributes, @Nullable String verifier) {
     if (name.isEmpty() || name.length() > MAX_NAME_CHARS) {
-      throw SqlError.BAD_PARAMETER.because("a user's name has 1 to " + MAX_NAME_CHARS + " characters");
+      throw SqlError.BAD_PARAMETER.because(
+          "a user's name has 1 to " + MAX_NAME_CHARS + " characters");
     }
     Fact password = Fact.of(Topic.PASSWORD, name);
     return roles
-        .with(Fact.of(Topic.ROLE, name), words(roles.exists(name) ? roles.attributesOf(name) : Set.of("inherit"), attributes))
-        .with(password, verifier != null ? verifier : requireNonNullElseGet(roles.facts().get(password), () -> User.verifierOf("")));
+        .with(
+            Fact.of(Topic.ROLE, name),
+            words(roles.exists(name) ? roles.attributesOf(name) : Set.of("inherit"), attributes))
+        .with(
+            password,
+            verifier != null
+                ? verifier
+                : requireNonNullElseGet(roles.facts().get(password), () -> User.verifierOf("")));
   }
 
   public static Roles drop(Roles roles, String name) {
@@ -40,21 +48,29 @@ public final class RoleChanges {
   }
 
   public static Roles dropDatabase(Roles roles, String name) {
-    return roles.without(key -> key.topic().compareTo(Topic.OWNER) >= 0 && key.first().equals(name));
+    return roles.without(
+        key -> key.topic().compareTo(Topic.OWNER) >= 0 && key.first().equals(name));
   }
 
   public static Roles grant(Roles roles, String role, String member, Map<String, Boolean> options) {
     if (roles.reachedFrom(roles.existing(role), null).contains(roles.existing(member))) {
-      throw new BelfryException("0LP01", "role " + quote(role) + " is a member of " + quote(member) + " itself");
+      throw new BelfryException(
+          "0LP01", "role " + quote(role) + " is a member of " + quote(member) + " itself");
     }
-    Set<String> usual = roles.attributesOf(member).contains("inherit") ? Set.of("inherit", "set") : Set.of("set");
-    return roles.with(new Fact(Topic.MEMBER, member, role, ""), words(roles.membershipsOf(member).getOrDefault(role, usual), options));
+    Set<String> usual =
+        roles.attributesOf(member).contains("inherit") ? Set.of("inherit", "set") : Set.of("set");
+    return roles.with(
+        new Fact(Topic.MEMBER, member, role, ""),
+        words(roles.membershipsOf(member).getOrDefault(role, usual), options));
   }
 
   /** With options, it takes only those away. */
-  public static Roles revoke(Roles roles, String role, String member, Map<String, Boolean> options) {
+  public static Roles revoke(
+      Roles roles, String role, String member, Map<String, Boolean> options) {
     Set<String> held = roles.membershipsOf(roles.existing(member)).get(roles.existing(role));
-    return roles.with(new Fact(Topic.MEMBER, member, role, ""), held == null || options.isEmpty() ? null : words(held, options));
+    return roles.with(
+        new Fact(Topic.MEMBER, member, role, ""),
+        held == null || options.isEmpty() ? null : words(held, options));
   }
 
   private static String words(Set<String> before, Map<String, Boolean> changes) {

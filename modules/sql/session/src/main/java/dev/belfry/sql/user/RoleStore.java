@@ -27,8 +27,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an engine's {@link Roles} as rows of a database that SQL cannot open, so that they are as durable
- * as any data and are part of a backup. Thread-safe.
+ * Keeps an engine's {@link Roles} as rows of a database that SQL cannot open, so that they are as
+ * durable as any data and are part of a backup. Thread-safe.
  */
 public final class RoleStore {
   private static final Column<String> TOPIC = Column.text("topic");
@@ -36,8 +36,10 @@ public final class RoleStore {
   private static final Column<String> SECOND = Column.text("second");
   private static final Column<String> THIRD = Column.text("third");
   private static final Column<String> VALUE = Column.text("value").notNull();
-  private static final Table FACTS =
-      Table.builder("roles").columns(TOPIC, FIRST, SECOND, THIRD, VALUE).primaryKey(TOPIC, FIRST, SECOND, THIRD).build();
+  private static final Table FACTS = Table.builder("roles")
+      .columns(TOPIC, FIRST, SECOND, THIRD, VALUE)
+      .primaryKey(TOPIC, FIRST, SECOND, THIRD)
+      .build();
 
   /** What format 1 has instead: a name, a verifier and whether that is an administrator. */
   private static final String OLD_USERS = "users";
@@ -64,7 +66,8 @@ public final class RoleStore {
     if (known == null || known.changes != changes) {
       known = LOADED.get(belfry);
       if (known == null || known.changes != changes) {
-        known = new Loaded(changes, database().map(store -> store.read(RoleStore::read)).orElse(Roles.NONE));
+        known = new Loaded(
+            changes, database().map(store -> store.read(RoleStore::read)).orElse(Roles.NONE));
         LOADED.put(belfry, known);
       }
       loaded = known;
@@ -84,7 +87,8 @@ public final class RoleStore {
           transaction.create(FACTS);
           transaction.findTable(OLD_USERS).ifPresent(transaction::drop);
         }
-        Sets.difference(before.facts().keySet(), after.keySet()).forEach(key -> transaction.delete(rowOf(key, "")));
+        Sets.difference(before.facts().keySet(), after.keySet())
+            .forEach(key -> transaction.delete(rowOf(key, "")));
         after.forEach((key, value) -> {
           if (isFirst || !value.equals(before.facts().get(key))) {
             transaction.upsert(rowOf(key, value));
@@ -100,11 +104,15 @@ public final class RoleStore {
   private static Roles read(ReadTransaction transaction) {
     Map<Fact, String> facts = new HashMap<>();
     for (Row row : rowsOf(FACTS.name(), transaction)) {
-      facts.put(new Fact(Topic.valueOf(text(row, 0)), text(row, 1), text(row, 2), text(row, 3)), text(row, 4));
+      facts.put(
+          new Fact(Topic.valueOf(text(row, 0)), text(row, 1), text(row, 2), text(row, 3)),
+          text(row, 4));
     }
     for (Row user : rowsOf(OLD_USERS, transaction)) {
       String name = text(user, 0);
-      facts.put(Fact.of(Topic.ROLE, name), Boolean.TRUE.equals(user.get(2)) ? "inherit login superuser" : "inherit login");
+      facts.put(
+          Fact.of(Topic.ROLE, name),
+          Boolean.TRUE.equals(user.get(2)) ? "inherit login superuser" : "inherit login");
       facts.put(Fact.of(Topic.PASSWORD, name), text(user, 1));
       if (!name.equals(Roles.HOST)) { // who owns all that was stored then
         facts.put(new Fact(Topic.MEMBER, name, Roles.HOST, ""), "inherit");
@@ -114,7 +122,10 @@ public final class RoleStore {
   }
 
   private static List<Row> rowsOf(String table, ReadTransaction transaction) {
-    return transaction.findTable(table).map(found -> transaction.scan(Scan.of(found)).toList()).orElse(List.of());
+    return transaction
+        .findTable(table)
+        .map(found -> transaction.scan(Scan.of(found)).toList())
+        .orElse(List.of());
   }
 
   private static String text(Row row, int position) {
@@ -122,7 +133,14 @@ public final class RoleStore {
   }
 
   private static Row rowOf(Fact key, String value) {
-    return FACTS.row().set(TOPIC, key.topic().name()).set(FIRST, key.first()).set(SECOND, key.second()).set(THIRD, key.third()).set(VALUE, value).build();
+    return FACTS
+        .row()
+        .set(TOPIC, key.topic().name())
+        .set(FIRST, key.first())
+        .set(SECOND, key.second())
+        .set(THIRD, key.third())
+        .set(VALUE, value)
+        .build();
   }
 
   private Optional<Database> database() {

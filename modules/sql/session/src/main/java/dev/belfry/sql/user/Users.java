@@ -40,7 +40,9 @@ public final class Users {
   /** The names of them all. */
   public List<String> names() {
     Roles roles = store.current();
-    return roles.names().stream().filter(name -> roles.attributesOf(name).contains("login")).toList();
+    return roles.names().stream()
+        .filter(name -> roles.attributesOf(name).contains("login"))
+        .toList();
   }
 
   /** Whether there is no user yet. */
@@ -48,22 +50,29 @@ public final class Users {
     return names().isEmpty();
   }
 
-  /** The user of this name, if this is its password. It takes as long for a name that is unknown. */
+  /**
+   * The user of this name, if this is its password. It takes as long for a name that is unknown.
+   */
   public Optional<User> verify(String name, String password) {
     Optional<User> user = find(name);
-    boolean matches = user.orElseGet(() -> new User(name, false, User.verifierOf(""))).hasPassword(password);
+    boolean matches =
+        user.orElseGet(() -> new User(name, false, User.verifierOf(""))).hasPassword(password);
     return matches ? user : Optional.empty();
   }
 
   /** Adds a user, or gives the role of this name a password and the right to log in. */
   public void put(String name, String password, boolean administrator) {
     String verifier = User.verifierOf(password);
-    store.change(roles -> RoleChanges.put(roles, name, Map.of("login", true, "superuser", administrator), verifier));
+    store.change(roles ->
+        RoleChanges.put(roles, name, Map.of("login", true, "superuser", administrator), verifier));
   }
 
   /** Removes a user, whose open sessions go on without any right. False if there is none. */
   public boolean remove(String name) {
-    return store.change(roles -> RoleChanges.drop(roles, name)).facts().containsKey(Fact.of(Topic.ROLE, name));
+    return store
+        .change(roles -> RoleChanges.drop(roles, name))
+        .facts()
+        .containsKey(Fact.of(Topic.ROLE, name));
   }
 
   /** Fails for the database that holds them. */

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.api.Settings;
-import dev.belfry.sql.session.Query;
-import dev.belfry.sql.session.Result;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.stream.Stream;

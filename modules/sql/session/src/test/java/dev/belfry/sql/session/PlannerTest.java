@@ -48,7 +48,8 @@ class PlannerTest extends SqlTestBase {
 
   @Test
   void headOfAQueueIsNotSoughtPastItsFinishedRows() {
-    run("UPDATE t SET b = 'ready' WHERE id > 5000; DROP INDEX ab; CREATE INDEX waiting ON t (b, id)");
+    run(
+        "UPDATE t SET b = 'ready' WHERE id > 5000; DROP INDEX ab; CREATE INDEX waiting ON t (b, id)");
     assertThat(plan("SELECT * FROM t WHERE b = 'ready' ORDER BY id LIMIT 10"))
         .contains("using waiting");
   }
@@ -74,8 +75,7 @@ class PlannerTest extends SqlTestBase {
 
   @Test
   void minimumIsTheFirstRowOfAnIndex() {
-    assertThat(plan("SELECT min(a), max(id) FROM t"))
-        .endsWith("First rows of: ab, t_pkey");
+    assertThat(plan("SELECT min(a), max(id) FROM t")).endsWith("First rows of: ab, t_pkey");
     assertThat(run("SELECT min(a), max(id) FROM t")).containsExactly("0|20000");
   }
 

@@ -62,7 +62,9 @@ class PrintedSqlTest extends SqlTestBase {
   private void assertSurvives(String text) {
     BoundStatement bound = bind(text);
     String printed = SqlPrinter.print(bound);
-    assertThat(withoutIds(bind(printed))).as("%.500s%n%.900s", text, printed).isEqualTo(withoutIds(bound));
+    assertThat(withoutIds(bind(printed)))
+        .as("%.500s%n%.900s", text, printed)
+        .isEqualTo(withoutIds(bound));
   }
 
   private static String withoutIds(BoundStatement statement) {

@@ -33,7 +33,8 @@ class QueryLimitsTest extends SqlTestBase {
   @Test
   void temporaryFilesStopAtTheirLimitAndAreGivenBack() {
     run("SET work_mem = '64kB'");
-    String sort = "SELECT count(*) FROM (SELECT repeat('x', 1000) || g FROM generate_series(1, %d) g ORDER BY 1 OFFSET 1) sorted";
+    String sort =
+        "SELECT count(*) FROM (SELECT repeat('x', 1000) || g FROM generate_series(1, %d) g ORDER BY 1 OFFSET 1) sorted";
     assertFails("53400", sort.formatted(1_000_000));
     assertThat(run(sort.formatted(3000))).containsExactly("2999");
   }
@@ -56,16 +57,23 @@ class QueryLimitsTest extends SqlTestBase {
 
   @Test
   void sixtyFourTablesAreJoined() {
-    run("CREATE TABLE n (id int PRIMARY KEY, next int); INSERT INTO n SELECT g, g + 1 FROM generate_series(1, 70) g");
-    String joins = IntStream.range(1, 64).mapToObj(i -> " JOIN n n%d ON n%<d.id = n%d.next".formatted(i, i - 1)).collect(joining());
+    run(
+        "CREATE TABLE n (id int PRIMARY KEY, next int); INSERT INTO n SELECT g, g + 1 FROM generate_series(1, 70) g");
+    String joins = IntStream.range(1, 64)
+        .mapToObj(i -> " JOIN n n%d ON n%<d.id = n%d.next".formatted(i, i - 1))
+        .collect(joining());
     assertThat(run("SELECT count(*), max(n63.id) FROM n n0" + joins)).containsExactly("7|70");
   }
 
   @Test
   void aPlanAsJsonHasEstimatedAndActualRows() {
     run("CREATE TABLE n AS SELECT g FROM generate_series(1, 70) g");
-    String plan = run("EXPLAIN (ANALYZE, FORMAT JSON) SELECT * FROM n a JOIN n b USING (g) WHERE a.g <= 7").get(0);
-    assertThat(sql.query("SELECT p ->> 'Actual Rows', p ? 'Plan Rows', jsonb_array_length(p -> 'Plans') FROM (SELECT $1::jsonb -> 0 -> 'Plan') x (p)", plan))
+    String plan =
+        run("EXPLAIN (ANALYZE, FORMAT JSON) SELECT * FROM n a JOIN n b USING (g) WHERE a.g <= 7")
+            .get(0);
+    assertThat(sql.query(
+            "SELECT p ->> 'Actual Rows', p ? 'Plan Rows', jsonb_array_length(p -> 'Plans') FROM (SELECT $1::jsonb -> 0 -> 'Plan') x (p)",
+            plan))
         .containsExactly(List.of("7", true, 2));
   }
 }

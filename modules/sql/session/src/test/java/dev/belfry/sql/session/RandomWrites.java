@@ -152,7 +152,8 @@ final class RandomWrites {
         + dice.maybe(2, () -> when("NOT MATCHED", source, insert))
         + dice.maybe(
             3,
-            () -> when("NOT MATCHED BY SOURCE", target, "UPDATE SET " + plainAssignments(table, target)))
+            () -> when(
+                "NOT MATCHED BY SOURCE", target, "UPDATE SET " + plainAssignments(table, target)))
         + " WHEN MATCHED THEN " + update + end;
   }
 

@@ -8,8 +8,6 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Table;
-import dev.belfry.sql.session.RuleSummary;
-import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.user.User;
 import dev.belfry.sql.user.Users;
 import java.time.Duration;
@@ -152,10 +150,11 @@ class RightsTest extends SqlTestBase {
   void aUserWithoutTheRightIsShownNothingAndChangesNothing() {
     run(eve, "SET app.victim = " + sql.session().id());
     assertThat(FORBIDDEN.lines().filter(statement -> {
-      List<String> answer = answer(eve, statement);
-      run(eve, "ROLLBACK");
-      return !answer.equals(List.of("ERROR 42501"));
-    })).isEmpty();
+          List<String> answer = answer(eve, statement);
+          run(eve, "ROLLBACK");
+          return !answer.equals(List.of("ERROR 42501"));
+        }))
+        .isEmpty();
     assertThat(run("TABLE secret")).containsExactly("1|public", "2|private");
   }
 
@@ -175,12 +174,21 @@ class RightsTest extends SqlTestBase {
   @Test
   void aWriteThatReadsColumnsNeedsSelect() {
     run("GRANT INSERT, UPDATE, DELETE ON secret TO eve");
-    assertThat(belfry.database("belfry").<List<RuleSummary>>read(transaction -> RuleSummary.of(transaction.table("secret"), transaction)))
+    assertThat(belfry
+            .database("belfry")
+            .<List<RuleSummary>>read(
+                transaction -> RuleSummary.of(transaction.table("secret"), transaction)))
         .contains(new RuleSummary("privileges", "eve", "insert, update, delete"));
-    assertThat(run(eve, "INSERT INTO secret VALUES (3) ON CONFLICT DO NOTHING; UPDATE secret SET word = 'x'")).containsExactly("UPDATE 3");
+    assertThat(run(
+            eve,
+            "INSERT INTO secret VALUES (3) ON CONFLICT DO NOTHING; UPDATE secret SET word = 'x'"))
+        .containsExactly("UPDATE 3");
     for (String reading : List.of(
-        "UPDATE secret SET word = word", "DELETE FROM secret WHERE id = 1", "DELETE FROM secret RETURNING old.*",
-        "UPDATE secret s SET (word) = (SELECT s.word)", "DELETE FROM secret s WHERE EXISTS (SELECT WHERE s IS NULL)")) {
+        "UPDATE secret SET word = word",
+        "DELETE FROM secret WHERE id = 1",
+        "DELETE FROM secret RETURNING old.*",
+        "UPDATE secret s SET (word) = (SELECT s.word)",
+        "DELETE FROM secret s WHERE EXISTS (SELECT WHERE s IS NULL)")) {
       assertFails("42501", eve, reading);
     }
   }
@@ -188,16 +196,19 @@ class RightsTest extends SqlTestBase {
   @Test
   void aViewAndADefinersFunctionLendTheirOwnersRights() {
     run("GRANT SELECT ON shown TO eve; ALTER FUNCTION peek SECURITY DEFINER");
-    assertThat(run(eve, "SELECT word, peek() FROM shown WHERE 1 / (id - 2) < 0")).containsExactly("public|2");
+    assertThat(run(eve, "SELECT word, peek() FROM shown WHERE 1 / (id - 2) < 0"))
+        .containsExactly("public|2");
     run("ALTER VIEW shown SET (security_invoker = on)");
     assertFails("42501", eve, "TABLE shown");
-    run("CREATE FUNCTION escape() RETURNS text SECURITY DEFINER RETURN set_config('role', 'ann', false)");
+    run(
+        "CREATE FUNCTION escape() RETURNS text SECURITY DEFINER RETURN set_config('role', 'ann', false)");
     assertFails("42501", "SELECT escape()");
   }
 
   @Test
   void aGrantThatWasPassedOnGoesWithItsSource() {
-    run("GRANT SELECT ON secret TO ann WITH GRANT OPTION; SET ROLE ann; GRANT SELECT ON secret TO eve; RESET ROLE");
+    run(
+        "GRANT SELECT ON secret TO ann WITH GRANT OPTION; SET ROLE ann; GRANT SELECT ON secret TO eve; RESET ROLE");
     assertThat(run(eve, "SELECT peek()")).containsExactly("2");
     assertFails("2BP01", "REVOKE SELECT ON secret FROM ann");
     assertFails("2BP01", "DROP USER ann");
@@ -207,17 +218,22 @@ class RightsTest extends SqlTestBase {
 
   @Test
   void newObjectsGetTheirOwnersDefaults() {
-    run("ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO eve; CREATE TABLE later AS SELECT 7");
+    run(
+        "ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO eve; CREATE TABLE later AS SELECT 7");
     assertThat(run(eve, "TABLE later")).containsExactly("7");
     run("CREATE DATABASE hers OWNER ann");
-    run("REVOKE CONNECT ON DATABASE hers FROM PUBLIC; ALTER ROLE ann IN DATABASE hers SET app.name = 'Ann'");
-    assertThat(run(SqlSession.open(belfry, "hers", "ann"), "CREATE TABLE t (); SHOW app.name")).containsExactly("Ann");
-    assertThatThrownBy(() -> SqlSession.open(belfry, "hers", "eve")).hasMessageContaining("permission denied");
+    run(
+        "REVOKE CONNECT ON DATABASE hers FROM PUBLIC; ALTER ROLE ann IN DATABASE hers SET app.name = 'Ann'");
+    assertThat(run(SqlSession.open(belfry, "hers", "ann"), "CREATE TABLE t (); SHOW app.name"))
+        .containsExactly("Ann");
+    assertThatThrownBy(() -> SqlSession.open(belfry, "hers", "eve"))
+        .hasMessageContaining("permission denied");
   }
 
   @Test
   void rolesChangeWithTheirTransaction() {
-    run("BEGIN; CREATE USER bob; SAVEPOINT s; CREATE USER tom; ROLLBACK TO s; GRANT SELECT ON secret TO bob");
+    run(
+        "BEGIN; CREATE USER bob; SAVEPOINT s; CREATE USER tom; ROLLBACK TO s; GRANT SELECT ON secret TO bob");
     assertThat(Users.of(belfry).names()).containsExactly("ann", "eve");
     run("COMMIT");
     assertThat(Users.of(belfry).names()).containsExactly("ann", "bob", "eve");
@@ -230,12 +246,15 @@ class RightsTest extends SqlTestBase {
     List<Notification> sent = eve.session().listener().poll(Duration.ofSeconds(10));
     assertThat(eve.audible(sent)).extracting(Notification::channel).containsExactly("chat");
     run("GRANT SELECT ON secret TO eve");
-    assertThat(eve.audible(sent)).extracting(Notification::channel).containsExactly("changes", "chat");
+    assertThat(eve.audible(sent))
+        .extracting(Notification::channel)
+        .containsExactly("changes", "chat");
   }
 
   @Test
   void aDefinersSettingsAreMadeWithItsOwnersRights() {
-    run("CREATE FUNCTION mode() RETURNS text SECURITY DEFINER SET session_replication_role = replica RETURN current_setting('session_replication_role')");
+    run(
+        "CREATE FUNCTION mode() RETURNS text SECURITY DEFINER SET session_replication_role = replica RETURN current_setting('session_replication_role')");
 
     assertThat(run(eve, "SELECT mode()")).containsExactly("replica");
     assertThat(run(eve, "SHOW session_replication_role")).containsExactly("origin");
@@ -275,34 +294,55 @@ class RightsTest extends SqlTestBase {
         INSERT INTO kept_word VALUES ('private', 1, 1), ('private', 2, 2);
         GRANT UPDATE, DELETE ON word, kept_word TO eve""");
     List<String> violations = List.of(
-        "UPDATE kept_word SET a = NULL", "UPDATE kept_word SET a = 0", "UPDATE kept_word SET a = 5", "UPDATE kept_word SET a = 5 RETURNING 1",
-        "UPDATE kept_word SET b = 5", "UPDATE kept_word SET c = 5", "DELETE FROM word", "DO 'BEGIN UPDATE kept_word SET a = 5; END'");
+        "UPDATE kept_word SET a = NULL",
+        "UPDATE kept_word SET a = 0",
+        "UPDATE kept_word SET a = 5",
+        "UPDATE kept_word SET a = 5 RETURNING 1",
+        "UPDATE kept_word SET b = 5",
+        "UPDATE kept_word SET c = 5",
+        "DELETE FROM word",
+        "DO 'BEGIN UPDATE kept_word SET a = 5; END'");
 
-    assertThat(violations).allSatisfy(statement -> assertThat(violationOf(statement)).doesNotContain("private"));
+    assertThat(violations)
+        .allSatisfy(statement -> assertThat(violationOf(statement)).doesNotContain("private"));
     run("GRANT SELECT ON word, kept_word TO eve");
-    assertThat(violations).allSatisfy(statement -> assertThat(violationOf(statement)).contains("private"));
+    assertThat(violations)
+        .allSatisfy(statement -> assertThat(violationOf(statement)).contains("private"));
   }
 
   @Test
   void theUsersOfFormat1KeepTheirAccessAndGainNoMore() {
     belfry.dropDatabase(Users.DATABASE);
     Column<String> name = Column.text("name");
-    Table users = Table.builder("users").columns(name, Column.text("verifier"), Column.bool("administrator")).primaryKey(name).build();
+    Table users = Table.builder("users")
+        .columns(name, Column.text("verifier"), Column.bool("administrator"))
+        .primaryKey(name)
+        .build();
     belfry.createDatabase(Users.DATABASE).write(transaction -> {
       transaction.create(users);
-      transaction.insert(users.row().set(0, "old").set(1, User.verifierOf("pass")).set(2, false).build());
+      transaction.insert(users
+          .row()
+          .set(0, "old")
+          .set(1, User.verifierOf("pass"))
+          .set(2, false)
+          .build());
     });
     run("CREATE USER young");
     assertThat(Users.of(belfry).verify("old", "pass")).isPresent();
     SqlSession old = SqlSession.open(belfry, "belfry", "old");
-    assertThat(run(old, "CREATE TABLE mine (); ALTER TABLE secret ADD extra int; SELECT peek()")).containsExactly("2");
+    assertThat(run(old, "CREATE TABLE mine (); ALTER TABLE secret ADD extra int; SELECT peek()"))
+        .containsExactly("2");
     assertFails("42501", old, "SET ROLE belfry");
-    assertFails("42501", old, "CREATE FUNCTION f() RETURNS int SECURITY DEFINER RETURN 1; ALTER FUNCTION f OWNER TO belfry");
+    assertFails(
+        "42501",
+        old,
+        "CREATE FUNCTION f() RETURNS int SECURITY DEFINER RETURN 1; ALTER FUNCTION f OWNER TO belfry");
     assertFails("42501", old, "ALTER FUNCTION peek SECURITY DEFINER");
   }
 
   private String violationOf(String statement) {
-    BelfryException failure = catchThrowableOfType(BelfryException.class, () -> run(eve, statement));
+    BelfryException failure =
+        catchThrowableOfType(BelfryException.class, () -> run(eve, statement));
     assertThat(failure.code()).startsWith("23");
     return failure.getMessage() + failure.field(BelfryException.Field.DETAIL).orElse("");
   }

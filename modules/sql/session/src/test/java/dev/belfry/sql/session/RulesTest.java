@@ -17,7 +17,6 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.Transactional;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.sql.session.SqlSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -47,15 +46,25 @@ class RulesTest extends SqlTestBase {
   @Test
   void failuresHaveTheShapesAndFieldsThatFrameworksRead() {
     BelfryException orphan = assertFails("23503", "INSERT INTO child (parent) VALUES (7)");
-    assertThat(orphan).hasMessageContaining("violates foreign key constraint \"child_parent_fkey\"");
+    assertThat(orphan)
+        .hasMessageContaining("violates foreign key constraint \"child_parent_fkey\"");
     assertThat(fields(orphan, Field.SCHEMA, Field.TABLE, Field.CONSTRAINT, Field.DETAIL))
-        .containsExactly("public", "child", "child_parent_fkey", "Key (parent)=(7) is not present in table \"parent\".");
+        .containsExactly(
+            "public",
+            "child",
+            "child_parent_fkey",
+            "Key (parent)=(7) is not present in table \"parent\".");
     BelfryException duplicate = assertFails("23505", "INSERT INTO parent VALUES (2, 'A')");
     assertThat(duplicate).hasMessageContaining("violates unique constraint \"named\"");
     assertThat(duplicate.field(Field.DETAIL)).hasValue("Key (lower(name))=(a) already exists.");
-    assertThat(fields(assertFails("23514", "INSERT INTO parent VALUES (2, '')"), Field.CONSTRAINT, Field.DETAIL))
+    assertThat(fields(
+            assertFails("23514", "INSERT INTO parent VALUES (2, '')"),
+            Field.CONSTRAINT,
+            Field.DETAIL))
         .containsExactly("parent_name_check", "Failing row contains (2, ).");
-    assertThat(fields(assertFails("23502", "INSERT INTO child DEFAULT VALUES"), Field.TABLE, Field.COLUMN)).containsExactly("child", "parent");
+    assertThat(fields(
+            assertFails("23502", "INSERT INTO child DEFAULT VALUES"), Field.TABLE, Field.COLUMN))
+        .containsExactly("child", "parent");
   }
 
   @Test
@@ -70,7 +79,8 @@ class RulesTest extends SqlTestBase {
       Row second = tx.insert(parent.row().set(0, 2).build());
       assertThat(second.get(1)).isEqualTo("X0");
       assertCode("23505", () -> tx.insert(parent.row().set(0, 3).build()));
-      assertCode("23514", () -> tx.update(second, row -> row.toBuilder().set(1, "").build()));
+      assertCode(
+          "23514", () -> tx.update(second, row -> row.toBuilder().set(1, "").build()));
       tx.upsert(parent.row().set(0, 2).set(1, "b").build());
       try (Loader loader = tx.load(child)) {
         loader.add(child.row().set(1, 2).build());
@@ -83,7 +93,8 @@ class RulesTest extends SqlTestBase {
       tx.delete(second);
       tx.commit();
     }
-    assertThat(run("SELECT string_agg(entry, ' '), (SELECT count(*) FROM child) FROM log")).containsExactly("INSERT UPDATE DELETE|1");
+    assertThat(run("SELECT string_agg(entry, ' '), (SELECT count(*) FROM child) FROM log"))
+        .containsExactly("INSERT UPDATE DELETE|1");
   }
 
   @Test
@@ -96,7 +107,9 @@ class RulesTest extends SqlTestBase {
       tx.commit();
     }
     for (Transactional writer : List.of(database, sql.session())) {
-      assertCode("23503", () -> writer.write(tx -> tx.insert(tx.table("child").row().set(1, 8).build())));
+      assertCode(
+          "23503",
+          () -> writer.write(tx -> tx.insert(tx.table("child").row().set(1, 8).build())));
     }
     assertThat(run("TABLE child")).isEmpty();
   }
@@ -107,7 +120,9 @@ class RulesTest extends SqlTestBase {
     belfry.close();
     open();
     assertFails("23505", "INSERT INTO parent VALUES (0, 'n7')");
-    assertThat(String.join("\n", run("EXPLAIN SELECT * FROM parent WHERE lower(name) = 'n7' AND id < 50"))).contains("named");
+    assertThat(String.join(
+            "\n", run("EXPLAIN SELECT * FROM parent WHERE lower(name) = 'n7' AND id < 50")))
+        .contains("named");
     assertThat(run("SELECT id FROM parent WHERE lower(name) = 'n700'")).containsExactly("700");
     try (ReadTransaction tx = belfry.database("belfry").beginRead()) {
       Index index = tx.findIndex("named").orElseThrow();
@@ -134,9 +149,11 @@ class RulesTest extends SqlTestBase {
         CREATE TABLE odd PARTITION OF whole FOR VALUES WITH (MODULUS 2, REMAINDER 1);
         INSERT INTO whole SELECT n, n FROM generate_series(1, 3000) n;
         SET work_mem = '64kB'; SET enable_hashjoin = off; SET enable_nestloop = off; SET enable_indexjoin = off""");
-    assertThat(run("UPDATE whole SET n = 0 FROM generate_series(1, 3000) g WHERE g = n")).containsExactly("UPDATE 3000");
+    assertThat(run("UPDATE whole SET n = 0 FROM generate_series(1, 3000) g WHERE g = n"))
+        .containsExactly("UPDATE 3000");
     run("CREATE INDEX ON whole (n) WHERE id % 100 = 0");
-    assertThat(String.join("\n", run("EXPLAIN SELECT * FROM whole WHERE id % 100 = 0"))).contains("odd_n_idx");
+    assertThat(String.join("\n", run("EXPLAIN SELECT * FROM whole WHERE id % 100 = 0")))
+        .contains("odd_n_idx");
   }
 
   @Test
@@ -148,12 +165,17 @@ class RulesTest extends SqlTestBase {
   @Test
   void whoeverComesSecondToAKeySeesWhatTheFirstCommitted() {
     SqlSession other = SqlSession.open(belfry, "belfry");
-    run("CREATE TABLE seat (place int UNIQUE INITIALLY DEFERRED); INSERT INTO parent VALUES (2, 'b')");
+    run(
+        "CREATE TABLE seat (place int UNIQUE INITIALLY DEFERRED); INSERT INTO parent VALUES (2, 'b')");
     String[][] races = {
       {"INSERT INTO child (parent) VALUES (1)", "DELETE FROM parent WHERE id = 1", "ERROR 23503"},
       {"DELETE FROM child", "DELETE FROM parent WHERE id = 1", ""},
       {"UPDATE parent SET id = 3", "INSERT INTO child (parent) VALUES (2)", "ERROR 23503"},
-      {"INSERT INTO seat VALUES (1); SET CONSTRAINTS ALL IMMEDIATE", "INSERT INTO seat VALUES (1)", "ERROR 23505"}
+      {
+        "INSERT INTO seat VALUES (1); SET CONSTRAINTS ALL IMMEDIATE",
+        "INSERT INTO seat VALUES (1)",
+        "ERROR 23505"
+      }
     };
     for (String[] race : races) {
       run("BEGIN; " + race[0]);
@@ -203,14 +225,20 @@ class RulesTest extends SqlTestBase {
       answer(session, "SET synchronous_commit = off; SET application_name = writer");
       while (!session.session().isClosed() && left.decrementAndGet() > 0) {
         StringJoiner script = new StringJoiner("; ", "", "; COMMIT");
-        script.add("BEGIN ISOLATION LEVEL " + List.of("READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE").get(random.nextInt(3)));
-        random.ints(2, 0, statements.size()).forEach(i -> script.add(statements.get(i).formatted(random.nextInt(4), random.nextInt(4))));
-        assertThat(answer(session, script.toString()).get(0)).matches("|ERROR (2350[35]|40001|40P01|" + SqlState.CLOSED + ")");
+        script.add("BEGIN ISOLATION LEVEL "
+            + List.of("READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE").get(random.nextInt(3)));
+        random
+            .ints(2, 0, statements.size())
+            .forEach(
+                i -> script.add(statements.get(i).formatted(random.nextInt(4), random.nextInt(4))));
+        assertThat(answer(session, script.toString()).get(0))
+            .matches("|ERROR (2350[35]|40001|40P01|" + SqlState.CLOSED + ")");
         answer(session, "ROLLBACK");
         assertNoOrphan(session);
         if (random.nextInt(20) == 0) {
           belfry.management().sessions().rows().stream()
-              .filter(row -> row.get(2).toString().contains("writer") && !row.get(3).equals("idle"))
+              .filter(
+                  row -> row.get(2).toString().contains("writer") && !row.get(3).equals("idle"))
               .findAny()
               .ifPresent(row -> belfry.management().disconnect((Integer) row.get(0)));
         }
@@ -219,11 +247,16 @@ class RulesTest extends SqlTestBase {
   }
 
   private static void assertNoOrphan(SqlSession session) {
-    assertThat(answer(session, "SELECT parent FROM child UNION SELECT owner FROM toy EXCEPT SELECT id FROM parent")).hasSize(1);
+    assertThat(answer(
+            session,
+            "SELECT parent FROM child UNION SELECT owner FROM toy EXCEPT SELECT id FROM parent"))
+        .hasSize(1);
   }
 
   private static void assertCode(String code, Runnable call) {
-    assertThatThrownBy(call::run).isInstanceOfSatisfying(BelfryException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+    assertThatThrownBy(call::run)
+        .isInstanceOfSatisfying(
+            BelfryException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
   }
 
   private static List<String> fields(BelfryException failure, Field... wanted) {

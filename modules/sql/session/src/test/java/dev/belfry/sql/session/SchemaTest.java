@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ReadTransaction;
-import dev.belfry.sql.session.SqlSession;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -22,7 +21,9 @@ class SchemaTest extends SqlTestBase {
     List<CatalogObject> before = belfry.database("belfry").read(ReadTransaction::objects);
     try (SqlSession other = SqlSession.open(belfry, "belfry")) {
       run(other, "CREATE TEMP TABLE t (n serial); CREATE VIEW v AS TABLE t");
-      run(other, "BEGIN READ ONLY; INSERT INTO t DEFAULT VALUES; SELECT nextval('t_n_seq'); COMMIT");
+      run(
+          other,
+          "BEGIN READ ONLY; INSERT INTO t DEFAULT VALUES; SELECT nextval('t_n_seq'); COMMIT");
       assertFails("42P01", "TABLE t");
       assertFails("0A000", "TABLE pg_temp_" + other.session().id() + ".t");
     }
@@ -45,20 +46,28 @@ class SchemaTest extends SqlTestBase {
   @Test
   void aPlanReadsOnlyThePartitionsThatCanMatchAndSeesNewOnes() {
     run(TWO_PARTITIONS + "PREPARE counting AS SELECT count(*) FROM p");
-    assertThat(String.join("\n", run("EXPLAIN SELECT * FROM p WHERE n >= 10"))).contains("high").doesNotContain("low");
+    assertThat(String.join("\n", run("EXPLAIN SELECT * FROM p WHERE n >= 10")))
+        .contains("high")
+        .doesNotContain("low");
     assertThat(run("EXECUTE counting")).containsExactly("0");
     run("CREATE TABLE rest PARTITION OF p DEFAULT");
-    belfry.database("belfry").write(tx -> tx.insert(tx.table("p").row().set(0, 99L).build()));
+    belfry
+        .database("belfry")
+        .write(tx -> tx.insert(tx.table("p").row().set(0, 99L).build()));
     assertThat(run("EXECUTE counting")).containsExactly("1");
     assertFails("0A000", "CREATE CHANNEL changes FOR TABLE p");
   }
 
   @Test
   void rowsOfSeveralPartitionsAreChangedAfterTheyHaveSpilled() {
-    run(TWO_PARTITIONS + "INSERT INTO p SELECT n % 20, n FROM generate_series(1, 4000) n; SET work_mem = '64kB'");
-    assertThat(run("WITH locked AS (SELECT other FROM p ORDER BY other FOR UPDATE) SELECT sum(other) FROM locked"))
+    run(TWO_PARTITIONS
+        + "INSERT INTO p SELECT n % 20, n FROM generate_series(1, 4000) n; SET work_mem = '64kB'");
+    assertThat(
+            run(
+                "WITH locked AS (SELECT other FROM p ORDER BY other FOR UPDATE) SELECT sum(other) FROM locked"))
         .containsExactly("8002000");
-    assertThat(run("UPDATE p SET n = 19 - n FROM generate_series(1, 4000) g WHERE g = other")).containsExactly("UPDATE 4000");
+    assertThat(run("UPDATE p SET n = 19 - n FROM generate_series(1, 4000) g WHERE g = other"))
+        .containsExactly("UPDATE 4000");
   }
 
   @Test
@@ -66,8 +75,11 @@ class SchemaTest extends SqlTestBase {
     run(TWO_PARTITIONS + "INSERT INTO p VALUES (1, 0)");
     try (SqlSession other = SqlSession.open(belfry, "belfry")) {
       run("BEGIN; UPDATE p SET n = 11");
-      CompletableFuture<?> waiting = CompletableFuture.runAsync(() -> assertFails("40001", other, "UPDATE p SET other = 1"));
-      while (!waiting.isDone() && belfry.management().sessions().rows().stream().noneMatch(row -> row.contains("waiting"))) {
+      CompletableFuture<?> waiting =
+          CompletableFuture.runAsync(() -> assertFails("40001", other, "UPDATE p SET other = 1"));
+      while (!waiting.isDone()
+          && belfry.management().sessions().rows().stream()
+              .noneMatch(row -> row.contains("waiting"))) {
         Thread.onSpinWait();
       }
       run("COMMIT");
@@ -77,12 +89,16 @@ class SchemaTest extends SqlTestBase {
 
   @Test
   void aReaderNeverTakesOneColumnForAnotherWhileColumnsComeAndGo() throws Exception {
-    run("CREATE TABLE t (id int PRIMARY KEY, a text DEFAULT 'a', b text DEFAULT 'b'); INSERT INTO t VALUES (1)");
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, a text DEFAULT 'a', b text DEFAULT 'b'); INSERT INTO t VALUES (1)");
     run("PREPARE reading AS SELECT a, b FROM t WHERE id = 1");
     try (SqlSession other = SqlSession.open(belfry, "belfry")) {
       CompletableFuture<?> changes = CompletableFuture.runAsync(() -> {
         for (int i = 0; i < 200; i++) {
-          run(other, "SET synchronous_commit = off; ALTER TABLE t DROP %1$s, ADD %1$s text DEFAULT '%1$s'".formatted(i % 2 == 0 ? "a" : "b"));
+          run(
+              other,
+              "SET synchronous_commit = off; ALTER TABLE t DROP %1$s, ADD %1$s text DEFAULT '%1$s'"
+                  .formatted(i % 2 == 0 ? "a" : "b"));
         }
       });
       while (!changes.isDone()) {

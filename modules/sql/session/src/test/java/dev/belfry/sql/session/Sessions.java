@@ -8,10 +8,14 @@ import java.util.concurrent.CompletableFuture;
 final class Sessions {
   private Sessions() {}
 
-  /** Starts a statement on a thread of its own, and returns its answer once it has ended or is waiting. */
-  static CompletableFuture<List<String>> start(Belfry belfry, SqlSession session, String statement) {
-    CompletableFuture<List<String>> answer =
-        CompletableFuture.supplyAsync(() -> SqlTestBase.answer(session, statement), task -> new Thread(task).start());
+  /**
+   * Starts a statement on a thread of its own, and returns its answer once it has ended or is
+   * waiting.
+   */
+  static CompletableFuture<List<String>> start(
+      Belfry belfry, SqlSession session, String statement) {
+    CompletableFuture<List<String>> answer = CompletableFuture.supplyAsync(
+        () -> SqlTestBase.answer(session, statement), task -> new Thread(task).start());
     while (!answer.isDone() && !isWaiting(belfry, session)) {
       Thread.yield();
     }

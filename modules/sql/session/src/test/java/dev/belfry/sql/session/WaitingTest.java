@@ -16,13 +16,16 @@ class WaitingTest extends SqlTestBase {
   @BeforeEach
   void createTable() {
     other = SqlSession.open(belfry, "belfry");
-    run("CREATE TABLE job (id int PRIMARY KEY, state text); INSERT INTO job SELECT g, 'new' FROM generate_series(1, 3) g");
+    run(
+        "CREATE TABLE job (id int PRIMARY KEY, state text); INSERT INTO job SELECT g, 'new' FROM generate_series(1, 3) g");
   }
 
   @Test
   void aJoinedRowIsCheckedAgainAfterAWait() {
-    run("BEGIN; UPDATE job SET state = 'done' WHERE id = 1; UPDATE job SET state = 'held' WHERE id = 2");
-    var locking = start("SELECT id, state FROM job JOIN (VALUES ('new'), ('held')) v (s) ON state >= s AND s = 'held' ORDER BY id FOR UPDATE OF job");
+    run(
+        "BEGIN; UPDATE job SET state = 'done' WHERE id = 1; UPDATE job SET state = 'held' WHERE id = 2");
+    var locking = start(
+        "SELECT id, state FROM job JOIN (VALUES ('new'), ('held')) v (s) ON state >= s AND s = 'held' ORDER BY id FOR UPDATE OF job");
     assertThat(locking).isNotDone();
     run("COMMIT");
     assertThat(locking.join()).containsExactly("id int4|state text", "2|held", "3|new");
@@ -30,11 +33,15 @@ class WaitingTest extends SqlTestBase {
 
   @Test
   void eachJobIsClaimedOnce() {
-    run("INSERT INTO job SELECT g, 'new' FROM generate_series(4, 600) g; CREATE INDEX ON job (state, id)");
+    run(
+        "INSERT INTO job SELECT g, 'new' FROM generate_series(4, 600) g; CREATE INDEX ON job (state, id)");
     List<CompletableFuture<List<String>>> workers = IntStream.range(0, 4)
-        .mapToObj(worker -> CompletableFuture.supplyAsync(this::claimAll, task -> new Thread(task).start()))
+        .mapToObj(worker ->
+            CompletableFuture.supplyAsync(this::claimAll, task -> new Thread(task).start()))
         .toList();
-    assertThat(workers.stream().flatMap(worker -> worker.join().stream())).hasSize(600).doesNotHaveDuplicates();
+    assertThat(workers.stream().flatMap(worker -> worker.join().stream()))
+        .hasSize(600)
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -43,7 +50,8 @@ class WaitingTest extends SqlTestBase {
         CREATE FUNCTION fixed() RETURNS int8 LANGUAGE sql STABLE AS 'SELECT count(*) FROM job';
         CREATE FUNCTION fresh() RETURNS int8 LANGUAGE sql AS 'SELECT count(*) FROM job';
         SELECT pg_advisory_lock(1)""");
-    var counting = start("SELECT pg_advisory_xact_lock(1), fixed(), fresh() FROM job WHERE state = 'new' LIMIT 1");
+    var counting = start(
+        "SELECT pg_advisory_xact_lock(1), fixed(), fresh() FROM job WHERE state = 'new' LIMIT 1");
     run("DELETE FROM job WHERE id = 3");
     run("SELECT pg_advisory_unlock(1)");
     assertThat(counting.join()).endsWith("|3|2");
@@ -51,12 +59,19 @@ class WaitingTest extends SqlTestBase {
 
   @Test
   void advisoryLocksAreCountedAndEndWithWhatTookThem() {
-    run("SELECT pg_advisory_lock(7), pg_advisory_lock(7), pg_advisory_lock_shared(7), pg_advisory_unlock(7)");
-    assertThat(run(other, "SELECT pg_try_advisory_xact_lock_shared(7), pg_try_advisory_xact_lock(0, 7)")).containsExactly("f|t");
+    run(
+        "SELECT pg_advisory_lock(7), pg_advisory_lock(7), pg_advisory_lock_shared(7), pg_advisory_unlock(7)");
+    assertThat(run(
+            other, "SELECT pg_try_advisory_xact_lock_shared(7), pg_try_advisory_xact_lock(0, 7)"))
+        .containsExactly("f|t");
     run("SELECT pg_advisory_unlock(7)");
-    assertThat(run(other, "SELECT pg_try_advisory_xact_lock_shared(7), pg_try_advisory_xact_lock(7)")).containsExactly("t|f");
-    run("BEGIN; SELECT pg_advisory_xact_lock(8); SAVEPOINT s; SELECT pg_advisory_xact_lock(9); ROLLBACK TO s");
-    assertThat(run(other, "SELECT pg_try_advisory_xact_lock(8), pg_try_advisory_xact_lock(9)")).containsExactly("f|t");
+    assertThat(
+            run(other, "SELECT pg_try_advisory_xact_lock_shared(7), pg_try_advisory_xact_lock(7)"))
+        .containsExactly("t|f");
+    run(
+        "BEGIN; SELECT pg_advisory_xact_lock(8); SAVEPOINT s; SELECT pg_advisory_xact_lock(9); ROLLBACK TO s");
+    assertThat(run(other, "SELECT pg_try_advisory_xact_lock(8), pg_try_advisory_xact_lock(9)"))
+        .containsExactly("f|t");
     var waiting = start("SELECT pg_advisory_lock(7), pg_advisory_lock(8)");
     assertThat(waiting).isNotDone();
     sql.close();
@@ -69,7 +84,9 @@ class WaitingTest extends SqlTestBase {
     run(other, "BEGIN; DELETE FROM job WHERE id = 1");
     var waiting = start("SELECT pg_advisory_lock(1)");
     assertFails("40P01", "DELETE FROM job WHERE id = 1");
-    assertThat(run("SELECT pg_blocking_pids(%d) = ARRAY[pg_backend_pid()], pg_cancel_backend(%<d)".formatted(other.session().id()))).containsExactly("t|t");
+    assertThat(run("SELECT pg_blocking_pids(%d) = ARRAY[pg_backend_pid()], pg_cancel_backend(%<d)"
+            .formatted(other.session().id())))
+        .containsExactly("t|t");
     assertThat(waiting.join()).containsExactly("ERROR 57014");
   }
 
@@ -87,7 +104,8 @@ class WaitingTest extends SqlTestBase {
 
   @Test
   void aLoopOverRowsThatCallFunctionsCommitsEachRound() {
-    run("CREATE FUNCTION jobs(int) RETURNS int8 LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT count(*) FROM job WHERE id = $1); END'");
+    run(
+        "CREATE FUNCTION jobs(int) RETURNS int8 LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT count(*) FROM job WHERE id = $1); END'");
     run("""
         DO 'DECLARE n int; BEGIN
           FOR n IN SELECT g * jobs(g) FROM generate_series(1, 3) g LOOP DELETE FROM job WHERE id = n; COMMIT; END LOOP;

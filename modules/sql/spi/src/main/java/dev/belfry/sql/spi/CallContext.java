@@ -35,7 +35,10 @@ public interface CallContext extends TextContext {
   /** A setting, as SHOW gives it. */
   String setting(String name);
 
-  /** Changes a setting as SET does, or with {@code local} as SET LOCAL does. A null value is the default. */
+  /**
+   * Changes a setting as SET does, or with {@code local} as SET LOCAL does. A null value is the
+   * default.
+   */
   void set(String name, @Nullable String value, boolean local);
 
   /** Stages a notification as NOTIFY does. */
@@ -59,7 +62,10 @@ public interface CallContext extends TextContext {
    */
   void reserve(long bytes);
 
-  /** Fails unless the user has one of some privileges, such as {@code SELECT}, on the object with an OID. */
+  /**
+   * Fails unless the user has one of some privileges, such as {@code SELECT}, on the object with an
+   * OID.
+   */
   void checkPrivilege(long oid, String... any);
 
   /** Fails unless the user owns a subscription. One that does not exist yet becomes theirs. */

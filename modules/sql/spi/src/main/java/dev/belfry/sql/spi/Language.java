@@ -13,8 +13,8 @@ public interface Language {
   void run(String code, CallContext context);
 
   /**
-   * Compiles a function or procedure for one session. CREATE calls it too, to check the code. By default
-   * the language is only for DO.
+   * Compiles a function or procedure for one session. CREATE calls it too, to check the code. By
+   * default the language is only for DO.
    */
   default RoutineBody compile(RoutineSource routine, NestedSql sql) {
     throw SqlError.NOT_SUPPORTED.because("language " + name() + " is only for DO");

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Runs SQL from inside a routine, in the session, transaction and statement that called it. It lasts as
- * long as that session, and is for its thread.
+ * Runs SQL from inside a routine, in the session, transaction and statement that called it. It
+ * lasts as long as that session, and is for its thread.
  */
 @ProviderType
 public interface NestedSql {
@@ -37,7 +37,10 @@ public interface NestedSql {
 
   /** A type with its modifier. */
   record DeclaredType(SqlType type, int modifier, int domainOid) {
-    /** One that is no domain. For a domain, {@code type} is the base type and {@code domainOid} not 0. */
+    /**
+     * One that is no domain. For a domain, {@code type} is the base type and {@code domainOid} not
+     * 0.
+     */
     public DeclaredType(SqlType type, int modifier) {
       this(type, modifier, 0);
     }
@@ -58,23 +61,26 @@ public interface NestedSql {
   /** A type as a statement spells it, or {@code table.column%TYPE} or {@code table%ROWTYPE}. */
   DeclaredType type(String spelling);
 
-  /** Checks the syntax of some statements. Each is planned when it is first run, and keeps its plan. */
+  /**
+   * Checks the syntax of some statements. Each is planned when it is first run, and keeps its plan.
+   */
   List<PreparedSql> prepare(String statements);
 
   /**
-   * The same for an assignment to a part of a variable, such as {@code a.b[1] := 2}, whose one row is
-   * the variable's new value. The variable's name has so many parts.
+   * The same for an assignment to a part of a variable, such as {@code a.b[1] := 2}, whose one row
+   * is the variable's new value. The variable's name has so many parts.
    */
   PreparedSql prepareAssignment(String assignment, int nameParts);
 
   /** Converts as storing does, or failing that through the value's text. Rows go field by field. */
-  @Nullable Object convert(@Nullable Object value, SqlType from, DeclaredType to);
+  @Nullable
+  Object convert(@Nullable Object value, SqlType from, DeclaredType to);
 
   Subtransaction beginSubtransaction();
 
   /**
-   * Commits or rolls back, and begins the next transaction. Only a procedure or a block may, and only if
-   * no BEGIN, function or subtransaction encloses it.
+   * Commits or rolls back, and begins the next transaction. Only a procedure or a block may, and
+   * only if no BEGIN, function or subtransaction encloses it.
    *
    * @param chain whether the next has the same isolation and access mode
    */

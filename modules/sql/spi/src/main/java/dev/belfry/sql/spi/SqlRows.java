@@ -19,7 +19,8 @@ public interface SqlRows extends AutoCloseable {
   boolean next();
 
   /** A value of this row, by its position from 0. */
-  @Nullable Object get(int position);
+  @Nullable
+  Object get(int position);
 
   /** This row, which stays valid. */
   RowValue row();

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * The variables that a routine's statement can name. Each has a number, which stays the same at every
- * run of that statement.
+ * The variables that a routine's statement can name. Each has a number, which stays the same at
+ * every run of that statement.
  */
 @ConsumerType
 public interface SqlVariables {
@@ -25,7 +25,8 @@ public interface SqlVariables {
   /** The type of the value that a variable has now. */
   SqlType typeOf(int variable);
 
-  @Nullable Object valueOf(int variable);
+  @Nullable
+  Object valueOf(int variable);
 
   default Conflict conflict() {
     return Conflict.ERROR;
@@ -38,7 +39,10 @@ public interface SqlVariables {
       public int find(@Nullable String qualifier, String name) {
         return qualifier != null
             ? -1
-            : IntStream.range(0, types.size()).filter(i -> name.equals("$" + (i + 1))).findAny().orElse(-1);
+            : IntStream.range(0, types.size())
+                .filter(i -> name.equals("$" + (i + 1)))
+                .findAny()
+                .orElse(-1);
       }
 
       @Override

@@ -34,8 +34,10 @@ public interface TriggerEvent {
   List<String> arguments();
 
   /** The row before an update or delete; otherwise null. */
-  @Nullable RowValue oldRow();
+  @Nullable
+  RowValue oldRow();
 
   /** The row after an insert or update; otherwise null. */
-  @Nullable RowValue newRow();
+  @Nullable
+  RowValue newRow();
 }

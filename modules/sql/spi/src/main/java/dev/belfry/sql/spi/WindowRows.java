@@ -31,5 +31,6 @@ public interface WindowRows {
   long frameRow(long n);
 
   /** An argument, by its position from 0, as some row has it; null if there is no such row. */
-  @Nullable Object argument(int position, long row);
+  @Nullable
+  Object argument(int position, long row);
 }

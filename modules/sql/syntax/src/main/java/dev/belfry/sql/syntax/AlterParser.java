@@ -45,7 +45,10 @@ record AlterParser(Grammar grammar, TokenStream in) {
       return move;
     } else if (in.accept("rename", "to")) {
       return new ObjectAction.Rename(in.name());
-    } else if (in.at("enable", "row") || in.at("disable", "row") || in.at("force", "row") || in.at("no", "force", "row")) {
+    } else if (in.at("enable", "row")
+        || in.at("disable", "row")
+        || in.at("force", "row")
+        || in.at("no", "force", "row")) {
       boolean isOn = !in.accept("no") && !in.at("disable");
       boolean forces = in.take().is("force");
       in.expect("row", "level", "security");

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses the constraints of columns and tables. */
 final class ConstraintParser {
-  private static final Set<String> STARTS = TokenStream.words("constraint primary unique check foreign not");
+  private static final Set<String> STARTS =
+      TokenStream.words("constraint primary unique check foreign not");
 
   /** What may follow a constraint. */
   record Traits(Deferral deferral, boolean isValid) {}
@@ -28,7 +29,8 @@ final class ConstraintParser {
   boolean startsAt(int distance) {
     Token first = in.peek(distance);
     Token second = in.peek(distance + 1);
-    return STARTS.stream().anyMatch(first::is) || (first.is("exclude") && (second.is("(") || second.is("using")));
+    return STARTS.stream().anyMatch(first::is)
+        || (first.is("exclude") && (second.is("(") || second.is("using")));
   }
 
   ConstraintSpec ofTable() {
@@ -47,12 +49,14 @@ final class ConstraintParser {
     return in.at("check") ? check(name) : key(name, null);
   }
 
-  @Nullable String optionalName() {
+  @Nullable
+  String optionalName() {
     return in.accept("constraint") ? in.name() : null;
   }
 
   /** Null if none comes next. */
-  @Nullable ConstraintSpec ofColumn(@Nullable String name, String column) {
+  @Nullable
+  ConstraintSpec ofColumn(@Nullable String name, String column) {
     if (in.accept("not", "null")) {
       in.accept("no", "inherit");
       return new ConstraintSpec.NotNull(name, column);
@@ -72,7 +76,8 @@ final class ConstraintParser {
 
   /** SET CONSTRAINTS, after those words. */
   Statement setModes() {
-    List<QualifiedName> names = in.accept("all") ? List.of() : in.commaList(() -> QualifiedName.read(in));
+    List<QualifiedName> names =
+        in.accept("all") ? List.of() : in.commaList(() -> QualifiedName.read(in));
     boolean deferred = !in.accept("immediate");
     if (deferred) {
       in.expect("deferred");
@@ -87,19 +92,28 @@ final class ConstraintParser {
     }
     boolean isDeferred = given.contains("initially deferred");
     boolean isDeferrable = isDeferred || given.contains("deferrable");
-    if ((isDeferrable && given.contains("not deferrable")) || (isDeferred && given.contains("initially immediate"))) {
+    if ((isDeferrable && given.contains("not deferrable"))
+        || (isDeferred && given.contains("initially immediate"))) {
       throw in.failure(SqlError.SYNTAX, "the constraint is given both ways of being checked");
     }
     if (given.contains("not enforced")) {
       throw in.unsupported("NOT ENFORCED");
     }
     Deferral deferral = isDeferrable ? Deferral.INITIALLY_IMMEDIATE : Deferral.NOT_DEFERRABLE;
-    return new Traits(isDeferred ? Deferral.INITIALLY_DEFERRED : deferral, !given.contains("not valid"));
+    return new Traits(
+        isDeferred ? Deferral.INITIALLY_DEFERRED : deferral, !given.contains("not valid"));
   }
 
   private @Nullable String trait() {
     for (String trait : List.of(
-        "deferrable", "not deferrable", "initially deferred", "initially immediate", "not valid", "no inherit", "enforced", "not enforced")) {
+        "deferrable",
+        "not deferrable",
+        "initially deferred",
+        "initially immediate",
+        "not valid",
+        "no inherit",
+        "enforced",
+        "not enforced")) {
       if (in.accept(trait.split(" "))) {
         return trait;
       }
@@ -122,7 +136,8 @@ final class ConstraintParser {
     }
     boolean nullsNotDistinct = !isPrimary && nullsNotDistinct();
     String index = column == null && in.accept("using", "index") ? in.name() : null;
-    List<String> columns = index != null ? List.of() : column != null ? List.of(column) : keyColumns();
+    List<String> columns =
+        index != null ? List.of() : column != null ? List.of(column) : keyColumns();
     List<String> included = in.accept("include") ? in.parenthesized(in::name) : List.of();
     StorageOptions.skip(in);
     if (in.at("using", "index", "tablespace")) {
@@ -132,7 +147,8 @@ final class ConstraintParser {
     if (!traits.isValid) {
       throw in.unsupported("NOT VALID for a key");
     }
-    return new ConstraintSpec.Key(name, isPrimary, columns, included, nullsNotDistinct, index, traits.deferral);
+    return new ConstraintSpec.Key(
+        name, isPrimary, columns, included, nullsNotDistinct, index, traits.deferral);
   }
 
   boolean nullsNotDistinct() {
@@ -168,7 +184,8 @@ final class ConstraintParser {
         }
       } else if (onDelete == null && in.accept("delete")) {
         onDelete = action();
-        boolean sets = onDelete == ReferentialAction.SET_NULL || onDelete == ReferentialAction.SET_DEFAULT;
+        boolean sets =
+            onDelete == ReferentialAction.SET_NULL || onDelete == ReferentialAction.SET_DEFAULT;
         cleared = sets ? in.optionalNames() : cleared;
       } else {
         throw in.unexpected();

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A constraint as it is written, with a column or by itself. */
 public sealed interface ConstraintSpec {
-  @Nullable String name();
+  @Nullable
+  String name();
 
   /** PRIMARY KEY or UNIQUE. With an {@code index} it takes that over, and lists no columns. */
   record Key(
@@ -18,7 +19,8 @@ public sealed interface ConstraintSpec {
       Deferral deferral)
       implements ConstraintSpec {}
 
-  record Check(@Nullable String name, Expression condition, boolean isValid) implements ConstraintSpec {}
+  record Check(@Nullable String name, Expression condition, boolean isValid)
+      implements ConstraintSpec {}
 
   record NotNull(@Nullable String name, String column) implements ConstraintSpec {}
 

@@ -29,7 +29,8 @@ record CursorParser(Grammar grammar, TokenStream in) {
         || options.containsAll(Set.of("insensitive", "asensitive"))) {
       throw SqlError.BAD_CURSOR_DEFINITION.because("the cursor's options contradict each other");
     }
-    if (query.with().definitions().stream().anyMatch(cte -> cte.body() instanceof Statement.Write)) {
+    if (query.with().definitions().stream()
+        .anyMatch(cte -> cte.body() instanceof Statement.Write)) {
       throw SqlError.NOT_SUPPORTED.because("a cursor's query cannot write");
     }
     boolean locks = !query.tail().locks().isEmpty();

@@ -93,7 +93,9 @@ final class DataParser {
             .map(name -> new Query.Target(new Expression.Name(null, name, position), null))
             .toList();
     return new Statement.CopyTo(
-        new Statement.Select(Query.of(Query.Select.of(targets, table))), columns.isEmpty() ? table : null, copyOptions("stdout"));
+        new Statement.Select(Query.of(Query.Select.of(targets, table))),
+        columns.isEmpty() ? table : null,
+        copyOptions("stdout"));
   }
 
   private Map<String, String> copyOptions(String stream) {

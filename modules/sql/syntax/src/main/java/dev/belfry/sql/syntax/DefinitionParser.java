@@ -58,8 +58,12 @@ final class DefinitionParser {
       QualifiedName name = QualifiedName.read(in);
       ObjectAction move = new AlterParser(grammar).move();
       return move == null
-          ? new Statement.DefineType(isDomain ? new DomainParser(grammar).alter(name) : new TypeStatementParser(in).alterType(name))
-          : new ObjectStatement.Alter(isDomain ? ObjectKind.DOMAIN : ObjectKind.TYPE, false, false, name, List.of(move));
+          ? new Statement.DefineType(
+              isDomain
+                  ? new DomainParser(grammar).alter(name)
+                  : new TypeStatementParser(in).alterType(name))
+          : new ObjectStatement.Alter(
+              isDomain ? ObjectKind.DOMAIN : ObjectKind.TYPE, false, false, name, List.of(move));
     }
     return new ObjectParser(grammar).alter().orElseThrow(() -> unknownObject("ALTER"));
   }
@@ -75,7 +79,8 @@ final class DefinitionParser {
       return new ChannelParser(in).dropSubscription();
     }
     if (in.at("type") || in.at("domain")) {
-      return new Statement.DefineType(new TypeStatementParser(in).dropTypes(in.take().is("domain")));
+      return new Statement.DefineType(
+          new TypeStatementParser(in).dropTypes(in.take().is("domain")));
     }
     if (in.accept("extension")) {
       return new Statement.DefineType(new TypeStatementParser(in).dropExtensions());

@@ -32,9 +32,12 @@ record DomainParser(Grammar grammar, TokenStream in, ConstraintParser constraint
     if (in.accept("rename", "to")) {
       return new DomainStatement.Rename(name, in.name());
     } else if (in.accept("add")) {
-      return new DomainStatement.Alter(name, new RuleAction.AddConstraint(constraint(constraints.optionalName())));
+      return new DomainStatement.Alter(
+          name, new RuleAction.AddConstraint(constraint(constraints.optionalName())));
     } else if (in.peek(1).is("constraint") && !in.at("alter")) {
-      return new DomainStatement.Alter(name, Optional.ofNullable(new RuleActionParser(grammar).action()).orElseThrow(in::unexpected));
+      return new DomainStatement.Alter(
+          name,
+          Optional.ofNullable(new RuleActionParser(grammar).action()).orElseThrow(in::unexpected));
     }
     boolean sets = !in.accept("drop");
     if (sets) {
@@ -44,10 +47,13 @@ record DomainParser(Grammar grammar, TokenStream in, ConstraintParser constraint
       return new DomainStatement.SetNotNull(name, sets);
     }
     in.expect("default");
-    return new DomainStatement.Alter(name, new RuleAction.SetDefault("", sets ? grammar.expressions.expression() : null));
+    return new DomainStatement.Alter(
+        name, new RuleAction.SetDefault("", sets ? grammar.expressions.expression() : null));
   }
 
   private ConstraintSpec constraint(@Nullable String name) {
-    return in.accept("not", "null") ? new ConstraintSpec.NotNull(name, "") : constraints.check(name);
+    return in.accept("not", "null")
+        ? new ConstraintSpec.NotNull(name, "")
+        : constraints.check(name);
   }
 }

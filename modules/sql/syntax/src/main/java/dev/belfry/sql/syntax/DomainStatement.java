@@ -8,7 +8,12 @@ public sealed interface DomainStatement extends TypeStatement {
   QualifiedName name();
 
   /** The column of a NOT NULL means nothing. */
-  record Create(QualifiedName name, TypeName over, @Nullable Expression defaultValue, List<ConstraintSpec> constraints) implements DomainStatement {}
+  record Create(
+      QualifiedName name,
+      TypeName over,
+      @Nullable Expression defaultValue,
+      List<ConstraintSpec> constraints)
+      implements DomainStatement {}
 
   /** The column of an action means nothing. */
   record Alter(QualifiedName name, RuleAction action) implements DomainStatement {}

@@ -28,7 +28,7 @@ final class ElementParser {
 
   /** Adds the next one to those of its table. */
   void element(TableElements elements) {
-    
+
     if (constraints.startsAt(0)) {
       elements.constraints().add(constraints.ofTable());
     } else {
@@ -37,7 +37,8 @@ final class ElementParser {
   }
 
   /** Null, with nothing taken, unless a {@link RuleAction} comes next. */
-  @Nullable TableAction action() {
+  @Nullable
+  TableAction action() {
     return new RuleActionParser(grammar).action();
   }
 
@@ -67,7 +68,9 @@ final class ElementParser {
         } else if (in.at("generated", "always", "as", "(")) {
           in.expect("generated", "always", "as");
           value = grammar.enclosed(grammar.expressions::expression);
-          source = in.accept("virtual") || !in.accept("stored") ? ValueSource.VIRTUAL : ValueSource.STORED;
+          source = in.accept("virtual") || !in.accept("stored")
+              ? ValueSource.VIRTUAL
+              : ValueSource.STORED;
         } else {
           identity = new SequenceParser(in).identity();
         }
@@ -78,7 +81,8 @@ final class ElementParser {
       }
     }
     if (takesNull && (notNull || serial || identity != null)) {
-      throw in.failure(SqlError.SYNTAX, "column " + SqlError.quote(name) + " is both NULL and NOT NULL");
+      throw in.failure(
+          SqlError.SYNTAX, "column " + SqlError.quote(name) + " is both NULL and NOT NULL");
     }
     return new ColumnSpec(name, type, serial, notNull, value, source, identity);
   }

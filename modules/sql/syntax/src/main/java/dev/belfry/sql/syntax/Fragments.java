@@ -40,7 +40,8 @@ public final class Fragments {
     if (!in.accept(":=")) {
       in.expect("=");
     }
-    Expression whole = new Expression.Replacement(new Expression.Name(label, name, 1), path, grammar.expressions.expression());
+    Expression whole = new Expression.Replacement(
+        new Expression.Name(label, name, 1), path, grammar.expressions.expression());
     in.expect(Token.Kind.END);
     Query query = Query.of(Query.Select.of(List.of(new Query.Target(whole, null))));
     return new Parser.Parsed(new Statement.Select(query), text, in.count());
@@ -53,7 +54,13 @@ public final class Fragments {
     Token token;
     do {
       token = in.take();
-      tokens.add(new NestedSql.Token(token.kind() == Token.Kind.BITS ? NestedSql.Token.Kind.NUMBER : NestedSql.Token.Kind.valueOf(token.kind().name()), token.value(), token.start(), token.end()));
+      tokens.add(new NestedSql.Token(
+          token.kind() == Token.Kind.BITS
+              ? NestedSql.Token.Kind.NUMBER
+              : NestedSql.Token.Kind.valueOf(token.kind().name()),
+          token.value(),
+          token.start(),
+          token.end()));
     } while (token.kind() != Token.Kind.END);
     return tokens;
   }

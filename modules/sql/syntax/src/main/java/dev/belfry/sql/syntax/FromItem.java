@@ -9,7 +9,8 @@ public sealed interface FromItem {
   record Alias(String name, List<String> columns) {}
 
   /** A table, or unless it is qualified perhaps a name of WITH. */
-  record TableName(QualifiedName written, boolean only, Alias alias, int position) implements FromItem {
+  record TableName(QualifiedName written, boolean only, Alias alias, int position)
+      implements FromItem {
     public static TableName of(QualifiedName name, int position) {
       return new TableName(name, false, new Alias(name.name(), List.of()), position);
     }
@@ -35,12 +36,15 @@ public sealed interface FromItem {
   record Derived(Query query, boolean lateral, @Nullable Alias alias) implements FromItem {}
 
   /** One function, or those of ROWS FROM, whose rows stand side by side. */
-  record Functions(List<Expression> calls, boolean ordinality, @Nullable Alias alias)
-      implements FromItem {}
+  record Functions(
+      List<Expression> calls, boolean ordinality, @Nullable Alias alias) implements FromItem {}
 
   record Join(
-      JoinKind kind, FromItem left, FromItem right, Matching matching, @Nullable Alias alias)
-      implements FromItem {}
+      JoinKind kind,
+      FromItem left,
+      FromItem right,
+      Matching matching,
+      @Nullable Alias alias) implements FromItem {}
 
   /** How a join pairs its rows. */
   sealed interface Matching {}

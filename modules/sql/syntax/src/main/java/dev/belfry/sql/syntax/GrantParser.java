@@ -27,7 +27,10 @@ record GrantParser(Grammar grammar) {
     }
     in.refuse(Set.of("foreign", "language", "large", "parameter", "tablespace"), "a privilege on");
     boolean inSchemas = in.accept("all");
-    boolean namesKind = in.atOneOf(KINDS) && !in.peek(1).is("to") && !in.peek(1).is("from") && !in.peek(1).is(".");
+    boolean namesKind = in.atOneOf(KINDS)
+        && !in.peek(1).is("to")
+        && !in.peek(1).is("from")
+        && !in.peek(1).is(".");
     String kind = inSchemas ? pluralKind() : namesKind ? in.take().value() : "table";
     if (inSchemas) {
       in.expect("in", "schema");
@@ -56,12 +59,14 @@ record GrantParser(Grammar grammar) {
     boolean onlyOption = !grant && in.accept("grant", "option", "for");
     List<String> privileges = privileges();
     in.expect("on");
-    return new RightsStatement.AlterDefaults(roles, schemas, change(grant, privileges, pluralKind(), onlyOption));
+    return new RightsStatement.AlterDefaults(
+        roles, schemas, change(grant, privileges, pluralKind(), onlyOption));
   }
 
   private List<String> privileges() {
     TokenStream in = grammar.in;
-    List<String> names = in.accept("all", "privileges") || in.accept("all") ? List.of() : in.commaList(in::label);
+    List<String> names =
+        in.accept("all", "privileges") || in.accept("all") ? List.of() : in.commaList(in::label);
     if (in.at("(")) {
       throw in.unsupported("a privilege on single columns");
     }
@@ -70,7 +75,10 @@ record GrantParser(Grammar grammar) {
 
   private String pluralKind() {
     Token word = grammar.in.take();
-    return KINDS.stream().filter(kind -> word.is(kind + "s")).findAny().orElseThrow(() -> grammar.in.unexpected(word));
+    return KINDS.stream()
+        .filter(kind -> word.is(kind + "s"))
+        .findAny()
+        .orElseThrow(() -> grammar.in.unexpected(word));
   }
 
   private Change change(boolean grant, List<String> privileges, String kind, boolean onlyOption) {
@@ -102,7 +110,8 @@ record GrantParser(Grammar grammar) {
   /** Returns whether it cascades. */
   private boolean ending(boolean grant) {
     TokenStream in = grammar.in;
-    if (in.accept("granted", "by") && !new RoleParser(in).role().equals(RightsStatement.CURRENT_USER)) {
+    if (in.accept("granted", "by")
+        && !new RoleParser(in).role().equals(RightsStatement.CURRENT_USER)) {
       throw in.unsupported("GRANTED BY another than CURRENT_USER");
     }
     return !grant && !in.accept("restrict") && in.accept("cascade");

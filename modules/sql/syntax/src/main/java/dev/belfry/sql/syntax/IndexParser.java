@@ -9,7 +9,8 @@ import java.util.Set;
 /** Parses CREATE INDEX and REINDEX, each after its first word. */
 final class IndexParser {
   private static final Set<String> METHODS = TokenStream.words("btree hash gin gist spgist brin");
-  private static final Set<String> REINDEXED = TokenStream.words("index table schema database system");
+  private static final Set<String> REINDEXED =
+      TokenStream.words("index table schema database system");
 
   private final Grammar grammar;
   private final TokenStream in;
@@ -34,7 +35,17 @@ final class IndexParser {
     boolean nullsNotDistinct = new ConstraintParser(grammar).nullsNotDistinct();
     StorageOptions.skip(in);
     in.refuse(Set.of("tablespace"), "an index with");
-    return new Statement.CreateIndex(name, ifAbsent, unique, table, only, method, keys, included, nullsNotDistinct, grammar.optional("where"));
+    return new Statement.CreateIndex(
+        name,
+        ifAbsent,
+        unique,
+        table,
+        only,
+        method,
+        keys,
+        included,
+        nullsNotDistinct,
+        grammar.optional("where"));
   }
 
   Statement reindex() {
@@ -50,12 +61,15 @@ final class IndexParser {
     }
     String kind = in.take().value();
     in.accept("concurrently");
-    return new Statement.Reindex(kind, in.atStatementEnd() && kind.matches("database|system") ? null : QualifiedName.read(in));
+    return new Statement.Reindex(
+        kind,
+        in.atStatementEnd() && kind.matches("database|system") ? null : QualifiedName.read(in));
   }
 
   private String method() {
     if (!in.atOneOf(METHODS)) {
-      throw in.failure(SqlError.UNKNOWN_OBJECT, "there is no index method " + quote(in.peek().value()));
+      throw in.failure(
+          SqlError.UNKNOWN_OBJECT, "there is no index method " + quote(in.peek().value()));
     }
     return in.take().value();
   }
@@ -63,7 +77,8 @@ final class IndexParser {
   private IndexKey key() {
     Expression value = grammar.operands.operand();
     var unused = new TypeParser(in).skipCollation();
-    String operatorClass = in.atName() && !in.at("nulls") ? QualifiedName.read(in).name() : null;
+    String operatorClass =
+        in.atName() && !in.at("nulls") ? QualifiedName.read(in).name() : null;
     if (operatorClass != null && in.at("(")) {
       throw in.unsupported("an operator class with options");
     }

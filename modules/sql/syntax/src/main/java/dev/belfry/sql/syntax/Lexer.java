@@ -253,7 +253,9 @@ final class Lexer {
   private Token readSymbol() {
     int start = at;
     if (OPERATOR_CHARS.indexOf(charAt(at)) < 0) {
-      at += text.startsWith("::", at) || text.startsWith(":=", at) || text.startsWith("..", at) ? 2 : 1;
+      at += text.startsWith("::", at) || text.startsWith(":=", at) || text.startsWith("..", at)
+          ? 2
+          : 1;
       return token(Kind.SYMBOL, text.substring(start, at), start);
     }
     boolean unusual = false;

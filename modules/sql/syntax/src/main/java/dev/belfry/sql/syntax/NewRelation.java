@@ -23,7 +23,9 @@ public record NewRelation(QualifiedName name, boolean ifAbsent, Lifetime lifetim
         return UNLOGGED;
       }
       for (String temporary : List.of("temp", "temporary")) {
-        if (in.accept(temporary) || in.accept("local", temporary) || in.accept("global", temporary)) {
+        if (in.accept(temporary)
+            || in.accept("local", temporary)
+            || in.accept("global", temporary)) {
           return SESSION;
         }
       }

@@ -60,7 +60,8 @@ record ObjectParser(Grammar grammar, TokenStream in) {
 
   Statement truncate() {
     in.accept("table");
-    List<QualifiedName> tables = in.commaList(() -> new FromParser(grammar).bareTable().written());
+    List<QualifiedName> tables =
+        in.commaList(() -> new FromParser(grammar).bareTable().written());
     boolean restarts = !in.accept("continue", "identity") && in.accept("restart", "identity");
     return new ObjectStatement.Truncate(tables, restarts, in.cascades());
   }
@@ -72,7 +73,8 @@ record ObjectParser(Grammar grammar, TokenStream in) {
       return new ObjectStatement.CommentOnRoutine(routines.kind(), routines.target(), text());
     }
     ObjectKind kind = ObjectKind.read(in, EnumSet.allOf(ObjectKind.class))
-        .orElseThrow(() -> in.unsupported("COMMENT ON " + Ascii.toUpperCase(in.peek().value())));
+        .orElseThrow(
+            () -> in.unsupported("COMMENT ON " + Ascii.toUpperCase(in.peek().value())));
     if (kind == ObjectKind.COLUMN) {
       List<String> parts = QualifiedName.parts(in);
       if (parts.size() < 2) {

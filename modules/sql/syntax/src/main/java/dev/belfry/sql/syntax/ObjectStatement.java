@@ -34,7 +34,11 @@ public sealed interface ObjectStatement extends Statement.Definition {
 
   /** With {@code only}, a table's partitions are left out. */
   record Alter(
-      ObjectKind kind, boolean ifExists, boolean only, QualifiedName name, List<TableAction> actions)
+      ObjectKind kind,
+      boolean ifExists,
+      boolean only,
+      QualifiedName name,
+      List<TableAction> actions)
       implements ObjectStatement {}
 
   record Drop(ObjectKind kind, boolean ifExists, List<QualifiedName> names, boolean cascade)
@@ -48,7 +52,8 @@ public sealed interface ObjectStatement extends Statement.Definition {
    *
    * @param part the column, constraint or trigger, whose table or domain {@code name} then is
    */
-  record Comment(ObjectKind kind, QualifiedName name, @Nullable String part, String text)
+  record Comment(
+      ObjectKind kind, QualifiedName name, @Nullable String part, String text)
       implements ObjectStatement {}
 
   record CommentOnRoutine(RoutineStatement.Kind kind, RoutineStatement.Target target, String text)

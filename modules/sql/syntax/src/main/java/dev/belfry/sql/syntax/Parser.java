@@ -89,12 +89,14 @@ public final class Parser {
       throw in.unexpected();
     }
     in.take();
-    if ((first.is("create") || first.is("alter") || first.is("drop")) && TriggerParser.startsAt(in)) {
+    if ((first.is("create") || first.is("alter") || first.is("drop"))
+        && TriggerParser.startsAt(in)) {
       return new Statement.DefineTrigger(new TriggerParser(grammar).statement(first.value()));
     }
     RoleParser roles = new RoleParser(in);
     return switch (first.value()) {
-      case "grant", "revoke" -> new Statement.ChangeRights(new GrantParser(grammar).statement(first.is("grant")));
+      case "grant", "revoke" ->
+        new Statement.ChangeRights(new GrantParser(grammar).statement(first.is("grant")));
       case "reassign" -> roles.reassign();
       case "explain" -> data.explain();
       case "call" -> call();
@@ -159,7 +161,8 @@ public final class Parser {
       mode = TableLockMode.read(in);
       in.expect("mode");
     }
-    return new Statement.LockTables(tables, mode, in.accept("nowait") ? LockWait.NOWAIT : LockWait.WAIT);
+    return new Statement.LockTables(
+        tables, mode, in.accept("nowait") ? LockWait.NOWAIT : LockWait.WAIT);
   }
 
   private Statement doBlock() {

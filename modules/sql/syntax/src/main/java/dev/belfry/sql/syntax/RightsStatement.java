@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A statement about roles, databases or what they may do. PUBLIC is the role with the empty name. */
+/**
+ * A statement about roles, databases or what they may do. PUBLIC is the role with the empty name.
+ */
 public sealed interface RightsStatement {
   /** What stands for the name of the user whose rights count. No name has this form. */
   String CURRENT_USER = "\0current_user";
@@ -18,7 +20,12 @@ public sealed interface RightsStatement {
    * @param password null if it stays; empty for none
    * @param memberships what CREATE grants at once
    */
-  record PutRole(String name, boolean create, Map<String, Boolean> attributes, @Nullable String password, List<GrantRoles> memberships)
+  record PutRole(
+      String name,
+      boolean create,
+      Map<String, Boolean> attributes,
+      @Nullable String password,
+      List<GrantRoles> memberships)
       implements RightsStatement {
     @Override
     public String toString() {
@@ -28,13 +35,19 @@ public sealed interface RightsStatement {
 
   record DropRoles(List<String> names, boolean ifExists) implements RightsStatement {}
 
-  /** A setting's default for a database, a role or both. An empty name is all of them, and a null setting too. */
-  record SetDefault(String database, String role, RoutineStatement.Setting setting) implements RightsStatement {}
+  /**
+   * A setting's default for a database, a role or both. An empty name is all of them, and a null
+   * setting too.
+   */
+  record SetDefault(String database, String role, RoutineStatement.Setting setting)
+      implements RightsStatement {}
 
   record GiveDatabase(String database, String owner) implements RightsStatement {}
 
   /** A REVOKE with options takes only those away. */
-  record GrantRoles(boolean grant, List<String> roles, List<String> members, Map<String, Boolean> options) implements RightsStatement {}
+  record GrantRoles(
+      boolean grant, List<String> roles, List<String> members, Map<String, Boolean> options)
+      implements RightsStatement {}
 
   /**
    * What GRANT gives or REVOKE takes.
@@ -43,13 +56,25 @@ public sealed interface RightsStatement {
    * @param kind that of the objects, in lower case and in the singular
    * @param grantOption whether it gives that too, or takes only that
    */
-  record Change(boolean grant, List<String> privileges, String kind, List<String> grantees, boolean grantOption, boolean cascade) {}
+  record Change(
+      boolean grant,
+      List<String> privileges,
+      String kind,
+      List<String> grantees,
+      boolean grantOption,
+      boolean cascade) {}
 
-  /** With {@code inSchemas}, the targets are schemas, and it applies to all their objects of its kind. */
-  record Grant(Change change, List<RoutineStatement.Target> targets, boolean inSchemas) implements RightsStatement {}
+  /**
+   * With {@code inSchemas}, the targets are schemas, and it applies to all their objects of its
+   * kind.
+   */
+  record Grant(Change change, List<RoutineStatement.Target> targets, boolean inSchemas)
+      implements RightsStatement {}
 
-  record AlterDefaults(List<String> roles, List<String> schemas, Change change) implements RightsStatement {}
+  record AlterDefaults(List<String> roles, List<String> schemas, Change change)
+      implements RightsStatement {}
 
   /** REASSIGN OWNED or, without an heir, DROP OWNED. */
-  record Disown(List<String> roles, @Nullable String heir, boolean cascade) implements RightsStatement {}
+  record Disown(List<String> roles, @Nullable String heir, boolean cascade)
+      implements RightsStatement {}
 }

@@ -63,12 +63,14 @@ record RoleParser(TokenStream in) {
 
   Statement drop() {
     if (in.accept("owned", "by")) {
-      return new Statement.ChangeRights(new RightsStatement.Disown(roles(), null, !in.accept("restrict") && in.accept("cascade")));
+      return new Statement.ChangeRights(new RightsStatement.Disown(
+          roles(), null, !in.accept("restrict") && in.accept("cascade")));
     }
     boolean isDatabase = in.take().is("database");
     boolean ifExists = in.accept("if", "exists");
     if (!isDatabase) {
-      return new Statement.ChangeRights(new RightsStatement.DropRoles(in.commaList(in::name), ifExists));
+      return new Statement.ChangeRights(
+          new RightsStatement.DropRoles(in.commaList(in::name), ifExists));
     }
     String name = in.name();
     in.accept("with");
@@ -91,7 +93,9 @@ record RoleParser(TokenStream in) {
     if (in.accept("current_user") || in.accept("current_role")) {
       return RightsStatement.CURRENT_USER;
     }
-    return in.accept("session_user") ? RightsStatement.SESSION_USER : in.accept("public") ? "" : in.name();
+    return in.accept("session_user")
+        ? RightsStatement.SESSION_USER
+        : in.accept("public") ? "" : in.name();
   }
 
   private RightsStatement.PutRole options(String name, boolean create) {
@@ -104,13 +108,15 @@ record RoleParser(TokenStream in) {
       if (in.accept("password") || in.accept("encrypted", "password")) {
         password = in.accept("null") ? "" : in.expect(Kind.STRING);
       } else if (ATTRIBUTES.contains(word.replaceFirst("^no", ""))) {
-        if (attributes.put(in.take().value().replaceFirst("^no", ""), !word.startsWith("no")) != null) {
+        if (attributes.put(in.take().value().replaceFirst("^no", ""), !word.startsWith("no"))
+            != null) {
           throw in.failure(SqlError.SYNTAX, "an attribute of the role is given twice");
         }
       } else if (create && (in.accept("in", "role") || in.accept("in", "group"))) {
         memberships.add(new GrantRoles(true, roles(), List.of(name), Map.of()));
       } else if (create && (in.accept("role") || in.accept("user") || in.accept("admin"))) {
-        memberships.add(new GrantRoles(true, List.of(name), roles(), Map.of("admin", word.equals("admin"))));
+        memberships.add(
+            new GrantRoles(true, List.of(name), roles(), Map.of("admin", word.equals("admin"))));
       } else if (in.accept("connection", "limit")) {
         refuseUnless(in.integer() == -1, "a role's CONNECTION LIMIT");
       } else if (in.accept("valid", "until")) {
@@ -127,18 +133,22 @@ record RoleParser(TokenStream in) {
     String owner = RightsStatement.CURRENT_USER;
     in.accept("with");
     while (in.at(Kind.WORD)) {
-      String option = in.accept("connection", "limit") ? "connection limit" : in.take().value();
+      String option =
+          in.accept("connection", "limit") ? "connection limit" : in.take().value();
       in.accept("=");
       if (option.equals("connection limit")) {
         refuseUnless(in.integer() == -1, "a database's CONNECTION LIMIT");
       } else if (in.accept("default")) {
-        refuseUnless(option.equals("owner") || DATABASE_OPTIONS.containsKey(option), "CREATE DATABASE with " + option);
+        refuseUnless(
+            option.equals("owner") || DATABASE_OPTIONS.containsKey(option),
+            "CREATE DATABASE with " + option);
       } else if (option.equals("owner")) {
         owner = role();
       } else {
         String value = in.at(Kind.STRING) ? in.take().value() : in.label();
         refuseUnless(
-            DATABASE_OPTIONS.containsKey(option) && value.matches("(?i)" + DATABASE_OPTIONS.get(option)),
+            DATABASE_OPTIONS.containsKey(option)
+                && value.matches("(?i)" + DATABASE_OPTIONS.get(option)),
             "CREATE DATABASE with " + Ascii.toUpperCase(option) + " " + quote(value));
       }
     }

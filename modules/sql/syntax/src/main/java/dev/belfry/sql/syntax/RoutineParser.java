@@ -19,7 +19,8 @@ final class RoutineParser {
   private static final Set<String> KINDS = TokenStream.words("function procedure routine");
 
   /** The second words of the types whose names have several. */
-  private static final Set<String> TYPE_CONTINUATIONS = TokenStream.words("precision varying with without array");
+  private static final Set<String> TYPE_CONTINUATIONS =
+      TokenStream.words("precision varying with without array");
 
   private final Grammar grammar;
   private final TokenStream in;
@@ -42,7 +43,9 @@ final class RoutineParser {
     Kind kind = kind();
     QualifiedName name = name();
     List<Parameter> parameters = parameters();
-    Result result = kind == Kind.FUNCTION && !in.at("returns", "null") && in.accept("returns") ? result(parameters) : null;
+    Result result = kind == Kind.FUNCTION && !in.at("returns", "null") && in.accept("returns")
+        ? result(parameters)
+        : null;
     Body body = null;
     while (!in.atStatementEnd()) {
       if (in.at("as") || in.at("return") || in.at("begin", "atomic")) {
@@ -56,11 +59,14 @@ final class RoutineParser {
         option();
       }
     }
-    String language = options.words().getOrDefault("language", body != null && body.isStandard() ? "sql" : "");
+    String language =
+        options.words().getOrDefault("language", body != null && body.isStandard() ? "sql" : "");
     if (body == null || language.isEmpty() || (body.isStandard() && !language.equals("sql"))) {
-      throw in.failure(SqlError.BAD_FUNCTION_DEFINITION, "a routine needs a body, and a language that suits it");
+      throw in.failure(
+          SqlError.BAD_FUNCTION_DEFINITION, "a routine needs a body, and a language that suits it");
     }
-    return new RoutineStatement.Create(kind, orReplace, name, parameters, result, language, body, options);
+    return new RoutineStatement.Create(
+        kind, orReplace, name, parameters, result, language, body, options);
   }
 
   RoutineStatement alter() {
@@ -83,7 +89,8 @@ final class RoutineParser {
     Kind kind = kind();
     boolean ifExists = in.accept("if", "exists");
     List<Target> targets = in.commaList(this::target);
-    return new RoutineStatement.Drop(kind, ifExists, targets, !in.accept("restrict") && in.accept("cascade"));
+    return new RoutineStatement.Drop(
+        kind, ifExists, targets, !in.accept("restrict") && in.accept("cascade"));
   }
 
   /** A routine as any statement names it. */
@@ -96,7 +103,9 @@ final class RoutineParser {
   }
 
   private QualifiedName name() {
-    return in.at("left") || in.at("right") ? new QualifiedName(null, in.label()) : QualifiedName.read(in);
+    return in.at("left") || in.at("right")
+        ? new QualifiedName(null, in.label())
+        : QualifiedName.read(in);
   }
 
   private List<Parameter> parameters() {
@@ -147,7 +156,8 @@ final class RoutineParser {
     if (parameters.stream().anyMatch(one -> one.mode().isOutput())) {
       throw in.failure(SqlError.SYNTAX, "a function that returns a table has no OUT parameters");
     }
-    parameters.addAll(in.parenthesized(() -> new Parameter(in.label(), Mode.OUT, false, TypeReference.read(in), null)));
+    parameters.addAll(in.parenthesized(
+        () -> new Parameter(in.label(), Mode.OUT, false, TypeReference.read(in), null)));
     return new Result(null, true);
   }
 

@@ -15,7 +15,12 @@ public sealed interface RoutineStatement {
   }
 
   /** Its {@code name} may be empty. {@code defaultValue} is an expression's text. */
-  record Parameter(String name, Mode mode, boolean isVariadic, TypeReference type, @Nullable String defaultValue) {}
+  record Parameter(
+      String name,
+      Mode mode,
+      boolean isVariadic,
+      TypeReference type,
+      @Nullable String defaultValue) {}
 
   /**
    * What RETURNS says.
@@ -50,8 +55,14 @@ public sealed interface RoutineStatement {
   record Alter(Kind kind, Target target, Options options) implements RoutineStatement {}
 
   /** RENAME TO, SET SCHEMA or OWNER TO. What is null stays. */
-  record Move(Kind kind, Target target, @Nullable String name, @Nullable String schema, @Nullable String owner)
+  record Move(
+      Kind kind,
+      Target target,
+      @Nullable String name,
+      @Nullable String schema,
+      @Nullable String owner)
       implements RoutineStatement {}
 
-  record Drop(Kind kind, boolean ifExists, List<Target> targets, boolean cascade) implements RoutineStatement {}
+  record Drop(Kind kind, boolean ifExists, List<Target> targets, boolean cascade)
+      implements RoutineStatement {}
 }

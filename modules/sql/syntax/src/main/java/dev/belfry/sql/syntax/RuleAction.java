@@ -18,8 +18,10 @@ public sealed interface RuleAction extends TableAction {
   record SetDefault(String column, @Nullable Expression value) implements RuleAction {}
 
   /** Without a value it is DROP EXPRESSION. */
-  record SetExpression(String column, @Nullable Expression value, boolean ifExists) implements RuleAction {}
+  record SetExpression(String column, @Nullable Expression value, boolean ifExists)
+      implements RuleAction {}
 
   /** Without a name it is for all triggers, and with {@code foreignKeysToo} for those keys too. */
-  record SwitchTriggers(@Nullable String name, boolean foreignKeysToo, TriggerState state) implements RuleAction {}
+  record SwitchTriggers(@Nullable String name, boolean foreignKeysToo, TriggerState state)
+      implements RuleAction {}
 }

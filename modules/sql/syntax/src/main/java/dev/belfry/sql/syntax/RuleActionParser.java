@@ -15,13 +15,15 @@ final class RuleActionParser {
   }
 
   /** Null, with nothing taken, if another kind of action comes next. */
-  @Nullable RuleAction action() {
+  @Nullable
+  RuleAction action() {
     if (in.at("add") && constraints.startsAt(1)) {
       in.take();
       return new RuleAction.AddConstraint(constraints.ofTable());
     } else if (in.accept("drop", "constraint")) {
       boolean ifExists = in.accept("if", "exists");
-      return new RuleAction.DropConstraint(in.name(), ifExists, !in.accept("restrict") && in.accept("cascade"));
+      return new RuleAction.DropConstraint(
+          in.name(), ifExists, !in.accept("restrict") && in.accept("cascade"));
     } else if (in.accept("validate", "constraint")) {
       return new RuleAction.ValidateConstraint(in.name());
     } else if (in.accept("alter", "constraint")) {
@@ -51,7 +53,8 @@ final class RuleActionParser {
       return new RuleAction.SetExpression(column, null, in.accept("if", "exists"));
     }
     in.expect("as");
-    return new RuleAction.SetExpression(column, grammar.enclosed(grammar.expressions::expression), false);
+    return new RuleAction.SetExpression(
+        column, grammar.enclosed(grammar.expressions::expression), false);
   }
 
   private @Nullable RuleAction ofTriggers() {
@@ -68,6 +71,7 @@ final class RuleActionParser {
       return null;
     }
     boolean isAll = in.accept("all");
-    return new RuleAction.SwitchTriggers(isAll || in.accept("user") ? null : in.name(), isAll, state);
+    return new RuleAction.SwitchTriggers(
+        isAll || in.accept("user") ? null : in.name(), isAll, state);
   }
 }

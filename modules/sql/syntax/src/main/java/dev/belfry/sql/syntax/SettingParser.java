@@ -49,7 +49,8 @@ record SettingParser(TokenStream in) {
     return new Setting(set.name(), set.value(), false);
   }
 
-  @Nullable String variableOrAll() {
+  @Nullable
+  String variableOrAll() {
     if (in.accept("session", "authorization")) {
       return "session_authorization";
     }
@@ -70,7 +71,8 @@ record SettingParser(TokenStream in) {
     return Ascii.toLowerCase(name);
   }
 
-  @Nullable String assignedValue(String variable) {
+  @Nullable
+  String assignedValue(String variable) {
     if (!in.accept("to")) {
       in.expect("=");
     }
@@ -93,7 +95,9 @@ record SettingParser(TokenStream in) {
   }
 
   private @Nullable String value(UnaryOperator<String> spelling) {
-    return in.accept("default") ? null : String.join(", ", in.commaList(() -> spelling.apply(valueItem())));
+    return in.accept("default")
+        ? null
+        : String.join(", ", in.commaList(() -> spelling.apply(valueItem())));
   }
 
   private String valueItem() {

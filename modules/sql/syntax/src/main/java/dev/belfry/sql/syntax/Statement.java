@@ -117,7 +117,8 @@ public sealed interface Statement {
       implements Data {}
 
   /** {@code table} is present if the query is all of that table. */
-  record CopyTo(Data query, @Nullable TableName table, Map<String, String> options) implements Data {}
+  record CopyTo(Data query, @Nullable TableName table, Map<String, String> options)
+      implements Data {}
 
   // Definition
 
@@ -195,7 +196,8 @@ public sealed interface Statement {
   record AlterSystem(String name, @Nullable String value) implements Administration {}
 
   /** CHECKPOINT, VACUUM or ANALYZE, which is also its tag. */
-  record Maintain(String command, boolean full, List<QualifiedName> tables) implements Administration {}
+  record Maintain(String command, boolean full, List<QualifiedName> tables)
+      implements Administration {}
 
   // The session
 
@@ -226,7 +228,8 @@ public sealed interface Statement {
 
   record Do(String language, String code) implements Statement {}
 
-  record LockTables(List<QualifiedName> tables, TableLockMode mode, LockWait lockWait) implements Statement {}
+  record LockTables(List<QualifiedName> tables, TableLockMode mode, LockWait lockWait)
+      implements Statement {}
 
   record ChangeRights(RightsStatement statement) implements Statement {}
   /** SET CONSTRAINTS, which without names is for all. */

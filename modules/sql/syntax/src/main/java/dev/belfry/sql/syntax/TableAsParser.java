@@ -23,7 +23,9 @@ final class TableAsParser {
     TokenStream in = grammar.in;
     return in.at("as")
         || in.atOneOf(Set.of("with", "without", "on", "using", "tablespace"))
-        || (in.at("(") && (in.peek(2).is(",") || in.peek(2).is(")")) && !in.peek(1).is(")"));
+        || (in.at("(")
+            && (in.peek(2).is(",") || in.peek(2).is(")"))
+            && !in.peek(1).is(")"));
   }
 
   /** From AS on. */
@@ -65,8 +67,11 @@ final class TableAsParser {
       if (!allowed) {
         throw misplacedInto();
       }
-      boolean atName = in.peek(1).kind() == Token.Kind.END || in.peek(1).is("from") || in.peek(1).is(";");
-      NewRelation.Lifetime lifetime = atName ? NewRelation.Lifetime.PERMANENT : NewRelation.Lifetime.read(in);
+      boolean atName = in.peek(1).kind() == Token.Kind.END
+          || in.peek(1).is("from")
+          || in.peek(1).is(";");
+      NewRelation.Lifetime lifetime =
+          atName ? NewRelation.Lifetime.PERMANENT : NewRelation.Lifetime.read(in);
       in.accept("table");
       into = new NewRelation(QualifiedName.read(in), false, lifetime);
     }

@@ -4,8 +4,8 @@ import com.google.common.base.Ascii;
 import dev.belfry.api.LockStrength;
 
 /**
- * A mode of LOCK TABLE, with the strength of the engine's lock on the table that keeps out at least the
- * same. Every writer holds the table with {@link LockStrength#SHARE}.
+ * A mode of LOCK TABLE, with the strength of the engine's lock on the table that keeps out at least
+ * the same. Every writer holds the table with {@link LockStrength#SHARE}.
  */
 public enum TableLockMode {
   ACCESS_SHARE(LockStrength.KEY_SHARE),

@@ -54,7 +54,8 @@ final class TriggerParser {
       transitionTables();
       isForRow = isForRow();
     }
-    Expression condition = in.accept("when") ? grammar.enclosed(grammar.expressions::expression) : null;
+    Expression condition =
+        in.accept("when") ? grammar.enclosed(grammar.expressions::expression) : null;
     in.expect("execute");
     if (!in.accept("procedure")) {
       in.expect("function");
@@ -62,7 +63,19 @@ final class TriggerParser {
     QualifiedName function = QualifiedName.read(in);
     List<String> arguments = in.accept("(", ")") ? List.of() : in.parenthesized(this::argument);
     return new TriggerStatement.Create(
-        name, orReplace, table, timing, writes, columns, isForRow, deferral, transitionTables.get("old"), transitionTables.get("new"), condition, function, arguments);
+        name,
+        orReplace,
+        table,
+        timing,
+        writes,
+        columns,
+        isForRow,
+        deferral,
+        transitionTables.get("old"),
+        transitionTables.get("new"),
+        condition,
+        function,
+        arguments);
   }
 
   private TriggerStatement alter() {

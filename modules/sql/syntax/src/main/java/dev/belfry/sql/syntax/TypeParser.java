@@ -9,8 +9,7 @@ import java.util.Set;
  * catalog's.
  */
 record TypeParser(TokenStream in) {
-  static final Set<String> INTERVAL_FIELDS =
-      TokenStream.words("year month day hour minute second");
+  static final Set<String> INTERVAL_FIELDS = TokenStream.words("year month day hour minute second");
 
   private static final Set<String> BYTE_ORDERS = TokenStream.words("C POSIX default ucs_basic");
 
@@ -26,7 +25,8 @@ record TypeParser(TokenStream in) {
       schema = in.name();
       in.expect(".");
     }
-    boolean hasLength = schema == null && (in.at("bit") || in.at("char") || in.at("character") || in.at("nchar"));
+    boolean hasLength =
+        schema == null && (in.at("bit") || in.at("char") || in.at("character") || in.at("nchar"));
     String name = schema == null ? name() : in.label();
     List<String> modifiers = in.at("(") ? in.parenthesized(this::modifier) : List.of();
     if (name.matches("timestamp|time") && !in.accept("without", "time", "zone")) {

@@ -37,8 +37,8 @@ public record TypeReference(TypeName type, @Nullable String column, boolean isAr
     } else {
       column = names.remove(--parts);
     }
-    TypeName table =
-        new TypeName(parts > 1 ? names.get(parts - 2) : null, names.get(parts - 1), List.of(), false, position);
+    TypeName table = new TypeName(
+        parts > 1 ? names.get(parts - 2) : null, names.get(parts - 1), List.of(), false, position);
     return new TypeReference(table, column, new TypeParser(in).arraySuffix());
   }
 }

@@ -5,7 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that defines a type or an extension. */
 public sealed interface TypeStatement
-    permits DomainStatement, TypeStatement.CreateEnum, TypeStatement.CreateComposite, TypeStatement.AlterType, TypeStatement.DropTypes, TypeStatement.CreateExtension, TypeStatement.DropExtensions {
+    permits DomainStatement,
+        TypeStatement.CreateEnum,
+        TypeStatement.CreateComposite,
+        TypeStatement.AlterType,
+        TypeStatement.DropTypes,
+        TypeStatement.CreateExtension,
+        TypeStatement.DropExtensions {
   record CreateEnum(QualifiedName name, List<String> labels) implements TypeStatement {}
 
   record CreateComposite(QualifiedName name, List<AddAttribute> attributes)

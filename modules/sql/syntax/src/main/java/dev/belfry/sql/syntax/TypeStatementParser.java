@@ -30,7 +30,10 @@ record TypeStatementParser(TokenStream in) {
 
   TypeStatement dropTypes(boolean areDomains) {
     return new TypeStatement.DropTypes(
-        in.accept("if", "exists"), in.commaList(new TypeParser(in)::type), in.cascades(), areDomains);
+        in.accept("if", "exists"),
+        in.commaList(new TypeParser(in)::type),
+        in.cascades(),
+        areDomains);
   }
 
   /** An extension has one version, and needs no other. */

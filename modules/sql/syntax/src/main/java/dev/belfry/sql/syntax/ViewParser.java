@@ -30,7 +30,8 @@ record ViewParser(Grammar grammar, TokenStream in) {
     if (recursive) {
       String own = Names.spelled(name.name());
       String list = columns.stream().map(Names::spelled).collect(joining(", "));
-      query = "WITH RECURSIVE %s(%s) AS (%s) SELECT %s FROM %s".formatted(own, list, query, list, own);
+      query =
+          "WITH RECURSIVE %s(%s) AS (%s) SELECT %s FROM %s".formatted(own, list, query, list, own);
     }
     return new ObjectStatement.CreateView(
         new NewRelation(name, false, lifetime), orReplace, columns, query, options);

@@ -99,16 +99,26 @@ record WriteParser(Grammar grammar) {
     Expression condition = grammar.optional("and");
     in().expect("then");
     if (in().accept("do", "nothing")) {
-      return new When(match, condition, RowAction.NOTHING, List.of(), List.of(), Overriding.NOTHING, List.of());
+      return new When(
+          match, condition, RowAction.NOTHING, List.of(), List.of(), Overriding.NOTHING, List.of());
     } else if (match == MergeMatch.NOT_MATCHED) {
       in().expect("insert");
       List<ColumnTarget> columns = selectors().optionalTargets();
-      return new When(match, condition, RowAction.INSERT, List.of(), columns, Overriding.read(in()), oneRow());
+      return new When(
+          match, condition, RowAction.INSERT, List.of(), columns, Overriding.read(in()), oneRow());
     } else if (in().accept("delete")) {
-      return new When(match, condition, RowAction.DELETE, List.of(), List.of(), Overriding.NOTHING, List.of());
+      return new When(
+          match, condition, RowAction.DELETE, List.of(), List.of(), Overriding.NOTHING, List.of());
     }
     in().expect("update");
-    return new When(match, condition, RowAction.UPDATE, assignments(), List.of(), Overriding.NOTHING, List.of());
+    return new When(
+        match,
+        condition,
+        RowAction.UPDATE,
+        assignments(),
+        List.of(),
+        Overriding.NOTHING,
+        List.of());
   }
 
   private List<Expression> oneRow() {

@@ -3,7 +3,9 @@
  * knows no table, type or function. Syntax that PostgreSQL has and Belfry lacks is refused here, by
  * name.
  */
-@Export(attribute = "x-friends:='dev.belfry.sql.catalog,dev.belfry.sql.pgcatalog,dev.belfry.sql.planner,dev.belfry.sql.executor,dev.belfry.sql'")
+@Export(
+    attribute =
+        "x-friends:='dev.belfry.sql.catalog,dev.belfry.sql.pgcatalog,dev.belfry.sql.planner,dev.belfry.sql.executor,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.syntax;

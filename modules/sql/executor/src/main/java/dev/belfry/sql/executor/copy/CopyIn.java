@@ -59,7 +59,8 @@ public final class CopyIn implements RecordReader.Sink {
     this.defaults = defaults;
     this.frame = frame;
     this.memory = frame.newReservation("a row of COPY");
-    this.loader = TableWriter.open(table, Set.of(WriteKind.INSERT), new BitSet(), frame).load();
+    this.loader =
+        TableWriter.open(table, Set.of(WriteKind.INSERT), new BitSet(), frame).load();
     frame.onClose(loader::close);
     this.draft = loader.draft();
   }
@@ -156,7 +157,11 @@ public final class CopyIn implements RecordReader.Sink {
           : "";
       String place = "COPY %s, row %d%s".formatted(table.name(), rows + 1, column);
       // A rule's failure keeps the words and the fields that programs look for.
-      throw e.field(BelfryException.Field.TABLE).or(() -> e.field(BelfryException.Field.CONTEXT)).isPresent() ? e.within(place) : new BelfryException(e.code(), place + ": " + e.getMessage(), e);
+      throw e.field(BelfryException.Field.TABLE)
+              .or(() -> e.field(BelfryException.Field.CONTEXT))
+              .isPresent()
+          ? e.within(place)
+          : new BelfryException(e.code(), place + ": " + e.getMessage(), e);
     }
     if (start > 0) {
       buffered -= start;

@@ -40,7 +40,8 @@ final class Alteration {
     ObjectKind written = statement.kind();
     // Like PostgreSQL, ALTER TABLE takes any relation, and ALTER INDEX reports a missing one so.
     ObjectKind sought = written == ObjectKind.INDEX ? ObjectKind.TABLE : written;
-    CatalogObject object = relations.find(sought, statement.name(), statement.ifExists()).orElse(null);
+    CatalogObject object =
+        relations.find(sought, statement.name(), statement.ifExists()).orElse(null);
     if (object == null) {
       return;
     } else if (written != ObjectKind.TABLE) {
@@ -58,8 +59,10 @@ final class Alteration {
       make(kind, object.oid(), action);
     }
     completeAdded();
-    if (actions.stream().anyMatch(action -> turnOf(action) < 2 || action instanceof ObjectAction.RenameColumn)) {
-      new ViewDefinitions(context).checkStillHold(object.oid(), actions.stream().anyMatch(Alteration::cascades));
+    if (actions.stream()
+        .anyMatch(action -> turnOf(action) < 2 || action instanceof ObjectAction.RenameColumn)) {
+      new ViewDefinitions(context)
+          .checkStillHold(object.oid(), actions.stream().anyMatch(Alteration::cascades));
     }
     if (!partitions.inheritedBy(object.oid()).containsAll(inherited)) {
       throw SqlError.BAD_DEFINITION.because("a partition cannot drop what it has from its parent");
@@ -95,7 +98,8 @@ final class Alteration {
   private void make(ObjectKind kind, long oid, TableAction action) {
     CatalogObject object = transaction
         .findObject(oid)
-        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.because(quote(statement.name().name()) + " has been dropped"));
+        .orElseThrow(() ->
+            SqlError.UNKNOWN_TABLE.because(quote(statement.name().name()) + " has been dropped"));
     if (action instanceof ObjectAction.Rename rename) {
       rename(kind, object, rename.name());
     } else if (action instanceof ObjectAction.SetSchema set && kind != ObjectKind.SCHEMA) {
@@ -110,21 +114,26 @@ final class Alteration {
     } else if (action instanceof ObjectAction.AlterSequence alter) {
       new SequenceDefinitions(context).alter(oid, alter.options());
     } else if (action instanceof ObjectAction.AttachIndex attach) {
-      new Partitions(context).attachIndex(object, relations.checkKind(relations.relation(attach.index()), ObjectKind.INDEX));
+      new Partitions(context)
+          .attachIndex(
+              object, relations.checkKind(relations.relation(attach.index()), ObjectKind.INDEX));
     } else if (kind == ObjectKind.VIEW) {
       new ViewDefinitions(context).alter(object, action);
     } else if (action instanceof ObjectAction.SetOptions set) {
       StorageOptions.check(set.options().keySet());
     } else if (action instanceof ObjectAction.SetRowSecurity set && kind == ObjectKind.TABLE) {
-      (set.forces() ? TableTrait.FORCED_ROW_SECURITY : TableTrait.ROW_SECURITY).set(transaction, oid, set.isOn());
+      (set.forces() ? TableTrait.FORCED_ROW_SECURITY : TableTrait.ROW_SECURITY)
+          .set(transaction, oid, set.isOn());
     } else if (action instanceof ObjectAction.SetLogged set) {
       if (relations.isTemporary(object)) {
-        throw SqlError.BAD_DEFINITION.because("a temporary relation is neither logged nor unlogged");
+        throw SqlError.BAD_DEFINITION.because(
+            "a temporary relation is neither logged nor unlogged");
       }
       TableTrait.UNLOGGED.set(transaction, oid, !set.isLogged());
     } else if (kind == ObjectKind.TABLE
         || (kind == ObjectKind.MATERIALIZED_VIEW
-            && (action instanceof ObjectAction.RenameColumn || action instanceof ObjectAction.TuneColumn))) {
+            && (action instanceof ObjectAction.RenameColumn
+                || action instanceof ObjectAction.TuneColumn))) {
       alterTable(transaction.lockForDefining(relations.table(oid)), action);
     } else {
       throw Relations.wrongKind(object, ObjectKind.TABLE);
@@ -138,7 +147,8 @@ final class Alteration {
     } else if (action instanceof ObjectAction.Detach detach) {
       partitions.detach(table, context.table(detach.partition()));
     } else {
-      List<Long> reached = new PartitionedColumns(context, table).reachedBy(action, statement.only());
+      List<Long> reached =
+          new PartitionedColumns(context, table).reachedBy(action, statement.only());
       if (alterOne(table, action)) {
         // The constraints of a new column come to the partitions as the table's others do.
         TableAction below = action instanceof ObjectAction.Add add
@@ -153,7 +163,8 @@ final class Alteration {
   private boolean alterOne(Table table, TableAction action) {
     DeferredRules.checkNoneOf(table, transaction);
     if (action instanceof ObjectAction.Add add) {
-      if (!add.elements().columns().stream().allMatch(spec -> new ColumnAlteration(context, table).add(spec, add.ifAbsent()))) {
+      if (!add.elements().columns().stream()
+          .allMatch(spec -> new ColumnAlteration(context, table).add(spec, add.ifAbsent()))) {
         return false;
       }
       long oid = transaction.oidOf(table);

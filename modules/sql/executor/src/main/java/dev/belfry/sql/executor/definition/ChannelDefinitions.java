@@ -20,9 +20,8 @@ record ChannelDefinitions(WriteTransaction transaction, Actor actor) {
       actor.checkInDatabase(Privilege.CREATE);
     }
     Retention retention = create.retention();
-    Channel channel = table == null
-        ? Channel.of(create.name())
-        : Channel.feed(create.name(), table);
+    Channel channel =
+        table == null ? Channel.of(create.name()) : Channel.feed(create.name(), table);
     tolerating(
         create.ifAbsent(),
         SqlState.DUPLICATE_OBJECT,
@@ -72,7 +71,9 @@ record ChannelDefinitions(WriteTransaction transaction, Actor actor) {
 
   private void checkOwner(String channel) {
     if (!actor.isSuperuser()) {
-      transaction.objects().stream().filter(object -> object.kind().equals("channel") && object.name().equals(channel)).forEach(actor::checkOwns);
+      transaction.objects().stream()
+          .filter(object -> object.kind().equals("channel") && object.name().equals(channel))
+          .forEach(actor::checkOwns);
     }
   }
 

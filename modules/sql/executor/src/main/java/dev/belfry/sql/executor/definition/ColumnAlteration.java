@@ -43,8 +43,10 @@ final class ColumnAlteration {
   /** False if there is such a column and the statement allows for that. */
   boolean add(ColumnSpec spec, boolean ifAbsent) {
     if (table.findColumn(spec.name()).isPresent()) {
-      context.types().skipOrFail(
-          ifAbsent, SqlError.DUPLICATE_COLUMN, describe(spec.name()) + " already exists");
+      context
+          .types()
+          .skipOrFail(
+              ifAbsent, SqlError.DUPLICATE_COLUMN, describe(spec.name()) + " already exists");
       return false;
     }
     Frame frame = context.frame();
@@ -62,7 +64,9 @@ final class ColumnAlteration {
   void make(ObjectAction.OnColumn action) {
     String name = action.column();
     if (action instanceof ObjectAction.DropColumn drop && table.findColumn(name).isEmpty()) {
-      context.types().skipOrFail(drop.ifExists(), SqlError.UNKNOWN_COLUMN, "there is no " + describe(name));
+      context
+          .types()
+          .skipOrFail(drop.ifExists(), SqlError.UNKNOWN_COLUMN, "there is no " + describe(name));
       return;
     }
     Column<?> column = table.column(name);
@@ -82,7 +86,9 @@ final class ColumnAlteration {
     } else if (action instanceof ObjectAction.SetIdentity set) {
       sequences.alter(identitySequence(column), set.options());
       transaction.alterColumn(
-          table, name, column.identity(requireNonNullElse(set.always(), column.isAlwaysIdentity())));
+          table,
+          name,
+          column.identity(requireNonNullElse(set.always(), column.isAlwaysIdentity())));
     } else if (action instanceof ObjectAction.DropIdentity drop) {
       dropIdentity(column, drop.ifExists());
     }
@@ -102,21 +108,24 @@ final class ColumnAlteration {
     if (table.findColumn(name).isPresent()) {
       throw SqlError.DUPLICATE_COLUMN.because(describe(name) + " already exists");
     }
-    new ColumnRules(context, transaction.alterColumn(table, column.name(), column.named(name))).renamed(column.name(), name);
+    new ColumnRules(context, transaction.alterColumn(table, column.name(), column.named(name)))
+        .renamed(column.name(), name);
   }
 
   private void retype(Column<?> old, ObjectAction.Retype retype) {
     long oid = transaction.oidOf(table);
-    if (!Removal.viewsReading(transaction, oid, table.number(table.position(old))).isEmpty()) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "changing the type of " + describe(old.name()) + " is not supported while a view reads it");
+    if (!Removal.viewsReading(transaction, oid, table.number(table.position(old)))
+        .isEmpty()) {
+      throw SqlError.NOT_SUPPORTED.because("changing the type of " + describe(old.name())
+          + " is not supported while a view reads it");
     }
     ColumnRules rules = new ColumnRules(context, table);
     rules.checkRetypable(old.name());
     Column<?> bare = context.types().column(old.name(), retype.type());
     Function<Row, @Nullable Object> conversion = conversion(bare, retype.using());
     Column<?> column = withDefaultOf(old, bare);
-    transaction.retypeColumn(table, old.isNullable() ? column.nullable() : column.notNull(), conversion);
+    transaction.retypeColumn(
+        table, old.isNullable() ? column.nullable() : column.notNull(), conversion);
     new DomainColumns(context, table).declare(old.name(), retype.type());
     rules.retyped(old.name());
     if (old.isIdentity()) {
@@ -151,15 +160,21 @@ final class ColumnAlteration {
       @Nullable Object[] values = new Object[bound.columns().size()];
       for (int position = 0; position < values.length; position++) {
         Variable variable = bound.columns().get(position);
-        values[position] = read.contains(variable) ? variable.type().fromEngine(row.get(position)) : null;
+        values[position] =
+            read.contains(variable) ? variable.type().fromEngine(row.get(position)) : null;
       }
-      return bound.value().type().toStored(evaluator.evaluate(context.frame().at(values, 0)), column);
+      return bound
+          .value()
+          .type()
+          .toStored(evaluator.evaluate(context.frame().at(values, 0)), column);
     };
   }
 
   private void addIdentity(Column<?> column, Identity identity) {
     Column<?> numbered = withIdentity(column, identity);
-    if (column.isNullable() || !column.equals(column.withoutDefault()) || new RuleStore(transaction, table).computation(column).isPresent()) {
+    if (column.isNullable()
+        || !column.equals(column.withoutDefault())
+        || new RuleStore(transaction, table).computation(column).isPresent()) {
       throw SqlError.WRONG_STATE.because(
           describe(column.name()) + " must be NOT NULL and have no default to become an identity");
     }
@@ -169,7 +184,9 @@ final class ColumnAlteration {
 
   private void dropIdentity(Column<?> column, boolean ifExists) {
     if (!column.isIdentity()) {
-      context.types().skipOrFail(ifExists, SqlError.WRONG_STATE, describe(column.name()) + " is no identity");
+      context
+          .types()
+          .skipOrFail(ifExists, SqlError.WRONG_STATE, describe(column.name()) + " is no identity");
       return;
     }
     CatalogObject sequence = transaction.findObject(identitySequence(column)).orElseThrow();

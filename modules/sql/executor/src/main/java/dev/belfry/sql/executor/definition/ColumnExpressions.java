@@ -41,30 +41,46 @@ final class ColumnExpressions {
   }
 
   /** The column with its default, if the engine can give that: a constant, or the current time. */
-  static <T> Optional<Column<T>> withEngineDefault(Column<T> column, Expression written, DefinitionContext context) {
+  static <T> Optional<Column<T>> withEngineDefault(
+      Column<T> column, Expression written, DefinitionContext context) {
     if (written instanceof Expression.Call call && isCurrentTime(call, column)) {
       return Optional.of(column.withDefaultNow());
     }
     BoundExpression value = bindDefault(column, written, context);
-    if (!Expressions.isConstant(value) || Expressions.contains(value, part -> part instanceof Call call && call.routine().stored() != null)) {
+    if (!Expressions.isConstant(value)
+        || Expressions.contains(
+            value, part -> part instanceof Call call && call.routine().stored() != null)) {
       return Optional.empty();
     }
     try {
-      Object stored = value.type().toStored(ExpressionCompiler.WITHOUT_ROW.compile(value).evaluate(context.frame()), column);
+      Object stored = value
+          .type()
+          .toStored(
+              ExpressionCompiler.WITHOUT_ROW.compile(value).evaluate(context.frame()), column);
       return Optional.of(stored == null ? column : column.withDefault(column.fit(stored)));
     } catch (BelfryException onlyForARowThatNeedsIt) {
       return Optional.empty();
     }
   }
 
-  /** Follows the addition of these columns. With {@code fills}, the rows that exist get their values. */
+  /**
+   * Follows the addition of these columns. With {@code fills}, the rows that exist get their
+   * values.
+   */
   void define(List<Statement.ColumnSpec> specs, boolean fills) {
-    List<Integer> generated = store.numbersOf(specs.stream().filter(spec -> spec.source() != ValueSource.DEFAULT).map(Statement.ColumnSpec::name).toList());
+    List<Integer> generated = store.numbersOf(specs.stream()
+        .filter(spec -> spec.source() != ValueSource.DEFAULT)
+        .map(Statement.ColumnSpec::name)
+        .toList());
     for (Statement.ColumnSpec spec : specs) {
       Expression written = spec.defaultValue();
       Column<?> column = store.table().column(spec.name());
-      if (written != null && (spec.source() != ValueSource.DEFAULT || withEngineDefault(column, written, context).isEmpty())) {
-        StoredExpression value = spec.source() == ValueSource.DEFAULT ? storedDefault(column, written) : generation(column, written, generated);
+      if (written != null
+          && (spec.source() != ValueSource.DEFAULT
+              || withEngineDefault(column, written, context).isEmpty())) {
+        StoredExpression value = spec.source() == ValueSource.DEFAULT
+            ? storedDefault(column, written)
+            : generation(column, written, generated);
         store.compute(column, spec.source(), value);
         if (fills) {
           fill(spec.notNull() ? column.notNull() : column, value);
@@ -76,12 +92,16 @@ final class ColumnExpressions {
   void setDefault(String name, @Nullable Expression written) {
     Column<?> column = store.table().column(name);
     if (column.isIdentity() || store.isGenerated(store.numberOf(name))) {
-      throw SqlError.SYNTAX.because("column " + quote(name) + " is generated, and so has no default");
+      throw SqlError.SYNTAX.because(
+          "column " + quote(name) + " is generated, and so has no default");
     }
     store.computation(column).ifPresent(store::drop);
     Column<?> bare = column.withoutDefault();
-    Optional<? extends Column<?>> served = written == null ? Optional.of(bare) : withEngineDefault(bare, written, context);
-    context.transaction().alterColumn(store.table(), name, served.isPresent() ? served.get() : bare);
+    Optional<? extends Column<?>> served =
+        written == null ? Optional.of(bare) : withEngineDefault(bare, written, context);
+    context
+        .transaction()
+        .alterColumn(store.table(), name, served.isPresent() ? served.get() : bare);
     if (served.isEmpty()) {
       store.compute(bare, ValueSource.DEFAULT, storedDefault(bare, requireNonNull(written)));
     }
@@ -103,7 +123,8 @@ final class ColumnExpressions {
     RuleDefinition.Computation old = (RuleDefinition.Computation) rule.definition();
     if (written == null) {
       if (old.source() == ValueSource.VIRTUAL) {
-        throw SqlError.NOT_SUPPORTED.because("DROP EXPRESSION is not supported for a virtual column");
+        throw SqlError.NOT_SUPPORTED.because(
+            "DROP EXPRESSION is not supported for a virtual column");
       }
       store.drop(rule);
       return false;
@@ -117,7 +138,9 @@ final class ColumnExpressions {
   /** Gives every row's column, which takes this definition, the value of an expression. */
   void fill(Column<?> column, StoredExpression value) {
     Table table = store.table();
-    context.transaction().retypeColumn(table, column, new RuleExpressions(context, table).compile(column, value));
+    context
+        .transaction()
+        .retypeColumn(table, column, new RuleExpressions(context, table).compile(column, value));
   }
 
   private StoredExpression storedDefault(Column<?> column, Expression written) {
@@ -125,27 +148,35 @@ final class ColumnExpressions {
     return expressions.stored(expressions.valueFor(column, written, DEFAULT));
   }
 
-  private StoredExpression generation(Column<?> column, Expression written, List<Integer> alsoGenerated) {
+  private StoredExpression generation(
+      Column<?> column, Expression written, List<Integer> alsoGenerated) {
     RuleExpressions expressions = RuleExpressions.onRow(context, store.table());
-    StoredExpression value = expressions.stored(RuleExpressions.immutable(expressions.valueFor(column, written, GENERATED), GENERATED));
-    if (value.columns().stream().anyMatch(number -> alsoGenerated.contains(number) || store.isGenerated(number))) {
-      throw SqlError.BAD_OBJECT_DEFINITION.because("generated column " + quote(column.name()) + " cannot read a generated column");
+    StoredExpression value = expressions.stored(
+        RuleExpressions.immutable(expressions.valueFor(column, written, GENERATED), GENERATED));
+    if (value.columns().stream()
+        .anyMatch(number -> alsoGenerated.contains(number) || store.isGenerated(number))) {
+      throw SqlError.BAD_OBJECT_DEFINITION.because(
+          "generated column " + quote(column.name()) + " cannot read a generated column");
     }
     return value;
   }
 
-  private static BoundExpression bindDefault(Column<?> column, Expression written, DefinitionContext context) {
+  private static BoundExpression bindDefault(
+      Column<?> column, Expression written, DefinitionContext context) {
     try {
       return RuleBinder.forStoring(context.binder()).valueFor(column, written, DEFAULT);
     } catch (BelfryException e) {
-      throw e.code().equals(SqlState.UNKNOWN_COLUMN) ? SqlError.NOT_SUPPORTED.because("a default cannot read a column") : e;
+      throw e.code().equals(SqlState.UNKNOWN_COLUMN)
+          ? SqlError.NOT_SUPPORTED.because("a default cannot read a column")
+          : e;
     }
   }
 
   /** A column gets the current time in its own type, which a coarser function would not give. */
   private static boolean isCurrentTime(Expression.Call call, Column<?> column) {
     Set<Type> served = switch (call.function()) {
-      case "now", "current_timestamp", "transaction_timestamp" -> Set.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
+      case "now", "current_timestamp", "transaction_timestamp" ->
+        Set.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ);
       case "localtimestamp" -> Set.of(Type.DATE, Type.TIMESTAMP);
       case "current_date" -> Set.of(Type.DATE);
       default -> Set.of();

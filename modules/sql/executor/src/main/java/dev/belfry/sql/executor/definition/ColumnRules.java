@@ -47,7 +47,9 @@ final class ColumnRules {
       RuleDefinition definition = rule.definition();
       if (transaction.findObject(rule.oid()).isEmpty()) {
         continue; // it has gone with an earlier one
-      } else if (definition instanceof RuleDefinition.Trigger || (definition instanceof RuleDefinition.Computation one && one.source() != ValueSource.INDEXED)) {
+      } else if (definition instanceof RuleDefinition.Trigger
+          || (definition instanceof RuleDefinition.Computation one
+              && one.source() != ValueSource.INDEXED)) {
         TableRules.cascadeTo(rule, dropped, cascade, context);
       }
       dropRule(rule, cascade, dropGenerated);
@@ -70,7 +72,8 @@ final class ColumnRules {
   /** Drops a rule with what cannot be without it: a generated or hidden column, or an index. */
   void dropRule(TableRule rule, boolean cascade, Consumer<String> dropGenerated) {
     RuleDefinition definition = rule.definition();
-    if (definition instanceof RuleDefinition.Computation one && one.source() != ValueSource.DEFAULT) {
+    if (definition instanceof RuleDefinition.Computation one
+        && one.source() != ValueSource.DEFAULT) {
       String column = store.namesOf(List.of(one.column())).get(0);
       if (one.source() == ValueSource.INDEXED) {
         drop(column, cascade, dropGenerated);
@@ -79,8 +82,11 @@ final class ColumnRules {
       }
     } else if (definition instanceof RuleDefinition.OfDomain declared) {
       dropGenerated.accept(store.namesOf(List.of(declared.column())).get(0));
-    } else if (definition instanceof RuleDefinition.Key || definition instanceof RuleDefinition.IndexMethod) {
-      String index = definition instanceof RuleDefinition.Key ? rule.name() : transaction.findObject(rule.tableOid()).orElseThrow().name();
+    } else if (definition instanceof RuleDefinition.Key
+        || definition instanceof RuleDefinition.IndexMethod) {
+      String index = definition instanceof RuleDefinition.Key
+          ? rule.name()
+          : transaction.findObject(rule.tableOid()).orElseThrow().name();
       new KeyDefinitions(context, store).drop(store.index(index).orElseThrow(), cascade);
     } else {
       store.drop(rule);
@@ -98,8 +104,10 @@ final class ColumnRules {
   void checkRetypable(String name) {
     for (TableRule rule : reading(store.numberOf(name))) {
       if (rule.definition() instanceof RuleDefinition.Trigger
-          || (rule.definition() instanceof RuleDefinition.Computation one && one.source() != ValueSource.INDEXED)) {
-        throw SqlError.NOT_SUPPORTED.because("the type of column " + quote(name) + " cannot change while a trigger or a generated column reads it");
+          || (rule.definition() instanceof RuleDefinition.Computation one
+              && one.source() != ValueSource.INDEXED)) {
+        throw SqlError.NOT_SUPPORTED.because("the type of column " + quote(name)
+            + " cannot change while a trigger or a generated column reads it");
       }
     }
   }
@@ -113,7 +121,8 @@ final class ColumnRules {
       if (store.isGenerated(store.numberOf(name))) {
         new ColumnExpressions(context, store.table()).fill(column, value);
       } else {
-        var unused = new RuleExpressions(context, store.table()).compile(column, value); // fails unless it still suits
+        var unused = new RuleExpressions(context, store.table())
+            .compile(column, value); // fails unless it still suits
       }
     });
     valuesChanged(name);
@@ -125,12 +134,15 @@ final class ColumnRules {
     for (TableRule rule : Expressions.concat(reading(number), referringTo(number))) {
       if (rule.definition() instanceof RuleDefinition.Computation hidden) {
         HiddenColumns columns = new HiddenColumns(context, store);
-        boolean awaitsGuard = reading(number).stream().anyMatch(other -> other.definition() instanceof RuleDefinition.Computation flag && flag.column() == hidden.guard());
+        boolean awaitsGuard = reading(number).stream()
+            .anyMatch(other -> other.definition() instanceof RuleDefinition.Computation flag
+                && flag.column() == hidden.guard());
         if (!awaitsGuard) {
           columns.fill(hidden);
           valuesChanged(store.namesOf(List.of(hidden.column())).get(0));
         }
-      } else if (rule.definition() instanceof RuleDefinition.ForeignKey || rule.definition() instanceof RuleDefinition.Check) {
+      } else if (rule.definition() instanceof RuleDefinition.ForeignKey
+          || rule.definition() instanceof RuleDefinition.Check) {
         new ConstraintDefinitions(context, store.table()).checkRows(rule);
       }
     }
@@ -138,22 +150,32 @@ final class ColumnRules {
 
   private void rebind(TableRule rule, UnaryOperator<String> writtenName) {
     Table table = store.table();
-    List<String> rows = rule.definition() instanceof RuleDefinition.Trigger ? List.of("old", "new") : List.of(table.name());
+    List<String> rows = rule.definition() instanceof RuleDefinition.Trigger
+        ? List.of("old", "new")
+        : List.of(table.name());
     if (!rule.definition().expressions().isEmpty()) {
-      store.replace(rule, rule.definition().map(new RuleExpressions(context, table).reading(rows, writtenName)::rebound));
+      store.replace(
+          rule,
+          rule.definition()
+              .map(new RuleExpressions(context, table).reading(rows, writtenName)::rebound));
     }
   }
 
   /** Those of the table and of its indexes. */
   private List<TableRule> reading(int number) {
     List<TableRule> rules = new ArrayList<>(store.all());
-    transaction.indexes(store.table()).stream().skip(1).forEach(index -> rules.addAll(TableRule.of(store.oidOf(index), transaction)));
-    return rules.stream().filter(rule -> rule.definition().columns().contains(number)).toList();
+    transaction.indexes(store.table()).stream()
+        .skip(1)
+        .forEach(index -> rules.addAll(TableRule.of(store.oidOf(index), transaction)));
+    return rules.stream()
+        .filter(rule -> rule.definition().columns().contains(number))
+        .toList();
   }
 
   private List<TableRule> referringTo(int number) {
     return TableRule.referringTo(store.tableOid, transaction).stream()
-        .filter(rule -> ((RuleDefinition.ForeignKey) rule.definition()).parentColumns().contains(number))
+        .filter(rule ->
+            ((RuleDefinition.ForeignKey) rule.definition()).parentColumns().contains(number))
         .toList();
   }
 }

@@ -18,7 +18,8 @@ import java.util.List;
 /** Runs COMMENT. */
 record Commenting(DefinitionContext context) {
   void run(ObjectStatement.CommentOnRoutine comment) {
-    CatalogObject routine = new RoutineDefinitions(context.transaction(), context.catalog(), context.frame())
+    CatalogObject routine = new RoutineDefinitions(
+            context.transaction(), context.catalog(), context.frame())
         .find(comment.kind(), comment.target(), false)
         .orElseThrow();
     Comments.set(context.transaction(), routine.oid(), Comments.WHOLE, comment.text());
@@ -32,11 +33,18 @@ record Commenting(DefinitionContext context) {
     long oid = CatalogObject.NO_SCHEMA;
     switch (comment.kind()) {
       case COLUMN -> {
-        oid = relations.namespaces().findRelation(name.schema(), name.name()).map(relations::owned).map(CatalogObject::oid).orElseGet(() -> rowType(name));
+        oid = relations
+            .namespaces()
+            .findRelation(name.schema(), name.name())
+            .map(relations::owned)
+            .map(CatalogObject::oid)
+            .orElseGet(() -> rowType(name));
         number = numberOf(oid, name, part);
       }
-      case CONSTRAINT, TRIGGER -> oid = named(comment.kind(), relations.relation(name).oid(), part);
-      case TYPE, DOMAIN -> oid = part.isEmpty() ? type(name) : named(ObjectKind.CONSTRAINT, type(name), part);
+      case CONSTRAINT, TRIGGER ->
+        oid = named(comment.kind(), relations.relation(name).oid(), part);
+      case TYPE, DOMAIN ->
+        oid = part.isEmpty() ? type(name) : named(ObjectKind.CONSTRAINT, type(name), part);
       case EXTENSION -> {
         checkOwnsDatabase();
         if (name.name().equals("plpgsql")) {
@@ -52,7 +60,10 @@ record Commenting(DefinitionContext context) {
         checkOwnsDatabase();
         number = Comments.DATABASE;
       }
-      default -> oid = relations.checkKind(relations.find(comment.kind(), name, false).orElseThrow(), comment.kind()).oid();
+      default ->
+        oid = relations
+            .checkKind(relations.find(comment.kind(), name, false).orElseThrow(), comment.kind())
+            .oid();
     }
     Comments.set(context.transaction(), oid, number, comment.text());
   }
@@ -65,7 +76,10 @@ record Commenting(DefinitionContext context) {
   }
 
   private long type(QualifiedName name) {
-    return context.types().objectOf(new TypeName(name.schema(), name.name(), List.of(), false, 0), false).orElseThrow();
+    return context
+        .types()
+        .objectOf(new TypeName(name.schema(), name.name(), List.of(), false, 0), false)
+        .orElseThrow();
   }
 
   private long rowType(QualifiedName name) {
@@ -78,7 +92,8 @@ record Commenting(DefinitionContext context) {
     Table table = context.transaction().findTable(oid).orElse(null);
     if (table != null) {
       return table.number(table.position(column));
-    } else if (!(context.catalog().type(name.schema(), name.name()).orElse(null) instanceof RowType row)) {
+    } else if (!(context.catalog().type(name.schema(), name.name()).orElse(null)
+        instanceof RowType row)) {
       throw SqlError.WRONG_OBJECT_TYPE.because(quote(name.name()) + " has no columns");
     } else if (row.positionOf(column) < 0) {
       throw SqlError.UNKNOWN_COLUMN.because(quote(name.name()) + " has no column " + quote(column));
@@ -90,7 +105,8 @@ record Commenting(DefinitionContext context) {
   private long named(ObjectKind kind, long wholeOid, String name) {
     return context.transaction().findObjects(kind.toString(), wholeOid, name).stream()
         .findAny()
-        .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no " + kind + " " + quote(name)))
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_OBJECT.because("there is no " + kind + " " + quote(name)))
         .oid();
   }
 }

@@ -42,9 +42,13 @@ final class ConstraintDefinitions {
       new ForeignKeyDefinitions(context, store).add(key, isNewTable);
     } else if (spec instanceof ConstraintSpec.Check check) {
       RuleExpressions expressions = RuleExpressions.onRow(context, store.table());
-      StoredExpression condition = expressions.stored(expressions.condition(check.condition(), "CHECK"));
-      List<String> named = condition.columns().size() == 1 ? store.namesOf(condition.columns()) : List.of();
-      checkRows(store.add(store.nameFor(check.name(), named, "check"), new RuleDefinition.Check(condition, check.isValid() || isNewTable)));
+      StoredExpression condition =
+          expressions.stored(expressions.condition(check.condition(), "CHECK"));
+      List<String> named =
+          condition.columns().size() == 1 ? store.namesOf(condition.columns()) : List.of();
+      checkRows(store.add(
+          store.nameFor(check.name(), named, "check"),
+          new RuleDefinition.Check(condition, check.isValid() || isNewTable)));
     } else {
       addNotNull((ConstraintSpec.NotNull) spec);
     }
@@ -58,10 +62,13 @@ final class ConstraintDefinitions {
       new KeyDefinitions(context, store).drop(store.index(name).orElseThrow(), drop.cascade());
     } else if (rule != null || notNull != null) {
       if (rule != null && rule.definition() instanceof RuleDefinition.ForeignKey key) {
-        DeferredRules.checkNoneOf(transaction.findTable(key.parentOid()).orElseThrow(), transaction);
+        DeferredRules.checkNoneOf(
+            transaction.findTable(key.parentOid()).orElseThrow(), transaction);
       }
       Optional.ofNullable(rule).ifPresent(store::drop);
-      Optional.ofNullable(notNull).ifPresent(column -> transaction.alterColumn(store.table(), column.name(), column.nullable()));
+      Optional.ofNullable(notNull)
+          .ifPresent(
+              column -> transaction.alterColumn(store.table(), column.name(), column.nullable()));
     } else if (drop.ifExists()) {
       context.frame().notice(Notice.of(unknown(name).getMessage() + ", so nothing is done"));
     } else {
@@ -106,7 +113,10 @@ final class ConstraintDefinitions {
     } else if (rule != null) {
       transaction.replace(rule.oid(), rule.definition().named(store.tableOid, newName));
     } else {
-      store.add(newName, new RuleDefinition.NotNull(store.numberOf(notNullNamed(name).orElseThrow().name())));
+      store.add(
+          newName,
+          new RuleDefinition.NotNull(
+              store.numberOf(notNullNamed(name).orElseThrow().name())));
     }
   }
 
@@ -117,10 +127,12 @@ final class ConstraintDefinitions {
       ForeignKeyLink.of(rule, frame).validate(frame);
     } else if (rule.definition() instanceof RuleDefinition.Check check && check.isValid()) {
       Table table = store.table();
-      RowFormula condition = new RuleExpressions(context, table).compileCondition(check.condition());
+      RowFormula condition =
+          new RuleExpressions(context, table).compileCondition(check.condition());
       transaction.unchecked().scanNewest(Scan.of(table)).forEach(row -> {
         if (Boolean.FALSE.equals(condition.evaluate(null, row, frame))) {
-          String message = "some row of relation %s violates check constraint %s".formatted(quote(table.name()), quote(rule.name()));
+          String message = "some row of relation %s violates check constraint %s"
+              .formatted(quote(table.name()), quote(rule.name()));
           throw Violations.of(SqlError.CHECK_VIOLATION, message, table, rule.name());
         }
         frame.checkStatement();
@@ -134,7 +146,9 @@ final class ConstraintDefinitions {
       transaction.alterColumn(store.table(), column.name(), column.notNull());
     }
     if (spec.name() != null && givenName(column).isEmpty()) {
-      store.add(store.nameFor(spec.name(), List.of(), ""), new RuleDefinition.NotNull(store.numberOf(column.name())));
+      store.add(
+          store.nameFor(spec.name(), List.of(), ""),
+          new RuleDefinition.NotNull(store.numberOf(column.name())));
     }
   }
 
@@ -142,28 +156,43 @@ final class ConstraintDefinitions {
     Table table = store.table();
     return table.columns().stream()
         .filter(column -> !column.isNullable()
-            && givenName(column).orElseGet(() -> RuleStore.nameOf(table.name(), List.of(column.name()), "not_null")).equals(name))
+            && givenName(column)
+                .orElseGet(() -> RuleStore.nameOf(table.name(), List.of(column.name()), "not_null"))
+                .equals(name))
         .findAny();
   }
 
   private Optional<String> givenName(Column<?> column) {
     RuleDefinition notNull = new RuleDefinition.NotNull(store.numberOf(column.name()));
-    return store.all().stream().filter(rule -> rule.definition().equals(notNull)).map(TableRule::name).findAny();
+    return store.all().stream()
+        .filter(rule -> rule.definition().equals(notNull))
+        .map(TableRule::name)
+        .findAny();
   }
 
   private boolean isKey(String name) {
-    return store.isPrimaryKey(name) || store.constraint(name).filter(rule -> rule.definition() instanceof RuleDefinition.Key).isPresent();
+    return store.isPrimaryKey(name)
+        || store
+            .constraint(name)
+            .filter(rule -> rule.definition() instanceof RuleDefinition.Key)
+            .isPresent();
   }
 
   private boolean exists(String name) {
-    return isKey(name) || store.constraint(name).isPresent() || notNullNamed(name).isPresent();
+    return isKey(name)
+        || store.constraint(name).isPresent()
+        || notNullNamed(name).isPresent();
   }
 
   private BelfryException unsuited(String name, String change) {
-    return exists(name) ? SqlError.WRONG_OBJECT_TYPE.because("constraint " + quote(name) + " is of a kind that cannot be " + change) : unknown(name);
+    return exists(name)
+        ? SqlError.WRONG_OBJECT_TYPE.because(
+            "constraint " + quote(name) + " is of a kind that cannot be " + change)
+        : unknown(name);
   }
 
   private BelfryException unknown(String name) {
-    return SqlError.UNKNOWN_OBJECT.because("table " + quote(store.table().name()) + " has no constraint " + quote(name));
+    return SqlError.UNKNOWN_OBJECT.because(
+        "table " + quote(store.table().name()) + " has no constraint " + quote(name));
   }
 }

@@ -32,14 +32,25 @@ public final class Definitions {
   }
 
   public String lock(Statement.LockTables lock) {
-    lock.tables().forEach(name -> lock(new Relations(context).relation(name, privilegesFor(lock.mode())), lock));
+    lock.tables()
+        .forEach(name ->
+            lock(new Relations(context).relation(name, privilegesFor(lock.mode())), lock));
     return "LOCK TABLE";
   }
 
   /** Any of these allows it. */
   private static Privilege[] privilegesFor(TableLockMode mode) {
-    return Stream.of(Privilege.SELECT, Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE, Privilege.TRUNCATE, Privilege.MAINTAIN)
-        .skip(mode == TableLockMode.ACCESS_SHARE ? 0 : mode.compareTo(TableLockMode.ROW_EXCLUSIVE) <= 0 ? 1 : 2)
+    return Stream.of(
+            Privilege.SELECT,
+            Privilege.INSERT,
+            Privilege.UPDATE,
+            Privilege.DELETE,
+            Privilege.TRUNCATE,
+            Privilege.MAINTAIN)
+        .skip(
+            mode == TableLockMode.ACCESS_SHARE
+                ? 0
+                : mode.compareTo(TableLockMode.ROW_EXCLUSIVE) <= 0 ? 1 : 2)
         .toArray(Privilege[]::new);
   }
 
@@ -48,13 +59,15 @@ public final class Definitions {
     if (relation.kind().equals(CatalogObject.VIEW)) {
       relation.dependencies().stream()
           .flatMap(oid -> transaction.findObject(oid).stream())
-          .filter(read -> read.kind().equals(CatalogObject.TABLE) || read.kind().equals(CatalogObject.VIEW))
+          .filter(read ->
+              read.kind().equals(CatalogObject.TABLE) || read.kind().equals(CatalogObject.VIEW))
           .forEach(read -> {
             frame.actor().as(relation.owner()).check(read, transaction, privilegesFor(lock.mode()));
             lock(read, lock);
           });
     } else if (relation.kind().equals(CatalogObject.TABLE)) {
-      transaction.lock(new Relations(context).table(relation.oid()), lock.mode().strength, lock.lockWait());
+      transaction.lock(
+          new Relations(context).table(relation.oid()), lock.mode().strength, lock.lockWait());
     } else {
       throw Relations.wrongKind(relation, ObjectKind.TABLE);
     }
@@ -65,7 +78,8 @@ public final class Definitions {
     if (statement instanceof ObjectStatement object) {
       return new ObjectDefinitions(context).run(object);
     } else if (statement instanceof Statement.CreateTable create) {
-      var unused = new TableCreation(context, create.relation()).create(create.elements(), create.clauses());
+      var unused =
+          new TableCreation(context, create.relation()).create(create.elements(), create.clauses());
       return "CREATE TABLE";
     } else if (statement instanceof Statement.CreateIndex create) {
       new IndexDefinitions(context).create(create);
@@ -80,13 +94,15 @@ public final class Definitions {
     } else if (statement instanceof Statement.DefineType define) {
       return types.run(define.statement());
     } else if (statement instanceof Statement.CreateChannel create) {
-      return new ChannelDefinitions(transaction, context.frame().actor()).create(create, create.table() == null ? null : context.table(create.table()));
+      return new ChannelDefinitions(transaction, context.frame().actor())
+          .create(create, create.table() == null ? null : context.table(create.table()));
     } else if (statement instanceof Statement.AlterChannel alter) {
       return new ChannelDefinitions(transaction, context.frame().actor()).alter(alter);
     } else if (statement instanceof Statement.DropChannels drop) {
       return new ChannelDefinitions(transaction, context.frame().actor()).drop(drop);
     }
-    return new ChannelDefinitions(transaction, context.frame().actor()).drop((Statement.DropSubscription) statement);
+    return new ChannelDefinitions(transaction, context.frame().actor())
+        .drop((Statement.DropSubscription) statement);
   }
 
   /** Creates a table of bare columns. Nothing if there is one and the statement allows for that. */

@@ -12,7 +12,10 @@ import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
 import dev.belfry.sql.syntax.TypeReference;
 
-/** Notes which of a table's columns are declared with domains. To the engine they have the base types. */
+/**
+ * Notes which of a table's columns are declared with domains. To the engine they have the base
+ * types.
+ */
 final class DomainColumns {
   private final DefinitionContext context;
   private final RuleStore store;
@@ -22,7 +25,10 @@ final class DomainColumns {
     this.store = new RuleStore(context.transaction(), table);
   }
 
-  /** Has a column be of the domain that a type names, or else of none. Fails unless the rows suit that. */
+  /**
+   * Has a column be of the domain that a type names, or else of none. Fails unless the rows suit
+   * that.
+   */
   void declare(String column, TypeName written) {
     int number = store.numberOf(column);
     forget(number);
@@ -38,12 +44,17 @@ final class DomainColumns {
   void fill(Statement.ColumnSpec spec) {
     if (spec.defaultValue() == null && declared(spec.type()) instanceof DomainType domain) {
       Column<?> column = store.table().column(spec.name());
-      domain.defaultValue().ifPresent(value -> new ColumnExpressions(context, store.table()).fill(column, value));
+      domain
+          .defaultValue()
+          .ifPresent(value -> new ColumnExpressions(context, store.table()).fill(column, value));
     }
   }
 
   void forget(int number) {
-    store.all().stream().filter(rule -> rule.definition() instanceof RuleDefinition.OfDomain one && one.column() == number).forEach(store::drop);
+    store.all().stream()
+        .filter(rule ->
+            rule.definition() instanceof RuleDefinition.OfDomain one && one.column() == number)
+        .forEach(store::drop);
   }
 
   void checkRows(RuleDefinition.OfDomain rule) {
@@ -51,8 +62,10 @@ final class DomainColumns {
     Table table = store.table();
     Column<?> column = table.numbered(rule.column()).orElseThrow();
     SqlType type = current.catalog().typeOf(column);
-    DomainChecks checks = DomainChecks.of(current.catalog().type(rule.typeOid()).orElseThrow(), current.binder());
-    try (Cursor rows = context.transaction().unchecked().scanNewest(Scan.of(table).select(column))) {
+    DomainChecks checks =
+        DomainChecks.of(current.catalog().type(rule.typeOid()).orElseThrow(), current.binder());
+    try (Cursor rows =
+        context.transaction().unchecked().scanNewest(Scan.of(table).select(column))) {
       while (rows.next()) {
         checks.check(type.fromEngine(rows.get(0)), context.frame());
       }
@@ -60,6 +73,9 @@ final class DomainColumns {
   }
 
   private SqlType declared(TypeName written) {
-    return context.binder().declaredType(new TypeReference(written, null, false)).type();
+    return context
+        .binder()
+        .declaredType(new TypeReference(written, null, false))
+        .type();
   }
 }

@@ -40,15 +40,25 @@ final class DomainDefinitions {
   static String run(DomainStatement statement, DefinitionContext context) {
     QualifiedName name = statement.name();
     if (statement instanceof DomainStatement.Create create) {
-      NestedSql.DeclaredType over = context.binder().declaredType(new TypeReference(create.over(), null, false));
-      var unused = context.types().column("value", create.over()); // fails unless a column can have it
+      NestedSql.DeclaredType over =
+          context.binder().declaredType(new TypeReference(create.over(), null, false));
+      var unused =
+          context.types().column("value", create.over()); // fails unless a column can have it
       DomainDefinitions domain = new DomainDefinitions(
-          context, context.types().create(name, new TypeDefinition.Domain(over.type().oid(), over.modifier(), false, null)));
+          context,
+          context
+              .types()
+              .create(
+                  name,
+                  new TypeDefinition.Domain(over.type().oid(), over.modifier(), false, null)));
       domain.setDefault(create.defaultValue());
       create.constraints().forEach(domain::add);
       return "CREATE DOMAIN";
     }
-    long oid = context.types().domainOf(new TypeName(name.schema(), name.name(), List.of(), false, 0), false).orElseThrow();
+    long oid = context
+        .types()
+        .domainOf(new TypeName(name.schema(), name.name(), List.of(), false, 0), false)
+        .orElseThrow();
     context.transaction().lockObject(oid, ObjectLock.EXCLUSIVE);
     new DomainDefinitions(context, oid).alter(statement);
     return "ALTER DOMAIN";
@@ -57,7 +67,8 @@ final class DomainDefinitions {
   private void alter(DomainStatement statement) {
     if (statement instanceof DomainStatement.Rename rename) {
       context.types().checkNoTable(type().object().schemaOid(), rename.newName());
-      transaction.replace(oid, type().definition().named(type().object().schemaOid(), rename.newName()));
+      transaction.replace(
+          oid, type().definition().named(type().object().schemaOid(), rename.newName()));
     } else if (statement instanceof DomainStatement.SetNotNull set) {
       setNotNull(set.isNotNull());
     } else {
@@ -71,7 +82,8 @@ final class DomainDefinitions {
     } else if (action instanceof RuleAction.AddConstraint add) {
       add(add.constraint());
     } else if (action instanceof RuleAction.DropConstraint drop) {
-      if (type().definition().isNotNull() && drop.name().equals(RuleStore.nameOf(type().name(), List.of(), "not_null"))) {
+      if (type().definition().isNotNull()
+          && drop.name().equals(RuleStore.nameOf(type().name(), List.of(), "not_null"))) {
         setNotNull(false);
       } else {
         find(drop.name(), drop.ifExists()).ifPresent(rule -> transaction.dropObject(rule.oid()));
@@ -80,8 +92,10 @@ final class DomainDefinitions {
       TableRule rule = find(rename.name(), false).orElseThrow();
       transaction.replace(rule.oid(), rule.definition().named(oid, rename.newName()));
     } else {
-      TableRule rule = find(((RuleAction.ValidateConstraint) action).name(), false).orElseThrow();
-      RuleDefinition.Check valid = new RuleDefinition.Check(((RuleDefinition.Check) rule.definition()).condition(), true);
+      TableRule rule =
+          find(((RuleAction.ValidateConstraint) action).name(), false).orElseThrow();
+      RuleDefinition.Check valid =
+          new RuleDefinition.Check(((RuleDefinition.Check) rule.definition()).condition(), true);
       transaction.replace(rule.oid(), rule.as(valid));
       checkColumns(oid);
     }
@@ -93,8 +107,10 @@ final class DomainDefinitions {
       return;
     }
     RuleExpressions expressions = RuleExpressions.onValue(context, type());
-    StoredExpression condition = expressions.stored(expressions.condition(check.condition(), "CHECK"));
-    transaction.create(new RuleDefinition.Check(condition, check.isValid()).named(oid, check.name() == null ? freeName() : check.name()));
+    StoredExpression condition =
+        expressions.stored(expressions.condition(check.condition(), "CHECK"));
+    transaction.create(new RuleDefinition.Check(condition, check.isValid())
+        .named(oid, check.name() == null ? freeName() : check.name()));
     redefine(type().definition()); // so that what has compiled the constraints does so again
     if (check.isValid()) {
       checkColumns(oid);
@@ -103,7 +119,8 @@ final class DomainDefinitions {
 
   private void setNotNull(boolean isNotNull) {
     TypeDefinition.Domain old = type().definition();
-    redefine(new TypeDefinition.Domain(old.baseOid(), old.modifier(), isNotNull, old.defaultValue()));
+    redefine(
+        new TypeDefinition.Domain(old.baseOid(), old.modifier(), isNotNull, old.defaultValue()));
     if (isNotNull) {
       checkColumns(oid);
     }
@@ -116,7 +133,8 @@ final class DomainDefinitions {
     if (written != null) {
       RuleExpressions expressions = RuleExpressions.withoutRow(context);
       SqlType base = DomainType.erased(type);
-      value = expressions.stored(expressions.valueFor(base.column("value", type.baseModifier()), written, "a default"));
+      value = expressions.stored(
+          expressions.valueFor(base.column("value", type.baseModifier()), written, "a default"));
     }
     redefine(new TypeDefinition.Domain(old.baseOid(), old.modifier(), old.isNotNull(), value));
   }
@@ -126,23 +144,37 @@ final class DomainDefinitions {
     List<CatalogObject> dependants = transaction.dependants(domainOid);
     TableRule.among(dependants, transaction).forEach(rule -> {
       if (rule.definition() instanceof RuleDefinition.OfDomain column) {
-        new DomainColumns(context, transaction.lockForDefining(transaction.findTable(rule.tableOid()).orElseThrow())).checkRows(column);
+        new DomainColumns(
+                context,
+                transaction.lockForDefining(
+                    transaction.findTable(rule.tableOid()).orElseThrow()))
+            .checkRows(column);
       }
     });
-    dependants.stream().filter(object -> object.kind().equals(TypeDefinition.KIND)).forEach(over -> checkColumns(over.oid()));
+    dependants.stream()
+        .filter(object -> object.kind().equals(TypeDefinition.KIND))
+        .forEach(over -> checkColumns(over.oid()));
   }
 
   private Optional<TableRule> find(String name, boolean mayLack) {
-    Optional<TableRule> found = TableRule.of(oid, transaction).stream().filter(rule -> rule.name().equals(name)).findAny();
+    Optional<TableRule> found = TableRule.of(oid, transaction).stream()
+        .filter(rule -> rule.name().equals(name))
+        .findAny();
     if (found.isEmpty()) {
-      context.types().skipOrFail(mayLack, SqlError.UNKNOWN_OBJECT, "domain " + type() + " has no constraint " + quote(name));
+      context
+          .types()
+          .skipOrFail(
+              mayLack,
+              SqlError.UNKNOWN_OBJECT,
+              "domain " + type() + " has no constraint " + quote(name));
     }
     return found;
   }
 
   private String freeName() {
     for (int number = 0; ; number++) {
-      String name = RuleStore.nameOf(type().name(), List.of(), "check" + (number == 0 ? "" : number));
+      String name =
+          RuleStore.nameOf(type().name(), List.of(), "check" + (number == 0 ? "" : number));
       if (transaction.findObjects(RuleDefinition.CONSTRAINT, oid, name).isEmpty()) {
         return name;
       }

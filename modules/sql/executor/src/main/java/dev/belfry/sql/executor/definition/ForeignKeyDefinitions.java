@@ -28,22 +28,30 @@ record ForeignKeyDefinitions(DefinitionContext context, RuleStore store) {
   void add(ConstraintSpec.References spec, Table parent, boolean isNewTable) {
     RuleStore parents = new RuleStore(context.transaction(), parent);
     if (Partitioning.of(context.transaction(), parents.tableOid).isPresent()) {
-      throw SqlError.NOT_SUPPORTED.because("a foreign key that refers to a partitioned table is not supported");
+      throw SqlError.NOT_SUPPORTED.because(
+          "a foreign key that refers to a partitioned table is not supported");
     } else if (isTemporary(parent) != isTemporary(store.table())) {
-      throw SqlError.BAD_DEFINITION.because("a foreign key cannot join a temporary table and a permanent one");
+      throw SqlError.BAD_DEFINITION.because(
+          "a foreign key cannot join a temporary table and a permanent one");
     }
     List<Integer> columns = store.numbersOf(spec.columns());
-    List<String> referred = spec.parentColumns().isEmpty() ? primaryKeyOf(parents) : spec.parentColumns();
+    List<String> referred =
+        spec.parentColumns().isEmpty() ? primaryKeyOf(parents) : spec.parentColumns();
     List<Integer> parentColumns = parents.numbersOf(referred);
     Index index = uniqueIndexOn(referred, parents);
     if (referred.size() != columns.size()) {
-      throw SqlError.BAD_FOREIGN_KEY.because("a foreign key of %d columns refers to %d".formatted(columns.size(), referred.size()));
+      throw SqlError.BAD_FOREIGN_KEY.because(
+          "a foreign key of %d columns refers to %d".formatted(columns.size(), referred.size()));
     }
     List<Integer> cleared = store.numbersOf(spec.cleared());
     if (!columns.containsAll(cleared)) {
-      throw SqlError.BAD_COLUMN_REFERENCE.because("ON DELETE SET names a column that is not in the foreign key");
+      throw SqlError.BAD_COLUMN_REFERENCE.because(
+          "ON DELETE SET names a column that is not in the foreign key");
     }
-    if (columns.stream().anyMatch(store::isGenerated) && (sets(spec.onDelete()) || sets(spec.onUpdate()) || spec.onUpdate() == ReferentialAction.CASCADE)) {
+    if (columns.stream().anyMatch(store::isGenerated)
+        && (sets(spec.onDelete())
+            || sets(spec.onUpdate())
+            || spec.onUpdate() == ReferentialAction.CASCADE)) {
       throw SqlError.SYNTAX.because("the action of a foreign key cannot change a generated column");
     }
     TableRule rule = store.add(
@@ -75,20 +83,27 @@ record ForeignKeyDefinitions(DefinitionContext context, RuleStore store) {
       }
     }
     if (table.primaryKey().isEmpty()) {
-      throw SqlError.UNKNOWN_OBJECT.because("table " + quote(table.name()) + " has no primary key to refer to");
+      throw SqlError.UNKNOWN_OBJECT.because(
+          "table " + quote(table.name()) + " has no primary key to refer to");
     }
     return Expressions.map(table.primaryKey(), Column::name);
   }
 
   private static Index uniqueIndexOn(List<String> columns, RuleStore parent) {
     List<Index> matching = parent.transaction.indexes(parent.table()).stream()
-        .filter(index -> !index.isPartial() && index.keys().size() == columns.size() && Set.copyOf(columns).equals(Set.copyOf(KeyDefinitions.keysOf(index))))
+        .filter(index -> !index.isPartial()
+            && index.keys().size() == columns.size()
+            && Set.copyOf(columns).equals(Set.copyOf(KeyDefinitions.keysOf(index))))
         .filter(index -> Set.copyOf(columns).size() == columns.size())
         .toList();
-    return matching.stream().filter(Index::isUnique).findFirst().orElseThrow(() ->
-        matching.stream().anyMatch(index -> parent.constraint(index.name()).isPresent())
+    return matching.stream()
+        .filter(Index::isUnique)
+        .findFirst()
+        .orElseThrow(() -> matching.stream()
+                .anyMatch(index -> parent.constraint(index.name()).isPresent())
             ? SqlError.WRONG_STATE.because("a foreign key cannot refer to a deferrable key")
-            : SqlError.BAD_FOREIGN_KEY.because("table %s has no unique key of just the columns %s".formatted(quote(parent.table().name()), columns)));
+            : SqlError.BAD_FOREIGN_KEY.because("table %s has no unique key of just the columns %s"
+                .formatted(quote(parent.table().name()), columns)));
   }
 
   private static boolean sets(ReferentialAction action) {

@@ -17,13 +17,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hidden columns in which a table keeps the expressions and conditions of its indexes. The engine
- * then maintains, builds and checks those indexes as it does any other. Indexes share equal ones.
+ * The hidden columns in which a table keeps the expressions and conditions of its indexes. The
+ * engine then maintains, builds and checks those indexes as it does any other. Indexes share equal
+ * ones.
  */
 record HiddenColumns(DefinitionContext context, RuleStore store) {
   private static final int MAX_NAME_CHARS = 50;
 
-  /** The name of the column that has an expression's value: in every row, or where a {@code guard} column is true. */
+  /**
+   * The name of the column that has an expression's value: in every row, or where a {@code guard}
+   * column is true.
+   */
   String holding(StoredExpression value, SqlType type, @Nullable String guard) {
     int guardNumber = guard == null ? 0 : store.numberOf(guard);
     for (TableRule rule : store.all()) {
@@ -36,8 +40,10 @@ record HiddenColumns(DefinitionContext context, RuleStore store) {
       }
     }
     String name = freeName(value.text());
-    store.transaction.addColumn(store.table(), type.column(name, SqlType.NO_MODIFIER).hidden());
-    RuleDefinition.Computation computation = new RuleDefinition.Computation(store.numberOf(name), ValueSource.INDEXED, value, guardNumber);
+    store.transaction.addColumn(
+        store.table(), type.column(name, SqlType.NO_MODIFIER).hidden());
+    RuleDefinition.Computation computation = new RuleDefinition.Computation(
+        store.numberOf(name), ValueSource.INDEXED, value, guardNumber);
     store.compute(computation);
     fill(computation);
     return name;
@@ -47,10 +53,17 @@ record HiddenColumns(DefinitionContext context, RuleStore store) {
   void fill(RuleDefinition.Computation hidden) {
     Table table = store.table();
     RuleExpressions expressions = RuleExpressions.onRow(context, table);
-    Column<?> column = expressions.bound(hidden.value()).type().column(store.namesOf(List.of(hidden.column())).get(0), SqlType.NO_MODIFIER).hidden();
+    Column<?> column = expressions
+        .bound(hidden.value())
+        .type()
+        .column(store.namesOf(List.of(hidden.column())).get(0), SqlType.NO_MODIFIER)
+        .hidden();
     Function<Row, @Nullable Object> value = expressions.compile(column, hidden.value());
     int guard = table.numbered(hidden.guard()).map(table::position).orElse(-1);
-    store.transaction.retypeColumn(table, column, row -> guard < 0 || Boolean.TRUE.equals(row.get(guard)) ? value.apply(row) : null);
+    store.transaction.retypeColumn(
+        table,
+        column,
+        row -> guard < 0 || Boolean.TRUE.equals(row.get(guard)) ? value.apply(row) : null);
   }
 
   /** Drops those that no index has any longer. */
@@ -60,7 +73,9 @@ record HiddenColumns(DefinitionContext context, RuleStore store) {
       index.keys().forEach(key -> used.add(key.column()));
       index.condition().ifPresent(used::add);
     }
-    store.table().hiddenColumns().stream().filter(column -> !used.contains(column)).forEach(this::drop);
+    store.table().hiddenColumns().stream()
+        .filter(column -> !used.contains(column))
+        .forEach(this::drop);
   }
 
   private void drop(Column<?> column) {
@@ -70,7 +85,9 @@ record HiddenColumns(DefinitionContext context, RuleStore store) {
 
   /** It is named for its expression, which is how messages and plans then show it. */
   private String freeName(String text) {
-    String stem = text.codePointCount(0, text.length()) > MAX_NAME_CHARS ? text.substring(0, text.offsetByCodePoints(0, MAX_NAME_CHARS)) + "..." : text;
+    String stem = text.codePointCount(0, text.length()) > MAX_NAME_CHARS
+        ? text.substring(0, text.offsetByCodePoints(0, MAX_NAME_CHARS)) + "..."
+        : text;
     Set<String> taken = Set.copyOf(Lists.transform(store.table().allColumns(), Column::name));
     String name = stem;
     for (int number = 2; taken.contains(name); number++) {

@@ -38,26 +38,36 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
 
   Index copy(Index original) {
     List<String> stems = Expressions.map(original.keys(), key -> stemOf(key.column()));
-    RuleDefinition key = from.constraint(original.name()).map(TableRule::definition).orElse(null);
+    RuleDefinition key =
+        from.constraint(original.name()).map(TableRule::definition).orElse(null);
     if (original.isPrimary() || key instanceof RuleDefinition.Key) {
       List<Index> before = indexesOf(to);
-      new KeyDefinitions(context, to).add(new ConstraintSpec.Key(
-          null,
-          original.isPrimary() || (key instanceof RuleDefinition.Key constraint && constraint.isPrimary()),
-          stems,
-          Expressions.map(original.included(), Column::name),
-          original.areNullsEqual(),
-          null,
-          key == null ? Deferral.NOT_DEFERRABLE : key.deferral()));
+      new KeyDefinitions(context, to)
+          .add(new ConstraintSpec.Key(
+              null,
+              original.isPrimary()
+                  || (key instanceof RuleDefinition.Key constraint && constraint.isPrimary()),
+              stems,
+              Expressions.map(original.included(), Column::name),
+              original.areNullsEqual(),
+              null,
+              key == null ? Deferral.NOT_DEFERRABLE : key.deferral()));
       Set<String> known = Set.copyOf(Expressions.map(before, Index::name));
-      return indexesOf(to).stream().filter(index -> !known.contains(index.name())).findFirst().orElseThrow();
+      return indexesOf(to).stream()
+          .filter(index -> !known.contains(index.name()))
+          .findFirst()
+          .orElseThrow();
     }
     String name = context.freeName(to.table(), stems, "idx");
     context.transaction().create(tree(original, name));
     Index copy = to.index(name).orElseThrow();
     for (TableRule method : TableRule.of(from.oidOf(original), from.transaction)) {
-      context.transaction().create(
-          method.definition().map(new RuleCopier(context, from, to)::renumbered).named(to.oidOf(copy), method.name()));
+      context
+          .transaction()
+          .create(method
+              .definition()
+              .map(new RuleCopier(context, from, to)::renumbered)
+              .named(to.oidOf(copy), method.name()));
     }
     return copy;
   }
@@ -67,7 +77,9 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
     if (!key.isHidden()) {
       return key.name();
     }
-    return Fragments.expression(expressionOf(key, from).text()) instanceof Expression.Call call ? call.function() : "expr";
+    return Fragments.expression(expressionOf(key, from).text()) instanceof Expression.Call call
+        ? call.function()
+        : "expr";
   }
 
   private Index tree(Index original, String name) {
@@ -86,7 +98,9 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
       index.key(key.isNullsFirst() ? directed.nullsFirst() : directed.nullsLast());
     }
     original.included().forEach(column -> index.include(same.apply(column)));
-    original.condition().ifPresent(flag -> index.where(table.column(names.getOrDefault(flag, flag.name()))));
+    original
+        .condition()
+        .ifPresent(flag -> index.where(table.column(names.getOrDefault(flag, flag.name()))));
     if (original.areNullsEqual()) {
       index.nullsEqual();
     }
@@ -96,24 +110,36 @@ record IndexCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   private String nameInTarget(Column<?> column) {
     return column.isHidden()
         ? new HiddenColumns(context, to)
-            .holding(new RuleCopier(context, from, to).renumbered(expressionOf(column, from)), context.catalog().typeOf(column), guardInTarget(column))
+            .holding(
+                new RuleCopier(context, from, to).renumbered(expressionOf(column, from)),
+                context.catalog().typeOf(column),
+                guardInTarget(column))
         : column.name();
   }
 
   private @Nullable String guardInTarget(Column<?> hidden) {
-    int guard = ((RuleDefinition.Computation) from.computation(hidden).orElseThrow().definition()).guard();
+    int guard =
+        ((RuleDefinition.Computation) from.computation(hidden).orElseThrow().definition()).guard();
     return from.table().numbered(guard).map(this::nameInTarget).orElse(null);
   }
 
   private static List<?> shapeOf(Index index, RuleStore table) {
-    Function<Column<?>, String> meaning = column -> column.isHidden() ? "(" + expressionOf(column, table).text() : column.name();
+    Function<Column<?>, String> meaning =
+        column -> column.isHidden() ? "(" + expressionOf(column, table).text() : column.name();
     return List.of(
-        Expressions.map(index.keys(), key -> List.of(meaning.apply(key.column()), key.isDescending(), key.isNullsFirst())),
+        Expressions.map(
+            index.keys(),
+            key -> List.of(meaning.apply(key.column()), key.isDescending(), key.isNullsFirst())),
         Expressions.map(index.included(), meaning),
         index.condition().map(meaning),
-        List.of(index.isUnique(), index.isPrimary(), index.areNullsEqual(), table.constraint(index.name()).isPresent()),
+        List.of(
+            index.isUnique(),
+            index.isPrimary(),
+            index.areNullsEqual(),
+            table.constraint(index.name()).isPresent()),
         TableRule.of(table.oidOf(index), table.transaction).stream()
-            .flatMap(method -> method.definition().expressions().stream().map(StoredExpression::text))
+            .flatMap(
+                method -> method.definition().expressions().stream().map(StoredExpression::text))
             .toList());
   }
 

@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class IndexDefinitions {
   private static final String KEY = "an index's expression";
   private static final String CONDITION = "an index's condition";
-  private static final Set<Type> OF_ANY_LENGTH = Set.of(Type.TEXT, Type.BYTEA, Type.NUMERIC, Type.CUSTOM);
+  private static final Set<Type> OF_ANY_LENGTH =
+      Set.of(Type.TEXT, Type.BYTEA, Type.NUMERIC, Type.CUSTOM);
 
   private final DefinitionContext context;
 
@@ -57,13 +58,16 @@ final class IndexDefinitions {
   /** Returns nothing if the name is taken and the statement allows for that. */
   Optional<Index> create(Statement.CreateIndex create, Table table) {
     DeferredRules.checkNoneOf(table, context.transaction());
-    String name = create.name() == null ? context.freeName(table, namesFor(create), "idx") : create.name();
+    String name =
+        create.name() == null ? context.freeName(table, namesFor(create), "idx") : create.name();
     Savepoint before = context.transaction().savepoint();
     RuleStore store = new RuleStore(context.transaction(), table);
     boolean isNew = DefinitionContext.created(() -> build(create, name, store), create.ifAbsent());
     if (!isNew) {
       before.rollback();
-      context.frame().notice(Notice.of("relation " + quote(name) + " already exists, so nothing is done"));
+      context
+          .frame()
+          .notice(Notice.of("relation " + quote(name) + " already exists, so nothing is done"));
     }
     before.release();
     return isNew ? store.index(name) : Optional.empty();
@@ -76,48 +80,77 @@ final class IndexDefinitions {
       var unused = context.table(name);
     } else if (name != null && reindex.kind().equals("schema")) {
       var unused = context.catalog().schemas(name.name());
-    } else if (name != null && reindex.kind().equals("index")
-        && context.catalog().schemas(name.schema()).stream().allMatch(schema -> context.transaction().findObjects(CatalogObject.INDEX, schema, name.name()).isEmpty())) {
+    } else if (name != null
+        && reindex.kind().equals("index")
+        && context.catalog().schemas(name.schema()).stream()
+            .allMatch(schema -> context
+                .transaction()
+                .findObjects(CatalogObject.INDEX, schema, name.name())
+                .isEmpty())) {
       throw SqlError.UNKNOWN_TABLE.because("there is no index " + quote(name.name()));
     }
   }
 
   private void build(Statement.CreateIndex create, String name, RuleStore store) {
-    context.transaction().create(Index.builder(name, store.table()).withoutRows().build()); // claims the name and the table
+    context
+        .transaction()
+        .create(Index.builder(name, store.table())
+            .withoutRows()
+            .build()); // claims the name and the table
     RuleExpressions expressions = RuleExpressions.onRow(context, store.table());
-    List<BoundExpression> keys = Expressions.map(create.keys(), key -> RuleExpressions.immutable(expressions.value(key.order().expression(), KEY), KEY));
-    StoredExpression condition =
-        create.condition() == null ? null : expressions.stored(RuleExpressions.immutable(expressions.condition(create.condition(), CONDITION), CONDITION));
+    List<BoundExpression> keys = Expressions.map(
+        create.keys(),
+        key -> RuleExpressions.immutable(expressions.value(key.order().expression(), KEY), KEY));
+    StoredExpression condition = create.condition() == null
+        ? null
+        : expressions.stored(RuleExpressions.immutable(
+            expressions.condition(create.condition(), CONDITION), CONDITION));
     List<StoredExpression> stored = Expressions.map(keys, expressions::stored);
     boolean isBtree = create.method().equals("btree");
     if (create.unique() && !isBtree) {
-      throw SqlError.NOT_SUPPORTED.because("an index USING " + create.method() + " cannot be unique");
+      throw SqlError.NOT_SUPPORTED.because(
+          "an index USING " + create.method() + " cannot be unique");
     }
-    boolean isTree = isBtree || (create.method().matches("hash|brin") && keys.stream().allMatch(IndexDefinitions::isShort));
+    boolean isTree = isBtree
+        || (create.method().matches("hash|brin")
+            && keys.stream().allMatch(IndexDefinitions::isShort));
     if (isTree) {
       context.transaction().drop(store.index(name).orElseThrow());
       context.transaction().create(tree(create, name, keys, stored, condition, store));
     }
     if (!isBtree) {
-      context.frame().notice(Notice.of("Belfry has no " + create.method() + " indexes, so " + quote(name)
-          + (isTree ? " is a B-tree" : " holds nothing, and queries read the table instead")));
+      context
+          .frame()
+          .notice(Notice.of("Belfry has no " + create.method() + " indexes, so " + quote(name)
+              + (isTree ? " is a B-tree" : " holds nothing, and queries read the table instead")));
     }
-    List<String> classes = Expressions.map(create.keys(), key -> requireNonNullElse(key.operatorClass(), ""));
+    List<String> classes =
+        Expressions.map(create.keys(), key -> requireNonNullElse(key.operatorClass(), ""));
     if (!isBtree || classes.stream().anyMatch(one -> !one.isEmpty())) {
-      context.transaction().create(
-          new RuleDefinition.IndexMethod(create.method(), stored, classes, condition).named(store.oidOf(store.index(name).orElseThrow()), "method"));
+      context
+          .transaction()
+          .create(new RuleDefinition.IndexMethod(create.method(), stored, classes, condition)
+              .named(store.oidOf(store.index(name).orElseThrow()), "method"));
     }
   }
 
   private Index tree(
-      Statement.CreateIndex create, String name, List<BoundExpression> keys, List<StoredExpression> stored, @Nullable StoredExpression condition, RuleStore store) {
+      Statement.CreateIndex create,
+      String name,
+      List<BoundExpression> keys,
+      List<StoredExpression> stored,
+      @Nullable StoredExpression condition,
+      RuleStore store) {
     HiddenColumns hidden = new HiddenColumns(context, store);
     String flag = condition == null ? null : hidden.holding(condition, BOOL, null);
     List<String> columns = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
-      columns.add(keys.get(i) instanceof Variable plain ? plain.name() : hidden.holding(stored.get(i), keys.get(i).type(), flag));
+      columns.add(
+          keys.get(i) instanceof Variable plain
+              ? plain.name()
+              : hidden.holding(stored.get(i), keys.get(i).type(), flag));
     }
-    
+
     Table table = store.table();
     Index.Builder index = Index.builder(name, table);
     for (int i = 0; i < columns.size(); i++) {
@@ -125,7 +158,9 @@ final class IndexDefinitions {
     }
     DefinitionContext.columnsOf(table, create.included()).forEach(index::include);
     if (flag != null) {
-      index.where(table.column(flag)).include(table.column(flag)); // so that a scan can test it without the table
+      index
+          .where(table.column(flag))
+          .include(table.column(flag)); // so that a scan can test it without the table
     }
     if (create.nullsNotDistinct()) {
       index.nullsEqual();
@@ -134,13 +169,16 @@ final class IndexDefinitions {
   }
 
   private static boolean isShort(BoundExpression key) {
-    return key.type() instanceof StoredType && !OF_ANY_LENGTH.contains(key.type().column("key", SqlType.NO_MODIFIER).type());
+    return key.type() instanceof StoredType
+        && !OF_ANY_LENGTH.contains(key.type().column("key", SqlType.NO_MODIFIER).type());
   }
 
   /** What the keys contribute to a name that is made up. */
   private static List<String> namesFor(Statement.CreateIndex create) {
     List<String> names = new ArrayList<>();
-    for (String stem : Expressions.concat(Expressions.map(create.keys(), key -> nameOf(key.order().expression())), create.included())) {
+    for (String stem : Expressions.concat(
+        Expressions.map(create.keys(), key -> nameOf(key.order().expression())),
+        create.included())) {
       String name = stem;
       for (int number = 1; names.contains(name); number++) {
         name = stem + number;

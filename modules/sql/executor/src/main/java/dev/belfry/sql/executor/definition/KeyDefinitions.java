@@ -32,7 +32,8 @@ final class KeyDefinitions {
       store.checkFree(key.name());
     }
     if (key.isPrimary() && hasPrimaryKey()) {
-      throw SqlError.BAD_DEFINITION.because("table " + quote(store.table().name()) + " already has a primary key");
+      throw SqlError.BAD_DEFINITION.because(
+          "table " + quote(store.table().name()) + " already has a primary key");
     }
     if (key.index() != null) {
       adopt(key.index(), key);
@@ -49,7 +50,8 @@ final class KeyDefinitions {
 
   static List<Column<?>> columnsOf(Table table, ConstraintSpec.Key key) {
     if (Set.copyOf(key.columns()).size() < key.columns().size()) {
-      throw SqlError.DUPLICATE_COLUMN.because("a key of table " + quote(table.name()) + " has a column twice");
+      throw SqlError.DUPLICATE_COLUMN.because(
+          "a key of table " + quote(table.name()) + " has a column twice");
     }
     DefinitionContext.columnsOf(table, key.included());
     return DefinitionContext.columnsOf(table, key.columns());
@@ -57,7 +59,8 @@ final class KeyDefinitions {
 
   /** Drops the constraint that has an index, with that. */
   void drop(Index index, boolean cascade) {
-    List<TableRule> resting = TableRule.among(transaction.dependants(store.oidOf(index)), transaction).toList();
+    List<TableRule> resting =
+        TableRule.among(transaction.dependants(store.oidOf(index)), transaction).toList();
     for (TableRule rule : resting) {
       if (rule.definition() instanceof RuleDefinition.ForeignKey) {
         TableRules.cascadeTo(rule, "constraint " + quote(index.name()), cascade, context);
@@ -73,18 +76,24 @@ final class KeyDefinitions {
 
   private boolean hasPrimaryKey() {
     return !store.table().primaryKey().isEmpty()
-        || store.all().stream().anyMatch(rule -> rule.definition() instanceof RuleDefinition.Key key && key.isPrimary());
+        || store.all().stream()
+            .anyMatch(
+                rule -> rule.definition() instanceof RuleDefinition.Key key && key.isPrimary());
   }
 
   private void addIndexed(ConstraintSpec.Key key) {
-    for (Column<?> column : key.isPrimary() ? columnsOf(store.table(), key) : List.<Column<?>>of()) {
+    for (Column<?> column :
+        key.isPrimary() ? columnsOf(store.table(), key) : List.<Column<?>>of()) {
       transaction.alterColumn(store.table(), column.name(), column.notNull());
     }
     Table table = store.table();
     String name = key.name() != null
         ? key.name()
-        : key.isPrimary() ? usualPrimaryName(table) : context.freeName(table, Expressions.concat(key.columns(), key.included()), "key");
-    if (table.primaryKey().isEmpty() && name.equals(table.primaryIndex().name())) { // which SQL does not show
+        : key.isPrimary()
+            ? usualPrimaryName(table)
+            : context.freeName(table, Expressions.concat(key.columns(), key.included()), "key");
+    if (table.primaryKey().isEmpty()
+        && name.equals(table.primaryIndex().name())) { // which SQL does not show
       transaction.rename(table.primaryIndex(), context.freeName(table, List.of("rows"), "idx"));
     }
     Index.Builder builder = Index.builder(name, table);
@@ -104,21 +113,38 @@ final class KeyDefinitions {
 
   private String usualPrimaryName(Table table) {
     String usual = RuleStore.nameOf(table.name(), List.of(), "pkey");
-    return usual.equals(table.primaryIndex().name()) ? usual : context.freeName(table, List.of(), "pkey");
+    return usual.equals(table.primaryIndex().name())
+        ? usual
+        : context.freeName(table, List.of(), "pkey");
   }
 
   private void adopt(String name, ConstraintSpec.Key key) {
-    Index index = store.index(name).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("the table has no index " + quote(name)));
+    Index index = store
+        .index(name)
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_OBJECT.because("the table has no index " + quote(name)));
     if (store.isPrimaryKey(name) || store.constraint(name).isPresent()) {
-      throw SqlError.WRONG_STATE.because("index " + quote(name) + " already belongs to a constraint");
+      throw SqlError.WRONG_STATE.because(
+          "index " + quote(name) + " already belongs to a constraint");
     }
-    if (!index.isUnique() || index.isPartial() || index.keys().stream().anyMatch(one -> one.column().isHidden() || !one.equals(one.column().asc()))) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("index " + quote(name) + " cannot serve a key: it must be unique, whole, and of plain ascending columns");
+    if (!index.isUnique()
+        || index.isPartial()
+        || index.keys().stream()
+            .anyMatch(one -> one.column().isHidden() || !one.equals(one.column().asc()))) {
+      throw SqlError.WRONG_OBJECT_TYPE.because("index " + quote(name)
+          + " cannot serve a key: it must be unique, whole, and of plain ascending columns");
     }
     String wanted = requireNonNullElse(key.name(), name);
     if (key.isPrimary() || key.deferral().isDeferrable()) {
       transaction.drop(index);
-      add(new ConstraintSpec.Key(wanted, key.isPrimary(), keysOf(index), Expressions.map(index.included(), Column::name), index.areNullsEqual(), null, key.deferral()));
+      add(new ConstraintSpec.Key(
+          wanted,
+          key.isPrimary(),
+          keysOf(index),
+          Expressions.map(index.included(), Column::name),
+          index.areNullsEqual(),
+          null,
+          key.deferral()));
       return;
     }
     note(index, key);
@@ -129,7 +155,10 @@ final class KeyDefinitions {
 
   private void note(Index index, ConstraintSpec.Key key) {
     long oid = store.oidOf(index);
-    store.add(Long.toString(oid), new RuleDefinition.Key(oid, store.numbersOf(keysOf(index)), key.isPrimary(), key.deferral()));
+    store.add(
+        Long.toString(oid),
+        new RuleDefinition.Key(
+            oid, store.numbersOf(keysOf(index)), key.isPrimary(), key.deferral()));
   }
 
   static List<String> keysOf(Index index) {

@@ -29,13 +29,18 @@ public final class NamedObjects {
     return switch (kind) {
       case "schema" -> schema(name.name());
       case "table", "sequence" -> relation(name, kind);
-      case "type", "domain" -> context.catalog().type(name.schema(), name.name())
-          .filter(type -> type.oid() == type.definingObject())
-          .flatMap(type -> context.transaction().findObject(type.definingObject()))
-          .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("the database defines no type " + quote(name.name())));
-      default -> new RoutineDefinitions(context.transaction(), context.catalog(), context.frame())
-          .anybodys(RoutineStatement.Kind.valueOf(Ascii.toUpperCase(kind)), target, false)
-          .orElseThrow();
+      case "type", "domain" ->
+        context
+            .catalog()
+            .type(name.schema(), name.name())
+            .filter(type -> type.oid() == type.definingObject())
+            .flatMap(type -> context.transaction().findObject(type.definingObject()))
+            .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because(
+                "the database defines no type " + quote(name.name())));
+      default ->
+        new RoutineDefinitions(context.transaction(), context.catalog(), context.frame())
+            .anybodys(RoutineStatement.Kind.valueOf(Ascii.toUpperCase(kind)), target, false)
+            .orElseThrow();
     };
   }
 
@@ -48,13 +53,17 @@ public final class NamedObjects {
   public List<CatalogObject> allIn(String schema, String kind) {
     long schemaOid = schema(schema).oid();
     return context.transaction().objects().stream()
-        .filter(object -> object.schemaOid() == schemaOid && Securable.of(object.kind()).equals(Securable.of(kind)))
-        .filter(object -> !kind.matches("function|procedure") || RoutineDefinition.of(object).isProcedure() == kind.equals("procedure"))
+        .filter(object -> object.schemaOid() == schemaOid
+            && Securable.of(object.kind()).equals(Securable.of(kind)))
+        .filter(object -> !kind.matches("function|procedure")
+            || RoutineDefinition.of(object).isProcedure() == kind.equals("procedure"))
         .toList();
   }
 
   public void drop(List<CatalogObject> objects, boolean cascade) {
-    new Removal(context, cascade).drop(objects.stream().filter(object -> !object.kind().equals("channel")).toList());
+    new Removal(context, cascade)
+        .drop(
+            objects.stream().filter(object -> !object.kind().equals("channel")).toList());
     objects.stream()
         .filter(object -> object.kind().equals("channel"))
         .flatMap(channel -> context.transaction().findChannel(channel.name()).stream())
@@ -63,7 +72,9 @@ public final class NamedObjects {
 
   private CatalogObject relation(QualifiedName name, String kind) {
     CatalogObject relation = new Relations(context).anybodys(name);
-    if (kind.equals(SequenceDefinition.KIND) ? !relation.kind().equals(kind) : Securable.of(relation.kind()).isEmpty()) {
+    if (kind.equals(SequenceDefinition.KIND)
+        ? !relation.kind().equals(kind)
+        : Securable.of(relation.kind()).isEmpty()) {
       throw SqlError.WRONG_OBJECT_TYPE.because(quote(relation.name()) + " is no " + kind);
     }
     return relation;

@@ -60,7 +60,10 @@ record ObjectDefinitions(DefinitionContext context) {
     }
     Relations relations = new Relations(context);
     QualifiedName name = alter.name();
-    long oid = context.types().objectOf(new TypeName(name.schema(), name.name(), List.of(), false, 0), false).orElseThrow();
+    long oid = context
+        .types()
+        .objectOf(new TypeName(name.schema(), name.name(), List.of(), false, 0), false)
+        .orElseThrow();
     CatalogObject type = context.transaction().lockObject(oid, ObjectLock.CHANGE);
     if (alter.actions().get(0) instanceof ObjectAction.SetSchema set) {
       long schemaOid = relations.destination(type, set.schema()).oid();
@@ -81,9 +84,11 @@ record ObjectDefinitions(DefinitionContext context) {
           .ifPresent(objects::add);
     }
     Set<Long> indexed = new HashSet<>();
-    for (CatalogObject index : drop.kind() == ObjectKind.INDEX ? objects : List.<CatalogObject>of()) {
+    for (CatalogObject index :
+        drop.kind() == ObjectKind.INDEX ? objects : List.<CatalogObject>of()) {
       if (Inheritance.originalOf(context.transaction(), index.oid()).isPresent()) {
-        throw SqlError.DEPENDENT_OBJECTS.because("index " + quote(index.name()) + " goes only with that of the parent");
+        throw SqlError.DEPENDENT_OBJECTS.because(
+            "index " + quote(index.name()) + " goes only with that of the parent");
       }
       indexed.add(context.transaction().oidOf(relations.table(index.oid())));
     }

@@ -30,20 +30,28 @@ record PartitionBounds(DefinitionContext context, Strategy strategy, List<Column
     List<Datum> from = written.strategy() == null
         ? List.of()
         : switch (strategy) {
-          case LIST -> written.from().stream().map(value -> datum(value, key.get(0))).distinct().toList();
+          case LIST ->
+            written.from().stream()
+                .map(value -> datum(value, key.get(0)))
+                .distinct()
+                .toList();
           case RANGE -> limit(written.from());
           case HASH -> residue(written.from());
         };
-    return new PartitionBound(tableOid, parentOid, from, written.to().isEmpty() ? List.of() : limit(written.to()));
+    return new PartitionBound(
+        tableOid, parentOid, from, written.to().isEmpty() ? List.of() : limit(written.to()));
   }
 
   private List<Datum> limit(List<Expression> values) {
     if (values.size() != key.size()) {
-      throw SqlError.BAD_DEFINITION.because("a range's bound has a value for each column of the key");
+      throw SqlError.BAD_DEFINITION.because(
+          "a range's bound has a value for each column of the key");
     }
     List<Datum> limit = new ArrayList<>();
     for (Expression value : values) {
-      Datum datum = value instanceof Expression.Name name && name.table() == null && name.column().matches("m(in|ax)value")
+      Datum datum = value instanceof Expression.Name name
+              && name.table() == null
+              && name.column().matches("m(in|ax)value")
           ? new Datum(Sort.valueOf(Ascii.toUpperCase(name.column())), "")
           : datum(value, key.get(limit.size()));
       Sort before = limit.isEmpty() ? Sort.VALUE : Expressions.last(limit).sort();
@@ -59,9 +67,11 @@ record PartitionBounds(DefinitionContext context, Strategy strategy, List<Column
 
   private List<Datum> residue(List<Expression> written) {
     List<Datum> numbers = Expressions.map(written, number -> datum(number, Column.int4("modulus")));
-    List<Integer> values = Expressions.map(numbers, number -> requireNonNullElse(Ints.tryParse(number.text()), -1));
+    List<Integer> values =
+        Expressions.map(numbers, number -> requireNonNullElse(Ints.tryParse(number.text()), -1));
     if (values.get(1) < 0 || values.get(1) >= values.get(0)) {
-      throw SqlError.BAD_DEFINITION.because("the remainder must be from 0 to one less than the modulus");
+      throw SqlError.BAD_DEFINITION.because(
+          "the remainder must be from 0 to one less than the modulus");
     }
     return numbers;
   }
@@ -72,9 +82,12 @@ record PartitionBounds(DefinitionContext context, Strategy strategy, List<Column
       throw SqlError.NOT_SUPPORTED.because("a partition's bound cannot have a subquery");
     }
     SqlType type = bound.type();
-    Object stored = type.toStored(ExpressionCompiler.WITHOUT_ROW.compile(bound).evaluate(context.frame()), column);
+    Object stored = type.toStored(
+        ExpressionCompiler.WITHOUT_ROW.compile(bound).evaluate(context.frame()), column);
     return stored == null
         ? new Datum(Sort.NULL, "")
-        : new Datum(Sort.VALUE, type.format(requireNonNull(type.fromEngine(column.fit(stored))), PartitionBound.TEXTS));
+        : new Datum(
+            Sort.VALUE,
+            type.format(requireNonNull(type.fromEngine(column.fit(stored))), PartitionBound.TEXTS));
   }
 }

@@ -25,7 +25,8 @@ record PartitionedColumns(DefinitionContext context, Table table) {
         || action instanceof ObjectAction.RenameColumn
         || action instanceof ObjectAction.Retype
         || (action instanceof ObjectAction.Add add && !add.elements().columns().isEmpty());
-    PartitionBound.of(transaction, oid).ifPresent(bound -> checkAsPartition(action, reshapes, bound));
+    PartitionBound.of(transaction, oid)
+        .ifPresent(bound -> checkAsPartition(action, reshapes, bound));
     if (action instanceof ObjectAction.DropColumn || action instanceof ObjectAction.Retype) {
       tree.forEach(member -> checkNotInKey(member, ((ObjectAction.OnColumn) action).column()));
     }
@@ -35,24 +36,30 @@ record PartitionedColumns(DefinitionContext context, Table table) {
       throw SqlError.NOT_SUPPORTED.because(
           "adding or dropping a serial or an identity is not supported once a table has partitions");
     } else if (only && reshapes) {
-      throw SqlError.BAD_DEFINITION.because("the partitions' columns must change too, so ONLY cannot be said");
+      throw SqlError.BAD_DEFINITION.because(
+          "the partitions' columns must change too, so ONLY cannot be said");
     }
     boolean descends = reshapes
         || action instanceof ObjectAction.SetNullable
         || action instanceof RuleAction.SetDefault
         || action instanceof RuleAction.SetExpression
-        || (action instanceof RuleAction.AddConstraint add && add.constraint() instanceof ConstraintSpec.NotNull);
+        || (action instanceof RuleAction.AddConstraint add
+            && add.constraint() instanceof ConstraintSpec.NotNull);
     return descends && !only ? below : List.of();
   }
 
   private void checkAsPartition(TableAction action, boolean reshapes, PartitionBound bound) {
     if (reshapes) {
-      throw (action instanceof ObjectAction.Add ? SqlError.WRONG_OBJECT_TYPE : SqlError.BAD_DEFINITION)
-          .because("the columns of partition " + quote(table.name()) + " change only with its parent's");
+      throw (action instanceof ObjectAction.Add
+              ? SqlError.WRONG_OBJECT_TYPE
+              : SqlError.BAD_DEFINITION)
+          .because(
+              "the columns of partition " + quote(table.name()) + " change only with its parent's");
     } else if (action instanceof ObjectAction.SetNullable set
         && set.isNullable()
         && !new Relations(context).table(bound.parentOid()).column(set.column()).isNullable()) {
-      throw SqlError.BAD_DEFINITION.because("column " + quote(set.column()) + " is NOT NULL in the parent");
+      throw SqlError.BAD_DEFINITION.because(
+          "column " + quote(set.column()) + " is NOT NULL in the parent");
     }
   }
 
@@ -61,7 +68,8 @@ record PartitionedColumns(DefinitionContext context, Table table) {
     if (Partitioning.of(context.transaction(), oid).stream()
         .flatMap(partitioning -> partitioning.keyOf(member).stream())
         .anyMatch(key -> key.name().equals(column))) {
-      throw SqlError.BAD_DEFINITION.because("column " + quote(column) + " is in the partition key of " + quote(member.name()));
+      throw SqlError.BAD_DEFINITION.because(
+          "column " + quote(column) + " is in the partition key of " + quote(member.name()));
     }
   }
 
@@ -69,6 +77,7 @@ record PartitionedColumns(DefinitionContext context, Table table) {
     return action instanceof ObjectAction.AddIdentity
         || action instanceof ObjectAction.DropIdentity
         || (action instanceof ObjectAction.Add add
-            && add.elements().columns().stream().anyMatch(column -> column.serial() || column.identity() != null));
+            && add.elements().columns().stream()
+                .anyMatch(column -> column.serial() || column.identity() != null));
   }
 }

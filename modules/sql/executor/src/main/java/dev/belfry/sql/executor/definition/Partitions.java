@@ -1,6 +1,5 @@
 package dev.belfry.sql.executor.definition;
 
-import dev.belfry.sql.catalog.RuleDefinition;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.collect.Lists;
@@ -16,6 +15,7 @@ import dev.belfry.sql.catalog.Inheritance;
 import dev.belfry.sql.catalog.PartitionBound;
 import dev.belfry.sql.catalog.PartitionMap;
 import dev.belfry.sql.catalog.Partitioning;
+import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.catalog.TableRule;
@@ -46,14 +46,17 @@ final class Partitions {
     RuleStore store = new RuleStore(transaction, table);
     Partitioning partitioning = new Partitioning(key.strategy(), store.numbersOf(key.columns()));
     if (key.strategy() == Strategy.LIST && key.columns().size() > 1) {
-      throw SqlError.BAD_OBJECT_DEFINITION.because("a table is partitioned by a list of one column");
+      throw SqlError.BAD_OBJECT_DEFINITION.because(
+          "a table is partitioned by a list of one column");
     }
     for (Column<?> column : partitioning.keyOf(table)) {
       var unused = column.asc(); // fails unless it has an order
       if (store.isGenerated(store.numberOf(column.name()))) {
-        throw SqlError.BAD_OBJECT_DEFINITION.because("a generated column cannot be a partition key");
+        throw SqlError.BAD_OBJECT_DEFINITION.because(
+            "a generated column cannot be a partition key");
       } else if (key.strategy() == Strategy.HASH && !PartitionMap.canHash(column)) {
-        throw SqlError.NOT_SUPPORTED.because("partitioning by a hash of type " + column.typeName() + " is not supported");
+        throw SqlError.NOT_SUPPORTED.because(
+            "partitioning by a hash of type " + column.typeName() + " is not supported");
       }
     }
     transaction.create(partitioning.asPartOf(store.tableOid));
@@ -73,7 +76,9 @@ final class Partitions {
     long parentOid = transaction.oidOf(parent);
     long oid = transaction.oidOf(partition);
     checkMayJoin(parent, partition);
-    PartitionBound bound = new PartitionBounds(context, partitioning.strategy(), partitioning.keyOf(parent)).of(written, oid, parentOid);
+    PartitionBound bound = new PartitionBounds(
+            context, partitioning.strategy(), partitioning.keyOf(parent))
+        .of(written, oid, parentOid);
     transaction.create(bound.asPart());
     StatementCatalog catalog = context.catalog().anew();
     long fallback = PartitionMap.of(parentOid, catalog).orElseThrow().defaultPartition();
@@ -90,12 +95,17 @@ final class Partitions {
     Table partition = transaction.lockForDefining(given);
     long oid = transaction.oidOf(partition);
     if (parentOf(oid) != transaction.oidOf(parent)) {
-      throw SqlError.UNKNOWN_TABLE.because(quote(partition.name()) + " is no partition of " + quote(parent.name()));
+      throw SqlError.UNKNOWN_TABLE.because(
+          quote(partition.name()) + " is no partition of " + quote(parent.name()));
     }
     relations.part(PartitionBound.KIND, oid).ifPresent(part -> transaction.dropObject(part.oid()));
     new RuleCopier(context, parent, partition).disinherit();
     for (Column<?> column : partition.columns()) {
-      if (column.isIdentity() && transaction.sequence(transaction.sequenceOf(partition, column).orElseThrow()).tableOid() != oid) {
+      if (column.isIdentity()
+          && transaction
+                  .sequence(transaction.sequenceOf(partition, column).orElseThrow())
+                  .tableOid()
+              != oid) {
         transaction.alterColumn(partition, column.name(), column.withoutDefault());
       }
     }
@@ -103,10 +113,13 @@ final class Partitions {
 
   void attachIndex(CatalogObject original, CatalogObject copy) {
     RuleStore parent = new RuleStore(transaction, relations.table(original.oid()));
-    RuleStore partition = new RuleStore(transaction, transaction.lockForDefining(relations.table(copy.oid())));
+    RuleStore partition =
+        new RuleStore(transaction, transaction.lockForDefining(relations.table(copy.oid())));
     if (parentOf(partition.tableOid) != parent.tableOid) {
-      throw SqlError.WRONG_STATE.because(quote(copy.name()) + " is no index of a partition of " + quote(parent.table().name()));
-    } else if (!new IndexCopier(context, parent, partition).matches(relations.index(original), relations.index(copy))) {
+      throw SqlError.WRONG_STATE.because(quote(copy.name()) + " is no index of a partition of "
+          + quote(parent.table().name()));
+    } else if (!new IndexCopier(context, parent, partition)
+        .matches(relations.index(original), relations.index(copy))) {
       throw SqlError.BAD_OBJECT_DEFINITION.because("the two indexes are not defined alike");
     }
     Inheritance.tie(transaction, copy.oid(), original.oid());
@@ -116,15 +129,21 @@ final class Partitions {
   void propagate(long tableOid) {
     for (long oid : Partitioning.treeOf(transaction, tableOid)) {
       if (oid != tableOid) {
-        new RuleCopier(context, relations.table(parentOf(oid)), transaction.lockForDefining(relations.table(oid))).inherit();
+        new RuleCopier(
+                context,
+                relations.table(parentOf(oid)),
+                transaction.lockForDefining(relations.table(oid)))
+            .inherit();
       }
-      Partitioning.of(transaction, oid).ifPresent(partitioning -> checkKeys(relations.table(oid), partitioning));
+      Partitioning.of(transaction, oid)
+          .ifPresent(partitioning -> checkKeys(relations.table(oid), partitioning));
     }
   }
 
   /** Follows a change that was only for a partitioned table itself. */
   void checkKeys(long tableOid) {
-    Partitioning.of(transaction, tableOid).ifPresent(partitioning -> checkKeys(relations.table(tableOid), partitioning));
+    Partitioning.of(transaction, tableOid)
+        .ifPresent(partitioning -> checkKeys(relations.table(tableOid), partitioning));
   }
 
   /** The OIDs of the indexes and rules that a table has inherited. */
@@ -133,13 +152,17 @@ final class Partitions {
       return List.of();
     }
     RuleStore store = new RuleStore(transaction, relations.table(tableOid));
-    return Stream.concat(IndexCopier.indexesOf(store).stream().map(store::oidOf), store.all().stream().map(TableRule::oid))
+    return Stream.concat(
+            IndexCopier.indexesOf(store).stream().map(store::oidOf),
+            store.all().stream().map(TableRule::oid))
         .filter(oid -> Inheritance.originalOf(transaction, oid).isPresent())
         .toList();
   }
 
   long parentOf(long tableOid) {
-    return PartitionBound.of(transaction, tableOid).map(PartitionBound::parentOid).orElse(PartitionMap.NONE);
+    return PartitionBound.of(transaction, tableOid)
+        .map(PartitionBound::parentOid)
+        .orElse(PartitionMap.NONE);
   }
 
   /** Each partition checks only its own rows, so equal keys must meet in one. */
@@ -147,34 +170,44 @@ final class Partitions {
     RuleStore store = new RuleStore(transaction, table);
     for (Index index : IndexCopier.indexesOf(store)) {
       if ((index.isUnique() || store.constraint(index.name()).isPresent())
-          && !Lists.transform(index.keys(), SortKey::column).containsAll(partitioning.keyOf(table))) {
-        throw SqlError.NOT_SUPPORTED.because(
-            "a unique key of partitioned table " + quote(table.name()) + " must have all the columns of its partition key");
+          && !Lists.transform(index.keys(), SortKey::column)
+              .containsAll(partitioning.keyOf(table))) {
+        throw SqlError.NOT_SUPPORTED.because("a unique key of partitioned table "
+            + quote(table.name()) + " must have all the columns of its partition key");
       }
     }
     if (!TableRule.referringTo(store.tableOid, transaction).isEmpty()) {
-      throw SqlError.NOT_SUPPORTED.because("a foreign key that refers to a partitioned table is not supported");
+      throw SqlError.NOT_SUPPORTED.because(
+          "a foreign key that refers to a partitioned table is not supported");
     }
   }
 
   private Partitioning partitioningOf(Table table) {
     return Partitioning.of(transaction, transaction.oidOf(table))
-        .orElseThrow(() -> SqlError.BAD_OBJECT_DEFINITION.because("table " + quote(table.name()) + " is not partitioned"));
+        .orElseThrow(() -> SqlError.BAD_OBJECT_DEFINITION.because(
+            "table " + quote(table.name()) + " is not partitioned"));
   }
 
   private void checkMayJoin(Table parent, Table partition) {
     long oid = transaction.oidOf(partition);
-    if (parentOf(oid) != PartitionMap.NONE || relations.part(ViewDefinition.MATERIALIZATION, oid).isPresent()) {
-      throw SqlError.WRONG_OBJECT_TYPE.because(quote(partition.name()) + " is a partition already, or a view");
-    } else if (SearchPath.isTemporary(parent.schema()) != SearchPath.isTemporary(partition.schema())) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("a table and its partitions are all temporary, or none is");
+    if (parentOf(oid) != PartitionMap.NONE
+        || relations.part(ViewDefinition.MATERIALIZATION, oid).isPresent()) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          quote(partition.name()) + " is a partition already, or a view");
+    } else if (SearchPath.isTemporary(parent.schema())
+        != SearchPath.isTemporary(partition.schema())) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          "a table and its partitions are all temporary, or none is");
     }
     int depth = 0;
-    for (long above = transaction.oidOf(parent); above != PartitionMap.NONE; above = parentOf(above)) {
+    for (long above = transaction.oidOf(parent);
+        above != PartitionMap.NONE;
+        above = parentOf(above)) {
       if (above == oid) {
         throw SqlError.DUPLICATE_TABLE.because("a table cannot be a partition of itself");
       } else if (++depth > MAX_DEPTH) {
-        throw SqlError.LIMIT_EXCEEDED.because("partitions nest at most " + MAX_DEPTH + " levels deep");
+        throw SqlError.LIMIT_EXCEEDED.because(
+            "partitions nest at most " + MAX_DEPTH + " levels deep");
       }
     }
     for (Column<?> column : parent.columns()) {
@@ -182,15 +215,18 @@ final class Partitions {
       if (own == null
           || partition.columns().size() != parent.columns().size()
           || context.catalog().typeOf(own) != context.catalog().typeOf(column)
-          || context.catalog().typeOf(own).modifierOf(own) != context.catalog().typeOf(column).modifierOf(column)
+          || context.catalog().typeOf(own).modifierOf(own)
+              != context.catalog().typeOf(column).modifierOf(column)
           || !traitsOf(partition, own).equals(traitsOf(parent, column))
           || (own.isNullable() && !column.isNullable())) {
         throw SqlError.TYPE_MISMATCH.because(
             "a partition needs just the columns of its parent, with their types, their generation and their NOT NULL");
       }
     }
-    if (!Lists.transform(parent.columns(), Column::name).equals(Lists.transform(partition.columns(), Column::name))) {
-      throw SqlError.NOT_SUPPORTED.because("a partition whose columns are in another order than its parent's is not supported");
+    if (!Lists.transform(parent.columns(), Column::name)
+        .equals(Lists.transform(partition.columns(), Column::name))) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "a partition whose columns are in another order than its parent's is not supported");
     }
   }
 
@@ -201,7 +237,10 @@ final class Partitions {
     return List.of(
         store.isGenerated(number),
         store.all().stream()
-            .flatMap(rule -> rule.definition() instanceof RuleDefinition.OfDomain of && of.column() == number ? Stream.of(of.typeOid()) : Stream.empty())
+            .flatMap(rule ->
+                rule.definition() instanceof RuleDefinition.OfDomain of && of.column() == number
+                    ? Stream.of(of.typeOid())
+                    : Stream.empty())
             .toList());
   }
 
@@ -213,7 +252,8 @@ final class Partitions {
       transaction.unchecked().scanNewest(Scan.of(table)).forEach(row -> {
         context.frame().checkStatement();
         if (!belongs.test(row)) {
-          throw SqlError.CHECK_VIOLATION.because("a row of " + quote(table.name()) + " would be outside that partition's bounds");
+          throw SqlError.CHECK_VIOLATION.because(
+              "a row of " + quote(table.name()) + " would be outside that partition's bounds");
         }
       });
     }

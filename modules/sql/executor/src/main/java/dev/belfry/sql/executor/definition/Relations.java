@@ -79,7 +79,8 @@ record Relations(DefinitionContext context) {
     return context.transaction().indexes(table(index.oid())).stream()
         .filter(one -> one.name().equals(index.name()))
         .findAny()
-        .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no index " + quote(index.name())));
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_OBJECT.because("there is no index " + quote(index.name())));
   }
 
   /** A relation or schema. With {@code mayLack} there may be none, of which it gives notice. */
@@ -91,15 +92,18 @@ record Relations(DefinitionContext context) {
     } else if (!mayLack) {
       var unused = namespaces.schemas(name.schema());
     }
-    Optional<CatalogObject> found =
-        isSchema ? namespaces.named(name.name()) : namespaces.findRelation(name.schema(), name.name());
+    Optional<CatalogObject> found = isSchema
+        ? namespaces.named(name.name())
+        : namespaces.findRelation(name.schema(), name.name());
     if (found.isEmpty()) {
       SqlError lack = switch (kind) {
         case SCHEMA -> SqlError.UNKNOWN_SCHEMA;
         case INDEX -> SqlError.UNKNOWN_OBJECT;
         default -> SqlError.UNKNOWN_TABLE;
       };
-      context.types().skipOrFail(mayLack, lack, "there is no " + kind + " " + quote(name.toString()));
+      context
+          .types()
+          .skipOrFail(mayLack, lack, "there is no " + kind + " " + quote(name.toString()));
     }
     return found.map(this::owned);
   }
@@ -159,8 +163,11 @@ record Relations(DefinitionContext context) {
   CatalogObject schemaFor(NewRelation relation) {
     String qualifier = relation.name().schema();
     boolean isTemporary = relation.lifetime().isTemporary();
-    CatalogObject schema = schemaFor(isTemporary && qualifier == null ? SearchPath.TEMPORARY : qualifier);
-    if (SearchPath.isTemporary(schema.name()) ? relation.lifetime() == Lifetime.UNLOGGED : isTemporary) {
+    CatalogObject schema =
+        schemaFor(isTemporary && qualifier == null ? SearchPath.TEMPORARY : qualifier);
+    if (SearchPath.isTemporary(schema.name())
+        ? relation.lifetime() == Lifetime.UNLOGGED
+        : isTemporary) {
       throw SqlError.BAD_DEFINITION.because(
           "the temporary schema has all the temporary relations, and no others");
     }
@@ -210,8 +217,8 @@ record Relations(DefinitionContext context) {
 
   static void checkSchemaName(String name) {
     if (name.startsWith(RESERVED_PREFIX)) {
-      throw SqlError.RESERVED_NAME.because(
-          "a schema cannot be named " + quote(name) + ": names that start with pg_ are the system's");
+      throw SqlError.RESERVED_NAME.because("a schema cannot be named " + quote(name)
+          + ": names that start with pg_ are the system's");
     }
   }
 

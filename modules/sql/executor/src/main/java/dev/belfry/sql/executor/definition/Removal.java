@@ -31,9 +31,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /**
- * Drops objects of any kind, and with CASCADE whatever depends on them. The engine drops an object's
- * parts with it. Of any other dependant, as little goes as frees the object: a table loses only the
- * column of a type, or the default that draws from a sequence.
+ * Drops objects of any kind, and with CASCADE whatever depends on them. The engine drops an
+ * object's parts with it. Of any other dependant, as little goes as frees the object: a table loses
+ * only the column of a type, or the default that draws from a sequence.
  */
 final class Removal {
   /** The kinds that make a schema not empty. */
@@ -89,7 +89,10 @@ final class Removal {
       case CatalogObject.INDEX -> {
         Index index = relations.index(object);
         RuleStore rules = new RuleStore(transaction, transaction.lockForDefining(index.table()));
-        if (rules.constraint(index.name()).filter(rule -> rule.definition() instanceof RuleDefinition.Key).isPresent()) {
+        if (rules
+            .constraint(index.name())
+            .filter(rule -> rule.definition() instanceof RuleDefinition.Key)
+            .isPresent()) {
           throw refusal(object, "constraint " + quote(index.name()));
         } else if (!index.isPrimary()) {
           free(object, object);
@@ -97,7 +100,8 @@ final class Removal {
         transaction.drop(index);
         new HiddenColumns(context, rules).dropUnused();
       }
-      case RuleDefinition.COMPUTATION, RuleDefinition.KEY -> removeRule(TableRule.among(List.of(object), transaction).findAny().orElseThrow());
+      case RuleDefinition.COMPUTATION, RuleDefinition.KEY ->
+        removeRule(TableRule.among(List.of(object), transaction).findAny().orElseThrow());
       default -> {
         free(object, transaction.lockObject(object.oid(), ObjectLock.EXCLUSIVE));
         if (transaction.findObject(object.oid()).isPresent()) {
@@ -109,7 +113,8 @@ final class Removal {
 
   private void removeRule(TableRule rule) {
     Table table = transaction.findTable(rule.tableOid()).orElseThrow();
-    new ColumnRules(context, table).dropRule(rule, cascade, generated -> removeColumn(table, generated));
+    new ColumnRules(context, table)
+        .dropRule(rule, cascade, generated -> removeColumn(table, generated));
   }
 
   private void removeTable(CatalogObject object) {
@@ -143,7 +148,8 @@ final class Removal {
           allow(whole, root, describe(root));
         }
         remove(root.schemaOid() == part.oid() ? root : dependant);
-      } else if (dependant.schemaOid() == part.oid() || dependant.kind().equals(SequenceDefinition.KIND)) {
+      } else if (dependant.schemaOid() == part.oid()
+          || dependant.kind().equals(SequenceDefinition.KIND)) {
         free(whole, dependant);
       } else if (root.oid() != whole.oid()) {
         removeUse(whole, part, dependant, root);
@@ -167,7 +173,8 @@ final class Removal {
         }
       }
     } else {
-      CatalogObject lost = ESSENTIAL.contains(dependant.kind()) && !begun.contains(root.oid()) ? root : dependant;
+      CatalogObject lost =
+          ESSENTIAL.contains(dependant.kind()) && !begun.contains(root.oid()) ? root : dependant;
       allow(whole, root, describe(lost));
       remove(lost);
     }
@@ -187,7 +194,10 @@ final class Removal {
         }
         allow(whole, user, "the default of " + described);
         transaction.alterColumn(table, column.name(), column.withoutDefault());
-      } else if (column.customType().filter(type -> type.definingObject().equals(oid)).isPresent()) {
+      } else if (column
+          .customType()
+          .filter(type -> type.definingObject().equals(oid))
+          .isPresent()) {
         allow(whole, user, described);
         removeColumn(table, column.name());
       }
@@ -214,7 +224,8 @@ final class Removal {
       }
     }
     Comments.set(transaction, oid, number, "");
-    new ColumnRules(context, table).drop(name, cascade, generated -> removeColumn(table, generated));
+    new ColumnRules(context, table)
+        .drop(name, cascade, generated -> removeColumn(table, generated));
   }
 
   /** The views, and the definitions of materialized ones, that read a column. */
@@ -257,20 +268,31 @@ final class Removal {
   private String describe(CatalogObject object) {
     CatalogObject root = rootOf(object);
     if (object.kind().equals(RuleDefinition.COMPUTATION)) {
-      RuleDefinition rule = TableRule.among(List.of(object), transaction).findAny().orElseThrow().definition();
-      int number = rule instanceof RuleDefinition.OfDomain declared ? declared.column() : ((RuleDefinition.Computation) rule).column();
+      RuleDefinition rule =
+          TableRule.among(List.of(object), transaction).findAny().orElseThrow().definition();
+      int number = rule instanceof RuleDefinition.OfDomain declared
+          ? declared.column()
+          : ((RuleDefinition.Computation) rule).column();
       return (rule instanceof RuleDefinition.OfDomain ? "column " : "the expression of column ")
-          + quote(relations.table(root.oid()).numbered(number).orElseThrow().name()) + " of " + describe(root);
+          + quote(relations.table(root.oid()).numbered(number).orElseThrow().name()) + " of "
+          + describe(root);
     }
-    String kind = object.kind().equals(CatalogObject.TABLE) ? relations.kindOf(object).toString() : object.kind();
-    return kind + " " + quote(object.name()) + (root.oid() == object.oid() ? "" : " of " + describe(root));
+    String kind = object.kind().equals(CatalogObject.TABLE)
+        ? relations.kindOf(object).toString()
+        : object.kind();
+    return kind + " " + quote(object.name())
+        + (root.oid() == object.oid() ? "" : " of " + describe(root));
   }
 
   private void report() {
     if (!casualties.isEmpty()) {
       int shown = Math.min(casualties.size(), MAX_REPORTED);
-      String rest = shown == casualties.size() ? "" : " and " + (casualties.size() - shown) + " more";
-      context.frame().notice(Notice.of("this also drops " + String.join(", ", casualties.subList(0, shown)) + rest));
+      String rest =
+          shown == casualties.size() ? "" : " and " + (casualties.size() - shown) + " more";
+      context
+          .frame()
+          .notice(Notice.of(
+              "this also drops " + String.join(", ", casualties.subList(0, shown)) + rest));
     }
   }
 }

@@ -30,7 +30,8 @@ record RoutineSignature(Binder binder) {
     boolean isProcedure = create.kind() == RoutineStatement.Kind.PROCEDURE;
     List<RoutineStatement.Parameter> written = create.parameters();
     if (written.stream().filter(one -> one.mode().isInput()).count() > MAX_PARAMETERS) {
-      throw SqlError.TOO_MANY_ARGUMENTS.because("a routine takes at most " + MAX_PARAMETERS + " arguments");
+      throw SqlError.TOO_MANY_ARGUMENTS.because(
+          "a routine takes at most " + MAX_PARAMETERS + " arguments");
     }
     List<Parameter> parameters = new ArrayList<>();
     List<SqlType> inputs = new ArrayList<>();
@@ -38,7 +39,8 @@ record RoutineSignature(Binder binder) {
     for (RoutineStatement.Parameter one : written) {
       SqlType type = binder.declaredType(one.type()).type();
       check(one, type, parameters, isProcedure);
-      parameters.add(new Parameter(one.name(), one.mode(), one.isVariadic(), type.oid(), one.defaultValue()));
+      parameters.add(
+          new Parameter(one.name(), one.mode(), one.isVariadic(), type.oid(), one.defaultValue()));
       if (one.mode().isInput()) {
         inputs.add(type);
       }
@@ -48,7 +50,8 @@ record RoutineSignature(Binder binder) {
     }
     SqlType result = resultOf(create, outputs);
     for (SqlType output : Expressions.concat(outputs, List.of(result))) {
-      if (Signature.isPolymorphic(output) && inputs.stream().noneMatch(input -> Signature.decides(input, output))) {
+      if (Signature.isPolymorphic(output)
+          && inputs.stream().noneMatch(input -> Signature.decides(input, output))) {
         throw faulty("no parameter tells what " + output + " stands for");
       }
     }
@@ -59,18 +62,32 @@ record RoutineSignature(Binder binder) {
       throw faulty("a trigger's function has no parameters; it gets its arguments in another way");
     }
     RoutineStatement.Result returns = create.result();
-    Form form = isProcedure ? Form.PROCEDURE : returns == null || !returns.isSet() ? Form.VALUE : returns.type() == null ? Form.TABLE : Form.SET;
+    Form form = isProcedure
+        ? Form.PROCEDURE
+        : returns == null || !returns.isSet()
+            ? Form.VALUE
+            : returns.type() == null ? Form.TABLE : Form.SET;
     return new RoutineDefinition(
-        form, parameters, result.oid(), create.language(), create.body().code(), create.body().isStandard(), Map.of(), Map.of());
+        form,
+        parameters,
+        result.oid(),
+        create.language(),
+        create.body().code(),
+        create.body().isStandard(),
+        Map.of(),
+        Map.of());
   }
 
   /** Fails if what has used the old one could not use the new. */
   static void checkReplaces(RoutineDefinition old, RoutineDefinition fresh) {
     if (old.isProcedure() != fresh.isProcedure()) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("a function and a procedure cannot replace each other");
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          "a function and a procedure cannot replace each other");
     }
     String change = null;
-    if (old.resultOid() != fresh.resultOid() || old.returnsSet() != fresh.returnsSet() || !columnsOf(old).equals(columnsOf(fresh))) {
+    if (old.resultOid() != fresh.resultOid()
+        || old.returnsSet() != fresh.returnsSet()
+        || !columnsOf(old).equals(columnsOf(fresh))) {
       change = "change what it returns";
     }
     for (int i = 0; i < old.inputs().size(); i++) {
@@ -83,23 +100,30 @@ record RoutineSignature(Binder binder) {
       }
     }
     if (change != null) {
-      throw faulty("replacing a routine cannot " + change).with(BelfryException.Field.HINT, "Drop it first.");
+      throw faulty("replacing a routine cannot " + change)
+          .with(BelfryException.Field.HINT, "Drop it first.");
     }
   }
 
   private static List<String> columnsOf(RoutineDefinition routine) {
-    return routine.resultOid() == Types.RECORD.oid() ? Expressions.map(routine.outputs(), one -> one.name() + " " + one.typeOid()) : List.of();
+    return routine.resultOid() == Types.RECORD.oid()
+        ? Expressions.map(routine.outputs(), one -> one.name() + " " + one.typeOid())
+        : List.of();
   }
 
   private SqlType resultOf(RoutineStatement.Create create, List<SqlType> outputs) {
     if (create.kind() == RoutineStatement.Kind.PROCEDURE) {
       return outputs.isEmpty() ? VOID : Types.RECORD;
     }
-    SqlType implied = outputs.isEmpty() ? null : outputs.size() == 1 ? outputs.get(0) : Types.RECORD;
+    SqlType implied =
+        outputs.isEmpty() ? null : outputs.size() == 1 ? outputs.get(0) : Types.RECORD;
     TypeReference written = create.result() == null ? null : create.result().type();
     SqlType result = written == null ? implied : binder.declaredType(written).type();
     if (result == null || (implied != null && implied != result)) {
-      throw faulty(implied == null ? "a function needs RETURNS, or an OUT parameter" : "with these outputs, the function returns " + implied);
+      throw faulty(
+          implied == null
+              ? "a function needs RETURNS, or an OUT parameter"
+              : "with these outputs, the function returns " + implied);
     }
     if (result == Types.ANY || result == UNKNOWN) {
       throw faulty("a function cannot return " + result);
@@ -107,16 +131,21 @@ record RoutineSignature(Binder binder) {
     return result;
   }
 
-  private void check(RoutineStatement.Parameter one, SqlType type, List<Parameter> earlier, boolean isProcedure) {
+  private void check(
+      RoutineStatement.Parameter one, SqlType type, List<Parameter> earlier, boolean isProcedure) {
     if (type == Types.ANY || type == UNKNOWN || type == Types.TRIGGER) {
       throw faulty("a parameter cannot be of type " + type);
     }
-    if (one.isVariadic() && type.element().isEmpty() && type != Types.ANYARRAY && type != Types.ANYCOMPATIBLEARRAY) {
+    if (one.isVariadic()
+        && type.element().isEmpty()
+        && type != Types.ANYARRAY
+        && type != Types.ANYCOMPATIBLEARRAY) {
       throw faulty("a VARIADIC parameter must be an array");
     }
     boolean isPassed = isProcedure || one.mode().isInput();
     for (Parameter other : earlier) {
-      boolean sameSide = (other.mode().isInput() && one.mode().isInput()) || (other.mode().isOutput() && one.mode().isOutput());
+      boolean sameSide = (other.mode().isInput() && one.mode().isInput())
+          || (other.mode().isOutput() && one.mode().isOutput());
       if (sameSide && !one.name().isEmpty() && other.name().equals(one.name())) {
         throw faulty("two parameters are named " + quote(one.name()));
       } else if (isPassed && other.isVariadic()) {

@@ -20,7 +20,10 @@ import java.util.function.UnaryOperator;
 /** Gives a table the rules of another, which has columns of the same names. */
 record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   RuleCopier(DefinitionContext context, Table from, Table to) {
-    this(context, new RuleStore(context.transaction(), from), new RuleStore(context.transaction(), to));
+    this(
+        context,
+        new RuleStore(context.transaction(), from),
+        new RuleStore(context.transaction(), to));
   }
 
   /** What LIKE does with these words after INCLUDING. */
@@ -29,12 +32,18 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
       if (rule.definition() instanceof RuleDefinition.Computation one
           && one.source() != ValueSource.INDEXED
           && including.contains(one.source() == ValueSource.DEFAULT ? "defaults" : "generated")) {
-        to.compute(to.table().column(from.namesOf(List.of(one.column())).get(0)), one.source(), renumbered(one.value()));
+        to.compute(
+            to.table().column(from.namesOf(List.of(one.column())).get(0)),
+            one.source(),
+            renumbered(one.value()));
       } else if (rule.definition() instanceof RuleDefinition.OfDomain declared) {
         int column = renumbered(List.of(declared.column())).get(0);
         to.add(column + " domain", new RuleDefinition.OfDomain(column, declared.typeOid()));
-      } else if (rule.definition() instanceof RuleDefinition.Check check && including.contains("constraints")) {
-        to.add(to.nameFor(rule.name(), List.of(), ""), new RuleDefinition.Check(renumbered(check.condition()), true));
+      } else if (rule.definition() instanceof RuleDefinition.Check check
+          && including.contains("constraints")) {
+        to.add(
+            to.nameFor(rule.name(), List.of(), ""),
+            new RuleDefinition.Check(renumbered(check.condition()), true));
       }
     }
     if (including.contains("indexes")) {
@@ -45,7 +54,8 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   /** Brings a partition's indexes, constraints and triggers into line with those of its parent. */
   void inherit() {
     inheritIndexes();
-    List<TableRule> originals = from.all().stream().filter(rule -> isInherited(rule.definition())).toList();
+    List<TableRule> originals =
+        from.all().stream().filter(rule -> isInherited(rule.definition())).toList();
     Map<Long, TableRule> copies = new HashMap<>();
     to.all().forEach(rule -> originalOf(rule.oid()).ifPresent(oid -> copies.put(oid, rule)));
     for (TableRule original : originals) {
@@ -65,7 +75,8 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   void disinherit() {
     IndexCopier.indexesOf(to).forEach(index -> Inheritance.untie(to.transaction, to.oidOf(index)));
     for (TableRule rule : to.all()) {
-      if (rule.definition() instanceof RuleDefinition.Trigger && originalOf(rule.oid()).isPresent()) {
+      if (rule.definition() instanceof RuleDefinition.Trigger
+          && originalOf(rule.oid()).isPresent()) {
         to.drop(rule);
       } else {
         Inheritance.untie(to.transaction, rule.oid());
@@ -74,7 +85,11 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   }
 
   StoredExpression renumbered(StoredExpression expression) {
-    return new StoredExpression(expression.text(), renumbered(expression.columns()), expression.objects(), expression.names());
+    return new StoredExpression(
+        expression.text(),
+        renumbered(expression.columns()),
+        expression.objects(),
+        expression.names());
   }
 
   private void inheritIndexes() {
@@ -89,7 +104,8 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
     for (Index original : IndexCopier.indexesOf(from)) {
       if (Inheritance.copyOf(to.transaction, original, to.table()).isEmpty()) {
         Index copy = IndexCopier.indexesOf(to).stream()
-            .filter(index -> originalOf(to.oidOf(index)).isEmpty() && copier.matches(original, index))
+            .filter(
+                index -> originalOf(to.oidOf(index)).isEmpty() && copier.matches(original, index))
             .findFirst()
             .orElseGet(() -> copier.copy(original));
         Inheritance.tie(to.transaction, to.oidOf(copy), from.oidOf(original));
@@ -100,12 +116,16 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   private TableRule adoptOrAdd(TableRule original, RuleDefinition wanted) {
     boolean isForeignKey = wanted instanceof RuleDefinition.ForeignKey;
     for (TableRule own : to.all()) {
-      if (areAlike(own.definition(), wanted) && originalOf(own.oid()).isEmpty() && (isForeignKey || own.name().equals(original.name()))) {
+      if (areAlike(own.definition(), wanted)
+          && originalOf(own.oid()).isEmpty()
+          && (isForeignKey || own.name().equals(original.name()))) {
         return own;
       }
     }
     boolean isNameTaken = isForeignKey && to.constraint(original.name()).isPresent();
-    TableRule added = to.add(isNameTaken ? to.nameFor(null, to.namesOf(wanted.columns()), "fkey") : original.name(), wanted);
+    TableRule added = to.add(
+        isNameTaken ? to.nameFor(null, to.namesOf(wanted.columns()), "fkey") : original.name(),
+        wanted);
     checkRows(added);
     return added;
   }
@@ -114,10 +134,14 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
     new ConstraintDefinitions(context, to.table()).checkRows(rule);
   }
 
-  /** Equal texts that need the same objects mean the same, whatever search path they were written on. */
+  /**
+   * Equal texts that need the same objects mean the same, whatever search path they were written
+   * on.
+   */
   private static boolean areAlike(RuleDefinition one, RuleDefinition other) {
     FixedNames none = FixedNames.recording(SearchPath.PUBLIC);
-    UnaryOperator<StoredExpression> bare = stored -> new StoredExpression(stored.text(), stored.columns(), stored.objects(), none);
+    UnaryOperator<StoredExpression> bare =
+        stored -> new StoredExpression(stored.text(), stored.columns(), stored.objects(), none);
     return one.map(bare).equals(other.map(bare));
   }
 

@@ -41,7 +41,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the expressions of one table's rules, and puts them in the form that the catalog keeps. */
+/**
+ * Checks the expressions of one table's rules, and puts them in the form that the catalog keeps.
+ */
 final class RuleExpressions {
   private final DefinitionContext context;
   private final @Nullable Table table;
@@ -56,22 +58,27 @@ final class RuleExpressions {
     this(context, table, catalog -> catalog.rowTypeOf(table));
   }
 
-  private RuleExpressions(DefinitionContext context, @Nullable Table table, Function<StatementCatalog, RowType> type) {
+  private RuleExpressions(
+      DefinitionContext context, @Nullable Table table, Function<StatementCatalog, RowType> type) {
     this.catalog = context.catalog().anew();
     this.context = context;
     this.table = table;
     this.rowType = type.apply(catalog);
     this.binder = new Binder(catalog, List.of(), context.frame(), context.frame()::reserve);
-    this.rules = RuleBinder.forStoring(new Binder(catalog, List.of(), context.frame(), context.frame()::reserve));
+    this.rules = RuleBinder.forStoring(
+        new Binder(catalog, List.of(), context.frame(), context.frame()::reserve));
   }
 
   static RuleExpressions onRow(DefinitionContext context, Table table) {
-    return new RuleExpressions(context, table).reading(List.of(table.name()), UnaryOperator.identity());
+    return new RuleExpressions(context, table)
+        .reading(List.of(table.name()), UnaryOperator.identity());
   }
 
   /** For the conditions of a domain. */
   static RuleExpressions onValue(DefinitionContext context, DomainType domain) {
-    return new RuleExpressions(context, null, catalog -> (RowType) catalog.present(DomainBinder.rowOf(domain, catalog))).reading(List.of(""), UnaryOperator.identity());
+    return new RuleExpressions(context, null, catalog ->
+            (RowType) catalog.present(DomainBinder.rowOf(domain, catalog)))
+        .reading(List.of(""), UnaryOperator.identity());
   }
 
   /** For what belongs to no table. */
@@ -114,13 +121,16 @@ final class RuleExpressions {
     return bound;
   }
 
-  /** Whether it reads a column that passes a test, in the row of this place among those declared. */
+  /**
+   * Whether it reads a column that passes a test, in the row of this place among those declared.
+   */
   boolean reads(BoundExpression bound, int row, IntPredicate position) {
     RuleBinder.RowVariables variables = rows.get(row);
     Set<Variable> read = Expressions.variablesOf(bound);
     return IntStream.range(0, variables.columns().size())
         .filter(position)
-        .anyMatch(one -> read.contains(variables.whole()) || read.contains(variables.columns().get(one)));
+        .anyMatch(one -> read.contains(variables.whole())
+            || read.contains(variables.columns().get(one)));
   }
 
   StoredExpression stored(BoundExpression written) {
@@ -133,7 +143,8 @@ final class RuleExpressions {
     printer.qualify(this::schemaOf);
     for (RuleBinder.RowVariables row : rows) {
       if (rows.size() == 1 && read.contains(row.whole())) {
-        throw SqlError.NOT_SUPPORTED.because("a whole row is supported only in the condition of a trigger");
+        throw SqlError.NOT_SUPPORTED.because(
+            "a whole row is supported only in the condition of a trigger");
       }
       printer.spell(row.whole(), row.alias() + ".*");
       for (Variable column : Sets.intersection(read, Set.copyOf(row.columns()))) {
@@ -145,9 +156,15 @@ final class RuleExpressions {
       objects.remove(context.transaction().oidOf(table));
     }
     StoredExpression stored = new StoredExpression(
-        printer.print(bound), List.copyOf(columns), List.copyOf(objects), FixedNames.recording(catalog.namespaces().path()));
+        printer.print(bound),
+        List.copyOf(columns),
+        List.copyOf(objects),
+        FixedNames.recording(catalog.namespaces().path()));
     // A first binding of the text records what its names mean.
-    var unused = new RuleExpressions(context, table, anew -> table == null ? (RowType) anew.present(rowType) : anew.rowTypeOf(table))
+    var unused = new RuleExpressions(
+            context,
+            table,
+            anew -> table == null ? (RowType) anew.present(rowType) : anew.rowTypeOf(table))
         .reading(Lists.transform(rows, RuleBinder.RowVariables::alias), UnaryOperator.identity())
         .bound(stored);
     return stored;
@@ -161,7 +178,11 @@ final class RuleExpressions {
   private @Nullable String schemaOf(Routine function) {
     StoredRoutine stored = function.stored();
     if (stored != null) {
-      return context.transaction().findObject(stored.object().schemaOid()).orElseThrow().name();
+      return context
+          .transaction()
+          .findObject(stored.object().schemaOid())
+          .orElseThrow()
+          .name();
     }
     return catalog.functions(null, function.name()).isEmpty() ? Table.PUBLIC : null;
   }
@@ -171,9 +192,15 @@ final class RuleExpressions {
     return stored(bound(stored));
   }
 
-  /** A name such as {@code 'orders_id_seq'::regclass} means what it means now, whatever becomes of it. */
+  /**
+   * A name such as {@code 'orders_id_seq'::regclass} means what it means now, whatever becomes of
+   * it.
+   */
   private @Nullable BoundExpression withOid(BoundExpression part, Set<Long> objects) {
-    if (part instanceof Cast cast && cast.type().namesObjects() && cast.operand() instanceof Constant name && name.value() instanceof String text) {
+    if (part instanceof Cast cast
+        && cast.type().namesObjects()
+        && cast.operand() instanceof Constant name
+        && name.value() instanceof String text) {
       long oid = ((Number) cast.type().parse(text, context.frame())).longValue();
       context.transaction().findObject(oid).ifPresent(object -> objects.add(oid));
       return cast.withOperands(List.of(Constant.of(TEXT, Long.toString(oid))));

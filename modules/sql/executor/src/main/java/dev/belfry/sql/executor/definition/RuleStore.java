@@ -43,18 +43,25 @@ final class RuleStore {
   }
 
   Optional<TableRule> constraint(String name) {
-    return all().stream().filter(rule -> rule.isConstraint() && rule.name().equals(name) && !isVoid(rule)).findAny();
+    return all().stream()
+        .filter(rule -> rule.isConstraint() && rule.name().equals(name) && !isVoid(rule))
+        .findAny();
   }
 
   Optional<TableRule> computation(Column<?> column) {
     int number = numberOf(column.name());
-    return all().stream().filter(rule -> rule.definition() instanceof RuleDefinition.Computation one && one.column() == number).findAny();
+    return all().stream()
+        .filter(rule ->
+            rule.definition() instanceof RuleDefinition.Computation one && one.column() == number)
+        .findAny();
   }
 
   /** Whether SQL computes a column from the others. */
   boolean isGenerated(int number) {
     return all().stream()
-        .anyMatch(rule -> rule.definition() instanceof RuleDefinition.Computation one && one.column() == number && one.source() != ValueSource.DEFAULT);
+        .anyMatch(rule -> rule.definition() instanceof RuleDefinition.Computation one
+            && one.column() == number
+            && one.source() != ValueSource.DEFAULT);
   }
 
   TableRule add(String name, RuleDefinition definition) {
@@ -77,7 +84,9 @@ final class RuleStore {
     transaction.dropObject(rule.oid());
   }
 
-  /** The name that was given, unless it is taken, or else one such as {@code orders_total_check}. */
+  /**
+   * The name that was given, unless it is taken, or else one such as {@code orders_total_check}.
+   */
   String nameFor(@Nullable String given, List<String> columns, String suffix) {
     if (given != null) {
       checkFree(given);
@@ -93,12 +102,15 @@ final class RuleStore {
 
   void checkFree(String name) {
     if (isTaken(name)) {
-      throw SqlError.DUPLICATE_OBJECT.because("table " + quote(table().name()) + " already has a constraint " + quote(name));
+      throw SqlError.DUPLICATE_OBJECT.because(
+          "table " + quote(table().name()) + " already has a constraint " + quote(name));
     }
     all().stream().filter(rule -> rule.name().equals(name) && isVoid(rule)).forEach(this::drop);
   }
 
-  /** The longer of the table's and the columns' parts is cut until the name fits, as in PostgreSQL. */
+  /**
+   * The longer of the table's and the columns' parts is cut until the name fits, as in PostgreSQL.
+   */
   static String nameOf(String table, List<String> columns, String suffix) {
     String first = table;
     String second = String.join("_", columns);
@@ -124,16 +136,22 @@ final class RuleStore {
   }
 
   List<String> namesOf(List<Integer> numbers) {
-    return Expressions.map(numbers, number -> table().numbered(number).orElseThrow().name());
+    return Expressions.map(
+        numbers, number -> table().numbered(number).orElseThrow().name());
   }
 
   long oidOf(Index index) {
     long schemaOid = transaction.findObject(tableOid).orElseThrow().schemaOid();
-    return transaction.findObjects(CatalogObject.INDEX, schemaOid, index.name()).get(0).oid();
+    return transaction
+        .findObjects(CatalogObject.INDEX, schemaOid, index.name())
+        .get(0)
+        .oid();
   }
 
   Optional<Index> index(String name) {
-    return transaction.indexes(table()).stream().filter(index -> index.name().equals(name)).findAny();
+    return transaction.indexes(table()).stream()
+        .filter(index -> index.name().equals(name))
+        .findAny();
   }
 
   boolean isPrimaryKey(String name) {
@@ -147,6 +165,9 @@ final class RuleStore {
 
   private boolean isVoid(TableRule rule) {
     return rule.definition() instanceof RuleDefinition.NotNull named
-        && table().numbered(named.column()).filter(column -> !column.isNullable()).isEmpty();
+        && table()
+            .numbered(named.column())
+            .filter(column -> !column.isNullable())
+            .isEmpty();
   }
 }

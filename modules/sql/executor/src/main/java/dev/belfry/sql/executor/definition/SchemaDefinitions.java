@@ -23,29 +23,34 @@ record SchemaDefinitions(DefinitionContext context) {
     context.frame().actor().checkMayGiveTo(owner);
     String name = requireNonNullElse(create.name(), owner);
     boolean isNew = naming(
-        name, create.ifAbsent(), () -> context.transaction().create(definition(name).ownedBy(owner)));
+        name,
+        create.ifAbsent(),
+        () -> context.transaction().create(definition(name).ownedBy(owner)));
     if (!isNew) {
       return;
     }
     StatementCatalog inside = context.catalog().on(path -> path.startingWith(name));
     // A view or an index may be written before its table.
     create.elements().stream()
-        .sorted(Comparator.comparing(element ->
-            !(element instanceof Statement.CreateTable || element instanceof ObjectStatement.CreateSequence)))
-        .forEach(element -> new Definitions(context.transaction(), inside.anew(), context.frame()).run(element));
+        .sorted(Comparator.comparing(element -> !(element instanceof Statement.CreateTable
+            || element instanceof ObjectStatement.CreateSequence)))
+        .forEach(element ->
+            new Definitions(context.transaction(), inside.anew(), context.frame()).run(element));
   }
 
   void rename(CatalogObject schema, String name) {
     Relations.checkSchemaName(schema.name());
     context.frame().actor().checkInDatabase(Privilege.CREATE);
-    var unused = naming(name, false, () -> context.transaction().replace(schema.oid(), definition(name)));
+    var unused =
+        naming(name, false, () -> context.transaction().replace(schema.oid(), definition(name)));
   }
 
   /** False if the name is taken and the statement allows for that. */
   private boolean naming(String name, boolean ifAbsent, Runnable change) {
     Relations.checkSchemaName(name);
     try {
-      if (!Namespaces.isSystem(name) && new Relations(context).namespaces().named(name).isEmpty()) {
+      if (!Namespaces.isSystem(name)
+          && new Relations(context).namespaces().named(name).isEmpty()) {
         change.run();
         return true;
       }
@@ -54,7 +59,10 @@ record SchemaDefinitions(DefinitionContext context) {
         throw e;
       }
     }
-    context.types().skipOrFail(ifAbsent, SqlError.DUPLICATE_SCHEMA, "schema " + quote(name) + " already exists");
+    context
+        .types()
+        .skipOrFail(
+            ifAbsent, SqlError.DUPLICATE_SCHEMA, "schema " + quote(name) + " already exists");
     return false;
   }
 

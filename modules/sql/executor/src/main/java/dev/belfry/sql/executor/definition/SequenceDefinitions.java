@@ -25,7 +25,8 @@ record SequenceDefinitions(DefinitionContext context) {
     SequenceOptions options = create.options();
     checkUnnamed(options);
     relations.create(create.relation(), schema, () -> {
-      SequenceDefinition plain = SequenceDefinition.of(schema.oid(), create.relation().name().name(), Type.INT8);
+      SequenceDefinition plain =
+          SequenceDefinition.of(schema.oid(), create.relation().name().name(), Type.INT8);
       SequenceDefinition sequence = with(options, plain, true);
       long oid = context.transaction().create(sequence).oid();
       options
@@ -60,8 +61,12 @@ record SequenceDefinitions(DefinitionContext context) {
     long oid = context.transaction().sequenceOf(table, table.column(column)).orElseThrow();
     SequenceDefinition sequence = with(options, context.transaction().sequence(oid), true);
     QualifiedName name = options.name();
-    context.transaction().restartSequence(
-        oid, name == null ? sequence : sequence.named(sequence.schemaOid(), name.name()), sequence.start());
+    context
+        .transaction()
+        .restartSequence(
+            oid,
+            name == null ? sequence : sequence.named(sequence.schemaOid(), name.name()),
+            sequence.start());
   }
 
   /** Keeps an identity's sequence of its column's type. */
@@ -72,7 +77,8 @@ record SequenceDefinitions(DefinitionContext context) {
   void move(CatalogObject object, long schemaOid, String name) {
     SequenceDefinition sequence = context.transaction().sequence(object.oid());
     if (schemaOid != object.schemaOid() && sequence.tableOid() != 0) {
-      throw SqlError.NOT_SUPPORTED.because("a sequence that a column owns moves only with its table");
+      throw SqlError.NOT_SUPPORTED.because(
+          "a sequence that a column owns moves only with its table");
     }
     context.transaction().alterSequence(object.oid(), sequence.named(schemaOid, name));
   }
@@ -117,7 +123,8 @@ record SequenceDefinitions(DefinitionContext context) {
     long before = SequenceDefinition.largest(old.type());
     long after = SequenceDefinition.largest(type);
     return old.ofType(type)
-        .between(old.min() == ~before ? ~after : old.min(), old.max() == before ? after : old.max());
+        .between(
+            old.min() == ~before ? ~after : old.min(), old.max() == before ? after : old.max());
   }
 
   private SequenceDefinition ownedBy(SequenceDefinition sequence, List<String> names) {
@@ -130,7 +137,8 @@ record SequenceDefinitions(DefinitionContext context) {
     Table table = context.transaction().lockForWriting(context.table(name));
     CatalogObject owner = new Relations(context).relation(name);
     if (owner.schemaOid() != sequence.schemaOid()) {
-      throw SqlError.WRONG_STATE.because("a sequence must be in the schema of the table that owns it");
+      throw SqlError.WRONG_STATE.because(
+          "a sequence must be in the schema of the table that owns it");
     }
     return sequence.ownedBy(owner.oid(), table.number(table.position(Expressions.last(names))));
   }

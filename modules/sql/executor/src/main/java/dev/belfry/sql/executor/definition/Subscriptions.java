@@ -23,18 +23,26 @@ public record Subscriptions(WriteTransaction transaction, Actor actor) {
       return;
     }
     String channel = subscription.channel().orElseThrow();
-    if (transaction.findChannel(channel).filter(found -> !actor.mayHear(found, transaction)).isPresent()) {
+    if (transaction
+        .findChannel(channel)
+        .filter(found -> !actor.mayHear(found, transaction))
+        .isPresent()) {
       throw Actor.denied("feed", channel);
     }
     forget(subscription);
     if (!actor.name().equals(Roles.HOST)) {
-      transaction.create(ObjectDefinition.of(KIND, CatalogObject.NO_SCHEMA, nameOf(subscription)).sharingName().ownedBy(actor.name()));
+      transaction.create(ObjectDefinition.of(KIND, CatalogObject.NO_SCHEMA, nameOf(subscription))
+          .sharingName()
+          .ownedBy(actor.name()));
     }
   }
 
   void checkOwner(Bookmark subscription) {
     if (!actor.isSuperuser()
-        && !actor.actsFor(recordsOf(subscription).stream().map(CatalogObject::owner).findFirst().orElse(Roles.HOST))) {
+        && !actor.actsFor(recordsOf(subscription).stream()
+            .map(CatalogObject::owner)
+            .findFirst()
+            .orElse(Roles.HOST))) {
       throw SqlError.NOT_PERMITTED.because("only the owner of " + subscription + " may do this");
     }
   }
@@ -49,6 +57,8 @@ public record Subscriptions(WriteTransaction transaction, Actor actor) {
 
   /** Its two names together may be too long for one. */
   private static String nameOf(Bookmark subscription) {
-    return UUID.nameUUIDFromBytes((subscription.channel().orElseThrow() + '\0' + subscription.name()).getBytes(UTF_8)).toString();
+    return UUID.nameUUIDFromBytes(
+            (subscription.channel().orElseThrow() + '\0' + subscription.name()).getBytes(UTF_8))
+        .toString();
   }
 }

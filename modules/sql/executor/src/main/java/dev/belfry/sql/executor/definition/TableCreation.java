@@ -65,14 +65,16 @@ final class TableCreation {
     }
     PartitionSyntax.Of partitionOf = clauses.partitionOf();
     if (partitionOf != null) {
-      new Partitions(context).attach(context.table(partitionOf.parent()), table.get(), partitionOf.bound());
+      new Partitions(context)
+          .attach(context.table(partitionOf.parent()), table.get(), partitionOf.bound());
     }
     return Optional.of(table.get());
   }
 
   private void define(String schema, TableElements elements, TableClauses clauses) {
     if (clauses.partitionOf() != null) {
-      Table parent = new Partitions(context).parent(context.table(clauses.partitionOf().parent()));
+      Table parent =
+          new Partitions(context).parent(context.table(clauses.partitionOf().parent()));
       include(parent, Set.of("defaults", "generated", "identity"), true);
     }
     List<ColumnSpec> own = elements.columns();
@@ -96,19 +98,24 @@ final class TableCreation {
     Identity identity = spec.identity();
     columns.add(ColumnAlteration.withIdentity(rules.column(spec), identity));
     if (identity != null) {
-      afterwards.add(table -> new SequenceDefinitions(context).configure(table, spec.name(), identity.options()));
+      afterwards.add(table ->
+          new SequenceDefinitions(context).configure(table, spec.name(), identity.options()));
     }
   }
 
   private void include(TableClauses.Like like) {
-    CatalogObject source = relations.namespaces().findRelation(like.source().schema(), like.source().name()).orElse(null);
+    CatalogObject source = relations
+        .namespaces()
+        .findRelation(like.source().schema(), like.source().name())
+        .orElse(null);
     if (source != null && source.kind().equals(CatalogObject.TABLE)) {
       context.frame().actor().check(source, transaction, Privilege.SELECT);
       include(transaction.lockForWriting(relations.table(source.oid())), like.including(), false);
       return;
     }
     StatementCatalog catalog = context.catalog().anew();
-    if (!(catalog.type(like.source().schema(), like.source().name()).orElse(null) instanceof RowType row)) {
+    if (!(catalog.type(like.source().schema(), like.source().name()).orElse(null)
+        instanceof RowType row)) {
       throw Relations.wrongKind(relations.relation(like.source()), ObjectKind.TABLE);
     }
     row.fields().forEach(field -> columns.add(field.type().column(field.name(), field.modifier())));

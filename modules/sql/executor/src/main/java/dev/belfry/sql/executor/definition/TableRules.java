@@ -34,14 +34,19 @@ final class TableRules {
     return spec.notNull() ? column.notNull() : column;
   }
 
-  /** The same in a table that may have rows. It takes NULL until {@link #added} has computed their values. */
+  /**
+   * The same in a table that may have rows. It takes NULL until {@link #added} has computed their
+   * values.
+   */
   Column<?> addedColumn(Statement.ColumnSpec spec) {
     Column<?> column = context.types().column(spec.name(), spec.type());
     Expression written = spec.defaultValue();
     if (spec.serial()) {
       return column.serial();
     } else if (written != null) {
-      Optional<? extends Column<?>> served = spec.source() == ValueSource.DEFAULT ? ColumnExpressions.withEngineDefault(column, written, context) : Optional.empty();
+      Optional<? extends Column<?>> served = spec.source() == ValueSource.DEFAULT
+          ? ColumnExpressions.withEngineDefault(column, written, context)
+          : Optional.empty();
       if (served.isEmpty()) {
         return column;
       }
@@ -55,7 +60,8 @@ final class TableRules {
     Table keyless = builder.build();
     List<ConstraintSpec.Key> keys = keysOf(elements);
     if (keys.stream().filter(ConstraintSpec.Key::isPrimary).count() > 1) {
-      throw SqlError.BAD_DEFINITION.because("table " + quote(keyless.name()) + " has two primary keys");
+      throw SqlError.BAD_DEFINITION.because(
+          "table " + quote(keyless.name()) + " has two primary keys");
     } else if (keys.stream().anyMatch(key -> key.index() != null)) {
       throw SqlError.NOT_SUPPORTED.because("a new table has no index for a key to use");
     }
@@ -91,16 +97,21 @@ final class TableRules {
       new ColumnExpressions(context, table).setDefault(set.column(), set.value());
     } else if (action instanceof RuleAction.SwitchTriggers triggers) {
       new TriggerDefinitions(context).enable(table, triggers);
-    } else if (action instanceof RuleAction.SetExpression set && new ColumnExpressions(context, table).setExpression(set)) {
+    } else if (action instanceof RuleAction.SetExpression set
+        && new ColumnExpressions(context, table).setExpression(set)) {
       new ColumnRules(context, table).valuesChanged(set.column());
     }
   }
 
   /** Fails unless the statement says CASCADE, and else tells of a rule that goes with something. */
-  static void cascadeTo(TableRule rule, String dropped, boolean cascade, DefinitionContext context) {
-    String dependant = rule.definition() instanceof RuleDefinition.Computation ? "a generated column" : rule.object().kind() + " " + quote(rule.name());
+  static void cascadeTo(
+      TableRule rule, String dropped, boolean cascade, DefinitionContext context) {
+    String dependant = rule.definition() instanceof RuleDefinition.Computation
+        ? "a generated column"
+        : rule.object().kind() + " " + quote(rule.name());
     if (!cascade) {
-      throw SqlError.DEPENDENT_OBJECTS.because("cannot drop " + dropped + ": " + dependant + " depends on it. Add CASCADE to drop that too.");
+      throw SqlError.DEPENDENT_OBJECTS.because("cannot drop " + dropped + ": " + dependant
+          + " depends on it. Add CASCADE to drop that too.");
     }
     context.frame().notice(Notice.of(dependant + " is dropped too"));
   }
@@ -115,9 +126,13 @@ final class TableRules {
       domains.declare(column.name(), column.type());
     }
     ConstraintDefinitions constraints = new ConstraintDefinitions(context, table);
-    List<ConstraintSpec> others = elements.constraints().stream().filter(spec -> !(spec instanceof ConstraintSpec.Key)).toList();
+    List<ConstraintSpec> others = elements.constraints().stream()
+        .filter(spec -> !(spec instanceof ConstraintSpec.Key))
+        .toList();
     // A foreign key may refer to a key that is written after it.
-    keysOf(elements).stream().filter(key -> !(isNew && isEngineKey(key))).forEach(key -> constraints.add(key, isNew));
+    keysOf(elements).stream()
+        .filter(key -> !(isNew && isEngineKey(key)))
+        .forEach(key -> constraints.add(key, isNew));
     others.forEach(spec -> constraints.add(spec, isNew));
   }
 
@@ -127,7 +142,9 @@ final class TableRules {
     elements.constraints().stream()
         .flatMap(spec -> spec instanceof ConstraintSpec.Key key ? Stream.of(key) : Stream.empty())
         .sorted(Comparator.comparing(key -> !key.isPrimary()))
-        .filter(key -> key.isPrimary() || key.name() != null || keys.stream().noneMatch(earlier -> shapeOf(earlier).equals(shapeOf(key))))
+        .filter(key -> key.isPrimary()
+            || key.name() != null
+            || keys.stream().noneMatch(earlier -> shapeOf(earlier).equals(shapeOf(key))))
         .forEachOrdered(keys::add);
     return keys;
   }

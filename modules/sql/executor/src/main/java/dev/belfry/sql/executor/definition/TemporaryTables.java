@@ -50,7 +50,8 @@ public final class TemporaryTables {
     WriteTransaction transaction = context.transaction();
     for (TableRule key : TableRule.referringTo(oid, transaction)) {
       if (!TableTrait.EMPTIED_AT_COMMIT.isOn(transaction, key.tableOid())) {
-        throw SqlError.NOT_SUPPORTED.because("table " + quote(table.name()) + " is emptied at each commit, but one that refers to it is not");
+        throw SqlError.NOT_SUPPORTED.because("table " + quote(table.name())
+            + " is emptied at each commit, but one that refers to it is not");
       }
     }
     transaction.unchecked().truncate(table);

@@ -21,20 +21,25 @@ import java.util.List;
 
 /** Runs TRUNCATE. */
 record Truncation(DefinitionContext context, ObjectStatement.Truncate statement) {
-  
 
   void run() {
     Relations relations = new Relations(context);
     WriteTransaction transaction = context.transaction();
     List<Long> oids = new ArrayList<>();
     for (QualifiedName name : statement.tables()) {
-      CatalogObject named = relations.checkKind(relations.relation(name, Privilege.TRUNCATE), ObjectKind.TABLE);
+      CatalogObject named =
+          relations.checkKind(relations.relation(name, Privilege.TRUNCATE), ObjectKind.TABLE);
       oids.addAll(Partitioning.treeOf(transaction, named.oid()));
     }
     for (int i = 0; i < oids.size(); i++) {
-      context.frame().actor().check(transaction.findObject(oids.get(i)).orElseThrow(), transaction, Privilege.TRUNCATE);
+      context
+          .frame()
+          .actor()
+          .check(
+              transaction.findObject(oids.get(i)).orElseThrow(), transaction, Privilege.TRUNCATE);
       Table table = transaction.lockForDefining(relations.table(oids.get(i)));
-      Partitioning.partitionsOf(transaction, oids.get(i)).forEach(partition -> oids.add(partition.tableOid()));
+      Partitioning.partitionsOf(transaction, oids.get(i))
+          .forEach(partition -> oids.add(partition.tableOid()));
       for (TableRule key : TableRule.referringTo(oids.get(i), transaction)) {
         if (!oids.contains(key.tableOid())) {
           addReferring(relations.table(key.tableOid()), table, oids);
@@ -48,7 +53,8 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
       transaction.unchecked().truncate(relations.table(oid));
       if (statement.restartsIdentity()) {
         for (CatalogObject owned : relations.sequencesOf(oid)) {
-          SequenceDefinition sequence = transaction.sequence(relations.owned(owned).oid());
+          SequenceDefinition sequence =
+              transaction.sequence(relations.owned(owned).oid());
           transaction.restartSequence(owned.oid(), sequence, sequence.start());
         }
       }

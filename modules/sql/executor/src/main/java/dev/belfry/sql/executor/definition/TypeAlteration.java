@@ -64,9 +64,10 @@ final class TypeAlteration {
   private void checkNotInRules(String label) {
     Pattern word = Pattern.compile("['{,\"]" + Pattern.quote(label.replace("'", "''")) + "['},\"]");
     TableRule.among(transaction.dependants(object.oid()), transaction).forEach(rule -> {
-      if (rule.definition().expressions().stream().anyMatch(stored -> word.matcher(stored.text()).find())) {
-        throw SqlError.NOT_SUPPORTED.because(
-            "renaming label " + quote(label) + " is not supported while a constraint, trigger, index or generated column has it");
+      if (rule.definition().expressions().stream()
+          .anyMatch(stored -> word.matcher(stored.text()).find())) {
+        throw SqlError.NOT_SUPPORTED.because("renaming label " + quote(label)
+            + " is not supported while a constraint, trigger, index or generated column has it");
       }
     });
   }

@@ -84,10 +84,15 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
     OptionalLong definer =
         column.customType().map(CustomType::definingObject).orElse(OptionalLong.empty());
     if (definer.isPresent()
-        && !transaction.lockObject(definer.getAsLong(), ObjectLock.USE).kind().equals(TypeDefinition.KIND)) {
+        && !transaction
+            .lockObject(definer.getAsLong(), ObjectLock.USE)
+            .kind()
+            .equals(TypeDefinition.KIND)) {
       throw SqlError.NOT_SUPPORTED.because("storing the row type of a table is not supported");
     }
-    definer.ifPresent(oid -> frame.actor().check(transaction.findObject(oid).orElseThrow(), transaction, Privilege.USAGE));
+    definer.ifPresent(oid -> frame
+        .actor()
+        .check(transaction.findObject(oid).orElseThrow(), transaction, Privilege.USAGE));
     return column;
   }
 
@@ -98,7 +103,10 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       throw SqlError.LIMIT_EXCEEDED.because(
           "a type has at most " + Table.MAX_COLUMNS + " attributes");
     }
-    DomainType domain = catalog.type(written.type().schema(), written.type().name()).flatMap(DomainType::in).orElse(null);
+    DomainType domain = catalog
+        .type(written.type().schema(), written.type().name())
+        .flatMap(DomainType::in)
+        .orElse(null);
     if (domain != null) {
       throw domain.unsupportedHere();
     }
@@ -146,7 +154,13 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
 
   private Optional<Long> anybodys(TypeName name, boolean mayLack) {
     String schema = name.schema();
-    if (mayLack && schema != null && !Namespaces.isSystem(schema) && catalog.namespaces().named(catalog.namespaces().path().resolve(schema)).isEmpty()) {
+    if (mayLack
+        && schema != null
+        && !Namespaces.isSystem(schema)
+        && catalog
+            .namespaces()
+            .named(catalog.namespaces().path().resolve(schema))
+            .isEmpty()) {
       skipOrFail(true, SqlError.UNKNOWN_SCHEMA, "there is no schema " + quote(schema));
       return Optional.empty();
     }
@@ -171,17 +185,23 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
 
   Optional<Long> domainOf(TypeName name, boolean mayLack) {
     Optional<Long> oid = objectOf(name, mayLack);
-    if (oid.flatMap(transaction::findObject).filter(type -> !(TypeDefinition.of(type) instanceof TypeDefinition.Domain)).isPresent()) {
+    if (oid.flatMap(transaction::findObject)
+        .filter(type -> !(TypeDefinition.of(type) instanceof TypeDefinition.Domain))
+        .isPresent()) {
       throw SqlError.WRONG_OBJECT_TYPE.because(quote(name.name()) + " is no domain");
     }
     return oid;
   }
 
   private void drop(TypeStatement.DropTypes drop) {
-    new Removal(context(), drop.cascade()).drop(drop.names().stream()
-        .flatMap(name -> (drop.areDomains() ? domainOf(name, drop.ifExists()) : objectOf(name, drop.ifExists())).stream())
-        .map(oid -> transaction.lockObject(oid, ObjectLock.EXCLUSIVE))
-        .toList());
+    new Removal(context(), drop.cascade())
+        .drop(drop.names().stream()
+            .flatMap(name -> (drop.areDomains()
+                    ? domainOf(name, drop.ifExists())
+                    : objectOf(name, drop.ifExists()))
+                .stream())
+            .map(oid -> transaction.lockObject(oid, ObjectLock.EXCLUSIVE))
+            .toList());
   }
 
   private DefinitionContext context() {
@@ -196,7 +216,8 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       return;
     }
     frame.actor().checkInDatabase(Privilege.CREATE);
-    if (!catalog.hasExtensionToCreate(name) || (create.schema() != null && catalog.schemas(create.schema()).isEmpty())) {
+    if (!catalog.hasExtensionToCreate(name)
+        || (create.schema() != null && catalog.schemas(create.schema()).isEmpty())) {
       throw SqlError.NOT_SUPPORTED.because("extension " + quote(name) + " is not supported"
           + (create.schema() == null ? "" : " in that schema"));
     }

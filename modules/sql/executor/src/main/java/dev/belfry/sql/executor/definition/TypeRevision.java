@@ -94,9 +94,11 @@ final class TypeRevision {
 
   /** The bounds of partitions are texts too, and are not converted. */
   private void checkPartitionsNothing(Table table, Column<?> column) {
-    if (Partitioning.of(transaction, transaction.oidOf(table)).filter(one -> one.keyOf(table).contains(column)).isPresent()) {
-      throw SqlError.NOT_SUPPORTED.because(
-          "this change of a type is not supported while table " + quote(table.name()) + " is partitioned by it");
+    if (Partitioning.of(transaction, transaction.oidOf(table))
+        .filter(one -> one.keyOf(table).contains(column))
+        .isPresent()) {
+      throw SqlError.NOT_SUPPORTED.because("this change of a type is not supported while table "
+          + quote(table.name()) + " is partitioned by it");
     }
   }
 

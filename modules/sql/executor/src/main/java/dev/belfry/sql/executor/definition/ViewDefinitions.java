@@ -46,9 +46,12 @@ record ViewDefinitions(DefinitionContext context) {
   private static final String BINDING_ERRORS = "42";
 
   private static final Map<String, String> OPTION_VALUES = Map.of(
-      ViewDefinition.CHECK_OPTION, "local|cascaded",
-      "security_barrier", "true|false|on|off|1|0",
-      "security_invoker", "true|false|on|off|1|0");
+      ViewDefinition.CHECK_OPTION,
+      "local|cascaded",
+      "security_barrier",
+      "true|false|on|off|1|0",
+      "security_invoker",
+      "true|false|on|off|1|0");
 
   void create(ObjectStatement.CreateView create) {
     Relations relations = new Relations(context);
@@ -57,7 +60,9 @@ record ViewDefinitions(DefinitionContext context) {
     NewRelation relation = create.relation();
     String name = relation.name().name();
     if (!relation.lifetime().isTemporary() && needsTemporary(view)) {
-      context.frame().notice(Notice.of("view " + quote(name) + " is temporary, like what it reads"));
+      context
+          .frame()
+          .notice(Notice.of("view " + quote(name) + " is temporary, like what it reads"));
       relation = relation.lasting(Lifetime.SESSION);
     }
     CatalogObject schema = relations.schemaFor(relation);
@@ -65,7 +70,8 @@ record ViewDefinitions(DefinitionContext context) {
     CatalogObject old = relations.namespaces().findRelation(schema.name(), name).orElse(null);
     if (old != null && create.orReplace()) {
       relations.checkKind(relations.owned(old), ObjectKind.VIEW);
-      checkReplaces(ViewDefinition.of(transaction.lockObject(old.oid(), ObjectLock.EXCLUSIVE)), view);
+      checkReplaces(
+          ViewDefinition.of(transaction.lockObject(old.oid(), ObjectLock.EXCLUSIVE)), view);
       transaction.replace(old.oid(), object);
     } else {
       relations.create(relation, schema, () -> transaction.create(object));
@@ -81,7 +87,11 @@ record ViewDefinitions(DefinitionContext context) {
     }
     List<Column<?>> columns = Expressions.map(
         view.columns(),
-        column -> context.catalog().type(column.typeOid()).orElseThrow().column(column.name(), column.modifier()));
+        column -> context
+            .catalog()
+            .type(column.typeOid())
+            .orElseThrow()
+            .column(column.name(), column.modifier()));
     Table table = new TableCreation(context, create.relation()).create(columns).orElse(null);
     if (table != null) {
       String kind = ViewDefinition.MATERIALIZATION;
@@ -103,13 +113,17 @@ record ViewDefinitions(DefinitionContext context) {
     long oid = transaction.oidOf(table);
     CatalogObject definition = relations
         .part(ViewDefinition.MATERIALIZATION, oid)
-        .orElseThrow(() -> SqlError.NOT_SUPPORTED.because(quote(table.name()) + " is no materialized view"));
+        .orElseThrow(
+            () -> SqlError.NOT_SUPPORTED.because(quote(table.name()) + " is no materialized view"));
     if (refresh.concurrently()) {
       if (!refresh.withData()) {
         throw SqlError.SYNTAX.because("CONCURRENTLY cannot go with WITH NO DATA");
       } else if (TableTrait.UNPOPULATED.isOn(transaction, oid)) {
-        throw SqlError.NOT_SUPPORTED.because("CONCURRENTLY is only for a view that has been filled");
-      } else if (transaction.indexes(table).stream().skip(1).noneMatch(index -> index.isUnique() && !index.isPartial())) {
+        throw SqlError.NOT_SUPPORTED.because(
+            "CONCURRENTLY is only for a view that has been filled");
+      } else if (transaction.indexes(table).stream()
+          .skip(1)
+          .noneMatch(index -> index.isUnique() && !index.isPartial())) {
         throw SqlError.WRONG_STATE.because("CONCURRENTLY is only for a view with a unique index");
       }
     }
@@ -121,7 +135,8 @@ record ViewDefinitions(DefinitionContext context) {
   }
 
   void alter(CatalogObject view, TableAction action) {
-    ViewDefinition old = ViewDefinition.of(context.transaction().lockObject(view.oid(), ObjectLock.CHANGE));
+    ViewDefinition old =
+        ViewDefinition.of(context.transaction().lockObject(view.oid(), ObjectLock.CHANGE));
     List<Attribute> columns = new ArrayList<>(old.columns());
     Map<String, String> options = new TreeMap<>(old.options());
     if (action instanceof ObjectAction.RenameColumn rename) {
@@ -130,7 +145,10 @@ record ViewDefinitions(DefinitionContext context) {
         throw SqlError.UNKNOWN_COLUMN.because("the view has no column " + quote(rename.column()));
       }
       TypeDefinitions.checkAttributeFree(rename.name(), columns);
-      columns.set(at, new Attribute(rename.name(), columns.get(at).typeOid(), columns.get(at).modifier()));
+      columns.set(
+          at,
+          new Attribute(
+              rename.name(), columns.get(at).typeOid(), columns.get(at).modifier()));
     } else if (action instanceof ObjectAction.SetOptions set) {
       options.putAll(set.options());
       options.values().removeIf(String::isEmpty);
@@ -140,8 +158,11 @@ record ViewDefinitions(DefinitionContext context) {
       throw SqlError.NOT_SUPPORTED.because("a default or a constraint of a view is not supported");
     }
     byte[] altered = new ViewDefinition(old.query(), columns, options, old.names()).contents();
-    context.transaction().replace(view.oid(), moved(view, view.schemaOid(), view.name()).withContents(altered));
-    String schema = context.transaction().findObject(view.schemaOid()).orElseThrow().name();
+    context
+        .transaction()
+        .replace(view.oid(), moved(view, view.schemaOid(), view.name()).withContents(altered));
+    String schema =
+        context.transaction().findObject(view.schemaOid()).orElseThrow().name();
     checkOptions(options, new QualifiedName(schema, view.name()));
   }
 
@@ -151,8 +172,8 @@ record ViewDefinitions(DefinitionContext context) {
   }
 
   /**
-   * Follows a change to a table. A view may rest on more than the columns that it names: on a primary
-   * key by which it groups, or on the row type that a function returns.
+   * Follows a change to a table. A view may rest on more than the columns that it names: on a
+   * primary key by which it groups, or on the row type that a function returns.
    */
   void checkStillHold(long oid, boolean cascade) {
     for (CatalogObject dependant : context.transaction().dependants(oid)) {
@@ -165,7 +186,8 @@ record ViewDefinitions(DefinitionContext context) {
             ? dependant
             : context.transaction().findObject(dependant.schemaOid()).orElseThrow();
         if (!cascade) {
-          throw SqlError.DEPENDENT_OBJECTS.because("view " + quote(view.name()) + " depends on what the statement changes");
+          throw SqlError.DEPENDENT_OBJECTS.because(
+              "view " + quote(view.name()) + " depends on what the statement changes");
         }
         context.frame().notice(Notice.of("this also drops view " + quote(view.name())));
         new Removal(context, true).drop(List.of(view));
@@ -175,7 +197,8 @@ record ViewDefinitions(DefinitionContext context) {
 
   private boolean stillHolds(ViewDefinition view) {
     try {
-      List<Variable> outputs = context.anew().binder().storedQuery(view.query(), view.names()).columns();
+      List<Variable> outputs =
+          context.anew().binder().storedQuery(view.query(), view.names()).columns();
       return columnsOf(outputs, view.columnNames()).equals(view.columns());
     } catch (BelfryException e) {
       if (!e.code().startsWith(BINDING_ERRORS)) {
@@ -188,7 +211,9 @@ record ViewDefinitions(DefinitionContext context) {
   /** An object's definition as it is, in another place. */
   static ObjectDefinition moved(CatalogObject object, long schemaOid, String name) {
     return ObjectDefinition.of(object.kind(), schemaOid, name)
-        .dependingOn(object.dependencies().stream().filter(oid -> oid != object.schemaOid()).toList())
+        .dependingOn(object.dependencies().stream()
+            .filter(oid -> oid != object.schemaOid())
+            .toList())
         .withContents(object.contents());
   }
 
@@ -198,7 +223,12 @@ record ViewDefinitions(DefinitionContext context) {
       DefinitionContext fresh = context.anew();
       FixedNames names = FixedNames.recording(fresh.catalog().namespaces().path());
       List<Variable> outputs = fresh.binder().storedQuery(query, names).columns();
-      names.needed().forEach(oid -> context.transaction().findTable(oid).ifPresent(context.transaction()::lockForWriting));
+      names
+          .needed()
+          .forEach(oid -> context
+              .transaction()
+              .findTable(oid)
+              .ifPresent(context.transaction()::lockForWriting));
       if (fresh.catalog().dependencies().tablesStillHold(context.transaction())) {
         return new ViewDefinition(query, columnsOf(outputs, given), options, names);
       }
@@ -215,7 +245,8 @@ record ViewDefinitions(DefinitionContext context) {
       SqlType type = output.type();
       if (type.element().orElse(type).category() == SqlType.Category.PSEUDO
           || (type instanceof RowType row && row.isAnonymous())) {
-        throw SqlError.BAD_DEFINITION.because("column %s cannot be of type %s".formatted(quote(name), type));
+        throw SqlError.BAD_DEFINITION.because(
+            "column %s cannot be of type %s".formatted(quote(name), type));
       }
       TypeDefinitions.checkAttributeFree(name, columns);
       columns.add(new Attribute(name, type.oid(), output.modifier()));
@@ -232,11 +263,14 @@ record ViewDefinitions(DefinitionContext context) {
   private void checkOptions(Map<String, String> options, QualifiedName view) {
     options.forEach((name, value) -> {
       if (!value.matches(OPTION_VALUES.getOrDefault(name, "(?!)"))) {
-        throw SqlError.BAD_PARAMETER.because("a view has no option %s = %s".formatted(quote(name), quote(value)));
+        throw SqlError.BAD_PARAMETER.because(
+            "a view has no option %s = %s".formatted(quote(name), quote(value)));
       }
     });
-    if (options.containsKey(ViewDefinition.CHECK_OPTION) && !context.anew().binder().isWritable(view)) {
-      throw SqlError.NOT_SUPPORTED.because("CHECK OPTION is only for a view that can be written to");
+    if (options.containsKey(ViewDefinition.CHECK_OPTION)
+        && !context.anew().binder().isWritable(view)) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "CHECK OPTION is only for a view that can be written to");
     }
   }
 
@@ -249,13 +283,23 @@ record ViewDefinitions(DefinitionContext context) {
     }
   }
 
-  private static ObjectDefinition objectOf(String kind, long schemaOid, String name, ViewDefinition view) {
-    return ObjectDefinition.of(kind, schemaOid, name).dependingOn(view.names().needed()).withContents(view.contents());
+  private static ObjectDefinition objectOf(
+      String kind, long schemaOid, String name, ViewDefinition view) {
+    return ObjectDefinition.of(kind, schemaOid, name)
+        .dependingOn(view.names().needed())
+        .withContents(view.contents());
   }
 
-  /** Returns the number of rows. The query is its owner's code, and runs with no more than their rights. */
+  /**
+   * Returns the number of rows. The query is its owner's code, and runs with no more than their
+   * rights.
+   */
   private String fill(CatalogObject materialization) {
-    String owner = context.transaction().findObject(materialization.schemaOid()).orElseThrow().owner();
+    String owner = context
+        .transaction()
+        .findObject(materialization.schemaOid())
+        .orElseThrow()
+        .owner();
     return context.frame().environment().as(owner, () -> insertRows(materialization));
   }
 
@@ -264,7 +308,8 @@ record ViewDefinitions(DefinitionContext context) {
     Binder binder = fresh.binder();
     BoundStatement insert = binder.filling(materialization);
     SessionEnvironment session = context.frame().environment();
-    Planner planner = new Planner(binder.variables(), fresh.catalog(), new SessionPlanning(session, () -> {}));
+    Planner planner =
+        new Planner(binder.variables(), fresh.catalog(), new SessionPlanning(session, () -> {}));
     try (Frame frame = new Frame(session, Frame.NO_ROW)) {
       String tag = Executable.of(insert, planner, fresh.catalog()).run(frame).tag(0);
       return tag.substring(tag.lastIndexOf(' ') + 1);

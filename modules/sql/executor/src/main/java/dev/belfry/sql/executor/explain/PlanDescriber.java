@@ -49,11 +49,18 @@ public final class PlanDescriber {
   private final Set<SubPlan> described = new HashSet<>();
   private final ExpressionPrinter printer = new ExpressionPrinter(body -> "(" + nameOf(body) + ")");
 
-  /** Whether the plan reads just one table, and so can afford to scan it again for the engine's counts. */
+  /**
+   * Whether the plan reads just one table, and so can afford to scan it again for the engine's
+   * counts.
+   */
   private boolean isSingleScan;
 
   /** {@code counts} are those of a run, if there was one. */
-  public PlanDescriber(Frame frame, StepCompiler compiler, Map<Plan, Double> estimates, @Nullable StepCounts counts) {
+  public PlanDescriber(
+      Frame frame,
+      StepCompiler compiler,
+      Map<Plan, Double> estimates,
+      @Nullable StepCounts counts) {
     this.frame = frame;
     this.compiler = compiler;
     this.estimates = estimates;
@@ -61,11 +68,15 @@ public final class PlanDescriber {
   }
 
   public PlanNode describe(Plan plan) {
-    isSingleScan = !plan.contains(step -> step.inputs().size() > 1 || !Plans.subqueriesOf(step).isEmpty());
+    isSingleScan = !plan.contains(
+        step -> step.inputs().size() > 1 || !Plans.subqueriesOf(step).isEmpty());
     if (!isSingleScan) {
-      Plans.forEachStep(plan, step -> step.outputs().stream()
-          .filter(variable -> !variable.source().isEmpty())
-          .forEach(variable -> printer.spell(variable, spelled(variable.source()) + "." + spelled(variable.name()))));
+      Plans.forEachStep(
+          plan,
+          step -> step.outputs().stream()
+              .filter(variable -> !variable.source().isEmpty())
+              .forEach(variable -> printer.spell(
+                  variable, spelled(variable.source()) + "." + spelled(variable.name()))));
     }
     return describe(plan, Double.POSITIVE_INFINITY);
   }
@@ -96,7 +107,8 @@ public final class PlanDescriber {
       return node;
     } else if (step instanceof With with) {
       PlanNode node = describe(with.input(), wanted);
-      with.definitions().forEach(one -> addQuery(node, "CTE " + one.name(), one.rows().plan()));
+      with.definitions()
+          .forEach(one -> addQuery(node, "CTE " + one.name(), one.rows().plan()));
       return node;
     } else if (step instanceof Join join) {
       printer.correlate(join.lateral());
@@ -127,18 +139,23 @@ public final class PlanDescriber {
   }
 
   List<Scan> firstRowScans(ScanAggregation step) {
-    return isKnown(step.input()) ? new ScanAggregationOperator(step, compiler).scansOfFirstRows(frame) : List.of();
+    return isKnown(step.input())
+        ? new ScanAggregationOperator(step, compiler).scansOfFirstRows(frame)
+        : List.of();
   }
 
   /** The engine's own counts for a scan, which it runs for them. */
   Optional<Explanation> measure(Scan scan) {
-    return counts != null && isSingleScan ? Optional.of(frame.transaction().explain(scan)) : Optional.empty();
+    return counts != null && isSingleScan
+        ? Optional.of(frame.transaction().explain(scan))
+        : Optional.empty();
   }
 
   private static boolean isKnown(IndexScan scan) {
     return scan.scan().conditions().stream()
         .flatMap(condition -> condition.operands().stream())
-        .noneMatch(one -> Expressions.contains(one, part -> part instanceof OuterValue || part instanceof Subquery));
+        .noneMatch(one -> Expressions.contains(
+            one, part -> part instanceof OuterValue || part instanceof Subquery));
   }
 
   private void addQuery(PlanNode user, String role, Plan plan) {
@@ -153,13 +170,20 @@ public final class PlanDescriber {
 
   private String show(List<? extends BoundExpression> expressions, String separator) {
     return String.join(
-        separator, Expressions.map(expressions, one -> Ascii.truncate(printer.print(one), MAX_SHOWN_CHARS, "...")));
+        separator,
+        Expressions.map(
+            expressions, one -> Ascii.truncate(printer.print(one), MAX_SHOWN_CHARS, "...")));
   }
 
-  /** A condition may still have the plan that its subquery started as, so the columns tell which it is. */
+  /**
+   * A condition may still have the plan that its subquery started as, so the columns tell which it
+   * is.
+   */
   private String nameOf(Subquery.Body body) {
     int position = Iterables.indexOf(
-        subqueries, known -> known == body || (!body.columns().isEmpty() && known.columns().equals(body.columns())));
+        subqueries,
+        known ->
+            known == body || (!body.columns().isEmpty() && known.columns().equals(body.columns())));
     if (position < 0) {
       position = subqueries.size();
       subqueries.add(body);

@@ -77,7 +77,8 @@ public final class PlanJson {
   private static void writeFigures(Report report, int row, List<String> columns, JsonGenerator json)
       throws IOException {
     for (String column : columns) {
-      json.writeObjectField(StepTitles.capitalized(Ascii.toUpperCase(column)), report.get(row, column));
+      json.writeObjectField(
+          StepTitles.capitalized(Ascii.toUpperCase(column)), report.get(row, column));
     }
   }
 

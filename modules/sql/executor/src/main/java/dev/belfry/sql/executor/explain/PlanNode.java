@@ -21,13 +21,17 @@ public final class PlanNode {
   final List<PlanNode> inputs = new ArrayList<>();
 
   /** Its role, if it is no input of the step above but a query that the step uses. */
-  @Nullable String role;
+  @Nullable
+  String role;
 
-  @Nullable Long estimatedRows;
+  @Nullable
+  Long estimatedRows;
+
   StepCounts.@Nullable Count actual;
 
   /** What the engine counted for its scan. */
-  @Nullable Explanation measured;
+  @Nullable
+  Explanation measured;
 
   PlanNode(String type, String subject) {
     this.type = type;

@@ -15,7 +15,8 @@ public final class PlanText {
   public static List<String> of(PlanNode top, Map<String, Object> summary) {
     List<String> lines = new ArrayList<>();
     add(top, "", "  ", lines);
-    summary.forEach((name, value) -> lines.add(name + ": " + value + (value instanceof Double ? " ms" : "")));
+    summary.forEach(
+        (name, value) -> lines.add(name + ": " + value + (value instanceof Double ? " ms" : "")));
     return lines;
   }
 
@@ -39,7 +40,9 @@ public final class PlanText {
   }
 
   private static String line(Report report, int row) {
-    return report.columns().stream().map(column -> column + "=" + report.get(row, column)).collect(joining(" "));
+    return report.columns().stream()
+        .map(column -> column + "=" + report.get(row, column))
+        .collect(joining(" "));
   }
 
   private static String counts(PlanNode node) {

@@ -36,7 +36,8 @@ public final class StepCounts {
   }
 
   /** Null for a step that has no operator of its own. */
-  @Nullable Count find(Plan step) {
+  @Nullable
+  Count find(Plan step) {
     return counts.get(step);
   }
 

@@ -41,14 +41,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shown prints some expressions with a separator, each cut short
  */
-record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpression>, String, String> shown) {
+record StepTitles(
+    ExpressionPrinter printer, BiFunction<List<? extends BoundExpression>, String, String> shown) {
   static final String FIRST_ROWS = "First rows of";
 
   PlanNode of(Plan step, PlanDescriber run, long wanted) {
     if (step instanceof IndexScan scan) {
       return scan(scan, run, wanted);
     } else if (step instanceof KeyLookup lookup) {
-      return on("Key Lookup", lookup.table(), lookup.table().indexes().get(0), "").detail("Filter", all(lookup.filter()));
+      return on("Key Lookup", lookup.table(), lookup.table().indexes().get(0), "")
+          .detail("Filter", all(lookup.filter()));
     } else if (step instanceof CursorRow current) {
       return on("Cursor Row", current.table(), null, "").detail("Cursor", current.cursor());
     } else if (step instanceof Join join) {
@@ -61,18 +63,26 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
       return groups(groups.keys(), "");
     } else if (step instanceof ScanAggregation groups) {
       return groups(groups.keys(), " inside the scan")
-          .detail(FIRST_ROWS, run.firstRowScans(groups).stream().map(scan -> scan.index().name()).distinct().collect(joining(", ")));
+          .detail(
+              FIRST_ROWS,
+              run.firstRowScans(groups).stream()
+                  .map(scan -> scan.index().name())
+                  .distinct()
+                  .collect(joining(", ")));
     } else if (step instanceof WindowStep window) {
-      return plain("WindowAgg").detail("Calls", shown.apply(Output.expressionsOf(window.calls()), ", "));
+      return plain("WindowAgg")
+          .detail("Calls", shown.apply(Output.expressionsOf(window.calls()), ", "));
     } else if (step instanceof ExpandSets sets) {
       return plain(sets.functions().alias().isEmpty() ? "ProjectSet" : "Function Scan")
           .detail("Calls", shown.apply(sets.expressions(), ", "));
     } else if (step instanceof SystemScan scan) {
-      PlanNode node = new PlanNode("System Scan", " on " + scan.source().relation().name());
+      PlanNode node =
+          new PlanNode("System Scan", " on " + scan.source().relation().name());
       node.names.put("Relation Name", scan.source().relation().name());
       return scan.lookup() == null ? node : node.detail("Key", scan.lookup().key());
     } else if (step instanceof CteScan scan) {
-      PlanNode node = new PlanNode(scan.id() < 0 ? "WorkTable Scan" : "CTE Scan", " on " + scan.name());
+      PlanNode node =
+          new PlanNode(scan.id() < 0 ? "WorkTable Scan" : "CTE Scan", " on " + scan.name());
       node.names.put("CTE Name", scan.name());
       return node;
     } else if (step instanceof SetCount set) {
@@ -80,7 +90,8 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
     } else if (step instanceof Plan.Writing write) {
       return on(capitalized(write.command().replace(" 0", "")), write.table(), null, "");
     } else if (step instanceof Values values) {
-      return plain(values.outputs().isEmpty() || values.rows().isEmpty() ? "Result" : "Values Scan");
+      return plain(
+          values.outputs().isEmpty() || values.rows().isEmpty() ? "Result" : "Values Scan");
     } else if (step instanceof Repeated) {
       return plain("Scan, or Hash When Repeated");
     } else if (step instanceof Recursion) {
@@ -92,9 +103,14 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
   private PlanNode scan(IndexScan step, PlanDescriber run, long wanted) {
     TableScan scan = step.scan();
     IndexChoice.Chosen chosen = run.choose(step, wanted);
-    IndexCandidate candidate = chosen == null ? Expressions.last(step.candidates()) : chosen.candidate();
+    IndexCandidate candidate =
+        chosen == null ? Expressions.last(step.candidates()) : chosen.candidate();
     boolean isOnly = candidate.isCovering() && !candidate.index().isPrimary();
-    PlanNode node = on(isOnly ? "Index Only Scan" : "Index Scan", scan.table(), candidate.index(), candidate.isBackward() ? " Backward" : "")
+    PlanNode node = on(
+            isOnly ? "Index Only Scan" : "Index Scan",
+            scan.table(),
+            candidate.index(),
+            candidate.isBackward() ? " Backward" : "")
         .detail(
             "Conditions",
             scan.conditions().stream()
@@ -103,8 +119,10 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
         .detail("Filter", all(scan.filter()))
         .detail("Sort Key", candidate.isOrdered() ? "" : printer.orderBy("", step.order()));
     if (chosen != null) {
-      boolean stopsEarly = candidate.isOrdered() && scan.filter() == null && wanted < Long.MAX_VALUE;
-      node.measured = run.measure(stopsEarly ? chosen.scan().limit(wanted) : chosen.scan()).orElse(null);
+      boolean stopsEarly =
+          candidate.isOrdered() && scan.filter() == null && wanted < Long.MAX_VALUE;
+      node.measured =
+          run.measure(stopsEarly ? chosen.scan().limit(wanted) : chosen.scan()).orElse(null);
     }
     return node;
   }
@@ -117,12 +135,17 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
     };
     String kind = join.kind() == JoinKind.INNER ? "" : capitalized(join.kind().name()) + " ";
     return plain(method + " " + kind + "Join")
-        .detail("Keys", join.keys().stream().map(key -> shown.apply(List.of(key.left(), key.right()), " = ")).collect(joining(" AND ")))
+        .detail(
+            "Keys",
+            join.keys().stream()
+                .map(key -> shown.apply(List.of(key.left(), key.right()), " = "))
+                .collect(joining(" AND ")))
         .detail("Join Filter", all(join.condition()));
   }
 
   private PlanNode groups(List<Output> keys, String where) {
-    return plain((keys.isEmpty() ? "Aggregate" : "Group") + where).detail("Group Key", shown.apply(Output.expressionsOf(keys), ", "));
+    return plain((keys.isEmpty() ? "Aggregate" : "Group") + where)
+        .detail("Group Key", shown.apply(Output.expressionsOf(keys), ", "));
   }
 
   private String all(@Nullable BoundExpression condition) {
@@ -133,11 +156,13 @@ record StepTitles(ExpressionPrinter printer, BiFunction<List<? extends BoundExpr
     return new PlanNode(type, "");
   }
 
-  private static PlanNode on(String type, TableSource table, @Nullable Index index, String direction) {
+  private static PlanNode on(
+      String type, TableSource table, @Nullable Index index, String direction) {
     String name = table.table().name();
     PlanNode node = new PlanNode(
         type,
-        direction + (index == null ? "" : " using " + index.name()) + " on " + name + (table.alias().equals(name) ? "" : " " + table.alias()));
+        direction + (index == null ? "" : " using " + index.name()) + " on " + name
+            + (table.alias().equals(name) ? "" : " " + table.alias()));
     node.names.put("Relation Name", name);
     node.names.put("Alias", table.alias());
     if (index != null) {

@@ -23,12 +23,17 @@ public final class DomainChecks {
   DomainChecks(DomainValue value) {
     tests = Expressions.map(
         value.checks(),
-        one -> new Test(one, one.condition() == null ? null : new ExpressionCompiler(List.of(one.value())).compile(one.condition())));
+        one -> new Test(
+            one,
+            one.condition() == null
+                ? null
+                : new ExpressionCompiler(List.of(one.value())).compile(one.condition())));
   }
 
   /** For a domain, or an array of one. */
   public static DomainChecks of(SqlType declared, Binder binder) {
-    return new DomainChecks((DomainValue) new DomainBinder(binder).checked(Constant.of(DomainType.erased(declared), null), declared));
+    return new DomainChecks((DomainValue)
+        new DomainBinder(binder).checked(Constant.of(DomainType.erased(declared), null), declared));
   }
 
   /** Returns the value, if it passes. The frame's row at hand stays. */
@@ -48,10 +53,14 @@ public final class DomainChecks {
   private static void check(@Nullable Object value, Test test, Frame frame) {
     DomainType domain = test.check.domain();
     if (test.condition == null && value == null) {
-      throw SqlError.NOT_NULL_VIOLATION.because("domain " + domain + " takes no NULL").with(Field.DATA_TYPE, domain.name());
-    } else if (test.condition != null && Boolean.FALSE.equals(test.condition.evaluate(frame.at(new Object[] {value}, 0)))) {
+      throw SqlError.NOT_NULL_VIOLATION
+          .because("domain " + domain + " takes no NULL")
+          .with(Field.DATA_TYPE, domain.name());
+    } else if (test.condition != null
+        && Boolean.FALSE.equals(test.condition.evaluate(frame.at(new Object[] {value}, 0)))) {
       throw SqlError.CHECK_VIOLATION
-          .because("value for domain " + domain + " violates check constraint " + quote(test.check.name()))
+          .because("value for domain " + domain + " violates check constraint "
+              + quote(test.check.name()))
           .with(Field.DATA_TYPE, domain.name())
           .with(Field.CONSTRAINT, test.check.name());
     }

@@ -66,8 +66,12 @@ public record ExpressionCompiler(
       return frame -> frame.subject;
     } else if (expression instanceof Call call) {
       return reserving(call(call), call.type());
-    } else if (expression instanceof Cast cast && cast.type().namesObjects() && cast.operand() instanceof Constant name && name.value() != null) {
-      Evaluator lookUp = Casts.of(cast, compile(name)); // as in a default of nextval('s'), for each row
+    } else if (expression instanceof Cast cast
+        && cast.type().namesObjects()
+        && cast.operand() instanceof Constant name
+        && name.value() != null) {
+      Evaluator lookUp =
+          Casts.of(cast, compile(name)); // as in a default of nextval('s'), for each row
       return frame -> frame.once(lookUp, inner -> requireNonNull(lookUp.evaluate(inner)));
     } else if (expression instanceof Cast cast) {
       return reserving(Casts.of(cast, compile(cast.operand())), cast.type());

@@ -40,10 +40,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's place in a run of a statement: the row at hand, the values of outer queries, and all that
- * must be given back. A subquery, a round of a recursion and a worker each have an inner frame.
+ * One thread's place in a run of a statement: the row at hand, the values of outer queries, and all
+ * that must be given back. A subquery, a round of a recursion and a worker each have an inner
+ * frame.
  */
-public final class Frame implements CallContext, StoredRoutine.Runner, Introspection.Provider, AutoCloseable {
+public final class Frame
+    implements CallContext, StoredRoutine.Runner, Introspection.Provider, AutoCloseable {
   /** Work that holds less needs no reservation, so a short statement makes none. */
   public static final int UNRESERVED_BYTES = 4 << 10;
 
@@ -169,8 +171,8 @@ public final class Frame implements CallContext, StoredRoutine.Runner, Introspec
   }
 
   /**
-   * Something that all the frames of the run share. The first to ask computes it, in a frame that lasts
-   * as long as the run.
+   * Something that all the frames of the run share. The first to ask computes it, in a frame that
+   * lasts as long as the run.
    */
   @SuppressWarnings("unchecked") // each key is asked for with one function
   public <T> T once(Object key, Function<Frame, T> computation) {
@@ -190,7 +192,10 @@ public final class Frame implements CallContext, StoredRoutine.Runner, Introspec
     return run.computed(key);
   }
 
-  /** Something that the session makes of the catalog and keeps while that holds. It lasts as long as this frame. */
+  /**
+   * Something that the session makes of the catalog and keeps while that holds. It lasts as long as
+   * this frame.
+   */
   public <T> T derived(Object key, Function<StatementCatalog, T> making) {
     return environment.derived(key, making, this);
   }
@@ -229,7 +234,8 @@ public final class Frame implements CallContext, StoredRoutine.Runner, Introspec
   private BelfryException outdated() {
     run.isOutdated = true;
     return new BelfryException(
-        SqlState.SERIALIZATION_FAILURE, "a table was redefined as the statement began to read it. Retry.");
+        SqlState.SERIALIZATION_FAILURE,
+        "a table was redefined as the statement began to read it. Retry.");
   }
 
   /** Has it read another statement's moment, if that is given. */
@@ -368,8 +374,12 @@ public final class Frame implements CallContext, StoredRoutine.Runner, Introspec
   @Override
   public void checkPrivilege(long oid, String... any) {
     if (!actor().isSuperuser()) {
-      Privilege[] privileges = Arrays.stream(any).map(name -> Privilege.named(name).orElseThrow()).toArray(Privilege[]::new);
-      transaction().findObject(oid).ifPresent(object -> actor().check(object, transaction(), privileges));
+      Privilege[] privileges = Arrays.stream(any)
+          .map(name -> Privilege.named(name).orElseThrow())
+          .toArray(Privilege[]::new);
+      transaction()
+          .findObject(oid)
+          .ifPresent(object -> actor().check(object, transaction(), privileges));
     }
   }
 

@@ -15,10 +15,16 @@ public interface Routines {
    *
    * @param trigger what a trigger's function is called for; else null
    */
-  @Nullable Object call(StoredRoutine routine, List<@Nullable Object> arguments, Frame frame, @Nullable TriggerEvent trigger);
+  @Nullable
+  Object call(
+      StoredRoutine routine,
+      List<@Nullable Object> arguments,
+      Frame frame,
+      @Nullable TriggerEvent trigger);
 
   /** The same for a bundle's function that a trigger calls. */
-  @Nullable Object callForTrigger(JavaMethod function, Frame frame, TriggerEvent trigger);
+  @Nullable
+  Object callForTrigger(JavaMethod function, Frame frame, TriggerEvent trigger);
 
   /** Fails if a new routine's language is unknown, or if its code is faulty. */
   void check(StoredRoutine routine);

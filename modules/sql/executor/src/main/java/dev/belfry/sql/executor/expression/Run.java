@@ -14,7 +14,8 @@ final class Run {
   final @Nullable Object[] parameters;
 
   /** Set before any worker starts. Null for a statement that reads at most one row. */
-  @Nullable ReadView view;
+  @Nullable
+  ReadView view;
 
   /** Tells whether the plan's definitions are still the newest. */
   BooleanSupplier planHolds = () -> true;
@@ -36,7 +37,8 @@ final class Run {
     return found == null ? add(key) : found;
   }
 
-  @Nullable Object computed(Object key) {
+  @Nullable
+  Object computed(Object key) {
     Map<Object, Once> known = results;
     Once found = known == null ? null : known.get(key);
     return found == null ? null : found.value;

@@ -19,7 +19,7 @@ final class Accumulator {
   static final int STATE_BYTES = 96;
 
   final Routine.Aggregating body;
-  
+
   private final Evaluator[] arguments;
   private final @Nullable Evaluator filter;
   private final boolean skipsNull;
@@ -27,7 +27,7 @@ final class Accumulator {
   Accumulator(AggregateCall call, ExpressionCompiler expressions) {
     List<BoundExpression> operands = call.call().operands();
     body = call.body();
-    
+
     arguments = expressions.compileAll(operands.subList(body.directArguments(), operands.size()));
     filter = call.filter() == null ? null : expressions.compile(call.filter());
     skipsNull = !call.call().routine().traits().acceptsNull();
@@ -67,7 +67,8 @@ final class Accumulator {
   }
 
   /** Those of the row at hand; null if the row is left out. */
-  @Nullable Object @Nullable [] argumentsOf(Frame frame) {
+  @Nullable
+  Object @Nullable [] argumentsOf(Frame frame) {
     if (filter != null && !filter.isTrue(frame)) {
       return null;
     }
@@ -79,12 +80,16 @@ final class Accumulator {
     requireNonNull(body.merge()).call(frame, state, other);
   }
 
-  @Nullable Object result(Object state, Frame frame) {
+  @Nullable
+  Object result(Object state, Frame frame) {
     return body.result().call(frame, state, null);
   }
 
   /** That of an ordered set, which is NULL if a direct argument is. */
-  @Nullable Object result(Object state, @Nullable Object[] direct, Frame frame) {
-    return Arrays.asList(direct).contains(null) ? null : body.result().call(frame, ObjectArrays.concat(state, direct));
+  @Nullable
+  Object result(Object state, @Nullable Object[] direct, Frame frame) {
+    return Arrays.asList(direct).contains(null)
+        ? null
+        : body.result().call(frame, ObjectArrays.concat(state, direct));
   }
 }

@@ -37,7 +37,9 @@ public final class AggregationOperator implements Operator {
     input.read(frame, suitsWorkers, (rows, part) -> {
       GroupTable table = newTable(frame, part);
       tables.add(table);
-      for (Batch batch = rows.next(Batch.MAX_ROWS); batch != null; batch = rows.next(Batch.MAX_ROWS)) {
+      for (Batch batch = rows.next(Batch.MAX_ROWS);
+          batch != null;
+          batch = rows.next(Batch.MAX_ROWS)) {
         for (int row = 0; row < batch.size(); row++) {
           table.add(batch.focus(row, part));
         }

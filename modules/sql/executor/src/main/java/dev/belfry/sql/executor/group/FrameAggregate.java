@@ -10,9 +10,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate over the frames of a partition. A frame that only grows keeps its state. Any other gets
- * a new one, which takes whole blocks of rows at once if states can be merged, so a wide frame costs
- * little more than a narrow one.
+ * An aggregate over the frames of a partition. A frame that only grows keeps its state. Any other
+ * gets a new one, which takes whole blocks of rows at once if states can be merged, so a wide frame
+ * costs little more than a narrow one.
  */
 final class FrameAggregate {
   /** A block has this many rows, or blocks of the level below. */
@@ -53,7 +53,8 @@ final class FrameAggregate {
   }
 
   /** {@code ranges} has pairs of a first row and an end. */
-  @Nullable Object over(long[] ranges) {
+  @Nullable
+  Object over(long[] ranges) {
     Object sum = state;
     if (sum != null && Arrays.equals(ranges, covered)) {
       return result;
@@ -78,7 +79,9 @@ final class FrameAggregate {
   private void add(Object sum, long from, long to, long largest) {
     for (long row = from; row < to; ) {
       long size = 1;
-      for (long larger = 1 << BLOCK_BITS; row % larger == 0 && larger <= Math.min(largest, to - row); larger <<= BLOCK_BITS) {
+      for (long larger = 1 << BLOCK_BITS;
+          row % larger == 0 && larger <= Math.min(largest, to - row);
+          larger <<= BLOCK_BITS) {
         size = larger;
       }
       if (size == 1) {

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds where the frames of one window call start, or where they end. */
 final class FrameEdge {
-  private static final Set<String> OVERFLOWS = Set.of(SqlState.NUMBER_OUT_OF_RANGE, SqlState.DATETIME_OUT_OF_RANGE);
+  private static final Set<String> OVERFLOWS =
+      Set.of(SqlState.NUMBER_OUT_OF_RANGE, SqlState.DATETIME_OUT_OF_RANGE);
 
   private final Unit unit;
   private final Place place;
@@ -38,17 +39,23 @@ final class FrameEdge {
   private record Reach(Evaluator key, Evaluator moved, Comparer comparer, OrderKey order) {}
 
   FrameEdge(Window window, boolean isEnd, ExpressionCompiler expressions) {
-    WindowFrame.Bound<Window.Offset> bound = isEnd ? window.frame().end() : window.frame().start();
+    WindowFrame.Bound<Window.Offset> bound =
+        isEnd ? window.frame().end() : window.frame().start();
     Window.Offset offset = bound.offset();
     Comparison range = offset == null ? null : offset.reach();
     this.unit = window.frame().unit();
     this.place = bound.place();
     this.isEnd = isEnd;
-    this.amount = offset == null ? null : new Amount(expressions.compile(offset.amount()), offset.amount().type());
+    this.amount = offset == null
+        ? null
+        : new Amount(expressions.compile(offset.amount()), offset.amount().type());
     this.reach = range == null
         ? null
         : new Reach(
-            expressions.compile(range.left()), expressions.compile(range.right()), range.comparer(), window.orderBy().get(0));
+            expressions.compile(range.left()),
+            expressions.compile(range.right()),
+            range.comparer(),
+            window.orderBy().get(0));
   }
 
   /** Follows the edge through the partitions of one run. It only ever moves forward in each. */
@@ -82,7 +89,8 @@ final class FrameEdge {
       if (place == Place.UNBOUNDED_PRECEDING || place == Place.UNBOUNDED_FOLLOWING) {
         return beyond * partition.size();
       } else if (unit == Unit.ROWS) {
-        return Longs.constrainToRange(LongMath.saturatedAdd(partition.current + beyond, count), 0, partition.size());
+        return Longs.constrainToRange(
+            LongMath.saturatedAdd(partition.current + beyond, count), 0, partition.size());
       } else if (reach != null && reach.key.evaluate(frame.at(partition.currentRow(), 0)) != null) {
         return inRange(reach);
       } else if (unit == Unit.RANGE) {
@@ -98,12 +106,15 @@ final class FrameEdge {
     private long inRange(Reach range) {
       Object limit = limit(range);
       int outwards = place == Place.PRECEDING ? 1 : -1;
-      boolean isUndefined = isNaN(limit) && !isNaN(range.key.evaluate(frame)); // infinity less infinity
+      boolean isUndefined =
+          isNaN(limit) && !isNaN(range.key.evaluate(frame)); // infinity less infinity
       for (; row < partition.size(); row++) {
         Object key = range.key.evaluate(frame.at(reader.get(row), 0));
         int sign = key == null
             ? (range.order.nullsFirst() ? -1 : 1)
-            : isUndefined ? signOfUndefined(range, key) : limit == null ? outwards : signOf(range, key, limit);
+            : isUndefined
+                ? signOfUndefined(range, key)
+                : limit == null ? outwards : signOf(range, key, limit);
         if (sign > 0 || (sign == 0 && !isEnd)) {
           break;
         }
@@ -133,7 +144,8 @@ final class FrameEdge {
 
     /** In the window's order. */
     private int signOf(Reach range, Object key, Object limit) {
-      return Integer.signum(range.comparer.compare(key, limit, frame)) * (range.order.descending() ? -1 : 1);
+      return Integer.signum(range.comparer.compare(key, limit, frame))
+          * (range.order.descending() ? -1 : 1);
     }
   }
 
@@ -146,7 +158,8 @@ final class FrameEdge {
     if (value == null) {
       throw SqlError.NULL_NOT_ALLOWED.because("the offset of a frame cannot be NULL");
     }
-    if (amount.type.requireOrder().compare(value, amount.type.parse("0", frame)) < 0 || isNaN(value)) {
+    if (amount.type.requireOrder().compare(value, amount.type.parse("0", frame)) < 0
+        || isNaN(value)) {
       throw SqlError.BAD_FRAME_OFFSET.because("the offset of a frame cannot be negative");
     }
     return value;

@@ -18,8 +18,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups that fit in memory. Once it is full, the rows of further groups go to partitions on disk,
- * each of which a new table then takes. So no state is ever written. For one thread at a time.
+ * The groups that fit in memory. Once it is full, the rows of further groups go to partitions on
+ * disk, each of which a new table then takes. So no state is ever written. For one thread at a
+ * time.
  *
  * <p>A group is an array of its keys, its states and its number.
  */
@@ -92,8 +93,8 @@ final class GroupTable {
   }
 
   /**
-   * Takes over the groups of other workers. A group that one has spilled may be in another's memory, so
-   * all spilled rows are then added again.
+   * Takes over the groups of other workers. A group that one has spilled may be in another's
+   * memory, so all spilled rows are then added again.
    */
   void merge(List<GroupTable> others, Frame frame) {
     List<RowFile> spilled = takePartitions();
@@ -197,7 +198,9 @@ final class GroupTable {
   }
 
   private long bytesOf(@Nullable Object[] keys) {
-    return WorkMemory.sizeOf(keys, grouping.keyTypes) + HashedRow.BYTES + (long) Accumulator.STATE_BYTES * sorted.length;
+    return WorkMemory.sizeOf(keys, grouping.keyTypes)
+        + HashedRow.BYTES
+        + (long) Accumulator.STATE_BYTES * sorted.length;
   }
 
   private Object stateIn(@Nullable Object[] group, int aggregate) {

@@ -52,7 +52,8 @@ final class Partition {
     return true;
   }
 
-  @Nullable Object[] currentRow() {
+  @Nullable
+  Object[] currentRow() {
     return reader.get(current);
   }
 

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the engine group and aggregate plain columns, which it does without decoding a row. */
 public final class ScanAggregationOperator implements Operator {
-  private static final Set<String> TOO_MANY_GROUPS = Set.of(SqlState.LIMIT_EXCEEDED, SqlState.OUT_OF_MEMORY);
+  private static final Set<String> TOO_MANY_GROUPS =
+      Set.of(SqlState.LIMIT_EXCEEDED, SqlState.OUT_OF_MEMORY);
 
   private final IndexChoice choice;
   private final List<IndexChoice> firstRows;
@@ -46,7 +47,8 @@ public final class ScanAggregationOperator implements Operator {
     choice = new IndexChoice(step.input(), compiler);
     firstRows = Expressions.map(step.firstRows(), first -> new IndexChoice(first, compiler));
     keys = Expressions.map(step.keys(), key -> columnOf(key.expression(), table));
-    aggregates = Expressions.map(step.aggregates(), one -> engineAggregate((AggregateCall) one.expression(), table));
+    aggregates = Expressions.map(
+        step.aggregates(), one -> engineAggregate((AggregateCall) one.expression(), table));
     types = Expressions.typesOf(step.outputs());
     spilling = keys.isEmpty() ? null : new AggregationOperator(step.general(), compiler);
   }
@@ -56,14 +58,22 @@ public final class ScanAggregationOperator implements Operator {
     List<Scan> firsts = scansOfFirstRows(frame);
     if (!firsts.isEmpty()) {
       @Nullable Object[] row = new Object[firsts.size()];
-      Arrays.setAll(row, i -> frame.view().group(firsts.get(i), List.of(), List.of(aggregates.get(i))).get(0).values().get(0));
+      Arrays.setAll(
+          row,
+          i -> frame
+              .view()
+              .group(firsts.get(i), List.of(), List.of(aggregates.get(i)))
+              .get(0)
+              .values()
+              .get(0));
       return RowStream.of(RowSource.of(List.<@Nullable Object[]>of(fromEngine(row))), types, frame);
     }
     Scan scan = choice.choose(frame, Long.MAX_VALUE).scan();
     WorkMemory memory = new WorkMemory("grouping", frame);
     List<@Nullable Object[]> rows;
     try {
-      List<Group> groups = frame.view().group(frame.isInWorker() ? scan.parallel(1) : scan, keys, aggregates);
+      List<Group> groups =
+          frame.view().group(frame.isInWorker() ? scan.parallel(1) : scan, keys, aggregates);
       rows = Expressions.map(groups, group -> fromEngine(group.values().toArray()));
       rows.forEach(row -> memory.take(WorkMemory.sizeOf(row, types)));
     } catch (BelfryException e) {
@@ -84,7 +94,10 @@ public final class ScanAggregationOperator implements Operator {
       if (!chosen.candidate().isOrdered()) {
         return List.of();
       }
-      scans.add(chosen.scan().where(aggregates.get(i).column().orElseThrow().isNotNull()).limit(1));
+      scans.add(chosen
+          .scan()
+          .where(aggregates.get(i).column().orElseThrow().isNotNull())
+          .limit(1));
     }
     return scans;
   }

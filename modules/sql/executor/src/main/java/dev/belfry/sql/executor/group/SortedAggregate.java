@@ -48,14 +48,18 @@ final class SortedAggregate {
     List<OrderKey> keys = new ArrayList<>(List.of(OrderKey.ascending(Constant.of(INT4, 0))));
     keys.addAll(call.order());
     firstArgument = keys.size();
-    operands.stream().skip(call.body().directArguments()).map(OrderKey::ascending).forEach(keys::add);
+    operands.stream()
+        .skip(call.body().directArguments())
+        .map(OrderKey::ascending)
+        .forEach(keys::add);
     firstDirect = keys.size();
 
     this.accumulator = accumulator;
     distinct = call.distinct();
     orderKeys = expressions.compileAll(OrderKey.expressionsOf(call.order()));
     direct = expressions.compileAll(call.directArguments());
-    types = Expressions.typesOf(Expressions.concat(OrderKey.expressionsOf(keys), call.directArguments()));
+    types = Expressions.typesOf(
+        Expressions.concat(OrderKey.expressionsOf(keys), call.directArguments()));
     int sorted = distinct ? firstDirect : firstArgument;
     order = new RowOrder(keys.subList(0, sorted), IntStream.range(0, sorted).toArray());
   }
@@ -99,7 +103,8 @@ final class SortedAggregate {
     }
 
     /** Call it for each group in turn. */
-    @Nullable Object result(int group, Frame frame) {
+    @Nullable
+    Object result(int group, Frame frame) {
       if (sorted == null) {
         recent.clear();
         sorted = sorter.finish();
@@ -117,25 +122,31 @@ final class SortedAggregate {
       if (accumulator.body.kind() != SqlAggregate.Kind.ORDERED_SET) {
         return accumulator.result(state, frame);
       }
-      return last == null ? null : accumulator.result(state, Arrays.copyOfRange(last, firstDirect, last.length), frame);
+      return last == null
+          ? null
+          : accumulator.result(state, Arrays.copyOfRange(last, firstDirect, last.length), frame);
     }
 
     private boolean isRecent(HashedRow row) {
       if (recent.contains(row)) {
         return true;
       }
-      if (recent.size() < MAX_RECENT && memory.tryTake(WorkMemory.sizeOf(row.values(), types) + HashedRow.BYTES)) {
+      if (recent.size() < MAX_RECENT
+          && memory.tryTake(WorkMemory.sizeOf(row.values(), types) + HashedRow.BYTES)) {
         recent.add(row);
       }
       return false;
     }
   }
 
-  private long feed(Object state, @Nullable Object[] row, @Nullable Object @Nullable [] last, Frame frame) {
+  private long feed(
+      Object state, @Nullable Object[] row, @Nullable Object @Nullable [] last, Frame frame) {
     if (accumulator.body.kind() == SqlAggregate.Kind.HYPOTHETICAL) {
       @Nullable Object[] hypothetical = row.clone();
       System.arraycopy(row, firstDirect, hypothetical, 1, direct.length);
-      Object[] place = {order.compare(row, hypothetical), last == null || order.compare(last, row) != 0};
+      Object[] place = {
+        order.compare(row, hypothetical), last == null || order.compare(last, row) != 0
+      };
       return accumulator.add(state, place, frame);
     }
     return distinct && last != null && order.compare(last, row) == 0

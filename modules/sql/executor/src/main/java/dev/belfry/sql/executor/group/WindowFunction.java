@@ -58,7 +58,8 @@ final class WindowFunction {
       this.reader = partition.newReader(frame);
       this.starts = start.new Follower(partition, frame);
       this.ends = end.new Follower(partition, frame);
-      this.aggregate = accumulator == null ? null : new FrameAggregate(accumulator, call.type(), reader, frame);
+      this.aggregate =
+          accumulator == null ? null : new FrameAggregate(accumulator, call.type(), reader, frame);
     }
 
     SqlType type() {
@@ -75,15 +76,19 @@ final class WindowFunction {
     }
 
     /** That of the partition's current row. */
-    @Nullable Object value() {
+    @Nullable
+    Object value() {
       if (aggregate != null) {
         return aggregate.over(ranges());
       }
-      @Nullable Object[] values = Evaluator.evaluateAll(arguments, frame.at(partition.currentRow(), 0));
+      @Nullable
+      Object[] values = Evaluator.evaluateAll(arguments, frame.at(partition.currentRow(), 0));
       if (!call.routine().traits().acceptsNull() && Arrays.asList(values).contains(null)) {
         return null;
       }
-      return ((Routine.Windowed) call.routine().body()).method().call(frame, ObjectArrays.concat(this, values));
+      return ((Routine.Windowed) call.routine().body())
+          .method()
+          .call(frame, ObjectArrays.concat(this, values));
     }
 
     @Override
@@ -114,7 +119,9 @@ final class WindowFunction {
     @Override
     public long frameSize() {
       long[] ranges = ranges();
-      return IntStream.range(0, ranges.length / 2).mapToLong(i -> ranges[2 * i + 1] - ranges[2 * i]).sum();
+      return IntStream.range(0, ranges.length / 2)
+          .mapToLong(i -> ranges[2 * i + 1] - ranges[2 * i])
+          .sum();
     }
 
     @Override
@@ -132,7 +139,9 @@ final class WindowFunction {
 
     @Override
     public @Nullable Object argument(int position, long row) {
-      return row < 0 || row >= size() ? null : arguments[position].evaluate(frame.at(reader.get(row), 0));
+      return row < 0 || row >= size()
+          ? null
+          : arguments[position].evaluate(frame.at(reader.get(row), 0));
     }
 
     /** The frame without the rows that it excludes, as pairs of a first row and an end. */

@@ -30,16 +30,23 @@ public final class WindowOperator implements Operator {
     input = compiler.compile(step.input());
     inputTypes = Expressions.typesOf(layout);
     // A constant is no key.
-    partitionOrder = RowOrder.grouping(step.window().partitionBy().stream().filter(layout::contains).toList(), layout);
-    peerOrder = RowOrder.of(step.window().orderBy().stream().filter(key -> layout.contains(key.expression())).toList(), layout);
+    partitionOrder = RowOrder.grouping(
+        step.window().partitionBy().stream().filter(layout::contains).toList(), layout);
+    peerOrder = RowOrder.of(
+        step.window().orderBy().stream()
+            .filter(key -> layout.contains(key.expression()))
+            .toList(),
+        layout);
     functions = Expressions.map(
-        step.calls(), call -> new WindowFunction((WindowCall) call.expression(), compiler.expressions(layout)));
+        step.calls(),
+        call -> new WindowFunction((WindowCall) call.expression(), compiler.expressions(layout)));
   }
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
     Partition partition = new Partition(inputTypes, peerOrder, frame);
-    List<WindowFunction.Running> running = Expressions.map(functions, one -> one.start(partition, frame.inner()));
+    List<WindowFunction.Running> running =
+        Expressions.map(functions, one -> one.start(partition, frame.inner()));
     RowCursor rows = new RowCursor(input, frame, Demand.ALL);
     Batch batch = new Batch(inputTypes.size() + functions.size());
     return new RowStream() {
@@ -68,7 +75,9 @@ public final class WindowOperator implements Operator {
         }
         partition.clear();
         @Nullable Object[] first = ahead;
-        for (; first != null && ahead != null && partitionOrder.compare(first, ahead) == 0; ahead = rows.nextCopy()) {
+        for (;
+            first != null && ahead != null && partitionOrder.compare(first, ahead) == 0;
+            ahead = rows.nextCopy()) {
           partition.add(ahead);
         }
         running.forEach(WindowFunction.Running::restart);

@@ -48,7 +48,8 @@ public final class HashJoinOperator implements Operator {
       return RowStream.NONE;
     }
     boolean[] used = marks(table, frame);
-    RowStream joined = new JoinStream(shape, left.open(frame, demand.roughly()), Matches.in(table, used, frame), frame);
+    RowStream joined = new JoinStream(
+        shape, left.open(frame, demand.roughly()), Matches.in(table, used, frame), frame);
     if (used == null) {
       return joined;
     }
@@ -69,7 +70,8 @@ public final class HashJoinOperator implements Operator {
       left.read(
           frame,
           suitsWorkers,
-          (rows, part) -> reader.accept(new JoinStream(shape, rows, Matches.in(table, used, part), part), part));
+          (rows, part) -> reader.accept(
+              new JoinStream(shape, rows, Matches.in(table, used, part), part), part));
       if (used != null) {
         reader.accept(rest(table, used, frame), frame);
       }

@@ -23,13 +23,15 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers a batch of left rows, scans the right table for all their keys as one list, and joins the two
- * by hashing.
+ * Gathers a batch of left rows, scans the right table for all their keys as one list, and joins the
+ * two by hashing.
  */
 public final class IndexJoinOperator implements Operator {
   private static final int MAX_KEYS = 1024;
 
-  /** Lists for several columns match more than the pairs that are sought. This much more is fine. */
+  /**
+   * Lists for several columns match more than the pairs that are sought. This much more is fine.
+   */
   private static final int MAX_ROWS_PER_KEY = 16;
 
   private final Operator left;
@@ -47,8 +49,11 @@ public final class IndexJoinOperator implements Operator {
     shape = new JoinShape(join, compiler);
     leftTypes = Expressions.typesOf(join.left().outputs());
     slots = join.lateral().stream().mapToInt(one -> one.value().slot()).toArray();
-    listed = compiler.expressions(join.left().outputs()).compileAll(Lists.transform(join.lateral(), Correlation::argument));
-    suitsWorkers = Plans.suitWorkers(Expressions.concat(join.expressions(), join.right().expressions()));
+    listed = compiler
+        .expressions(join.left().outputs())
+        .compileAll(Lists.transform(join.lateral(), Correlation::argument));
+    suitsWorkers =
+        Plans.suitWorkers(Expressions.concat(join.expressions(), join.right().expressions()));
     readsAhead = !Plans.isVolatile(join.left());
   }
 
@@ -59,7 +64,10 @@ public final class IndexJoinOperator implements Operator {
 
   @Override
   public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
-    left.read(frame, suitsWorkers, (rows, part) -> reader.accept(new Batches(rows, part, MAX_KEYS).joined(), part));
+    left.read(
+        frame,
+        suitsWorkers,
+        (rows, part) -> reader.accept(new Batches(rows, part, MAX_KEYS).joined(), part));
   }
 
   /** One pass over the left rows. */
@@ -89,16 +97,21 @@ public final class IndexJoinOperator implements Operator {
       Frame round = rounds.next();
       for (int i = 0; i < slots.length; i++) {
         Evaluator key = listed[i];
-        List<@Nullable Object> keys = Expressions.map(gathered, row -> key.evaluate(frame.at(row, 0)));
+        List<@Nullable Object> keys =
+            Expressions.map(gathered, row -> key.evaluate(frame.at(row, 0)));
         round.setOuterValue(slots[i], keys);
       }
       HashTable.Builder builder = new HashTable.Builder(shape.keys, shape.heldTypes, round);
       shape.addAll(right.open(round, Demand.ALL), round, builder);
       HashTable table = builder.build();
-      boolean isWasteful = slots.length > 1 && table.size() > (long) MAX_ROWS_PER_KEY * gathered.size();
+      boolean isWasteful =
+          slots.length > 1 && table.size() > (long) MAX_ROWS_PER_KEY * gathered.size();
       size = isWasteful ? Math.max(1, size / 2) : Math.min(MAX_KEYS, 2 * size);
       return new JoinStream(
-          shape, RowStream.of(RowSource.of(gathered), leftTypes, round), Matches.in(table, null, round), round);
+          shape,
+          RowStream.of(RowSource.of(gathered), leftTypes, round),
+          Matches.in(table, null, round),
+          round);
     }
 
     private void gather() {

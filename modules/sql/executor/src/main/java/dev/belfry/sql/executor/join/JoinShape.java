@@ -20,8 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a join finds its keys and values. A right row, as a join holds it, is its keys and then those of
- * its values that are read.
+ * Where a join finds its keys and values. A right row, as a join holds it, is its keys and then
+ * those of its values that are read.
  */
 final class JoinShape {
   final JoinKind kind;
@@ -44,7 +44,9 @@ final class JoinShape {
     read.addAll(join.outputs());
     List<BoundExpression> rightKeys = Expressions.map(join.keys(), Join.Key::right);
     List<BoundExpression> values = new ArrayList<>(rightKeys);
-    join.right().outputs().stream().filter(one -> read.contains(one) && !rightKeys.contains(one)).forEach(values::add);
+    join.right().outputs().stream()
+        .filter(one -> read.contains(one) && !rightKeys.contains(one))
+        .forEach(values::add);
 
     kind = join.kind();
     leftWidth = left.size();
@@ -52,13 +54,18 @@ final class JoinShape {
     keys = new RowKeys(Expressions.typesOf(rightKeys));
     held = compiler.expressions(join.right().outputs()).compileAll(values);
     heldTypes = Expressions.typesOf(values);
-    sources = join.outputs().stream().mapToInt(one -> left.contains(one) ? left.indexOf(one) : ~values.indexOf(one)).toArray();
+    sources = join.outputs().stream()
+        .mapToInt(one -> left.contains(one) ? left.indexOf(one) : ~values.indexOf(one))
+        .toArray();
     List<Variable> both = Expressions.concat(
         left,
         Expressions.map(
             values,
-            value -> value instanceof Variable variable ? variable : new Variable(-1, "", "key", value.type(), value.modifier())));
-    condition = join.condition() == null ? null : compiler.expressions(both).compile(join.condition());
+            value -> value instanceof Variable variable
+                ? variable
+                : new Variable(-1, "", "key", value.type(), value.modifier())));
+    condition =
+        join.condition() == null ? null : compiler.expressions(both).compile(join.condition());
   }
 
   int width() {
@@ -66,14 +73,17 @@ final class JoinShape {
   }
 
   /** The right row at hand, as it is held. */
-  @Nullable Object[] hold(Frame frame) {
+  @Nullable
+  Object[] hold(Frame frame) {
     return Evaluator.evaluateAll(held, frame);
   }
 
   /** Holds all of some right rows that can be of use. */
   void addAll(RowStream rows, Frame frame, HashTable.Builder table) {
     List<@Nullable Object[]> some = new ArrayList<>();
-    for (Batch batch = rows.next(Batch.MAX_ROWS); batch != null; batch = rows.next(Batch.MAX_ROWS)) {
+    for (Batch batch = rows.next(Batch.MAX_ROWS);
+        batch != null;
+        batch = rows.next(Batch.MAX_ROWS)) {
       for (int row = 0; row < batch.size(); row++) {
         @Nullable Object[] values = hold(batch.focus(row, frame));
         if (kind.keepsUnmatchedRight() || !keys.hasNull(values)) {
@@ -88,7 +98,11 @@ final class JoinShape {
   }
 
   /** Adds a joined row to a batch. A side that is missing gives NULLs. */
-  void emit(Batch out, @Nullable Object @Nullable [] left, int leftOffset, @Nullable Object @Nullable [] right) {
+  void emit(
+      Batch out,
+      @Nullable Object @Nullable [] left,
+      int leftOffset,
+      @Nullable Object @Nullable [] right) {
     int offset = out.add();
     @Nullable Object[] values = out.values();
     for (int i = 0; i < sources.length; i++) {

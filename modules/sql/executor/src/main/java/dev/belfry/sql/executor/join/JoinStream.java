@@ -82,7 +82,8 @@ final class JoinStream implements RowStream {
         matches.markUsed();
         if (shape.kind.givesPairs()) {
           if (out.size() == 0) {
-            matchesPerBatch = (int) Math.min(Batch.MAX_ROWS, 1 + Batch.MAX_BYTES / WorkMemory.sizeOf(right, shape.heldTypes));
+            matchesPerBatch = (int) Math.min(
+                Batch.MAX_ROWS, 1 + Batch.MAX_BYTES / WorkMemory.sizeOf(right, shape.heldTypes));
           }
           shape.emit(out, values, offset, right);
         } else {

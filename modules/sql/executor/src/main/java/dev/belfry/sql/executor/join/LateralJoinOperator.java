@@ -21,7 +21,8 @@ public final class LateralJoinOperator implements Operator {
     left = compiler.compile(join.left());
     right = compiler.compileRepeated(join.right());
     shape = new JoinShape(join, compiler);
-    outerValues = new OuterValues(join.lateral(), compiler.expressions(join.left().outputs()));
+    outerValues =
+        new OuterValues(join.lateral(), compiler.expressions(join.left().outputs()));
   }
 
   @Override

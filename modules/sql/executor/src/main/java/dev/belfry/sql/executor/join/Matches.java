@@ -10,7 +10,8 @@ interface Matches {
   void seek(@Nullable Object[] keys);
 
   /** The next, as it is held; null after the last. */
-  @Nullable Object @Nullable [] next();
+  @Nullable
+  Object @Nullable [] next();
 
   /** Notes that the last one has passed the join's condition too. */
   default void markUsed() {}

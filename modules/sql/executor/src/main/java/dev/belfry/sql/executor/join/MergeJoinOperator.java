@@ -10,7 +10,9 @@ import dev.belfry.sql.executor.spill.RowBuffer;
 import dev.belfry.sql.planner.plan.Join;
 import org.jspecify.annotations.Nullable;
 
-/** Walks two sorted inputs side by side, and holds only the right rows that have the key at hand. */
+/**
+ * Walks two sorted inputs side by side, and holds only the right rows that have the key at hand.
+ */
 public final class MergeJoinOperator implements Operator {
   private final Operator left;
   private final Operator right;
@@ -24,7 +26,8 @@ public final class MergeJoinOperator implements Operator {
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
-    return new JoinStream(shape, left.open(frame, demand.roughly()), new Following(frame.inner()), frame);
+    return new JoinStream(
+        shape, left.open(frame, demand.roughly()), new Following(frame.inner()), frame);
   }
 
   private final class Following implements Matches {

@@ -25,7 +25,8 @@ final class QuantifiedRows {
   /** Rows that are the same for every test. Thread-safe. */
   interface Held {
     /** The tested values are in the frame's slots. */
-    @Nullable Boolean test(Frame frame);
+    @Nullable
+    Boolean test(Frame frame);
   }
 
   private final boolean all;
@@ -44,16 +45,20 @@ final class QuantifiedRows {
     test = expressions.compile(condition);
     types = Expressions.typesOf(expressions.layout());
     List<BoundExpression> parts = all ? List.of(condition) : Expressions.conjunctsOf(condition);
-    boolean hashes = parts.stream().allMatch(part -> part instanceof Comparison one
-        && one.relation() == (all ? Relation.UNEQUAL : Relation.EQUAL)
-        && one.left().type().base() == one.right().type().base());
+    boolean hashes = parts.stream()
+        .allMatch(part -> part instanceof Comparison one
+            && one.relation() == (all ? Relation.UNEQUAL : Relation.EQUAL)
+            && one.left().type().base() == one.right().type().base());
     List<BoundExpression> equalities = hashes ? parts : List.of();
-    soughtKeys = expressions.compileAll(Expressions.map(equalities, one -> one.operands().get(0)));
-    heldKeys = expressions.compileAll(Expressions.map(equalities, one -> one.operands().get(1)));
+    soughtKeys =
+        expressions.compileAll(Expressions.map(equalities, one -> one.operands().get(0)));
+    heldKeys =
+        expressions.compileAll(Expressions.map(equalities, one -> one.operands().get(1)));
     keyTypes = Expressions.map(equalities, one -> one.operands().get(1).type());
   }
 
-  @Nullable Boolean test(RowSource rows, Frame frame) {
+  @Nullable
+  Boolean test(RowSource rows, Frame frame) {
     boolean isUnknown = false;
     for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
       Object truth = test.evaluate(frame.at(row, row.length - types.size()));
@@ -73,7 +78,9 @@ final class QuantifiedRows {
     HashTable.Builder incomplete = new HashTable.Builder(new RowKeys(List.of()), heldTypes, owner);
     query.read(owner, false, (stream, frame) -> {
       for (RowCursor rows = new RowCursor(stream, frame); rows.next(); ) {
-        @Nullable Object[] row = ObjectArrays.concat(Evaluator.evaluateAll(heldKeys, frame), rows.copy(), Object.class);
+        @Nullable
+        Object[] row =
+            ObjectArrays.concat(Evaluator.evaluateAll(heldKeys, frame), rows.copy(), Object.class);
         (keys.hasNull(row) ? incomplete : complete).add(row);
       }
     });
@@ -90,7 +97,9 @@ final class QuantifiedRows {
       if (search.next()) {
         return !all;
       }
-      return (mayEqual(doubtful, frame) || (keys.hasNull(sought) && mayEqual(known, frame))) ? null : all;
+      return (mayEqual(doubtful, frame) || (keys.hasNull(sought) && mayEqual(known, frame)))
+          ? null
+          : all;
     };
   }
 

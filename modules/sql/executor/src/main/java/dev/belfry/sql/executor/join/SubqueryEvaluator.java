@@ -47,7 +47,6 @@ public final class SubqueryEvaluator implements Evaluator {
   /** The slots of all that an EXISTS depends on, so that it can keep its last answer; else null. */
   private final int @Nullable [] deciding;
 
-
   /** Null unless it is ANY or ALL. */
   private final @Nullable QuantifiedRows quantified;
 
@@ -61,10 +60,15 @@ public final class SubqueryEvaluator implements Evaluator {
     types = Expressions.typesOf(body.columns());
     outerValues = new OuterValues(subquery.correlations(), outer);
     test = subquery.test() == null ? null : inner.compile(subquery.test());
-    quantified = kind == Subquery.Kind.ANY || kind == Subquery.Kind.ALL ? new QuantifiedRows(subquery, inner) : null;
+    quantified = kind == Subquery.Kind.ANY || kind == Subquery.Kind.ALL
+        ? new QuantifiedRows(subquery, inner)
+        : null;
     key = body;
     List<OuterValue> passed = Expressions.map(subquery.correlations(), Correlation::value);
-    boolean repeats = kind == Subquery.Kind.EXISTS && !body.isVarying() && !Plans.isVolatile(plan) && passed.containsAll(Plans.outerValuesOf(plan));
+    boolean repeats = kind == Subquery.Kind.EXISTS
+        && !body.isVarying()
+        && !Plans.isVolatile(plan)
+        && passed.containsAll(Plans.outerValuesOf(plan));
     deciding = repeats ? passed.stream().mapToInt(OuterValue::slot).toArray() : null;
   }
 
@@ -82,15 +86,21 @@ public final class SubqueryEvaluator implements Evaluator {
             ? frame.once(key, owner -> quantified.hold(query, owner)).test(inner)
             : quantified.test(new RowCursor(query, inner, Demand.ALL)::nextCopy, inner);
       }
-      Object result = runsOnce ? frame.once(key, owner -> Optional.ofNullable(keep(owner))).orElse(null) : run(inner);
+      Object result = runsOnce
+          ? frame.once(key, owner -> Optional.ofNullable(keep(owner))).orElse(null)
+          : run(inner);
       frame.reserve(inner.computedBytes());
-      return test == null || result == null ? result : test.evaluate(inner.at((@Nullable Object[]) result, 0));
+      return test == null || result == null
+          ? result
+          : test.evaluate(inner.at((@Nullable Object[]) result, 0));
     }
   }
 
   /** Neighbouring rows often pass the very same values, as those of a join do. */
   private @Nullable Object existsAgain(int[] slots, Frame frame, Frame inner) {
-    @Nullable Object[] last = frame.remembered(this) instanceof Object[] known ? known : new Object[slots.length + 1];
+    @Nullable
+    Object[] last =
+        frame.remembered(this) instanceof Object[] known ? known : new Object[slots.length + 1];
     boolean isSame = last[slots.length] != null;
     for (int i = 0; i < slots.length; i++) {
       isSame &= last[i] == inner.outerValue(slots[i]);

@@ -39,7 +39,10 @@ public final class ComputeOperator extends PipeOperator {
         }
         batch.clear();
         long bytes = 0;
-        while (source != null && row < source.size() && batch.size() < wanted && bytes < Batch.MAX_BYTES) {
+        while (source != null
+            && row < source.size()
+            && batch.size() < wanted
+            && bytes < Batch.MAX_BYTES) {
           int offset = batch.add(source.values(), source.offsetOf(row), keptWidth) + keptWidth;
           source.focus(row++, frame);
           for (int i = 0; i < values.length; i++) {

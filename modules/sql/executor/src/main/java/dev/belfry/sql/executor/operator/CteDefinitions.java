@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the rows of some queries in a frame, where each is computed as far as anything reads it. */
+/**
+ * Holds the rows of some queries in a frame, where each is computed as far as anything reads it.
+ */
 public final class CteDefinitions {
   /** What a {@link CteScan} finds in its frame. */
   public interface HeldRows {
@@ -38,7 +40,8 @@ public final class CteDefinitions {
   public static Operator reading(CteScan scan) {
     if (scan.id() >= CteSource.OLD_TABLE) {
       List<SqlType> types = Expressions.typesOf(scan.outputs());
-      return (frame, demand) -> RowStream.of(Firing.transitionRows(scan.id() == CteSource.NEW_TABLE, frame), types, frame);
+      return (frame, demand) -> RowStream.of(
+          Firing.transitionRows(scan.id() == CteSource.NEW_TABLE, frame), types, frame);
     }
     return (frame, demand) -> ((HeldRows) frame.held(scan.id())).read(frame);
   }
@@ -79,7 +82,9 @@ public final class CteDefinitions {
     return () -> writes.forEach(Spool::source);
   }
 
-  /** The rows of one query so far. The reader that is ahead of all others gets the new ones first. */
+  /**
+   * The rows of one query so far. The reader that is ahead of all others gets the new ones first.
+   */
   private static final class Spool implements HeldRows {
     private final Definition definition;
     private final Frame owner;
@@ -104,7 +109,9 @@ public final class CteDefinitions {
       RowBuffer.Reader earlier = rows.reader(reader);
       long[] position = {0};
       RowStream held = RowStream.of(
-          () -> position[0] < rows.size() ? earlier.get(position[0]++) : null, definition.types, reader);
+          () -> position[0] < rows.size() ? earlier.get(position[0]++) : null,
+          definition.types,
+          reader);
       Batch copy = new Batch(definition.types.size());
       return wanted -> {
         if (position[0] < rows.size()) {

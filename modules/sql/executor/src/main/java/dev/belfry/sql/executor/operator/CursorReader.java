@@ -36,20 +36,24 @@ final class CursorReader {
       isShort[i] = types[i].size() > 0
           || (modifier != SqlType.NO_MODIFIER
               && (types[i] == NUMERIC
-                  || (types[i].category() == SqlType.Category.STRING && modifier < MAX_SHORT_LENGTH)));
+                  || (types[i].category() == SqlType.Category.STRING
+                      && modifier < MAX_SHORT_LENGTH)));
     }
   }
 
   /** The columns that its cursor has. */
   static List<Variable> selectedBy(TableScan scan) {
-    return scan.outputs().stream().filter(one -> !one.equals(scan.table().row())).toList();
+    return scan.outputs().stream()
+        .filter(one -> !one.equals(scan.table().row()))
+        .toList();
   }
 
   /** Returns about how much heap the values take. */
   long read(Cursor cursor, @Nullable Object[] values, int offset) {
     long bytes = 0;
     for (int i = 0; i < targets.length; i++) {
-      Object value = sources[i] == ROW_ITSELF ? cursor.row() : types[i].fromEngine(cursor.get(sources[i]));
+      Object value =
+          sources[i] == ROW_ITSELF ? cursor.row() : types[i].fromEngine(cursor.get(sources[i]));
       values[offset + targets[i]] = value;
       bytes += value == null || isShort[i] ? SHORT_VALUE_BYTES : types[i].heapBytes(value);
     }

@@ -26,7 +26,8 @@ public final class DistinctOperator implements Operator {
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
-    Predicate<@Nullable Object[]> isFirst = isSorted ? new KeyChanges(types) : new RowSet(types, frame)::add;
+    Predicate<@Nullable Object[]> isFirst =
+        isSorted ? new KeyChanges(types) : new RowSet(types, frame)::add;
     return input
         .open(frame, demand.roughly())
         .keeping(row -> isFirst.test(Evaluator.evaluateAll(keys, row)), false, frame);

@@ -21,7 +21,8 @@ public final class ExpandSetsOperator extends PipeOperator {
     ExpressionCompiler expressions = compiler.expressions(step.input().outputs());
     inputWidth = expressions.layout().size();
     width = step.outputs().size();
-    functions = Expressions.map(step.functions().calls(), call -> new SetFunction(call, expressions));
+    functions =
+        Expressions.map(step.functions().calls(), call -> new SetFunction(call, expressions));
     hasOrdinality = step.functions().ordinality() != null;
     isVolatile = step.expressions().stream().anyMatch(Expressions::isVolatile);
   }
@@ -35,7 +36,8 @@ public final class ExpandSetsOperator extends PipeOperator {
   RowStream pipe(RowStream input, Frame frame) {
     RowCursor rows = new RowCursor(isVolatile ? wanted -> input.next(1) : input, frame);
     Batch batch = new Batch(width);
-    return RowStream.inTurn(() -> rows.next() ? expand(frame.copyRow(inputWidth), batch, frame.inner()) : null);
+    return RowStream.inTurn(
+        () -> rows.next() ? expand(frame.copyRow(inputWidth), batch, frame.inner()) : null);
   }
 
   /** It closes the frame after the last row. */

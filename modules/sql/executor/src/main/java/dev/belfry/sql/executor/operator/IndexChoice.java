@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The engine's scans for a step's candidates, of which each run takes the cheapest for its values. */
+/**
+ * The engine's scans for a step's candidates, of which each run takes the cheapest for its values.
+ */
 public final class IndexChoice {
   /** A candidate, with its scan and all of this run's conditions. */
   public record Chosen(IndexCandidate candidate, Scan scan) {}
@@ -29,7 +31,8 @@ public final class IndexChoice {
 
   public IndexChoice(IndexScan step, StepCompiler compiler) {
     TableSource table = step.scan().table();
-    List<Column<?>> selected = Expressions.map(CursorReader.selectedBy(step.scan()), table::columnOf);
+    List<Column<?>> selected =
+        Expressions.map(CursorReader.selectedBy(step.scan()), table::columnOf);
     ExpressionCompiler expressions = compiler.expressions(List.of());
     candidates = step.candidates();
     scans = Expressions.map(candidates, candidate -> {
@@ -51,7 +54,9 @@ public final class IndexChoice {
     int best = restricted.length == 1
         ? 0
         : IndexCandidate.cheapest(
-            candidates, Arrays.stream(restricted).mapToLong(frame.view()::estimate).toArray(), wantedRows);
+            candidates,
+            Arrays.stream(restricted).mapToLong(frame.view()::estimate).toArray(),
+            wantedRows);
     return new Chosen(candidates.get(best), restricted[best]);
   }
 
@@ -72,7 +77,8 @@ public final class IndexChoice {
     }
     return frame -> {
       @Nullable Object[] values = new Object[operands.length];
-      Arrays.setAll(values, i -> types.get(i).toEngine(operands[i].evaluate(frame), columns.get(i)));
+      Arrays.setAll(
+          values, i -> types.get(i).toEngine(operands[i].evaluate(frame), columns.get(i)));
       return columns.size() > 1
           ? Condition.row(columns, operator, Arrays.asList(values))
           : Condition.any(columns.get(0), operator, Arrays.asList(values));

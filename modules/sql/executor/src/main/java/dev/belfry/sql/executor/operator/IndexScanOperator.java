@@ -24,7 +24,9 @@ public final class IndexScanOperator implements Operator {
   private final boolean suitsWorkers;
   private final int width;
 
-  /** The values that the filter reads, and those that are decoded only for the rows that pass it. */
+  /**
+   * The values that the filter reads, and those that are decoded only for the rows that pass it.
+   */
   private final CursorReader tested;
 
   private final CursorReader others;
@@ -52,7 +54,8 @@ public final class IndexScanOperator implements Operator {
     }
     // A limit is passed on only if every row that the scan gives will count towards it.
     boolean isExact = filter == null && demand.limit() < Long.MAX_VALUE;
-    return new Unsorted(isExact ? chosen.scan().limit(demand.limit()) : chosen.scan()).open(frame, demand);
+    return new Unsorted(isExact ? chosen.scan().limit(demand.limit()) : chosen.scan())
+        .open(frame, demand);
   }
 
   @Override

@@ -35,7 +35,8 @@ public final class LimitOperator implements Operator {
     if (allowed == 0) {
       return RowStream.NONE;
     }
-    RowStream rows = input.open(frame, new Demand(LongMath.saturatedAdd(skipped, allowed), ties.length == 0));
+    RowStream rows =
+        input.open(frame, new Demand(LongMath.saturatedAdd(skipped, allowed), ties.length == 0));
     KeyChanges changes = new KeyChanges(tieTypes);
     return new RowStream() {
       private long toSkip = skipped;

@@ -35,7 +35,9 @@ public final class LockOperator implements Operator {
   private final boolean readsAhead;
   private final boolean isSoleWrite;
 
-  /** Whether a row that is dropped is unlocked again. Going back would undo a subquery's locks too. */
+  /**
+   * Whether a row that is dropped is unlocked again. Going back would undo a subquery's locks too.
+   */
   private final boolean unlocks;
 
   public LockOperator(LockRows step, StepCompiler compiler) {
@@ -44,7 +46,8 @@ public final class LockOperator implements Operator {
     input = compiler.compile(step.input());
     tables = Expressions.map(
         step.targets(),
-        one -> new Locked(one, expressions.positionOf(one.table().row()), new RowReader(one.table(), layout)));
+        one -> new Locked(
+            one, expressions.positionOf(one.table().row()), new RowReader(one.table(), layout)));
     for (LockRows.Recheck recheck : step.rechecks()) {
       if (recheck instanceof LockRows.Retest test) {
         rechecks.add(retest(test, expressions));
@@ -90,11 +93,16 @@ public final class LockOperator implements Operator {
     boolean hasChanged = false;
     for (Locked table : tables) {
       if (row[table.position] instanceof Row seen) {
-        Row newest = frame.transaction().lock(seen, table.target.strength(), table.target.lockWait()).orElse(null);
+        Row newest = frame
+            .transaction()
+            .lock(seen, table.target.strength(), table.target.lockWait())
+            .orElse(null);
         if (newest == null || frame.hasChanged(newest)) {
-          if (isSoleWrite && frame.hasChanged(requireNonNullElse(newest, seen))) { // skipping it would lose the write
-            throw SqlError.CHANGED_BY_TRIGGER.because(
-                "a trigger or function has changed a row of " + quote(seen.table().name()) + " that the statement has yet to change");
+          if (isSoleWrite
+              && frame.hasChanged(
+                  requireNonNullElse(newest, seen))) { // skipping it would lose the write
+            throw SqlError.CHANGED_BY_TRIGGER.because("a trigger or function has changed a row of "
+                + quote(seen.table().name()) + " that the statement has yet to change");
           }
           return false;
         }
@@ -105,12 +113,16 @@ public final class LockOperator implements Operator {
         }
       }
     }
-    return !hasChanged || rechecks.stream().allMatch(recheck -> recheck.apply(row, frame.at(row, 0)));
+    return !hasChanged
+        || rechecks.stream().allMatch(recheck -> recheck.apply(row, frame.at(row, 0)));
   }
 
   private static Recheck retest(LockRows.Retest test, ExpressionCompiler expressions) {
     Evaluator condition = expressions.compile(test.condition());
-    int[] optional = test.optional().stream().mapToInt(expressions.layout()::indexOf).filter(at -> at >= 0).toArray();
+    int[] optional = test.optional().stream()
+        .mapToInt(expressions.layout()::indexOf)
+        .filter(at -> at >= 0)
+        .toArray();
     return (row, frame) -> {
       if (condition.isTrue(frame)) {
         return true;

@@ -23,10 +23,12 @@ public final class LookupOperator implements SingleRowOperator {
   public LookupOperator(KeyLookup step, StepCompiler compiler) {
     table = step.table().table();
     isAddress = step.isAddress();
-    keyTypes = Expressions.map(table.primaryKey(), column -> step.table().variableOf(column).type());
+    keyTypes = Expressions.map(
+        table.primaryKey(), column -> step.table().variableOf(column).type());
     key = compiler.expressions(List.of()).compileAll(step.key());
     reader = new RowReader(step.table(), step.outputs());
-    filter = step.filter() == null ? null : compiler.expressions(step.outputs()).compile(step.filter());
+    filter =
+        step.filter() == null ? null : compiler.expressions(step.outputs()).compile(step.filter());
   }
 
   @Override

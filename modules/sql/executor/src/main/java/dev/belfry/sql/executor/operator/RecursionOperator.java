@@ -10,7 +10,9 @@ import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** WITH RECURSIVE. Each round reads the rows of the one before, and only as far as its own are read. */
+/**
+ * WITH RECURSIVE. Each round reads the rows of the one before, and only as far as its own are read.
+ */
 public final class RecursionOperator implements Operator {
   private final Recursion plan;
   private final Operator anchor;
@@ -26,7 +28,9 @@ public final class RecursionOperator implements Operator {
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
-    RowBuffer[] buffers = {new RowBuffer("a recursion", types, frame), new RowBuffer("a recursion", types, frame)};
+    RowBuffer[] buffers = {
+      new RowBuffer("a recursion", types, frame), new RowBuffer("a recursion", types, frame)
+    };
     Rounds rounds = new Rounds(frame);
     int[] round = {0};
     RowStream all = RowStream.inTurn(() -> {
@@ -38,7 +42,8 @@ public final class RecursionOperator implements Operator {
       }
       Frame inner = rounds.next();
       buffers[round[0] & 1].clear();
-      inner.hold(plan.id(), (CteDefinitions.HeldRows) reader -> RowStream.of(newest.rows(reader), types, reader));
+      inner.hold(plan.id(), (CteDefinitions.HeldRows)
+          reader -> RowStream.of(newest.rows(reader), types, reader));
       return step.open(inner, Demand.ALL);
     });
     RowSet seen = plan.distinct() ? new RowSet(types, frame) : null;

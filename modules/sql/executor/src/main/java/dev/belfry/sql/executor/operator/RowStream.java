@@ -17,9 +17,12 @@ public interface RowStream {
    * The next rows: at least one and at most {@code wanted}, or null at the end and ever after. The
    * caller may change the batch, which lasts until the next call.
    */
-  @Nullable Batch next(int wanted);
+  @Nullable
+  Batch next(int wanted);
 
-  /** Rows that exist already. Each may have more values than there are types, which are left out. */
+  /**
+   * Rows that exist already. Each may have more values than there are types, which are left out.
+   */
   static RowStream of(RowSource rows, List<SqlType> types, Frame frame) {
     Batch batch = new Batch(types.size());
     return wanted -> {

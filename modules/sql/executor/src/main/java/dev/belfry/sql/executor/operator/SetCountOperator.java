@@ -19,7 +19,8 @@ public final class SetCountOperator implements Operator {
 
   public SetCountOperator(SetCount step, StepCompiler compiler) {
     this.step = step;
-    input = compiler.compile(new Branch(step.input(), Expressions.concat(step.outputs(), List.of(step.isRight()))));
+    input = compiler.compile(
+        new Branch(step.input(), Expressions.concat(step.outputs(), List.of(step.isRight()))));
     types = Expressions.typesOf(step.outputs());
   }
 

@@ -23,7 +23,8 @@ final class SetFunction {
   private final List<SqlType> types;
 
   SetFunction(SetCall source, ExpressionCompiler expressions) {
-    if (source.call() instanceof Call function && function.routine().body() instanceof Routine.Tabular tabular) {
+    if (source.call() instanceof Call function
+        && function.routine().body() instanceof Routine.Tabular tabular) {
       body = tabular;
       call = expressions.invocation(tabular.method(), function);
     } else {
@@ -49,7 +50,9 @@ final class SetFunction {
     return result == null ? Collections.emptyIterator() : (Iterator<?>) result;
   }
 
-  /** Puts the next row's values at an offset. Returns about how much heap they take; -1 at the end. */
+  /**
+   * Puts the next row's values at an offset. Returns about how much heap they take; -1 at the end.
+   */
   long readNext(Iterator<?> items, @Nullable Object[] values, int offset, Frame frame) {
     Object item;
     try {

@@ -27,11 +27,14 @@ public final class SortOperator implements Operator {
     return sort(input, keys, layout, frame, demand);
   }
 
-  static RowStream sort(Operator input, List<OrderKey> keys, List<Variable> layout, Frame frame, Demand demand) {
+  static RowStream sort(
+      Operator input, List<OrderKey> keys, List<Variable> layout, Frame frame, Demand demand) {
     List<SqlType> types = Expressions.typesOf(layout);
     RowSorter sorter = new RowSorter(types, RowOrder.of(keys, layout), demand.limit(), frame);
     input.readInParts(frame, (rows, part) -> {
-      for (Batch batch = rows.next(Batch.MAX_ROWS); batch != null; batch = rows.next(Batch.MAX_ROWS)) {
+      for (Batch batch = rows.next(Batch.MAX_ROWS);
+          batch != null;
+          batch = rows.next(Batch.MAX_ROWS)) {
         synchronized (sorter) {
           for (int row = 0; row < batch.size(); row++) {
             sorter.add(batch.copyOf(row));

@@ -46,7 +46,11 @@ public final class SystemScanOperator implements Operator {
   private List<Object> wantedValues(Frame frame) {
     Object value = key == null ? null : key.evaluate(frame);
     if (value instanceof List<?> list && requireNonNull(lookup).isList()) {
-      return list.stream().filter(Objects::nonNull).distinct().map(Object.class::cast).toList();
+      return list.stream()
+          .filter(Objects::nonNull)
+          .distinct()
+          .map(Object.class::cast)
+          .toList();
     }
     return value == null ? List.of() : List.of(value);
   }
@@ -83,7 +87,8 @@ public final class SystemScanOperator implements Operator {
       rows.add(row);
     }
 
-    @Nullable Object @Nullable [] next() {
+    @Nullable
+    Object @Nullable [] next() {
       if (rows.isEmpty()) {
         frame.close();
       }

@@ -8,7 +8,10 @@ interface AfterRule {
   /** The constraint or trigger that it is, or is one side of. */
   TableRule rule();
 
-  /** Asked as the row is written. {@code assigned} has the positions of the columns that an update names. */
+  /**
+   * Asked as the row is written. {@code assigned} has the positions of the columns that an update
+   * names.
+   */
   boolean concerns(RowEvent event, BitSet assigned, StatementRules statement);
 
   default boolean mayBeDeferred(RowEvent event) {

@@ -26,7 +26,9 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** The calls of the Java API on tables that have rules. Each is a statement, and so is a whole load. */
+/**
+ * The calls of the Java API on tables that have rules. Each is a statement, and so is a whole load.
+ */
 public record CallWrites(Supplier<Frame> frames) implements RowWrites {
   /** What became of a row that a trigger has left out. */
   private record LeftOut(Row row) implements Insertion {
@@ -48,12 +50,14 @@ public record CallWrites(Supplier<Frame> frames) implements RowWrites {
 
   @Override
   public Insertion tryInsert(Row row, List<Index> arbiters) {
-    return statement(frame -> requireNonNullElse(inserter(row.table(), frame).tryInsert(row, arbiters, false), new LeftOut(row)));
+    return statement(frame -> requireNonNullElse(
+        inserter(row.table(), frame).tryInsert(row, arbiters, false), new LeftOut(row)));
   }
 
   @Override
   public Insertion insertOrLock(Row row, List<Index> arbiters) {
-    return statement(frame -> requireNonNullElse(inserter(row.table(), frame).tryInsert(row, arbiters, true), new LeftOut(row)));
+    return statement(frame -> requireNonNullElse(
+        inserter(row.table(), frame).tryInsert(row, arbiters, true), new LeftOut(row)));
   }
 
   /** As ON CONFLICT does it, with every column assigned. */
@@ -63,8 +67,10 @@ public record CallWrites(Supplier<Frame> frames) implements RowWrites {
       Table table = frame.transaction().lockForWriting(row.table());
       BitSet all = new BitSet();
       all.set(0, table.columns().size());
-      TableWriter writer = TableWriter.open(table, EnumSet.of(WriteKind.INSERT, WriteKind.UPDATE), all, frame);
-      Insertion attempt = requireNonNullElse(writer.tryInsert(row, List.of(table.primaryIndex()), true), new LeftOut(row));
+      TableWriter writer =
+          TableWriter.open(table, EnumSet.of(WriteKind.INSERT, WriteKind.UPDATE), all, frame);
+      Insertion attempt = requireNonNullElse(
+          writer.tryInsert(row, List.of(table.primaryIndex()), true), new LeftOut(row));
       return attempt.inserted() || attempt instanceof LeftOut
           ? attempt.row()
           : requireNonNullElse(writer.update(attempt.row(), attempt.proposed()), attempt.row());
@@ -74,18 +80,27 @@ public record CallWrites(Supplier<Frame> frames) implements RowWrites {
   /** The columns that count as assigned are those whose values change. */
   @Override
   public Optional<Row> update(Row row, UnaryOperator<Row> change) {
-    return statement(frame -> frame.transaction().lock(row, LockStrength.NO_KEY_UPDATE, LockWait.WAIT).map(old -> {
-      Row changed = frame.transaction().unchecked().withDefaults(change.apply(old));
-      BitSet assigned = new BitSet();
-      IntStream.range(0, old.table().columns().size()).filter(at -> !Objects.deepEquals(old.get(at), changed.get(at))).forEach(assigned::set);
-      return requireNonNullElse(TableWriter.open(old.table(), Set.of(WriteKind.UPDATE), assigned, frame).update(old, changed), old);
-    }));
+    return statement(frame -> frame
+        .transaction()
+        .lock(row, LockStrength.NO_KEY_UPDATE, LockWait.WAIT)
+        .map(old -> {
+          Row changed = frame.transaction().unchecked().withDefaults(change.apply(old));
+          BitSet assigned = new BitSet();
+          IntStream.range(0, old.table().columns().size())
+              .filter(at -> !Objects.deepEquals(old.get(at), changed.get(at)))
+              .forEach(assigned::set);
+          return requireNonNullElse(
+              TableWriter.open(old.table(), Set.of(WriteKind.UPDATE), assigned, frame)
+                  .update(old, changed),
+              old);
+        }));
   }
 
   @Override
   public boolean delete(Row row) {
     return statement(frame -> {
-      TableWriter writer = TableWriter.open(row.table(), Set.of(WriteKind.DELETE), new BitSet(), frame);
+      TableWriter writer =
+          TableWriter.open(row.table(), Set.of(WriteKind.DELETE), new BitSet(), frame);
       return frame.transaction().lock(row, LockWait.WAIT).filter(writer::delete).isPresent();
     });
   }
@@ -119,7 +134,8 @@ public record CallWrites(Supplier<Frame> frames) implements RowWrites {
       long oid = frame.transaction().oidOf(table);
       for (TableRule key : TableRule.referringTo(oid, frame.transaction())) {
         if (key.tableOid() != oid) {
-          throw SqlError.NOT_SUPPORTED.because("table " + quote(table.name()) + " cannot be truncated alone: foreign key " + quote(key.name()) + " refers to it");
+          throw SqlError.NOT_SUPPORTED.because("table " + quote(table.name())
+              + " cannot be truncated alone: foreign key " + quote(key.name()) + " refers to it");
         }
       }
       StatementRules.beforeTruncating(table, frame);

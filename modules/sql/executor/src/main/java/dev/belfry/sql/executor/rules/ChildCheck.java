@@ -29,17 +29,28 @@ final class ChildCheck implements AfterRule {
   @Override
   public boolean concerns(RowEvent event, BitSet assigned, StatementRules statement) {
     Row row = event.after();
-    return row != null && event.changes(positions) && ForeignKeyLink.needsParent(row, positions, definition) && statement.heeds(definition.inChild());
+    return row != null
+        && event.changes(positions)
+        && ForeignKeyLink.needsParent(row, positions, definition)
+        && statement.heeds(definition.inChild());
   }
 
-  /** The row may have been changed or deleted since, so a key without a parent must still be in use to count. */
+  /**
+   * The row may have been changed or deleted since, so a key without a parent must still be in use
+   * to count.
+   */
   @Override
   public void fire(RowEvent event, StatementRules statement) {
     Row row = requireNonNull(event.after());
     ForeignKeyLink link = statement.linkOf(rule);
     Frame frame = statement.frame();
     if ((link.hasNull(row) || !link.lockParentOf(row, frame))
-        && !frame.transaction().unchecked().scanNewest(link.child.having(link.child.valuesOf(row)).limit(1)).toList().isEmpty()) {
+        && !frame
+            .transaction()
+            .unchecked()
+            .scanNewest(link.child.having(link.child.valuesOf(row)).limit(1))
+            .toList()
+            .isEmpty()) {
       throw link.orphan(row, frame);
     }
   }

@@ -50,14 +50,16 @@ final class CompiledRules {
     this.rows = new RowRules(table, rowType, own, PartitionMap.constraintOf(oid, catalog), binder);
     this.partitions = PartitionMap.of(oid, catalog).orElse(null);
     this.isPartition = PartitionBound.of(transaction, oid).isPresent();
-    List<TableRule> oldestFirst = own.stream().sorted(Comparator.comparingLong(TableRule::oid)).toList();
+    List<TableRule> oldestFirst =
+        own.stream().sorted(Comparator.comparingLong(TableRule::oid)).toList();
     for (TableRule rule : oldestFirst) {
       if (rule.definition() instanceof RuleDefinition.Key key && key.deferral().isDeferrable()) {
         afterRules.add(new DeferrableKey(rule, key, table, catalog, transaction));
       }
     }
     int forNewRows = afterRules.size();
-    TableRule.referringTo(oid, transaction).forEach(rule -> afterRules.add(new ParentAction(rule, table)));
+    TableRule.referringTo(oid, transaction)
+        .forEach(rule -> afterRules.add(new ParentAction(rule, table)));
     for (TableRule rule : oldestFirst) {
       if (rule.definition() instanceof RuleDefinition.ForeignKey) {
         afterRules.add(new ChildCheck(rule, table));
@@ -75,12 +77,16 @@ final class CompiledRules {
 
   /** Locks the table for writing. They last as long as the frame. */
   static CompiledRules of(long tableOid, Frame frame) {
-    return frame.derived(new CacheKey(tableOid), catalog -> new CompiledRules(tableOid, catalog, frame));
+    return frame.derived(
+        new CacheKey(tableOid), catalog -> new CompiledRules(tableOid, catalog, frame));
   }
 
   List<CompiledTrigger> triggers(TriggerTiming timing, boolean forRows) {
     return triggers.isEmpty()
         ? List.of()
-        : triggers.stream().filter(one -> one.definition.timing() == timing && one.definition.isForRow() == forRows).toList();
+        : triggers.stream()
+            .filter(
+                one -> one.definition.timing() == timing && one.definition.isForRow() == forRows)
+            .toList();
   }
 }

@@ -35,12 +35,15 @@ final class CompiledTrigger implements AfterRule {
   private final Routine function;
   private final @Nullable StoredRoutine stored;
 
-  CompiledTrigger(TableRule rule, Table table, RowType rowType, StatementCatalog catalog, Binder binder) {
+  CompiledTrigger(
+      TableRule rule, Table table, RowType rowType, StatementCatalog catalog, Binder binder) {
     this.definition = (RuleDefinition.Trigger) rule.definition();
     this.rule = rule;
     this.table = table;
     this.rowType = rowType;
-    definition.updated().forEach(number -> updated.set(table.position(table.numbered(number).orElseThrow())));
+    definition
+        .updated()
+        .forEach(number -> updated.set(table.position(table.numbered(number).orElseThrow())));
     StoredExpression when = definition.condition();
     this.condition = when == null ? null : RowFormula.triggerCondition(when, rowType, binder);
     this.function = definition.functionOid() == 0
@@ -60,7 +63,9 @@ final class CompiledTrigger implements AfterRule {
     return definition.writes().contains(event.kind())
         && statement.heeds(definition.state())
         && (event.kind() != WriteKind.UPDATE || updated.isEmpty() || updated.intersects(assigned))
-        && (condition == null || Boolean.TRUE.equals(condition.evaluate(event.before(), event.after(), statement.frame())));
+        && (condition == null
+            || Boolean.TRUE.equals(
+                condition.evaluate(event.before(), event.after(), statement.frame())));
   }
 
   @Override
@@ -68,16 +73,22 @@ final class CompiledTrigger implements AfterRule {
     var unused = call(eventOf(event, statement), statement.frame());
   }
 
-  /** Fires it ahead of a row's write. Returns the row to go on with; null if the write is to be left out. */
+  /**
+   * Fires it ahead of a row's write. Returns the row to go on with; null if the write is to be left
+   * out.
+   */
   @SuppressWarnings("ReferenceEquality") // only to spare a conversion
-  @Nullable Row fireBefore(RowEvent event, StatementRules statement) {
+  @Nullable
+  Row fireBefore(RowEvent event, StatementRules statement) {
     Firing firing = eventOf(event, statement);
     RowValue returned = call(firing, statement.frame());
     Row row = event.after();
     if (returned == null || row == null) {
       return returned == null ? null : event.before();
     }
-    return returned == firing.newRow() ? row : RowValues.applied(row, requireNonNull(firing.newRow()), returned);
+    return returned == firing.newRow()
+        ? row
+        : RowValues.applied(row, requireNonNull(firing.newRow()), returned);
   }
 
   private Firing eventOf(RowEvent event, StatementRules statement) {
@@ -97,9 +108,14 @@ final class CompiledTrigger implements AfterRule {
     try (Frame frame = statement.inner()) {
       Object returned = stored != null
           ? frame.routines().call(stored, List.of(), frame, firing)
-          : frame.routines().callForTrigger(((Routine.Scalar) function.body()).method(), frame, firing);
-      if (returned instanceof RowValue row && definition.timing() != TriggerTiming.AFTER && !hasShape(row)) {
-        throw SqlError.TYPE_MISMATCH.because("trigger " + quote(rule.name()) + " has returned a row of another type than its table's");
+          : frame
+              .routines()
+              .callForTrigger(((Routine.Scalar) function.body()).method(), frame, firing);
+      if (returned instanceof RowValue row
+          && definition.timing() != TriggerTiming.AFTER
+          && !hasShape(row)) {
+        throw SqlError.TYPE_MISMATCH.because("trigger " + quote(rule.name())
+            + " has returned a row of another type than its table's");
       }
       return (RowValue) returned;
     }
@@ -107,6 +123,7 @@ final class CompiledTrigger implements AfterRule {
 
   private boolean hasShape(RowValue row) {
     return row.type() == rowType
-        || Lists.transform(row.type().fields(), field -> field.type().oid()).equals(Lists.transform(rowType.fields(), field -> field.type().oid()));
+        || Lists.transform(row.type().fields(), field -> field.type().oid())
+            .equals(Lists.transform(rowType.fields(), field -> field.type().oid()));
   }
 }

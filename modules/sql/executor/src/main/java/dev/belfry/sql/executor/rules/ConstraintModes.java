@@ -20,14 +20,16 @@ import java.util.OptionalLong;
 public final class ConstraintModes {
   private ConstraintModes() {}
 
-  public static void set(Statement.SetConstraints statement, StatementCatalog catalog, Frame frame) {
+  public static void set(
+      Statement.SetConstraints statement, StatementCatalog catalog, Frame frame) {
     List<Long> oids = new ArrayList<>();
     for (QualifiedName name : statement.names()) {
       for (TableRule rule : named(name, catalog, frame.transaction())) {
         if (rule.definition().deferral().isDeferrable()) {
           oids.add(rule.oid());
         } else if (statement.deferred()) {
-          throw SqlError.WRONG_OBJECT_TYPE.because("constraint " + quote(rule.name()) + " is not deferrable");
+          throw SqlError.WRONG_OBJECT_TYPE.because(
+              "constraint " + quote(rule.name()) + " is not deferrable");
         }
       }
     }
@@ -37,7 +39,8 @@ public final class ConstraintModes {
   }
 
   /** All that have a name in the first schema that has any, since each table may have its own. */
-  private static List<TableRule> named(QualifiedName name, StatementCatalog catalog, ReadTransaction transaction) {
+  private static List<TableRule> named(
+      QualifiedName name, StatementCatalog catalog, ReadTransaction transaction) {
     for (long schemaOid : catalog.schemas(name.schema())) {
       List<TableRule> found = transaction.dependants(schemaOid).stream()
           .filter(object -> object.kind().equals(CatalogObject.TABLE))
@@ -48,13 +51,15 @@ public final class ConstraintModes {
         return found;
       }
     }
-    throw SqlError.UNKNOWN_OBJECT.because("there is no deferrable constraint " + quote(name.name()));
+    throw SqlError.UNKNOWN_OBJECT.because(
+        "there is no deferrable constraint " + quote(name.name()));
   }
 
   /** A partition's constraint also answers to the names of those that it is a copy of. */
   private static List<String> namesOf(TableRule rule, ReadTransaction transaction) {
     List<String> names = new ArrayList<>();
-    OptionalLong oid = OptionalLong.of(rule.definition() instanceof RuleDefinition.Key key ? key.indexOid() : rule.oid());
+    OptionalLong oid = OptionalLong.of(
+        rule.definition() instanceof RuleDefinition.Key key ? key.indexOid() : rule.oid());
     for (; oid.isPresent(); oid = Inheritance.originalOf(transaction, oid.getAsLong())) {
       transaction.findObject(oid.getAsLong()).ifPresent(object -> names.add(object.name()));
     }

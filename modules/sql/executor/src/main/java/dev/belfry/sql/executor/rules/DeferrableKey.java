@@ -24,10 +24,16 @@ final class DeferrableKey implements AfterRule {
   private final Index index;
   private final KeyColumns key;
 
-  DeferrableKey(TableRule rule, RuleDefinition.Key definition, Table table, StatementCatalog catalog, ReadTransaction transaction) {
+  DeferrableKey(
+      TableRule rule,
+      RuleDefinition.Key definition,
+      Table table,
+      StatementCatalog catalog,
+      ReadTransaction transaction) {
     List<Index> indexes = transaction.indexes(table);
     this.rule = rule;
-    this.index = indexes.stream().filter(one -> one.name().equals(rule.name())).findAny().orElseThrow();
+    this.index =
+        indexes.stream().filter(one -> one.name().equals(rule.name())).findAny().orElseThrow();
     this.key = new KeyColumns(List.of(index), definition.columns(), catalog);
   }
 
@@ -39,7 +45,9 @@ final class DeferrableKey implements AfterRule {
   @Override
   public boolean concerns(RowEvent event, BitSet assigned, StatementRules statement) {
     Row row = event.after();
-    return row != null && event.changes(key.positions) && (index.areNullsEqual() || KeyColumns.nullsIn(row, key.positions) == 0);
+    return row != null
+        && event.changes(key.positions)
+        && (index.areNullsEqual() || KeyColumns.nullsIn(row, key.positions) == 0);
   }
 
   @Override
@@ -49,7 +57,11 @@ final class DeferrableKey implements AfterRule {
     transaction.unchecked().lockKey(index, row);
     if (key.countNewest(key.valuesOf(row), 2, LockStrength.SHARE, transaction) > 1) {
       Frame frame = statement.frame();
-      throw Violations.showing(Violations.duplicate(key.table, rule.name()), key.table, key.describe(row, frame) + " already exists.", frame);
+      throw Violations.showing(
+          Violations.duplicate(key.table, rule.name()),
+          key.table,
+          key.describe(row, frame) + " already exists.",
+          frame);
     }
   }
 }

@@ -35,7 +35,8 @@ public final class DeferredRules implements DeferredWork {
   private static final int BYTES_PER_STEP = 96;
 
   /** Rules are compiled anew when anything changes, so it names its own by OID and class. */
-  private record Waiting(long tableOid, TableRule rule, Class<?> side, RowEvent event, String role) {}
+  private record Waiting(
+      long tableOid, TableRule rule, Class<?> side, RowEvent event, String role) {}
 
   private record Step(Runnable undo, long bytes) {}
 
@@ -65,14 +66,20 @@ public final class DeferredRules implements DeferredWork {
     return (DeferredRules) engine.deferred().orElseThrow();
   }
 
-  /** Fails if rows of a table are being written or are waiting, which a change to it would leave unchecked. */
+  /**
+   * Fails if rows of a table are being written or are waiting, which a change to it would leave
+   * unchecked.
+   */
   public static void checkNoneOf(Table table, WriteTransaction transaction) {
     if (transaction.unchecked().deferred().orElse(null) instanceof DeferredRules rules) {
       long oid = transaction.oidOf(table);
       if (rules.beingWritten.contains(oid)) {
-        throw SqlError.IN_USE.because("table " + quote(table.name()) + " cannot change while a statement is writing it");
+        throw SqlError.IN_USE.because(
+            "table " + quote(table.name()) + " cannot change while a statement is writing it");
       } else if (rules.waiting.values().stream().anyMatch(one -> one.tableOid == oid)) {
-        throw SqlError.IN_USE.because("table " + quote(table.name()) + " has rows that deferred constraints or triggers have yet to see")
+        throw SqlError.IN_USE
+            .because("table " + quote(table.name())
+                + " has rows that deferred constraints or triggers have yet to see")
             .with(BelfryException.Field.HINT, "Run SET CONSTRAINTS ALL IMMEDIATE first.");
       }
     }
@@ -101,13 +108,21 @@ public final class DeferredRules implements DeferredWork {
     }
   }
 
-  /** False if the rule is to see the row at once. Otherwise it will, as the role that wrote the row. */
+  /**
+   * False if the rule is to see the row at once. Otherwise it will, as the role that wrote the row.
+   */
   boolean defer(AfterRule rule, long tableOid, RowEvent event, String role) {
     if (!isDeferred(rule.rule())) {
       return false;
     }
     int number = steps.size();
-    step(BYTES_PER_STEP + Stream.of(event.before(), event.after()).filter(Objects::nonNull).mapToLong(Row::heapBytes).sum(), () -> waiting.remove(number));
+    step(
+        BYTES_PER_STEP
+            + Stream.of(event.before(), event.after())
+                .filter(Objects::nonNull)
+                .mapToLong(Row::heapBytes)
+                .sum(),
+        () -> waiting.remove(number));
     waiting.put(number, new Waiting(tableOid, rule.rule(), rule.getClass(), event, role));
     return true;
   }
@@ -143,14 +158,18 @@ public final class DeferredRules implements DeferredWork {
 
   private boolean isDeferred(TableRule rule) {
     return deferredByOid.getOrDefault(
-        rule.oid(), requireNonNullElse(allDeferred, rule.definition().deferral() == Deferral.INITIALLY_DEFERRED));
+        rule.oid(),
+        requireNonNullElse(
+            allDeferred, rule.definition().deferral() == Deferral.INITIALLY_DEFERRED));
   }
 
   /** A trigger may add more, which have their turn too. */
   private void fire(Predicate<Waiting> isDue) {
     try (Frame frame = frames.get()) {
       StatementRules statement = StatementRules.of(frame);
-      for (var next = waiting.firstEntry(); next != null; next = waiting.higherEntry(next.getKey())) {
+      for (var next = waiting.firstEntry();
+          next != null;
+          next = waiting.higherEntry(next.getKey())) {
         Integer number = next.getKey();
         Waiting one = next.getValue();
         if (isDue.test(one)) {

@@ -34,13 +34,15 @@ public record Firing(
     if (frame.trigger().orElse(null) instanceof Firing firing && firing.statement != null) {
       return firing.statement.rows(areNew, frame);
     }
-    throw SqlError.WRONG_STATE.because("a transition table can be read only while its trigger is running");
+    throw SqlError.WRONG_STATE.because(
+        "a transition table can be read only while its trigger is running");
   }
 
   /** The transition tables of what a routine was called for; null if it has none. */
   public static @Nullable TransitionTables tablesOf(Optional<TriggerEvent> event) {
     return event.orElse(null) instanceof Firing firing && firing.statement != null
-        ? new TransitionTables(firing.definition().oldTable(), firing.definition().newTable(), firing.rowType)
+        ? new TransitionTables(
+            firing.definition().oldTable(), firing.definition().newTable(), firing.rowType)
         : null;
   }
 

@@ -42,17 +42,25 @@ public final class ForeignKeyLink {
     definition = (RuleDefinition.ForeignKey) rule.definition();
     name = rule.name();
     child = new KeyColumns(catalog.table(rule.tableOid(), true), definition.columns(), catalog);
-    parent = new KeyColumns(catalog.table(definition.parentOid(), true), definition.parentColumns(), catalog);
+    parent = new KeyColumns(
+        catalog.table(definition.parentOid(), true), definition.parentColumns(), catalog);
     for (int i = 0; i < child.positions.length; i++) {
       if (!KeyConversion.exists(child.types.get(i), parent.types.get(i), catalog)) {
-        throw SqlError.TYPE_MISMATCH.because("foreign key %s cannot compare column %s of type %s with %s of type %s"
-            .formatted(quote(name), quote(child.columns.get(i).name()), child.types.get(i), quote(parent.columns.get(i).name()), parent.types.get(i)));
+        throw SqlError.TYPE_MISMATCH.because(
+            "foreign key %s cannot compare column %s of type %s with %s of type %s"
+                .formatted(
+                    quote(name),
+                    quote(child.columns.get(i).name()),
+                    child.types.get(i),
+                    quote(parent.columns.get(i).name()),
+                    parent.types.get(i)));
       }
       toParent.add(new KeyConversion(child.types.get(i), parent.columns.get(i), catalog));
       toChild.add(new KeyConversion(parent.types.get(i), child.columns.get(i), catalog));
     }
     givesPrimaryKey = parent.columns.equals(parent.table.primaryKey())
-        && Lists.transform(child.columns, Column::typeName).equals(Lists.transform(parent.columns, Column::typeName));
+        && Lists.transform(child.columns, Column::typeName)
+            .equals(Lists.transform(parent.columns, Column::typeName));
   }
 
   /** It lasts as long as the frame. Fails if the columns' types cannot be compared. */
@@ -67,7 +75,11 @@ public final class ForeignKeyLink {
       while (rows.next()) {
         Row row = rows.row();
         if (needsParent(row, child.positions, definition)
-            && (hasNull(row) || engine.scanNewest(parent.having(convert(child.valuesOf(row), toParent, frame))).toList().isEmpty())) {
+            && (hasNull(row)
+                || engine
+                    .scanNewest(parent.having(convert(child.valuesOf(row), toParent, frame)))
+                    .toList()
+                    .isEmpty())) {
           throw orphan(row, frame);
         }
         frame.checkStatement();
@@ -96,43 +108,53 @@ public final class ForeignKeyLink {
       Optional<Row> found = givesPrimaryKey
           ? transaction.get(parent.table, key)
           : transaction.scan(parent.having(key)).toList().stream().findAny();
-      if (found.isEmpty() || parent.lockUnlessChanged(found.get(), LockStrength.KEY_SHARE, transaction).isPresent()) {
+      if (found.isEmpty()
+          || parent
+              .lockUnlessChanged(found.get(), LockStrength.KEY_SHARE, transaction)
+              .isPresent()) {
         return found.isPresent();
       }
     }
   }
 
   /** What the children of a row have in their columns. */
-  @Nullable Object[] childKeyOf(Row parentRow, Frame frame) {
+  @Nullable
+  Object[] childKeyOf(Row parentRow, Frame frame) {
     return convert(parent.valuesOf(parentRow), toChild, frame);
   }
 
   /** Has a child refer to a row. */
   void refer(Row.Builder childRow, Row parentRow, Frame frame) {
     for (int i = 0; i < child.positions.length; i++) {
-      childRow.set(child.positions[i], toChild.get(i).stored(parentRow.get(parent.positions[i]), frame));
+      childRow.set(
+          child.positions[i], toChild.get(i).stored(parentRow.get(parent.positions[i]), frame));
     }
   }
 
   BelfryException orphan(Row childRow, Frame frame) {
-    String message = "insert or update on table %s violates foreign key constraint %s".formatted(quote(child.table.name()), quote(name));
+    String message = "insert or update on table %s violates foreign key constraint %s"
+        .formatted(quote(child.table.name()), quote(name));
     return Violations.showing(
         Violations.of(SqlError.FOREIGN_KEY_VIOLATION, message, child.table, name),
         child.table,
         hasNull(childRow)
             ? "Under MATCH FULL, either all of the key's columns are NULL or none is."
-            : child.describe(childRow, frame) + " is not present in table " + quote(parent.table.name()) + ".",
+            : child.describe(childRow, frame) + " is not present in table "
+                + quote(parent.table.name()) + ".",
         frame);
   }
 
   BelfryException stillReferenced(Row parentRow, SqlError kind, Frame frame) {
     String message = "update or delete on table %s violates foreign key constraint %s on table %s"
         .formatted(quote(parent.table.name()), quote(name), quote(child.table.name()));
-    String detail = parent.describe(parentRow, frame) + " is still referenced from table " + quote(child.table.name()) + ".";
-    return Violations.showing(Violations.of(kind, message, child.table, name), parent.table, detail, frame);
+    String detail = parent.describe(parentRow, frame) + " is still referenced from table "
+        + quote(child.table.name()) + ".";
+    return Violations.showing(
+        Violations.of(kind, message, child.table, name), parent.table, detail, frame);
   }
 
-  private static @Nullable Object[] convert(@Nullable Object[] values, List<KeyConversion> conversions, Frame frame) {
+  private static @Nullable Object[] convert(
+      @Nullable Object[] values, List<KeyConversion> conversions, Frame frame) {
     Arrays.setAll(values, i -> conversions.get(i).operand(values[i], frame));
     return values;
   }

@@ -48,7 +48,9 @@ final class KeyColumns {
   }
 
   static int[] positionsOf(List<Integer> numbers, Table table) {
-    return numbers.stream().mapToInt(number -> table.position(table.numbered(number).orElseThrow())).toArray();
+    return numbers.stream()
+        .mapToInt(number -> table.position(table.numbered(number).orElseThrow()))
+        .toArray();
   }
 
   static int nullsIn(Row row, int[] positions) {
@@ -60,7 +62,8 @@ final class KeyColumns {
   }
 
   /** A row's values in the engine's form. */
-  @Nullable Object[] valuesOf(Row row) {
+  @Nullable
+  Object[] valuesOf(Row row) {
     @Nullable Object[] values = new Object[positions.length];
     Arrays.setAll(values, i -> row.get(positions[i]));
     return values;
@@ -71,7 +74,10 @@ final class KeyColumns {
     Scan scan = Scan.of(index);
     for (int i = 0; i < values.length; i++) {
       Column<?> column = columns.get(i);
-      scan = scan.where(values[i] == null ? column.isNull() : Condition.of(column, Condition.Operator.EQUAL, values[i]));
+      scan = scan.where(
+          values[i] == null
+              ? column.isNull()
+              : Condition.of(column, Condition.Operator.EQUAL, values[i]));
     }
     return scan;
   }
@@ -81,23 +87,31 @@ final class KeyColumns {
       SqlType type = types.get(i);
       Object first = type.fromEngine(one.get(positions[i]));
       Object second = type.fromEngine(other.get(positions[i]));
-      if ((first == null || second == null) ? first != second : type.requireOrder().compare(first, second) != 0) {
+      if ((first == null || second == null)
+          ? first != second
+          : type.requireOrder().compare(first, second) != 0) {
         return false;
       }
     }
     return true;
   }
 
-  /** Locks a row that a scan has found, and returns its newest state unless that has another key. */
+  /**
+   * Locks a row that a scan has found, and returns its newest state unless that has another key.
+   */
   Optional<Row> lockUnlessChanged(Row found, LockStrength strength, WriteTransaction transaction) {
-    return transaction.lock(found, strength, LockWait.WAIT).filter(newest -> newest.equals(found) || areEqual(found, newest));
+    return transaction
+        .lock(found, strength, LockWait.WAIT)
+        .filter(newest -> newest.equals(found) || areEqual(found, newest));
   }
 
   /**
    * How many of the newest rows have these values, up to a limit. It waits for those that are being
-   * deleted. Under REPEATABLE READ, one that is newer than the snapshot counts though it cannot be locked.
+   * deleted. Under REPEATABLE READ, one that is newer than the snapshot counts though it cannot be
+   * locked.
    */
-  int countNewest(@Nullable Object[] values, int limit, LockStrength strength, WriteTransaction transaction) {
+  int countNewest(
+      @Nullable Object[] values, int limit, LockStrength strength, WriteTransaction transaction) {
     int count = 0;
     try (Cursor rows = transaction.unchecked().scanNewest(having(values))) {
       while (count < limit && rows.next()) {
@@ -105,7 +119,13 @@ final class KeyColumns {
       }
       return count;
     } catch (BelfryException e) {
-      if (!e.code().equals(SqlState.SERIALIZATION_FAILURE) || transaction.unchecked().scanNewest(having(values).limit(limit)).toList().size() < limit) {
+      if (!e.code().equals(SqlState.SERIALIZATION_FAILURE)
+          || transaction
+                  .unchecked()
+                  .scanNewest(having(values).limit(limit))
+                  .toList()
+                  .size()
+              < limit) {
         throw e;
       }
       return limit;
@@ -114,11 +134,17 @@ final class KeyColumns {
 
   /** As in {@code Key (a, b)=(1, 2)}. */
   String describe(Row row, TextContext context) {
-    return columns.stream().map(column -> spelled(column.name())).collect(joining(", ", "Key (", ")="))
+    return columns.stream()
+            .map(column -> spelled(column.name()))
+            .collect(joining(", ", "Key (", ")="))
         + RowValues.describe(row, Arrays.stream(positions), rowType, context);
   }
 
   private long usefulKeys(Index candidate) {
-    return candidate.isPartial() ? -1 : candidate.keys().stream().takeWhile(key -> columns.contains(key.column())).count();
+    return candidate.isPartial()
+        ? -1
+        : candidate.keys().stream()
+            .takeWhile(key -> columns.contains(key.column()))
+            .count();
   }
 }

@@ -30,9 +30,15 @@ final class KeyConversion {
     this.from = from;
     this.to = catalog.typeOf(column);
     this.column = column;
-    this.cast = new ExpressionCompiler(List.of(value)).compile(from == to
-        ? value
-        : new Cast(value, to, SqlType.NO_MODIFIER, catalog.conversion(from, to, SqlCast.Context.ASSIGNMENT).orElseThrow()));
+    this.cast = new ExpressionCompiler(List.of(value))
+        .compile(
+            from == to
+                ? value
+                : new Cast(
+                    value,
+                    to,
+                    SqlType.NO_MODIFIER,
+                    catalog.conversion(from, to, SqlCast.Context.ASSIGNMENT).orElseThrow()));
   }
 
   /** Whether equal values of a child and a parent can be found from either side. */
@@ -44,11 +50,15 @@ final class KeyConversion {
   }
 
   /** The value as a scan compares it, which for numbers is without rounding. */
-  @Nullable Object operand(@Nullable Object value, Frame frame) {
-    return from == to || isInteger(from) || isInteger(to) ? value : to.toEngine(converted(value, frame), column);
+  @Nullable
+  Object operand(@Nullable Object value, Frame frame) {
+    return from == to || isInteger(from) || isInteger(to)
+        ? value
+        : to.toEngine(converted(value, frame), column);
   }
 
-  @Nullable Object stored(@Nullable Object value, Frame frame) {
+  @Nullable
+  Object stored(@Nullable Object value, Frame frame) {
     return to.toStored(converted(value, frame), column);
   }
 

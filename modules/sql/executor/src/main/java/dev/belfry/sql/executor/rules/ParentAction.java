@@ -36,7 +36,10 @@ final class ParentAction implements AfterRule {
   @Override
   public boolean concerns(RowEvent event, BitSet assigned, StatementRules statement) {
     Row row = event.before();
-    return row != null && event.changes(positions) && KeyColumns.nullsIn(row, positions) == 0 && statement.heeds(definition.inParent());
+    return row != null
+        && event.changes(positions)
+        && KeyColumns.nullsIn(row, positions) == 0
+        && statement.heeds(definition.inParent());
   }
 
   @Override
@@ -72,28 +75,53 @@ final class ParentAction implements AfterRule {
   }
 
   private static void refuseChildren(ForeignKeyLink link, Row gone, SqlError kind, Frame frame) {
-    if (link.child.countNewest(link.childKeyOf(gone, frame), 1, LockStrength.KEY_SHARE, frame.transaction()) > 0) {
+    if (link.child.countNewest(
+            link.childKeyOf(gone, frame), 1, LockStrength.KEY_SHARE, frame.transaction())
+        > 0) {
       throw link.stillReferenced(gone, kind, frame);
     }
   }
 
-  /** Their table's triggers, checks and defaults must not get the rights of whoever changes the parent. */
-  private void changeChildrenAsOwner(ForeignKeyLink link, RowEvent event, StatementRules statement) {
-    String owner = statement.frame().transaction().findObject(rule.tableOid()).orElseThrow().owner();
+  /**
+   * Their table's triggers, checks and defaults must not get the rights of whoever changes the
+   * parent.
+   */
+  private void changeChildrenAsOwner(
+      ForeignKeyLink link, RowEvent event, StatementRules statement) {
+    String owner = statement
+        .frame()
+        .transaction()
+        .findObject(rule.tableOid())
+        .orElseThrow()
+        .owner();
     statement.as(owner, () -> changeChildren(link, event, statement));
   }
 
   private void changeChildren(ForeignKeyLink link, RowEvent event, StatementRules statement) {
     Frame frame = statement.frame();
     WriteTransaction transaction = frame.transaction();
-    boolean deletes = event.kind() == WriteKind.DELETE && actionFor(event) == ReferentialAction.CASCADE;
+    boolean deletes =
+        event.kind() == WriteKind.DELETE && actionFor(event) == ReferentialAction.CASCADE;
     BitSet assigned = new BitSet();
-    boolean clearsSome = event.kind() == WriteKind.DELETE && !definition.cleared().isEmpty();
-    Arrays.stream(clearsSome ? KeyColumns.positionsOf(definition.cleared(), link.child.table) : link.child.positions).forEach(assigned::set);
-    TableWriter writer = statement.writerFor(this, link.child.table, deletes ? WriteKind.DELETE : WriteKind.UPDATE, assigned);
-    try (Cursor children = transaction.unchecked().scanNewest(link.child.having(link.childKeyOf(requireNonNull(event.before()), frame)))) {
+    boolean clearsSome =
+        event.kind() == WriteKind.DELETE && !definition.cleared().isEmpty();
+    Arrays.stream(
+            clearsSome
+                ? KeyColumns.positionsOf(definition.cleared(), link.child.table)
+                : link.child.positions)
+        .forEach(assigned::set);
+    TableWriter writer = statement.writerFor(
+        this, link.child.table, deletes ? WriteKind.DELETE : WriteKind.UPDATE, assigned);
+    try (Cursor children = transaction
+        .unchecked()
+        .scanNewest(link.child.having(link.childKeyOf(requireNonNull(event.before()), frame)))) {
       while (children.next()) {
-        Row child = link.child.lockUnlessChanged(children.row(), deletes ? LockStrength.UPDATE : LockStrength.NO_KEY_UPDATE, transaction).orElse(null);
+        Row child = link.child
+            .lockUnlessChanged(
+                children.row(),
+                deletes ? LockStrength.UPDATE : LockStrength.NO_KEY_UPDATE,
+                transaction)
+            .orElse(null);
         if (child != null && deletes) {
           writer.delete(child);
         } else if (child != null) {
@@ -104,7 +132,8 @@ final class ParentAction implements AfterRule {
     }
   }
 
-  private Row changed(Row child, ForeignKeyLink link, RowEvent event, BitSet assigned, Frame frame) {
+  private Row changed(
+      Row child, ForeignKeyLink link, RowEvent event, BitSet assigned, Frame frame) {
     Row.Builder row = child.toBuilder();
     switch (actionFor(event)) {
       case SET_NULL -> assigned.stream().forEach(position -> row.set(position, null));

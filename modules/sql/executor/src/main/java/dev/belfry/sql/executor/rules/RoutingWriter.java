@@ -52,9 +52,11 @@ final class RoutingWriter implements TableWriter {
     List<CompiledRules> path = pathOf(complete);
     List<Index> copies = arbiters;
     for (CompiledRules partition : path) {
-      copies = Expressions.map(copies, arbiter -> Inheritance.copyOf(statement.frame().transaction(), arbiter, partition.table)
-          .orElseThrow(() -> SqlError.BAD_COLUMN_REFERENCE.because(
-              "partition " + quote(partition.table.name()) + " lacks the index that ON CONFLICT needs")));
+      copies = Expressions.map(
+          copies,
+          arbiter -> Inheritance.copyOf(statement.frame().transaction(), arbiter, partition.table)
+              .orElseThrow(() -> SqlError.BAD_COLUMN_REFERENCE.because("partition "
+                  + quote(partition.table.name()) + " lacks the index that ON CONFLICT needs")));
     }
     CompiledRules leaf = Expressions.last(path);
     Insertion attempt = writerOf(leaf.oid).tryInsert(reshaped(complete, leaf.table), copies, locks);
@@ -69,7 +71,10 @@ final class RoutingWriter implements TableWriter {
     Row complete = rules.rows.withDefaults(reshaped(changed, rules.table), statement.frame());
     long from = statement.frame().transaction().oidOf(locked.table());
     if (Expressions.last(pathOf(complete)).oid == from) {
-      return own.noted(WriteKind.UPDATE, locked, writerOf(from).update(locked, reshaped(complete, locked.table())));
+      return own.noted(
+          WriteKind.UPDATE,
+          locked,
+          writerOf(from).update(locked, reshaped(complete, locked.table())));
     }
     if (!writerOf(from).delete(locked)) {
       return null;
@@ -80,7 +85,8 @@ final class RoutingWriter implements TableWriter {
 
   @Override
   public boolean delete(Row locked) {
-    boolean isDeleted = writerOf(statement.frame().transaction().oidOf(locked.table())).delete(locked);
+    boolean isDeleted =
+        writerOf(statement.frame().transaction().oidOf(locked.table())).delete(locked);
     if (isDeleted) {
       own.noteForStatement(new RowEvent(WriteKind.DELETE, locked, null));
     }
@@ -115,7 +121,8 @@ final class RoutingWriter implements TableWriter {
   }
 
   private TableWriter writerOf(long leaf) {
-    return writers.computeIfAbsent(leaf, oid -> statement.open(statement.rulesOf(oid).table, Set.of(), assigned));
+    return writers.computeIfAbsent(
+        leaf, oid -> statement.open(statement.rulesOf(oid).table, Set.of(), assigned));
   }
 
   /** The same values in another table of the tree. Hidden columns are each table's own. */

@@ -6,7 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a write does to one row, or with neither row to a whole table. */
-record RowEvent(WriteKind kind, @Nullable Row before, @Nullable Row after) {
+record RowEvent(
+    WriteKind kind, @Nullable Row before, @Nullable Row after) {
   static RowEvent ofStatement(WriteKind kind) {
     return new RowEvent(kind, null, null);
   }

@@ -33,8 +33,10 @@ public final class RowFormula {
     List<Variable> layout = List.copyOf(Expressions.variablesOf(bound));
     for (Variable variable : layout) {
       RuleBinder.RowVariables first = rows.get(0);
-      boolean isOld = rows.size() > 1 && (first.whole().equals(variable) || first.columns().contains(variable));
-      inputs.add(new Input(isOld, rows.get(isOld ? 0 : rows.size() - 1).columns().indexOf(variable)));
+      boolean isOld =
+          rows.size() > 1 && (first.whole().equals(variable) || first.columns().contains(variable));
+      inputs.add(
+          new Input(isOld, rows.get(isOld ? 0 : rows.size() - 1).columns().indexOf(variable)));
     }
     this.rowType = rowType;
     this.evaluator = new ExpressionCompiler(layout).compile(bound);
@@ -49,16 +51,26 @@ public final class RowFormula {
     return conditionOn(List.of("old", "new"), stored, rowType, binder);
   }
 
-  public static RowFormula valueFor(Column<?> column, StoredExpression stored, RowType rowType, Binder binder) {
+  public static RowFormula valueFor(
+      Column<?> column, StoredExpression stored, RowType rowType, Binder binder) {
     RuleBinder rules = new RuleBinder(binder);
     List<RuleBinder.RowVariables> rows = List.of(rules.declare(rowType.name(), rowType));
-    return new RowFormula(binder.storedExpression(stored, written -> rules.valueFor(column, written, "a column's expression")), rowType, rows);
+    return new RowFormula(
+        binder.storedExpression(
+            stored, written -> rules.valueFor(column, written, "a column's expression")),
+        rowType,
+        rows);
   }
 
-  private static RowFormula conditionOn(List<String> aliases, StoredExpression stored, RowType rowType, Binder binder) {
+  private static RowFormula conditionOn(
+      List<String> aliases, StoredExpression stored, RowType rowType, Binder binder) {
     RuleBinder rules = new RuleBinder(binder);
-    List<RuleBinder.RowVariables> rows = Expressions.map(aliases, alias -> rules.declare(alias, rowType));
-    return new RowFormula(binder.storedExpression(stored, written -> rules.condition(written, "a condition")), rowType, rows);
+    List<RuleBinder.RowVariables> rows =
+        Expressions.map(aliases, alias -> rules.declare(alias, rowType));
+    return new RowFormula(
+        binder.storedExpression(stored, written -> rules.condition(written, "a condition")),
+        rowType,
+        rows);
   }
 
   /** It takes the place of the frame's row at hand. */

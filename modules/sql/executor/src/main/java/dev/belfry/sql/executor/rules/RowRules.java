@@ -26,7 +26,10 @@ import java.util.stream.Stream;
 
 /** The rules that look at nothing but the row itself: defaults, generated columns and checks. */
 final class RowRules {
-  /** {@code guard} is the position of a column that must be true for it to have a value; else negative. */
+  /**
+   * {@code guard} is the position of a column that must be true for it to have a value; else
+   * negative.
+   */
   private record Computed(int position, RowFormula value, int guard) {}
 
   private record Check(String name, RowFormula condition) {}
@@ -45,13 +48,19 @@ final class RowRules {
   private final Map<Integer, DomainChecks> domains = new TreeMap<>();
   private final List<Check> checks = new ArrayList<>();
 
-  RowRules(Table table, RowType rowType, List<TableRule> rules, Predicate<Row> isInBounds, Binder binder) {
+  RowRules(
+      Table table,
+      RowType rowType,
+      List<TableRule> rules,
+      Predicate<Row> isInBounds,
+      Binder binder) {
     this.isInBounds = isInBounds;
     this.table = table;
     this.rowType = rowType;
     for (TableRule rule : rules) {
       if (rule.definition() instanceof RuleDefinition.Check check) {
-        checks.add(new Check(rule.name(), RowFormula.condition(check.condition(), rowType, binder)));
+        checks.add(
+            new Check(rule.name(), RowFormula.condition(check.condition(), rowType, binder)));
       } else if (rule.definition() instanceof RuleDefinition.Computation computation) {
         Column<?> column = table.numbered(computation.column()).orElseThrow();
         List<Computed> group = switch (computation.source()) {
@@ -59,19 +68,26 @@ final class RowRules {
           case STORED, VIRTUAL -> generated;
           case INDEXED -> computation.guard() == 0 ? indexed : guarded;
         };
-        group.add(new Computed(table.position(column), RowFormula.valueFor(column, computation.value(), rowType, binder), table.numbered(computation.guard()).map(table::position).orElse(-1)));
+        group.add(new Computed(
+            table.position(column),
+            RowFormula.valueFor(column, computation.value(), rowType, binder),
+            table.numbered(computation.guard()).map(table::position).orElse(-1)));
       }
     }
     for (TableRule rule : rules) {
       if (rule.definition() instanceof RuleDefinition.OfDomain declared) {
-        addDomain(table.numbered(declared.column()).orElseThrow(), binder.declaredType(declared.typeOid()), binder);
+        addDomain(
+            table.numbered(declared.column()).orElseThrow(),
+            binder.declaredType(declared.typeOid()),
+            binder);
       }
     }
     defaults.sort(Comparator.comparingInt(Computed::position));
   }
 
   boolean isEmpty() {
-    return domains.isEmpty() && Stream.of(defaults, generated, indexed, checks).allMatch(List::isEmpty);
+    return domains.isEmpty()
+        && Stream.of(defaults, generated, indexed, checks).allMatch(List::isEmpty);
   }
 
   /** Gives values to the columns that a row leaves to their defaults. */
@@ -81,16 +97,20 @@ final class RowRules {
     for (Computed one : defaults) {
       if (!row.isSet(one.position)) {
         completed = completed == null ? row.toBuilder() : completed;
-        completed.set(one.position, one.value.stored(table.allColumns().get(one.position), row, frame));
+        completed.set(
+            one.position, one.value.stored(table.allColumns().get(one.position), row, frame));
       }
     }
     return completed == null ? row : completed.build();
   }
 
-  /** The row with all that is computed from its other columns. Fails unless it passes the checks. */
+  /**
+   * The row with all that is computed from its other columns. Fails unless it passes the checks.
+   */
   Row finished(Row given, Frame frame) {
     Row row = computed(given, generated, frame);
-    domains.forEach((position, domain) -> domain.check(rowType.fields().get(position).type().fromEngine(row.get(position)), frame));
+    domains.forEach((position, domain) ->
+        domain.check(rowType.fields().get(position).type().fromEngine(row.get(position)), frame));
     for (int position = 0; position < table.columns().size(); position++) {
       Column<?> column = table.columns().get(position);
       if (!column.isNullable() && row.get(position) == null) {
@@ -113,15 +133,21 @@ final class RowRules {
   /** The positions of the generated columns that read any of these. */
   BitSet generatedFrom(BitSet assigned) {
     BitSet reached = new BitSet();
-    generated.stream().filter(one -> one.value.readsAny(assigned)).forEach(one -> reached.set(one.position));
+    generated.stream()
+        .filter(one -> one.value.readsAny(assigned))
+        .forEach(one -> reached.set(one.position));
     return reached;
   }
 
   private void addDomain(Column<?> column, SqlType declared, Binder binder) {
     int position = table.position(column);
     domains.put(position, DomainChecks.of(declared, binder));
-    if (declared instanceof DomainType domain && defaults.stream().noneMatch(own -> own.position == position)) {
-      domain.defaultValue().ifPresent(value -> defaults.add(new Computed(position, RowFormula.valueFor(column, value, rowType, binder), -1)));
+    if (declared instanceof DomainType domain
+        && defaults.stream().noneMatch(own -> own.position == position)) {
+      domain
+          .defaultValue()
+          .ifPresent(value -> defaults.add(
+              new Computed(position, RowFormula.valueFor(column, value, rowType, binder), -1)));
     }
   }
 
@@ -132,7 +158,9 @@ final class RowRules {
     Row.Builder builder = row.toBuilder();
     for (Computed one : columns) {
       boolean hasValue = one.guard < 0 || Boolean.TRUE.equals(row.get(one.guard));
-      builder.set(one.position, hasValue ? one.value.stored(table.allColumns().get(one.position), row, frame) : null);
+      builder.set(
+          one.position,
+          hasValue ? one.value.stored(table.allColumns().get(one.position), row, frame) : null);
     }
     return builder.build();
   }

@@ -29,14 +29,19 @@ final class RowValues {
     return values;
   }
 
-  /** A row with the fields in which {@code changed} differs from {@code original}, which is that row's value. */
+  /**
+   * A row with the fields in which {@code changed} differs from {@code original}, which is that
+   * row's value.
+   */
   @SuppressWarnings("ReferenceEquality") // only to spare a conversion
   static Row applied(Row row, RowValue original, RowValue changed) {
     Row.Builder builder = row.toBuilder();
     List<RowType.Field> fields = original.type().fields();
     for (int i = 0; i < fields.size(); i++) {
       if (changed.get(i) != original.get(i)) {
-        builder.set(i, fields.get(i).type().toStored(changed.get(i), row.table().columns().get(i)));
+        builder.set(
+            i,
+            fields.get(i).type().toStored(changed.get(i), row.table().columns().get(i)));
       }
     }
     return builder.build();
@@ -44,11 +49,15 @@ final class RowValues {
 
   /** As in {@code (1, null, eu)}. */
   static String describe(Row row, IntStream positions, RowType type, TextContext context) {
-    return positions.mapToObj(position -> {
-      SqlType own = type.fields().get(position).type();
-      Object value = own.fromEngine(row.get(position));
-      String text = value == null ? "null" : own.format(value, context);
-      return text.codePointCount(0, text.length()) > SHOWN_CHARS ? text.substring(0, text.offsetByCodePoints(0, SHOWN_CHARS)) + "..." : text;
-    }).collect(joining(", ", "(", ")"));
+    return positions
+        .mapToObj(position -> {
+          SqlType own = type.fields().get(position).type();
+          Object value = own.fromEngine(row.get(position));
+          String text = value == null ? "null" : own.format(value, context);
+          return text.codePointCount(0, text.length()) > SHOWN_CHARS
+              ? text.substring(0, text.offsetByCodePoints(0, SHOWN_CHARS)) + "..."
+              : text;
+        })
+        .collect(joining(", ", "(", ")"));
   }
 }

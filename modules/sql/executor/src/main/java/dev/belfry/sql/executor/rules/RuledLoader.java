@@ -70,7 +70,11 @@ class RuledLoader implements Loader, Loader.Draft {
   @Override
   public void setMicros(int position, long micros) {
     Instant time = Instant.EPOCH.plus(micros, java.time.temporal.ChronoUnit.MICROS);
-    set(position, table.columns().get(position).type() == Type.TIMESTAMP ? LocalDateTime.ofInstant(time, UTC) : time);
+    set(
+        position,
+        table.columns().get(position).type() == Type.TIMESTAMP
+            ? LocalDateTime.ofInstant(time, UTC)
+            : time);
   }
 
   @Override

@@ -39,7 +39,11 @@ final class RuledWriter implements TableWriter {
   private final UncheckedWrites engine;
   private @Nullable RowBuffer queued;
 
-  RuledWriter(CompiledRules rules, BitSet assigned, Map<WriteKind, StatementTriggers> statementTriggers, StatementRules statement) {
+  RuledWriter(
+      CompiledRules rules,
+      BitSet assigned,
+      Map<WriteKind, StatementTriggers> statementTriggers,
+      StatementRules statement) {
     this.rules = rules;
     this.assigned = assigned;
     this.statementTriggers = statementTriggers;
@@ -61,7 +65,8 @@ final class RuledWriter implements TableWriter {
     if (ready == null) {
       return null;
     }
-    Insertion attempt = locks ? engine.insertOrLock(ready, arbiters) : engine.tryInsert(ready, arbiters);
+    Insertion attempt =
+        locks ? engine.insertOrLock(ready, arbiters) : engine.tryInsert(ready, arbiters);
     if (attempt.inserted()) {
       written(WriteKind.INSERT, null, attempt.row());
     }
@@ -74,7 +79,7 @@ final class RuledWriter implements TableWriter {
     if (ready == null) {
       return null;
     }
-    
+
     Optional<Row> updated = engine.update(locked, old -> {
       if (!old.equals(locked)) {
         throw touched();
@@ -88,11 +93,17 @@ final class RuledWriter implements TableWriter {
   public boolean delete(Row locked) {
     RowEvent event = new RowEvent(WriteKind.DELETE, locked, null);
     for (CompiledTrigger trigger : beforeTriggers) {
-      if (trigger.concerns(event, assigned, statement) && trigger.fireBefore(event, statement) == null) {
+      if (trigger.concerns(event, assigned, statement)
+          && trigger.fireBefore(event, statement) == null) {
         return false;
       }
     }
-    if (!beforeTriggers.isEmpty() && frame.transaction().lock(locked, LockWait.WAIT).filter(locked::equals).isEmpty()) {
+    if (!beforeTriggers.isEmpty()
+        && frame
+            .transaction()
+            .lock(locked, LockWait.WAIT)
+            .filter(locked::equals)
+            .isEmpty()) {
       throw touched();
     }
     engine.delete(locked);
@@ -106,42 +117,52 @@ final class RuledWriter implements TableWriter {
       return new RuledLoader(rules.table, row -> insert(row) != null);
     }
     Loader bulk = engine.load(rules.table);
-    return rules.rows.isEmpty() && !rules.isPartition ? bulk : new RuledLoader(rules.table, row -> {
-      bulk.add(requireNonNull(prepared(null, row)));
-      return true;
-    }) {
-      @Override
-      public long finish() {
-        return bulk.finish();
-      }
+    return rules.rows.isEmpty() && !rules.isPartition
+        ? bulk
+        : new RuledLoader(rules.table, row -> {
+          bulk.add(requireNonNull(prepared(null, row)));
+          return true;
+        }) {
+          @Override
+          public long finish() {
+            return bulk.finish();
+          }
 
-      @Override
-      public void close() {
-        bulk.close();
-      }
-    };
+          @Override
+          public void close() {
+            bulk.close();
+          }
+        };
   }
 
   Collection<StatementTriggers> statementTriggers() {
     return statementTriggers.values();
   }
 
-  /** Shows each row to the AFTER rules that it concerns, or leaves it to them for later. Ends the writer. */
+  /**
+   * Shows each row to the AFTER rules that it concerns, or leaves it to them for later. Ends the
+   * writer.
+   */
   void showRows() {
     try (frame) {
       RowSource rows = queued == null ? () -> null : queued.rows(frame);
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         Row before = restored(row[1]);
         Row after = restored(row[2]);
-        RowEvent event = new RowEvent(before == null ? WriteKind.INSERT : after == null ? WriteKind.DELETE : WriteKind.UPDATE, before, after);
-        BitSet.valueOf((byte[]) requireNonNull(row[0])).stream().forEach(number -> show(rules.afterRules.get(number), event));
+        RowEvent event = new RowEvent(
+            before == null ? WriteKind.INSERT : after == null ? WriteKind.DELETE : WriteKind.UPDATE,
+            before,
+            after);
+        BitSet.valueOf((byte[]) requireNonNull(row[0])).stream()
+            .forEach(number -> show(rules.afterRules.get(number), event));
         frame.checkStatement();
       }
     }
   }
 
   private void show(AfterRule rule, RowEvent event) {
-    if (!rule.mayBeDeferred(event) || !DeferredRules.of(frame).defer(rule, rules.oid, event, frame.user())) {
+    if (!rule.mayBeDeferred(event)
+        || !DeferredRules.of(frame).defer(rule, rules.oid, event, frame.user())) {
       rule.fire(event, statement);
     }
   }
@@ -150,8 +171,10 @@ final class RuledWriter implements TableWriter {
   private @Nullable Row prepared(@Nullable Row before, Row given) {
     Row row = rules.rows.withDefaults(given, frame);
     for (CompiledTrigger trigger : beforeTriggers) {
-      RowEvent event = new RowEvent(before == null ? WriteKind.INSERT : WriteKind.UPDATE, before, row);
-      if (trigger.concerns(event, assigned, statement) && (row = trigger.fireBefore(event, statement)) == null) {
+      RowEvent event =
+          new RowEvent(before == null ? WriteKind.INSERT : WriteKind.UPDATE, before, row);
+      if (trigger.concerns(event, assigned, statement)
+          && (row = trigger.fireBefore(event, statement)) == null) {
         return null;
       }
     }
@@ -159,7 +182,8 @@ final class RuledWriter implements TableWriter {
   }
 
   /** Notes a row that a partition has taken, unless it was left out, and returns it. */
-  @Nullable Row noted(WriteKind kind, @Nullable Row before, @Nullable Row after) {
+  @Nullable
+  Row noted(WriteKind kind, @Nullable Row before, @Nullable Row after) {
     if (after != null) {
       noteForStatement(new RowEvent(kind, before, after));
     }
@@ -186,7 +210,9 @@ final class RuledWriter implements TableWriter {
       concerned.set(number, rules.afterRules.get(number).concerns(event, assigned, statement));
     }
     if (!concerned.isEmpty()) {
-      queued = queued == null ? new RowBuffer("the rows for triggers and foreign keys", QUEUED, frame) : queued;
+      queued = queued == null
+          ? new RowBuffer("the rows for triggers and foreign keys", QUEUED, frame)
+          : queued;
       queued.add(new Object[] {concerned.toByteArray(), saved(before), saved(after)});
     }
     return after;
@@ -201,7 +227,7 @@ final class RuledWriter implements TableWriter {
   }
 
   private BelfryException touched() {
-    return SqlError.CHANGED_BY_TRIGGER.because(
-        "a trigger has changed the row of " + quote(rules.table.name()) + " that it was fired for. Use an AFTER trigger for that.");
+    return SqlError.CHANGED_BY_TRIGGER.because("a trigger has changed the row of "
+        + quote(rules.table.name()) + " that it was fired for. Use an AFTER trigger for that.");
   }
 }

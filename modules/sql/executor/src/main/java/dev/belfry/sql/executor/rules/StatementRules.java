@@ -47,7 +47,10 @@ public final class StatementRules {
     return frame.once(StatementRules.class, StatementRules::new);
   }
 
-  /** Fires the triggers that come before a table is emptied. The others follow at the statement's end. */
+  /**
+   * Fires the triggers that come before a table is emptied. The others follow at the statement's
+   * end.
+   */
   public static void beforeTruncating(Table table, Frame frame) {
     DeferredRules.checkNoneOf(table, frame.transaction());
     var unused = TableWriter.open(table, Set.of(WriteKind.TRUNCATE), new BitSet(), frame);
@@ -74,11 +77,13 @@ public final class StatementRules {
   }
 
   CompiledRules rulesOf(long tableOid) {
-    return (CompiledRules) known.computeIfAbsent(tableOid, key -> CompiledRules.of(tableOid, frame()));
+    return (CompiledRules)
+        known.computeIfAbsent(tableOid, key -> CompiledRules.of(tableOid, frame()));
   }
 
   ForeignKeyLink linkOf(TableRule key) {
-    return (ForeignKeyLink) known.computeIfAbsent(key.oid(), oid -> ForeignKeyLink.of(key, frame()));
+    return (ForeignKeyLink)
+        known.computeIfAbsent(key.oid(), oid -> ForeignKeyLink.of(key, frame()));
   }
 
   RuledWriter open(Table table, Set<WriteKind> writes, BitSet named) {
@@ -92,7 +97,8 @@ public final class StatementRules {
       DeferredRules.of(owner).keepDefinition(rules.oid, frame());
     }
     Map<WriteKind, StatementTriggers> joined = new EnumMap<>(WriteKind.class);
-    for (WriteKind kind : rules.triggers.isEmpty() ? List.<WriteKind>of() : Ordering.natural().sortedCopy(writes)) {
+    for (WriteKind kind :
+        rules.triggers.isEmpty() ? List.<WriteKind>of() : Ordering.natural().sortedCopy(writes)) {
       joined.put(kind, join(rules, kind, assigned));
     }
     RuledWriter writer = new RuledWriter(rules, assigned, joined, this);
@@ -102,7 +108,8 @@ public final class StatementRules {
 
   /** The one writer for all that an action does about the rows of one other writer. */
   RuledWriter writerFor(Object action, Table table, WriteKind kind, BitSet assigned) {
-    return actions.computeIfAbsent(List.of(action, kind), key -> open(table, Set.of(kind), assigned));
+    return actions.computeIfAbsent(
+        List.of(action, kind), key -> open(table, Set.of(kind), assigned));
   }
 
   /** Runs rules with a role's rights. */
@@ -120,7 +127,8 @@ public final class StatementRules {
   StatementTriggers triggersOf(long tableOid, WriteKind kind) {
     StatementTriggers found = triggers.get(new Writes(tableOid, kind));
     if (found == null) {
-      throw SqlError.NOT_SUPPORTED.because("a partition's trigger for rows cannot have transition tables");
+      throw SqlError.NOT_SUPPORTED.because(
+          "a partition's trigger for rows cannot have transition tables");
     }
     return found;
   }
@@ -143,7 +151,8 @@ public final class StatementRules {
   }
 
   private StatementTriggers join(CompiledRules rules, WriteKind kind, BitSet assigned) {
-    StatementTriggers joined = triggers.computeIfAbsent(new Writes(rules.oid, kind), key -> new StatementTriggers(rules, kind, frame()));
+    StatementTriggers joined = triggers.computeIfAbsent(
+        new Writes(rules.oid, kind), key -> new StatementTriggers(rules, kind, frame()));
     joined.noteAssigned(assigned);
     if (joined.writers++ == 0) {
       joined.fire(TriggerTiming.BEFORE, this);

@@ -15,7 +15,10 @@ import java.util.BitSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The triggers of one kind of write to one table, which fire once however many parts of a statement make such writes. */
+/**
+ * The triggers of one kind of write to one table, which fire once however many parts of a statement
+ * make such writes.
+ */
 public final class StatementTriggers {
   final CompiledRules rules;
   final WriteKind kind;
@@ -69,10 +72,14 @@ public final class StatementTriggers {
     }
   }
 
-  private @Nullable RowBuffer bufferIfNamed(Function<RuleDefinition.Trigger, @Nullable String> table) {
+  private @Nullable RowBuffer bufferIfNamed(
+      Function<RuleDefinition.Trigger, @Nullable String> table) {
     for (CompiledTrigger trigger : rules.triggers) {
       if (trigger.definition.writes().contains(kind) && table.apply(trigger.definition) != null) {
-        return new RowBuffer("a transition table", Expressions.map(rules.rowType.fields(), RowType.Field::type), frame);
+        return new RowBuffer(
+            "a transition table",
+            Expressions.map(rules.rowType.fields(), RowType.Field::type),
+            frame);
       }
     }
     return null;

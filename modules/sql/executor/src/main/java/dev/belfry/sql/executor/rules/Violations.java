@@ -16,7 +16,9 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.RowType;
 import java.util.stream.IntStream;
 
-/** The failures of constraints. Frameworks pick names out of them, so their shapes are PostgreSQL's. */
+/**
+ * The failures of constraints. Frameworks pick names out of them, so their shapes are PostgreSQL's.
+ */
 public final class Violations {
   private Violations() {}
 
@@ -25,18 +27,29 @@ public final class Violations {
   }
 
   static BelfryException check(String constraint, Row row, RowType type, Frame frame) {
-    String message = "new row for relation %s violates check constraint %s".formatted(quote(row.table().name()), quote(constraint));
-    return showing(of(SqlError.CHECK_VIOLATION, message, row.table(), constraint), row.table(), failing(row, type, frame), frame);
+    String message = "new row for relation %s violates check constraint %s"
+        .formatted(quote(row.table().name()), quote(constraint));
+    return showing(
+        of(SqlError.CHECK_VIOLATION, message, row.table(), constraint),
+        row.table(),
+        failing(row, type, frame),
+        frame);
   }
 
   static BelfryException notNull(Column<?> column, Row row, RowType type, Frame frame) {
-    String message = "null value in column %s of relation %s violates not-null constraint".formatted(quote(column.name()), quote(row.table().name()));
-    BelfryException failure = about(SqlError.NOT_NULL_VIOLATION.because(message), row.table()).with(Field.COLUMN, column.name());
+    String message = "null value in column %s of relation %s violates not-null constraint"
+        .formatted(quote(column.name()), quote(row.table().name()));
+    BelfryException failure = about(SqlError.NOT_NULL_VIOLATION.because(message), row.table())
+        .with(Field.COLUMN, column.name());
     return showing(failure, row.table(), failing(row, type, frame), frame);
   }
 
   static BelfryException duplicate(Table table, String constraint) {
-    return of(SqlError.UNIQUE_VIOLATION, "duplicate key value violates unique constraint " + quote(constraint), table, constraint);
+    return of(
+        SqlError.UNIQUE_VIOLATION,
+        "duplicate key value violates unique constraint " + quote(constraint),
+        table,
+        constraint);
   }
 
   /** Adds a detail that has values of a table, unless the user may not read that. */
@@ -45,16 +58,19 @@ public final class Violations {
   }
 
   /**
-   * A statement's failure as its user may see it. The engine knows no rights, and so always names a duplicate
-   * key. A failure with a context is a routine's, whose own statement has seen to this.
+   * A statement's failure as its user may see it. The engine knows no rights, and so always names a
+   * duplicate key. A failure with a context is a routine's, whose own statement has seen to this.
    */
   public static BelfryException censored(BelfryException failure, Frame frame) {
-    if (!failure.code().equals(SqlState.UNIQUE_VIOLATION) || failure.field(Field.CONTEXT).isPresent() || frame.actor().isSuperuser()) {
+    if (!failure.code().equals(SqlState.UNIQUE_VIOLATION)
+        || failure.field(Field.CONTEXT).isPresent()
+        || frame.actor().isSuperuser()) {
       return failure;
     }
     return failure
         .field(Field.SCHEMA)
-        .flatMap(schema -> failure.field(Field.TABLE).flatMap(name -> frame.transaction().findTable(schema, name)))
+        .flatMap(schema ->
+            failure.field(Field.TABLE).flatMap(name -> frame.transaction().findTable(schema, name)))
         .filter(table -> !mayRead(table, frame))
         .flatMap(table -> failure.constraint().map(constraint -> duplicate(table, constraint)))
         .orElse(failure);
@@ -66,7 +82,8 @@ public final class Violations {
     return actor.isSuperuser()
         || transaction
             .findObject(transaction.oidOf(table))
-            .filter(object -> actor.may(Privilege.SELECT, object, transaction) && !actor.needsPolicy(object, transaction))
+            .filter(object -> actor.may(Privilege.SELECT, object, transaction)
+                && !actor.needsPolicy(object, transaction))
             .isPresent();
   }
 
@@ -75,6 +92,7 @@ public final class Violations {
   }
 
   private static String failing(Row row, RowType type, Frame frame) {
-    return "Failing row contains " + RowValues.describe(row, IntStream.range(0, type.fields().size()), type, frame) + ".";
+    return "Failing row contains "
+        + RowValues.describe(row, IntStream.range(0, type.fields().size()), type, frame) + ".";
   }
 }

@@ -37,7 +37,8 @@ final class DiskHashTable implements HashTable {
     RowSource rows = builder.sorter.finish();
     memory.take((1L << (Integer.SIZE - filterShift)) / Byte.SIZE);
     filter = new BitSet();
-    file = new RowFile(builder.types, memory, keys.count() == 0 ? RowFile.USUAL_CHUNK_BYTES : CHUNK_BYTES);
+    file = new RowFile(
+        builder.types, memory, keys.count() == 0 ? RowFile.USUAL_CHUNK_BYTES : CHUNK_BYTES);
     for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
       int hash = builder.hashIn(row);
       filter.set(hash >>> filterShift);
@@ -122,7 +123,10 @@ final class DiskHashTable implements HashTable {
       this.types = types;
       this.memory = memory;
       this.sorter = new RowSorter(
-          Expressions.concat(types, List.of(INT4)), Comparator.comparingInt(this::hashIn), Long.MAX_VALUE, memory.frame());
+          Expressions.concat(types, List.of(INT4)),
+          Comparator.comparingInt(this::hashIn),
+          Long.MAX_VALUE,
+          memory.frame());
     }
 
     void add(@Nullable Object[] row) {

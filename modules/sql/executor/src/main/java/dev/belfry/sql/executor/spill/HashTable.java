@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that are found by their first values. Immutable, so any thread may search it. One that does not
- * fit in memory lies on disk in the order of its hashes, where a search reads one small chunk: its
- * users then need no second way to work, and keep the order of their own rows.
+ * Rows that are found by their first values. Immutable, so any thread may search it. One that does
+ * not fit in memory lies on disk in the order of its hashes, where a search reads one small chunk:
+ * its users then need no second way to work, and keep the order of their own rows.
  */
 public sealed interface HashTable permits MemoryHashTable, DiskHashTable {
   long size();
@@ -31,7 +31,8 @@ public sealed interface HashTable permits MemoryHashTable, DiskHashTable {
     boolean next();
 
     /** The caller must not change it. */
-    @Nullable Object[] row();
+    @Nullable
+    Object[] row();
 
     /** The row's own number, below the table's size. */
     long number();

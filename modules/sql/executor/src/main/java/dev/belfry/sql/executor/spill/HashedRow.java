@@ -3,7 +3,8 @@ package dev.belfry.sql.executor.spill;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row as the key of a map. Since it is comparable, the map stays quick even if all hashes are alike.
+ * A row as the key of a map. Since it is comparable, the map stays quick even if all hashes are
+ * alike.
  */
 public final class HashedRow implements Comparable<HashedRow> {
   /** Itself, and a map's entry for it. */

@@ -43,7 +43,9 @@ final class RowCodec {
   private final List<SqlType> types;
   private final Frame frame;
 
-  /** Those of the stored rows written so far. The rows of one value may be of several partitions. */
+  /**
+   * Those of the stored rows written so far. The rows of one value may be of several partitions.
+   */
   private final List<Table> tables = new CopyOnWriteArrayList<>();
 
   /** The types of the records written so far, since {@code record} does not tell their fields. */
@@ -94,7 +96,10 @@ final class RowCodec {
       }
       byte[] saved = frame.view().save(stored);
       makeRoom(1 + 2 * Integer.BYTES + saved.length);
-      out.put(STORED_ROW).putInt(tables.indexOf(stored.table())).putInt(saved.length).put(saved);
+      out.put(STORED_ROW)
+          .putInt(tables.indexOf(stored.table()))
+          .putInt(saved.length)
+          .put(saved);
     } else if (type instanceof StoredType) {
       put(type.encode(value));
     } else if (value instanceof RowValue row) {

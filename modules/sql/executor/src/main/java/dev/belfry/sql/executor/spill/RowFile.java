@@ -170,7 +170,8 @@ public final class RowFile {
       return number;
     }
 
-    @Nullable Object[] row() {
+    @Nullable
+    Object[] row() {
       return codec.decode(bytes.position(rowStart + HEADER_BYTES));
     }
 

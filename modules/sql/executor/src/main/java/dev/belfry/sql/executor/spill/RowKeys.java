@@ -28,7 +28,8 @@ public final class RowKeys {
     int hash = 0;
     for (int i = 0; i < types.length; i++) {
       Object value = row[i];
-      hash = mix(hash + (value instanceof Integer number ? number : value == null ? 1 : types[i].hash(value)));
+      hash = mix(hash
+          + (value instanceof Integer number ? number : value == null ? 1 : types[i].hash(value)));
     }
     return hash;
   }
@@ -56,7 +57,9 @@ public final class RowKeys {
     for (int i = 0; i < types.length && sign == 0; i++) {
       Object a = first[i];
       Object b = second[i];
-      sign = a == null || b == null ? Boolean.compare(a == null, b == null) : orders.get(i).compare(a, b);
+      sign = a == null || b == null
+          ? Boolean.compare(a == null, b == null)
+          : orders.get(i).compare(a, b);
     }
     return sign;
   }

@@ -23,7 +23,8 @@ public final class RowOrder implements Comparator<@Nullable Object[]> {
 
   /** By keys that are variables of a layout. */
   public static RowOrder of(List<OrderKey> keys, List<Variable> layout) {
-    return new RowOrder(keys, keys.stream().mapToInt(key -> layout.indexOf(key.expression())).toArray());
+    return new RowOrder(
+        keys, keys.stream().mapToInt(key -> layout.indexOf(key.expression())).toArray());
   }
 
   /** One under which rows are equal where SQL groups them together by these. */
@@ -40,7 +41,8 @@ public final class RowOrder implements Comparator<@Nullable Object[]> {
       if (a == null || b == null) {
         sign = Boolean.compare(a == null, b == null) * (keys[i].nullsFirst() ? -1 : 1);
       } else {
-        sign = keys[i].descending() ? orders.get(i).compare(b, a) : orders.get(i).compare(a, b);
+        sign =
+            keys[i].descending() ? orders.get(i).compare(b, a) : orders.get(i).compare(a, b);
       }
       if (sign != 0) {
         return sign;

@@ -10,8 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells of each row at once whether it has come before. When memory is full its rows become a table on
- * disk, which absorbs the tables that are no larger, so that there are only a few to search.
+ * Tells of each row at once whether it has come before. When memory is full its rows become a table
+ * on disk, which absorbs the tables that are no larger, so that there are only a few to search.
  */
 public final class RowSet {
   private final List<SqlType> types;
@@ -46,7 +46,8 @@ public final class RowSet {
   }
 
   private void spill() {
-    DiskHashTable.Builder builder = new DiskHashTable.Builder(keys, types, new WorkMemory("DISTINCT", frame));
+    DiskHashTable.Builder builder =
+        new DiskHashTable.Builder(keys, types, new WorkMemory("DISTINCT", frame));
     long size = recent.size();
     memory.resize(0); // the builder takes the rows over
     recent.forEach(row -> builder.add(row.values()));

@@ -56,7 +56,8 @@ public final class RowSorter {
     held.add(row);
     if (held.size() >= MIN_TRIMMED_ROWS && held.size() / 2 > limit) {
       sortHeld();
-      memory.resize(held.stream().mapToLong(one -> WorkMemory.sizeOf(one, types)).sum());
+      memory.resize(
+          held.stream().mapToLong(one -> WorkMemory.sizeOf(one, types)).sum());
     }
   }
 
@@ -76,7 +77,8 @@ public final class RowSorter {
     }
     spill();
     long perRun = runs.stream().mapToLong(RowFile::readingBytes).max().orElseThrow();
-    int width = Ints.constrainToRange(Ints.saturatedCast(frame.workMemory() / 4 / perRun), 4, MAX_MERGED_RUNS);
+    int width = Ints.constrainToRange(
+        Ints.saturatedCast(frame.workMemory() / 4 / perRun), 4, MAX_MERGED_RUNS);
     while (runs.size() > width) {
       runs = Expressions.map(Lists.partition(runs, width), some -> write(merge(some)));
     }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Rows, each in an array that the reader must not change. */
 public interface RowSource {
   /** Null at the end. */
-  @Nullable Object @Nullable [] next();
+  @Nullable
+  Object @Nullable [] next();
 
   static RowSource of(List<@Nullable Object[]> rows) {
     Iterator<@Nullable Object[]> rest = rows.iterator();

@@ -13,7 +13,10 @@ public final class WorkMemory {
   /** An array's header, and the entry by which a list or a table holds it. */
   private static final int BYTES_PER_ROW = 40;
 
-  /** A step gets this much even from a short budget, since spilling less would take longer than failing. */
+  /**
+   * A step gets this much even from a short budget, since spilling less would take longer than
+   * failing.
+   */
   private static final int MIN_BYTES = 32 << 10;
 
   private static final int MIN_SPARE_BYTES = 512 << 10;

@@ -30,9 +30,15 @@ public final class ChangeOperator extends WriteOperator {
       int position = expressions.positionOf(table.row());
       current = frame -> (Row) requireNonNull(frame.value(position));
     } else {
-      current = new RowAssigner(table, IntStream.range(0, table.columns().size()).toArray(), step.viewRow(), expressions)::newRow;
+      current = new RowAssigner(
+              table,
+              IntStream.range(0, table.columns().size()).toArray(),
+              step.viewRow(),
+              expressions)::newRow;
     }
-    update = step.assignments().values().isEmpty() ? null : updating(RowAssigner.of(step.table(), step.assignments(), expressions));
+    update = step.assignments().values().isEmpty()
+        ? null
+        : updating(RowAssigner.of(step.table(), step.assignments(), expressions));
     writes.add(update == null ? WriteKind.DELETE : WriteKind.UPDATE);
   }
 

@@ -30,15 +30,21 @@ final class ConflictAction {
   /** Null for DO NOTHING. */
   private final @Nullable RowAssigner update;
 
-  ConflictAction(TableSource table, OnConflict clause, StepCompiler compiler, UnaryOperator<RowAssigner> updating) {
-    ExpressionCompiler expressions =
-        compiler.expressions(List.copyOf(Expressions.variablesOf(Expressions.visitedBy(clause::map))));
+  ConflictAction(
+      TableSource table,
+      OnConflict clause,
+      StepCompiler compiler,
+      UnaryOperator<RowAssigner> updating) {
+    ExpressionCompiler expressions = compiler.expressions(
+        List.copyOf(Expressions.variablesOf(Expressions.visitedBy(clause::map))));
     this.table = table;
     arbiters = clause.arbiters();
     existingReader = new RowReader(table, expressions.layout());
     proposedReader = new RowReader(clause.excluded(), expressions.layout());
     condition = expressions.condition(clause.where());
-    update = clause.assignments().values().isEmpty() ? null : updating.apply(RowAssigner.of(table, clause.assignments(), expressions));
+    update = clause.assignments().values().isEmpty()
+        ? null
+        : updating.apply(RowAssigner.of(table, clause.assignments(), expressions));
   }
 
   void insert(Row row, TableWriter writer, Frame frame, WriteOperator.WrittenRows written) {
@@ -52,11 +58,16 @@ final class ConflictAction {
     frame.checkStatement();
   }
 
-  private void resolve(Insertion attempt, RowAssigner changes, TableWriter writer, Frame frame, WriteOperator.WrittenRows written) {
+  private void resolve(
+      Insertion attempt,
+      RowAssigner changes,
+      TableWriter writer,
+      Frame frame,
+      WriteOperator.WrittenRows written) {
     Row existing = attempt.row();
     if (frame.hasChanged(existing)) {
-      throw SqlError.AFFECTED_TWICE.because(
-          "ON CONFLICT DO UPDATE would change a row of " + quote(table.table().name()) + " a second time");
+      throw SqlError.AFFECTED_TWICE.because("ON CONFLICT DO UPDATE would change a row of "
+          + quote(table.table().name()) + " a second time");
     }
     @Nullable Object[] both = existingReader.read(existing);
     proposedReader.read(attempt.proposed(), both);

@@ -18,8 +18,6 @@ public final class InsertOperator extends WriteOperator {
   /** A query's rows beyond these are bulk-loaded, which needs little memory. */
   private static final int MAX_INSERTED_ROWS = 50_000;
 
-  
-
   /** One for each row of VALUES, or one for all the query's rows. */
   private final List<RowAssigner> rows;
 
@@ -30,8 +28,11 @@ public final class InsertOperator extends WriteOperator {
     super(step, compiler);
     int[] positions = RowAssigner.positionsForNewRows(step.table(), step.columns());
     writes.add(WriteKind.INSERT);
-    rows = Expressions.map(step.rows(), row -> new RowAssigner(step.table(), positions, row, expressions));
-    onConflict = step.onConflict() == null ? null : new ConflictAction(step.table(), step.onConflict(), compiler, this::updating);
+    rows = Expressions.map(
+        step.rows(), row -> new RowAssigner(step.table(), positions, row, expressions));
+    onConflict = step.onConflict() == null
+        ? null
+        : new ConflictAction(step.table(), step.onConflict(), compiler, this::updating);
     mayLoad = step.mayLoad();
   }
 

@@ -26,7 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** MERGE. */
 public final class MergeOperator extends WriteOperator {
-  private record Clause(MergeMatch match, Evaluator condition, RowAction action, LockStrength strength, RowAssigner values) {}
+  private record Clause(
+      MergeMatch match,
+      Evaluator condition,
+      RowAction action,
+      LockStrength strength,
+      RowAssigner values) {}
 
   private final TableSource table;
   private final int rowPosition;
@@ -58,7 +63,8 @@ public final class MergeOperator extends WriteOperator {
     for (RowCursor rows = new RowCursor(input, frame, Demand.ALL); rows.next(); ) {
       @Nullable Object[] row = rows.copy();
       boolean inSource = row[inSourcePosition] != null;
-      boolean isMatched = row[rowPosition] instanceof Row seen && change(seen, inSource, row, writer, frame, written);
+      boolean isMatched = row[rowPosition] instanceof Row seen
+          && change(seen, inSource, row, writer, frame, written);
       if (inSource && !isMatched) {
         reader.read(null, row);
         Clause clause = first(MergeMatch.NOT_MATCHED, frame.at(row, 0));
@@ -73,14 +79,22 @@ public final class MergeOperator extends WriteOperator {
    * Acts on a row of the table, and chooses again if that has changed before it was locked. Returns
    * whether it has turned out to match the source's row.
    */
-  private boolean change(Row seen, boolean inSource, @Nullable Object[] row, TableWriter writer, Frame frame, WrittenRows written) {
+  private boolean change(
+      Row seen,
+      boolean inSource,
+      @Nullable Object[] row,
+      TableWriter writer,
+      Frame frame,
+      WrittenRows written) {
     boolean isMatched = inSource;
     for (Row known = seen; ; ) {
-      Clause clause = first(isMatched ? MergeMatch.MATCHED : MergeMatch.NOT_MATCHED_BY_SOURCE, frame.at(row, 0));
+      Clause clause = first(
+          isMatched ? MergeMatch.MATCHED : MergeMatch.NOT_MATCHED_BY_SOURCE, frame.at(row, 0));
       if (clause == null) {
         return isMatched;
       }
-      Row newest = frame.transaction().lock(known, clause.strength, LockWait.WAIT).orElse(null);
+      Row newest =
+          frame.transaction().lock(known, clause.strength, LockWait.WAIT).orElse(null);
       if (frame.hasChanged(newest == null ? known : newest)) {
         throw SqlError.AFFECTED_TWICE.because(
             "MERGE would change a row of " + quote(table.table().name()) + " a second time");
@@ -119,7 +133,10 @@ public final class MergeOperator extends WriteOperator {
         clause.assignments().strengthOn(table),
         clause.action() == RowAction.INSERT
             ? new RowAssigner(
-                table, RowAssigner.positionsForNewRows(table, Output.variablesOf(values)), Output.expressionsOf(values), expressions)
+                table,
+                RowAssigner.positionsForNewRows(table, Output.variablesOf(values)),
+                Output.expressionsOf(values),
+                expressions)
             : RowAssigner.of(table, clause.assignments(), expressions));
   }
 }

@@ -35,7 +35,11 @@ public final class RowAssigner {
 
   private final List<RowQuery> queries = new ArrayList<>(0);
 
-  RowAssigner(TableSource table, int[] positions, List<BoundExpression> given, ExpressionCompiler expressions) {
+  RowAssigner(
+      TableSource table,
+      int[] positions,
+      List<BoundExpression> given,
+      ExpressionCompiler expressions) {
     this.table = table;
     this.positions = positions;
     this.values = new Evaluator[positions.length];
@@ -46,15 +50,19 @@ public final class RowAssigner {
     }
   }
 
-  static RowAssigner of(TableSource table, Assignments assignments, ExpressionCompiler expressions) {
+  static RowAssigner of(
+      TableSource table, Assignments assignments, ExpressionCompiler expressions) {
     RowAssigner assigner = new RowAssigner(
         table,
-        assignments.values().stream().mapToInt(one -> table.positionOf(one.variable())).toArray(),
+        assignments.values().stream()
+            .mapToInt(one -> table.positionOf(one.variable()))
+            .toArray(),
         Output.expressionsOf(assignments.values()),
         expressions);
     for (Assignments.RowQuery query : assignments.queries()) {
-      assigner.queries.add(
-          new RowQuery(expressions.compile(query.query()), query.results().stream().mapToInt(OuterValue::slot).toArray()));
+      assigner.queries.add(new RowQuery(
+          expressions.compile(query.query()),
+          query.results().stream().mapToInt(OuterValue::slot).toArray()));
     }
     return assigner;
   }
@@ -68,7 +76,9 @@ public final class RowAssigner {
 
   /** The engine's current time would be that of its own clock, and in UTC. */
   public static @Nullable Evaluator ownDefault(Column<?> column) {
-    return column.defaultsToNow() ? frame -> Times.convert(frame.now(), Types.of(column), frame.zone()) : null;
+    return column.defaultsToNow()
+        ? frame -> Times.convert(frame.now(), Types.of(column), frame.zone())
+        : null;
   }
 
   /** Evaluates the values for the row at hand, and makes a new row of them. */
@@ -76,8 +86,12 @@ public final class RowAssigner {
     return applyTo(table.table().row(), frame);
   }
 
-  /** The same, but changes a row that is locked. Returns its new state; null if a trigger has kept the old. */
-  @Nullable Row update(Row locked, TableWriter writer, Frame frame) {
+  /**
+   * The same, but changes a row that is locked. Returns its new state; null if a trigger has kept
+   * the old.
+   */
+  @Nullable
+  Row update(Row locked, TableWriter writer, Frame frame) {
     return writer.update(locked, applyTo(locked.toBuilder(), frame));
   }
 
@@ -99,7 +113,13 @@ public final class RowAssigner {
       if (value == null) {
         row.setDefault(position);
       } else {
-        row.set(position, table.columns().get(position).type().toStored(value.evaluate(frame), columns.get(position)));
+        row.set(
+            position,
+            table
+                .columns()
+                .get(position)
+                .type()
+                .toStored(value.evaluate(frame), columns.get(position)));
       }
     }
     return row.build();

@@ -57,14 +57,17 @@ public abstract class WriteOperator implements Operator {
   WriteOperator(Plan.Writing step, StepCompiler compiler) {
     Returning returning = step.returning();
     List<BoundExpression> values = Output.expressionsOf(returning.outputs());
-    List<Variable> layout = List.copyOf(Expressions.variablesOf(Expressions.visitedBy(returning::map)));
+    List<Variable> layout =
+        List.copyOf(Expressions.variablesOf(Expressions.visitedBy(returning::map)));
     target = step.table();
     input = compiler.compile(step.input());
     expressions = compiler.expressions(step.input().outputs());
     types = Expressions.typesOf(values);
     returned = compiler.expressions(layout).compileAll(values);
     checks = returning.checks();
-    checkers = compiler.expressions(layout).compileAll(Expressions.map(checks, Returning.ViewCheck::condition));
+    checkers = compiler
+        .expressions(layout)
+        .compileAll(Expressions.map(checks, Returning.ViewCheck::condition));
     fromInput = layout.stream().mapToInt(expressions.layout()::indexOf).toArray();
     versions = Expressions.map(returning.versions(), version -> new RowReader(version, layout));
     actionPosition = returning.action() == null ? -1 : layout.indexOf(returning.action());
@@ -82,7 +85,12 @@ public abstract class WriteOperator implements Operator {
   public final WrittenRows run(Frame frame) {
     WrittenRows written = new WrittenRows(frame);
     Source.InsteadOf view = target.view();
-    write(view == null ? TableWriter.open(target.table(), writes, assigned, frame) : InsteadWriter.open(view.viewOid(), writes, frame), frame, written);
+    write(
+        view == null
+            ? TableWriter.open(target.table(), writes, assigned, frame)
+            : InsteadWriter.open(view.viewOid(), writes, frame),
+        frame,
+        written);
     return written;
   }
 
@@ -130,7 +138,8 @@ public abstract class WriteOperator implements Operator {
         }
         for (int i = 0; after != null && i < checkers.length; i++) {
           if (!checkers[i].isTrue(frame.at(row, 0))) {
-            throw SqlError.CHECK_OPTION_VIOLATION.because("the new row would not be in view " + quote(checks.get(i).view()));
+            throw SqlError.CHECK_OPTION_VIOLATION.because(
+                "the new row would not be in view " + quote(checks.get(i).view()));
           }
         }
         if (returned.length > 0) {

@@ -42,8 +42,10 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
 
   static List<Variable> generatedOf(TableSource table, StatementCatalog catalog) {
     List<Variable> generated = new ArrayList<>(0);
-    for (TableRule rule : table.view() == null ? catalog.rulesOf(table.table()) : List.<TableRule>of()) {
-      if (rule.definition() instanceof RuleDefinition.Computation one && (one.source() == ValueSource.STORED || one.source() == ValueSource.VIRTUAL)) {
+    for (TableRule rule :
+        table.view() == null ? catalog.rulesOf(table.table()) : List.<TableRule>of()) {
+      if (rule.definition() instanceof RuleDefinition.Computation one
+          && (one.source() == ValueSource.STORED || one.source() == ValueSource.VIRTUAL)) {
         generated.add(table.variableOf(table.table().numbered(one.column()).orElseThrow()));
       }
     }
@@ -53,10 +55,11 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
   /** The columns named; if none is, all that are not generated. */
   List<Variable> columns(List<String> names, SqlError ifRepeated) {
     if (names.isEmpty()) {
-      return into.table().columns().stream().filter(column -> !generated.contains(column)).toList();
+      return into.table().columns().stream()
+          .filter(column -> !generated.contains(column))
+          .toList();
     }
-    List<Variable> columns =
-        Expressions.map(names, into::column);
+    List<Variable> columns = Expressions.map(names, into::column);
     if (Set.copyOf(names).size() < names.size()) {
       throw ifRepeated.because("a column of " + quote(into.name()) + " is given twice");
     }
@@ -78,7 +81,8 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
       throw SqlError.SYNTAX.because(
           "INSERT has %d values for %d columns".formatted(values.size(), targets.size()));
     }
-    return withIdentities(assigned(targets.subList(0, values.size()), values, true, scope), overriding);
+    return withIdentities(
+        assigned(targets.subList(0, values.size()), values, true, scope), overriding);
   }
 
   /** A row of VALUES or of a SET list, which may have DEFAULT and stars. */
@@ -124,7 +128,8 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
       targets.addAll(one.columns());
       values.addAll(given);
     }
-    return new Assignments(withIdentities(assigned(targets, values, false, scope), Overriding.NOTHING), queries);
+    return new Assignments(
+        withIdentities(assigned(targets, values, false, scope), Overriding.NOTHING), queries);
   }
 
   private List<Output> withIdentities(List<Output> values, Overriding overriding) {
@@ -135,8 +140,8 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
       } else if (column.isAlwaysIdentity()
           && overriding == Overriding.NOTHING
           && !(value.expression() instanceof ColumnDefault)) {
-        throw SqlError.GENERATED_ALWAYS.because(
-            "column " + quote(column.name()) + " is GENERATED ALWAYS AS IDENTITY, so it takes only DEFAULT");
+        throw SqlError.GENERATED_ALWAYS.because("column " + quote(column.name())
+            + " is GENERATED ALWAYS AS IDENTITY, so it takes only DEFAULT");
       }
       return value;
     });
@@ -199,7 +204,8 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
 
   private void refuseGenerated(Variable column, SqlError kind) {
     if (generated.contains(column)) {
-      throw kind.because("column " + quote(column.name()) + " is generated, and takes no value but DEFAULT");
+      throw kind.because(
+          "column " + quote(column.name()) + " is generated, and takes no value but DEFAULT");
     }
   }
 
@@ -208,8 +214,6 @@ record AssignmentBinder(Binder binder, WriteTarget into, List<Variable> generate
   }
 
   private List<ColumnTarget> orAll(List<ColumnTarget> named) {
-    return named.isEmpty()
-        ? Lists.transform(into.range().names(), ColumnTarget::whole)
-        : named;
+    return named.isEmpty() ? Lists.transform(into.range().names(), ColumnTarget::whole) : named;
   }
 }

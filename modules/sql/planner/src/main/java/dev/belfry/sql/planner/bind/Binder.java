@@ -76,10 +76,12 @@ public final class Binder {
   final StoredCallBinder storedCalls = new StoredCallBinder(this);
 
   /** Present in a routine's statement, and in a body that is being inlined. */
-  @Nullable VariableBinder routineVariables;
+  @Nullable
+  VariableBinder routineVariables;
 
   /** Present in the statement of a trigger that has them. */
-  @Nullable TransitionTables transitionTables;
+  @Nullable
+  TransitionTables transitionTables;
 
   /** Set for what a definition is to store, which must follow a function that is replaced. */
   boolean keepsCalls;
@@ -93,7 +95,8 @@ public final class Binder {
   private boolean onlyDefines;
 
   /** In the RETURNING of an INSERT, the row that ON CONFLICT has replaced. */
-  @Nullable TableSource replacedByInsert;
+  @Nullable
+  TableSource replacedByInsert;
   /** Those of the sources that are never scanned. */
   private final Set<Variable> versionRows = new HashSet<>(0);
 
@@ -118,9 +121,13 @@ public final class Binder {
     this.expressions = new ExpressionBinder(this);
   }
 
-  /** Lets the statement name a routine's variables. Each is the parameter at the index of its number. */
+  /**
+   * Lets the statement name a routine's variables. Each is the parameter at the index of its
+   * number.
+   */
   public void useVariables(SqlVariables given) {
-    routineVariables = new VariableBinder(given, number -> parameters.declare(number, catalog.present(given.typeOf(number))));
+    routineVariables = new VariableBinder(
+        given, number -> parameters.declare(number, catalog.present(given.typeOf(number))));
   }
 
   public void useTransitionTables(@Nullable TransitionTables tables) {
@@ -159,22 +166,29 @@ public final class Binder {
   /** The type of a routine's parameter, result or variable, which may stand for others. */
   public NestedSql.DeclaredType declaredType(TypeReference written) {
     TypeName name = written.type();
-    SqlType type = catalog.type(name.schema(), name.name()).filter(found -> !name.isArray()).orElseGet(() -> coercer.declared(name));
+    SqlType type = catalog
+        .type(name.schema(), name.name())
+        .filter(found -> !name.isArray())
+        .orElseGet(() -> coercer.declared(name));
     int modifier = Coercer.modifierOf(name, type);
     if (written.column() != null) {
       if (!(type instanceof RowType row) || row.positionOf(written.column()) < 0) {
-        throw SqlError.UNKNOWN_COLUMN.because(quote(name.name()) + " has no column " + quote(written.column()));
+        throw SqlError.UNKNOWN_COLUMN.because(
+            quote(name.name()) + " has no column " + quote(written.column()));
       }
       RowType.Field field = row.fields().get(row.positionOf(written.column()));
       type = field.type();
       modifier = field.modifier();
     }
-    return new NestedSql.DeclaredType(written.isArray() ? StructureBinder.arrayOf(type) : type, modifier);
+    return new NestedSql.DeclaredType(
+        written.isArray() ? StructureBinder.arrayOf(type) : type, modifier);
   }
 
   /** The same by its OID. */
   public SqlType declaredType(int oid) {
-    return catalog.type(oid).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type with OID " + oid));
+    return catalog
+        .type(oid)
+        .orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type with OID " + oid));
   }
 
   /** Fails unless an expression can be the default of a routine's parameter. */
@@ -231,7 +245,8 @@ public final class Binder {
 
   /** Binds an expression of a definition, in the names that it was written with. */
   public <T> T storedExpression(StoredExpression stored, Function<Expression, T> binding) {
-    return new ViewBinder(this).within(stored.names(), () -> binding.apply(Fragments.expression(stored.text())));
+    return new ViewBinder(this)
+        .within(stored.names(), () -> binding.apply(Fragments.expression(stored.text())));
   }
 
   /** The statement that gives a materialized view its rows. */
@@ -241,7 +256,13 @@ public final class Binder {
     List<Index> indexes = catalog.table(materialization.schemaOid(), true);
     TableSource table = variables.table(indexes.get(0).table().name(), indexes, catalog);
     return new BoundStatement.Insert(
-        List.of(), table, table.columns(), List.of(List.copyOf(query.columns())), query, null, Returning.NONE);
+        List.of(),
+        table,
+        table.columns(),
+        List.of(List.copyOf(query.columns())),
+        query,
+        null,
+        Returning.NONE);
   }
 
   /** Whether a view's rows are simply those of one table. */
@@ -261,12 +282,14 @@ public final class Binder {
   public BoundExpression valueFor(Column<?> column, Expression value) {
     SqlType type = catalog.typeOf(column);
     return coercer.assign(
-        expressions.bind(value, Scope.EMPTY), new Variable(0, "", column.name(), type, type.modifierOf(column)));
+        expressions.bind(value, Scope.EMPTY),
+        new Variable(0, "", column.name(), type, type.modifierOf(column)));
   }
 
   /** A column's value in its new type: that of {@code using}, or else its old one. */
   public OfRow conversion(Table table, Column<?> column, @Nullable Expression using) {
-    TableSource source = variables.table(table.name(), catalog.table(table.lookupName(), false), catalog);
+    TableSource source =
+        variables.table(table.name(), catalog.table(table.lookupName(), false), catalog);
     BoundExpression value = expressions.bind(
         requireNonNullElse(using, new Expression.Name(null, column.name(), 0)),
         Scope.EMPTY.reading(List.of(Range.of(source))));
@@ -275,12 +298,14 @@ public final class Binder {
     }
     SqlType type = catalog.typeOf(column);
     return new OfRow(
-        source.columns(), coercer.assign(value, new Variable(0, "", column.name(), type, type.modifierOf(column))));
+        source.columns(),
+        coercer.assign(value, new Variable(0, "", column.name(), type, type.modifierOf(column))));
   }
 
   private Select queryOf(String text, FixedNames names) {
     ViewBinder views = new ViewBinder(this);
-    Supplier<Select> binding = () -> new QueryBinder(this).subquery(views.parsed(text), Scope.EMPTY);
+    Supplier<Select> binding =
+        () -> new QueryBinder(this).subquery(views.parsed(text), Scope.EMPTY);
     Select query = views.within(names, binding);
     return wholeRows.lackWitnesses() ? views.within(names, binding) : query;
   }
@@ -292,37 +317,49 @@ public final class Binder {
 
   void checkOnly(FromItem.TableName written, CatalogObject table) {
     if (written.only() && catalog.part(Partitioning.KIND, table.oid()).isPresent()) {
-      throw SqlError.NOT_SUPPORTED.because("ONLY before a partitioned table, which has no rows of its own, is not supported");
+      throw SqlError.NOT_SUPPORTED.because(
+          "ONLY before a partitioned table, which has no rows of its own, is not supported");
     }
   }
 
   TableSource readable(CatalogObject table, String alias) {
-    if (!onlyDefines && !catalog.objects(TableTrait.KIND, table.oid(), TableTrait.UNPOPULATED.name()).isEmpty()) {
-      throw SqlError.WRONG_STATE.because("materialized view " + quote(table.name()) + " must first be refreshed");
+    if (!onlyDefines
+        && !catalog
+            .objects(TableTrait.KIND, table.oid(), TableTrait.UNPOPULATED.name())
+            .isEmpty()) {
+      throw SqlError.WRONG_STATE.because(
+          "materialized view " + quote(table.name()) + " must first be refreshed");
     }
     return table(table, alias, false);
   }
 
   TableSource writable(CatalogObject table, String alias) {
     if (catalog.part(ViewDefinition.MATERIALIZATION, table.oid()).isPresent()) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("materialized view " + quote(table.name()) + " changes only by REFRESH");
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          "materialized view " + quote(table.name()) + " changes only by REFRESH");
     }
     return table(table, alias, true);
   }
 
   private TableSource table(CatalogObject table, String alias, boolean writes) {
     if (!table.kind().equals(CatalogObject.TABLE)) {
-      throw SqlError.WRONG_OBJECT_TYPE.because(table.kind() + " " + quote(table.name()) + " is no table");
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          table.kind() + " " + quote(table.name()) + " is no table");
     }
     TableSource source = variables.table(alias, catalog.table(table.oid(), writes), catalog);
     if (catalog.part(Partitioning.KIND, table.oid()).isPresent()) {
-      variables.partitioned(source, oid -> withHiddenColumns(variables.partition(source, catalog.table(oid, false), catalog)));
+      variables.partitioned(
+          source,
+          oid ->
+              withHiddenColumns(variables.partition(source, catalog.table(oid, false), catalog)));
     }
     return withHiddenColumns(source);
   }
 
   private TableSource withHiddenColumns(TableSource source) {
-    return source.hidden().isEmpty() ? source : variables.computing(source, new IndexBinder(this, source).hiddenColumns());
+    return source.hidden().isEmpty()
+        ? source
+        : variables.computing(source, new IndexBinder(this, source).hiddenColumns());
   }
 
   /** Fails unless a relation may be used so. To define a view, or to print it, takes no right. */

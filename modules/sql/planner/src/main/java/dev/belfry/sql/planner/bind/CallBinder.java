@@ -115,7 +115,8 @@ record CallBinder(Binder binder) {
   private List<BoundExpression> argumentsOf(Expression.Call written, Scope scope) {
     return Expressions.map(
         written.parts(),
-        one -> binder.expressions.bind(one instanceof Expression.Argument given ? given.value() : one, scope));
+        one -> binder.expressions.bind(
+            one instanceof Expression.Argument given ? given.value() : one, scope));
   }
 
   private static CallShape shapeOf(List<Expression> written, List<BoundExpression> arguments) {

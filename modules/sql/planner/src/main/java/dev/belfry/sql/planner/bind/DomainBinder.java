@@ -17,12 +17,15 @@ import java.util.List;
 public record DomainBinder(Binder binder) {
   /** The one column of the row that a domain's conditions read. */
   public static RowType rowOf(DomainType domain, StatementCatalog catalog) {
-    return catalog.record(List.of(new RowType.Field("value", DomainType.erased(domain), domain.baseModifier())));
+    return catalog.record(
+        List.of(new RowType.Field("value", DomainType.erased(domain), domain.baseModifier())));
   }
 
   /** A value of the base type, checked as a declared type demands. */
   public BoundExpression checked(BoundExpression value, SqlType declared) {
-    return DomainType.in(declared).isEmpty() ? value : new DomainValue(value, declared, checksOf(declared, 0));
+    return DomainType.in(declared).isEmpty()
+        ? value
+        : new DomainValue(value, declared, checksOf(declared, 0));
   }
 
   /** Those of the innermost domain come first. */
@@ -40,7 +43,12 @@ public record DomainBinder(Binder binder) {
     }
     for (TableRule rule : binder.catalog.partsOf(domain.object())) {
       StoredExpression condition = ((RuleDefinition.Check) rule.definition()).condition();
-      checks.add(new DomainValue.Check(domain, rule.name(), value, binder.storedExpression(condition, written -> rules.condition(written, "CHECK")), depth));
+      checks.add(new DomainValue.Check(
+          domain,
+          rule.name(),
+          value,
+          binder.storedExpression(condition, written -> rules.condition(written, "CHECK")),
+          depth));
     }
     return checks;
   }

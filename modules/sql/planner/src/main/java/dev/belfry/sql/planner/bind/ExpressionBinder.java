@@ -66,7 +66,12 @@ final class ExpressionBinder {
       return variable;
     } else if (expression instanceof Expression.Replacement change) {
       BoundExpression whole = bind(change.variable(), scope);
-      return selectors.replace(whole, change.path(), bind(change.value(), scope), "variable " + quote(change.variable().column()), scope);
+      return selectors.replace(
+          whole,
+          change.path(),
+          bind(change.value(), scope),
+          "variable " + quote(change.variable().column()),
+          scope);
     } else if (expression instanceof Expression.Name name) {
       BoundExpression system = new SystemColumns(binder).bind(name, scope);
       if (system != null) {
@@ -86,7 +91,9 @@ final class ExpressionBinder {
     } else if (expression instanceof Expression.Text literal) {
       return Constant.of(UNKNOWN, literal.value());
     } else if (expression instanceof Expression.Bits bits) {
-      return coercer.implicit(Constant.of(UNKNOWN, bits.text()), coercer.resolve(new TypeName("bit", List.of(), false, 0)));
+      return coercer.implicit(
+          Constant.of(UNKNOWN, bits.text()),
+          coercer.resolve(new TypeName("bit", List.of(), false, 0)));
     } else if (expression instanceof Expression.Truth truth) {
       return Constant.of(BOOL, truth.value());
     } else if (expression instanceof Expression.Parameter parameter) {
@@ -177,7 +184,9 @@ final class ExpressionBinder {
     } else if (expression instanceof Expression.Star star) {
       return variables.row(star.table(), scope);
     }
-    return expression instanceof Expression.Parameter parameter ? variables.parameter(parameter.number()) : null;
+    return expression instanceof Expression.Parameter parameter
+        ? variables.parameter(parameter.number())
+        : null;
   }
 
   private Constant number(String digits) {
@@ -194,7 +203,8 @@ final class ExpressionBinder {
   private BoundExpression cast(Expression.Cast cast, Scope scope) {
     SqlType type = coercer.declared(cast.type());
     int modifier = Coercer.modifierOf(cast.type(), type);
-    return new DomainBinder(binder).checked(converted(cast.operand(), DomainType.erased(type), modifier, scope), type);
+    return new DomainBinder(binder)
+        .checked(converted(cast.operand(), DomainType.erased(type), modifier, scope), type);
   }
 
   private BoundExpression converted(Expression value, SqlType type, int modifier, Scope scope) {

@@ -116,7 +116,11 @@ final class FromBinder {
         new FromItem.Derived(query, lateral, new Alias(earlier.alias(), List.of())), before);
     List<Field> fields = item.whole().fields();
     WholeRows.Origin origin = new WholeRows.Origin(
-        earlier.origin().type(), null, null, fields.get(fields.size() - 1).value(), earlier.origin().qualifiedName());
+        earlier.origin().type(),
+        null,
+        null,
+        fields.get(fields.size() - 1).value(),
+        earlier.origin().qualifiedName());
     return new Item(
         item.source(),
         List.of(
@@ -150,44 +154,61 @@ final class FromBinder {
     TransitionTables changes = written.isQualified() ? null : binder.transitionTables;
     CteSource changed = changes == null ? null : changes.use(written.name(), alias, binder);
     if (changes != null && changed != null) {
-      return new Item(changed, List.of(Range.of(alias.name(), changed.columns()).from(WholeRows.Origin.typed(changes.rowType()))));
+      return new Item(
+          changed,
+          List.of(Range.of(alias.name(), changed.columns())
+              .from(WholeRows.Origin.typed(changes.rowType()))));
     }
-    SystemRelation system = binder.catalog.systemRelation(written.written().schema(), written.name()).orElse(null);
+    SystemRelation system = binder
+        .catalog
+        .systemRelation(written.written().schema(), written.name())
+        .orElse(null);
     if (system != null) {
       return system(system, alias);
     }
-    CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.name());
+    CatalogObject relation =
+        binder.catalog.namespaces().relation(written.written().schema(), written.name());
     binder.require(relation, Privilege.SELECT);
     if (locks.of(alias.name()) != null) {
       binder.require(relation, Privilege.UPDATE);
     }
     Item item = switch (relation.kind()) {
       case CatalogObject.VIEW -> view(relation, written);
-      case SequenceDefinition.KIND -> derived(unnamed(ViewBinder.ofSequence(relation.oid()), alias, List.of()), Scope.EMPTY);
+      case SequenceDefinition.KIND ->
+        derived(unnamed(ViewBinder.ofSequence(relation.oid()), alias, List.of()), Scope.EMPTY);
       default -> stored(relation, written);
     };
     binder.relations().put(item.source(), relation);
-    return alias.columns().isEmpty() ? item : new Item(item.source(), List.of(item.whole().as(alias)));
+    return alias.columns().isEmpty()
+        ? item
+        : new Item(item.source(), List.of(item.whole().as(alias)));
   }
 
   private Item stored(CatalogObject relation, FromItem.TableName written) {
     binder.checkOnly(written, relation);
     String alias = written.alias().name();
     Query.Locking lock = locks.of(alias);
-    TableSource table = lock == null ? binder.readable(relation, alias) : binder.writable(relation, alias);
+    TableSource table =
+        lock == null ? binder.readable(relation, alias) : binder.writable(relation, alias);
     if (lock != null) {
       locks.add(table, List.of(table), lock);
     }
-    Range range = new ViewBinder(binder).asWritten(Range.of(table), written, relation.oid(), table.table()::number);
+    Range range = new ViewBinder(binder)
+        .asWritten(Range.of(table), written, relation.oid(), table.table()::number);
     return new Item(table, List.of(range));
   }
 
   private Item view(CatalogObject view, FromItem.TableName written) {
     ViewBinder views = new ViewBinder(binder);
-    Item item = views.expanding(view, definition ->
-        derived(unnamed(views.queryOf(definition), written.alias(), definition.columnNames()), Scope.EMPTY));
+    Item item = views.expanding(
+        view,
+        definition -> derived(
+            unnamed(views.queryOf(definition), written.alias(), definition.columnNames()),
+            Scope.EMPTY));
     Range range = item.whole().from(WholeRows.Origin.ofView(view, written, binder.catalog));
-    return new Item(item.source(), List.of(views.asWritten(range, written, view.oid(), position -> position + 1)));
+    return new Item(
+        item.source(),
+        List.of(views.asWritten(range, written, view.oid(), position -> position + 1)));
   }
 
   /** A query in the place of a relation, whose columns the statement has yet to rename. */
@@ -196,11 +217,18 @@ final class FromBinder {
   }
 
   private Item system(SystemRelation relation, Alias alias) {
-    List<Variable> columns = Expressions.map(relation.columns(), column -> binder.variables.column(
-        alias.name(),
-        column.name(),
-        binder.catalog.type(StatementCatalog.SYSTEM_SCHEMA, column.type()).orElseThrow(() -> SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(column.type())))));
-    int unstarred = (int) relation.columns().stream().filter(column -> !column.isStarred()).count();
+    List<Variable> columns = Expressions.map(
+        relation.columns(),
+        column -> binder.variables.column(
+            alias.name(),
+            column.name(),
+            binder
+                .catalog
+                .type(StatementCatalog.SYSTEM_SCHEMA, column.type())
+                .orElseThrow(() ->
+                    SqlError.UNKNOWN_OBJECT.because("there is no type " + quote(column.type())))));
+    int unstarred =
+        (int) relation.columns().stream().filter(column -> !column.isStarred()).count();
     return new Item(
         new Source.SystemSource(alias.name(), relation, columns),
         List.of(Range.of(alias.name(), columns).as(alias).unstarring(unstarred)));

@@ -39,7 +39,8 @@ record FunctionRowsBinder(Binder binder) {
     BoundExpression whole = null;
     for (Expression call : calls) {
       BoundExpression value = valueOf(call, scope);
-      String name = Optional.ofNullable(value instanceof Call function ? function.routine().stored() : null)
+      String name = Optional.ofNullable(
+              value instanceof Call function ? function.routine().stored() : null)
           .flatMap(StoredRoutine::outputName)
           .orElse(calls.size() == 1 ? alias.name() : OutputBinder.nameOf(call));
       List<Variable> columns = new ArrayList<>();
@@ -87,7 +88,9 @@ record FunctionRowsBinder(Binder binder) {
       }
       return value;
     }
-    if (!givesRecords || !(value instanceof Call function) || (function.routine().stored() != null && value.type() != Types.RECORD)) {
+    if (!givesRecords
+        || !(value instanceof Call function)
+        || (function.routine().stored() != null && value.type() != Types.RECORD)) {
       throw SqlError.SYNTAX.because(
           "only a function that gives records takes a list of columns and their types");
     }

@@ -24,15 +24,22 @@ import java.util.Set;
 
 /** Binds what a table's indexes are of, and finds those that ON CONFLICT means. */
 record IndexBinder(Binder binder, TableSource table) {
-  /** The expressions of its hidden columns. One that calls an absent bundle is left out, and so is not used. */
+  /**
+   * The expressions of its hidden columns. One that calls an absent bundle is left out, and so is
+   * not used.
+   */
   List<Output> hiddenColumns() {
     List<Output> computed = new ArrayList<>();
     for (TableRule rule : binder.catalog.rulesOf(table.table())) {
-      if (rule.definition() instanceof RuleDefinition.Computation one && one.source() == ValueSource.INDEXED) {
+      if (rule.definition() instanceof RuleDefinition.Computation one
+          && one.source() == ValueSource.INDEXED) {
         try {
           computed.add(new Output(
               table.variableOf(table.table().numbered(one.column()).orElseThrow()),
-              binder.storedExpression(one.value(), written -> binder.expressions.bind(written, Scope.EMPTY.reading(List.of(Range.of(table)))))));
+              binder.storedExpression(
+                  one.value(),
+                  written -> binder.expressions.bind(
+                      written, Scope.EMPTY.reading(List.of(Range.of(table)))))));
         } catch (BelfryException e) {
           if (!binder.catalog.hasMissed()) {
             throw e;
@@ -48,15 +55,19 @@ record IndexBinder(Binder binder, TableSource table) {
     String constraint = clause.constraint();
     boolean isForAll = constraint == null && clause.keys().isEmpty();
     Set<BoundExpression> keys = Set.copyOf(binder.expressions.bindAll(clause.keys(), own));
-    Implication where = new Implication(Expressions.conjunctsOf(binder.condition(clause.indexWhere(), own, "WHERE")), IndexBinder::isTrue);
+    Implication where = new Implication(
+        Expressions.conjunctsOf(binder.condition(clause.indexWhere(), own, "WHERE")),
+        IndexBinder::isTrue);
     List<Index> matching = table.indexes().stream()
-        .filter(index -> isForAll || (constraint == null ? matches(index, keys, where) : index.name().equals(constraint)))
+        .filter(index -> isForAll
+            || (constraint == null ? matches(index, keys, where) : index.name().equals(constraint)))
         .toList();
     for (TableRule rule : binder.catalog.rulesOf(table.table())) {
       if (rule.definition() instanceof RuleDefinition.Key key
           && key.deferral().isDeferrable()
           && matching.stream().anyMatch(index -> index.name().equals(rule.name()))) {
-        throw SqlError.WRONG_STATE.because("ON CONFLICT cannot apply to the deferrable constraint " + quote(rule.name()));
+        throw SqlError.WRONG_STATE.because(
+            "ON CONFLICT cannot apply to the deferrable constraint " + quote(rule.name()));
       }
     }
     List<Index> found = matching.stream().filter(Index::isUnique).toList();
@@ -85,6 +96,7 @@ record IndexBinder(Binder binder, TableSource table) {
         && left.type() == right.type()
         && left.value() != null
         && right.value() != null
-        && test.relation().holdsFor(left.type().requireOrder().compare(left.value(), right.value()));
+        && test.relation()
+            .holdsFor(left.type().requireOrder().compare(left.value(), right.value()));
   }
 }

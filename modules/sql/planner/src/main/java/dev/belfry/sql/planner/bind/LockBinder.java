@@ -25,7 +25,8 @@ final class LockBinder {
   }
 
   /** Of several clauses, the strongest lock counts, and the least patient way to wait. */
-  @Nullable Locking of(String alias) {
+  @Nullable
+  Locking of(String alias) {
     Locking merged = null;
     for (Locking clause : clauses) {
       if (clause.tables().isEmpty() || clause.tables().contains(alias)) {
@@ -67,16 +68,18 @@ final class LockBinder {
       }
     }
     if (from != null && !locks.isEmpty()) {
-      from.flatten().forEach(source -> refuseIf(
-          source instanceof JoinSource join
-              && ((join.kind().keepsUnmatchedLeft() && hasLock(join.right()))
-                  || (join.kind().keepsUnmatchedRight() && hasLock(join.left()))),
-          "on the optional side of an outer join"));
+      from.flatten()
+          .forEach(source -> refuseIf(
+              source instanceof JoinSource join
+                  && ((join.kind().keepsUnmatchedLeft() && hasLock(join.right()))
+                      || (join.kind().keepsUnmatchedRight() && hasLock(join.left()))),
+              "on the optional side of an outer join"));
     }
     return locks;
   }
 
   private boolean hasLock(Source side) {
-    return side.flatten().anyMatch(source -> locks.stream().anyMatch(lock -> lock.named() == source));
+    return side.flatten()
+        .anyMatch(source -> locks.stream().anyMatch(lock -> lock.named() == source));
   }
 }

@@ -111,7 +111,8 @@ record QueryBinder(Binder binder) {
       if (operands.isEmpty()) {
         samples.addAll(values);
       } else if (values.size() != samples.size()) {
-        throw SqlError.SYNTAX.because("the queries of " + name + " have different numbers of columns");
+        throw SqlError.SYNTAX.because(
+            "the queries of " + name + " have different numbers of columns");
       } else {
         for (int i = 0; i < values.size(); i++) {
           SqlType type = binder.coercer.commonType(List.of(samples.get(i), values.get(i)), name);
@@ -135,8 +136,7 @@ record QueryBinder(Binder binder) {
       int position = i;
       SqlType type = samples.get(i).type() == UNKNOWN ? TEXT : samples.get(i).type();
       columns.add(binder.variables.mixing(
-          operands.get(0).columns().get(i).name(),
-          Lists.transform(operands, operand -> {
+          operands.get(0).columns().get(i).name(), Lists.transform(operands, operand -> {
             Variable column = operand.columns().get(position);
             return column.type() == type ? column : Constant.of(type, null);
           })));
@@ -150,7 +150,8 @@ record QueryBinder(Binder binder) {
         (value, i) -> binder.coercer.typedAs(value, i < expected.size() ? expected.get(i) : TEXT));
   }
 
-  private Select converted(Select query, BiFunction<BoundExpression, Integer, BoundExpression> cast) {
+  private Select converted(
+      Select query, BiFunction<BoundExpression, Integer, BoundExpression> cast) {
     List<Output> outputs = new ArrayList<>(query.outputs());
     for (int i = 0; i < outputs.size(); i++) {
       Output old = outputs.get(i);

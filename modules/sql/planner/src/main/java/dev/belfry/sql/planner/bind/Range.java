@@ -99,7 +99,9 @@ record Range(
   boolean clashesWith(Range other) {
     String own = origin.qualifiedName();
     String others = other.origin.qualifiedName();
-    return !alias.isEmpty() && alias.equals(other.alias) && (own == null || others == null || own.equals(others));
+    return !alias.isEmpty()
+        && alias.equals(other.alias)
+        && (own == null || others == null || own.equals(others));
   }
 
   List<Field> starred() {

@@ -56,7 +56,8 @@ record RecursionCheck(int cteId) {
       boolean left = recurses(join.left());
       boolean right = recurses(join.right());
       refuseIf(
-          (left && join.kind().keepsUnmatchedRight()) || (right && join.kind().keepsUnmatchedLeft()),
+          (left && join.kind().keepsUnmatchedRight())
+              || (right && join.kind().keepsUnmatchedLeft()),
           "on the optional side of an outer join");
       return left || right;
     } else if (source instanceof SetSource set) {

@@ -14,7 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Binds the expressions that a table's definition has, which read nothing but one or two of its rows. */
+/**
+ * Binds the expressions that a table's definition has, which read nothing but one or two of its
+ * rows.
+ */
 public final class RuleBinder {
   /** The variables of one row. {@code whole} stands for all of it. */
   public record RowVariables(String alias, List<Variable> columns, Variable whole) {}
@@ -39,11 +42,15 @@ public final class RuleBinder {
 
   /** The same for expressions that give the columns other names than they have. */
   public RowVariables declare(String alias, RowType type, UnaryOperator<String> writtenName) {
-    List<Variable> columns = Expressions.map(type.fields(), field -> binder.variables
-        .output(field.name(), new Constant(field.type(), field.modifier(), null))
-        .variable());
+    List<Variable> columns = Expressions.map(
+        type.fields(),
+        field -> binder
+            .variables
+            .output(field.name(), new Constant(field.type(), field.modifier(), null))
+            .variable());
     Variable whole = binder.variables.column(alias, alias, type);
-    List<Range.Field> fields = Expressions.map(columns, column -> new Range.Field(writtenName.apply(column.name()), column));
+    List<Range.Field> fields = Expressions.map(
+        columns, column -> new Range.Field(writtenName.apply(column.name()), column));
     ranges.add(new Range(alias, fields, true, true, WholeRows.Origin.standingFor(whole)));
     return new RowVariables(alias, columns, whole);
   }
@@ -59,7 +66,8 @@ public final class RuleBinder {
 
   public BoundExpression valueFor(Column<?> column, Expression written, String place) {
     SqlType type = binder.catalog.typeOf(column);
-    return binder.coercer.assign(bind(written, place), new Variable(0, "", column.name(), type, type.modifierOf(column)));
+    return binder.coercer.assign(
+        bind(written, place), new Variable(0, "", column.name(), type, type.modifierOf(column)));
   }
 
   private BoundExpression bind(Expression written, String place) {

@@ -114,12 +114,15 @@ record Scope(
   boolean knows(Expression.Name name) {
     boolean isOwn = name.table() == null
         ? hasColumn(name.column()) || hasTable(name.column())
-        : ranges.stream().anyMatch(range -> range.isNamed(name.table()) && !range.named(name.column()).isEmpty());
+        : ranges.stream()
+            .anyMatch(range ->
+                range.isNamed(name.table()) && !range.named(name.column()).isEmpty());
     return isOwn || (boundary != null && boundary.outside.knows(name));
   }
 
   boolean hasTable(String alias) {
-    return ranges.stream().anyMatch(range -> range.isNamed(alias)) || (boundary != null && boundary.outside.hasTable(alias));
+    return ranges.stream().anyMatch(range -> range.isNamed(alias))
+        || (boundary != null && boundary.outside.hasTable(alias));
   }
 
   /** Whether a bare name means the whole row of an item of FROM, for lack of such a column. */

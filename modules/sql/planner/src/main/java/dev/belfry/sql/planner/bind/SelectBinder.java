@@ -81,7 +81,8 @@ final class SelectBinder {
     source.columns().forEach(column -> outputs.add(binder.variables.output(column.name(), column)));
     Scope rows = level.reading(List.of(Range.of("", source.columns())));
     List<OrderKey> orderBy = orderBy(tail, rows);
-    if (source instanceof SetSource && !source.columns().containsAll(OrderKey.expressionsOf(orderBy))) {
+    if (source instanceof SetSource
+        && !source.columns().containsAll(OrderKey.expressionsOf(orderBy))) {
       throw SqlError.NOT_SUPPORTED.because(
           "after UNION, INTERSECT or EXCEPT, ORDER BY takes only the result's columns");
     }
@@ -114,7 +115,10 @@ final class SelectBinder {
     };
     Set<Set<BoundExpression>> seen = new HashSet<>();
     return written.sets().stream()
-        .map(set -> set.stream().map(one -> bound.computeIfAbsent(one, bindKey)).distinct().toList())
+        .map(set -> set.stream()
+            .map(one -> bound.computeIfAbsent(one, bindKey))
+            .distinct()
+            .toList())
         .filter(set -> !written.distinct() || seen.add(Set.copyOf(set)))
         .toList();
   }
@@ -127,7 +131,8 @@ final class SelectBinder {
     List<BoundExpression> keys = written.isEmpty()
         ? IntStream.range(0, outputs.size()).mapToObj(this::output).distinct().toList()
         : written.stream().map(one -> key(one, true, scope)).distinct().toList();
-    List<BoundExpression> sorted = OrderKey.expressionsOf(orderBy).stream().distinct().toList();
+    List<BoundExpression> sorted =
+        OrderKey.expressionsOf(orderBy).stream().distinct().toList();
     int leading = written.isEmpty() ? sorted.size() : Math.min(keys.size(), sorted.size());
     if (!keys.containsAll(sorted.subList(0, leading))) {
       throw SqlError.BAD_COLUMN_REFERENCE.because(
@@ -182,7 +187,8 @@ final class SelectBinder {
     if (key instanceof Expression.Name name && name.table() == null) {
       for (int i = outputs.size() - 1; i >= 0; i--) {
         if (outputs.get(i).variable().name().equals(name.column())) {
-          if (found >= 0 && !outputs.get(found).expression().equals(outputs.get(i).expression())) {
+          if (found >= 0
+              && !outputs.get(found).expression().equals(outputs.get(i).expression())) {
             throw SqlError.AMBIGUOUS_COLUMN.at(
                 name.position(), "more than one result is named " + quote(name.column()));
           }

@@ -50,7 +50,8 @@ final class StoredCallBinder {
   BoundStatement procedure(Expression.Call written) {
     Call call = binder.expressions.calls.procedure(written);
     List<Variable> columns = call.type() instanceof RowType row
-        ? Expressions.map(row.fields(), field -> binder.variables.column("", field.name(), field.type()))
+        ? Expressions.map(
+            row.fields(), field -> binder.variables.column("", field.name(), field.type()))
         : List.of();
     return new BoundStatement.CallProcedure(call, columns);
   }
@@ -70,11 +71,13 @@ final class StoredCallBinder {
     for (int i = 0; i < arguments.length; i++) {
       if (arguments[i] == null) {
         String text = defaults.get(i - arguments.length + defaults.size());
-        arguments[i] = defaultValue(text == null ? "NULL" : text, routine.parameters().get(i));
+        arguments[i] =
+            defaultValue(text == null ? "NULL" : text, routine.parameters().get(i));
       }
     }
     List<BoundExpression> all = Arrays.asList(arguments);
-    return binder.coercer.call(routine, all, new CallShape(Expressions.typesOf(all), List.of(), true));
+    return binder.coercer.call(
+        routine, all, new CallShape(Expressions.typesOf(all), List.of(), true));
   }
 
   BoundExpression defaultValue(String text, SqlType type) {
@@ -84,10 +87,14 @@ final class StoredCallBinder {
     if (Expressions.contains(value, Subquery.class::isInstance)) {
       throw SqlError.NOT_SUPPORTED.because("a parameter's default cannot have a subquery");
     }
-    return Signature.isPolymorphic(type) ? value : binder.coercer.assign(value, type, "the parameter");
+    return Signature.isPolymorphic(type)
+        ? value
+        : binder.coercer.assign(value, type, "the parameter");
   }
 
-  /** The expression that is all of a SQL function, if that does what the call would. Else the call. */
+  /**
+   * The expression that is all of a SQL function, if that does what the call would. Else the call.
+   */
   BoundExpression inline(Call call) {
     StoredRoutine routine = requireNonNull(call.routine().stored());
     RoutineDefinition definition = routine.definition();
@@ -109,9 +116,11 @@ final class StoredCallBinder {
       return loneExpression(definition.code())
           .map(body -> within(
               new VariableBinder(routine.variables(List.of()), call.operands()::get),
-              () -> binder.coercer.assign(binder.expressions.bind(body, Scope.EMPTY), routine.result(), "the result")))
+              () -> binder.coercer.assign(
+                  binder.expressions.bind(body, Scope.EMPTY), routine.result(), "the result")))
           .filter(body -> !Expressions.contains(body, Subquery.class::isInstance))
-          .filter(body -> definition.volatility() == Volatility.VOLATILE || !Expressions.isVolatile(body))
+          .filter(body ->
+              definition.volatility() == Volatility.VOLATILE || !Expressions.isVolatile(body))
           .orElse(call);
     } catch (BelfryException onlyIfItIsCalled) {
       return call;

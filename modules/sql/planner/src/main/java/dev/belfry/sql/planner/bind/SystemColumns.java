@@ -24,10 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the columns that every table of PostgreSQL has without declaring them. */
 record SystemColumns(Binder binder) {
-  private static final Set<String> NAMES = Set.of("ctid", "tableoid", "xmin", "xmax", "cmin", "cmax");
+  private static final Set<String> NAMES =
+      Set.of("ctid", "tableoid", "xmin", "xmax", "cmin", "cmax");
 
   /** Null unless the name means such a column. */
-  @Nullable BoundExpression bind(Expression.Name name, Scope scope) {
+  @Nullable
+  BoundExpression bind(Expression.Name name, Scope scope) {
     if (!NAMES.contains(name.column()) || scope.knows(name)) {
       return null;
     }
@@ -36,7 +38,8 @@ record SystemColumns(Binder binder) {
         .flatMap(range -> tableOf(range).stream())
         .toList();
     if (tables.size() > 1) {
-      throw SqlError.AMBIGUOUS_COLUMN.at(name.position(), "column " + quote(name.column()) + " is ambiguous");
+      throw SqlError.AMBIGUOUS_COLUMN.at(
+          name.position(), "column " + quote(name.column()) + " is ambiguous");
     } else if (tables.size() == 1) {
       return column(name, tables.get(0));
     }
@@ -49,14 +52,21 @@ record SystemColumns(Binder binder) {
     TableSource replaced = binder.replacedByInsert;
     if (name.column().equals("ctid")) {
       SqlType tid = binder.coercer.resolve(new TypeName("tid", List.of(), false, name.position()));
-      return new Cast(table.row(), tid, SqlType.NO_MODIFIER, new Conversion.ByText(table.row().type(), tid));
+      return new Cast(
+          table.row(),
+          tid,
+          SqlType.NO_MODIFIER,
+          new Conversion.ByText(table.row().type(), tid));
     } else if (name.column().equals("tableoid") && !binder.isVersion(table)) {
       return binder.variables.demandTableOid(table);
-    } else if (name.column().equals("xmax") && replaced != null) { // by which programs tell an insert from an update
+    } else if (name.column().equals("xmax")
+        && replaced != null) { // by which programs tell an insert from an update
       Construct existed = new Construct(Form.IS_NOT_NULL, BOOL, List.of(replaced.row()));
-      return new Construct(Form.CASE, INT4, List.of(existed, Constant.of(INT4, 1), Constant.of(INT4, 0)));
+      return new Construct(
+          Form.CASE, INT4, List.of(existed, Constant.of(INT4, 1), Constant.of(INT4, 0)));
     }
-    throw SqlError.NOT_SUPPORTED.at(name.position(), "system column " + name.column() + " is not supported here");
+    throw SqlError.NOT_SUPPORTED.at(
+        name.position(), "system column " + name.column() + " is not supported here");
   }
 
   /** The table whose columns are just those of a range. */
@@ -64,7 +74,8 @@ record SystemColumns(Binder binder) {
     List<BoundExpression> values = Expressions.map(range.fields(), Range.Field::value);
     return values.stream()
         .findFirst()
-        .flatMap(first -> first instanceof Variable column ? binder.variables.tableOf(column) : Optional.empty())
+        .flatMap(first ->
+            first instanceof Variable column ? binder.variables.tableOf(column) : Optional.empty())
         .filter(table -> values.equals(table.columns()));
   }
 }

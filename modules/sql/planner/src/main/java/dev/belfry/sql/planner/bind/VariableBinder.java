@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 record VariableBinder(SqlVariables variables, IntFunction<BoundExpression> references) {
   /** Null unless the name means a variable, or a field of one. */
-  @Nullable BoundExpression bind(Expression.Name name, Scope scope) {
+  @Nullable
+  BoundExpression bind(Expression.Name name, Scope scope) {
     int variable = variables.find(name.table(), name.column());
     int row = variable >= 0 || name.table() == null ? -1 : findRow(name.table());
     if (variable < 0 && row < 0) {
@@ -30,14 +31,19 @@ record VariableBinder(SqlVariables variables, IntFunction<BoundExpression> refer
       if (!fits || variables.conflict() == SqlVariables.Conflict.USE_COLUMN) {
         return null;
       } else if (variables.conflict() == SqlVariables.Conflict.ERROR) {
-        throw SqlError.AMBIGUOUS_COLUMN.at(name.position(), quote(name.column()) + " is ambiguous: it is both a variable and a column");
+        throw SqlError.AMBIGUOUS_COLUMN.at(
+            name.position(),
+            quote(name.column()) + " is ambiguous: it is both a variable and a column");
       }
     }
-    return variable >= 0 ? references.apply(variable) : field(requireNonNull(name.table()), row, name.column());
+    return variable >= 0
+        ? references.apply(variable)
+        : field(requireNonNull(name.table()), row, name.column());
   }
 
   /** The variable of {@code name.*}; null if that means a table. */
-  @Nullable BoundExpression row(@Nullable String name, Scope scope) {
+  @Nullable
+  BoundExpression row(@Nullable String name, Scope scope) {
     int row = name == null || scope.hasTable(name) ? -1 : findRow(name);
     return row < 0 ? null : references.apply(row);
   }
@@ -69,7 +75,8 @@ record VariableBinder(SqlVariables variables, IntFunction<BoundExpression> refer
     }
     int position = ((RowType) row.type()).positionOf(field);
     if (position < 0) {
-      throw SqlError.UNKNOWN_COLUMN.because("record " + quote(name) + " has no field " + quote(field));
+      throw SqlError.UNKNOWN_COLUMN.because(
+          "record " + quote(name) + " has no field " + quote(field));
     }
     return StructureBinder.field(row, position);
   }

@@ -48,18 +48,24 @@ record ViewBinder(Binder binder) {
 
   /** No condition from outside passes an OFFSET, so none sees the rows that a barrier hides. */
   Query queryOf(ViewDefinition view) {
-    return parsed(view.isOn("security_barrier") ? "SELECT * FROM (" + view.query() + "\n) AS barrier OFFSET 0" : view.query());
+    return parsed(
+        view.isOn("security_barrier")
+            ? "SELECT * FROM (" + view.query() + "\n) AS barrier OFFSET 0"
+            : view.query());
   }
 
   /** Binds the query of a view, which must not be reached again from inside. */
   <T> T expanding(CatalogObject view, Function<ViewDefinition, T> work) {
     if (!binder.viewsBeingBound.add(view.oid())) {
-      throw SqlError.BAD_OBJECT_DEFINITION.because("view " + quote(view.name()) + " contains itself");
+      throw SqlError.BAD_OBJECT_DEFINITION.because(
+          "view " + quote(view.name()) + " contains itself");
     }
     try {
       ViewDefinition definition = ViewDefinition.of(view);
-      Actor owner = definition.isOn("security_invoker") ? null : binder.catalog.actor().as(view.owner());
-      return binder.catalog.as(owner, () -> within(definition.names(), () -> work.apply(definition)));
+      Actor owner =
+          definition.isOn("security_invoker") ? null : binder.catalog.actor().as(view.owner());
+      return binder.catalog.as(
+          owner, () -> within(definition.names(), () -> work.apply(definition)));
     } finally {
       binder.viewsBeingBound.remove(view.oid());
     }
@@ -67,9 +73,8 @@ record ViewBinder(Binder binder) {
 
   /** The query that gives where a sequence stands. */
   static Query ofSequence(long oid) {
-    return Fragments.query(
-        "SELECT last_value, 0::pg_catalog.int8 AS log_cnt, is_called"
-            + " FROM pg_catalog.pg_get_sequence_data('%d')".formatted(oid));
+    return Fragments.query("SELECT last_value, 0::pg_catalog.int8 AS log_cnt, is_called"
+        + " FROM pg_catalog.pg_get_sequence_data('%d')".formatted(oid));
   }
 
   /**
@@ -100,7 +105,8 @@ record ViewBinder(Binder binder) {
     WholeRows.Origin origin =
         fields.size() == current.size() ? range.origin() : range.origin().anonymous();
     if (written.isQualified()) {
-      origin = origin.named(range.alias(), written.name(), requireNonNull(written.written().schema()));
+      origin = origin.named(
+          range.alias(), written.name(), requireNonNull(written.written().schema()));
     }
     return new Range(range.alias(), fields, true, true, origin);
   }

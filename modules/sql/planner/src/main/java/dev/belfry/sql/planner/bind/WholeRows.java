@@ -52,12 +52,16 @@ final class WholeRows {
 
     static Origin ofView(CatalogObject view, FromItem.TableName written, StatementCatalog names) {
       return new Origin(catalog -> catalog.rowTypeOf(view.oid()), null, null, null, null)
-          .named(written.alias().name(), written.name(), names.object(view.schemaOid()).orElseThrow().name());
+          .named(
+              written.alias().name(),
+              written.name(),
+              names.object(view.schemaOid()).orElseThrow().name());
     }
 
     /** Unless it has an alias, a relation can be named with its schema. */
     Origin named(String alias, String name, String schema) {
-      return new Origin(type, value, optional, witness, alias.equals(name) ? schema + "." + name : null);
+      return new Origin(
+          type, value, optional, witness, alias.equals(name) ? schema + "." + name : null);
     }
 
     /** That of another row of the same relation. */

@@ -36,7 +36,9 @@ record WindowBinder(Binder binder) {
 
   /** Finds the faults of those of a WINDOW clause that nothing uses. */
   void checkDefinitions(Scope scope) {
-    scope.windows().keySet()
+    scope
+        .windows()
+        .keySet()
         .forEach(name -> bind(new WindowClause(name, true, List.of(), List.of(), null), scope));
   }
 
@@ -61,7 +63,10 @@ record WindowBinder(Binder binder) {
         partitionBy,
         orderBy,
         new WindowFrame<>(
-            frame.unit(), bindEnd.apply(frame.start()), bindEnd.apply(frame.end()), frame.exclusion()));
+            frame.unit(),
+            bindEnd.apply(frame.start()),
+            bindEnd.apply(frame.end()),
+            frame.exclusion()));
   }
 
   /** A window can build only on one that is defined before it. */
@@ -101,14 +106,18 @@ record WindowBinder(Binder binder) {
     SqlType offsetType = offsetType(key.type());
     if (offsetType == null
         || (given.type() != UNKNOWN
-            && binder.catalog.conversion(given.type(), offsetType, SqlCast.Context.IMPLICIT).isEmpty())) {
+            && binder
+                .catalog
+                .conversion(given.type(), offsetType, SqlCast.Context.IMPLICIT)
+                .isEmpty())) {
       throw SqlError.NOT_SUPPORTED.because(
           "RANGE over %s with an offset of type %s is not supported"
               .formatted(key.type(), given.type()));
     }
     BoundExpression amount = binder.coercer.implicit(given, offsetType);
     // A time of day would wrap around, and a small integer overflow.
-    boolean widens = key.type().category() == SqlType.Category.NUMBER || key.type().name().equals("time");
+    boolean widens =
+        key.type().category() == SqlType.Category.NUMBER || key.type().name().equals("time");
     BoundExpression from = widens ? binder.coercer.implicit(key, offsetType) : key;
     List<BoundExpression> operands = List.of(from, amount);
     boolean adds = (place == Place.FOLLOWING) != order.get(0).descending();
@@ -123,7 +132,8 @@ record WindowBinder(Binder binder) {
   private @Nullable SqlType offsetType(SqlType key) {
     return switch (key.category()) {
       case NUMBER -> key == NUMERIC ? NUMERIC : key.name().startsWith("float") ? FLOAT8 : INT8;
-      case TIME, TIMESPAN -> binder.catalog.type(StatementCatalog.SYSTEM_SCHEMA, "interval").orElse(null);
+      case TIME, TIMESPAN ->
+        binder.catalog.type(StatementCatalog.SYSTEM_SCHEMA, "interval").orElse(null);
       default -> null;
     };
   }

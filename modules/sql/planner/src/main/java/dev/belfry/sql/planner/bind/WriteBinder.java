@@ -44,15 +44,21 @@ record WriteBinder(Binder binder) {
     Statement.Write written = (Statement.Write) statement;
     List<CteName> ctes = CteName.define(written.with(), outer, isTop, binder);
     Scope level = ctes.isEmpty() ? outer : outer.withCtes(ctes);
-    WriteTarget into = Positions.at(written.table().position(), () -> WriteTarget.of(binder, written.table(), kindsOf(written)));
+    WriteTarget into = Positions.at(
+        written.table().position(),
+        () -> WriteTarget.of(binder, written.table(), kindsOf(written)));
     if (into.table().view() != null
-        && (written instanceof Statement.Merge || (written instanceof Statement.Insert insert && insert.onConflict() != null))) {
-      throw SqlError.NOT_SUPPORTED.because("MERGE and ON CONFLICT are not supported for a view with INSTEAD OF triggers");
+        && (written instanceof Statement.Merge
+            || (written instanceof Statement.Insert insert && insert.onConflict() != null))) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "MERGE and ON CONFLICT are not supported for a view with INSTEAD OF triggers");
     }
     Target target = new Target(into, new AssignmentBinder(binder, into), level, ctes);
     Write bound = bind(written, target);
     if (!into.gates().stream().allMatch(gate -> gate.actor().isSuperuser())) {
-      WriteRights.of(bound).forEach(privilege -> into.gates().forEach(gate -> binder.catalog.require(gate.actor(), gate.relation(), privilege)));
+      WriteRights.of(bound)
+          .forEach(privilege -> into.gates()
+              .forEach(gate -> binder.catalog.require(gate.actor(), gate.relation(), privilege)));
     }
     return bound;
   }
@@ -72,28 +78,43 @@ record WriteBinder(Binder binder) {
     if (written instanceof Statement.Merge) {
       return EnumSet.allOf(WriteKind.class);
     }
-    return Set.of(written instanceof Statement.Insert ? WriteKind.INSERT : written instanceof Statement.Update ? WriteKind.UPDATE : WriteKind.DELETE);
+    return Set.of(
+        written instanceof Statement.Insert
+            ? WriteKind.INSERT
+            : written instanceof Statement.Update ? WriteKind.UPDATE : WriteKind.DELETE);
   }
 
   /** COPY of a whole table gives the columns that it would take, and so none that is generated. */
   Statement.Data queryOf(Statement.CopyTo copy) {
     FromItem.TableName written = copy.table();
-    CatalogObject relation = written == null ? null : binder.catalog.namespaces().findRelation(written.written().schema(), written.name()).orElse(null);
+    CatalogObject relation = written == null
+        ? null
+        : binder
+            .catalog
+            .namespaces()
+            .findRelation(written.written().schema(), written.name())
+            .orElse(null);
     if (written == null || relation == null || !relation.kind().equals(CatalogObject.TABLE)) {
       return copy.query();
     }
-    TableSource table = binder.variables.table("", binder.catalog.table(relation.oid(), false), binder.catalog);
+    TableSource table =
+        binder.variables.table("", binder.catalog.table(relation.oid(), false), binder.catalog);
     List<Variable> columns = new ArrayList<>(table.columns());
     columns.removeAll(AssignmentBinder.generatedOf(table, binder.catalog));
-    List<Query.Target> targets = Expressions.map(columns, column -> new Query.Target(new Expression.Name(null, column.name(), 0), null));
+    List<Query.Target> targets = Expressions.map(
+        columns, column -> new Query.Target(new Expression.Name(null, column.name(), 0), null));
     return new Statement.Select(Query.of(Query.Select.of(targets, written)));
   }
 
   CopyFrom copy(Statement.CopyFrom copy) {
-    CatalogObject relation = binder.catalog.namespaces().relation(copy.table().written().schema(), copy.table().name());
+    CatalogObject relation = binder
+        .catalog
+        .namespaces()
+        .relation(copy.table().written().schema(), copy.table().name());
     binder.require(relation, Privilege.INSERT);
     TableSource table = binder.writable(relation, relation.name());
-    WriteTarget into = new WriteTarget(relation.name(), table, Range.of(table), List.of(), List.of(), List.of());
+    WriteTarget into =
+        new WriteTarget(relation.name(), table, Range.of(table), List.of(), List.of(), List.of());
     return new CopyFrom(
         table,
         new AssignmentBinder(binder, into).columns(copy.columns(), SqlError.DUPLICATE_COLUMN),
@@ -129,8 +150,8 @@ record WriteBinder(Binder binder) {
     if (given.stream().anyMatch(row -> row.size() != given.get(0).size())) {
       throw SqlError.SYNTAX.because("the rows of VALUES have different lengths");
     }
-    List<List<Output>> rows =
-        Expressions.map(given, row -> values.inserted(insert.columns(), insert.overriding(), row, scope));
+    List<List<Output>> rows = Expressions.map(
+        given, row -> values.inserted(insert.columns(), insert.overriding(), row, scope));
     List<Variable> columns = List.copyOf(Output.variablesOf(rows.get(0)));
     OnConflict conflict =
         insert.onConflict() == null ? null : onConflict(insert.onConflict(), target);
@@ -156,7 +177,8 @@ record WriteBinder(Binder binder) {
 
   private OnConflict onConflict(Statement.OnConflict clause, Target target) {
     TableSource excluded = binder.version("excluded", target.table());
-    if (target.into().range().alias().equals(excluded.alias()) && !clause.assignments().isEmpty()) {
+    if (target.into().range().alias().equals(excluded.alias())
+        && !clause.assignments().isEmpty()) {
       throw SqlError.AMBIGUOUS_ALIAS.because("a table named excluded needs an alias here");
     }
     Scope both = target.beside(List.of(target.into().over("excluded", excluded)));
@@ -177,7 +199,10 @@ record WriteBinder(Binder binder) {
     List<Range> others = item == null ? List.of() : item.ranges();
     Scope scope = target.beside(others);
     BoundExpression condition = where instanceof Expression.CurrentOf current
-        ? new BoundExpression.CurrentOf(binder.routineVariables == null ? current.cursor() : binder.routineVariables.cursor(current.cursor()))
+        ? new BoundExpression.CurrentOf(
+            binder.routineVariables == null
+                ? current.cursor()
+                : binder.routineVariables.cursor(current.cursor()))
         : target.into().restricting(binder.condition(where, scope, "WHERE"));
     Returning returning = returning(written, target, others);
     Assignments assignments = target.values().assignments(list, scope);
@@ -193,7 +218,8 @@ record WriteBinder(Binder binder) {
   private Merge merge(Statement.Merge merge, Target target) {
     FromBinder.Item source = requireNonNull(sources(List.of(merge.source()), target));
     Scope both = target.beside(source.ranges());
-    BoundExpression on = requireNonNull(target.into().restricting(binder.condition(merge.on(), both, "ON")));
+    BoundExpression on =
+        requireNonNull(target.into().restricting(binder.condition(merge.on(), both, "ON")));
     List<MergeClause> clauses = Expressions.map(merge.clauses(), when -> {
       Scope scope = switch (when.match()) {
         case MATCHED -> both;
@@ -211,7 +237,9 @@ record WriteBinder(Binder binder) {
           condition,
           when.action(),
           when.action() == RowAction.INSERT
-              ? new Assignments(target.values().inserted(when.columns(), when.overriding(), row, scope), List.of())
+              ? new Assignments(
+                  target.values().inserted(when.columns(), when.overriding(), row, scope),
+                  List.of())
               : target.values().assignments(when.assignments(), scope));
     });
     Returning returning = returning(merge, target, source.ranges());
@@ -237,7 +265,9 @@ record WriteBinder(Binder binder) {
     List<TableSource> versions = new ArrayList<>();
     versions.add(binder.version(table.alias(), table));
     List<Range> ranges = new ArrayList<>(others);
-    ranges.add(merges ? others.size() : 0, target.into().over(target.into().range().alias(), versions.get(0)));
+    ranges.add(
+        merges ? others.size() : 0,
+        target.into().over(target.into().range().alias(), versions.get(0)));
     for (String given : Arrays.asList(written.oldAlias(), written.newAlias())) {
       String alias = requireNonNullElse(given, versions.size() == 1 ? "old" : "new");
       versions.add(binder.version(alias, table));
@@ -261,6 +291,8 @@ record WriteBinder(Binder binder) {
         action,
         Expressions.map(
             target.into().checked(),
-            filter -> new Returning.ViewCheck(filter.view(), target.into().over(filter.condition(), Expressions.last(versions)))));
+            filter -> new Returning.ViewCheck(
+                filter.view(),
+                target.into().over(filter.condition(), Expressions.last(versions)))));
   }
 }

@@ -10,7 +10,6 @@ import dev.belfry.sql.planner.bound.Assignments;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.BoundStatement;
-import dev.belfry.sql.planner.bound.BoundStatement.OnConflict;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Output;
 import java.util.ArrayList;
@@ -21,7 +20,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the privileges that a write needs on its table. To read a column of that, it needs SELECT. */
+/**
+ * Works out the privileges that a write needs on its table. To read a column of that, it needs
+ * SELECT.
+ */
 final class WriteRights {
   private final Set<Privilege> needed = EnumSet.noneOf(Privilege.class);
   private final List<@Nullable BoundExpression> read = new ArrayList<>();
@@ -37,12 +39,15 @@ final class WriteRights {
       rights.reads(change.where(), change.assignments());
     } else if (write instanceof BoundStatement.Merge merge) {
       rights.needed.add(SELECT);
-      merge.clauses().forEach(clause -> Privilege.named(clause.action().name()).ifPresent(rights.needed::add));
+      merge
+          .clauses()
+          .forEach(clause -> Privilege.named(clause.action().name()).ifPresent(rights.needed::add));
     }
     rights.read.addAll(Output.expressionsOf(write.returning().outputs()));
     Set<Variable> own = new HashSet<>(write.table().variables());
     write.returning().versions().forEach(version -> own.addAll(version.variables()));
-    if (rights.read.stream().anyMatch(expression -> !Collections.disjoint(own, Expressions.variablesOf(expression)))) {
+    if (rights.read.stream()
+        .anyMatch(expression -> !Collections.disjoint(own, Expressions.variablesOf(expression)))) {
       rights.needed.add(SELECT);
     }
     return rights.needed;

@@ -39,7 +39,12 @@ import org.jspecify.annotations.Nullable;
  * @param checked the filters that a written row must pass too
  */
 record WriteTarget(
-    String name, TableSource table, Range range, List<Filter> filters, List<Filter> checked, List<Gate> gates) {
+    String name,
+    TableSource table,
+    Range range,
+    List<Filter> filters,
+    List<Filter> checked,
+    List<Gate> gates) {
   /** A relation on the way to the table, and who must have the right to write it. */
   record Gate(CatalogObject relation, Actor actor) {}
 
@@ -47,13 +52,17 @@ record WriteTarget(
   record Filter(String view, BoundExpression condition, boolean isBarrier) {}
 
   static WriteTarget of(Binder binder, FromItem.TableName written, Set<WriteKind> writes) {
-    CatalogObject relation = binder.catalog.namespaces().relation(written.written().schema(), written.written().name());
+    CatalogObject relation = binder
+        .catalog
+        .namespaces()
+        .relation(written.written().schema(), written.written().name());
     ViewBinder views = new ViewBinder(binder);
     List<Gate> gate = List.of(new Gate(relation, binder.catalog.actor()));
     if (!relation.kind().equals(CatalogObject.VIEW)) {
       binder.checkOnly(written, relation);
       TableSource table = binder.writable(relation, written.alias().name());
-      Range range = views.asWritten(Range.of(table), written, relation.oid(), table.table()::number);
+      Range range =
+          views.asWritten(Range.of(table), written, relation.oid(), table.table()::number);
       return new WriteTarget(relation.name(), table, range, List.of(), List.of(), gate);
     }
     WriteTarget view = binder.catalog.hasInsteadTrigger(relation, writes)
@@ -76,12 +85,20 @@ record WriteTarget(
 
   private static WriteTarget instead(Binder binder, CatalogObject view, String alias) {
     ViewBinder views = new ViewBinder(binder);
-    Select rows = views.expanding(view, definition -> new QueryBinder(binder).subquery(views.queryOf(definition), Scope.EMPTY));
-    TableSource table = binder.variables.view(alias, binder.catalog.shapeOf(view), new Source.InsteadOf(view.oid(), rows), binder.catalog);
-    return new WriteTarget(view.name(), table, Range.of(alias, table.columns()), List.of(), List.of(), List.of());
+    Select rows = views.expanding(
+        view,
+        definition -> new QueryBinder(binder).subquery(views.queryOf(definition), Scope.EMPTY));
+    TableSource table = binder.variables.view(
+        alias,
+        binder.catalog.shapeOf(view),
+        new Source.InsteadOf(view.oid(), rows),
+        binder.catalog);
+    return new WriteTarget(
+        view.name(), table, Range.of(alias, table.columns()), List.of(), List.of(), List.of());
   }
 
-  private static WriteTarget through(Binder binder, CatalogObject view, ViewDefinition definition, Set<WriteKind> writes) {
+  private static WriteTarget through(
+      Binder binder, CatalogObject view, ViewDefinition definition, Set<WriteKind> writes) {
     Query query = new ViewBinder(binder).parsed(definition.query());
     if (!isSimple(query)) {
       throw notUpdatable(view.name());
@@ -100,20 +117,25 @@ record WriteTarget(
     for (String column : definition.columnNames()) {
       BoundExpression value = binder.coercer.typed(outputs.get(fields.size()).expression());
       if (Expressions.givesRows(value)
-          || Expressions.contains(value, part -> part instanceof AggregateCall || part instanceof WindowCall)) {
+          || Expressions.contains(
+              value, part -> part instanceof AggregateCall || part instanceof WindowCall)) {
         throw notUpdatable(view.name());
       }
       fields.add(new Field(column, value));
     }
     BoundExpression where = binder.condition(select.where(), scope, "WHERE");
-    List<Filter> own = where == null ? List.of() : List.of(new Filter(view.name(), where, definition.isOn("security_barrier")));
+    List<Filter> own = where == null
+        ? List.of()
+        : List.of(new Filter(view.name(), where, definition.isOn("security_barrier")));
     List<Filter> filters = Expressions.concat(inner.filters, own);
-    List<Filter> checked = switch (definition.options().getOrDefault(ViewDefinition.CHECK_OPTION, "")) {
-      case "cascaded" -> filters;
-      case "local" -> Expressions.concat(inner.checked, own);
-      default -> inner.checked;
-    };
-    return new WriteTarget(view.name(), inner.table, new Range("", fields, true, true), filters, checked, inner.gates);
+    List<Filter> checked =
+        switch (definition.options().getOrDefault(ViewDefinition.CHECK_OPTION, "")) {
+          case "cascaded" -> filters;
+          case "local" -> Expressions.concat(inner.checked, own);
+          default -> inner.checked;
+        };
+    return new WriteTarget(
+        view.name(), inner.table, new Range("", fields, true, true), filters, checked, inner.gates);
   }
 
   /** Whether each of its rows is one row of one relation, unless it has an aggregate or a set. */
@@ -135,13 +157,14 @@ record WriteTarget(
         .namespaces()
         .findRelation(source.written().schema(), source.written().name())
         .filter(relation -> !relation.kind().equals(SequenceDefinition.KIND))
-        .filter(relation -> catalog.part(ViewDefinition.MATERIALIZATION, relation.oid()).isEmpty())
+        .filter(relation ->
+            catalog.part(ViewDefinition.MATERIALIZATION, relation.oid()).isEmpty())
         .isPresent();
   }
 
   private static BelfryException notUpdatable(String view) {
-    return SqlError.WRONG_STATE.because(
-        "view " + quote(view) + " cannot be written to: its rows are not simply those of one table");
+    return SqlError.WRONG_STATE.because("view " + quote(view)
+        + " cannot be written to: its rows are not simply those of one table");
   }
 
   /** The table's column that the statement means by a name. */
@@ -154,15 +177,16 @@ record WriteTarget(
     if (found.get(0).value() instanceof Variable variable) {
       return variable;
     }
-    throw SqlError.NOT_SUPPORTED.because(
-        "column %s of view %s is computed, and cannot be written".formatted(quote(column), quote(name)));
+    throw SqlError.NOT_SUPPORTED.because("column %s of view %s is computed, and cannot be written"
+        .formatted(quote(column), quote(name)));
   }
 
   /** The same names for another row of the table. */
   Range over(String alias, TableSource version) {
     return new Range(
         alias,
-        Expressions.map(range.fields(), field -> new Field(field.name(), over(field.value(), version))),
+        Expressions.map(
+            range.fields(), field -> new Field(field.name(), over(field.value(), version))),
         true,
         true,
         range.origin().renamed(alias.equals(range.alias())));
@@ -189,7 +213,8 @@ record WriteTarget(
   }
 
   /** Both conditions. Behind a fence, the second is never tried on a row that fails the first. */
-  private static @Nullable BoundExpression after(@Nullable BoundExpression first, BoundExpression second, boolean isFenced) {
+  private static @Nullable BoundExpression after(
+      @Nullable BoundExpression first, BoundExpression second, boolean isFenced) {
     return Expressions.and(
         first,
         first != null && isFenced

@@ -75,7 +75,8 @@ public sealed interface BoundStatement
   }
 
   /** Its columns are the procedure's outputs. */
-  record CallProcedure(BoundExpression.Call call, List<Variable> columns) implements BoundStatement {}
+  record CallProcedure(BoundExpression.Call call, List<Variable> columns)
+      implements BoundStatement {}
 
   record Explain(BoundStatement statement, ExplainOptions options) implements BoundStatement {}
 

@@ -13,20 +13,23 @@ record CallPrinter(ExpressionPrinter expressions) {
   String aggregate(AggregateCall aggregate) {
     String inside;
     if (aggregate.body().kind() == SqlAggregate.Kind.PLAIN) {
-      inside = (aggregate.distinct() ? "DISTINCT " : "") + arguments(aggregate.call())
+      inside = (aggregate.distinct() ? "DISTINCT " : "")
+          + arguments(aggregate.call())
           + expressions.orderBy(" ORDER BY ", aggregate.order());
     } else {
       inside = expressions.list(aggregate.directArguments())
           + expressions.orderBy(") WITHIN GROUP (ORDER BY ", aggregate.order());
     }
-    return spelled(aggregate.call().routine().name()) + "(" + inside + ")" + filter(aggregate.filter());
+    return spelled(aggregate.call().routine().name()) + "(" + inside + ")"
+        + filter(aggregate.filter());
   }
 
   String window(WindowCall call) {
     Window window = call.window();
-    String clauses = QueryPrinter.listed(" PARTITION BY ", window.partitionBy(), expressions::print, "")
-        + expressions.orderBy(" ORDER BY ", window.orderBy())
-        + frame(window.frame());
+    String clauses =
+        QueryPrinter.listed(" PARTITION BY ", window.partitionBy(), expressions::print, "")
+            + expressions.orderBy(" ORDER BY ", window.orderBy())
+            + frame(window.frame());
     return spelled(call.call().routine().name()) + "(" + arguments(call.call()) + ")"
         + filter(call.filter()) + " OVER (" + clauses.strip() + ")";
   }
@@ -53,6 +56,7 @@ record CallPrinter(ExpressionPrinter expressions) {
 
   private String bound(WindowFrame.Bound<Window.Offset> bound) {
     Window.Offset offset = bound.offset();
-    return (offset == null ? "" : expressions.print(offset.amount()) + " ") + QueryPrinter.words(bound.place());
+    return (offset == null ? "" : expressions.print(offset.amount()) + " ")
+        + QueryPrinter.words(bound.place());
   }
 }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param declared the domain, or its array type
  */
-public record DomainValue(BoundExpression operand, SqlType declared, List<Check> checks) implements BoundExpression {
+public record DomainValue(BoundExpression operand, SqlType declared, List<Check> checks)
+    implements BoundExpression {
   /**
    * One constraint, of the domain or of one that it is over.
    *
@@ -19,7 +20,12 @@ public record DomainValue(BoundExpression operand, SqlType declared, List<Check>
    * @param condition null for NOT NULL
    * @param depth 1 if it is for the elements of an array, and else 0
    */
-  public record Check(DomainType domain, String name, Variable value, @Nullable BoundExpression condition, int depth) {}
+  public record Check(
+      DomainType domain,
+      String name,
+      Variable value,
+      @Nullable BoundExpression condition,
+      int depth) {}
 
   @Override
   public SqlType type() {

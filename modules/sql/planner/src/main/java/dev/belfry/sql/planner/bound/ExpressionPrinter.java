@@ -149,7 +149,8 @@ public final class ExpressionPrinter {
         arguments.add("VARIADIC " + arguments.remove(arguments.size() - 1));
       }
       String schema = schemas.apply(call.routine());
-      return (schema == null ? "" : spelled(schema) + ".") + spelled(name) + "(" + String.join(", ", arguments) + ")";
+      return (schema == null ? "" : spelled(schema) + ".") + spelled(name) + "("
+          + String.join(", ", arguments) + ")";
     }
     return operands.size() == 1
         ? "(" + name + " " + print(operands.get(0)) + ")"

@@ -20,7 +20,9 @@ public record Implication(List<BoundExpression> given, Predicate<BoundExpression
     } else if (wanted instanceof Construct connective && connective.form() == Form.AND) {
       return connective.operands().stream().allMatch(this::proves);
     }
-    return wanted instanceof Construct connective && connective.form() == Form.OR && connective.operands().stream().anyMatch(this::proves);
+    return wanted instanceof Construct connective
+        && connective.form() == Form.OR
+        && connective.operands().stream().anyMatch(this::proves);
   }
 
   private boolean narrows(BoundExpression one, BoundExpression wanted) {
@@ -35,7 +37,10 @@ public record Implication(List<BoundExpression> given, Predicate<BoundExpression
         && known.right() instanceof Constant constant
         && constant.type() == known.left().type()
         && test.right() instanceof Constant
-        && (known.relation() == Relation.EQUAL || (test.form() == Comparing.PLAIN && sideOf(known) != 0 && sideOf(known) == sideOf(test)))
+        && (known.relation() == Relation.EQUAL
+            || (test.form() == Comparing.PLAIN
+                && sideOf(known) != 0
+                && sideOf(known) == sideOf(test)))
         && isTrue.test(test.withOperands(List.of(constant, test.right())));
   }
 

@@ -45,7 +45,8 @@ final class QueryPrinter {
         && from.columns().containsAll(OrderKey.expressionsOf(select.orderBy()));
     if (isBare) {
       List<Variable> columns = requireNonNull(from).columns();
-      columns.forEach(column -> expressions.spell(column, String.valueOf(columns.indexOf(column) + 1)));
+      columns.forEach(
+          column -> expressions.spell(column, String.valueOf(columns.indexOf(column) + 1)));
       return with + rows(from) + tail(select);
     }
     String sources = from == null ? "" : " FROM " + source(from);
@@ -58,26 +59,31 @@ final class QueryPrinter {
 
   /** Under RECURSIVE, each name can be used by all the others. */
   String with(List<Cte> ctes, Function<BoundStatement, String> printer) {
-    ctes.forEach(cte -> cteNames.put(cte.id(), unique(cte.name(), new HashSet<>(cteNames.values()))));
+    ctes.forEach(
+        cte -> cteNames.put(cte.id(), unique(cte.name(), new HashSet<>(cteNames.values()))));
     return listed(
         "WITH RECURSIVE ",
         ctes,
         cte -> spelled(requireNonNull(cteNames.get(cte.id())))
             + listed(" (", cte.columnNames(), Names::spelled, ")")
-            + (cte.isMaterialized() ? " AS MATERIALIZED (" : " AS (") + printer.apply(cte.body()) + ")",
+            + (cte.isMaterialized() ? " AS MATERIALIZED (" : " AS (") + printer.apply(cte.body())
+            + ")",
         " ");
   }
 
   String source(Source source) {
     if (source instanceof TableSource table) {
       String name = table.table().name();
-      return (cteNames.containsValue(name) ? "public." : "") + spelled(name) + " AS " + name(table.alias(), table);
+      return (cteNames.containsValue(name) ? "public." : "") + spelled(name) + " AS "
+          + name(table.alias(), table);
     } else if (source instanceof SystemSource system) {
-      return system.relation().schema() + "." + system.relation().name() + " AS " + name(system.alias(), system);
+      return system.relation().schema() + "." + system.relation().name() + " AS "
+          + name(system.alias(), system);
     } else if (source instanceof JoinSource join) {
       String left = source(join.left());
       String right = source(join.right());
-      return "(" + left + (join.condition() == null && join.kind() == JoinKind.INNER
+      return "(" + left
+          + (join.condition() == null && join.kind() == JoinKind.INNER
               ? " CROSS JOIN " + right
               : " " + join.kind() + " JOIN " + right + " ON "
                   + (join.condition() == null ? "true" : expressions.print(join.condition())))
@@ -90,7 +96,8 @@ final class QueryPrinter {
           + (functions.ordinality() == null ? "" : " WITH ORDINALITY")
           + renaming(functions.alias(), source);
     } else if (source instanceof CteSource cte) {
-      return spelled(cteNames.getOrDefault(cte.cteId(), cte.alias())) + renaming(cte.alias(), source);
+      return spelled(cteNames.getOrDefault(cte.cteId(), cte.alias()))
+          + renaming(cte.alias(), source);
     } else if (source instanceof QuerySource derived) {
       return "(" + select(derived.query()) + ")" + renaming(derived.alias(), source);
     }
@@ -125,7 +132,11 @@ final class QueryPrinter {
 
   String outputs(String keyword, List<Output> outputs) {
     return listed(
-        keyword, outputs, one -> expressions.print(one.expression()) + " AS " + spelled(one.variable().name()), "");
+        keyword,
+        outputs,
+        one -> expressions.print(one.expression()) + " AS "
+            + spelled(one.variable().name()),
+        "");
   }
 
   String clause(String keyword, @Nullable BoundExpression expression) {
@@ -167,8 +178,14 @@ final class QueryPrinter {
 
   private String groupBy(List<List<BoundExpression>> sets) {
     return sets.size() == 1
-        ? (sets.get(0).isEmpty() ? " GROUP BY ()" : listed(" GROUP BY ", sets.get(0), expressions::key, ""))
-        : listed(" GROUP BY GROUPING SETS (", sets, set -> "(" + listed("", set, expressions::key, "") + ")", ")");
+        ? (sets.get(0).isEmpty()
+            ? " GROUP BY ()"
+            : listed(" GROUP BY ", sets.get(0), expressions::key, ""))
+        : listed(
+            " GROUP BY GROUPING SETS (",
+            sets,
+            set -> "(" + listed("", set, expressions::key, "") + ")",
+            ")");
   }
 
   private String tail(Select select) {
@@ -177,7 +194,8 @@ final class QueryPrinter {
     out.append(slice.withTies() ? "" : clause("LIMIT", slice.limit()));
     out.append(clause("OFFSET", slice.offset()));
     if (slice.withTies()) {
-      out.append(" FETCH FIRST (" + expressions.print(requireNonNull(slice.limit())) + ") ROWS WITH TIES");
+      out.append(
+          " FETCH FIRST (" + expressions.print(requireNonNull(slice.limit())) + ") ROWS WITH TIES");
     }
     for (Select.TableLock lock : select.locks()) {
       out.append(" FOR " + words(lock.strength()) + " OF " + aliasOf(lock.named()));

@@ -7,7 +7,10 @@ import dev.belfry.sql.spi.type.TextContext;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The type of a stored row as a whole. No statement can name it, and its text is the row's {@code ctid}. */
+/**
+ * The type of a stored row as a whole. No statement can name it, and its text is the row's
+ * {@code ctid}.
+ */
 public final class RowHandleType extends SqlType {
   public static final RowHandleType ROW_HANDLE = new RowHandleType();
 
@@ -27,7 +30,9 @@ public final class RowHandleType extends SqlType {
 
   /** The address in a {@code ctid}; null if no row has that. */
   public static @Nullable RowAddress addressOf(String ctid) {
-    return ctid.endsWith(",1)") ? new RowAddress(new BigInteger(ctid.substring(1, ctid.indexOf(',')))) : null;
+    return ctid.endsWith(",1)")
+        ? new RowAddress(new BigInteger(ctid.substring(1, ctid.indexOf(','))))
+        : null;
   }
 
   @Override

@@ -32,7 +32,14 @@ public sealed interface Source {
    * @param view present if the table only stands for a view
    * @param computed the expressions that hidden columns hold
    */
-  record TableSource(String alias, List<Index> indexes, Variable row, List<Variable> columns, List<Variable> hidden, List<Output> computed, @Nullable InsteadOf view)
+  record TableSource(
+      String alias,
+      List<Index> indexes,
+      Variable row,
+      List<Variable> columns,
+      List<Variable> hidden,
+      List<Output> computed,
+      @Nullable InsteadOf view)
       implements Source {
     public Table table() {
       return indexes.get(0).table();
@@ -82,11 +89,12 @@ public sealed interface Source {
   /** A view that its triggers write, and the query of its rows. */
   record InsteadOf(long viewOid, Select rows) {}
 
-  record SystemSource(String alias, SystemRelation relation, List<Variable> columns) implements Source {}
+  record SystemSource(String alias, SystemRelation relation, List<Variable> columns)
+      implements Source {}
 
   /** The rows of some functions side by side, and perhaps their numbers. */
-  record FunctionSource(String alias, List<SetCall> calls, @Nullable Variable ordinality)
-      implements Source {
+  record FunctionSource(
+      String alias, List<SetCall> calls, @Nullable Variable ordinality) implements Source {
     @Override
     public List<Variable> columns() {
       return Stream.concat(
@@ -104,8 +112,7 @@ public sealed interface Source {
   record ValuesSource(List<List<BoundExpression>> rows, List<Variable> columns) implements Source {}
 
   /** The outputs of its operands have its columns' types. */
-  record SetSource(
-      SetOperator operator, boolean all, List<Select> operands, List<Variable> columns)
+  record SetSource(SetOperator operator, boolean all, List<Select> operands, List<Variable> columns)
       implements Source {}
 
   /**
@@ -121,7 +128,8 @@ public sealed interface Source {
     public static final int NEW_TABLE = Integer.MAX_VALUE;
   }
 
-  record JoinSource(JoinKind kind, Source left, Source right, @Nullable BoundExpression condition)
+  record JoinSource(
+      JoinKind kind, Source left, Source right, @Nullable BoundExpression condition)
       implements Source {
     @Override
     public List<Variable> columns() {

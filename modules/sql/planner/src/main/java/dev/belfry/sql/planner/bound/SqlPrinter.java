@@ -32,7 +32,8 @@ public final class SqlPrinter {
 
   private String statement(BoundStatement statement) {
     if (statement instanceof Select select) {
-      return queries.with(select.with(), this::statement) + queries.select(select.withCtes(List.of()));
+      return queries.with(select.with(), this::statement)
+          + queries.select(select.withCtes(List.of()));
     } else if (statement instanceof Write write) {
       String with = queries.with(write.with(), this::statement);
       String table = queries.source(write.table());
@@ -84,12 +85,14 @@ public final class SqlPrinter {
     String from = change.from() == null ? "" : queries.source(change.from());
     return (change.assignments().values().isEmpty()
             ? "DELETE FROM " + table + (from.isEmpty() ? "" : " USING " + from)
-            : "UPDATE " + table + set(change.assignments()) + (from.isEmpty() ? "" : " FROM " + from))
+            : "UPDATE " + table + set(change.assignments())
+                + (from.isEmpty() ? "" : " FROM " + from))
         + queries.clause("WHERE", change.where());
   }
 
   private String merge(Merge merge, String table) {
-    StringBuilder out = new StringBuilder("MERGE INTO " + table + " USING " + queries.source(merge.source()));
+    StringBuilder out =
+        new StringBuilder("MERGE INTO " + table + " USING " + queries.source(merge.source()));
     out.append(queries.clause("ON", merge.on()));
     for (MergeClause clause : merge.clauses()) {
       List<Output> values = clause.assignments().values();
@@ -102,7 +105,9 @@ public final class SqlPrinter {
             case UPDATE -> "UPDATE" + set(clause.assignments());
             case INSERT ->
               "INSERT" + names(Output.variablesOf(values)) + " "
-                  + (values.isEmpty() ? "DEFAULT VALUES" : queries.values(List.of(Output.expressionsOf(values))));
+                  + (values.isEmpty()
+                      ? "DEFAULT VALUES"
+                      : queries.values(List.of(Output.expressionsOf(values))));
           });
     }
     return out.toString();
@@ -118,7 +123,8 @@ public final class SqlPrinter {
       single.removeAll(own);
       items.add(names(Output.variablesOf(own)).strip() + " = " + expressions.print(query.query()));
     }
-    single.forEach(one -> items.add(spelled(one.variable().name()) + " = " + expressions.print(one.expression())));
+    single.forEach(one ->
+        items.add(spelled(one.variable().name()) + " = " + expressions.print(one.expression())));
     return " SET " + String.join(", ", items);
   }
 

@@ -68,20 +68,30 @@ public final class VariableFactory {
       columns.add(new Variable(nextId++, alias, column.name(), type, type.modifierOf(column)));
     }
     int shown = indexes.get(0).table().columns().size();
-    TableSource table = new TableSource(alias, indexes, row, columns.subList(0, shown), columns.subList(shown, columns.size()), List.of(), null);
+    TableSource table = new TableSource(
+        alias,
+        indexes,
+        row,
+        columns.subList(0, shown),
+        columns.subList(shown, columns.size()),
+        List.of(),
+        null);
     tables.add(table);
     return table;
   }
 
   /** A table that stands for a view which its triggers write. */
-  public TableSource view(String alias, Table shape, Source.InsteadOf view, StatementCatalog catalog) {
+  public TableSource view(
+      String alias, Table shape, Source.InsteadOf view, StatementCatalog catalog) {
     TableSource plain = table(alias, List.of(shape.primaryIndex()), catalog);
     tables.remove(tables.size() - 1); // it has no rows to sample
-    return new TableSource(alias, plain.indexes(), plain.row(), plain.columns(), List.of(), List.of(), view);
+    return new TableSource(
+        alias, plain.indexes(), plain.row(), plain.columns(), List.of(), List.of(), view);
   }
 
   /**
-   * Notes that the table just made is partitioned, and leaves ids for its partitions' hidden columns.
+   * Notes that the table just made is partitioned, and leaves ids for its partitions' hidden
+   * columns.
    *
    * @param partitions makes the source of a partition, given its OID
    */
@@ -103,21 +113,30 @@ public final class VariableFactory {
       int id = parent.row().id() + 1 + parent.columns().size() + hidden.size();
       hidden.add(new Variable(id, parent.alias(), column.name(), type, type.modifierOf(column)));
     }
-    TableSource partition = new TableSource(parent.alias(), indexes, parent.row(), parent.columns(), hidden, List.of(), null);
+    TableSource partition = new TableSource(
+        parent.alias(), indexes, parent.row(), parent.columns(), hidden, List.of(), null);
     tables.add(0, partition); // Estimates go by it, since its parent has no rows.
     return partition;
   }
 
   /** What takes a table's place once the expressions of its hidden columns are bound. */
   public TableSource computing(TableSource table, List<Output> computed) {
-    TableSource known = new TableSource(table.alias(), table.indexes(), table.row(), table.columns(), table.hidden(), computed, null);
+    TableSource known = new TableSource(
+        table.alias(),
+        table.indexes(),
+        table.row(),
+        table.columns(),
+        table.hidden(),
+        computed,
+        null);
     tables.set(tables.lastIndexOf(table), known);
     return known;
   }
 
   /** The variable for {@code tableoid}, which the table's scan then gives. */
   public Variable demandTableOid(TableSource table) {
-    return tableOids.computeIfAbsent(table.row(), row -> column(table.alias(), "tableoid", Types.OID));
+    return tableOids.computeIfAbsent(
+        table.row(), row -> column(table.alias(), "tableoid", Types.OID));
   }
 
   public Optional<Variable> demandedTableOid(TableSource table) {
@@ -126,6 +145,9 @@ public final class VariableFactory {
 
   /** The table whose column a variable is, if it is one. */
   public Optional<TableSource> tableOf(Variable variable) {
-    return tables.stream().filter(table -> table.positionOf(variable) >= 0 && table.allColumns().get(table.positionOf(variable)).equals(variable)).findFirst();
+    return tables.stream()
+        .filter(table -> table.positionOf(variable) >= 0
+            && table.allColumns().get(table.positionOf(variable)).equals(variable))
+        .findFirst();
   }
 }

@@ -32,6 +32,7 @@ public record Window(
 
   /** The order in which its rows are needed. */
   public List<OrderKey> sortKeys() {
-    return Stream.concat(partitionBy.stream().map(OrderKey::ascending), orderBy.stream()).toList();
+    return Stream.concat(partitionBy.stream().map(OrderKey::ascending), orderBy.stream())
+        .toList();
   }
 }

@@ -29,8 +29,7 @@ final class AggregationInScan {
         || input.scan().filter() != null
         || !input.order().isEmpty()
         || !step.emptySets().isEmpty()
-        || !step.keys().stream()
-            .allMatch(key -> isCompared(key.expression(), input.scan(), false))
+        || !step.keys().stream().allMatch(key -> isCompared(key.expression(), input.scan(), false))
         || !calls.stream().allMatch(call -> suitsScan(call, input.scan()))) {
       return Optional.empty();
     }
@@ -39,7 +38,8 @@ final class AggregationInScan {
       calls.forEach(call -> firstRowFor(call, input.scan()).ifPresent(firstRows::add));
     }
     // The engine takes longer to set a grouping up than one outer row's few matches take here.
-    if (firstRows.size() < calls.size() && IndexCandidates.servingOuterValues(input.scan()).findAny().isPresent()) {
+    if (firstRows.size() < calls.size()
+        && IndexCandidates.servingOuterValues(input.scan()).findAny().isPresent()) {
       return Optional.empty();
     }
     return Optional.of(new ScanAggregation(
@@ -55,12 +55,11 @@ final class AggregationInScan {
         && call.filter() == null
         && call.order().isEmpty()
         && call.operands().size() <= 1
-        && call.operands().stream()
-            .allMatch(operand -> switch (call.body().inScan()) {
-              case COUNT -> Expressions.asVariable(operand).isPresent();
-              case MIN, MAX -> isCompared(operand, scan, true);
-              default -> isCompared(operand, scan, true) && operand.type() instanceof StoredType;
-            });
+        && call.operands().stream().allMatch(operand -> switch (call.body().inScan()) {
+          case COUNT -> Expressions.asVariable(operand).isPresent();
+          case MIN, MAX -> isCompared(operand, scan, true);
+          default -> isCompared(operand, scan, true) && operand.type() instanceof StoredType;
+        });
   }
 
   private static boolean isCompared(BoundExpression value, TableScan scan, boolean needsOrder) {

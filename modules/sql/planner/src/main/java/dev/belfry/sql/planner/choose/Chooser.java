@@ -20,7 +20,9 @@ import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.With;
 import java.util.List;
 
-/** Replaces each table scan and join by a way to do it, which may also do the work of a step above. */
+/**
+ * Replaces each table scan and join by a way to do it, which may also do the work of a step above.
+ */
 public final class Chooser {
   private static final double ALL = Double.POSITIVE_INFINITY;
 
@@ -33,7 +35,10 @@ public final class Chooser {
   final Estimator estimator;
 
   public Chooser(
-      VariableFactory variables, StatementCatalog catalog, PlanningContext context, Estimator estimator) {
+      VariableFactory variables,
+      StatementCatalog catalog,
+      PlanningContext context,
+      Estimator estimator) {
     this.variables = variables;
     this.catalog = catalog;
     this.context = context;
@@ -53,7 +58,9 @@ public final class Chooser {
     } else if (step instanceof Aggregation groups) {
       return aggregation(groups);
     } else if (step instanceof Distinct distinct && !distinct.isSorted() && wanted == ALL) {
-      return distinct.keys().isEmpty() ? step.mapInputs(this::chooseAll) : aggregation(asGroups(distinct));
+      return distinct.keys().isEmpty()
+          ? step.mapInputs(this::chooseAll)
+          : aggregation(asGroups(distinct));
     } else if (step instanceof Limit limit) {
       double allowed = Math.min(wanted, limit.likelyLimit()) + limit.likelyOffset();
       return step.mapInputs(input -> choose(input, allowed));
@@ -91,7 +98,8 @@ public final class Chooser {
     Plan input = sort.input();
     if (input instanceof TableScan scan && new RepeatedScans(this).of(scan).isEmpty()) {
       return access(scan, sort.keys());
-    } else if (input instanceof Join || (input instanceof Filter filter && filter.input() instanceof Join)) {
+    } else if (input instanceof Join
+        || (input instanceof Filter filter && filter.input() instanceof Join)) {
       return joins(input, sort.keys(), wanted);
     } else if (wanted < ALL
         && input instanceof Distinct distinct
@@ -130,7 +138,8 @@ public final class Chooser {
     List<With.Definition> definitions = Expressions.map(with.definitions(), one -> {
       Plan rows = chooseAll(one.rows().plan());
       estimator.define(one.id(), rows);
-      return new With.Definition(one.id(), one.name(), new Branch(rows, one.rows().columns()));
+      return new With.Definition(
+          one.id(), one.name(), new Branch(rows, one.rows().columns()));
     });
     return new With(definitions, choose(with.input(), wanted));
   }

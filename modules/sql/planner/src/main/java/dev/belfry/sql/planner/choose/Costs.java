@@ -70,6 +70,7 @@ final class Costs {
       }
     }
     double entries = estimator.rows(scan.table()) * estimator.share(scan.table(), bounds);
-    return entries * ((candidate.isCovering() ? ENTRY : TABLE_VISIT) + (scan.filter() == null ? 0 : ROW));
+    return entries
+        * ((candidate.isCovering() ? ENTRY : TABLE_VISIT) + (scan.filter() == null ? 0 : ROW));
   }
 }

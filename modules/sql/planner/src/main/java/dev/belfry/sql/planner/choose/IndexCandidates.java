@@ -23,7 +23,9 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
     IndexCandidates finder = new IndexCandidates(scan, order);
     // A subquery's scan starts for each outer row, and is spared the estimates if it can be.
     List<Index> all = servingOuterValues(scan).toList();
-    List<Index> serving = all.stream().filter(index -> all.stream().noneMatch(other -> finder.outdoes(other, index))).toList();
+    List<Index> serving = all.stream()
+        .filter(index -> all.stream().noneMatch(other -> finder.outdoes(other, index)))
+        .toList();
     return new IndexScan(
         scan,
         order,
@@ -37,10 +39,11 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
 
   /** The indexes whose first columns have one value each, of which one is an outer row's. */
   static Stream<Index> servingOuterValues(TableScan scan) {
-    return scan.indexes().stream().filter(index -> index.keys().stream()
-        .map(key -> scan.pinned(scan.table().variableOf(key.column())))
-        .takeWhile(Optional::isPresent)
-        .anyMatch(value -> RepeatedScans.isCorrelated(value.orElseThrow())));
+    return scan.indexes().stream()
+        .filter(index -> index.keys().stream()
+            .map(key -> scan.pinned(scan.table().variableOf(key.column())))
+            .takeWhile(Optional::isPresent)
+            .anyMatch(value -> RepeatedScans.isCorrelated(value.orElseThrow())));
   }
 
   IndexCandidate candidate(Index index) {
@@ -49,7 +52,10 @@ record IndexCandidates(TableScan scan, List<OrderKey> order) {
         index, direction < 0, direction != 0, index.isPrimary() || covers(index));
   }
 
-  /** Whether one index seeks by all the columns that another does and more, and is no worse otherwise. */
+  /**
+   * Whether one index seeks by all the columns that another does and more, and is no worse
+   * otherwise.
+   */
   private boolean outdoes(Index one, Index other) {
     Set<String> sought = pinnedPrefixOf(one);
     Set<String> fewer = pinnedPrefixOf(other);

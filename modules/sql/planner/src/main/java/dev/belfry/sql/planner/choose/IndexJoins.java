@@ -27,7 +27,8 @@ record IndexJoins(Chooser chooser, JoinPair pair) {
   /** A key that a scan can take as a list. */
   private record Probe(Correlation list, ScanCondition condition) {}
 
-  @Nullable Candidate cheapest() {
+  @Nullable
+  Candidate cheapest() {
     TableScan scan = pair.right.scan();
     if (scan == null || pair.kind == JoinKind.FULL || pair.equalities.isEmpty()) {
       return null;
@@ -45,7 +46,8 @@ record IndexJoins(Chooser chooser, JoinPair pair) {
     for (SortKey key : index.keys()) {
       Variable column = scan.table().variableOf(key.column());
       Optional<Equalities.Sides> equality = pair.equalities.stream()
-          .filter(one -> conditionFor(one, new OuterValue(-1, one.left().type(), one.left().modifier()), scan)
+          .filter(one -> conditionFor(
+                  one, new OuterValue(-1, one.left().type(), one.left().modifier()), scan)
               .filter(condition -> condition.pins(column))
               .isPresent())
           .findFirst();
@@ -61,7 +63,8 @@ record IndexJoins(Chooser chooser, JoinPair pair) {
     Estimator estimator = chooser.estimator;
     double entries = estimator.rows(scan.table()) / estimator.distinct(scan.table(), sought);
     IndexCandidate candidate = new IndexCandidates(scan, List.of()).candidate(index);
-    double perRow = Costs.INDEX_PROBE + entries * (candidate.isCovering() ? Costs.ROW : Costs.TABLE_VISIT);
+    double perRow =
+        Costs.INDEX_PROBE + entries * (candidate.isCovering() ? Costs.ROW : Costs.TABLE_VISIT);
     return pair.by(
         JoinMethod.INDEX,
         Costs.OPEN_SCAN + pair.left.rows() * perRow + pair.matches * Costs.HASH_INSERT,
@@ -85,11 +88,13 @@ record IndexJoins(Chooser chooser, JoinPair pair) {
     ScanCondition single = conditionFor(equality, list, scan).orElseThrow();
     return new Probe(
         new Correlation(list, equality.left()),
-        new ScanCondition(single.columns(), single.operator(), single.operands(), true, equality.source()));
+        new ScanCondition(
+            single.columns(), single.operator(), single.operands(), true, equality.source()));
   }
 
   /** The scan's condition for one left value, if it takes that as it is. */
-  private Optional<ScanCondition> conditionFor(Equalities.Sides equality, OuterValue value, TableScan scan) {
+  private Optional<ScanCondition> conditionFor(
+      Equalities.Sides equality, OuterValue value, TableScan scan) {
     return new ConditionMatcher(scan.table(), chooser.catalog)
         .match(equality.with(value, equality.right()))
         .filter(condition -> condition.operands().equals(List.of(value)));

@@ -91,13 +91,15 @@ final class JoinGraph {
   }
 
   /** The input, if the set is nothing but one attachment. */
-  @Nullable Input attachmentOf(long members) {
+  @Nullable
+  Input attachmentOf(long members) {
     Input input = inputs.get(Long.numberOfTrailingZeros(members));
     return Long.bitCount(members) == 1 && input.attachment != null ? input : null;
   }
 
   /** The plan, if the set is nothing but one system relation. */
-  @Nullable Plan systemInput(long members) {
+  @Nullable
+  Plan systemInput(long members) {
     return systemInputs.get(members);
   }
 
@@ -160,21 +162,25 @@ final class JoinGraph {
       add(left, false);
     }
     List<BoundExpression> read = Expressions.concat(
-        Expressions.conjunctsOf(join.condition()), Lists.transform(join.lateral(), Correlation::argument));
+        Expressions.conjunctsOf(join.condition()),
+        Lists.transform(join.lateral(), Correlation::argument));
     long needs = 0;
     for (Variable variable : Expressions.variablesOf(read)) {
       Integer input = inputOfVariable.get(variable);
       needs |= input == null ? 0 : 1L << input;
     }
     // Whether a volatile side or condition is run for a row must not depend on the order.
-    boolean isVolatile = Plans.isVolatile(join.right()) || read.stream().anyMatch(Expressions::isVolatile);
+    boolean isVolatile =
+        Plans.isVolatile(join.right()) || read.stream().anyMatch(Expressions::isVolatile);
     addInput(join.right(), join, isVolatile && join.kind() != JoinKind.SEMI ? all() : needs);
     if (join.kind() == JoinKind.SEMI) {
       makeInnerIfSmall(join, needs);
     }
   }
 
-  /** A semi-join on equalities is an inner join with the distinct keys, which may then come first. */
+  /**
+   * A semi-join on equalities is an inner join with the distinct keys, which may then come first.
+   */
   private void makeInnerIfSmall(Join semi, long needs) {
     Candidate right = Expressions.last(inputs).rows;
     List<Equalities.Sides> keys = new ArrayList<>();
@@ -192,7 +198,8 @@ final class JoinGraph {
     if (!drives) {
       return;
     }
-    List<Output> distinct = Expressions.map(keys, key -> chooser.variables.output("key", key.right()));
+    List<Output> distinct =
+        Expressions.map(keys, key -> chooser.variables.output("key", key.right()));
     int position = inputs.size() - 1;
     for (int i = 0; i < keys.size(); i++) {
       inputOfVariable.put(distinct.get(i).variable(), position);
@@ -223,12 +230,18 @@ final class JoinGraph {
     Candidate rows;
     if (logical instanceof TableScan scan) {
       rows = new Candidate(
-          bit, estimator.rows(scan), Costs.scan(scan, estimator), scan, () -> chooser.chooseAll(scan));
+          bit,
+          estimator.rows(scan),
+          Costs.scan(scan, estimator),
+          scan,
+          () -> chooser.chooseAll(scan));
     } else {
       Plan plan = chooser.chooseAll(logical);
       Optional<SystemScan> system = SystemJoins.scanOf(plan);
       system.ifPresent(scan -> systemInputs.put(bit, plan));
-      double cost = system.map(scan -> Costs.SYSTEM_ROW * scan.likelyRows()).orElse(Costs.ROW * estimator.rows(plan));
+      double cost = system
+          .map(scan -> Costs.SYSTEM_ROW * scan.likelyRows())
+          .orElse(Costs.ROW * estimator.rows(plan));
       rows = new Candidate(bit, estimator.rows(plan), cost, null, () -> plan);
     }
     inputs.add(new Input(rows, attachment, needs));
@@ -237,7 +250,8 @@ final class JoinGraph {
   private void classify(BoundExpression conjunct) {
     long reads = inputsOf(conjunct);
     if (Expressions.isVolatile(conjunct)
-        || Expressions.contains(conjunct, part -> part instanceof Subquery one && one.isCorrelated())
+        || Expressions.contains(
+            conjunct, part -> part instanceof Subquery one && one.isCorrelated())
         || reads == 0
         || (Long.bitCount(reads) == 1 && attachmentOf(reads) == null)) {
       last.add(conjunct);
@@ -252,11 +266,13 @@ final class JoinGraph {
     if (test == null
         || test.left().type() != test.right().type()
         || !test.operands().stream()
-            .allMatch(one -> Expressions.asVariable(one).isPresent() && attachmentOf(inputsOf(one)) == null)) {
+            .allMatch(one ->
+                Expressions.asVariable(one).isPresent() && attachmentOf(inputsOf(one)) == null)) {
       return false;
     }
-    List<EqualColumns> joined =
-        classes.stream().filter(one -> !Collections.disjoint(one.columns, test.operands())).toList();
+    List<EqualColumns> joined = classes.stream()
+        .filter(one -> !Collections.disjoint(one.columns, test.operands()))
+        .toList();
     List<BoundExpression> columns = Stream.concat(
             joined.stream().flatMap(one -> one.columns.stream()), test.operands().stream())
         .distinct()

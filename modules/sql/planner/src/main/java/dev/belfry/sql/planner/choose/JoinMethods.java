@@ -26,7 +26,8 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
    * @param crosses whether they may be joined though no condition is between them
    * @param keepsOrder whether the rows must come in the order of the left ones
    */
-  @Nullable Candidate join(Candidate left, Candidate right, boolean crosses, boolean keepsOrder) {
+  @Nullable
+  Candidate join(Candidate left, Candidate right, boolean crosses, boolean keepsOrder) {
     JoinGraph.Input attached = graph.attachmentOf(right.members());
     if (graph.attachmentOf(left.members()) != null
         || (attached != null && (attached.needs() & ~left.members()) != 0)) {
@@ -34,13 +35,21 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
     }
     List<BoundExpression> between = graph.between(left.members(), right.members());
     Join own = attached == null ? null : attached.attachment();
-    if (own == null ? (between.isEmpty() && !crosses) : (keepsOrder && own.kind().endsWithRightRows())) {
+    if (own == null
+        ? (between.isEmpty() && !crosses)
+        : (keepsOrder && own.kind().endsWithRightRows())) {
       return null;
     }
     JoinPair pair = own == null
         ? new JoinPair(chooser, graph, JoinKind.INNER, left, right, between, List.of())
         : new JoinPair(
-            chooser, graph, own.kind(), left, right, Expressions.conjunctsOf(own.condition()), between);
+            chooser,
+            graph,
+            own.kind(),
+            left,
+            right,
+            Expressions.conjunctsOf(own.condition()),
+            between);
     if (own != null && !own.lateral().isEmpty()) {
       return lateral(pair, own.lateral());
     }
@@ -59,7 +68,13 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
         JoinMethod.LATERAL,
         pair.left.rows() * (Costs.OPEN_SCAN + pair.right.cost()),
         () -> Join.by(
-            JoinMethod.LATERAL, pair.kind, pair.left.plan().get(), pair.right.plan().get(), List.of(), Expressions.allOf(pair.conjuncts), lateral));
+            JoinMethod.LATERAL,
+            pair.kind,
+            pair.left.plan().get(),
+            pair.right.plan().get(),
+            List.of(),
+            Expressions.allOf(pair.conjuncts),
+            lateral));
   }
 
   private Candidate loop(JoinPair pair) {
@@ -69,7 +84,13 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
         JoinMethod.LOOP,
         pair.right.cost() + building(pair.right.rows(), 0) + pairs * Costs.TESTED_PAIR,
         () -> Join.by(
-            JoinMethod.LOOP, pair.kind, pair.left.plan().get(), pair.right.plan().get(), List.of(), Expressions.allOf(pair.conjuncts), List.of()));
+            JoinMethod.LOOP,
+            pair.kind,
+            pair.left.plan().get(),
+            pair.right.plan().get(),
+            List.of(),
+            Expressions.allOf(pair.conjuncts),
+            List.of()));
   }
 
   private @Nullable Candidate hash(JoinPair pair) {
@@ -77,7 +98,9 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
         ? null
         : pair.by(
             JoinMethod.HASH,
-            pair.right.cost() + building(pair.right.rows(), pair.matches) + pair.left.rows() * Costs.HASH_PROBE,
+            pair.right.cost()
+                + building(pair.right.rows(), pair.matches)
+                + pair.left.rows() * Costs.HASH_PROBE,
             () -> pair.onKeys(JoinMethod.HASH, pair.right.plan().get(), List.of()));
   }
 
@@ -87,13 +110,17 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
         ? null
         : pair.by(
             JoinMethod.HASH,
-            pair.right.cost() + building(pair.left.rows(), pair.matches) + (pair.left.rows() + pair.right.rows()) * Costs.HASH_PROBE,
+            pair.right.cost()
+                + building(pair.left.rows(), pair.matches)
+                + (pair.left.rows() + pair.right.rows()) * Costs.HASH_PROBE,
             () -> Join.by(
                 JoinMethod.HASH,
                 pair.kind.mirrored(),
                 pair.right.plan().get(),
                 pair.left.plan().get(),
-                Expressions.map(pair.keys, key -> new Join.Key(/* left= */ key.right(), /* right= */ key.left())),
+                Expressions.map(
+                    pair.keys,
+                    key -> new Join.Key(/* left= */ key.right(), /* right= */ key.left())),
                 Expressions.allOf(pair.others),
                 List.of()));
   }
@@ -116,7 +143,8 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
               left.plan(),
               right.plan(),
               IntStream.range(0, leftKeys.size())
-                  .mapToObj(i -> new Join.Key(left.columns().get(i), right.columns().get(i)))
+                  .mapToObj(
+                      i -> new Join.Key(left.columns().get(i), right.columns().get(i)))
                   .toList(),
               Expressions.allOf(pair.others),
               List.of());
@@ -134,16 +162,20 @@ record JoinMethods(Chooser chooser, JoinGraph graph) {
     boolean isStoredSo = scan != null
         && keys.size() <= scan.table().table().primaryKey().size()
         && IntStream.range(0, keys.size())
-            .allMatch(i -> keys.get(i).equals(scan.table().variableOf(scan.table().table().primaryKey().get(i))));
+            .allMatch(i -> keys.get(i)
+                .equals(
+                    scan.table().variableOf(scan.table().table().primaryKey().get(i))));
     return side.rows() * Costs.MERGED_ROW + (isStoredSo ? 0 : Costs.sort(side.rows(), side.rows()));
   }
 
   private Branch sorted(Candidate side, List<BoundExpression> keys) {
     List<Output> computed = new ArrayList<>();
-    List<Variable> columns = Expressions.map(keys, key -> Expressions.asVariable(key).orElseGet(() -> {
-      computed.add(chooser.variables.output("key", key));
-      return Expressions.last(computed).variable();
-    }));
+    List<Variable> columns = Expressions.map(
+        keys,
+        key -> Expressions.asVariable(key).orElseGet(() -> {
+          computed.add(chooser.variables.output("key", key));
+          return Expressions.last(computed).variable();
+        }));
     List<OrderKey> order = Expressions.map(columns, OrderKey::ascending);
     TableScan scan = side.scan();
     return new Branch(

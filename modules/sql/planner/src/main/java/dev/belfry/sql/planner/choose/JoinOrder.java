@@ -98,10 +98,11 @@ final class JoinOrder {
   /** A possible next join. Its weight counts its rows too, since later joins must take them. */
   private record Step(Candidate joined, double weight) {}
 
-  private void addSteps(Candidate part, List<Candidate> others, boolean crosses, Queue<Step> steps) {
+  private void addSteps(
+      Candidate part, List<Candidate> others, boolean crosses, Queue<Step> steps) {
     for (Candidate other : others) {
-      Candidate joined =
-          cheaper(methods.join(part, other, crosses, false), methods.join(other, part, crosses, false));
+      Candidate joined = cheaper(
+          methods.join(part, other, crosses, false), methods.join(other, part, crosses, false));
       if (joined != null) {
         steps.add(new Step(joined, joined.cost() + Costs.INDEX_PROBE * joined.rows()));
       }
@@ -129,7 +130,11 @@ final class JoinOrder {
           .orElse(first.cost() + Costs.sort(first.rows(), first.rows()));
     }
     Candidate rows = new Candidate(
-        first.members(), Math.max(1, first.rows() * share), reading, null, () -> chooser.access(scan, order));
+        first.members(),
+        Math.max(1, first.rows() * share),
+        reading,
+        null,
+        () -> chooser.access(scan, order));
     while (rows != null && rows.members() != graph.all()) {
       Candidate next = null;
       for (Candidate other : singles) {

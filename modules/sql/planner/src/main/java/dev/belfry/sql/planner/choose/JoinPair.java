@@ -57,7 +57,9 @@ final class JoinPair {
     this.after = after;
     for (BoundExpression conjunct : conjuncts) {
       Optional<Equalities.Sides> sides = Equalities.between(
-          conjunct, one -> graph.isWithin(one, left.members()), one -> graph.isWithin(one, right.members()));
+          conjunct,
+          one -> graph.isWithin(one, left.members()),
+          one -> graph.isWithin(one, right.members()));
       Optional<Join.Key> key = sides.flatMap(one -> Equalities.keyOf(one, chooser.catalog));
       key.ifPresentOrElse(keys::add, () -> others.add(conjunct));
       key.ifPresent(one -> equalities.add(sides.orElseThrow()));
@@ -80,13 +82,17 @@ final class JoinPair {
     return new Candidate(
         left.members() | right.members(),
         rows,
-        left.cost() + cost + rows * Costs.ROW + (chooser.context.allows(method) ? 0 : Costs.DISABLED),
+        left.cost()
+            + cost
+            + rows * Costs.ROW
+            + (chooser.context.allows(method) ? 0 : Costs.DISABLED),
         null,
         () -> Plans.filtered(join.get().estimated(rows / shareOf(after)), after));
   }
 
   Join onKeys(JoinMethod method, Plan rightRows, List<Correlation> lateral) {
-    return Join.by(method, kind, left.plan().get(), rightRows, keys, Expressions.allOf(others), lateral);
+    return Join.by(
+        method, kind, left.plan().get(), rightRows, keys, Expressions.allOf(others), lateral);
   }
 
   /** Where the keys are one table's own, the other side most likely refers to that table. */

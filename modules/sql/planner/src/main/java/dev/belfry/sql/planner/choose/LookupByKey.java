@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads a single row where the conditions give the whole primary key, or the row's {@code ctid}. */
+/**
+ * Reads a single row where the conditions give the whole primary key, or the row's {@code ctid}.
+ */
 final class LookupByKey {
   private LookupByKey() {}
 
@@ -31,14 +33,22 @@ final class LookupByKey {
   private static Optional<Plan> byAddress(TableScan scan) {
     return Expressions.conjunctsOf(scan.filter()).stream()
         .flatMap(conjunct -> Equalities.between(
-                conjunct, Expressions::isFixed, side -> side instanceof Cast ctid && ctid.operand().equals(scan.table().row()))
+            conjunct,
+            Expressions::isFixed,
+            side ->
+                side instanceof Cast ctid && ctid.operand().equals(scan.table().row()))
             .stream())
         .findFirst()
         .map(sides -> {
           List<BoundExpression> tests = scan.conjuncts();
           Set<Variable> outputs = new LinkedHashSet<>(scan.outputs());
           outputs.addAll(Expressions.variablesOf(tests));
-          return new KeyLookup(scan.table(), List.of(sides.left()), true, Expressions.allOf(tests), List.copyOf(outputs));
+          return new KeyLookup(
+              scan.table(),
+              List.of(sides.left()),
+              true,
+              Expressions.allOf(tests),
+              List.copyOf(outputs));
         });
   }
 
@@ -65,8 +75,8 @@ final class LookupByKey {
     outputs.addAll(Expressions.variablesOf(tests));
     return key.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            new KeyLookup(scan.table(), key, false, Expressions.allOf(tests), List.copyOf(outputs)));
+        : Optional.of(new KeyLookup(
+            scan.table(), key, false, Expressions.allOf(tests), List.copyOf(outputs)));
   }
 
   /** A look-up would round a value to the column's scale or length, where a scan compares it. */

@@ -45,12 +45,14 @@ record RepeatedScans(Chooser chooser) {
             .filter(one -> !isCorrelated(one))
             .toList()),
         List.copyOf(outputs));
-    return hashed(chooser.access(scan, List.of()), chooser.access(invariant, List.of()), correlated);
+    return hashed(
+        chooser.access(scan, List.of()), chooser.access(invariant, List.of()), correlated);
   }
 
   Optional<Plan> of(Filter filter) {
-    Map<Boolean, List<BoundExpression>> conjuncts = Expressions.conjunctsOf(filter.condition()).stream()
-        .collect(partitioningBy(RepeatedScans::isCorrelated));
+    Map<Boolean, List<BoundExpression>> conjuncts =
+        Expressions.conjunctsOf(filter.condition()).stream()
+            .collect(partitioningBy(RepeatedScans::isCorrelated));
     return hashed(
         filter,
         Plans.filtered(filter.input(), requireNonNull(conjuncts.get(false))),
@@ -61,7 +63,10 @@ record RepeatedScans(Chooser chooser) {
     List<Join.Key> keys = new ArrayList<>();
     List<BoundExpression> others = new ArrayList<>();
     for (BoundExpression conjunct : correlated) {
-      Equalities.between(conjunct, Expressions::isFixed, one -> Expressions.readsRow(one) && !isCorrelated(one))
+      Equalities.between(
+              conjunct,
+              Expressions::isFixed,
+              one -> Expressions.readsRow(one) && !isCorrelated(one))
           .flatMap(sides -> Equalities.keyOf(sides, chooser.catalog))
           .ifPresentOrElse(keys::add, () -> others.add(conjunct));
     }
@@ -69,7 +74,13 @@ record RepeatedScans(Chooser chooser) {
       return Optional.empty();
     }
     Join probe = Join.by(
-        JoinMethod.HASH, JoinKind.INNER, Values.ONE_ROW, invariant, keys, Expressions.allOf(others), List.of());
+        JoinMethod.HASH,
+        JoinKind.INNER,
+        Values.ONE_ROW,
+        invariant,
+        keys,
+        Expressions.allOf(others),
+        List.of());
     return Optional.of(new Repeated(direct, probe.giving(direct.outputs())));
   }
 

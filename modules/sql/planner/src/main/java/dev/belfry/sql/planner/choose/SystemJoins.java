@@ -24,15 +24,22 @@ record SystemJoins(Chooser chooser, JoinGraph graph, JoinPair pair) {
     return source instanceof SystemScan scan ? Optional.of(scan) : Optional.empty();
   }
 
-  @Nullable Candidate cheapest() {
+  @Nullable
+  Candidate cheapest() {
     Plan right = graph.systemInput(pair.right.members());
     if (right == null || pair.kind == JoinKind.FULL) {
       return null;
     }
     return scanOf(right)
         .filter(scan -> scan.lookup() == null || scan.likelyRows() > 1)
-        .flatMap(scan -> scan.byKeyIn(pair.conjuncts, value -> graph.isWithin(value, pair.left.members()) && Plans.suitWorkers(List.of(value))))
-        .map(scan -> pair.by(JoinMethod.LATERAL, pair.left.rows() * (Costs.OPEN_SCAN + scan.likelyRows() * Costs.SYSTEM_ROW), () -> join(right, scan)))
+        .flatMap(scan -> scan.byKeyIn(
+            pair.conjuncts,
+            value ->
+                graph.isWithin(value, pair.left.members()) && Plans.suitWorkers(List.of(value))))
+        .map(scan -> pair.by(
+            JoinMethod.LATERAL,
+            pair.left.rows() * (Costs.OPEN_SCAN + scan.likelyRows() * Costs.SYSTEM_ROW),
+            () -> join(right, scan)))
         .orElse(null);
   }
 

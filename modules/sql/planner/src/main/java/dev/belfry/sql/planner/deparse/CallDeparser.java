@@ -22,7 +22,8 @@ record CallDeparser(ExpressionDeparser expressions) {
   void print(BoundExpression expression) {
     Layout out = expressions.out;
     if (expression instanceof AggregateCall aggregate) {
-      out.add(expressions.deparser.spelling(aggregate.call().routine()) + (aggregate.distinct() ? "(DISTINCT " : "("));
+      out.add(expressions.deparser.spelling(aggregate.call().routine())
+          + (aggregate.distinct() ? "(DISTINCT " : "("));
       if (aggregate.body().kind() == SqlAggregate.Kind.PLAIN) {
         arguments(aggregate.call()).add(aggregate.order().isEmpty() ? "" : " ORDER BY ");
       } else {
@@ -46,7 +47,10 @@ record CallDeparser(ExpressionDeparser expressions) {
     List<BoundExpression> operands = call.operands();
     if (operands.isEmpty() && Names.isBareCall(name)) {
       out.add(Ascii.toUpperCase(name));
-    } else if (name.equals("extract") && operands.get(0) instanceof Constant unit && unit.value() instanceof String word && word.matches("\\w+")) {
+    } else if (name.equals("extract")
+        && operands.get(0) instanceof Constant unit
+        && unit.value() instanceof String word
+        && word.matches("\\w+")) {
       out.add("EXTRACT(" + word + " FROM ");
       expressions.list(operands.subList(1, 2)).add(")");
     } else if (name.equals("belfry_subscript")) {
@@ -66,8 +70,14 @@ record CallDeparser(ExpressionDeparser expressions) {
       return out.add("*");
     }
     for (int i = 0; i < operands.size(); i++) {
-      out.add(i == 0 ? "" : ", ").add(i == operands.size() - 1 && call.routine().convention().isVariadic() ? "VARIADIC " : "");
-      expressions.printAs(i < call.routine().parameters().size() ? call.routine().parameters().get(i) : UNKNOWN, operands.get(i));
+      out.add(i == 0 ? "" : ", ")
+          .add(
+              i == operands.size() - 1 && call.routine().convention().isVariadic()
+                  ? "VARIADIC "
+                  : "");
+      expressions.printAs(
+          i < call.routine().parameters().size() ? call.routine().parameters().get(i) : UNKNOWN,
+          operands.get(i));
     }
     return out;
   }
@@ -81,8 +91,12 @@ record CallDeparser(ExpressionDeparser expressions) {
 
   private void window(Window window) {
     Layout out = expressions.out.add(" OVER (");
-    out.add(window.partitionBy().isEmpty() ? "" : "PARTITION BY ").list(window.partitionBy(), ", ", expressions::key);
-    out.add(window.orderBy().isEmpty() ? "" : window.partitionBy().isEmpty() ? "ORDER BY " : " ORDER BY ");
+    out.add(window.partitionBy().isEmpty() ? "" : "PARTITION BY ")
+        .list(window.partitionBy(), ", ", expressions::key);
+    out.add(
+        window.orderBy().isEmpty()
+            ? ""
+            : window.partitionBy().isEmpty() ? "ORDER BY " : " ORDER BY ");
     expressions.order(window.orderBy());
     WindowFrame<Window.Offset> frame = window.frame();
     if (!frame.equals(WindowFrame.usual())) {
@@ -94,7 +108,10 @@ record CallDeparser(ExpressionDeparser expressions) {
         }
         out.add(QueryDeparser.words(bound.place()));
       });
-      out.add(frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS ? "" : " EXCLUDE " + QueryDeparser.words(frame.exclusion()));
+      out.add(
+          frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS
+              ? ""
+              : " EXCLUDE " + QueryDeparser.words(frame.exclusion()));
     }
     out.add(")");
   }

@@ -39,7 +39,8 @@ public record Deparser(StatementCatalog catalog, TextContext context) {
   }
 
   /** {@code relations} has the table or view that each named source of the query stands for. */
-  public PrintedSql query(Select query, List<String> columns, Map<Source, CatalogObject> relations) {
+  public PrintedSql query(
+      Select query, List<String> columns, Map<Source, CatalogObject> relations) {
     return both(pretty -> {
       QueryDeparser printer = new QueryDeparser(this, pretty, relations);
       printer.query(query, columns);
@@ -51,10 +52,14 @@ public record Deparser(StatementCatalog catalog, TextContext context) {
   public static BoundExpression unassigned(BoundExpression value, SqlType type) {
     if (value instanceof Cast cast && cast.type() == type && !type.namesObjects()) {
       BoundExpression operand = cast.operand();
-      boolean isImplied = operand.type().base() == type.base() || operand.type().category() == type.category() || type.category() == SqlType.Category.STRING;
+      boolean isImplied = operand.type().base() == type.base()
+          || operand.type().category() == type.category()
+          || type.category() == SqlType.Category.STRING;
       return isImplied && !(operand instanceof Construct) ? unassigned(operand, type) : value;
     }
-    return value instanceof Constant constant ? Constant.of(constant.type(), constant.value()) : value;
+    return value instanceof Constant constant
+        ? Constant.of(constant.type(), constant.value())
+        : value;
   }
 
   String spelling(SqlType type, int modifier) {
@@ -64,9 +69,15 @@ public record Deparser(StatementCatalog catalog, TextContext context) {
   String spelling(Routine routine) {
     StoredRoutine stored = routine.stored();
     if (stored != null) {
-      return catalog.namespaces().spelled(stored.object(), catalog.functions(null, stored.name()).stream().anyMatch(one -> one.oid() == routine.oid()));
+      return catalog
+          .namespaces()
+          .spelled(
+              stored.object(),
+              catalog.functions(null, stored.name()).stream()
+                  .anyMatch(one -> one.oid() == routine.oid()));
     }
-    boolean isOffPath = catalog.system().extensionToCreateFor(routine).isPresent() && !catalog.namespaces().existing().contains(Table.PUBLIC);
+    boolean isOffPath = catalog.system().extensionToCreateFor(routine).isPresent()
+        && !catalog.namespaces().existing().contains(Table.PUBLIC);
     return (isOffPath ? Table.PUBLIC + "." : "") + Identifiers.spelled(routine.name());
   }
 

@@ -71,12 +71,15 @@ final class ExpressionDeparser {
     if (expression instanceof Constant constant) {
       constant(constant, constant.modifier());
     } else if (expression instanceof Variable variable) {
-      out.add(queries.nameOf(variable, names.getOrDefault(variable, Identifiers.spelled(variable.name()))));
+      out.add(queries.nameOf(
+          variable, names.getOrDefault(variable, Identifiers.spelled(variable.name()))));
     } else if (expression instanceof OuterValue value) {
       print(requireNonNull(outerValues.get(value)));
     } else if (expression instanceof Call call && Parentheses.isOperator(call)) {
       operation(call, call.routine().name(), call.routine().parameters());
-    } else if (expression instanceof Call || expression instanceof AggregateCall || expression instanceof WindowCall) {
+    } else if (expression instanceof Call
+        || expression instanceof AggregateCall
+        || expression instanceof WindowCall) {
       new CallDeparser(this).print(expression);
     } else if (expression instanceof DomainValue value) {
       enclosed(() -> operand(value.operand(), value));
@@ -86,7 +89,10 @@ final class ExpressionDeparser {
     } else if (expression instanceof Comparison test) {
       comparison(test);
     } else if (expression instanceof QuantifiedCall test) {
-      quantified(test, test.routine().name() + (test.all() ? " ALL" : " ANY"), test.routine().parameters().get(0));
+      quantified(
+          test,
+          test.routine().name() + (test.all() ? " ALL" : " ANY"),
+          test.routine().parameters().get(0));
     } else if (expression instanceof RowComparison rows) {
       out.add("(");
       call("ROW", rows.left()).add(" " + rows.relation().symbol() + " ");
@@ -111,16 +117,27 @@ final class ExpressionDeparser {
 
   /** A value to sort or group by, where a bare number would be taken for a position. */
   void key(BoundExpression key) {
-    boolean encloses = !(key instanceof Variable) && (pretty || (key instanceof Call && !Parentheses.isOperator(key)) || key instanceof AggregateCall || key instanceof WindowCall);
+    boolean encloses = !(key instanceof Variable)
+        && (pretty
+            || (key instanceof Call && !Parentheses.isOperator(key))
+            || key instanceof AggregateCall
+            || key instanceof WindowCall);
     out.add(encloses && !(key instanceof Constant) ? "(" : "");
     print(key);
-    out.add(key instanceof Constant ? "::" + deparser.spelling(key.type(), key.modifier()) : encloses ? ")" : "");
+    out.add(
+        key instanceof Constant
+            ? "::" + deparser.spelling(key.type(), key.modifier())
+            : encloses ? ")" : "");
   }
 
   void order(List<OrderKey> keys) {
     out.list(keys, ", ", key -> {
       key(key.expression());
-      out.add(key.descending() ? " DESC" : "").add(key.nullsFirst() == key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+      out.add(key.descending() ? " DESC" : "")
+          .add(
+              key.nullsFirst() == key.descending()
+                  ? ""
+                  : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
     });
   }
 
@@ -133,10 +150,13 @@ final class ExpressionDeparser {
     SqlType type = constant.type();
     Object value = constant.value();
     String text = value == null ? "NULL" : type.format(value, deparser.context());
-    if (value instanceof Boolean || (type == INT4 && text.matches("\\d+")) || (type == NUMERIC && modifier < 0 && text.matches("\\d+\\.\\d+"))) {
+    if (value instanceof Boolean
+        || (type == INT4 && text.matches("\\d+"))
+        || (type == NUMERIC && modifier < 0 && text.matches("\\d+\\.\\d+"))) {
       out.add(value instanceof Boolean ? value.toString() : text);
     } else {
-      out.add(value == null ? text : ExpressionPrinter.literal(text)).add(type == UNKNOWN ? "" : "::" + deparser.spelling(type, modifier));
+      out.add(value == null ? text : ExpressionPrinter.literal(text))
+          .add(type == UNKNOWN ? "" : "::" + deparser.spelling(type, modifier));
     }
   }
 
@@ -144,8 +164,12 @@ final class ExpressionDeparser {
     BoundExpression operand = cast.operand();
     if (cast.type() instanceof RowType row && row.isAnonymous()) {
       print(operand);
-    } else if (operand instanceof Constant name && name.value() instanceof String text && cast.type().namesObjects()) {
-      constant(Constant.of(cast.type(), cast.type().parse(text, deparser.context())), SqlType.NO_MODIFIER);
+    } else if (operand instanceof Constant name
+        && name.value() instanceof String text
+        && cast.type().namesObjects()) {
+      constant(
+          Constant.of(cast.type(), cast.type().parse(text, deparser.context())),
+          SqlType.NO_MODIFIER);
     } else if (operand instanceof Constant same && same.type() == cast.type()) {
       constant(same, cast.modifier());
     } else {
@@ -168,9 +192,15 @@ final class ExpressionDeparser {
   private void operation(BoundExpression operation, String symbol, List<SqlType> types) {
     List<BoundExpression> operands = new ArrayList<>(operation.operands());
     int last = operands.size() - 1;
-    if (last == 1 && INTEGERS.containsAll(Expressions.typesOf(operands)) && symbol.matches("[-+*/]|[<=>]+")) {
+    if (last == 1
+        && INTEGERS.containsAll(Expressions.typesOf(operands))
+        && symbol.matches("[-+*/]|[<=>]+")) {
       int widened = isWidened(operands.get(1)) ? 1 : 0;
-      operands.set(widened, isWidened(operands.get(widened)) ? operands.get(widened).operands().get(0) : operands.get(widened));
+      operands.set(
+          widened,
+          isWidened(operands.get(widened))
+              ? operands.get(widened).operands().get(0)
+              : operands.get(widened));
     }
     enclosed(() -> {
       if (last == 1) {
@@ -199,10 +229,14 @@ final class ExpressionDeparser {
       List<BoundExpression> tested = subquery.operands().subList(0, subquery.tested());
       out.add(tested.size() > 1 ? "(" : "");
       list(tested).add(tested.size() > 1 ? ")" : "");
-      String words = ExpressionPrinter.symbolOf(test) + (subquery.kind() == Subquery.Kind.SINGLE ? "" : " " + subquery.kind());
+      String words = ExpressionPrinter.symbolOf(test)
+          + (subquery.kind() == Subquery.Kind.SINGLE ? "" : " " + subquery.kind());
       out.add(" " + (words.equals("= ANY") ? "IN" : words) + " ");
     }
-    out.add(subquery.kind() == Subquery.Kind.EXISTS ? "EXISTS (" : subquery.kind() == Subquery.Kind.ARRAY ? "ARRAY(" : "(");
+    out.add(
+        subquery.kind() == Subquery.Kind.EXISTS
+            ? "EXISTS ("
+            : subquery.kind() == Subquery.Kind.ARRAY ? "ARRAY(" : "(");
     queries.subquery((Select) subquery.body());
     out.add(encloses ? "))" : ")");
   }
@@ -210,24 +244,49 @@ final class ExpressionDeparser {
   private void construct(Construct construct) {
     List<BoundExpression> operands = construct.operands();
     switch (construct.form()) {
-      case AND, OR -> enclosed(() -> out.list(operands, " " + construct.form() + " ", one -> operand(one, construct)));
-      case NOT -> enclosed(() -> {
-        out.add("NOT ");
-        operand(operands.get(0), construct);
-      });
-      case IS_NULL, HAS_ONLY_NULLS, IS_NOT_NULL, HAS_NO_NULLS -> enclosed(() -> {
-        operand(operands.get(0), construct);
-        out.add(construct.form() == Form.IS_NULL || construct.form() == Form.HAS_ONLY_NULLS ? " IS NULL" : " IS NOT NULL");
-      });
-      case BETWEEN -> print(new Construct(Form.AND, BOOL, Expressions.map(operands.subList(1, 3), bound -> bound.withOperands(List.of(
-          Expressions.replace(bound.operands().get(0), part -> part instanceof Subject ? operands.get(0) : null), bound.operands().get(1))))));
+      case AND, OR ->
+        enclosed(
+            () -> out.list(operands, " " + construct.form() + " ", one -> operand(one, construct)));
+      case NOT ->
+        enclosed(() -> {
+          out.add("NOT ");
+          operand(operands.get(0), construct);
+        });
+      case IS_NULL, HAS_ONLY_NULLS, IS_NOT_NULL, HAS_NO_NULLS ->
+        enclosed(() -> {
+          operand(operands.get(0), construct);
+          out.add(
+              construct.form() == Form.IS_NULL || construct.form() == Form.HAS_ONLY_NULLS
+                  ? " IS NULL"
+                  : " IS NOT NULL");
+        });
+      case BETWEEN ->
+        print(new Construct(
+            Form.AND,
+            BOOL,
+            Expressions.map(
+                operands.subList(1, 3),
+                bound -> bound.withOperands(List.of(
+                    Expressions.replace(
+                        bound.operands().get(0),
+                        part -> part instanceof Subject ? operands.get(0) : null),
+                    bound.operands().get(1))))));
       case CASE, CASE_OF -> choice(construct);
       case COALESCE, GREATEST, LEAST -> call(construct.form().name(), operands);
       case ARRAY -> {
         out.add("ARRAY[");
-        list(operands).add("]" + (operands.isEmpty() ? "::" + deparser.spelling(construct.type(), SqlType.NO_MODIFIER) : ""));
+        list(operands)
+            .add("]"
+                + (operands.isEmpty()
+                    ? "::" + deparser.spelling(construct.type(), SqlType.NO_MODIFIER)
+                    : ""));
       }
-      case ROW -> call("ROW", operands).add(((RowType) construct.type()).isAnonymous() ? "" : "::" + deparser.spelling(construct.type(), SqlType.NO_MODIFIER));
+      case ROW ->
+        call("ROW", operands)
+            .add(
+                ((RowType) construct.type()).isAnonymous()
+                    ? ""
+                    : "::" + deparser.spelling(construct.type(), SqlType.NO_MODIFIER));
       case FIELD, ELEMENT, SLICE -> part(construct);
     }
   }
@@ -256,11 +315,16 @@ final class ExpressionDeparser {
     list(operands.subList(0, 1)).add(encloses ? ")" : "");
     if (part.form() == Form.FIELD) {
       int position = (Integer) requireNonNull(((Constant) operands.get(1)).value());
-      out.add("." + Identifiers.spelled(((RowType) operands.get(0).type()).fields().get(position).name()));
+      out.add("."
+          + Identifiers.spelled(
+              ((RowType) operands.get(0).type()).fields().get(position).name()));
       return;
     }
-    for (List<BoundExpression> bounds : Lists.partition(operands.subList(1, operands.size()), part.form() == Form.SLICE ? 2 : 1)) {
-      out.add("[").list(bounds, ":", bound -> list(bound.type() == VOID ? List.of() : List.of(bound))).add("]");
+    for (List<BoundExpression> bounds :
+        Lists.partition(operands.subList(1, operands.size()), part.form() == Form.SLICE ? 2 : 1)) {
+      out.add("[")
+          .list(bounds, ":", bound -> list(bound.type() == VOID ? List.of() : List.of(bound)))
+          .add("]");
     }
   }
 
@@ -279,10 +343,14 @@ final class ExpressionDeparser {
   }
 
   private static BoundExpression as(SqlType wanted, BoundExpression value) {
-    return wanted == TEXT && value.type() == Types.VARCHAR ? new Cast(value, TEXT, SqlType.NO_MODIFIER, new Conversion.Relabel()) : value;
+    return wanted == TEXT && value.type() == Types.VARCHAR
+        ? new Cast(value, TEXT, SqlType.NO_MODIFIER, new Conversion.Relabel())
+        : value;
   }
 
   private static boolean isWidened(BoundExpression value) {
-    return value instanceof Cast cast && INTEGERS.contains(cast.operand().type()) && INTEGERS.indexOf(cast.operand().type()) < INTEGERS.indexOf(cast.type());
+    return value instanceof Cast cast
+        && INTEGERS.contains(cast.operand().type())
+        && INTEGERS.indexOf(cast.operand().type()) < INTEGERS.indexOf(cast.type());
   }
 }

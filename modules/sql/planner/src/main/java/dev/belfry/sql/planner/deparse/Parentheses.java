@@ -21,28 +21,42 @@ final class Parentheses {
     if (operand instanceof Cast cast) {
       return cast.conversion() instanceof Conversion.Relabel && areNeeded(cast.operand(), cast);
     } else if (operand instanceof Construct logic && isLogic(logic)) {
-      return !(parent instanceof Construct outer && isLogic(outer) && outer.form() != Form.NOT && (logic.form() != Form.OR || outer.form() == Form.OR));
-    } else if (operand instanceof QuantifiedCall || (operand instanceof Comparison test && (test.form() == Comparing.ANY || test.form() == Comparing.ALL)) || operand instanceof RowComparison) {
+      return !(parent instanceof Construct outer
+          && isLogic(outer)
+          && outer.form() != Form.NOT
+          && (logic.form() != Form.OR || outer.form() == Form.OR));
+    } else if (operand instanceof QuantifiedCall
+        || (operand instanceof Comparison test
+            && (test.form() == Comparing.ANY || test.form() == Comparing.ALL))
+        || operand instanceof RowComparison) {
       return true;
     } else if (rankOf(operand) > 0 && rankOf(parent) > 0) {
-      return rankOf(operand) < rankOf(parent) || (rankOf(operand) == rankOf(parent) && !parent.operands().get(0).equals(operand));
+      return rankOf(operand) < rankOf(parent)
+          || (rankOf(operand) == rankOf(parent) && !parent.operands().get(0).equals(operand));
     }
     return isOperation(operand) && !(parent instanceof Construct outer && isLogic(outer));
   }
 
   static boolean isOperator(BoundExpression expression) {
-    return expression instanceof Call call && !Character.isJavaIdentifierStart(call.routine().name().charAt(0)) && call.routine().stored() == null;
+    return expression instanceof Call call
+        && !Character.isJavaIdentifierStart(call.routine().name().charAt(0))
+        && call.routine().stored() == null;
   }
 
   private static boolean isLogic(Construct construct) {
-    return construct.form() == Form.AND || construct.form() == Form.OR || construct.form() == Form.NOT || construct.form() == Form.BETWEEN;
+    return construct.form() == Form.AND
+        || construct.form() == Form.OR
+        || construct.form() == Form.NOT
+        || construct.form() == Form.BETWEEN;
   }
 
   private static boolean isOperation(BoundExpression expression) {
     return isOperator(expression)
         || expression instanceof Subquery
         || (expression instanceof Comparison test && test.form() != Comparing.NULLIF)
-        || (expression instanceof Construct test && EnumSet.of(Form.IS_NULL, Form.IS_NOT_NULL, Form.HAS_ONLY_NULLS, Form.HAS_NO_NULLS).contains(test.form()));
+        || (expression instanceof Construct test
+            && EnumSet.of(Form.IS_NULL, Form.IS_NOT_NULL, Form.HAS_ONLY_NULLS, Form.HAS_NO_NULLS)
+                .contains(test.form()));
   }
 
   /** 1 for a sum, 2 for a product, and 0 for anything else. */

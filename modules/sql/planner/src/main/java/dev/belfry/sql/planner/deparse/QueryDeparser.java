@@ -31,15 +31,17 @@ final class QueryDeparser {
   final Layout out = new Layout();
   final ExpressionDeparser expressions;
 
-  
   private final SourceDeparser sources;
   private int depth;
 
-  /** Whether the query at hand is the outermost and has one source, whose columns then need no alias. */
+  /**
+   * Whether the query at hand is the outermost and has one source, whose columns then need no
+   * alias.
+   */
   private boolean hasBareNames;
 
   QueryDeparser(Deparser deparser, boolean pretty, Map<Source, CatalogObject> relations) {
-    
+
     this.expressions = new ExpressionDeparser(deparser, pretty, out, this);
     this.sources = new SourceDeparser(this, pretty, relations);
   }
@@ -72,9 +74,12 @@ final class QueryDeparser {
     with(select.with());
     if (isRows) {
       rows(requireNonNull(from), columns);
-      from.columns().forEach(column -> expressions.names.put(column, String.valueOf(from.columns().indexOf(column) + 1)));
+      from.columns()
+          .forEach(column ->
+              expressions.names.put(column, String.valueOf(from.columns().indexOf(column) + 1)));
     } else {
-      hasBareNames = isOutermost && !(from instanceof JoinSource) && !isOrderAmbiguous(select, columns);
+      hasBareNames =
+          isOutermost && !(from instanceof JoinSource) && !isOrderAmbiguous(select, columns);
       clauses(select, columns);
     }
     tail(select);
@@ -88,13 +93,21 @@ final class QueryDeparser {
   void rows(Source source, List<String> columns) {
     if (source instanceof ValuesSource values) {
       out.level += Layout.QUERY;
-      out.add(" VALUES ").list(values.rows(), ", ", row -> out.add("(").list(row, ",", expressions::print).add(")"));
+      out.add(" VALUES ")
+          .list(
+              values.rows(),
+              ", ",
+              row -> out.add("(").list(row, ",", expressions::print).add(")"));
       return;
     }
     SetSource set = (SetSource) source;
     for (int i = 0; i < set.operands().size(); i++) {
       Select operand = set.operands().get(i);
-      boolean encloses = operand.from() instanceof SetSource || !operand.with().isEmpty() || !operand.orderBy().isEmpty() || !operand.slice().isAll() || !operand.locks().isEmpty();
+      boolean encloses = operand.from() instanceof SetSource
+          || !operand.with().isEmpty()
+          || !operand.orderBy().isEmpty()
+          || !operand.slice().isAll()
+          || !operand.locks().isEmpty();
       if (i > 0) {
         out.line(0, set.operator() + (set.all() ? " ALL" : "")).line(0, "");
       }
@@ -106,8 +119,16 @@ final class QueryDeparser {
 
   /** ORDER BY would take a bare name for that of something else that is selected. */
   private boolean isOrderAmbiguous(Select select, List<String> columns) {
-    return Stream.concat(OrderKey.expressionsOf(select.orderBy()).stream(), Stream.ofNullable(select.distinctOn()).flatMap(List::stream))
-        .anyMatch(key -> key instanceof Variable column && columns.contains(column.name()) && !select.outputs().get(columns.indexOf(column.name())).expression().equals(column));
+    return Stream.concat(
+            OrderKey.expressionsOf(select.orderBy()).stream(),
+            Stream.ofNullable(select.distinctOn()).flatMap(List::stream))
+        .anyMatch(key -> key instanceof Variable column
+            && columns.contains(column.name())
+            && !select
+                .outputs()
+                .get(columns.indexOf(column.name()))
+                .expression()
+                .equals(column));
   }
 
   private void with(List<Cte> ctes) {
@@ -119,8 +140,11 @@ final class QueryDeparser {
     ctes.forEach(sources::declare);
     out.list(ctes, ", ", cte -> {
       Select body = (Select) cte.body();
-      boolean renames = cte.isRecursive() || !cte.columnNames().equals(Lists.transform(body.columns(), Variable::name));
-      out.add(Identifiers.spelled(cte.name()) + (renames ? SourceDeparser.nameList(cte.columnNames()) : "") + " AS (").line(0, "");
+      boolean renames = cte.isRecursive()
+          || !cte.columnNames().equals(Lists.transform(body.columns(), Variable::name));
+      out.add(Identifiers.spelled(cte.name())
+              + (renames ? SourceDeparser.nameList(cte.columnNames()) : "") + " AS (")
+          .line(0, "");
       subquery(body);
       out.line(0, ")");
     });
@@ -132,7 +156,8 @@ final class QueryDeparser {
     out.level += Layout.QUERY;
     out.add(" SELECT");
     List<BoundExpression> distinct = select.distinctOn();
-    if (distinct != null && Set.copyOf(distinct).equals(Set.copyOf(Output.expressionsOf(select.outputs())))) {
+    if (distinct != null
+        && Set.copyOf(distinct).equals(Set.copyOf(Output.expressionsOf(select.outputs())))) {
       out.add(" DISTINCT");
     } else if (distinct != null) {
       out.add(" DISTINCT ON (").list(distinct, ", ", expressions::key).add(")");
@@ -153,17 +178,25 @@ final class QueryDeparser {
 
   private void output(BoundExpression value, String name, boolean isFirst) {
     out.add(isFirst ? " " : ", ");
-    if (!isFirst && !(value instanceof Construct choice && (choice.form() == Form.CASE || choice.form() == Form.CASE_OF))) {
+    if (!isFirst
+        && !(value instanceof Construct choice
+            && (choice.form() == Form.CASE || choice.form() == Form.CASE_OF))) {
       out.clause(Layout.ITEM, "");
     }
     expressions.print(value);
     String spelling = Identifiers.spelled(name);
-    out.add(value instanceof Variable column && sources.columnName(column).equals(spelling) ? "" : " AS " + spelling);
+    out.add(
+        value instanceof Variable column && sources.columnName(column).equals(spelling)
+            ? ""
+            : " AS " + spelling);
   }
 
   private void groupBy(List<List<BoundExpression>> sets) {
     if (sets.size() > 1) {
-      out.clause(1, " GROUP BY GROUPING SETS (").list(sets, ", ", set -> out.add("(").list(set, ", ", expressions::key).add(")")).add(")");
+      out.clause(1, " GROUP BY GROUPING SETS (")
+          .list(
+              sets, ", ", set -> out.add("(").list(set, ", ", expressions::key).add(")"))
+          .add(")");
     } else if (!sets.get(0).isEmpty()) {
       out.clause(1, " GROUP BY ").list(sets.get(0), ", ", expressions::key);
     }
@@ -175,8 +208,14 @@ final class QueryDeparser {
       expressions.order(select.orderBy());
     }
     Select.Slice slice = select.slice();
-    clause(0, " OFFSET ", Expressions.mapIfPresent(slice.offset(), count -> Deparser.unassigned(count, INT8)));
-    clause(0, slice.withTies() ? " FETCH FIRST (" : " LIMIT ", Expressions.mapIfPresent(slice.limit(), count -> Deparser.unassigned(count, INT8)));
+    clause(
+        0,
+        " OFFSET ",
+        Expressions.mapIfPresent(slice.offset(), count -> Deparser.unassigned(count, INT8)));
+    clause(
+        0,
+        slice.withTies() ? " FETCH FIRST (" : " LIMIT ",
+        Expressions.mapIfPresent(slice.limit(), count -> Deparser.unassigned(count, INT8)));
     out.add(slice.withTies() ? ") ROWS WITH TIES" : "");
     for (Select.TableLock lock : select.locks()) {
       out.clause(0, " FOR " + words(lock.strength()) + " OF " + sources.aliasOf(lock.named()));

@@ -90,7 +90,9 @@ final class SourceDeparser {
   }
 
   void from(Source source) {
-    if (source instanceof JoinSource list && list.kind() == JoinKind.INNER && list.condition() == null) {
+    if (source instanceof JoinSource list
+        && list.kind() == JoinKind.INNER
+        && list.condition() == null) {
       from(list.left());
       out.add(",").clause(Layout.ITEM, "");
       item(list.right());
@@ -112,11 +114,16 @@ final class SourceDeparser {
       item(lateral.source());
     } else if (source instanceof SystemSource system) {
       SystemRelation own = system.relation();
-      named((own.schema().equals(StatementCatalog.SYSTEM_SCHEMA) ? "" : own.schema() + ".") + own.name(), own.name(), source);
+      named(
+          (own.schema().equals(StatementCatalog.SYSTEM_SCHEMA) ? "" : own.schema() + ".")
+              + own.name(),
+          own.name(),
+          source);
     } else if (source instanceof CteSource use) {
       Cte cte = requireNonNull(ctes.get(use.cteId()));
       boolean renames = !cte.columnNames().equals(Lists.transform(use.columns(), Variable::name));
-      named(Identifiers.spelled(cte.name()), renames ? "" : cte.name(), source).add(renames ? columnList(source) : "");
+      named(Identifiers.spelled(cte.name()), renames ? "" : cte.name(), source)
+          .add(renames ? columnList(source) : "");
     } else if (source instanceof FunctionSource functions) {
       functions(functions);
     } else {
@@ -125,7 +132,8 @@ final class SourceDeparser {
   }
 
   private Layout named(String spelling, String name, Source source) {
-    return out.add(spelling).add(aliasOf(source).equals(Identifiers.spelled(name)) ? "" : " " + aliasOf(source));
+    return out.add(spelling)
+        .add(aliasOf(source).equals(Identifiers.spelled(name)) ? "" : " " + aliasOf(source));
   }
 
   private void join(JoinSource join) {
@@ -134,7 +142,12 @@ final class SourceDeparser {
     boolean enclosesRight = pretty && join.right() instanceof JoinSource;
     out.add(pretty ? "" : "(");
     item(join.left());
-    out.clause(Layout.ITEM, crosses ? " CROSS JOIN " : join.kind() == JoinKind.INNER ? " JOIN " : " " + join.kind() + " JOIN ").add(enclosesRight ? "(" : "");
+    out.clause(
+            Layout.ITEM,
+            crosses
+                ? " CROSS JOIN "
+                : join.kind() == JoinKind.INNER ? " JOIN " : " " + join.kind() + " JOIN ")
+        .add(enclosesRight ? "(" : "");
     item(join.right());
     out.add(enclosesRight ? ")" : "");
     if (!crosses) {
@@ -148,29 +161,39 @@ final class SourceDeparser {
   /** A function that gives rows as values has one variable, whose fields are its columns. */
   private void functions(FunctionSource functions) {
     boolean isOne = functions.calls().size() == 1;
-    out.add(isOne ? "" : "ROWS FROM(").list(functions.calls(), ", ", one -> queries.expressions.print(one.call())).add(isOne ? "" : ")");
+    out.add(isOne ? "" : "ROWS FROM(")
+        .list(functions.calls(), ", ", one -> queries.expressions.print(one.call()))
+        .add(isOne ? "" : ")");
     out.add(functions.ordinality() == null ? "" : " WITH ORDINALITY").add(" " + aliasOf(functions));
     Variable first = functions.columns().get(0);
-    if (functions.columns().size() == 1 && functions.calls().get(0).call().type() instanceof RowType row) {
+    if (functions.columns().size() == 1
+        && functions.calls().get(0).call().type() instanceof RowType row) {
       columnNames.put(first, aliasOf(functions));
       queries.expressions.names.put(first, aliasOf(functions));
-      out.add(first.type() != Types.RECORD ? "" : row.fields().stream()
-          .map(field -> Identifiers.spelled(field.name()) + " " + queries.expressions.deparser.spelling(field.type(), field.modifier()))
-          .collect(joining(", ", "(", ")")));
+      out.add(
+          first.type() != Types.RECORD
+              ? ""
+              : row.fields().stream()
+                  .map(field -> Identifiers.spelled(field.name()) + " "
+                      + queries.expressions.deparser.spelling(field.type(), field.modifier()))
+                  .collect(joining(", ", "(", ")")));
     } else {
       out.add(columnList(functions));
     }
   }
 
   private void derived(Source source) {
-    List<String> own = Lists.transform(source instanceof QuerySource derived ? derived.query().columns() : source.columns(), Variable::name);
+    List<String> own = Lists.transform(
+        source instanceof QuerySource derived ? derived.query().columns() : source.columns(),
+        Variable::name);
     out.add("(");
     if (source instanceof QuerySource derived) {
       queries.subquery(derived.query());
     } else {
       queries.rows(source, own);
     }
-    out.add(") " + aliasOf(source)).add(nameList(own).equals(columnList(source)) ? "" : columnList(source));
+    out.add(") " + aliasOf(source))
+        .add(nameList(own).equals(columnList(source)) ? "" : columnList(source));
   }
 
   private String columnList(Source source) {
@@ -178,7 +201,9 @@ final class SourceDeparser {
   }
 
   private static String writtenAlias(Source source) {
-    String alias = source instanceof TableSource table ? table.alias() : source.columns().isEmpty() ? "" : source.columns().get(0).source();
+    String alias = source instanceof TableSource table
+        ? table.alias()
+        : source.columns().isEmpty() ? "" : source.columns().get(0).source();
     return alias.isEmpty() ? "unnamed_subquery" : alias;
   }
 

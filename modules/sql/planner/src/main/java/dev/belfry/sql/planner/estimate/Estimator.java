@@ -88,7 +88,8 @@ public final class Estimator {
   }
 
   public double rows(TableSource table) {
-    TableSize size = sizes.computeIfAbsent(table.table(), one -> TableSize.of(one, context.transaction()));
+    TableSize size =
+        sizes.computeIfAbsent(table.table(), one -> TableSize.of(one, context.transaction()));
     return Math.max(1, size.rows());
   }
 
@@ -96,7 +97,10 @@ public final class Estimator {
   public double distinct(BoundExpression value, double among) {
     double product = 1;
     for (Variable variable : Expressions.variablesOf(value)) {
-      product *= variables.tableOf(variable).map(table -> distinct(table, List.of(variable))).orElse(among);
+      product *= variables
+          .tableOf(variable)
+          .map(table -> distinct(table, List.of(variable)))
+          .orElse(among);
     }
     return Math.max(1, Math.min(product, among));
   }
@@ -121,7 +125,8 @@ public final class Estimator {
         .anyMatch(index -> index.isUnique()
             && !index.isPartial()
             && !index.keys().isEmpty()
-            && index.keys().stream().allMatch(key -> columns.contains(table.variableOf(key.column()))));
+            && index.keys().stream()
+                .allMatch(key -> columns.contains(table.variableOf(key.column()))));
   }
 
   public Optional<TableSource> tableOf(BoundExpression value) {
@@ -164,9 +169,12 @@ public final class Estimator {
 
   private double estimate(Plan step) {
     if (step instanceof TableScan scan) {
-      List<Variable> pinned =
-          scan.table().allColumns().stream().filter(one -> scan.pinned(one).isPresent()).toList();
-      return isKey(scan.table(), pinned) ? 1 : rows(scan.table()) * share(scan.table(), scan.conjuncts());
+      List<Variable> pinned = scan.table().allColumns().stream()
+          .filter(one -> scan.pinned(one).isPresent())
+          .toList();
+      return isKey(scan.table(), pinned)
+          ? 1
+          : rows(scan.table()) * share(scan.table(), scan.conjuncts());
     } else if (step instanceof IndexScan scan) {
       return rows(scan.scan());
     } else if (step instanceof SystemScan scan) {
@@ -189,7 +197,8 @@ public final class Estimator {
     } else if (step instanceof ExpandSets sets) {
       return rows(sets.input()) * ROWS_OF_FUNCTION;
     } else if (step instanceof Recursion recursion) {
-      return rows(recursion.anchor().plan()) + ROUNDS_OF_RECURSION * rows(recursion.step().plan());
+      return rows(recursion.anchor().plan())
+          + ROUNDS_OF_RECURSION * rows(recursion.step().plan());
     } else if (step instanceof Append) {
       return step.inputs().stream().mapToDouble(this::rows).sum();
     } else if (step instanceof Join join) {
@@ -210,7 +219,9 @@ public final class Estimator {
 
   private double valuesOf(BoundExpression operand) {
     return Expressions.readsRow(operand)
-        ? tableOf(operand).map(table -> distinct(operand, rows(table))).orElse(1 / SHARE_OF_EQUALITY)
+        ? tableOf(operand)
+            .map(table -> distinct(operand, rows(table)))
+            .orElse(1 / SHARE_OF_EQUALITY)
         : 1;
   }
 
@@ -223,7 +234,8 @@ public final class Estimator {
                 || part instanceof OuterValue
                 || part instanceof Subquery
                 || (part instanceof Variable column
-                    && (table.positionOf(column) < 0 || !sampleOf(table).has(table.positionOf(column)))));
+                    && (table.positionOf(column) < 0
+                        || !sampleOf(table).has(table.positionOf(column)))));
   }
 
   private double sampledShare(TableSource table, List<BoundExpression> conjuncts) {

@@ -44,7 +44,8 @@ final class Sample {
 
   private Sample(TableSource table, long tableRows, ReadTransaction transaction) {
     int width = table.allColumns().size();
-    List<Row> stored = transaction.sample(table.table(), Math.min(MAX_ROWS, MAX_VALUES / (width + 1)));
+    List<Row> stored =
+        transaction.sample(table.table(), Math.min(MAX_ROWS, MAX_VALUES / (width + 1)));
     this.tableRows = tableRows;
     this.rows = Expressions.map(stored, row -> new Object[width]);
     this.distinct = new double[width];

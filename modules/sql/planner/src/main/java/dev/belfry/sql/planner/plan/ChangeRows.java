@@ -13,7 +13,12 @@ import java.util.function.UnaryOperator;
  *
  * @param viewRow the values of the row to change, if it is a view's and so is not stored
  */
-public record ChangeRows(Plan input, TableSource table, List<BoundExpression> viewRow, Assignments assignments, Returning returning)
+public record ChangeRows(
+    Plan input,
+    TableSource table,
+    List<BoundExpression> viewRow,
+    Assignments assignments,
+    Returning returning)
     implements Plan.Writing {
   @Override
   public String command() {
@@ -22,8 +27,12 @@ public record ChangeRows(Plan input, TableSource table, List<BoundExpression> vi
 
   @Override
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
-    
+
     return new ChangeRows(
-        inputs.apply(input), table, Expressions.map(viewRow, expressions), assignments.map(expressions), returning.map(expressions));
+        inputs.apply(input),
+        table,
+        Expressions.map(viewRow, expressions),
+        assignments.map(expressions),
+        returning.map(expressions));
   }
 }

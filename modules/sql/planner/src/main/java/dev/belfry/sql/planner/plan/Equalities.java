@@ -32,7 +32,9 @@ public final class Equalities {
   }
 
   public static Optional<Sides> between(
-      BoundExpression condition, Predicate<BoundExpression> left, Predicate<BoundExpression> right) {
+      BoundExpression condition,
+      Predicate<BoundExpression> left,
+      Predicate<BoundExpression> right) {
     return Comparisons.asEquality(condition).flatMap(test -> {
       if (left.test(test.left()) && right.test(test.right())) {
         return Optional.of(new Sides(test, test.left(), test.right()));
@@ -51,7 +53,8 @@ public final class Equalities {
     return catalog
         .commonType(List.of(sides.left.type(), sides.right.type()))
         .flatMap(type -> as(type, sides.left, catalog)
-            .flatMap(left -> as(type, sides.right, catalog).map(right -> new Join.Key(left, right))));
+            .flatMap(
+                left -> as(type, sides.right, catalog).map(right -> new Join.Key(left, right))));
   }
 
   private static Optional<BoundExpression> as(

@@ -22,7 +22,8 @@ public record ExpandSets(Plan input, FunctionSource functions) implements Plan.U
         new FunctionSource(
             functions.alias(),
             Expressions.map(
-                functions.calls(), one -> new SetCall(expressions.apply(one.call()), one.columns())),
+                functions.calls(),
+                one -> new SetCall(expressions.apply(one.call()), one.columns())),
             functions.ordinality()));
   }
 }

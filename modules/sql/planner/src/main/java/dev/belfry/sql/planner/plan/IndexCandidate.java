@@ -30,7 +30,8 @@ public record IndexCandidate(
     long matches = Longs.min(entries);
     long fewestInOrder = Long.MAX_VALUE;
     for (int i = 0; i < entries.length; i++) {
-      fewestInOrder = Math.min(fewestInOrder, candidates.get(i).isOrdered ? entries[i] : Long.MAX_VALUE);
+      fewestInOrder =
+          Math.min(fewestInOrder, candidates.get(i).isOrdered ? entries[i] : Long.MAX_VALUE);
     }
     int best = 0;
     for (int i = 1; i < entries.length; i++) {

@@ -82,7 +82,8 @@ public record Join(
         kind,
         inputs.apply(left),
         inputs.apply(right),
-        Expressions.map(keys, key -> new Key(expressions.apply(key.left), expressions.apply(key.right))),
+        Expressions.map(
+            keys, key -> new Key(expressions.apply(key.left), expressions.apply(key.right))),
         Expressions.mapIfPresent(condition, expressions),
         Correlation.mapAll(lateral, expressions),
         outputs,

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** The row with a primary key, if it passes the filter. */
 public record KeyLookup(
     TableSource table,
-    List<BoundExpression> key, boolean isAddress,
+    List<BoundExpression> key,
+    boolean isAddress,
     @Nullable BoundExpression filter,
     List<Variable> outputs)
     implements Plan.Leaf {
@@ -19,7 +20,8 @@ public record KeyLookup(
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
     return new KeyLookup(
         table,
-        Expressions.map(key, expressions), isAddress,
+        Expressions.map(key, expressions),
+        isAddress,
         Expressions.mapIfPresent(filter, expressions),
         outputs);
   }

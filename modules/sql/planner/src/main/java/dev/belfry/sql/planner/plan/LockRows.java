@@ -19,7 +19,10 @@ public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks,
     QUERY,
     /** The rows are about to be changed. */
     WRITE,
-    /** The same by a statement that meets each only once, so whatever else has changed one is a routine. */
+    /**
+     * The same by a statement that meets each only once, so whatever else has changed one is a
+     * routine.
+     */
     SOLE_WRITE
   }
 

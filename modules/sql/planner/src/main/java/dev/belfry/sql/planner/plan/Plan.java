@@ -16,8 +16,8 @@ public interface Plan {
   List<Variable> outputs();
 
   /**
-   * This step over what one function makes of its inputs, with what another makes of the expressions
-   * and variables that it reads. That must leave a variable a variable.
+   * This step over what one function makes of its inputs, with what another makes of the
+   * expressions and variables that it reads. That must leave a variable a variable.
    */
   Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions);
 

@@ -12,7 +12,8 @@ public interface PlanningContext {
   ReadTransaction transaction();
 
   /** The value of an expression that reads nothing. It fails as the statement would. */
-  @Nullable Object evaluate(BoundExpression constant);
+  @Nullable
+  Object evaluate(BoundExpression constant);
 
   /** How many of some rows pass a condition that reads nothing else. */
   long count(BoundExpression condition, List<Variable> layout, List<@Nullable Object[]> rows);

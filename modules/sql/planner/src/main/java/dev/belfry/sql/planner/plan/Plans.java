@@ -93,8 +93,10 @@ public final class Plans {
   }
 
   static boolean suitsWorkers(Plan plan) {
-    return !plan.contains(step ->
-        step instanceof LockRows || step instanceof CteScan || step instanceof SystemScan || !suitWorkers(step.expressions()));
+    return !plan.contains(step -> step instanceof LockRows
+        || step instanceof CteScan
+        || step instanceof SystemScan
+        || !suitWorkers(step.expressions()));
   }
 
   private static boolean needsSession(BoundExpression part) {

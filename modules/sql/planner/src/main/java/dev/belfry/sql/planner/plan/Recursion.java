@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
  * @param id that of the {@link CteScan} which reads those
  * @param distinct whether a row that has come before is dropped
  */
-public record Recursion(int id, Branch anchor, Branch step, boolean distinct, List<Variable> outputs)
-    implements Plan {
+public record Recursion(
+    int id, Branch anchor, Branch step, boolean distinct, List<Variable> outputs) implements Plan {
   @Override
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
     return new Recursion(

@@ -17,10 +17,7 @@ public record SetCount(
   @Override
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
     return new SetCount(
-        inputs.apply(input),
-        operator,
-        all,
-        Plans.mapVariables(outputs, expressions),
-        (Variable) expressions.apply(isRight));
+        inputs.apply(input), operator, all, Plans.mapVariables(outputs, expressions), (Variable)
+            expressions.apply(isRight));
   }
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lookup spares it rows that the conditions above it would drop
  */
-public record SystemScan(SystemSource source, @Nullable Lookup lookup, List<Variable> outputs) implements Plan.Leaf {
+public record SystemScan(SystemSource source, @Nullable Lookup lookup, List<Variable> outputs)
+    implements Plan.Leaf {
   /** {@code value} is an array of values if {@code isList}. */
   public record Lookup(String key, BoundExpression value, boolean isList) {}
 
@@ -35,10 +36,13 @@ public record SystemScan(SystemSource source, @Nullable Lookup lookup, List<Vari
   }
 
   /** The same through the best key that some conditions compare with a value that passes a test. */
-  public Optional<SystemScan> byKeyIn(List<BoundExpression> conjuncts, Predicate<BoundExpression> isKnown) {
+  public Optional<SystemScan> byKeyIn(
+      List<BoundExpression> conjuncts, Predicate<BoundExpression> isKnown) {
     for (String key : source.relation().keys()) {
       for (BoundExpression conjunct : conjuncts) {
-        if (conjunct instanceof Comparison test && test.relation() == Relation.EQUAL && test.comparer().routine().isEmpty()) {
+        if (conjunct instanceof Comparison test
+            && test.relation() == Relation.EQUAL
+            && test.comparer().routine().isEmpty()) {
           boolean isList = test.form() == Comparing.ANY;
           boolean isPlain = test.form() == Comparing.PLAIN;
           if ((isList || isPlain) && isColumn(test.left(), key) && isKnown.test(test.right())) {
@@ -58,12 +62,17 @@ public record SystemScan(SystemSource source, @Nullable Lookup lookup, List<Vari
 
   @Override
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
-    return lookup == null ? this : with(new Lookup(lookup.key, expressions.apply(lookup.value), lookup.isList));
+    return lookup == null
+        ? this
+        : with(new Lookup(lookup.key, expressions.apply(lookup.value), lookup.isList));
   }
 
   /** A name is the same string as a text. */
   private boolean isColumn(BoundExpression operand, String key) {
-    BoundExpression bare = operand instanceof Cast cast && cast.type() == TEXT && cast.operand().type() == Types.NAME ? cast.operand() : operand;
+    BoundExpression bare =
+        operand instanceof Cast cast && cast.type() == TEXT && cast.operand().type() == Types.NAME
+            ? cast.operand()
+            : operand;
     int position = Expressions.asVariable(bare).map(source.columns()::indexOf).orElse(-1);
     return position >= 0 && source.relation().columns().get(position).name().equals(key);
   }

@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A table's rows that pass the conditions and the filter. How they are read is yet to be chosen. */
+/**
+ * A table's rows that pass the conditions and the filter. How they are read is yet to be chosen.
+ */
 public record TableScan(
     TableSource table,
     List<ScanCondition> conditions,
@@ -32,14 +34,18 @@ public record TableScan(
   /** The indexes that hold all its rows. A hidden condition is only ever tested for being true. */
   public List<Index> indexes() {
     return table.indexes().stream()
-        .filter(index -> !index.isPartial() || index.condition().flatMap(flag -> pinned(table.variableOf(flag))).isPresent())
+        .filter(index -> !index.isPartial()
+            || index.condition().flatMap(flag -> pinned(table.variableOf(flag))).isPresent())
         .toList();
   }
 
   /** All that its rows must pass. */
   public List<BoundExpression> conjuncts() {
     return Expressions.concat(
-        conditions.stream().filter(ScanCondition::isExact).map(ScanCondition::source).toList(),
+        conditions.stream()
+            .filter(ScanCondition::isExact)
+            .map(ScanCondition::source)
+            .toList(),
         Expressions.conjunctsOf(filter));
   }
 

@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Rows that are written out. */
-public record Values(List<Variable> outputs, List<List<BoundExpression>> rows) implements Plan.Leaf {
+public record Values(List<Variable> outputs, List<List<BoundExpression>> rows)
+    implements Plan.Leaf {
   /** The one empty row of a statement without FROM. */
   public static final Values ONE_ROW = new Values(List.of(), List.of(List.of()));
 

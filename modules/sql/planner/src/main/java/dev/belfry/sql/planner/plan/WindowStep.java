@@ -9,7 +9,9 @@ import dev.belfry.sql.planner.bound.WindowCall;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Adds the values of window calls that share their partitions and order, in which the rows come. */
+/**
+ * Adds the values of window calls that share their partitions and order, in which the rows come.
+ */
 public record WindowStep(Plan input, List<Output> calls) implements Plan.Unary {
   /** That of the first call. The others differ at most in their frames. */
   public Window window() {

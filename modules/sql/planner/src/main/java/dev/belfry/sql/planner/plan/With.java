@@ -20,7 +20,8 @@ public record With(List<Definition> definitions, Plan input) implements Plan {
   public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<BoundExpression> expressions) {
     return new With(
         Expressions.map(
-            definitions, one -> new Definition(one.id, one.name, one.rows.map(inputs, expressions))),
+            definitions,
+            one -> new Definition(one.id, one.name, one.rows.map(inputs, expressions))),
         inputs.apply(input));
   }
 }

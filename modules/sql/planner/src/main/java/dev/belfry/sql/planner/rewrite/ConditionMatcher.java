@@ -112,7 +112,8 @@ public record ConditionMatcher(TableSource table, StatementCatalog catalog) {
   }
 
   /** A column and the value, or array of values, that it is compared with. */
-  private Optional<Pair> pair(BoundExpression tested, BoundExpression operand, Relation relation, boolean isList) {
+  private Optional<Pair> pair(
+      BoundExpression tested, BoundExpression operand, Relation relation, boolean isList) {
     Optional<Variable> found =
         column(tested instanceof Cast cast && isExact(cast) ? cast.operand() : tested);
     if (found.isEmpty()

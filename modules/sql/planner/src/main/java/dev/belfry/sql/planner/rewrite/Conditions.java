@@ -58,7 +58,9 @@ final class Conditions {
         : isNull(condition, nulls);
   }
 
-  /** The equalities of variables with fixed values that follow from these, and are not among them. */
+  /**
+   * The equalities of variables with fixed values that follow from these, and are not among them.
+   */
   static List<BoundExpression> impliedValues(List<BoundExpression> conjuncts) {
     List<Equalities.Sides> known = new ArrayList<>();
     List<Comparison> links = new ArrayList<>();
@@ -94,7 +96,8 @@ final class Conditions {
     List<BoundExpression> branches = new ArrayList<>();
     for (BoundExpression branch : or.operands()) {
       BoundExpression own = Expressions.allOf(Expressions.conjunctsOf(branch).stream()
-          .filter(one -> Expressions.readsRow(one) && variables.containsAll(Expressions.variablesOf(one)))
+          .filter(one ->
+              Expressions.readsRow(one) && variables.containsAll(Expressions.variablesOf(one)))
           .toList());
       if (own == null) {
         return Optional.empty();

@@ -52,7 +52,8 @@ record Decorrelation(Plan rows, List<BoundExpression> conditions) {
     }
     // A value would be computed for rows that the conditions were to keep from it.
     return step instanceof Compute compute
-            && Output.expressionsOf(compute.values()).stream().allMatch(one -> one instanceof Constant)
+            && Output.expressionsOf(compute.values()).stream()
+                .allMatch(one -> one instanceof Constant)
         ? step.mapInputs(input -> pull(input, slots, pulled))
         : step;
   }

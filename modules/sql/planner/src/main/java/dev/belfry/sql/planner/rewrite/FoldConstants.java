@@ -22,8 +22,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes now what reads no row. A failure in that fails the statement, so this leaves out just what
- * PostgreSQL does: whatever follows a constant that decides an AND, an OR, a CASE or a COALESCE.
+ * Computes now what reads no row. A failure in that fails the statement, so this leaves out just
+ * what PostgreSQL does: whatever follows a constant that decides an AND, an OR, a CASE or a
+ * COALESCE.
  */
 record FoldConstants(PlanningContext context) {
   /** A larger value is computed at each run, so that no plan holds it. */
@@ -59,7 +60,9 @@ record FoldConstants(PlanningContext context) {
       return folded;
     }
     Object value = context.evaluate(folded);
-    return value == null || folded instanceof Construct || folded.type().heapBytes(value) <= MAX_VALUE_BYTES
+    return value == null
+            || folded instanceof Construct
+            || folded.type().heapBytes(value) <= MAX_VALUE_BYTES
         ? new Constant(folded.type(), folded.modifier(), value)
         : folded;
   }
@@ -129,13 +132,15 @@ record FoldConstants(PlanningContext context) {
       return construct.withOperands(
           Expressions.concat(List.of(value), Expressions.map(bounds, this::fold)));
     }
-    return fold(new Construct(Form.AND, BOOL, Expressions.map(bounds, bound -> about(value, bound))));
+    return fold(
+        new Construct(Form.AND, BOOL, Expressions.map(bounds, bound -> about(value, bound))));
   }
 
   /** A comparison of the subject, with a value in its place. */
   private static BoundExpression about(BoundExpression value, BoundExpression comparison) {
     List<BoundExpression> operands = new ArrayList<>(comparison.operands());
-    operands.set(0, Expressions.replace(operands.get(0), part -> part instanceof Subject ? value : null));
+    operands.set(
+        0, Expressions.replace(operands.get(0), part -> part instanceof Subject ? value : null));
     return comparison.withOperands(operands);
   }
 
@@ -151,7 +156,9 @@ record FoldConstants(PlanningContext context) {
   private static boolean isStrict(BoundExpression expression) {
     return expression instanceof Cast
         || (expression instanceof Comparison test && test.form() == Comparing.PLAIN)
-        || (expression instanceof Call call && isComputation(call) && !call.routine().traits().acceptsNull());
+        || (expression instanceof Call call
+            && isComputation(call)
+            && !call.routine().traits().acceptsNull());
   }
 
   private static boolean isNull(BoundExpression expression) {

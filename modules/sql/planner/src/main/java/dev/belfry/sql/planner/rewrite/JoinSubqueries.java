@@ -49,7 +49,9 @@ final class JoinSubqueries implements Rule {
         kept.add(conjunct);
       }
     }
-    return kept.size() == conjuncts.size() ? Optional.empty() : Optional.of(Plans.filtered(rows, kept));
+    return kept.size() == conjuncts.size()
+        ? Optional.empty()
+        : Optional.of(Plans.filtered(rows, kept));
   }
 
   /** Without an equality, running the subquery for each row is at least as good. */
@@ -62,13 +64,13 @@ final class JoinSubqueries implements Rule {
     List<Correlation> correlations = subquery.correlations();
     List<BoundExpression> tests = Expressions.map(
         Expressions.conjunctsOf(subquery.test()), test -> Correlation.resolve(test, correlations));
-    return Decorrelation.of(exists ? bare(body) : body, correlations)
-        .flatMap(inner -> {
-          List<BoundExpression> all = Expressions.concat(tests, inner.conditions());
-          return all.stream().anyMatch(one -> Equalities.between(one, outer, inner.rows()).isPresent())
-              ? Optional.of(Join.of(kind, outer, inner.rows(), Expressions.allOf(all), List.of()))
-              : Optional.empty();
-        });
+    return Decorrelation.of(exists ? bare(body) : body, correlations).flatMap(inner -> {
+      List<BoundExpression> all = Expressions.concat(tests, inner.conditions());
+      return all.stream()
+              .anyMatch(one -> Equalities.between(one, outer, inner.rows()).isPresent())
+          ? Optional.of(Join.of(kind, outer, inner.rows(), Expressions.allOf(all), List.of()))
+          : Optional.empty();
+    });
   }
 
   /** Without the steps that cannot change whether there is a row. */

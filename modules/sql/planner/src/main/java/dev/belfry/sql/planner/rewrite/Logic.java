@@ -42,7 +42,9 @@ final class Logic {
     List<BoundExpression> flat = new ArrayList<>();
     for (BoundExpression operand : operands) {
       flat.addAll(
-          operand instanceof Construct same && same.form() == form ? same.operands() : List.of(operand));
+          operand instanceof Construct same && same.form() == form
+              ? same.operands()
+              : List.of(operand));
     }
     if (flat.size() <= 1) {
       return flat.isEmpty() ? Constant.of(BOOL, form == Form.AND) : flat.get(0);

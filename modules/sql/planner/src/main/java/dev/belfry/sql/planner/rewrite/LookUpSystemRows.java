@@ -11,10 +11,13 @@ import java.util.Optional;
 final class LookUpSystemRows implements Rule {
   @Override
   public Optional<Plan> apply(Plan step, StatementCatalog catalog) {
-    if (!(step instanceof Filter filter && filter.input() instanceof SystemScan scan) || scan.lookup() != null) {
+    if (!(step instanceof Filter filter && filter.input() instanceof SystemScan scan)
+        || scan.lookup() != null) {
       return Optional.empty();
     }
-    return scan.byKeyIn(Expressions.conjunctsOf(filter.condition()), value -> Expressions.isFixed(value) && Conditions.isCheap(value))
+    return scan.byKeyIn(
+            Expressions.conjunctsOf(filter.condition()),
+            value -> Expressions.isFixed(value) && Conditions.isCheap(value))
         .map(narrow -> new Filter(narrow, filter.condition()));
   }
 }

@@ -39,7 +39,8 @@ public record PruneColumns(boolean narrows) {
     Set<Variable> read = Expressions.variablesOf(step.expressions());
     read.addAll(wanted);
     if (step instanceof TableScan scan) {
-      return new TableScan(scan.table(), scan.conditions(), scan.filter(), only(scan.outputs(), read));
+      return new TableScan(
+          scan.table(), scan.conditions(), scan.filter(), only(scan.outputs(), read));
     } else if (step instanceof SystemScan scan) {
       return new SystemScan(scan.source(), scan.lookup(), only(scan.outputs(), read));
     } else if (step instanceof Compute compute && compute.values().isEmpty()) {

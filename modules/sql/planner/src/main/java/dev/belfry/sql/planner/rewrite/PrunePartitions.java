@@ -32,23 +32,30 @@ final class PrunePartitions implements Rule {
     }
     Map<Long, PartitionMap> maps = new HashMap<>();
     List<Branch> kept = append.branches().stream()
-        .filter(branch -> !(branch.plan() instanceof TableScan scan) || mayHaveRows(scan, maps, catalog))
+        .filter(branch ->
+            !(branch.plan() instanceof TableScan scan) || mayHaveRows(scan, maps, catalog))
         .toList();
     kept = kept.isEmpty() ? append.branches().subList(0, 1) : kept;
     if (kept.size() == 1 && kept.get(0).columns().equals(append.outputs())) {
       return Optional.of(kept.get(0).plan()); // whose indexes can then serve a join or an order
     }
-    return kept.size() == append.branches().size() ? Optional.empty() : Optional.of(new Append(kept, append.outputs()));
+    return kept.size() == append.branches().size()
+        ? Optional.empty()
+        : Optional.of(new Append(kept, append.outputs()));
   }
 
-  private static boolean mayHaveRows(TableScan scan, Map<Long, PartitionMap> maps, StatementCatalog catalog) {
+  private static boolean mayHaveRows(
+      TableScan scan, Map<Long, PartitionMap> maps, StatementCatalog catalog) {
     ReadTransaction reader = catalog.reader();
-    PartitionBound bound = PartitionBound.of(reader, reader.oidOf(scan.table().table())).orElse(null);
+    PartitionBound bound =
+        PartitionBound.of(reader, reader.oidOf(scan.table().table())).orElse(null);
     for (; bound != null; bound = PartitionBound.of(reader, bound.parentOid()).orElse(null)) {
-      PartitionMap map = maps.computeIfAbsent(bound.parentOid(), oid -> PartitionMap.of(oid, catalog).orElseThrow());
+      PartitionMap map = maps.computeIfAbsent(
+          bound.parentOid(), oid -> PartitionMap.of(oid, catalog).orElseThrow());
       Variable first = scan.table().columns().get(map.position(0));
       for (ScanCondition condition : scan.conditions()) {
-        if (condition.columns().equals(List.of(first)) && !admits(map, bound.tableOid(), condition)) {
+        if (condition.columns().equals(List.of(first))
+            && !admits(map, bound.tableOid(), condition)) {
           return false;
         }
       }
@@ -71,11 +78,14 @@ final class PrunePartitions implements Rule {
     });
   }
 
-  private static boolean admits(PartitionMap map, long partition, Condition.Operator operator, Object value) {
+  private static boolean admits(
+      PartitionMap map, long partition, Condition.Operator operator, Object value) {
     return switch (operator) {
-      case EQUAL -> map.types().size() == 1
-          ? map.route(Arrays.asList(value)) == partition
-          : map.beyond(value, true, true).contains(partition) && map.beyond(value, false, true).contains(partition);
+      case EQUAL ->
+        map.types().size() == 1
+            ? map.route(Arrays.asList(value)) == partition
+            : map.beyond(value, true, true).contains(partition)
+                && map.beyond(value, false, true).contains(partition);
       case BELOW -> map.beyond(value, true, false).contains(partition);
       case AT_MOST -> map.beyond(value, true, true).contains(partition);
       case ABOVE -> map.beyond(value, false, false).contains(partition);

@@ -15,7 +15,9 @@ import java.util.Optional;
 final class RaiseCompute implements Rule {
   @Override
   public Optional<Plan> apply(Plan step, StatementCatalog catalog) {
-    if (step instanceof Sort sort && sort.input() instanceof Compute compute && mayRise(compute, sort)) {
+    if (step instanceof Sort sort
+        && sort.input() instanceof Compute compute
+        && mayRise(compute, sort)) {
       return Optional.of(new Compute(new Sort(compute.input(), sort.keys()), compute.values()));
     }
     if (!(step instanceof Join join) || join.kind() == JoinKind.FULL) {
@@ -29,7 +31,8 @@ final class RaiseCompute implements Rule {
             && join.lateral().isEmpty()
             && join.right() instanceof Compute right
             && mayRise(right, join)
-        ? Optional.of(new Compute(join.on(join.left(), right.input(), join.condition()), right.values()))
+        ? Optional.of(
+            new Compute(join.on(join.left(), right.input(), join.condition()), right.values()))
         : Optional.empty();
   }
 

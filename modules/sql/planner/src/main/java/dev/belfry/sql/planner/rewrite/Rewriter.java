@@ -13,9 +13,16 @@ import java.util.Optional;
 public record Rewriter(StatementCatalog catalog, PlanningContext context) {
   private static final ImmutableList<Rule> JOINING =
       ImmutableList.of(new JoinSubqueries(), new DecorrelateLateral());
+
   private List<Rule> placing() {
-    return List.of(new RaiseCompute(), new MergeFilterIntoScan(), new LookUpSystemRows(), new UseHiddenColumns(context), new ExtractScanConditions(), new PrunePartitions(),
-      new DropPinnedSortKeys());
+    return List.of(
+        new RaiseCompute(),
+        new MergeFilterIntoScan(),
+        new LookUpSystemRows(),
+        new UseHiddenColumns(context),
+        new ExtractScanConditions(),
+        new PrunePartitions(),
+        new DropPinnedSortKeys());
   }
 
   /** {@code read} has the variables that are wanted of it. */
@@ -39,7 +46,9 @@ public record Rewriter(StatementCatalog catalog, PlanningContext context) {
 
   /** A rule changes a step and its inputs, and leaves what is below those. */
   private Plan settle(Plan step) {
-    return firstOf(placing(), step).map(better -> settle(better.mapInputs(this::settle))).orElse(step);
+    return firstOf(placing(), step)
+        .map(better -> settle(better.mapInputs(this::settle)))
+        .orElse(step);
   }
 
   private Optional<Plan> firstOf(List<Rule> rules, Plan step) {

@@ -25,14 +25,20 @@ import java.util.Set;
 record UseHiddenColumns(PlanningContext context) implements Rule {
   @Override
   public Optional<Plan> apply(Plan step, StatementCatalog catalog) {
-    if (!(step instanceof TableScan scan) || scan.filter() == null || scan.table().computed().isEmpty()) {
+    if (!(step instanceof TableScan scan)
+        || scan.filter() == null
+        || scan.table().computed().isEmpty()) {
       return Optional.empty();
     }
     List<BoundExpression> before = Expressions.conjunctsOf(scan.filter());
     List<BoundExpression> conjuncts = new ArrayList<>(before);
-    Implication known = new Implication(scan.conjuncts(), constant -> Boolean.TRUE.equals(context.evaluate(constant)));
+    Implication known = new Implication(
+        scan.conjuncts(), constant -> Boolean.TRUE.equals(context.evaluate(constant)));
     Map<Variable, BoundExpression> values = new HashMap<>();
-    scan.table().computed().forEach(hidden -> values.put(hidden.variable(), new FoldConstants(context).fold(hidden.expression())));
+    scan.table()
+        .computed()
+        .forEach(hidden ->
+            values.put(hidden.variable(), new FoldConstants(context).fold(hidden.expression())));
     for (Index index : scan.table().indexes()) {
       Variable flag = index.condition().map(scan.table()::variableOf).orElse(null);
       if (flag != null && !known.given().contains(flag) && !conjuncts.contains(flag)) {
@@ -45,7 +51,8 @@ record UseHiddenColumns(PlanningContext context) implements Rule {
         Variable column = scan.table().variableOf(key.column());
         BoundExpression value = values.get(column);
         if (value != null && Expressions.readsRow(value)) {
-          conjuncts.replaceAll(conjunct -> Expressions.replace(conjunct, part -> part.equals(value) ? column : null));
+          conjuncts.replaceAll(conjunct ->
+              Expressions.replace(conjunct, part -> part.equals(value) ? column : null));
         }
       }
     }
@@ -53,6 +60,7 @@ record UseHiddenColumns(PlanningContext context) implements Rule {
     outputs.addAll(Expressions.variablesOf(conjuncts));
     return conjuncts.equals(before)
         ? Optional.empty()
-        : Optional.of(new TableScan(scan.table(), scan.conditions(), Expressions.allOf(conjuncts), List.copyOf(outputs)));
+        : Optional.of(new TableScan(
+            scan.table(), scan.conditions(), Expressions.allOf(conjuncts), List.copyOf(outputs)));
   }
 }

@@ -43,7 +43,8 @@ public final class Types {
   public static final SqlType REGCLASS = new OidType("regclass", 2205, 2210, Kind.RELATION);
   public static final SqlType REGTYPE = new OidType("regtype", 2206, 2211, Kind.TYPE);
   public static final SqlType REGPROC = new OidType("regproc", 24, 1008, Kind.ROUTINE);
-  public static final SqlType REGPROCEDURE = new OidType("regprocedure", 2202, 2207, Kind.SIGNATURE);
+  public static final SqlType REGPROCEDURE =
+      new OidType("regprocedure", 2202, 2207, Kind.SIGNATURE);
   public static final SqlType REGNAMESPACE = new OidType("regnamespace", 4089, 4090, Kind.SCHEMA);
   public static final SqlType REGROLE = new OidType("regrole", 4096, 4097, Kind.ROLE);
 

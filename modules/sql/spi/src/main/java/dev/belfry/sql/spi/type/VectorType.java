@@ -13,7 +13,10 @@ final class VectorType extends ArrayType {
   @Override
   public Object parse(String text, int modifier, TextContext context) {
     Elements items = new Elements(this, text.length());
-    com.google.common.base.Splitter.on(' ').omitEmptyStrings().split(text).forEach(item -> items.add(element.parse(item, context)));
+    com.google.common.base.Splitter.on(' ')
+        .omitEmptyStrings()
+        .split(text)
+        .forEach(item -> items.add(element.parse(item, context)));
     return SqlArray.of(items.list, new int[] {items.list.size()}, new int[] {0});
   }
 
@@ -24,7 +27,10 @@ final class VectorType extends ArrayType {
 
   @Override
   public String format(Object value, TextContext context) {
-    return ((List<?>) value).stream().map(item -> item == null ? "0" : element.format(item, context)).collect(joining(" "));
+    return ((List<?>) value)
+        .stream()
+            .map(item -> item == null ? "0" : element.format(item, context))
+            .collect(joining(" "));
   }
 
   @Override
