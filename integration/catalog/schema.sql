@@ -1,4 +1,5 @@
 -- One of each kind of object that Belfry has.
+SET client_min_messages = warning;
 CREATE SCHEMA lib;
 CREATE TYPE lib.state AS ENUM ('shelved', 'lent');
 CREATE TYPE lib.place AS (room text, shelf int);
@@ -8,6 +9,7 @@ CREATE TABLE lib.author (id serial PRIMARY KEY, name varchar(80) NOT NULL UNIQUE
 CREATE TABLE lib.book (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   author int NOT NULL REFERENCES lib.author ON DELETE CASCADE,
+  gone int,
   title text NOT NULL DEFAULT 'untitled',
   printed lib.year,
   state lib.state DEFAULT 'shelved',
@@ -16,8 +18,10 @@ CREATE TABLE lib.book (
   price numeric(8, 2) CHECK (price >= 0),
   doubled numeric GENERATED ALWAYS AS (price * 2) STORED,
   added timestamptz DEFAULT now());
+ALTER TABLE lib.book DROP gone;
 CREATE INDEX book_title ON lib.book (lower(title));
 CREATE INDEX book_lent ON lib.book (author, added DESC) INCLUDE (price) WHERE state = 'lent';
+CREATE INDEX author_tags ON lib.author (id, name varchar_pattern_ops);
 CREATE TABLE lib.loan (book bigint, day date, PRIMARY KEY (book, day)) PARTITION BY RANGE (day);
 CREATE TABLE lib.loan_old PARTITION OF lib.loan FOR VALUES FROM (MINVALUE) TO ('2020-01-01');
 CREATE TABLE lib.loan_rest PARTITION OF lib.loan DEFAULT;

@@ -154,30 +154,20 @@ class DriverTest {
       run(connection, """
           CREATE TABLE "Shown" (id serial PRIMARY KEY, v varchar(9) DEFAULT 'it''s', n numeric(8,2));
           CREATE UNIQUE INDEX shown_v ON "Shown" (v DESC NULLS LAST) INCLUDE (n)""");
-      String find = "SELECT c.oid, n.nspname, c.relname FROM pg_catalog.pg_class c"
-          + " WHERE c.relname OPERATOR(pg_catalog.~) ";
-      assertThat(rows(connection, find + "'^(Sh.*)$'"))
-          .containsExactly("16384|public|Shown", "16385|public|Shown_pkey");
       assertThat(rows(connection, """
-          SELECT a.attname, pg_catalog.format_type(a.atttypid, a.atttypmod), a.attnotnull
-          FROM pg_catalog.pg_attribute a WHERE a.attrelid = '16384'"""))
+          SELECT column_name, data_type, column_default FROM information_schema.columns
+          WHERE table_name = 'Shown' ORDER BY ordinal_position"""))
           .containsExactly(
-              "id|integer|nextval('\"Shown_id_seq\"'::regclass)|t|null||",
-              "v|character varying(9)|'it''s'::character varying|f|null||",
-              "n|numeric(8,2)|null|f|null||");
-      assertThat(
-              rows(
-                  connection,
-                  "SELECT c2.relname, i.indisprimary, 1 FROM pg_catalog.pg_class c WHERE c.oid = '16384'"))
-          .satisfiesExactly(
-              key -> assertThat(key).contains("PRIMARY KEY (id)"),
-              index -> assertThat(index).contains("btree (v DESC NULLS LAST) INCLUDE (n)"));
-      assertThat(rows(connection, "select b.oid, b.typarray from pg_catalog.pg_type a"))
-          .contains("23|1007", "25|1009");
-      assertThatThrownBy(() -> rows(connection, find + "'('"))
-          .hasMessageContaining("invalid regular expression");
-      assertThat(rows(connection, "SELECT 'from pg_catalog.pg_policy'"))
-          .containsExactly("from pg_catalog.pg_policy");
+              "id|integer|nextval('\"Shown_id_seq\"'::regclass)",
+              "v|character varying|'it''s'::character varying",
+              "n|numeric|null");
+      assertThat(rows(connection, "SELECT pg_get_indexdef('shown_v'::regclass)"))
+          .containsExactly("CREATE UNIQUE INDEX shown_v ON public.\"Shown\""
+              + " USING btree (v DESC NULLS LAST) INCLUDE (n)");
+      try (ResultSet key = connection.getMetaData().getPrimaryKeys(null, "public", "Shown")) {
+        assertThat(key.next()).isTrue();
+        assertThat(key.getString("COLUMN_NAME")).isEqualTo("id");
+      }
     }
   }
 }

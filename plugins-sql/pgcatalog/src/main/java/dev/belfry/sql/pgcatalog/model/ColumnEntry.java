@@ -6,6 +6,7 @@ import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.PrintedSql;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.ValueSource;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,16 @@ public record ColumnEntry(
     int modifier,
     boolean isRequired,
     @Nullable Column<?> stored) {
+  static ColumnEntry dropped(RelationEntry relation, int number) {
+    String name = "........pg.dropped." + number + "........";
+    return new ColumnEntry(relation, number, name, Types.VOID, SqlType.NO_MODIFIER, false, null);
+  }
+
+  /** No column that exists can be of that type. */
+  public boolean isDropped() {
+    return type == Types.VOID;
+  }
+
   /** That of its default, and of its NOT NULL. */
   public long partOid() {
     return PartOids.of(relation.oid(), number);
@@ -96,7 +107,7 @@ public record ColumnEntry(
       return sequence()
           .map(sequence -> "nextval(" + Literals.quoted(sequence.spelling()) + "::regclass)");
     } else if (stored.defaultsToNow()) {
-      return Optional.of("now()");
+      return Optional.of(DomainType.erased(type) == Types.DATE ? "CURRENT_DATE" : "now()");
     }
     return stored.defaultValue().map(DomainType.erased(type)::fromEngine).map(this::literal);
   }

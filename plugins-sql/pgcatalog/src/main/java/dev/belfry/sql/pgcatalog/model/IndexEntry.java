@@ -9,9 +9,11 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SortKey;
 import dev.belfry.sql.catalog.PrintedSql;
 import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +49,12 @@ public final class IndexEntry extends RelationEntry {
   @Override
   List<ColumnEntry> describeColumns() {
     List<RowType.Field> fields = new ArrayList<>();
+    for (int number : index.keys().isEmpty() ? allColumns() : List.<Integer>of()) {
+      fields.add(table
+          .column(number)
+          .map(column -> new RowType.Field(column.name(), column.type(), column.modifier()))
+          .orElse(new RowType.Field("expr", Types.TEXT)));
+    }
     for (Column<?> column : stored()) {
       SqlType type = inventory.catalog().typeOf(column);
       String name = expressionOf(column)
@@ -86,11 +94,13 @@ public final class IndexEntry extends RelationEntry {
 
   /** The numbers of its table's columns, with 0 for an expression. */
   public List<Integer> allColumns() {
-    return stored().stream().map(column -> Math.max(0, table.numberOf(column))).toList();
+    return index.keys().isEmpty()
+        ? writtenKeys().stream().map(this::numberOfPlain).toList()
+        : stored().stream().map(column -> Math.max(0, table.numberOf(column))).toList();
   }
 
   public List<Integer> keyColumns() {
-    return allColumns().subList(0, index.keys().size());
+    return index.keys().isEmpty() ? allColumns() : allColumns().subList(0, index.keys().size());
   }
 
   public List<TypeEntry> keyTypes() {
@@ -122,13 +132,8 @@ public final class IndexEntry extends RelationEntry {
   /** The CREATE INDEX that would make it. */
   public String definition(boolean pretty) {
     List<String> keys = new ArrayList<>();
-    RuleDefinition.IndexMethod written = written().orElse(null);
-    for (int i = 0;
-        written != null && index.keys().isEmpty() && i < written.keys().size();
-        i++) {
-      String text = table.print(written.keys().get(i), null).text(pretty);
-      keys.add(
-          (isCall(text) || text.matches("\\w+|\"[^\"]+\"") ? text : "(" + text + ")") + classAt(i));
+    while (index.keys().isEmpty() && keys.size() < writtenKeys().size()) {
+      keys.add(columnDefinition(keys.size(), pretty) + classAt(keys.size()));
     }
     for (SortKey key : index.keys()) {
       String nulls = key.isNullsFirst() == key.isDescending()
@@ -149,6 +154,11 @@ public final class IndexEntry extends RelationEntry {
 
   /** A column's name or expression, counted from 0. */
   public String columnDefinition(int position, boolean pretty) {
+    if (index.keys().isEmpty()) {
+      StoredExpression key = writtenKeys().get(position);
+      String text = table.print(key, null).text(pretty);
+      return numberOfPlain(key) > 0 || isCall(text) ? text : "(" + text + ")";
+    }
     Column<?> column = stored().get(position);
     return expressionOf(column)
         .map(sql -> sql.text(pretty))
@@ -189,6 +199,18 @@ public final class IndexEntry extends RelationEntry {
         .filter(RuleDefinition.IndexMethod.class::isInstance)
         .map(RuleDefinition.IndexMethod.class::cast)
         .findAny();
+  }
+
+  /** An index that holds nothing, such as one USING gin, has no other keys. */
+  private List<StoredExpression> writtenKeys() {
+    return written().map(RuleDefinition.IndexMethod::keys).orElse(List.of());
+  }
+
+  /** The number of the column that a key is, or 0 if it is more than a column. */
+  private int numberOfPlain(StoredExpression key) {
+    boolean isPlain = key.columns().size() == 1
+        && table.print(key, null).plain().equals(table.columnList(key.columns()));
+    return isPlain ? key.columns().get(0) : 0;
   }
 
   private String classAt(int position) {

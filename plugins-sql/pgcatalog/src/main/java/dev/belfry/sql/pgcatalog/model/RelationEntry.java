@@ -97,6 +97,18 @@ public abstract class RelationEntry implements Entry {
     return columns;
   }
 
+  /** Its columns, and one for each number between theirs that a dropped column had. */
+  public final List<ColumnEntry> columnsWithDropped() {
+    List<ColumnEntry> all = new ArrayList<>();
+    for (ColumnEntry column : columns()) {
+      while (all.size() + 1 < column.number()) {
+        all.add(ColumnEntry.dropped(this, all.size() + 1));
+      }
+      all.add(column);
+    }
+    return all;
+  }
+
   public final Optional<ColumnEntry> column(int number) {
     return columns().stream().filter(column -> column.number() == number).findAny();
   }

@@ -88,10 +88,11 @@ final class RelationRows {
   }
 
   static Rows<ColumnEntry> attributes() {
-    return Rows.<ColumnEntry>ofRelations("attrelid", 10, relation -> relation.columns().stream())
+    return Rows.<ColumnEntry>ofRelations("attrelid", 10, one -> one.columnsWithDropped().stream())
         .with("attrelid", column -> column.relation().oid())
         .with("attname", ColumnEntry::name)
-        .with("atttypid", column -> column.type().oid())
+        .with("atttypid", column -> column.isDropped() ? 0 : column.type().oid())
+        .with("attisdropped", ColumnEntry::isDropped)
         .with("attlen", column -> column.typeEntry().length())
         .with("attnum", ColumnEntry::number)
         .with("atttypmod", ColumnEntry::modifier)
