@@ -89,7 +89,7 @@ public final class Binder {
   final Map<String, Query> viewQueries = new HashMap<>(0);
   final Set<Long> viewsBeingBound = new HashSet<>(0);
   int viewDepth;
-  private final Map<Source, CatalogObject> relations = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Source, CatalogObject> relations = new IdentityHashMap<>(2);
 
   /** Whether nothing that is bound will be run. */
   private boolean onlyDefines;

@@ -37,7 +37,7 @@ final class SourceDeparser {
   private final Layout out;
   private final boolean pretty;
   private final Map<Source, CatalogObject> relations;
-  private final Map<Source, String> aliases = new IdentityHashMap<>();
+  private final IdentityHashMap<Source, String> aliases = new IdentityHashMap<>();
   private final Map<Variable, String> columnNames = new HashMap<>();
   private final Map<Integer, Cte> ctes = new HashMap<>();
   private Set<String> taken = new HashSet<>();
