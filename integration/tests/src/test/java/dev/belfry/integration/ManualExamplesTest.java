@@ -35,7 +35,6 @@ class ManualExamplesTest {
   /** Up to a semicolon that is not between dollar quotes. */
   private static final String STATEMENT = "(?s)((?:\\$\\$.*?\\$\\$|[^;$]+|\\$)+)";
 
-
   @TempDir
   Path folder;
 
@@ -92,7 +91,8 @@ class ManualExamplesTest {
       sql.query("CREATE CHANNEL order_changes FOR TABLE orders");
       sql.query("INSERT INTO orders SELECT n, 'eu', 100 * n FROM generate_series(1, 41) n");
       // One at a time, as psql sends them.
-      for (String statement : matches(STATEMENT, example.code().replaceAll("--.*", "").strip())) {
+      for (String statement :
+          matches(STATEMENT, example.code().replaceAll("--.*", "").strip())) {
         assertThatCode(() -> sql.query(statement)).as(statement).doesNotThrowAnyException();
       }
     }

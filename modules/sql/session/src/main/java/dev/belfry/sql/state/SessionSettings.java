@@ -175,10 +175,10 @@ public final class SessionSettings {
       all.add(new Introspection.SettingState(
           setting.spelling,
           get(setting),
-          defaults.getOrDefault(setting, setting.defaultValue),
+          defaults.getOrDefault(setting.spelling, setting.defaultValue),
           setting.defaultValue,
           setting.isFixed(),
-          state.current().containsKey(setting) ? "session" : "default",
+          state.current().containsKey(setting.spelling) ? "session" : "default",
           ""));
     }
     Report engine = belfry.management().settings();

@@ -100,7 +100,9 @@ public final class IndexEntry extends RelationEntry {
   }
 
   public List<Integer> keyColumns() {
-    return index.keys().isEmpty() ? allColumns() : allColumns().subList(0, index.keys().size());
+    return index.keys().isEmpty()
+        ? allColumns()
+        : allColumns().subList(0, index.keys().size());
   }
 
   public List<TypeEntry> keyTypes() {
