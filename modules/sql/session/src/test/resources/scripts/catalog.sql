@@ -19,3 +19,7 @@ SELECT age FROM t ORDER BY id
 > age int4
 > 1
 > 4
+SET lock_timeout = '3s'
+SELECT source FROM pg_settings WHERE name = 'lock_timeout'
+> source text
+> session

@@ -159,6 +159,24 @@ class RightsTest extends SqlTestBase {
   }
 
   @Test
+  void noViewOfTheCatalogShowsWhatAnotherUserHasStoredOrSaid() {
+    run("UPDATE secret SET word = 'hushed'; SELECT setval('counter', 31337421); ANALYZE");
+    run("CREATE USER bob PASSWORD 'hushed'; PREPARE said AS SELECT 'hushed'");
+    List<String> views = run(
+        eve,
+        "SELECT oid::regclass FROM pg_class WHERE relkind IN ('r', 'v')"
+            + " AND relnamespace::regnamespace::text IN ('pg_catalog', 'information_schema')");
+    assertThat(views).contains("pg_stat_activity", "pg_sequences", "information_schema.columns");
+    for (String view : views) {
+      assertThat(run(eve, "TABLE " + view))
+          .as(view)
+          .noneMatch(row -> row.matches("(?s).*(hushed|31337421|SCRAM-SHA-256\\$).*"));
+    }
+    assertThat(run(eve, "SELECT 1 FROM information_schema.columns WHERE table_name = 'secret'"))
+        .isEmpty();
+  }
+
+  @Test
   void aPreparedStatementFollowsItsUsersRights() {
     run("CREATE ROLE readers; GRANT SELECT ON secret TO readers; GRANT readers TO eve");
     run(eve, "PREPARE p AS SELECT word FROM secret WHERE id = 1");

@@ -2,6 +2,7 @@ package dev.belfry.sql.pgcatalog.relation;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.pgcatalog.model.Entry;
 import dev.belfry.sql.pgcatalog.model.Inventory;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -156,9 +158,11 @@ public final class Rows<T> {
     if (value != null) {
       return item -> ColumnValue.as(type, value.apply(item, inventory), inventory.context());
     }
-    Object blank = shape.required().contains(column.name())
-        ? ColumnValue.blank(type, inventory.context())
-        : null;
-    return item -> blank;
+    if (!shape.required().contains(column.name())) {
+      return item -> null;
+    }
+    // Not before a row needs it: some types of the empty relations have no blank.
+    Supplier<Object> blank = Suppliers.memoize(() -> ColumnValue.blank(type, inventory.context()));
+    return item -> blank.get();
   }
 }
