@@ -23,3 +23,7 @@ SET lock_timeout = '3s'
 SELECT source FROM pg_settings WHERE name = 'lock_timeout'
 > source text
 > session
+CREATE VIEW v AS SELECT id FROM t
+SELECT pg_get_ruledef(oid) LIKE 'CREATE RULE "_RETURN" AS%ON SELECT TO %v DO INSTEAD  SELECT id%FROM t;' AS whole FROM pg_rewrite WHERE ev_class = 'v'::regclass
+> whole bool
+> t

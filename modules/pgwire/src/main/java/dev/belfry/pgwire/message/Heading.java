@@ -7,6 +7,4 @@ public record Heading(String name, WireType type, int modifier) {
   public static Heading of(ResultColumn column) {
     return new Heading(column.name(), WireType.of(column.type()), column.modifier());
   }
-
-  /** The column whose type prints its values. */
 }

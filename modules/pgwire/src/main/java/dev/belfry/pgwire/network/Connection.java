@@ -51,7 +51,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean unframed;
   private @Nullable BelfryException lastWords;
 
-  private Connection(Server server, Channel channel, Framer framer, SqlSession sql, String user) {
+  private Connection(Server server, Channel channel, Framer framer, SqlSession sql) {
     this.server = server;
     this.channel = channel;
     this.framer = framer;
@@ -72,7 +72,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     SqlSession sql = SqlSession.open(server.belfry, startup.database(), startup.user());
     try {
       startup.settings().forEach(sql::setDefault);
-      Connection connection = new Connection(server, channel, framer, sql, startup.user());
+      Connection connection = new Connection(server, channel, framer, sql);
       server.connections.add(connection);
       return connection;
     } catch (RuntimeException e) {

@@ -23,7 +23,6 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -129,7 +128,7 @@ public final class Importer {
     } else {
       checkAgreement(existing, mapping);
     }
-    Map<Field, ColumnParser<?>> parsers = new IdentityHashMap<>();
+    IdentityHashMap<Field, ColumnParser<?>> parsers = new IdentityHashMap<>();
     for (Field field : fields) {
       if (field.format.type() == Type.CUSTOM) {
         parsers.put(field, ColumnParser.of(transaction, table.column(field.name)));

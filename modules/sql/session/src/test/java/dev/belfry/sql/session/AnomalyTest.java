@@ -236,6 +236,7 @@ class AnomalyTest extends SqlTestBase {
     return graph;
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding only makes transactions overlap more often.
   private void work(
       String level, Random random, AtomicInteger ids, AtomicInteger left, Queue<Done> history) {
     SqlSession session = SqlSession.open(belfry, "belfry");

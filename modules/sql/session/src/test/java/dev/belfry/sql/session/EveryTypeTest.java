@@ -33,13 +33,13 @@ class EveryTypeTest extends SqlTestBase {
   private static final int DAMAGED_TEXTS = 400;
   private static final int MAX_VALUES = 40;
   private static final String DAMAGE = "0123456789-+.:,\"\\{}[]()= eT\u0001é";
-  private static final List<String> SAMPLES = List.of(("""
+  private static final List<String> SAMPLES = List.of("""
       t|f|0|-0|1|-1|-16|-17|200|201|255|256|-32768|2147483647|-9223372036854775808|1.0|1.00|-1.5|\
       -1.55|0.001|1e30|-1e30|NaN|Infinity|-Infinity||a|a |ab|NULL|a,b|"|\\\\|é|😀|\\x00|\\x0001|\\x01|\
       2024-02-29|0044-03-15 BC|2024-02-29 13:45:00.5+02|13:45:00|24:00:00|12:45:00-01|1 day|1 mon|\
       30 days|-1 day 25:00|a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11|00000000-0000-0000-0000-000000000001|\
       null|true|"a"|[]|[1]|[1, [2.0]]|{}|{"a": 1}|{"a": 1.0, "b": {"c": null}}|$.a|$[*] ? (@ > 1)|\
-      low|high|(1,low,{a})|(1.0,low,"{a,""b c""}")|(,high,)|(,,)|(1,,{})""").split("\\|", -1));
+      low|high|(1,low,{a})|(1.0,low,"{a,""b c""}")|(,high,)|(,,)|(1,,{})""".split("\\|", -1));
 
   private final Random random = new Random(SEED);
 

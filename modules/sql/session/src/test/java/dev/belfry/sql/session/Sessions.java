@@ -17,7 +17,7 @@ final class Sessions {
     CompletableFuture<List<String>> answer = CompletableFuture.supplyAsync(
         () -> SqlTestBase.answer(session, statement), task -> new Thread(task).start());
     while (!answer.isDone() && !isWaiting(belfry, session)) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     return answer;
   }

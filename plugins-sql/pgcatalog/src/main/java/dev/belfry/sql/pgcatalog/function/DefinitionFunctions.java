@@ -77,6 +77,19 @@ public final class DefinitionFunctions {
     return pgGetViewdef(context.names().oidOf(ObjectNames.Kind.RELATION, name), pretty, context);
   }
 
+  /** The only rules are those that stand for views, and each has its view's OID. */
+  @SqlFunction
+  static @Nullable String pgGetRuledef(
+      @OfType("oid") long oid, @Default("false") boolean pretty, CallContext context) {
+    return Inventory.find(
+        context,
+        inventory -> inventory
+            .relation(oid)
+            .flatMap(view -> view.queryText()
+                .map(query -> "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO %s DO INSTEAD %s"
+                    .formatted(inventory.qualified(view), query.text(pretty)))));
+  }
+
   @SqlFunction
   static @Nullable String pgGetPartkeydef(@OfType("oid") long oid, CallContext context) {
     return Inventory.find(
@@ -164,8 +177,8 @@ public final class DefinitionFunctions {
             .map(PrintedSql::plain));
   }
 
-  /** Belfry has no extended statistics and no rules, so no OID is that of one. */
-  @SqlFunction({"pg_get_statisticsobjdef", "pg_get_statisticsobjdef_columns", "pg_get_ruledef"})
+  /** Belfry has no extended statistics, so no OID is that of any. */
+  @SqlFunction({"pg_get_statisticsobjdef", "pg_get_statisticsobjdef_columns"})
   static @Nullable String ofAbsentFeature(
       @OfType("oid") long oid, @Default("false") boolean pretty) {
     return null;
