@@ -19,6 +19,8 @@ const press = (name) => page.getByRole('button', { name, exact: true }).press('E
 const see = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 async function run(sql) {
+  await page.getByLabel('Query').waitFor();
+  await page.waitForLoadState(); // The field is there before the script that hears its keys.
   await page.getByLabel('Query').fill(sql);
   await page.keyboard.press('Control+Enter');
 }
