@@ -78,6 +78,8 @@ class BoundariesTest {
   @Test
   void builtInSqlExtensionsReachOnlyWhatAnyBundleCan() throws IOException {
     List<Path> extensions = jars().stream()
+        // It describes the catalog stage, and is checked as a stage below.
+        .filter(jar -> !jar.endsWith("belfry-sql-pgcatalog.jar"))
         .filter(jar -> module(jar).provides().stream()
             .anyMatch(provides -> provides.service().startsWith(SQL_SPI)))
         .toList();
@@ -92,6 +94,7 @@ class BoundariesTest {
     "spi, api",
     "syntax, api|sql.spi",
     "catalog, api|slots|sql.(spi|syntax)",
+    "pgcatalog, api|sql.(spi|syntax|catalog)",
     "planner, api|sql.(spi|syntax|catalog)",
     "executor, api|sql.(spi|syntax|catalog|planner)"
   })
