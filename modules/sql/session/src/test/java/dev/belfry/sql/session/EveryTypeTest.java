@@ -41,6 +41,10 @@ class EveryTypeTest extends SqlTestBase {
       null|true|"a"|[]|[1]|[1, [2.0]]|{}|{"a": 1}|{"a": 1.0, "b": {"c": null}}|$.a|$[*] ? (@ > 1)|\
       low|high|(1,low,{a})|(1.0,low,"{a,""b c""}")|(,high,)|(,,)|(1,,{})""".split("\\|", -1));
 
+  /** They describe the database itself, and are read only from their texts. */
+  private static final List<String> SYSTEM_TYPES =
+      List.of("tid", "xid", "pg_lsn", "aclitem", "pg_node_tree");
+
   private final Random random = new Random(SEED);
 
   @Test
@@ -53,7 +57,7 @@ class EveryTypeTest extends SqlTestBase {
         result -> result.columns().forEach(column -> types.add(column.type())));
     types.removeIf(type -> type.element().isPresent()
         || type.category() == SqlType.Category.PSEUDO
-        || type.name().equals("tid") // which has only its text
+        || SYSTEM_TYPES.contains(type.name())
         || type == Types.RECORD);
     run("BEGIN");
     for (SqlType type : types) {
