@@ -65,6 +65,7 @@
     <module>modules/sql/session</module>
 
     <!-- The ways in -->
+    <module>modules/protocol</module>
     <module>modules/pgwire</module>
     <module>modules/shell</module>
     <module>modules/console</module>
@@ -271,6 +272,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-pgwire</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-protocol</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

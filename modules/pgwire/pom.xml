@@ -29,6 +29,10 @@
       <artifactId>belfry-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-protocol</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
     </dependency>

@@ -1,6 +1,7 @@
 /** A gateway that speaks PostgreSQL's protocol. */
 module dev.belfry.pgwire {
   requires transitive dev.belfry.api;
+  requires dev.belfry.protocol;
   requires dev.belfry.sql;
   requires com.google.common;
   requires io.netty.buffer;

@@ -14,7 +14,9 @@ module dev.belfry.sql {
   exports dev.belfry.sql.api;
   exports dev.belfry.sql.session to
       dev.belfry.console,
+      dev.belfry.jdbc,
       dev.belfry.pgwire,
+      dev.belfry.protocol,
       dev.belfry.shell;
   exports dev.belfry.sql.user to
       dev.belfry.console,

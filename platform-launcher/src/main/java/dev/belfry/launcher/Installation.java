@@ -18,7 +18,7 @@ final class Installation {
    * console need OSGi.
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
-      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|pgwire|(index|queue|registry|relay|scan|sql)-.+))?"
+      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|protocol|pgwire|(index|queue|registry|relay|scan|sql)-.+))?"
           + "|guava|failureaccess|jackson-core|jnats|bcprov-.+|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}

@@ -124,13 +124,14 @@ class BoundariesTest {
       strings = {
         "belfry-relay-nats.jar",
         "belfry-shell.jar",
+        "belfry-protocol.jar",
         "belfry-pgwire.jar",
         "belfry-console.jar"
       })
   void frontEndReachesOnlyApiAndSql(String jar) throws IOException {
     assertThat(reached(Launch.BUNDLES.resolve(jar)))
         .contains(API)
-        .allMatch(name -> name.equals(API) || name.startsWith("dev.belfry.sql"));
+        .allMatch(name -> name.matches("dev.belfry.(api|sql.*|protocol.*)"));
   }
 
   /** Belfry's modules and packages that the jar requires, imports or refers to, besides its own. */

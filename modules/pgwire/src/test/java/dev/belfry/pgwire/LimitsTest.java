@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LimitsTest {
   /** Looked up, so that a change of its name fails the tests that wait for it. */
   private static final Class<?> PORTAL =
-      requireNonNull(Class.forName(Gateway.class.getModule(), "dev.belfry.pgwire.protocol.Portal"));
+      requireNonNull(Class.forName(Gateway.class.getModule(), "dev.belfry.protocol.Portal"));
 
   @TempDir
   Path directory;

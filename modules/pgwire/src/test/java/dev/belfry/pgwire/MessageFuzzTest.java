@@ -8,16 +8,15 @@ import com.google.common.primitives.Bytes;
 import dev.belfry.api.BelfryException;
 import dev.belfry.pgwire.access.Scram;
 import dev.belfry.pgwire.access.Verifier;
-import dev.belfry.pgwire.message.Frame;
-import dev.belfry.pgwire.message.Framer;
-import dev.belfry.pgwire.message.Opening;
-import dev.belfry.pgwire.message.Request;
-import dev.belfry.pgwire.message.WireType;
+import dev.belfry.protocol.message.Frame;
+import dev.belfry.protocol.message.Framer;
+import dev.belfry.protocol.message.Opening;
+import dev.belfry.protocol.message.Request;
+import dev.belfry.protocol.message.WireType;
 import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -47,10 +46,10 @@ public class MessageFuzzTest {
     Framer framer = new Framer(1 << 30);
     framer.enter(PHASES.get(Math.floorMod(input[0], PHASES.size())));
     Decoder decoder = new Decoder(input[0] < 0);
-    ByteBuf all = Unpooled.wrappedBuffer(input).skipBytes(2);
+    int pieceBytes = 1 + (input[1] & 0xFF);
     try {
-      while (all.isReadable()) {
-        ByteBuf piece = all.readSlice(Math.min(all.readableBytes(), 1 + (input[1] & 0xFF)));
+      for (int at = 2; at < input.length; at += pieceBytes) {
+        ByteBuffer piece = ByteBuffer.wrap(input, at, Math.min(input.length - at, pieceBytes));
         for (Frame frame = framer.next(piece); frame != null; frame = framer.next(piece)) {
           decoder.decode(frame);
         }

@@ -3,20 +3,21 @@ package dev.belfry.pgwire.network;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Session;
 import dev.belfry.pgwire.access.Secrets;
-import dev.belfry.pgwire.message.Frame;
-import dev.belfry.pgwire.message.Framer;
-import dev.belfry.pgwire.message.Opening;
-import dev.belfry.pgwire.message.Refusal;
-import dev.belfry.pgwire.message.Replies;
-import dev.belfry.pgwire.protocol.Conversation;
-import dev.belfry.pgwire.protocol.Inbox;
-import dev.belfry.pgwire.protocol.Pause;
+import dev.belfry.protocol.message.Frame;
+import dev.belfry.protocol.message.Framer;
+import dev.belfry.protocol.message.Opening;
+import dev.belfry.protocol.message.Refusal;
+import dev.belfry.protocol.message.Replies;
+import dev.belfry.protocol.Conversation;
+import dev.belfry.protocol.Inbox;
+import dev.belfry.protocol.Pause;
 import dev.belfry.sql.session.SqlSession;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.round = server.roundOf(channel);
     session.reserve("a connection").grow(OWN_BYTES);
     framer.useMemory(session.reserve("a message"));
-    this.out = new Replies(channel.alloc(), session.reserve("a reply"));
+    this.out = new Replies(session.reserve("a reply"));
     this.unsent = new UnsentOutput(channel, session.reserve("unsent replies"), this::advanceSoon);
     this.inbox = new Inbox(
         session.reserve("requests that wait their turn"),
@@ -156,8 +157,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private void read(ByteBuf bytes) {
     try {
+      ByteBuffer unread = bytes.nioBuffer();
       Frame frame;
-      while (!ending && (frame = framer.next(bytes)) != null) {
+      while (!ending && (frame = framer.next(unread)) != null) {
         inbox.add(frame);
       }
       if (inbox.isFull()) {

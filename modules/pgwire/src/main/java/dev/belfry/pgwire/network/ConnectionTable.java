@@ -2,7 +2,7 @@ package dev.belfry.pgwire.network;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.api.BelfryException;
-import dev.belfry.pgwire.message.Refusal;
+import dev.belfry.protocol.message.Refusal;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

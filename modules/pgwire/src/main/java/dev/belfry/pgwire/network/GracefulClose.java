@@ -2,9 +2,10 @@ package dev.belfry.pgwire.network;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 
 /** Closes a socket after its last words, which a client that does not read cannot hold up. */
@@ -14,8 +15,8 @@ final class GracefulClose {
 
   private GracefulClose() {}
 
-  static void say(Channel channel, ByteBuf words) {
-    channel.writeAndFlush(words).addListener(ChannelFutureListener.CLOSE);
+  static void say(Channel channel, ByteBuffer words) {
+    channel.writeAndFlush(Unpooled.wrappedBuffer(words)).addListener(ChannelFutureListener.CLOSE);
     closeSoon(channel);
   }
 
@@ -23,8 +24,8 @@ final class GracefulClose {
    * For a client that may be in the middle of sending. Closing on unread bytes would reset the
    * connection, and the client would see that instead of the words.
    */
-  static void sayAndLinger(Channel channel, ByteBuf words) {
-    channel.writeAndFlush(words);
+  static void sayAndLinger(Channel channel, ByteBuffer words) {
+    channel.writeAndFlush(Unpooled.wrappedBuffer(words));
     channel.config().setAutoRead(true);
     closeSoon(channel);
   }

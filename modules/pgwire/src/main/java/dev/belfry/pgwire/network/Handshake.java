@@ -8,18 +8,19 @@ import dev.belfry.pgwire.access.Scram;
 import dev.belfry.pgwire.access.Secrets;
 import dev.belfry.pgwire.access.Tls;
 import dev.belfry.pgwire.access.Verifier;
-import dev.belfry.pgwire.message.Frame;
-import dev.belfry.pgwire.message.Framer;
-import dev.belfry.pgwire.message.Opening;
-import dev.belfry.pgwire.message.Refusal;
-import dev.belfry.pgwire.message.Replies;
-import dev.belfry.pgwire.message.Replies.Authentication;
+import dev.belfry.protocol.message.Frame;
+import dev.belfry.protocol.message.Framer;
+import dev.belfry.protocol.message.Opening;
+import dev.belfry.protocol.message.Refusal;
+import dev.belfry.protocol.message.Replies;
+import dev.belfry.protocol.message.Replies.Authentication;
 import dev.belfry.sql.user.Users;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Queue;
@@ -54,7 +55,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
     this.server = server;
     this.channel = channel;
     this.framer = new Framer(server.options.maxMessageBytes());
-    this.out = new Replies(channel.alloc(), server.belfry.memory().reserve("a login"));
+    this.out = new Replies(server.belfry.memory().reserve("a login"));
   }
 
   @Override
@@ -85,7 +86,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
   public void handlerRemoved(ChannelHandlerContext context) {
     over = true;
     discardUnread();
-    out.take().release();
+    out.take();
     if (deadline != null) {
       deadline.cancel(false);
       server.connections.releaseStranger();
@@ -95,8 +96,10 @@ final class Handshake extends ChannelInboundHandlerAdapter {
   private void readOn() {
     try {
       while (!over && !awaitingChore && !unread.isEmpty()) {
-        Frame frame = framer.next(unread.element());
-        if (!unread.element().isReadable()) {
+        ByteBuf first = unread.element();
+        ByteBuffer bytes = first.nioBuffer();
+        Frame frame = framer.next(bytes);
+        if (!first.skipBytes(first.readableBytes() - bytes.remaining()).isReadable()) {
           unread.remove().release();
         }
         if (frame != null) {
@@ -162,14 +165,14 @@ final class Handshake extends ChannelInboundHandlerAdapter {
           scram =
               new Scram(user, verifier, tls == null ? null : tls.certificateHash(), Secrets.text());
           out.authentication(Authentication.SASL, scram.mechanisms());
-          channel.writeAndFlush(out.take());
+          channel.writeAndFlush(Unpooled.wrappedBuffer(out.take()));
         });
   }
 
   private void authenticate(Scram exchange, Frame frame) {
     if (!exchange.hasChallenged()) {
       out.authentication(Authentication.SASL_CONTINUE, exchange.challenge(frame));
-      channel.writeAndFlush(out.take());
+      channel.writeAndFlush(Unpooled.wrappedBuffer(out.take()));
       return;
     }
     out.authentication(Authentication.SASL_FINAL, exchange.verify(frame));
@@ -184,7 +187,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
       connection.endNow();
       return;
     }
-    channel.write(out.take());
+    channel.write(Unpooled.wrappedBuffer(out.take()));
     Queue<ByteBuf> early = new ArrayDeque<>(unread);
     unread.clear();
     channel.pipeline().replace(this, null, connection);

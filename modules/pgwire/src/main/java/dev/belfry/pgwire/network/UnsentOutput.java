@@ -1,9 +1,10 @@
 package dev.belfry.pgwire.network;
 
 import dev.belfry.api.Reservation;
-import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import java.nio.ByteBuffer;
 
 /** Writes to a socket, and answers to the memory budget for what the socket has not taken yet. */
 final class UnsentOutput {
@@ -25,9 +26,9 @@ final class UnsentOutput {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket.
-  void write(ByteBuf bytes) {
+  void write(ByteBuffer bytes) {
     int heldBytes = bytes.capacity();
-    ChannelFuture written = channel.writeAndFlush(bytes);
+    ChannelFuture written = channel.writeAndFlush(Unpooled.wrappedBuffer(bytes));
     if (!written.isDone()) {
       if (!memory.tryGrow(heldBytes)) {
         memory.overdraw(heldBytes);

@@ -1,6 +1,6 @@
 /**
  * Sockets and threads: accepts clients, authenticates them, and gives each connection's
- * {@link dev.belfry.pgwire.protocol.Conversation} a thread whenever it has something to do.
+ * {@link dev.belfry.protocol.Conversation} a thread whenever it has something to do.
  *
  * <p><b>One turn at a time.</b> A conversation is not thread-safe. It runs in turns, on its event
  * loop or on a worker, and only the event loop starts a turn or learns that one has ended. Each

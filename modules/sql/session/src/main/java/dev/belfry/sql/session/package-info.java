@@ -2,7 +2,9 @@
  * SQL in the steps of PostgreSQL's protocol, for the gateway, the shell and the console alone:
  * applications use {@code dev.belfry.sql.api}. Start at {@link dev.belfry.sql.session.SqlSession}.
  */
-@Export(attribute = "x-friends:='dev.belfry.console,dev.belfry.pgwire,dev.belfry.shell'")
+@Export(
+    attribute = "x-friends:='dev.belfry.console,dev.belfry.jdbc,dev.belfry.pgwire,"
+        + "dev.belfry.protocol,dev.belfry.shell'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.session;

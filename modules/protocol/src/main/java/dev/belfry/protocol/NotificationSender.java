@@ -1,8 +1,8 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
-import dev.belfry.pgwire.message.Replies;
+import dev.belfry.protocol.message.Replies;
 import dev.belfry.sql.session.SqlSession;
 import java.util.List;
 

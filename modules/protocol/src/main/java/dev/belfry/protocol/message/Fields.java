@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 /** Why a conversation cannot go on. Running it again too soon only gives the same answer. */
 public enum Pause {

@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

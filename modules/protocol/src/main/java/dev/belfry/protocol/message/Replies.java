@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,10 +11,7 @@ import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.spi.type.Types;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +30,6 @@ public final class Replies {
   /** A message may quote a value of any length. */
   private static final int MAX_MESSAGE_CHARS = 8 << 10;
 
-  private static final int FIRST_BYTES = 512;
   private static final int NULL_LENGTH = -1;
 
   /** The messages without fields. */
@@ -67,9 +63,8 @@ public final class Replies {
     }
   }
 
-  private final ByteBufAllocator allocator;
   private final Reservation memory;
-  private ByteBuf out = Unpooled.EMPTY_BUFFER;
+  private final ReplyBuffer out = new ReplyBuffer();
 
   /** The length of the complete messages. */
   private int complete;
@@ -79,8 +74,7 @@ public final class Replies {
   /** Whether the memory budget had no room for the buffer, which must then not grow further. */
   private boolean cramped;
 
-  public Replies(ByteBufAllocator allocator, Reservation memory) {
-    this.allocator = allocator;
+  public Replies(Reservation memory) {
     this.memory = memory;
   }
 
@@ -106,10 +100,9 @@ public final class Replies {
     urgent = complete > 0;
   }
 
-  /** Hands over what has been gathered, for the caller to send or release. */
-  public ByteBuf take() {
-    ByteBuf taken = out.writerIndex(complete);
-    out = Unpooled.EMPTY_BUFFER;
+  /** Hands over what has been gathered, for the caller to send. */
+  public ByteBuffer take() {
+    ByteBuffer taken = out.truncate(complete).take(complete >= FULL_BYTES && !urgent && !cramped);
     complete = 0;
     urgent = false;
     cramped = false;
@@ -121,7 +114,7 @@ public final class Replies {
 
   public void authentication(Authentication step, String data) {
     begin('R').writeInt(step.code);
-    ByteBufUtil.writeUtf8(out, data);
+    out.writeUtf8(data);
     end();
   }
 
@@ -259,7 +252,7 @@ public final class Replies {
 
   /** Fails if a field would take the buffer well past full, and the budget has no room for that. */
   private void reserveFor(int fieldBytes) {
-    long length = (long) out.writerIndex() + fieldBytes;
+    long length = (long) out.length() + fieldBytes;
     boolean large = length > 2 * FULL_BYTES || fieldBytes > 2 * UNRESERVED_BYTES;
     if (large && length > memory.bytes()) {
       memory.resize(2 * length); // A buffer at most doubles when it grows.
@@ -305,20 +298,17 @@ public final class Replies {
 
   /** Java can publish and name with U+0000, which here would end the text early. */
   private void text(String text) {
-    ByteBufUtil.writeUtf8(out, text.replace('\0', '\uFFFD'));
+    out.writeUtf8(text.replace('\0', '\uFFFD'));
     out.writeByte(0);
   }
 
-  private ByteBuf begin(char type) {
-    if (out.capacity() == 0) {
-      out = allocator.ioBuffer(FIRST_BYTES);
-    }
-    return out.writerIndex(complete).writeByte(type).writeInt(0);
+  private ReplyBuffer begin(char type) {
+    return out.truncate(complete).writeByte(type).writeInt(0);
   }
 
   private void end() {
-    out.setInt(complete + 1, out.writerIndex() - complete - 1);
-    complete = out.writerIndex();
+    out.setInt(complete + 1, out.length() - complete - 1);
+    complete = out.length();
     if (complete > UNRESERVED_BYTES && complete > memory.bytes()) {
       long missing = out.capacity() - memory.bytes();
       if (!memory.tryGrow(missing)) {

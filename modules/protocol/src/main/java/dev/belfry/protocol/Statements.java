@@ -1,13 +1,13 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import com.google.common.collect.Sets;
 import dev.belfry.api.Reservation;
-import dev.belfry.pgwire.message.Formats;
-import dev.belfry.pgwire.message.Heading;
-import dev.belfry.pgwire.message.Refusal;
-import dev.belfry.pgwire.message.Replies.Signal;
-import dev.belfry.pgwire.message.Request;
-import dev.belfry.pgwire.message.WireType;
+import dev.belfry.protocol.message.Formats;
+import dev.belfry.protocol.message.Heading;
+import dev.belfry.protocol.message.Refusal;
+import dev.belfry.protocol.message.Replies.Signal;
+import dev.belfry.protocol.message.Request;
+import dev.belfry.protocol.message.WireType;
 import dev.belfry.sql.session.NamedStatements;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.Result;

@@ -1,8 +1,8 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Reservation;
-import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -57,19 +57,19 @@ public final class Framer {
    * Reads up to the end of the next frame; null if {@code in} runs out first. After a failure the
    * stream cannot be read further.
    */
-  public @Nullable Frame next(ByteBuf in) {
+  public @Nullable Frame next(ByteBuffer in) {
     if (!readHeader(in)) {
       return null;
     }
     int size = length - Integer.BYTES;
-    int arrived = Math.min(size - filled, in.readableBytes());
+    int arrived = Math.min(size - filled, in.remaining());
     if (refusal == null && filled + arrived > body.length) {
       grow((int) Math.min(size, Math.max(filled + arrived, 2L * filled)));
     }
     if (refusal == null) {
-      in.readBytes(body, filled, arrived);
+      in.get(body, filled, arrived);
     } else {
-      in.skipBytes(arrived);
+      in.position(in.position() + arrived);
     }
     filled += arrived;
     if (filled < size) {
@@ -103,16 +103,16 @@ public final class Framer {
     }
   }
 
-  private boolean readHeader(ByteBuf in) {
-    if (headerBytes == 0 && in.isReadable()) {
-      type = phase == Phase.OPENING ? Frame.UNTYPED : (char) in.readUnsignedByte();
+  private boolean readHeader(ByteBuffer in) {
+    if (headerBytes == 0 && in.hasRemaining()) {
+      type = phase == Phase.OPENING ? Frame.UNTYPED : (char) (in.get() & 0xFF);
       headerBytes = 1;
     }
     while (headerBytes <= Integer.BYTES) {
-      if (!in.isReadable()) {
+      if (!in.hasRemaining()) {
         return false;
       }
-      length = (length << Byte.SIZE) | in.readUnsignedByte();
+      length = (length << Byte.SIZE) | (in.get() & 0xFF);
       headerBytes++;
     }
     int limit = limit();

@@ -1,10 +1,10 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import org.slf4j.LoggerFactory;
 
-/** A failure that arises in the gateway, with PostgreSQL's SQLSTATE for it. */
+/** A failure that arises in the protocol, with PostgreSQL's SQLSTATE for it. */
 public enum Refusal {
   PROTOCOL_VIOLATION("08P01"),
   NOT_SUPPORTED(SqlState.NOT_SUPPORTED),
@@ -42,7 +42,7 @@ public enum Refusal {
     if (failure instanceof BelfryException known) {
       return known;
     }
-    LoggerFactory.getLogger("dev.belfry.pgwire").error("a request failed", failure);
+    LoggerFactory.getLogger("dev.belfry.protocol").error("a request failed", failure);
     return failure instanceof OutOfMemoryError
         ? OUT_OF_MEMORY.because("the server ran out of memory: " + failure.getMessage())
         : new BelfryException(SqlState.INTERNAL_ERROR, "internal error: " + failure, failure);

@@ -1,11 +1,11 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import dev.belfry.pgwire.message.Frame;
-import dev.belfry.pgwire.message.Refusal;
-import dev.belfry.pgwire.message.Replies;
-import dev.belfry.pgwire.message.Request;
+import dev.belfry.protocol.message.Frame;
+import dev.belfry.protocol.message.Refusal;
+import dev.belfry.protocol.message.Replies;
+import dev.belfry.protocol.message.Request;
 import dev.belfry.sql.session.SqlSession;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

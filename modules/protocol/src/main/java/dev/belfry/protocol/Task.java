@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import dev.belfry.api.Reservation;
-import dev.belfry.pgwire.message.Frame;
+import dev.belfry.protocol.message.Frame;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,7 +1,7 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import dev.belfry.api.StatementScope;
-import dev.belfry.pgwire.message.Replies;
+import dev.belfry.protocol.message.Replies;
 import dev.belfry.sql.session.SqlSession;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -1,12 +1,12 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.pgwire.message.Formats;
-import dev.belfry.pgwire.message.Frame;
-import dev.belfry.pgwire.message.Refusal;
-import dev.belfry.pgwire.message.Replies.Signal;
-import dev.belfry.pgwire.message.Request;
+import dev.belfry.protocol.message.Formats;
+import dev.belfry.protocol.message.Frame;
+import dev.belfry.protocol.message.Refusal;
+import dev.belfry.protocol.message.Replies.Signal;
+import dev.belfry.protocol.message.Request;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.Result;
 import dev.belfry.sql.spi.type.TextContext;

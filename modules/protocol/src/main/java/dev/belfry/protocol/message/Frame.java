@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 import dev.belfry.api.BelfryException;
 import org.jspecify.annotations.Nullable;

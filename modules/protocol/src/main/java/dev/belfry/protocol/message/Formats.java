@@ -1,4 +1,4 @@
-package dev.belfry.pgwire.message;
+package dev.belfry.protocol.message;
 
 /** Which of some values are binary and which text. One code stands for all; none means text. */
 public final class Formats {

@@ -1,8 +1,8 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
-import dev.belfry.pgwire.message.Formats;
-import dev.belfry.pgwire.message.Heading;
-import dev.belfry.pgwire.message.WireType;
+import dev.belfry.protocol.message.Formats;
+import dev.belfry.protocol.message.Heading;
+import dev.belfry.protocol.message.WireType;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.ResultColumn;
 import dev.belfry.sql.session.SqlStatement;

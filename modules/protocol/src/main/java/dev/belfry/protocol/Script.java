@@ -1,11 +1,11 @@
-package dev.belfry.pgwire.protocol;
+package dev.belfry.protocol;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.belfry.api.BelfryException;
-import dev.belfry.pgwire.message.Heading;
+import dev.belfry.protocol.message.Heading;
 import dev.belfry.sql.session.SqlStatement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
