@@ -69,4 +69,12 @@ public interface Database extends Transactional {
   /** Listens to a channel and {@linkplain Listener#subscribe subscribes}, until that ends. */
   Subscription subscribe(
       String channel, Executor executor, Consumer<? super Notification> callback);
+
+  /**
+   * Starts a tracker, which watches no table yet and which the caller closes.
+   *
+   * @param onChange runs when there has come to be something to take, and need not run again before
+   *     that is taken. It runs on a committing thread, so it must only wake another.
+   */
+  ChangeTracker track(Runnable onChange);
 }

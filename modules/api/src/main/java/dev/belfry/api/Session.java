@@ -21,6 +21,19 @@ public interface Session extends Transactional, AutoCloseable {
   /** Receives what this session listens to. Closing it closes the session. */
   Listener listener();
 
+  /** Has the listener also give what a source makes, in place of any earlier source. */
+  void attach(NotificationSource source);
+
+  /** Tells the listener that its source may have something new. Any thread may call this. */
+  void wakeListener();
+
+  /**
+   * Begins a transaction that sees just a snapshot, its definitions included. It is for code that
+   * takes a {@link WriteTransaction} but only reads: a commit fails with
+   * {@link SqlState#READ_ONLY_TRANSACTION}.
+   */
+  WriteTransaction beginAt(DatabaseSnapshot snapshot);
+
   /** Sets the text by which operators know this session. */
   void setLabel(String label);
 

@@ -84,7 +84,8 @@ public final class Engine implements Belfry {
 
     Sessions sessions = new Sessions(
         this,
-        new TransactionResources(index::lease, scanner, directory, settings, memory),
+        new TransactionResources(
+            index::lease, index.trackers, scanner, directory, settings, memory),
         hub,
         SessionOptions.of(settings),
         index::latest);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Notification;
+import dev.belfry.api.NotificationSource;
 import dev.belfry.api.SqlState;
 import dev.belfry.notify.Dispatcher.Claim;
 import dev.belfry.notify.roster.ListenerPosition;
@@ -64,6 +65,9 @@ final class Inbox extends ListenerPosition {
 
   private long fetchedEnd;
 
+  /** The session's source and the queue take turns, so that neither starves. */
+  private boolean isSourcesTurn;
+
   Inbox(NotifySession session) {
     super(session.databaseId);
     this.session = session;
@@ -99,12 +103,19 @@ final class Inbox extends ListenerPosition {
       while (batch.size() < max && hasFetched()) {
         batch.add(nextFetched());
       }
-      Replays replays = channels.replays();
-      if (replays == null) {
-        read(batch, max, maxBytes);
-      } else {
-        readWithReplays(replays, batch, max, maxBytes);
+      if (isSourcesTurn) {
+        takeFromSource(batch, max, maxBytes);
       }
+      if (!isSourcesTurn || batch.isEmpty()) {
+        Replays replays = channels.replays();
+        if (replays == null) {
+          read(batch, max, maxBytes);
+        } else {
+          readWithReplays(replays, batch, max, maxBytes);
+        }
+        takeFromSource(batch, batch.isEmpty() ? max : 0, maxBytes);
+      }
+      isSourcesTurn = !isSourcesTurn && session.source() != null;
     } finally {
       unlock();
     }
@@ -121,6 +132,22 @@ final class Inbox extends ListenerPosition {
       Notification next = replays.nextFetched();
       batch.add(next);
       bytes += next.payloadLength();
+    }
+  }
+
+  private void takeFromSource(List<Notification> batch, int max, int maxBytes) {
+    NotificationSource source = session.source();
+    if (source == null) {
+      return;
+    }
+    Notification next;
+    for (long bytes = 0;
+        batch.size() < max && bytes < maxBytes && (next = source.next()) != null; ) {
+      batch.add(next);
+      bytes += next.payloadLength();
+    }
+    if (source.hasNext()) {
+      wakeUp.markDue();
     }
   }
 
@@ -145,13 +172,28 @@ final class Inbox extends ListenerPosition {
         wakeUp.markDue();
         heldBack = true;
       } else {
-        next = fetchNext();
+        next = fetchInTurn();
       }
     } finally {
       unlock();
     }
     if (heldBack) {
       wakeUp.signalIfDue(); // The transaction may have ended just before the signal was marked due.
+    }
+    return next;
+  }
+
+  private @Nullable Notification fetchInTurn() {
+    NotificationSource source = session.source();
+    if (source == null) {
+      return fetchNext();
+    }
+    isSourcesTurn = !isSourcesTurn;
+    Notification next = isSourcesTurn ? source.next() : null;
+    next = next == null ? fetchNext() : next;
+    next = next == null ? source.next() : next;
+    if (source.hasNext()) {
+      wakeUp.markDue();
     }
     return next;
   }

@@ -3,6 +3,7 @@ package dev.belfry.notify;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
+import dev.belfry.api.NotificationSource;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Subscription;
@@ -35,6 +36,7 @@ public final class NotifySession implements AutoCloseable {
 
   private volatile boolean inTransaction;
   private volatile boolean closed;
+  private volatile @Nullable NotificationSource source;
   private volatile boolean nonBlockingCallbacks;
   private @Nullable String warning;
 
@@ -75,6 +77,24 @@ public final class NotifySession implements AutoCloseable {
   public Subscription subscribeThenClose(
       Executor executor, Consumer<? super Notification> callback) {
     return sessionListener().subscribe(executor, callback, true);
+  }
+
+  /** See {@link dev.belfry.api.Session#attach}. */
+  public void attach(NotificationSource attached) {
+    source = attached;
+    if (closed) { // either this sees the close, or the close sees the source
+      attached.sessionClosed();
+    }
+    wakeListener();
+  }
+
+  public void wakeListener() {
+    inbox().wakeUp.signal();
+  }
+
+  @Nullable
+  NotificationSource source() {
+    return source;
   }
 
   /** Makes the listener give only the events of feeds, each with its image as its payload. */
@@ -144,6 +164,10 @@ public final class NotifySession implements AutoCloseable {
     SessionListener made = listener;
     if (made != null) {
       hub.dispatcher.end(made.inbox, closedError());
+    }
+    NotificationSource attached = source;
+    if (attached != null) {
+      attached.sessionClosed();
     }
   }
 

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Notification;
+import dev.belfry.api.NotificationSource;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Subscription;
 import java.time.Duration;
@@ -124,7 +127,11 @@ final class SessionListener implements Listener {
 
   @Override
   public Set<String> channels() {
-    return ImmutableSet.copyOf(inbox.channels.committed());
+    NotificationSource source = inbox.session.source();
+    return source == null
+        ? ImmutableSet.copyOf(inbox.channels.committed())
+        : ImmutableSortedSet.copyOf(
+            Iterables.concat(inbox.channels.committed(), source.channels()));
   }
 
   @Override

@@ -94,6 +94,10 @@ public final class Catalog implements Metadata {
     return databases().stream().filter(database -> database.name().equals(name)).findAny();
   }
 
+  public @Nullable DatabaseEntry findDatabase(long id) {
+    return databases.get(id);
+  }
+
   public DatabaseEntry database(long id) {
     return existing(databases.get(id));
   }

@@ -8,6 +8,7 @@ import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.CatalogFormat;
 import dev.belfry.engine.retain.ChannelSequencer;
+import dev.belfry.engine.track.Trackers;
 import dev.belfry.notify.NotifyHub;
 import dev.belfry.slots.ExclusiveLifecycle;
 import dev.belfry.slots.Lease;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class IndexSlot implements AutoCloseable {
   public static final String NAME = "index";
 
+  /** They outlive each storage. */
+  public final Trackers trackers;
+
   private final DataDirectory directory;
   private final Plugins plugins;
   private final StorageLifecycle lifecycle;
@@ -48,6 +52,7 @@ public final class IndexSlot implements AutoCloseable {
       NotifyHub hub) {
     this.directory = directory;
     this.plugins = plugins;
+    this.trackers = new Trackers(memory);
     lifecycle = new StorageLifecycle(first.name(), settings, memory, hub);
     slot = Slot.open(
         NAME, IndexPlugin.class, plugins, first.name(), settings.get(Slot.TIMEOUT), lifecycle);
@@ -175,7 +180,7 @@ public final class IndexSlot implements AutoCloseable {
             settings,
             memory,
             CatalogFormat::decode,
-            current -> new ChannelSequencer(hub, current));
+            trackers.around(current -> new ChannelSequencer(hub, current)));
       } catch (IOException e) {
         throw DiskErrors.failed("open " + directory.location(), e);
       }

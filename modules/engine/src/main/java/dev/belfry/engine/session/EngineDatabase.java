@@ -2,6 +2,7 @@ package dev.belfry.engine.session;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
+import dev.belfry.api.ChangeTracker;
 import dev.belfry.api.Channel;
 import dev.belfry.api.ChannelPattern;
 import dev.belfry.api.Column;
@@ -122,6 +123,11 @@ final class EngineDatabase implements Database {
       listening.close();
       throw e;
     }
+  }
+
+  @Override
+  public ChangeTracker track(Runnable onChange) {
+    return sessions.resources.track(id, onChange);
   }
 
   private Listener listening(Consumer<WriteTransaction> listens) {

@@ -5,9 +5,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
+import dev.belfry.api.DatabaseSnapshot;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.LockWait;
+import dev.belfry.api.NotificationSource;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.RuleEnforcer;
@@ -20,6 +22,7 @@ import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.lock.AdvisoryLocks;
 import dev.belfry.engine.lock.LockOwner;
 import dev.belfry.engine.memory.MemoryAccount;
+import dev.belfry.engine.track.HeldVersion;
 import dev.belfry.engine.transaction.Caller;
 import dev.belfry.engine.transaction.DrawnValues;
 import dev.belfry.engine.transaction.Workspace;
@@ -95,6 +98,16 @@ final class EngineSession implements Session, Caller, SessionOwner {
   @Override
   public Listener listener() {
     return notifications.listener();
+  }
+
+  @Override
+  public void attach(NotificationSource source) {
+    notifications.attach(source);
+  }
+
+  @Override
+  public void wakeListener() {
+    notifications.wakeListener();
   }
 
   @Override
@@ -218,6 +231,19 @@ final class EngineSession implements Session, Caller, SessionOwner {
   @Override
   public WriteTransaction beginWrite(Isolation isolation) {
     return begin(new EngineWriteTransaction(this, isolation));
+  }
+
+  @Override
+  public WriteTransaction beginAt(DatabaseSnapshot snapshot) {
+    EngineWriteTransaction begun =
+        begin(new EngineWriteTransaction(this, Isolation.REPEATABLE_READ));
+    try {
+      begun.pinTo((HeldVersion) snapshot);
+      return begun;
+    } catch (RuntimeException e) {
+      begun.close();
+      throw e;
+    }
   }
 
   /**

@@ -32,6 +32,7 @@ import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
 import dev.belfry.engine.catalog.LookupNames;
+import dev.belfry.engine.track.HeldVersion;
 import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.ColumnWriter;
@@ -65,11 +66,19 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   private @Nullable TablesWithRules ruled;
   private @Nullable EngineUncheckedWrites unchecked;
 
+  /** Whether it reads a snapshot that it was given, and so can keep nothing. */
+  private boolean pinned;
+
   /** Completes when an asynchronous commit has given everything back. */
   volatile @Nullable CompletableFuture<Void> released;
 
   EngineWriteTransaction(EngineSession session, Isolation isolation) {
     super(session, isolation);
+  }
+
+  void pinTo(HeldVersion snapshot) {
+    pinned = true;
+    guarded(() -> workspace().pinTo(snapshot));
   }
 
   // Rows
@@ -192,6 +201,11 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   /** Does what rules have put off. A failure ends the transaction. */
   void runDeferred() {
+    if (pinned) {
+      close();
+      throw new BelfryException(
+          SqlState.READ_ONLY_TRANSACTION, "a transaction that began at a snapshot cannot commit");
+    }
     DeferredWork work = deferred();
     if (work != null && work.isPending()) {
       try {
@@ -566,7 +580,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   boolean mayWrite() {
-    return true;
+    return !pinned;
   }
 
   @Override

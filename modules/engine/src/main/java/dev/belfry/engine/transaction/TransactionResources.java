@@ -1,11 +1,13 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.api.ChangeTracker;
 import dev.belfry.api.Reservation;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.engine.lock.LockTable;
 import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.memory.TemporarySpace;
+import dev.belfry.engine.track.Trackers;
 import dev.belfry.scan.Scanner;
 import dev.belfry.slots.Lease;
 import dev.belfry.spi.io.Directory;
@@ -44,15 +46,18 @@ public final class TransactionResources {
   public final TemporarySpace temporarySpace;
   private final Directory scratch;
   private final long sortBytes;
+  private final Trackers trackers;
 
   public TransactionResources(
       Supplier<Lease<Storage>> storage,
+      Trackers trackers,
       Scanner scanner,
       DataDirectory directory,
       Settings settings,
       HeapBudget memory)
       throws IOException {
     this.storage = storage;
+    this.trackers = trackers;
     this.scanner = scanner;
     this.budget = new TransactionMemory(settings.get(TransactionMemory.LIMIT));
     this.keyHistory = new KeyHistory(budget.limitBytes() / 4);
@@ -61,6 +66,10 @@ public final class TransactionResources {
     this.scratch = directory.scratch();
     this.temporarySpace = new TemporarySpace(scratch, settings.get(TemporarySpace.LIMIT));
     this.sortBytes = settings.get(SORT_MEMORY);
+  }
+
+  public ChangeTracker track(long databaseId, Runnable onChange) {
+    return trackers.open(databaseId, storage, onChange);
   }
 
   Sorter newSorter(Reservation reservation) {

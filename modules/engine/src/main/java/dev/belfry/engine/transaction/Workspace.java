@@ -20,6 +20,7 @@ import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.feed.FeedWriter;
 import dev.belfry.engine.lock.LockMode;
 import dev.belfry.engine.retain.NotifyParticipant;
+import dev.belfry.engine.track.HeldVersion;
 import dev.belfry.notify.StagedNotify;
 import dev.belfry.slots.Lease;
 import dev.belfry.slots.Slot;
@@ -190,6 +191,11 @@ public final class Workspace {
   /** Takes the snapshot of REPEATABLE READ now, without I/O or waiting. */
   public void fixSnapshot() {
     var unused = snapshot();
+  }
+
+  /** Makes a version the snapshot, before the first read. */
+  public void pinTo(HeldVersion held) {
+    snapshot = held.acquireFor(caller.databaseId(), storage());
   }
 
   /** The newest channels, with this transaction's own. Cheap enough to ask for each row. */

@@ -64,6 +64,11 @@ public final class Version extends RefCounted {
     return tree;
   }
 
+  /** The entries of a delta that the next commit will claim. Empty if it is not attached yet. */
+  public Tree entriesOf(Delta delta) {
+    return snapshot.tree(delta.deltaId());
+  }
+
   /** Every tree that the store must hold, besides the deltas. */
   Set<Long> treeIds() {
     return Sets.union(metadata.treeIds(), unclaimedTreeIds);
