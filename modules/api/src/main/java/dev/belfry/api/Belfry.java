@@ -22,13 +22,12 @@ public interface Belfry extends AutoCloseable {
    * class path or module path. Fails with {@link SqlState#IN_USE} if it is already open.
    */
   static Belfry open(Path directory, Settings settings) {
-    return ServiceLoader.load(Provider.class, Belfry.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(() -> new BelfryException(
-            SqlState.WRONG_STATE,
-            "no engine was found. Put belfry-engine on the class path or module path;"
-                + " under OSGi, use the Belfry service instead."))
-        .open(directory, settings);
+    return Provider.find().open(directory, settings);
+  }
+
+  /** Opens an empty engine that touches no disk, and whose data ends with it. */
+  static Belfry openInMemory() {
+    return MemoryDirectory.create().open(Settings.defaults());
   }
 
   /**
@@ -42,6 +41,22 @@ public interface Belfry extends AutoCloseable {
 
   /** Creates a database, durably. Fails with {@link SqlState#DUPLICATE_DATABASE}. */
   Database createDatabase(String name);
+
+  /**
+   * Creates a database as a copy of another, durably: its definitions, rows, sequences and retained
+   * channels as of one commit. The template stays in use meanwhile. An interrupt ends the copying
+   * with {@link SqlState#CANCELLED}.
+   */
+  default Database createDatabase(String name, String template) {
+    return createDatabase(name, template, () -> {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new BelfryException(SqlState.CANCELLED, "the copy was interrupted");
+      }
+    });
+  }
+
+  /** The same, calling {@code checkStop} now and then, which may throw to leave nothing behind. */
+  Database createDatabase(String name, String template, Runnable checkStop);
 
   /** Removes a database with its tables. Fails with {@link SqlState#IN_USE} if it has sessions. */
   void dropDatabase(String name);
@@ -62,10 +77,23 @@ public interface Belfry extends AutoCloseable {
   @Override
   void close();
 
-  /** How {@link #open} finds the engine. Applications do not use it. Thread-safe. */
+  /** How {@link #open} finds the engine. Under OSGi it is a service. Thread-safe. */
   @ProviderType
   interface Provider {
+    /** The one on the class path or module path. */
+    static Provider find() {
+      return ServiceLoader.load(Provider.class, Belfry.class.getClassLoader())
+          .findFirst()
+          .orElseThrow(() -> new BelfryException(
+              SqlState.WRONG_STATE,
+              "no engine was found. Put belfry-engine on the class path or module path;"
+                  + " under OSGi, use the Belfry service instead."));
+    }
+
     /** Does the work of {@link Belfry#open(Path, Settings)}. */
     Belfry open(Path directory, Settings settings);
+
+    /** Does the work of {@link MemoryDirectory#create}. */
+    MemoryDirectory createMemoryDirectory();
   }
 }

@@ -95,7 +95,7 @@ public final class Engine implements Belfry {
 
     SlotManagement swaps = new SlotManagement(directory, plugins, hub, scanSlot.slot, index);
     choices.requestedIndex().ifPresent(name -> index.use(name, share -> {}));
-    databases = new Databases(index, sessions);
+    databases = new Databases(index, sessions, memory);
     management = new EngineManagement(
         directory, settingsOwner, index, hub, sessions, swaps, new Components());
     TemporarySchemas.sweep(Catalog.of(index.latest()), this::database);
@@ -170,6 +170,12 @@ public final class Engine implements Belfry {
   @Override
   public Database createDatabase(String name) {
     databases.create(name);
+    return database(name);
+  }
+
+  @Override
+  public Database createDatabase(String name, String template, Runnable checkStop) {
+    databases.create(name, template, checkStop);
     return database(name);
   }
 

@@ -47,6 +47,12 @@ public final class EngineView implements Belfry {
   }
 
   @Override
+  public Database createDatabase(String name, String template, Runnable checkStop) {
+    databases.create(name, template, checkStop);
+    return database(name);
+  }
+
+  @Override
   public void dropDatabase(String name) {
     engine.dropDatabase(name);
   }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.catalog;
 
+import dev.belfry.api.CatalogObject;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropChannel;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
@@ -53,6 +54,9 @@ final class CatalogBuilder {
     if (step instanceof CreateDatabase create) {
       long id = create.databaseId();
       databases = databases.with(id, DatabaseEntry.empty(id, create.name()));
+      if (!create.isBare()) {
+        setObject(id, CatalogObject.PUBLIC_SCHEMA, ObjectRows.publicSchema(id));
+      }
       trees = trees.with(id, true);
     } else if (step instanceof DropDatabase drop) {
       dropDatabase(database(drop.databaseId()));

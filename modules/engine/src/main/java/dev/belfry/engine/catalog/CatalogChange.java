@@ -2,7 +2,12 @@ package dev.belfry.engine.catalog;
 
 /** One step from a catalog to the next. */
 public sealed interface CatalogChange {
-  record CreateDatabase(long databaseId, String name) implements CatalogChange {}
+  /** A bare one lacks even the schema {@code public}, since other steps bring all that it has. */
+  record CreateDatabase(long databaseId, String name, boolean isBare) implements CatalogChange {
+    public CreateDatabase(long databaseId, String name) {
+      this(databaseId, name, false);
+    }
+  }
 
   record DropDatabase(long databaseId) implements CatalogChange {}
 

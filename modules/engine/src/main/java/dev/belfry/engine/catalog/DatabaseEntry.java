@@ -30,7 +30,7 @@ public record DatabaseEntry(
         PersistentMap.empty(),
         OidSets.empty(),
         Channels.NONE,
-        DefinedObjects.NONE.with(ObjectRows.publicSchema(id)));
+        DefinedObjects.NONE);
   }
 
   /** The names of the tables that depend on an object. */

@@ -90,8 +90,8 @@ final class FirstFormat {
       sequences.add(
           CatalogRow.of(databaseId, oidOf(sequence.id()), entry.asObject(), DEFAULT_OWNER));
     });
-    TableIdentity identity =
-        new TableIdentity(CatalogObject.PUBLIC_SCHEMA, DEFAULT_OWNER, oidOf(treeId), rowIds);
+    TableIdentity identity = new TableIdentity(
+        oidOf(rowIds.id()), CatalogObject.PUBLIC_SCHEMA, DEFAULT_OWNER, oidOf(treeId), rowIds);
     return new TableEntry(identity, treeId, layout, indexes, serials);
   }
 

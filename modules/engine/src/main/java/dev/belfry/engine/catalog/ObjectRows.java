@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * database, schema   nothing
- * table              tree id (8), its primary index's OID (8), a {@link DefinitionFormat layout},
+ * table              tree id (8), its primary index's OID (8), its row ids' id (8),
+ *                    a {@link DefinitionFormat layout},
  *                    list of serial columns: number (4), sequence's OID (8)
  * index              tree id (8) and an index; nothing for a primary key
  * sequence           a {@link SequenceEntry}
@@ -95,7 +96,8 @@ public final class ObjectRows {
 
   static List<CatalogRow> of(CreateDatabase database) {
     long id = database.databaseId();
-    return List.of(database(id, database.name()), publicSchema(id));
+    CatalogRow own = database(id, database.name());
+    return database.isBare() ? List.of(own) : List.of(own, publicSchema(id));
   }
 
   static CatalogRow publicSchema(long databaseId) {
@@ -131,6 +133,7 @@ public final class ObjectRows {
         bytes.apply(out -> {
           out.writeLong(table.treeId());
           out.writeLong(table.primaryIndexOid());
+          out.writeLong(table.rowIds().id());
           DefinitionFormat.writeLayout(table.layout(), out);
           out.writeInt(table.serials().size());
           table.serials().forEach((number, sequenceOid) -> {
@@ -173,21 +176,20 @@ public final class ObjectRows {
   /** The steps that define what these rows do. A table's parts must be among them. */
   static List<CatalogChange> assemble(List<CatalogRow> rows) {
     List<CatalogChange> steps = new ArrayList<>();
-    ListMultimap<Long, CatalogRow> parts = ArrayListMultimap.create();
+    // By database and table, since the copies of a database share its OIDs.
+    ListMultimap<List<Long>, CatalogRow> parts = ArrayListMultimap.create();
     for (CatalogRow row : rows) {
       switch (row.kind()) {
-        case DATABASE -> {
-          steps.add(new CreateDatabase(row.databaseId(), row.name()));
-          // It has that schema only if a row says so.
-          steps.add(new CatalogChange.DropObject(row.databaseId(), PUBLIC_SCHEMA));
-        }
-        case INDEX -> parts.put(row.dependencies().get(0), row);
+        case DATABASE -> steps.add(new CreateDatabase(row.databaseId(), row.name(), true));
+        case INDEX -> parts.put(List.of(row.databaseId(), row.dependencies().get(0)), row);
         default -> {}
       }
     }
     for (CatalogRow row : rows) {
       switch (row.kind()) {
-        case TABLE -> steps.add(new PutTable(row.databaseId(), table(row, parts.get(row.oid()))));
+        case TABLE ->
+          steps.add(new PutTable(
+              row.databaseId(), table(row, parts.get(List.of(row.databaseId(), row.oid())))));
         case CHANNEL -> steps.add(new PutChannel(row.databaseId(), channel(row)));
         case DATABASE, INDEX -> {}
         default -> steps.add(new PutObject(row));
@@ -200,7 +202,7 @@ public final class ObjectRows {
     ByteArrayDataInput in = ByteStreams.newDataInput(row.definition());
     long treeId = in.readLong();
     TableIdentity identity = new TableIdentity(
-        row.schemaOid(), row.owner(), in.readLong(), new Sequence(row.oid() - FIRST_OID, 0));
+        row.oid(), row.schemaOid(), row.owner(), in.readLong(), new Sequence(in.readLong(), 0));
     TableLayout layout = DefinitionFormat.readLayout(in);
     Map<Integer, Long> serials = new HashMap<>();
     for (int left = in.readInt(); left > 0; left--) {

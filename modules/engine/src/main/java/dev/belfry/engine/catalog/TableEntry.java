@@ -51,8 +51,9 @@ public final class TableEntry {
         .allColumns()
         .forEach(column -> numbered.number(column.name(), plain.number(plain.position(column))));
     long treeId = objectIds.next();
+    Sequence rowIds = new Sequence(objectIds.next(), 0);
     TableIdentity identity = new TableIdentity(
-        schemaOid, owner, ObjectRows.oidOf(treeId), new Sequence(objectIds.next(), 0));
+        ObjectRows.oidOf(rowIds.id()), schemaOid, owner, ObjectRows.oidOf(treeId), rowIds);
     return new TableEntry(identity, treeId, TableLayout.of(numbered.build()), List.of(), Map.of());
   }
 
@@ -74,7 +75,7 @@ public final class TableEntry {
   }
 
   public TableEntry belongingTo(long schemaOid, String owner) {
-    TableIdentity moved = new TableIdentity(schemaOid, owner, primaryIndexOid(), rowIds());
+    TableIdentity moved = new TableIdentity(oid(), schemaOid, owner, primaryIndexOid(), rowIds());
     return new TableEntry(moved, treeId, layout, indexes, serials);
   }
 
@@ -92,6 +93,13 @@ public final class TableEntry {
     return new TableEntry(identity, objectIds.next(), layout, moved, serials);
   }
 
+  /** The same OIDs and definitions for another database, with trees and row ids of its own. */
+  TableEntry copy(Sequence objectIds) {
+    Sequence rowIds = new Sequence(objectIds.next(), rowIds().last());
+    TableIdentity own = new TableIdentity(oid(), schemaOid(), owner(), primaryIndexOid(), rowIds);
+    return new TableEntry(own, treeId, layout, indexes, serials).withNewTrees(objectIds);
+  }
+
   public TableEntry withIndex(IndexEntry added) {
     List<IndexEntry> all = new ArrayList<>(indexes);
     all.add(added);
@@ -104,9 +112,9 @@ public final class TableEntry {
     return new TableEntry(identity, treeId, layout, rest, serials);
   }
 
-  /** It is drawn from the sequence of row ids, which a table keeps for life. */
+  /** A table keeps it for life, and its copy in another database has it too. */
   public long oid() {
-    return ObjectRows.oidOf(rowIds().id());
+    return identity.oid();
   }
 
   /** Its own OID, and those of its indexes. */

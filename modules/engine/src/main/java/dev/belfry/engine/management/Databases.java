@@ -2,12 +2,14 @@ package dev.belfry.engine.management;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.CatalogChange;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
 import dev.belfry.engine.catalog.CatalogChanges;
+import dev.belfry.engine.catalog.CatalogCopy;
 import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.engine.catalog.Sequence;
 import dev.belfry.engine.plugins.IndexSlot;
@@ -16,6 +18,7 @@ import dev.belfry.engine.session.Sessions;
 import dev.belfry.storage.commit.Changes;
 import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Storage;
+import dev.belfry.storage.commit.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -27,10 +30,12 @@ public final class Databases {
 
   private final IndexSlot index;
   private final Sessions sessions;
+  private final MemoryBudget memory;
 
-  public Databases(IndexSlot index, Sessions sessions) {
+  public Databases(IndexSlot index, Sessions sessions, MemoryBudget memory) {
     this.index = index;
     this.sessions = sessions;
+    this.memory = memory;
   }
 
   public Database get(String name, SessionGroup group) {
@@ -46,12 +51,38 @@ public final class Databases {
   }
 
   public synchronized void create(String name) {
+    checkUnused(name);
+    commit(ids -> new CreateDatabase(ids.next(), name));
+  }
+
+  /** Copies the template as of one commit, while its sessions and all other databases go on. */
+  public void create(String name, String template, Runnable checkStop) {
+    checkUnused(name);
+    index.run(storage -> {
+      try (TreeCopies trees = new TreeCopies(storage, memory, checkStop)) {
+        CatalogCopy copy;
+        try (Version version = storage.acquire()) {
+          Catalog catalog = Catalog.of(version);
+          copy = new CatalogCopy(catalog, entry(catalog, template), name);
+          copy.trees().forEach((treeId, original) -> trees.add(treeId, version.tree(original)));
+        }
+        Changes changes = new Changes(copy.changes(), copy.sequences(), trees.logged);
+        Storage.Mode mode = new Storage.Mode(true, true, checkStop);
+        synchronized (this) {
+          checkUnused(name);
+          Storage.await(storage.commit(changes, trees.built, () -> null, mode));
+        }
+      }
+    });
+    TemporarySchemas.sweep(entry(name), get(name, new SessionGroup("")));
+  }
+
+  private void checkUnused(String name) {
     Database.checkName(name);
     if (Catalog.of(index.latest()).findDatabase(name).isPresent()) {
       throw new BelfryException(
           SqlState.DUPLICATE_DATABASE, "database \"%s\" already exists".formatted(name));
     }
-    commit(ids -> new CreateDatabase(ids.next(), name));
   }
 
   public synchronized void drop(String name) {
@@ -60,7 +91,11 @@ public final class Databases {
   }
 
   private DatabaseEntry entry(String name) {
-    return Catalog.of(index.latest())
+    return entry(Catalog.of(index.latest()), name);
+  }
+
+  private static DatabaseEntry entry(Catalog catalog, String name) {
+    return catalog
         .findDatabase(name)
         .orElseThrow(() -> new BelfryException(
             SqlState.UNKNOWN_DATABASE, "there is no database \"%s\"".formatted(name)));

@@ -15,27 +15,29 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Drops the temporary schemas that sessions had no time to, when the engine starts. */
+/** Drops the temporary schemas that no session will: those of an earlier run or a template. */
 public final class TemporarySchemas {
-  private static final System.Logger LOG = System.getLogger(TemporarySchemas.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(TemporarySchemas.class);
 
   private TemporarySchemas() {}
 
   /** Call it before any session opens. */
   public static void sweep(Catalog catalog, Function<String, Database> databases) {
-    for (DatabaseEntry database : catalog.databases()) {
-      for (CatalogRow object : database.objects().all(DefinedObjects.NONE)) {
-        if (object.kind().equals(CatalogObject.SCHEMA)
-            && object.name().startsWith(CatalogObject.TEMPORARY_SCHEMA_PREFIX)) {
-          try {
-            databases.apply(database.name()).write(tx -> drop(tx, object));
-          } catch (BelfryException e) {
-            LOG.log(
-                System.Logger.Level.WARNING,
-                "schema " + object.name() + " could not be dropped",
-                e);
-          }
+    catalog.databases().forEach(entry -> sweep(entry, databases.apply(entry.name())));
+  }
+
+  /** For a database whose temporary schemas belong to no session of its own, such as a copy. */
+  static void sweep(DatabaseEntry entry, Database database) {
+    for (CatalogRow object : entry.objects().all(DefinedObjects.NONE)) {
+      if (object.kind().equals(CatalogObject.SCHEMA)
+          && object.name().startsWith(CatalogObject.TEMPORARY_SCHEMA_PREFIX)) {
+        try {
+          database.write(tx -> drop(tx, object));
+        } catch (BelfryException e) {
+          LOG.warn("schema {} could not be dropped", object.name(), e);
         }
       }
     }

@@ -6,6 +6,7 @@ import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.engine.Engine;
+import dev.belfry.engine.EngineProvider;
 import dev.belfry.slots.PlugPoint;
 import dev.belfry.slots.Plugins;
 import dev.belfry.spi.Plugin;
@@ -78,6 +79,10 @@ import org.slf4j.LoggerFactory;
 @Capability(
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=dev.belfry.api.Belfry",
+    uses = Belfry.class)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=dev.belfry.api.Belfry$Provider",
     uses = Belfry.class)
 public final class EngineComponent {
   static final String PID = "dev.belfry";
@@ -202,6 +207,11 @@ public final class EngineComponent {
     context.addBundleListener(views);
     withdrawals.push(() -> context.removeBundleListener(views));
     register(LongFunction.class, faults, "belfry.entry", "faults");
+    register(
+        Belfry.Provider.class,
+        new EngineProvider(plugins),
+        Constants.SERVICE_DESCRIPTION,
+        "Opens further engines");
     register(Belfry.class, views, Constants.SERVICE_DESCRIPTION, description);
   }
 

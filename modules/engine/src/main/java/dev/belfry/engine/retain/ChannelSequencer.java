@@ -58,6 +58,7 @@ public final class ChannelSequencer implements Publisher.Group {
         if (change instanceof DropChannel drop) {
           retire(drop.databaseId(), drop.name(), more);
         } else if (change instanceof PutChannel put
+            && before.treeIds().contains(put.databaseId()) // else it comes whole from a template
             && !before.treeIds().contains(put.channel().id())) {
           start(put.channel(), retire(put.databaseId(), put.channel().name(), more), more);
         }

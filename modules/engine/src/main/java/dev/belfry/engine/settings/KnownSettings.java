@@ -5,6 +5,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.heap.HeapDisk;
 import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.plugins.InitialPlugins;
@@ -98,7 +99,7 @@ public final class KnownSettings {
                 Storage.SETTINGS,
                 NotifyHub.settings(),
                 Scanner.settings(),
-                List.<Setting<?>>of(HeapBudget.LIMIT, JmxBeans.ENABLED)),
+                List.<Setting<?>>of(HeapBudget.LIMIT, HeapDisk.SIZE, JmxBeans.ENABLED)),
             plugins.all(Plugin.class).stream().map(Plugin::settings))
         .flatMap(List::stream);
   }

@@ -49,6 +49,8 @@ public final class Roles {
     MEMBER,
     /** For a database, its owner. */
     OWNER,
+    /** For a database, that it is a template. */
+    TEMPLATE,
     /** For a database, its {@link Acl} in hexadecimal. */
     PRIVILEGES,
     /** For a database, a role and a setting, its default. An empty database or role is each. */
@@ -116,6 +118,14 @@ public final class Roles {
     return oid == DATABASE_OWNER_OID
         ? Optional.of(DATABASE_OWNER)
         : names().stream().filter(role -> oidOf(role) == oid).findAny();
+  }
+
+  public boolean isTemplate(String database) {
+    return facts.containsKey(Fact.of(Topic.TEMPLATE, database));
+  }
+
+  public Roles markingTemplate(String database, boolean isTemplate) {
+    return with(Fact.of(Topic.TEMPLATE, database), isTemplate ? "" : null);
   }
 
   public boolean exists(String role) {

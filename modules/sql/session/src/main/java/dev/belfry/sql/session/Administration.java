@@ -4,10 +4,12 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.Belfry;
+import dev.belfry.api.CatalogObject;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.api.Settings;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Comments;
 import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
@@ -23,6 +25,9 @@ import java.util.stream.IntStream;
 record Administration(SessionContext context) {
   private static final Set<String> SLOTS =
       Set.of("belfry.queue", "belfry.registry", "belfry.index", "belfry.scan");
+
+  /** Every PostgreSQL has these, so a script may name them. */
+  private static final Set<String> EMPTY_TEMPLATES = Set.of("template0", "template1");
 
   /** Returns the command tag. */
   String run(Statement.Administration statement) {
@@ -71,16 +76,42 @@ record Administration(SessionContext context) {
     String name = create.name();
     String owner = context.actor().checkMayGiveTo(context.roles.resolve(create.owner()));
     Users.checkNotReserved(name);
-    belfry().createDatabase(name);
+    String template = create.template();
+    if (EMPTY_TEMPLATES.contains(template) && !belfry().databases().contains(template)) {
+      belfry().createDatabase(name);
+    } else {
+      checkMayCopy(template);
+      belfry()
+          .createDatabase(name, template, context::checkStatement)
+          .write(copy -> Comments.set(copy, CatalogObject.NO_SCHEMA, Comments.DATABASE, ""));
+    }
     forget(name);
+    if (create.isTemplate()) {
+      context.roles.store.change(roles -> roles.markingTemplate(name, true));
+    }
     if (!owner.equals(Roles.HOST)) {
       context.roles.store.change(
           roles -> roles.with(Roles.Fact.of(Roles.Topic.OWNER, name), owner));
     }
   }
 
+  private void checkMayCopy(String template) {
+    Users.checkNotReserved(template);
+    String found = belfry().database(template).name();
+    Actor actor = context.actor();
+    if (!actor.roles().isTemplate(found) && !actor.actsFor(actor.roles().ownerOf(found))) {
+      throw SqlError.NOT_PERMITTED.because(
+          "only its owner may copy database " + quote(found) + ", which is no template");
+    }
+  }
+
   private void dropDatabase(Statement.DropDatabase drop) {
     Users.checkNotReserved(drop.name());
+    if (context.roles.current().isTemplate(drop.name())
+        && belfry().databases().contains(drop.name())) {
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          "database " + quote(drop.name()) + " is a template. Set IS_TEMPLATE false first.");
+    }
     if (drop.force() && !drop.name().equals(context.actor().database())) {
       Report sessions = context.management().sessions();
       IntStream.range(0, sessions.rows().size())

@@ -53,6 +53,10 @@ record RoleStatements(SessionContext context) {
     } else if (statement instanceof RightsStatement.SetDefault set) {
       setDefault(set);
       return set.role().isEmpty() && !set.database().isEmpty() ? "ALTER DATABASE" : "ALTER ROLE";
+    } else if (statement instanceof RightsStatement.MarkTemplate mark) {
+      require(actor().actsFor(roles().ownerOf(existing(mark.database()))), "alter the database");
+      context.roles.change(roles -> roles.markingTemplate(mark.database(), mark.isTemplate()));
+      return "ALTER DATABASE";
     } else if (statement instanceof RightsStatement.GiveDatabase give) {
       require(
           actor().actsFor(roles().ownerOf(existing(give.database()))) && actor().has("createdb"),

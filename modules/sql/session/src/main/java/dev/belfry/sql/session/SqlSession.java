@@ -23,6 +23,7 @@ import dev.belfry.sql.spi.type.TextContext;
 import dev.belfry.sql.state.TransactionBlock;
 import dev.belfry.sql.syntax.Parser;
 import dev.belfry.sql.syntax.Statement;
+import dev.belfry.sql.user.RoleStore;
 import dev.belfry.sql.user.Users;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,6 +81,25 @@ public final class SqlSession implements AutoCloseable {
   public static SqlSession open(Belfry belfry, String database, String user) {
     if (Users.of(belfry).find(user).isEmpty()) {
       throw SqlError.UNKNOWN_USER.because("there is no user " + SqlError.quote(user));
+    }
+    return open(belfry, database, user, false);
+  }
+
+  /**
+   * Opens a session for code in this process that names a user, and needs no password. A name that
+   * is no role gets every right, with a warning, so that a program keeps the user it had elsewhere.
+   */
+  public static SqlSession openInProcess(Belfry belfry, String database, String user) {
+    Roles roles = new RoleStore(belfry).current();
+    if (user.equals(Roles.HOST) || !roles.exists(user)) {
+      SqlSession sql = open(belfry, database);
+      if (!roles.exists(user)) {
+        sql.block.warn("there is no role %s, so this session is that of %s, with every right"
+            .formatted(SqlError.quote(user), SqlError.quote(Roles.HOST)));
+      }
+      return sql;
+    } else if (!roles.attributesOf(user).contains("login")) {
+      throw SqlError.UNKNOWN_USER.because("role " + SqlError.quote(user) + " may not log in");
     }
     return open(belfry, database, user, false);
   }

@@ -43,7 +43,7 @@ public final class RoleChanges {
       case ROLE, PASSWORD -> key.first().equals(name);
       case MEMBER -> key.first().equals(name) || key.second().equals(name);
       case SETTING -> key.second().equals(name);
-      case OWNER, PRIVILEGES -> false;
+      case OWNER, TEMPLATE, PRIVILEGES -> false;
     });
   }
 

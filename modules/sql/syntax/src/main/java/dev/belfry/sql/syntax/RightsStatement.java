@@ -42,6 +42,9 @@ public sealed interface RightsStatement {
   record SetDefault(String database, String role, RoutineStatement.Setting setting)
       implements RightsStatement {}
 
+  /** Says whether a database is a template, which any creator of databases may copy. */
+  record MarkTemplate(String database, boolean isTemplate) implements RightsStatement {}
+
   record GiveDatabase(String database, String owner) implements RightsStatement {}
 
   /** A REVOKE with options takes only those away. */

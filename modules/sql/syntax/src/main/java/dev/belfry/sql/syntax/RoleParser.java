@@ -19,9 +19,10 @@ record RoleParser(TokenStream in) {
   private static final Set<String> ATTRIBUTES =
       TokenStream.words("superuser createdb createrole inherit login replication bypassrls");
 
+  private static final String EMPTY_TEMPLATE = "template0";
+
   /** The options of CREATE DATABASE, with the values that describe every database. */
   private static final ImmutableMap<String, String> DATABASE_OPTIONS = ImmutableMap.of(
-      "template", "template[01]",
       "encoding", "utf-?8|unicode",
       "locale", "c|posix|c\\.utf-?8",
       "lc_collate", "c|posix|c\\.utf-?8",
@@ -48,7 +49,10 @@ record RoleParser(TokenStream in) {
     boolean isDatabase = in.take().is("database");
     String name = isDatabase ? in.name() : in.accept("all") ? "" : role();
     in.refuse(Set.of("rename"), "ALTER ROLE or DATABASE with");
-    if (isDatabase) {
+    if (isDatabase && (in.accept("is_template") || in.accept("with", "is_template"))) {
+      in.accept("=");
+      return new Statement.ChangeRights(new RightsStatement.MarkTemplate(name, flag()));
+    } else if (isDatabase) {
       return new Statement.ChangeRights(
           in.accept("owner", "to")
               ? new RightsStatement.GiveDatabase(name, role())
@@ -131,6 +135,8 @@ record RoleParser(TokenStream in) {
   private Statement createDatabase() {
     String name = in.name();
     String owner = RightsStatement.CURRENT_USER;
+    String template = EMPTY_TEMPLATE;
+    boolean isTemplate = false;
     in.accept("with");
     while (in.at(Kind.WORD)) {
       String option =
@@ -138,12 +144,18 @@ record RoleParser(TokenStream in) {
       in.accept("=");
       if (option.equals("connection limit")) {
         refuseUnless(in.integer() == -1, "a database's CONNECTION LIMIT");
+      } else if (option.equals("is_template")) {
+        isTemplate = !in.accept("default") && flag();
+      } else if (option.equals("allow_connections")) {
+        refuseUnless(in.accept("default") || flag(), "a database without connections");
       } else if (in.accept("default")) {
         refuseUnless(
-            option.equals("owner") || DATABASE_OPTIONS.containsKey(option),
+            option.equals("owner") || option.equals("template") || DATABASE_OPTIONS.containsKey(option),
             "CREATE DATABASE with " + option);
       } else if (option.equals("owner")) {
         owner = role();
+      } else if (option.equals("template")) {
+        template = in.at(Kind.STRING) ? in.take().value() : in.label();
       } else {
         String value = in.at(Kind.STRING) ? in.take().value() : in.label();
         refuseUnless(
@@ -152,7 +164,15 @@ record RoleParser(TokenStream in) {
             "CREATE DATABASE with " + Ascii.toUpperCase(option) + " " + quote(value));
       }
     }
-    return new Statement.CreateDatabase(name, owner);
+    return new Statement.CreateDatabase(name, owner, template, isTemplate);
+  }
+
+  private boolean flag() {
+    String value = in.at(Kind.STRING) || in.at(Kind.NUMBER) ? in.take().value() : in.label();
+    if (!value.matches("(?i)true|on|1|false|off|0")) {
+      throw SqlError.SYNTAX.because(quote(value) + " is neither true nor false");
+    }
+    return value.matches("(?i)true|on|1");
   }
 
   private void refuseUnless(boolean isSupported, String construct) {

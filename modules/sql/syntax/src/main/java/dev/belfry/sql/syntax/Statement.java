@@ -188,7 +188,8 @@ public sealed interface Statement {
 
   // Administration
 
-  record CreateDatabase(String name, String owner) implements Administration {}
+  record CreateDatabase(String name, String owner, String template, boolean isTemplate)
+      implements Administration {}
 
   record DropDatabase(String name, boolean ifExists, boolean force) implements Administration {}
 

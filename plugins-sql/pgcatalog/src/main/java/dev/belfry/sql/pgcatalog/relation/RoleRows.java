@@ -110,6 +110,7 @@ final class RoleRows {
         .from("datdba", (one, inventory) -> Roles.oidOf(rolesOf(inventory).ownerOf(one.name())))
         .fixed(UTF8, "encoding")
         .fixed('c', "datlocprovider")
+        .from("datistemplate", (one, inventory) -> rolesOf(inventory).isTemplate(one.name()))
         .fixed(true, "datallowconn")
         .fixed(-1, "datconnlimit")
         .fixed(AccessMethodRows.DEFAULT_TABLESPACE, "dattablespace")
