@@ -3,6 +3,7 @@ package dev.belfry.sql.pgcatalog;
 import dev.belfry.sql.pgcatalog.function.AclFunctions;
 import dev.belfry.sql.pgcatalog.function.DefinitionFunctions;
 import dev.belfry.sql.pgcatalog.function.DescriptionFunctions;
+import dev.belfry.sql.pgcatalog.function.PartitionFunctions;
 import dev.belfry.sql.pgcatalog.function.PrivilegeFunctions;
 import dev.belfry.sql.pgcatalog.function.ServerFunctions;
 import dev.belfry.sql.pgcatalog.function.SizeFunctions;
@@ -28,6 +29,7 @@ public final class CatalogExtension implements SqlExtension {
         DefinitionFunctions.class,
         DescriptionFunctions.class,
         SizeFunctions.class,
+        PartitionFunctions.class,
         ServerFunctions.class,
         StandardFunctions.class,
         AclFunctions.class,
@@ -40,6 +42,7 @@ public final class CatalogExtension implements SqlExtension {
         new ExpressionType(),
         new SpelledType("aclitem", 1033, 1034, "[^=]*=[a-zA-Z*]*(/.+)?"),
         new SpelledType("xid", 28, 1011, "\\d{1,10}"),
+        new SpelledType("xid8", 5069, 271, "0|[1-9]\\d{0,17}"),
         new SpelledType("pg_lsn", 3220, 3221, "\\p{XDigit}{1,8}/\\p{XDigit}{1,8}"));
   }
 

@@ -1,6 +1,8 @@
 package dev.belfry.sql.pgcatalog;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.belfry.sql.spi.type.KeyForm;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import java.util.Comparator;
@@ -31,9 +33,11 @@ final class SpelledType extends SqlType {
   /** Only a transaction's number has a binary form that clients read. */
   @Override
   public byte[] encode(Object value) {
-    return name().equals("xid")
-        ? Ints.toByteArray((int) Long.parseLong((String) value))
-        : super.encode(value);
+    return switch (name()) {
+      case "xid" -> Ints.toByteArray((int) Long.parseLong((String) value));
+      case "xid8" -> Longs.toByteArray(Long.parseLong((String) value));
+      default -> super.encode(value);
+    };
   }
 
   @Override
@@ -41,6 +45,14 @@ final class SpelledType extends SqlType {
     return Optional.of(Comparator.comparing(
         value -> (String) value,
         Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())));
+  }
+
+  @Override
+  public Optional<KeyForm> keyForm() {
+    return Optional.of((value, key) -> {
+      key.integer(((String) value).length());
+      key.text((String) value);
+    });
   }
 
   @Override

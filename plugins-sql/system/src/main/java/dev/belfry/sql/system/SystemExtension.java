@@ -102,6 +102,11 @@ public final class SystemExtension implements SqlExtension {
   }
 
   @SqlFunction
+  static long txidCurrent(CallContext context) {
+    return context.transactionId();
+  }
+
+  @SqlFunction
   static int pgBackendPid(CallContext context) {
     return context.session().id();
   }

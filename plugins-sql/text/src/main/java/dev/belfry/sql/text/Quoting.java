@@ -7,6 +7,7 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 import com.google.common.base.Ascii;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Default;
+import dev.belfry.sql.spi.Named;
 import dev.belfry.sql.spi.SqlFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.error.SqlError;
@@ -59,7 +60,7 @@ final class Quoting {
   }
 
   @SqlFunction
-  static List<String> parseIdent(String str, @Default("true") boolean strict, CallContext context) {
+  static List<String> parseIdent(@Named("str") String str, @Named("strict") @Default("true") boolean strict, CallContext context) {
     List<String> parts = new ArrayList<>();
     Matcher name = NAME.matcher(str);
     for (int at = 0;

@@ -3,6 +3,7 @@ package dev.belfry.sql.types;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.STABLE;
 
+import com.google.common.collect.Iterables;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Extreme;
 import dev.belfry.sql.spi.SqlAggregate;
@@ -22,29 +23,29 @@ final class EnumFunctions {
   private EnumFunctions() {}
 
   @SqlFunction
-  static EnumLabel enumFirst(@Nullable EnumLabel any, SqlType type) {
-    return labelsOf(type).get(0);
+  static EnumLabel enumFirst(@Nullable EnumLabel any, SqlType type, CallContext context) {
+    return ((EnumType) type).usable(labelsOf(type).get(0), context);
   }
 
   @SqlFunction
-  static EnumLabel enumLast(@Nullable EnumLabel any, SqlType type) {
-    List<EnumLabel> labels = labelsOf(type);
-    return labels.get(labels.size() - 1);
+  static EnumLabel enumLast(@Nullable EnumLabel any, SqlType type, CallContext context) {
+    return ((EnumType) type).usable(Iterables.getLast(labelsOf(type)), context);
   }
 
   @SqlFunction
-  static List<EnumLabel> enumRange(@Nullable EnumLabel any, SqlType type) {
-    return enumRange(null, null, type);
+  static List<EnumLabel> enumRange(@Nullable EnumLabel any, SqlType type, CallContext context) {
+    return enumRange(null, null, type, context);
   }
 
   @SqlFunction
   static List<EnumLabel> enumRange(
-      @Nullable EnumLabel first, @Nullable EnumLabel last, SqlType type) {
+      @Nullable EnumLabel first, @Nullable EnumLabel last, SqlType type, CallContext context) {
     Comparator<Object> order = type.requireOrder();
     return ((EnumType) type)
         .labels().stream()
             .filter(label -> first == null || order.compare(label, first) >= 0)
             .filter(label -> last == null || order.compare(label, last) <= 0)
+            .map(label -> ((EnumType) type).usable(label, context))
             .toList();
   }
 

@@ -2,6 +2,7 @@ package dev.belfry.sql.catalog;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import com.google.common.collect.Lists;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.SequenceDefinition;
@@ -9,6 +10,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.Identifiers;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one statement's schemas and relations, along its search path. */
@@ -58,6 +60,12 @@ public final class Namespaces {
         : List.of(usable(named(name).orElseThrow(() -> noSchema(name))));
   }
 
+  /** The same by OID. A stored text still finds what has moved out of a schema that is now gone. */
+  List<Long> schemaOids(@Nullable String qualifier) {
+    List<Long> recalled = recalled(qualifier);
+    return recalled.isEmpty() ? Lists.transform(schemas(qualifier), CatalogObject::oid) : recalled;
+  }
+
   /** The names on the path that are those of schemas. The first is where objects are created. */
   public List<String> existing() {
     return path.schemas().stream()
@@ -69,11 +77,10 @@ public final class Namespaces {
 
   /** The table, view, sequence or index that a name means. A schema that is absent has none. */
   public Optional<CatalogObject> findRelation(@Nullable String qualifier, String name) {
-    for (CatalogObject schema : qualifier == null
-        ? schemas(null)
-        : named(path.resolve(qualifier)).map(this::usable).stream().toList()) {
+    boolean isAbsent = qualifier != null && recalled(qualifier).isEmpty() && named(path.resolve(qualifier)).isEmpty();
+    for (long schemaOid : isAbsent ? List.<Long>of() : schemaOids(qualifier)) {
       for (String kind : RELATION_KINDS) {
-        List<CatalogObject> found = catalog.objects(kind, schema.oid(), name);
+        List<CatalogObject> found = catalog.objects(kind, schemaOid, name);
         if (!found.isEmpty()) {
           return Optional.of(found.get(0));
         }
@@ -97,6 +104,17 @@ public final class Namespaces {
             .object(object.schemaOid())
             .map(schema -> Identifiers.spelled(schema.name()) + "." + name)
             .orElse(name);
+  }
+
+  /** The schemas that a stored text searched when it was written; none for any other text. */
+  private List<Long> recalled(@Nullable String qualifier) {
+    FixedNames fixed = catalog.fixedNames();
+    return fixed == null
+        ? List.of()
+        : (qualifier == null ? path.searched() : List.of(path.resolve(qualifier))).stream()
+            .flatMap(name -> Stream.ofNullable(fixed.recall(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name)))
+            .flatMap(List::stream)
+            .toList();
   }
 
   /** A session's temporary schema is open to each role that it takes. */

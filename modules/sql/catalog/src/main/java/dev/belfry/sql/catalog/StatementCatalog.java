@@ -282,14 +282,13 @@ public final class StatementCatalog {
 
   /** The database's schemas in which a name is looked for, in order: the one given, or the path. */
   public List<Long> schemas(@Nullable String schema) {
-    return Lists.transform(namespaces().schemas(schema), CatalogObject::oid);
+    return namespaces().schemaOids(schema);
   }
 
   /** The same for a routine, which is temporary only if its name says so. */
   public List<Long> routineSchemas(@Nullable String schema) {
-    return namespaces().schemas(schema).stream()
-        .filter(one -> schema != null || !SearchPath.isTemporary(one.name()))
-        .map(CatalogObject::oid)
+    return schemas(schema).stream()
+        .filter(oid -> schema != null || object(oid).filter(one -> SearchPath.isTemporary(one.name())).isEmpty())
         .toList();
   }
 

@@ -7,9 +7,9 @@ import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.belfry.api.CatalogObject;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * What the catalog keeps of a view. A materialized one is a table, of which this is a part.
@@ -38,7 +38,7 @@ public record ViewDefinition(
     for (int left = in.readInt(); left > 0; left--) {
       columns.add(new TypeDefinition.Attribute(in.readUTF(), in.readInt(), in.readInt()));
     }
-    Map<String, String> options = new TreeMap<>();
+    Map<String, String> options = new LinkedHashMap<>();
     for (int left = in.readInt(); left > 0; left--) {
       options.put(in.readUTF(), in.readUTF());
     }

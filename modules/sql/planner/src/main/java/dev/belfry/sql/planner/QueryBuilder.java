@@ -67,7 +67,8 @@ final class QueryBuilder {
       new GroupBuilder(plans, steps).group(select.grouping(), all);
     }
     windows(all);
-    if (!steps.open(keys, Expressions::isSetCall).isEmpty()) {
+    if (!steps.open(keys, Expressions::isSetCall).isEmpty()
+        || (select.distinctOn() != null && select.orderBy().isEmpty())) {
       steps.expandSets(all);
     }
     List<OrderKey> order = sortAndDistinct(selected);

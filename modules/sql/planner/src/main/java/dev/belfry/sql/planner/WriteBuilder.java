@@ -81,9 +81,10 @@ record WriteBuilder(PlanBuilder plans) {
 
   private LockRows.Purpose purposeOf(Change change) {
     boolean mayRunRoutines = !plans.catalog.dependencies().isQuick();
-    return mayRunRoutines && change.from() == null && isOnlyWrite()
-        ? LockRows.Purpose.SOLE_WRITE
-        : LockRows.Purpose.WRITE;
+    if (!mayRunRoutines || !isOnlyWrite()) {
+      return LockRows.Purpose.WRITE;
+    }
+    return change.from() == null ? LockRows.Purpose.SOLE_WRITE : LockRows.Purpose.JOINED_WRITE;
   }
 
   private boolean isOnlyWrite() {
@@ -106,7 +107,7 @@ record WriteBuilder(PlanBuilder plans) {
           : Join.of(JoinKind.INNER, row, plans.rowsOf(others, null), null, List.of());
     }
     return plans.rowsOf(
-        others == null ? table : new JoinSource(JoinKind.INNER, table, others, null),
+        others == null ? table : JoinSource.listing(table, others),
         change.where());
   }
 

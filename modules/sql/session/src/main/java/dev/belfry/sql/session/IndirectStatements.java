@@ -98,7 +98,7 @@ final class IndirectStatements {
     TableFromQuery table = new TableFromQuery(create, current.columns());
     Table created = runner.define(table::create).orElse(null);
     if (created == null || !create.withData()) {
-      return "CREATE TABLE AS";
+      return created != null && executes ? "SELECT 0" : "CREATE TABLE AS";
     }
     Query insert = prepare(
         current.statement, create.insertOf(select.query(), created.schema()), current.parameters());

@@ -1,8 +1,11 @@
 package dev.belfry.sql.session;
 
+import com.google.common.cache.Cache;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.sql.executor.Outcome;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.rules.Violations;
 import dev.belfry.sql.extension.InstalledExtensions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,12 @@ final class OpenRun {
     exhausted = row == null;
     rowsRead += exhausted ? 0 : 1;
     return row;
+  }
+
+  /** Its failure as its user may see it. */
+  BelfryException censored(BelfryException failure) {
+    Frame frame = execution.frame();
+    return closed || abandoned || frame == null ? failure : Violations.censored(failure, frame);
   }
 
   /** Ends a pause. Fails if an extension that it calls has given up waiting for it. */

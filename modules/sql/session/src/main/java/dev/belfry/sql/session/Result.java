@@ -2,6 +2,7 @@ package dev.belfry.sql.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.sql.executor.copy.CopyFormat;
 import dev.belfry.sql.executor.copy.CopyIn;
 import dev.belfry.sql.executor.copy.CopyOut;
@@ -201,9 +202,10 @@ public final class Result implements AutoCloseable {
   }
 
   private RuntimeException failed(RuntimeException failure) {
+    RuntimeException shown = failure instanceof BelfryException known ? run.censored(known) : failure;
     close();
     session.fail();
-    return failure;
+    return shown;
   }
 
   private CopyIn copyIn() {

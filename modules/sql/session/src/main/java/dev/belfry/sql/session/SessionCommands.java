@@ -91,7 +91,7 @@ record SessionCommands(SessionContext context) {
     WriteTransaction transaction = context.transaction();
     Optional<ShownReport> report = ShownReport.named(name);
     if (report.isPresent()) {
-      return report.get().rows(transaction);
+      return report.get().rows(transaction, context.actor());
     }
     List<@Nullable Object[]> rows = new ArrayList<>();
     if (name != null) {

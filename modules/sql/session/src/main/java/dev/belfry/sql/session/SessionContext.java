@@ -23,6 +23,7 @@ import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.EnumLabel;
 import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextStyle;
@@ -48,6 +49,7 @@ final class SessionContext implements SessionEnvironment {
   final Cursors cursors;
   final SessionRoles roles;
   final SessionSchemas schemas = new SessionSchemas(this);
+  final TransactionFacts facts = new TransactionFacts();
   final FeedRights feeds = new FeedRights(this);
 
   /** Whether the statement that is running came in one text with others. */
@@ -276,6 +278,16 @@ final class SessionContext implements SessionEnvironment {
   @Override
   public TextStyle style() {
     return settings.style();
+  }
+
+  @Override
+  public long transactionId() {
+    return facts.idOf(transaction());
+  }
+
+  @Override
+  public void withholdLabel(long enumOid, EnumLabel label) {
+    facts.withhold(transaction(), enumOid, label);
   }
 
   @Override

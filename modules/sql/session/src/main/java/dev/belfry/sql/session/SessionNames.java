@@ -19,6 +19,7 @@ import dev.belfry.sql.catalog.TypeRoutine;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.EnumLabel;
 import dev.belfry.sql.spi.type.Identifiers;
 import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.spi.type.SqlType;
@@ -134,6 +135,11 @@ record SessionNames(SessionContext context) implements ObjectNames {
   }
 
   @Override
+  public boolean isUncommitted(long enumOid, EnumLabel label) {
+    return context.facts.withholds(enumOid, label, context.block);
+  }
+
+  @Override
   public Object read(String text, String spelling) {
     TypeName name = TypeName.parse(spelling);
     return withCatalog(catalog -> {
@@ -169,7 +175,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
                     ? ""
                     : relation.schema() + ".")
                 + relation.name());
-      case ROUTINE -> Optional.ofNullable(system.typeRoutines().get(oid)).map(TypeRoutine::name);
+      case ROUTINE, SIGNATURE -> Optional.ofNullable(system.typeRoutines().get(oid)).map(TypeRoutine::name);
       default -> Optional.empty();
     };
   }
@@ -186,6 +192,10 @@ record SessionNames(SessionContext context) implements ObjectNames {
     int open = text.indexOf('(');
     if (open < 0) {
       throw SqlError.BAD_TEXT.because(quote(text) + " lacks the types in parentheses");
+    }
+    Optional<Long> ofType = typeRoutine(QualifiedName.parse(text.substring(0, open)), catalog);
+    if (ofType.isPresent()) {
+      return ofType.get(); // Its name is all that is known of it, and no other routine has that.
     }
     List<SqlType> parameters =
         Lists.transform(TypeName.parseList(text.substring(open)), type -> typeNamed(type, catalog));

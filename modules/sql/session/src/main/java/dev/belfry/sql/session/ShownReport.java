@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Report;
 import dev.belfry.slots.extension.ExtensionStatus;
+import dev.belfry.sql.catalog.Actor;
 import dev.belfry.sql.extension.InstalledExtensions;
 import java.util.Comparator;
 import java.util.List;
@@ -48,8 +49,13 @@ record ShownReport(
         .toList();
   }
 
-  List<@Nullable Object[]> rows(ReadTransaction transaction) {
-    return source.apply(transaction).toList();
+  /** A feed's rows tell of its table, so they are only for who may read that. */
+  List<@Nullable Object[]> rows(ReadTransaction transaction, Actor actor) {
+    return source
+        .apply(transaction)
+        .filter(row -> !texts.get(0).equals("channel")
+            || transaction.findChannel(String.valueOf(row[0])).stream().allMatch(channel -> actor.mayHear(channel, transaction)))
+        .toList();
   }
 
   private static ShownReport ofEngine(

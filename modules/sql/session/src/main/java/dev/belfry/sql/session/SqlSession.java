@@ -44,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  * rolls back the statements since the last sync or, after BEGIN, leaves the transaction failed.
  */
 public final class SqlSession implements AutoCloseable {
+  /** Tools connect to it in order to make their own, so it is made when it is first asked for. */
+  private static final String MAINTENANCE_DATABASE = "postgres";
+
   /** Where a session stands between statements. */
   public enum Status {
     IDLE,
@@ -104,8 +107,17 @@ public final class SqlSession implements AutoCloseable {
     return open(belfry, database, user, false);
   }
 
+  private static synchronized void createMaintenanceDatabase(Belfry belfry) {
+    if (!belfry.databases().contains(MAINTENANCE_DATABASE)) {
+      belfry.createDatabase(MAINTENANCE_DATABASE);
+    }
+  }
+
   private static SqlSession open(Belfry belfry, String database, String user, boolean trusted) {
     Users.checkNotReserved(database);
+    if (database.equals(MAINTENANCE_DATABASE)) {
+      createMaintenanceDatabase(belfry);
+    }
     Session session = belfry.database(database).openSession();
     try {
       SessionContext context = new SessionContext(belfry, session, user, trusted);

@@ -129,6 +129,10 @@ record StatementRunner(SessionContext context) {
 
   private Outcome runCommand(Statement statement) {
     if (statement instanceof Statement.Definition definition) {
+      if (definition instanceof Statement.Concurrently
+          && (!context.isOwnTransaction() || context.routines().innermost() != null)) {
+        throw SqlError.ACTIVE_TRANSACTION.because("CONCURRENTLY cannot be used inside a transaction");
+      }
       WriteTransaction transaction = context.transaction();
       context.block.checkWritable();
       return Outcome.of(

@@ -89,7 +89,29 @@ enum SessionSetting {
   TIME_ZONE("TimeZone", "UTC", true, SessionSetting::zoneName),
   TRANSACTION_TIMEOUT("transaction_timeout", "0", false, SessionSetting::timeout),
   XML_OPTION("xmloption", "content", false, choice("content", "document")),
-  WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory);
+  WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory),
+
+  // What tunes PostgreSQL's planner or memory changes no answer, and is only kept.
+  CONSTRAINT_EXCLUSION("constraint_exclusion", "partition", false, choice("partition", "on", "off")),
+  CPU_TUPLE_COST("cpu_tuple_cost", "0.01", false, SessionSetting::cost),
+  CURSOR_TUPLE_FRACTION("cursor_tuple_fraction", "0.1", false, SessionSetting::cost),
+  DEADLOCK_TIMEOUT("deadlock_timeout", "1s", false, SessionSetting::timeout),
+  DEFAULT_STATISTICS_TARGET("default_statistics_target", "100", false, integer(1, 10_000)),
+  EFFECTIVE_CACHE_SIZE("effective_cache_size", "4GB", false, SessionSetting::size),
+  ENABLE_PARTITION_PRUNING("enable_partition_pruning", "on", false, SessionSetting::flag),
+  ENABLE_PARTITIONWISE_AGGREGATE("enable_partitionwise_aggregate", "off", false, SessionSetting::flag),
+  ENABLE_PARTITIONWISE_JOIN("enable_partitionwise_join", "off", false, SessionSetting::flag),
+  ESCAPE_STRING_WARNING("escape_string_warning", "on", false, SessionSetting::flag),
+  FROM_COLLAPSE_LIMIT("from_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
+  JOIN_COLLAPSE_LIMIT("join_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
+  LC_MESSAGES("lc_messages", "C", false, only("C", "c|posix|en_.*")),
+  MAINTENANCE_WORK_MEM("maintenance_work_mem", "64MB", false, SessionSetting::size),
+  MAX_PARALLEL_MAINTENANCE_WORKERS("max_parallel_maintenance_workers", "2", false, integer(0, 1024)),
+  MAX_PARALLEL_WORKERS_PER_GATHER("max_parallel_workers_per_gather", "2", false, integer(0, 1024)),
+  PLAN_CACHE_MODE("plan_cache_mode", "auto", false, choice("auto", "force_generic_plan", "force_custom_plan")),
+  RANDOM_PAGE_COST("random_page_cost", "4", false, SessionSetting::cost),
+  SEQ_PAGE_COST("seq_page_cost", "1", false, SessionSetting::cost),
+  TEMP_BUFFERS("temp_buffers", "8MB", false, SessionSetting::size);
 
   /** A session keeps its values without a reservation. */
   private static final int MAX_VALUE_CHARS = 4096;
@@ -209,12 +231,25 @@ enum SessionSetting {
 
   /** A bare number is kilobytes, as in PostgreSQL. */
   private static String workMemory(String name, String value) {
-    String size = value.matches("\\d+") ? value + "kB" : value;
+    String size = size(name, value);
     if (asBytes(size) > asBytes(heapShare(2))) {
       throw SqlError.BAD_PARAMETER.because(
           name + " is at most " + heapShare(2) + ", half the heap");
     }
     return size;
+  }
+
+  private static String size(String name, String value) {
+    String size = value.matches("\\d+") ? value + "kB" : value;
+    var unused = Setting.bytes(name, "", 0, "").parse(size);
+    return size;
+  }
+
+  private static String cost(String name, String value) {
+    if (!value.matches("\\d*\\.?\\d+")) {
+      throw SqlError.BAD_PARAMETER.because(name + " is a number from 0 up, not " + quote(value));
+    }
+    return value;
   }
 
   private static String fixed(String name, String value) {

@@ -9,6 +9,7 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.api.ColumnParser;
+import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
@@ -43,7 +44,7 @@ class EveryTypeTest extends SqlTestBase {
 
   /** They describe the database itself, and are read only from their texts. */
   private static final List<String> SYSTEM_TYPES =
-      List.of("tid", "xid", "pg_lsn", "aclitem", "pg_node_tree");
+      List.of("tid", "xid", "xid8", "pg_lsn", "aclitem", "pg_node_tree");
 
   private final Random random = new Random(SEED);
 

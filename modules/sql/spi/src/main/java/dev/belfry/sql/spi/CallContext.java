@@ -80,6 +80,9 @@ public interface CallContext extends TextContext {
   /** How many of the routines that are running were called by triggers. */
   int triggerDepth();
 
+  /** A number that no other transaction has. One that is first asked for later is larger. */
+  long transactionId();
+
   /** When the statement began. */
   Instant statementStart();
 

@@ -1,6 +1,7 @@
 package dev.belfry.sql.syntax;
 
 import dev.belfry.sql.syntax.ObjectAction.SetOptions;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,10 @@ record AlterParser(Grammar grammar, TokenStream in) {
     boolean only = in.accept("only");
     QualifiedName name = QualifiedName.read(in);
     in.accept("*");
-    return new ObjectStatement.Alter(kind, ifExists, only, name, in.commaList(() -> action(kind)));
+    List<TableAction> actions = in.commaList(() -> action(kind));
+    return Statement.Concurrently.ifSo(
+        actions.get(0) instanceof ObjectAction.Detach && in.accept("concurrently"),
+        new ObjectStatement.Alter(kind, ifExists, only, name, actions));
   }
 
   /** OWNER TO or SET SCHEMA, if one comes next. */
@@ -69,9 +73,7 @@ record AlterParser(Grammar grammar, TokenStream in) {
           ? new ObjectAction.AttachIndex(partition)
           : new ObjectAction.Attach(partition, PartitionSyntax.bound(grammar));
     } else if (in.accept("detach", "partition")) {
-      ObjectAction detach = new ObjectAction.Detach(QualifiedName.read(in));
-      in.accept("concurrently");
-      return detach;
+      return new ObjectAction.Detach(QualifiedName.read(in));
     }
     return tableAction();
   }

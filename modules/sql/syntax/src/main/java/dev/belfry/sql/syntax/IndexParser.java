@@ -23,7 +23,7 @@ final class IndexParser {
   Statement create() {
     boolean unique = in.accept("unique");
     in.expect("index");
-    in.accept("concurrently");
+    boolean isConcurrent = in.accept("concurrently");
     boolean ifAbsent = in.accept("if", "not", "exists");
     String name = ifAbsent || !in.at("on") ? in.name() : null;
     in.expect("on");
@@ -35,7 +35,7 @@ final class IndexParser {
     boolean nullsNotDistinct = new ConstraintParser(grammar).nullsNotDistinct();
     StorageOptions.skip(in);
     in.refuse(Set.of("tablespace"), "an index with");
-    return new Statement.CreateIndex(
+    return Statement.Concurrently.ifSo(isConcurrent, new Statement.CreateIndex(
         name,
         ifAbsent,
         unique,
@@ -45,7 +45,7 @@ final class IndexParser {
         keys,
         included,
         nullsNotDistinct,
-        grammar.optional("where"));
+        grammar.optional("where")));
   }
 
   Statement reindex() {
@@ -60,10 +60,9 @@ final class IndexParser {
       throw in.unexpected();
     }
     String kind = in.take().value();
-    in.accept("concurrently");
-    return new Statement.Reindex(
+    return Statement.Concurrently.ifSo(in.accept("concurrently"), new Statement.Reindex(
         kind,
-        in.atStatementEnd() && kind.matches("database|system") ? null : QualifiedName.read(in));
+        in.atStatementEnd() && kind.matches("database|system") ? null : QualifiedName.read(in)));
   }
 
   private String method() {

@@ -49,19 +49,16 @@ record ObjectParser(Grammar grammar, TokenStream in) {
 
   Optional<Statement> drop() {
     return ObjectKind.read(in, KINDS).map(kind -> {
-      if (kind == ObjectKind.INDEX) {
-        in.accept("concurrently"); // Dropping an index never holds readers up.
-      }
+      boolean isConcurrent = kind == ObjectKind.INDEX && in.accept("concurrently");
       boolean ifExists = in.accept("if", "exists");
-      return new ObjectStatement.Drop(
-          kind, ifExists, in.commaList(() -> QualifiedName.read(in)), in.cascades());
+      return Statement.Concurrently.ifSo(isConcurrent, new ObjectStatement.Drop(
+          kind, ifExists, in.commaList(() -> QualifiedName.read(in)), in.cascades()));
     });
   }
 
   Statement truncate() {
     in.accept("table");
-    List<QualifiedName> tables =
-        in.commaList(() -> new FromParser(grammar).bareTable().written());
+    List<FromItem.TableName> tables = in.commaList(new FromParser(grammar)::bareTable);
     boolean restarts = !in.accept("continue", "identity") && in.accept("restart", "identity");
     return new ObjectStatement.Truncate(tables, restarts, in.cascades());
   }

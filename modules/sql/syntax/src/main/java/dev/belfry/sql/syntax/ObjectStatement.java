@@ -44,7 +44,7 @@ public sealed interface ObjectStatement extends Statement.Definition {
   record Drop(ObjectKind kind, boolean ifExists, List<QualifiedName> names, boolean cascade)
       implements ObjectStatement {}
 
-  record Truncate(List<QualifiedName> tables, boolean restartsIdentity, boolean cascade)
+  record Truncate(List<FromItem.TableName> tables, boolean restartsIdentity, boolean cascade)
       implements ObjectStatement {}
 
   /**

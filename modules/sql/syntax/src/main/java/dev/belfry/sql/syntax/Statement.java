@@ -149,6 +149,13 @@ public sealed interface Statement {
       implements Definition {}
 
   /** {@code kind} is the word after REINDEX, in lower case. */
+  /** One that is written with CONCURRENTLY, and so cannot be part of a larger transaction. */
+  record Concurrently(Definition definition) implements Definition {
+    static Definition ifSo(boolean isConcurrent, Definition definition) {
+      return isConcurrent ? new Concurrently(definition) : definition;
+    }
+  }
+
   record Reindex(String kind, @Nullable QualifiedName name) implements Definition {}
 
   record DefineTrigger(TriggerStatement statement) implements Definition {}

@@ -4,9 +4,9 @@ import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
 import dev.belfry.sql.spi.error.SqlError;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Options such as {@code fillfactor}, which tune PostgreSQL's storage and change no result. */
@@ -35,7 +35,7 @@ public final class StorageOptions {
 
   /** A list of any options, with their values in lower case. */
   static Map<String, String> read(TokenStream in) {
-    Map<String, String> options = new TreeMap<>();
+    Map<String, String> options = new LinkedHashMap<>();
     in.parenthesized(() -> {
       in.accept("toast", ".");
       String name = in.label();

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.NewRelation.Lifetime;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Parses the statements that make and fill views, each after the words that name it. */
 record ViewParser(Grammar grammar, TokenStream in) {
@@ -20,7 +20,7 @@ record ViewParser(Grammar grammar, TokenStream in) {
     }
     QualifiedName name = QualifiedName.read(in);
     List<String> columns = recursive ? in.parenthesized(in::name) : in.optionalNames();
-    Map<String, String> options = in.accept("with") ? StorageOptions.read(in) : new TreeMap<>();
+    Map<String, String> options = in.accept("with") ? StorageOptions.read(in) : new LinkedHashMap<>();
     String query = query();
     if (in.accept("with")) {
       options.put("check_option", in.accept("local") ? "local" : "cascaded");

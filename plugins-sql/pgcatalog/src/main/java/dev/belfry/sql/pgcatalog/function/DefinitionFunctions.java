@@ -13,19 +13,15 @@ import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Default;
 import dev.belfry.sql.spi.OfType;
 import dev.belfry.sql.spi.SqlFunction;
-import dev.belfry.sql.spi.SqlTableFunction;
 import dev.belfry.sql.spi.SqlTraits;
 import dev.belfry.sql.spi.type.ObjectNames;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that would make an object again. Each gives NULL if there is no such object. */
 @SqlTraits(volatility = STABLE)
 public final class DefinitionFunctions {
-  record Ancestor(@OfType("regclass") long relid) {}
+  
 
   private DefinitionFunctions() {}
 
@@ -87,7 +83,7 @@ public final class DefinitionFunctions {
             .relation(oid)
             .flatMap(view -> view.queryText()
                 .map(query -> "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO %s DO INSTEAD %s"
-                    .formatted(inventory.qualified(view), query.text(pretty)))));
+                    .formatted(pretty ? context.names().nameOf(ObjectNames.Kind.RELATION, oid).orElseThrow() : inventory.qualified(view), query.text(pretty)))));
   }
 
   @SqlFunction
@@ -96,27 +92,6 @@ public final class DefinitionFunctions {
         context,
         inventory ->
             inventory.relation(oid).flatMap(table -> new Partitions(table).keyDefinition()));
-  }
-
-  /** The relation itself comes first. */
-  @SqlTableFunction
-  static Iterator<Ancestor> pgPartitionAncestors(
-      @OfType("regclass") long oid, CallContext context) {
-    return Inventory.with(context, inventory -> {
-      List<Ancestor> all = new ArrayList<>();
-      Optional<Partitions> next = inventory
-          .relation(oid)
-          .map(Partitions::new)
-          .filter(one -> one.partitioning().isPresent() || one.parentOid().isPresent());
-      for (;
-          next.isPresent();
-          next = next.flatMap(Partitions::parentOid)
-              .flatMap(inventory::relation)
-              .map(Partitions::new)) {
-        all.add(new Ancestor(next.get().relation().oid()));
-      }
-      return all.iterator();
-    });
   }
 
   @SqlFunction

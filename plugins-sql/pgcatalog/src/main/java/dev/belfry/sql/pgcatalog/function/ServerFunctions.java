@@ -54,6 +54,12 @@ public final class ServerFunctions {
   }
 
   @SqlFunction
+  @OfType("xid8")
+  static String pgCurrentXactId(CallContext context) {
+    return Long.toString(context.transactionId());
+  }
+
+  @SqlFunction
   static Instant pgPostmasterStartTime() {
     return ProcessHandle.current().info().startInstant().orElse(Instant.EPOCH);
   }

@@ -11,6 +11,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The part that a relation plays among partitions. */
 public record Partitions(RelationEntry relation) {
@@ -34,6 +35,21 @@ public record Partitions(RelationEntry relation) {
     return partitioning().isEmpty()
         ? List.of()
         : Partitioning.partitionsOf(relation.inventory.transaction(), relation.oid());
+  }
+
+  public boolean isPartitioned() {
+    return relation.isOneOf("pI");
+  }
+
+  /** Its partitions, or for an index its copies in those of its table. */
+  public Stream<Partitions> below() {
+    Stream<RelationEntry> tables =
+        new Partitions(relation instanceof IndexEntry index ? index.table() : relation)
+            .children().stream()
+                .flatMap(child -> relation.inventory.relation(child.tableOid()).stream());
+    return (relation instanceof IndexEntry ? tables.flatMap(RelationEntry::indexes) : tables)
+        .map(Partitions::new)
+        .filter(one -> one.parentOid().equals(Optional.of(relation.oid())));
   }
 
   /** What follows PARTITION BY. */

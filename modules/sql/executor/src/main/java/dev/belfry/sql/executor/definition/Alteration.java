@@ -3,10 +3,13 @@ package dev.belfry.sql.executor.definition;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.CatalogObject;
+import dev.belfry.api.Column;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.TableTrait;
 import dev.belfry.sql.executor.rules.DeferredRules;
+import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.ObjectAction;
 import dev.belfry.sql.syntax.ObjectKind;
@@ -17,7 +20,9 @@ import dev.belfry.sql.syntax.TableAction;
 import dev.belfry.sql.syntax.TableElements;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Runs ALTER of a relation or a schema. */
 final class Alteration {
@@ -44,12 +49,14 @@ final class Alteration {
         relations.find(sought, statement.name(), statement.ifExists()).orElse(null);
     if (object == null) {
       return;
-    } else if (written != ObjectKind.TABLE) {
+    } else if (written != ObjectKind.TABLE
+        && !(written == ObjectKind.INDEX && statement.actions().get(0) instanceof ObjectAction.Rename)) {
       relations.checkKind(object, written);
     }
     ObjectKind kind = relations.kindOf(object);
     List<TableAction> actions = new ArrayList<>(statement.actions());
     actions.sort(Comparator.comparingInt(Alteration::turnOf));
+    checkConversions(object, actions);
     Partitions partitions = new Partitions(context);
     List<Long> inherited = partitions.inheritedBy(object.oid());
     for (TableAction action : actions) {
@@ -70,6 +77,24 @@ final class Alteration {
       partitions.checkKeys(object.oid());
     } else {
       partitions.propagate(object.oid());
+    }
+  }
+
+  /** Each USING is meant for the row as it was, but columns are converted one after the other. */
+  private void checkConversions(CatalogObject object, List<TableAction> actions) {
+    Set<String> changed = new HashSet<>();
+    for (TableAction action : actions) {
+      if (action instanceof ObjectAction.Retype retype && !changed.isEmpty()) {
+        Column<?> column = context.types().column(retype.column(), retype.type());
+        BoundExpression value = context.binder().conversion(relations.table(object), column, retype.using()).value();
+        if (Expressions.variablesOf(value).stream().anyMatch(read -> changed.contains(read.name()))) {
+          throw SqlError.NOT_SUPPORTED.because(
+              "a USING that reads a column which the statement drops or has converted is not supported; use two statements");
+        }
+      }
+      if (action instanceof ObjectAction.Retype || action instanceof ObjectAction.DropColumn) {
+        changed.add(((ObjectAction.OnColumn) action).column());
+      }
     }
   }
 

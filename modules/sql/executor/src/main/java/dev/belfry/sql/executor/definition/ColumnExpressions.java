@@ -77,7 +77,9 @@ final class ColumnExpressions {
       Column<?> column = store.table().column(spec.name());
       if (written != null
           && (spec.source() != ValueSource.DEFAULT
-              || withEngineDefault(column, written, context).isEmpty())) {
+              || withEngineDefault(column, written, context)
+                  .filter(served -> !needsRule(served, new DomainColumns(context, store.table()).isDomain(spec.type())))
+                  .isEmpty())) {
         StoredExpression value = spec.source() == ValueSource.DEFAULT
             ? storedDefault(column, written)
             : generation(column, written, generated);
@@ -98,7 +100,8 @@ final class ColumnExpressions {
     store.computation(column).ifPresent(store::drop);
     Column<?> bare = column.withoutDefault();
     Optional<? extends Column<?>> served =
-        written == null ? Optional.of(bare) : withEngineDefault(bare, written, context);
+        written == null ? Optional.of(bare) : withEngineDefault(bare, written, context)
+            .filter(one -> !needsRule(one, new DomainColumns(context, store.table()).hasDomain(name)));
     context
         .transaction()
         .alterColumn(store.table(), name, served.isPresent() ? served.get() : bare);
@@ -159,6 +162,11 @@ final class ColumnExpressions {
           "generated column " + quote(column.name()) + " cannot read a generated column");
     }
     return value;
+  }
+
+  /** To the engine, a default of NULL is none, and the domain's would take its place. */
+  private static boolean needsRule(Column<?> served, boolean hasDomain) {
+    return hasDomain && served.equals(served.withoutDefault());
   }
 
   private static BoundExpression bindDefault(

@@ -7,6 +7,7 @@ import dev.belfry.api.Column;
 import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.Inheritance;
 import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableRule;
@@ -98,6 +99,9 @@ final class ConstraintDefinitions {
     TableRule rule = store.constraint(name).orElse(null);
     if (rule == null || !(rule.definition() instanceof RuleDefinition.ForeignKey key)) {
       throw unsuited(name, "made deferrable or not");
+    } else if (Inheritance.originalOf(transaction, rule.oid()).isPresent()) {
+      throw SqlError.WRONG_STATE.because(
+          "constraint " + quote(name) + " changes only with that of the parent");
     }
     store.replace(rule, key.with(deferral, key.isValid(), key.inChild(), key.inParent()));
   }

@@ -13,8 +13,10 @@ import dev.belfry.sql.syntax.ObjectKind;
 import dev.belfry.sql.syntax.ObjectStatement;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TableLockMode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs the statements that change tables, indexes and channels. */
@@ -32,9 +34,10 @@ public final class Definitions {
   }
 
   public String lock(Statement.LockTables lock) {
+    Set<Long> seen = new HashSet<>();
     lock.tables()
         .forEach(name ->
-            lock(new Relations(context).relation(name, privilegesFor(lock.mode())), lock));
+            lock(new Relations(context).relation(name, privilegesFor(lock.mode())), lock, seen));
     return "LOCK TABLE";
   }
 
@@ -55,15 +58,17 @@ public final class Definitions {
   }
 
   /** A view is locked through the tables that it reads. */
-  private void lock(CatalogObject relation, Statement.LockTables lock) {
-    if (relation.kind().equals(CatalogObject.VIEW)) {
+  private void lock(CatalogObject relation, Statement.LockTables lock, Set<Long> seen) {
+    if (!seen.add(relation.oid())) {
+      return;
+    } else if (relation.kind().equals(CatalogObject.VIEW)) {
       relation.dependencies().stream()
           .flatMap(oid -> transaction.findObject(oid).stream())
           .filter(read ->
               read.kind().equals(CatalogObject.TABLE) || read.kind().equals(CatalogObject.VIEW))
           .forEach(read -> {
             frame.actor().as(relation.owner()).check(read, transaction, privilegesFor(lock.mode()));
-            lock(read, lock);
+            lock(read, lock, seen);
           });
     } else if (relation.kind().equals(CatalogObject.TABLE)) {
       transaction.lock(
@@ -77,6 +82,8 @@ public final class Definitions {
   public String run(Statement.Definition statement) {
     if (statement instanceof ObjectStatement object) {
       return new ObjectDefinitions(context).run(object);
+    } else if (statement instanceof Statement.Concurrently concurrent) {
+      return run(concurrent.definition());
     } else if (statement instanceof Statement.CreateTable create) {
       var unused =
           new TableCreation(context, create.relation()).create(create.elements(), create.clauses());

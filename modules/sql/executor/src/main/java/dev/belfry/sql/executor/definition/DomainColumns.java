@@ -6,11 +6,13 @@ import dev.belfry.api.Scan;
 import dev.belfry.api.Table;
 import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.RuleDefinition;
+import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.expression.DomainChecks;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.Statement;
 import dev.belfry.sql.syntax.TypeName;
 import dev.belfry.sql.syntax.TypeReference;
+import java.util.stream.Stream;
 
 /**
  * Notes which of a table's columns are declared with domains. To the engine they have the base
@@ -50,11 +52,22 @@ final class DomainColumns {
     }
   }
 
+  boolean isDomain(TypeName written) {
+    return declared(written) instanceof DomainType;
+  }
+
+  boolean hasDomain(String column) {
+    return declarationsOf(store.numberOf(column)).findAny().isPresent();
+  }
+
   void forget(int number) {
-    store.all().stream()
+    declarationsOf(number).forEach(store::drop);
+  }
+
+  private Stream<TableRule> declarationsOf(int number) {
+    return store.all().stream()
         .filter(rule ->
-            rule.definition() instanceof RuleDefinition.OfDomain one && one.column() == number)
-        .forEach(store::drop);
+            rule.definition() instanceof RuleDefinition.OfDomain one && one.column() == number);
   }
 
   void checkRows(RuleDefinition.OfDomain rule) {

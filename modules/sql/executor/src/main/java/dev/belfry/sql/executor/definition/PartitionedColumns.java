@@ -12,6 +12,7 @@ import dev.belfry.sql.syntax.ObjectAction;
 import dev.belfry.sql.syntax.RuleAction;
 import dev.belfry.sql.syntax.TableAction;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the columns of a partitioned table and those of its partitions the same. */
 record PartitionedColumns(DefinitionContext context, Table table) {
@@ -35,16 +36,17 @@ record PartitionedColumns(DefinitionContext context, Table table) {
     } else if (numbersRows(action)) {
       throw SqlError.NOT_SUPPORTED.because(
           "adding or dropping a serial or an identity is not supported once a table has partitions");
-    } else if (only && reshapes) {
+    } else if (only && added(action) instanceof ConstraintSpec.References) {
+      throw SqlError.WRONG_OBJECT_TYPE.because("a partitioned table's foreign key holds for its partitions, so ONLY cannot be said");
+    } else if (only && (reshapes || constrainsRows(action))) {
       throw SqlError.BAD_DEFINITION.because(
-          "the partitions' columns must change too, so ONLY cannot be said");
+          "the partitions must change too, so ONLY cannot be said");
     }
     boolean descends = reshapes
         || action instanceof ObjectAction.SetNullable
         || action instanceof RuleAction.SetDefault
         || action instanceof RuleAction.SetExpression
-        || (action instanceof RuleAction.AddConstraint add
-            && add.constraint() instanceof ConstraintSpec.NotNull);
+        || added(action) instanceof ConstraintSpec.NotNull;
     return descends && !only ? below : List.of();
   }
 
@@ -71,6 +73,17 @@ record PartitionedColumns(DefinitionContext context, Table table) {
       throw SqlError.BAD_DEFINITION.because(
           "column " + quote(column) + " is in the partition key of " + quote(member.name()));
     }
+  }
+
+  private static @Nullable ConstraintSpec added(TableAction action) {
+    return action instanceof RuleAction.AddConstraint add ? add.constraint() : null;
+  }
+
+  private boolean constrainsRows(TableAction action) {
+    return added(action) instanceof ConstraintSpec.Check
+        || (action instanceof ObjectAction.SetNullable set
+            && !set.isNullable()
+            && table.column(set.column()).isNullable());
   }
 
   private static boolean numbersRows(TableAction action) {

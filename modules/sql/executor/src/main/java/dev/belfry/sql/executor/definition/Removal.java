@@ -183,9 +183,9 @@ final class Removal {
   private void removeColumnUses(CatalogObject whole, CatalogObject needed, CatalogObject user) {
     OptionalLong oid = OptionalLong.of(needed.oid());
     for (Column<?> column : relations.table(user.oid()).allColumns()) {
-      Table table = relations.table(user.oid());
+      Table table = transaction.findTable(user.oid()).orElse(null);
       String described = "column " + quote(column.name()) + " of " + describe(user);
-      if (table.findColumn(column.name()).isEmpty()) {
+      if (table == null || table.findColumn(column.name()).isEmpty()) {
         continue;
       }
       if (transaction.sequenceOf(table, column).equals(oid)) {
@@ -209,6 +209,11 @@ final class Removal {
     long oid = transaction.oidOf(table);
     int number = table.number(table.position(name));
     CatalogObject object = transaction.findObject(oid).orElseThrow();
+    if (Partitioning.of(transaction, oid).filter(key -> key.columns().contains(number)).isPresent()) {
+      casualties.add(describe(object)); // which cannot do without its partition key
+      remove(object);
+      return;
+    }
     for (CatalogObject view : viewsReading(transaction, oid, number)) {
       CatalogObject lost = rootOf(view);
       if (!cascade) {

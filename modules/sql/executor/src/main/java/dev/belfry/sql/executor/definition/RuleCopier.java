@@ -8,6 +8,7 @@ import dev.belfry.sql.catalog.RuleDefinition;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.StoredExpression;
 import dev.belfry.sql.catalog.TableRule;
+import dev.belfry.sql.executor.rules.DeferredRules;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.syntax.ValueSource;
 import java.util.HashMap;
@@ -63,12 +64,17 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
       TableRule copy = copies.remove(original.oid());
       if (copy == null) {
         Inheritance.tie(to.transaction, adoptOrAdd(original, wanted).oid(), original.oid());
+      } else if (wanted instanceof RuleDefinition.Trigger && !copy.name().equals(original.name())) {
+        to.transaction.replace(copy.oid(), wanted.named(to.tableOid, original.name()));
       } else if (!areAlike(copy.definition(), wanted)) {
         to.replace(copy, wanted);
         checkRows(new TableRule(copy.object(), copy.name(), wanted));
       }
     }
-    copies.values().forEach(to::drop);
+    if (!copies.isEmpty()) {
+      DeferredRules.checkNoneOf(to.table(), to.transaction);
+      copies.values().forEach(to::drop);
+    }
   }
 
   /** Makes what a partition has inherited its own, except the triggers, which go. */
@@ -116,7 +122,8 @@ record RuleCopier(DefinitionContext context, RuleStore from, RuleStore to) {
   private TableRule adoptOrAdd(TableRule original, RuleDefinition wanted) {
     boolean isForeignKey = wanted instanceof RuleDefinition.ForeignKey;
     for (TableRule own : to.all()) {
-      if (areAlike(own.definition(), wanted)
+      if (!(wanted instanceof RuleDefinition.Trigger)
+          && areAlike(own.definition(), wanted)
           && originalOf(own.oid()).isEmpty()
           && (isForeignKey || own.name().equals(original.name()))) {
         return own;

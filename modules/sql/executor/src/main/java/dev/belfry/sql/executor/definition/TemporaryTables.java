@@ -36,10 +36,7 @@ public final class TemporaryTables {
       if (TableTrait.DROPPED_AT_COMMIT.isOn(transaction, member.oid())) {
         doomed.add(member);
       } else if (TableTrait.EMPTIED_AT_COMMIT.isOn(transaction, member.oid())) {
-        transaction
-            .findTable(member.oid())
-            .filter(table -> !transaction.scan(Scan.of(table).limit(1)).toList().isEmpty())
-            .ifPresent(table -> empty(table, member.oid()));
+        transaction.findTable(member.oid()).ifPresent(table -> empty(table, member.oid()));
       }
     }
     new Removal(context, true).dropQuietly(doomed);
@@ -54,6 +51,8 @@ public final class TemporaryTables {
             + " is emptied at each commit, but one that refers to it is not");
       }
     }
-    transaction.unchecked().truncate(table);
+    if (!transaction.scan(Scan.of(table).limit(1)).toList().isEmpty()) {
+      transaction.unchecked().truncate(table);
+    }
   }
 }

@@ -46,9 +46,14 @@ record TriggerDefinitions(DefinitionContext context) {
     } else if (statement instanceof TriggerStatement.Rename rename) {
       RuleStore store = storeOf(rename.table());
       TableRule rule = trigger(store, rename.name());
+      if (Inheritance.originalOf(store.transaction, rule.oid()).isPresent()) {
+        throw SqlError.NOT_SUPPORTED.because(
+            "trigger " + quote(rename.name()) + " is renamed only with that of the parent");
+      }
       context
           .transaction()
           .replace(rule.oid(), rule.definition().named(store.tableOid, rename.newName()));
+      propagate(store);
       return "ALTER TRIGGER";
     }
     drop((TriggerStatement.Drop) statement);

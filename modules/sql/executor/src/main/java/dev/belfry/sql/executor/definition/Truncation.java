@@ -12,9 +12,9 @@ import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.executor.rules.StatementRules;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.ObjectKind;
 import dev.belfry.sql.syntax.ObjectStatement;
-import dev.belfry.sql.syntax.QualifiedName;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,9 +26,13 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
     Relations relations = new Relations(context);
     WriteTransaction transaction = context.transaction();
     List<Long> oids = new ArrayList<>();
-    for (QualifiedName name : statement.tables()) {
+    for (FromItem.TableName name : statement.tables()) {
       CatalogObject named =
-          relations.checkKind(relations.relation(name, Privilege.TRUNCATE), ObjectKind.TABLE);
+          relations.checkKind(relations.relation(name.written(), Privilege.TRUNCATE), ObjectKind.TABLE);
+      if (name.only() && Partitioning.of(transaction, named.oid()).isPresent()) {
+        throw SqlError.WRONG_OBJECT_TYPE.because(
+            "partitioned table " + quote(named.name()) + " has no rows of its own, so ONLY cannot be said");
+      }
       oids.addAll(Partitioning.treeOf(transaction, named.oid()));
     }
     for (int i = 0; i < oids.size(); i++) {

@@ -8,6 +8,7 @@ import dev.belfry.api.ObjectLock;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.TableRule;
 import dev.belfry.sql.catalog.TypeDefinition;
+import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.EnumLabel;
 import dev.belfry.sql.spi.type.SqlType;
@@ -56,7 +57,12 @@ final class TypeAlteration {
           SqlError.DUPLICATE_OBJECT,
           "label " + quote(add.label()) + " already exists");
     } else {
-      replace(new TypeDefinition.Labels(old.revision(), EnumLabels.with(old.labels(), add)));
+      List<EnumLabel> labels = EnumLabels.with(old.labels(), add);
+      replace(new TypeDefinition.Labels(old.revision(), labels));
+      Frame frame = types.frame();
+      if (frame.session().database().read(committed -> committed.findObject(object.oid())).isPresent()) {
+        frame.withholdLabel(object.oid(), Iterables.find(labels, label -> label.text().equals(add.label())));
+      }
     }
   }
 

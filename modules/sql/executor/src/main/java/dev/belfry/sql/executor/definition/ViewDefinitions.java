@@ -36,9 +36,9 @@ import dev.belfry.sql.syntax.ObjectStatement;
 import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.TableAction;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Creates, alters and refreshes views. */
 record ViewDefinitions(DefinitionContext context) {
@@ -138,7 +138,7 @@ record ViewDefinitions(DefinitionContext context) {
     ViewDefinition old =
         ViewDefinition.of(context.transaction().lockObject(view.oid(), ObjectLock.CHANGE));
     List<Attribute> columns = new ArrayList<>(old.columns());
-    Map<String, String> options = new TreeMap<>(old.options());
+    Map<String, String> options = new LinkedHashMap<>(old.options());
     if (action instanceof ObjectAction.RenameColumn rename) {
       int at = old.columnNames().indexOf(rename.column());
       if (at < 0) {

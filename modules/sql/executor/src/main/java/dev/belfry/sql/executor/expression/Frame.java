@@ -23,6 +23,7 @@ import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.NestedSql;
 import dev.belfry.sql.spi.Notice;
 import dev.belfry.sql.spi.TriggerEvent;
+import dev.belfry.sql.spi.type.EnumLabel;
 import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextStyle;
@@ -426,6 +427,16 @@ public final class Frame
   @Override
   public TextStyle style() {
     return environment.style();
+  }
+
+  @Override
+  public long transactionId() {
+    return environment.transactionId();
+  }
+
+  /** Keeps the transaction from using a label that it has added to an enum that others know. */
+  public void withholdLabel(long enumOid, EnumLabel label) {
+    environment.withholdLabel(enumOid, label);
   }
 
   @Override

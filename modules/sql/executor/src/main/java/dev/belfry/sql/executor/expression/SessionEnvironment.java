@@ -10,6 +10,7 @@ import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Notice;
+import dev.belfry.sql.spi.type.EnumLabel;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;
 import java.time.Instant;
@@ -56,6 +57,11 @@ public interface SessionEnvironment extends TextContext {
   void checkWritable();
 
   Instant statementStart();
+
+  long transactionId();
+
+  /** See {@link Frame#withholdLabel}. */
+  void withholdLabel(long enumOid, EnumLabel label);
 
   @Nullable
   Object call(String function, List<SqlType> types, List<Object> arguments, CallContext caller);

@@ -8,15 +8,18 @@ import dev.belfry.api.Savepoint;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.spill.RowSet;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.LockRows;
 import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.SubPlan;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Locks rows one at a time, so that only those are locked that its reader takes. */
@@ -33,7 +36,7 @@ public final class LockOperator implements Operator {
   private final List<Locked> tables;
   private final List<Recheck> rechecks = new ArrayList<>();
   private final boolean readsAhead;
-  private final boolean isSoleWrite;
+  private final LockRows.Purpose purpose;
 
   /**
    * Whether a row that is dropped is unlocked again. Going back would undo a subquery's locks too.
@@ -55,7 +58,7 @@ public final class LockOperator implements Operator {
         rechecks.add(recompute(again, expressions));
       }
     }
-    isSoleWrite = step.purpose() == LockRows.Purpose.SOLE_WRITE;
+    purpose = step.purpose();
     readsAhead = step.isForWrite() && !Plans.isVolatile(step.input());
     unlocks = !step.isForWrite()
         && Plans.subqueriesOf(step).stream().noneMatch(SubPlan::isVolatile)
@@ -66,11 +69,12 @@ public final class LockOperator implements Operator {
   public RowStream open(Frame frame, Demand demand) {
     RowStream stream = input.open(frame, demand.roughly());
     RowCursor rows = new RowCursor(readsAhead ? stream : wanted -> stream.next(1), frame);
+    Predicate<Row> isFirstMeeting = firstMeetings(frame);
     return wanted -> {
       while (rows.next()) {
         @Nullable Object[] row = rows.copy();
         rows.suspend();
-        if (unlocks ? lockOrUnlock(row, frame) : lock(row, frame)) {
+        if (unlocks ? lockOrUnlock(row, frame) : lock(row, isFirstMeeting, frame)) {
           return new Batch(row);
         }
       }
@@ -78,9 +82,18 @@ public final class LockOperator implements Operator {
     };
   }
 
+  /** Tells of each row whether the statement is sure not to have changed it itself. */
+  private Predicate<Row> firstMeetings(Frame frame) {
+    if (purpose != LockRows.Purpose.JOINED_WRITE) {
+      return any -> purpose == LockRows.Purpose.SOLE_WRITE;
+    }
+    RowSet met = new RowSet(List.of(Types.BYTEA), frame);
+    return row -> met.add(new Object[] {frame.transaction().unchecked().save(row)});
+  }
+
   private boolean lockOrUnlock(@Nullable Object[] row, Frame frame) {
     Savepoint before = frame.transaction().savepoint();
-    boolean isKept = lock(row, frame);
+    boolean isKept = lock(row, any -> false, frame);
     if (!isKept) {
       before.rollback();
     }
@@ -89,17 +102,17 @@ public final class LockOperator implements Operator {
   }
 
   /** Puts the newest states in. False if one is gone, or the statement itself has changed it. */
-  private boolean lock(@Nullable Object[] row, Frame frame) {
+  private boolean lock(@Nullable Object[] row, Predicate<Row> isFirstMeeting, Frame frame) {
     boolean hasChanged = false;
     for (Locked table : tables) {
       if (row[table.position] instanceof Row seen) {
+        boolean isNew = isFirstMeeting.test(seen);
         Row newest = frame
             .transaction()
             .lock(seen, table.target.strength(), table.target.lockWait())
             .orElse(null);
         if (newest == null || frame.hasChanged(newest)) {
-          if (isSoleWrite
-              && frame.hasChanged(
+          if (isNew && frame.hasChanged(
                   requireNonNullElse(newest, seen))) { // skipping it would lose the write
             throw SqlError.CHANGED_BY_TRIGGER.because("a trigger or function has changed a row of "
                 + quote(seen.table().name()) + " that the statement has yet to change");

@@ -15,6 +15,7 @@ import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.GroupingBits;
 import dev.belfry.sql.planner.bound.BoundExpression.OuterValue;
 import dev.belfry.sql.planner.bound.Correlation;
+import dev.belfry.sql.planner.bound.DomainValue;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.bound.WindowCall;
@@ -108,8 +109,22 @@ record CallBinder(Binder binder) {
       }
       return routine.body() instanceof Routine.Aggregating
           ? aggregate(call, arguments, clauses, scope)
-          : call;
+          : withDomainOf(arguments, call, isInFrom);
     });
+  }
+
+  /** A function that makes a row like its first argument makes one of that argument's domain. */
+  private static BoundExpression withDomainOf(List<BoundExpression> arguments, Call call, boolean isInFrom) {
+    if (arguments.isEmpty()
+        || !(arguments.get(0) instanceof DomainValue model)
+        || !(model.type() instanceof RowType)
+        || model.type() != call.type()) {
+      return call;
+    } else if (isInFrom && Expressions.givesRows(call)) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "rows of domain " + model.declared() + " are not supported in FROM; select them instead");
+    }
+    return model.withOperands(List.of(call));
   }
 
   private List<BoundExpression> argumentsOf(Expression.Call written, Scope scope) {

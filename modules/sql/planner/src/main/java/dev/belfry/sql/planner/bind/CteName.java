@@ -83,6 +83,7 @@ final class CteName {
             name.id,
             name.name(),
             name.columnNames(),
+            !name.written.columns().isEmpty(),
             requireNonNull(name.body),
             name.uses,
             name.written.materialized(),

@@ -23,6 +23,7 @@ import dev.belfry.sql.planner.bound.Source.CteSource;
 import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.LateralSource;
 import dev.belfry.sql.planner.bound.Source.QuerySource;
+import dev.belfry.sql.planner.bound.Source.SharedColumn;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.error.SqlError;
@@ -75,7 +76,7 @@ final class FromBinder {
       Item item = item(written, List.copyOf(visible));
       checkAliases(visible, item.ranges());
       visible.addAll(item.ranges());
-      all = all == null ? item.source() : new JoinSource(JoinKind.INNER, all, item.source(), null);
+      all = all == null ? item.source() : JoinSource.listing(all, item.source());
     }
     return all == null ? null : new Item(all, visible.subList(target.size(), visible.size()));
   }
@@ -291,10 +292,13 @@ final class FromBinder {
     List<String> shared = sharedNames(written.matching(), left.whole(), right.whole());
     List<BoundExpression> conditions = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
+    List<SharedColumn> sharing = new ArrayList<>(0);
     for (String name : shared) {
       BoundExpression first = only(left.whole(), name);
       BoundExpression second = only(right.whole(), name);
-      fields.add(new Field(name, merged(kind, first, second)));
+      BoundExpression merged = merged(kind, first, second);
+      fields.add(new Field(name, merged));
+      sharing.add(new SharedColumn(name, first, second, merged));
       conditions.add(binder.coercer.condition(
           binder.expressions.comparisons.operator(Relation.EQUAL, first, second), "USING"));
     }
@@ -312,7 +316,7 @@ final class FromBinder {
     Range whole = new Range("", fields, true, true);
     ranges.add(whole);
     return new Item(
-        new JoinSource(kind, left.source(), right.source(), Expressions.allOf(conditions)),
+        new JoinSource(kind, left.source(), right.source(), Expressions.allOf(conditions), sharing),
         written.alias() == null ? ranges : List.of(whole.as(written.alias())));
   }
 

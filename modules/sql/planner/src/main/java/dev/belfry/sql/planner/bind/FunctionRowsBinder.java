@@ -3,6 +3,7 @@ package dev.belfry.sql.planner.bind;
 import static dev.belfry.sql.spi.type.Types.INT8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.api.CatalogObject;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.StoredRoutine;
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -18,7 +19,9 @@ import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.FromItem;
 import dev.belfry.sql.syntax.TypeName;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -36,6 +39,7 @@ record FunctionRowsBinder(Binder binder) {
     List<Expression> calls = written.calls().stream().flatMap(this::sideBySide).toList();
     List<SetCall> bound = new ArrayList<>();
     List<Range.Field> fields = new ArrayList<>();
+    Map<BoundExpression, String> named = new LinkedHashMap<>();
     BoundExpression whole = null;
     for (Expression call : calls) {
       BoundExpression value = valueOf(call, scope);
@@ -55,10 +59,11 @@ record FunctionRowsBinder(Binder binder) {
       }
       bound.add(new SetCall(value, columns));
       whole = columns.size() == 1 ? binder.coercer.implicit(columns.get(0), value.type()) : null;
-      fields.addAll(
-          whole != null && whole.type() instanceof RowType
-              ? StructureBinder.fieldsOf(whole)
-              : Range.of("", columns).fields());
+      List<Range.Field> given = whole != null && whole.type() instanceof RowType
+          ? StructureBinder.fieldsOf(whole)
+          : Range.of("", columns).fields();
+      given.forEach(field -> named.put(field.value(), field.name()));
+      fields.addAll(known(given, value.type()));
     }
     Variable ordinality = null;
     if (written.ordinality()) {
@@ -66,12 +71,25 @@ record FunctionRowsBinder(Binder binder) {
       fields.add(new Range.Field(ordinality.name(), ordinality));
     }
     Range range = new Range(alias.name(), fields, true, true).as(alias);
+    for (int i = 0; i < fields.size(); i++) {
+      named.put(fields.get(i).value(), range.fields().get(i).name());
+    }
     return new FromBinder.Item(
-        new FunctionSource(alias.name(), bound, ordinality),
+        new FunctionSource(alias.name(), bound, ordinality, named),
         List.of(
             whole == null || calls.size() > 1 || ordinality != null
                 ? range
                 : range.from(WholeRows.Origin.ofFunction(whole))));
+  }
+
+  /** A view does not see the columns that a table has gained since, through its type either. */
+  private List<Range.Field> known(List<Range.Field> fields, SqlType result) {
+    long oid = result instanceof RowType ? result.definingObject() : 0;
+    if (binder.catalog.fixedNames() == null
+        || binder.catalog.object(oid).filter(one -> one.kind().equals(CatalogObject.TABLE)).isEmpty()) {
+      return fields;
+    }
+    return new ViewBinder(binder).asWritten(fields, oid, binder.catalog.table(oid, false).get(0).table()::number);
   }
 
   private BoundExpression valueOf(Expression written, Scope scope) {

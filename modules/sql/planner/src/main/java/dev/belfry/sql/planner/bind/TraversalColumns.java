@@ -49,11 +49,10 @@ final class TraversalColumns {
   /** The part of a recursive query that does not read its own rows. */
   static Query anchorOf(Query whole) {
     List<Query> operands = operandsOf(whole);
-    boolean all = ((Query.SetOperation) whole.body()).all();
-    return operands.size() == 2
-        ? operands.get(0)
-        : Query.of(new Query.SetOperation(
-            SetOperator.UNION, all, operands.subList(0, operands.size() - 1)));
+    if (operands.size() > 2 || operands.get(0).body() instanceof Query.SetOperation) {
+      throw SqlError.NOT_SUPPORTED.because("with SEARCH or CYCLE, a UNION of more than two queries is not supported");
+    }
+    return operands.get(0);
   }
 
   int count() {

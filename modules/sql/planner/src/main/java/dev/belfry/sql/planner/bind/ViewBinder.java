@@ -84,30 +84,36 @@ record ViewBinder(Binder binder) {
    * @param numberAt gives the number of the column at a position
    */
   Range asWritten(Range range, FromItem.TableName written, long oid, IntUnaryOperator numberAt) {
-    FixedNames names = binder.catalog.fixedNames();
-    if (names == null) {
+    if (binder.catalog.fixedNames() == null) {
       return range;
     }
-    Map<Integer, String> current = new LinkedHashMap<>();
-    for (int position = 0; position < range.fields().size(); position++) {
-      current.put(numberAt.applyAsInt(position), range.fields().get(position).name());
-    }
-    Map<Integer, String> known = names.columnsOf(oid, current);
-    List<Field> fields = new ArrayList<>();
-    for (int position = 0; position < range.fields().size(); position++) {
-      int number = numberAt.applyAsInt(position);
-      String name = known.get(number);
-      if (name != null) {
-        fields.add(new Field(
-            name, range.fields().get(position).value(), true, () -> names.noteRead(oid, number)));
-      }
-    }
+    List<Field> fields = asWritten(range.fields(), oid, numberAt);
     WholeRows.Origin origin =
-        fields.size() == current.size() ? range.origin() : range.origin().anonymous();
+        fields.size() == range.fields().size() ? range.origin() : range.origin().anonymous();
     if (written.isQualified()) {
       origin = origin.named(
           range.alias(), written.name(), requireNonNull(written.written().schema()));
     }
     return new Range(range.alias(), fields, true, true, origin);
+  }
+
+  /** The same for its columns alone. Only in a stored text. */
+  List<Field> asWritten(List<Field> now, long oid, IntUnaryOperator numberAt) {
+    FixedNames names = requireNonNull(binder.catalog.fixedNames());
+    Map<Integer, String> current = new LinkedHashMap<>();
+    for (int position = 0; position < now.size(); position++) {
+      current.put(numberAt.applyAsInt(position), now.get(position).name());
+    }
+    Map<Integer, String> known = names.columnsOf(oid, current);
+    List<Field> fields = new ArrayList<>();
+    for (int position = 0; position < now.size(); position++) {
+      int number = numberAt.applyAsInt(position);
+      String name = known.get(number);
+      if (name != null) {
+        fields.add(new Field(
+            name, now.get(position).value(), true, () -> names.noteRead(oid, number)));
+      }
+    }
+    return fields;
   }
 }

@@ -12,6 +12,7 @@ public record Cte(
     int id,
     String name,
     List<String> columnNames,
+    boolean listsColumns,
     BoundStatement body,
     int uses,
     boolean isMaterialized,

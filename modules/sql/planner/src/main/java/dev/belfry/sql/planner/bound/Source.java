@@ -10,6 +10,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.JoinKind;
 import dev.belfry.sql.syntax.SetOperator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,9 +93,19 @@ public sealed interface Source {
   record SystemSource(String alias, SystemRelation relation, List<Variable> columns)
       implements Source {}
 
-  /** The rows of some functions side by side, and perhaps their numbers. */
+  /**
+   * The rows of some functions side by side, and perhaps their numbers.
+   *
+   * @param named the columns as a query sees them, of which those of a row are its fields
+   */
   record FunctionSource(
-      String alias, List<SetCall> calls, @Nullable Variable ordinality) implements Source {
+      String alias, List<SetCall> calls, @Nullable Variable ordinality, Map<BoundExpression, String> named)
+      implements Source {
+    /** One in a plan, whose columns no query names. */
+    public FunctionSource(String alias, List<SetCall> calls, @Nullable Variable ordinality) {
+      this(alias, calls, ordinality, Map.of());
+    }
+
     @Override
     public List<Variable> columns() {
       return Stream.concat(
@@ -128,9 +139,21 @@ public sealed interface Source {
     public static final int NEW_TABLE = Integer.MAX_VALUE;
   }
 
+  /** A column of USING, as each side has it and as the join does. */
+  record SharedColumn(String name, BoundExpression left, BoundExpression right, BoundExpression merged) {}
+
+  /**
+   * Two sources side by side.
+   *
+   * @param shared the columns of USING, which {@code condition} compares; null for a list's comma
+   */
   record JoinSource(
-      JoinKind kind, Source left, Source right, @Nullable BoundExpression condition)
+      JoinKind kind, Source left, Source right, @Nullable BoundExpression condition, @Nullable List<SharedColumn> shared)
       implements Source {
+    public static JoinSource listing(Source left, Source right) {
+      return new JoinSource(JoinKind.INNER, left, right, null, null);
+    }
+
     @Override
     public List<Variable> columns() {
       return Expressions.concat(left.columns(), right.columns());

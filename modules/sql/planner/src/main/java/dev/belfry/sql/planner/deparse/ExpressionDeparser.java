@@ -50,7 +50,8 @@ final class ExpressionDeparser {
 
   final Layout out;
   final Deparser deparser;
-  final Map<Variable, String> names = new HashMap<>();
+  /** Those of columns, which are variables or the fields of a function's rows. */
+  final Map<BoundExpression, String> names = new HashMap<>();
 
   private final boolean pretty;
   private final QueryDeparser queries;
@@ -73,6 +74,8 @@ final class ExpressionDeparser {
     } else if (expression instanceof Variable variable) {
       out.add(queries.nameOf(
           variable, names.getOrDefault(variable, Identifiers.spelled(variable.name()))));
+    } else if (isColumn(expression)) {
+      out.add(queries.nameOf(expression, requireNonNull(names.get(expression))));
     } else if (expression instanceof OuterValue value) {
       print(requireNonNull(outerValues.get(value)));
     } else if (expression instanceof Call call && Parentheses.isOperator(call)) {
@@ -106,6 +109,11 @@ final class ExpressionDeparser {
     }
   }
 
+  boolean isColumn(BoundExpression value) {
+    return value instanceof Variable
+        || (value instanceof Construct part && part.form() == Form.FIELD && names.containsKey(part));
+  }
+
   /** PostgreSQL shows where a varchar is taken for a text. */
   void printAs(SqlType wanted, BoundExpression value) {
     print(as(wanted, value));
@@ -117,7 +125,7 @@ final class ExpressionDeparser {
 
   /** A value to sort or group by, where a bare number would be taken for a position. */
   void key(BoundExpression key) {
-    boolean encloses = !(key instanceof Variable)
+    boolean encloses = !isColumn(key)
         && (pretty
             || (key instanceof Call && !Parentheses.isOperator(key))
             || key instanceof AggregateCall
@@ -215,8 +223,11 @@ final class ExpressionDeparser {
     enclosed(() -> {
       operand(as(type, test.operands().get(0)), test);
       out.add(" " + words + " (");
-      operand(test.operands().get(1), test);
-      out.add(")");
+      BoundExpression array = test.operands().get(1);
+      boolean needsCast = array instanceof Subquery; // or its rows would be taken for the values
+      out.add(needsCast && !pretty ? "(" : "");
+      operand(array, test);
+      out.add(needsCast ? (pretty ? "::" : ")::") + deparser.spelling(array.type(), SqlType.NO_MODIFIER) + ")" : ")");
     });
   }
 

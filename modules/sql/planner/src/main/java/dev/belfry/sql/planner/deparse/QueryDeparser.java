@@ -50,8 +50,8 @@ final class QueryDeparser {
     return constant.name().replace('_', ' ');
   }
 
-  String nameOf(Variable variable, String qualified) {
-    return hasBareNames ? sources.columnName(variable) : qualified;
+  String nameOf(BoundExpression column, String qualified) {
+    return hasBareNames ? sources.columnName(column) : qualified;
   }
 
   void subquery(Select select) {
@@ -112,7 +112,7 @@ final class QueryDeparser {
         out.line(0, set.operator() + (set.all() ? " ALL" : "")).line(0, "");
       }
       out.add(encloses ? "(" : "");
-      query(operand, i == 0 ? columns : Lists.transform(operand.columns(), Variable::name));
+      query(operand, columns);
       out.add(encloses ? ")" : "");
     }
   }
@@ -140,10 +140,9 @@ final class QueryDeparser {
     ctes.forEach(sources::declare);
     out.list(ctes, ", ", cte -> {
       Select body = (Select) cte.body();
-      boolean renames = cte.isRecursive()
-          || !cte.columnNames().equals(Lists.transform(body.columns(), Variable::name));
+      
       out.add(Identifiers.spelled(cte.name())
-              + (renames ? SourceDeparser.nameList(cte.columnNames()) : "") + " AS (")
+              + (cte.listsColumns() ? SourceDeparser.nameList(cte.columnNames()) : "") + (cte.isMaterialized() ? " AS MATERIALIZED (" : " AS ("))
           .line(0, "");
       subquery(body);
       out.line(0, ")");
@@ -186,7 +185,7 @@ final class QueryDeparser {
     expressions.print(value);
     String spelling = Identifiers.spelled(name);
     out.add(
-        value instanceof Variable column && sources.columnName(column).equals(spelling)
+        expressions.isColumn(value) && sources.columnName(value).equals(spelling)
             ? ""
             : " AS " + spelling);
   }

@@ -4,6 +4,8 @@ import static dev.belfry.sql.spi.type.Types.BOOL;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.sql.catalog.StatementCatalog;
@@ -17,6 +19,8 @@ import dev.belfry.sql.planner.bound.Source.FunctionSource;
 import dev.belfry.sql.planner.bound.Source.JoinSource;
 import dev.belfry.sql.planner.bound.Source.LateralSource;
 import dev.belfry.sql.planner.bound.Source.QuerySource;
+import dev.belfry.sql.planner.bound.Source.SetCall;
+import dev.belfry.sql.planner.bound.Source.SharedColumn;
 import dev.belfry.sql.planner.bound.Source.SystemSource;
 import dev.belfry.sql.planner.bound.Source.TableSource;
 import dev.belfry.sql.spi.SystemRelation;
@@ -27,6 +31,7 @@ import dev.belfry.sql.syntax.JoinKind;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +43,7 @@ final class SourceDeparser {
   private final boolean pretty;
   private final Map<Source, CatalogObject> relations;
   private final IdentityHashMap<Source, String> aliases = new IdentityHashMap<>();
-  private final Map<Variable, String> columnNames = new HashMap<>();
+  private final Map<BoundExpression, String> columnNames = new HashMap<>();
   private final Map<Integer, Cte> ctes = new HashMap<>();
   private Set<String> taken = new HashSet<>();
 
@@ -74,10 +79,10 @@ final class SourceDeparser {
       String alias = Identifiers.spelled(unique(writtenAlias(source), taken));
       aliases.put(source, alias);
       Set<String> used = new HashSet<>();
-      for (Variable column : source.columns()) {
-        columnNames.put(column, Identifiers.spelled(unique(column.name(), used)));
+      columnsOf(source).forEach((column, name) -> {
+        columnNames.put(column, Identifiers.spelled(unique(name, used)));
         queries.expressions.names.put(column, alias + "." + columnName(column));
-      }
+      });
     });
   }
 
@@ -85,14 +90,13 @@ final class SourceDeparser {
     return requireNonNull(aliases.get(source));
   }
 
-  String columnName(Variable column) {
-    return columnNames.getOrDefault(column, Identifiers.spelled(column.name()));
+  String columnName(BoundExpression column) {
+    String given = columnNames.get(column);
+    return given != null ? given : Identifiers.spelled(((Variable) column).name());
   }
 
   void from(Source source) {
-    if (source instanceof JoinSource list
-        && list.kind() == JoinKind.INNER
-        && list.condition() == null) {
+    if (source instanceof JoinSource list && list.shared() == null) {
       from(list.left());
       out.add(",").clause(Layout.ITEM, "");
       item(list.right());
@@ -150,7 +154,9 @@ final class SourceDeparser {
         .add(enclosesRight ? "(" : "");
     item(join.right());
     out.add(enclosesRight ? ")" : "");
-    if (!crosses) {
+    if (fitsUsing(join, visibleIn(join.left()), visibleIn(join.right()))) {
+      out.add(" USING " + nameList(Lists.transform(requireNonNull(join.shared()), SharedColumn::name)));
+    } else if (!crosses) {
       out.add(pretty ? " ON " : " ON (");
       queries.expressions.print(condition == null ? Constant.of(BOOL, true) : condition);
       out.add(pretty ? "" : ")");
@@ -158,28 +164,71 @@ final class SourceDeparser {
     out.add(pretty ? "" : ")");
   }
 
-  /** A function that gives rows as values has one variable, whose fields are its columns. */
-  private void functions(FunctionSource functions) {
-    boolean isOne = functions.calls().size() == 1;
-    out.add(isOne ? "" : "ROWS FROM(")
-        .list(functions.calls(), ", ", one -> queries.expressions.print(one.call()))
-        .add(isOne ? "" : ")");
-    out.add(functions.ordinality() == null ? "" : " WITH ORDINALITY").add(" " + aliasOf(functions));
-    Variable first = functions.columns().get(0);
-    if (functions.columns().size() == 1
-        && functions.calls().get(0).call().type() instanceof RowType row) {
-      columnNames.put(first, aliasOf(functions));
-      queries.expressions.names.put(first, aliasOf(functions));
-      out.add(
-          first.type() != Types.RECORD
-              ? ""
-              : row.fields().stream()
-                  .map(field -> Identifiers.spelled(field.name()) + " "
-                      + queries.expressions.deparser.spelling(field.type(), field.modifier()))
-                  .collect(joining(", ", "(", ")")));
-    } else {
-      out.add(columnList(functions));
+  /** Whether each side still has just one column of each name in USING, and the same one. */
+  private static boolean fitsUsing(JoinSource join, ListMultimap<String, BoundExpression> left, ListMultimap<String, BoundExpression> right) {
+    List<SharedColumn> shared = join.shared();
+    return shared != null && !shared.isEmpty() && shared.stream().allMatch(column -> {
+      String name = Identifiers.spelled(column.name());
+      return left.get(name).equals(List.of(column.left())) && right.get(name).equals(List.of(column.right()));
+    });
+  }
+
+  /** The columns that a source shows to a join, by their printed names. */
+  private ListMultimap<String, BoundExpression> visibleIn(Source source) {
+    ListMultimap<String, BoundExpression> visible = ArrayListMultimap.create();
+    if (!(source instanceof JoinSource join)) {
+      columnsOf(source).keySet().forEach(column -> visible.put(columnName(column), column));
+      return visible;
     }
+    ListMultimap<String, BoundExpression> left = visibleIn(join.left());
+    ListMultimap<String, BoundExpression> right = visibleIn(join.right());
+    visible.putAll(left);
+    visible.putAll(right);
+    if (fitsUsing(join, left, right)) {
+      requireNonNull(join.shared()).forEach(column -> visible.replaceValues(Identifiers.spelled(column.name()), List.of(column.merged())));
+    }
+    return visible;
+  }
+
+  private void functions(FunctionSource functions) {
+    SetCall first = functions.calls().get(0);
+    boolean isAlone = functions.calls().size() == 1;
+    if (isAlone && functions.ordinality() == null && !definitionsOf(first).isEmpty()) {
+      queries.expressions.print(first.call());
+      out.add(" " + aliasOf(functions) + definitionsOf(first));
+      return;
+    }
+    boolean isBare = isAlone && definitionsOf(first).isEmpty();
+    out.add(isBare ? "" : "ROWS FROM(")
+        .list(functions.calls(), ", ", one -> {
+          queries.expressions.print(one.call());
+          out.add(definitionsOf(one).isEmpty() ? "" : " AS " + definitionsOf(one));
+        })
+        .add(isBare ? "" : ")")
+        .add(functions.ordinality() == null ? "" : " WITH ORDINALITY")
+        .add(" " + aliasOf(functions) + columnList(functions));
+  }
+
+  /** The columns of a function that gives records, which only the query knows. Else empty. */
+  private String definitionsOf(SetCall one) {
+    return one.columns().get(0).type() != Types.RECORD
+        ? ""
+        : ((RowType) one.call().type()).fields().stream()
+            .map(field -> Identifiers.spelled(field.name()) + " "
+                + queries.expressions.deparser.spelling(field.type(), field.modifier()))
+            .collect(joining(", ", "(", ")"));
+  }
+
+  /** With their names. */
+  private static Map<BoundExpression, String> columnsOf(Source source) {
+    Map<BoundExpression, String> columns = new LinkedHashMap<>();
+    if (source instanceof LateralSource lateral) {
+      return columnsOf(lateral.source());
+    } else if (source instanceof FunctionSource functions) {
+      return functions.named();
+    }
+    source.columns().forEach(column -> columns.put(column, column.name()));
+    return columns;
   }
 
   private void derived(Source source) {
@@ -197,7 +246,7 @@ final class SourceDeparser {
   }
 
   private String columnList(Source source) {
-    return source.columns().stream().map(this::columnName).collect(joining(", ", "(", ")"));
+    return columnsOf(source).keySet().stream().map(this::columnName).collect(joining(", ", "(", ")"));
   }
 
   private static String writtenAlias(Source source) {

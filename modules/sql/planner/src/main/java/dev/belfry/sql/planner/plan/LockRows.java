@@ -19,6 +19,8 @@ public record LockRows(Plan input, List<Target> targets, List<Recheck> rechecks,
     QUERY,
     /** The rows are about to be changed. */
     WRITE,
+    /** The same by a join that runs routines. Only it may have changed a row that it has met. */
+    JOINED_WRITE,
     /**
      * The same by a statement that meets each only once, so whatever else has changed one is a
      * routine.

@@ -1,8 +1,10 @@
 package dev.belfry.sql.spi.type;
 
+import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 
 import com.google.common.collect.Maps;
+import dev.belfry.api.BelfryException;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +42,16 @@ public final class EnumType extends SqlType {
 
   @Override
   public Object parse(String text, TextContext context) {
-    return labelled(text);
+    return usable(labelled(text), context);
+  }
+
+  /** Fails if a label is so new that a rollback would take it away again, as PostgreSQL does. */
+  public EnumLabel usable(EnumLabel label, TextContext context) {
+    if (context.names().isUncommitted(definingObject(), label)) {
+      throw new BelfryException(
+          "55P04", "label " + quote(label.text()) + " of " + this + " can be used once it is committed");
+    }
+    return label;
   }
 
   @Override

@@ -39,6 +39,11 @@ public interface ObjectNames {
     return List.of();
   }
 
+  /** Whether the session's transaction has added a label to an enum, and has yet to commit that. */
+  default boolean isUncommitted(long enumOid, EnumLabel label) {
+    return false;
+  }
+
   /** What is named. Later releases may add more. */
   enum Kind {
     RELATION,
