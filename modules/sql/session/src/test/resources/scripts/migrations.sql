@@ -120,3 +120,6 @@ CREATE VIEW printed AS WITH w (id) AS MATERIALIZED (SELECT 1) SELECT l.x, f.n, f
 SELECT regexp_replace(pg_get_viewdef('printed', true), '\s+', ' ', 'g')
 > regexp_replace text
 >  WITH w(id) AS MATERIALIZED ( SELECT 1 AS "?column?" ) SELECT l.x, f.n, f.ordinality, l.x = ANY ((( SELECT ARRAY[1] AS "array"))::integer[]) AS found FROM l JOIN r USING (id) LEFT JOIN w USING (id) CROSS JOIN all_moved() WITH ORDINALITY f(n, late, ordinality);
+SELECT castcontext::text, castmethod::text FROM pg_cast WHERE castsource = 'varchar'::regtype AND casttarget = 'text'::regtype
+> castcontext text|castmethod text
+> i|b

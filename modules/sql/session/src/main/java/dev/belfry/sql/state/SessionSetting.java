@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
 /** A session's setting, with its default and the spellings that it takes. */
 enum SessionSetting {
   APPLICATION_NAME("application_name", "", true, (name, value) -> value),
+  ARRAY_NULLS("array_nulls", "on", false, only("on", "on|true")),
   BYTEA_OUTPUT("bytea_output", "hex", false, choice("hex", "escape")),
   CHECK_FUNCTION_BODIES("check_function_bodies", "on", false, SessionSetting::flag),
   CLIENT_ENCODING("client_encoding", "UTF8", true, SessionSetting::encoding),
@@ -66,6 +67,8 @@ enum SessionSetting {
   LOCK_TIMEOUT("lock_timeout", "0", false, SessionSetting::timeout),
   MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, SessionSetting::fixed),
   MAX_INDEX_KEYS("max_index_keys", "32", false, SessionSetting::fixed),
+  MAX_PREPARED_TRANSACTIONS("max_prepared_transactions", "0", false, SessionSetting::fixed),
+  PASSWORD_ENCRYPTION("password_encryption", "scram-sha-256", false, only("scram-sha-256", "scram-sha-256")),
   PLPGSQL_CHECK_ASSERTS("plpgsql.check_asserts", "on", false, SessionSetting::flag),
   PLPGSQL_EXTRA_ERRORS("plpgsql.extra_errors", "none", false, only("none", "none")),
   PLPGSQL_VARIABLE_CONFLICT("plpgsql.variable_conflict", "error", false, only("error", "error")),
@@ -88,6 +91,7 @@ enum SessionSetting {
   SYNCHRONOUS_COMMIT("synchronous_commit", "on", false, SessionSetting::synchronous),
   TIME_ZONE("TimeZone", "UTC", true, SessionSetting::zoneName),
   TRANSACTION_TIMEOUT("transaction_timeout", "0", false, SessionSetting::timeout),
+  TRANSFORM_NULL_EQUALS("transform_null_equals", "off", false, only("off", "off|false")),
   XML_OPTION("xmloption", "content", false, choice("content", "document")),
   WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory),
 

@@ -28,7 +28,8 @@ class DefinedTypesTest extends SqlTestBase {
   void preparedStatementsAndStoredValuesFollowAChange() {
     Query query = prepare("SELECT m, ms FROM t WHERE m < 'glad' AND m = ANY (enum_range(m))");
     try (SqlSession other = SqlSession.open(belfry, "belfry")) {
-      run(other, "ALTER TYPE mood ADD VALUE 'fine' BEFORE 'glad'; INSERT INTO t VALUES ('fine')");
+      run(other, "ALTER TYPE mood ADD VALUE 'fine' BEFORE 'glad'");
+      run(other, "INSERT INTO t VALUES ('fine')");
       sql.sync().join();
       run(other, "ALTER TYPE mood RENAME VALUE 'sad' TO 'low'; ALTER TYPE mood RENAME TO spirit");
     }

@@ -28,7 +28,8 @@ final class TypeRows {
 
   record Label(TypeEntry type, int position, EnumLabel label) {}
 
-  record Cast(long oid, SqlType from, SqlType to, SqlCast.Context context) {}
+  /** {@code method} is {@code f} for a function, and {@code b} where the value stays as it is. */
+  record Cast(long oid, SqlType from, SqlType to, SqlCast.Context context, char method) {}
 
   record Collation(long oid, String name, char provider) {}
 
@@ -103,7 +104,7 @@ final class TypeRows {
         .with("castsource", one -> one.from.oid())
         .with("casttarget", one -> one.to.oid())
         .with("castcontext", one -> Ascii.toLowerCase(one.context.name().charAt(0)))
-        .fixed('f', "castmethod");
+        .with("castmethod", Cast::method);
   }
 
   static Rows<Collation> collations() {
@@ -139,7 +140,13 @@ final class TypeRows {
             FIRST_LOOSE_OID + all.size(),
             routine.parameters().get(0),
             routine.result(),
-            requireNonNull(casts.get(routine)))));
+            requireNonNull(casts.get(routine)), 'f')));
+    for (SqlType type : inventory.catalog().system().types()) {
+      if (type.base() != type && type.element().isEmpty()) {
+        all.add(new Cast(FIRST_LOOSE_OID + all.size(), type, type.base(), SqlCast.Context.IMPLICIT, 'b'));
+        all.add(new Cast(FIRST_LOOSE_OID + all.size(), type.base(), type, SqlCast.Context.IMPLICIT, 'b'));
+      }
+    }
     return all.stream();
   }
 }
