@@ -123,3 +123,10 @@ SELECT regexp_replace(pg_get_viewdef('printed', true), '\s+', ' ', 'g')
 SELECT castcontext::text, castmethod::text FROM pg_cast WHERE castsource = 'varchar'::regtype AND casttarget = 'text'::regtype
 > castcontext text|castmethod text
 > i|b
+-- A view made from the text of another names the fields of its rows alike.
+INSERT INTO l VALUES (1, 2)
+CREATE VIEW whole AS SELECT to_json(s)::text AS a, to_json(l)::text AS b, to_json(o)::text AS c, to_json(ROW(s.x))::text AS d, l AS e FROM (SELECT x FROM l) s, l LEFT JOIN (SELECT id FROM l) o ON true
+DO $$ BEGIN EXECUTE 'CREATE VIEW again AS ' || pg_get_viewdef('whole'); END $$
+SELECT a, b, c, d, e::text FROM again
+> a text|b text|c text|d text|e text
+> {"x":2}|{"id":1,"x":2}|{"id":1}|{"f1":2}|(1,2)

@@ -109,6 +109,17 @@ final class ExpressionDeparser {
     }
   }
 
+  /** What a value of an outer query stands for. */
+  BoundExpression resolved(BoundExpression value) {
+    return value instanceof OuterValue ? resolved(requireNonNull(outerValues.get(value))) : value;
+  }
+
+  /** A value in a list, where {@code t.*} alone would mean the columns of {@code t}. */
+  void item(BoundExpression value) {
+    print(value);
+    out.add(out.endsWith(".*") ? "::" + deparser.spelling(value.type(), SqlType.NO_MODIFIER) : "");
+  }
+
   boolean isColumn(BoundExpression value) {
     return value instanceof Variable
         || (value instanceof Construct part && part.form() == Form.FIELD && names.containsKey(part));
@@ -149,7 +160,7 @@ final class ExpressionDeparser {
     });
   }
 
-  private Layout call(String name, List<BoundExpression> arguments) {
+  Layout call(String name, List<BoundExpression> arguments) {
     out.add(name + "(");
     return list(arguments).add(")");
   }
@@ -292,12 +303,7 @@ final class ExpressionDeparser {
                     ? "::" + deparser.spelling(construct.type(), SqlType.NO_MODIFIER)
                     : ""));
       }
-      case ROW ->
-        call("ROW", operands)
-            .add(
-                ((RowType) construct.type()).isAnonymous()
-                    ? ""
-                    : "::" + deparser.spelling(construct.type(), SqlType.NO_MODIFIER));
+      case ROW -> new RowDeparser(this, queries.sources).print(construct);
       case FIELD, ELEMENT, SLICE -> part(construct);
     }
   }

@@ -16,6 +16,10 @@ final class Layout {
     return this;
   }
 
+  boolean endsWith(String text) {
+    return out.indexOf(text, Math.max(0, out.length() - text.length())) >= 0;
+  }
+
   /** Starts a line, so much further in than the level. */
   Layout line(int extra, String text) {
     while (!out.isEmpty() && out.charAt(out.length() - 1) == ' ') {

@@ -31,7 +31,7 @@ final class QueryDeparser {
   final Layout out = new Layout();
   final ExpressionDeparser expressions;
 
-  private final SourceDeparser sources;
+  final SourceDeparser sources;
   private int depth;
 
   /**
@@ -97,7 +97,7 @@ final class QueryDeparser {
           .list(
               values.rows(),
               ", ",
-              row -> out.add("(").list(row, ",", expressions::print).add(")"));
+              row -> out.add("(").list(row, ",", expressions::item).add(")"));
       return;
     }
     SetSource set = (SetSource) source;
@@ -182,7 +182,7 @@ final class QueryDeparser {
             && (choice.form() == Form.CASE || choice.form() == Form.CASE_OF))) {
       out.clause(Layout.ITEM, "");
     }
-    expressions.print(value);
+    expressions.item(value);
     String spelling = Identifiers.spelled(name);
     out.add(
         expressions.isColumn(value) && sources.columnName(value).equals(spelling)

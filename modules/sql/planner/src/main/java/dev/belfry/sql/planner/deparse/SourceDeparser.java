@@ -34,6 +34,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Prints FROM. A source gets an alias that no source of an enclosing query has. */
@@ -84,6 +85,17 @@ final class SourceDeparser {
         queries.expressions.names.put(column, alias + "." + columnName(column));
       });
     });
+  }
+
+  /** The alias of the source whose whole row has this type and these values, if there is one. */
+  Optional<String> aliasOfRow(RowType type, List<BoundExpression> values) {
+    return aliases.keySet().stream()
+        .filter(source -> List.copyOf(columnsOf(source).keySet()).equals(values))
+        .filter(source -> relations.containsKey(source)
+            ? relations.get(source).oid() == type.definingObject()
+            : type.isAnonymous() && columnList(source).equals(nameList(Lists.transform(type.fields(), RowType.Field::name))))
+        .map(this::aliasOf)
+        .findAny();
   }
 
   String aliasOf(Source source) {
