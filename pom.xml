@@ -67,6 +67,7 @@
     <!-- The ways in -->
     <module>modules/protocol</module>
     <module>modules/pgwire</module>
+    <module>modules/jdbc</module>
     <module>modules/shell</module>
     <module>modules/console</module>
     <module>modules/event-bridge</module>
@@ -93,6 +94,7 @@
     <errorprone.version>2.42.0</errorprone.version>
     <netty.version>4.2.21.Final</netty.version>
     <jnats.version>2.26.4</jnats.version>
+    <spring.version>6.2.19</spring.version>
     <slf4j.version>2.0.20</slf4j.version>
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-exports,-module</javac.lint>
     <!-- javac stops at the first file with a warning. -Djavac.warnings=-g lists them all. -->
@@ -276,6 +278,11 @@
       </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
+        <artifactId>belfry-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
         <artifactId>belfry-protocol</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -391,6 +398,16 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.13.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>org.osgi.service.jdbc</artifactId>
+        <version>1.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.jline</groupId>

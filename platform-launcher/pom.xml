@@ -401,6 +401,21 @@
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-queue-paged</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -76,6 +76,11 @@
       </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
+        <artifactId>belfry-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
         <artifactId>belfry-protocol</artifactId>
         <version>${project.version}</version>
       </dependency>

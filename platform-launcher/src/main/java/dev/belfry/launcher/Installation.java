@@ -14,12 +14,12 @@ import org.osgi.framework.Bundle;
 /** Finds the jars that lie around the launcher's own, in an unpacked archive or a checkout. */
 final class Installation {
   /**
-   * The engine, every plugin, SQL, the gateway, the relay and their libraries. The shell and the
-   * console need OSGi.
+   * The engine, every plugin, SQL, the gateway, the JDBC driver, the relay and their libraries.
+   * The shell and the console need OSGi.
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
-      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|protocol|pgwire|(index|queue|registry|relay|scan|sql)-.+))?"
-          + "|guava|failureaccess|jackson-core|jnats|bcprov-.+|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
+      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|protocol|pgwire|jdbc|(index|queue|registry|relay|scan|sql)-.+))?"
+          + "|guava|failureaccess|jackson-core|jnats|bcprov-.+|postgresql|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}
 

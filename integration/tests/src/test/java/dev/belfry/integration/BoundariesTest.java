@@ -126,6 +126,7 @@ class BoundariesTest {
         "belfry-shell.jar",
         "belfry-protocol.jar",
         "belfry-pgwire.jar",
+        "belfry-jdbc.jar",
         "belfry-console.jar"
       })
   void frontEndReachesOnlyApiAndSql(String jar) throws IOException {

@@ -5,6 +5,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.pgwire.access.FirstUser;
+import dev.belfry.pgwire.access.UrlFile;
 import dev.belfry.pgwire.network.Options;
 import dev.belfry.pgwire.network.Server;
 import java.net.InetSocketAddress;
@@ -24,11 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Gateway implements AutoCloseable {
   private final Server server;
+  private final UrlFile urlFile;
 
   private Gateway(Belfry belfry, Settings settings, @Nullable String firstPassword) {
     Options options = GatewaySettings.check(settings);
     FirstUser.ensure(belfry, firstPassword);
     server = Server.start(belfry, options);
+    urlFile = new UrlFile(belfry, jdbcUrl());
   }
 
   /** Starts on a free port. {@code firstPassword} counts only if there are no users yet. */
@@ -73,6 +76,7 @@ public final class Gateway implements AutoCloseable {
    */
   @Override
   public void close() {
+    urlFile.remove();
     server.close();
   }
 }

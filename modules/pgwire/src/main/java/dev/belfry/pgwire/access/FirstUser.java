@@ -61,10 +61,10 @@ public final class FirstUser {
   }
 
   private static Path directoryOf(Belfry belfry) {
-    return belfry.management().status().rows().stream()
-        .filter(row -> "directory".equals(row.get(0)))
-        .map(row -> Path.of(String.valueOf(row.get(1))))
-        .findAny()
-        .orElseThrow();
+    return DataFolder.of(belfry)
+        .orElseThrow(() -> new BelfryException(
+            SqlState.WRONG_STATE,
+            "an engine without a disk has nowhere to save a first password."
+                + " Give Gateway.start one, or set BELFRY_PASSWORD."));
   }
 }
