@@ -7,6 +7,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.MemoryDirectory;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.sql.session.SqlSession;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -90,6 +91,7 @@ final class SharedEngine {
   }
 
   private Belfry open(Map<String, String> wanted) {
+    SqlSession.expectStatements();
     Path directory = location.directory();
     if (directory != null) {
       try {

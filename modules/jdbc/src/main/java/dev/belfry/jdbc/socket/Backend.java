@@ -86,12 +86,12 @@ final class Backend implements Peer {
     while (true) {
       lock.lock();
       try {
-        checkNotClosed();
         if (unread.available() == 0 && owesReplies && timeoutMillis > PEEK_MILLIS) {
           produceWithin(timeoutMillis);
         } else {
           produce();
         }
+        checkNotClosed();
         if (unread.available() > 0) {
           return unread.read(target, offset, length);
         } else if (ended) {

@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -62,6 +64,7 @@ public final class ExtensionPoint<E, C> {
   private final Map<String, Deque<Entry<E>>> byName = new LinkedHashMap<>();
   private final Map<String, Long> vacatedAtNanos = new HashMap<>();
   private long editions;
+  private @Nullable Consumer<BiConsumer<String, E>> discovery;
 
   /** Null after a change, so that many arrivals in a row are combined once. */
   private volatile @Nullable Edition<C> edition;
@@ -83,6 +86,11 @@ public final class ExtensionPoint<E, C> {
     this.onChange = onChange;
   }
 
+  /** Has the first extensions found only when they are first needed. */
+  public synchronized void startWith(Consumer<BiConsumer<String, E>> finder) {
+    discovery = finder;
+  }
+
   /** The present edition. Its extensions may depart at any time unless they are leased. */
   public Edition<C> current() {
     Edition<C> known = edition;
@@ -101,7 +109,8 @@ public final class ExtensionPoint<E, C> {
   /** Offers an extension, which the next edition has unless it is refused. */
   public void add(String name, E extension) {
     synchronized (this) {
-      byName.computeIfAbsent(name, key -> new ArrayDeque<>()).push(new Entry<>(name, extension));
+      discover();
+      enter(name, extension);
       vacatedAtNanos.remove(name);
       edition = null;
       notifyAll();
@@ -160,6 +169,18 @@ public final class ExtensionPoint<E, C> {
         .toList();
   }
 
+  private void discover() {
+    Consumer<BiConsumer<String, E>> finder = discovery;
+    discovery = null;
+    if (finder != null) {
+      finder.accept(this::enter);
+    }
+  }
+
+  private void enter(String name, E extension) {
+    byName.computeIfAbsent(name, key -> new ArrayDeque<>()).push(new Entry<>(name, extension));
+  }
+
   private synchronized @Nullable Entry<E> withdraw(E extension) {
     Entry<E> entry =
         entries().filter(one -> one.extension == extension).findAny().orElse(null);
@@ -183,6 +204,7 @@ public final class ExtensionPoint<E, C> {
     if (made != null) {
       return made;
     }
+    discover();
     entries().forEach(entry -> mark(entry, State.HIDDEN, ""));
     C combined = empty;
     List<LeaseCount> leases = new ArrayList<>();

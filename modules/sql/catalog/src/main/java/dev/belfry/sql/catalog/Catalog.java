@@ -68,6 +68,11 @@ public final class Catalog {
     return Optional.ofNullable(contents.types.get(name));
   }
 
+  /** No extension can change such a type, or how two of its values compare. */
+  static boolean isCore(SqlType type) {
+    return CORE.contents.typesByOid.get(type.oid()) == type;
+  }
+
   /** Nothing for a type of the core. */
   Optional<LeaseCount> leasesOf(SqlType type) {
     return Optional.ofNullable(contents.typeLeases.get(type));

@@ -6,6 +6,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.slots.extension.ExtensionPoint;
 import dev.belfry.slots.extension.LeaseCount;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -34,6 +35,11 @@ public record Dependencies(
 
   /** The objects that had a name. */
   public record ObjectUse(String kind, long schemaOid, String name, List<CatalogObject> found) {}
+
+  /** Whether the extensions are still those that it was bound with, as far as it can tell. */
+  public boolean holdsIn(ExtensionPoint<?, Catalog> point) {
+    return edition == ExtensionLease.ANY_EDITION || edition == point.current().number();
+  }
 
   /** Whether a read-only transaction may run it, though it writes. */
   public boolean writesOnlyTemporaryTables() {

@@ -12,7 +12,6 @@ import dev.belfry.api.Index;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.RuleEnforcer;
 import dev.belfry.api.Table;
-import dev.belfry.slots.extension.Edition;
 import dev.belfry.sql.spi.Language;
 import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
@@ -53,8 +52,7 @@ public final class StatementCatalog {
   public static final com.google.common.collect.ImmutableBiMap<String, Long> SYSTEM_SCHEMAS =
       com.google.common.collect.ImmutableBiMap.of(SYSTEM_SCHEMA, 11L, INFORMATION_SCHEMA, 13_000L);
 
-  private final Edition<Catalog> edition;
-  private final Catalog catalog;
+  private final ExtensionLease extensions;
   private final Supplier<? extends ReadTransaction> transaction;
   private final DefinedTypes definedTypes = new DefinedTypes(this);
   private final Uses uses;
@@ -73,33 +71,32 @@ public final class StatementCatalog {
   private @Nullable Actor owner;
 
   public StatementCatalog(
-      Edition<Catalog> edition,
+      ExtensionLease extensions,
       Supplier<? extends ReadTransaction> transaction,
       Supplier<SearchPath> paths) {
     this.paths = paths;
-    this.edition = edition;
-    this.catalog = edition.combined();
-    this.uses = new Uses(catalog);
+    this.extensions = extensions;
+    this.uses = new Uses(extensions);
     this.transaction = transaction;
   }
 
   public Dependencies dependencies() {
     if (namespaces == null) {
-      return uses.dependencies(edition.number(), () -> true);
+      return uses.dependencies(extensions.edition(), () -> true);
     }
     SearchPath used = namespaces.path();
     Supplier<SearchPath> current = paths; // so that a plan does not keep this catalog
-    return uses.dependencies(edition.number(), () -> used.equals(current.get()));
+    return uses.dependencies(extensions.edition(), () -> used.equals(current.get()));
   }
 
   /** Another that has looked nothing up yet, for a statement that has changed definitions. */
   public StatementCatalog anew() {
-    return new StatementCatalog(edition, transaction, paths);
+    return new StatementCatalog(extensions, transaction, paths);
   }
 
   /** The same, with another search path. */
   public StatementCatalog on(UnaryOperator<SearchPath> change) {
-    return new StatementCatalog(edition, transaction, () -> change.apply(paths.get()));
+    return new StatementCatalog(extensions, transaction, () -> change.apply(paths.get()));
   }
 
   /** For what a plan need not watch, since it changes only with a table that the plan reads. */
@@ -326,7 +323,9 @@ public final class StatementCatalog {
   /** The type of a name in a schema, or for null in the first on the path that has one. */
   public Optional<SqlType> type(@Nullable String schema, String name) {
     Optional<SqlType> found =
-        schema == null || schema.equals(SYSTEM_SCHEMA) ? catalog.type(name) : Optional.empty();
+        schema == null || schema.equals(SYSTEM_SCHEMA)
+            ? Catalog.CORE.type(name).or(() -> system().type(name))
+            : Optional.empty();
     for (long schemaOid : found.isPresent() ? List.<Long>of() : schemas(schema)) {
       found = found.or(() -> definedTypes.named(schemaOid, name));
     }
@@ -334,12 +333,14 @@ public final class StatementCatalog {
   }
 
   public Optional<SqlType> type(int oid) {
-    return noted(catalog.type(oid).or(() -> definedTypes.withOid(oid)), uses::use);
+    return noted(
+        Catalog.CORE.type(oid).or(() -> system().type(oid)).or(() -> definedTypes.withOid(oid)),
+        uses::use);
   }
 
   /** The type to which a call of this name may be a cast. The database's yield to any function. */
   public Optional<SqlType> castNamed(@Nullable String schema, String name) {
-    return catalog.type(name).isPresent() || catalog.functions(name).isEmpty()
+    return system().type(name).isPresent() || system().functions(name).isEmpty()
         ? type(schema, name)
             .filter(type -> type.category() != SqlType.Category.PSEUDO
                 && !(type instanceof RowType)
@@ -354,12 +355,12 @@ public final class StatementCatalog {
 
   /** What the bundles bring. */
   public Catalog system() {
-    return catalog;
+    return extensions.catalog();
   }
 
   /** The system relation of a name in a schema, or for null in {@code pg_catalog}. */
   public Optional<SystemRelation> systemRelation(@Nullable String schema, String name) {
-    Optional<CatalogBuilder.ProvidedRelation> found = catalog.relation(
+    Optional<CatalogBuilder.ProvidedRelation> found = system().relation(
         schema == null
             ? SYSTEM_SCHEMA
             : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema),
@@ -381,7 +382,7 @@ public final class StatementCatalog {
 
   /** Whether a bundle has routines that CREATE EXTENSION with this name would show. */
   public boolean hasExtensionToCreate(String name) {
-    return catalog.hasExtensionToCreate(name);
+    return system().hasExtensionToCreate(name);
   }
 
   /** The functions of every kind that have a name, in a schema or for null on the path. */
@@ -390,8 +391,8 @@ public final class StatementCatalog {
         || schema.equals(name.startsWith("_pg_") ? INFORMATION_SCHEMA : SYSTEM_SCHEMA);
     boolean seesPublic = schema == null || !schemas(schema).isEmpty();
     List<Routine> visible = new ArrayList<>();
-    for (Routine routine : catalog.functions(name)) {
-      String extension = catalog.extensionToCreateFor(routine).orElse(null);
+    for (Routine routine : system().functions(name)) {
+      String extension = system().extensionToCreateFor(routine).orElse(null);
       if (extension == null
           ? seesSystem
           : seesPublic
@@ -413,7 +414,7 @@ public final class StatementCatalog {
 
   /** The function with an {@linkplain Routine#oid OID}. */
   public Optional<Routine> function(long oid) {
-    return catalog
+    return system()
         .function(oid)
         .or(() -> object(oid)
             .filter(object -> object.kind().equals(RoutineDefinition.KIND))
@@ -452,26 +453,27 @@ public final class StatementCatalog {
   }
 
   public Optional<Language> language(String name) {
-    return noted(catalog.language(name), found -> uses.use(found.leases()))
+    return noted(system().language(name), found -> uses.use(found.leases()))
         .map(CatalogBuilder.ProvidedLanguage::language);
   }
 
   public Optional<Conversion> conversion(SqlType from, SqlType to, SqlCast.Context place) {
-    return noted(catalog.conversion(from, to, place), uses::use);
+    Catalog known = from.base() == to.base() ? Catalog.CORE : system();
+    return noted(known.conversion(from, to, place), uses::use);
   }
 
   /** The type that values of these types take where they are mixed, if they are of one category. */
   public Optional<SqlType> commonType(List<SqlType> types) {
-    return catalog.commonType(types);
+    return system().commonType(types);
   }
 
   public boolean isTableFunction(String name) {
-    return catalog.functions(name).stream().anyMatch(one -> one.body() instanceof Routine.Tabular);
+    return system().functions(name).stream().anyMatch(one -> one.body() instanceof Routine.Tabular);
   }
 
   /** The aggregate of this name that ranks a hypothetical row, if there is one. */
   public Optional<Routine> hypothetical(String name) {
-    Optional<Routine> found = catalog.functions(name).stream()
+    Optional<Routine> found = system().functions(name).stream()
         .filter(one -> one.body() instanceof Routine.Aggregating aggregate
             && aggregate.kind() == SqlAggregate.Kind.HYPOTHETICAL)
         .findAny();
@@ -480,8 +482,8 @@ public final class StatementCatalog {
   }
 
   public boolean hasOperator(String symbol) {
-    missed |= catalog.operators(symbol).isEmpty();
-    return !catalog.operators(symbol).isEmpty();
+    missed |= system().operators(symbol).isEmpty();
+    return !system().operators(symbol).isEmpty();
   }
 
   /**
@@ -496,7 +498,7 @@ public final class StatementCatalog {
     uses.computeWith(call.types());
     List<Routine> named =
         exactlyInSystem(schema, name, call).map(List::of).orElseGet(() -> functions(schema, name));
-    List<Candidate> best = new Overloads(catalog, call.types()).best(Candidate.among(named, call));
+    List<Candidate> best = new Overloads(system(), call.types()).best(Candidate.among(named, call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
   }
 
@@ -508,7 +510,7 @@ public final class StatementCatalog {
    *     has a parameter for each, it takes them as an array.
    */
   public Routine instantiate(Routine routine, List<SqlType> given, boolean spreads) {
-    return Instantiation.of(this, catalog, routine, given, spreads);
+    return Instantiation.of(this, system(), routine, given, spreads);
   }
 
   /** An instance of a table function of several columns, as one that gives records. */
@@ -530,32 +532,35 @@ public final class StatementCatalog {
    * No function of the database can suit a call better than this, so the plan need not watch those.
    */
   private Optional<Routine> exactlyInSystem(@Nullable String schema, String name, CallShape call) {
-    return catalog.functions(name).stream()
+    return system().functions(name).stream()
         .filter(one -> schema == null
             && call.names().isEmpty()
             && !one.convention().isVariadic()
             && one.parameters().equals(call.types())
-            && catalog.extensionToCreateFor(one).isEmpty())
+            && system().extensionToCreateFor(one).isEmpty())
         .findAny();
   }
 
   /** The operator that a use means. Fails unless there is just one. */
   public Routine operator(String symbol, List<SqlType> operands) {
     uses.computeWith(operands);
-    return operatorAmong(catalog.operators(symbol), symbol, operands);
+    return operatorAmong(system().operators(symbol), symbol, operands);
   }
 
   /** The same for one of the six comparisons, which is mostly a {@link Comparer}. */
   public Signature comparison(String symbol, SqlType left, SqlType right) {
     SqlType first = left == UNKNOWN ? (right == UNKNOWN ? TEXT : right) : left;
-    Optional<Comparer> exact =
-        catalog.comparer(first.base(), (right == UNKNOWN ? first : right).base());
+    SqlType second = right == UNKNOWN ? first : right;
+    Catalog known = first.base() == second.base() && Catalog.isCore(first.base()) && first.order().isPresent()
+        ? Catalog.CORE
+        : system();
+    Optional<Comparer> exact = known.comparer(first.base(), second.base());
     if (exact.isPresent()) {
       uses.use(exact.get());
       return exact.get();
     }
     return operatorAmong(
-        Stream.<Signature>concat(catalog.scalarComparers(), catalog.operators(symbol).stream())
+        Stream.<Signature>concat(system().scalarComparers(), system().operators(symbol).stream())
             .toList(),
         symbol,
         List.of(left, right));
@@ -571,7 +576,7 @@ public final class StatementCatalog {
     List<S> exact =
         overloads.stream().filter(one -> one.parameters().equals(assumed)).toList();
     return only(
-        exact.isEmpty() ? new Overloads(catalog, operands).best(overloads) : exact,
+        exact.isEmpty() ? new Overloads(system(), operands).best(overloads) : exact,
         () -> "operator for "
             + (operands.size() == 1 ? "" : operands.get(0) + " ")
             + symbol + " " + operands.get(operands.size() - 1));

@@ -19,12 +19,12 @@ final class Uses {
   boolean usesTransaction;
   boolean callsStableRoutine;
 
-  private final Catalog catalog;
+  private final ExtensionLease extensions;
   private final List<LeaseCount> leases = new ArrayList<>(0);
   private boolean quick = true;
 
-  Uses(Catalog catalog) {
-    this.catalog = catalog;
+  Uses(ExtensionLease extensions) {
+    this.extensions = extensions;
   }
 
   Dependencies dependencies(long edition, BooleanSupplier hasSamePath) {
@@ -79,7 +79,9 @@ final class Uses {
   }
 
   void use(SqlType type) {
-    catalog.leasesOf(type).ifPresent(this::use);
+    if (!Catalog.isCore(type)) {
+      extensions.catalog().leasesOf(type).ifPresent(this::use);
+    }
     quick &= !type.namesObjects();
   }
 

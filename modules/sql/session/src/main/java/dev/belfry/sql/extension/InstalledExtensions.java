@@ -9,6 +9,7 @@ import dev.belfry.slots.extension.ExtensionPoint;
 import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.catalog.ExtensionLease;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.catalog.StatementCatalog;
@@ -24,6 +25,8 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,11 @@ public final class InstalledExtensions {
   /** How long a bundle may take from its stop to its start before its functions count as gone. */
   private static final Duration UPDATE_GRACE = Duration.ofSeconds(2);
 
+  /** A new JVM's main thread and its compilers leave nothing of these. */
+  private static final int BUSY_CORES = 2;
+
+  private static final AtomicBoolean READ_AHEAD = new AtomicBoolean();
+
   private static final Set<Cache> CACHES =
       Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
@@ -62,6 +70,12 @@ public final class InstalledExtensions {
       () -> CACHES.forEach(Cache::invalidate));
 
   static {
+    POINT.startWith(InstalledExtensions::discover);
+  }
+
+  private InstalledExtensions() {}
+
+  private static void discover(BiConsumer<String, SqlExtension> receiver) {
     Iterator<SqlExtension> found = ServiceLoader.load(
             SqlExtension.class, InstalledExtensions.class.getClassLoader())
         .iterator();
@@ -69,7 +83,8 @@ public final class InstalledExtensions {
       try {
         more = found.hasNext();
         if (more) {
-          add(found.next());
+          SqlExtension extension = found.next();
+          receiver.accept(extension.name(), extension);
         }
       } catch (ServiceConfigurationError | RuntimeException | LinkageError e) {
         LOG.warn("a SQL extension is refused: {}", e.toString());
@@ -77,10 +92,17 @@ public final class InstalledExtensions {
     }
   }
 
-  private InstalledExtensions() {}
-
   public static void add(SqlExtension extension) {
     POINT.add(extension.name(), extension);
+  }
+
+  /** Has a spare core read them, once, while the caller opens its first engine. */
+  public static void readAhead() {
+    if (Runtime.getRuntime().availableProcessors() > BUSY_CORES && !READ_AHEAD.getAndSet(true)) {
+      Thread reader = new Thread(POINT::current, "belfry-extensions");
+      reader.setDaemon(true);
+      reader.start();
+    }
   }
 
   /** The extensions, in the words and columns of {@code Management.plugins}. */
@@ -122,20 +144,19 @@ public final class InstalledExtensions {
       boolean waits,
       Function<StatementCatalog, T> work) {
     while (true) {
-      Edition<Catalog> edition = POINT.lease();
-      StatementCatalog catalog = new StatementCatalog(edition, transaction, path);
+      ExtensionLease extensions = new ExtensionLease(POINT);
+      StatementCatalog catalog = new StatementCatalog(extensions, transaction, path);
       BelfryException failure;
-      try {
+      try (extensions) {
         return work.apply(catalog);
       } catch (BelfryException e) {
         failure = e;
-      } finally {
-        LeaseCount.releaseAll(edition.leases());
       }
-      if (catalog.hasMissed() && !waits) {
+      boolean mayCome = catalog.hasMissed() && extensions.isTaken();
+      if (mayCome && !waits) {
         return null;
       }
-      if (!catalog.hasMissed() || !awaitUpdate(edition.number())) {
+      if (!mayCome || !awaitUpdate(extensions.edition())) {
         throw failure;
       }
     }

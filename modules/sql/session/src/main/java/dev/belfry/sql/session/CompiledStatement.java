@@ -128,6 +128,6 @@ record CompiledStatement(
   }
 
   boolean hasCurrentExtensions() {
-    return dependencies.edition() == InstalledExtensions.POINT.current().number();
+    return dependencies.holdsIn(InstalledExtensions.POINT);
   }
 }

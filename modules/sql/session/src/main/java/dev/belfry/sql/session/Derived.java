@@ -21,7 +21,7 @@ record Derived<T>(T value, Dependencies dependencies) {
 
   /** False if it is out of date. Otherwise its extensions stay until {@link #release}. */
   boolean tryLease(SessionContext context) {
-    return dependencies.edition() == InstalledExtensions.POINT.current().number()
+    return dependencies.holdsIn(InstalledExtensions.POINT)
         && dependencies.tablesStillHold(context.transaction())
         && LeaseCount.tryAcquireAll(dependencies.leases());
   }

@@ -302,7 +302,10 @@ public final class SqlSession implements AutoCloseable {
   public static Optional<SqlType> parameterType(int oid) {
     return Catalog.isOfDatabase(oid)
         ? Optional.of(new DetachedType(oid))
-        : InstalledExtensions.POINT.current().combined().type(oid).map(DetachedType::of);
+        : Catalog.CORE
+            .type(oid)
+            .or(() -> InstalledExtensions.POINT.current().combined().type(oid))
+            .map(DetachedType::of);
   }
 
   /** Sets what a setting starts as, and what RESET goes back to. */
@@ -313,6 +316,11 @@ public final class SqlSession implements AutoCloseable {
   /** The settings that clients follow and that have changed since the last call; at first, all. */
   public Map<String, String> takeChangedSettings() {
     return context.settings.takeChanged();
+  }
+
+  /** Says that statements will soon come, so that the first need not wait for the extensions. */
+  public static void expectStatements() {
+    InstalledExtensions.readAhead();
   }
 
   /** The installed extensions, with most of the columns of {@code Management.plugins}. */

@@ -6,9 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.slots.extension.Edition;
 import dev.belfry.slots.extension.LeaseCount;
-import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.catalog.ExtensionLease;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.Outcome;
 import dev.belfry.sql.executor.ResultRows;
@@ -182,12 +181,10 @@ record StatementRunner(SessionContext context) {
 
   /** These statements have effects as they go, so they are never tried twice. */
   <T> T withExtensions(BiFunction<StatementCatalog, Frame, T> work) {
-    Edition<Catalog> edition = InstalledExtensions.POINT.lease();
-    try (Frame frame = new Frame(context, NO_VALUES)) {
+    try (ExtensionLease extensions = new ExtensionLease(InstalledExtensions.POINT);
+        Frame frame = new Frame(context, NO_VALUES)) {
       return work.apply(
-          new StatementCatalog(edition, context::transaction, context.schemas::path), frame);
-    } finally {
-      LeaseCount.releaseAll(edition.leases());
+          new StatementCatalog(extensions, context::transaction, context.schemas::path), frame);
     }
   }
 

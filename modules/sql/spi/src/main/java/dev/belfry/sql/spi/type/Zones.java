@@ -21,6 +21,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
+import java.time.zone.ZoneRulesProvider;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,7 +58,9 @@ public final class Zones {
     if (upper.equals("UTC")) {
       return Optional.of(UTC);
     }
-    String region = Tables.REGIONS.get(upper);
+    // A driver logs in with the exact name, which needs no table.
+    boolean isExact = ZoneRulesProvider.getAvailableZoneIds().contains(name);
+    String region = isExact && !name.startsWith("SystemV/") ? name : Tables.REGIONS.get(upper);
     if (region != null) {
       return Optional.of(ZoneId.of(region));
     }

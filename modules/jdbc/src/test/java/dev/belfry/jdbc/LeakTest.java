@@ -1,0 +1,74 @@
+package dev.belfry.jdbc;
+
+import static dev.belfry.jdbc.Queries.answer;
+import static dev.belfry.jdbc.Queries.run;
+import static java.sql.DriverManager.getConnection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Engines leave nothing behind. {@code -Dbelfry.test.full} has 1,000 of each kind. */
+class LeakTest {
+  private static final int ENGINES = Boolean.getBoolean("belfry.test.full") ? 1000 : 40;
+
+  /** What compiled code and caches may add, however many engines there were. */
+  private static final int SLACK_BYTES = 512 << 10;
+
+  @TempDir
+  Path folder;
+
+  @Test
+  void enginesLeaveNoThreadFileOrHeap() throws Exception {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    visit("warm", 20);
+    awaitOnly(before);
+    long files = openFiles();
+    long heap = usedHeap();
+
+    visit("measured", ENGINES);
+    awaitOnly(before);
+    assertThat(openFiles()).isLessThanOrEqualTo(files);
+    assertThat(usedHeap() - heap).isLessThan(SLACK_BYTES);
+  }
+
+  private void visit(String name, int engines) throws SQLException {
+    for (int i = 0; i < engines; i++) {
+      for (String place : List.of("mem:" + name + i + "?keep=false", folder + "/" + name + i)) {
+        try (Connection connection = getConnection("jdbc:belfry:" + place)) {
+          run(connection, "CREATE TABLE t (n serial PRIMARY KEY); LISTEN t; CREATE USER ann");
+          run(connection, "INSERT INTO t DEFAULT VALUES; NOTIFY t");
+          assertThat(answer(connection, "SELECT count(*) FROM t a, t b")).isEqualTo("1");
+        }
+      }
+    }
+  }
+
+  /** A pool's thread ends a moment after its pool has. */
+  private static void awaitOnly(Set<Thread> before) throws InterruptedException {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (!before.contains(thread) && !thread.getName().matches("(Cleaner|PostgreSQL|junit).*")) {
+        thread.join(10_000);
+        assertThat(thread.isAlive()).as(thread.getName()).isFalse();
+      }
+    }
+  }
+
+  private static long openFiles() {
+    return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+        ? unix.getOpenFileDescriptorCount()
+        : 0;
+  }
+
+  private static long usedHeap() {
+    ManagementFactory.getMemoryMXBean().gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+}
