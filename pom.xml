@@ -75,6 +75,8 @@
 
     <!-- What an application depends on -->
     <module>modules/belfry</module>
+    <module>modules/junit</module>
+    <module>modules/spring-boot-starter</module>
     <module>modules/bom</module>
 
     <!-- The built jars, from outside -->
@@ -274,6 +276,16 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-pgwire</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-junit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

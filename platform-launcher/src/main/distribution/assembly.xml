@@ -85,6 +85,18 @@
         <include>picocli.jar</include>
       </includes>
     </fileSet>
+    <!-- What SQL and the DataSourceFactory service need besides the engine. -->
+    <fileSet>
+      <directory>${launcher.home}/bundles</directory>
+      <outputDirectory>osgi-jdbc</outputDirectory>
+      <includes>
+        <include>belfry-jdbc.jar</include>
+        <include>belfry-protocol.jar</include>
+        <include>belfry-sql*.jar</include>
+        <include>org.osgi.service.jdbc.jar</include>
+        <include>postgresql.jar</include>
+      </includes>
+    </fileSet>
     <fileSet>
       <directory>${project.build.directory}/logging</directory>
       <outputDirectory>osgi</outputDirectory>

@@ -29,18 +29,8 @@
     <bundle start-level="81">mvn:dev.belfry/belfry-engine/${project.version}</bundle>
   </feature>
 
-  <feature name="belfry-shell" version="${project.version}" description="SQL, and the commands in Karaf's shell">
-    <feature prerequisite="true">wrap</feature>
-    <feature>shell</feature>
+  <feature name="belfry-sql" version="${project.version}" description="SQL and its extensions">
     <feature>belfry</feature>
-    <!-- Their activators would start a second shell, and Karaf sees only commands of its own Gogo API. -->
-    <bundle start="false">wrap:mvn:org.apache.felix/org.apache.felix.gogo.runtime/1.1.6$overwrite=merge&amp;Import-Package=org.apache.felix.service.command;bundle-symbolic-name=org.apache.karaf.shell.core</bundle>
-    <bundle start="false">mvn:org.apache.felix/org.apache.felix.gogo.jline/1.1.8</bundle>
-
-    <bundle dependency="true">mvn:org.jline/jline/3.30.17</bundle>
-    <bundle dependency="true">mvn:com.ibm.icu/icu4j/79.1</bundle>
-    <bundle dependency="true">mvn:de.siegmar/fastcsv/4.4.0</bundle>
-    <bundle dependency="true">mvn:info.picocli/picocli/4.7.7</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-spi/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-syntax/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-catalog/${project.version}</bundle>
@@ -63,6 +53,28 @@
     <bundle>mvn:dev.belfry/belfry-sql-channels/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-types/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql/${project.version}</bundle>
+  </feature>
+
+  <feature name="belfry-jdbc" version="${project.version}" description="The DataSourceFactory service">
+    <feature>belfry-sql</feature>
+    <bundle dependency="true">mvn:org.osgi/org.osgi.service.jdbc/1.1.0</bundle>
+    <bundle dependency="true">mvn:org.postgresql/postgresql/42.7.15</bundle>
+    <bundle>mvn:dev.belfry/belfry-protocol/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-jdbc/${project.version}</bundle>
+  </feature>
+
+  <feature name="belfry-shell" version="${project.version}" description="SQL, and the commands in Karaf's shell">
+    <feature prerequisite="true">wrap</feature>
+    <feature>shell</feature>
+    <feature>belfry-sql</feature>
+    <!-- Their activators would start a second shell, and Karaf sees only commands of its own Gogo API. -->
+    <bundle start="false">wrap:mvn:org.apache.felix/org.apache.felix.gogo.runtime/1.1.6$overwrite=merge&amp;Import-Package=org.apache.felix.service.command;bundle-symbolic-name=org.apache.karaf.shell.core</bundle>
+    <bundle start="false">mvn:org.apache.felix/org.apache.felix.gogo.jline/1.1.8</bundle>
+
+    <bundle dependency="true">mvn:org.jline/jline/3.30.17</bundle>
+    <bundle dependency="true">mvn:com.ibm.icu/icu4j/79.1</bundle>
+    <bundle dependency="true">mvn:de.siegmar/fastcsv/4.4.0</bundle>
+    <bundle dependency="true">mvn:info.picocli/picocli/4.7.7</bundle>
     <bundle>mvn:dev.belfry/belfry-shell/${project.version}</bundle>
   </feature>
 </features>

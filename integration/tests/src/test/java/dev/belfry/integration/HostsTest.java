@@ -120,6 +120,24 @@ class HostsTest {
     }
   }
 
+  /** Karaf's check uses the bundle too. */
+  @Test
+  void bundleTakesADataSourceInStockFelix() throws Exception {
+    Path bundles = Files.createDirectory(folder.resolve("bundle"));
+    Path example = ExampleBundle.guestBook(folder, TARGET.resolve("guest-book.jar"));
+    for (List<Path> part : List.of(jars("osgi"), jars("osgi-jdbc"), List.of(example))) {
+      for (Path jar : part) {
+        Files.copy(jar, bundles.resolve(jar.getFileName()));
+      }
+    }
+    assertThat(java(
+            "-Dfelix.auto.deploy.action=install,start",
+            "-jar",
+            TARGET.resolve("hosts/org.apache.felix.main.jar").toString()))
+        .contains("the guest book has visit 1")
+        .doesNotContain("Exception", "SEVERE");
+  }
+
   @Test
   void equinox() throws Exception {
     assertThat(java(

@@ -15,6 +15,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
@@ -33,6 +34,11 @@ public final class CryptoExtension implements SqlExtension {
   @Override
   public String name() {
     return "pgcrypto";
+  }
+
+  @Override
+  public Optional<String> version() {
+    return Optional.of("1.4"); // that of PostgreSQL's extension with these functions
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.belfry.sql.spi.RoutineSource;
 import dev.belfry.sql.spi.SqlExtension;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** The language PL/pgSQL, and the type of its cursors. */
@@ -18,6 +19,11 @@ public final class PlpgsqlExtension implements SqlExtension, Language {
   @Override
   public String name() {
     return "plpgsql";
+  }
+
+  @Override
+  public Optional<String> version() {
+    return Optional.of("1.0"); // as in PostgreSQL
   }
 
   @Override

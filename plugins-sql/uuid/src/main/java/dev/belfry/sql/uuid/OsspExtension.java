@@ -13,6 +13,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.osgi.service.component.annotations.Component;
@@ -28,6 +29,11 @@ public final class OsspExtension implements SqlExtension {
   @Override
   public String name() {
     return "uuid-ossp";
+  }
+
+  @Override
+  public Optional<String> version() {
+    return Optional.of("1.1"); // that of PostgreSQL's extension with these functions
   }
 
   @Override

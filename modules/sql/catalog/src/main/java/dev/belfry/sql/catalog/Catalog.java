@@ -46,7 +46,13 @@ public final class Catalog {
 
   /** This and an extension. Refuses one that is malformed or clashes, saying what is wrong. */
   public Catalog with(SqlExtension extension, LeaseCount leases) {
+    return with(extension, AvailableExtension.inJar(extension), leases);
+  }
+
+  /** The same for an extension whose origin is known otherwise. */
+  public Catalog with(SqlExtension extension, AvailableExtension description, LeaseCount leases) {
     CatalogBuilder wider = contents.copy();
+    wider.available.put(description.name(), description);
     wider.add(extension, leases);
     return new Catalog(wider);
   }
@@ -99,9 +105,9 @@ public final class Catalog {
     return Optional.ofNullable(contents.optional.get(routine.leases()));
   }
 
-  /** The names that CREATE EXTENSION takes. */
-  public List<String> extensionsToCreate() {
-    return contents.optional.values().stream().sorted().toList();
+  /** What CREATE EXTENSION takes, by name and in that order. */
+  public Map<String, AvailableExtension> extensions() {
+    return Collections.unmodifiableMap(contents.available);
   }
 
   public List<SystemRelation> relations() {
@@ -136,10 +142,6 @@ public final class Catalog {
 
   public Optional<Routine> function(long oid) {
     return Optional.ofNullable(functionsByOid.get().get(oid));
-  }
-
-  boolean hasExtensionToCreate(String name) {
-    return contents.optional.containsValue(name);
   }
 
   Optional<Comparer> comparer(SqlType left, SqlType right) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +56,15 @@ final class CatalogBuilder {
   /** The names of the extensions that a database must create, by their leases. */
   final Map<LeaseCount, String> optional = new HashMap<>();
 
+  final Map<String, AvailableExtension> available = new TreeMap<>();
+
   CatalogBuilder copy() {
     CatalogBuilder copy = new CatalogBuilder();
     copy.types.putAll(types);
     copy.typesByOid.putAll(typesByOid);
     copy.typesByClass.putAll(typesByClass);
     copy.optional.putAll(optional);
+    copy.available.putAll(available);
     copy.typeLeases.putAll(typeLeases);
     copy.functions.putAll(functions);
     copy.operators.putAll(operators);

@@ -380,11 +380,6 @@ public final class StatementCatalog {
     return (RowType) object(oid).flatMap(definedTypes::of).orElseThrow();
   }
 
-  /** Whether a bundle has routines that CREATE EXTENSION with this name would show. */
-  public boolean hasExtensionToCreate(String name) {
-    return system().hasExtensionToCreate(name);
-  }
-
   /** The functions of every kind that have a name, in a schema or for null on the path. */
   public List<Routine> functions(@Nullable String schema, String name) {
     boolean seesSystem = schema == null

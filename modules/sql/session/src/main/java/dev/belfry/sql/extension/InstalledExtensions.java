@@ -8,6 +8,7 @@ import dev.belfry.slots.extension.Edition;
 import dev.belfry.slots.extension.ExtensionPoint;
 import dev.belfry.slots.extension.ExtensionStatus;
 import dev.belfry.slots.extension.LeaseCount;
+import dev.belfry.sql.catalog.AvailableExtension;
 import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.ExtensionLease;
 import dev.belfry.sql.catalog.Routine;
@@ -65,7 +66,7 @@ public final class InstalledExtensions {
   public static final ExtensionPoint<SqlExtension, Catalog> POINT = new ExtensionPoint<>(
       "SQL extension",
       Catalog.CORE,
-      Catalog::with,
+      InstalledExtensions::combine,
       DRAIN_LIMIT,
       () -> CACHES.forEach(Cache::invalidate));
 
@@ -74,6 +75,14 @@ public final class InstalledExtensions {
   }
 
   private InstalledExtensions() {}
+
+  private static Catalog combine(Catalog others, SqlExtension extension, LeaseCount leases) {
+    List<String> bundle = BUNDLES.get(extension);
+    return bundle == null
+        ? others.with(extension, leases)
+        : others.with(
+            extension, AvailableExtension.inBundle(extension, bundle.get(0), bundle.get(1)), leases);
+  }
 
   private static void discover(BiConsumer<String, SqlExtension> receiver) {
     Iterator<SqlExtension> found = ServiceLoader.load(

@@ -3,6 +3,7 @@ package dev.belfry.sql.spi;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -26,6 +27,11 @@ public interface SqlExtension {
   /** Of several with one name, the last to arrive takes the place of the others. */
   default String name() {
     return getClass().getName();
+  }
+
+  /** What {@code pg_available_extensions} says, if not the version of its bundle or jar. */
+  default Optional<String> version() {
+    return Optional.empty();
   }
 
   /** Whether a database has its routines only after {@code CREATE EXTENSION} with its name. */

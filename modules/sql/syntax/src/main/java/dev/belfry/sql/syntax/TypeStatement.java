@@ -24,7 +24,7 @@ public sealed interface TypeStatement
       implements TypeStatement {}
 
   record CreateExtension(
-      boolean ifAbsent, String name, @Nullable String schema) implements TypeStatement {}
+      boolean ifAbsent, String name, @Nullable String schema, @Nullable String version) implements TypeStatement {}
 
   record DropExtensions(boolean ifExists, List<String> names) implements TypeStatement {}
 

@@ -42,14 +42,16 @@ record TypeStatementParser(TokenStream in) {
     String name = in.name();
     in.accept("with");
     String schema = null;
+    String version = null;
     while (!in.atStatementEnd()) {
-      in.refuse(Set.of("version"), "CREATE EXTENSION with");
-      if (!in.accept("cascade")) {
+      if (in.accept("version")) {
+        version = in.at(Token.Kind.STRING) ? in.take().value() : in.label();
+      } else if (!in.accept("cascade")) {
         in.expect("schema");
         schema = in.name();
       }
     }
-    return new TypeStatement.CreateExtension(ifAbsent, name, schema);
+    return new TypeStatement.CreateExtension(ifAbsent, name, schema, version);
   }
 
   TypeStatement dropExtensions() {

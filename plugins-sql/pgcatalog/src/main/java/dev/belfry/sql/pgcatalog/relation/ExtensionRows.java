@@ -1,22 +1,21 @@
 package dev.belfry.sql.pgcatalog.relation;
 
-import com.google.common.collect.ImmutableMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.belfry.api.CatalogObject;
+import dev.belfry.sql.catalog.AvailableExtension;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.pgcatalog.model.Description;
 import dev.belfry.sql.pgcatalog.model.Inventory;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The extensions that CREATE EXTENSION knows. */
+/** The extensions that CREATE EXTENSION knows, which are those of the installed bundles. */
 final class ExtensionRows {
   /** The one that every database has. */
   static final String BUILT_IN = "plpgsql";
 
-  /** Those of PostgreSQL's extensions whose functions the bundles have. */
-  private static final ImmutableMap<String, String> VERSIONS =
-      ImmutableMap.of("pgcrypto", "1.4", "uuid-ossp", "1.1");
-
-  record Extension(long oid, String name, long schemaOid, String owner) {}
+  record Extension(long oid, String name, long schemaOid, String owner, String version) {}
 
   private ExtensionRows() {}
 
@@ -26,21 +25,20 @@ final class ExtensionRows {
         .with("extname", Extension::name)
         .role("extowner", Extension::owner)
         .with("extnamespace", Extension::schemaOid)
-        .with("extversion", one -> versionOf(one.name));
+        .with("extversion", Extension::version);
   }
 
-  static Rows<String> available() {
-    return Rows.<String>of(
-            3,
-            inventory -> Stream.concat(
-                Stream.of(BUILT_IN), inventory.catalog().system().extensionsToCreate().stream()))
-        .with("name", name -> name)
-        .with("default_version", ExtensionRows::versionOf)
-        .with("version", ExtensionRows::versionOf)
-        .from(
-            "installed_version",
-            (name, inventory) -> isCreated(name, inventory) ? versionOf(name) : null)
-        .from("installed", ExtensionRows::isCreated)
+  static Rows<AvailableExtension> available() {
+    return Rows.<AvailableExtension>of(
+            20, inventory -> inventory.catalog().system().extensions().values().stream())
+        .with("name", AvailableExtension::name)
+        .with("default_version", AvailableExtension::version)
+        .with("version", AvailableExtension::version)
+        .from("installed_version", (one, inventory) -> find(one, inventory).map(Extension::version))
+        .from("installed", (one, inventory) -> find(one, inventory).isPresent())
+        .with(
+            "comment",
+            one -> "from " + one.origin() + (one.needsCreation() ? "" : "; serves every database"))
         .fixed(true, "trusted")
         .fixed(false, "superuser", "relocatable");
   }
@@ -48,18 +46,28 @@ final class ExtensionRows {
   private static Stream<Extension> createdIn(Inventory inventory) {
     return Stream.concat(
         Stream.of(new Extension(
-            Description.PLPGSQL_OID, BUILT_IN, Inventory.SYSTEM_SCHEMA, Inventory.SYSTEM_OWNER)),
+            Description.PLPGSQL_OID,
+            BUILT_IN,
+            Inventory.SYSTEM_SCHEMA,
+            Inventory.SYSTEM_OWNER,
+            AvailableExtension.FIRST_VERSION)),
         inventory
             .objects(StatementCatalog.EXTENSION)
             .map(object -> new Extension(
-                object.oid(), object.name(), CatalogObject.PUBLIC_SCHEMA, object.owner())));
+                object.oid(),
+                object.name(),
+                CatalogObject.PUBLIC_SCHEMA,
+                object.owner(),
+                versionOf(object, inventory))));
   }
 
-  private static boolean isCreated(String name, Inventory inventory) {
-    return createdIn(inventory).anyMatch(one -> one.name.equals(name));
+  private static Optional<Extension> find(AvailableExtension wanted, Inventory inventory) {
+    return createdIn(inventory).filter(one -> one.name.equals(wanted.name())).findAny();
   }
 
-  private static String versionOf(String name) {
-    return VERSIONS.getOrDefault(name, "1.0");
+  /** An update of a bundle reaches every database. Without one, it is the version first created. */
+  private static String versionOf(CatalogObject created, Inventory inventory) {
+    AvailableExtension serving = inventory.catalog().system().extensions().get(created.name());
+    return serving != null ? serving.version() : new String(created.contents(), UTF_8);
   }
 }

@@ -1,6 +1,7 @@
 package dev.belfry.sql.executor.definition;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.CatalogObject;
@@ -11,6 +12,7 @@ import dev.belfry.api.ObjectLock;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.catalog.AvailableExtension;
 import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.Namespaces;
 import dev.belfry.sql.catalog.Privilege;
@@ -216,14 +218,24 @@ record TypeDefinitions(WriteTransaction transaction, StatementCatalog catalog, F
       return;
     }
     frame.actor().checkInDatabase(Privilege.CREATE);
-    if (!catalog.hasExtensionToCreate(name)
-        || (create.schema() != null && catalog.schemas(create.schema()).isEmpty())) {
-      throw SqlError.NOT_SUPPORTED.because("extension " + quote(name) + " is not supported"
-          + (create.schema() == null ? "" : " in that schema"));
+    AvailableExtension available = catalog.system().extensions().get(name);
+    if (available == null) {
+      throw SqlError.NOT_SUPPORTED
+          .because("extension " + quote(name) + " is not available")
+          .with(
+              BelfryException.Field.HINT,
+              "Install a bundle that has it. pg_available_extensions lists those that are there.");
+    } else if (create.schema() != null && catalog.schemas(create.schema()).isEmpty()) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "extension " + quote(name) + " is not supported in that schema");
+    } else if (create.version() != null && !create.version().equals(available.version())) {
+      throw SqlError.BAD_PARAMETER.because("extension %s has the version %s, not %s"
+          .formatted(quote(name), quote(available.version()), quote(create.version())));
     }
     try {
       transaction.create(
-          ObjectDefinition.of(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, name));
+          ObjectDefinition.of(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, name)
+              .withContents(available.version().getBytes(UTF_8)));
     } catch (BelfryException e) { // another session may have been doing the same
       if (!e.code().equals(SqlState.DUPLICATE_OBJECT)) {
         throw e;
