@@ -3,7 +3,6 @@ package dev.belfry.sql.types;
 import static dev.belfry.sql.spi.Volatility.IMMUTABLE;
 import static dev.belfry.sql.spi.Volatility.STABLE;
 
-import com.google.common.collect.Iterables;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.Extreme;
 import dev.belfry.sql.spi.SqlAggregate;
@@ -29,7 +28,8 @@ final class EnumFunctions {
 
   @SqlFunction
   static EnumLabel enumLast(@Nullable EnumLabel any, SqlType type, CallContext context) {
-    return ((EnumType) type).usable(Iterables.getLast(labelsOf(type)), context);
+    List<EnumLabel> labels = labelsOf(type);
+    return ((EnumType) type).usable(labels.get(labels.size() - 1), context);
   }
 
   @SqlFunction
