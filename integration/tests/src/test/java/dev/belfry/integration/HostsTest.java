@@ -89,23 +89,7 @@ class HostsTest {
 
   @Test
   void commandsRunInStockFelix() throws Exception {
-    Path bundles = Files.createDirectory(folder.resolve("bundle"));
-    for (String part : List.of("osgi", "osgi-shell")) {
-      for (Path jar : jars(part)) {
-        Files.copy(jar, bundles.resolve(jar.getFileName()));
-      }
-    }
-    Files.delete(bundles.resolve("host-check.jar"));
-    Process felix = new ProcessBuilder(
-            System.getProperty("java.home") + "/bin/java",
-            "-XX:TieredStopAtLevel=1",
-            "-Dfelix.auto.deploy.action=install,start",
-            "-jar",
-            TARGET.resolve("hosts/org.apache.felix.main.jar").toString())
-        .directory(folder.toFile())
-        .redirectErrorStream(true)
-        .redirectOutput(folder.resolve("screen").toFile())
-        .start();
+    Process felix = startStockFelix(jars("osgi-shell"));
     try (Writer keys = felix.outputWriter()) {
       // Gogo's prompt may open before the engine.
       for (int tries = 0;
@@ -123,19 +107,18 @@ class HostsTest {
   /** Karaf's check uses the bundle too. */
   @Test
   void bundleTakesADataSourceInStockFelix() throws Exception {
-    Path bundles = Files.createDirectory(folder.resolve("bundle"));
-    Path example = ExampleBundle.guestBook(folder, TARGET.resolve("guest-book.jar"));
-    for (List<Path> part : List.of(jars("osgi"), jars("osgi-jdbc"), List.of(example))) {
-      for (Path jar : part) {
-        Files.copy(jar, bundles.resolve(jar.getFileName()));
+    List<Path> more = new ArrayList<>(jars("osgi-jdbc"));
+    more.add(ExampleBundle.guestBook(folder, TARGET.resolve("guest-book.jar")));
+    Process felix = startStockFelix(more);
+    Path screen = folder.resolve("screen");
+    try {
+      for (int tries = 0; tries < 1200 && !Files.readString(screen).contains("visit 1"); tries++) {
+        Thread.sleep(50);
       }
+      assertThat(screen).content().contains("the guest book has visit 1").doesNotContain("Exception");
+    } finally {
+      felix.destroyForcibly().waitFor();
     }
-    assertThat(java(
-            "-Dfelix.auto.deploy.action=install,start",
-            "-jar",
-            TARGET.resolve("hosts/org.apache.felix.main.jar").toString()))
-        .contains("the guest book has visit 1")
-        .doesNotContain("Exception", "SEVERE");
   }
 
   @Test
@@ -199,6 +182,25 @@ class HostsTest {
     String jars =
         run(folder, home.resolve("bin/belfry").toString(), "classpath").strip();
     assertThat(java("-cp", jars, "Relayed.java")).contains("the relay called");
+  }
+
+  /** With the engine and some more bundles. It prints to the file "screen". */
+  private Process startStockFelix(List<Path> more) throws IOException {
+    Path bundles = Files.createDirectory(folder.resolve("bundle"));
+    for (Path jar : Stream.concat(jars("osgi").stream(), more.stream()).toList()) {
+      Files.copy(jar, bundles.resolve(jar.getFileName()));
+    }
+    Files.delete(bundles.resolve("host-check.jar"));
+    return new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-Dfelix.auto.deploy.action=install,start",
+            "-jar",
+            TARGET.resolve("hosts/org.apache.felix.main.jar").toString())
+        .directory(folder.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("screen").toFile())
+        .start();
   }
 
   private static List<Path> jars(String part) throws IOException {

@@ -73,12 +73,7 @@ class ManualExamplesTest {
           folder.resolve("Fragments.java"),
           new String(template.readAllBytes(), UTF_8).formatted(constants, calls));
     }
-    Path driver = Path.of(org.postgresql.Driver.class
-        .getProtectionDomain()
-        .getCodeSource()
-        .getLocation()
-        .toURI());
-    String output = sh("java -cp \"$(belfry classpath):%s\" Fragments.java".formatted(driver));
+    String output = sh("java -cp \"$(belfry classpath)\" Fragments.java");
     assertThat(output.lines()).isNotEmpty().containsSubsequence(promisedOutput(calls.toString()));
   }
 
