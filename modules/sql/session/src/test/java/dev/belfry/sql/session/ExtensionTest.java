@@ -150,7 +150,7 @@ class ExtensionTest extends SqlTestBase {
 
   @Test
   void eventLoopNeverWaitsForASuccessor() {
-    Query prepared = prepare("SELECT 1");
+    Query prepared = prepare("SELECT abs(-1)");
     InstalledExtensions.POINT.remove(installed.remove(0));
     SqlStatement call = sql.parse("SELECT colours_version()").get(0);
     assertThat(sql.tryPrepare(call, List.of())).isNull();
