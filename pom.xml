@@ -62,6 +62,7 @@
     <module>plugins-sql/arrays</module>
     <module>plugins-sql/channels</module>
     <module>plugins-sql/types</module>
+    <module>modules/sql/live</module>
     <module>modules/sql/session</module>
 
     <!-- The ways in -->
@@ -246,6 +247,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-pgcatalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-sql-live</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -48,6 +48,7 @@
     <bundle>mvn:dev.belfry/belfry-sql-bits/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-plpgsql/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-pgcatalog/${project.version}</bundle>
+    <bundle>mvn:dev.belfry/belfry-sql-live/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-system/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-arrays/${project.version}</bundle>
     <bundle>mvn:dev.belfry/belfry-sql-channels/${project.version}</bundle>

@@ -11,5 +11,6 @@ module dev.belfry.sql.catalog {
       dev.belfry.sql.planner,
       dev.belfry.sql.executor,
       dev.belfry.sql.pgcatalog,
+      dev.belfry.sql.live,
       dev.belfry.sql;
 }

@@ -8,16 +8,19 @@ module dev.belfry.sql.planner {
 
   exports dev.belfry.sql.planner to
       dev.belfry.sql.executor,
+      dev.belfry.sql.live,
       dev.belfry.sql;
   exports dev.belfry.sql.planner.bind to
       dev.belfry.sql.executor,
       dev.belfry.sql;
   exports dev.belfry.sql.planner.bound to
       dev.belfry.sql.executor,
+      dev.belfry.sql.live,
       dev.belfry.sql;
   exports dev.belfry.sql.planner.deparse to
       dev.belfry.sql;
   exports dev.belfry.sql.planner.plan to
       dev.belfry.sql.executor,
+      dev.belfry.sql.live,
       dev.belfry.sql;
 }

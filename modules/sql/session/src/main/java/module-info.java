@@ -6,6 +6,7 @@ module dev.belfry.sql {
   requires com.google.common;
   requires com.ongres.saslprep;
   requires org.slf4j;
+  requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires static osgi.annotation;
   requires static osgi.core;

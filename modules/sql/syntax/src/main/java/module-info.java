@@ -10,5 +10,6 @@ module dev.belfry.sql.syntax {
       dev.belfry.sql.pgcatalog,
       dev.belfry.sql.planner,
       dev.belfry.sql.executor,
+      dev.belfry.sql.live,
       dev.belfry.sql;
 }

@@ -78,8 +78,9 @@ class BoundariesTest {
   @Test
   void builtInSqlExtensionsReachOnlyWhatAnyBundleCan() throws IOException {
     List<Path> extensions = jars().stream()
-        // It describes the catalog stage, and is checked as a stage below.
+        // These work on the stages, and are checked as stages below.
         .filter(jar -> !jar.endsWith("belfry-sql-pgcatalog.jar"))
+        .filter(jar -> !jar.endsWith("belfry-sql-live.jar"))
         .filter(jar -> module(jar).provides().stream()
             .anyMatch(provides -> provides.service().startsWith(SQL_SPI)))
         .toList();
@@ -96,7 +97,8 @@ class BoundariesTest {
     "catalog, api|slots|sql.(spi|syntax)",
     "pgcatalog, api|sql.(spi|syntax|catalog)",
     "planner, api|sql.(spi|syntax|catalog)",
-    "executor, api|sql.(spi|syntax|catalog|planner)"
+    "executor, api|sql.(spi|syntax|catalog|planner)",
+    "live, api|sql.(spi|syntax|catalog|planner|executor)"
   })
   void sqlStageReachesOnlyThoseBeforeIt(String stage, String allowed) throws IOException {
     assertThat(reached(Launch.BUNDLES.resolve("belfry-sql-" + stage + ".jar")))

@@ -7,6 +7,7 @@ import dev.belfry.sql.spi.type.Zones;
 import dev.belfry.sql.time.TimeTemplate.Field;
 import dev.belfry.sql.time.TimeTemplate.Item;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.Month;
 import java.util.Arrays;
 import java.util.List;
@@ -105,7 +106,7 @@ final class TemplateReader {
     if (field == Field.TZ && isAt(LETTER)) {
       for (int end = Math.min(text.length(), at + "CETDST".length()); end > at; end--) {
         String word = text.substring(at, end);
-        if (Zones.abbreviated(word, context.zone(), context.now()).isPresent()) {
+        if (Zones.abbreviated(word, context.zone(), Instant.now()).isPresent()) {
           fields.abbreviation = word;
           at = end;
           return;

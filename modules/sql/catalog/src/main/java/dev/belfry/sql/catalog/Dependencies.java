@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param edition the number of the catalog that it was bound in
  * @param objects what it found, or did not, among the other objects of the database
  * @param leases those of the extensions whose code it runs
+ * @param unstable the routines that it calls and that are not immutable, or may be redefined
  * @param isQuick whether every routine that it calls is quick
  * @param checkedVersion the last version of the definitions in which they all held
  */
@@ -27,6 +28,7 @@ public record Dependencies(
     List<TableUse> tables,
     List<ObjectUse> objects,
     List<LeaseCount> leases,
+    List<Routine> unstable,
     boolean isQuick,
     BooleanSupplier hasSamePath,
     AtomicReference<@Nullable Object> checkedVersion) {
@@ -39,6 +41,15 @@ public record Dependencies(
   /** Whether the extensions are still those that it was bound with, as far as it can tell. */
   public boolean holdsIn(ExtensionPoint<?, Catalog> point) {
     return edition == ExtensionLease.ANY_EDITION || edition == point.current().number();
+  }
+
+  /** Leases its extensions until {@link #release}. False, with none leased, if one has left. */
+  public boolean tryLease() {
+    return LeaseCount.tryAcquireAll(leases);
+  }
+
+  public void release() {
+    LeaseCount.releaseAll(leases);
   }
 
   /** Whether a read-only transaction may run it, though it writes. */

@@ -21,6 +21,7 @@ final class Uses {
 
   private final ExtensionLease extensions;
   private final List<LeaseCount> leases = new ArrayList<>(0);
+  private final List<Routine> unstable = new ArrayList<>(0);
   private boolean quick = true;
 
   Uses(ExtensionLease extensions) {
@@ -33,6 +34,7 @@ final class Uses {
         List.copyOf(tables),
         List.copyOf(objects),
         List.copyOf(leases),
+        List.copyOf(unstable),
         quick,
         hasSamePath,
         new AtomicReference<>());
@@ -52,6 +54,9 @@ final class Uses {
       use(routine.result());
       if (routine.body() instanceof Routine.Tabular table) {
         table.columns().forEach(column -> use(column.type()));
+      }
+      if (routine.stored() != null || routine.traits().volatility() != Volatility.IMMUTABLE) {
+        unstable.add(routine);
       }
       quick &= routine.traits().quick();
       computeWith(routine.parameters());

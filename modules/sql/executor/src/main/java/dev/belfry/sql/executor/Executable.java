@@ -8,6 +8,7 @@ import dev.belfry.sql.planner.bound.BoundStatement;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyFrom;
 import dev.belfry.sql.planner.bound.BoundStatement.CopyTo;
 import dev.belfry.sql.planner.bound.BoundStatement.Explain;
+import dev.belfry.sql.planner.plan.Plan;
 import java.util.List;
 
 /** A statement that is ready to run, any number of times. */
@@ -23,10 +24,13 @@ public interface Executable {
     } else if (statement instanceof Explain explain) {
       return new ExplainExecutable(explain, planner, catalog);
     }
+    return of(planner.plan(statement), catalog);
+  }
+
+  /** Compiles a plan. */
+  static Executable of(Plan plan, StatementCatalog catalog) {
     return new PlanExecutable(
-        planner.plan(statement),
-        new Operators((step, operator) -> operator),
-        catalog.routinesShareView());
+        plan, new Operators((step, operator) -> operator), catalog.routinesShareView());
   }
 
   /** Its result's columns. */

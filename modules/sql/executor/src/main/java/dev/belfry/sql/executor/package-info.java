@@ -2,7 +2,7 @@
  * The last stage: compiles a plan into an {@link dev.belfry.sql.executor.Executable}, which runs
  * any number of times.
  */
-@Export(attribute = "x-friends:='dev.belfry.sql'")
+@Export(attribute = "x-friends:='dev.belfry.sql.live,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.executor;

@@ -46,8 +46,18 @@ public final class Planner {
   }
 
   public Plan plan(BoundStatement statement) {
-    Plan logical = new PlanBuilder(variables, catalog).statement(statement);
-    checkDepth(logical, 1);
+    return plan(build(statement));
+  }
+
+  /** A statement's rewritten steps, with no method chosen and with joins wherever they can be. */
+  public Plan logical(BoundStatement statement) {
+    Plan built = build(statement);
+    Rewriter rewriter = new Rewriter(catalog, context);
+    return rewriter.rewrite(rewriter.withMostJoins(built), built.outputs());
+  }
+
+  /** Plans logical steps, which may be made of parts of a {@link #logical} plan. */
+  public Plan plan(Plan logical) {
     return optimize(logical, logical.outputs(), Double.POSITIVE_INFINITY);
   }
 
@@ -59,6 +69,12 @@ public final class Planner {
   /** The sizes that its choices rest on. */
   public List<TableSize> assumedSizes() {
     return estimator.assumedSizes();
+  }
+
+  private Plan build(BoundStatement statement) {
+    Plan logical = new PlanBuilder(variables, catalog).statement(statement);
+    checkDepth(logical, 1);
+    return logical;
   }
 
   private Plan optimize(Plan logical, List<Variable> read, double wantedRows) {

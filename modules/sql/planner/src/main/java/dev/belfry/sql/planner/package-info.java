@@ -2,7 +2,7 @@
  * Takes a bound statement through the stages that make its plan. Start at
  * {@link dev.belfry.sql.planner.Planner}.
  */
-@Export(attribute = "x-friends:='dev.belfry.sql.executor,dev.belfry.sql'")
+@Export(attribute = "x-friends:='dev.belfry.sql.executor,dev.belfry.sql.live,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.planner;

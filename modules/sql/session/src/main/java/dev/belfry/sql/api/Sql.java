@@ -53,6 +53,21 @@ public final class Sql implements AutoCloseable {
   }
 
   /**
+   * Starts a live query, whose values are as for {@link #query}. It sees only what is committed,
+   * and begins at once, whatever becomes of an open transaction. Fails with
+   * {@link SqlState#NOT_SUPPORTED} if the query writes, locks, or uses a volatile function, the
+   * clock or a system relation.
+   */
+  public LiveQuery subscribe(String query, @Nullable Object... values) {
+    return new LiveQuery(sql.subscribe(query, values));
+  }
+
+  /** The same as a result that keeps itself current. It waits for the first rows. */
+  public LiveResult keepCurrent(String query, @Nullable Object... values) {
+    return new LiveResult(sql.subscribe(query, values));
+  }
+
+  /**
    * The transaction that BEGIN has opened, for calls on the Java API within it; nothing outside
    * one. Only SQL may end it. Fails with {@code 25P02} if it has failed.
    */

@@ -114,6 +114,17 @@ public final class InstalledExtensions {
     }
   }
 
+  /** The first extension in service that is also of a kind, if there is one. */
+  public static <T> @Nullable T serving(Class<T> kind) {
+    return POINT.statuses().stream()
+        .filter(status -> status.state() == ExtensionStatus.State.SERVING)
+        .map(ExtensionStatus::extension)
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The extensions, in the words and columns of {@code Management.plugins}. */
   public static Report report() {
     Report.Builder report = Report.builder("slot", "plugin", "state", "bundle", "version", "note");
@@ -192,7 +203,8 @@ public final class InstalledExtensions {
     }
   }
 
-  private static boolean awaitUpdate(long edition) {
+  /** Waits briefly for an extension that is being updated. True if there is a later edition. */
+  public static boolean awaitUpdate(long edition) {
     try {
       return POINT.awaitLaterThan(edition, UPDATE_GRACE);
     } catch (InterruptedException e) {

@@ -31,6 +31,10 @@ final class IndirectStatements {
     Statement syntax = statement.syntax;
     if (syntax instanceof Statement.Declare declare) {
       return Query.around(statement, prepare(statement, declare.query(), declared));
+    } else if (syntax instanceof Statement.ListenFor listen) {
+      Query body = prepare(statement, listen.query(), declared);
+      return Query.around(
+          statement, body, listen.explains() ? List.of(LiveStatements.PLAN) : List.of());
     } else if (syntax instanceof Statement.CreateTableAs create) {
       return Query.around(statement, prepare(statement, create.query(), declared));
     } else if (syntax instanceof Statement.Execute execute) {
@@ -57,6 +61,8 @@ final class IndirectStatements {
       Call call = call(execute);
       query.checkResultIsStill(call.query.columns());
       return start(call, null);
+    } else if (syntax instanceof Statement.ListenFor listen) {
+      return Execution.of(context.live.run(listen, query.body(), values, reader), query);
     } else if (syntax instanceof Statement.Fetch fetch) {
       if (fetch.returnsRows()) {
         context

@@ -23,7 +23,7 @@ public final class Query {
   private final boolean returnsRows;
   private boolean binary;
 
-  /** The query within a DECLARE or a CREATE TABLE AS. */
+  /** The query within a DECLARE, a LISTEN or a CREATE TABLE AS. */
   private @Nullable Query body;
 
   /** Null if the statement has no plan, or if an extension that it used may have left. */
@@ -47,7 +47,12 @@ public final class Query {
 
   /** A statement without a result that runs {@code body}, and so has its parameters. */
   static Query around(SqlStatement statement, Query body) {
-    Query query = new Query(statement, body.parameters, List.of(), false);
+    return around(statement, body, List.of());
+  }
+
+  /** The same with a result of its own, unless there are no columns. */
+  static Query around(SqlStatement statement, Query body, List<ResultColumn> columns) {
+    Query query = new Query(statement, body.parameters, columns, !columns.isEmpty());
     query.body = body;
     return query;
   }
@@ -100,6 +105,11 @@ public final class Query {
       bytes += type.valueClass().isInstance(value) ? type.heapBytes(value) : 0;
     }
     return bytes;
+  }
+
+  /** The same statement without its plan, for whoever keeps it long and plans it otherwise. */
+  Query unplanned() {
+    return new Query(statement, parameters, columns, returnsRows);
   }
 
   Query body() {

@@ -70,7 +70,8 @@ record SessionCommands(SessionContext context) {
     return Outcome.of("DISCARD ALL");
   }
 
-  private static void unlisten(WriteTransaction transaction, @Nullable String channel) {
+  private void unlisten(WriteTransaction transaction, @Nullable String channel) {
+    context.live.unlisten(channel);
     if (channel == null) {
       transaction.unlistenAll();
     } else {
@@ -134,7 +135,7 @@ record SessionCommands(SessionContext context) {
     deallocate(null);
     context.settings.set("session_authorization", null, false);
     context.settings.resetAll();
-    transaction.unlistenAll();
+    unlisten(transaction, null);
     context.session().unlockAll();
     context.session().forgetSequences();
     context.schemas.discardTemporary();

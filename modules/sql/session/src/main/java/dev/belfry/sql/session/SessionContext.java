@@ -14,6 +14,7 @@ import dev.belfry.api.StatementScope;
 import dev.belfry.api.Table;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Actor;
+import dev.belfry.sql.catalog.Dependencies;
 import dev.belfry.sql.catalog.Introspection;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.Frame;
@@ -33,6 +34,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,16 @@ final class SessionContext implements SessionEnvironment {
   ReadView lentView;
 
   NamedStatements named = new NamedStatements() {};
+
+  final LiveStatements live = new LiveStatements(this);
+
+  /** Set while it works on a live query, whose result must depend on commits alone. */
+  boolean refusesClock;
+
+  /** Is shown what each plan rests on before that runs. */
+  @Nullable
+  Consumer<Dependencies> planObserver;
+
   private final Session session;
   private final Reservation syntaxMemory;
   private final Reservation planMemory;
@@ -69,6 +81,7 @@ final class SessionContext implements SessionEnvironment {
   private @Nullable StatementScope statement;
   private @Nullable RoutineCalls routines;
   private @Nullable Derivations derivations;
+  private @Nullable Subscriptions subscriptions;
   private Instant statementStart = Instant.EPOCH;
 
   SessionContext(Belfry belfry, Session session, String user, boolean trusted) {
@@ -94,7 +107,7 @@ final class SessionContext implements SessionEnvironment {
     this.prepared = new PreparedStatements(this, session);
     this.cursors = new Cursors(this);
     this.block = new TransactionBlock(
-        session, settings, List.of(cursors, schemas, roles), this::withinStatement);
+        session, settings, List.of(cursors, schemas, roles, live), this::withinStatement);
   }
 
   /** One for a session that speaks no SQL, whose options it leaves alone. */
@@ -121,6 +134,18 @@ final class SessionContext implements SessionEnvironment {
   public <T> T derived(Object key, Function<StatementCatalog, T> making, Frame holder) {
     derivations = derivations == null ? new Derivations(this) : derivations;
     return derivations.lease(key, making, holder);
+  }
+
+  Subscriptions subscriptions() {
+    if (subscriptions == null) {
+      subscriptions = new Subscriptions(this);
+      session.attach(subscriptions.channels);
+    }
+    return subscriptions;
+  }
+
+  boolean hasSubscriptions() {
+    return subscriptions != null;
   }
 
   /** Forgets the last text's trees, and returns the reservation for those of the next. */
@@ -292,6 +317,7 @@ final class SessionContext implements SessionEnvironment {
 
   @Override
   public Instant statementStart() {
+    checkClock();
     return statementStart;
   }
 
@@ -303,6 +329,7 @@ final class SessionContext implements SessionEnvironment {
 
   @Override
   public Instant now() {
+    checkClock();
     return block.isOpen() ? block.start() : Instant.now();
   }
 
@@ -329,5 +356,12 @@ final class SessionContext implements SessionEnvironment {
           .formatted(Utf8.encodedLength(payload), MAX_PAYLOAD_BYTES));
     }
     transaction().publish(channel, payload);
+  }
+
+  private void checkClock() {
+    if (refusesClock) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "a live query cannot use the clock, as now() and the literals 'now' and 'today' do");
+    }
   }
 }

@@ -75,6 +75,10 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
     }
   }
 
+  String login() {
+    return login;
+  }
+
   boolean isTrusted() {
     return trusted;
   }

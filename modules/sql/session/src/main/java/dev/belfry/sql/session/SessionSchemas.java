@@ -9,6 +9,7 @@ import dev.belfry.sql.catalog.SearchPath;
 import dev.belfry.sql.executor.definition.TemporaryTables;
 import dev.belfry.sql.state.TransactionBlock;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,19 @@ final class SessionSchemas implements TransactionBlock.Observer {
       path = null;
     }
     return temporary;
+  }
+
+  @Nullable
+  String temporary() {
+    return temporary;
+  }
+
+  /** Searches another session's temporary schema. It must then neither commit nor be closed. */
+  void borrowTemporary(@Nullable String name) {
+    if (!Objects.equals(name, temporary)) {
+      temporary = name;
+      path = null;
+    }
   }
 
   boolean usesTemporary() {

@@ -168,6 +168,22 @@ public final class SqlSession implements AutoCloseable {
     commitImplicit();
   }
 
+  /** Starts a live query at once, with values as for {@link #query}. The caller closes it. */
+  public LiveFeed subscribe(String text, @Nullable Object... values) {
+    List<SqlStatement> parsed = parse(text);
+    LiveFeed feed = guarded(() -> {
+      if (parsed.size() != 1 || !(parsed.get(0).syntax instanceof Statement.Select)) {
+        throw SqlError.NOT_SUPPORTED.because("a live query is one SELECT, and cannot write");
+      }
+      Query query = prepare(parsed.get(0), List.of());
+      StatementRunner.checkCount(query, values);
+      return context.withinStatement(() -> new LiveFeed(context, query, values, this::fromJava));
+    });
+    commitImplicit();
+    feed.start();
+    return feed;
+  }
+
   /** Checks a text's syntax and splits it into statements, which may be none. */
   public List<SqlStatement> parse(String text) {
     List<Parser.Parsed> all = guarded(() -> Parser.parse(text, context.beginText()::grow));

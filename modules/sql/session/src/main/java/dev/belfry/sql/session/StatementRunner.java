@@ -101,11 +101,7 @@ record StatementRunner(SessionContext context) {
   @Nullable
   Execution run(
       Query query, @Nullable Object[] values, @Nullable ParameterReader reader, boolean waits) {
-    if (values.length != query.parameters().size()) {
-      throw SqlError.UNKNOWN_PARAMETER.because(
-          "the statement has %d parameters, but %d values were given"
-              .formatted(query.parameters().size(), values.length));
-    }
+    checkCount(query, values);
     Statement statement = query.statement.syntax;
     if (statement instanceof Statement.Data) {
       return runPlan(query, values, reader, waits);
@@ -116,6 +112,14 @@ record StatementRunner(SessionContext context) {
     return statement instanceof Statement.Show show
         ? runShow(show, query)
         : Execution.of(runCommand(statement), query);
+  }
+
+  static void checkCount(Query query, @Nullable Object[] values) {
+    if (values.length != query.parameters().size()) {
+      throw SqlError.UNKNOWN_PARAMETER.because(
+          "the statement has %d parameters, but %d values were given"
+              .formatted(query.parameters().size(), values.length));
+    }
   }
 
   private Execution runShow(Statement.Show show, Query query) {
@@ -130,7 +134,8 @@ record StatementRunner(SessionContext context) {
     if (statement instanceof Statement.Definition definition) {
       if (definition instanceof Statement.Concurrently
           && (!context.isOwnTransaction() || context.routines().innermost() != null)) {
-        throw SqlError.ACTIVE_TRANSACTION.because("CONCURRENTLY cannot be used inside a transaction");
+        throw SqlError.ACTIVE_TRANSACTION.because(
+            "CONCURRENTLY cannot be used inside a transaction");
       }
       WriteTransaction transaction = context.transaction();
       context.block.checkWritable();
@@ -219,6 +224,9 @@ record StatementRunner(SessionContext context) {
       Frame frame = null;
       Execution started = null;
       try {
+        if (context.planObserver != null) {
+          context.planObserver.accept(plan.dependencies());
+        }
         frame = new Frame(context, parameterValues(values, plan.parameters(), reader));
         frame.readThrough(context.takeLentView());
         frame.recheckWith(() -> plan.dependencies().tablesStillHold(context.transaction()));
@@ -276,7 +284,8 @@ record StatementRunner(SessionContext context) {
   }
 
   /** The array itself, unless some value has yet to be read. */
-  private @Nullable Object[] parameterValues(
+  @Nullable
+  Object[] parameterValues(
       @Nullable Object[] given, List<SqlType> types, @Nullable ParameterReader reader) {
     @Nullable Object[] values = given;
     for (int i = 0; i < given.length; i++) {

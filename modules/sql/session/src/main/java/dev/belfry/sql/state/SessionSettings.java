@@ -67,6 +67,9 @@ public final class SessionSettings {
     }
   }
 
+  /** All the values of one moment, for another session to work with. */
+  public record Copy(Map<String, String> defaults, Map<String, String> set) {}
+
   /** Who the session is, and may become. */
   public interface Identity {
     boolean isSuperuser();
@@ -96,6 +99,7 @@ public final class SessionSettings {
   private String user = "";
   private long workMemory;
   private boolean mayHaveChanged;
+  private @Nullable Copy lastCopy;
   private final Map<SessionSetting, String> reported = new EnumMap<>(SessionSetting.class);
 
   /** Only with {@code governs} do they decide the session's own options. */
@@ -236,6 +240,24 @@ public final class SessionSettings {
     SessionSetting setting = settable(name);
     String shown = setting.normalize(value);
     return setting == SessionSetting.DATE_STYLE ? DateStyles.merge(get(setting), value) : shown;
+  }
+
+  /** The same instance while nothing changes. */
+  public Copy copy() {
+    if (lastCopy == null
+        || !lastCopy.defaults.equals(defaults)
+        || !lastCopy.set.equals(state.current())) {
+      lastCopy = new Copy(Map.copyOf(defaults), state.current());
+    }
+    return lastCopy;
+  }
+
+  /** Takes on another session's values, its identity included, without a check. */
+  public void become(Copy other) {
+    defaults.clear();
+    defaults.putAll(other.defaults);
+    state = new State(other.set, other.set);
+    apply();
   }
 
   /** Resets all but who the session is. */

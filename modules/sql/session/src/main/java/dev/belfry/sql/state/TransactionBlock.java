@@ -3,6 +3,7 @@ package dev.belfry.sql.state;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
+import dev.belfry.api.DatabaseSnapshot;
 import dev.belfry.api.DeferredWork;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Reservation;
@@ -46,6 +47,11 @@ public final class TransactionBlock {
 
     /** The commit has begun or ended. */
     void committed();
+
+    /** Returns what stands for a commit that has begun, once this has acted on its outcome. */
+    default CompletableFuture<Void> following(CompletableFuture<Void> commit) {
+      return commit;
+    }
 
     /** All that was done from this {@linkplain #moment moment} on is being rolled back. */
     void undone(long moment);
@@ -118,6 +124,21 @@ public final class TransactionBlock {
       var unused = open.findTable("");
     }
     return open;
+  }
+
+  /** Begins a transaction that reads a snapshot, until {@link #endSnapshot}. */
+  public void beginAt(DatabaseSnapshot snapshot) {
+    transaction = session.beginAt(snapshot);
+    isolation = Isolation.REPEATABLE_READ;
+    readOnly = true;
+    explicit = true;
+    hasQueried = true;
+  }
+
+  /** Ends that, and leaves the settings as they are. */
+  public void endSnapshot() {
+    settingsAtStart = settings.state();
+    rollback();
   }
 
   /** Works in a transaction that somebody else has begun, and will end. */
@@ -334,6 +355,9 @@ public final class TransactionBlock {
       observers.forEach(Observer::committing);
       CompletableFuture<Void> outcome = commitInEngine(waits);
       observers.forEach(Observer::committed);
+      for (Observer observer : observers) {
+        outcome = observer.following(outcome);
+      }
       return outcome;
     } catch (RuntimeException e) {
       rollback();

@@ -11,11 +11,17 @@ import java.util.function.Function;
 
 /** Parses the statements about channels, each after the words that name it. */
 record ChannelParser(TokenStream in) {
-  Statement listen() {
+  Statement listen(Grammar grammar) {
     if (in.accept("like")) {
       return new Statement.ListenLike(literal(ChannelPattern::of), true);
     }
     String channel = in.name();
+    if (in.accept("for")) {
+      if (!(grammar.writes.statement() instanceof Statement.Select query)) {
+        throw SqlError.NOT_SUPPORTED.because("a live query cannot write");
+      }
+      return new Statement.ListenFor(channel, query, false);
+    }
     if (!in.accept("from")) {
       return new Statement.Listen(channel);
     }

@@ -51,7 +51,9 @@ final class DataParser {
   }
 
   private Statement explained() {
-    if (in.accept("declare")) {
+    if (in.accept("listen")) {
+      return new ChannelParser(in).listen(grammar);
+    } else if (in.accept("declare")) {
       return new CursorParser(grammar).declare();
     }
     return in.accept("create", "table")
@@ -64,6 +66,11 @@ final class DataParser {
       return new Statement.Explain(data, options);
     } else if (statement instanceof Statement.Declare declare) {
       return explanationOf(declare.query(), options);
+    } else if (statement instanceof Statement.ListenFor listen) {
+      if (options.analyze() || options.json()) {
+        throw in.unsupported("EXPLAIN of LISTEN with ANALYZE or FORMAT JSON");
+      }
+      return new Statement.ListenFor(listen.channel(), listen.query(), true);
     } else if (statement instanceof Statement.Execute execute) {
       return new Statement.Execute(execute.name(), execute.arguments(), options);
     } else if (!(statement instanceof Statement.CreateTableAs)) {

@@ -115,7 +115,7 @@ public final class Parser {
       case "rollback", "abort" -> rollback();
       case "savepoint" -> new Statement.SetSavepoint(in.name());
       case "release" -> new Statement.ReleaseSavepoint(savepointName());
-      case "listen" -> new ChannelParser(in).listen();
+      case "listen" -> new ChannelParser(in).listen(grammar);
       case "unlisten" -> new ChannelParser(in).unlisten();
       case "notify" ->
         new Statement.Notify(in.name(), in.accept(",") ? in.expect(Kind.STRING) : "");

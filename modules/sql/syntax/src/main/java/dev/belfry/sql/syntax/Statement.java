@@ -215,6 +215,9 @@ public sealed interface Statement {
   record ListenFrom(String channel, long position, @Nullable Bookmark subscription)
       implements Statement {}
 
+  /** LISTEN FOR a query, or an EXPLAIN of that. */
+  record ListenFor(String channel, Select query, boolean explains) implements Indirect {}
+
   /** LISTEN LIKE or UNLISTEN LIKE. */
   record ListenLike(ChannelPattern pattern, boolean listen) implements Statement {}
 

@@ -5,7 +5,7 @@
  */
 @Export(
     attribute =
-        "x-friends:='dev.belfry.sql.catalog,dev.belfry.sql.pgcatalog,dev.belfry.sql.planner,dev.belfry.sql.executor,dev.belfry.sql'")
+        "x-friends:='dev.belfry.sql.catalog,dev.belfry.sql.pgcatalog,dev.belfry.sql.planner,dev.belfry.sql.executor,dev.belfry.sql.live,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.syntax;

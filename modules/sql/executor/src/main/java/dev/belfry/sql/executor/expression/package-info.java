@@ -2,7 +2,7 @@
  * Compiles expressions into closures over a {@link dev.belfry.sql.executor.expression.Frame}, which
  * is the state of one run.
  */
-@Export(attribute = "x-friends:='dev.belfry.sql'")
+@Export(attribute = "x-friends:='dev.belfry.sql.live,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.executor.expression;

@@ -3,7 +3,7 @@
  * budget allow, and otherwise in the statement's one temporary file. All is given back with the
  * holder's frame at the latest.
  */
-@Export(attribute = "x-friends:='dev.belfry.sql'")
+@Export(attribute = "x-friends:='dev.belfry.sql.live,dev.belfry.sql'")
 @Version("1.0.0")
 @NullMarked
 package dev.belfry.sql.executor.spill;

@@ -24,8 +24,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Makes a semi-join of a filter's IN or EXISTS, and an anti-join of its NOT EXISTS. */
-final class JoinSubqueries implements Rule {
+/**
+ * Makes a semi-join of a filter's IN or EXISTS, and an anti-join of its NOT EXISTS.
+ *
+ * @param needsEquality whether a subquery stays one unless an equality ties it to the outer rows
+ */
+record JoinSubqueries(boolean needsEquality) implements Rule {
   @Override
   public Optional<Plan> apply(Plan step, StatementCatalog catalog) {
     if (!(step instanceof Filter filter)) {
@@ -55,7 +59,7 @@ final class JoinSubqueries implements Rule {
   }
 
   /** Without an equality, running the subquery for each row is at least as good. */
-  private static Optional<Plan> join(JoinKind kind, Plan outer, Subquery subquery) {
+  private Optional<Plan> join(JoinKind kind, Plan outer, Subquery subquery) {
     boolean exists = subquery.kind() == Subquery.Kind.EXISTS;
     if ((!exists && subquery.kind() != Subquery.Kind.ANY) || Expressions.isVolatile(subquery)) {
       return Optional.empty();
@@ -66,8 +70,9 @@ final class JoinSubqueries implements Rule {
         Expressions.conjunctsOf(subquery.test()), test -> Correlation.resolve(test, correlations));
     return Decorrelation.of(exists ? bare(body) : body, correlations).flatMap(inner -> {
       List<BoundExpression> all = Expressions.concat(tests, inner.conditions());
-      return all.stream()
-              .anyMatch(one -> Equalities.between(one, outer, inner.rows()).isPresent())
+      return !needsEquality
+              || all.stream()
+                  .anyMatch(one -> Equalities.between(one, outer, inner.rows()).isPresent())
           ? Optional.of(Join.of(kind, outer, inner.rows(), Expressions.allOf(all), List.of()))
           : Optional.empty();
     });

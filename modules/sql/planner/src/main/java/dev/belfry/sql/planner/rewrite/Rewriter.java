@@ -12,7 +12,7 @@ import java.util.Optional;
 /** Takes a plan through the passes that need all of it, and the rules for single steps. */
 public record Rewriter(StatementCatalog catalog, PlanningContext context) {
   private static final ImmutableList<Rule> JOINING =
-      ImmutableList.of(new JoinSubqueries(), new DecorrelateLateral());
+      ImmutableList.of(new JoinSubqueries(true), new DecorrelateLateral());
 
   private List<Rule> placing() {
     return List.of(
@@ -27,7 +27,7 @@ public record Rewriter(StatementCatalog catalog, PlanningContext context) {
 
   /** {@code read} has the variables that are wanted of it. */
   public Plan rewrite(Plan logical, List<Variable> read) {
-    Plan plan = topDown(logical);
+    Plan plan = topDown(JOINING, logical);
     if (plan.contains(step -> step instanceof Compute)) {
       plan = PruneColumns.from(plan, read); // a constant that nothing reads must not fail
     }
@@ -36,8 +36,15 @@ public record Rewriter(StatementCatalog catalog, PlanningContext context) {
     return PruneColumns.from(bottomUp(plan), read);
   }
 
-  private Plan topDown(Plan step) {
-    return firstOf(JOINING, step).map(this::topDown).orElseGet(() -> step.mapInputs(this::topDown));
+  /** Makes joins also of the subqueries that would run as well row by row. */
+  public Plan withMostJoins(Plan logical) {
+    return topDown(List.of(new JoinSubqueries(false)), logical);
+  }
+
+  private Plan topDown(List<Rule> rules, Plan step) {
+    return firstOf(rules, step)
+        .map(better -> topDown(rules, better))
+        .orElseGet(() -> step.mapInputs(input -> topDown(rules, input)));
   }
 
   private Plan bottomUp(Plan step) {

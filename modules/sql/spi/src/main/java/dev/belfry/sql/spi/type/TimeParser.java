@@ -77,9 +77,8 @@ public final class TimeParser {
     TimeParser parser = new TimeParser(type, text, context, true);
     parser.readAll();
     TimeFields fields = parser.fields;
-    LocalDate date = fields.hasAnyOfDate()
-        ? Times.checked(fields.date())
-        : LocalDate.ofInstant(context.now(), context.zone());
+    LocalDate date =
+        fields.hasAnyOfDate() ? Times.checked(fields.date()) : LocalDate.now(context.zone());
     long nanos = fields.microOfDay() * 1000;
     boolean needsDate = fields.has(Part.ZONE)
         && !parser.zone.getRules().isFixedOffset()
@@ -232,7 +231,7 @@ public final class TimeParser {
   }
 
   private void readZoneWord(String word) {
-    Optional<ZoneId> abbreviated = Zones.abbreviated(word, context.zone(), context.now());
+    Optional<ZoneId> abbreviated = Zones.abbreviated(word, context.zone(), Instant.now());
     setZone(abbreviated.or(() -> Zones.find(word)).orElseThrow(fields::invalid));
     abbreviation = abbreviated.isPresent() ? word : null;
   }

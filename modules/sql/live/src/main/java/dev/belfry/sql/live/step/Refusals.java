@@ -1,0 +1,61 @@
+package dev.belfry.sql.live.step;
+
+import com.google.common.collect.ImmutableSet;
+import dev.belfry.api.BelfryException;
+import dev.belfry.sql.catalog.Dependencies;
+import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.executor.live.BoundQuery;
+import dev.belfry.sql.planner.plan.Plan;
+import dev.belfry.sql.planner.plan.Plans;
+import dev.belfry.sql.planner.plan.SystemScan;
+import dev.belfry.sql.spi.Volatility;
+import dev.belfry.sql.spi.error.SqlError;
+
+/** Refuses the queries whose results do not depend on commits alone. */
+public final class Refusals {
+
+  /** Whatever else asks for the time is refused when it does. */
+  private static final ImmutableSet<String> CLOCK = ImmutableSet.of(
+      "now",
+      "current_timestamp",
+      "transaction_timestamp",
+      "statement_timestamp",
+      "localtimestamp",
+      "current_date",
+      "current_time",
+      "localtime");
+
+  private Refusals() {}
+
+  /** Returns the query's logical plan. */
+  public static Plan check(BoundQuery query) {
+    checkRoutines(query.catalog().dependencies());
+    Plan logical = query.planner().logical(query.select());
+    Plans.forEachStep(logical, step -> {
+      if (step instanceof SystemScan scan) {
+        throw refusal("read the system relation " + scan.source().relation().name());
+      }
+    });
+    return logical;
+  }
+
+  /** Also for the plans that a function runs. */
+  public static void checkRoutines(Dependencies plan) {
+    if (plan.tables().stream().anyMatch(Dependencies.TableUse::writes)) {
+      throw refusal("write, or lock rows as FOR UPDATE and FOR SHARE do");
+    }
+    for (Routine routine : plan.unstable()) {
+      if (routine.traits().volatility() == Volatility.VOLATILE) {
+        throw refusal("use the volatile function " + routine.name());
+      } else if (routine.stored() == null
+          && (CLOCK.contains(routine.name())
+              || (routine.name().equals("age") && routine.parameters().size() == 1))) {
+        throw refusal("use the clock, as " + routine.name() + " does");
+      }
+    }
+  }
+
+  private static BelfryException refusal(String what) {
+    return SqlError.NOT_SUPPORTED.because("a live query cannot " + what);
+  }
+}
