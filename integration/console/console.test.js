@@ -229,6 +229,24 @@ test('a query shows its rows, its primitive scans and each worker', async () => 
   await picture('indexes');
 });
 
+test('a watched query changes as rows do, until its table goes', async () => {
+  const writer = await server.connect('writer', 'CREATE TABLE scores (name text PRIMARY KEY, points int)');
+  await open('belfry-indexes');
+  await page.getByLabel('Query').fill('SELECT name, points FROM scores ORDER BY points DESC');
+  await press('Watch');
+  await see('#results', '0 rows');
+  await writer.query("INSERT INTO scores VALUES ($1, 1), ('second', 2)", [MARKUP]);
+  await see('#results tbody tr:first-child', 'second');
+  await writer.query('UPDATE scores SET points = 3 WHERE points = 1');
+  await see('#results tbody tr:first-child', MARKUP);
+  await staysText();
+  await picture('live');
+  await writer.query('DROP TABLE scores');
+  await see('#problems', '42P01');
+  await see('#results', 'Stopped');
+  await writer.end();
+});
+
 test('a plan is drawn as a tree, with estimated and actual rows', async () => {
   await open('belfry-indexes');
   const join = `SELECT count(*) FROM orders a JOIN orders b USING (id) WHERE a.region = 'r3' AND b.region <> '${MARKUP}'`;

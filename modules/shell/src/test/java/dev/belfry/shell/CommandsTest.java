@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.shell.command.Commands;
+import dev.belfry.sql.api.Sql;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -160,6 +161,22 @@ class CommandsTest extends ShellFixture {
     assertThat(err.toString(UTF_8)).isEqualTo("cancelled\n");
     assertThat(belfry.management().channels().rows()).isEmpty();
     assertThat(run("echo $kept (index:scan t --count)")).isEqualTo("42 4\n");
+  }
+
+  @Test
+  void watchShowsRowsAndThenDifferences() {
+    run("belfry:sql 'CREATE TABLE w (k int, n int); INSERT INTO w VALUES (1, 5), (2, 6)'");
+    out.reset();
+    CompletableFuture<Integer> status = CompletableFuture.supplyAsync(() ->
+        shell.run("belfry:watch 'SELECT n FROM w WHERE k = $1' 1 --limit 2 --format csv", null));
+    while (!out.toString(UTF_8).contains("sync") && !status.isDone()) {
+      Thread.onSpinWait();
+    }
+    try (Sql sql = Sql.open(belfry, database)) {
+      sql.query("UPDATE w SET n = n + 2");
+    }
+    assertThat(status.join()).as(err.toString(UTF_8)).isZero();
+    assertThat(out.toString(UTF_8)).isEqualTo("op,n\ninsert,5\nsync,\ndelete,5\ninsert,7\nsync,\n");
   }
 
   @Test

@@ -19,6 +19,7 @@ public final class Endpoints implements AutoCloseable {
   }
 
   private final Tails tails = new Tails();
+  private final LiveTables liveTables = new LiveTables();
   private final Swaps swaps = new Swaps();
   private final Queries queries = new Queries();
   private final Map<String, Endpoint> reads;
@@ -36,6 +37,7 @@ public final class Endpoints implements AutoCloseable {
         entry("settings", call -> call.management().settings()),
         entry("query", queries::running),
         entry("tail", tails::read),
+        entry("live", liveTables::read),
         entry("retained", RetainedChannels::list),
         entry(
             "plugins",
@@ -50,6 +52,8 @@ public final class Endpoints implements AutoCloseable {
         entry("disconnect", call -> done(call, call.management().disconnect(call.session()))),
         entry("tail-start", tails::start),
         entry("tail-stop", tails::stop),
+        entry("live-start", liveTables::start),
+        entry("live-stop", liveTables::stop),
         entry("channel-create", RetainedChannels::create),
         entry("channel-drop", RetainedChannels::drop),
         entry("subscription-drop", RetainedChannels::dropSubscription),
@@ -85,6 +89,7 @@ public final class Endpoints implements AutoCloseable {
   @Override
   public void close() {
     tails.close();
+    liveTables.close();
     swaps.close();
     queries.close();
   }

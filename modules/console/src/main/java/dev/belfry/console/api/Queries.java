@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the query box's scripts, each in a session of its own. Thread-safe. */
 final class Queries implements AutoCloseable {
-  private static final int MAX_ROWS = 500;
-  private static final int MAX_VALUE_CHARS = 2000;
-  private static final int MAX_ANSWER_CHARS = 2 << 20;
+  static final int MAX_ROWS = 500;
+  static final int MAX_VALUE_CHARS = 2000;
+  static final int MAX_ANSWER_CHARS = 2 << 20;
   private static final int MAX_RESULTS = 50;
   private static final int MAX_WORKERS = 64;
 

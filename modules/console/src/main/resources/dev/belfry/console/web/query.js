@@ -2,6 +2,7 @@
 import { action, get, post } from './app.js';
 import { $, el, fill, table } from './dom.js';
 import { plural, seconds } from './format.js';
+import { isWatching, stopWatching, watch } from './live.js';
 import { showPlan } from './plan.js';
 
 const form = $('#query');
@@ -61,6 +62,7 @@ async function followEarlierQuery() {
 form.onsubmit = action(async () => {
   if (!$('#cancel').disabled) return;
   showRunning(true);
+  stopWatching();
   $('#results-card').hidden = $('#plan').hidden = true;
   fill($('#problems'));
   fill($('#outcome'), 'Running…');
@@ -83,6 +85,16 @@ form.onsubmit = action(async () => {
 });
 form.sql.onkeydown = (event) => {
   if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+};
+$('#watch').onclick = () => {
+  if (isWatching()) {
+    stopWatching();
+  } else if (form.reportValidity()) {
+    $('#results-card').hidden = $('#plan').hidden = true;
+    fill($('#problems'));
+    fill($('#outcome'));
+    watch(form.sql.value, $('#database').value).catch(showFailure);
+  }
 };
 $('#cancel').onclick = action(() => post('query-cancel'));
 

@@ -25,6 +25,7 @@ public final class Commands {
     ALL.put("belfry:demo", DemoCommand::new);
     ALL.put("belfry:status", BelfryCommands.Status::new);
     ALL.put("belfry:sql", SqlCommand::new);
+    ALL.put("belfry:watch", WatchCommand::new);
     ALL.put("belfry:settings", BelfryCommands.ListSettings::new);
     ALL.put("belfry:set", BelfryCommands.Change::new);
     ALL.put("belfry:reset", BelfryCommands.Reset::new);

@@ -8,6 +8,7 @@ import dev.belfry.api.Savepoint;
 import dev.belfry.api.Session;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.shell.text.ShellFailure;
+import dev.belfry.sql.session.LiveFeed;
 import dev.belfry.sql.session.Result;
 import dev.belfry.sql.session.SqlSession;
 import java.io.IOException;
@@ -81,6 +82,16 @@ public final class ShellSession {
       sql.run(script, results);
     } finally {
       inTransaction = sql.status() != SqlSession.Status.IDLE;
+      turn.unlock();
+    }
+  }
+
+  /** Starts a live query with this session's settings. The caller closes it. */
+  LiveFeed subscribe(String query, List<String> values) throws IOException {
+    takeTurn();
+    try {
+      return sql.subscribe(query, values.toArray());
+    } finally {
       turn.unlock();
     }
   }
