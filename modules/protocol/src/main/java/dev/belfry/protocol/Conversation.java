@@ -53,7 +53,17 @@ public final class Conversation {
 
   /** Goes on for as long as it can. A failure that it throws must end the connection. */
   public Pause run(boolean mayBlock) {
-    turn.begin(mayBlock);
+    turn.begin(mayBlock, false);
+    return proceed();
+  }
+
+  /** The same on the client's own thread, which also does the work of its commits. */
+  public Pause runOnClient() {
+    turn.begin(true, true);
+    return proceed();
+  }
+
+  private Pause proceed() {
     Pause pause = null;
     while (pause == null) {
       boolean wasBusy = task != null;

@@ -23,6 +23,10 @@ final class Turn {
   final Replies out;
   private final Runnable send;
   private boolean mayBlock;
+
+  /** Whether its thread has nothing else to do while a commit is flushed. */
+  private boolean ownsThread;
+
   private int statements;
   private long beganNanos;
 
@@ -46,7 +50,8 @@ final class Turn {
     this.send = send;
   }
 
-  void begin(boolean blockingAllowed) {
+  void begin(boolean blockingAllowed, boolean ownThread) {
+    ownsThread = ownThread;
     mayBlock = blockingAllowed;
     statements = 0;
     beganNanos = System.nanoTime();
@@ -127,7 +132,7 @@ final class Turn {
         return Pause.THREAD;
       }
       heavy = false;
-      syncing = sql.sync();
+      syncing = sql.sync(ownsThread);
     }
     CompletableFuture<Void> commit = syncing;
     if (!commit.isDone()) {

@@ -7,7 +7,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.MemoryDirectory;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
-import dev.belfry.sql.session.SqlSession;
+import dev.belfry.sql.session.SqlPreloader;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -45,7 +45,9 @@ final class SharedEngine {
       if (ended) {
         return null;
       } else if (belfry == null) {
+        SqlPreloader.start();
         belfry = open(request.settings);
+        SqlPreloader.awaitCore();
         settings = request.settings;
       }
       checkSame(request.settings, settings);
@@ -91,7 +93,6 @@ final class SharedEngine {
   }
 
   private Belfry open(Map<String, String> wanted) {
-    SqlSession.expectStatements();
     Path directory = location.directory();
     if (directory != null) {
       try {

@@ -199,7 +199,7 @@ final class Backend implements Peer {
     }
     boolean interrupted = Thread.interrupted();
     try {
-      Pause pause = known.conversation.run(true);
+      Pause pause = known.conversation.runOnClient();
       if (pause == Pause.COMMIT) {
         known.conversation.awaited().exceptionally(failure -> null).join(); // the next turn reads it
         return pause;

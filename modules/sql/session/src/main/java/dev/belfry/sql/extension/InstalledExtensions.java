@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -50,11 +49,6 @@ public final class InstalledExtensions {
 
   /** How long a bundle may take from its stop to its start before its functions count as gone. */
   private static final Duration UPDATE_GRACE = Duration.ofSeconds(2);
-
-  /** A new JVM's main thread and its compilers leave nothing of these. */
-  private static final int BUSY_CORES = 2;
-
-  private static final AtomicBoolean READ_AHEAD = new AtomicBoolean();
 
   private static final Set<Cache> CACHES =
       Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
@@ -103,26 +97,6 @@ public final class InstalledExtensions {
 
   public static void add(SqlExtension extension) {
     POINT.add(extension.name(), extension);
-  }
-
-  /** Has a spare core read them, once, while the caller opens its first engine. */
-  public static void readAhead() {
-    if (Runtime.getRuntime().availableProcessors() > BUSY_CORES && !READ_AHEAD.getAndSet(true)) {
-      Thread reader = new Thread(POINT::current, "belfry-extensions");
-      reader.setDaemon(true);
-      reader.start();
-    }
-  }
-
-  /** The first extension in service that is also of a kind, if there is one. */
-  public static <T> @Nullable T serving(Class<T> kind) {
-    return POINT.statuses().stream()
-        .filter(status -> status.state() == ExtensionStatus.State.SERVING)
-        .map(ExtensionStatus::extension)
-        .filter(kind::isInstance)
-        .map(kind::cast)
-        .findFirst()
-        .orElse(null);
   }
 
   /** The extensions, in the words and columns of {@code Management.plugins}. */

@@ -29,7 +29,7 @@ final class SessionSchemas implements TransactionBlock.Observer {
 
   /** The same instance until it changes. */
   SearchPath path() {
-    String setting = context.settings.get("search_path");
+    String setting = context.settings.searchPath();
     Actor actor = context.actor();
     if (path == null || !setting.equals(pathSetting) || !actor.equals(path.actor())) {
       pathSetting = setting;

@@ -243,9 +243,14 @@ public final class SqlSession implements AutoCloseable {
 
   /** Commits the statements since the last sync, unless a BEGIN holds them. Does not wait. */
   public CompletableFuture<Void> sync() {
+    return sync(false);
+  }
+
+  /** The same, which if it {@code waits} does the commit's work itself and spares a hand-off. */
+  public CompletableFuture<Void> sync(boolean waits) {
     stopClock();
     context.endText();
-    return block.sync(false);
+    return block.sync(waits);
   }
 
   /** Does to the transaction what any error does. For errors that arise outside this class. */
@@ -332,11 +337,6 @@ public final class SqlSession implements AutoCloseable {
   /** The settings that clients follow and that have changed since the last call; at first, all. */
   public Map<String, String> takeChangedSettings() {
     return context.settings.takeChanged();
-  }
-
-  /** Says that statements will soon come, so that the first need not wait for the extensions. */
-  public static void expectStatements() {
-    InstalledExtensions.readAhead();
   }
 
   /** The installed extensions, with most of the columns of {@code Management.plugins}. */
@@ -464,9 +464,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   private void commitImplicit() {
-    stopClock();
-    context.endText();
-    block.sync(true).join();
+    sync(true).join();
   }
 
   private void stopClock() {

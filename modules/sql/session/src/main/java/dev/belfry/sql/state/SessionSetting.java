@@ -16,8 +16,9 @@ import dev.belfry.sql.spi.type.Zones;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
@@ -120,6 +121,8 @@ enum SessionSetting {
   /** A session keeps its values without a reservation. */
   private static final int MAX_VALUE_CHARS = 4096;
 
+  private static final Map<String, SessionSetting> BY_LOWER_CASE = byLowerCase();
+
   private static final long MIN_WORK_BYTES = 64 << 10;
   private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}(\\.\\d{1,9})?");
 
@@ -141,9 +144,15 @@ enum SessionSetting {
   }
 
   static Optional<SessionSetting> find(String name) {
-    return Arrays.stream(values())
-        .filter(one -> Ascii.equalsIgnoreCase(one.spelling, name))
-        .findAny();
+    return Optional.ofNullable(BY_LOWER_CASE.get(Ascii.toLowerCase(name)));
+  }
+
+  private static Map<String, SessionSetting> byLowerCase() {
+    Map<String, SessionSetting> all = new HashMap<>();
+    for (SessionSetting one : values()) {
+      all.put(Ascii.toLowerCase(one.spelling), one);
+    }
+    return all;
   }
 
   /** The value as it is shown. Fails if this setting cannot have it. */

@@ -132,6 +132,10 @@ public final class SessionSettings {
     return user;
   }
 
+  public String searchPath() {
+    return get(SessionSetting.SEARCH_PATH);
+  }
+
   public long workMemory() {
     return workMemory;
   }
