@@ -14,8 +14,8 @@ import org.osgi.framework.Bundle;
 /** Finds the jars that lie around the launcher's own, in an unpacked archive or a checkout. */
 final class Installation {
   /**
-   * The engine, every plugin, SQL, the gateway, the JDBC driver, the relay and their libraries.
-   * The shell and the console need OSGi.
+   * The engine, every plugin, SQL, the gateway, the JDBC driver, the relay and their libraries. The
+   * shell and the console need OSGi.
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
       "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|protocol|pgwire|jdbc|(index|queue|registry|relay|scan|sql)-.+))?"

@@ -115,7 +115,10 @@ class HostsTest {
       for (int tries = 0; tries < 1200 && !Files.readString(screen).contains("visit 1"); tries++) {
         Thread.sleep(50);
       }
-      assertThat(screen).content().contains("the guest book has visit 1").doesNotContain("Exception");
+      assertThat(screen)
+          .content()
+          .contains("the guest book has visit 1")
+          .doesNotContain("Exception");
     } finally {
       felix.destroyForcibly().waitFor();
     }

@@ -56,9 +56,7 @@ class TemplateTest extends EngineTestBase {
     Database copy = belfry.database("copy");
     copy.write(tx -> tx.insert(keyless.row().build()));
     List<Row> rows = copy.read(tx -> tx.scan(Scan.of(keyless)).toList());
-    assertThat(rows)
-        .extracting(row -> row.get(serial))
-        .containsExactly(1L, 2L, 3L, 4L);
+    assertThat(rows).extracting(row -> row.get(serial)).containsExactly(1L, 2L, 3L, 4L);
   }
 
   @Test
@@ -76,7 +74,9 @@ class TemplateTest extends EngineTestBase {
       tx.publish("news", "new");
       tx.insert(account(2));
     });
-    assertThat(replay(copy, "news")).extracting(Notification::payload).containsExactly("old", "new");
+    assertThat(replay(copy, "news"))
+        .extracting(Notification::payload)
+        .containsExactly("old", "new");
     assertThat(replay(copy, "changes")).extracting(Notification::position).containsExactly(1L, 2L);
   }
 
@@ -85,8 +85,7 @@ class TemplateTest extends EngineTestBase {
     insert(1);
     try (WriteTransaction open = begin()) {
       open.insert(account(2));
-      assertThat(idsIn(belfry.createDatabase("copy", "belfry")))
-          .containsExactly(1L);
+      assertThat(idsIn(belfry.createDatabase("copy", "belfry"))).containsExactly(1L);
     }
   }
 

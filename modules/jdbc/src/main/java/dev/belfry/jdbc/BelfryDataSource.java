@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGPooledConnection;
 
 /**
- * Makes connections as {@link BelfryDriver} does, and keeps their engine open from the first of them
- * until it is closed itself. It is no pool. Thread-safe.
+ * Makes connections as {@link BelfryDriver} does, and keeps their engine open from the first of
+ * them until it is closed itself. It is no pool. Thread-safe.
  */
 public final class BelfryDataSource implements DataSource, ConnectionPoolDataSource, AutoCloseable {
   private final BelfryDriver driver;
@@ -142,7 +142,9 @@ public final class BelfryDataSource implements DataSource, ConnectionPoolDataSou
     return loginTimeoutSeconds;
   }
 
-  /** Has no effect: a connection waits only for its engine's recovery, which must not be cut off. */
+  /**
+   * Has no effect: a connection waits only for its engine's recovery, which must not be cut off.
+   */
   @Override
   public void setLoginTimeout(int seconds) {
     loginTimeoutSeconds = seconds;

@@ -47,7 +47,8 @@ class ConnectionTest {
   void frameworksFindPostgres() throws SQLException {
     assertThat(connection.getMetaData().getDatabaseProductName()).isEqualTo("PostgreSQL");
     assertThat(connection.getMetaData().getURL()).startsWith("jdbc:postgresql:");
-    assertThat(connection.getMetaData().getPrimaryKeys(null, "public", "t").next()).isTrue();
+    assertThat(connection.getMetaData().getPrimaryKeys(null, "public", "t").next())
+        .isTrue();
     assertThat(connection.isValid(5)).isTrue();
   }
 
@@ -121,8 +122,8 @@ class ConnectionTest {
       in.writeToCopy(line, 0, line.length);
     }
     assertThat(in.endCopy()).isZero();
-    var out = copies.copyOut(
-        "COPY (SELECT repeat('x', 9999) FROM generate_series(1, 5000)) TO STDOUT");
+    var out =
+        copies.copyOut("COPY (SELECT repeat('x', 9999) FROM generate_series(1, 5000)) TO STDOUT");
     long bytes = 0;
     for (byte[] data = out.readFromCopy(); data != null; data = out.readFromCopy()) {
       bytes += data.length;
@@ -135,10 +136,12 @@ class ConnectionTest {
 
   @Test
   void spillsStayInMemoryAndWithinItsLimit() throws SQLException {
-    String sort = "SELECT count(*) FROM (SELECT repeat('x', 1000) || n FROM generate_series(1, %d) n"
-        + " ORDER BY 1 OFFSET 1) sorted";
+    String sort =
+        "SELECT count(*) FROM (SELECT repeat('x', 1000) || n FROM generate_series(1, %d) n"
+            + " ORDER BY 1 OFFSET 1) sorted";
     run(connection, "SET work_mem = '1MB'");
-    assertThat(assertFails("53100", () -> run(connection, sort.formatted(200_000))).getMessage())
+    assertThat(
+            assertFails("53100", () -> run(connection, sort.formatted(200_000))).getMessage())
         .contains("belfry.memory_directory_size");
     assertThat(answer(connection, sort.formatted(10_000))).isEqualTo("9999");
   }

@@ -45,8 +45,7 @@ final class BelfryExtension implements ParameterResolver {
     // By its own id, since a store also shows what its parents have.
     TestDatabase database = stored(
         context, context.getUniqueId(), CopiedDatabase.class, id -> new CopiedDatabase(template));
-    return requireNonNull(PARAMETERS.get(parameter.getParameter().getType()))
-        .apply(database);
+    return requireNonNull(PARAMETERS.get(parameter.getParameter().getType())).apply(database);
   }
 
   /** That of the nearest annotation, from the method outwards. */

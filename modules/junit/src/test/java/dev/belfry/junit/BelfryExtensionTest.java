@@ -76,8 +76,9 @@ class BelfryExtensionTest {
   }
 
   private static int order(Connection connection) throws SQLException {
-    try (ResultSet rows =
-        connection.createStatement().executeQuery("INSERT INTO orders DEFAULT VALUES RETURNING id")) {
+    try (ResultSet rows = connection
+        .createStatement()
+        .executeQuery("INSERT INTO orders DEFAULT VALUES RETURNING id")) {
       rows.next();
       return rows.getInt(1);
     }

@@ -41,8 +41,7 @@ final class ListenerMethods implements BeanPostProcessor {
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
     Map<Method, BelfryListener> marked = MethodIntrospector.selectMethods(
-        AopProxyUtils.ultimateTargetClass(bean),
-        (MethodIntrospector.MetadataLookup<BelfryListener>)
+        AopProxyUtils.ultimateTargetClass(bean), (MethodIntrospector.MetadataLookup<BelfryListener>)
             method -> AnnotatedElementUtils.findMergedAnnotation(method, BelfryListener.class));
     marked.forEach((method, listener) -> add(bean, method, listener.value()));
     return bean;

@@ -50,10 +50,10 @@ class StarterTest {
       jdbc.execute("NOTIFY \"Orders\", 'no number'; NOTIFY \"Orders\", '7'; NOTIFY b");
       assertThat(HEARD.poll(30, SECONDS)).isEqualTo("7 true");
       assertThat(HEARD.poll(30, SECONDS)).isEqualTo("b");
-      assertThat(context.getBean(HealthIndicator.class).health().getStatus())
-          .isEqualTo(Status.UP);
+      assertThat(context.getBean(HealthIndicator.class).health().getStatus()).isEqualTo(Status.UP);
 
-      jdbc.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query ~ '^LISTEN'");
+      jdbc.execute(
+          "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query ~ '^LISTEN'");
       Object heard = null;
       while (heard == null) {
         context.getBean(Belfry.class).database("belfry").write(tx -> tx.publish("a", ""));

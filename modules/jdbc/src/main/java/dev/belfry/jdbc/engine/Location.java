@@ -37,7 +37,8 @@ record Location(String key, @Nullable Path directory) {
     } else if (text.isEmpty() || text.startsWith(MEMORY)) {
       return new Location(text, null);
     } else if (text.startsWith("//")) {
-      throw refusal("the URL names a host. " + FORMS + " For a server, use jdbc:postgresql://HOST.");
+      throw refusal(
+          "the URL names a host. " + FORMS + " For a server, use jdbc:postgresql://HOST.");
     } else if (text.equals("mem") || text.isBlank()) {
       throw refusal("the URL names no place with \"" + text + "\". " + FORMS);
     } else if (colon > 1 && text.substring(0, colon).matches("\\w+")) { // one letter is a drive
@@ -51,7 +52,8 @@ record Location(String key, @Nullable Path directory) {
               .toAbsolutePath());
       return new Location(directory.toString(), directory);
     } catch (InvalidPathException | IOException e) {
-      throw refusal("the URL's directory \"%s\" cannot be used: %s".formatted(text, e.getMessage()));
+      throw refusal(
+          "the URL's directory \"%s\" cannot be used: %s".formatted(text, e.getMessage()));
     }
   }
 

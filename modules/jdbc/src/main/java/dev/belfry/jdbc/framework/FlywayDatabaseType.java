@@ -55,7 +55,9 @@ public final class FlywayDatabaseType extends BaseDatabaseType {
 
   @Override
   public Database<?> createDatabase(
-      Configuration configuration, JdbcConnectionFactory factory, StatementInterceptor interceptor) {
+      Configuration configuration,
+      JdbcConnectionFactory factory,
+      StatementInterceptor interceptor) {
     return postgres(configuration).createDatabase(configuration, factory, interceptor);
   }
 

@@ -147,7 +147,8 @@ final class Backend implements Peer {
     boolean interrupted = Thread.interrupted();
     lock.lock();
     try {
-      SqlSession sql = SqlSession.openInProcess(engine.engine(), startup.database(), startup.user());
+      SqlSession sql =
+          SqlSession.openInProcess(engine.engine(), startup.database(), startup.user());
       Session session = sql.session();
       Inbox inbox = new Inbox(session.reserve("requests that wait their turn"), () -> {});
       Conversation conversation = new Conversation(sql, inbox, out, this::send);
@@ -201,7 +202,11 @@ final class Backend implements Peer {
     try {
       Pause pause = known.conversation.runOnClient();
       if (pause == Pause.COMMIT) {
-        known.conversation.awaited().exceptionally(failure -> null).join(); // the next turn reads it
+        known
+            .conversation
+            .awaited()
+            .exceptionally(failure -> null)
+            .join(); // the next turn reads it
         return pause;
       }
       send();

@@ -22,6 +22,8 @@ public record AvailableExtension(
   public static AvailableExtension inJar(SqlExtension extension) {
     Package own = extension.getClass().getPackage();
     return inBundle(
-        extension, own.getName(), requireNonNullElse(own.getImplementationVersion(), FIRST_VERSION));
+        extension,
+        own.getName(),
+        requireNonNullElse(own.getImplementationVersion(), FIRST_VERSION));
   }
 }

@@ -285,7 +285,8 @@ public final class StatementCatalog {
   /** The same for a routine, which is temporary only if its name says so. */
   public List<Long> routineSchemas(@Nullable String schema) {
     return schemas(schema).stream()
-        .filter(oid -> schema != null || object(oid).filter(one -> SearchPath.isTemporary(one.name())).isEmpty())
+        .filter(oid -> schema != null
+            || object(oid).filter(one -> SearchPath.isTemporary(one.name())).isEmpty())
         .toList();
   }
 
@@ -322,10 +323,9 @@ public final class StatementCatalog {
 
   /** The type of a name in a schema, or for null in the first on the path that has one. */
   public Optional<SqlType> type(@Nullable String schema, String name) {
-    Optional<SqlType> found =
-        schema == null || schema.equals(SYSTEM_SCHEMA)
-            ? Catalog.CORE.type(name).or(() -> system().type(name))
-            : Optional.empty();
+    Optional<SqlType> found = schema == null || schema.equals(SYSTEM_SCHEMA)
+        ? Catalog.CORE.type(name).or(() -> system().type(name))
+        : Optional.empty();
     for (long schemaOid : found.isPresent() ? List.<Long>of() : schemas(schema)) {
       found = found.or(() -> definedTypes.named(schemaOid, name));
     }
@@ -360,11 +360,12 @@ public final class StatementCatalog {
 
   /** The system relation of a name in a schema, or for null in {@code pg_catalog}. */
   public Optional<SystemRelation> systemRelation(@Nullable String schema, String name) {
-    Optional<CatalogBuilder.ProvidedRelation> found = system().relation(
-        schema == null
-            ? SYSTEM_SCHEMA
-            : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema),
-        name);
+    Optional<CatalogBuilder.ProvidedRelation> found = system()
+        .relation(
+            schema == null
+                ? SYSTEM_SCHEMA
+                : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema),
+            name);
     found.ifPresent(one -> uses.use(one.leases()));
     missed |= found.isEmpty() && schema != null && SYSTEM_SCHEMAS.containsKey(schema);
     return found.map(CatalogBuilder.ProvidedRelation::relation);
@@ -546,7 +547,9 @@ public final class StatementCatalog {
   public Signature comparison(String symbol, SqlType left, SqlType right) {
     SqlType first = left == UNKNOWN ? (right == UNKNOWN ? TEXT : right) : left;
     SqlType second = right == UNKNOWN ? first : right;
-    Catalog known = first.base() == second.base() && Catalog.isCore(first.base()) && first.order().isPresent()
+    Catalog known = first.base() == second.base()
+            && Catalog.isCore(first.base())
+            && first.order().isPresent()
         ? Catalog.CORE
         : system();
     Optional<Comparer> exact = known.comparer(first.base(), second.base());

@@ -75,7 +75,9 @@ public final class InstalledExtensions {
     return bundle == null
         ? others.with(extension, leases)
         : others.with(
-            extension, AvailableExtension.inBundle(extension, bundle.get(0), bundle.get(1)), leases);
+            extension,
+            AvailableExtension.inBundle(extension, bundle.get(0), bundle.get(1)),
+            leases);
   }
 
   private static void discover(BiConsumer<String, SqlExtension> receiver) {

@@ -69,7 +69,8 @@ enum SessionSetting {
   MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, SessionSetting::fixed),
   MAX_INDEX_KEYS("max_index_keys", "32", false, SessionSetting::fixed),
   MAX_PREPARED_TRANSACTIONS("max_prepared_transactions", "0", false, SessionSetting::fixed),
-  PASSWORD_ENCRYPTION("password_encryption", "scram-sha-256", false, only("scram-sha-256", "scram-sha-256")),
+  PASSWORD_ENCRYPTION(
+      "password_encryption", "scram-sha-256", false, only("scram-sha-256", "scram-sha-256")),
   PLPGSQL_CHECK_ASSERTS("plpgsql.check_asserts", "on", false, SessionSetting::flag),
   PLPGSQL_EXTRA_ERRORS("plpgsql.extra_errors", "none", false, only("none", "none")),
   PLPGSQL_VARIABLE_CONFLICT("plpgsql.variable_conflict", "error", false, only("error", "error")),
@@ -97,23 +98,27 @@ enum SessionSetting {
   WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory),
 
   // What tunes PostgreSQL's planner or memory changes no answer, and is only kept.
-  CONSTRAINT_EXCLUSION("constraint_exclusion", "partition", false, choice("partition", "on", "off")),
+  CONSTRAINT_EXCLUSION(
+      "constraint_exclusion", "partition", false, choice("partition", "on", "off")),
   CPU_TUPLE_COST("cpu_tuple_cost", "0.01", false, SessionSetting::cost),
   CURSOR_TUPLE_FRACTION("cursor_tuple_fraction", "0.1", false, SessionSetting::cost),
   DEADLOCK_TIMEOUT("deadlock_timeout", "1s", false, SessionSetting::timeout),
   DEFAULT_STATISTICS_TARGET("default_statistics_target", "100", false, integer(1, 10_000)),
   EFFECTIVE_CACHE_SIZE("effective_cache_size", "4GB", false, SessionSetting::size),
   ENABLE_PARTITION_PRUNING("enable_partition_pruning", "on", false, SessionSetting::flag),
-  ENABLE_PARTITIONWISE_AGGREGATE("enable_partitionwise_aggregate", "off", false, SessionSetting::flag),
+  ENABLE_PARTITIONWISE_AGGREGATE(
+      "enable_partitionwise_aggregate", "off", false, SessionSetting::flag),
   ENABLE_PARTITIONWISE_JOIN("enable_partitionwise_join", "off", false, SessionSetting::flag),
   ESCAPE_STRING_WARNING("escape_string_warning", "on", false, SessionSetting::flag),
   FROM_COLLAPSE_LIMIT("from_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
   JOIN_COLLAPSE_LIMIT("join_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
   LC_MESSAGES("lc_messages", "C", false, only("C", "c|posix|en_.*")),
   MAINTENANCE_WORK_MEM("maintenance_work_mem", "64MB", false, SessionSetting::size),
-  MAX_PARALLEL_MAINTENANCE_WORKERS("max_parallel_maintenance_workers", "2", false, integer(0, 1024)),
+  MAX_PARALLEL_MAINTENANCE_WORKERS(
+      "max_parallel_maintenance_workers", "2", false, integer(0, 1024)),
   MAX_PARALLEL_WORKERS_PER_GATHER("max_parallel_workers_per_gather", "2", false, integer(0, 1024)),
-  PLAN_CACHE_MODE("plan_cache_mode", "auto", false, choice("auto", "force_generic_plan", "force_custom_plan")),
+  PLAN_CACHE_MODE(
+      "plan_cache_mode", "auto", false, choice("auto", "force_generic_plan", "force_custom_plan")),
   RANDOM_PAGE_COST("random_page_cost", "4", false, SessionSetting::cost),
   SEQ_PAGE_COST("seq_page_cost", "1", false, SessionSetting::cost),
   TEMP_BUFFERS("temp_buffers", "8MB", false, SessionSetting::size);

@@ -150,7 +150,9 @@ record RoleParser(TokenStream in) {
         refuseUnless(in.accept("default") || flag(), "a database without connections");
       } else if (in.accept("default")) {
         refuseUnless(
-            option.equals("owner") || option.equals("template") || DATABASE_OPTIONS.containsKey(option),
+            option.equals("owner")
+                || option.equals("template")
+                || DATABASE_OPTIONS.containsKey(option),
             "CREATE DATABASE with " + option);
       } else if (option.equals("owner")) {
         owner = role();

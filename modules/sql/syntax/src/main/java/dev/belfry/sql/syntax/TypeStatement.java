@@ -24,7 +24,10 @@ public sealed interface TypeStatement
       implements TypeStatement {}
 
   record CreateExtension(
-      boolean ifAbsent, String name, @Nullable String schema, @Nullable String version) implements TypeStatement {}
+      boolean ifAbsent,
+      String name,
+      @Nullable String schema,
+      @Nullable String version) implements TypeStatement {}
 
   record DropExtensions(boolean ifExists, List<String> names) implements TypeStatement {}
 
