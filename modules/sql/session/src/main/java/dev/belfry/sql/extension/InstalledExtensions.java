@@ -101,6 +101,17 @@ public final class InstalledExtensions {
     POINT.add(extension.name(), extension);
   }
 
+  /** The first extension in service that is also of a kind, if there is one. */
+  public static <T> @Nullable T serving(Class<T> kind) {
+    return POINT.statuses().stream()
+        .filter(status -> status.state() == ExtensionStatus.State.SERVING)
+        .map(ExtensionStatus::extension)
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The extensions, in the words and columns of {@code Management.plugins}. */
   public static Report report() {
     Report.Builder report = Report.builder("slot", "plugin", "state", "bundle", "version", "note");
