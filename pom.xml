@@ -33,6 +33,9 @@
     <module>plugins-nbtree/scan-handoff</module>
     <module>plugins-nbtree/scan-partition</module>
 
+    <!-- Log plugins -->
+    <module>plugins-cluster/log-raft</module>
+
     <!-- The engine -->
     <module>modules/slots</module>
     <module>modules/notify</module>
@@ -272,6 +275,11 @@
       <dependency>
         <groupId>dev.belfry</groupId>
         <artifactId>belfry-sql-types</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
+        <artifactId>belfry-log-raft</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -379,6 +379,11 @@
     </dependency>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-log-raft</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-relay-nats</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -121,6 +121,11 @@
       </dependency>
       <dependency>
         <groupId>dev.belfry</groupId>
+        <artifactId>belfry-log-raft</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belfry</groupId>
         <artifactId>belfry-relay-nats</artifactId>
         <version>${project.version}</version>
       </dependency>

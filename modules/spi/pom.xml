@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>belfry-spi</artifactId>
-  <description>The four plug points, the key and row encodings, and the file-system seam.</description>
+  <description>The five plug points, the key and row encodings, and the file-system seam.</description>
 
   <properties>
     <module.name>dev.belfry.spi</module.name>

@@ -29,6 +29,11 @@
     <bundle start-level="81">mvn:dev.belfry/belfry-engine/${project.version}</bundle>
   </feature>
 
+  <feature name="belfry-cluster" version="${project.version}" description="Replicas and failover">
+    <feature>belfry</feature>
+    <bundle>mvn:dev.belfry/belfry-log-raft/${project.version}</bundle>
+  </feature>
+
   <feature name="belfry-sql" version="${project.version}" description="SQL and its extensions">
     <feature>belfry</feature>
     <bundle>mvn:dev.belfry/belfry-sql-spi/${project.version}</bundle>

@@ -19,6 +19,7 @@ module dev.belfry.engine {
 
   uses dev.belfry.api.RuleEnforcer.Provider;
   uses dev.belfry.spi.index.IndexPlugin;
+  uses dev.belfry.spi.log.LogPlugin;
   uses dev.belfry.spi.queue.QueuePlugin;
   uses dev.belfry.spi.registry.RegistryPlugin;
   uses dev.belfry.spi.scan.ScanPlugin;

@@ -11,6 +11,7 @@ module dev.belfry.spi {
       dev.belfry.storage;
   exports dev.belfry.spi.index;
   exports dev.belfry.spi.io;
+  exports dev.belfry.spi.log;
   exports dev.belfry.spi.scan;
   exports dev.belfry.spi.queue;
   exports dev.belfry.spi.registry;

@@ -18,7 +18,7 @@ final class Installation {
    * shell and the console need OSGi.
    */
   private static final Pattern EMBEDDABLE = Pattern.compile(
-      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|protocol|pgwire|jdbc|(index|queue|registry|relay|scan|sql)-.+))?"
+      "(belfry(-(api|spi|slots|notify|scan|storage|engine|nbtree|sql|protocol|pgwire|jdbc|(index|log|queue|registry|relay|scan|sql)-.+))?"
           + "|guava|failureaccess|jackson-core|jnats|bcprov-.+|postgresql|saslprep|stringprep|netty-.+|slf4j-.+)\\.jar");
 
   private Installation() {}

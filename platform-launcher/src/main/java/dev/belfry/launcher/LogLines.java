@@ -21,7 +21,10 @@ final class LogLines extends Handler {
 
   /** They report each step of their start. Held here, since an unused logger forgets its level. */
   private static final List<Logger> CHATTY = Stream.of(
-          "org.eclipse.jetty", "org.apache.felix.http", "org.apache.felix.webconsole")
+          "org.eclipse.jetty",
+          "org.apache.felix.http",
+          "org.apache.felix.webconsole",
+          "org.apache.ratis")
       .map(Logger::getLogger)
       .toList();
 

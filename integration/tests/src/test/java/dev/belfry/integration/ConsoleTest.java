@@ -45,6 +45,7 @@ class ConsoleTest {
       API + "notify",
       API + "channels",
       API + "sessions",
+      API + "cluster",
       API + "plugins",
       API + "databases",
       API + "retained?database=belfry",

@@ -1,6 +1,7 @@
 package dev.belfry.api;
 
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -93,7 +94,7 @@ public interface Management {
    */
   Report plugins();
 
-  /** The plugin that serves {@code queue}, {@code registry}, {@code index} or {@code scan}. */
+  /** The plugin that serves a slot, such as {@code queue} or {@code index}. */
   String pluginInUse(String slot);
 
   /**
@@ -106,6 +107,9 @@ public interface Management {
 
   /** The same, telling {@code progress} the share of a long swap that is done. */
   void usePlugin(String slot, String name, DoubleConsumer progress);
+
+  /** The cluster, unless this engine runs alone. */
+  Optional<Cluster> cluster();
 
   /** Cancels a session's running statement. False if there is no such session. */
   boolean cancel(int sessionId);

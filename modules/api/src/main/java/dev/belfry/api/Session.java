@@ -116,6 +116,15 @@ public interface Session extends Transactional, AutoCloseable {
   /** Takes the warnings that commits have raised, such as that the queue is half full. */
   List<String> takeWarnings();
 
+  /**
+   * Whether its open transaction, or else one that began now, could only read because this member
+   * of a {@link Cluster} is not the leader.
+   */
+  boolean isOnFollower();
+
+  /** Fails with {@link SqlState#READ_ONLY_TRANSACTION}, naming the leader, if it is so. */
+  void checkNotOnFollower();
+
   /** Whether it has been closed, perhaps by an operator or with the engine. */
   boolean isClosed();
 

@@ -8,7 +8,7 @@ package dev.belfry.api;
 public final class SqlState {
   /** The session, listener or engine has been closed. */
   public static final String CLOSED = "08003";
-  /** A commit's flush failed: it may or may not be there after a restart. */
+  /** A commit's flush failed, or its leader was deposed: it may or may not take effect. */
   public static final String OUTCOME_UNKNOWN = "08007";
 
   /** Belfry lacks the feature, or a file is of a newer format. */

@@ -10,6 +10,9 @@ import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.Catalog;
+import dev.belfry.engine.cluster.EngineCluster;
+import dev.belfry.engine.cluster.EngineReplica;
+import dev.belfry.engine.cluster.LogSlot;
 import dev.belfry.engine.management.Databases;
 import dev.belfry.engine.management.EngineManagement;
 import dev.belfry.engine.management.RetentionTrimmer;
@@ -34,11 +37,13 @@ import dev.belfry.scan.Scanner;
 import dev.belfry.slots.Plugins;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.storage.commit.Proposer;
 import dev.belfry.storage.directory.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -63,6 +68,8 @@ public final class Engine implements Belfry {
     Settings settings = settingsOwner.current();
     this.memory = new HeapBudget(settings.get(HeapBudget.LIMIT));
     InitialPlugins choices = new InitialPlugins(directory, settings, plugins);
+    LogSlot log = new LogSlot(directory, settings, plugins);
+    Proposer proposer = log.proposer();
 
     ExecutorService background = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
         .setNameFormat("belfry-notify-%d")
@@ -74,7 +81,7 @@ public final class Engine implements Belfry {
     parts.register(hub::close);
 
     IndexSlot index =
-        new IndexSlot(directory, choices.storePlugin(), settings, memory, plugins, hub);
+        new IndexSlot(directory, choices.storePlugin(), settings, memory, plugins, hub, proposer);
     parts.register(index::close);
 
     ScanSlot scanSlot = new ScanSlot(plugins, choices.scan(), settings);
@@ -88,17 +95,39 @@ public final class Engine implements Belfry {
             index::lease, index.trackers, scanner, directory, settings, memory),
         hub,
         SessionOptions.of(settings),
-        index::latest);
+        index::latest,
+        proposer);
+    EngineReplica replica = proposer == null
+        ? null
+        : new EngineReplica(index, proposer, sessions, hub, this::database, directory.scratch());
+    if (replica != null) {
+      parts.register(replica::close);
+      parts.register(log::close); // after the sessions, whose last commits need it
+    }
     parts.register(sessions::close);
     parts.register(new RetentionTrimmer(index)::close);
     parts.register(index::refuseLeasesIfVacant);
 
-    SlotManagement swaps = new SlotManagement(directory, plugins, hub, scanSlot.slot, index);
+    SlotManagement swaps = new SlotManagement(directory, plugins, hub, scanSlot.slot, index, log);
     choices.requestedIndex().ifPresent(name -> index.use(name, share -> {}));
     databases = new Databases(index, sessions, memory);
+    Components components = new Components();
+    EngineCluster cluster = null;
+    if (proposer != null && replica != null) {
+      cluster = new EngineCluster(log, proposer, replica);
+      var unused = components.add(EngineCluster.COMPONENT, cluster);
+    } else {
+      TemporarySchemas.sweep(Catalog.of(index.latest()), this::database);
+    }
     management = new EngineManagement(
-        directory, settingsOwner, index, hub, sessions, swaps, new Components());
-    TemporarySchemas.sweep(Catalog.of(index.latest()), this::database);
+        directory,
+        settingsOwner,
+        index,
+        hub,
+        sessions,
+        swaps,
+        components,
+        Optional.ofNullable(cluster));
     settingsOwner.start(new LiveSettings(swaps, sessions, memory));
   }
 

@@ -346,6 +346,19 @@ final class Dispatcher {
     });
   }
 
+  /** Ends the listeners that have a channel, since they are about to miss a commit. */
+  @SuppressWarnings("GuardedBy") // Runs through locked().
+  void endListening(BelfryException reason) {
+    locked(() -> {
+      for (Inbox inbox : List.copyOf(inboxes)) {
+        if (inbox.channels.size() > 0) {
+          remove(inbox, reason);
+        }
+      }
+      return true;
+    });
+  }
+
   @SuppressWarnings("GuardedBy") // Runs through locked().
   void close() {
     locked(() -> {

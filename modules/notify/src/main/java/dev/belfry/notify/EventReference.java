@@ -32,6 +32,11 @@ record EventReference(long fileId, long from, long to) {
     Entries.write(buffer, at, sender.id, sender.databaseId, CHANNEL, payload);
   }
 
+  /** Makes the one that starts at {@code at} refer to a copy of its file. */
+  static void setFile(byte[] buffer, int at, long fileId) {
+    ByteBuffer.wrap(buffer).putLong(at + PAYLOAD_AT, fileId);
+  }
+
   /** Moves the end of the one that starts at {@code at}. */
   static void setEnd(byte[] buffer, int at, long to) {
     ByteBuffer.wrap(buffer).putLong(at + BYTES - Long.BYTES, to);

@@ -26,6 +26,17 @@ public final class NotifySession implements AutoCloseable {
 
   private static final byte[] NO_BYTES = {};
 
+  /** It stages nothing and never listens, so neither method is called. */
+  private static final SessionOwner REMOTE_OWNER = new SessionOwner() {
+    @Override
+    public Reservation reserve(String purpose) {
+      throw new IllegalStateException("another member's session reserves nothing here");
+    }
+
+    @Override
+    public void close() {}
+  };
+
   final NotifyHub hub;
   final int id;
   final long databaseId;
@@ -66,6 +77,15 @@ public final class NotifySession implements AutoCloseable {
     this.id = id;
     this.databaseId = databaseId;
     this.owner = owner;
+  }
+
+  /** Stands for the sender of a commit that comes from another member of a cluster. */
+  static NotifySession remote(NotifyHub hub, long databaseId) {
+    return new NotifySession(hub, 0, databaseId, REMOTE_OWNER);
+  }
+
+  boolean isRemote() {
+    return owner == REMOTE_OWNER;
   }
 
   /** The session's one listener. */
@@ -155,6 +175,15 @@ public final class NotifySession implements AutoCloseable {
     String taken = warning;
     warning = null;
     return taken == null ? List.of() : List.of(taken);
+  }
+
+  /** The same with a reason of the caller's. */
+  public void close(BelfryException reason) {
+    closed = true;
+    SessionListener made = listener;
+    if (made != null) {
+      hub.dispatcher.end(made.inbox, reason);
+    }
   }
 
   /** Stops listening, and ends any wait with an error. Does nothing the second time. */

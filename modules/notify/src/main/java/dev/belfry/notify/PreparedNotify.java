@@ -82,7 +82,7 @@ public final class PreparedNotify {
         Lease<RunningQueue> taken = hub.queueSlot.acquire();
         lease = taken;
         if (spilled != null) {
-          hub.space.limitEventFiles(channels.get(0));
+          hub.space.limitEventFiles(session, channels.get(0));
         }
         hub.space.promise(session, channels.get(0), length);
         hasRoom = true;
@@ -145,6 +145,9 @@ public final class PreparedNotify {
     }
     if (hasRoom) {
       giveRoomBack();
+    }
+    if (lease != null && spilled != null && session.isRemote()) {
+      session.hub.dispatcher.eventFiles.discard(spilled); // no stage here will
     }
     finish();
   }

@@ -49,7 +49,7 @@ final class QueueSpace {
       end = promised.get() + length;
       used = end - dispatcher.tailPageStart();
       if (used > capacity) {
-        makeRoom(channel, length);
+        makeRoom(sender, channel, length);
       } else if (promised.compareAndSet(end - length, end)) {
         break;
       }
@@ -83,7 +83,7 @@ final class QueueSpace {
   }
 
   /** Takes one step towards making a commit fit, or refuses it (N25). */
-  private void makeRoom(String channel, int length) {
+  private void makeRoom(NotifySession sender, String channel, int length) {
     Extent extent = dispatcher.refreshTail();
     long end = promised.get() + length;
     if (end - pageStart(extent.tail()) <= extent.capacity()) {
@@ -97,31 +97,31 @@ final class QueueSpace {
                   + " queue's %s. Nothing was committed. Send less at once, or enlarge the queue.")
               .formatted(channel, describe(length), describe(extent.capacity())));
     }
-    blame(slowest, extent, channel);
+    blame(slowest, extent, sender, channel);
   }
 
   /**
    * Events that wait in files take no room in the queue, so they get an allowance of the same size.
    * A commit's own file does not count, since only the disk limits it.
    */
-  void limitEventFiles(String channel) {
+  void limitEventFiles(NotifySession sender, String channel) {
     while (true) {
       Extent extent = dispatcher.refreshTail();
       if (extent.slowest() == null || dispatcher.eventFiles.backlogBytes() <= extent.capacity()) {
         return;
       }
-      blame(extent.slowest(), extent, channel);
+      blame(extent.slowest(), extent, sender, channel);
     }
   }
 
-  private void blame(Inbox slowest, Extent extent, String channel) {
+  private void blame(Inbox slowest, Extent extent, NotifySession sender, String channel) {
     // It is to blame only if what holds it back is an entry meant for it.
     slowest.skimPromptly();
     Extent after = dispatcher.refreshTail();
     if (after.slowest() != slowest || after.tail() != extent.tail()) {
       return;
     }
-    if (!dropsListeners) {
+    if (!dropsListeners && !sender.isRemote()) {
       throw new BelfryException(
           SqlState.LIMIT_EXCEEDED,
           ("cannot publish on \"%s\": the queue is at its %s limit because session %d has stopped"

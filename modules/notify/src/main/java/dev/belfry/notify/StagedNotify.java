@@ -328,6 +328,11 @@ public final class StagedNotify implements AutoCloseable {
     }
   }
 
+  /** Whether it has more than LISTEN changes. */
+  public boolean notifies() {
+    return length > 0;
+  }
+
   /** Whether committing would change nothing. */
   public boolean isEmpty() {
     return length == 0 && actionCount() == 0;

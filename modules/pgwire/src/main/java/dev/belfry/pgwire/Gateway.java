@@ -26,11 +26,17 @@ import org.jspecify.annotations.Nullable;
 public final class Gateway implements AutoCloseable {
   private final Server server;
   private final UrlFile urlFile;
+  private final Runnable stopAwaitingFirstUser;
 
   private Gateway(Belfry belfry, Settings settings, @Nullable String firstPassword) {
     Options options = GatewaySettings.check(settings);
-    FirstUser.ensure(belfry, firstPassword);
-    server = Server.start(belfry, options);
+    stopAwaitingFirstUser = FirstUser.ensure(belfry, firstPassword);
+    try {
+      server = Server.start(belfry, options);
+    } catch (RuntimeException e) {
+      stopAwaitingFirstUser.run();
+      throw e;
+    }
     urlFile = new UrlFile(belfry, jdbcUrl());
   }
 
@@ -76,6 +82,7 @@ public final class Gateway implements AutoCloseable {
    */
   @Override
   public void close() {
+    stopAwaitingFirstUser.run();
     urlFile.remove();
     server.close();
   }

@@ -17,7 +17,7 @@ import org.osgi.annotation.bundle.Capability;
 @Target(ElementType.TYPE)
 @Capability(namespace = Plugin.NAMESPACE)
 public @interface ProvidesPlugin {
-  /** {@code queue}, {@code registry}, {@code index} or {@code scan}. */
+  /** {@code queue}, {@code registry}, {@code index}, {@code scan} or {@code log}. */
   @Attribute(Plugin.NAMESPACE)
   String slot();
 

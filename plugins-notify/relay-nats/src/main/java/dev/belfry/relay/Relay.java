@@ -57,6 +57,11 @@ public final class Relay implements AutoCloseable {
 
   /** Starts with settings of its own. */
   public static Relay start(Belfry belfry, Settings settings) {
+    if (belfry.management().cluster().isPresent()) {
+      throw new BelfryException(
+          SqlState.NOT_SUPPORTED,
+          "the relay cannot run on a member of a cluster, since each member would send everything");
+    }
     return new Relay(belfry, settings, FLUSH_TIME);
   }
 

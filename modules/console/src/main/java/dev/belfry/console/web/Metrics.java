@@ -26,6 +26,12 @@ final class Metrics {
       family("commit_number", "commit_number", "The number of the newest logged commit."),
       family("commits", "commits_total", "Commits that were logged."),
       family("commit_groups", "commit_groups_total", "Groups of commits that shared a flush."),
+      family("cluster_is_leader", "cluster_is_leader", "1 on the member that takes writes."),
+      family(
+          "cluster_lag",
+          "cluster_lag_entries",
+          "How far this follower, or a leader's slowest, is behind."),
+      family("cluster_term", "cluster_term", "Rises with each election."),
       family("log_bytes", "log_bytes", "The size of the commit log."),
       family("checkpoints", "checkpoints_total", "Checkpoints written."),
       family("cache_bytes", "cache_bytes", "Memory that holds index pages."),
@@ -90,14 +96,15 @@ final class Metrics {
     for (int row = 0; row < status.rows().size(); row++) {
       Object name = status.get(row, "name");
       Object value = status.get(row, "value");
+      Object number = value instanceof Boolean flag ? Integer.valueOf(flag ? 1 : 0) : value;
       Family known = STATUS.get(String.valueOf(name));
       if (known != null) {
-        add(known.name(), known.help(), value);
+        add(known.name(), known.help(), number);
       } else {
         add(
             "status",
             "Other figures of belfry:status, which plugins and components supply.",
-            value instanceof Boolean flag ? Integer.valueOf(flag ? 1 : 0) : value,
+            number,
             "name",
             name);
       }

@@ -16,6 +16,7 @@ public enum Page {
   INDEXES("Indexes"),
   PLUGINS("Plugins"),
   SESSIONS("Sessions"),
+  CLUSTER("Cluster"),
   SETTINGS("Settings");
 
   /** With trusted types required and none allowed, no script can turn a string into markup. */

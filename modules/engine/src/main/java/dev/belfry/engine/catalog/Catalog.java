@@ -4,6 +4,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.engine.catalog.CatalogChange.CreateDatabase;
 import dev.belfry.spi.index.Update;
+import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Metadata;
 import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.commit.Version;
@@ -143,6 +144,11 @@ public final class Catalog implements Metadata {
     if (counter != null) {
       counter.advanceTo(id, value);
     }
+  }
+
+  @Override
+  public List<SequenceValue> positionsForNewLeader() {
+    return counters.values().stream().map(SequenceCounter::loggedByNewLeader).toList();
   }
 
   @Override

@@ -21,6 +21,7 @@ public final class SequenceCounter {
   private static final long NOT_DRAWN = 1L << ID_BITS;
   private static final int EPOCH_SHIFT = ID_BITS + 1;
   private static final int EPOCH_BITS = 26;
+  private static final int EPOCHS_PER_LEADER = 1 << (EPOCH_BITS - 2);
 
   private final long id;
 
@@ -79,7 +80,16 @@ public final class SequenceCounter {
 
   /** The position as it is logged and checkpointed. */
   public synchronized SequenceValue logged() {
-    long epochBits = epoch & ((1L << EPOCH_BITS) - 1);
+    return loggedIn(epoch);
+  }
+
+  /** The same in an epoch beyond any that a deposed leader has reached without committing it. */
+  synchronized SequenceValue loggedByNewLeader() {
+    return loggedIn(epoch + EPOCHS_PER_LEADER);
+  }
+
+  private SequenceValue loggedIn(int loggedEpoch) {
+    long epochBits = loggedEpoch & ((1L << EPOCH_BITS) - 1);
     return new SequenceValue(epochBits << EPOCH_SHIFT | (isDrawn ? 0 : NOT_DRAWN) | id, value);
   }
 

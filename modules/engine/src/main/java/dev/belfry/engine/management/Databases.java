@@ -15,6 +15,7 @@ import dev.belfry.engine.catalog.Sequence;
 import dev.belfry.engine.plugins.IndexSlot;
 import dev.belfry.engine.session.SessionGroup;
 import dev.belfry.engine.session.Sessions;
+import dev.belfry.spi.log.Leadership;
 import dev.belfry.storage.commit.Changes;
 import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Storage;
@@ -22,11 +23,12 @@ import dev.belfry.storage.commit.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds, creates and drops databases. Each change is a commit of its own, one at a time. */
 public final class Databases {
   /** Holds the users. It opens by its name, and is not listed. */
-  private static final String INTERNAL = "belfry.system";
+  public static final String INTERNAL = "belfry.system";
 
   private final IndexSlot index;
   private final Sessions sessions;
@@ -51,12 +53,14 @@ public final class Databases {
   }
 
   public synchronized void create(String name) {
+    Leadership leadership = index.latest().leadership();
     checkUnused(name);
-    commit(ids -> new CreateDatabase(ids.next(), name));
+    commit(leadership, ids -> new CreateDatabase(ids.next(), name));
   }
 
   /** Copies the template as of one commit, while its sessions and all other databases go on. */
   public void create(String name, String template, Runnable checkStop) {
+    Leadership leadership = index.latest().leadership();
     checkUnused(name);
     index.run(storage -> {
       try (TreeCopies trees = new TreeCopies(storage, memory, checkStop)) {
@@ -67,7 +71,7 @@ public final class Databases {
           copy.trees().forEach((treeId, original) -> trees.add(treeId, version.tree(original)));
         }
         Changes changes = new Changes(copy.changes(), copy.sequences(), trees.logged);
-        Storage.Mode mode = new Storage.Mode(true, true, checkStop);
+        Storage.Mode mode = new Storage.Mode(true, true, checkStop, leadership);
         synchronized (this) {
           checkUnused(name);
           Storage.await(storage.commit(changes, trees.built, () -> null, mode));
@@ -86,8 +90,9 @@ public final class Databases {
   }
 
   public synchronized void drop(String name) {
+    Leadership leadership = index.latest().leadership();
     DatabaseEntry database = entry(name);
-    sessions.excluding(database, () -> commit(ids -> new DropDatabase(database.id())));
+    sessions.excluding(database, () -> commit(leadership, ids -> new DropDatabase(database.id())));
   }
 
   private DatabaseEntry entry(String name) {
@@ -101,13 +106,14 @@ public final class Databases {
             SqlState.UNKNOWN_DATABASE, "there is no database \"%s\"".formatted(name)));
   }
 
-  private void commit(Function<Sequence, CatalogChange> change) {
+  private void commit(@Nullable Leadership leadership, Function<Sequence, CatalogChange> change) {
     index.run(storage -> {
       Sequence ids = Catalog.of(storage).objectIds();
       CatalogChanges catalog = new CatalogChanges(List.of(change.apply(ids)));
       Changes changes =
           new Changes(catalog, List.of(new SequenceValue(ids.id(), ids.last())), List.of());
-      Storage.await(storage.commit(changes, Map.of(), () -> null, new Storage.Mode(true, true)));
+      Storage.await(
+          storage.commit(changes, Map.of(), () -> null, new Storage.Mode(true, true, leadership)));
     });
   }
 }

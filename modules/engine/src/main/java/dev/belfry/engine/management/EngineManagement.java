@@ -1,6 +1,7 @@
 package dev.belfry.engine.management;
 
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Cluster;
 import dev.belfry.api.Health;
 import dev.belfry.api.Management;
 import dev.belfry.api.Report;
@@ -37,13 +38,14 @@ public record EngineManagement(
     NotifyHub hub,
     Sessions open,
     SlotManagement swaps,
-    Components components)
+    Components components,
+    Optional<Cluster> cluster)
     implements Management {
 
   /** The same, except that it knows which status sources it has added. */
   public EngineManagement forAnotherUser() {
     return new EngineManagement(
-        directory, owner, index, hub, open, swaps, new Components(components));
+        directory, owner, index, hub, open, swaps, new Components(components), cluster);
   }
 
   @Override

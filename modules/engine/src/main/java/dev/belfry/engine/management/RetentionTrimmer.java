@@ -39,9 +39,6 @@ public final class RetentionTrimmer {
   /** Keeps each commit's turn to a few milliseconds. */
   private static final int ENTRIES_PER_COMMIT = 2048;
 
-  /** A crash that undoes a trim loses nothing. */
-  private static final Storage.Mode UNFLUSHED = new Storage.Mode(false, true);
-
   private final IndexSlot index;
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
@@ -72,6 +69,9 @@ public final class RetentionTrimmer {
   }
 
   private void sweep() {
+    if (index.latest().isFollower()) {
+      return; // The leader trims for all.
+    }
     List<Target> left = new ArrayList<>();
     for (DatabaseEntry database : Catalog.of(index.latest()).databases()) {
       for (ChannelEntry entry : database.channels().all()) {
@@ -101,6 +101,8 @@ public final class RetentionTrimmer {
       return false;
     }
     try (Lease<Storage> lease = index.lease()) {
+      // A crash that undoes a trim loses nothing.
+      Storage.Mode unflushed = new Storage.Mode(false, true, lease.instance().leadership());
       List<Change> removals;
       try (Version version = lease.instance().acquire()) {
         if (!target.isIn(Catalog.of(version))) {
@@ -114,7 +116,7 @@ public final class RetentionTrimmer {
       }
       Changes changes =
           new Changes(null, List.of(), List.of(new TreeChanges(channel.id(), false, removals)));
-      Storage.await(lease.instance().commit(changes, Map.of(), () -> null, UNFLUSHED));
+      Storage.await(lease.instance().commit(changes, Map.of(), () -> null, unflushed));
       return true;
     } catch (RuntimeException | Error e) { // Either would silently end the schedule.
       failures.add(e);

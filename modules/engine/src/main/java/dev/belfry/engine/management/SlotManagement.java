@@ -3,12 +3,14 @@ package dev.belfry.engine.management;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Report;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.cluster.LogSlot;
 import dev.belfry.engine.plugins.IndexSlot;
 import dev.belfry.engine.plugins.InitialPlugins;
 import dev.belfry.notify.NotifyHub;
 import dev.belfry.slots.PlugPoint;
 import dev.belfry.slots.Plugins;
 import dev.belfry.slots.Slot;
+import dev.belfry.slots.SlotState;
 import dev.belfry.spi.Plugin;
 import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.storage.directory.DataDirectory;
@@ -18,15 +20,22 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 
-/** The four slots as an operator sees and swaps them. */
+/** The slots as an operator sees and swaps them. */
 public final class SlotManagement {
   private final DataDirectory directory;
   private final Plugins plugins;
   private final IndexSlot index;
+  private final LogSlot log;
   private final List<Slot<?>> slots;
 
   public SlotManagement(
-      DataDirectory directory, Plugins plugins, NotifyHub hub, Slot<?> scan, IndexSlot index) {
+      DataDirectory directory,
+      Plugins plugins,
+      NotifyHub hub,
+      Slot<?> scan,
+      IndexSlot index,
+      LogSlot log) {
+    this.log = log;
     this.directory = directory;
     this.plugins = plugins;
     this.index = index;
@@ -36,6 +45,10 @@ public final class SlotManagement {
 
   /** Fails unless a slot could be swapped to this plugin, and says what keeps a known one away. */
   public void checkAvailable(String slotName, String name) {
+    if (slotName.equals(LogSlot.NAME)) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "the log is chosen at start, by belfry.cluster, and never swapped");
+    }
     PlugPoint point = Arrays.stream(PlugPoint.values())
         .filter(candidate -> candidate.slot().equals(slotName))
         .findAny()
@@ -69,6 +82,11 @@ public final class SlotManagement {
   }
 
   public String inUse(String slotName) {
+    if (slotName.equals(LogSlot.NAME)) {
+      return log.proposer() == null
+          ? LogSlot.LOCAL
+          : log.plugin().map(Plugin::name).orElse("");
+    }
     return (slotName.equals(IndexSlot.NAME) ? index.plugin() : slot(slotName).plugin())
         .map(Plugin::name)
         .orElse("");
@@ -80,6 +98,10 @@ public final class SlotManagement {
       if (point == PlugPoint.INDEX) {
         String chosen = directory.manifest().storePlugin();
         report.addSlot(point, chosen, index.plugin(), index.state(), index.leases());
+      } else if (point == PlugPoint.LOG) {
+        if (log.proposer() != null) {
+          report.addSlot(point, log.chosen(), log.plugin(), SlotState.SERVING, 0);
+        }
       } else {
         Slot<?> slot = slot(point.slot());
         report.addSlot(point, slot.chosen(), slot.plugin(), slot.state(), slot.leases());

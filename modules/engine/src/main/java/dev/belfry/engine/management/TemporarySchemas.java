@@ -18,13 +18,16 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Drops the temporary schemas that no session will: those of an earlier run or a template. */
+/**
+ * Drops the temporary schemas that no session will: those of an earlier run or leader, or of a
+ * template.
+ */
 public final class TemporarySchemas {
   private static final Logger LOG = LoggerFactory.getLogger(TemporarySchemas.class);
 
   private TemporarySchemas() {}
 
-  /** Call it before any session opens. */
+  /** The catalog must be from before any session that is open could write. */
   public static void sweep(Catalog catalog, Function<String, Database> databases) {
     catalog.databases().forEach(entry -> sweep(entry, databases.apply(entry.name())));
   }

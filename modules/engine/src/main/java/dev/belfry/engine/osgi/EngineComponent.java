@@ -11,6 +11,7 @@ import dev.belfry.slots.PlugPoint;
 import dev.belfry.slots.Plugins;
 import dev.belfry.spi.Plugin;
 import dev.belfry.spi.index.IndexPlugin;
+import dev.belfry.spi.log.LogPlugin;
 import dev.belfry.spi.queue.QueuePlugin;
 import dev.belfry.spi.registry.RegistryPlugin;
 import dev.belfry.spi.scan.ScanPlugin;
@@ -50,6 +51,13 @@ import org.slf4j.LoggerFactory;
       @Reference(
           name = "index",
           service = IndexPlugin.class,
+          cardinality = MULTIPLE,
+          policy = DYNAMIC,
+          bind = "add",
+          unbind = "remove"),
+      @Reference(
+          name = "log",
+          service = LogPlugin.class,
           cardinality = MULTIPLE,
           policy = DYNAMIC,
           bind = "add",
@@ -195,7 +203,8 @@ public final class EngineComponent {
         && plugins.absent().stream().anyMatch(absent -> !absent.state().equals("unresolved"));
     return !moreToCome
         && Arrays.stream(PlugPoint.values())
-            .noneMatch(point -> plugins.all(point.type).isEmpty());
+            .noneMatch(
+                point -> point != PlugPoint.LOG && plugins.all(point.type).isEmpty());
   }
 
   private void publish(Engine opened, String description) {

@@ -124,6 +124,11 @@ final class HandlerDelivery {
       fault = "";
     }
     Session listening = session;
+    if (retained && (listening.isOnFollower() || listening.listener().channels().isEmpty())) {
+      hangUp(); // The leader's handler has the subscription, and goes on moving it.
+      pause();
+      return;
+    }
     List<Notification> batch = listening.listener().drain(BATCH);
     if (retained) {
       deliverRetained(listening, batch);
@@ -180,10 +185,10 @@ final class HandlerDelivery {
         throw new BelfryException(SqlState.IN_USE, "another handler has this subscription");
       }
       opened.write(tx -> {
-        if (retained) {
-          tx.listenFrom(address.channel(), tx.position(address.bookmark()).orElse(0));
-        } else {
+        if (!retained) {
           tx.listen(address.channel());
+        } else if (!opened.isOnFollower()) {
+          tx.listenFrom(address.channel(), tx.position(address.bookmark()).orElse(0));
         }
       });
       opened.listener().onReady(wakeUps::release);

@@ -17,6 +17,7 @@ import dev.belfry.slots.Slot;
 import dev.belfry.slots.SlotState;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.storage.commit.Proposer;
 import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.directory.DataDirectory;
 import dev.belfry.storage.directory.Manifest;
@@ -42,6 +43,7 @@ public final class IndexSlot implements AutoCloseable {
   private final Plugins plugins;
   private final StorageLifecycle lifecycle;
   private final Slot<Storage> slot;
+  private final @Nullable Proposer proposer;
 
   public IndexSlot(
       DataDirectory directory,
@@ -49,7 +51,9 @@ public final class IndexSlot implements AutoCloseable {
       Settings settings,
       MemoryBudget memory,
       Plugins plugins,
-      NotifyHub hub) {
+      NotifyHub hub,
+      @Nullable Proposer proposer) {
+    this.proposer = proposer;
     this.directory = directory;
     this.plugins = plugins;
     this.trackers = new Trackers(memory);
@@ -180,7 +184,8 @@ public final class IndexSlot implements AutoCloseable {
             settings,
             memory,
             CatalogFormat::decode,
-            trackers.around(current -> new ChannelSequencer(hub, current)));
+            trackers.around(current -> new ChannelSequencer(hub, current)),
+            proposer);
       } catch (IOException e) {
         throw DiskErrors.failed("open " + directory.location(), e);
       }

@@ -7,8 +7,10 @@ import dev.belfry.engine.catalog.CatalogChange.PutChannel;
 import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.Channels;
+import dev.belfry.engine.catalog.DatabaseEntry;
 import dev.belfry.notify.NotifyHub;
 import dev.belfry.notify.PreparedNotify;
+import dev.belfry.storage.commit.Changes;
 import dev.belfry.storage.commit.Changes.TreeChanges;
 import dev.belfry.storage.commit.Commit;
 import dev.belfry.storage.commit.Delta;
@@ -47,6 +49,10 @@ public final class ChannelSequencer implements Publisher.Group {
   /** A commit that defines channels is alone in its group. */
   @Override
   public void add(Commit commit) {
+    if (commit.isReplicated()) {
+      addReplicated(commit);
+      return;
+    }
     Catalog catalog = before;
     List<TreeChanges> more = new ArrayList<>(0);
     boolean defines = false;
@@ -88,6 +94,21 @@ public final class ChannelSequencer implements Publisher.Group {
       hub.publish(makeVisible, prepared);
     }
     hub.channelsChanged(changedChannelIds);
+  }
+
+  /** The leader has given out its positions, so all that is left is to tell who must be woken. */
+  private void addReplicated(Commit commit) {
+    if (commit.participant() instanceof NotifyParticipant participant) {
+      prepared.add(participant.notifications());
+    }
+    Changes changes = commit.changes();
+    changes.trees().forEach(tree -> changedChannelIds.add(tree.treeId()));
+    changes.deltas().forEach(delta -> changedChannelIds.add(delta.treeId()));
+    if (changes.metadata() instanceof CatalogChanges catalog && catalog.definesChannels()) {
+      for (DatabaseEntry database : before.databases()) {
+        database.channels().all().forEach(channel -> changedChannelIds.add(channel.id()));
+      }
+    }
   }
 
   /**

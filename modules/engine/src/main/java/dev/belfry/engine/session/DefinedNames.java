@@ -16,6 +16,10 @@ final class DefinedNames {
   private final AtomicLongArray bits = new AtomicLongArray(WORDS);
 
   DefinedNames(Catalog catalog) {
+    addAll(catalog);
+  }
+
+  void addAll(Catalog catalog) {
     catalog
         .databases()
         .forEach(database -> database.channels().all().forEach(channel -> add(channel.name())));

@@ -28,6 +28,7 @@ import dev.belfry.engine.transaction.Reader;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.PreparedNotify;
 import dev.belfry.notify.StagedNotify;
+import dev.belfry.spi.log.Leadership;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,10 @@ import org.jspecify.annotations.Nullable;
 class EngineReadTransaction implements ReadTransaction {
   final EngineSession session;
   Isolation isolation;
+
+  /** Set as it begins. Null without a cluster, and on a follower. */
+  @Nullable
+  Leadership leadership;
 
   /** False once the transaction takes no more calls. Guarded by the session's mutex. */
   boolean active = true;
@@ -294,6 +299,9 @@ class EngineReadTransaction implements ReadTransaction {
   /** Takes the session's mutex for a call, which must give it back. */
   final void enter() {
     FilterGuard.checkOutsideFilterOf(session);
+    if (leadership != null && active) {
+      session.confirm(leadership);
+    }
     session.mutex.lock();
     try {
       checkAdmits();

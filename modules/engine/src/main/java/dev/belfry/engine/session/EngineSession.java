@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.belfry.api.AdvisoryLock;
@@ -28,6 +29,8 @@ import dev.belfry.engine.transaction.DrawnValues;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.NotifySession;
 import dev.belfry.notify.SessionOwner;
+import dev.belfry.spi.log.Leadership;
+import dev.belfry.storage.commit.Proposer;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -37,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A session: its options, its one transaction at a time, and the ways to stop that. */
 final class EngineSession implements Session, Caller, SessionOwner {
+  private static final String DEPOSED =
+      "this member is no longer the cluster's leader, and the session's transaction and locks have ended";
+
   final Sessions sessions;
   final NotifySession notifications;
 
@@ -69,6 +75,12 @@ final class EngineSession implements Session, Caller, SessionOwner {
   private @Nullable Statement call;
   private volatile int cancels;
   private volatile boolean closed;
+
+  /** Why it was closed, if neither its user nor an operator did that. */
+  private volatile @Nullable BelfryException ending;
+
+  /** The leadership under which it has last worked, if it has. */
+  private volatile @Nullable Leadership ledUnder;
 
   EngineSession(Sessions sessions, int id, EngineDatabase database, boolean singleUse) {
     this.sessions = sessions;
@@ -255,6 +267,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
       throw new BelfryException(
           SqlState.ACTIVE_TRANSACTION, "session " + id + " is already in a transaction");
     }
+    next.leadership = takeLeadership();
     notifications.transactionStarted();
     transaction = next;
     if (closed) { // either this sees the close, or the close sees the transaction
@@ -287,6 +300,74 @@ final class EngineSession implements Session, Caller, SessionOwner {
     return owner == null ? List.of() : sessions.resources.locks.blockingSessions(owner);
   }
 
+  // Clusters
+
+  /** That under which new work goes on; null without a cluster, or on a follower. */
+  @Nullable
+  Leadership takeLeadership() {
+    Proposer proposer = sessions.proposer;
+    if (proposer == null) {
+      return null;
+    }
+    Leadership now = proposer.leadership();
+    endIfDeposed();
+    ledUnder = now;
+    return now;
+  }
+
+  /** Fails, and closes the session, unless this member is still the leader that it was. */
+  void confirm(Leadership leadership) {
+    if (!leadership.confirm()) {
+      end(DEPOSED);
+      checkOpen();
+    }
+  }
+
+  @Override
+  public boolean isOnFollower() {
+    if (sessions.proposer == null) {
+      return false;
+    }
+    EngineReadTransaction open = transaction;
+    return (open == null ? takeLeadership() : open.leadership) == null;
+  }
+
+  @Override
+  public void checkNotOnFollower() {
+    if (isOnFollower()) {
+      var unused = requireNonNull(sessions.proposer).require(null);
+    }
+  }
+
+  /** Whether it is in a transaction that has not begun to commit. */
+  boolean isWorking() {
+    EngineReadTransaction open = transaction;
+    return open != null && open.active;
+  }
+
+  /** One that holds nothing, and has not chosen this member for its role, may go on reading. */
+  void endIfDeposed() {
+    Leadership last = ledUnder;
+    if (last != null
+        && last.isOver()
+        && (login != null || isWorking() || !heldAdvisoryLocks().isEmpty())) {
+      end(DEPOSED);
+    }
+  }
+
+  void end(String reason) {
+    BelfryException error = new BelfryException(
+        SqlState.CLOSED, "session %d has been closed: %s".formatted(id, reason));
+    if (!closed) {
+      ending = error;
+    }
+    beginClosing();
+    notifications.close(error);
+    if (!mutex.isHeldByCurrentThread()) { // never under a call of its own; its user closes it
+      close();
+    }
+  }
+
   // Advisory locks
 
   @Override
@@ -304,6 +385,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
     EngineReadTransaction last = transaction;
     if (last != null) {
       last.awaitCommit(); // whose end could let go of the key just as this finds it held
+    }
+    Leadership leadership = last != null && last.active ? last.leadership : takeLeadership();
+    if (leadership != null) {
+      confirm(leadership);
     }
     mutex.lock();
     try {
@@ -464,7 +549,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   void checkOpen() {
     if (closed) {
-      throw new BelfryException(SqlState.CLOSED, "session " + id + " has been closed");
+      BelfryException reason = ending;
+      throw new BelfryException(
+          SqlState.CLOSED,
+          reason == null ? "session " + id + " has been closed" : reason.getMessage());
     }
   }
 

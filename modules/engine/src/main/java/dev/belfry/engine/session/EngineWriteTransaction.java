@@ -321,7 +321,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public Table rename(Table table, String schema, String name) {
-    return atomically(() -> new DefinitionWriter(workspace()).rename(table, schema, name));
+    return changing(() -> new DefinitionWriter(workspace()).rename(table, schema, name));
   }
 
   @Override
@@ -336,18 +336,18 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public CatalogObject create(SequenceDefinition sequence) {
-    return atomically(() -> new SequenceWriter(workspace()).create(sequence));
+    return changing(() -> new SequenceWriter(workspace()).create(sequence));
   }
 
   @Override
   public CatalogObject alterSequence(long oid, SequenceDefinition sequence) {
-    return atomically(() -> new SequenceWriter(workspace()).alter(oid, sequence, null));
+    return changing(() -> new SequenceWriter(workspace()).alter(oid, sequence, null));
   }
 
   @Override
   public CatalogObject restartSequence(long oid, SequenceDefinition sequence, long next) {
     SequencePosition restart = new SequencePosition(next, false);
-    return atomically(() -> new SequenceWriter(workspace()).alter(oid, sequence, restart));
+    return changing(() -> new SequenceWriter(workspace()).alter(oid, sequence, restart));
   }
 
   @Override
@@ -370,17 +370,18 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   /** There is nothing to undo, and a load's rows may need a value too. */
   private <T> T moveSequence(Function<SequenceDraws, T> move) {
+    checkNotOnFollower();
     return evenWhileLoading(() -> read(reader -> move.apply(workspace().draws())));
   }
 
   @Override
   public CatalogObject create(ObjectDefinition definition) {
-    return atomically(() -> new ObjectWriter(workspace()).create(definition));
+    return changing(() -> new ObjectWriter(workspace()).create(definition));
   }
 
   @Override
   public CatalogObject replace(long oid, ObjectDefinition definition) {
-    return atomically(() -> new ObjectWriter(workspace()).replace(oid, definition));
+    return changing(() -> new ObjectWriter(workspace()).replace(oid, definition));
   }
 
   @Override
@@ -402,6 +403,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public void publish(String channel, byte[] payload) {
+    checkNotOnFollower();
     enter(); // not through guarded(): this is too short to afford a lambda
     try {
       if (channel != null && session.sessions.definedNames.mayHave(channel)) {
@@ -429,6 +431,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public void forward(String channel, byte[] payload, String origin) {
+    checkNotOnFollower();
     guarded(() -> notifications().forward(channel, payload, origin));
   }
 
@@ -498,11 +501,11 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public boolean removePosition(Bookmark bookmark) {
-    return atomically(() -> new Bookmarks(workspace()).remove(bookmark));
+    return changing(() -> new Bookmarks(workspace()).remove(bookmark));
   }
 
   private void store(Consumer<Bookmarks> work) {
-    atomically(() -> {
+    changing(() -> {
       work.accept(new Bookmarks(workspace()));
       return this;
     });
@@ -594,7 +597,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   // Admitting and undoing a call
 
   <T> T write(Function<RowWriter, T> work) {
-    return atomically(() -> work.apply(rowWriter()));
+    return changing(() -> work.apply(rowWriter()));
   }
 
   RowWriter rowWriter() {
@@ -605,11 +608,11 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   }
 
   private Table alter(Table table, Function<ColumnWriter, Table> change) {
-    return atomically(() -> change.apply(new ColumnWriter(workspace(), table)));
+    return changing(() -> change.apply(new ColumnWriter(workspace(), table)));
   }
 
   private void define(Consumer<DefinitionWriter> work) {
-    atomically(() -> {
+    changing(() -> {
       work.accept(new DefinitionWriter(workspace()));
       return this;
     });
@@ -621,6 +624,17 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
       work.run();
     } finally {
       session.mutex.unlock();
+    }
+  }
+
+  private <T> T changing(Supplier<T> work) {
+    checkNotOnFollower();
+    return atomically(work);
+  }
+
+  private void checkNotOnFollower() {
+    if (leadership == null && session.sessions.proposer != null) {
+      var unused = session.sessions.proposer.require(null);
     }
   }
 

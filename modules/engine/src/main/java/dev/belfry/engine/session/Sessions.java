@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.api.Belfry;
@@ -15,16 +16,21 @@ import dev.belfry.engine.monitor.LatencyHistogram;
 import dev.belfry.engine.transaction.TransactionResources;
 import dev.belfry.notify.NotifyHub;
 import dev.belfry.notify.PreparedNotify;
+import dev.belfry.storage.commit.Proposer;
 import dev.belfry.storage.commit.Storage;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The open sessions of an engine. Thread-safe. A session is entered here before it checks that it
@@ -33,6 +39,13 @@ import java.util.function.Supplier;
  * engine goes before that.
  */
 public final class Sessions {
+  private static final int ID_RANGES = 2000;
+  private static final int IDS_PER_RANGE = 1_000_000;
+
+  /** Long enough for a client to be sent the outcome of a commit, before it is disconnected. */
+  private static final Executor AFTER_OUTCOMES =
+      CompletableFuture.delayedExecutor(250, MILLISECONDS);
+
   public final LatencyHistogram rowCommits = new LatencyHistogram();
   public final LatencyHistogram notifyCommits = new LatencyHistogram();
 
@@ -49,6 +62,9 @@ public final class Sessions {
 
   final DefinedNames definedNames;
 
+  /** Null without a cluster. */
+  final @Nullable Proposer proposer;
+
   private final Map<Integer, EngineSession> open = new ConcurrentHashMap<>();
   private final Set<Long> droppedDatabases = ConcurrentHashMap.newKeySet();
   private final AtomicInteger lastId = new AtomicInteger();
@@ -59,7 +75,12 @@ public final class Sessions {
       TransactionResources resources,
       NotifyHub hub,
       SessionOptions defaults,
-      Supplier<Storage> latest) {
+      Supplier<Storage> latest,
+      @Nullable Proposer proposer) {
+    this.proposer = proposer;
+    if (proposer != null) { // so that a listener does not take another member's sender for itself
+      lastId.set(ThreadLocalRandom.current().nextInt(1, ID_RANGES) * IDS_PER_RANGE);
+    }
     this.belfry = belfry;
     this.latest = latest;
     this.definedNames = new DefinedNames(Catalog.of(latest.get()));
@@ -173,6 +194,24 @@ public final class Sessions {
               session.id(), session.database().name(), lock.key(), lock.isPair(), lock.isShared()));
     }
     return report.build();
+  }
+
+  /** Learns of the channels that other members have created. */
+  public void noteChannelsOf(Catalog catalog) {
+    definedNames.addAll(catalog);
+  }
+
+  /** Closes the sessions that rely on a leadership which is over. */
+  public void endWithLeadership() {
+    open.values().stream().filter(EngineSession::isWorking).forEach(EngineSession::endIfDeposed);
+    AFTER_OUTCOMES.execute(() -> open.values().forEach(EngineSession::endIfDeposed));
+  }
+
+  /** Closes every session, since the data has skipped commits. Others may open at once. */
+  public void endForCopy() {
+    open.values()
+        .forEach(session -> session.end("this member of the cluster had fallen so far behind that"
+            + " its data was replaced. Notifications may have been missed"));
   }
 
   /** Closes a group's sessions, and lets it open no more. */

@@ -78,13 +78,18 @@ final class TransactionCommitter {
     if (workspace != null && (workspace.hasChanges() || (staged != null && !staged.isEmpty()))) {
       workspace.checkSerializable();
     }
-    if ((workspace == null || !workspace.hasChanges()) && publishUnlogged()) {
+    boolean isForAllMembers =
+        session.sessions.proposer != null && staged != null && staged.notifies();
+    if ((workspace == null || !workspace.hasChanges()) && !isForAllMembers && publishUnlogged()) {
       return DONE;
     }
     Statement scope = session.scope();
     Statement statement = scope == null ? new Statement(session) : scope;
     Storage.Mode mode = new Storage.Mode(
-        session.options().synchronousCommit(), callerBlocks, statement::checkCancelAndTimeout);
+        session.options().synchronousCommit(),
+        callerBlocks,
+        statement::checkCancelAndTimeout,
+        transaction.leadership);
     long begun = session.sessions.rowCommits.begin();
     return session.sessions.rowCommits.end(
         begun, transaction.workspace().commit(transaction.notificationsIfUsed(), mode));

@@ -5,6 +5,7 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
 import dev.belfry.api.SqlState;
+import dev.belfry.engine.cluster.LogSlot;
 import dev.belfry.engine.heap.HeapDisk;
 import dev.belfry.engine.memory.HeapBudget;
 import dev.belfry.engine.monitor.JmxBeans;
@@ -94,6 +95,7 @@ public final class KnownSettings {
     return Stream.concat(
             Stream.of(
                 InitialPlugins.SETTINGS,
+                LogSlot.SETTINGS,
                 SessionOptions.SETTINGS,
                 TransactionResources.SETTINGS,
                 Storage.SETTINGS,

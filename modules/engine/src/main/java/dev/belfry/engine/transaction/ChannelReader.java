@@ -47,7 +47,9 @@ public final class ChannelReader {
     try (View view = workspace.newest()) {
       ChannelEntry entry = view.channels().retained(channel);
       ChannelTree tree = view.channel(entry);
-      tree.checkResumable(position);
+      // A consumer may come from a member that is further on. It then waits for this one.
+      tree.checkResumable(
+          storage.get().isFollower() && position > tree.last() ? tree.last() : position);
       // From the oldest, what is kept now may yet go before it is read; what comes later may not.
       long dispensable = position > 0 ? 0 : tree.last();
       return new ChannelReplay(

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Cluster;
 import dev.belfry.api.SqlState;
 import dev.belfry.sql.user.Users;
 import java.io.IOException;
@@ -22,10 +23,47 @@ public final class FirstUser {
   private static final String NAME = "belfry";
   private static final String PASSWORD_FILE = "belfry.password";
 
+  private static final long LOOK_INTERVAL_MILLIS = 50;
+
   private FirstUser() {}
 
+  /**
+   * Does so at once or, in a cluster, as soon as this member leads. Returns what stops waiting for
+   * that.
+   */
+  public static Runnable ensure(Belfry belfry, @Nullable String password) {
+    Cluster cluster = belfry.management().cluster().orElse(null);
+    if (cluster == null) {
+      create(belfry, password);
+      return () -> {};
+    }
+    Thread waiter =
+        new Thread(() -> createOnceLeading(belfry, cluster, password), "belfry-first-user");
+    waiter.setDaemon(true);
+    waiter.start();
+    return waiter::interrupt;
+  }
+
+  private static void createOnceLeading(Belfry belfry, Cluster cluster, @Nullable String password) {
+    try {
+      for (; ; Thread.sleep(LOOK_INTERVAL_MILLIS)) {
+        try {
+          if (!Users.of(belfry).isEmpty()) {
+            return;
+          } else if (cluster.isLeader()) {
+            create(belfry, password);
+          }
+        } catch (BelfryException e) {
+          LoggerFactory.getLogger(FirstUser.class).debug("the first user has to wait", e);
+        }
+      }
+    } catch (InterruptedException gatewayClosed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** Without a password, one is generated and saved before the user exists, so it is never lost. */
-  public static synchronized void ensure(Belfry belfry, @Nullable String password) {
+  private static synchronized void create(Belfry belfry, @Nullable String password) {
     Users users = Users.of(belfry);
     if (users.isEmpty()) {
       users.put(

@@ -78,6 +78,10 @@ public final class Commands {
     ALL.put("plugin:installed", PluginCommands.Installed::new);
     ALL.put("plugin:uninstall", PluginCommands.Uninstall::new);
     ALL.put("plugin:rollback", PluginCommands.Rollback::new);
+    ALL.put("cluster:status", ClusterCommands.Status::new);
+    ALL.put("cluster:add", ClusterCommands.Add::new);
+    ALL.put("cluster:remove", ClusterCommands.Remove::new);
+    ALL.put("cluster:transfer", ClusterCommands.Transfer::new);
   }
 
   private static final Map<String, Supplier<ShellCommand>> REPLACED = Map.of(

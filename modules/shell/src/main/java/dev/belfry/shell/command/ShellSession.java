@@ -132,6 +132,10 @@ public final class ShellSession {
     return inTransaction;
   }
 
+  boolean isClosed() {
+    return session.isClosed();
+  }
+
   String name() {
     return name;
   }

@@ -29,6 +29,14 @@ public final class ShellSessions implements AutoCloseable {
   public synchronized ShellSession current() {
     followEngine();
     ShellSession session = sessions.get(current);
+    if (session != null && session.isClosed()) { // as a change of leader closes it
+      sessions.remove(current);
+      var unused = open(current, session.database().name());
+      throw new ShellFailure(
+          ("session \"%s\" has been closed, and its transaction, locks and channels with it."
+                  + " A new one is open, so try again.")
+              .formatted(current));
+    }
     return session == null ? open(current, FIRST_DATABASE) : session;
   }
 

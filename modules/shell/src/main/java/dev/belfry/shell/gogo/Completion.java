@@ -122,6 +122,15 @@ final class Completion implements Completer {
         Report deployed = shell.state.host.bundles().deployed();
         yield column(deployed, "bundle", row -> !"".equals(deployed.get(row, "bundle")));
       }
+      case "MEMBER" ->
+        shell
+            .state
+            .host
+            .belfry()
+            .management()
+            .cluster()
+            .map(cluster -> column(cluster.members(), "member", row -> true))
+            .orElse(List.of());
       case "SLOT" -> column(plugins(), "slot", row -> true);
       case "PLUGIN" -> {
         Report plugins = plugins();

@@ -1,5 +1,6 @@
 package dev.belfry.storage.commit;
 
+import dev.belfry.spi.log.Leadership;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,18 @@ public final class Commit {
   /** Whether it is the one that {@link HeldCommits} wait for. */
   boolean hasLateTrees;
 
+  /** In a cluster, that under which its transaction worked. */
+  @Nullable
+  Leadership leadership;
+
+  /** The {@link Upload} that holds its trees and its participant's bulk, or 0. */
+  long uploadId;
+
+  /** Whether it has failed here, although a later leader may still have it applied. */
+  volatile boolean isInDoubt;
+
+  private boolean isReplicated;
+
   final @Nullable Participant participant;
 
   /** Completes with its commit number. */
@@ -29,6 +42,18 @@ public final class Commit {
     this.payload = payload;
     this.synchronous = synchronous;
     this.participant = participant;
+  }
+
+  /** One that a majority has flushed, so that this member's own log need not be. */
+  static Commit replicated(Changes changes, byte[] payload, @Nullable Participant participant) {
+    Commit commit = new Commit(changes, payload, false, participant);
+    commit.isReplicated = true;
+    return commit;
+  }
+
+  /** Whether the cluster has agreed on it, so that nothing may be added. */
+  public boolean isReplicated() {
+    return isReplicated;
   }
 
   public Changes changes() {

@@ -84,6 +84,11 @@ final class CommitLog implements Closeable {
     }
   }
 
+  /** Goes on after a commit that a checkpoint holds. A failure shuts the gate. */
+  void skipThrough(long checkpointed) {
+    attempt("start a log segment", () -> writer.skipThrough(checkpointed));
+  }
+
   @Override
   public void close() throws IOException {
     try (writer) {

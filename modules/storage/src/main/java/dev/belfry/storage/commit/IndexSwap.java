@@ -76,22 +76,12 @@ final class IndexSwap {
         pipeline.replace(live -> {
           copy.apply(backlog.take());
           try (Version successor = copy.successorOf(live)) {
-            flipManifest(target);
+            stores.flipTo(target);
             successor.retain();
             return successor;
           }
         });
       });
-    }
-  }
-
-  private void flipManifest(OpenStore target) {
-    try {
-      stores.makeCurrent(target);
-    } catch (IOException e) {
-      BelfryException failure = DiskErrors.failed("replace the manifest", e);
-      gate.shutUnlessDiskFull(failure);
-      throw failure;
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.belfry.storage.commit;
 
 import dev.belfry.spi.index.Snapshot;
 import dev.belfry.spi.index.Update;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -24,6 +25,12 @@ public interface Metadata {
 
   /** Replays a logged value of a sequence, which may have been dropped since. */
   void advanceSequence(long sequenceId, long last);
+
+  /**
+   * The positions that a new leader logs first. They must prevail over whatever an earlier leader
+   * has done to its sequences and not committed.
+   */
+  List<Changes.SequenceValue> positionsForNewLeader();
 
   /** What a checkpoint or a backup stores beside the trees, for a {@link Decoder}. */
   byte[] encode(long commitNumber, Set<Long> unclaimedTreeIds);

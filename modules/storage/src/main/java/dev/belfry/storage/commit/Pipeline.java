@@ -104,18 +104,10 @@ final class Pipeline {
     boolean synchronous = false;
     Version next;
     try {
-      gate.checkOpen();
-      boolean adds = false;
+      admit(group, publishing);
       for (Commit commit : group) {
-        publishing.add(commit);
         records.add(commit.payload);
-        commit.number = current.commitNumber() + records.size();
-        adds = adds || !commit.changes.onlyRemoves();
         synchronous |= commit.synchronous;
-      }
-      if (adds) {
-        var unused = current.home.watchdog.callHere(
-            this::ensureRoom, hang -> abandonTurn(group, hang, false));
       }
       log.write(records);
       next = applyOrRetract(group);
@@ -136,6 +128,48 @@ final class Pipeline {
     } catch (RuntimeException | Error e) {
       gate.shut(e);
       return WriteGate.outcomeUnknown(e);
+    }
+  }
+
+  /** Completes a group's changes and numbers it, or refuses it. */
+  @GuardedBy("turn")
+  private void admit(List<Commit> group, Publisher.Group publishing) {
+    gate.checkOpen();
+    boolean adds = false;
+    long number = current.commitNumber();
+    for (Commit commit : group) {
+      publishing.add(commit);
+      commit.number = ++number;
+      adds = adds || !commit.changes.onlyRemoves();
+    }
+    if (adds) {
+      var unused =
+          current.home.watchdog.callHere(this::ensureRoom, hang -> abandonTurn(group, hang, false));
+    }
+  }
+
+  /** Does that alone, for a group that is to be replicated before it is committed. */
+  void admitForReplication(List<Commit> group) {
+    takeTurn();
+    try {
+      checkWritable();
+      admit(group, publisher.begin(current));
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Commits a group that the cluster has agreed on, or throws why it cannot. */
+  void commitReplicated(List<Commit> group) {
+    takeTurn();
+    try {
+      checkWritable();
+      BelfryException failure = tryCommit(group);
+      if (failure != null) {
+        throw failure;
+      }
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -259,6 +293,26 @@ final class Pipeline {
     previous.close();
   }
 
+  /**
+   * Between two groups, goes on from a version of a later commit in another store, if
+   * {@code takeOver} makes that store the one that a restart opens. It takes over the caller's
+   * hold.
+   */
+  void jumpTo(Version later, Runnable takeOver) {
+    Version previous = later;
+    takeTurn();
+    try {
+      checkWritable();
+      takeOver.run();
+      previous = current;
+      current = later;
+      log.skipThrough(later.commitNumber());
+    } finally {
+      turn.unlock();
+      previous.close();
+    }
+  }
+
   /** Flushes the log, starts a segment if there is room for one, and acquires that version. */
   Version cutForCheckpoint() {
     takeTurn();
@@ -278,6 +332,17 @@ final class Pipeline {
       // A shut gate does not forbid this: a backup is just what an operator may then need.
       log.flushUnlessBroken();
       return acquire();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** The same for one who relies on that flush, which a broken log would skip. */
+  Version acquireFlushedIfWritable() {
+    takeTurn();
+    try {
+      checkWritable();
+      return acquireFlushed();
     } finally {
       turn.unlock();
     }

@@ -25,7 +25,7 @@ final class Recovery {
    * Returns the newest version, checkpointed. What was replayed may have been only in the operating
    * system's cache, so it must not be served before that.
    */
-  static Version recover(OpenStore home, Directory log, Metadata.Decoder decoder)
+  static Version recover(OpenStore home, Directory log, Metadata.Decoder decoder, boolean isMember)
       throws IOException {
     Snapshot snapshot = home.store.snapshot();
     ByteBuffer stored = ByteBuffer.wrap(home.store.metadata());
@@ -38,7 +38,7 @@ final class Recovery {
     Recovery recovery = new Recovery(checkpointed);
     LogReader.replay(log, saved.commitNumber(), recovery::replay);
     recovery.applyBatch();
-    boolean upgraded = recovery.finish();
+    boolean upgraded = recovery.finish(isMember);
     Version recovered = recovery.version;
     if (upgraded || recovered.commitNumber() > saved.commitNumber()) {
       home.store.checkpoint(recovered.snapshot, recovered.encodeMetadata());
@@ -69,11 +69,16 @@ final class Recovery {
     batchBytes = 0;
   }
 
-  /** Drops the trees that nothing has claimed. Returns whether the format was upgraded. */
-  private boolean finish() {
+  /**
+   * Drops the trees that nothing has claimed, unless a cluster's log still may. Returns whether the
+   * format was upgraded.
+   */
+  private boolean finish(boolean isMember) {
     try (Version replayed = version) {
       NextVersion next = new NextVersion(replayed);
-      next.abandon(replayed.unclaimedTreeIds);
+      if (!isMember) {
+        next.abandon(replayed.unclaimedTreeIds);
+      }
       boolean upgraded = next.upgrade();
       version = next.finish();
       return upgraded;

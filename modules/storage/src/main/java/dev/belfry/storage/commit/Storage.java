@@ -13,6 +13,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.io.Directory;
 import dev.belfry.spi.io.DiskErrors;
+import dev.belfry.spi.log.Leadership;
 import dev.belfry.storage.directory.DataDirectory;
 import dev.belfry.storage.directory.Manifest;
 import dev.belfry.storage.log.LogWriter;
@@ -69,17 +70,23 @@ public final class Storage implements AutoCloseable {
   private final GroupQueue queue;
   private final Checkpointer checkpointer;
   private final DeltaFolder folder;
+  private final @Nullable Proposer proposer;
   private volatile boolean closing;
 
-  /** Creates or recovers the data. {@code plugin} must be the one that the manifest names. */
+  /**
+   * Creates or recovers the data. {@code plugin} must be the one that the manifest names. There is
+   * a {@code proposer} only in a cluster.
+   */
   public Storage(
       DataDirectory directory,
       IndexPlugin plugin,
       Settings settings,
       MemoryBudget memory,
       Metadata.Decoder decoder,
-      Publisher publisher)
+      Publisher publisher,
+      @Nullable Proposer proposer)
       throws IOException {
+    this.proposer = proposer;
     long maxLogBytes = settings.get(MAX_LOG_SIZE);
     long intervalMillis = settings.get(CHECKPOINT_INTERVAL).toMillis();
     long segmentBytes = Math.min(MAX_SEGMENT_BYTES, maxLogBytes / 4);
@@ -95,8 +102,14 @@ public final class Storage implements AutoCloseable {
       stores.close();
       throw e;
     }
-    queue = new GroupQueue(pipeline::run, committer);
-    var unusedAbandonment = pipeline.hung.thenAccept(queue::abandon);
+    queue = new GroupQueue(
+        proposer == null ? pipeline::run : group -> proposer.run(group, pipeline), committer);
+    var unusedAbandonment = pipeline.hung.thenAccept(hang -> {
+      queue.abandon(hang);
+      if (proposer != null) {
+        proposer.abandon(hang);
+      }
+    });
     checkpointer = new Checkpointer(pipeline, log, gate, maintainer, maxLogBytes);
     folder = new DeltaFolder(pipeline, gate, folding, () -> checkpointer.inBackground(-1));
     folder.wake();
@@ -117,12 +130,12 @@ public final class Storage implements AutoCloseable {
     return store;
   }
 
-  private static Version recover(OpenStore store, Directory log, Metadata.Decoder decoder)
+  private Version recover(OpenStore store, Directory log, Metadata.Decoder decoder)
       throws IOException {
     try {
       return store.watchdog.callAside(() -> {
         try {
-          return Recovery.recover(store, log, decoder);
+          return Recovery.recover(store, log, decoder, proposer != null);
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }
@@ -157,6 +170,16 @@ public final class Storage implements AutoCloseable {
     return gate.reasonShut();
   }
 
+  /** Whether it is a member of a cluster that takes no writes just now. */
+  public boolean isFollower() {
+    return proposer != null && proposer.leadership() == null;
+  }
+
+  /** What to commit under; null without a cluster. Fails on a follower. */
+  public @Nullable Leadership leadership() {
+    return proposer == null ? null : proposer.require(proposer.leadership());
+  }
+
   /** Starts a tree that is built bottom-up. The caller accounts for its buffers. */
   public BulkTree.Builder newTree() {
     try (Version version = acquire()) {
@@ -180,11 +203,17 @@ public final class Storage implements AutoCloseable {
    *
    * @param checkStop may throw to refuse the commit. It is run, on any thread, only if the commit
    *     has to wait for room in the log, for an index swap or for an earlier delta.
+   * @param leadership in a cluster, what {@link #leadership} gave before the commit's maker first
+   *     read anything. The commit is refused if that is over.
    */
-  public record Mode(boolean synchronous, boolean callerBlocks, Runnable checkStop) {
+  public record Mode(
+      boolean synchronous,
+      boolean callerBlocks,
+      Runnable checkStop,
+      @Nullable Leadership leadership) {
     /** For a commit that nothing stops. */
-    public Mode(boolean synchronous, boolean callerBlocks) {
-      this(synchronous, callerBlocks, () -> {});
+    public Mode(boolean synchronous, boolean callerBlocks, @Nullable Leadership leadership) {
+      this(synchronous, callerBlocks, () -> {}, leadership);
     }
   }
 
@@ -210,6 +239,9 @@ public final class Storage implements AutoCloseable {
       Supplier<@Nullable Participant> participant,
       Mode mode) {
     gate.checkOpen();
+    if (proposer != null) {
+      var unused = proposer.require(mode.leadership());
+    }
     boolean claims = !trees.isEmpty() || late != null;
     if (!mode.callerBlocks() && (claims || checkpointer.isLogFull())) {
       // Either must wait for a checkpoint, which this caller has asked not to.
@@ -220,20 +252,36 @@ public final class Storage implements AutoCloseable {
     }
     checkpointer.makeRoomInLog(mode.checkStop());
     byte[] payload = ChangesFormat.encode(changes);
-    Supplier<Commit> prepare =
-        () -> new Commit(changes, payload, mode.synchronous(), participant.get());
+    Function<Map<Long, BulkTree>, Commit> prepare = claimed -> {
+      Supplier<Commit> make =
+          () -> new Commit(changes, payload, mode.synchronous(), participant.get());
+      return proposer == null ? make.get() : proposer.upload(claimed, make, mode);
+    };
     if (claims) {
+      reserveIds(changes, mode);
       return commitBetweenSwaps(trees, late, prepare, mode.checkStop());
     }
-    Commit commit = prepare.get();
+    Commit commit = prepare.apply(Map.of());
     queue.submit(commit, mode.callerBlocks());
     return commit.outcome;
+  }
+
+  /** A tree's id is attached only once, so no later leader may give it out for another tree. */
+  private void reserveIds(Changes changes, Mode mode) {
+    if (proposer != null) {
+      Changes drawn = new Changes(null, changes.sequences(), List.of());
+      try {
+        await(commit(drawn, Map.of(), () -> null, mode));
+      } catch (BelfryException e) {
+        throw e.code().equals(SqlState.OUTCOME_UNKNOWN) ? proposer.deposed() : e;
+      }
+    }
   }
 
   /** Runs a commit that has slow work to do on a thread of its own, in a mode that may block. */
   public static CompletableFuture<Long> inBackground(
       Mode mode, Function<Mode, CompletableFuture<Long>> commit) {
-    Mode blocking = new Mode(mode.synchronous(), true, mode.checkStop());
+    Mode blocking = new Mode(mode.synchronous(), true, mode.checkStop(), mode.leadership());
     return CompletableFuture.supplyAsync(
         () -> await(commit.apply(blocking)),
         task -> threads("belfry-slow-commit").newThread(task).start());
@@ -242,7 +290,7 @@ public final class Storage implements AutoCloseable {
   private CompletableFuture<Long> commitBetweenSwaps(
       Map<Long, BulkTree> trees,
       @Nullable LateTrees late,
-      Supplier<Commit> prepare,
+      Function<Map<Long, BulkTree>, Commit> prepare,
       Runnable checkStop) {
     while (!Uninterruptibles.tryLockUninterruptibly(
         swapLock.readLock(), Checkpointer.STOP_CHECK_INTERVAL)) {
@@ -258,17 +306,23 @@ public final class Storage implements AutoCloseable {
   }
 
   private CompletableFuture<Long> commitWithLate(
-      Map<Long, BulkTree> trees, LateTrees late, Supplier<Commit> prepare, Runnable checkStop) {
+      Map<Long, BulkTree> trees,
+      LateTrees late,
+      Function<Map<Long, BulkTree>, Commit> prepare,
+      Runnable checkStop) {
     Map<Long, BulkTree> built = Map.of();
     pipeline.held.begin(late, checkStop);
     try {
+      if (proposer != null) {
+        proposer.awaitGroup();
+      }
       try (Version newest = pipeline.acquireFlushed()) { // after any group that was not yet held
         built = late.build(newest);
       }
       Map<Long, BulkTree> all = new HashMap<>(trees);
       all.putAll(built);
-      return commitClaiming(all, () -> {
-        Commit commit = prepare.get();
+      return commitClaiming(all, claimed -> {
+        Commit commit = prepare.apply(claimed);
         commit.hasLateTrees = true;
         commit.synchronous = true; // as for all else that is added to a commit
         return commit;
@@ -281,17 +335,21 @@ public final class Storage implements AutoCloseable {
 
   /** Checkpoints the trees while nothing refers to them, and then commits the record that does. */
   private CompletableFuture<Long> commitClaiming(
-      Map<Long, BulkTree> trees, Supplier<Commit> prepare) {
+      Map<Long, BulkTree> trees, Function<Map<Long, BulkTree>, Commit> prepare) {
+    Commit commit = null;
     try {
       attachUnclaimed(trees);
       checkpointer.checkpoint();
-      Commit commit = prepare.get();
+      commit = prepare.apply(trees);
       queue.submit(commit, false); // a leader may hang, and this thread has locks to give back
       commit.outcome.exceptionally(failure -> null).join();
       folder.wake();
       return commit.outcome;
     } finally {
-      if (fault().isEmpty() && trees.keySet().stream().anyMatch(this::isUnclaimed)) {
+      boolean mayYetBeClaimed = commit != null && commit.isInDoubt;
+      if (fault().isEmpty()
+          && !mayYetBeClaimed
+          && trees.keySet().stream().anyMatch(this::isUnclaimed)) {
         pipeline.amend(next -> next.abandon(trees.keySet()));
       }
     }
@@ -365,6 +423,16 @@ public final class Storage implements AutoCloseable {
       }
       progress.accept(share);
     });
+  }
+
+  /** What applies to this storage the commits that a cluster has agreed on. */
+  public Receiver receiver(Participant.Decoder participants) {
+    return new Receiver(pipeline, checkpointer, folder, swapLock.readLock(), participants);
+  }
+
+  /** What sends and takes copies of all the data. */
+  public Copier copier(Metadata.Decoder decoder) {
+    return new Copier(stores, pipeline, checkpointer, swapLock.writeLock(), decoder);
   }
 
   /** Counters for operators, by name. */

@@ -43,7 +43,7 @@ final class StoreCopy implements AutoCloseable {
 
   private static Version copy(Version source, OpenStore target, DoubleConsumer progress) {
     long total =
-        source.treeIds().stream().mapToLong(id -> source.tree(id).size()).sum();
+        source.treeIds().stream().mapToLong(id -> source.stored(id).size()).sum();
     long[] copied = {0};
     Runnable count = () -> {
       target.watchdog.noteProgress();
@@ -54,7 +54,7 @@ final class StoreCopy implements AutoCloseable {
     Map<Long, BulkTree> trees = new HashMap<>();
     try (Version empty = labelledLike(source, target)) {
       for (long treeId : source.treeIds()) {
-        trees.put(treeId, BulkTree.copyOf(source.tree(treeId), target, count));
+        trees.put(treeId, BulkTree.copyOf(source.stored(treeId), target, count));
       }
       trees.values().forEach(tree -> tree.built.flush());
       NextVersion next = new NextVersion(empty);

@@ -7,6 +7,7 @@ import dev.belfry.slots.Slot;
 import dev.belfry.spi.index.IndexPlugin;
 import dev.belfry.spi.index.Store;
 import dev.belfry.spi.io.Directory;
+import dev.belfry.spi.io.DiskErrors;
 import dev.belfry.storage.directory.DataDirectory;
 import dev.belfry.storage.directory.Manifest;
 import java.io.IOException;
@@ -74,6 +75,17 @@ final class Stores implements AutoCloseable {
         gate.shut(e); // even for lack of space: neither store may change or be deleted now
       }
       throw e;
+    }
+  }
+
+  /** The same for a store that takes over from another, where a failure may shut the gate. */
+  void flipTo(OpenStore store) {
+    try {
+      makeCurrent(store);
+    } catch (IOException e) {
+      BelfryException failure = DiskErrors.failed("replace the manifest", e);
+      gate.shutUnlessDiskFull(failure);
+      throw failure;
     }
   }
 

@@ -69,6 +69,11 @@ public final class Version extends RefCounted {
     return snapshot.tree(delta.deltaId());
   }
 
+  /** The same, except that an unclaimed tree has its entries. */
+  Tree stored(long treeId) {
+    return unclaimedTreeIds.contains(treeId) ? snapshot.tree(treeId) : tree(treeId);
+  }
+
   /** Every tree that the store must hold, besides the deltas. */
   Set<Long> treeIds() {
     return Sets.union(metadata.treeIds(), unclaimedTreeIds);

@@ -38,8 +38,30 @@
  *       version that copies its last entry.
  * </ul>
  *
- * <p>Locks are taken in this order: swap, held commits, checkpoint, turn, and then either the queue
- * of waiting commits or the publisher's.
+ * <h2>In a cluster</h2>
+ *
+ * <p>A group is replicated first and applied after, since a leader can be deposed and an update
+ * cannot be undone. {@code Proposer} has one group under way at a time, so that what the publisher
+ * adds to it follows from the version that it will be applied to. Every member then takes it
+ * through the same three steps, from the same bytes and under the same commit numbers, so equal
+ * numbers mean equal data. A member's own log is flushed lazily: the cluster's log still has what a
+ * crash takes from it, a group that comes again is passed over by its numbers, and a gap stops the
+ * member.
+ *
+ * <ul>
+ *   <li>A commit is acknowledged, and heard of anywhere, only once it has been applied, and so only
+ *       once a majority has flushed it. One whose entry was appended and not seen to be applied is
+ *       in doubt. If it comes after all, it is applied like another member's.
+ *   <li>Bulk trees go ahead of their commit as an {@code Upload}, which takes effect only if a
+ *       group claims it. Their ids are committed before that, so an id means one tree on every
+ *       member.
+ *   <li>Such trees stay attached while their claim is in doubt, also across a restart, since a
+ *       store never takes an id twice. A new leader's first group drops those that are still
+ *       unclaimed: whatever an earlier leader appended comes before it, or never.
+ * </ul>
+ *
+ * <p>Locks are taken in this order: swap, held commits, checkpoint or proposing, turn, and then
+ * either the queue of waiting commits or the publisher's.
  */
 @Export(attribute = "x-friends:=dev.belfry.engine")
 @org.osgi.annotation.versioning.Version("1.0.0")

@@ -125,6 +125,25 @@ public final class LogWriter implements Closeable {
     }
     flush();
     Segment.draft(directory, lastCommit + 1);
+    switchToDraft();
+  }
+
+  /**
+   * Goes on after a later commit than the last, which a checkpoint holds, and discards all before.
+   * Any failure breaks the writer, since its next record would follow a gap.
+   */
+  public void skipThrough(long checkpointed) throws IOException {
+    flush();
+    beginUncertainty();
+    Segment.draft(directory, checkpointed + 1);
+    broken = false;
+    lastCommit = checkpointed;
+    flushedCommit = checkpointed;
+    switchToDraft();
+    discardThrough(checkpointed);
+  }
+
+  private void switchToDraft() throws IOException {
     beginUncertainty();
     Segment.install(directory, lastCommit + 1);
     Segment previous = segment;

@@ -107,7 +107,8 @@ class StorageTest {
         Settings.defaults(),
         new UnboundedMemory(),
         decoder,
-        current -> group);
+        current -> group,
+        null);
   }
 
   private void crashAndRestart() throws IOException {
@@ -121,7 +122,7 @@ class StorageTest {
     TreeChanges tree = new TreeChanges(TREE, false, List.of(new Change(bytes, bytes)));
     Changes changes = new Changes(change, List.of(), List.of(tree));
     Storage.await(
-        storage.commit(changes, Map.of(), () -> participant, new Storage.Mode(true, true)));
+        storage.commit(changes, Map.of(), () -> participant, new Storage.Mode(true, true, null)));
   }
 
   private List<Integer> keys() {

@@ -273,7 +273,8 @@ public final class SessionSettings {
 
   /** The settings that clients follow and that have changed since the last call; at first all. */
   public Map<String, String> takeChanged() {
-    if (!mayHaveChanged) {
+    boolean wasOnFollower = "on".equals(reported.get(SessionSetting.IN_HOT_STANDBY));
+    if (!mayHaveChanged && (!wasOnFollower || session.isOnFollower())) {
       return Map.of();
     }
     mayHaveChanged = false;
@@ -288,6 +289,9 @@ public final class SessionSettings {
   }
 
   String get(SessionSetting setting) {
+    if (setting == SessionSetting.IN_HOT_STANDBY) {
+      return session.isOnFollower() ? "on" : "off";
+    }
     if (setting == SessionSetting.IS_SUPERUSER) {
       return identity.isSuperuser() ? "on" : "off";
     }

@@ -199,6 +199,7 @@ public final class TransactionBlock {
   }
 
   public void checkWritable() {
+    session.checkNotOnFollower();
     if (readOnly) {
       throw SqlError.READ_ONLY.because("the transaction is read only");
     }
@@ -208,7 +209,7 @@ public final class TransactionBlock {
   public String setting(String name) {
     return switch (name) {
       case "transaction_isolation" -> Ascii.toLowerCase(isolation.name()).replace('_', ' ');
-      case "transaction_read_only" -> readOnly ? "on" : "off";
+      case "transaction_read_only" -> readOnly || session.isOnFollower() ? "on" : "off";
       default -> settings.get(name);
     };
   }

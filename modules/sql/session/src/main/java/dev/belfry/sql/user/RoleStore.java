@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Cluster;
 import dev.belfry.api.Column;
 import dev.belfry.api.Database;
 import dev.belfry.api.LockWait;
@@ -52,22 +53,25 @@ public final class RoleStore {
   private record Loaded(long changes, Roles roles) {}
 
   private final Belfry belfry;
+  private final @Nullable Cluster cluster;
   private volatile @Nullable Loaded loaded;
 
   public RoleStore(Belfry belfry) {
     this.belfry = belfry;
+    this.cluster = belfry.management().cluster().orElse(null);
     this.loaded = LOADED.get(belfry);
   }
 
   /** The same instance until they change. */
   public Roles current() {
-    long changes = CHANGES.get();
+    long changes = CHANGES.get() + (cluster == null ? 0 : cluster.receivedDefinitions());
     Loaded known = loaded;
     if (known == null || known.changes != changes) {
       known = LOADED.get(belfry);
       if (known == null || known.changes != changes) {
-        known = new Loaded(
-            changes, database().map(store -> store.read(RoleStore::read)).orElse(Roles.NONE));
+        Roles read = database().map(store -> store.read(RoleStore::read)).orElse(Roles.NONE);
+        boolean isSame = known != null && known.roles.facts().equals(read.facts());
+        known = new Loaded(changes, known != null && isSame ? known.roles : read);
         LOADED.put(belfry, known);
       }
       loaded = known;
