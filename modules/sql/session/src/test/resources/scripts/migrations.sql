@@ -130,3 +130,21 @@ DO $$ BEGIN EXECUTE 'CREATE VIEW again AS ' || pg_get_viewdef('whole'); END $$
 SELECT a, b, c, d, e::text FROM again
 > a text|b text|c text|d text|e text
 > {"x":2}|{"id":1,"x":2}|{"id":1}|{"f1":2}|(1,2)
+-- A subquery that is written twice is one value.
+SELECT (SELECT max(y) FROM r WHERE r.id = l.id), count(*) FROM l GROUP BY (SELECT max(y) FROM r WHERE r.id = l.id)
+> max int4|count int8
+> null|1
+SELECT (SELECT max(y) FROM r WHERE r.id = l.id), count(*) FROM l GROUP BY (SELECT min(y) FROM r WHERE r.id = l.id)
+> ERROR 42803
+SELECT DISTINCT EXISTS (SELECT FROM r WHERE r.id = l.id) FROM l ORDER BY EXISTS (SELECT FROM r WHERE r.id = l.id)
+> exists bool
+> f
+CREATE TABLE "Codes" (id serial, name varchar(9))
+CREATE INDEX by_name ON "Codes" (name varchar_pattern_ops)
+ALTER TABLE "Codes" ALTER id TYPE varchar(9)
+INSERT INTO "Codes" DEFAULT VALUES RETURNING id
+> id varchar
+> 1
+SELECT opcname::text FROM pg_index JOIN pg_opclass c ON c.oid = indclass[0] WHERE indexrelid = 'by_name'::regclass
+> opcname text
+> varchar_pattern_ops

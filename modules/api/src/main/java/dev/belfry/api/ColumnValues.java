@@ -119,8 +119,8 @@ final class ColumnValues {
     }
     throw new BelfryException(
         SqlState.STRING_TOO_LONG,
-        "a text of %d characters is too long for column \"%s\" of type %s"
-            .formatted(text.codePointCount(0, text.length()), column.name(), column.typeName()));
+        "value too long for type character varying(%d): column \"%s\" was given %d characters"
+            .formatted(limit, column.name(), text.codePointCount(0, text.length())));
   }
 
   private static Numeric fitNumeric(Column<?> column, Numeric value) {

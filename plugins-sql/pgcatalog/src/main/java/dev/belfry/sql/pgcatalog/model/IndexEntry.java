@@ -215,7 +215,8 @@ public final class IndexEntry extends RelationEntry {
     return isPlain ? key.columns().get(0) : 0;
   }
 
-  private String classAt(int position) {
+  /** A space and the operator class that was written for a key; else empty. */
+  public String classAt(int position) {
     return written()
         .map(one -> one.classes().get(position))
         .filter(name -> !name.isEmpty())

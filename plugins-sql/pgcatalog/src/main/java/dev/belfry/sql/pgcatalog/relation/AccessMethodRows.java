@@ -1,10 +1,16 @@
 package dev.belfry.sql.pgcatalog.relation;
 
+import static dev.belfry.sql.spi.type.Types.TEXT;
+
 import com.google.common.collect.ImmutableMap;
+import dev.belfry.sql.pgcatalog.model.IndexEntry;
 import dev.belfry.sql.pgcatalog.model.Inventory;
 import dev.belfry.sql.pgcatalog.model.TypeEntry;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How PostgreSQL would store and order a table's values. */
 final class AccessMethodRows {
@@ -41,13 +47,26 @@ final class AccessMethodRows {
       .put("uuid", 10_065L)
       .buildOrThrow();
 
+  /** Under collation C they order as the default ones do, but tools look for them by name. */
+  private static final ImmutableMap<String, Long> PATTERN_CLASSES =
+      ImmutableMap.of("text_pattern_ops", 4217L, "varchar_pattern_ops", 4218L, "bpchar_pattern_ops", 4219L);
+
+  record OperatorClass(long oid, String name, SqlType type) {}
+
   private AccessMethodRows() {}
 
   static long oidOf(String method) {
     return METHODS.getOrDefault(method, 0L);
   }
 
-  static long classOf(TypeEntry type) {
+  static List<Long> classesOf(IndexEntry index) {
+    List<TypeEntry> types = index.keyTypes();
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> PATTERN_CLASSES.getOrDefault(index.classAt(i).strip(), classOf(types.get(i))))
+        .toList();
+  }
+
+  private static long classOf(TypeEntry type) {
     String name = switch (type.category()) {
       case 'A' -> "anyarray";
       case 'E' -> "anyenum";
@@ -65,14 +84,14 @@ final class AccessMethodRows {
   }
 
   /** Each is a family of its own. */
-  static Rows<SqlType> classes() {
+  static Rows<OperatorClass> classes() {
     return ofTypes("opc")
-        .with("opcfamily", type -> CLASSES.get(type.name()))
-        .with("opcintype", SqlType::oid)
-        .fixed(true, "opcdefault");
+        .with("opcfamily", OperatorClass::oid)
+        .with("opcintype", one -> one.type.oid())
+        .with("opcdefault", one -> !PATTERN_CLASSES.containsKey(one.name));
   }
 
-  static Rows<SqlType> families() {
+  static Rows<OperatorClass> families() {
     return ofTypes("opf");
   }
 
@@ -83,14 +102,20 @@ final class AccessMethodRows {
         .role("spcowner", name -> Inventory.SYSTEM_OWNER);
   }
 
-  private static Rows<SqlType> ofTypes(String prefix) {
-    return Rows.<SqlType>of(
-            CLASSES.size(),
-            inventory -> CLASSES.keySet().stream()
-                .flatMap(name -> inventory.catalog().system().type(name).stream()))
-        .with("oid", type -> CLASSES.get(type.name()))
+  private static Stream<OperatorClass> all(Inventory inventory) {
+    return Stream.concat(
+        CLASSES.entrySet().stream()
+            .flatMap(one -> inventory.catalog().system().type(one.getKey()).stream()
+                .map(type -> new OperatorClass(one.getValue(), type.name().replaceFirst("^any", "") + "_ops", type))),
+        PATTERN_CLASSES.entrySet().stream()
+            .map(one -> new OperatorClass(one.getValue(), one.getKey(), one.getKey().startsWith("bpchar") ? Types.BPCHAR : TEXT)));
+  }
+
+  private static Rows<OperatorClass> ofTypes(String prefix) {
+    return Rows.<OperatorClass>of(CLASSES.size(), AccessMethodRows::all)
+        .with("oid", OperatorClass::oid)
         .fixed(oidOf("btree"), prefix + "method")
-        .with(prefix + "name", type -> type.name().replaceFirst("^any", "") + "_ops")
+        .with(prefix + "name", OperatorClass::name)
         .fixed(Inventory.SYSTEM_SCHEMA, prefix + "namespace")
         .role(prefix + "owner", type -> Inventory.SYSTEM_OWNER);
   }

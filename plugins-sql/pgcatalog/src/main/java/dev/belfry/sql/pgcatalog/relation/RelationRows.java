@@ -146,7 +146,7 @@ final class RelationRows {
         .fixed(true, "indisvalid", "indisready", "indislive")
         .with("indkey", IndexEntry::allColumns)
         .with("indcollation", index -> Lists.transform(index.keyTypes(), TypeEntry::collation))
-        .with("indclass", index -> Lists.transform(index.keyTypes(), AccessMethodRows::classOf))
+        .with("indclass", AccessMethodRows::classesOf)
         .with(
             "indoption",
             index -> Lists.transform(

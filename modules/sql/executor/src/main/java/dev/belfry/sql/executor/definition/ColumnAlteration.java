@@ -14,14 +14,18 @@ import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bind.Binder;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.planner.bound.ExpressionPrinter;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.ObjectNames;
 import dev.belfry.sql.syntax.Expression;
+import dev.belfry.sql.syntax.Fragments;
 import dev.belfry.sql.syntax.Identity;
 import dev.belfry.sql.syntax.ObjectAction;
 import dev.belfry.sql.syntax.SequenceOptions;
 import dev.belfry.sql.syntax.Statement.ColumnSpec;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -124,12 +128,17 @@ final class ColumnAlteration {
     Column<?> bare = context.types().column(old.name(), retype.type());
     Function<Row, @Nullable Object> conversion = conversion(bare, retype.using());
     Column<?> column = withDefaultOf(old, bare);
+    OptionalLong sequence = transaction.sequenceOf(table, old);
     transaction.retypeColumn(
         table, old.isNullable() ? column.nullable() : column.notNull(), conversion);
     new DomainColumns(context, table).declare(old.name(), retype.type());
     rules.retyped(old.name());
     if (old.isIdentity()) {
       sequences.retype(identitySequence(old), column.type());
+    } else if (old.isSerial() && !column.isSerial()) {
+      String name = context.frame().names().nameOf(ObjectNames.Kind.RELATION, sequence.orElseThrow()).orElseThrow();
+      new ColumnExpressions(context.anew(), table)
+          .setDefault(old.name(), Fragments.expression("pg_catalog.nextval(" + ExpressionPrinter.literal(name) + ")"));
     }
   }
 
@@ -137,7 +146,7 @@ final class ColumnAlteration {
     if (old.isIdentity()) {
       return withIdentity(bare, new Identity(old.isAlwaysIdentity(), SequenceOptions.NONE));
     } else if (old.isSerial()) {
-      return bare.serial();
+      return bare.type().isInteger() ? bare.serial() : bare;
     } else if (old.defaultsToNow()) {
       return bare.withDefaultNow();
     } else if (old.defaultValue().isEmpty()) {

@@ -12,6 +12,8 @@ import dev.belfry.sql.planner.bound.Output;
 import dev.belfry.sql.planner.bound.Select;
 import dev.belfry.sql.planner.bound.Source;
 import dev.belfry.sql.planner.bound.Source.SetSource;
+import dev.belfry.sql.planner.bound.SqlPrinter;
+import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.Query;
@@ -151,9 +153,23 @@ final class SelectBinder {
     if (position >= 0) {
       return output(position);
     }
-    BoundExpression key = binder.coercer.typed(binder.expressions.bind(written, scope));
+    BoundExpression key = Expressions.replace(
+        binder.coercer.typed(binder.expressions.bind(written, scope)),
+        part -> part instanceof Subquery subquery ? selectedLike(subquery) : null);
     key.type().requireOrder();
     return key;
+  }
+
+  /** One that is selected and says the same, which its own variables would hide; else null. */
+  private @Nullable BoundExpression selectedLike(Subquery key) {
+    List<BoundExpression> alike = new ArrayList<>(0);
+    outputs.forEach(output -> Expressions.contains(
+        output.expression(),
+        part -> part instanceof Subquery other
+            && other.operands().equals(key.operands())
+            && SqlPrinter.printExpression(other).equals(SqlPrinter.printExpression(key))
+            && alike.add(other)));
+    return alike.isEmpty() ? null : alike.get(0);
   }
 
   /** A result, as a key. */

@@ -30,6 +30,10 @@ public final class SqlPrinter {
     return new SqlPrinter().statement(statement);
   }
 
+  public static String printExpression(BoundExpression expression) {
+    return new SqlPrinter().expressions.print(expression);
+  }
+
   private String statement(BoundStatement statement) {
     if (statement instanceof Select select) {
       return queries.with(select.with(), this::statement)

@@ -69,7 +69,7 @@ final class CharacterType extends SqlType {
     Object fitted = fit(value, modifier);
     if (unpadded(value).length() > ((String) fitted).length()) {
       throw SqlError.TEXT_TOO_LONG.because(
-          quote((String) value) + " is too long for type " + spelling(modifier));
+          "value too long for type " + spelling(modifier) + ": " + quote((String) value));
     }
     return fitted;
   }
