@@ -17,6 +17,7 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.Transactional;
 import dev.belfry.api.WriteTransaction;
+import dev.belfry.sql.session.SqlSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -187,6 +188,15 @@ class RulesTest extends SqlTestBase {
     run(other, "BEGIN ISOLATION LEVEL REPEATABLE READ; TABLE child");
     run("INSERT INTO child (parent) VALUES (3)");
     assertFails("23503", other, "DELETE FROM parent");
+  }
+
+  @Test
+  void aChildThatHasComeToAParentSinceTheSnapshotKeepsIt() {
+    SqlSession other = SqlSession.open(belfry, "belfry");
+    run("INSERT INTO parent VALUES (2, 'b'); INSERT INTO child (parent) VALUES (1)");
+    run(other, "BEGIN ISOLATION LEVEL REPEATABLE READ; TABLE child");
+    run("UPDATE child SET parent = 2");
+    assertFails("23503", other, "DELETE FROM parent WHERE id = 2");
   }
 
   @Test

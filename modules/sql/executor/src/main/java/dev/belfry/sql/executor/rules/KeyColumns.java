@@ -112,24 +112,24 @@ final class KeyColumns {
    */
   int countNewest(
       @Nullable Object[] values, int limit, LockStrength strength, WriteTransaction transaction) {
+    int seen = 0;
     int count = 0;
     try (Cursor rows = transaction.unchecked().scanNewest(having(values))) {
-      while (count < limit && rows.next()) {
+      for (; count < limit && rows.next(); seen++) {
         count += lockUnlessChanged(rows.row(), strength, transaction).isPresent() ? 1 : 0;
       }
-      return count;
+      // With a snapshot, a weak lock gives a row as that has it, which may be with other values.
+      return count == seen || count == limit ? count : countUnlocked(values, limit, transaction);
     } catch (BelfryException e) {
-      if (!e.code().equals(SqlState.SERIALIZATION_FAILURE)
-          || transaction
-                  .unchecked()
-                  .scanNewest(having(values).limit(limit))
-                  .toList()
-                  .size()
-              < limit) {
+      if (!e.code().equals(SqlState.SERIALIZATION_FAILURE) || countUnlocked(values, limit, transaction) < limit) {
         throw e;
       }
       return limit;
     }
+  }
+
+  private int countUnlocked(@Nullable Object[] values, int limit, WriteTransaction transaction) {
+    return transaction.unchecked().scanNewest(having(values).limit(limit)).toList().size();
   }
 
   /** As in {@code Key (a, b)=(1, 2)}. */
