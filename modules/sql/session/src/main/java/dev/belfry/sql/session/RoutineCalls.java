@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class RoutineCalls implements Routines {
   private static final int MAX_DEPTH = 1000;
 
-  /** So many frames of the least size have room for the deepest statement. */
-  private static final int STACK_PROBE_FRAMES = 12_000;
+  /** Some 200 KB once compiled, which has room for the deepest statement. */
+  private static final int STACK_PROBE_FRAMES = 1700;
 
   /** One routine or block that is running. */
   static final class Call {
@@ -256,13 +256,15 @@ final class RoutineCalls implements Routines {
   /** The stack must not run out in the midst of the engine's work, so it is tried out first. */
   private static boolean stackHasRoom() {
     try {
-      return descend(STACK_PROBE_FRAMES) > 0;
+      var unused = descend(STACK_PROBE_FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
+      return true;
     } catch (StackOverflowError e) {
       return false;
     }
   }
 
-  private static int descend(int frames) {
-    return frames == 0 ? 0 : descend(frames - 1) + 1;
+  /** Its many values make a frame nearly as large compiled as interpreted, where a bare one is far smaller. */
+  private static long descend(int frames, long a, long b, long c, long d, long e, long f, long g, long h) {
+    return frames == 0 ? a : descend(frames - 1, b, c, d, e, f, g, h, a + frames) ^ a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
   }
 }
