@@ -41,6 +41,13 @@ public interface ReadView extends AutoCloseable {
   <R> List<R> scanInParts(Scan scan, Function<Cursor, R> reader);
 
   /**
+   * Runs a task once for each worker that a large scan would have, for work that the task divides
+   * itself. A run that no worker is free for falls to the caller. The task may use this view. The
+   * first failure is thrown once all runs have ended.
+   */
+  void share(Runnable task);
+
+  /**
    * Whether the transaction itself has written a row since this view was taken, if only with equal
    * values. Only for the transaction's thread.
    *

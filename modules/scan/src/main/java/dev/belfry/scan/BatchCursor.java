@@ -11,23 +11,19 @@ import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.Field;
 import dev.belfry.spi.codec.IndexLayout;
 import dev.belfry.spi.codec.StoredRow;
-import dev.belfry.spi.codec.WordVector;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a run's batches. It decodes a column only when that is asked for. */
 final class BatchCursor implements Cursor {
   private final ScanPlan plan;
-  private final Field[] fields;
+  private final ColumnDecoder[] columns;
 
   private final ScanControl control;
   private final Reservation memory;
   private final Runnable onClose;
 
-  /** By position, an integer or float8 column of the whole batch, once one value has been read. */
-  private final @Nullable WordVector[] vectors;
-
-  private final long[] vectorBatches;
   /** Null once it is closed, since nothing is then reserved for the run's batches. */
   private @Nullable Run run;
 
@@ -46,13 +42,12 @@ final class BatchCursor implements Cursor {
       Reservation memory,
       Runnable onClose) {
     this.plan = plan;
-    this.fields = fields;
+    this.columns = new ColumnDecoder[fields.length];
+    Arrays.setAll(columns, i -> new ColumnDecoder(fields[i]));
     this.run = run;
     this.control = control;
     this.memory = memory;
     this.onClose = onClose;
-    vectors = new WordVector[fields.length];
-    vectorBatches = new long[fields.length];
     remaining = plan.scan.maxRows();
   }
 
@@ -67,12 +62,12 @@ final class BatchCursor implements Cursor {
 
   @Override
   public boolean isNull(int position) {
-    return fields[position].isNull(currentBatch(), entry);
+    return columns[position].field.isNull(currentBatch(), entry);
   }
 
   @Override
   public long getLong(int position) {
-    if (!fields[position].column().type().isInteger()) {
+    if (!columns[position].field.column().type().isInteger()) {
       throw notOfType(position, "an integer");
     }
     return word(position);
@@ -80,7 +75,7 @@ final class BatchCursor implements Cursor {
 
   @Override
   public double getDouble(int position) {
-    if (fields[position].column().type() != Type.FLOAT8) {
+    if (columns[position].field.column().type() != Type.FLOAT8) {
       throw notOfType(position, "float8");
     }
     return Double.longBitsToDouble(word(position));
@@ -88,7 +83,7 @@ final class BatchCursor implements Cursor {
 
   @Override
   public @Nullable Object get(int position) {
-    return fields[position].get(currentBatch(), entry);
+    return columns[position].get(currentBatch(), batchNumber, entry);
   }
 
   @Override
@@ -181,14 +176,7 @@ final class BatchCursor implements Cursor {
   }
 
   private long word(int position) {
-    WordVector vector = vectors[position];
-    if (vector == null || vectorBatches[position] != batchNumber) {
-      vector = vector == null ? new WordVector() : vector;
-      fields[position].readWords(currentBatch(), vector);
-      vectors[position] = vector;
-      vectorBatches[position] = batchNumber;
-    }
-    return vector.words()[entry];
+    return columns[position].words(currentBatch(), batchNumber).words()[entry];
   }
 
   private Entries currentBatch() {
@@ -201,7 +189,7 @@ final class BatchCursor implements Cursor {
 
   private int positionOf(Column<?> column) {
     List<Column<?>> selected = plan.scan.columns();
-    for (int position = 0; position < fields.length; position++) {
+    for (int position = 0; position < columns.length; position++) {
       Column<?> candidate = selected.get(position);
       if (candidate.type() == column.type() && candidate.name().equals(column.name())) {
         return position;
@@ -214,7 +202,7 @@ final class BatchCursor implements Cursor {
   }
 
   private BelfryException notOfType(int position, String wanted) {
-    Column<?> column = fields[position].column();
+    Column<?> column = columns[position].field.column();
     return new BelfryException(
         SqlState.TYPE_MISMATCH,
         "column \"%s\" is of type %s, not %s".formatted(column.name(), column.type(), wanted));

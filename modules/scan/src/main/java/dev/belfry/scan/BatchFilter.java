@@ -4,7 +4,7 @@ import dev.belfry.api.Row;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.EntryLayout;
-import dev.belfry.spi.codec.KeyPart;
+import dev.belfry.spi.codec.Field;
 import dev.belfry.spi.codec.StoredRow;
 import dev.belfry.spi.codec.TableLayout;
 import dev.belfry.spi.codec.WordVector;
@@ -41,14 +41,24 @@ final class BatchFilter {
 
   void retainEach(Entries entries, RowTest test) {
     int[] passed = room(entries.count());
-    EntryValues values = new EntryValues(entries);
     int size = 0;
-    for (; values.entry < entries.count(); values.entry++) {
-      if (test.passes(values, scratch)) {
-        passed[size++] = values.entry;
+    for (int i = 0; i < entries.count(); i++) {
+      if (passes(entries, i, test)) {
+        passed[size++] = i;
       }
     }
     entries.retain(passed, size);
+  }
+
+  boolean passes(Entries entries, int entry, RowTest test) {
+    return test.passes((position, form, buffer) -> {
+      buffer.clear();
+      return field(position).writeKey(entries, entry, form, buffer);
+    }, scratch);
+  }
+
+  Field field(int position) {
+    return layout.field(position);
   }
 
   WordVector readWords(Entries entries, int position) {
@@ -62,20 +72,5 @@ final class BatchFilter {
       kept = new int[2 * count];
     }
     return kept;
-  }
-
-  private final class EntryValues implements RowTest.Values {
-    private final Entries entries;
-    private int entry;
-
-    EntryValues(Entries entries) {
-      this.entries = entries;
-    }
-
-    @Override
-    public boolean load(int position, KeyPart form, EntryBuffer buffer) {
-      buffer.clear();
-      return layout.field(position).writeKey(entries, entry, form, buffer);
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.belfry.api.Type;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.EntryBuffer;
 import dev.belfry.spi.codec.EntryLayout;
+import dev.belfry.spi.codec.Field;
 import dev.belfry.spi.codec.KeyPart;
 import dev.belfry.spi.codec.WordVector;
 import dev.belfry.spi.codec.Words;
@@ -14,9 +15,10 @@ final class ColumnTest implements RowTest {
   private final int position;
   private final KeySet set;
   private final boolean byWord;
+  private final boolean byHead;
   private final boolean floating;
 
-  /** A list's words, ascending; for a range, its first and last. */
+  /** A list's words or heads, ascending; for a range, its first and last. */
   private final long[] words;
 
   /** The set is not empty. */
@@ -28,7 +30,10 @@ final class ColumnTest implements RowTest {
     byWord = Words.holds(part.type())
         && !part.isDescending()
         && !part.isNull(set.isList ? set.points[0] : set.low, 0);
-    if (!byWord) {
+    byHead = (part.type() == Type.TEXT || part.type() == Type.NUMERIC) && !part.isDescending();
+    if (byHead) {
+      words = Arrays.stream(set.isList ? set.points : new byte[][] {set.low, set.high}).mapToLong(part::head).toArray();
+    } else if (!byWord) {
       words = new long[0];
     } else if (set.isList) {
       words = Arrays.stream(set.points).mapToLong(part::sortableWord).toArray();
@@ -52,10 +57,41 @@ final class ColumnTest implements RowTest {
 
   @Override
   public void apply(Entries entries, BatchFilter batchFilter) {
-    if (!byWord) {
+    if (byHead) {
+      applyByHeads(entries, batchFilter);
+    } else if (byWord) {
+      applyByWords(entries, batchFilter);
+    } else {
       batchFilter.retainEach(entries, this);
-      return;
     }
+  }
+
+  /** Whether it costs so little that it should come first. */
+  boolean isByWord() {
+    return byWord;
+  }
+
+  /** Only a value whose head is that of a bound or of a listed value needs its whole form. */
+  private void applyByHeads(Entries entries, BatchFilter batchFilter) {
+    Field field = batchFilter.field(position);
+    int[] kept = batchFilter.room(entries.count());
+    long first = words[0];
+    long last = words[words.length - 1];
+    int size = 0;
+    for (int i = 0, count = entries.count(); i < count; i++) {
+      long head = field.head(entries, i);
+      boolean isTied = head == KeyPart.NO_HEAD || head == first || head == last;
+      boolean isBetween = head > first && head < last;
+      if (isTied || (isBetween && set.isList && Arrays.binarySearch(words, head) >= 0)
+          ? batchFilter.passes(entries, i, this)
+          : isBetween && !set.isList) {
+        kept[size++] = i;
+      }
+    }
+    entries.retain(kept, size);
+  }
+
+  private void applyByWords(Entries entries, BatchFilter batchFilter) {
     WordVector vector = batchFilter.readWords(entries, position);
     long[] values = vector.words();
     int[] kept = batchFilter.room(entries.count());

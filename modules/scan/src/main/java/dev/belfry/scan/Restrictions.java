@@ -81,7 +81,8 @@ final class Restrictions {
     for (int position = 0; position < sets.length; position++) {
       KeySet set = sets[position];
       if (set != null) {
-        tests.add(new ColumnTest(position, set));
+        ColumnTest test = new ColumnTest(position, set);
+        tests.add(test.isByWord() ? 0 : tests.size(), test);
       }
     }
     tests.addAll(comparisons);

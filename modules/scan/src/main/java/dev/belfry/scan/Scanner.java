@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -117,10 +118,20 @@ public final class Scanner implements AutoCloseable {
           new PartRun(worker, SerialRun.alone(plan, worker, list), "serial", () -> {})));
     }
     try {
-      return new Parts<>(plan, control, workers, division, pool, readPart).read();
+      return new Parts(plan, control, workers, division, pool).read(readPart);
     } finally {
       division.release().run();
     }
+  }
+
+  /** Runs a task on as many threads as a large scan would have, of which the caller is one. */
+  public void share(ScanControl control, Runnable task) {
+    int forced = Math.min(control.forcedWorkers(), Scan.MAX_WORKERS);
+    IntFunction<Boolean> work = number -> {
+      task.run();
+      return true;
+    };
+    var unused = new Shares<>(forced > 0 ? forced : maxChosenWorkers, work, () -> {}, pool).run();
   }
 
   /** Computes aggregates over a scan's rows, in one pass, and returns their results in order. */

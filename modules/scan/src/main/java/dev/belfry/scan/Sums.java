@@ -2,6 +2,7 @@ package dev.belfry.scan;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Numeric;
+import dev.belfry.api.NumericSum;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Type;
 import dev.belfry.spi.codec.Entries;
@@ -68,7 +69,7 @@ final class Sums {
           : new BigDecimal(BigInteger.valueOf(high)
               .shiftLeft(Long.SIZE)
               .add(new BigInteger(Long.toUnsignedString(low))));
-      return sumOrAverage(sum, count, average);
+      return average ? Numeric.of(sum).dividedBy(Numeric.of(count)) : Numeric.of(sum);
     }
 
     private void add128(long moreHigh, long moreLow) {
@@ -136,11 +137,7 @@ final class Sums {
   static final class OfNumerics implements Accumulator {
     private final Input input;
     private final boolean average;
-    private long count;
-    private BigDecimal finite = BigDecimal.ZERO;
-
-    /** The infinities and NaNs, which add up as those of doubles do. */
-    private double special;
+    private final NumericSum sum = new NumericSum();
 
     OfNumerics(Input input, boolean average) {
       this.input = input;
@@ -151,42 +148,23 @@ final class Sums {
     public void add(Entries entries, int from, int to) {
       for (int i = from; i < to; i++) {
         if (input.field.get(entries, i) instanceof Numeric value) {
-          count++;
-          if (value.isFinite()) {
-            finite = finite.add(value.toBigDecimal());
-          } else {
-            special += value.doubleValue();
-          }
+          sum.add(value);
         }
       }
     }
 
     @Override
     public void merge(Accumulator other) {
-      OfNumerics that = (OfNumerics) other;
-      count += that.count;
-      finite = finite.add(that.finite);
-      special += that.special;
+      sum.addAll(((OfNumerics) other).sum);
     }
 
     @Override
     public @Nullable Object result() {
-      if (count == 0) {
-        return null;
-      }
-      if (Double.isNaN(special)) {
-        return Numeric.NAN;
-      }
-      if (special != 0) {
-        return special > 0 ? Numeric.POSITIVE_INFINITY : Numeric.NEGATIVE_INFINITY;
-      }
-      return sumOrAverage(finite, count, average);
+      return average ? sum.average() : sum.total();
     }
   }
 
-  private static Numeric sumOrAverage(BigDecimal sum, long count, boolean average) {
-    return average ? Numeric.of(sum).dividedBy(Numeric.of(count)) : Numeric.of(sum);
-  }
+  
 
   private static BelfryException overflow(Accumulator.Input input, Type type) {
     return new BelfryException(

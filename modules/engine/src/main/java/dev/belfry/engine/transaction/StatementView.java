@@ -104,6 +104,14 @@ final class StatementView implements ReadView {
   }
 
   @Override
+  public void share(Runnable task) {
+    var unused = call(() -> {
+      scanner.share(control, task);
+      return true;
+    });
+  }
+
+  @Override
   public boolean isChangedSince(Row newest) {
     return call(
         () -> ownWrites.hasWritten(sourceOf(newest.table()).table, SavedRows.stored(newest)));

@@ -65,8 +65,8 @@ final class Decimals {
       case NEGATIVE_INFINITY -> Numeric.NEGATIVE_INFINITY;
       case POSITIVE_INFINITY -> Numeric.POSITIVE_INFINITY;
       case NAN -> Numeric.NAN;
-      case ZERO -> Numeric.of(BigDecimal.valueOf(0, scale));
-      default -> Numeric.of(decodeDigits(bytes, offset, length - DIGITS - 1 - SCALE_BYTES, scale));
+      case ZERO -> Numeric.of(0, scale);
+      default -> decodeDigits(bytes, offset, length - DIGITS - 1 - SCALE_BYTES, scale);
     };
   }
 
@@ -91,16 +91,23 @@ final class Decimals {
     Words.SHORT.set(bytes, 1, (short) scale);
   }
 
-  private static BigDecimal decodeDigits(byte[] bytes, int offset, int pairs, int scale) {
+  private static Numeric decodeDigits(byte[] bytes, int offset, int pairs, int scale) {
     int flip = bytes[offset] == NEGATIVE ? -1 : 0;
     int exponent = (int) Words.read(bytes, offset + EXPONENT, Integer.BYTES) ^ flip;
     int first = offset + DIGITS;
-    BigDecimal magnitude = wholeNumber(bytes, first, pairs, flip);
     boolean padded = ((bytes[first + pairs - 1] ^ flip) - 1) % 10 == 0;
-    int neededScale = 2 * pairs - exponent - (padded ? 1 : 0);
-    BigDecimal value =
-        magnitude.scaleByPowerOfTen(exponent - 2 * pairs).setScale(Math.max(scale, neededScale));
-    return flip == 0 ? value : value.negate();
+    int places = Math.max(scale, 2 * pairs - exponent - (padded ? 1 : 0));
+    if (pairs <= PAIRS_IN_A_LONG && exponent + places <= 2 * PAIRS_IN_A_LONG) {
+      long digits = shortNumber(bytes, first, pairs, flip);
+      int zeros = exponent + places - 2 * pairs; // -1 drops the padding
+      digits = zeros < 0 ? digits / 10 : digits;
+      for (; zeros > 0; zeros--) {
+        digits *= 10;
+      }
+      return Numeric.of(flip == 0 ? digits : -digits, places);
+    }
+    BigDecimal value = wholeNumber(bytes, first, pairs, flip).scaleByPowerOfTen(exponent - 2 * pairs).setScale(places);
+    return Numeric.of(flip == 0 ? value : value.negate());
   }
 
   /** Joins halves, since adding digits one by one would take quadratic time. */
@@ -111,10 +118,14 @@ final class Decimals {
           .movePointRight(2 * low)
           .add(wholeNumber(bytes, first + pairs - low, low, flip));
     }
+    return BigDecimal.valueOf(shortNumber(bytes, first, pairs, flip));
+  }
+
+  private static long shortNumber(byte[] bytes, int first, int pairs, int flip) {
     long whole = 0;
     for (int pair = 0; pair < pairs; pair++) {
       whole = whole * 100 + (bytes[first + pair] ^ flip) - 1;
     }
-    return BigDecimal.valueOf(whole);
+    return whole;
   }
 }

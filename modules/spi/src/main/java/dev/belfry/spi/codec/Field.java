@@ -64,6 +64,24 @@ public final class Field {
     return read(entries, entry) ? entries.slice.decode(column) : null;
   }
 
+  /** The same, but a short text or numeric that {@code recent} has is not decoded again. */
+  public @Nullable Object get(Entries entries, int entry, RecentValues recent) {
+    return read(entries, entry) ? recent.decode(entries.slice, column) : null;
+  }
+
+  /** Whether {@link #readWords} reads it, and without a copy of each key. */
+  public boolean isPlainWord() {
+    return wordOffset >= 0;
+  }
+
+  /**
+   * The {@linkplain KeyPart#head head} of the ascending key form of a text or numeric in one entry;
+   * {@link KeyPart#NO_HEAD} for NULL, and wherever only writing that form would tell.
+   */
+  public long head(Entries entries, int entry) {
+    return read(entries, entry) ? KeyPart.head(type, entries.slice) : KeyPart.NO_HEAD;
+  }
+
   /** Whether the value in one entry is NULL. */
   public boolean isNull(Entries entries, int entry) {
     return nullable && !read(entries, entry);

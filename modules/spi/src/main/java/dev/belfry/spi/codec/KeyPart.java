@@ -2,6 +2,7 @@ package dev.belfry.spi.codec;
 
 import dev.belfry.api.SortKey;
 import dev.belfry.api.Type;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * and 1 as 1 1 and 1 2. The key of a custom value is written as such bytes.
  */
 public final class KeyPart {
+  /** No value has this {@linkplain #head head}. */
+  public static final long NO_HEAD = Long.MAX_VALUE;
+
+  private static final long EACH_BYTE = 0x0101010101010101L;
   private static final byte NULL_FIRST = 0;
   private static final byte VALUE = 1;
   private static final byte NULL_LAST = 2;
@@ -130,6 +135,31 @@ public final class KeyPart {
   /** The word in an ascending form, {@linkplain Words#sortable sortable} if it is a float8. */
   public long sortableWord(byte[] form) {
     return Words.read(form, nullable ? 1 : 0, width);
+  }
+
+  /**
+   * The <em>head</em> of a form, or of a cut between forms: the first bytes of its payload, as a
+   * number. Forms whose heads differ are in their order.
+   */
+  public long head(byte[] form) {
+    int start = nullable ? 1 : 0;
+    if (nullable && (form.length == 0 || form[0] != VALUE)) {
+      return form.length == 0 || form[0] == NULL_FIRST ? Long.MIN_VALUE : NO_HEAD;
+    }
+    return Words.read(Arrays.copyOfRange(form, start, start + Long.BYTES), 0, Long.BYTES);
+  }
+
+  /** The same of a text's or numeric's plain form, unless it has a byte that would be escaped. */
+  static long head(Type type, Slice plain) {
+    if (plain.offset + Long.BYTES > plain.bytes.length) {
+      return NO_HEAD;
+    }
+    int length = type == Type.NUMERIC ? plain.length - Decimals.SCALE_BYTES : plain.length;
+    long beyond = length >= Long.BYTES ? 0 : -1L >>> (Byte.SIZE * length);
+    long word = (long) Words.LONG.get(plain.bytes, plain.offset);
+    long filled = word | beyond;
+    boolean escapes = type == Type.TEXT && ((filled - 2 * EACH_BYTE) & ~filled & (EACH_BYTE << 7)) != 0;
+    return escapes ? NO_HEAD : (word & ~beyond) ^ Long.MIN_VALUE;
   }
 
   void writeNull(EntryBuffer out) {

@@ -194,14 +194,13 @@ final class ValueFormat {
     int at = offset
         + (hasHeader ? (short) Words.SHORT.get(value, offset + VARYING_START) : varyingStart);
     for (int ordinal = 0; ; ordinal++) {
-      int stored = 0;
-      int shift = 0;
-      byte b;
-      do {
-        b = value[at++];
-        stored |= (b & (VARINT_MORE - 1)) << shift;
-        shift += VARINT_BITS;
-      } while (b < 0);
+      int stored = value[at++];
+      if (stored < 0) {
+        stored &= VARINT_MORE - 1;
+        for (int shift = VARINT_BITS; value[at - 1] < 0; shift += VARINT_BITS) {
+          stored |= (value[at++] & (VARINT_MORE - 1)) << shift;
+        }
+      }
       int length = Math.max(0, stored - 1);
       if (ordinal == place) {
         out.wrap(value, at, length);

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The types whose values fit in a {@code long}, called a word: 0 or 1 for a bool, an integer
@@ -27,6 +28,9 @@ public final class Words {
 
   private static final long MICROS_PER_SECOND = 1_000_000;
   private static final int NANOS_PER_MICRO = 1000;
+
+  /** The dates from 1970 to 2059 that have been read. Threads that race store equal ones. */
+  private static final @Nullable LocalDate[] DATES = new LocalDate[1 << 15];
 
   private Words() {}
 
@@ -125,6 +129,10 @@ public final class Words {
   }
 
   private static LocalDate toDate(long word) {
+    if (word >= 0 && word < DATES.length) {
+      LocalDate known = DATES[(int) word];
+      return known != null ? known : (DATES[(int) word] = LocalDate.ofEpochDay(word));
+    }
     if (word == Integer.MIN_VALUE) {
       return LocalDate.MIN;
     }

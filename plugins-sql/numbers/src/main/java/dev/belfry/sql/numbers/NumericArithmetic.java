@@ -20,27 +20,20 @@ final class NumericArithmetic {
   @SqlOperator("+")
   static Numeric plus(Numeric left, Numeric right) {
     return left.isFinite() && right.isFinite()
-        ? Numeric.of(left.toBigDecimal().add(right.toBigDecimal()))
+        ? left.plus(right)
         : NumberCasts.toNumeric(roughly(left) + roughly(right));
   }
 
   @SqlOperator("-")
   static Numeric minus(Numeric left, Numeric right) {
     return left.isFinite() && right.isFinite()
-        ? Numeric.of(left.toBigDecimal().subtract(right.toBigDecimal()))
+        ? left.minus(right)
         : NumberCasts.toNumeric(roughly(left) - roughly(right));
   }
 
   @SqlOperator("*")
   static Numeric times(Numeric left, Numeric right) {
-    if (!left.isFinite() || !right.isFinite()) {
-      return NumberCasts.toNumeric(roughly(left) * roughly(right));
-    }
-    BigDecimal product = left.toBigDecimal().multiply(right.toBigDecimal());
-    return Numeric.of(
-        product.scale() <= Numeric.MAX_SCALE
-            ? product
-            : product.setScale(Numeric.MAX_SCALE, RoundingMode.HALF_UP));
+    return left.isFinite() && right.isFinite() ? left.times(right) : NumberCasts.toNumeric(roughly(left) * roughly(right));
   }
 
   @SqlOperator("/")

@@ -123,7 +123,8 @@ final class Like {
       boolean more = part < pattern.length();
       if (more && pattern.charAt(part) == '%') {
         afterLastRun = ++part;
-        runEnd = at;
+        runEnd = nextStart(text, at, pattern, part, anyCase);
+        at = runEnd;
       } else if (more && pattern.charAt(part) == '_') {
         part++;
         at = text.offsetByCodePoints(at, 1);
@@ -135,7 +136,7 @@ final class Like {
         return false;
       } else {
         part = afterLastRun;
-        runEnd = text.offsetByCodePoints(runEnd, 1);
+        runEnd = nextStart(text, runEnd + Character.charCount(text.codePointAt(runEnd)), pattern, part, anyCase);
         at = runEnd;
       }
       if (step % STEPS_PER_CHECK == 0) {
@@ -146,6 +147,16 @@ final class Like {
       part++;
     }
     return part == pattern.length();
+  }
+
+  /** The first place from {@code at} where what follows a {@code %} may begin; else the text's end. */
+  private static int nextStart(String text, int at, String pattern, int part, boolean anyCase) {
+    if (part == pattern.length()) {
+      return text.length();
+    }
+    char first = pattern.charAt(part);
+    int found = anyCase || first == '%' || first == '_' || first == ESCAPE ? at : text.indexOf(first, at);
+    return found < 0 ? text.length() : found;
   }
 
   /** Where the character is that this place of the pattern stands for. */

@@ -3,6 +3,7 @@ package dev.belfry.sql.executor;
 import dev.belfry.api.Index;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.group.AggregationOperator;
+import dev.belfry.sql.executor.group.OrderedAggregationOperator;
 import dev.belfry.sql.executor.group.ScanAggregationOperator;
 import dev.belfry.sql.executor.group.WindowOperator;
 import dev.belfry.sql.executor.join.HashJoinOperator;
@@ -151,7 +152,7 @@ final class Operators implements StepCompiler {
     } else if (step instanceof Sort sort) {
       return new SortOperator(sort, this);
     } else if (step instanceof Aggregation groups) {
-      return new AggregationOperator(groups, this);
+      return groups.comesInOrder() ? new OrderedAggregationOperator(groups, this) : new AggregationOperator(groups, this);
     } else if (step instanceof ScanAggregation groups) {
       groups.firstRows().forEach(this::note);
       note(groups.input());

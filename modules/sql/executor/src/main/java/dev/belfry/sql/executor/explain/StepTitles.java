@@ -60,7 +60,7 @@ record StepTitles(
     } else if (step instanceof Sort sort) {
       return plain("Sort").detail("Sort Key", printer.orderBy("", sort.keys()));
     } else if (step instanceof Aggregation groups) {
-      return groups(groups.keys(), "");
+      return groups(groups.keys(), groups.comesInOrder() ? " in order" : "");
     } else if (step instanceof ScanAggregation groups) {
       return groups(groups.keys(), " inside the scan")
           .detail(

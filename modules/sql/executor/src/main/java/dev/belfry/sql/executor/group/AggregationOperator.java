@@ -12,7 +12,6 @@ import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /** Groups rows and computes each group's aggregates, in a scan's workers where it can. */
@@ -23,26 +22,31 @@ public final class AggregationOperator implements Operator {
   private final List<Integer> emptySets;
   private final boolean suitsWorkers;
 
+  /** Whether workers take turns at one table, since their groups could not be merged. */
+  private final boolean sharesTable;
+
   public AggregationOperator(Aggregation step, StepCompiler compiler) {
     input = compiler.compile(step.input());
     grouping = new Grouping(step, compiler.expressions(step.input().outputs()));
     types = Expressions.typesOf(step.outputs());
     emptySets = step.emptySets();
-    suitsWorkers = grouping.merges() && Plans.suitWorkers(step.expressions());
+    suitsWorkers = grouping.ignoresOrder() && Plans.suitWorkers(step.expressions());
+    sharesTable = !grouping.merges();
   }
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
-    List<GroupTable> tables = Collections.synchronizedList(new ArrayList<>(2));
+    List<GroupTable> tables = new ArrayList<>(2);
     input.read(frame, suitsWorkers, (rows, part) -> {
-      GroupTable table = newTable(frame, part);
-      tables.add(table);
-      for (Batch batch = rows.next(Batch.MAX_ROWS);
-          batch != null;
-          batch = rows.next(Batch.MAX_ROWS)) {
-        for (int row = 0; row < batch.size(); row++) {
-          table.add(batch.focus(row, part));
+      GroupTable table;
+      synchronized (tables) {
+        if (tables.isEmpty() || !sharesTable) {
+          tables.add(newTable(frame, part));
         }
+        table = Expressions.last(tables);
+      }
+      for (Batch batch = rows.next(Batch.MAX_ROWS); batch != null; batch = rows.next(Batch.MAX_ROWS)) {
+        table.addAll(batch, part);
       }
     });
     GroupTable all = tables.get(0);

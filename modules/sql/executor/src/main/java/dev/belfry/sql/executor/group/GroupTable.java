@@ -3,6 +3,7 @@ package dev.belfry.sql.executor.group;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.spill.HashedRow;
 import dev.belfry.sql.executor.spill.RowFile;
 import dev.belfry.sql.executor.spill.RowKeys;
@@ -37,6 +38,9 @@ final class GroupTable {
   private final @Nullable RowFile[] partitions = new RowFile[PARTITIONS];
   private boolean isFull;
 
+  /** That of the last row, which is often the next one's too. */
+  private @Nullable Object @Nullable [] lastGroup;
+
   /** That of the tables which it has taken over. */
   private final List<WorkMemory> merged = new ArrayList<>(0);
 
@@ -62,14 +66,29 @@ final class GroupTable {
     }
   }
 
-  /** Adds the row at hand. */
-  void add(Frame frame) {
-    @Nullable Object[] keys = sought.values();
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] = grouping.keys[i].evaluate(frame);
+  /** Several workers may call this one. */
+  synchronized void addAll(Batch batch, Frame frame) {
+    for (int row = 0; row < batch.size(); row++) {
+      add(batch.focus(row, frame));
     }
-    sought.rehash();
-    @Nullable Object[] group = groups.get(sought);
+  }
+
+  /** Adds the row at hand. */
+  private void add(Frame frame) {
+    @Nullable Object[] keys = sought.values();
+    @Nullable Object[] group = lastGroup;
+    for (int i = 0; i < keys.length; i++) {
+      Object key = grouping.keys[i].evaluate(frame);
+      if (key != keys[i]) {
+        keys[i] = key;
+        group = null;
+      }
+    }
+    if (group == null) {
+      sought.rehash();
+      group = groups.get(sought);
+      lastGroup = group;
+    }
     if (group == null) {
       isFull = isFull || !memory.tryTake(bytesOf(keys));
       if (isFull) {
@@ -77,6 +96,7 @@ final class GroupTable {
         return;
       }
       group = start(keys, frame);
+      lastGroup = group;
     }
     long bytes = 0;
     for (int i = 0; i < sorted.length; i++) {
@@ -171,6 +191,7 @@ final class GroupTable {
 
   private void free() {
     groups = Map.of();
+    lastGroup = null;
     memory.resize(0);
     merged.forEach(other -> other.resize(0));
   }

@@ -11,6 +11,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What an aggregation computes, compiled. */
@@ -38,6 +39,12 @@ final class Grouping {
         sorted[i] = new SortedAggregate(call, accumulators[i], expressions);
       }
     }
+  }
+
+  /** Whether no result tells in which order the rows have come. */
+  boolean ignoresOrder() {
+    return IntStream.range(0, sorted.length)
+        .allMatch(i -> sorted[i] == null ? accumulators[i].body.merge() != null : sorted[i].isOfDistinctValues());
   }
 
   /** Whether the groups of several workers can be made one. */

@@ -68,6 +68,10 @@ final class SortedAggregate {
     return call.distinct() || !call.order().isEmpty() || (hasKeys && call.body().merge() == null);
   }
 
+  boolean isOfDistinctValues() {
+    return distinct;
+  }
+
   /** The rows of the groups of one table. */
   final class Rows {
     /** Spares the sort most repeats, where there are few values. */

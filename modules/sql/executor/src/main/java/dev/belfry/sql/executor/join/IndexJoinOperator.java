@@ -8,6 +8,7 @@ import dev.belfry.sql.executor.operator.Demand;
 import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.Rounds;
 import dev.belfry.sql.executor.operator.RowStream;
+import dev.belfry.sql.executor.operator.SharedRows;
 import dev.belfry.sql.executor.operator.StepCompiler;
 import dev.belfry.sql.executor.spill.HashTable;
 import dev.belfry.sql.executor.spill.RowSource;
@@ -67,7 +68,17 @@ public final class IndexJoinOperator implements Operator {
     left.read(
         frame,
         suitsWorkers,
-        (rows, part) -> reader.accept(new Batches(rows, part, MAX_KEYS).joined(), part));
+        (rows, part) -> {
+          if (suitsWorkers && readsAhead && !part.isInWorker()) {
+            new SharedRows(rows, leftTypes, part).read((share, worker) -> join(share, worker, reader));
+          } else {
+            join(rows, part, reader);
+          }
+        });
+  }
+
+  private void join(RowStream rows, Frame frame, BiConsumer<RowStream, Frame> reader) {
+    reader.accept(new Batches(rows, frame, MAX_KEYS).joined(), frame);
   }
 
   /** One pass over the left rows. */

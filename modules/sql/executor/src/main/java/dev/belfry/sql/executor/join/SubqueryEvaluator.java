@@ -23,6 +23,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +45,30 @@ public final class SubqueryEvaluator implements Evaluator {
   private final @Nullable Evaluator test;
   private final boolean runsOnce;
 
-  /** The slots of all that an EXISTS depends on, so that it can keep its last answer; else null. */
+  /** The slots of all that its one value depends on, so that it can keep its last answer; else null. */
   private final int @Nullable [] deciding;
 
   /** Null unless it is ANY or ALL. */
   private final @Nullable QuantifiedRows quantified;
+
+  private static final class Answer {
+    private final @Nullable Object[] passed;
+    private final @Nullable Object value;
+
+    Answer(@Nullable Object[] passed, @Nullable Object value) {
+      this.passed = passed;
+      this.value = value;
+    }
+
+    boolean isFor(int[] slots, Frame inner) {
+      for (int i = 0; i < slots.length; i++) {
+        if (passed[i] != inner.outerValue(slots[i])) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
 
   public SubqueryEvaluator(Subquery subquery, ExpressionCompiler outer, StepCompiler compiler) {
     SubPlan body = (SubPlan) subquery.body();
@@ -65,7 +85,7 @@ public final class SubqueryEvaluator implements Evaluator {
         : null;
     key = body;
     List<OuterValue> passed = Expressions.map(subquery.correlations(), Correlation::value);
-    boolean repeats = kind == Subquery.Kind.EXISTS
+    boolean repeats = (kind == Subquery.Kind.EXISTS || (kind == Subquery.Kind.SINGLE && test == null))
         && !body.isVarying()
         && !Plans.isVolatile(plan)
         && passed.containsAll(Plans.outerValuesOf(plan));
@@ -80,7 +100,7 @@ public final class SubqueryEvaluator implements Evaluator {
     try (Frame inner = frame.inner()) {
       outerValues.pass(frame, inner);
       if (deciding != null) {
-        return existsAgain(deciding, frame, inner);
+        return runAgain(deciding, frame, inner);
       } else if (quantified != null) {
         return runsOnce
             ? frame.once(key, owner -> quantified.hold(query, owner)).test(inner)
@@ -97,20 +117,18 @@ public final class SubqueryEvaluator implements Evaluator {
   }
 
   /** Neighbouring rows often pass the very same values, as those of a join do. */
-  private @Nullable Object existsAgain(int[] slots, Frame frame, Frame inner) {
-    @Nullable
-    Object[] last =
-        frame.remembered(this) instanceof Object[] known ? known : new Object[slots.length + 1];
-    boolean isSame = last[slots.length] != null;
-    for (int i = 0; i < slots.length; i++) {
-      isSame &= last[i] == inner.outerValue(slots[i]);
-      last[i] = inner.outerValue(slots[i]);
+  private @Nullable Object runAgain(int[] slots, Frame frame, Frame inner) {
+    if (frame.remembered(this) instanceof Answer last && last.isFor(slots, inner)) {
+      return last.value;
     }
-    if (!isSame) {
-      last[slots.length] = run(inner);
-      frame.remember(this, last);
+    @Nullable Object[] passed = new Object[slots.length];
+    Arrays.setAll(passed, i -> inner.outerValue(slots[i]));
+    Object value = run(inner);
+    frame.reserve(inner.computedBytes());
+    if (inner.computedBytes() <= Frame.UNRESERVED_BYTES) {
+      frame.remember(this, new Answer(passed, value));
     }
-    return last[slots.length];
+    return value;
   }
 
   private @Nullable Object keep(Frame owner) {

@@ -10,6 +10,7 @@ import dev.belfry.sql.planner.plan.Aggregation;
 import dev.belfry.sql.planner.plan.Branch;
 import dev.belfry.sql.planner.plan.Distinct;
 import dev.belfry.sql.planner.plan.Filter;
+import dev.belfry.sql.planner.plan.IndexScan;
 import dev.belfry.sql.planner.plan.Join;
 import dev.belfry.sql.planner.plan.Limit;
 import dev.belfry.sql.planner.plan.Plan;
@@ -19,6 +20,7 @@ import dev.belfry.sql.planner.plan.Sort;
 import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.planner.plan.With;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Replaces each table scan and join by a way to do it, which may also do the work of a step above.
@@ -117,12 +119,24 @@ public final class Chooser {
 
   private Plan aggregation(Aggregation logical) {
     Aggregation groups = (Aggregation) logical.mapInputs(this::chooseAll);
-    return AggregationInScan.of(groups)
+    Optional<Aggregation> inTurn = inKeyOrder(logical).filter(any -> estimator.rows(groups) > MAX_GROUPS_IN_SCAN);
+    return inTurn.isPresent() ? inTurn.get() : AggregationInScan.of(groups)
         .filter(inScan -> groups.keys().isEmpty()
             || estimator.rows(inScan.input().scan().table()) <= MAX_GROUPS_IN_SCAN
             || estimator.rows(groups) <= MAX_GROUPS_IN_SCAN)
         .<Plan>map(inScan -> inScan)
         .orElse(groups);
+  }
+
+  /** The same groups from a scan that gives them one by one, if the table is stored in their order. */
+  private static Optional<Aggregation> inKeyOrder(Aggregation groups) {
+    if (!(groups.input() instanceof TableScan scan) || groups.keys().isEmpty() || !groups.emptySets().isEmpty()) {
+      return Optional.empty();
+    }
+    IndexScan sorted = IndexCandidates.scanOf(scan, Expressions.map(groups.keys(), key -> OrderKey.ascending(key.expression())));
+    return Optional.of((Aggregation) groups.mapInputs(any -> sorted))
+        .filter(Aggregation::comesInOrder)
+        .filter(any -> sorted.candidates().size() == 1 && sorted.candidates().get(0).isOrdered());
   }
 
   /** Unlike DISTINCT itself, a grouping runs in workers. */

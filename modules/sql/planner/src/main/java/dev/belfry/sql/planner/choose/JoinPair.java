@@ -115,7 +115,14 @@ final class JoinPair {
         rest.removeIf(one -> !Collections.disjoint(columnsOf(List.of(one)), referred.columns()));
       }
     }
-    return values;
+    // Keys that go together have no more combinations than their largest table has rows.
+    double largest = equalities.stream()
+        .flatMap(one -> Stream.of(one.left(), one.right()))
+        .flatMap(one -> estimator.tableOf(one).stream())
+        .mapToDouble(estimator::rows)
+        .max()
+        .orElse(values);
+    return equalities.size() > 1 ? Math.min(values, largest) : values;
   }
 
   private double valuesOf(BoundExpression key, Candidate side) {

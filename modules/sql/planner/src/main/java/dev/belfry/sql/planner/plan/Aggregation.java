@@ -1,8 +1,10 @@
 package dev.belfry.sql.planner.plan;
 
+import dev.belfry.sql.planner.bound.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.bound.Output;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -16,6 +18,17 @@ import java.util.function.UnaryOperator;
 public record Aggregation(
     Plan input, List<Output> keys, List<Output> aggregates, List<Integer> emptySets)
     implements Plan.Unary {
+  /** Whether each group's rows come together, and no aggregate needs a sort of its own. */
+  public boolean comesInOrder() {
+    return !keys.isEmpty()
+        && emptySets.isEmpty()
+        && input instanceof IndexScan scan
+        && OrderKey.expressionsOf(scan.order()).equals(Output.expressionsOf(keys))
+        && aggregates.stream()
+            .map(one -> (AggregateCall) one.expression())
+            .noneMatch(call -> call.distinct() || !call.order().isEmpty());
+  }
+
   @Override
   public List<Variable> outputs() {
     return Expressions.concat(Output.variablesOf(keys), Output.variablesOf(aggregates));

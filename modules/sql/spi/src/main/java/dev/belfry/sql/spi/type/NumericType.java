@@ -94,8 +94,7 @@ final class NumericType extends StoredType {
 
   @Override
   public long heapBytes(Object value) {
-    Numeric number = (Numeric) value;
-    return 2L * OBJECT_BYTES + (number.isFinite() ? number.toBigDecimal().precision() / 2 : 0);
+    return ((Numeric) value).heapBytes();
   }
 
   @Override
