@@ -12,13 +12,13 @@ import java.util.List;
 import dev.belfry.sql.api.LiveQuery;
 import dev.belfry.api.Notification;
 import java.nio.file.Path;
-import dev.belfry.sql.session.Query;
 import java.util.concurrent.Semaphore;
 import java.util.SplittableRandom;
-import dev.belfry.sql.session.SqlSession;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.belfry.pgwire.Gateway;
 import dev.belfry.sql.api.Sql;
+import dev.belfry.sql.session.Query;
+import dev.belfry.sql.session.SqlSession;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -37,7 +37,7 @@ public final class LiveBenchmark {
   private static final int SESSIONS = 100;
   private static final int SMALL_TABLE_ROWS = 100_000;
   private static final int LARGE_TABLE_ROWS = 1_000_000;
-  private static final int WARM_UP_ROUNDS = 3;
+  private static final int WARM_UP_ROUNDS = 2;
   private static final int ROUNDS = 7;
   private static final Duration ROUND = Duration.ofMillis(700);
   private static final int CHANGES = 3000;
@@ -65,20 +65,18 @@ public final class LiveBenchmark {
   /** Every commit changes the result of one subscription, whose receiver reads that. */
   private static void measureCommits(Path directory) {
     try (Belfry belfry = Belfry.open(directory);
-        SqlSession writer = SqlSession.open(belfry, "belfry")) {
-      fill(writer, SMALL_TABLE_ROWS);
-      Query update = prepare(writer, UPDATE);
+        Writer writer = new Writer(belfry, SMALL_TABLE_ROWS)) {
       for (String flush : List.of("on", "off")) {
-        writer.query("SET synchronous_commit = " + flush);
+        writer.sql.query("SET synchronous_commit = " + flush);
         double[] alone = new double[ROUNDS];
         double[] watched = new double[ROUNDS];
         double[] shares = new double[ROUNDS];
         for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
           int slot = Math.max(0, round);
-          alone[slot] = commitsPerSecond(writer, update);
+          alone[slot] = commitsPerSecond(writer);
           try (Receivers receivers = new Receivers(belfry)) {
-            watched[slot] = commitsPerSecond(writer, update);
-            receivers.awaitTotal((Long) writer.query("SELECT sum(cents) FROM orders").get(0).get(0));
+            watched[slot] = commitsPerSecond(writer);
+            receivers.awaitTotal((Long) writer.sql.query("SELECT sum(cents) FROM orders").get(0).get(0));
           }
           shares[slot] = watched[slot] / alone[slot];
         }
@@ -89,13 +87,11 @@ public final class LiveBenchmark {
     }
   }
 
-  private static double commitsPerSecond(SqlSession writer, Query update) {
-    SplittableRandom random = new SplittableRandom(1);
+  private static double commitsPerSecond(Writer writer) {
     long start = System.nanoTime();
     long commits = 0;
     for (; System.nanoTime() - start < ROUND.toNanos(); commits++) {
-      writer.execute(update, 1 + random.nextInt(SMALL_TABLE_ROWS)).close();
-      writer.sync().join();
+      writer.changeOneRow();
     }
     return commits * 1e9 / (System.nanoTime() - start);
   }
@@ -103,14 +99,14 @@ public final class LiveBenchmark {
   /** Sessions that listen to each customer's orders, and add up the cents that they hear of. */
   private static final class Receivers implements AutoCloseable {
 
-    private final List<SqlSession> sessions = new ArrayList<>();
+    private final List<Sql> sessions = new ArrayList<>();
     private final ExecutorService thread = Executors.newSingleThreadExecutor();
     private final AtomicLong total = new AtomicLong();
     private final Semaphore syncs = new Semaphore(0);
 
     Receivers(Belfry belfry) {
       for (int first = 0; first < CUSTOMERS; first += CUSTOMERS / SESSIONS) {
-        SqlSession session = SqlSession.open(belfry, "belfry");
+        Sql session = Sql.open(belfry, "belfry");
         sessions.add(session);
         var unused = session.session().listener().subscribe(thread, this::hear);
         for (int customer = first; customer < first + CUSTOMERS / SESSIONS; customer++) {
@@ -130,7 +126,7 @@ public final class LiveBenchmark {
 
     @Override
     public void close() {
-      sessions.forEach(SqlSession::close);
+      sessions.forEach(Sql::close);
       thread.shutdown();
     }
 
@@ -145,26 +141,55 @@ public final class LiveBenchmark {
     }
   }
 
+  /** Commits through prepared statements, so that little but the commit is timed. */
+  private static final class Writer implements AutoCloseable {
+
+    final SqlSession sql;
+
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final int orders;
+    private final Query begin;
+    private final Query update;
+    private final Query commit;
+
+    Writer(Belfry belfry, int orders) {
+      this.sql = SqlSession.open(belfry, "belfry");
+      this.orders = orders;
+      fill(sql, orders);
+      this.begin = prepare("BEGIN");
+      this.update = prepare(UPDATE);
+      this.commit = prepare("COMMIT");
+    }
+
+    void changeOneRow() {
+      sql.execute(begin).close();
+      sql.execute(update, 1 + random.nextInt(orders)).close();
+      sql.execute(commit).close();
+    }
+
+    @Override
+    public void close() {
+      sql.close();
+    }
+
+    private Query prepare(String statement) {
+      return sql.prepare(sql.parse(statement).get(0), List.of());
+    }
+  }
+
   private static void measureLatency(Path directory) throws Exception {
     try (Belfry belfry = Belfry.open(directory);
-        SqlSession writer = SqlSession.open(belfry, "belfry");
+        Writer writer = new Writer(belfry, LARGE_TABLE_ROWS);
         Sql reader = Sql.open(belfry, "belfry");
         Gateway gateway = Gateway.start(belfry, "belfry")) {
-      fill(writer, LARGE_TABLE_ROWS);
       double again = medianMillis(ROUNDS, () -> reader.query(GROUPED_JOIN));
       System.out.printf("Belfry, running the grouped join again: %.1f ms%n", again);
-      Query update = prepare(writer, UPDATE);
-      SplittableRandom random = new SplittableRandom(1);
-      Runnable change = () -> {
-        writer.execute(update, 1 + random.nextInt(LARGE_TABLE_ROWS)).close();
-        writer.sync().join();
-      };
       long start = System.nanoTime();
       try (LiveQuery live = reader.subscribe(GROUPED_JOIN)) {
         live.poll(PATIENCE).orElseThrow();
         System.out.printf("Belfry, the first rows: %.0f ms%n", (System.nanoTime() - start) / 1e6);
         reportArrival("in Java", writer, again, () -> {
-          change.run();
+          writer.changeOneRow();
           return live.poll(PATIENCE).orElseThrow();
         });
       }
@@ -173,17 +198,17 @@ public final class LiveBenchmark {
         listen.execute("LISTEN totals FOR " + GROUPED_JOIN);
         awaitSync(client);
         reportArrival("at pgjdbc", writer, again, () -> {
-          change.run();
+          writer.changeOneRow();
           return awaitSync(client);
         });
       }
     }
   }
 
-  private static void reportArrival(String where, SqlSession writer, double again, Callable<?> change)
+  private static void reportArrival(String where, Writer writer, double again, Callable<?> change)
       throws Exception {
     for (String flush : List.of("on", "off")) {
-      writer.query("SET synchronous_commit = " + flush);
+      writer.sql.query("SET synchronous_commit = " + flush);
       double millis = medianMillis(CHANGES, change);
       System.out.printf(
           "Belfry, synchronous_commit %-3s: from an UPDATE's start to its sync %s %.3f ms (%,.0f times sooner)%n",
@@ -207,10 +232,6 @@ public final class LiveBenchmark {
         INSERT INTO customers SELECT i, 'r' || i %% 20 FROM generate_series(0, %1$d - 1) i;
         INSERT INTO orders SELECT i, i %% %1$d, i %% 9973 FROM generate_series(1, %2$d) i;
         CREATE INDEX ON orders (customer)""".formatted(CUSTOMERS, orders), result -> {});
-  }
-
-  private static Query prepare(SqlSession sql, String statement) {
-    return sql.prepare(sql.parse(statement).get(0), List.of());
   }
 
   private static double medianMillis(int times, Callable<?> work) throws Exception {

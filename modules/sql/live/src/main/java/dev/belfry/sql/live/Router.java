@@ -29,10 +29,12 @@ final class Router {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(200);
 
   /**
-   * While commits come faster than it goes round, it lets this much time pass between rounds. They
-   * then need not wake it, and each round serves many.
+   * While commits come faster than it goes round, it lets this much time pass for each commit of the
+   * last round, up to a limit. They then need not wake it, and each round serves many.
    */
-  private static final long GATHER_NANOS = MILLISECONDS.toNanos(1);
+  private static final long GATHER_NANOS_PER_COMMIT = 250_000;
+
+  private static final long MAX_GATHER_NANOS = MILLISECONDS.toNanos(4);
 
   /** A round that has routed more has the rest of its subscriptions reload. */
   private static final int ROUNDS_PER_BUDGET = 16;
@@ -107,11 +109,11 @@ final class Router {
         if (stopped) {
           return;
         }
-        boolean isBusy = tryRound() > 1;
+        int commits = tryRound();
         boolean tasksWait = workers.relieve();
-        if (isBusy) {
+        if (commits > 1) {
           awake.set(true);
-          LockSupport.parkNanos(GATHER_NANOS);
+          LockSupport.parkNanos(Math.min(MAX_GATHER_NANOS, commits * GATHER_NANOS_PER_COMMIT));
         } else if (!awake.get()) {
           LockSupport.parkNanos(tasksWait ? Workers.STALL_NANOS : TICK_NANOS);
         }

@@ -1,5 +1,7 @@
 package dev.belfry.sql.live;
 
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -22,8 +24,8 @@ final class WatchIndex {
   private static final class Watchers {
     final Multiset<Subscription> all = HashMultiset.create();
 
-    /** For each set of columns that some watch has, by the values that they must have. */
-    final Map<List<Integer>, SetMultimap<List<Object>, Subscription>> byColumns = new HashMap<>();
+    /** For each set of columns that some watch has, by the key that they must have. */
+    final Map<List<Integer>, Map<Object, Set<Subscription>>> byColumns = new HashMap<>();
   }
 
   private final ChangeTracker tracker;
@@ -43,8 +45,8 @@ final class WatchIndex {
       watchers.all.add(subscription);
       watchers
           .byColumns
-          .computeIfAbsent(watch.positions(), positions -> HashMultimap.create(1, 1))
-          .put(watch.values(), subscription);
+          .computeIfAbsent(watch.positions(), positions -> new HashMap<>())
+.merge(watch.key(), Set.of(subscription), (others, one) -> with(others, subscription));
     }
   }
 
@@ -52,9 +54,9 @@ final class WatchIndex {
     for (Watch watch : watches) {
       Watchers watchers = requireNonNull(tables.get(watch.tableOid()));
       watchers.all.remove(subscription);
-      watchers.byColumns.computeIfPresent(watch.positions(), (positions, byValues) -> {
-        byValues.remove(watch.values(), subscription);
-        return byValues.isEmpty() ? null : byValues;
+      watchers.byColumns.computeIfPresent(watch.positions(), (positions, byKey) -> {
+        byKey.computeIfPresent(watch.key(), (key, all) -> without(all, subscription));
+        return byKey.isEmpty() ? null : byKey;
       });
       if (watchers.all.isEmpty()) {
         tables.remove(watch.tableOid());
@@ -70,11 +72,26 @@ final class WatchIndex {
 
   /** One with several watches that match is passed on for each. */
   void forEachConcerned(long tableOid, Row row, Consumer<Subscription> action) {
-    requireNonNull(tables.get(tableOid)).byColumns.forEach((positions, byValues) -> {
-      List<Object> values = Watch.valuesOf(row, positions);
-      if (values != null && byValues.containsKey(values)) {
-        byValues.get(values).forEach(action);
+    requireNonNull(tables.get(tableOid)).byColumns.forEach((positions, byKey) -> {
+      Object key = Watch.keyOf(row, positions);
+ if (key != null) {
+ byKey.getOrDefault(key, Set.of()).forEach(action);
       }
     });
+  }
+
+  /** Most keys have one subscription, whose immutable set is one object where a hash set is four. */
+  private static Set<Subscription> with(Set<Subscription> others, Subscription added) {
+    Set<Subscription> all = others.size() == 1 ? new HashSet<>(others) : others;
+    all.add(added);
+    return all;
+  }
+
+  private static @Nullable Set<Subscription> without(Set<Subscription> all, Subscription removed) {
+    if (all.size() == 1) {
+      return null;
+    }
+    all.remove(removed);
+    return all;
   }
 }

@@ -148,16 +148,8 @@ final class LiveChannels implements NotificationSource {
   }
 
   private static String errorOf(BelfryException failure) {
-    StringBuilder json = new StringBuilder(
-        "{\"op\": \"error\", \"code\": \"" + failure.code() + "\", \"message\": \"");
-    for (char c : String.valueOf(failure.getMessage()).toCharArray()) {
-      if (c < ' ') {
-        json.append("\\u%04x".formatted((int) c));
-      } else {
-        json.append(c == '"' || c == '\\' ? "\\" : "").append(c);
-      }
-    }
-    return json.append("\"}").toString();
+    return "{\"op\": \"error\", \"code\": \"%s\", \"message\": %s}"
+        .formatted(failure.code(), JsonRow.quoted(String.valueOf(failure.getMessage())));
   }
 
   /** A difference on its way out. What was lost goes first, for receivers that keep rows by key. */

@@ -60,7 +60,9 @@ final class LiveHost implements LiveSession {
 
   @Override
   public void begin(DatabaseSnapshot snapshot) {
-    if (context == null) {
+    SessionContext earlier = context;
+    if (earlier == null || earlier.session().isClosed()) { // as by an operator
+      context = null;
       open();
     }
     context().block.beginAt(snapshot);

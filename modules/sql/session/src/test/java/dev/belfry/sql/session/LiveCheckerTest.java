@@ -120,6 +120,9 @@ class LiveCheckerTest {
       SqlTestBase.run(sql, RandomLiveQueries.SCHEMA + "CREATE TABLE ticks (tick int)");
       for (int round = 0; round * QUERIES_PER_ROUND < QUERIES; round++) {
         checkRound(new Random(SEED * 1_000_003 + round), sql, threads);
+        if (round % 25 == 24) {
+          System.out.printf("%d queries so far%n", (round + 1) * QUERIES_PER_ROUND);
+        }
       }
     } finally {
       threads.shutdownNow();

@@ -1,5 +1,6 @@
 package dev.belfry.sql.session;
 
+import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -63,6 +64,30 @@ class LiveQueryTest extends SqlTestBase {
     assertThat(hear(sql))
         .containsExactly(
             delete("{\"s\": \"a\", \"id\": 1}"), insert("{\"s\": \"x\\\"y\", \"id\": 1}"), SYNC);
+  }
+
+  @Test
+  void rowIsWhatToJsonbGives() {
+    String query = """
+        SELECT 1 AS twice, 2.50 AS twice, 1e300::float8 AS "é", 'NaN'::numeric AS b, true AS aa,
+          E'a\\n\\001"' AS "q""\t", '{"z": 1,"a": [2]}'::json AS j, ARRAY[[1], [NULL::int]] AS list, t AS whole,
+          ROW(1, 'x') AS r, '1 day'::interval AS i, '\\\\x01'::bytea AS bytes, NULL AS nothing,
+          'x'::char(3) AS c, '2020-01-02 03:04'::timestamptz AS at, 'unknown' AS u
+        FROM t WHERE id = 1""";
+    String expected = run("SELECT to_jsonb(q) FROM (" + query + ") q").get(0);
+    run("LISTEN q FOR " + query);
+    assertThat(hear(sql)).containsExactly(insert(expected), SYNC);
+  }
+
+  @Test
+  void watchesValuesOfAnyType() {
+    write("CREATE TYPE mood AS ENUM ('sad', 'glad'); CREATE TABLE m (e mood, c char(3), d date, u uuid, v varchar(4))");
+    sql.query(
+        "LISTEN q FOR SELECT v FROM m WHERE e = $1 AND c = $2 AND d = ANY ($3) AND u = $4 AND v = $5",
+        "glad", "x ", "{2020-01-01,2020-01-02}", new UUID(0, 1), "v");
+    assertThat(hear(sql)).containsExactly(SYNC);
+    writer.query("INSERT INTO m VALUES ('glad', 'x', '2020-01-02', $1, 'v')", new UUID(0, 1));
+    assertThat(hear(sql)).containsExactly(insert("{\"v\": \"v\"}"), SYNC);
   }
 
   @Test

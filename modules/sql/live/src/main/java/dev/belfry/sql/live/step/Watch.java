@@ -1,36 +1,47 @@
 package dev.belfry.sql.live.step;
 
+import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.api.Row;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a table that may concern a subscription: those with these values in these columns.
+ * The rows of a table that may concern a subscription: those with this key in these columns.
  *
  * @param positions none for all rows
  */
-public record Watch(long tableOid, List<Integer> positions, List<Object> values) {
+public record Watch(long tableOid, List<Integer> positions, Object key) {
 
   public static Watch ofAll(long tableOid) {
-    return new Watch(tableOid, List.of(), List.of());
+    return of(tableOid, List.of(), List.of());
   }
 
-  /** A row's values in some columns, as a watch has them. Null if one is NULL, or is not there. */
-  public static @Nullable List<Object> valuesOf(Row row, List<Integer> positions) {
-    List<Object> values = new ArrayList<>(positions.size());
-    for (int position : positions) {
-      Object value = position < row.table().allColumns().size() ? row.get(position) : null;
-      if (value == null) {
-        return null;
-      }
-      values.add(canonical(value));
+  static Watch of(long tableOid, List<Integer> positions, List<Object> stored) {
+    return new Watch(
+        tableOid,
+        List.copyOf(positions),
+        stored.size() == 1
+            ? canonical(stored.get(0))
+            : stored.stream().map(Watch::canonical).toList());
+  }
+
+  /** A row's key in some columns. Null if one is NULL, or is not there. */
+  public static @Nullable Object keyOf(Row row, List<Integer> positions) {
+    if (positions.size() == 1) {
+      return valueOf(row, positions.get(0));
     }
-    return values;
+    List<@Nullable Object> values = Expressions.map(positions, position -> valueOf(row, position));
+    return values.contains(null) ? null : values;
+  }
+
+  private static @Nullable Object valueOf(Row row, int position) {
+    Object stored = position < row.table().allColumns().size() ? row.get(position) : null;
+    return stored == null ? null : canonical(stored);
   }
 
   /** SQL compares integers of any width. */
-  static Object canonical(Object stored) {
+  private static Object canonical(Object stored) {
     return stored instanceof Integer || stored instanceof Short
         ? (Object) ((Number) stored).longValue()
         : stored;

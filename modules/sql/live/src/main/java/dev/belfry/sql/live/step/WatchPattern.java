@@ -50,7 +50,7 @@ record WatchPattern(long tableOid, List<Equality> equalities) {
       Stream<?> all =
           given == null ? Stream.empty() : isList ? ((List<?>) given).stream() : Stream.of(given);
       return all.filter(Objects::nonNull)
-          .map(value -> Watch.canonical(requireNonNull(type.toEngine(value, column))))
+          .map(value -> requireNonNull(type.toEngine(value, column)))
           .toList();
     }
   }
@@ -88,7 +88,7 @@ record WatchPattern(long tableOid, List<Equality> equalities) {
     }
     Lists.cartesianProduct(choices)
         .forEach(values ->
-            watches.add(new Watch(tableOid, List.copyOf(positions), List.copyOf(values))));
+            watches.add(Watch.of(tableOid, positions, values)));
   }
 
   /** The names of its columns, for EXPLAIN. */
