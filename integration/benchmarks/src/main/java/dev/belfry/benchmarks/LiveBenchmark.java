@@ -1,28 +1,28 @@
 package dev.belfry.benchmarks;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.belfry.api.Belfry;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.List;
-import dev.belfry.sql.api.LiveQuery;
-import dev.belfry.api.Notification;
-import java.nio.file.Path;
-import java.util.concurrent.Semaphore;
-import java.util.SplittableRandom;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.belfry.api.Belfry;
+import dev.belfry.api.Notification;
 import dev.belfry.pgwire.Gateway;
+import dev.belfry.sql.api.LiveQuery;
 import dev.belfry.sql.api.Sql;
 import dev.belfry.sql.session.Query;
 import dev.belfry.sql.session.SqlSession;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
@@ -76,7 +76,8 @@ public final class LiveBenchmark {
           alone[slot] = commitsPerSecond(writer);
           try (Receivers receivers = new Receivers(belfry)) {
             watched[slot] = commitsPerSecond(writer);
-            receivers.awaitTotal((Long) writer.sql.query("SELECT sum(cents) FROM orders").get(0).get(0));
+            receivers.awaitTotal(
+                (Long) writer.sql.query("SELECT sum(cents) FROM orders").get(0).get(0));
           }
           shares[slot] = watched[slot] / alone[slot];
         }
@@ -110,7 +111,9 @@ public final class LiveBenchmark {
         sessions.add(session);
         var unused = session.session().listener().subscribe(thread, this::hear);
         for (int customer = first; customer < first + CUSTOMERS / SESSIONS; customer++) {
-          session.query("LISTEN c" + customer + " FOR SELECT id, cents FROM orders WHERE customer = $1", customer);
+          session.query(
+              "LISTEN c" + customer + " FOR SELECT id, cents FROM orders WHERE customer = $1",
+              customer);
         }
       }
       syncs.acquireUninterruptibly(CUSTOMERS);
@@ -133,7 +136,8 @@ public final class LiveBenchmark {
     private void hear(Notification notification) {
       String payload = notification.payload();
       if (payload.endsWith("}}")) {
-        long cents = Long.parseLong(payload, payload.lastIndexOf(' ') + 1, payload.length() - 2, 10);
+        long cents =
+            Long.parseLong(payload, payload.lastIndexOf(' ') + 1, payload.length() - 2, 10);
         total.addAndGet(payload.startsWith("{\"op\": \"insert") ? cents : -cents);
       } else {
         syncs.release();

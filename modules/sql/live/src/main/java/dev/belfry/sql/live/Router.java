@@ -29,8 +29,8 @@ final class Router {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(200);
 
   /**
-   * While commits come faster than it goes round, it lets this much time pass for each commit of the
-   * last round, up to a limit. They then need not wake it, and each round serves many.
+   * While commits come faster than it goes round, it lets this much time pass for each commit of
+   * the last round, up to a limit. They then need not wake it, and each round serves many.
    */
   private static final long GATHER_NANOS_PER_COMMIT = 250_000;
 

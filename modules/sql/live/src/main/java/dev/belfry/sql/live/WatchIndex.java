@@ -1,21 +1,19 @@
 package dev.belfry.sql.live;
 
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.SetMultimap;
 import dev.belfry.api.ChangeTracker;
 import dev.belfry.api.Row;
 import dev.belfry.sql.live.step.Watch;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the subscriptions that a row concerns, by its table and its values. For one thread. */
 final class WatchIndex {
@@ -46,7 +44,7 @@ final class WatchIndex {
       watchers
           .byColumns
           .computeIfAbsent(watch.positions(), positions -> new HashMap<>())
-.merge(watch.key(), Set.of(subscription), (others, one) -> with(others, subscription));
+          .merge(watch.key(), Set.of(subscription), (others, one) -> with(others, subscription));
     }
   }
 
@@ -74,13 +72,15 @@ final class WatchIndex {
   void forEachConcerned(long tableOid, Row row, Consumer<Subscription> action) {
     requireNonNull(tables.get(tableOid)).byColumns.forEach((positions, byKey) -> {
       Object key = Watch.keyOf(row, positions);
- if (key != null) {
- byKey.getOrDefault(key, Set.of()).forEach(action);
+      if (key != null) {
+        byKey.getOrDefault(key, Set.of()).forEach(action);
       }
     });
   }
 
-  /** Most keys have one subscription, whose immutable set is one object where a hash set is four. */
+  /**
+   * Most keys have one subscription, whose immutable set is one object where a hash set is four.
+   */
   private static Set<Subscription> with(Set<Subscription> others, Subscription added) {
     Set<Subscription> all = others.size() == 1 ? new HashSet<>(others) : others;
     all.add(added);

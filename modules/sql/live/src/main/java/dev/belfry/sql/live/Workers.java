@@ -10,14 +10,18 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A thread for each core but one, which is left to the commits, and one more for each that a slow query keeps. Thread-safe. */
+/**
+ * A thread for each core but one, which is left to the commits, and one more for each that a slow
+ * query keeps. Thread-safe.
+ */
 final class Workers {
 
   /** A task that has waited this long, with none begun meanwhile, gets a new thread. */
   static final long STALL_NANOS = MILLISECONDS.toNanos(10);
 
   private static final int IDLE_SECONDS = 2;
-  private static final int USUAL_THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
+  private static final int USUAL_THREADS =
+      Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
 
   private final AtomicLong begun = new AtomicLong();
   private final ThreadPoolExecutor pool = new ThreadPoolExecutor(

@@ -1,23 +1,24 @@
 package dev.belfry.sql.session;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.belfry.sql.catalog.CallShape;
-import java.util.Comparator;
-import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.catalog.JavaMethod;
-import java.util.List;
-import dev.belfry.sql.executor.live.LiveRequest;
-import java.util.Map;
-import dev.belfry.sql.executor.live.ResultRow;
-import dev.belfry.sql.catalog.Routine;
-import dev.belfry.sql.spi.type.SqlType;
-import dev.belfry.sql.catalog.StatementCatalog;
-import java.util.TreeMap;
-import dev.belfry.sql.spi.type.Types;
-import com.google.common.base.Utf8;
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Utf8;
+import dev.belfry.sql.catalog.CallShape;
+import dev.belfry.sql.catalog.JavaMethod;
+import dev.belfry.sql.catalog.Routine;
+import dev.belfry.sql.catalog.StatementCatalog;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.live.LiveRequest;
+import dev.belfry.sql.executor.live.ResultRow;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
+import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /** A row as {@code to_jsonb} gives it. */
 record JsonRow(String json) implements ResultRow {
@@ -46,7 +47,8 @@ record JsonRow(String json) implements ResultRow {
       StringBuilder json = new StringBuilder(64).append('{');
       for (Member member : members) {
         Object value = values[member.position];
-        json.append(member.lead).append(value == null ? "null" : member.printer.apply(value, frame));
+        json.append(member.lead)
+            .append(value == null ? "null" : member.printer.apply(value, frame));
       }
       return new JsonRow(json.append('}').toString());
     };
@@ -71,14 +73,18 @@ record JsonRow(String json) implements ResultRow {
     return OBJECT_BYTES + (long) Character.BYTES * json.length();
   }
 
-  private static BiFunction<Object, Frame, String> printerOf(SqlType type, StatementCatalog catalog) {
+  private static BiFunction<Object, Frame, String> printerOf(
+      SqlType type, StatementCatalog catalog) {
     if (type == Types.INT2 || type == Types.INT4 || type == Types.INT8 || type == Types.BOOL) {
       return (value, frame) -> value.toString();
     }
     List<SqlType> given = List.of(type);
     Routine toJsonb = catalog.instantiate(
-        catalog.function(StatementCatalog.SYSTEM_SCHEMA, "to_jsonb", CallShape.of(given)), given, false);
+        catalog.function(StatementCatalog.SYSTEM_SCHEMA, "to_jsonb", CallShape.of(given)),
+        given,
+        false);
     JavaMethod method = ((Routine.Scalar) toJsonb.body()).method();
-    return (value, frame) -> toJsonb.result().format(requireNonNull(method.call(frame, value, null)), frame);
+    return (value, frame) ->
+        toJsonb.result().format(requireNonNull(method.call(frame, value, null)), frame);
   }
 }

@@ -175,7 +175,8 @@ record SessionNames(SessionContext context) implements ObjectNames {
                     ? ""
                     : relation.schema() + ".")
                 + relation.name());
-      case ROUTINE, SIGNATURE -> Optional.ofNullable(system.typeRoutines().get(oid)).map(TypeRoutine::name);
+      case ROUTINE, SIGNATURE ->
+        Optional.ofNullable(system.typeRoutines().get(oid)).map(TypeRoutine::name);
       default -> Optional.empty();
     };
   }

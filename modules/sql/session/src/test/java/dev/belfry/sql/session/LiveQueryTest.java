@@ -1,6 +1,5 @@
 package dev.belfry.sql.session;
 
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
@@ -81,10 +81,15 @@ class LiveQueryTest extends SqlTestBase {
 
   @Test
   void watchesValuesOfAnyType() {
-    write("CREATE TYPE mood AS ENUM ('sad', 'glad'); CREATE TABLE m (e mood, c char(3), d date, u uuid, v varchar(4))");
+    write(
+        "CREATE TYPE mood AS ENUM ('sad', 'glad'); CREATE TABLE m (e mood, c char(3), d date, u uuid, v varchar(4))");
     sql.query(
         "LISTEN q FOR SELECT v FROM m WHERE e = $1 AND c = $2 AND d = ANY ($3) AND u = $4 AND v = $5",
-        "glad", "x ", "{2020-01-01,2020-01-02}", new UUID(0, 1), "v");
+        "glad",
+        "x ",
+        "{2020-01-01,2020-01-02}",
+        new UUID(0, 1),
+        "v");
     assertThat(hear(sql)).containsExactly(SYNC);
     writer.query("INSERT INTO m VALUES ('glad', 'x', '2020-01-02', $1, 'v')", new UUID(0, 1));
     assertThat(hear(sql)).containsExactly(insert("{\"v\": \"v\"}"), SYNC);

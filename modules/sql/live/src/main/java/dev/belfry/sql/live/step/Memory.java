@@ -2,7 +2,6 @@ package dev.belfry.sql.live.step;
 
 import dev.belfry.api.Reservation;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /**

@@ -1,8 +1,7 @@
 package dev.belfry.sql.live.step;
 
-import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.api.Row;
-import java.util.ArrayList;
+import dev.belfry.sql.planner.bound.Expressions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -87,8 +87,7 @@ record WatchPattern(long tableOid, List<Equality> equalities) {
       }
     }
     Lists.cartesianProduct(choices)
-        .forEach(values ->
-            watches.add(Watch.of(tableOid, positions, values)));
+        .forEach(values -> watches.add(Watch.of(tableOid, positions, values)));
   }
 
   /** The names of its columns, for EXPLAIN. */
