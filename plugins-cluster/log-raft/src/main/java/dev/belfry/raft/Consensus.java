@@ -19,6 +19,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
 import org.apache.ratis.protocol.ClientId;
@@ -45,8 +46,7 @@ import org.slf4j.LoggerFactory;
 final class Consensus implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Consensus.class);
 
-  private static final String DEPOSED =
-      "this member lost the leadership before a majority was known to have it";
+  
 
   /** A request for a snapshot waits for the entry that is being applied, which may take long. */
   private static final long SNAPSHOT_INTERVAL_NANOS = MILLISECONDS.toNanos(200);
@@ -54,6 +54,9 @@ final class Consensus implements AutoCloseable {
   final ClusterSettings settings;
   final Inbound inbound;
   final Followers followers;
+
+  /** Held during an operator's change, and a hand-over. */
+  final ReentrantLock changing = new ReentrantLock();
 
   private final MemberFile file;
   private final Replica replica;
@@ -94,7 +97,7 @@ final class Consensus implements AutoCloseable {
     this.wakeUp = wakeUp;
     LogRepair.mend(file.ratisFolder(), file.mark().index());
     machine =
-        new ReplicaMachine(replica, file, settings.logBytes(), wakeUp, () -> endTerm(DEPOSED));
+        new ReplicaMachine(replica, file, settings.logBytes(), wakeUp, () -> endTerm(Term.DEPOSED));
     followers = new Followers(settings.node(), network);
     RaftGroupId group = RaftGroupId.valueOf(UUID.fromString(file.cluster));
     // Anybody but a founder stands for no election until a leader has told it who the members are.
@@ -132,7 +135,7 @@ final class Consensus implements AutoCloseable {
     Term current = term;
     if (current != null) {
       if (!isLeaderIn(current.number) || current.hasLapsed(settings.timeout())) {
-        current.end(DEPOSED);
+        current.end(Term.DEPOSED);
       }
       if (current.isOver() && !isHandingOver) {
         follow(current);
@@ -210,14 +213,14 @@ final class Consensus implements AutoCloseable {
   }
 
   /** Ends the leadership even if the transfer fails, and an election then follows. */
-  synchronized void transferTo(String member) throws IOException {
+  void transferTo(String member) throws IOException {
     Term current = term;
     isHandingOver = true;
     try {
       if (current != null) {
         current.resign("this member has handed over the leadership");
         current.drain(settings.timeout());
-        current.end(DEPOSED);
+        current.end(Term.DEPOSED);
       }
       check(server.transferLeadership(transferRequest(RaftPeerId.valueOf(member))));
     } finally {
@@ -269,7 +272,7 @@ final class Consensus implements AutoCloseable {
       LOG.info("member \"{}\" is the leader, in term {}", settings.node(), number);
     } catch (BelfryException e) {
       LOG.warn("this member was elected, but cannot lead: {}", e.getMessage());
-      begun.end(DEPOSED);
+      begun.end(Term.DEPOSED);
     }
   }
 

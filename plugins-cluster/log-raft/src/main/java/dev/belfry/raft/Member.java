@@ -33,7 +33,7 @@ final class Member implements ReplicatedLog {
 
   private static final Duration TICK = Duration.ofMillis(50);
   private static final Duration FORMATION_INTERVAL = Duration.ofMillis(100);
-  private static final Duration RESTART_DELAY = Duration.ofSeconds(3);
+  private static final Duration RESTART_DELAY = Duration.ofSeconds(2);
 
   /** Keeps links ready for an election, and what is known of others' troubles fresh. */
   private static final Duration GREETING_INTERVAL = Duration.ofSeconds(1);

@@ -28,7 +28,7 @@ final class Reconfiguration {
 
   void add(String member, String address) {
     ClusterSettings.check(member, address);
-    synchronized (consensus) {
+    alone(() -> {
       List<RaftPeer> members = new ArrayList<>(consensus.configuration().getCurrentPeers());
       if (consensus.voters().contains(member)) {
         throw new BelfryException(
@@ -45,11 +45,11 @@ final class Reconfiguration {
       }
       members.add(Consensus.peer(member, address));
       setMembers(members, "add", member);
-    }
+    });
   }
 
   void remove(String member) {
-    synchronized (consensus) {
+    alone(() -> {
       checkIsMember(member);
       if (member.equals(node)) {
         throw refusal("remove", member, "it is the leader. Transfer the leadership first");
@@ -63,10 +63,14 @@ final class Reconfiguration {
         throw refusal("remove", member, "too few of the others answer to make a majority");
       }
       setMembers(members, "remove", member);
-    }
+    });
   }
 
   void transfer(String member) {
+    alone(() -> transferTo(member));
+  }
+
+  private void transferTo(String member) {
     checkIsMember(member);
     if (!member.equals(node)) {
       var unused = reach(member, "transfer the leadership to");
@@ -84,19 +88,26 @@ final class Reconfiguration {
   /** Spares the others the wait for a silent leader. */
   void handOverIfLeading() {
     if (consensus.info().isLeader()) {
-      Maps.filterKeys(
-              consensus.commitIndexes(),
-              name -> !name.equals(node) && network.troubleWith(name).isEmpty())
-          .entrySet()
-          .stream()
-          .max(Map.Entry.comparingByValue())
-          .ifPresent(furthest -> {
-            try {
-              consensus.transferTo(furthest.getKey());
-            } catch (IOException e) {
-              LOG.debug("the others will elect a leader by themselves", e);
-            }
-          });
+      try {
+        Maps.filterKeys(consensus.commitIndexes(), name -> !name.equals(node) && network.troubleWith(name).isEmpty())
+            .entrySet()
+            .stream()
+            .max(Map.Entry.comparingByValue())
+            .ifPresent(furthest -> transfer(furthest.getKey()));
+      } catch (BelfryException e) {
+        LOG.debug("the others will elect a leader by themselves", e);
+      }
+    }
+  }
+
+  private void alone(Runnable change) {
+    if (!consensus.changing.tryLock()) {
+      throw new BelfryException(SqlState.IN_USE, "another change to the cluster is under way. Try again when it has ended.");
+    }
+    try {
+      change.run();
+    } finally {
+      consensus.changing.unlock();
     }
   }
 

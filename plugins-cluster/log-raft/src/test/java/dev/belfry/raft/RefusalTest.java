@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
 import dev.belfry.api.Belfry;
+import dev.belfry.api.Database;
+import dev.belfry.api.Loader;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,6 +154,27 @@ class RefusalTest {
       members.start("a");
       members.db(members.leader()).write(tx -> tx.insert(row(OWN, 2)));
       assertThat(ids(members.db("a"), OWN)).containsExactly(1L, 2L);
+    }
+  }
+
+  @Test
+  void memberWithoutRoomStandsAsideUntilItHasSome() throws IOException {
+    try (Members members = new Members(folder, "abc", "cluster_timeout=20s")) {
+      members.start("a");
+      members.start("b");
+      members.start("c", "index=memory", "memory_index_limit=1MB");
+      Database leader = members.db(members.leader());
+      leader.createIfAbsent(OWN);
+      leader.write(tx -> {
+        try (Loader loader = tx.load(OWN)) {
+          LongStream.range(0, 60_000).forEach(id -> loader.add(row(OWN, id)));
+          loader.finish();
+        }
+      });
+      awaitNote(members, "c", "over its limit");
+      members.get("c").management().usePlugin("index", "nbtree");
+      members.awaitCaughtUp(List.of("c"));
+      assertThat(ids(members.db("c"), OWN)).hasSize(60_000);
     }
   }
 

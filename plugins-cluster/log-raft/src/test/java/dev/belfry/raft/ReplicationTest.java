@@ -20,6 +20,7 @@ import dev.belfry.api.Index;
 import dev.belfry.api.Isolation;
 import dev.belfry.api.Listener;
 import dev.belfry.api.Loader;
+import dev.belfry.api.LockStrength;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.Notification;
 import dev.belfry.api.Row;
@@ -59,7 +60,7 @@ class ReplicationTest {
     members = new Members(
         folder,
         "abc",
-        "cluster_timeout=1500ms",
+        "cluster_timeout=2s",
         "cluster_log_size=256kB",
         "transaction_memory=1MB",
         "notify_transaction_size=64kB");
@@ -104,6 +105,7 @@ class ReplicationTest {
         assertThat(listener.poll(1, PATIENCE)).map(Notification::payload).containsExactly("bare");
       }
     }
+    follower.write(tx -> tx.lock(orders, LockStrength.KEY_SHARE, LockWait.WAIT)); // as pg_dump does
     List<Consumer<WriteTransaction>> writes = List.of(
         tx -> tx.insert(row(orders, 0)),
         tx -> tx.publish("bell", ""),

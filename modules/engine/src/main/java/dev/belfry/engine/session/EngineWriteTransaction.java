@@ -1,6 +1,7 @@
 package dev.belfry.engine.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.BelfryException;
@@ -139,7 +140,13 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public void lock(Table table, LockStrength strength, LockWait wait) {
-    define(definer -> workspace().lock(table.lookupName(), strength, wait));
+    if (strength != LockStrength.KEY_SHARE && strength != LockStrength.SHARE) {
+      checkNotOnFollower(); // The weaker ones keep no writer out, and pg_dump takes them.
+    }
+    atomically(() -> {
+      workspace().lock(table.lookupName(), strength, wait);
+      return this;
+    });
   }
 
   @Override
@@ -581,9 +588,14 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     super.release();
   }
 
+  /** A follower's sees its snapshot's definitions, since no lock there holds the leader's back. */
   @Override
   boolean mayWrite() {
-    return !pinned;
+    return !pinned && !isOnFollower();
+  }
+
+  private boolean isOnFollower() {
+    return leadership == null && session.sessions.proposer != null;
   }
 
   @Override
@@ -633,8 +645,8 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   }
 
   private void checkNotOnFollower() {
-    if (leadership == null && session.sessions.proposer != null) {
-      var unused = session.sessions.proposer.require(null);
+    if (isOnFollower()) {
+      var unused = requireNonNull(session.sessions.proposer).require(null);
     }
   }
 
