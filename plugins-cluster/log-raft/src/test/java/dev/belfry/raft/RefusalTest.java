@@ -12,8 +12,10 @@ import com.google.common.primitives.Bytes;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Database;
 import dev.belfry.api.Loader;
+import dev.belfry.api.SequenceDefinition;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.api.Type;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -124,6 +126,19 @@ class RefusalTest {
       assertFails(SqlState.DATA_CORRUPTED, () -> members.start("a"));
       try (Belfry alone = Members.open(members.directory("a"), "log=local")) {
         alone.database("belfry").write(tx -> tx.insert(row(OWN, 1)));
+      }
+    }
+  }
+
+  @Test
+  void sequenceGoesOnThroughManyLeaderships() throws IOException {
+    try (Members members = new Members(folder, "", "cluster_timeout=100ms")) {
+      members.start("a");
+      long oid = members.db(members.leader()).writeAndGet(tx -> tx.create(SequenceDefinition.of(2200, "numbers", Type.INT8)).oid());
+      for (long expected = 1; expected <= 5; expected++) {
+        assertThat(members.db(members.leader()).<Long>writeAndGet(tx -> tx.nextValue(oid))).isEqualTo(expected);
+        members.stop("a");
+        members.start("a");
       }
     }
   }

@@ -148,7 +148,7 @@ public final class Catalog implements Metadata {
 
   @Override
   public List<SequenceValue> positionsForNewLeader() {
-    return counters.values().stream().map(SequenceCounter::loggedByNewLeader).toList();
+    return counters.values().stream().map(counter -> counter.logged().prevailing()).toList();
   }
 
   @Override

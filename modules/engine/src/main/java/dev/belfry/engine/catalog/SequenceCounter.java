@@ -14,14 +14,14 @@ import dev.belfry.storage.commit.Changes.SequenceValue;
  * epoch it moves one way only, and being set or starting over begins another, so the latest of the
  * logged positions can be told. The epoch travels in the id that is logged:
  *
- * <pre>| 0 | epoch 26 | not drawn 1 | id 36 |</pre>
+ * <pre>| prevails 1 | epoch 26 | not drawn 1 | id 36 |</pre>
  */
 public final class SequenceCounter {
   private static final int ID_BITS = 36;
   private static final long NOT_DRAWN = 1L << ID_BITS;
   private static final int EPOCH_SHIFT = ID_BITS + 1;
   private static final int EPOCH_BITS = 26;
-  private static final int EPOCHS_PER_LEADER = 1 << (EPOCH_BITS - 2);
+  
 
   private final long id;
 
@@ -80,25 +80,16 @@ public final class SequenceCounter {
 
   /** The position as it is logged and checkpointed. */
   public synchronized SequenceValue logged() {
-    return loggedIn(epoch);
-  }
-
-  /** The same in an epoch beyond any that a deposed leader has reached without committing it. */
-  synchronized SequenceValue loggedByNewLeader() {
-    return loggedIn(epoch + EPOCHS_PER_LEADER);
-  }
-
-  private SequenceValue loggedIn(int loggedEpoch) {
-    long epochBits = loggedEpoch & ((1L << EPOCH_BITS) - 1);
+    long epochBits = epoch & ((1L << EPOCH_BITS) - 1);
     return new SequenceValue(epochBits << EPOCH_SHIFT | (isDrawn ? 0 : NOT_DRAWN) | id, value);
   }
 
-  /** Takes a logged position, unless it has gone further. */
+  /** Takes a logged position, unless it has gone further and that does not prevail. */
   synchronized void advanceTo(long loggedId, long loggedValue) {
     int unused = Integer.SIZE - EPOCH_BITS;
     int epochsAhead = ((int) (loggedId >>> EPOCH_SHIFT) - epoch) << unused >> unused;
     int further = Long.compare(loggedValue, value) * Long.signum(numbers.increment());
-    if (epochsAhead > 0 || (epochsAhead == 0 && (further > 0 || (further == 0 && !isDrawn)))) {
+    if (SequenceValue.prevails(loggedId) || epochsAhead > 0 || (epochsAhead == 0 && (further > 0 || (further == 0 && !isDrawn)))) {
       epoch += epochsAhead;
       value = loggedValue;
       isDrawn = (loggedId & NOT_DRAWN) == 0;

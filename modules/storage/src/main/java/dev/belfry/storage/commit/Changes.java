@@ -19,6 +19,13 @@ public record Changes(
     this(metadata, sequences, trees, List.of());
   }
 
+  /** For a store that catches up with the one in use, whose sequences it shares and must not undo. */
+  Changes withoutPrevailing() {
+    List<SequenceValue> rising =
+        sequences.stream().filter(one -> !SequenceValue.prevails(one.sequenceId())).toList();
+    return new Changes(metadata, rising, trees, deltas);
+  }
+
   /** Whether it adds no entry to any tree, so that a store that is too full can still take it. */
   boolean onlyRemoves() {
     for (TreeChanges tree : trees) {
@@ -32,7 +39,16 @@ public record Changes(
   }
 
   /** The highest number that a sequence had given out. */
-  public record SequenceValue(long sequenceId, long last) {}
+  public record SequenceValue(long sequenceId, long last) {
+    /** The same as a new leader logs it: it replaces a position that seems to be further on. */
+    public SequenceValue prevailing() {
+      return new SequenceValue(sequenceId | Long.MIN_VALUE, last);
+    }
+
+    public static boolean prevails(long sequenceId) {
+      return sequenceId < 0;
+    }
+  }
 
   /** One tree's changes. The values of a tree that holds rows get the commit's number. */
   public record TreeChanges(long treeId, boolean holdsRows, List<Change> changes) {}

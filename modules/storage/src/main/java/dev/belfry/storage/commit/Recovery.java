@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Brings a store from its last checkpoint to the end of the log. */
 final class Recovery {
@@ -47,9 +48,9 @@ final class Recovery {
   }
 
   /** Applies logged records to the newest version of a store, which this closes if it succeeds. */
-  static Version replayOnto(Version newest, List<byte[]> records) {
+  static Version replayOnto(Version newest, List<byte[]> records, UnaryOperator<Changes> filter) {
     NextVersion next = new NextVersion(newest);
-    records.forEach(payload -> next.apply(ChangesFormat.decode(payload, newest.metadata())));
+    records.forEach(payload -> next.apply(filter.apply(ChangesFormat.decode(payload, newest.metadata()))));
     Version replayed = next.finish();
     newest.close();
     return replayed;
@@ -64,7 +65,7 @@ final class Recovery {
   }
 
   private void applyBatch() {
-    version = replayOnto(version, batch);
+    version = replayOnto(version, batch, UnaryOperator.identity());
     batch.clear();
     batchBytes = 0;
   }

@@ -93,7 +93,7 @@ final class StoreCopy implements AutoCloseable {
   /** Closes {@code base}, whether or not it succeeds. */
   private static Version replay(Version base, List<byte[]> records) {
     try {
-      return Recovery.replayOnto(base, records);
+      return Recovery.replayOnto(base, records, Changes::withoutPrevailing);
     } catch (RuntimeException | Error e) {
       base.close();
       throw e;
