@@ -5,12 +5,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.belfry.raft.MemberFile.Standing;
 import dev.belfry.raft.link.Link;
 import dev.belfry.spi.log.Replica;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
@@ -23,6 +27,7 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.server.protocol.RaftServerProtocol;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.slf4j.Logger;
@@ -34,6 +39,8 @@ final class Inbound {
 
   /** Short of any time-out, so that the leader goes on hearing from a member that is copying. */
   private static final long COPY_WAIT_MILLIS = 40;
+
+  private static final Duration ALIVE_CHECK_INTERVAL = Duration.ofMillis(100);
 
   private final RaftServer.Division division;
   private final RaftServerProtocol ratis;
@@ -104,7 +111,7 @@ final class Inbound {
 
     AppendEntriesReplyProto reply;
     synchronized (changingLog) {
-      reply = ratis.appendEntries(withOwnStanding(request));
+      reply = whileAlive(((RaftServerAsynchronousProtocol) division).appendEntriesAsync(withOwnStanding(request)));
       if (reply.getResult() == AppendEntriesReplyProto.AppendResult.SUCCESS) {
         onHeardFromLeader.run();
         if (file.standing() == Standing.REFILLING) {
@@ -113,6 +120,20 @@ final class Inbound {
       }
     }
     return Bytes.concat(Longs.toByteArray(promiseNanos), reply.toByteArray());
+  }
+
+  /** Ratis never answers for entries that were waiting for their flush when it stopped. */
+  private <T> T whileAlive(CompletableFuture<T> answer) throws IOException {
+    while (division.getInfo().isAlive()) {
+      try {
+        return Uninterruptibles.getUninterruptibly(answer, ALIVE_CHECK_INTERVAL);
+      } catch (ExecutionException e) {
+        throw new IOException(e.getCause());
+      } catch (TimeoutException stillFlushing) {
+        // A disk may be slow for any time.
+      }
+    }
+    throw new Link.Refusal("it is stopping");
   }
 
   /**
