@@ -44,16 +44,6 @@ public final class FlywayDatabaseType extends BaseDatabaseType {
   }
 
   @Override
-  public boolean detectUserRequiredByUrl(String url) {
-    return false;
-  }
-
-  @Override
-  public boolean detectPasswordRequiredByUrl(String url) {
-    return false;
-  }
-
-  @Override
   public Database<?> createDatabase(
       Configuration configuration,
       JdbcConnectionFactory factory,
