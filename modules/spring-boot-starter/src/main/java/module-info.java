@@ -1,5 +1,5 @@
-/** Belfry in Spring Boot, which reaches its classes by reflection. */
-open module dev.belfry.spring {
+/** Belfry in Spring Boot. */
+module dev.belfry.spring {
   requires transitive dev.belfry.jdbc;
   requires org.postgresql.jdbc;
   requires org.slf4j;
@@ -14,4 +14,6 @@ open module dev.belfry.spring {
   requires static spring.boot.health;
 
   exports dev.belfry.spring;
+
+  opens dev.belfry.spring;
 }

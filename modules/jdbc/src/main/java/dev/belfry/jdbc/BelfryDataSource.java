@@ -5,7 +5,6 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.jdbc.engine.ConnectionRequest;
 import dev.belfry.jdbc.engine.EngineLease;
-import dev.belfry.jdbc.socket.InProcessConnection;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -6,7 +6,6 @@ import dev.belfry.api.SqlState;
 import dev.belfry.jdbc.engine.ConnectionRequest;
 import dev.belfry.jdbc.engine.EngineLease;
 import dev.belfry.jdbc.engine.SharedEngines;
-import dev.belfry.jdbc.socket.InProcessConnection;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;

@@ -53,6 +53,16 @@ class ConnectionTest {
   }
 
   @Test
+  void anyInstalledExtensionCanBeCreated() throws SQLException {
+    run(connection, "CREATE EXTENSION json; CREATE EXTENSION pgcrypto VERSION '1.4'");
+    assertThat(answer(connection, """
+        SELECT string_agg(name, ' ' ORDER BY name) FROM pg_available_extensions
+        WHERE installed_version = default_version""")).isEqualTo("json pgcrypto plpgsql");
+    assertFails("22023", () -> run(connection, "CREATE EXTENSION \"uuid-ossp\" VERSION '9'"));
+    assertFails("0A000", () -> run(connection, "CREATE EXTENSION postgis"));
+  }
+
+  @Test
   void notificationsArePolledAndAwaited() throws Exception {
     PGConnection listener = connection.unwrap(PGConnection.class);
     run(connection, "LISTEN news");

@@ -21,6 +21,8 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 public final class BelfryAutoConfiguration {
   private static final String HEALTH_ENABLED = "management.health.belfry.enabled";
 
+  BelfryAutoConfiguration() {}
+
   @Bean
   static ListenerMethods belfryListenerMethods(Environment environment) {
     return new ListenerMethods(environment);

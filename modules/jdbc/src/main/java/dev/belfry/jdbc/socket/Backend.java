@@ -3,9 +3,9 @@ package dev.belfry.jdbc.socket;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Session;
-import dev.belfry.jdbc.engine.EngineLease;
 import dev.belfry.protocol.Conversation;
 import dev.belfry.protocol.Inbox;
 import dev.belfry.protocol.Pause;
@@ -35,7 +35,8 @@ final class Backend implements Peer {
 
   private record Login(Session session, Inbox inbox, Conversation conversation) {}
 
-  private final EngineLease engine;
+  private final Belfry engine;
+  private final Runnable onClose;
   private final Framer framer = new Framer(MAX_MESSAGE_BYTES);
   private final Semaphore wakeUps = new Semaphore(0);
   private final Lock lock = new ReentrantLock();
@@ -50,8 +51,9 @@ final class Backend implements Peer {
   private final UnreadReplies unread;
   private boolean ended;
 
-  Backend(EngineLease engine) {
+  Backend(Belfry engine, Runnable onClose) {
     this.engine = engine;
+    this.onClose = onClose;
     this.out = new Replies(engine.memory().reserve("a reply"));
     this.unread = new UnreadReplies(engine.memory().reserve("unread replies"));
   }
@@ -136,10 +138,11 @@ final class Backend implements Peer {
       }
       lock.lock();
     }
-    try (engine) {
+    try {
       end(null);
     } finally {
       lock.unlock();
+      onClose.run();
     }
   }
 
@@ -148,7 +151,7 @@ final class Backend implements Peer {
     lock.lock();
     try {
       SqlSession sql =
-          SqlSession.openInProcess(engine.engine(), startup.database(), startup.user());
+          SqlSession.openInProcess(engine, startup.database(), startup.user());
       Session session = sql.session();
       Inbox inbox = new Inbox(session.reserve("requests that wait their turn"), () -> {});
       Conversation conversation = new Conversation(sql, inbox, out, this::send);

@@ -2,6 +2,7 @@ package dev.belfry.jdbc.socket;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.api.Belfry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -11,7 +12,7 @@ import javax.net.SocketFactory;
 /** Makes one connection's sockets: first its own, and then one for each cancel. Thread-safe. */
 public final class InProcessSocketFactory extends SocketFactory {
   /** The driver makes its factory from a name, on the thread that connects. */
-  static final ThreadLocal<Backend> CONNECTING = new ThreadLocal<>();
+  private static final ThreadLocal<Backend> CONNECTING = new ThreadLocal<>();
 
   private final Backend backend;
   private final AtomicBoolean connected = new AtomicBoolean();
@@ -19,6 +20,21 @@ public final class InProcessSocketFactory extends SocketFactory {
   /** For PostgreSQL's driver. */
   public InProcessSocketFactory() {
     backend = requireNonNull(CONNECTING.get(), "only jdbc:belfry: URLs can use this factory");
+  }
+
+  /**
+   * Has the next factory of this thread lead to an engine. {@code onClose} runs when the
+   * connection's socket closes. The result closes it, for a connection that fails before it can.
+   */
+  public static Runnable offer(Belfry engine, Runnable onClose) {
+    Backend backend = new Backend(engine, onClose);
+    CONNECTING.set(backend);
+    return backend::close;
+  }
+
+  /** Ends this thread's offer. */
+  public static void withdraw() {
+    CONNECTING.remove();
   }
 
   @Override

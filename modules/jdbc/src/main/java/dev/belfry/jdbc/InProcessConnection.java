@@ -1,8 +1,9 @@
-package dev.belfry.jdbc.socket;
+package dev.belfry.jdbc;
 
 import dev.belfry.api.Belfry;
 import dev.belfry.jdbc.engine.ConnectionRequest;
 import dev.belfry.jdbc.engine.EngineLease;
+import dev.belfry.jdbc.socket.InProcessSocketFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -10,7 +11,7 @@ import org.postgresql.jdbc.PgConnection;
 import org.postgresql.util.HostSpec;
 
 /** A connection of PostgreSQL's driver, which also gives out its engine. */
-public final class InProcessConnection extends PgConnection {
+final class InProcessConnection extends PgConnection {
   /** Frameworks choose a dialect by the metadata's URL. No tool can reach a server by this one. */
   private static final String HOST = "belfry.invalid";
 
@@ -28,20 +29,19 @@ public final class InProcessConnection extends PgConnection {
   }
 
   /** Takes the lease over, even if it fails. */
-  public static Connection open(EngineLease engine, ConnectionRequest request) throws SQLException {
-    Backend backend = new Backend(engine);
+  static Connection open(EngineLease engine, ConnectionRequest request) throws SQLException {
     Thread thread = Thread.currentThread();
     ClassLoader callers = thread.getContextClassLoader();
     // Where the driver has another class loader, this is how it finds the socket factory.
     thread.setContextClassLoader(InProcessConnection.class.getClassLoader());
-    InProcessSocketFactory.CONNECTING.set(backend);
+    Runnable abandon = InProcessSocketFactory.offer(engine.engine(), engine::close);
     try {
       return new InProcessConnection(engine, propertiesFor(request), request.database());
     } catch (SQLException | RuntimeException | Error e) {
-      backend.close();
+      abandon.run();
       throw e;
     } finally {
-      InProcessSocketFactory.CONNECTING.remove();
+      InProcessSocketFactory.withdraw();
       thread.setContextClassLoader(callers);
     }
   }
