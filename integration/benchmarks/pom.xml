@@ -78,11 +78,6 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
-      <groupId>io.trino.tpch</groupId>
-      <artifactId>tpch</artifactId>
-      <version>1.2</version>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
@@ -110,7 +105,7 @@
   </build>
 
   <profiles>
-    <!-- What integration/compare runs. Its peers weigh 110 MB, so no other build fetches them. -->
+    <!-- What integration/compare runs. Its peers weigh 220 MB, so no other build fetches them. -->
     <profile>
       <id>compare</id>
       <properties>
@@ -125,8 +120,27 @@
         </dependency>
         <dependency>
           <groupId>com.h2database</groupId>
-          <artifactId>h2-mvstore</artifactId>
+          <artifactId>h2</artifactId>
           <version>2.5.252</version>
+        </dependency>
+        <dependency>
+          <groupId>dev.belfry</groupId>
+          <artifactId>belfry-jdbc</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.hibernate.orm</groupId>
+          <artifactId>hibernate-core</artifactId>
+          <version>7.4.17.Final</version>
+        </dependency>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>1.5.6.0</version>
+        </dependency>
+        <dependency>
+          <groupId>io.trino.tpch</groupId>
+          <artifactId>tpch</artifactId>
+          <version>1.2</version>
         </dependency>
         <dependency>
           <groupId>org.lmdbjava</groupId>

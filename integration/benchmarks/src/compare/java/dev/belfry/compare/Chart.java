@@ -33,7 +33,8 @@ final class Chart {
     return new Chart(outcomes.stream()
             .filter(outcome -> outcome.target().group() != Group.ENGINE)
             .filter(outcome -> outcome.target().goal().kind() == Goal.Kind.SPEED)
-            .filter(outcome -> outcome.reference().isPresent())
+            .filter(outcome -> !outcome.target().name().startsWith(TpchRounds.MEAN + "-"))
+        .filter(outcome -> outcome.reference().filter(theirs -> !theirs.series().contender().equals(Series.BELFRY)).isPresent())
             .toList())
         .draw();
   }

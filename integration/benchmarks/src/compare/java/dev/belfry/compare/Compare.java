@@ -27,6 +27,9 @@ public final class Compare {
     Results results = new Results();
     try (Workshop workshop = new Workshop()) {
       new WireRounds(options, workshop, results).run();
+      new ProgramRounds(options, workshop, results).run();
+      new TpchRounds(options, workshop, results).run();
+      new StartRounds(options, workshop, results).run();
       new InProcessRounds(options, workshop, results).run();
     }
     List<Outcome> outcomes = options.targets.stream()

@@ -34,8 +34,7 @@ final class InProcessRounds {
   }
 
   void run() throws InterruptedException {
-    Map<String, List<String>> workloads = options.series().stream()
-        .filter(series -> !WireRounds.isOverTheWire(series))
+    Map<String, List<String>> workloads = options.series(target -> target.group().isInProcess()).stream()
         .collect(
             groupingBy(Series::contender, LinkedHashMap::new, mapping(Series::workload, toList())));
     for (int round = 0; round < options.rounds; round++) {

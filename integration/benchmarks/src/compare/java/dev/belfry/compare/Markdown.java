@@ -24,7 +24,9 @@ final class Markdown {
     }
     text.append(method(options, elapsed));
     results.notes().forEach(note -> text.append("- " + note + "\n"));
-    outcomes.forEach(outcome -> text.append(otherReferences(outcome, results)));
+    outcomes.stream()
+        .filter(outcome -> outcome.target().group() != Group.TPCH)
+        .forEach(outcome -> text.append(otherReferences(outcome, results)));
     return text.toString();
   }
 

@@ -1,5 +1,6 @@
 package dev.belfry.compare;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ final class Options {
   static final Path ROOT = Path.of(System.getProperty("compare.root", "."));
 
   private static final List<String> PEERS =
-      List.of("postgres", "mvstore", "lmdb", "rocksdb", "sqlite", "guava", "disruptor");
+      List.of("postgres", "mvstore", "lmdb", "rocksdb", "sqlite", "h2", "duckdb", "guava", "disruptor");
 
   final List<Target> targets;
   int rounds = 3;
@@ -27,8 +28,9 @@ final class Options {
   Path flights = Path.of(Objects.requireNonNullElse(
       System.getenv("BELFRY_FLIGHTS"), ROOT + "/../shared/data/flights.csv.gz"));
 
-  @Nullable
-  Path chart;
+  double tpchScale = 1;
+  @Nullable Path released;
+  @Nullable Path chart;
 
   private List<String> peers = PEERS;
 
@@ -44,6 +46,8 @@ final class Options {
         case "--warmup" -> warmupSeconds = number(argument, rest, 0.01, 3600);
         case "--rows" -> rows = (int) number(argument, rest, 10_000, 100_000_000);
         case "--flights" -> flights = Path.of(value(argument, rest));
+        case "--tpch" -> tpchScale = number(argument, rest, 0.01, 100);
+        case "--released" -> released = Path.of(value(argument, rest));
         case "--svg" -> chart = writable(Path.of(value(argument, rest)));
         case "--peers" -> peers = peers(value(argument, rest));
         default -> names.add(workloadOrGroup(argument));
@@ -72,6 +76,8 @@ final class Options {
           --warmup S      unmeasured time before it (3)
           --rows N        rows of the embedded stores (3000000)
           --flights FILE  the gzipped flights (BELFRY_FLIGHTS, or ../shared/data/flights.csv.gz)
+          --tpch SCALE    of TPC-H (1)
+          --released DIR  a built checkout of the last release, for `start`
           --svg FILE      also draw the ratios
         PG_BIN is the directory of PostgreSQL's programs (pg_config --bindir). JAVA_OPTS reaches
         Belfry's server and every embedded contender. Files go under TMPDIR.
@@ -81,7 +87,12 @@ final class Options {
 
   /** Every series of the chosen targets, except those of peers that were left out. */
   List<Series> series() {
-    return targets.stream()
+    return series(any -> true);
+  }
+
+  /** The same for some of them. */
+  List<Series> series(Predicate<Target> among) {
+    return targets.stream().filter(among)
         .flatMap(target -> Stream.concat(Stream.of(target.ours()), target.references().stream()))
         .filter(series -> series.contender().equals(Series.BELFRY)
             || peers.stream().anyMatch(series.contender()::startsWith))

@@ -3,11 +3,7 @@ package dev.belfry.compare;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 
 /** PostgreSQL, as {@code integration/tools/postgres} tunes it. */
@@ -55,12 +51,8 @@ final class PostgresServer implements Server {
   }
 
   private String ask(String query) throws IOException {
-    String url = "jdbc:postgresql://127.0.0.1:" + port + "/belfry";
-    try (Connection connection = DriverManager.getConnection(url, "belfry", workshop.password);
-        Statement statement = connection.createStatement();
-        ResultSet answer = statement.executeQuery(query)) {
-      answer.next();
-      return answer.getString(1);
+    try {
+      return new Client(workshop, this).ask(query);
     } catch (SQLException e) {
       throw new IOException(query + " failed: " + e.getMessage(), e);
     }

@@ -29,8 +29,10 @@ final class Results {
   }
 
   void note(String sentence) {
-    notes.add(sentence);
-    System.err.println("compare: " + sentence);
+    if (!notes.contains(sentence)) {
+      notes.add(sentence);
+      System.err.println("compare: " + sentence);
+    }
   }
 
   /** The other turns go on, so that one failure does not waste a long run. */

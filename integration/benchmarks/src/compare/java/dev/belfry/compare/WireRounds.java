@@ -42,14 +42,10 @@ final class WireRounds {
     this.options = options;
     this.workshop = workshop;
     this.results = results;
-    options.series().stream().filter(WireRounds::isOverTheWire).forEach(wanted::add);
+    wanted.addAll(options.series(target -> target.group() == Group.WIRE));
   }
 
-  static boolean isOverTheWire(Series series) {
-    return Targets.ALL.stream()
-        .anyMatch(
-            target -> target.group() == Group.WIRE && target.name().equals(series.workload()));
-  }
+  
 
   void run() throws InterruptedException {
     if (!Files.isReadable(options.flights) && wanted.removeIf(WireRounds::needsFlights)) {
@@ -61,16 +57,11 @@ final class WireRounds {
     }
     try {
       compileClient();
-      try (BelfryServer belfry = new BelfryServer(workshop)) {
-        servers.add(belfry);
-        startPostgres();
+      try (Servers started = new Servers(workshop, wants(series -> series.contender().equals(POSTGRES)), results)) {
+        servers.addAll(started.all);
         measureLoads();
         measureWorkloads();
-        measureIdleness(belfry);
-      } finally {
-        for (Server server : servers) {
-          server.close();
-        }
+        measureIdleness(started.belfry);
       }
     } catch (IOException e) {
       results.fail("over the wire: " + e.getMessage());
@@ -82,19 +73,6 @@ final class WireRounds {
     String[] arguments = {"-proc:none", "-d", workshop.directory.toString(), source};
     if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
       throw new IOException("cannot compile " + source);
-    }
-  }
-
-  private void startPostgres() throws InterruptedException {
-    if (wants(series -> series.contender().equals(POSTGRES))) {
-      try {
-        PostgresServer postgres = new PostgresServer(workshop);
-        results.note("PostgreSQL is version " + postgres.version() + ".");
-        servers.add(postgres);
-      } catch (IOException e) {
-        results.note("PostgreSQL was left out (" + e.getMessage() + "). Install version 18, such"
-            + " as conda-forge's postgresql, and set PG_BIN to the directory of its programs.");
-      }
     }
   }
 

@@ -25,6 +25,9 @@ public final class Turn {
   static final long WARMUP_MILLIS = Long.getLong("turn.warmupMillis", 1000);
   static final int WRITERS = 16;
 
+  /** There is much more of it to compile. */
+  private static final int HIBERNATE_FACTOR = 5;
+
   private static @Nullable CheckpointProbe checkpoints;
 
   private Turn() {}
@@ -55,6 +58,7 @@ public final class Turn {
       case "scan-cursor" -> ROWS * score(jmh("StoreBenchmark.scanByCursor"));
       case "commit-1" -> score(jmh("CommitBenchmark.commit"));
       case "commit-16" -> score(jmh("CommitBenchmark.commit").threads(WRITERS));
+      case "hibernate" -> HibernateTurn.measure(CONTENDER, emptyDirectory("shop"), HIBERNATE_FACTOR * WARMUP_MILLIS, HIBERNATE_FACTOR * MILLIS);
       case "publish-1" -> messagesPerSecond(1);
       case "publish-100" -> messagesPerSecond(100);
       case "silent" -> commitsPerSecond(false, 0);

@@ -14,18 +14,9 @@ record Server(int port, String database) {
     return new Server(Integer.parseInt(parts[0]), parts.length == 2 ? parts[1] : "belfry");
   }
 
-  /** Every execution is planned anew, as it is for psql. */
-  Connection connectForQueries() throws SQLException {
-    return connect("?preferQueryMode=simple");
-  }
-
   Connection connect() throws SQLException {
-    return connect("");
-  }
-
-  private Connection connect(String options) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:%d/%s%s".formatted(port, database, options),
+        "jdbc:postgresql://127.0.0.1:%d/%s".formatted(port, database),
         System.getenv().getOrDefault("PGUSER", "belfry"),
         System.getenv("PGPASSWORD"));
   }

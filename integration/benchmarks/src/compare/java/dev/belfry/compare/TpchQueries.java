@@ -1,4 +1,4 @@
-package dev.belfry.benchmarks.queries;
+package dev.belfry.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,5 +1,6 @@
-package dev.belfry.benchmarks.queries;
+package dev.belfry.compare;
 
+import java.sql.DriverManager;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -66,49 +66,44 @@ record TpchData(double scale, Path folder) {
       "lineitem (l_partkey, l_suppkey)",
       "lineitem (l_suppkey)");
 
-  /** Replaces the tables, unless a load of this scale has been finished there. */
-  void loadIfAbsent(Server server) throws SQLException, IOException {
-    try (Connection connection = server.connect();
+  /** Loads a server's tables, and closes the connection. */
+  void load(Connection connection) throws SQLException, IOException {
+    try (connection;
         Statement sql = connection.createStatement()) {
-      sql.execute("CREATE TABLE IF NOT EXISTS tpch_loaded (scale float8)");
-      try (ResultSet loaded = sql.executeQuery("SELECT scale FROM tpch_loaded")) {
-        if (loaded.next() && loaded.getDouble(1) == scale) {
-          return;
-        }
-      }
+      connection.setAutoCommit(false);
       for (TpchTable<?> table : TpchTable.getTables()) {
+        String name = table.getTableName();
         generateIfAbsent(table);
+        sql.execute(definitionOf(name));
+        try (InputStream rows = Files.newInputStream(fileOf(name))) {
+          connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + name + " FROM STDIN (DELIMITER '|')", rows);
+        }
+        connection.commit();
       }
-      long startNanos = System.nanoTime();
-      sql.execute("DELETE FROM tpch_loaded");
-      for (TpchTable<?> table : TpchTable.getTables()) {
-        load(table.getTableName(), connection, sql);
-      }
+      connection.setAutoCommit(true);
       for (String index : INDEXES) {
         sql.execute("CREATE INDEX ON " + index);
       }
       sql.execute("VACUUM ANALYZE");
-      sql.execute("INSERT INTO tpch_loaded VALUES (" + scale + ")");
-      System.out.printf(
-          "loaded port %d in %.1f s%n", server.port(), (System.nanoTime() - startNanos) / 1e9);
+      sql.execute("CHECKPOINT");
     }
   }
 
-  private void load(String table, Connection connection, Statement sql)
-      throws SQLException, IOException {
+  /** A DuckDB in memory, which has no use for the indexes. */
+  Connection loadIntoDuckdb() throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+    try (Statement sql = connection.createStatement()) {
+      for (String table : COLUMNS.keySet()) {
+        sql.execute("CREATE TABLE %s (%s); COPY %1$s FROM '%s' (DELIMITER '|', HEADER false)".formatted(table, COLUMNS.get(table), fileOf(table)));
+      }
+    }
+    return connection;
+  }
+
+  private static String definitionOf(String table) {
     String columns = COLUMNS.getOrDefault(table, "");
     String key = COMPOUND_KEYS.getOrDefault(table, columns.substring(0, columns.indexOf(' ')));
-    connection.setAutoCommit(false);
-    sql.execute("DROP TABLE IF EXISTS " + table);
-    sql.execute("CREATE TABLE %s (%s NOT NULL, PRIMARY KEY (%s))"
-        .formatted(table, columns.replaceAll(",(?=\\s)", " NOT NULL,"), key));
-    try (InputStream rows = Files.newInputStream(fileOf(table))) {
-      connection
-          .unwrap(PGConnection.class)
-          .getCopyAPI()
-          .copyIn("COPY " + table + " FROM STDIN (DELIMITER '|')", rows);
-    }
-    connection.setAutoCommit(true);
+    return "CREATE TABLE %s (%s NOT NULL, PRIMARY KEY (%s))".formatted(table, columns.replaceAll(",(?=\\s)", " NOT NULL,"), key);
   }
 
   private void generateIfAbsent(TpchTable<?> table) throws IOException {
