@@ -34,7 +34,10 @@ final class Chart {
             .filter(outcome -> outcome.target().group() != Group.ENGINE)
             .filter(outcome -> outcome.target().goal().kind() == Goal.Kind.SPEED)
             .filter(outcome -> !outcome.target().name().startsWith(TpchRounds.MEAN + "-"))
-        .filter(outcome -> outcome.reference().filter(theirs -> !theirs.series().contender().equals(Series.BELFRY)).isPresent())
+            .filter(outcome -> outcome
+                .reference()
+                .filter(theirs -> !theirs.series().contender().equals(Series.BELFRY))
+                .isPresent())
             .toList())
         .draw();
   }

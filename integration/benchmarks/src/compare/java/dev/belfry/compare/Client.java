@@ -52,15 +52,21 @@ record Client(Workshop workshop, Server server) {
   /** Runs pgbench, which fails if any of its transactions does. */
   String pgbench(String... arguments) throws IOException, InterruptedException {
     String folder = System.getenv("PG_BIN");
-    List<String> command = new ArrayList<>(
-        List.of(folder == null ? "pgbench" : folder + "/pgbench", "-h", "127.0.0.1", "-p", "" + server.port()));
+    List<String> command = new ArrayList<>(List.of(
+        folder == null ? "pgbench" : folder + "/pgbench",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        "" + server.port()));
     command.addAll(List.of(arguments));
     return String.join("\n", workshop.run(command));
   }
 
   /** The transactions a second of so many clients of pgbench. */
-  double pgbenchRate(int clients, int seconds, String... script) throws IOException, InterruptedException {
-    Stream<String> load = Stream.of("-n", "-c", "" + clients, "-j", "" + Math.min(2, clients), "-T", "" + seconds);
+  double pgbenchRate(int clients, int seconds, String... script)
+      throws IOException, InterruptedException {
+    Stream<String> load =
+        Stream.of("-n", "-c", "" + clients, "-j", "" + Math.min(2, clients), "-T", "" + seconds);
     return figure(RATE, pgbench(Stream.concat(load, Stream.of(script)).toArray(String[]::new)));
   }
 
@@ -74,6 +80,8 @@ record Client(Workshop workshop, Server server) {
 
   private Connection connect(String options) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + server.port() + "/belfry" + options, "belfry", workshop.password);
+        "jdbc:postgresql://127.0.0.1:" + server.port() + "/belfry" + options,
+        "belfry",
+        workshop.password);
   }
 }

@@ -34,9 +34,10 @@ final class InProcessRounds {
   }
 
   void run() throws InterruptedException {
-    Map<String, List<String>> workloads = options.series(target -> target.group().isInProcess()).stream()
-        .collect(
-            groupingBy(Series::contender, LinkedHashMap::new, mapping(Series::workload, toList())));
+    Map<String, List<String>> workloads =
+        options.series(target -> target.group().isInProcess()).stream()
+            .collect(groupingBy(
+                Series::contender, LinkedHashMap::new, mapping(Series::workload, toList())));
     for (int round = 0; round < options.rounds; round++) {
       for (Map.Entry<String, List<String>> turn : workloads.entrySet()) {
         takeTurn(turn.getKey(), turn.getValue());

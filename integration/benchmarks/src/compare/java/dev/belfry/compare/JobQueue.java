@@ -14,7 +14,8 @@ final class JobQueue implements Program {
   private static final int WORKERS = 8;
   private static final int WAITING = 1000;
   private static final int PAST_JOBS = 300_000;
-  private static final String ADD = "INSERT INTO jobs (payload) SELECT 'job ' || i FROM generate_series(1, %d) i";
+  private static final String ADD =
+      "INSERT INTO jobs (payload) SELECT 'job ' || i FROM generate_series(1, %d) i";
   private static final String SCRIPT = """
       INSERT INTO jobs (payload) VALUES ('job');
       UPDATE jobs SET taken = true WHERE id = (
@@ -33,7 +34,8 @@ final class JobQueue implements Program {
   }
 
   @Override
-  public double turn(String workload, Client client, int seconds) throws IOException, InterruptedException, SQLException {
+  public double turn(String workload, Client client, int seconds)
+      throws IOException, InterruptedException, SQLException {
     client.execute("""
         DROP TABLE IF EXISTS jobs;
         CREATE TABLE jobs (id bigserial PRIMARY KEY, taken boolean NOT NULL DEFAULT false, payload text)""");
@@ -44,7 +46,8 @@ final class JobQueue implements Program {
         doPastJobs(client);
       }
       client.execute(ADD.formatted(WAITING) + "; ANALYZE jobs");
-      double rate = client.pgbenchRate(WORKERS, seconds, "-M", "prepared", "-f", script(client).toString());
+      double rate = client.pgbenchRate(
+          WORKERS, seconds, "-M", "prepared", "-f", script(client).toString());
       client.check("SELECT count(*) = " + WAITING + " AND NOT bool_or(taken) FROM jobs");
       return rate;
     }

@@ -1,6 +1,5 @@
 package dev.belfry.compare;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Options {
   static final Path ROOT = Path.of(System.getProperty("compare.root", "."));
 
-  private static final List<String> PEERS =
-      List.of("postgres", "mvstore", "lmdb", "rocksdb", "sqlite", "h2", "duckdb", "guava", "disruptor");
+  private static final List<String> PEERS = List.of(
+      "postgres", "mvstore", "lmdb", "rocksdb", "sqlite", "h2", "duckdb", "guava", "disruptor");
 
   final List<Target> targets;
   int rounds = 3;
@@ -29,8 +29,12 @@ final class Options {
       System.getenv("BELFRY_FLIGHTS"), ROOT + "/../shared/data/flights.csv.gz"));
 
   double tpchScale = 1;
-  @Nullable Path released;
-  @Nullable Path chart;
+
+  @Nullable
+  Path released;
+
+  @Nullable
+  Path chart;
 
   private List<String> peers = PEERS;
 
@@ -92,7 +96,8 @@ final class Options {
 
   /** The same for some of them. */
   List<Series> series(Predicate<Target> among) {
-    return targets.stream().filter(among)
+    return targets.stream()
+        .filter(among)
         .flatMap(target -> Stream.concat(Stream.of(target.ours()), target.references().stream()))
         .filter(series -> series.contender().equals(Series.BELFRY)
             || peers.stream().anyMatch(series.contender()::startsWith))

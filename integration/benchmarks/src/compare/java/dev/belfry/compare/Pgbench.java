@@ -22,7 +22,8 @@ final class Pgbench implements Program {
   }
 
   @Override
-  public double turn(String workload, Client client, int seconds) throws IOException, InterruptedException, SQLException {
+  public double turn(String workload, Client client, int seconds)
+      throws IOException, InterruptedException, SQLException {
     double rate = switch (workload) {
       case "tpcb-1" -> client.pgbenchRate(1, seconds, "-M", "prepared");
       case "tpcb-8" -> client.pgbenchRate(CLIENTS, seconds, "-M", "prepared");

@@ -12,5 +12,6 @@ interface Program {
   void prepare(Client client) throws IOException, InterruptedException, SQLException;
 
   /** Runs a workload and checks its outcome. Returns its transactions a second. */
-  double turn(String workload, Client client, int seconds) throws IOException, InterruptedException, SQLException;
+  double turn(String workload, Client client, int seconds)
+      throws IOException, InterruptedException, SQLException;
 }

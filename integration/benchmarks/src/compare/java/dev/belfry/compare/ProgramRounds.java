@@ -6,14 +6,17 @@ import java.util.List;
 
 /** Runs other people's programs against each server in turn. */
 record ProgramRounds(Options options, Workshop workshop, Results results) {
-  private static final List<Program> PROGRAMS = List.of(new Pgbench(), new Sysbench(), new TriggerNotify(), new JobQueue());
+  private static final List<Program> PROGRAMS =
+      List.of(new Pgbench(), new Sysbench(), new TriggerNotify(), new JobQueue());
 
   /** The tools count in whole seconds, and need a few to settle. */
   private static final int TURN_FACTOR = 4;
 
   void run() throws InterruptedException {
     for (Program program : PROGRAMS) {
-      List<Series> wanted = options.series().stream().filter(series -> program.workloads().contains(series.workload())).toList();
+      List<Series> wanted = options.series().stream()
+          .filter(series -> program.workloads().contains(series.workload()))
+          .toList();
       try {
         if (!wanted.isEmpty()) {
           measure(program, wanted);
@@ -24,10 +27,13 @@ record ProgramRounds(Options options, Workshop workshop, Results results) {
     }
   }
 
-  private void measure(Program program, List<Series> wanted) throws IOException, InterruptedException, SQLException {
-    boolean withPostgres = wanted.stream().anyMatch(series -> series.contender().equals(Series.POSTGRES));
+  private void measure(Program program, List<Series> wanted)
+      throws IOException, InterruptedException, SQLException {
+    boolean withPostgres =
+        wanted.stream().anyMatch(series -> series.contender().equals(Series.POSTGRES));
     List<String> workloads = wanted.stream().map(Series::workload).distinct().toList();
-    List<String> warm = workloads.stream().filter(name -> !name.equals(Pgbench.FIRST_SECONDS)).toList();
+    List<String> warm =
+        workloads.stream().filter(name -> !name.equals(Pgbench.FIRST_SECONDS)).toList();
     try (Servers servers = new Servers(workshop, withPostgres, results)) {
       for (Server server : servers.all) {
         program.prepare(new Client(workshop, server));
@@ -48,9 +54,12 @@ record ProgramRounds(Options options, Workshop workshop, Results results) {
     }
   }
 
-  private void takeTurns(Program program, String workload, Servers servers) throws IOException, InterruptedException, SQLException {
+  private void takeTurns(Program program, String workload, Servers servers)
+      throws IOException, InterruptedException, SQLException {
     for (Server server : servers.all) {
-      results.add(new Series(workload, server.name()), program.turn(workload, new Client(workshop, server), seconds(options.seconds)));
+      results.add(
+          new Series(workload, server.name()),
+          program.turn(workload, new Client(workshop, server), seconds(options.seconds)));
     }
   }
 

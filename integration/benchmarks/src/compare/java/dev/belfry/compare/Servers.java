@@ -9,7 +9,8 @@ final class Servers implements AutoCloseable {
   final BelfryServer belfry;
   final List<Server> all = new ArrayList<>();
 
-  Servers(Workshop workshop, boolean withPostgres, Results results) throws IOException, InterruptedException {
+  Servers(Workshop workshop, boolean withPostgres, Results results)
+      throws IOException, InterruptedException {
     belfry = new BelfryServer(workshop);
     all.add(belfry);
     if (withPostgres) {

@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Times the launcher from its start to its exit, with one query, here and in an earlier release. */
+/**
+ * Times the launcher from its start to its exit, with one query, here and in an earlier release.
+ */
 record StartRounds(Options options, Workshop workshop, Results results) {
   static final String START = "start";
   static final String RELEASED = "released";
@@ -19,7 +21,9 @@ record StartRounds(Options options, Workshop workshop, Results results) {
     if (options.released != null) {
       checkouts.put(RELEASED, options.released);
     }
-    for (int round = -2; round < options.rounds; round++) { // The first two make the data and save the classes.
+    for (int round = -2;
+        round < options.rounds;
+        round++) { // The first two make the data and save the classes.
       for (Map.Entry<String, Path> turn : checkouts.entrySet()) {
         try {
           double seconds = time(turn.getKey(), turn.getValue());
@@ -36,8 +40,13 @@ record StartRounds(Options options, Workshop workshop, Results results) {
   private double time(String contender, Path checkout) throws IOException, InterruptedException {
     long startNanos = System.nanoTime();
     List<String> lines = workshop.run(List.of(
-        checkout.resolve("belfry").toString(), "--data", workshop.directory.resolve("start-" + contender).toString(),
-        "--format", "csv", "-c", "belfry:sql \"select 1\""));
+        checkout.resolve("belfry").toString(),
+        "--data",
+        workshop.directory.resolve("start-" + contender).toString(),
+        "--format",
+        "csv",
+        "-c",
+        "belfry:sql \"select 1\""));
     if (!lines.contains("1")) {
       throw new IOException("a wrong answer: " + lines);
     }

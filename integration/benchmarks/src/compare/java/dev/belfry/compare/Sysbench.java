@@ -23,16 +23,25 @@ final class Sysbench implements Program {
   }
 
   @Override
-  public double turn(String workload, Client client, int seconds) throws IOException, InterruptedException, SQLException {
-    String report = run(client, workload.replace('-', '_'), "--threads=8", "--time=" + seconds, "run");
+  public double turn(String workload, Client client, int seconds)
+      throws IOException, InterruptedException, SQLException {
+    String report =
+        run(client, workload.replace('-', '_'), "--threads=8", "--time=" + seconds, "run");
     client.check("SELECT count(DISTINCT id) = %d AND count(*) = %1$d FROM sbtest1".formatted(ROWS));
     return Client.figure(RATE, report);
   }
 
-  private static String run(Client client, String... arguments) throws IOException, InterruptedException {
+  private static String run(Client client, String... arguments)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(
-        "sysbench", "--db-driver=pgsql", "--pgsql-host=127.0.0.1", "--pgsql-port=" + client.server().port(),
-        "--pgsql-user=belfry", "--pgsql-db=belfry", "--pgsql-password=" + client.workshop().password, "--table-size=" + ROWS));
+        "sysbench",
+        "--db-driver=pgsql",
+        "--pgsql-host=127.0.0.1",
+        "--pgsql-port=" + client.server().port(),
+        "--pgsql-user=belfry",
+        "--pgsql-db=belfry",
+        "--pgsql-password=" + client.workshop().password,
+        "--table-size=" + ROWS));
     command.addAll(List.of(arguments));
     return String.join("\n", client.workshop().run(command));
   }

@@ -1,6 +1,5 @@
 package dev.belfry.compare;
 
-import java.util.stream.IntStream;
 import static dev.belfry.compare.Goal.cost;
 import static dev.belfry.compare.Goal.speed;
 import static dev.belfry.compare.Goal.under;
@@ -8,6 +7,7 @@ import static dev.belfry.compare.Series.POSTGRES;
 import static dev.belfry.compare.Series.POSTGRES_PARALLEL;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** How fast Belfry sets out to be. */
@@ -39,11 +39,26 @@ final class Targets {
       program("trigger-notify", 5),
       program("jobs", 3),
       program("jobs-old-snapshot", 25),
-      new Target(Group.PROGRAMS, "jobs-old-snapshot", "transactions/s", speed(0.8), List.of(Series.ofBelfry("jobs"))),
-      new Target(Group.LAUNCHER, StartRounds.START, "s", speed(2), List.of(new Series(StartRounds.START, StartRounds.RELEASED))),
+      new Target(
+          Group.PROGRAMS,
+          "jobs-old-snapshot",
+          "transactions/s",
+          speed(0.8),
+          List.of(Series.ofBelfry("jobs"))),
+      new Target(
+          Group.LAUNCHER,
+          StartRounds.START,
+          "s",
+          speed(2),
+          List.of(new Series(StartRounds.START, StartRounds.RELEASED))),
       tpch(TpchRounds.MEAN, speed(4), POSTGRES),
       tpch(TpchRounds.MEAN, Goal.NONE, TpchRounds.DUCKDB),
-      new Target(Group.STORES, "hibernate", "visits/s", speed(1.5), List.of(new Series("hibernate", "h2"))),
+      new Target(
+          Group.STORES,
+          "hibernate",
+          "visits/s",
+          speed(1.5),
+          List.of(new Series("hibernate", "h2"))),
       store("bulk-load", "s", speed(1), "bulk-load"),
       store("get", "keys/s", speed(1), "get"),
       store("sorted-list", "keys/s", speed(1.3), "sorted-list"),
@@ -63,17 +78,25 @@ final class Targets {
 
   static final List<Target> ALL = Stream.concat(
           LISTED.stream(),
-          IntStream.rangeClosed(1, TpchQueries.COUNT).mapToObj(query -> tpch(TpchRounds.workload(query), speed(1), POSTGRES, POSTGRES_PARALLEL)))
+          IntStream.rangeClosed(1, TpchQueries.COUNT)
+              .mapToObj(
+                  query -> tpch(TpchRounds.workload(query), speed(1), POSTGRES, POSTGRES_PARALLEL)))
       .toList();
 
   private Targets() {}
 
   private static Target program(String name, double times) {
-    return new Target(Group.PROGRAMS, name, "transactions/s", speed(times), List.of(new Series(name, POSTGRES)));
+    return new Target(
+        Group.PROGRAMS, name, "transactions/s", speed(times), List.of(new Series(name, POSTGRES)));
   }
 
   private static Target tpch(String name, Goal goal, String... peers) {
-    return new Target(Group.TPCH, name, "ms", goal, Stream.of(peers).map(peer -> new Series(name, peer)).toList());
+    return new Target(
+        Group.TPCH,
+        name,
+        "ms",
+        goal,
+        Stream.of(peers).map(peer -> new Series(name, peer)).toList());
   }
 
   private static Target wire(String name, String unit, Goal goal) {

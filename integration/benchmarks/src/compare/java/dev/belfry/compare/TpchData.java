@@ -1,6 +1,5 @@
 package dev.belfry.compare;
 
-import java.sql.DriverManager;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -76,7 +76,10 @@ record TpchData(double scale, Path folder) {
         generateIfAbsent(table);
         sql.execute(definitionOf(name));
         try (InputStream rows = Files.newInputStream(fileOf(name))) {
-          connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + name + " FROM STDIN (DELIMITER '|')", rows);
+          connection
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn("COPY " + name + " FROM STDIN (DELIMITER '|')", rows);
         }
         connection.commit();
       }
@@ -94,7 +97,8 @@ record TpchData(double scale, Path folder) {
     Connection connection = DriverManager.getConnection("jdbc:duckdb:");
     try (Statement sql = connection.createStatement()) {
       for (String table : COLUMNS.keySet()) {
-        sql.execute("CREATE TABLE %s (%s); COPY %1$s FROM '%s' (DELIMITER '|', HEADER false)".formatted(table, COLUMNS.get(table), fileOf(table)));
+        sql.execute("CREATE TABLE %s (%s); COPY %1$s FROM '%s' (DELIMITER '|', HEADER false)"
+            .formatted(table, COLUMNS.get(table), fileOf(table)));
       }
     }
     return connection;
@@ -103,7 +107,8 @@ record TpchData(double scale, Path folder) {
   private static String definitionOf(String table) {
     String columns = COLUMNS.getOrDefault(table, "");
     String key = COMPOUND_KEYS.getOrDefault(table, columns.substring(0, columns.indexOf(' ')));
-    return "CREATE TABLE %s (%s NOT NULL, PRIMARY KEY (%s))".formatted(table, columns.replaceAll(",(?=\\s)", " NOT NULL,"), key);
+    return "CREATE TABLE %s (%s NOT NULL, PRIMARY KEY (%s))"
+        .formatted(table, columns.replaceAll(",(?=\\s)", " NOT NULL,"), key);
   }
 
   private void generateIfAbsent(TpchTable<?> table) throws IOException {

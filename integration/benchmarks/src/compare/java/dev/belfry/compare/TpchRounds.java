@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Runs TPC-H's queries on each server in turn, and in DuckDB. The servers' answers must be equal. */
+/**
+ * Runs TPC-H's queries on each server in turn, and in DuckDB. The servers' answers must be equal.
+ */
 record TpchRounds(Options options, Workshop workshop, Results results) {
   static final String MEAN = "tpch";
   static final String DUCKDB = "duckdb";
@@ -74,7 +76,9 @@ record TpchRounds(Options options, Workshop workshop, Results results) {
   /** In the mean, PostgreSQL has the better of its two plans for each query. */
   private void record(Map<String, double[]> times) {
     times.forEach((contender, millis) -> {
-      double[] other = contender.equals(Series.POSTGRES) ? times.getOrDefault(Series.POSTGRES_PARALLEL, millis) : millis;
+      double[] other = contender.equals(Series.POSTGRES)
+          ? times.getOrDefault(Series.POSTGRES_PARALLEL, millis)
+          : millis;
       double logs = 0;
       for (int i = 0; i < millis.length; i++) {
         results.add(new Series(workload(i + 1), contender), millis[i]);
@@ -84,7 +88,8 @@ record TpchRounds(Options options, Workshop workshop, Results results) {
     });
   }
 
-  private double[] timeAll(String contender, Connection connection) throws IOException, SQLException {
+  private double[] timeAll(String contender, Connection connection)
+      throws IOException, SQLException {
     double[] millis = new double[TpchQueries.COUNT];
     for (int query = 1; query <= millis.length; query++) {
       String text = TpchQueries.text(query, options.tpchScale);

@@ -30,7 +30,8 @@ final class TriggerNotify implements Program {
 
   @Override
   public void prepare(Client client) throws IOException, SQLException {
-    Files.writeString(script(client), "INSERT INTO events (kind, amount) VALUES ('sale', :client_id);");
+    Files.writeString(
+        script(client), "INSERT INTO events (kind, amount) VALUES ('sale', :client_id);");
     client.execute("""
         CREATE TABLE events (id bigserial PRIMARY KEY, kind text, amount numeric, at timestamptz DEFAULT now());
         CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -40,7 +41,8 @@ final class TriggerNotify implements Program {
 
   /** Its time lasts until every listener has heard of every row. */
   @Override
-  public double turn(String workload, Client client, int seconds) throws IOException, InterruptedException, SQLException {
+  public double turn(String workload, Client client, int seconds)
+      throws IOException, InterruptedException, SQLException {
     client.execute("TRUNCATE events");
     ExecutorService threads = Executors.newFixedThreadPool(LISTENERS);
     try {
@@ -48,7 +50,8 @@ final class TriggerNotify implements Program {
       for (int i = 0; i < LISTENERS; i++) {
         heard.add(threads.submit(listener(client.connect())));
       }
-      double rate = client.pgbenchRate(WRITERS, seconds, "-M", "prepared", "-f", script(client).toString());
+      double rate = client.pgbenchRate(
+          WRITERS, seconds, "-M", "prepared", "-f", script(client).toString());
       long writtenNanos = System.nanoTime();
       client.execute("NOTIFY events, '" + LAST + "'");
       for (Future<Long> count : heard) {
@@ -77,7 +80,8 @@ final class TriggerNotify implements Program {
     return () -> {
       try (connection) {
         for (long rows = 0; ; ) {
-          PGNotification[] heard = connection.unwrap(PGConnection.class).getNotifications(PATIENCE_MILLIS);
+          PGNotification[] heard =
+              connection.unwrap(PGConnection.class).getNotifications(PATIENCE_MILLIS);
           if (heard.length == 0) {
             throw new SQLException("nothing came after " + rows + " rows");
           }

@@ -45,8 +45,6 @@ final class WireRounds {
     wanted.addAll(options.series(target -> target.group() == Group.WIRE));
   }
 
-  
-
   void run() throws InterruptedException {
     if (!Files.isReadable(options.flights) && wanted.removeIf(WireRounds::needsFlights)) {
       results.note("Loads and queries were left out: there is no " + options.flights.normalize()
@@ -57,7 +55,8 @@ final class WireRounds {
     }
     try {
       compileClient();
-      try (Servers started = new Servers(workshop, wants(series -> series.contender().equals(POSTGRES)), results)) {
+      try (Servers started =
+          new Servers(workshop, wants(series -> series.contender().equals(POSTGRES)), results)) {
         servers.addAll(started.all);
         measureLoads();
         measureWorkloads();

@@ -101,7 +101,9 @@ public final class Numeric extends Number implements Comparable<Numeric> {
     return large != null ? large : BigDecimal.valueOf(digits, scale);
   }
 
-  /** The sum of two finite values, at the larger of their scales. Throws as {@link #toBigDecimal}. */
+  /**
+   * The sum of two finite values, at the larger of their scales. Throws as {@link #toBigDecimal}.
+   */
   public Numeric plus(Numeric other) {
     int common = Math.max(scale, other.scale);
     return fits(common) && other.fits(common)
@@ -120,7 +122,8 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   /** The same for their product, at the sum of their scales or else rounded to the largest. */
   public Numeric times(Numeric other) {
     long low = digits * other.digits;
-    if (isSmall() && other.isSmall()
+    if (isSmall()
+        && other.isSmall()
         && Math.multiplyHigh(digits, other.digits) == low >> (Long.SIZE - 1)
         && scale + other.scale <= MAX_SCALE) {
       return of(low, scale + other.scale);
@@ -230,7 +233,10 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   boolean fits(int wanted) {
     int zeros = wanted - scale;
     return isSmall()
-        && (zeros == 0 || (zeros > 0 && zeros <= SMALL_DIGITS && Math.abs(digits) < POWERS_OF_TEN[SMALL_DIGITS - zeros]));
+        && (zeros == 0
+            || (zeros > 0
+                && zeros <= SMALL_DIGITS
+                && Math.abs(digits) < POWERS_OF_TEN[SMALL_DIGITS - zeros]));
   }
 
   /** Only for a scale that it {@link #fits}. */

@@ -3,7 +3,10 @@ package dev.belfry.api;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up {@link Numeric}s without rounding, and for most without an object. For one thread at a time. */
+/**
+ * Adds up {@link Numeric}s without rounding, and for most without an object. For one thread at a
+ * time.
+ */
 public final class NumericSum {
   /** Below this, adding any small value cannot overflow. */
   private static final long CARRY_AT = Long.MAX_VALUE / 2;

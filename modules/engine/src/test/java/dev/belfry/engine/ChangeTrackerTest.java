@@ -1,20 +1,21 @@
 package dev.belfry.engine;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import dev.belfry.api.ChangeTracker;
-import java.util.List;
-import dev.belfry.api.Loader;
-import java.util.stream.LongStream;
-import dev.belfry.api.Session;
-import org.junit.jupiter.api.Test;
-import dev.belfry.api.TrackedChanges;
-import dev.belfry.api.WriteTransaction;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.belfry.engine.Fixtures.ACCOUNTS;
 import static dev.belfry.engine.Fixtures.account;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.belfry.api.ChangeTracker;
+import dev.belfry.api.Loader;
+import dev.belfry.api.Session;
+import dev.belfry.api.TrackedChanges;
+import dev.belfry.api.WriteTransaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The net changes between snapshots, and transactions on those. */
 class ChangeTrackerTest extends EngineTestBase {

@@ -51,10 +51,12 @@ final class BatchFilter {
   }
 
   boolean passes(Entries entries, int entry, RowTest test) {
-    return test.passes((position, form, buffer) -> {
-      buffer.clear();
-      return field(position).writeKey(entries, entry, form, buffer);
-    }, scratch);
+    return test.passes(
+        (position, form, buffer) -> {
+          buffer.clear();
+          return field(position).writeKey(entries, entry, form, buffer);
+        },
+        scratch);
   }
 
   Field field(int position) {

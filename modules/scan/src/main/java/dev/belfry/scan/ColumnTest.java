@@ -32,7 +32,9 @@ final class ColumnTest implements RowTest {
         && !part.isNull(set.isList ? set.points[0] : set.low, 0);
     byHead = (part.type() == Type.TEXT || part.type() == Type.NUMERIC) && !part.isDescending();
     if (byHead) {
-      words = Arrays.stream(set.isList ? set.points : new byte[][] {set.low, set.high}).mapToLong(part::head).toArray();
+      words = Arrays.stream(set.isList ? set.points : new byte[][] {set.low, set.high})
+          .mapToLong(part::head)
+          .toArray();
     } else if (!byWord) {
       words = new long[0];
     } else if (set.isList) {

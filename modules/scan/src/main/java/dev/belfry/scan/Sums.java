@@ -164,8 +164,6 @@ final class Sums {
     }
   }
 
-  
-
   private static BelfryException overflow(Accumulator.Input input, Type type) {
     return new BelfryException(
         SqlState.NUMBER_OUT_OF_RANGE,

@@ -46,8 +46,6 @@ import org.slf4j.LoggerFactory;
 final class Consensus implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Consensus.class);
 
-  
-
   /** A request for a snapshot waits for the entry that is being applied, which may take long. */
   private static final long SNAPSHOT_INTERVAL_NANOS = MILLISECONDS.toNanos(200);
 

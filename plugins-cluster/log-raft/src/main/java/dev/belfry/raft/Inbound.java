@@ -111,7 +111,8 @@ final class Inbound {
 
     AppendEntriesReplyProto reply;
     synchronized (changingLog) {
-      reply = whileAlive(((RaftServerAsynchronousProtocol) division).appendEntriesAsync(withOwnStanding(request)));
+      reply = whileAlive(
+          ((RaftServerAsynchronousProtocol) division).appendEntriesAsync(withOwnStanding(request)));
       if (reply.getResult() == AppendEntriesReplyProto.AppendResult.SUCCESS) {
         onHeardFromLeader.run();
         if (file.standing() == Standing.REFILLING) {

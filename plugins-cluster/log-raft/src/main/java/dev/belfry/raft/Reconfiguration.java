@@ -89,7 +89,9 @@ final class Reconfiguration {
   void handOverIfLeading() {
     if (consensus.info().isLeader()) {
       try {
-        Maps.filterKeys(consensus.commitIndexes(), name -> !name.equals(node) && network.troubleWith(name).isEmpty())
+        Maps.filterKeys(
+                consensus.commitIndexes(),
+                name -> !name.equals(node) && network.troubleWith(name).isEmpty())
             .entrySet()
             .stream()
             .max(Map.Entry.comparingByValue())
@@ -102,7 +104,9 @@ final class Reconfiguration {
 
   private void alone(Runnable change) {
     if (!consensus.changing.tryLock()) {
-      throw new BelfryException(SqlState.IN_USE, "another change to the cluster is under way. Try again when it has ended.");
+      throw new BelfryException(
+          SqlState.IN_USE,
+          "another change to the cluster is under way. Try again when it has ended.");
     }
     try {
       change.run();

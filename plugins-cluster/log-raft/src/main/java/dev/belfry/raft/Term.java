@@ -23,7 +23,8 @@ final class Term implements Leadership {
   /** What the state machine answers for an entry that it has not applied. */
   static final ByteString PASSED_OVER = ByteString.copyFromUtf8("passed over");
 
-  static final String DEPOSED = "this member lost the leadership before a majority was known to have it";
+  static final String DEPOSED =
+      "this member lost the leadership before a majority was known to have it";
 
   private static final long CONFIRM_INTERVAL_NANOS = MILLISECONDS.toNanos(1);
 

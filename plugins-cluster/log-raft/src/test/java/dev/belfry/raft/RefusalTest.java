@@ -134,9 +134,13 @@ class RefusalTest {
   void sequenceGoesOnThroughManyLeaderships() throws IOException {
     try (Members members = new Members(folder, "", "cluster_timeout=100ms")) {
       members.start("a");
-      long oid = members.db(members.leader()).writeAndGet(tx -> tx.create(SequenceDefinition.of(2200, "numbers", Type.INT8)).oid());
+      long oid = members
+          .db(members.leader())
+          .writeAndGet(
+              tx -> tx.create(SequenceDefinition.of(2200, "numbers", Type.INT8)).oid());
       for (long expected = 1; expected <= 5; expected++) {
-        assertThat(members.db(members.leader()).<Long>writeAndGet(tx -> tx.nextValue(oid))).isEqualTo(expected);
+        assertThat(members.db(members.leader()).<Long>writeAndGet(tx -> tx.nextValue(oid)))
+            .isEqualTo(expected);
         members.stop("a");
         members.start("a");
       }

@@ -1,5 +1,7 @@
 package dev.belfry.compare.embedded;
 
+import static com.google.common.base.Verify.verify;
+
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
@@ -18,7 +20,6 @@ import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.jspecify.annotations.Nullable;
-import static com.google.common.base.Verify.verify;
 
 /**
  * A shop on Hibernate, on one thread. Each visit is a transaction: half place an order of three
@@ -85,7 +86,9 @@ final class HibernateTurn {
     boolean isH2 = contender.equals("h2");
     try (SessionFactory factory = new Configuration()
         .addAnnotatedClasses(Customer.class, Purchase.class, Line.class)
-        .setProperty("jakarta.persistence.jdbc.url", (isH2 ? "jdbc:h2:" : "jdbc:belfry:") + folder.resolve("shop"))
+        .setProperty(
+            "jakarta.persistence.jdbc.url",
+            (isH2 ? "jdbc:h2:" : "jdbc:belfry:") + folder.resolve("shop"))
         .setProperty("hibernate.hbm2ddl.auto", "create")
         .setProperty("hibernate.jdbc.batch_size", "50")
         .buildSessionFactory()) {
@@ -141,7 +144,8 @@ final class HibernateTurn {
 
   private void browse(Session session) {
     for (Purchase purchase : session
-        .createSelectionQuery("from Purchase where customer.id = :id order by id desc", Purchase.class)
+        .createSelectionQuery(
+            "from Purchase where customer.id = :id order by id desc", Purchase.class)
         .setParameter("id", random.nextInt(CUSTOMERS))
         .setMaxResults(SHOWN_ORDERS)
         .getResultList()) {
@@ -151,7 +155,8 @@ final class HibernateTurn {
 
   private void check() {
     factory.inSession(session -> {
-      for (String total : List.of("select sum(spent) from Customer", "select sum(cents) from Line")) {
+      for (String total :
+          List.of("select sum(spent) from Customer", "select sum(cents) from Line")) {
         long found = session.createSelectionQuery(total, Long.class).getSingleResult();
         verify(found == LINES * orders, "%s gives %s after %s orders", total, found, orders);
       }

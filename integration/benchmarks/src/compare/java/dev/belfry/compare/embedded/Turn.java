@@ -58,7 +58,12 @@ public final class Turn {
       case "scan-cursor" -> ROWS * score(jmh("StoreBenchmark.scanByCursor"));
       case "commit-1" -> score(jmh("CommitBenchmark.commit"));
       case "commit-16" -> score(jmh("CommitBenchmark.commit").threads(WRITERS));
-      case "hibernate" -> HibernateTurn.measure(CONTENDER, emptyDirectory("shop"), HIBERNATE_FACTOR * WARMUP_MILLIS, HIBERNATE_FACTOR * MILLIS);
+      case "hibernate" ->
+        HibernateTurn.measure(
+            CONTENDER,
+            emptyDirectory("shop"),
+            HIBERNATE_FACTOR * WARMUP_MILLIS,
+            HIBERNATE_FACTOR * MILLIS);
       case "publish-1" -> messagesPerSecond(1);
       case "publish-100" -> messagesPerSecond(100);
       case "silent" -> commitsPerSecond(false, 0);

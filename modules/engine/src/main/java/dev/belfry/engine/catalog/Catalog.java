@@ -148,7 +148,9 @@ public final class Catalog implements Metadata {
 
   @Override
   public List<SequenceValue> positionsForNewLeader() {
-    return counters.values().stream().map(counter -> counter.logged().prevailing()).toList();
+    return counters.values().stream()
+        .map(counter -> counter.logged().prevailing())
+        .toList();
   }
 
   @Override

@@ -21,7 +21,6 @@ public final class SequenceCounter {
   private static final long NOT_DRAWN = 1L << ID_BITS;
   private static final int EPOCH_SHIFT = ID_BITS + 1;
   private static final int EPOCH_BITS = 26;
-  
 
   private final long id;
 
@@ -89,7 +88,9 @@ public final class SequenceCounter {
     int unused = Integer.SIZE - EPOCH_BITS;
     int epochsAhead = ((int) (loggedId >>> EPOCH_SHIFT) - epoch) << unused >> unused;
     int further = Long.compare(loggedValue, value) * Long.signum(numbers.increment());
-    if (SequenceValue.prevails(loggedId) || epochsAhead > 0 || (epochsAhead == 0 && (further > 0 || (further == 0 && !isDrawn)))) {
+    if (SequenceValue.prevails(loggedId)
+        || epochsAhead > 0
+        || (epochsAhead == 0 && (further > 0 || (further == 0 && !isDrawn)))) {
       epoch += epochsAhead;
       value = loggedValue;
       isDrawn = (loggedId & NOT_DRAWN) == 0;

@@ -150,8 +150,7 @@ final class Backend implements Peer {
     boolean interrupted = Thread.interrupted();
     lock.lock();
     try {
-      SqlSession sql =
-          SqlSession.openInProcess(engine, startup.database(), startup.user());
+      SqlSession sql = SqlSession.openInProcess(engine, startup.database(), startup.user());
       Session session = sql.session();
       Inbox inbox = new Inbox(session.reserve("requests that wait their turn"), () -> {});
       Conversation conversation = new Conversation(sql, inbox, out, this::send);

@@ -106,7 +106,9 @@ final class Decimals {
       }
       return Numeric.of(flip == 0 ? digits : -digits, places);
     }
-    BigDecimal value = wholeNumber(bytes, first, pairs, flip).scaleByPowerOfTen(exponent - 2 * pairs).setScale(places);
+    BigDecimal value = wholeNumber(bytes, first, pairs, flip)
+        .scaleByPowerOfTen(exponent - 2 * pairs)
+        .setScale(places);
     return Numeric.of(flip == 0 ? value : value.negate());
   }
 

@@ -158,7 +158,8 @@ public final class KeyPart {
     long beyond = length >= Long.BYTES ? 0 : -1L >>> (Byte.SIZE * length);
     long word = (long) Words.LONG.get(plain.bytes, plain.offset);
     long filled = word | beyond;
-    boolean escapes = type == Type.TEXT && ((filled - 2 * EACH_BYTE) & ~filled & (EACH_BYTE << 7)) != 0;
+    boolean escapes =
+        type == Type.TEXT && ((filled - 2 * EACH_BYTE) & ~filled & (EACH_BYTE << 7)) != 0;
     return escapes ? NO_HEAD : (word & ~beyond) ^ Long.MIN_VALUE;
   }
 

@@ -30,7 +30,8 @@ public final class RecentValues {
     }
     long first = leading(plain, 0, length);
     long second = leading(plain, Long.BYTES, length - Long.BYTES) | length;
-    int slot = (int) (((first ^ (first >>> 29) ^ Long.rotateLeft(second, 17)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
+    int slot = (int) (((first ^ (first >>> 29) ^ Long.rotateLeft(second, 17)) * 0x9E3779B97F4A7C15L)
+        >>> (Long.SIZE - SLOT_BITS));
     Object value = values[slot];
     if (value != null && forms[2 * slot] == first && forms[2 * slot + 1] == second) {
       credit = Math.min(credit + 1, MAX_CREDIT);

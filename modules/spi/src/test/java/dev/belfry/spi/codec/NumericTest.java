@@ -19,14 +19,17 @@ class NumericTest {
     Slice slice = new Slice();
     for (int i = 0; i < 50_000; i++) {
       BigDecimal a = decimal();
-      BigDecimal b = random.nextInt(8) == 0 ? a.setScale(a.scale() + random.nextInt(20)) : decimal();
+      BigDecimal b =
+          random.nextInt(8) == 0 ? a.setScale(a.scale() + random.nextInt(20)) : decimal();
       Numeric x = Numeric.of(a);
       Numeric y = Numeric.of(b);
       assertThat(x.plus(y).toBigDecimal()).isEqualTo(a.add(b));
       assertThat(x.minus(y).toBigDecimal()).isEqualTo(a.subtract(b));
       assertThat(x.times(y).toBigDecimal()).isEqualTo(a.multiply(b));
       assertThat(x.compareTo(y)).as("%s and %s", a, b).isEqualTo(a.compareTo(b));
-      assertThat(!x.equals(y) || x.hashCode() == y.hashCode()).as("%s and %s", a, b).isTrue();
+      assertThat(!x.equals(y) || x.hashCode() == y.hashCode())
+          .as("%s and %s", a, b)
+          .isTrue();
       slice.encode(Type.NUMERIC, x);
       assertThat(((Numeric) slice.decode(Type.NUMERIC)).toBigDecimal()).isEqualTo(a);
     }
@@ -49,7 +52,9 @@ class NumericTest {
   }
 
   private BigDecimal decimal() {
-    BigInteger digits = new BigInteger(random.nextInt(68), random).multiply(BigInteger.TEN.pow(random.nextInt(3)));
-    return new BigDecimal(random.nextBoolean() ? digits : digits.negate(), random.nextInt(1 + random.nextInt(24)));
+    BigInteger digits =
+        new BigInteger(random.nextInt(68), random).multiply(BigInteger.TEN.pow(random.nextInt(3)));
+    return new BigDecimal(
+        random.nextBoolean() ? digits : digits.negate(), random.nextInt(1 + random.nextInt(24)));
   }
 }

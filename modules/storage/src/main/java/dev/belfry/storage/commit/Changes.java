@@ -19,10 +19,13 @@ public record Changes(
     this(metadata, sequences, trees, List.of());
   }
 
-  /** For a store that catches up with the one in use, whose sequences it shares and must not undo. */
+  /**
+   * For a store that catches up with the one in use, whose sequences it shares and must not undo.
+   */
   Changes withoutPrevailing() {
-    List<SequenceValue> rising =
-        sequences.stream().filter(one -> !SequenceValue.prevails(one.sequenceId())).toList();
+    List<SequenceValue> rising = sequences.stream()
+        .filter(one -> !SequenceValue.prevails(one.sequenceId()))
+        .toList();
     return new Changes(metadata, rising, trees, deltas);
   }
 

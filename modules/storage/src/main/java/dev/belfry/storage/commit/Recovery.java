@@ -50,7 +50,8 @@ final class Recovery {
   /** Applies logged records to the newest version of a store, which this closes if it succeeds. */
   static Version replayOnto(Version newest, List<byte[]> records, UnaryOperator<Changes> filter) {
     NextVersion next = new NextVersion(newest);
-    records.forEach(payload -> next.apply(filter.apply(ChangesFormat.decode(payload, newest.metadata()))));
+    records.forEach(
+        payload -> next.apply(filter.apply(ChangesFormat.decode(payload, newest.metadata()))));
     Version replayed = next.finish();
     newest.close();
     return replayed;

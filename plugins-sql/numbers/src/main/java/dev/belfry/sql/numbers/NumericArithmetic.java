@@ -33,7 +33,9 @@ final class NumericArithmetic {
 
   @SqlOperator("*")
   static Numeric times(Numeric left, Numeric right) {
-    return left.isFinite() && right.isFinite() ? left.times(right) : NumberCasts.toNumeric(roughly(left) * roughly(right));
+    return left.isFinite() && right.isFinite()
+        ? left.times(right)
+        : NumberCasts.toNumeric(roughly(left) * roughly(right));
   }
 
   @SqlOperator("/")

@@ -136,7 +136,8 @@ final class Like {
         return false;
       } else {
         part = afterLastRun;
-        runEnd = nextStart(text, runEnd + Character.charCount(text.codePointAt(runEnd)), pattern, part, anyCase);
+        runEnd = nextStart(
+            text, runEnd + Character.charCount(text.codePointAt(runEnd)), pattern, part, anyCase);
         at = runEnd;
       }
       if (step % STEPS_PER_CHECK == 0) {
@@ -149,13 +150,16 @@ final class Like {
     return part == pattern.length();
   }
 
-  /** The first place from {@code at} where what follows a {@code %} may begin; else the text's end. */
+  /**
+   * The first place from {@code at} where what follows a {@code %} may begin; else the text's end.
+   */
   private static int nextStart(String text, int at, String pattern, int part, boolean anyCase) {
     if (part == pattern.length()) {
       return text.length();
     }
     char first = pattern.charAt(part);
-    int found = anyCase || first == '%' || first == '_' || first == ESCAPE ? at : text.indexOf(first, at);
+    int found =
+        anyCase || first == '%' || first == '_' || first == ESCAPE ? at : text.indexOf(first, at);
     return found < 0 ? text.length() : found;
   }
 

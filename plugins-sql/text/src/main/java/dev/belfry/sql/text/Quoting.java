@@ -60,7 +60,10 @@ final class Quoting {
   }
 
   @SqlFunction
-  static List<String> parseIdent(@Named("str") String str, @Named("strict") @Default("true") boolean strict, CallContext context) {
+  static List<String> parseIdent(
+      @Named("str") String str,
+      @Named("strict") @Default("true") boolean strict,
+      CallContext context) {
     List<String> parts = new ArrayList<>();
     Matcher name = NAME.matcher(str);
     for (int at = 0;

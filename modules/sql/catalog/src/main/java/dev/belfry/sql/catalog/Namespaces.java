@@ -77,7 +77,9 @@ public final class Namespaces {
 
   /** The table, view, sequence or index that a name means. A schema that is absent has none. */
   public Optional<CatalogObject> findRelation(@Nullable String qualifier, String name) {
-    boolean isAbsent = qualifier != null && recalled(qualifier).isEmpty() && named(path.resolve(qualifier)).isEmpty();
+    boolean isAbsent = qualifier != null
+        && recalled(qualifier).isEmpty()
+        && named(path.resolve(qualifier)).isEmpty();
     for (long schemaOid : isAbsent ? List.<Long>of() : schemaOids(qualifier)) {
       for (String kind : RELATION_KINDS) {
         List<CatalogObject> found = catalog.objects(kind, schemaOid, name);
@@ -111,10 +113,12 @@ public final class Namespaces {
     FixedNames fixed = catalog.fixedNames();
     return fixed == null
         ? List.of()
-        : (qualifier == null ? path.searched() : List.of(path.resolve(qualifier))).stream()
-            .flatMap(name -> Stream.ofNullable(fixed.recall(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name)))
-            .flatMap(List::stream)
-            .toList();
+        : (qualifier == null ? path.searched() : List.of(path.resolve(qualifier)))
+            .stream()
+                .flatMap(name -> Stream.ofNullable(
+                    fixed.recall(CatalogObject.SCHEMA, CatalogObject.NO_SCHEMA, name)))
+                .flatMap(List::stream)
+                .toList();
   }
 
   /** A session's temporary schema is open to each role that it takes. */

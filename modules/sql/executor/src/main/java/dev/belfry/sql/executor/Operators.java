@@ -152,7 +152,9 @@ final class Operators implements StepCompiler {
     } else if (step instanceof Sort sort) {
       return new SortOperator(sort, this);
     } else if (step instanceof Aggregation groups) {
-      return groups.comesInOrder() ? new OrderedAggregationOperator(groups, this) : new AggregationOperator(groups, this);
+      return groups.comesInOrder()
+          ? new OrderedAggregationOperator(groups, this)
+          : new AggregationOperator(groups, this);
     } else if (step instanceof ScanAggregation groups) {
       groups.firstRows().forEach(this::note);
       note(groups.input());

@@ -106,9 +106,7 @@ record WriteBuilder(PlanBuilder plans) {
           ? row
           : Join.of(JoinKind.INNER, row, plans.rowsOf(others, null), null, List.of());
     }
-    return plans.rowsOf(
-        others == null ? table : JoinSource.listing(table, others),
-        change.where());
+    return plans.rowsOf(others == null ? table : JoinSource.listing(table, others), change.where());
   }
 
   private Plan merge(Merge merge) {

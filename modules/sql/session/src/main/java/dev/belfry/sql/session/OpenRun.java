@@ -1,6 +1,5 @@
 package dev.belfry.sql.session;
 
-import com.google.common.cache.Cache;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import dev.belfry.sql.executor.Outcome;

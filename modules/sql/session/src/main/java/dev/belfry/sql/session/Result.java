@@ -202,7 +202,8 @@ public final class Result implements AutoCloseable {
   }
 
   private RuntimeException failed(RuntimeException failure) {
-    RuntimeException shown = failure instanceof BelfryException known ? run.censored(known) : failure;
+    RuntimeException shown =
+        failure instanceof BelfryException known ? run.censored(known) : failure;
     close();
     session.fail();
     return shown;

@@ -263,8 +263,14 @@ final class RoutineCalls implements Routines {
     }
   }
 
-  /** Its many values make a frame nearly as large compiled as interpreted, where a bare one is far smaller. */
-  private static long descend(int frames, long a, long b, long c, long d, long e, long f, long g, long h) {
-    return frames == 0 ? a : descend(frames - 1, b, c, d, e, f, g, h, a + frames) ^ a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
+  /**
+   * Its many values make a frame nearly as large compiled as interpreted, where a bare one is far
+   * smaller.
+   */
+  private static long descend(
+      int frames, long a, long b, long c, long d, long e, long f, long g, long h) {
+    return frames == 0
+        ? a
+        : descend(frames - 1, b, c, d, e, f, g, h, a + frames) ^ a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
   }
 }

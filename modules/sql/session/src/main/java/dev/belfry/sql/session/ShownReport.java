@@ -54,7 +54,8 @@ record ShownReport(
     return source
         .apply(transaction)
         .filter(row -> !texts.get(0).equals("channel")
-            || transaction.findChannel(String.valueOf(row[0])).stream().allMatch(channel -> actor.mayHear(channel, transaction)))
+            || transaction.findChannel(String.valueOf(row[0])).stream()
+                .allMatch(channel -> actor.mayHear(channel, transaction)))
         .toList();
   }
 

@@ -9,7 +9,6 @@ import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.api.ColumnParser;
-import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.spi.type.SqlArray;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.TextContext;

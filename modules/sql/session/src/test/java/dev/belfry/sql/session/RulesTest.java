@@ -17,7 +17,6 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.Transactional;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.sql.session.SqlSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

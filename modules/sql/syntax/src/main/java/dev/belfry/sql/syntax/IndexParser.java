@@ -35,17 +35,19 @@ final class IndexParser {
     boolean nullsNotDistinct = new ConstraintParser(grammar).nullsNotDistinct();
     StorageOptions.skip(in);
     in.refuse(Set.of("tablespace"), "an index with");
-    return Statement.Concurrently.ifSo(isConcurrent, new Statement.CreateIndex(
-        name,
-        ifAbsent,
-        unique,
-        table,
-        only,
-        method,
-        keys,
-        included,
-        nullsNotDistinct,
-        grammar.optional("where")));
+    return Statement.Concurrently.ifSo(
+        isConcurrent,
+        new Statement.CreateIndex(
+            name,
+            ifAbsent,
+            unique,
+            table,
+            only,
+            method,
+            keys,
+            included,
+            nullsNotDistinct,
+            grammar.optional("where")));
   }
 
   Statement reindex() {
@@ -60,9 +62,13 @@ final class IndexParser {
       throw in.unexpected();
     }
     String kind = in.take().value();
-    return Statement.Concurrently.ifSo(in.accept("concurrently"), new Statement.Reindex(
-        kind,
-        in.atStatementEnd() && kind.matches("database|system") ? null : QualifiedName.read(in)));
+    return Statement.Concurrently.ifSo(
+        in.accept("concurrently"),
+        new Statement.Reindex(
+            kind,
+            in.atStatementEnd() && kind.matches("database|system")
+                ? null
+                : QualifiedName.read(in)));
   }
 
   private String method() {

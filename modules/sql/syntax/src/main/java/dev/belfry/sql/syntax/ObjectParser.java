@@ -51,8 +51,10 @@ record ObjectParser(Grammar grammar, TokenStream in) {
     return ObjectKind.read(in, KINDS).map(kind -> {
       boolean isConcurrent = kind == ObjectKind.INDEX && in.accept("concurrently");
       boolean ifExists = in.accept("if", "exists");
-      return Statement.Concurrently.ifSo(isConcurrent, new ObjectStatement.Drop(
-          kind, ifExists, in.commaList(() -> QualifiedName.read(in)), in.cascades()));
+      return Statement.Concurrently.ifSo(
+          isConcurrent,
+          new ObjectStatement.Drop(
+              kind, ifExists, in.commaList(() -> QualifiedName.read(in)), in.cascades()));
     });
   }
 

@@ -20,7 +20,8 @@ record ViewParser(Grammar grammar, TokenStream in) {
     }
     QualifiedName name = QualifiedName.read(in);
     List<String> columns = recursive ? in.parenthesized(in::name) : in.optionalNames();
-    Map<String, String> options = in.accept("with") ? StorageOptions.read(in) : new LinkedHashMap<>();
+    Map<String, String> options =
+        in.accept("with") ? StorageOptions.read(in) : new LinkedHashMap<>();
     String query = query();
     if (in.accept("with")) {
       options.put("check_option", in.accept("local") ? "local" : "cascaded");

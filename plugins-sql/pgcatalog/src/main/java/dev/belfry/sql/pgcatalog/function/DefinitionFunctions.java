@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** The SQL that would make an object again. Each gives NULL if there is no such object. */
 @SqlTraits(volatility = STABLE)
 public final class DefinitionFunctions {
-  
 
   private DefinitionFunctions() {}
 
@@ -83,7 +82,14 @@ public final class DefinitionFunctions {
             .relation(oid)
             .flatMap(view -> view.queryText()
                 .map(query -> "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO %s DO INSTEAD %s"
-                    .formatted(pretty ? context.names().nameOf(ObjectNames.Kind.RELATION, oid).orElseThrow() : inventory.qualified(view), query.text(pretty)))));
+                    .formatted(
+                        pretty
+                            ? context
+                                .names()
+                                .nameOf(ObjectNames.Kind.RELATION, oid)
+                                .orElseThrow()
+                            : inventory.qualified(view),
+                        query.text(pretty)))));
   }
 
   @SqlFunction

@@ -22,19 +22,27 @@ public final class PartitionFunctions {
   record Ancestor(@OfType("regclass") long relid) {}
 
   record Member(
-      @OfType("regclass") long relid, @OfType("regclass") @Nullable Long parentrelid, boolean isleaf, int level) {}
+      @OfType("regclass") long relid,
+      @OfType("regclass") @Nullable Long parentrelid,
+      boolean isleaf,
+      int level) {}
 
   private PartitionFunctions() {}
 
   /** The relation itself comes first. */
   @SqlTableFunction
-  static Iterator<Ancestor> pgPartitionAncestors(@OfType("regclass") long oid, CallContext context) {
-    return Inventory.with(context, inventory -> ancestors(oid, inventory).map(Ancestor::new).toList().iterator());
+  static Iterator<Ancestor> pgPartitionAncestors(
+      @OfType("regclass") long oid, CallContext context) {
+    return Inventory.with(
+        context,
+        inventory -> ancestors(oid, inventory).map(Ancestor::new).toList().iterator());
   }
 
   @SqlFunction
-  static @OfType("regclass") @Nullable Long pgPartitionRoot(@OfType("regclass") long oid, CallContext context) {
-    return Inventory.find(context, inventory -> ancestors(oid, inventory).reduce((below, above) -> above));
+  static @OfType("regclass") @Nullable Long pgPartitionRoot(
+      @OfType("regclass") long oid, CallContext context) {
+    return Inventory.find(
+        context, inventory -> ancestors(oid, inventory).reduce((below, above) -> above));
   }
 
   /** Level by level. */
@@ -45,7 +53,8 @@ public final class PartitionFunctions {
       List<Partitions> level = member(oid, inventory).stream().toList();
       for (int depth = 0; !level.isEmpty(); depth++) {
         for (Partitions one : level) {
-          members.add(new Member(one.relation().oid(), one.parentOid().orElse(null), !one.isPartitioned(), depth));
+          members.add(new Member(
+              one.relation().oid(), one.parentOid().orElse(null), !one.isPartitioned(), depth));
         }
         level = level.stream().flatMap(Partitions::below).toList();
       }
@@ -63,6 +72,9 @@ public final class PartitionFunctions {
   }
 
   private static Optional<Partitions> member(long oid, Inventory inventory) {
-    return inventory.relation(oid).map(Partitions::new).filter(one -> one.isPartitioned() || one.parentOid().isPresent());
+    return inventory
+        .relation(oid)
+        .map(Partitions::new)
+        .filter(one -> one.isPartitioned() || one.parentOid().isPresent());
   }
 }

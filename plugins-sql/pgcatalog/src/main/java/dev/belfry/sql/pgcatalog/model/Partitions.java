@@ -43,10 +43,10 @@ public record Partitions(RelationEntry relation) {
 
   /** Its partitions, or for an index its copies in those of its table. */
   public Stream<Partitions> below() {
-    Stream<RelationEntry> tables =
-        new Partitions(relation instanceof IndexEntry index ? index.table() : relation)
-            .children().stream()
-                .flatMap(child -> relation.inventory.relation(child.tableOid()).stream());
+    Stream<RelationEntry> tables = new Partitions(
+            relation instanceof IndexEntry index ? index.table() : relation)
+        .children().stream()
+            .flatMap(child -> relation.inventory.relation(child.tableOid()).stream());
     return (relation instanceof IndexEntry ? tables.flatMap(RelationEntry::indexes) : tables)
         .map(Partitions::new)
         .filter(one -> one.parentOid().equals(Optional.of(relation.oid())));

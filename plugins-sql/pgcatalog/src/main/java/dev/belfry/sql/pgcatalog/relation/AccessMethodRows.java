@@ -48,8 +48,8 @@ final class AccessMethodRows {
       .buildOrThrow();
 
   /** Under collation C they order as the default ones do, but tools look for them by name. */
-  private static final ImmutableMap<String, Long> PATTERN_CLASSES =
-      ImmutableMap.of("text_pattern_ops", 4217L, "varchar_pattern_ops", 4218L, "bpchar_pattern_ops", 4219L);
+  private static final ImmutableMap<String, Long> PATTERN_CLASSES = ImmutableMap.of(
+      "text_pattern_ops", 4217L, "varchar_pattern_ops", 4218L, "bpchar_pattern_ops", 4219L);
 
   record OperatorClass(long oid, String name, SqlType type) {}
 
@@ -62,7 +62,8 @@ final class AccessMethodRows {
   static List<Long> classesOf(IndexEntry index) {
     List<TypeEntry> types = index.keyTypes();
     return IntStream.range(0, types.size())
-        .mapToObj(i -> PATTERN_CLASSES.getOrDefault(index.classAt(i).strip(), classOf(types.get(i))))
+        .mapToObj(
+            i -> PATTERN_CLASSES.getOrDefault(index.classAt(i).strip(), classOf(types.get(i))))
         .toList();
   }
 
@@ -106,9 +107,13 @@ final class AccessMethodRows {
     return Stream.concat(
         CLASSES.entrySet().stream()
             .flatMap(one -> inventory.catalog().system().type(one.getKey()).stream()
-                .map(type -> new OperatorClass(one.getValue(), type.name().replaceFirst("^any", "") + "_ops", type))),
+                .map(type -> new OperatorClass(
+                    one.getValue(), type.name().replaceFirst("^any", "") + "_ops", type))),
         PATTERN_CLASSES.entrySet().stream()
-            .map(one -> new OperatorClass(one.getValue(), one.getKey(), one.getKey().startsWith("bpchar") ? Types.BPCHAR : TEXT)));
+            .map(one -> new OperatorClass(
+                one.getValue(),
+                one.getKey(),
+                one.getKey().startsWith("bpchar") ? Types.BPCHAR : TEXT)));
   }
 
   private static Rows<OperatorClass> ofTypes(String prefix) {

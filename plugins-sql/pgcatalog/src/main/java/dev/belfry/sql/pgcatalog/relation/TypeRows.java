@@ -140,11 +140,14 @@ final class TypeRows {
             FIRST_LOOSE_OID + all.size(),
             routine.parameters().get(0),
             routine.result(),
-            requireNonNull(casts.get(routine)), 'f')));
+            requireNonNull(casts.get(routine)),
+            'f')));
     for (SqlType type : inventory.catalog().system().types()) {
       if (type.base() != type && type.element().isEmpty()) {
-        all.add(new Cast(FIRST_LOOSE_OID + all.size(), type, type.base(), SqlCast.Context.IMPLICIT, 'b'));
-        all.add(new Cast(FIRST_LOOSE_OID + all.size(), type.base(), type, SqlCast.Context.IMPLICIT, 'b'));
+        all.add(new Cast(
+            FIRST_LOOSE_OID + all.size(), type, type.base(), SqlCast.Context.IMPLICIT, 'b'));
+        all.add(new Cast(
+            FIRST_LOOSE_OID + all.size(), type.base(), type, SqlCast.Context.IMPLICIT, 'b'));
       }
     }
     return all.stream();

@@ -50,7 +50,8 @@ final class Alteration {
     if (object == null) {
       return;
     } else if (written != ObjectKind.TABLE
-        && !(written == ObjectKind.INDEX && statement.actions().get(0) instanceof ObjectAction.Rename)) {
+        && !(written == ObjectKind.INDEX
+            && statement.actions().get(0) instanceof ObjectAction.Rename)) {
       relations.checkKind(object, written);
     }
     ObjectKind kind = relations.kindOf(object);
@@ -86,8 +87,12 @@ final class Alteration {
     for (TableAction action : actions) {
       if (action instanceof ObjectAction.Retype retype && !changed.isEmpty()) {
         Column<?> column = context.types().column(retype.column(), retype.type());
-        BoundExpression value = context.binder().conversion(relations.table(object), column, retype.using()).value();
-        if (Expressions.variablesOf(value).stream().anyMatch(read -> changed.contains(read.name()))) {
+        BoundExpression value = context
+            .binder()
+            .conversion(relations.table(object), column, retype.using())
+            .value();
+        if (Expressions.variablesOf(value).stream()
+            .anyMatch(read -> changed.contains(read.name()))) {
           throw SqlError.NOT_SUPPORTED.because(
               "a USING that reads a column which the statement drops or has converted is not supported; use two statements");
         }

@@ -136,9 +136,15 @@ final class ColumnAlteration {
     if (old.isIdentity()) {
       sequences.retype(identitySequence(old), column.type());
     } else if (old.isSerial() && !column.isSerial()) {
-      String name = context.frame().names().nameOf(ObjectNames.Kind.RELATION, sequence.orElseThrow()).orElseThrow();
+      String name = context
+          .frame()
+          .names()
+          .nameOf(ObjectNames.Kind.RELATION, sequence.orElseThrow())
+          .orElseThrow();
       new ColumnExpressions(context.anew(), table)
-          .setDefault(old.name(), Fragments.expression("pg_catalog.nextval(" + ExpressionPrinter.literal(name) + ")"));
+          .setDefault(
+              old.name(),
+              Fragments.expression("pg_catalog.nextval(" + ExpressionPrinter.literal(name) + ")"));
     }
   }
 

@@ -78,7 +78,8 @@ final class ColumnExpressions {
       if (written != null
           && (spec.source() != ValueSource.DEFAULT
               || withEngineDefault(column, written, context)
-                  .filter(served -> !needsRule(served, new DomainColumns(context, store.table()).isDomain(spec.type())))
+                  .filter(served -> !needsRule(
+                      served, new DomainColumns(context, store.table()).isDomain(spec.type())))
                   .isEmpty())) {
         StoredExpression value = spec.source() == ValueSource.DEFAULT
             ? storedDefault(column, written)
@@ -99,9 +100,11 @@ final class ColumnExpressions {
     }
     store.computation(column).ifPresent(store::drop);
     Column<?> bare = column.withoutDefault();
-    Optional<? extends Column<?>> served =
-        written == null ? Optional.of(bare) : withEngineDefault(bare, written, context)
-            .filter(one -> !needsRule(one, new DomainColumns(context, store.table()).hasDomain(name)));
+    Optional<? extends Column<?>> served = written == null
+        ? Optional.of(bare)
+        : withEngineDefault(bare, written, context)
+            .filter(
+                one -> !needsRule(one, new DomainColumns(context, store.table()).hasDomain(name)));
     context
         .transaction()
         .alterColumn(store.table(), name, served.isPresent() ? served.get() : bare);

@@ -37,7 +37,8 @@ record PartitionedColumns(DefinitionContext context, Table table) {
       throw SqlError.NOT_SUPPORTED.because(
           "adding or dropping a serial or an identity is not supported once a table has partitions");
     } else if (only && added(action) instanceof ConstraintSpec.References) {
-      throw SqlError.WRONG_OBJECT_TYPE.because("a partitioned table's foreign key holds for its partitions, so ONLY cannot be said");
+      throw SqlError.WRONG_OBJECT_TYPE.because(
+          "a partitioned table's foreign key holds for its partitions, so ONLY cannot be said");
     } else if (only && (reshapes || constrainsRows(action))) {
       throw SqlError.BAD_DEFINITION.because(
           "the partitions must change too, so ONLY cannot be said");

@@ -209,7 +209,9 @@ final class Removal {
     long oid = transaction.oidOf(table);
     int number = table.number(table.position(name));
     CatalogObject object = transaction.findObject(oid).orElseThrow();
-    if (Partitioning.of(transaction, oid).filter(key -> key.columns().contains(number)).isPresent()) {
+    if (Partitioning.of(transaction, oid)
+        .filter(key -> key.columns().contains(number))
+        .isPresent()) {
       casualties.add(describe(object)); // which cannot do without its partition key
       remove(object);
       return;

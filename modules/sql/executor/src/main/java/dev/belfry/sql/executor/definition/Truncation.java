@@ -27,11 +27,11 @@ record Truncation(DefinitionContext context, ObjectStatement.Truncate statement)
     WriteTransaction transaction = context.transaction();
     List<Long> oids = new ArrayList<>();
     for (FromItem.TableName name : statement.tables()) {
-      CatalogObject named =
-          relations.checkKind(relations.relation(name.written(), Privilege.TRUNCATE), ObjectKind.TABLE);
+      CatalogObject named = relations.checkKind(
+          relations.relation(name.written(), Privilege.TRUNCATE), ObjectKind.TABLE);
       if (name.only() && Partitioning.of(transaction, named.oid()).isPresent()) {
-        throw SqlError.WRONG_OBJECT_TYPE.because(
-            "partitioned table " + quote(named.name()) + " has no rows of its own, so ONLY cannot be said");
+        throw SqlError.WRONG_OBJECT_TYPE.because("partitioned table " + quote(named.name())
+            + " has no rows of its own, so ONLY cannot be said");
       }
       oids.addAll(Partitioning.treeOf(transaction, named.oid()));
     }

@@ -60,8 +60,13 @@ final class TypeAlteration {
       List<EnumLabel> labels = EnumLabels.with(old.labels(), add);
       replace(new TypeDefinition.Labels(old.revision(), labels));
       Frame frame = types.frame();
-      if (frame.session().database().read(committed -> committed.findObject(object.oid())).isPresent()) {
-        frame.withholdLabel(object.oid(), Iterables.find(labels, label -> label.text().equals(add.label())));
+      if (frame
+          .session()
+          .database()
+          .read(committed -> committed.findObject(object.oid()))
+          .isPresent()) {
+        frame.withholdLabel(
+            object.oid(), Iterables.find(labels, label -> label.text().equals(add.label())));
       }
     }
   }

@@ -45,7 +45,9 @@ public final class AggregationOperator implements Operator {
         }
         table = Expressions.last(tables);
       }
-      for (Batch batch = rows.next(Batch.MAX_ROWS); batch != null; batch = rows.next(Batch.MAX_ROWS)) {
+      for (Batch batch = rows.next(Batch.MAX_ROWS);
+          batch != null;
+          batch = rows.next(Batch.MAX_ROWS)) {
         table.addAll(batch, part);
       }
     });

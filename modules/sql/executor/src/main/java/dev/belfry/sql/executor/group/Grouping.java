@@ -44,7 +44,9 @@ final class Grouping {
   /** Whether no result tells in which order the rows have come. */
   boolean ignoresOrder() {
     return IntStream.range(0, sorted.length)
-        .allMatch(i -> sorted[i] == null ? accumulators[i].body.merge() != null : sorted[i].isOfDistinctValues());
+        .allMatch(i -> sorted[i] == null
+            ? accumulators[i].body.merge() != null
+            : sorted[i].isOfDistinctValues());
   }
 
   /** Whether the groups of several workers can be made one. */

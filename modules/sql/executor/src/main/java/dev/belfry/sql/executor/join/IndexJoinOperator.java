@@ -65,16 +65,13 @@ public final class IndexJoinOperator implements Operator {
 
   @Override
   public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
-    left.read(
-        frame,
-        suitsWorkers,
-        (rows, part) -> {
-          if (suitsWorkers && readsAhead && !part.isInWorker()) {
-            new SharedRows(rows, leftTypes, part).read((share, worker) -> join(share, worker, reader));
-          } else {
-            join(rows, part, reader);
-          }
-        });
+    left.read(frame, suitsWorkers, (rows, part) -> {
+      if (suitsWorkers && readsAhead && !part.isInWorker()) {
+        new SharedRows(rows, leftTypes, part).read((share, worker) -> join(share, worker, reader));
+      } else {
+        join(rows, part, reader);
+      }
+    });
   }
 
   private void join(RowStream rows, Frame frame, BiConsumer<RowStream, Frame> reader) {

@@ -45,7 +45,9 @@ public final class SubqueryEvaluator implements Evaluator {
   private final @Nullable Evaluator test;
   private final boolean runsOnce;
 
-  /** The slots of all that its one value depends on, so that it can keep its last answer; else null. */
+  /**
+   * The slots of all that its one value depends on, so that it can keep its last answer; else null.
+   */
   private final int @Nullable [] deciding;
 
   /** Null unless it is ANY or ALL. */
@@ -85,10 +87,11 @@ public final class SubqueryEvaluator implements Evaluator {
         : null;
     key = body;
     List<OuterValue> passed = Expressions.map(subquery.correlations(), Correlation::value);
-    boolean repeats = (kind == Subquery.Kind.EXISTS || (kind == Subquery.Kind.SINGLE && test == null))
-        && !body.isVarying()
-        && !Plans.isVolatile(plan)
-        && passed.containsAll(Plans.outerValuesOf(plan));
+    boolean repeats =
+        (kind == Subquery.Kind.EXISTS || (kind == Subquery.Kind.SINGLE && test == null))
+            && !body.isVarying()
+            && !Plans.isVolatile(plan)
+            && passed.containsAll(Plans.outerValuesOf(plan));
     deciding = repeats ? passed.stream().mapToInt(OuterValue::slot).toArray() : null;
   }
 

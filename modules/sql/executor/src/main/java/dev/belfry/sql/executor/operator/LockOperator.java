@@ -112,7 +112,8 @@ public final class LockOperator implements Operator {
             .lock(seen, table.target.strength(), table.target.lockWait())
             .orElse(null);
         if (newest == null || frame.hasChanged(newest)) {
-          if (isNew && frame.hasChanged(
+          if (isNew
+              && frame.hasChanged(
                   requireNonNullElse(newest, seen))) { // skipping it would lose the write
             throw SqlError.CHANGED_BY_TRIGGER.because("a trigger or function has changed a row of "
                 + quote(seen.table().name()) + " that the statement has yet to change");

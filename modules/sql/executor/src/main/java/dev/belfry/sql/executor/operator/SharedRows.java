@@ -38,7 +38,8 @@ public final class SharedRows {
     this.source = source;
     this.types = types;
     this.frame = frame;
-    this.memory = new WorkMemory("the rows of a join", frame, Math.min(MAX_BYTES, frame.workMemory()));
+    this.memory =
+        new WorkMemory("the rows of a join", frame, Math.min(MAX_BYTES, frame.workMemory()));
   }
 
   /** Gives the reader all the rows, in one part or more. */
@@ -46,7 +47,8 @@ public final class SharedRows {
     for (boolean hasMore = true; hasMore; ) {
       hasMore = gather();
       if (rows.size() < MIN_ROWS) {
-        Iterator<RowStream> parts = List.of(RowStream.of(RowSource.of(rows), types, frame), source).iterator();
+        Iterator<RowStream> parts =
+            List.of(RowStream.of(RowSource.of(rows), types, frame), source).iterator();
         reader.accept(RowStream.inTurn(() -> parts.hasNext() ? parts.next() : null), frame);
         return;
       }
@@ -59,7 +61,9 @@ public final class SharedRows {
   private boolean gather() {
     rows.clear();
     memory.resize(0);
-    for (Batch batch = source.next(Batch.MAX_ROWS); batch != null; batch = source.next(Batch.MAX_ROWS)) {
+    for (Batch batch = source.next(Batch.MAX_ROWS);
+        batch != null;
+        batch = source.next(Batch.MAX_ROWS)) {
       long bytes = 0;
       for (int row = 0; row < batch.size(); row++) {
         rows.add(batch.copyOf(row));
@@ -80,7 +84,10 @@ public final class SharedRows {
             int from = untaken.getAndAdd(piece);
             return from >= rows.size()
                 ? null
-                : RowStream.of(RowSource.of(rows.subList(from, Math.min(rows.size(), from + piece))), types, worker);
+                : RowStream.of(
+                    RowSource.of(rows.subList(from, Math.min(rows.size(), from + piece))),
+                    types,
+                    worker);
           }),
           worker);
     } finally {

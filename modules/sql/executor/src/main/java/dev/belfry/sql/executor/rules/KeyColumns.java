@@ -121,7 +121,8 @@ final class KeyColumns {
       // With a snapshot, a weak lock gives a row as that has it, which may be with other values.
       return count == seen || count == limit ? count : countUnlocked(values, limit, transaction);
     } catch (BelfryException e) {
-      if (!e.code().equals(SqlState.SERIALIZATION_FAILURE) || countUnlocked(values, limit, transaction) < limit) {
+      if (!e.code().equals(SqlState.SERIALIZATION_FAILURE)
+          || countUnlocked(values, limit, transaction) < limit) {
         throw e;
       }
       return limit;
@@ -129,7 +130,11 @@ final class KeyColumns {
   }
 
   private int countUnlocked(@Nullable Object[] values, int limit, WriteTransaction transaction) {
-    return transaction.unchecked().scanNewest(having(values).limit(limit)).toList().size();
+    return transaction
+        .unchecked()
+        .scanNewest(having(values).limit(limit))
+        .toList()
+        .size();
   }
 
   /** As in {@code Key (a, b)=(1, 2)}. */

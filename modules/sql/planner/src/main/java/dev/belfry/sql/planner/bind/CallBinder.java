@@ -114,7 +114,8 @@ record CallBinder(Binder binder) {
   }
 
   /** A function that makes a row like its first argument makes one of that argument's domain. */
-  private static BoundExpression withDomainOf(List<BoundExpression> arguments, Call call, boolean isInFrom) {
+  private static BoundExpression withDomainOf(
+      List<BoundExpression> arguments, Call call, boolean isInFrom) {
     if (arguments.isEmpty()
         || !(arguments.get(0) instanceof DomainValue model)
         || !(model.type() instanceof RowType)

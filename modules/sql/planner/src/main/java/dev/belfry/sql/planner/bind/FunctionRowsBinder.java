@@ -86,10 +86,15 @@ record FunctionRowsBinder(Binder binder) {
   private List<Range.Field> known(List<Range.Field> fields, SqlType result) {
     long oid = result instanceof RowType ? result.definingObject() : 0;
     if (binder.catalog.fixedNames() == null
-        || binder.catalog.object(oid).filter(one -> one.kind().equals(CatalogObject.TABLE)).isEmpty()) {
+        || binder
+            .catalog
+            .object(oid)
+            .filter(one -> one.kind().equals(CatalogObject.TABLE))
+            .isEmpty()) {
       return fields;
     }
-    return new ViewBinder(binder).asWritten(fields, oid, binder.catalog.table(oid, false).get(0).table()::number);
+    return new ViewBinder(binder)
+        .asWritten(fields, oid, binder.catalog.table(oid, false).get(0).table()::number);
   }
 
   private BoundExpression valueOf(Expression written, Scope scope) {

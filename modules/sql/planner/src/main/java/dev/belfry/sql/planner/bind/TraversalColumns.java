@@ -50,7 +50,8 @@ final class TraversalColumns {
   static Query anchorOf(Query whole) {
     List<Query> operands = operandsOf(whole);
     if (operands.size() > 2 || operands.get(0).body() instanceof Query.SetOperation) {
-      throw SqlError.NOT_SUPPORTED.because("with SEARCH or CYCLE, a UNION of more than two queries is not supported");
+      throw SqlError.NOT_SUPPORTED.because(
+          "with SEARCH or CYCLE, a UNION of more than two queries is not supported");
     }
     return operands.get(0);
   }

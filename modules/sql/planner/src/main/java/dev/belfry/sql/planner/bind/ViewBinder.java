@@ -110,8 +110,8 @@ record ViewBinder(Binder binder) {
       int number = numberAt.applyAsInt(position);
       String name = known.get(number);
       if (name != null) {
-        fields.add(new Field(
-            name, now.get(position).value(), true, () -> names.noteRead(oid, number)));
+        fields.add(
+            new Field(name, now.get(position).value(), true, () -> names.noteRead(oid, number)));
       }
     }
     return fields;

@@ -99,7 +99,10 @@ public sealed interface Source {
    * @param named the columns as a query sees them, of which those of a row are its fields
    */
   record FunctionSource(
-      String alias, List<SetCall> calls, @Nullable Variable ordinality, Map<BoundExpression, String> named)
+      String alias,
+      List<SetCall> calls,
+      @Nullable Variable ordinality,
+      Map<BoundExpression, String> named)
       implements Source {
     /** One in a plan, whose columns no query names. */
     public FunctionSource(String alias, List<SetCall> calls, @Nullable Variable ordinality) {
@@ -140,7 +143,8 @@ public sealed interface Source {
   }
 
   /** A column of USING, as each side has it and as the join does. */
-  record SharedColumn(String name, BoundExpression left, BoundExpression right, BoundExpression merged) {}
+  record SharedColumn(
+      String name, BoundExpression left, BoundExpression right, BoundExpression merged) {}
 
   /**
    * Two sources side by side.
@@ -148,7 +152,11 @@ public sealed interface Source {
    * @param shared the columns of USING, which {@code condition} compares; null for a list's comma
    */
   record JoinSource(
-      JoinKind kind, Source left, Source right, @Nullable BoundExpression condition, @Nullable List<SharedColumn> shared)
+      JoinKind kind,
+      Source left,
+      Source right,
+      @Nullable BoundExpression condition,
+      @Nullable List<SharedColumn> shared)
       implements Source {
     public static JoinSource listing(Source left, Source right) {
       return new JoinSource(JoinKind.INNER, left, right, null, null);

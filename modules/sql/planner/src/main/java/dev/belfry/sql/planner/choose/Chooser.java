@@ -119,24 +119,33 @@ public final class Chooser {
 
   private Plan aggregation(Aggregation logical) {
     Aggregation groups = (Aggregation) logical.mapInputs(this::chooseAll);
-    Optional<Aggregation> inTurn = inKeyOrder(logical).filter(any -> estimator.rows(groups) > MAX_GROUPS_IN_SCAN);
-    return inTurn.isPresent() ? inTurn.get() : AggregationInScan.of(groups)
-        .filter(inScan -> groups.keys().isEmpty()
-            || estimator.rows(inScan.input().scan().table()) <= MAX_GROUPS_IN_SCAN
-            || estimator.rows(groups) <= MAX_GROUPS_IN_SCAN)
-        .<Plan>map(inScan -> inScan)
-        .orElse(groups);
+    Optional<Aggregation> inTurn =
+        inKeyOrder(logical).filter(any -> estimator.rows(groups) > MAX_GROUPS_IN_SCAN);
+    return inTurn.isPresent()
+        ? inTurn.get()
+        : AggregationInScan.of(groups)
+            .filter(inScan -> groups.keys().isEmpty()
+                || estimator.rows(inScan.input().scan().table()) <= MAX_GROUPS_IN_SCAN
+                || estimator.rows(groups) <= MAX_GROUPS_IN_SCAN)
+            .<Plan>map(inScan -> inScan)
+            .orElse(groups);
   }
 
-  /** The same groups from a scan that gives them one by one, if the table is stored in their order. */
+  /**
+   * The same groups from a scan that gives them one by one, if the table is stored in their order.
+   */
   private static Optional<Aggregation> inKeyOrder(Aggregation groups) {
-    if (!(groups.input() instanceof TableScan scan) || groups.keys().isEmpty() || !groups.emptySets().isEmpty()) {
+    if (!(groups.input() instanceof TableScan scan)
+        || groups.keys().isEmpty()
+        || !groups.emptySets().isEmpty()) {
       return Optional.empty();
     }
-    IndexScan sorted = IndexCandidates.scanOf(scan, Expressions.map(groups.keys(), key -> OrderKey.ascending(key.expression())));
+    IndexScan sorted = IndexCandidates.scanOf(
+        scan, Expressions.map(groups.keys(), key -> OrderKey.ascending(key.expression())));
     return Optional.of((Aggregation) groups.mapInputs(any -> sorted))
         .filter(Aggregation::comesInOrder)
-        .filter(any -> sorted.candidates().size() == 1 && sorted.candidates().get(0).isOrdered());
+        .filter(
+            any -> sorted.candidates().size() == 1 && sorted.candidates().get(0).isOrdered());
   }
 
   /** Unlike DISTINCT itself, a grouping runs in workers. */

@@ -122,7 +122,9 @@ final class ExpressionDeparser {
 
   boolean isColumn(BoundExpression value) {
     return value instanceof Variable
-        || (value instanceof Construct part && part.form() == Form.FIELD && names.containsKey(part));
+        || (value instanceof Construct part
+            && part.form() == Form.FIELD
+            && names.containsKey(part));
   }
 
   /** PostgreSQL shows where a varchar is taken for a text. */
@@ -238,7 +240,10 @@ final class ExpressionDeparser {
       boolean needsCast = array instanceof Subquery; // or its rows would be taken for the values
       out.add(needsCast && !pretty ? "(" : "");
       operand(array, test);
-      out.add(needsCast ? (pretty ? "::" : ")::") + deparser.spelling(array.type(), SqlType.NO_MODIFIER) + ")" : ")");
+      out.add(
+          needsCast
+              ? (pretty ? "::" : ")::") + deparser.spelling(array.type(), SqlType.NO_MODIFIER) + ")"
+              : ")");
     });
   }
 

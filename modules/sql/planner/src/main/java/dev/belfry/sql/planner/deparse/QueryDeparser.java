@@ -140,9 +140,10 @@ final class QueryDeparser {
     ctes.forEach(sources::declare);
     out.list(ctes, ", ", cte -> {
       Select body = (Select) cte.body();
-      
+
       out.add(Identifiers.spelled(cte.name())
-              + (cte.listsColumns() ? SourceDeparser.nameList(cte.columnNames()) : "") + (cte.isMaterialized() ? " AS MATERIALIZED (" : " AS ("))
+              + (cte.listsColumns() ? SourceDeparser.nameList(cte.columnNames()) : "")
+              + (cte.isMaterialized() ? " AS MATERIALIZED (" : " AS ("))
           .line(0, "");
       subquery(body);
       out.line(0, ")");

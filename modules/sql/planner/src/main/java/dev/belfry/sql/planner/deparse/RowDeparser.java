@@ -16,7 +16,8 @@ record RowDeparser(ExpressionDeparser expressions, SourceDeparser sources) {
     RowType type = (RowType) row.type();
     List<BoundExpression> values = row.operands();
     List<Integer> positions = IntStream.range(0, values.size()).boxed().toList();
-    String alias = sources.aliasOfRow(type, Lists.transform(values, expressions::resolved)).orElse(null);
+    String alias =
+        sources.aliasOfRow(type, Lists.transform(values, expressions::resolved)).orElse(null);
     if (alias != null) {
       out.add(alias + ".*");
     } else if (type.isAnonymous()
@@ -30,7 +31,10 @@ record RowDeparser(ExpressionDeparser expressions, SourceDeparser sources) {
     } else {
       out.add("ROW(")
           .list(values, ", ", expressions::item)
-          .add(type.isAnonymous() ? ")" : ")::" + expressions.deparser.spelling(type, SqlType.NO_MODIFIER));
+          .add(
+              type.isAnonymous()
+                  ? ")"
+                  : ")::" + expressions.deparser.spelling(type, SqlType.NO_MODIFIER));
     }
   }
 }

@@ -93,7 +93,9 @@ final class SourceDeparser {
         .filter(source -> List.copyOf(columnsOf(source).keySet()).equals(values))
         .filter(source -> relations.containsKey(source)
             ? relations.get(source).oid() == type.definingObject()
-            : type.isAnonymous() && columnList(source).equals(nameList(Lists.transform(type.fields(), RowType.Field::name))))
+            : type.isAnonymous()
+                && columnList(source)
+                    .equals(nameList(Lists.transform(type.fields(), RowType.Field::name))))
         .map(this::aliasOf)
         .findAny();
   }
@@ -167,7 +169,8 @@ final class SourceDeparser {
     item(join.right());
     out.add(enclosesRight ? ")" : "");
     if (fitsUsing(join, visibleIn(join.left()), visibleIn(join.right()))) {
-      out.add(" USING " + nameList(Lists.transform(requireNonNull(join.shared()), SharedColumn::name)));
+      out.add(
+          " USING " + nameList(Lists.transform(requireNonNull(join.shared()), SharedColumn::name)));
     } else if (!crosses) {
       out.add(pretty ? " ON " : " ON (");
       queries.expressions.print(condition == null ? Constant.of(BOOL, true) : condition);
@@ -177,12 +180,18 @@ final class SourceDeparser {
   }
 
   /** Whether each side still has just one column of each name in USING, and the same one. */
-  private static boolean fitsUsing(JoinSource join, ListMultimap<String, BoundExpression> left, ListMultimap<String, BoundExpression> right) {
+  private static boolean fitsUsing(
+      JoinSource join,
+      ListMultimap<String, BoundExpression> left,
+      ListMultimap<String, BoundExpression> right) {
     List<SharedColumn> shared = join.shared();
-    return shared != null && !shared.isEmpty() && shared.stream().allMatch(column -> {
-      String name = Identifiers.spelled(column.name());
-      return left.get(name).equals(List.of(column.left())) && right.get(name).equals(List.of(column.right()));
-    });
+    return shared != null
+        && !shared.isEmpty()
+        && shared.stream().allMatch(column -> {
+          String name = Identifiers.spelled(column.name());
+          return left.get(name).equals(List.of(column.left()))
+              && right.get(name).equals(List.of(column.right()));
+        });
   }
 
   /** The columns that a source shows to a join, by their printed names. */
@@ -197,7 +206,9 @@ final class SourceDeparser {
     visible.putAll(left);
     visible.putAll(right);
     if (fitsUsing(join, left, right)) {
-      requireNonNull(join.shared()).forEach(column -> visible.replaceValues(Identifiers.spelled(column.name()), List.of(column.merged())));
+      requireNonNull(join.shared())
+          .forEach(column ->
+              visible.replaceValues(Identifiers.spelled(column.name()), List.of(column.merged())));
     }
     return visible;
   }
@@ -225,10 +236,11 @@ final class SourceDeparser {
   private String definitionsOf(SetCall one) {
     return one.columns().get(0).type() != Types.RECORD
         ? ""
-        : ((RowType) one.call().type()).fields().stream()
-            .map(field -> Identifiers.spelled(field.name()) + " "
-                + queries.expressions.deparser.spelling(field.type(), field.modifier()))
-            .collect(joining(", ", "(", ")"));
+        : ((RowType) one.call().type())
+            .fields().stream()
+                .map(field -> Identifiers.spelled(field.name()) + " "
+                    + queries.expressions.deparser.spelling(field.type(), field.modifier()))
+                .collect(joining(", ", "(", ")"));
   }
 
   /** With their names. */
@@ -258,7 +270,9 @@ final class SourceDeparser {
   }
 
   private String columnList(Source source) {
-    return columnsOf(source).keySet().stream().map(this::columnName).collect(joining(", ", "(", ")"));
+    return columnsOf(source).keySet().stream()
+        .map(this::columnName)
+        .collect(joining(", ", "(", ")"));
   }
 
   private static String writtenAlias(Source source) {

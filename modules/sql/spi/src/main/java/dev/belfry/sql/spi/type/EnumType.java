@@ -49,7 +49,8 @@ public final class EnumType extends SqlType {
   public EnumLabel usable(EnumLabel label, TextContext context) {
     if (context.names().isUncommitted(definingObject(), label)) {
       throw new BelfryException(
-          "55P04", "label " + quote(label.text()) + " of " + this + " can be used once it is committed");
+          "55P04",
+          "label " + quote(label.text()) + " of " + this + " can be used once it is committed");
     }
     return label;
   }
