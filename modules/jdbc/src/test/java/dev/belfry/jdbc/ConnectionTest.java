@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.StringReader;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Set;
@@ -104,6 +105,21 @@ class ConnectionTest {
       run(other, "SELECT pg_terminate_backend(" + answer(victim, "SELECT pg_backend_pid()") + ")");
       assertFails("57P01", () -> run(victim, "SELECT 1"));
     }
+  }
+
+  @Test
+  void closeEndsAStatementThatHasAFullQueueBehindIt() throws Exception {
+    other.setAutoCommit(false);
+    run(other, "INSERT INTO t VALUES (0)");
+    PreparedStatement batch = connection.prepareStatement("INSERT INTO t VALUES (?, ?)");
+    for (int n = 0; n < 40; n++) {
+      batch.setInt(1, n);
+      batch.setString(2, "x".repeat(100_000));
+      batch.addBatch();
+    }
+    Future<?> ended = whileWaiting(() -> assertFails("08006", batch::executeBatch));
+    connection.close();
+    ended.get();
   }
 
   @Test

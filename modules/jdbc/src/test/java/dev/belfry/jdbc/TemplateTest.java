@@ -1,5 +1,6 @@
 package dev.belfry.jdbc;
 
+import dev.belfry.api.Belfry;
 import static dev.belfry.jdbc.Queries.answer;
 import static dev.belfry.jdbc.Queries.assertFails;
 import static dev.belfry.jdbc.Queries.run;
@@ -86,6 +87,13 @@ class TemplateTest {
       assertFails("42809", () -> run(admin, "DROP DATABASE shared"));
       run(admin, "ALTER DATABASE shared WITH IS_TEMPLATE false");
       run(admin, "DROP DATABASE shared");
+
+      String owner = "SELECT pg_get_userbyid(datdba) FROM pg_database WHERE datname = 'b'";
+      assertFails("42P04", () -> run(admin, "CREATE DATABASE b"));
+      assertThat(answer(admin, owner)).isEqualTo("ann");
+      admin.unwrap(Belfry.class).dropDatabase("b"); // which knows of no owners
+      run(admin, "CREATE DATABASE b TEMPLATE belfry");
+      assertThat(answer(admin, owner)).isEqualTo("belfry");
     }
   }
 }

@@ -113,6 +113,38 @@ class UrlTest {
   }
 
   @Test
+  void interruptedThreadOpensAndClosesAnEngine() throws SQLException {
+    String url = "jdbc:belfry:" + folder;
+    Thread.currentThread().interrupt();
+    try (Connection connection = getConnection(url)) {
+      run(connection, "CREATE TABLE t AS SELECT 7");
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    try (Connection connection = getConnection(url)) {
+      assertThat(answer(connection, "TABLE t")).isEqualTo("7");
+    }
+  }
+
+  @Test
+  void memoryThatIsFullClosesAndOpensLarger() throws SQLException {
+    String url = "jdbc:belfry:mem:full?belfry.memory_directory_size=";
+    int[] rows = {0};
+    try (Connection connection = getConnection(url + "1MB")) {
+      run(connection, "CREATE TABLE t (note text)");
+      assertFails("53100", () -> {
+        for (; ; rows[0]++) {
+          run(connection, "INSERT INTO t VALUES (repeat('x', 20000))");
+        }
+      });
+    }
+    try (Connection connection = getConnection(url + "8MB&keep=false")) {
+      assertThat(answer(connection, "SELECT count(*) FROM t")).isEqualTo("" + rows[0]);
+      run(connection, "DROP TABLE t");
+    }
+  }
+
+  @Test
   void userIsARoleOrElseTheFirst() throws SQLException {
     String url = "jdbc:belfry:mem:roles?keep=false&ApplicationName=my%20app&sslmode=require";
     try (Connection admin = getConnection(url, "sa", "")) {

@@ -1,5 +1,7 @@
 package dev.belfry.engine.management;
 
+import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
 import dev.belfry.api.MemoryBudget;
@@ -62,12 +64,15 @@ public final class Databases {
   public void create(String name, String template, Runnable checkStop) {
     Leadership leadership = index.latest().leadership();
     checkUnused(name);
+    AtomicReference<DatabaseEntry> copied = new AtomicReference<>();
     index.run(storage -> {
       try (TreeCopies trees = new TreeCopies(storage, memory, checkStop)) {
         CatalogCopy copy;
         try (Version version = storage.acquire()) {
           Catalog catalog = Catalog.of(version);
-          copy = new CatalogCopy(catalog, entry(catalog, template), name);
+          DatabaseEntry source = entry(catalog, template);
+          copied.set(source);
+          copy = new CatalogCopy(catalog, source, name);
           copy.trees().forEach((treeId, original) -> trees.add(treeId, version.tree(original)));
         }
         Changes changes = new Changes(copy.changes(), copy.sequences(), trees.logged);
@@ -78,7 +83,8 @@ public final class Databases {
         }
       }
     });
-    TemporarySchemas.sweep(entry(name), get(name, new SessionGroup("")));
+    // The template's, since the copy may by now have sessions with temporary schemas of their own.
+    TemporarySchemas.sweep(requireNonNull(copied.get()), get(name, new SessionGroup("")));
   }
 
   private void checkUnused(String name) {

@@ -32,7 +32,7 @@ public final class TemporarySchemas {
     catalog.databases().forEach(entry -> sweep(entry, databases.apply(entry.name())));
   }
 
-  /** For a database whose temporary schemas belong to no session of its own, such as a copy. */
+  /** Drops those of {@code entry} in {@code database}, which is the same one or a copy of it. */
   static void sweep(DatabaseEntry entry, Database database) {
     for (CatalogRow object : entry.objects().all(DefinedObjects.NONE)) {
       if (object.kind().equals(CatalogObject.SCHEMA)

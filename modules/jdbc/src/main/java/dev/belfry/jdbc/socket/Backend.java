@@ -1,5 +1,6 @@
 package dev.belfry.jdbc.socket;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -40,6 +41,7 @@ final class Backend implements Peer {
   private final Framer framer = new Framer(MAX_MESSAGE_BYTES);
   private final Semaphore wakeUps = new Semaphore(0);
   private final Lock lock = new ReentrantLock();
+  private final AtomicBoolean writing = new AtomicBoolean();
   private volatile @Nullable Login login;
   private volatile boolean closed;
 
@@ -62,6 +64,11 @@ final class Backend implements Peer {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     checkNotClosed();
+    if (writing.getAndSet(true)) {
+      // Only the goodbye overlaps another write, and it sends the other thread's bytes again.
+      close();
+      return;
+    }
     ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
     try {
       for (Frame frame = framer.next(in); frame != null; frame = framer.next(in)) {
@@ -70,7 +77,7 @@ final class Backend implements Peer {
           logIn((Opening.Startup) Opening.decode(frame));
         } else if (!known.session.isClosed()) { // else the next read learns why
           known.inbox.add(frame);
-          if (known.inbox.isFull()) {
+          if (known.inbox.isFull() && frame.type() != Frame.TERMINATE) {
             makeRoom();
           }
         }
@@ -78,6 +85,8 @@ final class Backend implements Peer {
       owesReplies = true;
     } catch (RuntimeException e) {
       end(Refusal.of(e));
+    } finally {
+      writing.set(false);
     }
   }
 
@@ -183,11 +192,12 @@ final class Backend implements Peer {
   }
 
   private void produceWithin(int millis) throws SocketTimeoutException {
-    try (ReadDeadline deadline = new ReadDeadline(this, millis)) {
+    ReadDeadline deadline = new ReadDeadline(this, millis);
+    try (deadline) {
       produce();
-      if (deadline.hasPassed()) {
-        throw timedOut();
-      }
+    }
+    if (deadline.hasPassed()) {
+      throw timedOut();
     }
   }
 

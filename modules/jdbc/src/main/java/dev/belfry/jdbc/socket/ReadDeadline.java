@@ -16,7 +16,10 @@ final class ReadDeadline implements Runnable, AutoCloseable {
 
   private final Backend backend;
   private final Future<?> alarm;
-  private volatile boolean passed;
+
+  // Guarded by the monitor, so that an alarm that comes too late cannot stop the next statement.
+  private boolean passed;
+  private boolean closed;
 
   ReadDeadline(Backend backend, int millis) {
     this.backend = backend;
@@ -24,17 +27,21 @@ final class ReadDeadline implements Runnable, AutoCloseable {
   }
 
   @Override
-  public void run() {
-    passed = true;
-    backend.cancel();
+  public synchronized void run() {
+    if (!closed) {
+      passed = true;
+      backend.cancel();
+    }
   }
 
-  boolean hasPassed() {
+  /** Final once it is closed. */
+  synchronized boolean hasPassed() {
     return passed;
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     alarm.cancel(false);
   }
 

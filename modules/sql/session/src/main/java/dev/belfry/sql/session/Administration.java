@@ -76,6 +76,7 @@ record Administration(SessionContext context) {
     String name = create.name();
     String owner = context.actor().checkMayGiveTo(context.roles.resolve(create.owner()));
     Users.checkNotReserved(name);
+    forget(name); // first, so that no earlier owner has the copy for a moment, or after a crash
     String template = create.template();
     if (EMPTY_TEMPLATES.contains(template) && !belfry().databases().contains(template)) {
       belfry().createDatabase(name);
@@ -85,7 +86,6 @@ record Administration(SessionContext context) {
           .createDatabase(name, template, context::checkStatement)
           .write(copy -> Comments.set(copy, CatalogObject.NO_SCHEMA, Comments.DATABASE, ""));
     }
-    forget(name);
     if (create.isTemplate()) {
       context.roles.store.change(roles -> roles.markingTemplate(name, true));
     }
@@ -125,11 +125,13 @@ record Administration(SessionContext context) {
     }
   }
 
-  /** Removes the owner, the privileges and the settings of a database that had this name. */
+  /** Removes the owner, the privileges and the settings of a database that is gone. */
   private void forget(String database) {
     Roles known = context.roles.current();
     if (!RoleChanges.dropDatabase(known, database).facts().equals(known.facts())) {
-      context.roles.store.change(roles -> RoleChanges.dropDatabase(roles, database));
+      context.roles.store.change(roles -> belfry().databases().contains(database)
+          ? roles
+          : RoleChanges.dropDatabase(roles, database));
     }
   }
 
