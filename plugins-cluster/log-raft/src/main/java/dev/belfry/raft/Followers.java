@@ -38,8 +38,7 @@ import org.apache.ratis.server.leader.LogAppender;
 final class Followers implements AutoCloseable {
   private static final Duration RETRY_DELAY = Duration.ofMillis(50);
 
-  /** Under load the next entry comes sooner, and tells the followers for nothing. */
-  private static final long ANNOUNCE_DELAY_MICROS = 1000;
+  private static final long ANNOUNCE_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   /** The share of a promise that is counted on, since clocks do not run at quite one rate. */
   private static final double TRUSTED_SHARE = 0.9;
@@ -57,6 +56,7 @@ final class Followers implements AutoCloseable {
   private final Map<String, Long> announced = new ConcurrentHashMap<>();
 
   private final AtomicBoolean isAnnouncing = new AtomicBoolean();
+  private volatile long announceAtNanos;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
           .setNameFormat("belfry-raft-announce")
@@ -138,15 +138,13 @@ final class Followers implements AutoCloseable {
     appenders.values().forEach(LogAppender::triggerHeartbeat);
   }
 
-  /** Otherwise a follower would learn of a last commit only from the next regular heartbeat. */
-  void announceCommitSoon() {
-    if (isAnnouncing.compareAndSet(false, true)) {
-      try {
-        var unused = timer.schedule(this::announce, ANNOUNCE_DELAY_MICROS, TimeUnit.MICROSECONDS);
-      } catch (RejectedExecutionException closing) {
-        // The next leader tells them.
-      }
-    }
+  /**
+   * Otherwise a follower would learn of a last commit only from the next regular heartbeat. A later
+   * call may put it off, since the entry that has come between has told of this commit.
+   */
+  void announceCommitIn(long delayNanos) {
+    announceAtNanos = System.nanoTime() + delayNanos;
+    scheduleAnnouncement(delayNanos);
   }
 
   @Override
@@ -154,16 +152,31 @@ final class Followers implements AutoCloseable {
     timer.shutdownNow();
   }
 
+  private void scheduleAnnouncement(long delayNanos) {
+    if (isAnnouncing.compareAndSet(false, true)) {
+      try {
+        var unused = timer.schedule(this::announce, delayNanos, TimeUnit.NANOSECONDS);
+      } catch (RejectedExecutionException closing) {
+        // The next leader tells them.
+      }
+    }
+  }
+
   private void announce() {
     isAnnouncing.set(false);
+    long earlyNanos = announceAtNanos - System.nanoTime();
+    if (earlyNanos > 0) {
+      scheduleAnnouncement(earlyNanos);
+      return;
+    }
     appenders.forEach((member, appender) -> {
       long committed = appender.getRaftLog().getLastCommittedIndex();
       if (appender.isRunning() && announced.getOrDefault(member, committed) < committed) {
         if (!appender.hasAppendEntries()) {
           appender.triggerHeartbeat();
         } else if (network.troubleWith(member).isEmpty()) {
-          announceCommitSoon(); // The entries that it is being sent may have left before the
-          // commit.
+          // The entries that it is being sent may have left before the commit.
+          scheduleAnnouncement(ANNOUNCE_RETRY_NANOS);
         }
       }
     });

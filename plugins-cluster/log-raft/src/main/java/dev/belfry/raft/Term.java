@@ -28,6 +28,12 @@ final class Term implements Leadership {
 
   private static final long CONFIRM_INTERVAL_NANOS = MILLISECONDS.toNanos(1);
 
+  /**
+   * While entries follow commits this closely, each tells the followers of the one before. A
+   * heartbeat for that would cost a round trip, and hold the next entry up.
+   */
+  private static final long BUSY_NANOS = MILLISECONDS.toNanos(3);
+
   final long number;
 
   private final Consensus consensus;
@@ -35,6 +41,7 @@ final class Term implements Leadership {
   private final Runnable onEnd;
   private final Set<CompletableFuture<Void>> pending = ConcurrentHashMap.newKeySet();
   private volatile long leaseEndNanos = System.nanoTime();
+  private volatile long lastAppliedNanos = System.nanoTime() - BUSY_NANOS;
 
   /** Why it is over, if it is. */
   private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
@@ -54,6 +61,7 @@ final class Term implements Leadership {
       pending.remove(applied);
       return Optional.empty();
     }
+    boolean isBusy = System.nanoTime() - lastAppliedNanos < BUSY_NANOS;
     var unused = consensus
         .submit(ReplicaMachine.entryOf(number, entry))
         .whenComplete((reply, failure) -> {
@@ -61,8 +69,9 @@ final class Term implements Leadership {
               && reply.isSuccess()
               && !reply.getMessage().getContent().equals(PASSED_OVER)) {
             pending.remove(applied);
+            lastAppliedNanos = System.nanoTime();
             applied.complete(null);
-            followers.announceCommitSoon();
+            followers.announceCommitIn(isBusy ? BUSY_NANOS : 0);
           } else {
             // No entry may follow one that is in doubt, since it would build on it.
             end(DEPOSED);
