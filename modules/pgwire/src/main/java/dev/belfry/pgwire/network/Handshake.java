@@ -160,7 +160,10 @@ final class Handshake extends ChannelInboundHandlerAdapter {
     framer.enter(Framer.Phase.AUTHENTICATING);
     String user = request.user();
     offLoop(
-        () -> Users.of(server.belfry).find(user).map(Verifier::of).orElse(Verifier.decoy(user)),
+        () -> {
+          MemberReadiness.check(server.belfry, request.database());
+          return Users.of(server.belfry).find(user).map(Verifier::of).orElse(Verifier.decoy(user));
+        },
         verifier -> {
           scram =
               new Scram(user, verifier, tls == null ? null : tls.certificateHash(), Secrets.text());

@@ -25,7 +25,8 @@ public enum Refusal {
   LIMIT_EXCEEDED(SqlState.LIMIT_EXCEEDED),
   WRONG_STATE(SqlState.WRONG_STATE),
   CANCELLED(SqlState.CANCELLED),
-  SHUTDOWN("57P01");
+  SHUTDOWN("57P01"),
+  CANNOT_CONNECT_NOW("57P03");
 
   private final String code;
 
