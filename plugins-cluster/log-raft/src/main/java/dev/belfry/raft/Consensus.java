@@ -78,10 +78,14 @@ final class Consensus implements AutoCloseable {
   private long lastTermLed;
   private long nextSnapshotNanos = System.nanoTime();
 
-  /** Starts Ratis. {@code wakeUp} asks for {@link #tend} to be called soon. */
+  /**
+   * Starts Ratis, which will follow no leader of a term before {@code leastTerm}. {@code wakeUp}
+   * asks for {@link #tend} to be called soon.
+   */
   Consensus(
       ClusterSettings settings,
       MemberFile file,
+      long leastTerm,
       Replica replica,
       Network network,
       Copies copies,
@@ -124,7 +128,7 @@ final class Consensus implements AutoCloseable {
     }
     VoteGuard guard = new VoteGuard(RatisOptions.patience(settings.timeout()));
     inbound =
-        new Inbound(division, machine.marks, file, replica, copies, guard, () -> isRemoved = false);
+        new Inbound(division, machine.marks, file, leastTerm, replica, copies, guard, () -> isRemoved = false);
   }
 
   /** Does whatever is due. Fails once Ratis or the replica has stopped. For one thread. */

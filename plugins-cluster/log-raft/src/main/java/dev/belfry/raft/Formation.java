@@ -1,5 +1,6 @@
 package dev.belfry.raft;
 
+import java.util.Comparator;
 import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
@@ -36,6 +37,39 @@ final class Formation {
   /** Null if it has to wait for others. Fails, and writes nothing, if it cannot be a member. */
   @Nullable
   MemberFile attempt() {
+    Map<String, Introduction> answers = askOthers();
+    Map<String, Introduction> inClusters =
+        Maps.filterValues(answers, one -> !one.cluster().isEmpty());
+    if (!inClusters.isEmpty()) {
+      return join(inClusters);
+    }
+    return answers.size() == settings.others().size() ? foundIfChosen(answers) : null;
+  }
+
+  /**
+   * For a member that has lost its disk: a term as late as any whose leader it has helped to elect.
+   * Fails unless every majority has another member who has answered.
+   */
+  long latestTerm() {
+    Map<String, Introduction> answers = askOthers();
+    Introduction latest = answers.values().stream()
+        .max(Comparator.comparingLong(Introduction::term))
+        .orElse(null);
+    if (latest != null && !latest.voters().isEmpty()) {
+      long unheard = latest.voters().stream()
+          .map(answers::get)
+          .filter(answer -> answer == null || answer.term() == Introduction.NO_TERM)
+          .count();
+      if (unheard <= latest.voters().size() / 2) {
+        return latest.term();
+      }
+    }
+    throw new BelfryException(
+        SqlState.WRONG_STATE,
+        "it has lost its log, and waits to hear from most of the other members. List them all in belfry.cluster");
+  }
+
+  private Map<String, Introduction> askOthers() {
     Map<String, Introduction> answers = new TreeMap<>();
     for (String member : settings.others()) {
       try {
@@ -44,12 +78,7 @@ final class Formation {
         // It may not have been started yet.
       }
     }
-    Map<String, Introduction> inClusters =
-        Maps.filterValues(answers, one -> !one.cluster().isEmpty());
-    if (!inClusters.isEmpty()) {
-      return join(inClusters);
-    }
-    return answers.size() == settings.others().size() ? foundIfChosen(answers) : null;
+    return answers;
   }
 
   private @Nullable MemberFile join(Map<String, Introduction> members) {

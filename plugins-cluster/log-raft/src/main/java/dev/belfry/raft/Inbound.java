@@ -46,6 +46,10 @@ final class Inbound {
   private final RaftServerProtocol ratis;
   private final MarkStorage marks;
   private final MemberFile file;
+
+  /** A member that has lost its disk has forgotten that earlier leaders were deposed. */
+  private final long leastTerm;
+
   private final Replica replica;
   private final Copies copies;
   private final VoteGuard guard;
@@ -64,6 +68,7 @@ final class Inbound {
       RaftServer.Division division,
       MarkStorage marks,
       MemberFile file,
+      long leastTerm,
       Replica replica,
       Copies copies,
       VoteGuard guard,
@@ -72,6 +77,7 @@ final class Inbound {
     this.ratis = (RaftServerProtocol) division;
     this.marks = marks;
     this.file = file;
+    this.leastTerm = leastTerm;
     this.replica = replica;
     this.copies = copies;
     this.guard = guard;
@@ -106,6 +112,9 @@ final class Inbound {
   }
 
   private byte[] append(AppendEntriesRequestProto request) throws IOException {
+    if (request.getLeaderTerm() < leastTerm) {
+      throw new Link.Refusal("it has heard of a later term");
+    }
     boolean isCurrent = request.getLeaderTerm() >= division.getInfo().getCurrentTerm();
     long promiseNanos = isCurrent ? guard.promise() : 0;
 

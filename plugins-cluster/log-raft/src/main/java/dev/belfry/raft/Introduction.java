@@ -15,14 +15,19 @@ import java.util.TreeSet;
  * @param cluster its cluster's id; empty while it has none
  * @param listed the names in its {@code belfry.cluster}
  * @param voters the members of its cluster, as far as it knows
+ * @param term the latest that it has taken part in; {@link #NO_TERM} if it cannot tell
  */
-record Introduction(String cluster, boolean hasData, Set<String> listed, Set<String> voters) {
+record Introduction(
+    String cluster, boolean hasData, Set<String> listed, Set<String> voters, long term) {
+  static final long NO_TERM = -1;
+
   byte[] encode() {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
     out.writeUTF(cluster);
     out.writeBoolean(hasData);
     out.writeUTF(String.join(",", listed));
     out.writeUTF(String.join(",", voters));
+    out.writeLong(term);
     return out.toByteArray();
   }
 
@@ -30,7 +35,7 @@ record Introduction(String cluster, boolean hasData, Set<String> listed, Set<Str
     ByteArrayDataInput in =
         ByteStreams.newDataInput(network.call(member, Request.INTRODUCE, new byte[0]));
     return new Introduction(
-        in.readUTF(), in.readBoolean(), names(in.readUTF()), names(in.readUTF()));
+        in.readUTF(), in.readBoolean(), names(in.readUTF()), names(in.readUTF()), in.readLong());
   }
 
   private static Set<String> names(String text) {

@@ -166,8 +166,9 @@ final class Member implements ReplicatedLog {
   /** Returns once the member is closing, and fails if it has stopped before. */
   private void run(MemberFile known) throws IOException {
     var unused = replica.flush(); // fails while the replica can apply nothing
+    long leastTerm = known.standing() == MemberFile.Standing.REFILLING ? formation.latestTerm() : 0;
     try (Consensus started =
-        new Consensus(settings, known, replica, network, copies, wakeUps::release)) {
+        new Consensus(settings, known, leastTerm, replica, network, copies, wakeUps::release)) {
       consensus = started;
       fault = "";
       while (!closing) {
@@ -213,10 +214,7 @@ final class Member implements ReplicatedLog {
   private boolean serve(String caller, Link.Frame request, Link link) throws IOException {
     Consensus running = consensus;
     if (request.type() == Request.INTRODUCE) {
-      Set<String> voters = running == null ? Set.of() : running.voters();
-      link.answer(new Introduction(
-              clusterId(), replica.commitNumber() > 0, settings.members().keySet(), voters)
-          .encode());
+      link.answer(introduce(running).encode());
     } else if (running == null) {
       link.refuse(fault.isEmpty() ? "it is still starting" : fault);
     } else if (request.type() == Request.COPY) {
@@ -226,6 +224,17 @@ final class Member implements ReplicatedLog {
       running.inbound.serve(caller, request, link);
     }
     return true;
+  }
+
+  private Introduction introduce(@Nullable Consensus running) {
+    return new Introduction(
+        clusterId(),
+        replica.commitNumber() > 0,
+        settings.members().keySet(),
+        running == null ? Set.of() : running.voters(),
+        running == null || running.isRefilling()
+            ? Introduction.NO_TERM
+            : running.info().getCurrentTerm());
   }
 
   private String clusterId() {

@@ -1,5 +1,6 @@
 package dev.belfry.raft;
 
+import java.util.concurrent.CompletableFuture;
 import static dev.belfry.raft.Members.ID;
 import static dev.belfry.raft.Members.TEXT;
 import static dev.belfry.raft.Members.assertFails;
@@ -120,6 +121,20 @@ class ReplicationTest {
   }
 
   @Test
+  void droppedDatabaseEndsItsSessionsOnFollowers() {
+    Belfry leader = members.get(members.leader());
+    leader.createDatabase("brief");
+    members.awaitCaughtUp(members.followers());
+    Database onFollower = members.get(members.followers().get(0)).database("brief");
+    try (Listener listener = onFollower.listen("bell")) {
+      leader.dropDatabase("brief");
+      assertThat(assertFails(SqlState.CLOSED, () -> listener.poll(PATIENCE)))
+          .hasMessageContaining("dropped database \"brief\"");
+    }
+    assertFails(SqlState.UNKNOWN_DATABASE, onFollower::openSession);
+  }
+
+  @Test
   void loadsIndexBuildsAndSpilledTransactionsArriveWithTheirEvents() {
     Table big = created("big");
     Database leader = members.db(members.leader());
@@ -160,10 +175,17 @@ class ReplicationTest {
       return oid;
     });
     try (Session locking = deposed.openSession();
+        Session waiting = deposed.openSession();
         Listener staying = deposed.listenFrom("kept", 1);
         WriteTransaction open = deposed.beginWrite(Isolation.READ_COMMITTED);
         WriteTransaction doomed = deposed.beginWrite(Isolation.READ_COMMITTED)) {
       assertThat(locking.lock(AdvisoryLock.exclusive(7), LockWait.WAIT)).isTrue();
+      assertThat(open.lock(AdvisoryLock.exclusive(8), LockWait.WAIT)).isTrue();
+      CompletableFuture<Boolean> inherited =
+          CompletableFuture.supplyAsync(() -> waiting.lock(AdvisoryLock.exclusive(8), LockWait.WAIT));
+      awaitOrFail(
+          "a wait for the lock",
+          () -> members.get(old).management().sessions().rows().toString().contains("waiting"));
       open.insert(row(jobs, 1));
       open.setValue(sequence, new SequencePosition(1, false));
       doomed.publish("kept", "lost");
@@ -176,6 +198,10 @@ class ReplicationTest {
       assertThat(assertFails(SqlState.CLOSED, open::commit))
           .hasMessageContaining("no longer the cluster's leader");
       awaitOrFail("the lock to end", locking::isClosed);
+      assertThat(inherited)
+          .failsWithin(PATIENCE)
+          .withThrowableThat()
+          .withMessageContaining("no longer the cluster's leader");
       assertThat(members.cluster(old).isLeader()).isFalse();
 
       Database next = members.db(members.leader());
@@ -221,6 +247,15 @@ class ReplicationTest {
 
     members.stop(away);
     MoreFiles.deleteRecursively(members.directory(away), RecursiveDeleteOption.ALLOW_INSECURE);
+    String other = members.followers().get(0);
+    members.wire(away, other).setCut(true);
+    members.start(away);
+    awaitOrFail( // The leader alone cannot tell it that the third has elected nobody else.
+        "it to wait for the third",
+        () -> members.figure(away, "cluster_note").toString().contains("has lost its log"));
+    assertThat(members.figure(away, "commit_number")).isEqualTo(0L);
+    members.stop(away);
+    members.wire(away, other).setCut(false);
     members.start(away);
     members.awaitCaughtUp(List.of(away));
     assertThat(ids(members.db(away), wide)).hasSize(40);

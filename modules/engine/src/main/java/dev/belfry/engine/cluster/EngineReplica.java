@@ -1,7 +1,9 @@
 package dev.belfry.engine.cluster;
 
+import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.api.Database;
 import dev.belfry.engine.catalog.Catalog;
+import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
 import dev.belfry.engine.catalog.CatalogFormat;
 import dev.belfry.engine.management.Databases;
 import dev.belfry.engine.management.TemporarySchemas;
@@ -73,6 +75,9 @@ public final class EngineReplica implements Replica, AutoCloseable {
           if (changeDefinitions(applied, Catalog.of(storage))) {
             receivedDefinitions.incrementAndGet();
           }
+          if (applied.stream().anyMatch(EngineReplica::dropsDatabase)) {
+            sessions.endInDroppedDatabases();
+          }
         });
       }
     } finally {
@@ -131,6 +136,11 @@ public final class EngineReplica implements Replica, AutoCloseable {
   @Override
   public void close() {
     spools.close();
+  }
+
+  private static boolean dropsDatabase(Changes commit) {
+    return commit.metadata() instanceof CatalogChanges catalog
+        && catalog.steps().stream().anyMatch(DropDatabase.class::isInstance);
   }
 
   /** Users are rows of the engine's own database. */

@@ -315,9 +315,9 @@ final class EngineSession implements Session, Caller, SessionOwner {
     return now;
   }
 
-  /** Fails, and closes the session, unless this member is still the leader that it was. */
-  void confirm(Leadership leadership) {
-    if (!leadership.confirm()) {
+  /** Fails, and closes the session, if this member is no longer the leader that it was. */
+  void confirm(@Nullable Leadership leadership) {
+    if (leadership != null && !leadership.confirm()) {
       end(DEPOSED);
       checkOpen();
     }
@@ -387,16 +387,17 @@ final class EngineSession implements Session, Caller, SessionOwner {
       last.awaitCommit(); // whose end could let go of the key just as this finds it held
     }
     Leadership leadership = last != null && last.active ? last.leadership : takeLeadership();
-    if (leadership != null) {
-      confirm(leadership);
-    }
+    confirm(leadership);
+    boolean granted;
     mutex.lock();
     try {
       beginCall();
-      return lock(lock, true, wait);
+      granted = lock(lock, true, wait);
     } finally {
       mutex.unlock();
     }
+    confirm(leadership); // The holder may have let go only because the leadership has ended.
+    return granted;
   }
 
   boolean lock(AdvisoryLock lock, boolean forSession, LockWait wait) {

@@ -108,7 +108,7 @@ public final class Sessions {
       session.close();
       throw new BelfryException(SqlState.CLOSED, database.group.label + " has been stopped");
     }
-    if (closed || droppedDatabases.contains(database.id)) {
+    if (closed || droppedDatabases.contains(database.id) || isDroppedByLeader(database.id)) {
       session.close();
       throw closed
           ? new BelfryException(SqlState.CLOSED, "Belfry is closed")
@@ -205,6 +205,20 @@ public final class Sessions {
   public void endWithLeadership() {
     open.values().stream().filter(EngineSession::isWorking).forEach(EngineSession::endIfDeposed);
     AFTER_OUTCOMES.execute(() -> open.values().forEach(EngineSession::endIfDeposed));
+  }
+
+  /** Closes those whose database another member has dropped, which could not see them. */
+  public void endInDroppedDatabases() {
+    for (EngineSession session : open.values()) {
+      if (isDroppedByLeader(session.databaseId())) {
+        session.end("the cluster's leader has dropped database \"%s\""
+            .formatted(session.database().name()));
+      }
+    }
+  }
+
+  private boolean isDroppedByLeader(long databaseId) {
+    return proposer != null && Catalog.of(latest.get()).findDatabase(databaseId) == null;
   }
 
   /** Closes every session, since the data has skipped commits. Others may open at once. */
