@@ -82,6 +82,11 @@ SELECT id FROM t WHERE a = '{7}' OR a IN ('{}', '{1}') ORDER BY id
 SELECT min(a), max(a), count(DISTINCT a) FROM t
 > min _int4|max _int4|count int8
 > {}|{7,NULL}|4
+SELECT count(*) FROM (VALUES ('{1,2}'::int[]), ('{{1},{2}}'), ('[0:1]={1,2}')) v (a) GROUP BY a
+> count int8
+> 1
+> 1
+> 1
 -- Operators and functions.
 SELECT '[0:1]={1,2}'::int[] || 3, 0 || '[5:5]={1}'::int[], ARRAY[1] || '{2}', ARRAY[[1]] || ARRAY[2], ARRAY[1] || 2.5, NULL::int[] || 1
 > ?column? _int4|?column? _int4|?column? _int4|?column? _int4|?column? _numeric|?column? _int4

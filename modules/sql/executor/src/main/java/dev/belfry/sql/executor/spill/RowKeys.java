@@ -6,7 +6,6 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes and compares the first values of rows, taking NULL for equal to NULL. */
@@ -44,11 +43,17 @@ public final class RowKeys {
     for (int i = 0; i < types.length; i++) {
       Object a = first[i];
       Object b = second[i];
-      if (!Objects.equals(a, b) && (a == null || b == null || orders.get(i).compare(a, b) != 0)) {
+      if (!areSame(a, b) && (a == null || b == null || orders.get(i).compare(a, b) != 0)) {
         return false;
       }
     }
     return true;
+  }
+
+  /** A quick test. Java's equality will not do for all: that of arrays leaves out their shapes. */
+  @SuppressWarnings("ReferenceEquality") // only a shortcut
+  private static boolean areSame(@Nullable Object a, @Nullable Object b) {
+    return a == b || ((a instanceof String || a instanceof Number) && a.equals(b));
   }
 
   /** In ascending order, with NULL last. */
