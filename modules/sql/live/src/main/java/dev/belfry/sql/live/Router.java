@@ -1,5 +1,6 @@
 package dev.belfry.sql.live;
 
+import com.google.common.collect.Sets;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -55,6 +56,9 @@ final class Router {
   private Map<Subscription, Work> due = new LinkedHashMap<>();
   private @Nullable Object epoch;
   private long routedBytes;
+
+  /** The index's sets whose members this round has had reload, and so need not visit again. */
+  private final Set<Set<Subscription>> reloaded = Sets.newIdentityHashSet();
 
   private Router(Database database, Workers workers) {
     this.workers = workers;
@@ -153,6 +157,8 @@ final class Router {
       }
       handOver(changes.snapshot());
       return changes.commits();
+    } finally {
+      reloaded.clear();
     }
   }
 
@@ -167,16 +173,24 @@ final class Router {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // equal rows are two changes
+  /**
+   * Every visit counts as bytes, also where nothing is kept. So a round's time is bounded by its rows
+   * plus its subscriptions, and never by their product, for which all sessions would wait.
+   */
   private void route(TableChange change, long maxBytes) {
-    index.forEachConcerned(change.tableOid(), change.row(), subscription -> {
-      Work work = workOf(subscription);
-      if (routedBytes > maxBytes) {
-        work.reload();
-      } else if (Iterables.getLast(work.changes, null) != change) {
-        routedBytes += Math.max(0, work.add(change));
+    index.forEachConcerned(change.tableOid(), change.row(), subscriptions -> {
+      if (routedBytes <= maxBytes) {
+        subscriptions.forEach(subscription -> add(change, workOf(subscription)));
+      } else if (reloaded.add(subscriptions)) {
+        subscriptions.forEach(subscription -> workOf(subscription).reload());
       }
     });
+  }
+
+  @SuppressWarnings("ReferenceEquality") // equal rows are two changes
+  private void add(TableChange change, Work work) {
+    boolean isNew = Iterables.getLast(work.changes, null) != change;
+    routedBytes += Math.max(Work.CHANGE_BYTES, isNew ? work.add(change) : 0);
   }
 
   private void handOver(DatabaseSnapshot snapshot) {

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** One live query. Any thread may end it; all else is for its client's worker. */
 final class Subscription {
 
-  /** So many times in a row it tries again with a newer snapshot. */
-  private static final int MAX_RETRIES = 3;
+  /** So many times it tries again with a newer snapshot, until it has a result again. */
+  private static final int MAX_RETRIES = 8;
 
   private static final int WATCH_BYTES = 384;
 
@@ -104,7 +104,6 @@ final class Subscription {
             client.setRunning(null);
           }
         });
-        retries = 0;
       }
     } catch (RuntimeException | Error e) {
       recoverFrom(e);
@@ -149,6 +148,7 @@ final class Subscription {
       if (work.watches == watches) {
         int knownTables = functionTables.size();
         publish(follow(work, current, environment), commitNumber);
+        retries = 0;
         if (functionTables.size() > knownTables) {
           sendWatches(current, environment);
         }

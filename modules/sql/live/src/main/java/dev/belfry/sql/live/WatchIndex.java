@@ -68,12 +68,16 @@ final class WatchIndex {
     return watchers == null ? Set.of() : watchers.all.elementSet();
   }
 
-  /** One with several watches that match is passed on for each. */
-  void forEachConcerned(long tableOid, Row row, Consumer<Subscription> action) {
+  /**
+   * Gives the subscriptions of each watch that matches, so one may be in several sets. A watch has
+   * the same set until the index changes.
+   */
+  void forEachConcerned(long tableOid, Row row, Consumer<Set<Subscription>> action) {
     requireNonNull(tables.get(tableOid)).byColumns.forEach((positions, byKey) -> {
       Object key = Watch.keyOf(row, positions);
-      if (key != null) {
-        byKey.getOrDefault(key, Set.of()).forEach(action);
+      Set<Subscription> concerned = key == null ? null : byKey.get(key);
+      if (concerned != null) {
+        action.accept(concerned);
       }
     });
   }

@@ -13,7 +13,7 @@ final class Work {
   /** Running the query again is about as cheap as following more rows than this. */
   private static final int MAX_CHANGES = 100_000;
 
-  private static final int CHANGE_BYTES = 56;
+  static final int CHANGE_BYTES = 56;
 
   /** Those that it was routed by; null before the subscription has sent any. */
   @Nullable

@@ -4,13 +4,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
-import dev.belfry.sql.executor.live.ResultRow;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +58,8 @@ public final class LiveFeed implements AutoCloseable {
       return delivery == null
           ? null
           : new Change(
-              listOf(delivery.changes().lost()),
-              listOf(delivery.changes().gained()),
+              new RepeatedRows(delivery.changes().lost()),
+              new RepeatedRows(delivery.changes().gained()),
               delivery.commitNumber());
     }
   }
@@ -121,9 +118,5 @@ public final class LiveFeed implements AutoCloseable {
     onReady.run();
   }
 
-  private static List<TypedRow> listOf(Map<ResultRow, Integer> counts) {
-    List<TypedRow> rows = new ArrayList<>(counts.size());
-    counts.forEach((row, count) -> rows.addAll(Collections.nCopies(count, (TypedRow) row)));
-    return rows;
-  }
+  
 }

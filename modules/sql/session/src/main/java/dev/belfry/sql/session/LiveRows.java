@@ -1,5 +1,7 @@
 package dev.belfry.sql.session;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
@@ -26,6 +28,8 @@ public final class LiveRows {
 
   /** Rows that the order does not tell apart come oldest first. */
   public Stream<TypedRow> sorted() {
-    return rows.stream().sorted(order);
+    Map<TypedRow, Integer> counts = new LinkedHashMap<>();
+    rows.elementSet().stream().sorted(order).forEach(row -> counts.put(row, rows.count(row)));
+    return new RepeatedRows(counts).stream();
   }
 }

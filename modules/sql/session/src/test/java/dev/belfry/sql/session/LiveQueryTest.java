@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -162,6 +163,8 @@ class LiveQueryTest extends SqlTestBase {
       SELECT current_date                                       | current_date
       SELECT 'today'::date                                      | clock
       SELECT relname FROM pg_class                              | pg_class
+      SELECT * FROM t WHERE k = pg_backend_pid()                | pg_backend_pid
+      SELECT txid_current()                                     | txid_current
       """)
   void refusesByName(String query, String name) {
     assertThat(assertFails("0A000", "LISTEN q FOR " + query)).hasMessageContaining(name);
@@ -222,6 +225,28 @@ class LiveQueryTest extends SqlTestBase {
     write(
         "CREATE OR REPLACE FUNCTION f(x int) RETURNS text STABLE LANGUAGE plpgsql AS 'BEGIN RETURN now(); END'");
     assertThat(hear(sql)).singleElement().asString().contains("0A000", "clock");
+  }
+
+  @Test
+  void failureThatLooksPassingButStaysIsAnError() {
+    write(
+        "CREATE FUNCTION f() RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RAISE serialization_failure; END'");
+    run("LISTEN q FOR SELECT f()");
+    assertThat(hear(sql)).singleElement().asString().contains("40001");
+  }
+
+  @Test
+  void largeCommitReachesManyQueriesThatItAllConcerns() {
+    List<LiveFeed> feeds = IntStream.range(0, 100)
+        .mapToObj(i -> sql.subscribe("SELECT id / 2 FROM t WHERE id BETWEEN $1 AND $1 + 2", 10 + 4 * i))
+        .toList();
+    feeds.forEach(feed -> feed.poll(LONG));
+    write("INSERT INTO t SELECT generate_series(3, 2000)");
+    for (int i = 0; i < feeds.size(); i++) {
+      assertThat(feeds.get(i).poll(LONG).inserted())
+          .extracting(row -> row.values().get(0))
+          .containsExactlyInAnyOrder(5 + 2 * i, 5 + 2 * i, 6 + 2 * i);
+    }
   }
 
   @Test

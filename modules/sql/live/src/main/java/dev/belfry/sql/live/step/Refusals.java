@@ -25,6 +25,10 @@ public final class Refusals {
       "current_time",
       "localtime");
 
+  /** They would tell of the second session or the member, and change without a commit. */
+  private static final ImmutableSet<String> SURROUNDINGS =
+      ImmutableSet.of("pg_backend_pid", "txid_current", "pg_current_xact_id", "pg_is_in_recovery");
+
   private Refusals() {}
 
   /** Returns the query's logical plan. */
@@ -51,6 +55,8 @@ public final class Refusals {
           && (CLOCK.contains(routine.name())
               || (routine.name().equals("age") && routine.parameters().size() == 1))) {
         throw refusal("use the clock, as " + routine.name() + " does");
+      } else if (routine.stored() == null && SURROUNDINGS.contains(routine.name())) {
+        throw refusal("use " + routine.name() + ", which depends on where and when it runs");
       }
     }
   }
