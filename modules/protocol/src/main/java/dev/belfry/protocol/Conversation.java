@@ -2,6 +2,7 @@ package dev.belfry.protocol;
 
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
+import dev.belfry.protocol.Turn.Runner;
 import dev.belfry.protocol.message.Frame;
 import dev.belfry.protocol.message.Refusal;
 import dev.belfry.protocol.message.Replies;
@@ -51,19 +52,33 @@ public final class Conversation {
     out.readyForQuery(turn.status());
   }
 
-  /** Goes on for as long as it can. A failure that it throws must end the connection. */
-  public Pause run(boolean mayBlock) {
-    turn.begin(mayBlock, false);
-    return proceed();
+  /** Goes on until its next step may block. A failure that it throws must end the connection. */
+  public Pause runOnLoop() {
+    return proceed(Runner.LOOP);
   }
 
-  /** The same on the client's own thread, which also does the work of its commits. */
+  /** The same on a thread that others want back soon, until a step is known to block. */
+  public Pause runOnLoan() {
+    return proceed(Runner.LOAN);
+  }
+
+  /** The same on a thread that may block. */
+  public Pause runOnWorker() {
+    return proceed(Runner.WORKER);
+  }
+
+  /** The same on a thread that serves nobody else, which also does the work of its commits. */
   public Pause runOnClient() {
-    turn.begin(true, true);
-    return proceed();
+    return proceed(Runner.CLIENT);
   }
 
-  private Pause proceed() {
+  /** Whether it is in the middle of no request. */
+  public boolean awaitsRequest() {
+    return task == null;
+  }
+
+  private Pause proceed(Runner runner) {
+    turn.begin(runner);
     Pause pause = null;
     while (pause == null) {
       boolean wasBusy = task != null;
@@ -137,8 +152,8 @@ public final class Conversation {
         || type == Frame.COPY_DATA
         || type == Frame.COPY_DONE
         || type == Frame.COPY_FAIL;
-    if (!ignored && frame.length() > LONG_REQUEST_BYTES && !turn.mayBlock()) {
-      return Pause.THREAD;
+    if (!ignored && frame.length() > LONG_REQUEST_BYTES && !turn.mayWait()) {
+      return Pause.WAIT;
     }
     turn.inbox.removeFirst();
     if (type == Frame.FLUSH) {

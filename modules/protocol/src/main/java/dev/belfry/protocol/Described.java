@@ -26,12 +26,23 @@ record Described(
 
   /** Null if it must be done where the turn may block. */
   static @Nullable Described of(Turn turn, SqlStatement statement, List<WireType> declared) {
-    List<SqlType> carriers = new ArrayList<>(declared.size());
-    declared.forEach(type -> carriers.add(type.carrier()));
+    List<SqlType> carriers = carriersOf(declared);
     Query query = turn.mayBlock()
         ? turn.sql.prepare(statement, carriers)
         : turn.sql.tryPrepare(statement, carriers);
     return query == null ? null : of(query, declared);
+  }
+
+  /** Null unless the session has a plan for this text at hand. */
+  static @Nullable Described recall(Turn turn, String text, List<WireType> declared) {
+    Query query = turn.sql.recall(text, carriersOf(declared), turn.mayBlock());
+    return query == null ? null : of(query, declared);
+  }
+
+  private static List<SqlType> carriersOf(List<WireType> declared) {
+    List<SqlType> carriers = new ArrayList<>(declared.size());
+    declared.forEach(type -> carriers.add(type.carrier()));
+    return carriers;
   }
 
   /** The formats of its rows where the client has no way to choose them. */
@@ -46,6 +57,15 @@ record Described(
       boolean given = i < declared.size() && declared.get(i).carrier() != Types.UNKNOWN;
       parameters.add(given ? declared.get(i) : WireType.of(type));
     }
+    return withParameters(query, parameters);
+  }
+
+  /** One whose values come with it. */
+  static Described withoutParameters(Query query) {
+    return withParameters(query, List.of());
+  }
+
+  private static Described withParameters(Query query, List<WireType> parameters) {
     List<Heading> headings = new ArrayList<>(query.columns().size());
     for (ResultColumn column : query.columns()) {
       headings.add(Heading.of(column));

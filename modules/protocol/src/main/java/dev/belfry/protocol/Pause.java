@@ -6,8 +6,10 @@ public enum Pause {
   INPUT,
   /** It has filled its buffer, or had its share of an event loop. */
   YIELD,
-  /** Its next step may block. */
+  /** Its next step may take any time, but often takes little. */
   THREAD,
+  /** Its next step is known to block, or to take long. */
+  WAIT,
   /** It awaits a commit. */
   COMMIT,
   /** The client has said goodbye. */

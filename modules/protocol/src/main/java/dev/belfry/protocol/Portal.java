@@ -30,8 +30,8 @@ final class Portal {
   /** Whether the next row may take long to find. */
   private boolean streams;
 
-  /** Whether it has been found not to be short, so that the event loop need not try again. */
-  private boolean declined;
+  /** Why the event loop cannot start it, once that is known. */
+  private @Nullable Pause declined;
 
   private boolean done;
   private String tag = "";
@@ -47,7 +47,7 @@ final class Portal {
     this.prepared = prepared;
     this.values = values;
     this.formats = formats;
-    this.declined = heapBytes > SHORT_BYTES;
+    this.declined = heapBytes > SHORT_BYTES ? Pause.WAIT : null;
   }
 
   /** Begins an Execute message; all rows if {@code limit} is not positive. */
@@ -72,7 +72,7 @@ final class Portal {
       return null;
     }
     if (result == null && !start(query)) {
-      return Pause.THREAD;
+      return declined;
     }
     Result running = requireNonNull(result);
     Pause pause = turn.await(running.completion());
@@ -122,11 +122,9 @@ final class Portal {
 
   private boolean start(Query query) {
     turn.checkNotCancelled();
-    declined |= turn.isTransactionLong() && query.endsWork();
-    Result started = turn.mayBlock() || declined ? null : turn.sql.tryExecute(query, values);
+    Result started = turn.mayWait() || declined != null ? null : tryStart(query);
     if (started == null) {
-      declined = true;
-      if (!turn.mayBlock()) {
+      if (!(declined == Pause.WAIT ? turn.mayWait() : turn.mayBlock())) {
         return false;
       }
       turn.beforeBlocking();
@@ -139,6 +137,15 @@ final class Portal {
       turn.out.copyResponse(started.isCopyIn(), started.isCopyBinary(), started.copyColumns());
     }
     return true;
+  }
+
+  /** Starts it if it is short and meets no lock. Otherwise it says why not. */
+  private @Nullable Result tryStart(Query query) {
+    Result started = query.endsWork() && turn.isTransactionLong() ? null : turn.sql.tryExecute(query, values);
+    if (started == null) {
+      declined = query.isShort() ? Pause.WAIT : Pause.THREAD;
+    }
+    return started;
   }
 
   private @Nullable Pause rows(Result running) {
@@ -182,8 +189,8 @@ final class Portal {
       if (frame.type() == Frame.TERMINATE) {
         return Pause.END;
       }
-      if (!turn.mayBlock()) {
-        return Pause.THREAD;
+      if (!turn.mayWait()) {
+        return Pause.WAIT;
       }
       turn.inbox.removeFirst();
       switch (frame.type()) {

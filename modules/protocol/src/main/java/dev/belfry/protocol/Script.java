@@ -1,5 +1,6 @@
 package dev.belfry.protocol;
 
+import dev.belfry.sql.session.FilledQuery;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
@@ -26,9 +27,13 @@ final class Script implements Task {
   Script(Turn turn, Statements statements, String sql) {
     this.turn = turn;
     this.statements = statements;
-    rest = Iterators.peekingIterator(turn.sql.parse(sql).iterator());
-    if (!rest.hasNext()) {
-      open(Described.EMPTY);
+    FilledQuery known = turn.sql.recall(sql, turn.mayBlock());
+    List<SqlStatement> parsed = known == null ? turn.sql.parse(sql) : List.of();
+    rest = Iterators.peekingIterator(parsed.iterator());
+    if (known != null) {
+      open(Described.withoutParameters(known.query()), known.values());
+    } else if (!rest.hasNext()) {
+      open(Described.EMPTY, NO_VALUES);
     }
   }
 
@@ -44,7 +49,7 @@ final class Script implements Task {
           return Pause.THREAD;
         }
         rest.next();
-        open(prepared);
+        open(prepared, NO_VALUES);
       }
       Pause pause = requireNonNull(running).advance();
       if (pause != null) {
@@ -62,7 +67,7 @@ final class Script implements Task {
     return pause;
   }
 
-  private void open(Described prepared) {
+  private void open(Described prepared, @Nullable Object[] values) {
     if (!prepared.parameters().isEmpty()) {
       throw new BelfryException("42P02", "there is no parameter $1");
     }
@@ -70,7 +75,7 @@ final class Script implements Task {
     if (headings != null) {
       turn.out.rowDescription(headings, prepared.ownFormats());
     }
-    portal = new Portal(turn, prepared, NO_VALUES, prepared.ownFormats(), 0);
+    portal = new Portal(turn, prepared, values, prepared.ownFormats(), 0);
     running = statements.run(portal, rest.hasNext());
   }
 }

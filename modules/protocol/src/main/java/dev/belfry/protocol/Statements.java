@@ -75,6 +75,12 @@ final class Statements implements NamedStatements {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
     turn.countStatement();
+    List<WireType> declared = request.typeOids().stream().map(WireType::declared).toList();
+    Described known = name.isEmpty() ? Described.recall(turn, request.sql(), declared) : null;
+    if (known != null) {
+      keep(request, known);
+      return null;
+    }
     List<SqlStatement> parsed = turn.sql.parse(request.sql());
     if (parsed.size() > 1) {
       throw Refusal.SYNTAX.because("cannot insert multiple commands into a prepared statement");
@@ -83,8 +89,7 @@ final class Statements implements NamedStatements {
       keep(request, Described.EMPTY);
       return null;
     }
-    List<WireType> declared =
-        request.typeOids().stream().map(WireType::declared).toList();
+    
     return () -> {
       Described described = Described.of(turn, parsed.get(0), declared);
       if (described == null) {

@@ -18,16 +18,20 @@ final class Turn {
   /** A transaction that has run for this long may have too much to commit on an event loop. */
   private static final long LONG_TRANSACTION_NANOS = 10_000_000;
 
+  /** Whose thread takes a turn. */
+  enum Runner {
+    LOOP,
+    LOAN,
+    WORKER,
+    CLIENT
+  }
+
   final SqlSession sql;
   final Inbox inbox;
   final Replies out;
   private final Runnable send;
-  private boolean mayBlock;
-
-  /** Whether its thread has nothing else to do while a commit is flushed. */
-  private boolean ownsThread;
-
-  private int statements;
+  private Runner runner = Runner.LOOP;
+private int statements;
   private long beganNanos;
 
   /** How long the open transaction's earlier turns have taken. */
@@ -50,9 +54,8 @@ final class Turn {
     this.send = send;
   }
 
-  void begin(boolean blockingAllowed, boolean ownThread) {
-    ownsThread = ownThread;
-    mayBlock = blockingAllowed;
+  void begin(Runner next) {
+    runner = next;
     statements = 0;
     beganNanos = System.nanoTime();
   }
@@ -90,17 +93,23 @@ final class Turn {
     }
   }
 
+  /** Whether it may take a step that could take any time. */
   boolean mayBlock() {
-    return mayBlock;
+    return runner != Runner.LOOP;
+  }
+
+  /** Whether it may take one that is known to. */
+  boolean mayWait() {
+    return runner == Runner.WORKER || runner == Runner.CLIENT;
   }
 
   void countStatement() {
-    boolean late = !mayBlock && System.nanoTime() - beganNanos > NANOS_ON_LOOP;
+    boolean late = !mayBlock() && System.nanoTime() - beganNanos > NANOS_ON_LOOP;
     statements = late ? STATEMENTS_ON_LOOP : statements + 1;
   }
 
   boolean isSpent() {
-    return out.isFull() || (!mayBlock && statements >= STATEMENTS_ON_LOOP);
+    return out.isFull() || (!mayBlock() && statements >= STATEMENTS_ON_LOOP);
   }
 
   /** Sends what the client is owed before a statement that may take any time. */
@@ -128,11 +137,11 @@ final class Turn {
   @Nullable
   Pause sync() {
     if (syncing == null) {
-      if ((heavy || isTransactionLong()) && !mayBlock && !isInBlock()) {
+      if ((heavy || isTransactionLong()) && !mayBlock() && !isInBlock()) {
         return Pause.THREAD;
       }
       heavy = false;
-      syncing = sql.sync(ownsThread);
+      syncing = sql.sync(runner == Runner.CLIENT);
     }
     CompletableFuture<Void> commit = syncing;
     if (!commit.isDone()) {

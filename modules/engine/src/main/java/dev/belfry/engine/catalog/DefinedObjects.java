@@ -78,6 +78,19 @@ public final class DefinedObjects {
     return merged(byDependency.get(oid), own.byDependency.get(oid), own);
   }
 
+  /** Whether an object of one of these kinds depends on it. */
+  public boolean hasDependant(long oid, Set<String> kinds, DefinedObjects own) {
+    for (DefinedObjects layer : List.of(this, own)) {
+      for (long dependant : layer.byDependency.get(oid)) {
+        CatalogRow row = find(dependant, own).orElse(null);
+        if (row != null && kinds.contains(row.kind()) && row.dependencies().contains(oid)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   public List<CatalogRow> all(DefinedObjects own) {
     return merged(byOid.keySet(), own.byOid.keySet(), own);
   }

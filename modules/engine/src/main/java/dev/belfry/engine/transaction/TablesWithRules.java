@@ -36,11 +36,7 @@ public final class TablesWithRules {
       lastAsked = null;
       long oid = workspace.lockTable(table.lookupName(), LockMode.SHARED).oid();
       try (View view = workspace.newest()) {
-        lastAnswer = false;
-        for (CatalogObject dependant :
-            view.definitions().objects().dependants(oid, view.pending.objects())) {
-          lastAnswer |= RuleEnforcer.KINDS.contains(dependant.kind());
-        }
+        lastAnswer = view.definitions().objects().hasDependant(oid, RuleEnforcer.KINDS, view.pending.objects());
       }
       lastAsked = table;
       definedThen = defined;

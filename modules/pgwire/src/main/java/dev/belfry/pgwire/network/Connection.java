@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.network;
 
+import java.util.function.Supplier;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Session;
 import dev.belfry.pgwire.access.Secrets;
@@ -28,15 +29,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
   /** The heap that an idle connection takes, with its session. */
   private static final int OWN_BYTES = 8 << 10;
 
+  /** A turn that took longer is not expected to be followed by a quick one. */
+  private static final long QUICK_NANOS = 1_000_000;
+
   private enum State {
     OPENING, // the handshake still has the socket -> READY
     READY, // the event loop may take a turn -> WORKING, COMMITTING
-    WORKING, // a worker has the turn -> READY
+    WORKING, // a worker, or the thread that the loop has lent, has the turn -> READY
     COMMITTING // no turn until a commit is durable -> READY
   }
 
   private final Server server;
   private final Channel channel;
+  private final LendingEventLoop loop;
   private final Framer framer;
   private final Session session;
   private final Replies out;
@@ -47,14 +52,20 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final int secret = Secrets.number();
   private final AtomicBoolean inRound = new AtomicBoolean();
   private State state = State.OPENING;
+  private boolean isCounted;
   private boolean draining;
   private boolean ending;
   private boolean unframed;
+
+  /** Whether its last turn off the loop was quick. Whoever has the turn writes it. */
+  private boolean wasQuick;
+
   private @Nullable BelfryException lastWords;
 
   private Connection(Server server, Channel channel, Framer framer, SqlSession sql) {
     this.server = server;
     this.channel = channel;
+    this.loop = (LendingEventLoop) channel.eventLoop();
     this.framer = framer;
     this.session = sql.session();
     this.round = server.roundOf(channel);
@@ -84,6 +95,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   /** Greets the client, and takes over the bytes that it sent without waiting for that. */
   void begin(Queue<ByteBuf> early) {
+    loop.countConnections(1);
+    isCounted = true;
     early.forEach(this::read);
     if (!ending) {
       state = State.READY;
@@ -133,7 +146,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
-    advance();
+    if (loop.servesOne() && isReady() && conversation.awaitsRequest() && unsent.hasRoom(true)) {
+      borrowThread(conversation::runOnClient); // It holds nobody up, even while it flushes.
+    } else {
+      advance();
+    }
   }
 
   @Override
@@ -179,13 +196,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   // Turns
 
+  private boolean isReady() {
+    return state == State.READY && !ending;
+  }
+
   private void advance() {
-    if (state != State.READY || ending) {
+    if (!isReady()) {
       return;
     }
     try {
       if (unsent.hasRoom(conversation.isIdle())) {
-        settle(conversation.run(false));
+        settle(conversation.runOnLoop());
       } else {
         conversation.checkOpen(); // A client that never reads again gets no other turn.
       }
@@ -206,9 +227,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
       }
       case YIELD -> advanceSoon();
       case THREAD -> {
-        server.workers.execute(this::work, refusal -> giveBack(Refusal.of(refusal)));
-        state = State.WORKING;
+        if (wasQuick) {
+          borrowThread(conversation::runOnLoan);
+        } else {
+          goToWorker();
+        }
       }
+      case WAIT -> goToWorker();
       case COMMIT -> {
         state = State.COMMITTING;
         conversation.awaited().whenComplete((done, failure) -> giveBack(null));
@@ -217,11 +242,26 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  /** A worker's turn. The event loop finds out for itself why it paused. */
-  private void work() {
+  private void borrowThread(Supplier<Pause> run) {
+    loop.lend(() -> work(run), this::refused);
+    state = State.WORKING;
+  }
+
+  private void goToWorker() {
+    server.workers.execute(() -> work(conversation::runOnWorker), this::refused);
+    state = State.WORKING;
+  }
+
+  private void refused(Throwable lackOfThreads) {
+    giveBack(Refusal.of(lackOfThreads));
+  }
+
+  /** A turn off the loop. The loop finds out for itself why it paused. */
+  private void work(Supplier<Pause> run) {
     BelfryException fatal = null;
+    long startNanos = System.nanoTime();
     try {
-      while (conversation.run(true) == Pause.YIELD) {
+      while (run.get() == Pause.YIELD) {
         send();
         if (!unsent.isWritable()) {
           break;
@@ -230,6 +270,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     } catch (RuntimeException | Error e) {
       fatal = Refusal.of(e);
     } finally {
+      wasQuick = System.nanoTime() - startNanos < QUICK_NANOS;
       giveBack(fatal);
     }
   }
@@ -287,6 +328,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private void hangUp() {
     server.connections.remove(this);
+    loop.countConnections(isCounted ? -1 : 0);
     if (lastWords != null) {
       out.fatal(lastWords);
     }

@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.network;
 
+import java.util.concurrent.Executor;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -15,6 +16,8 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
@@ -51,8 +54,8 @@ public final class Server {
   final Options options;
   final ConnectionTable connections;
 
-  /** Runs statements, which may wait for as long as another client likes. */
-  final StatementThreads workers = new StatementThreads(daemons("belfry-statement-%d"));
+  /** Drives the event loops, and runs statements, which may wait for as long as another client likes. */
+  final StatementThreads workers = new StatementThreads(new DefaultThreadFactory("belfry-statement", true));
 
   /** Opens and closes sessions, which may wait only for the disk. */
   final ExecutorService chores =
@@ -71,7 +74,12 @@ public final class Server {
     this.loops = new MultiThreadIoEventLoopGroup(
         options.eventLoops(),
         new DefaultThreadFactory("belfry-gateway"),
-        NioIoHandler.newFactory(SelectorProvider.provider(), BusyPollStrategy::new));
+        NioIoHandler.newFactory(SelectorProvider.provider(), BusyPollStrategy::new)) {
+          @Override
+          protected IoEventLoop newChild(Executor threads, IoHandlerFactory handlers, Object... unused) {
+            return new LendingEventLoop(this, threads, handlers, workers);
+          }
+        };
     for (EventExecutor loop : loops) {
       rounds.put(loop, new RoundRobin(loop));
       loop.terminationFuture().addListener(ended -> reportUnlessStopping());
@@ -80,7 +88,7 @@ public final class Server {
 
   /** Netty only logs the death of an event loop, whose clients would then wait for ever. */
   private void reportUnlessStopping() {
-    if (!workers.isShutdown()) {
+    if (!chores.isShutdown()) {
       Thread thread = Thread.currentThread();
       thread
           .getUncaughtExceptionHandler()
@@ -161,8 +169,8 @@ public final class Server {
       LoggerFactory.getLogger(Server.class)
           .warn("the gateway stopped before all its sessions had closed");
     }
-    workers.shutdown();
     loops.shutdownGracefully(0, LAST_WAIT.toSeconds(), SECONDS).awaitUninterruptibly();
+    workers.shutdown();
   }
 
   private static ThreadFactory daemons(String name) {

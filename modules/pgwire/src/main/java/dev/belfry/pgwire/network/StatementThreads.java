@@ -42,9 +42,7 @@ final class StatementThreads {
     }
   }
 
-  boolean isShutdown() {
-    return workers.isShutdown();
-  }
+  
 
   void shutdown() {
     starter.shutdown();

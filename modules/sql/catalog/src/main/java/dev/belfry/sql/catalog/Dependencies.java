@@ -81,6 +81,12 @@ public record Dependencies(
     return true;
   }
 
+  /** Whether nothing has been defined since they last held. Takes no lock. */
+  @SuppressWarnings("ReferenceEquality") // the engine keeps these instances until they change
+  public boolean wereJustChecked(WriteTransaction transaction) {
+    return hasSamePath.getAsBoolean() && transaction.definitionsVersion() == checkedVersion.get();
+  }
+
   /** False if it has lost its name, which another plan may then find elsewhere. */
   private static boolean tryLock(Table table, WriteTransaction transaction) {
     try {

@@ -45,6 +45,19 @@ public final class Query {
     this.returnsRows = returnsRows;
   }
 
+  private Query(SqlStatement statement, Query planned) {
+    this.statement = statement;
+    this.parameters = planned.parameters;
+    this.columns = planned.columns;
+    this.returnsRows = planned.returnsRows;
+    this.compiled = planned.compiled;
+  }
+
+  /** The same for one run, under another text. */
+  Query writtenAs(String text) {
+    return new Query(statement.writtenAs(text), this);
+  }
+
   /** A statement without a result that runs {@code body}, and so has its parameters. */
   static Query around(SqlStatement statement, Query body) {
     return around(statement, body, List.of());
@@ -82,6 +95,11 @@ public final class Query {
   /** Whether it reads a BINARY cursor, whose rows are sent so unless the client chooses. */
   public boolean isBinary() {
     return binary;
+  }
+
+  /** Whether it touches few rows, calls nothing slow, and has a plan if it needs one. */
+  public boolean isShort() {
+    return StatementRunner.isShort(this);
   }
 
   /** Whether it commits or rolls back, which takes the longer the more the transaction has done. */

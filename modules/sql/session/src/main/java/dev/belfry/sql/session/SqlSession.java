@@ -62,6 +62,8 @@ public final class SqlSession implements AutoCloseable {
   private final TransactionBlock block;
   private final SessionActivity activity;
 
+  private @Nullable RecentQueries recent;
+
   /** The result whose statement's clock is running. */
   private @Nullable Result running;
 
@@ -190,8 +192,22 @@ public final class SqlSession implements AutoCloseable {
     return all.stream().map(one -> new SqlStatement(one, all.size() > 1)).toList();
   }
 
-  /**
-   * Resolves a statement's names and types. Those declared {@code UNKNOWN} or not at all are
+  /** What parsing and preparing this text would give, if it has come lately; else null. */
+  public @Nullable Query recall(String text, List<SqlType> declared, boolean waits) {
+    return guarded(() -> recent().sameAs(text, declared, waits));
+  }
+
+  /** The same for a text without parameters, which has come lately with other values. */
+  public @Nullable FilledQuery recall(String text, boolean waits) {
+    return guarded(() -> recent().like(text, waits));
+  }
+
+  private RecentQueries recent() {
+    recent = recent == null ? new RecentQueries(context) : recent;
+    return recent;
+  }
+
+  /** Resolves a statement's names and types. Those declared {@code UNKNOWN} or not at all are
    * inferred.
    */
   public Query prepare(SqlStatement statement, List<SqlType> declared) {
@@ -472,7 +488,7 @@ public final class SqlSession implements AutoCloseable {
     context.endStatement();
   }
 
-  private <T> T guarded(Supplier<T> work) {
+  private <T extends @Nullable Object> T guarded(Supplier<T> work) {
     try {
       return work.get();
     } catch (RuntimeException e) {

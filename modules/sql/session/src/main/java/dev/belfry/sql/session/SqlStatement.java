@@ -44,6 +44,10 @@ public final class SqlStatement {
     return new SqlStatement(new Parsed(other, text, tokens), isInScript, variables);
   }
 
+  SqlStatement writtenAs(String other) {
+    return new SqlStatement(new Parsed(syntax, other, tokens), isInScript, variables);
+  }
+
   SqlStatement using(SqlVariables given) {
     return new SqlStatement(new Parsed(syntax, text, tokens), isInScript, given);
   }
