@@ -1,5 +1,7 @@
 package dev.belfry.pgwire;
 
+import dev.belfry.api.LockWait;
+import dev.belfry.api.AdvisoryLock;
 import static dev.belfry.pgwire.AccessTest.assertFails;
 import static dev.belfry.pgwire.DriverTest.run;
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
@@ -133,18 +135,39 @@ class LimitsTest {
   }
 
   @Test
+  void statementThatBlocksOnTheLoopsThreadHoldsNobodyUp() throws Exception {
+    served = new Served(directory, "gateway_threads=1");
+    Client alone = client();
+    try (Session holder = served.belfry.database("belfry").openSession()) {
+      holder.lock(AdvisoryLock.exclusive(7), LockWait.WAIT);
+      alone.send('Q', "SELECT pg_advisory_lock_shared(7)");
+      served.awaitBlocked(1);
+      Client trusted = client();
+      for (int i = 0; i < 200; i++) {
+        assertThat(trusted.query("SELECT pg_try_advisory_lock_shared(7)")).contains("D f");
+      }
+      trusted.send('Q', "SELECT pg_advisory_lock_shared(7)");
+      served.awaitBlocked(2);
+      assertThat(client().query("SELECT 1")).contains("D 1");
+    }
+    assertThat(alone.untilReady()).endsWith("C SELECT 1", "Z I");
+    assertThat(clients.get(1).untilReady()).endsWith("C SELECT 1", "Z I");
+  }
+
+  @Test
   void longTransactionCommitsOffTheEventLoop() throws Exception {
-    served = new Served(directory);
+    served = new Served(directory, "gateway_threads=1");
     try (Session listening = served.belfry.database("belfry").openSession()) {
       listening.write(tx -> tx.listen("c"));
       listening.listener().drain(1);
       listening.declareCallbacksNonBlocking(); // so that it is called by the committing thread
-      CompletableFuture<Thread> committer = new CompletableFuture<>();
-      listening.listener().onReady(() -> committer.complete(Thread.currentThread()));
+      CompletableFuture<String> committer = new CompletableFuture<>();
+      listening.listener().onReady(() -> committer.complete(Arrays.toString(new Throwable().getStackTrace())));
+      var unused = client(); // so that the other does not have the loop to itself
       Client client = client();
       client.query("BEGIN; NOTIFY c; SELECT pg_sleep(0.02)");
       assertThat(client.query("COMMIT")).containsExactly("C COMMIT", "Z I");
-      assertThat(committer.get(30, SECONDS).getName()).startsWith("belfry-statement");
+      assertThat(committer.get(30, SECONDS)).contains("Conversation.runOnWorker");
     }
   }
 

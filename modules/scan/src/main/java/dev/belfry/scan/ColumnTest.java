@@ -1,5 +1,6 @@
 package dev.belfry.scan;
 
+import dev.belfry.shell.text.Values;
 import dev.belfry.api.Type;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.EntryBuffer;
@@ -84,8 +85,8 @@ final class ColumnTest implements RowTest {
       long head = field.head(entries, i);
       boolean isTied = head == KeyPart.NO_HEAD || head == first || head == last;
       boolean isBetween = head > first && head < last;
-      if (isTied || (isBetween && set.isList && Arrays.binarySearch(words, head) >= 0)
-          ? batchFilter.passes(entries, i, this)
+      boolean mayMatch = isTied || (isBetween && set.isList && Arrays.binarySearch(words, head) >= 0);
+      if (mayMatch ? batchFilter.passes(entries, i, this)
           : isBetween && !set.isList) {
         kept[size++] = i;
       }

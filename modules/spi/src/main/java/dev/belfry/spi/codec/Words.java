@@ -131,7 +131,11 @@ public final class Words {
   private static LocalDate toDate(long word) {
     if (word >= 0 && word < DATES.length) {
       LocalDate known = DATES[(int) word];
-      return known != null ? known : (DATES[(int) word] = LocalDate.ofEpochDay(word));
+      if (known == null) {
+        known = LocalDate.ofEpochDay(word);
+        DATES[(int) word] = known;
+      }
+      return known;
     }
     if (word == Integer.MIN_VALUE) {
       return LocalDate.MIN;
