@@ -1,6 +1,5 @@
 package dev.belfry.scan;
 
-import dev.belfry.shell.text.Values;
 import dev.belfry.api.Type;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.EntryBuffer;
