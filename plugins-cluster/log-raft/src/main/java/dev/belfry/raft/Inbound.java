@@ -1,5 +1,6 @@
 package dev.belfry.raft;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Throwables;
@@ -136,7 +137,7 @@ final class Inbound {
   private <T> T whileAlive(CompletableFuture<T> answer) throws IOException {
     while (division.getInfo().isAlive()) {
       try {
-        return Uninterruptibles.getUninterruptibly(answer, ALIVE_CHECK_INTERVAL);
+        return requireNonNull(Uninterruptibles.getUninterruptibly(answer, ALIVE_CHECK_INTERVAL));
       } catch (ExecutionException e) {
         throw new IOException(e.getCause());
       } catch (TimeoutException stillFlushing) {

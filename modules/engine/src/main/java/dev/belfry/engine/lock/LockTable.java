@@ -106,8 +106,9 @@ public final class LockTable {
     mutex.lock();
     try {
       owner.granted.clear();
-      LockRequest held = requireNonNull(requireNonNull(locks.get(key)).heldBy(owner));
-      if (held.mode != mode) {
+      Lock lock = locks.get(key);
+      LockRequest held = lock == null ? null : lock.heldBy(owner); // A close may have ended it first.
+      if (held != null && held.mode != mode) {
         held.weaker = mode == null ? null : new LockRequest(owner, held.lock, mode);
         release(held);
       }

@@ -41,6 +41,8 @@ public final class Roles {
   public enum Topic {
     /** For a role, its attributes, such as {@code login}, with spaces between. */
     ROLE,
+    /** For a role, a random text that tells it from an earlier one of its name. */
+    INCARNATION,
     /** For a role, its SCRAM verifier. */
     PASSWORD,
     /**
@@ -130,6 +132,11 @@ public final class Roles {
 
   public boolean exists(String role) {
     return role.equals(HOST) || facts.containsKey(Fact.of(Topic.ROLE, role));
+  }
+
+  /** Differs between a role and any that had its name before. */
+  public String incarnationOf(String role) {
+    return facts.getOrDefault(Fact.of(Topic.INCARNATION, role), "");
   }
 
   /** Returns its name, and fails unless it exists. */

@@ -1,5 +1,7 @@
 package dev.belfry.sql.session;
 
+import java.util.HashMap;
+import java.util.Map;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
@@ -49,6 +51,9 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
 
   private @Nullable Actor last;
 
+  /** Those of the stored roles that it has logged in as or been set to, at that time. */
+  private final Map<String, String> incarnations = new HashMap<>(2);
+
   SessionRoles(SessionContext context, String login, boolean trusted) {
     this.context = context;
     this.store = new RoleStore(context.belfry);
@@ -61,6 +66,7 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   /** Lets the session in, with the settings of its database and its user. */
   void logIn() {
     Roles roles = current();
+    incarnations.put(login, roles.incarnationOf(login));
     actor().checkInDatabase(Privilege.CONNECT);
     for (List<String> scope : List.of(
         List.of("", ""), List.of(database, ""), List.of("", login), List.of(database, login))) {
@@ -132,6 +138,9 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
       throw SqlError.NOT_PERMITTED.because(
           "permission denied to set " + setting + " " + quote(role));
     }
+    if (!role.equals(login) && store.current().exists(role)) {
+      incarnations.put(role, store.current().incarnationOf(role));
+    }
   }
 
   /** The role that a statement means. */
@@ -188,6 +197,10 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   }
 
   private Actor actorFor(String name, Roles roles) {
+    String known = incarnations.get(name);
+    if (known != null && definer == null && pending.isEmpty() && roles.exists(name) && !known.equals(roles.incarnationOf(name))) {
+      throw SqlError.NOT_PERMITTED.because("this session's role " + quote(name) + " has been dropped, and another has its name");
+    }
     return trusted && name.equals(Roles.HOST)
         ? Actor.trusted(roles, database)
         : Actor.of(roles, database, name);

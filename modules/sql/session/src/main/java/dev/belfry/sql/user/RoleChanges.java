@@ -11,6 +11,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The changes to {@link Roles}, whoever may make them. */
@@ -27,9 +28,8 @@ public final class RoleChanges {
           "a user's name has 1 to " + MAX_NAME_CHARS + " characters");
     }
     Fact password = Fact.of(Topic.PASSWORD, name);
-    return roles
-        .with(
-            Fact.of(Topic.ROLE, name),
+    Roles born = roles.exists(name) ? roles : roles.with(Fact.of(Topic.INCARNATION, name), UUID.randomUUID().toString());
+    return born.with(Fact.of(Topic.ROLE, name),
             words(roles.exists(name) ? roles.attributesOf(name) : Set.of("inherit"), attributes))
         .with(
             password,
@@ -40,7 +40,7 @@ public final class RoleChanges {
 
   public static Roles drop(Roles roles, String name) {
     return roles.without(key -> switch (key.topic()) {
-      case ROLE, PASSWORD -> key.first().equals(name);
+      case ROLE, INCARNATION, PASSWORD -> key.first().equals(name);
       case MEMBER -> key.first().equals(name) || key.second().equals(name);
       case SETTING -> key.second().equals(name);
       case OWNER, TEMPLATE, PRIVILEGES -> false;

@@ -249,6 +249,18 @@ class RightsTest extends SqlTestBase {
   }
 
   @Test
+  void aDroppedRolesSessionDoesNotBecomeItsNamesake() {
+    run("CREATE ROLE aide; GRANT aide TO eve");
+    run(eve, "SET ROLE aide");
+    run("DROP ROLE aide; CREATE ROLE aide SUPERUSER");
+    assertFails("42501", eve, "TABLE secret");
+    run(eve, "RESET ROLE");
+    run("DROP USER eve; CREATE USER eve SUPERUSER");
+    assertFails("42501", eve, "TABLE secret");
+    assertFails("42501", eve, "SET ROLE belfry");
+  }
+
+  @Test
   void rolesChangeWithTheirTransaction() {
     run(
         "BEGIN; CREATE USER bob; SAVEPOINT s; CREATE USER tom; ROLLBACK TO s; GRANT SELECT ON secret TO bob");

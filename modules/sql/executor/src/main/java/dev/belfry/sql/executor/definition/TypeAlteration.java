@@ -66,7 +66,7 @@ final class TypeAlteration {
           .read(committed -> committed.findObject(object.oid()))
           .isPresent()) {
         frame.withholdLabel(
-            object.oid(), Iterables.find(labels, label -> label.text().equals(add.label())));
+            object.oid(), labels.stream().filter(label -> label.text().equals(add.label())).findFirst().orElseThrow());
       }
     }
   }
