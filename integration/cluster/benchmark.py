@@ -21,6 +21,9 @@ from members import Cluster, wait_until
 POSTGRES = "integration/tools/postgres"
 REPLICATION = "wal_level = replica\nmax_wal_senders = 4\nshared_buffers = 512MB\n"
 
+# Six servers share the machine, and a stall of it should not end the run with an election.
+PATIENT = ["belfry.cluster_timeout=10s"]
+
 
 @contextlib.contextmanager
 def postgres_with_standbys(folder, port):
@@ -30,6 +33,8 @@ def postgres_with_standbys(folder, port):
     control("stop", folders[0])
     with (folders[0] / "postgresql.conf").open("a") as settings:
         settings.write(REPLICATION + "synchronous_standby_names = 'ANY 1 (*)'\n")
+    control("start", folders[0], port)  # A standby needs a checkpoint that was made at this wal_level.
+    control("stop", folders[0])
     for standby in folders[1:]:
         subprocess.run(["cp", "-a", folders[0], standby], check=True)
         (standby / "standby.signal").touch()
@@ -64,7 +69,7 @@ def main():
     folder.chmod(0o755)
     rates = {"belfry": [], "postgres": []}
     try:
-        with Cluster(folder, options.port + 3, proxied=False) as cluster, postgres_with_standbys(folder, options.port) as peer:
+        with Cluster(folder, options.port + 3, lambda name: PATIENT, proxied=False) as cluster, postgres_with_standbys(folder, options.port) as peer:
             for round in range(options.rounds):
                 warmup = 3 if round else options.warmup
                 rates["belfry"].append(commits_per_second(cluster.leader().port, warmup, options.seconds))
