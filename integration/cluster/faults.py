@@ -62,6 +62,7 @@ def await_all_caught_up(cluster, clients):
     query = f"SELECT count(*) FROM ledger WHERE id = {clients.last_acknowledged.id}"
     for member in cluster.members:
         wait_until(f"member {member.name} to catch up", lambda: clients.faults or member.ask(query))
+        wait_until(f"member {member.name} to vote again", member.votes)
 
 
 def torment(cluster, clients, rounds, deadline, dice):
@@ -95,6 +96,9 @@ def final_faults(cluster, clients):
     wait_until("the consumer to get everything", lambda: len(clients.consumed) >= len(ledger))
     clients.stop_listening()
     yield from clients.faults
+    for member in cluster.members:
+        if "Ratis has stopped" in "".join(line for line in member.log.open() if " error: " in line):
+            yield f"Ratis stopped on member {member.name}; see {member.log}"
     if sorted(ledger) != sorted(clients.consumed):
         yield "the retained channel and the ledger differ"
     last_load = max((batch for batch, outcome in clients.loads.items() if outcome == "acknowledged"), default=0)

@@ -93,6 +93,10 @@ class Member:
         self.kill()
         shutil.rmtree(self.data)
 
+    def votes(self):
+        """After the loss of its disk it has the data sooner than this, and until then a second fault stops all writes."""
+        return " REFILLING " not in (self.data / "cluster" / "member").read_text()
+
     def revive(self):
         if not self.process:
             self.start()

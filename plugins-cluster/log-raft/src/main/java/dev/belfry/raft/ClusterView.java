@@ -104,6 +104,8 @@ record ClusterView(
       return fault.isEmpty() ? "waits for the other members to form the cluster" : fault;
     } else if (copies.isReceiving()) {
       return "is receiving a copy of the data";
+    } else if (consensus.isRefilling()) {
+      return "has lost its log, and does not vote until it has caught up";
     }
     return consensus.isVoter()
         ? ""

@@ -212,7 +212,23 @@ final class Inbound {
     var unused = replica.flush();
     synchronized (changingLog) {
       marks.offer(mark);
-      return ratis.installSnapshot(request);
+      return ratis.installSnapshot(withMembersAt(mark, request));
     }
+  }
+
+  /**
+   * A snapshot comes with the leader's newest list of members. Ratis forgets a list from after the
+   * mark as soon as earlier entries arrive, and then goes by an old one, or stops for having none.
+   * It would also take that of a deposed leader.
+   */
+  private InstallSnapshotRequestProto withMembersAt(
+      SnapshotMark mark, InstallSnapshotRequestProto request) {
+    InstallSnapshotRequestProto.Builder changed = request.toBuilder();
+    if (request.getLeaderTerm() < division.getInfo().getCurrentTerm()) {
+      changed.clearLastRaftConfigurationLogEntryProto();
+    } else if (request.getLastRaftConfigurationLogEntryProto().getIndex() > mark.index()) {
+      changed.getLastRaftConfigurationLogEntryProtoBuilder().setIndex(mark.index());
+    }
+    return changed.build();
   }
 }
