@@ -15,6 +15,11 @@
       <lineEnding>unix</lineEnding>
     </file>
     <file>
+      <source>src/main/distribution/start.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
       <source>src/main/distribution/belfry.cmd</source>
       <outputDirectory>bin</outputDirectory>
       <lineEnding>dos</lineEnding>

@@ -1,5 +1,6 @@
 package dev.belfry.launcher;
 
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.launcher.Arguments.Verb;
@@ -16,7 +17,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code belfry} command. */
 public final class Main {
@@ -35,7 +35,7 @@ public final class Main {
   private volatile boolean stopping;
 
   /** Guarded by this. */
-  private @Nullable Platform opened;
+  private Stoppable opened = nothingToPrint -> true;
 
   private Main() {}
 
@@ -83,7 +83,11 @@ public final class Main {
     }
     Map<String, Object> request = request(arguments);
     LogLines log = LogLines.install(err, arguments.verb == Verb.SERVE);
-    Platform platform = open(arguments, log);
+    if (ClassPathRun.isChosen()) {
+      request.put("data", arguments.data);
+      return open(arguments.verb, () -> new ClassPathRun(arguments.data)).run(request);
+    }
+    Platform platform = open(arguments.verb, () -> new Platform(arguments, log));
     platform.startShell();
     request.put("data", platform.data());
     if (arguments.verb == Verb.ATTACH
@@ -116,21 +120,22 @@ public final class Main {
   }
 
   /** The hook comes first, so that no signal leaves the platform's temporary files behind. */
-  private synchronized Platform open(Arguments arguments, LogLines log) {
+  private synchronized <T extends Stoppable> T open(Verb verb, Supplier<T> opener) {
     try {
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(arguments.verb), "belfry-stop"));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(verb), "belfry-stop"));
     } catch (IllegalStateException alreadySignalled) {
       stopping = true;
       throw alreadySignalled;
     }
-    opened = new Platform(arguments, log);
-    return opened;
+    T made = opener.get();
+    opened = made;
+    return made;
   }
 
   private synchronized void stop(Verb verb) {
     boolean signalled = !ended;
     stopping = true;
-    boolean clean = opened == null || opened.stop(err);
+    boolean clean = opened.stop(err);
     if ((signalled && verb == Verb.SERVE) || !clean) {
       // SIGTERM is how a server is meant to end, so it does not get a signal's exit status.
       Runtime.getRuntime().halt(clean ? 0 : 1);

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * One Felix, started stage by stage. A stop waits for the stage that is starting, and no other
  * starts after it.
  */
-final class Platform {
+final class Platform implements Stoppable {
   private static final Logger LOG = LoggerFactory.getLogger(Platform.class);
   private static final long STOP_MILLIS = 30_000;
   private static final String SHELL = "(belfry.entry=shell)";
@@ -221,8 +221,8 @@ final class Platform {
     }
   }
 
-  /** False after a failure. */
-  boolean stop(PrintStream err) {
+  @Override
+  public boolean stop(PrintStream err) {
     stopping = true; // before the monitor, which the starting thread might else take again first
     return stopStages(err);
   }

@@ -240,6 +240,7 @@ class HostsTest {
     builder.environment().remove("JAVA_TOOL_OPTIONS");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_OPTS", QuickStart.OPTIONS);
+    builder.environment().put("BELFRY_BUILD", "never");
     Process process = builder.start();
     try {
       assertThat(process.waitFor(90, SECONDS)).as(Files.readString(output)).isTrue();

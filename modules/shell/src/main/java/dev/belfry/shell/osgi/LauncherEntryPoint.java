@@ -1,5 +1,6 @@
 package dev.belfry.shell.osgi;
 
+import dev.belfry.shell.gogo.LauncherRequest;
 import dev.belfry.api.Belfry;
 import dev.belfry.shell.command.Host;
 import dev.belfry.shell.command.NameLookup;
@@ -8,20 +9,16 @@ import dev.belfry.shell.gogo.Interpreter.Streams;
 import dev.belfry.shell.gogo.PosixCommands;
 import dev.belfry.shell.gogo.ShellRequest;
 import dev.belfry.shell.gogo.ShellRunner;
-import dev.belfry.shell.output.Format;
 import dev.belfry.shell.remote.ShellClient;
 import dev.belfry.shell.remote.ShellServer;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.shell.text.Suggestions;
 import dev.belfry.shell.text.Values;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ToIntBiFunction;
@@ -46,9 +43,7 @@ import org.osgi.service.component.annotations.Reference;
  * and returns an exit status.
  *
  * <p>The actions are {@code check} (the settings), {@code run}, {@code serve} (which returns once
- * the remote shell is listening), {@code probe} (0 if a server is running) and {@code attach}. A
- * request has {@code in}, {@code out}, {@code err}, {@code terminal}, {@code data} and
- * {@code format}. It may have {@code commands} and their {@code source}, and {@code sql}.
+ * the remote shell is listening), {@code probe} (0 if a server is running) and {@code attach}. The request is a {@link LauncherRequest}.
  */
 @Component(service = ToIntBiFunction.class, property = "belfry.entry=shell")
 public final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Object>> {
@@ -88,19 +83,11 @@ public final class LauncherEntryPoint implements ToIntBiFunction<String, Map<Str
 
   @Override
   public int applyAsInt(String action, Map<String, Object> request) {
-    PrintStream err = part(request, "err", PrintStream.class);
-    Streams streams = new Streams(
-        part(request, "in", InputStream.class),
-        part(request, "out", PrintStream.class),
-        err,
-        part(request, "terminal", Boolean.class));
-    ShellRequest wanted = new ShellRequest(
-        (String) request.get("commands"),
-        (String) request.get("source"),
-        Path.of("").toAbsolutePath(),
-        Format.valueOf(part(request, "format", String.class)),
-        request.containsKey("sql"));
-    ShellRunner shells = new ShellRunner(processor, host, part(request, "data", Path.class));
+    LauncherRequest asked = new LauncherRequest(request);
+    PrintStream err = asked.err();
+    Streams streams = asked.streams();
+    ShellRequest wanted = asked.shell();
+    ShellRunner shells = new ShellRunner(processor, host, asked.data());
     try {
       return switch (action) {
         case "check" -> checkKeys(host.belfry());
@@ -167,7 +154,5 @@ public final class LauncherEntryPoint implements ToIntBiFunction<String, Map<Str
             names.split(" ")))));
   }
 
-  private static <T> T part(Map<String, Object> request, String key, Class<T> type) {
-    return type.cast(Objects.requireNonNull(request.get(key), key));
-  }
+  
 }
