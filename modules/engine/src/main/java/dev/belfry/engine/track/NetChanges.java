@@ -71,6 +71,7 @@ final class NetChanges implements TrackedChanges {
   }
 
   @Override
+  @SuppressWarnings("ByteBufferBackingArray") // each wraps a whole key
   public boolean read(long tableOid, Consumer<Row> lost, Consumer<Row> gained) {
     Notes noted = notes;
     if (noted == null) {

@@ -255,7 +255,7 @@ class RightsTest extends SqlTestBase {
     run("DROP ROLE aide; CREATE ROLE aide SUPERUSER");
     assertFails("42501", eve, "TABLE secret");
     run(eve, "RESET ROLE");
-    run("DROP USER eve; CREATE USER eve SUPERUSER");
+    run("DROP OWNED BY eve; DROP USER eve; CREATE USER eve SUPERUSER");
     assertFails("42501", eve, "TABLE secret");
     assertFails("42501", eve, "SET ROLE belfry");
   }
