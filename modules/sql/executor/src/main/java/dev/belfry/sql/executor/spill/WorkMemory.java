@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.spill;
 
+import java.time.LocalDate;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.spi.type.SqlType;
@@ -20,6 +21,9 @@ public final class WorkMemory {
   private static final int MIN_BYTES = 32 << 10;
 
   private static final int MIN_SPARE_BYTES = 512 << 10;
+
+  /** A boxed number or a date, with its place in the row. */
+  private static final int WORD_BYTES = 40;
 
   private final String step;
   private final Frame frame;
@@ -44,9 +48,14 @@ public final class WorkMemory {
     long bytes = BYTES_PER_ROW;
     for (int i = 0; i < types.size(); i++) {
       Object value = row[i];
-      bytes += value == null ? Integer.BYTES : types.get(i).heapBytes(value);
+      bytes += value == null ? Integer.BYTES : isWord(value) ? WORD_BYTES : types.get(i).heapBytes(value);
     }
     return bytes;
+  }
+
+  /** The commonest values, which need no call of their type. */
+  private static boolean isWord(Object value) {
+    return value instanceof Integer || value instanceof Long || value instanceof LocalDate;
   }
 
   /** False, having taken nothing, if the step must spill. */

@@ -29,7 +29,13 @@ final class ExtractScanConditions implements Rule {
       Optional<ScanCondition> found =
           taken.contains(conjunct) ? Optional.empty() : matcher.match(conjunct);
       found.ifPresent(conditions::add);
-      if (found.filter(ScanCondition::isExact).isEmpty()) {
+      boolean isCovered = found.filter(ScanCondition::isExact).isPresent();
+      for (BoundExpression list : ImpliedLists.of(conjunct)) {
+        Optional<ScanCondition> implied = matcher.match(list);
+        implied.filter(one -> !conditions.contains(one)).ifPresent(conditions::add);
+        isCovered |= implied.isPresent() && ImpliedLists.isOnlyList(conjunct);
+      }
+      if (!isCovered) {
         left.add(conjunct);
       }
     }
