@@ -74,7 +74,7 @@ public final class Main {
       return 0;
     }
     if (arguments.verb == Verb.CLASSPATH) {
-      out.println(Installation.classPath());
+      out.println(ClassPathOrder.busiestFirst(Installation.classPath()));
       return 0;
     }
     if (arguments.project != null) {

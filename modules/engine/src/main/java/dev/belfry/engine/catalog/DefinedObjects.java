@@ -21,6 +21,20 @@ public final class DefinedObjects {
     static Name of(CatalogRow row) {
       return new Name(row.kind(), row.schemaOid(), row.name());
     }
+
+    // Written out, since a new JVM takes long to generate its first record's.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Name that
+          && schemaOid == that.schemaOid
+          && name.equals(that.name)
+          && kind.equals(that.kind);
+    }
+
+    @Override
+    public int hashCode() {
+      return (kind.hashCode() * 31 + Long.hashCode(schemaOid)) * 31 + name.hashCode();
+    }
   }
 
   /** An empty one stands for an object that the transaction has dropped. */

@@ -1,8 +1,9 @@
 package dev.belfry.engine.transaction;
 
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.TreeMultiset;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
 import java.util.ArrayDeque;
@@ -37,7 +38,10 @@ final class SerialOrder {
   private record Commit(long visibleAt, WriteSet writes) {}
 
   private final long maxBytes;
-  private final TreeMultiset<Long> beginnings = TreeMultiset.create();
+  
+  /** How many members began at each time. */
+  private final NavigableMap<Long, Integer> beginnings = new TreeMap<>();
+
   private final List<Member> committing = new ArrayList<>();
 
   /** Those that some member's snapshot may lack, oldest first. */
@@ -54,7 +58,7 @@ final class SerialOrder {
   }
 
   synchronized Member begin(ReadSet reads) {
-    beginnings.add(clock);
+    beginnings.merge(clock, 1, Integer::sum);
     return new Member(reads);
   }
 
@@ -84,14 +88,14 @@ final class SerialOrder {
 
   /** Call it once its commit is visible, or has failed. */
   synchronized void end(Member member) {
-    beginnings.remove(member.begunAt);
+    beginnings.computeIfPresent(member.begunAt, (time, count) -> count == 1 ? null : count - 1);
     WriteSet writes = member.writes;
     if (writes != null) {
       committing.remove(member);
       commits.add(new Commit(++clock, writes));
       bytes += writes.heapBytes();
     }
-    long oldest = beginnings.isEmpty() ? clock : beginnings.elementSet().first();
+    long oldest = beginnings.isEmpty() ? clock : beginnings.firstKey();
     while (!commits.isEmpty() && (commits.getFirst().visibleAt <= oldest || bytes > maxBytes)) {
       Commit dropped = commits.removeFirst();
       bytes -= dropped.writes.heapBytes();

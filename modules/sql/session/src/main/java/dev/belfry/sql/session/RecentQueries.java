@@ -33,6 +33,20 @@ final class RecentQueries {
       declared.forEach(type -> oids.add(type.oid()));
       return new Key(text, oids, isTemplate);
     }
+
+    // Written out, since a new JVM takes long to generate its first record's.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that
+          && isTemplate == that.isTemplate
+          && text.equals(that.text)
+          && typeOids.equals(that.typeOids);
+    }
+
+    @Override
+    public int hashCode() {
+      return (text.hashCode() * 31 + typeOids.hashCode()) * 31 + Boolean.hashCode(isTemplate);
+    }
   }
 
   private record Kept(Query query, long heapBytes) {}

@@ -28,71 +28,71 @@ enum SessionSetting {
   APPLICATION_NAME("application_name", "", true, (name, value) -> value),
   ARRAY_NULLS("array_nulls", "on", false, only("on", "on|true")),
   BYTEA_OUTPUT("bytea_output", "hex", false, choice("hex", "escape")),
-  CHECK_FUNCTION_BODIES("check_function_bodies", "on", false, SessionSetting::flag),
+  CHECK_FUNCTION_BODIES("check_function_bodies", "on", false, onOrOff()),
   CLIENT_ENCODING("client_encoding", "UTF8", true, SessionSetting::encoding),
   CLIENT_MIN_MESSAGES("client_min_messages", "notice", false, SessionSetting::messageLevel),
   DATE_STYLE("DateStyle", "ISO, MDY", true, (name, value) -> DateStyles.merge("ISO, MDY", value)),
   DEFAULT_ISOLATION(
       "default_transaction_isolation", "read committed", false, SessionSetting::isolation),
-  DEFAULT_DEFERRABLE("default_transaction_deferrable", "off", false, SessionSetting::flag),
+  DEFAULT_DEFERRABLE("default_transaction_deferrable", "off", false, onOrOff()),
   DEFAULT_TABLE_ACCESS_METHOD("default_table_access_method", "heap", false, only("heap", "heap")),
   DEFAULT_TABLESPACE("default_tablespace", "", false, only("", "|pg_default")),
-  DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, SessionSetting::flag),
-  ENABLE_BITMAPSCAN("enable_bitmapscan", "on", false, SessionSetting::flag),
-  ENABLE_HASHAGG("enable_hashagg", "on", false, SessionSetting::flag),
-  ENABLE_HASHJOIN("enable_hashjoin", "on", false, SessionSetting::flag),
-  ENABLE_INDEXJOIN("enable_indexjoin", "on", false, SessionSetting::flag),
-  ENABLE_INDEXONLYSCAN("enable_indexonlyscan", "on", false, SessionSetting::flag),
-  ENABLE_INDEXSCAN("enable_indexscan", "on", false, SessionSetting::flag),
-  ENABLE_MATERIAL("enable_material", "on", false, SessionSetting::flag),
-  ENABLE_MEMOIZE("enable_memoize", "on", false, SessionSetting::flag),
-  ENABLE_MERGEJOIN("enable_mergejoin", "on", false, SessionSetting::flag),
-  ENABLE_NESTLOOP("enable_nestloop", "on", false, SessionSetting::flag),
-  ENABLE_SEQSCAN("enable_seqscan", "on", false, SessionSetting::flag),
-  ENABLE_SORT("enable_sort", "on", false, SessionSetting::flag),
+  DEFAULT_READ_ONLY("default_transaction_read_only", "off", true, onOrOff()),
+  ENABLE_BITMAPSCAN("enable_bitmapscan", "on", false, onOrOff()),
+  ENABLE_HASHAGG("enable_hashagg", "on", false, onOrOff()),
+  ENABLE_HASHJOIN("enable_hashjoin", "on", false, onOrOff()),
+  ENABLE_INDEXJOIN("enable_indexjoin", "on", false, onOrOff()),
+  ENABLE_INDEXONLYSCAN("enable_indexonlyscan", "on", false, onOrOff()),
+  ENABLE_INDEXSCAN("enable_indexscan", "on", false, onOrOff()),
+  ENABLE_MATERIAL("enable_material", "on", false, onOrOff()),
+  ENABLE_MEMOIZE("enable_memoize", "on", false, onOrOff()),
+  ENABLE_MERGEJOIN("enable_mergejoin", "on", false, onOrOff()),
+  ENABLE_NESTLOOP("enable_nestloop", "on", false, onOrOff()),
+  ENABLE_SEQSCAN("enable_seqscan", "on", false, onOrOff()),
+  ENABLE_SORT("enable_sort", "on", false, onOrOff()),
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(-15, 3)),
   IDLE_IN_TRANSACTION_TIMEOUT(
-      "idle_in_transaction_session_timeout", "0", false, SessionSetting::timeout),
-  IN_HOT_STANDBY("in_hot_standby", "off", true, SessionSetting::fixed),
-  INTEGER_DATETIMES("integer_datetimes", "on", true, SessionSetting::fixed),
+      "idle_in_transaction_session_timeout", "0", false, timeLimit()),
+  IN_HOT_STANDBY("in_hot_standby", "off", true, unchangeable()),
+  INTEGER_DATETIMES("integer_datetimes", "on", true, unchangeable()),
   INTERVAL_STYLE(
       "IntervalStyle",
       "postgres",
       true,
       choice("postgres", "postgres_verbose", "sql_standard", "iso_8601")),
-  IS_SUPERUSER("is_superuser", "off", true, SessionSetting::fixed),
-  JIT("jit", "off", false, SessionSetting::flag),
+  IS_SUPERUSER("is_superuser", "off", true, unchangeable()),
+  JIT("jit", "off", false, onOrOff()),
   LC_MONETARY("lc_monetary", "C", false, only("C", "c|posix")),
   LC_NUMERIC("lc_numeric", "C", false, only("C", "c|posix")),
   LC_TIME("lc_time", "C", false, only("C", "c|posix")),
-  LOCK_TIMEOUT("lock_timeout", "0", false, SessionSetting::timeout),
-  MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, SessionSetting::fixed),
-  MAX_INDEX_KEYS("max_index_keys", "32", false, SessionSetting::fixed),
-  MAX_PREPARED_TRANSACTIONS("max_prepared_transactions", "0", false, SessionSetting::fixed),
+  LOCK_TIMEOUT("lock_timeout", "0", false, timeLimit()),
+  MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", false, unchangeable()),
+  MAX_INDEX_KEYS("max_index_keys", "32", false, unchangeable()),
+  MAX_PREPARED_TRANSACTIONS("max_prepared_transactions", "0", false, unchangeable()),
   PASSWORD_ENCRYPTION(
       "password_encryption", "scram-sha-256", false, only("scram-sha-256", "scram-sha-256")),
-  PLPGSQL_CHECK_ASSERTS("plpgsql.check_asserts", "on", false, SessionSetting::flag),
+  PLPGSQL_CHECK_ASSERTS("plpgsql.check_asserts", "on", false, onOrOff()),
   PLPGSQL_EXTRA_ERRORS("plpgsql.extra_errors", "none", false, only("none", "none")),
   PLPGSQL_VARIABLE_CONFLICT("plpgsql.variable_conflict", "error", false, only("error", "error")),
   ROLE("role", "none", false, (name, value) -> value),
-  ROW_SECURITY("row_security", "on", false, SessionSetting::flag),
+  ROW_SECURITY("row_security", "on", false, onOrOff()),
   SCAN_WORKERS("belfry.scan_workers", "0", false, integer(0, Scan.MAX_WORKERS)),
   SEARCH_PATH("search_path", "\"$user\", public", false, (name, value) -> {
     var unused = SearchPath.parse(value, "");
     return value;
   }),
-  SERVER_ENCODING("server_encoding", "UTF8", true, SessionSetting::fixed),
-  SERVER_VERSION("server_version", "18.0 (Belfry)", true, SessionSetting::fixed),
-  SERVER_VERSION_NUM("server_version_num", "180000", false, SessionSetting::fixed),
+  SERVER_ENCODING("server_encoding", "UTF8", true, unchangeable()),
+  SERVER_VERSION("server_version", "18.0 (Belfry)", true, unchangeable()),
+  SERVER_VERSION_NUM("server_version_num", "180000", false, unchangeable()),
   SESSION_AUTHORIZATION("session_authorization", "", true, (name, value) -> value),
   SESSION_REPLICATION_ROLE(
       "session_replication_role", "origin", false, choice("origin", "replica", "local")),
   STANDARD_STRINGS("standard_conforming_strings", "on", true, only("on", "on|true")),
-  STATEMENT_TIMEOUT("statement_timeout", "0", false, SessionSetting::timeout),
-  SYNCHRONIZE_SEQSCANS("synchronize_seqscans", "on", false, SessionSetting::flag),
+  STATEMENT_TIMEOUT("statement_timeout", "0", false, timeLimit()),
+  SYNCHRONIZE_SEQSCANS("synchronize_seqscans", "on", false, onOrOff()),
   SYNCHRONOUS_COMMIT("synchronous_commit", "on", false, SessionSetting::synchronous),
   TIME_ZONE("TimeZone", "UTC", true, SessionSetting::zoneName),
-  TRANSACTION_TIMEOUT("transaction_timeout", "0", false, SessionSetting::timeout),
+  TRANSACTION_TIMEOUT("transaction_timeout", "0", false, timeLimit()),
   TRANSFORM_NULL_EQUALS("transform_null_equals", "off", false, only("off", "off|false")),
   XML_OPTION("xmloption", "content", false, choice("content", "document")),
   WORK_MEM("work_mem", heapShare(8), false, SessionSetting::workMemory),
@@ -100,28 +100,28 @@ enum SessionSetting {
   // What tunes PostgreSQL's planner or memory changes no answer, and is only kept.
   CONSTRAINT_EXCLUSION(
       "constraint_exclusion", "partition", false, choice("partition", "on", "off")),
-  CPU_TUPLE_COST("cpu_tuple_cost", "0.01", false, SessionSetting::cost),
-  CURSOR_TUPLE_FRACTION("cursor_tuple_fraction", "0.1", false, SessionSetting::cost),
-  DEADLOCK_TIMEOUT("deadlock_timeout", "1s", false, SessionSetting::timeout),
+  CPU_TUPLE_COST("cpu_tuple_cost", "0.01", false, plannerCost()),
+  CURSOR_TUPLE_FRACTION("cursor_tuple_fraction", "0.1", false, plannerCost()),
+  DEADLOCK_TIMEOUT("deadlock_timeout", "1s", false, timeLimit()),
   DEFAULT_STATISTICS_TARGET("default_statistics_target", "100", false, integer(1, 10_000)),
-  EFFECTIVE_CACHE_SIZE("effective_cache_size", "4GB", false, SessionSetting::size),
-  ENABLE_PARTITION_PRUNING("enable_partition_pruning", "on", false, SessionSetting::flag),
+  EFFECTIVE_CACHE_SIZE("effective_cache_size", "4GB", false, byteSize()),
+  ENABLE_PARTITION_PRUNING("enable_partition_pruning", "on", false, onOrOff()),
   ENABLE_PARTITIONWISE_AGGREGATE(
-      "enable_partitionwise_aggregate", "off", false, SessionSetting::flag),
-  ENABLE_PARTITIONWISE_JOIN("enable_partitionwise_join", "off", false, SessionSetting::flag),
-  ESCAPE_STRING_WARNING("escape_string_warning", "on", false, SessionSetting::flag),
+      "enable_partitionwise_aggregate", "off", false, onOrOff()),
+  ENABLE_PARTITIONWISE_JOIN("enable_partitionwise_join", "off", false, onOrOff()),
+  ESCAPE_STRING_WARNING("escape_string_warning", "on", false, onOrOff()),
   FROM_COLLAPSE_LIMIT("from_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
   JOIN_COLLAPSE_LIMIT("join_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
   LC_MESSAGES("lc_messages", "C", false, only("C", "c|posix|en_.*")),
-  MAINTENANCE_WORK_MEM("maintenance_work_mem", "64MB", false, SessionSetting::size),
+  MAINTENANCE_WORK_MEM("maintenance_work_mem", "64MB", false, byteSize()),
   MAX_PARALLEL_MAINTENANCE_WORKERS(
       "max_parallel_maintenance_workers", "2", false, integer(0, 1024)),
   MAX_PARALLEL_WORKERS_PER_GATHER("max_parallel_workers_per_gather", "2", false, integer(0, 1024)),
   PLAN_CACHE_MODE(
       "plan_cache_mode", "auto", false, choice("auto", "force_generic_plan", "force_custom_plan")),
-  RANDOM_PAGE_COST("random_page_cost", "4", false, SessionSetting::cost),
-  SEQ_PAGE_COST("seq_page_cost", "1", false, SessionSetting::cost),
-  TEMP_BUFFERS("temp_buffers", "8MB", false, SessionSetting::size);
+  RANDOM_PAGE_COST("random_page_cost", "4", false, plannerCost()),
+  SEQ_PAGE_COST("seq_page_cost", "1", false, plannerCost()),
+  TEMP_BUFFERS("temp_buffers", "8MB", false, byteSize());
 
   /** A session keeps its values without a reservation. */
   private static final int MAX_VALUE_CHARS = 4096;
@@ -272,6 +272,28 @@ enum SessionSetting {
 
   private static String fixed(String name, String value) {
     throw SqlError.FIXED_SETTING.because(name + " cannot be changed");
+  }
+
+  // A new JVM makes a class for each method reference that is written, so the common ones are shared.
+
+  private static BinaryOperator<String> onOrOff() {
+    return SessionSetting::flag;
+  }
+
+  private static BinaryOperator<String> unchangeable() {
+    return SessionSetting::fixed;
+  }
+
+  private static BinaryOperator<String> timeLimit() {
+    return SessionSetting::timeout;
+  }
+
+  private static BinaryOperator<String> plannerCost() {
+    return SessionSetting::cost;
+  }
+
+  private static BinaryOperator<String> byteSize() {
+    return SessionSetting::size;
   }
 
   private static BinaryOperator<String> integer(int min, int max) {

@@ -304,7 +304,7 @@ public final class SessionSettings {
   }
 
   void restore(State earlier) {
-    if (!earlier.equals(state)) {
+    if (!earlier.current().equals(state.current()) || !earlier.lasting().equals(state.lasting())) {
       state = earlier;
       apply();
     }

@@ -1,5 +1,6 @@
 package dev.belfry.sql.syntax;
 
+import com.google.common.base.CharMatcher;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
@@ -35,7 +36,7 @@ final class TokenStream {
   }
 
   static Set<String> words(String list) {
-    return ImmutableSet.copyOf(Splitter.onPattern("\\s+").omitEmptyStrings().split(list));
+    return ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(list));
   }
 
   Token peek() {

@@ -68,7 +68,23 @@ public interface BoundExpression {
    * @param source the alias of its source; empty if it has none
    */
   record Variable(int id, String source, String name, SqlType type, int modifier)
-      implements BoundExpression {}
+      implements BoundExpression {
+    // Written out, since a new JVM takes long to generate its first record's.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Variable that
+          && id == that.id
+          && source.equals(that.source)
+          && name.equals(that.name)
+          && type.equals(that.type)
+          && modifier == that.modifier;
+    }
+
+    @Override
+    public int hashCode() {
+      return id;
+    }
+  }
 
   /** A function or an operator. */
   record Call(Routine routine, SqlType type, List<BoundExpression> operands)
