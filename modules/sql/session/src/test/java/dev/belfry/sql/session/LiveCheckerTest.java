@@ -1,5 +1,6 @@
 package dev.belfry.sql.session;
 
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,12 +101,19 @@ class LiveCheckerTest {
   /** A transaction on each commit's snapshot. Commits are made under its monitor. */
   private final NavigableMap<Long, SqlSession> snapshots = new TreeMap<>();
 
+  /**
+   * The lowest number that each of those commits may have. Swaps and new indexes commit too, so it
+   * may be below the snapshot's.
+   */
+  private final Map<Long, Long> lowestNumbers = new HashMap<>();
+
   /** For each session, a query that every commit changes, which shows how far that session is. */
   private List<LiveFeed> ticks = List.of();
 
   private final List<Follower> followers = new CopyOnWriteArrayList<>();
   private long differences;
   private int incremental;
+  private int beforeTheirSnapshots;
 
   @Test
   @Timeout(value = 1, unit = TimeUnit.HOURS)
@@ -121,7 +129,9 @@ class LiveCheckerTest {
       for (int round = 0; round * QUERIES_PER_ROUND < QUERIES; round++) {
         checkRound(new Random(SEED * 1_000_003 + round), sql, threads);
         if (round % 25 == 24) {
-          System.out.printf("%d queries so far%n", (round + 1) * QUERIES_PER_ROUND);
+          System.out.printf(
+              "%d queries so far; %d differences came before their snapshot was taken%n",
+              (round + 1) * QUERIES_PER_ROUND, beforeTheirSnapshots);
         }
       }
     } finally {
@@ -165,6 +175,7 @@ class LiveCheckerTest {
     sessions.forEach(SqlSession::close);
     snapshots.values().forEach(SqlSession::close);
     snapshots.clear();
+    lowestNumbers.clear();
   }
 
   private void startWriters(Random random, ExecutorService threads, List<Future<?>> running) {
@@ -184,6 +195,13 @@ class LiveCheckerTest {
           .isTrue();
     }
     for (Seen seen : follower.history) {
+      Long next = snapshots.higherKey(seen.commitNumber);
+      if (next != null
+          && lowestNumbers.get(next) <= seen.commitNumber
+          && seen.rows.equals(resultAt(next, follower))) {
+        beforeTheirSnapshots++;
+        continue;
+      }
       assertThat((Object) seen.rows)
           .as("%s at commit %d", follower, seen.commitNumber)
           .isEqualTo(resultAt(seen.commitNumber, follower));
@@ -230,9 +248,9 @@ class LiveCheckerTest {
   /** Some commits are followed alone, and others in a burst. */
   private void commit(SqlSession sql, boolean isAwaited) {
     synchronized (snapshots) {
-      long before = snapshots.lastKey();
+      long before = newestCommit();
       sql.query("COMMIT");
-      noteCommit();
+      lowestNumbers.put(noteCommit(), before + 1);
       for (LiveFeed tick : isAwaited ? ticks : List.<LiveFeed>of()) {
         while (tick.poll(PATIENCE).commitNumber() <= before) {}
       }
@@ -311,12 +329,17 @@ class LiveCheckerTest {
         .usePlugin(slot, belfry.management().pluginInUse(slot).equals(first) ? second : first);
   }
 
-  private void noteCommit() {
+  private long noteCommit() {
     SqlSession snapshot = SqlSession.open(belfry, "belfry");
     SqlTestBase.run(snapshot, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+    long number = newestCommit();
+    Optional.ofNullable(snapshots.put(number, snapshot)).ifPresent(SqlSession::close);
+    return number;
+  }
+
+  private long newestCommit() {
     try (TrackedChanges now = commits.take()) {
-      Optional.ofNullable(snapshots.put(now.snapshot().commitNumber(), snapshot))
-          .ifPresent(SqlSession::close);
+      return now.snapshot().commitNumber();
     }
   }
 }
