@@ -93,7 +93,9 @@ has_classes() {
 
 start() {
   class_path="$home/lib/*"
-  classes=$home/classes-$version.jsa
+  # An archive is of use only to the JDK that made it, and only until the jars are moved.
+  stamp=$(printf %s "$jdk $home" | cksum)
+  classes=$home/classes-$version-${stamp%% *}.jsa
   if ! needs_felix "$@"; then
     for jar in "$home"/bundles/belfry-*.jar "$home"/bundles/netty-*.jar; do
       class_path=$class_path:$jar
@@ -102,7 +104,7 @@ start() {
       org.apache.felix.gogo.runtime org.apache.felix.gogo.jline; do
       class_path=$class_path:$home/bundles/$name.jar
     done
-    classes=$home/classes-$version-without-felix.jsa
+    classes=${classes%.jsa}-without-felix.jsa
     set_up="$set_up -Dbelfry.felix=false"
   fi
 
