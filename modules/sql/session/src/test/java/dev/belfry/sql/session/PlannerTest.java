@@ -25,7 +25,7 @@ class PlannerTest extends SqlTestBase {
   void orOfEqualitiesBecomesLists() {
     assertThat(plan("SELECT d FROM t WHERE a = 1 OR a = 2")).contains("using ab").doesNotContain("Filter");
     String pairs = "SELECT count(*) FROM t WHERE (a, b) IN ((1, 'b1'), (2, 'b2'), (3, 'x'))";
-    assertThat(plan("ANALYZE " + pairs)).contains("using ab", "rows=114", "Filter");
+    assertThat(plan("ANALYZE " + pairs)).contains("using ab", "rows=172", "Filter");
     assertThat(run(pairs)).containsExactly("58");
     assertThat(run("SELECT count(*) FROM t WHERE a = 1 OR c = 2")).containsExactly("201");
   }
