@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -19,7 +20,6 @@ import dev.belfry.api.SqlState;
 import dev.belfry.api.StatementScope;
 import dev.belfry.api.TemporaryFile;
 import dev.belfry.api.WriteTransaction;
-import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.lock.AdvisoryLocks;
 import dev.belfry.engine.lock.LockOwner;
 import dev.belfry.engine.memory.MemoryAccount;
@@ -62,13 +62,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
   // Each of these is made at its first use, since many sessions only listen.
   private @Nullable SessionRules rules;
   private @Nullable DrawnValues drawnValues;
-  private volatile @Nullable LockOwner lockOwner;
-  private volatile @Nullable AdvisoryLocks advisory;
-  private @Nullable String login;
+  private volatile @Nullable SessionLocks locks;
 
   private SessionOptions options;
-  private String label = "";
-  private String user = ObjectRows.DEFAULT_OWNER;
+  private SessionIdentity identity = SessionIdentity.NONE;
   private volatile @Nullable EngineReadTransaction transaction;
   private volatile @Nullable Statement scope;
   private @Nullable Request request;
@@ -179,28 +176,27 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   String label() {
-    return label.isEmpty() ? group().label : label;
+    return identity.label().isEmpty() ? group().label : identity.label();
   }
 
   @Override
   public void setLabel(String label) {
-    this.label = label;
+    identity = identity.labelled(label);
   }
 
   @Override
   public String user() {
-    return user;
+    return identity.user();
   }
 
   @Override
   public void setUser(String user) {
-    this.user = user;
-    login = login == null ? user : login;
+    identity = identity.workingFor(user);
   }
 
   /** Its first user; empty if it has none. */
   String login() {
-    return login == null ? "" : login;
+    return Objects.requireNonNullElse(identity.login(), "");
   }
 
   @Override
@@ -296,8 +292,8 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   List<Integer> blockingSessions() {
-    LockOwner owner = lockOwner;
-    return owner == null ? List.of() : sessions.resources.locks.blockingSessions(owner);
+    SessionLocks own = locks;
+    return own == null ? List.of() : sessions.resources.locks.blockingSessions(own.owner);
   }
 
   // Clusters
@@ -350,7 +346,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
     Leadership last = ledUnder;
     if (last != null
         && last.isOver()
-        && (login != null || isWorking() || !heldAdvisoryLocks().isEmpty())) {
+        && (identity.login() != null || isWorking() || !heldAdvisoryLocks().isEmpty())) {
       end(DEPOSED);
     }
   }
@@ -372,12 +368,21 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   @Override
   public LockOwner lockOwner() {
-    LockOwner owner = lockOwner;
-    if (owner == null) {
-      owner = new LockOwner(id);
-      lockOwner = owner;
+    return locks().owner;
+  }
+
+  SessionLocks locks() {
+    SessionLocks own = locks;
+    if (own == null) {
+      own = new SessionLocks(this);
+      locks = own;
     }
-    return owner;
+    return own;
+  }
+
+  private @Nullable AdvisoryLocks advisory() {
+    SessionLocks own = locks;
+    return own == null ? null : own.advisory();
   }
 
   @Override
@@ -400,21 +405,10 @@ final class EngineSession implements Session, Caller, SessionOwner {
     return granted;
   }
 
-  boolean lock(AdvisoryLock lock, boolean forSession, LockWait wait) {
-    AdvisoryLocks locks = advisory;
-    if (locks == null) {
-      locks = new AdvisoryLocks(
-          sessions.resources.locks, lockOwner(), database.id, reserve("advisory locks"));
-      advisory = locks;
-    }
-    checkOpen(); // either this sees the close, or the close sees the locks
-    return locks.lock(lock, forSession, wait, this);
-  }
-
   @Override
   public boolean unlock(AdvisoryLock lock) {
-    AdvisoryLocks locks = advisory;
-    return locks != null && locks.unlock(lock);
+    AdvisoryLocks held = advisory();
+    return held != null && held.unlock(lock);
   }
 
   @Override
@@ -423,25 +417,26 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   int advisoryMark() {
-    AdvisoryLocks locks = advisory;
-    return locks == null ? 0 : locks.mark();
+    AdvisoryLocks held = advisory();
+    return held == null ? 0 : held.mark();
   }
 
   void releaseAdvisoryLocksTo(int mark) {
-    if (advisory != null) {
-      withAdvisoryLocks(locks -> locks.releaseTo(mark));
+    AdvisoryLocks held = advisory();
+    if (held != null) {
+      held.releaseTo(mark);
     }
   }
 
   List<AdvisoryLock> heldAdvisoryLocks() {
-    AdvisoryLocks locks = advisory;
-    return locks == null ? List.of() : locks.held();
+    AdvisoryLocks held = advisory();
+    return held == null ? List.of() : held.held();
   }
 
   private void withAdvisoryLocks(Consumer<AdvisoryLocks> work) {
-    AdvisoryLocks locks = advisory;
-    if (locks != null) {
-      work.accept(locks);
+    AdvisoryLocks held = advisory();
+    if (held != null) {
+      work.accept(held);
     }
   }
 
@@ -610,10 +605,9 @@ final class EngineSession implements Session, Caller, SessionOwner {
   }
 
   private void wake() {
-    LockOwner owner = lockOwner;
-    if (owner != null
-        && (!singleUse || transaction != null)) { // spares most closes the table's mutex
-      sessions.resources.locks.wake(owner);
+    SessionLocks own = locks;
+    if (own != null && (!singleUse || transaction != null)) { // spares most closes the table's mutex
+      sessions.resources.locks.wake(own.owner);
     }
   }
 

@@ -151,7 +151,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
 
   @Override
   public boolean lock(AdvisoryLock lock, LockWait wait) {
-    boolean granted = atomically(() -> session.lock(lock, false, wait));
+    boolean granted = atomically(() -> session.locks().lock(lock, false, wait));
     session.confirm(leadership); // The holder may have let go only because that has ended.
     return granted;
   }
