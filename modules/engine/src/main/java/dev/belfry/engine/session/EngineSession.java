@@ -397,7 +397,7 @@ final class EngineSession implements Session, Caller, SessionOwner {
     mutex.lock();
     try {
       beginCall();
-      granted = lock(lock, true, wait);
+      granted = locks().lock(lock, true, wait);
     } finally {
       mutex.unlock();
     }

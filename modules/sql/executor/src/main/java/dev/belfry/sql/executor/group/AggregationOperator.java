@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.group;
 
+import java.util.Queue;
+import java.util.ArrayDeque;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.operator.Demand;
@@ -37,18 +39,22 @@ public final class AggregationOperator implements Operator {
   @Override
   public RowStream open(Frame frame, Demand demand) {
     List<GroupTable> tables = new ArrayList<>(2);
+    Queue<GroupTable> idle = new ArrayDeque<>(2); // There may be many more parts than workers.
     input.read(frame, suitsWorkers, (rows, part) -> {
       GroupTable table;
       synchronized (tables) {
-        if (tables.isEmpty() || !sharesTable) {
+        if (tables.isEmpty() || (!sharesTable && idle.isEmpty())) {
           tables.add(newTable(frame, part));
         }
-        table = Expressions.last(tables);
+        table = idle.isEmpty() ? Expressions.last(tables) : idle.remove();
       }
       for (Batch batch = rows.next(Batch.MAX_ROWS);
           batch != null;
           batch = rows.next(Batch.MAX_ROWS)) {
         table.addAll(batch, part);
+      }
+      synchronized (tables) {
+        idle.add(table);
       }
     });
     GroupTable all = tables.get(0);
