@@ -55,4 +55,10 @@ public interface Cursor extends AutoCloseable {
   /** Stops the scan and frees its snapshot and workers. May be called again. */
   @Override
   void close();
+
+
+  /** Whether other workers read the rest of its scan, as under {@link ReadView#scanInParts}. */
+  default boolean isPart() {
+    return false;
+  }
 }

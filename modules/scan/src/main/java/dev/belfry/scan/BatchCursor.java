@@ -115,6 +115,11 @@ final class BatchCursor implements Cursor {
   }
 
   @Override
+  public boolean isPart() {
+    return run != null && run.isPart();
+  }
+
+  @Override
   public void close() {
     Run open = run;
     if (open == null) {

@@ -1,5 +1,6 @@
 package dev.belfry.scan;
 
+import java.nio.ByteBuffer;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.scan.Accumulator.Input;
@@ -180,8 +181,12 @@ final class GroupTable implements Consumer<Entries> {
     @Override
     public int hashCode() {
       int hash = 0;
-      for (int i = 0; i < length; i++) {
-        hash = (hash + bytes[i]) * MULTIPLIER;
+      int at = 0;
+      for (ByteBuffer words = ByteBuffer.wrap(bytes); at + Long.BYTES <= length; at += Long.BYTES) {
+        hash = MULTIPLIER * hash + Long.hashCode(words.getLong(at) * MULTIPLIER);
+      }
+      for (; at < length; at++) {
+        hash = MULTIPLIER * hash + bytes[at];
       }
       return hash;
     }

@@ -32,4 +32,10 @@ sealed interface Run extends AutoCloseable permits SerialRun, ParallelRun, PartR
   /** Returns once no worker reads a tree. Called once. */
   @Override
   void close();
+
+
+  /** Whether other runs have the rest of the scan. */
+  default boolean isPart() {
+    return false;
+  }
 }

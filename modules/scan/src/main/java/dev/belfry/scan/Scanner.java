@@ -115,7 +115,7 @@ public final class Scanner implements AutoCloseable {
     if (division == null) {
       Worker worker = new Worker(plan, control);
       return Collections.singletonList(readPart.apply(
-          new PartRun(worker, SerialRun.alone(plan, worker, list), "serial", () -> {})));
+          new PartRun(worker, SerialRun.alone(plan, worker, list), "serial", false, () -> {})));
     }
     try {
       return new Parts(plan, control, workers, division, pool).read(readPart);

@@ -32,7 +32,7 @@ final class GroupTable {
   private final Frame owner;
   private final int level;
   private final WorkMemory memory;
-  private final HashedRow sought;
+  private HashedRow sought;
   private final SortedAggregate.@Nullable Rows[] sorted;
   private Map<HashedRow, @Nullable Object[]> groups = new LinkedHashMap<>();
   private final @Nullable RowFile[] partitions = new RowFile[PARTITIONS];
@@ -68,6 +68,7 @@ final class GroupTable {
 
   /** Several workers may call this one. */
   synchronized void addAll(Batch batch, Frame frame) {
+    sought = new HashedRow(grouping.keyOrder, sought.values().clone()); // A young array is cheaper to write.
     for (int row = 0; row < batch.size(); row++) {
       add(batch.focus(row, frame));
     }

@@ -60,22 +60,23 @@ public final class IndexJoinOperator implements Operator {
 
   @Override
   public RowStream open(Frame frame, Demand demand) {
-    return new Batches(left.open(frame, demand.roughly()), frame, demand.rows()).joined();
+    return new Batches(left.open(frame, demand.roughly()), frame, demand.rows(), MAX_KEYS).joined();
   }
 
   @Override
   public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
     left.read(frame, suitsWorkers, (rows, part) -> {
       if (suitsWorkers && readsAhead && !part.isInWorker()) {
-        new SharedRows(rows, leftTypes, part).read((share, worker) -> join(share, worker, reader));
+        SharedRows shared = new SharedRows(rows, leftTypes, part);
+        shared.read((share, worker) -> join(share, shared.pieceRows(), worker, reader));
       } else {
-        join(rows, part, reader);
+        join(rows, MAX_KEYS, part, reader);
       }
     });
   }
 
-  private void join(RowStream rows, Frame frame, BiConsumer<RowStream, Frame> reader) {
-    reader.accept(new Batches(rows, frame, MAX_KEYS).joined(), frame);
+  private void join(RowStream rows, int maxKeys, Frame frame, BiConsumer<RowStream, Frame> reader) {
+    reader.accept(new Batches(rows, frame, maxKeys, maxKeys).joined(), frame);
   }
 
   /** One pass over the left rows. */
@@ -84,13 +85,15 @@ public final class IndexJoinOperator implements Operator {
     private final Frame frame;
     private final Rounds rounds;
     private final List<@Nullable Object[]> gathered = new ArrayList<>();
+    private final int maxSize;
     private int size;
 
-    Batches(RowStream rows, Frame frame, long firstSize) {
+    Batches(RowStream rows, Frame frame, long firstSize, int maxSize) {
       this.rows = rows;
       this.frame = frame;
       this.rounds = new Rounds(frame);
-      this.size = (int) Math.max(1, Math.min(firstSize, MAX_KEYS));
+      this.maxSize = Math.min(maxSize, MAX_KEYS);
+      this.size = (int) Math.max(1, Math.min(firstSize, this.maxSize));
     }
 
     RowStream joined() {
@@ -114,7 +117,7 @@ public final class IndexJoinOperator implements Operator {
       HashTable table = builder.build();
       boolean isWasteful =
           slots.length > 1 && table.size() > (long) MAX_ROWS_PER_KEY * gathered.size();
-      size = isWasteful ? Math.max(1, size / 2) : Math.min(MAX_KEYS, 2 * size);
+      size = isWasteful ? Math.max(1, size / 2) : Math.min(maxSize, 2 * size);
       return new JoinStream(
           shape,
           RowStream.of(RowSource.of(gathered), leftTypes, round),

@@ -12,9 +12,13 @@ public final class Batch {
   /** A batch ends with the row that takes it beyond this. */
   public static final long MAX_BYTES = 64 << 10;
 
+  /** Storing into an array that has grown old costs the collector a fence for each value. */
+  private static final int CLEARS_PER_ARRAY = 64;
+
   private final int width;
   private @Nullable Object[] values;
   private int size;
+  private int clears;
 
   public Batch(int width) {
     this.width = width;
@@ -85,7 +89,11 @@ public final class Batch {
   }
 
   public void clear() {
-    Arrays.fill(values, 0, size * width, null);
+    if (++clears % CLEARS_PER_ARRAY == 0) {
+      values = new Object[values.length];
+    } else {
+      Arrays.fill(values, 0, size * width, null);
+    }
     size = 0;
   }
 

@@ -109,7 +109,7 @@ public final class IndexScanOperator implements Operator {
         return;
       }
       var unused = frame.view().scanInParts(scan, cursor -> {
-        try (Frame part = frame.forWorker()) {
+        try (Frame part = cursor.isPart() ? frame.forWorker() : frame.inner()) {
           reader.accept(rows(cursor, part), part);
           return true;
         }

@@ -23,7 +23,7 @@ public final class SharedRows {
   private static final long MAX_BYTES = 4 << 20;
 
   /** So many pieces let the workers end at about the same time. */
-  private static final int PIECES = 16;
+  private static final int PIECES = 8;
 
   private final RowStream source;
   private final List<SqlType> types;
@@ -40,6 +40,11 @@ public final class SharedRows {
     this.frame = frame;
     this.memory =
         new WorkMemory("the rows of a join", frame, Math.min(MAX_BYTES, frame.workMemory()));
+  }
+
+  /** The most rows that a reader should take before it works on them, or it leaves none for others. */
+  public int pieceRows() {
+    return rows.size() < MIN_ROWS ? Integer.MAX_VALUE : rows.size() / PIECES;
   }
 
   /** Gives the reader all the rows, in one part or more. */
@@ -77,7 +82,7 @@ public final class SharedRows {
   }
 
   private void work(BiConsumer<RowStream, Frame> reader) {
-    int piece = Math.max(1, rows.size() / PIECES);
+    int piece = pieceRows();
     try (Frame worker = frame.forWorker()) {
       reader.accept(
           RowStream.inTurn(() -> {

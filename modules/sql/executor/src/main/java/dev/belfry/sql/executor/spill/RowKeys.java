@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.spill;
 
+import static dev.belfry.sql.spi.type.Types.INT8;
 import static dev.belfry.sql.spi.type.Types.INT4;
 
 import dev.belfry.sql.planner.bound.Expressions;
@@ -27,10 +28,19 @@ public final class RowKeys {
     int hash = 0;
     for (int i = 0; i < types.length; i++) {
       Object value = row[i];
-      hash = mix(hash
-          + (value instanceof Integer number ? number : value == null ? 1 : types[i].hash(value)));
+      hash = mix(hash + hashOf(value, types[i]));
     }
     return hash;
+  }
+
+  /** The commonest types need no call. */
+  private static int hashOf(@Nullable Object value, SqlType type) {
+    if (value instanceof Integer number) {
+      return number;
+    } else if (type == INT8 && value instanceof Long number) {
+      return number.hashCode();
+    }
+    return value == null ? 1 : type.hash(value);
   }
 
   /** No two numbers give the same. */

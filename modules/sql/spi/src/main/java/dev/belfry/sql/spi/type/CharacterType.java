@@ -44,7 +44,7 @@ final class CharacterType extends SqlType {
 
   @Override
   public Optional<Comparator<Object>> order() {
-    return Optional.of((first, second) -> Types.TEXT.compare(unpadded(first), unpadded(second)));
+    return Optional.of((first, second) -> compare((String) first, (String) second));
   }
 
   @Override
@@ -89,6 +89,19 @@ final class CharacterType extends SqlType {
   @Override
   public long heapBytes(Object value) {
     return Types.TEXT.heapBytes(value);
+  }
+
+  /** The first difference mostly decides, which spares removing the padding. */
+  private static int compare(String first, String second) {
+    char a = first.isEmpty() ? ' ' : first.charAt(0);
+    char b = second.isEmpty() ? ' ' : second.charAt(0);
+    int shared = Math.min(first.length(), second.length());
+    for (int i = 1; i < shared && a == b; i++) {
+      a = first.charAt(i);
+      b = second.charAt(i);
+    }
+    boolean isDecided = a != b && Math.min(a, b) > ' ' && Math.max(a, b) < Character.MIN_SURROGATE;
+    return isDecided ? a - b : Types.TEXT.compare(unpadded(first), unpadded(second));
   }
 
   private static String unpadded(Object value) {
