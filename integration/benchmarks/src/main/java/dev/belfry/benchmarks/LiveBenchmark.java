@@ -190,8 +190,8 @@ public final class LiveBenchmark {
       System.out.printf("Belfry, running the grouped join again: %.1f ms%n", again);
       long start = System.nanoTime();
       try (LiveQuery live = reader.subscribe(GROUPED_JOIN)) {
-        live.poll(PATIENCE).orElseThrow();
-        System.out.printf("Belfry, the first rows: %.0f ms%n", (System.nanoTime() - start) / 1e6);
+        int rows = live.poll(PATIENCE).orElseThrow().inserted().size();
+        System.out.printf("Belfry, the first %d rows: %.0f ms%n", rows, (System.nanoTime() - start) / 1e6);
         reportArrival("in Java", writer, again, () -> {
           writer.changeOneRow();
           return live.poll(PATIENCE).orElseThrow();

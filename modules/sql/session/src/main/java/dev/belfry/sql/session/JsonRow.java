@@ -57,7 +57,8 @@ record JsonRow(String json) implements ResultRow {
   /** A string of JSON. */
   static String quoted(String text) {
     StringBuilder json = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       int named = "\"\\\b\f\n\r\t".indexOf(c);
       if (named >= 0) {
         json.append('\\').append("\"\\bfnrt".charAt(named));
