@@ -15,6 +15,20 @@ final class BusyPollStrategy implements SelectStrategy {
   private boolean watching;
   private long deadlineNanos;
 
+  /** Set before the loop's last look at its tasks, so whoever adds one is either seen or sees this. */
+  private volatile boolean sleeping;
+
+  /** Whether the loop may not notice a new task unless it is woken. For any thread. */
+  boolean isSleeping() {
+    return sleeping;
+  }
+
+  void awake() {
+    if (sleeping) {
+      sleeping = false;
+    }
+  }
+
   @Override
   @SuppressWarnings("ThreadPriorityCheck") // only speed depends on the yield
   public int calculateStrategy(IntSupplier poll, boolean hasTasks) throws Exception {
@@ -29,6 +43,7 @@ final class BusyPollStrategy implements SelectStrategy {
       Thread.yield();
     } else {
       watching = false;
+      sleeping = true;
       return SELECT;
     }
     int ready = poll.get();

@@ -1,5 +1,7 @@
 package dev.belfry.pgwire.network;
 
+import io.netty.channel.nio.NioIoHandler;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.function.Consumer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -10,7 +12,6 @@ import java.util.Queue;
 import java.util.ArrayDeque;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.netty.channel.IoEventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.SingleThreadIoEventLoop;
 
 /**
@@ -36,6 +37,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
 
   private record Borrower(Runnable work, Consumer<Throwable> refused) {}
 
+  private final BusyPollStrategy polling;
   private final StatementThreads workers;
   private final AtomicLong openLoan = new AtomicLong(NO_LOAN);
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -49,8 +51,9 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private long distrustedUntilNanos = System.nanoTime();
   private int connections;
 
-  LendingEventLoop(IoEventLoopGroup group, Executor threads, IoHandlerFactory handlers, StatementThreads workers) {
-    super(group, threads, handlers);
+  LendingEventLoop(IoEventLoopGroup group, Executor threads, BusyPollStrategy polling, StatementThreads workers) {
+    super(group, threads, NioIoHandler.newFactory(SelectorProvider.provider(), () -> polling));
+    this.polling = polling;
     this.workers = workers;
   }
 
@@ -74,6 +77,15 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   @SuppressWarnings("ReferenceEquality") // a thread is its identity
   public boolean inEventLoop(Thread thread) {
     return thread == driver;
+  }
+
+  /** A needless wake-up costs two system calls at each poll until the loop next sleeps. */
+  @Override
+  public void execute(Runnable task) {
+    lazyExecute(task);
+    if (polling.isSleeping()) {
+      wakeup(inEventLoop());
+    }
   }
 
   @Override
@@ -124,6 +136,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
       first.run();
       do {
         runIo();
+        polling.awake();
         if (isShuttingDown()) {
           ioHandler().prepareToDestroy();
         }

@@ -26,7 +26,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -74,10 +73,10 @@ public final class Server {
     this.loops = new MultiThreadIoEventLoopGroup(
         options.eventLoops(),
         new DefaultThreadFactory("belfry-gateway"),
-        NioIoHandler.newFactory(SelectorProvider.provider(), BusyPollStrategy::new)) {
+        NioIoHandler.newFactory()) {
           @Override
           protected IoEventLoop newChild(Executor threads, IoHandlerFactory handlers, Object... unused) {
-            return new LendingEventLoop(this, threads, handlers, workers);
+            return new LendingEventLoop(this, threads, new BusyPollStrategy(), workers);
           }
         };
     for (EventExecutor loop : loops) {
