@@ -30,12 +30,15 @@ final class Router {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(200);
 
   /**
-   * While commits come faster than it goes round, it lets this much time pass for each commit of
+   * While rounds have several commits, it lets this much time pass for each commit of
    * the last round, up to a limit. They then need not wake it, and each round serves many.
    */
-  private static final long GATHER_NANOS_PER_COMMIT = 250_000;
+  private static final long GATHER_NANOS_PER_COMMIT = 750_000;
 
   private static final long MAX_GATHER_NANOS = MILLISECONDS.toNanos(4);
+
+  /** After so many rounds of one commit it waits once, to see whether more would come meanwhile. */
+  private static final int ROUNDS_PER_PROBE = 16;
 
   /** A round that has routed more has the rest of its subscriptions reload. */
   private static final int ROUNDS_PER_BUDGET = 16;
@@ -56,6 +59,7 @@ final class Router {
   private Map<Subscription, Work> due = new LinkedHashMap<>();
   private @Nullable Object epoch;
   private long routedBytes;
+  private int singleRounds;
 
   /** The index's sets whose members this round has had reload, and so need not visit again. */
   private final Set<Set<Subscription>> reloaded = Sets.newIdentityHashSet();
@@ -115,7 +119,7 @@ final class Router {
         }
         int commits = tryRound();
         boolean tasksWait = workers.relieve();
-        if (commits > 1) {
+        if (commits > 1 || (commits == 1 && ++singleRounds % ROUNDS_PER_PROBE == 0)) {
           awake.set(true);
           LockSupport.parkNanos(Math.min(MAX_GATHER_NANOS, commits * GATHER_NANOS_PER_COMMIT));
         } else if (!awake.get()) {
