@@ -20,7 +20,10 @@ class EmbeddingBenchmark {
   private static final int STARTS = 11;
   private static final int TABLES = 50;
   private static final int ROWS = 100_000;
+  private static final int WARM_UP_ROUNDS = 20;
   private static final int ROUNDS = 7;
+  private static final int CLONES = 41;
+  private static final int EARLIER_CLONES = 500;
   private static final long ROUND_NANOS = 500_000_000;
 
   record Contender(String name, String classPath, String url) {
@@ -55,7 +58,8 @@ class EmbeddingBenchmark {
       try (Connection connection = DriverManager.getConnection(args[1])) {
         System.out.println(
             switch (args[0]) {
-              case "clone" -> millisToClone(connection, args[1]);
+              case "clone" -> millisToClone(connection, args[1], 0);
+              case "later-clone" -> millisToClone(connection, args[1], EARLIER_CLONES);
               case "read" -> readsPerSecond(connection);
               default -> insertsPerSecond(connection);
             });
@@ -78,6 +82,7 @@ class EmbeddingBenchmark {
             "INSERT INTO t VALUES (1, 'one')",
             "SELECT count(*) FROM t WHERE lower(name) = 'one'"));
     row("Clone of 50 tables, ms", "%,.1f", "clone", memory, disk, null, postgres);
+    row("The same after 500 clones, ms", "%.1f", "later-clone", memory);
     row("Prepared point reads a second", "%,.0f", "read", memory, disk, h2, postgres);
     row("Committed inserts a second", "%,.0f", "insert", memory, disk, h2, postgres);
   }
@@ -103,7 +108,7 @@ class EmbeddingBenchmark {
   }
 
   /** Each table has a sequence, a foreign key, a check, three indexes and ten rows. */
-  private static double millisToClone(Connection admin, String url) throws SQLException {
+  private static double millisToClone(Connection admin, String url, int earlier) throws SQLException {
     Statement statement = admin.createStatement();
     statement.execute("CREATE DATABASE migrated");
     String migrated = url.startsWith("jdbc:belfry:")
@@ -119,14 +124,14 @@ class EmbeddingBenchmark {
             """.formatted(i, Math.max(0, i - 1)));
       }
     }
-    double[] millis = new double[41];
+    double[] millis = new double[earlier + CLONES];
     for (int i = 0; i < millis.length; i++) {
       long before = System.nanoTime();
       statement.execute("CREATE DATABASE copy TEMPLATE migrated");
       millis[i] = (System.nanoTime() - before) / 1e6;
       statement.execute("DROP DATABASE copy");
     }
-    return median(millis);
+    return median(Arrays.copyOfRange(millis, earlier, millis.length));
   }
 
   private static double readsPerSecond(Connection connection) throws SQLException {
@@ -166,9 +171,9 @@ class EmbeddingBenchmark {
     void run() throws SQLException;
   }
 
-  /** As many rounds again come first, to warm up. */
+  
   private static double perSecond(Operation operation) throws SQLException {
-    double[] rates = new double[2 * ROUNDS];
+    double[] rates = new double[WARM_UP_ROUNDS + ROUNDS];
     for (int round = 0; round < rates.length; round++) {
       long before = System.nanoTime();
       long count = 0;
@@ -178,7 +183,7 @@ class EmbeddingBenchmark {
       }
       rates[round] = count * 1e9 / (System.nanoTime() - before);
     }
-    return median(Arrays.copyOfRange(rates, ROUNDS, rates.length));
+    return median(Arrays.copyOfRange(rates, WARM_UP_ROUNDS, rates.length));
   }
 
   private static double median(double[] values) {
