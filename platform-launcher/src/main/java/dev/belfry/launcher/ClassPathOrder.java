@@ -1,11 +1,11 @@
 package dev.belfry.launcher;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import java.io.File;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Puts the jars first that a start loads most from, since the JVM looks for a class jar by jar. */
 final class ClassPathOrder {

@@ -1,11 +1,11 @@
 package dev.belfry.launcher;
 
-import java.io.PrintStream;
 import java.io.IOException;
-import java.util.concurrent.ExecutionException;
-import java.util.Map;
-import java.util.concurrent.FutureTask;
+import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.function.ToIntBiFunction;
 

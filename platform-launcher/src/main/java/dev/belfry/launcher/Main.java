@@ -1,6 +1,5 @@
 package dev.belfry.launcher;
 
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.launcher.Arguments.Verb;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** The {@code belfry} command. */
 public final class Main {

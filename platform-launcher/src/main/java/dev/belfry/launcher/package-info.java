@@ -19,7 +19,8 @@
  *
  * A jar that belongs on the class path instead is named in the pom's {@code launcher.libraries}.
  * Framework properties are set in {@code FrameworkProperties}. A library of the engine, SQL or the
- * shell is also named in {@code start.sh}, for the runs that do without Felix ({@code ClassPathRun}).
+ * shell is also named in {@code start.sh}, for the runs that do without Felix
+ * ({@code ClassPathRun}).
  *
  * <h2>What lasts</h2>
  *

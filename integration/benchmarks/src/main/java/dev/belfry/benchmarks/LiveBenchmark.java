@@ -191,7 +191,8 @@ public final class LiveBenchmark {
       long start = System.nanoTime();
       try (LiveQuery live = reader.subscribe(GROUPED_JOIN)) {
         int rows = live.poll(PATIENCE).orElseThrow().inserted().size();
-        System.out.printf("Belfry, the first %d rows: %.0f ms%n", rows, (System.nanoTime() - start) / 1e6);
+        System.out.printf(
+            "Belfry, the first %d rows: %.0f ms%n", rows, (System.nanoTime() - start) / 1e6);
         reportArrival("in Java", writer, again, () -> {
           writer.changeOneRow();
           return live.poll(PATIENCE).orElseThrow();

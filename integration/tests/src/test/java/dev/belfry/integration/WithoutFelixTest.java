@@ -1,14 +1,14 @@
 package dev.belfry.integration;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -51,7 +51,8 @@ class WithoutFelixTest {
       true  ~ plugin:list
       """)
   void onlyPlainCommandsOnDataDoWithout(boolean needed, String commands) throws Exception {
-    assertThat(needsFelix("--format", "csv", "-c", "table:list", "-c", commands)).isEqualTo(needed);
+    assertThat(needsFelix("--format", "csv", "-c", "table:list", "-c", commands))
+        .isEqualTo(needed);
   }
 
   @ParameterizedTest
@@ -74,7 +75,10 @@ class WithoutFelixTest {
   private boolean needsFelix(String... arguments) throws Exception {
     Path script = Launch.CHECKOUT.resolve("platform-launcher/src/main/distribution/start.sh");
     List<String> command = new ArrayList<>(List.of(
-        "sh", "-euc", ". \"$0\"; needs_felix \"$@\" && echo true || echo false", script.toString()));
+        "sh",
+        "-euc",
+        ". \"$0\"; needs_felix \"$@\" && echo true || echo false",
+        script.toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));

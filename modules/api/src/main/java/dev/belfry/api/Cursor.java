@@ -56,7 +56,6 @@ public interface Cursor extends AutoCloseable {
   @Override
   void close();
 
-
   /** Whether other workers read the rest of its scan, as under {@link ReadView#scanInParts}. */
   default boolean isPart() {
     return false;

@@ -1,21 +1,21 @@
 package dev.belfry.engine;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.belfry.api.SqlState;
+import com.google.common.base.Suppliers;
+import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
-import java.util.List;
-import java.io.IOException;
+import dev.belfry.api.SqlState;
 import dev.belfry.engine.monitor.JmxBeans;
 import dev.belfry.engine.settings.SettingSources;
-import java.nio.file.Path;
-import dev.belfry.api.Belfry;
-import java.util.Map;
-import dev.belfry.engine.settings.SettingsClass;
-import com.google.common.base.Suppliers;
 import dev.belfry.engine.settings.SettingSources.Declaration;
+import dev.belfry.engine.settings.SettingsClass;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.jar.Manifest;
 

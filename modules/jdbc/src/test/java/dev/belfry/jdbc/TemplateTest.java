@@ -1,12 +1,12 @@
 package dev.belfry.jdbc;
 
-import dev.belfry.api.Belfry;
 import static dev.belfry.jdbc.Queries.answer;
 import static dev.belfry.jdbc.Queries.assertFails;
 import static dev.belfry.jdbc.Queries.run;
 import static java.sql.DriverManager.getConnection;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.api.Belfry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;

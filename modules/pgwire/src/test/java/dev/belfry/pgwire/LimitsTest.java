@@ -1,7 +1,5 @@
 package dev.belfry.pgwire;
 
-import dev.belfry.api.LockWait;
-import dev.belfry.api.AdvisoryLock;
 import static dev.belfry.pgwire.AccessTest.assertFails;
 import static dev.belfry.pgwire.DriverTest.run;
 import static dev.belfry.testkit.support.Latches.awaitOrFail;
@@ -10,6 +8,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.api.AdvisoryLock;
+import dev.belfry.api.LockWait;
 import dev.belfry.api.Session;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -162,7 +162,9 @@ class LimitsTest {
       listening.listener().drain(1);
       listening.declareCallbacksNonBlocking(); // so that it is called by the committing thread
       CompletableFuture<String> committer = new CompletableFuture<>();
-      listening.listener().onReady(() -> committer.complete(Arrays.toString(new Throwable().getStackTrace())));
+      listening
+          .listener()
+          .onReady(() -> committer.complete(Arrays.toString(new Throwable().getStackTrace())));
       var unused = client(); // so that the other does not have the loop to itself
       Client client = client();
       client.query("BEGIN; NOTIFY c; SELECT pg_sleep(0.02)");

@@ -1,18 +1,21 @@
 package dev.belfry.pgwire;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AfterEach;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A text that comes again gets a kept plan, and the answer that it would get without one. */
 class RepeatedTextTest {
   private static final int OFTEN = 4;
 
-  @TempDir Path directory;
+  @TempDir
+  Path directory;
+
   private Served served;
   private Client client;
 
@@ -34,9 +37,11 @@ class RepeatedTextTest {
   @Test
   void eachValueCounts() throws IOException {
     for (int id = 1; id <= OFTEN; id++) {
-      assertThat(client.query("UPDATE t SET n = n + -" + id + " WHERE id = " + id)).contains("C UPDATE 1");
+      assertThat(client.query("UPDATE t SET n = n + -" + id + " WHERE id = " + id))
+          .contains("C UPDATE 1");
       assertThat(client.query("SELECT n FROM t WHERE id = " + id)).contains("D " + (10 - 2 * id));
-      String text = "INSERT INTO t (id, word) VALUES (500000000%d, 'a''%1$d') RETURNING word".formatted(id);
+      String text =
+          "INSERT INTO t (id, word) VALUES (500000000%d, 'a''%1$d') RETURNING word".formatted(id);
       assertThat(client.query(text)).contains("D a'" + id);
       try (Client other = served.client()) {
         assertThat(other.query("SELECT query FROM pg_stat_activity")).contains("D " + text);
@@ -46,15 +51,24 @@ class RepeatedTextTest {
 
   @Test
   void errorsAreThoseOfTheTextItself() throws IOException {
-    assertSameAfter("INSERT INTO t (id, day) VALUES (1%d, '2020-01-01')", "INSERT INTO t (id, day) VALUES (9, 'never')", "22007");
-    assertSameAfter("INSERT INTO t (id, word) VALUES (2%d, 'ab')", "INSERT INTO t (id, word) VALUES (9, 'abcd')", "22001");
-    assertSameAfter("UPDATE t SET small = %d WHERE id = 99", "UPDATE t SET small = 100000 WHERE id = 99", "22003");
-    assertSameAfter("SELECT n FROM t WHERE id = %d ORDER BY n, 1", "SELECT n FROM t WHERE id = 1 ORDER BY n, 2", "42P10");
+    assertSameAfter(
+        "INSERT INTO t (id, day) VALUES (1%d, '2020-01-01')",
+        "INSERT INTO t (id, day) VALUES (9, 'never')", "22007");
+    assertSameAfter(
+        "INSERT INTO t (id, word) VALUES (2%d, 'ab')",
+        "INSERT INTO t (id, word) VALUES (9, 'abcd')", "22001");
+    assertSameAfter(
+        "UPDATE t SET small = %d WHERE id = 99",
+        "UPDATE t SET small = 100000 WHERE id = 99", "22003");
+    assertSameAfter(
+        "SELECT n FROM t WHERE id = %d ORDER BY n, 1",
+        "SELECT n FROM t WHERE id = 1 ORDER BY n, 2", "42P10");
   }
 
   @Test
   void changedDefinitionsAndRightsAreFollowed() throws IOException {
-    client.query("CREATE SCHEMA s; CREATE TABLE s.t AS SELECT 1 AS id, 'other' AS what; CREATE ROLE guest");
+    client.query(
+        "CREATE SCHEMA s; CREATE TABLE s.t AS SELECT 1 AS id, 'other' AS what; CREATE ROLE guest");
     for (String[] changeAndAnswer : new String[][] {
       {"ALTER TABLE t DROP n, DROP small, DROP word, DROP day", "D 1 C"},
       {"SET search_path = s", "other"},
@@ -65,8 +79,10 @@ class RepeatedTextTest {
         assertThat(client.run("SELECT * FROM t WHERE id < 2").sync()).contains("C SELECT 1");
       }
       client.query(changeAndAnswer[0]);
-      assertThat(String.join(" ", client.query("SELECT * FROM t WHERE id = 1"))).contains(changeAndAnswer[1]);
-      assertThat(String.join(" ", client.run("SELECT * FROM t WHERE id < 2").sync())).contains(changeAndAnswer[1]);
+      assertThat(String.join(" ", client.query("SELECT * FROM t WHERE id = 1")))
+          .contains(changeAndAnswer[1]);
+      assertThat(String.join(" ", client.run("SELECT * FROM t WHERE id < 2").sync()))
+          .contains(changeAndAnswer[1]);
     }
   }
 

@@ -141,7 +141,8 @@ final class Portal {
 
   /** Starts it if it is short and meets no lock. Otherwise it says why not. */
   private @Nullable Result tryStart(Query query) {
-    Result started = query.endsWork() && turn.isTransactionLong() ? null : turn.sql.tryExecute(query, values);
+    Result started =
+        query.endsWork() && turn.isTransactionLong() ? null : turn.sql.tryExecute(query, values);
     if (started == null) {
       declined = query.isShort() ? Pause.WAIT : Pause.THREAD;
     }

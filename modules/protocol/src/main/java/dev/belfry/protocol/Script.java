@@ -1,12 +1,12 @@
 package dev.belfry.protocol;
 
-import dev.belfry.sql.session.FilledQuery;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.belfry.api.BelfryException;
 import dev.belfry.protocol.message.Heading;
+import dev.belfry.sql.session.FilledQuery;
 import dev.belfry.sql.session.SqlStatement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

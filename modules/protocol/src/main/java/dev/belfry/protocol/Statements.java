@@ -75,7 +75,8 @@ final class Statements implements NamedStatements {
       checkRoom(statements, MAX_STATEMENTS, "prepared statements");
     }
     turn.countStatement();
-    List<WireType> declared = request.typeOids().stream().map(WireType::declared).toList();
+    List<WireType> declared =
+        request.typeOids().stream().map(WireType::declared).toList();
     Described known = name.isEmpty() ? Described.recall(turn, request.sql(), declared) : null;
     if (known != null) {
       keep(request, known);
@@ -89,7 +90,7 @@ final class Statements implements NamedStatements {
       keep(request, Described.EMPTY);
       return null;
     }
-    
+
     return () -> {
       Described described = Described.of(turn, parsed.get(0), declared);
       if (described == null) {

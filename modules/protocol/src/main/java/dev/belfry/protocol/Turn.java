@@ -31,7 +31,7 @@ final class Turn {
   final Replies out;
   private final Runnable send;
   private Runner runner = Runner.LOOP;
-private int statements;
+  private int statements;
   private long beganNanos;
 
   /** How long the open transaction's earlier turns have taken. */

@@ -84,9 +84,9 @@ final class ColumnTest implements RowTest {
       long head = field.head(entries, i);
       boolean isTied = head == KeyPart.NO_HEAD || head == first || head == last;
       boolean isBetween = head > first && head < last;
-      boolean mayMatch = isTied || (isBetween && set.isList && Arrays.binarySearch(words, head) >= 0);
-      if (mayMatch ? batchFilter.passes(entries, i, this)
-          : isBetween && !set.isList) {
+      boolean mayMatch =
+          isTied || (isBetween && set.isList && Arrays.binarySearch(words, head) >= 0);
+      if (mayMatch ? batchFilter.passes(entries, i, this) : isBetween && !set.isList) {
         kept[size++] = i;
       }
     }

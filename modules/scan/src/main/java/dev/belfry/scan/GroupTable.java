@@ -1,11 +1,11 @@
 package dev.belfry.scan;
 
-import java.nio.ByteBuffer;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.Column;
 import dev.belfry.scan.Accumulator.Input;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.EntryBuffer;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

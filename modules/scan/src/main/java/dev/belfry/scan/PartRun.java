@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checkOthers throws if another part has failed
  */
-record PartRun(Worker worker, Participant participant, String coordinator, boolean isPart, Runnable checkOthers)
+record PartRun(
+    Worker worker,
+    Participant participant,
+    String coordinator,
+    boolean isPart,
+    Runnable checkOthers)
     implements Run {
   @Override
   public @Nullable Entries next() {

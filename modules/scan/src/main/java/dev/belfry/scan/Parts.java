@@ -21,7 +21,8 @@ final class Parts {
     for (int i = 0; i < workers; i++) {
       Worker worker = new Worker(plan, control);
       worker.walker.confine(null, null);
-      runs.add(new PartRun(worker, coordinator.join(worker.walker), division.name(), true, this::check));
+      runs.add(
+          new PartRun(worker, coordinator.join(worker.walker), division.name(), true, this::check));
     }
   }
 

@@ -33,7 +33,6 @@ sealed interface Run extends AutoCloseable permits SerialRun, ParallelRun, PartR
   @Override
   void close();
 
-
   /** Whether other runs have the rest of the scan. */
   default boolean isPart() {
     return false;

@@ -127,8 +127,8 @@ final class Consensus implements AutoCloseable {
       throw e;
     }
     VoteGuard guard = new VoteGuard(RatisOptions.patience(settings.timeout()));
-    inbound =
-        new Inbound(division, machine.marks, file, leastTerm, replica, copies, guard, () -> isRemoved = false);
+    inbound = new Inbound(
+        division, machine.marks, file, leastTerm, replica, copies, guard, () -> isRemoved = false);
   }
 
   /** Does whatever is due. Fails once Ratis or the replica has stopped. For one thread. */

@@ -1,6 +1,5 @@
 package dev.belfry.raft;
 
-import java.util.Comparator;
 import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.SqlState;
@@ -9,6 +8,7 @@ import dev.belfry.raft.link.Network;
 import dev.belfry.spi.log.Replica;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;

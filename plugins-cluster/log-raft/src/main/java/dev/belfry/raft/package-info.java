@@ -38,9 +38,9 @@
  *       are members. Any other directory joins only while empty, and never stands for election
  *       before a leader has named it as a member.
  *   <li><b>A member that has lost its disk does not vote</b> until it has what was committed when
- *       it came back, since it may have been one of the majority that a commit was counted on.
- *       Nor does it follow anybody until enough others have told it their terms, since a leader
- *       that it had helped to depose could otherwise count on it again.
+ *       it came back, since it may have been one of the majority that a commit was counted on. Nor
+ *       does it follow anybody until enough others have told it their terms, since a leader that it
+ *       had helped to depose could otherwise count on it again.
  * </ul>
  *
  * <p>{@code Followers}, {@code Inbound} and {@code LogRepair} each say where Ratis's default

@@ -1,6 +1,5 @@
 package dev.belfry.raft;
 
-import java.util.concurrent.CompletableFuture;
 import static dev.belfry.raft.Members.ID;
 import static dev.belfry.raft.Members.TEXT;
 import static dev.belfry.raft.Members.assertFails;
@@ -40,6 +39,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
@@ -181,8 +181,8 @@ class ReplicationTest {
         WriteTransaction doomed = deposed.beginWrite(Isolation.READ_COMMITTED)) {
       assertThat(locking.lock(AdvisoryLock.exclusive(7), LockWait.WAIT)).isTrue();
       assertThat(open.lock(AdvisoryLock.exclusive(8), LockWait.WAIT)).isTrue();
-      CompletableFuture<Boolean> inherited =
-          CompletableFuture.supplyAsync(() -> waiting.lock(AdvisoryLock.exclusive(8), LockWait.WAIT));
+      CompletableFuture<Boolean> inherited = CompletableFuture.supplyAsync(
+          () -> waiting.lock(AdvisoryLock.exclusive(8), LockWait.WAIT));
       awaitOrFail(
           "a wait for the lock",
           () -> members.get(old).management().sessions().rows().toString().contains("waiting"));

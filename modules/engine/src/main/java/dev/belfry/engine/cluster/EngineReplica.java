@@ -1,9 +1,9 @@
 package dev.belfry.engine.cluster;
 
-import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.api.Database;
 import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.CatalogChange.DropDatabase;
+import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.engine.catalog.CatalogFormat;
 import dev.belfry.engine.management.Databases;
 import dev.belfry.engine.management.TemporarySchemas;

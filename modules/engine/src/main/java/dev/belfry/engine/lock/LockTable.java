@@ -107,7 +107,8 @@ public final class LockTable {
     try {
       owner.granted.clear();
       Lock lock = locks.get(key);
-      LockRequest held = lock == null ? null : lock.heldBy(owner); // A close may have ended it first.
+      LockRequest held =
+          lock == null ? null : lock.heldBy(owner); // A close may have ended it first.
       if (held != null && held.mode != mode) {
         held.weaker = mode == null ? null : new LockRequest(owner, held.lock, mode);
         release(held);

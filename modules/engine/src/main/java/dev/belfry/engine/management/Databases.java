@@ -1,7 +1,7 @@
 package dev.belfry.engine.management;
 
-import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
 import dev.belfry.api.MemoryBudget;
@@ -24,6 +24,7 @@ import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.commit.Version;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

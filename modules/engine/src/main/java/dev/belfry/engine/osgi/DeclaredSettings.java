@@ -1,7 +1,7 @@
 package dev.belfry.engine.osgi;
 
-import dev.belfry.engine.settings.SettingsClass;
 import dev.belfry.engine.settings.SettingSources.Declaration;
+import dev.belfry.engine.settings.SettingsClass;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.belfry.engine.session;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -33,6 +32,7 @@ import dev.belfry.spi.log.Leadership;
 import dev.belfry.storage.commit.Proposer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -606,7 +606,8 @@ final class EngineSession implements Session, Caller, SessionOwner {
 
   private void wake() {
     SessionLocks own = locks;
-    if (own != null && (!singleUse || transaction != null)) { // spares most closes the table's mutex
+    if (own != null
+        && (!singleUse || transaction != null)) { // spares most closes the table's mutex
       sessions.resources.locks.wake(own.owner);
     }
   }

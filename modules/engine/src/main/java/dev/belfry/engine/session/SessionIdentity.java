@@ -1,7 +1,8 @@
 package dev.belfry.engine.session;
 
-import org.jspecify.annotations.Nullable;
 import dev.belfry.engine.catalog.ObjectRows;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a session is called, and whom it works for.
  *

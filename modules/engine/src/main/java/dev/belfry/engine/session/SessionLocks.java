@@ -1,11 +1,12 @@
 package dev.belfry.engine.session;
 
-import dev.belfry.engine.lock.LockTable;
 import dev.belfry.api.AdvisoryLock;
-import dev.belfry.engine.lock.AdvisoryLocks;
 import dev.belfry.api.LockWait;
-import org.jspecify.annotations.Nullable;
+import dev.belfry.engine.lock.AdvisoryLocks;
 import dev.belfry.engine.lock.LockOwner;
+import dev.belfry.engine.lock.LockTable;
+import org.jspecify.annotations.Nullable;
+
 /** A session's own place in the lock table, and the advisory locks that it holds there. */
 final class SessionLocks {
   final LockOwner owner;
@@ -23,7 +24,8 @@ final class SessionLocks {
   boolean lock(AdvisoryLock lock, boolean forSession, LockWait wait) {
     AdvisoryLocks locks = advisory;
     if (locks == null) {
-      locks = new AdvisoryLocks(table, owner, session.databaseId(), session.reserve("advisory locks"));
+      locks =
+          new AdvisoryLocks(table, owner, session.databaseId(), session.reserve("advisory locks"));
       advisory = locks;
     }
     session.checkOpen(); // either this sees the close, or the close sees the locks
@@ -31,7 +33,8 @@ final class SessionLocks {
   }
 
   /** Null until it has taken one. */
-  @Nullable AdvisoryLocks advisory() {
+  @Nullable
+  AdvisoryLocks advisory() {
     return advisory;
   }
 }

@@ -1,15 +1,15 @@
 package dev.belfry.engine.settings;
 
-import dev.belfry.api.Setting;
-import java.util.ArrayList;
-import dev.belfry.api.SqlState;
-import java.util.List;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.Setting;
 import dev.belfry.api.Settings;
+import dev.belfry.api.SqlState;
 import dev.belfry.engine.settings.SettingSources.Declaration;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Reads a class whose public static fields are a jar's settings. It may have a static method

@@ -1,7 +1,5 @@
 package dev.belfry.engine.transaction;
 
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
@@ -13,6 +11,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ final class SerialOrder {
   private record Commit(long visibleAt, WriteSet writes) {}
 
   private final long maxBytes;
-  
+
   /** How many members began at each time. */
   private final NavigableMap<Long, Integer> beginnings = new TreeMap<>();
 

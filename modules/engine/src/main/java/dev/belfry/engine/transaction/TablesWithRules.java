@@ -36,7 +36,9 @@ public final class TablesWithRules {
       lastAsked = null;
       long oid = workspace.lockTable(table.lookupName(), LockMode.SHARED).oid();
       try (View view = workspace.newest()) {
-        lastAnswer = view.definitions().objects().hasDependant(oid, RuleEnforcer.KINDS, view.pending.objects());
+        lastAnswer = view.definitions()
+            .objects()
+            .hasDependant(oid, RuleEnforcer.KINDS, view.pending.objects());
       }
       lastAsked = table;
       definedThen = defined;

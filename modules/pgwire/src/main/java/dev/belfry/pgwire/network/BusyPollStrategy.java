@@ -15,7 +15,9 @@ final class BusyPollStrategy implements SelectStrategy {
   private boolean watching;
   private long deadlineNanos;
 
-  /** Set before the loop's last look at its tasks, so whoever adds one is either seen or sees this. */
+  /**
+   * Set before the loop's last look at its tasks, so whoever adds one is either seen or sees this.
+   */
   private volatile boolean sleeping;
 
   /** Whether the loop may not notice a new task unless it is woken. For any thread. */

@@ -1,6 +1,5 @@
 package dev.belfry.pgwire.network;
 
-import java.util.function.Supplier;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Session;
 import dev.belfry.pgwire.access.Secrets;
@@ -21,6 +20,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an authenticated client's conversation its turns. Its fields belong to the event loop. */

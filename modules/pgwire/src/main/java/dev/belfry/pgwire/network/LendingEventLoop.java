@@ -1,27 +1,29 @@
 package dev.belfry.pgwire.network;
 
-import io.netty.channel.nio.NioIoHandler;
-import java.nio.channels.spi.SelectorProvider;
-import java.util.function.Consumer;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import java.util.ArrayDeque;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.nio.NioIoHandler;
+import java.nio.channels.spi.SelectorProvider;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event loop that lends its thread to work which is probably quick, but may take any time.
  * Handing such work to another thread and back costs more than most statements do.
  *
- * <p>No thread is the loop's for good. Its <i>driver</i> is one of the workers, and stops counting as
- * the loop while it is on loan. Netty's own thread only watches: when a loan has outlasted a tick,
- * it asks for another worker. That one and the borrower then race for the loan's number, and whoever
- * takes it drives on. The number's atomic update also publishes the loop's state to the winner.
+ * <p>No thread is the loop's for good. Its <i>driver</i> is one of the workers, and stops counting
+ * as the loop while it is on loan. Netty's own thread only watches: when a loan has outlasted a
+ * tick, it asks for another worker. That one and the borrower then race for the loan's number, and
+ * whoever takes it drives on. The number's atomic update also publishes the loop's state to the
+ * winner.
  */
 final class LendingEventLoop extends SingleThreadIoEventLoop {
   /** A loan holds the other connections up for two of these at most. */
@@ -51,7 +53,11 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private long distrustedUntilNanos = System.nanoTime();
   private int connections;
 
-  LendingEventLoop(IoEventLoopGroup group, Executor threads, BusyPollStrategy polling, StatementThreads workers) {
+  LendingEventLoop(
+      IoEventLoopGroup group,
+      Executor threads,
+      BusyPollStrategy polling,
+      StatementThreads workers) {
     super(group, threads, NioIoHandler.newFactory(SelectorProvider.provider(), () -> polling));
     this.polling = polling;
     this.workers = workers;
@@ -61,8 +67,6 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   void lend(Runnable work, Consumer<Throwable> refused) {
     borrowers.add(new Borrower(work, refused));
   }
-
-  
 
   void countConnections(int change) {
     connections += change;

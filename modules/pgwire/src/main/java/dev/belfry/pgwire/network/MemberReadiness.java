@@ -1,9 +1,9 @@
 package dev.belfry.pgwire.network;
 
-import dev.belfry.api.Cluster;
 import dev.belfry.api.Belfry;
-import dev.belfry.sql.user.Users;
+import dev.belfry.api.Cluster;
 import dev.belfry.protocol.message.Refusal;
+import dev.belfry.sql.user.Users;
 
 /**
  * Turns a client away from a member of a cluster that cannot serve it yet. That comes before the

@@ -1,6 +1,5 @@
 package dev.belfry.pgwire.network;
 
-import java.util.concurrent.Executor;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -29,6 +28,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -53,8 +53,12 @@ public final class Server {
   final Options options;
   final ConnectionTable connections;
 
-  /** Drives the event loops, and runs statements, which may wait for as long as another client likes. */
-  final StatementThreads workers = new StatementThreads(new DefaultThreadFactory("belfry-statement", true));
+  /**
+   * Drives the event loops, and runs statements, which may wait for as long as another client
+   * likes.
+   */
+  final StatementThreads workers =
+      new StatementThreads(new DefaultThreadFactory("belfry-statement", true));
 
   /** Opens and closes sessions, which may wait only for the disk. */
   final ExecutorService chores =
@@ -70,12 +74,14 @@ public final class Server {
     this.options = options;
     this.connections =
         new ConnectionTable(options.maxConnections(), belfry.memory().limitBytes());
-    this.loops = new MultiThreadIoEventLoopGroup(
-        options.eventLoops(),
-        new DefaultThreadFactory("belfry-gateway"),
-        NioIoHandler.newFactory()) {
+    this.loops =
+        new MultiThreadIoEventLoopGroup(
+            options.eventLoops(),
+            new DefaultThreadFactory("belfry-gateway"),
+            NioIoHandler.newFactory()) {
           @Override
-          protected IoEventLoop newChild(Executor threads, IoHandlerFactory handlers, Object... unused) {
+          protected IoEventLoop newChild(
+              Executor threads, IoHandlerFactory handlers, Object... unused) {
             return new LendingEventLoop(this, threads, new BusyPollStrategy(), workers);
           }
         };

@@ -42,8 +42,6 @@ final class StatementThreads {
     }
   }
 
-  
-
   void shutdown() {
     starter.shutdown();
     workers.shutdown();

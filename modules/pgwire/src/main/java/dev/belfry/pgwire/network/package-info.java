@@ -10,8 +10,11 @@
  *
  * <p><b>Nothing waits on an event loop.</b> A turn there pauses before anything that may take long,
  * and goes on with a worker. Workers are made on demand, at most one for each connection, so
- * connections that wait for locks cannot use up the thread that the locks' holder needs. A connection whose last such turn was quick borrows the loop's thread instead, and so does one that has the loop to itself; {@link LendingEventLoop} gives the loop another thread if that turns out wrong.
- * A turn that must wait for input, for room in the socket or for a commit's flush holds no thread at all.
+ * connections that wait for locks cannot use up the thread that the locks' holder needs. A
+ * connection whose last such turn was quick borrows the loop's thread instead, and so does one that
+ * has the loop to itself; {@link LendingEventLoop} gives the loop another thread if that turns out
+ * wrong. A turn that must wait for input, for room in the socket or for a commit's flush holds no
+ * thread at all.
  *
  * <p><b>No wake-up is lost.</b> Whatever may let a conversation go on (input, room to write, a
  * notification) first changes state and then asks the event loop to advance. If a worker has the

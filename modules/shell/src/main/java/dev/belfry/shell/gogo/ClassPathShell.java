@@ -1,11 +1,11 @@
 package dev.belfry.shell.gogo;
 
+import dev.belfry.api.Belfry;
 import dev.belfry.shell.command.Commands;
 import dev.belfry.shell.command.Host;
 import dev.belfry.shell.text.ShellFailure;
 import dev.belfry.sql.session.SqlPreloader;
 import java.io.IOException;
-import dev.belfry.api.Belfry;
 import java.util.Map;
 import java.util.function.ToIntBiFunction;
 import org.apache.felix.gogo.runtime.CommandProcessorImpl;

@@ -1,12 +1,13 @@
 package dev.belfry.shell.gogo;
 
-import java.io.PrintStream;
-import java.io.InputStream;
-import java.util.Map;
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
+
 import dev.belfry.shell.gogo.Interpreter.Streams;
 import dev.belfry.shell.output.Format;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * What the launcher asks for, in JDK types because it sees no others.

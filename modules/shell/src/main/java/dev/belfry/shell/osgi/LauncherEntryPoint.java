@@ -1,11 +1,11 @@
 package dev.belfry.shell.osgi;
 
-import dev.belfry.shell.gogo.LauncherRequest;
 import dev.belfry.api.Belfry;
 import dev.belfry.shell.command.Host;
 import dev.belfry.shell.command.NameLookup;
 import dev.belfry.shell.gogo.Ending;
 import dev.belfry.shell.gogo.Interpreter.Streams;
+import dev.belfry.shell.gogo.LauncherRequest;
 import dev.belfry.shell.gogo.PosixCommands;
 import dev.belfry.shell.gogo.ShellRequest;
 import dev.belfry.shell.gogo.ShellRunner;
@@ -43,7 +43,8 @@ import org.osgi.service.component.annotations.Reference;
  * and returns an exit status.
  *
  * <p>The actions are {@code check} (the settings), {@code run}, {@code serve} (which returns once
- * the remote shell is listening), {@code probe} (0 if a server is running) and {@code attach}. The request is a {@link LauncherRequest}.
+ * the remote shell is listening), {@code probe} (0 if a server is running) and {@code attach}. The
+ * request is a {@link LauncherRequest}.
  */
 @Component(service = ToIntBiFunction.class, property = "belfry.entry=shell")
 public final class LauncherEntryPoint implements ToIntBiFunction<String, Map<String, Object>> {
@@ -153,6 +154,4 @@ public final class LauncherEntryPoint implements ToIntBiFunction<String, Map<Str
             CommandProcessor.COMMAND_FUNCTION,
             names.split(" ")))));
   }
-
-  
 }

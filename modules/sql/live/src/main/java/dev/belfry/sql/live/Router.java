@@ -1,10 +1,10 @@
 package dev.belfry.sql.live;
 
-import com.google.common.collect.Sets;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.ChangeTracker;
 import dev.belfry.api.Database;
@@ -30,8 +30,8 @@ final class Router {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(200);
 
   /**
-   * While rounds have several commits, it lets this much time pass for each commit of
-   * the last round, up to a limit. They then need not wake it, and each round serves many.
+   * While rounds have several commits, it lets this much time pass for each commit of the last
+   * round, up to a limit. They then need not wake it, and each round serves many.
    */
   private static final long GATHER_NANOS_PER_COMMIT = 750_000;
 
@@ -178,8 +178,8 @@ final class Router {
   }
 
   /**
-   * Every visit counts as bytes, also where nothing is kept. So a round's time is bounded by its rows
-   * plus its subscriptions, and never by their product, for which all sessions would wait.
+   * Every visit counts as bytes, also where nothing is kept. So a round's time is bounded by its
+   * rows plus its subscriptions, and never by their product, for which all sessions would wait.
    */
   private void route(TableChange change, long maxBytes) {
     index.forEachConcerned(change.tableOid(), change.row(), subscriptions -> {

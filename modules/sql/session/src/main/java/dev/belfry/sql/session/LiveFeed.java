@@ -117,6 +117,4 @@ public final class LiveFeed implements AutoCloseable {
     }
     onReady.run();
   }
-
-  
 }

@@ -1,10 +1,10 @@
 package dev.belfry.sql.session;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The result that the differences of a {@link LiveFeed} add up to. For one thread at a time. */

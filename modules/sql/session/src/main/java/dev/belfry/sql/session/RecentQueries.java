@@ -1,19 +1,20 @@
 package dev.belfry.sql.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.api.BelfryException;
+import dev.belfry.api.Reservation;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
+import dev.belfry.sql.syntax.Parser;
+import dev.belfry.sql.syntax.Shape;
+import dev.belfry.sql.syntax.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import dev.belfry.api.Reservation;
-import java.util.LinkedHashMap;
-import dev.belfry.sql.spi.type.SqlType;
-import dev.belfry.sql.syntax.Shape;
-import dev.belfry.sql.syntax.Parser;
-import dev.belfry.api.BelfryException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import dev.belfry.sql.syntax.Statement;
 
 /**
  * Keeps the plans of texts that a session sends again and again without naming them. A plan is used
@@ -64,29 +65,44 @@ final class RecentQueries {
   }
 
   /** The query of a text that has come before with the same types; else null. */
-  @Nullable Query sameAs(String text, List<SqlType> declared, boolean waits) {
-    return text.length() > MAX_CHARS ? null : find(Key.of(text, declared, false), declared, waits,
-        query -> !Shape.hasString(text) && (query.statement.syntax instanceof Statement.Select || query.statement.syntax instanceof Statement.Write));
+  @Nullable
+  Query sameAs(String text, List<SqlType> declared, boolean waits) {
+    return text.length() > MAX_CHARS
+        ? null
+        : find(
+            Key.of(text, declared, false),
+            declared,
+            waits,
+            query -> !Shape.hasString(text)
+                && (query.statement.syntax instanceof Statement.Select
+                    || query.statement.syntax instanceof Statement.Write));
   }
 
   /** The same for one that had other values, if its plan is as good for any. */
-  @Nullable FilledQuery like(String text, boolean waits) {
+  @Nullable
+  FilledQuery like(String text, boolean waits) {
     Shape shape = Shape.of(text);
     if (shape == null) {
       return null;
     }
     List<SqlType> declared = new ArrayList<>(shape.values().size());
     for (Object value : shape.values()) {
-      declared.add(value instanceof Integer ? Types.INT4 : value instanceof Long ? Types.INT8 : Types.UNKNOWN);
+      declared.add(
+          value instanceof Integer
+              ? Types.INT4
+              : value instanceof Long ? Types.INT8 : Types.UNKNOWN);
     }
-    Query query = find(Key.of(shape.template(), declared, true), declared, waits, made -> isShared(shape, made));
+    Query query = find(
+        Key.of(shape.template(), declared, true), declared, waits, made -> isShared(shape, made));
     if (query == null) {
       return null;
     }
     @Nullable Object[] values = shape.values().toArray();
     try {
       for (int i = 0; i < values.length; i++) {
-        values[i] = values[i] instanceof String literal ? query.parameters().get(i).parse(literal, context) : values[i];
+        values[i] = values[i] instanceof String literal
+            ? query.parameters().get(i).parse(literal, context)
+            : values[i];
       }
     } catch (BelfryException leftToTheBinder) {
       return null;
@@ -102,11 +118,12 @@ final class RecentQueries {
         && plan.parameters().stream().allMatch(DetachedType::isCore);
   }
 
-  private @Nullable Query find(Key key, List<SqlType> declared, boolean waits, Predicate<Query> suits) {
+  private @Nullable Query find(
+      Key key, List<SqlType> declared, boolean waits, Predicate<Query> suits) {
     if (context.block.isFailed()) {
       return null;
     }
-    
+
     Kept kept = queries.get(key);
     int hash = key.hashCode();
     int place = hash & (SIGHTINGS - 1);
@@ -127,14 +144,17 @@ final class RecentQueries {
 
   private boolean isCurrent(Query query) {
     CompiledStatement plan = query.compiled();
-    return plan != null && plan.hasCurrentExtensions() && plan.dependencies().wereJustChecked(context.transaction());
+    return plan != null
+        && plan.hasCurrentExtensions()
+        && plan.dependencies().wereJustChecked(context.transaction());
   }
 
   private @Nullable Query tryPrepare(String text, List<SqlType> declared, boolean waits) {
     try {
       List<Parser.Parsed> all = Parser.parse(text, context.beginText()::grow);
       return all.size() == 1 && all.get(0).statement() instanceof Statement.Data
-          ? new StatementRunner(context).prepare(new SqlStatement(all.get(0), false), declared, waits)
+          ? new StatementRunner(context)
+              .prepare(new SqlStatement(all.get(0), false), declared, waits)
           : null;
     } catch (BelfryException leftToTheLongWay) {
       return null;

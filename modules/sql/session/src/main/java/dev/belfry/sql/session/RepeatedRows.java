@@ -1,10 +1,11 @@
 package dev.belfry.sql.session;
 
-import java.util.Map;
+import dev.belfry.sql.executor.live.ResultRow;
 import java.util.AbstractList;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
-import dev.belfry.sql.executor.live.ResultRow;
+
 /**
  * Lists each row as often as its count says, in the memory of one of each, since only that has been
  * reserved. Immutable.

@@ -1,7 +1,5 @@
 package dev.belfry.sql.session;
 
-import java.util.HashMap;
-import java.util.Map;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
@@ -16,7 +14,9 @@ import dev.belfry.sql.state.TransactionBlock;
 import dev.belfry.sql.syntax.RightsStatement;
 import dev.belfry.sql.user.RoleStore;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -198,8 +198,13 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
 
   private Actor actorFor(String name, Roles roles) {
     String known = incarnations.get(name);
-    if (known != null && definer == null && pending.isEmpty() && roles.exists(name) && !known.equals(roles.incarnationOf(name))) {
-      throw SqlError.NOT_PERMITTED.because("this session's role " + quote(name) + " has been dropped, and another has its name");
+    if (known != null
+        && definer == null
+        && pending.isEmpty()
+        && roles.exists(name)
+        && !known.equals(roles.incarnationOf(name))) {
+      throw SqlError.NOT_PERMITTED.because(
+          "this session's role " + quote(name) + " has been dropped, and another has its name");
     }
     return trusted && name.equals(Roles.HOST)
         ? Actor.trusted(roles, database)

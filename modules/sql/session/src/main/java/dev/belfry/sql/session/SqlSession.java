@@ -207,7 +207,8 @@ public final class SqlSession implements AutoCloseable {
     return recent;
   }
 
-  /** Resolves a statement's names and types. Those declared {@code UNKNOWN} or not at all are
+  /**
+   * Resolves a statement's names and types. Those declared {@code UNKNOWN} or not at all are
    * inferred.
    */
   public Query prepare(SqlStatement statement, List<SqlType> declared) {

@@ -51,8 +51,7 @@ enum SessionSetting {
   ENABLE_SEQSCAN("enable_seqscan", "on", false, onOrOff()),
   ENABLE_SORT("enable_sort", "on", false, onOrOff()),
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", false, integer(-15, 3)),
-  IDLE_IN_TRANSACTION_TIMEOUT(
-      "idle_in_transaction_session_timeout", "0", false, timeLimit()),
+  IDLE_IN_TRANSACTION_TIMEOUT("idle_in_transaction_session_timeout", "0", false, timeLimit()),
   IN_HOT_STANDBY("in_hot_standby", "off", true, unchangeable()),
   INTEGER_DATETIMES("integer_datetimes", "on", true, unchangeable()),
   INTERVAL_STYLE(
@@ -106,8 +105,7 @@ enum SessionSetting {
   DEFAULT_STATISTICS_TARGET("default_statistics_target", "100", false, integer(1, 10_000)),
   EFFECTIVE_CACHE_SIZE("effective_cache_size", "4GB", false, byteSize()),
   ENABLE_PARTITION_PRUNING("enable_partition_pruning", "on", false, onOrOff()),
-  ENABLE_PARTITIONWISE_AGGREGATE(
-      "enable_partitionwise_aggregate", "off", false, onOrOff()),
+  ENABLE_PARTITIONWISE_AGGREGATE("enable_partitionwise_aggregate", "off", false, onOrOff()),
   ENABLE_PARTITIONWISE_JOIN("enable_partitionwise_join", "off", false, onOrOff()),
   ESCAPE_STRING_WARNING("escape_string_warning", "on", false, onOrOff()),
   FROM_COLLAPSE_LIMIT("from_collapse_limit", "8", false, integer(1, Integer.MAX_VALUE)),
@@ -274,7 +272,8 @@ enum SessionSetting {
     throw SqlError.FIXED_SETTING.because(name + " cannot be changed");
   }
 
-  // A new JVM makes a class for each method reference that is written, so the common ones are shared.
+  // A new JVM makes a class for each method reference that is written, so the common ones are
+  // shared.
 
   private static BinaryOperator<String> onOrOff() {
     return SessionSetting::flag;

@@ -28,8 +28,11 @@ public final class RoleChanges {
           "a user's name has 1 to " + MAX_NAME_CHARS + " characters");
     }
     Fact password = Fact.of(Topic.PASSWORD, name);
-    Roles born = roles.exists(name) ? roles : roles.with(Fact.of(Topic.INCARNATION, name), UUID.randomUUID().toString());
-    return born.with(Fact.of(Topic.ROLE, name),
+    Roles born = roles.exists(name)
+        ? roles
+        : roles.with(Fact.of(Topic.INCARNATION, name), UUID.randomUUID().toString());
+    return born.with(
+            Fact.of(Topic.ROLE, name),
             words(roles.exists(name) ? roles.attributesOf(name) : Set.of("inherit"), attributes))
         .with(
             password,

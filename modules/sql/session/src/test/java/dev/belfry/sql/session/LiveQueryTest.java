@@ -238,7 +238,8 @@ class LiveQueryTest extends SqlTestBase {
   @Test
   void largeCommitReachesManyQueriesThatItAllConcerns() {
     List<LiveFeed> feeds = IntStream.range(0, 100)
-        .mapToObj(i -> sql.subscribe("SELECT id / 2 FROM t WHERE id BETWEEN $1 AND $1 + 2", 10 + 4 * i))
+        .mapToObj(
+            i -> sql.subscribe("SELECT id / 2 FROM t WHERE id BETWEEN $1 AND $1 + 2", 10 + 4 * i))
         .toList();
     feeds.forEach(feed -> feed.poll(LONG));
     write("INSERT INTO t SELECT generate_series(3, 2000)");

@@ -23,7 +23,9 @@ class PlannerTest extends SqlTestBase {
 
   @Test
   void orOfEqualitiesBecomesLists() {
-    assertThat(plan("SELECT d FROM t WHERE a = 1 OR a = 2")).contains("using ab").doesNotContain("Filter");
+    assertThat(plan("SELECT d FROM t WHERE a = 1 OR a = 2"))
+        .contains("using ab")
+        .doesNotContain("Filter");
     String pairs = "SELECT count(*) FROM t WHERE (a, b) IN ((1, 'b1'), (2, 'b2'), (3, 'x'))";
     assertThat(plan("ANALYZE " + pairs)).contains("using ab", "rows=172", "Filter");
     assertThat(run(pairs)).containsExactly("58");

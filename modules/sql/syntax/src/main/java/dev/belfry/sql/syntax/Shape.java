@@ -1,12 +1,12 @@
 package dev.belfry.sql.syntax;
 
-import dev.belfry.api.BelfryException;
-import java.util.ArrayList;
-import java.util.Set;
 import com.google.common.primitives.Longs;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.belfry.api.BelfryException;
 import dev.belfry.sql.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of a small query or write, with parameters in place of its values. Texts that differ
@@ -30,7 +30,9 @@ public record Shape(String template, List<Object> values) {
     }
   }
 
-  /** Whether a valid text has a string literal, whose meaning may depend on settings or the time. */
+  /**
+   * Whether a valid text has a string literal, whose meaning may depend on settings or the time.
+   */
   public static boolean hasString(String text) {
     Lexer lexer = new Lexer(text);
     Token token = lexer.next();
@@ -46,12 +48,18 @@ public record Shape(String template, List<Object> values) {
    */
   public boolean isFaithful(Statement parsed) {
     int found = -1;
-    if (parsed instanceof Statement.Select select && select.query().body() instanceof Query.Select body) {
+    if (parsed instanceof Statement.Select select
+        && select.query().body() instanceof Query.Select body) {
       found = inCondition(body.where());
-    } else if (parsed instanceof Statement.Insert insert && insert.rows().body() instanceof Query.Values given) {
-      found = given.rows().stream().flatMap(List::stream).mapToInt(Shape::inValue).sum();
+    } else if (parsed instanceof Statement.Insert insert
+        && insert.rows().body() instanceof Query.Values given) {
+      found =
+          given.rows().stream().flatMap(List::stream).mapToInt(Shape::inValue).sum();
     } else if (parsed instanceof Statement.Update update) {
-      found = inCondition(update.where()) + update.assignments().stream().mapToInt(one -> beside(SIGNS, one.value())).sum();
+      found = inCondition(update.where())
+          + update.assignments().stream()
+              .mapToInt(one -> beside(SIGNS, one.value()))
+              .sum();
     } else if (parsed instanceof Statement.Delete delete) {
       found = inCondition(delete.where());
     }
@@ -67,16 +75,23 @@ public record Shape(String template, List<Object> values) {
     StringBuilder template = new StringBuilder(text.length());
     List<Object> values = new ArrayList<>();
     int copied = 0;
-    for (Token token = lexer.next(); token.kind() != Kind.END; before = token, token = lexer.next()) {
+    for (Token token = lexer.next();
+        token.kind() != Kind.END;
+        before = token, token = lexer.next()) {
       if (token.kind() == Kind.PARAMETER) {
         return null;
-      } else if (token.kind() == Kind.STRING || (token.kind() == Kind.NUMBER && before.kind() == Kind.SYMBOL)) {
+      } else if (token.kind() == Kind.STRING
+          || (token.kind() == Kind.NUMBER && before.kind() == Kind.SYMBOL)) {
         Object value = token.kind() == Kind.STRING ? token.value() : integer(token.value());
         if (value == null) {
           return null;
         }
         values.add(value);
-        template.append(text, copied, token.start()).append(" $").append(values.size()).append(' ');
+        template
+            .append(text, copied, token.start())
+            .append(" $")
+            .append(values.size())
+            .append(' ');
         copied = token.end();
       }
     }
@@ -110,8 +125,11 @@ public record Shape(String template, List<Object> values) {
   }
 
   private static int inValue(Expression value) {
-    Expression unsigned = value instanceof Expression.Operation sign && sign.operator().equals("-") && sign.parts().size() == 1
-        ? sign.parts().get(0) : value;
+    Expression unsigned = value instanceof Expression.Operation sign
+            && sign.operator().equals("-")
+            && sign.parts().size() == 1
+        ? sign.parts().get(0)
+        : value;
     return unsigned instanceof Expression.Parameter ? 1 : 0;
   }
 }

@@ -1,9 +1,9 @@
 package dev.belfry.sql.syntax;
 
-import com.google.common.base.CharMatcher;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import dev.belfry.api.BelfryException;
@@ -36,7 +36,8 @@ final class TokenStream {
   }
 
   static Set<String> words(String list) {
-    return ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(list));
+    return ImmutableSet.copyOf(
+        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(list));
   }
 
   Token peek() {

@@ -66,7 +66,11 @@ final class TypeAlteration {
           .read(committed -> committed.findObject(object.oid()))
           .isPresent()) {
         frame.withholdLabel(
-            object.oid(), labels.stream().filter(label -> label.text().equals(add.label())).findFirst().orElseThrow());
+            object.oid(),
+            labels.stream()
+                .filter(label -> label.text().equals(add.label()))
+                .findFirst()
+                .orElseThrow());
       }
     }
   }

@@ -1,7 +1,5 @@
 package dev.belfry.sql.executor.group;
 
-import java.util.Queue;
-import java.util.ArrayDeque;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.operator.Demand;
@@ -12,9 +10,11 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.Aggregation;
 import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 
 /** Groups rows and computes each group's aggregates, in a scan's workers where it can. */
 public final class AggregationOperator implements Operator {

@@ -68,7 +68,8 @@ final class GroupTable {
 
   /** Several workers may call this one. */
   synchronized void addAll(Batch batch, Frame frame) {
-    sought = new HashedRow(grouping.keyOrder, sought.values().clone()); // A young array is cheaper to write.
+    sought = new HashedRow(
+        grouping.keyOrder, sought.values().clone()); // A young array is cheaper to write.
     for (int row = 0; row < batch.size(); row++) {
       add(batch.focus(row, frame));
     }

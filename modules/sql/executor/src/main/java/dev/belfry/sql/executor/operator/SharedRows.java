@@ -42,7 +42,9 @@ public final class SharedRows {
         new WorkMemory("the rows of a join", frame, Math.min(MAX_BYTES, frame.workMemory()));
   }
 
-  /** The most rows that a reader should take before it works on them, or it leaves none for others. */
+  /**
+   * The most rows that a reader should take before it works on them, or it leaves none for others.
+   */
   public int pieceRows() {
     return rows.size() < MIN_ROWS ? Integer.MAX_VALUE : rows.size() / PIECES;
   }

@@ -1,7 +1,7 @@
 package dev.belfry.sql.executor.spill;
 
-import static dev.belfry.sql.spi.type.Types.INT8;
 import static dev.belfry.sql.spi.type.Types.INT4;
+import static dev.belfry.sql.spi.type.Types.INT8;
 
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.spi.type.SqlType;

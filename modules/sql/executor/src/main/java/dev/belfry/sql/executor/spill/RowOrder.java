@@ -1,10 +1,10 @@
 package dev.belfry.sql.executor.spill;
 
-import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.OrderKey;
+import dev.belfry.sql.spi.type.Types;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,6 @@ public final class RowOrder implements Comparator<@Nullable Object[]> {
     }
     return 0;
   }
-
 
   @SuppressWarnings("ReferenceEquality") // only a shortcut
   private int compare(int key, Object a, Object b) {

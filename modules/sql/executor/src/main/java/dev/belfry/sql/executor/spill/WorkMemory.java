@@ -1,9 +1,9 @@
 package dev.belfry.sql.executor.spill;
 
-import java.time.LocalDate;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.spi.type.SqlType;
+import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +48,9 @@ public final class WorkMemory {
     long bytes = BYTES_PER_ROW;
     for (int i = 0; i < types.size(); i++) {
       Object value = row[i];
-      bytes += value == null ? Integer.BYTES : isWord(value) ? WORD_BYTES : types.get(i).heapBytes(value);
+      bytes += value == null
+          ? Integer.BYTES
+          : isWord(value) ? WORD_BYTES : types.get(i).heapBytes(value);
     }
     return bytes;
   }

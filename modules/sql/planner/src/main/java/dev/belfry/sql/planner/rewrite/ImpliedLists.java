@@ -1,19 +1,19 @@
 package dev.belfry.sql.planner.rewrite;
 
-import dev.belfry.sql.planner.bound.Expressions;
-import dev.belfry.sql.planner.bound.Comparisons;
-import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
-import dev.belfry.sql.planner.bound.Relation;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import dev.belfry.sql.spi.type.SqlType;
-import java.util.ArrayList;
 import dev.belfry.sql.catalog.Comparer;
 import dev.belfry.sql.planner.bound.BoundExpression;
-import dev.belfry.sql.planner.bound.BoundExpression.Form;
+import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
 import dev.belfry.sql.planner.bound.BoundExpression.Construct;
+import dev.belfry.sql.planner.bound.BoundExpression.Form;
+import dev.belfry.sql.planner.bound.Comparisons;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.planner.bound.Relation;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Finds the IN-lists that follow from an OR, which a scan can use. {@code (a, b) IN ((1, 2), (3,
@@ -37,8 +37,15 @@ final class ImpliedLists {
       common.forEach((subject, values) -> values.addAll(more.getOrDefault(subject, List.of())));
     }
     List<Comparison> lists = new ArrayList<>();
-    common.forEach((subject, values) -> subject.valueType.array().ifPresent(arrayType -> lists.add(
-        new Comparison(Comparing.ANY, Relation.EQUAL, subject.comparer, subject.tested, new Construct(Form.ARRAY, arrayType, values)))));
+    common.forEach((subject, values) -> subject
+        .valueType
+        .array()
+        .ifPresent(arrayType -> lists.add(new Comparison(
+            Comparing.ANY,
+            Relation.EQUAL,
+            subject.comparer,
+            subject.tested,
+            new Construct(Form.ARRAY, arrayType, values)))));
     return lists;
   }
 
@@ -51,9 +58,11 @@ final class ImpliedLists {
     Map<Subject, List<BoundExpression>> found = new LinkedHashMap<>();
     for (BoundExpression conjunct : Expressions.conjunctsOf(branch)) {
       Comparisons.asEquality(conjunct)
-          .filter(test -> Expressions.isFixed(test.right()) && test.right().type().element().isEmpty())
+          .filter(test ->
+              Expressions.isFixed(test.right()) && test.right().type().element().isEmpty())
           .ifPresent(test -> found.putIfAbsent(
-              new Subject(test.left(), test.comparer(), test.right().type()), new ArrayList<>(List.of(test.right()))));
+              new Subject(test.left(), test.comparer(), test.right().type()),
+              new ArrayList<>(List.of(test.right()))));
     }
     return found;
   }
