@@ -140,7 +140,8 @@ class ReadViewTest extends EngineTestBase {
     insert(1, 2, 3);
     List<Row> small = db.read(tx -> tx.sample(ACCOUNTS, 10));
     assertThat(small).hasSize(3);
-    db.write(tx -> Fixtures.load(tx, LongStream.range(4, 20_000)));
+    db.write(tx -> tx.truncate(ACCOUNTS)); // A load that is being folded in would blur the size.
+    db.write(tx -> Fixtures.load(tx, LongStream.range(1, 20_000)));
     for (int rows : new int[] {12, 1000}) {
       List<List<Row>> twice =
           db.read(tx -> List.of(tx.sample(ACCOUNTS, rows), tx.sample(ACCOUNTS, rows)));
