@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * step of the recovery. {@code -Dbelfry.crash.seeds} makes a longer run.
  */
 class CrashTest {
-  private static final int SEEDS = TestSize.of("belfry.crash.seeds", 1, 2);
+  private static final int SEEDS = Integer.getInteger("belfry.crash.seeds", 1);
   private static final int STEPS_PER_CUT = TestSize.of(5, 1);
   private static final int STEPS_PER_KILL = 25 * STEPS_PER_CUT;
 

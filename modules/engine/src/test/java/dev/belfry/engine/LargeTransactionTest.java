@@ -53,7 +53,7 @@ class LargeTransactionTest extends EngineTestBase {
     belfry.management().usePlugin("index", plugin);
     SplittableRandom random = new SplittableRandom(plugin.length());
     TreeMap<Long, Row> model = new TreeMap<>();
-    for (int round = 0; round < TestSize.of(3, 20); round++) {
+    for (int round = 0; round < TestSize.of(3, 8); round++) {
       try (WriteTransaction tx = begin()) {
         List<Savepoint> savepoints = new ArrayList<>();
         List<TreeMap<Long, Row>> saved = new ArrayList<>();

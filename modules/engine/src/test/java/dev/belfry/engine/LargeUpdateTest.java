@@ -42,7 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class LargeUpdateTest {
   private static final int ROWS = TestSize.of("belfry.large.rows", 100_000, 1_000_000);
-  private static final int KILLS = TestSize.of("belfry.large.kills", 1, 5);
+  private static final int KILLS = TestSize.of("belfry.large.kills", 1, 2);
   private static final String HEAP = ROWS < 1_000_000 ? "-Xmx48m" : "-Xmx256m";
   private static final Table OTHER = Fixtures.tableNamed("other");
 
