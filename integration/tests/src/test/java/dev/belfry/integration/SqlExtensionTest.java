@@ -42,7 +42,8 @@ class SqlExtensionTest {
   private static final int UPDATES = 200;
 
   /** The launcher looks into its folder only a few times a second. */
-  private static final int DEPLOYS = Integer.getInteger("belfry.deploys", Boolean.getBoolean("belfry.test.full") ? 40 : 4);
+  private static final int DEPLOYS =
+      Integer.getInteger("belfry.deploys", Boolean.getBoolean("belfry.test.full") ? 40 : 4);
 
   /** Each version has one of two answers, and a statement must give the same one throughout. */
   private static final String CALLS =

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Engines leave nothing behind. {@code -Dbelfry.engines=1000} says how many of each kind. */
 class LeakTest {
-  private static final int ENGINES = Integer.getInteger("belfry.engines", Boolean.getBoolean("belfry.test.full") ? 200 : 40);
+  private static final int ENGINES =
+      Integer.getInteger("belfry.engines", Boolean.getBoolean("belfry.test.full") ? 200 : 40);
 
   /** What compiled code and caches may add, however many engines there were. */
   private static final int SLACK_BYTES = 512 << 10;
