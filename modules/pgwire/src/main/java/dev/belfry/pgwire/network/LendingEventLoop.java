@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.network;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.IoEventLoopGroup;
@@ -39,6 +40,8 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
 
   private record Borrower(Runnable work, Consumer<Throwable> refused) {}
 
+  final AtomicInteger connections = new AtomicInteger();
+
   private final BusyPollStrategy polling;
   private final StatementThreads workers;
   private final AtomicLong openLoan = new AtomicLong(NO_LOAN);
@@ -51,7 +54,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final Queue<Borrower> borrowers = new ArrayDeque<>();
   private volatile long loans;
   private long distrustedUntilNanos = System.nanoTime();
-  private int connections;
+  
 
   LendingEventLoop(
       IoEventLoopGroup group,
@@ -68,13 +71,11 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
     borrowers.add(new Borrower(work, refused));
   }
 
-  void countConnections(int change) {
-    connections += change;
-  }
+  
 
   /** Whether a loan would hold nobody else up. */
   boolean servesOne() {
-    return connections == 1;
+    return connections.get() == 1;
   }
 
   @Override
