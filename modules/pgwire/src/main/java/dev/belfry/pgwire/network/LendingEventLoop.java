@@ -1,6 +1,5 @@
 package dev.belfry.pgwire.network;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.IoEventLoopGroup;
@@ -40,8 +39,6 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
 
   private record Borrower(Runnable work, Consumer<Throwable> refused) {}
 
-  final AtomicInteger connections = new AtomicInteger();
-
   private final BusyPollStrategy polling;
   private final StatementThreads workers;
   private final AtomicLong openLoan = new AtomicLong(NO_LOAN);
@@ -54,7 +51,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final Queue<Borrower> borrowers = new ArrayDeque<>();
   private volatile long loans;
   private long distrustedUntilNanos = System.nanoTime();
-  
+  private int connections;
 
   LendingEventLoop(
       IoEventLoopGroup group,
@@ -71,11 +68,13 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
     borrowers.add(new Borrower(work, refused));
   }
 
-  
+  void countConnections(int change) {
+    connections += change;
+  }
 
   /** Whether a loan would hold nobody else up. */
   boolean servesOne() {
-    return connections.get() == 1;
+    return connections == 1;
   }
 
   @Override
