@@ -1,5 +1,6 @@
 package dev.belfry.pgwire.network;
 
+import dev.belfry.sql.session.SqlSession;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Cluster;
 import dev.belfry.protocol.message.Refusal;
@@ -10,9 +11,6 @@ import dev.belfry.sql.user.Users;
  * password and has its own code, since libpq tries its next host after no other refusal.
  */
 final class MemberReadiness {
-  /** Only a leader can make it when it is first asked for. */
-  private static final String MAINTENANCE_DATABASE = "postgres";
-
   private MemberReadiness() {}
 
   static void check(Belfry belfry, String database) {
@@ -24,11 +22,11 @@ final class MemberReadiness {
       throw Refusal.CANNOT_CONNECT_NOW.because(
           "this member does not have its cluster's data yet. Try another, or again later.");
     }
-    if (database.equals(MAINTENANCE_DATABASE)
+    if (database.equals(SqlSession.MAINTENANCE_DATABASE)
         && !belfry.databases().contains(database)
         && !cluster.isLeader()) {
       throw Refusal.CANNOT_CONNECT_NOW.because(
-          "database \"postgres\" is made when the cluster's leader is first asked for it");
+          "database \"" + database + "\" is made when the cluster's leader is first asked for it");
     }
   }
 }

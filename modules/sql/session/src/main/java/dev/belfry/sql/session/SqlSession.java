@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlSession implements AutoCloseable {
   /** Tools connect to it in order to make their own, so it is made when it is first asked for. */
-  private static final String MAINTENANCE_DATABASE = "postgres";
+  public static final String MAINTENANCE_DATABASE = "postgres";
 
   /** Where a session stands between statements. */
   public enum Status {
