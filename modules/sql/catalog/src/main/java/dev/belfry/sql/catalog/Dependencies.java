@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param edition the number of the catalog that it was bound in
  * @param objects what it found, or did not, among the other objects of the database
+ * @param systemRelations the names of those that it reads
  * @param leases those of the extensions whose code it runs
  * @param unstable the routines that it calls and that are not immutable, or may be redefined
  * @param isQuick whether every routine that it calls is quick
@@ -27,6 +28,7 @@ public record Dependencies(
     long edition,
     List<TableUse> tables,
     List<ObjectUse> objects,
+    List<String> systemRelations,
     List<LeaseCount> leases,
     List<Routine> unstable,
     boolean isQuick,

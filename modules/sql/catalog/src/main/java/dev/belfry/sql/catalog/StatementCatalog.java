@@ -366,7 +366,10 @@ public final class StatementCatalog {
                 ? SYSTEM_SCHEMA
                 : schema.indexOf('\0') < 0 ? schema : namespaces().path().resolve(schema),
             name);
-    found.ifPresent(one -> uses.use(one.leases()));
+    found.ifPresent(one -> {
+      uses.use(one.leases());
+      uses.systemRelations.add(one.relation().name());
+    });
     missed |= found.isEmpty() && schema != null && SYSTEM_SCHEMAS.containsKey(schema);
     return found.map(CatalogBuilder.ProvidedRelation::relation);
   }

@@ -16,6 +16,7 @@ import java.util.function.BooleanSupplier;
 final class Uses {
   final List<Dependencies.TableUse> tables = new ArrayList<>(1);
   final Set<Dependencies.ObjectUse> objects = new LinkedHashSet<>(0);
+  final Set<String> systemRelations = new LinkedHashSet<>(0);
   boolean usesTransaction;
   boolean callsStableRoutine;
 
@@ -33,6 +34,7 @@ final class Uses {
         edition,
         List.copyOf(tables),
         List.copyOf(objects),
+        List.copyOf(systemRelations),
         List.copyOf(leases),
         List.copyOf(unstable),
         quick,

@@ -222,7 +222,7 @@ final class Subscription {
   }
 
   private void noteNested(Dependencies plan, ReadTransaction transaction) {
-    Refusals.checkRoutines(plan);
+    Refusals.checkPlan(plan);
     plan.tables()
         .forEach(
             use -> functionTables.add(transaction.oidOf(use.indexes().get(0).table())));

@@ -228,6 +228,23 @@ class LiveQueryTest extends SqlTestBase {
   }
 
   @Test
+  void aFunctionMayReadNoSystemRelationEither() {
+    write("""
+        CREATE FUNCTION sessions() RETURNS int8 STABLE LANGUAGE plpgsql
+          AS 'BEGIN RETURN (SELECT count(*) FROM pg_stat_activity); END';
+        CREATE VIEW sizes AS SELECT n_live_tup FROM pg_stat_user_tables;
+        CREATE FUNCTION size() RETURNS int8 STABLE LANGUAGE sql AS 'SELECT 1; TABLE sizes';
+        CREATE FUNCTION home() RETURNS bool STABLE LANGUAGE plpgsql
+          AS $$BEGIN RETURN 'pg_class'::regclass = to_regclass('pg_class'); END$$""");
+    run("LISTEN q FOR SELECT sessions()");
+    assertThat(hear(sql)).singleElement().asString().contains("0A000", "pg_stat_activity");
+    run("LISTEN r FOR SELECT size()");
+    assertThat(hear(sql)).singleElement().asString().contains("0A000", "pg_stat_user_tables");
+    run("LISTEN s FOR SELECT home()");
+    assertThat(hear(sql)).containsExactly(insert("{\"home\": true}"), SYNC);
+  }
+
+  @Test
   void failureThatLooksPassingButStaysIsAnError() {
     write(
         "CREATE FUNCTION f() RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RAISE serialization_failure; END'");

@@ -6,8 +6,6 @@ import dev.belfry.sql.catalog.Dependencies;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.executor.live.BoundQuery;
 import dev.belfry.sql.planner.plan.Plan;
-import dev.belfry.sql.planner.plan.Plans;
-import dev.belfry.sql.planner.plan.SystemScan;
 import dev.belfry.sql.spi.Volatility;
 import dev.belfry.sql.spi.error.SqlError;
 
@@ -33,20 +31,17 @@ public final class Refusals {
 
   /** Returns the query's logical plan. */
   public static Plan check(BoundQuery query) {
-    checkRoutines(query.catalog().dependencies());
-    Plan logical = query.planner().logical(query.select());
-    Plans.forEachStep(logical, step -> {
-      if (step instanceof SystemScan scan) {
-        throw refusal("read the system relation " + scan.source().relation().name());
-      }
-    });
-    return logical;
+    checkPlan(query.catalog().dependencies());
+    return query.planner().logical(query.select());
   }
 
   /** Also for the plans that a function runs. */
-  public static void checkRoutines(Dependencies plan) {
+  public static void checkPlan(Dependencies plan) {
     if (plan.tables().stream().anyMatch(Dependencies.TableUse::writes)) {
       throw refusal("write, or lock rows as FOR UPDATE and FOR SHARE do");
+    }
+    if (!plan.systemRelations().isEmpty()) {
+      throw refusal("read the system relation " + plan.systemRelations().get(0));
     }
     for (Routine routine : plan.unstable()) {
       if (routine.traits().volatility() == Volatility.VOLATILE) {
