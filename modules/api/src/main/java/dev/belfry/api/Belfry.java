@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.util.Map;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -38,6 +39,12 @@ public interface Belfry extends AutoCloseable {
 
   /** The names of the databases, sorted, without Belfry's own {@code belfry.system}. */
   List<String> databases();
+
+  /**
+   * By its name, the number of each of those databases, which no earlier or later one has. It costs a
+   * few memory reads, and the instance stays the same until one is created or dropped.
+   */
+  Map<String, Long> databaseIds();
 
   /** Creates a database, durably. Fails with {@link SqlState#DUPLICATE_DATABASE}. */
   Database createDatabase(String name);

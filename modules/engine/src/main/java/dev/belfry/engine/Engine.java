@@ -197,6 +197,11 @@ public final class Engine implements Belfry {
   }
 
   @Override
+  public Map<String, Long> databaseIds() {
+    return databases.ids();
+  }
+
+  @Override
   public Database createDatabase(String name) {
     databases.create(name);
     return database(name);

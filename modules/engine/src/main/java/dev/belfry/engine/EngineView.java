@@ -1,5 +1,6 @@
 package dev.belfry.engine;
 
+import java.util.Map;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Database;
 import dev.belfry.api.Management;
@@ -38,6 +39,11 @@ public final class EngineView implements Belfry {
   @Override
   public List<String> databases() {
     return engine.databases();
+  }
+
+  @Override
+  public Map<String, Long> databaseIds() {
+    return databases.ids();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.belfry.engine.management;
 
+import java.util.Collections;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
@@ -33,9 +35,12 @@ public final class Databases {
   /** Holds the users. It opens by its name, and is not listed. */
   public static final String INTERNAL = "belfry.system";
 
+  private record Listing(Catalog catalog, Map<String, Long> ids) {}
+
   private final IndexSlot index;
   private final Sessions sessions;
   private final MemoryBudget memory;
+  private volatile @Nullable Listing listing;
 
   public Databases(IndexSlot index, Sessions sessions, MemoryBudget memory) {
     this.index = index;
@@ -48,11 +53,23 @@ public final class Databases {
   }
 
   public List<String> names() {
-    return Catalog.of(index.latest()).databases().stream()
-        .map(DatabaseEntry::name)
-        .filter(name -> !name.equals(INTERNAL))
-        .sorted()
-        .toList();
+    return List.copyOf(ids().keySet());
+  }
+
+  /** Sorted by name. The same instance while they stay the same. */
+  @SuppressWarnings("ReferenceEquality") // a catalog is immutable, and replaced when it changes
+  public Map<String, Long> ids() {
+    Catalog catalog = Catalog.of(index.latest());
+    Listing known = listing;
+    if (known == null || known.catalog != catalog) {
+      Map<String, Long> ids = new TreeMap<>();
+      catalog.databases().forEach(database -> ids.put(database.name(), database.id()));
+      ids.remove(INTERNAL);
+      boolean isSame = known != null && known.ids.equals(ids);
+      known = new Listing(catalog, known != null && isSame ? known.ids : Collections.unmodifiableMap(ids));
+      listing = known;
+    }
+    return known.ids;
   }
 
   public synchronized void create(String name) {

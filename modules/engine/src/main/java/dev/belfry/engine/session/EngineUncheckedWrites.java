@@ -1,5 +1,9 @@
 package dev.belfry.engine.session;
 
+import dev.belfry.api.WriteTransaction;
+import dev.belfry.engine.transaction.JoinedChanges;
+import dev.belfry.api.SqlState;
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.DeferredWork;
 import dev.belfry.api.Index;
@@ -107,6 +111,21 @@ final class EngineUncheckedWrites implements UncheckedWrites {
   @Override
   public void checkStatement() {
     transaction.session.statement().check();
+  }
+
+  @Override
+  public void join(WriteTransaction other) {
+    if (!(other instanceof EngineWriteTransaction joined)
+        || joined.notificationsIfUsed() != null
+        || joined.unchecked().deferred().isPresent()) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "a transaction with notifications or deferred work cannot be joined");
+    }
+    JoinedChanges changes = joined.read(reader -> JoinedChanges.of(joined.workspace(), this::checkStatement));
+    transaction.read(reader -> {
+      transaction.workspace().join(changes);
+      return changes;
+    });
   }
 
   @Override

@@ -61,6 +61,7 @@ public final class Workspace {
   private final List<Sequence> drawnFrom = new ArrayList<>(0);
 
   private @Nullable SequenceDraws draws;
+  private @Nullable JoinedChanges joined;
   private long committedAs;
   private long readingSince;
   private KeyHistory.@Nullable Watch keyHistory;
@@ -318,9 +319,18 @@ public final class Workspace {
     stage.spillIfFull();
   }
 
+  /** Has the commit take another database's changes along. */
+  public void join(JoinedChanges other) {
+    if (joined != null || !other.suit(this)) {
+      throw new BelfryException(
+          SqlState.WRONG_STATE, "a transaction is joined by only one, of another of its engine's databases");
+    }
+    joined = other;
+  }
+
   /** Whether there is anything to log. */
   public boolean hasChanges() {
-    return !stage.pending().isEmpty() || (draws != null && !draws.isEmpty());
+    return !stage.pending().isEmpty() || (draws != null && !draws.isEmpty()) || joined != null;
   }
 
   /** Fails if it is serializable, and its commit would have no place in a serial order. */
@@ -338,7 +348,7 @@ public final class Workspace {
     CompletableFuture<Long> outcome;
     if (!stage.pending().hasSpilled() && (staged == null || !staged.hasSpilled())) {
       outcome = storage()
-          .commit(changes(List.of()), stage.pending().bulkTrees(), () -> prepare(staged), mode);
+          .commit(changes(List.of()), trees(stage.pending().bulkTrees()), () -> prepare(staged), mode);
     } else if (mode.callerBlocks()) {
       outcome = commitSpilled(staged, mode);
     } else {
@@ -350,14 +360,18 @@ public final class Workspace {
   private CompletableFuture<Long> commitSpilled(@Nullable StagedNotify staged, Storage.Mode mode) {
     LargeCommit large = new LargeCommit(this, staged, mode.checkStop());
     return storage()
-        .commit(changes(large.deltas), large.trees, large.events, () -> prepare(staged), mode);
+        .commit(changes(large.deltas), trees(large.trees), large.events, () -> prepare(staged), mode);
   }
 
   private static @Nullable Participant prepare(@Nullable StagedNotify staged) {
     return staged == null || staged.isEmpty() ? null : new NotifyParticipant(staged.prepare());
   }
 
-  private Changes changes(List<Delta> deltas) {
+  private Map<Long, BulkTree> trees(Map<Long, BulkTree> own) {
+    return joined == null ? own : joined.plus(own);
+  }
+
+  Changes changes(List<Delta> deltas) {
     StagedChanges pending = stage.pending();
     long databaseId = caller.databaseId();
     List<CatalogChange> catalog = new ArrayList<>(0);
@@ -388,8 +402,9 @@ public final class Workspace {
         trees.add(new TreeChanges(tree.id(), holdsRows, writes.recent().toList()));
       }
     });
-    return new Changes(
+    Changes own = new Changes(
         catalog.isEmpty() ? null : new CatalogChanges(catalog), sequences, trees, deltas);
+    return joined == null ? own : joined.plus(own);
   }
 
   /** Gives everything back, after a commit or in place of one. */

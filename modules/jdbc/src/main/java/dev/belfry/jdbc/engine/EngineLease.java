@@ -1,5 +1,6 @@
 package dev.belfry.jdbc.engine;
 
+import java.util.Map;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Database;
@@ -65,6 +66,11 @@ public final class EngineLease implements Belfry {
   @Override
   public List<String> databases() {
     return belfry.databases();
+  }
+
+  @Override
+  public Map<String, Long> databaseIds() {
+    return belfry.databaseIds();
   }
 
   @Override

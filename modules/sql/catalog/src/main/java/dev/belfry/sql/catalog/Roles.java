@@ -49,6 +49,8 @@ public final class Roles {
      * For a member and a role, the options among {@code admin}, {@code inherit} and {@code set}.
      */
     MEMBER,
+    /** For a database, the id of the one that the other facts about its name are for. Only stored. */
+    DATABASE,
     /** For a database, its owner. */
     OWNER,
     /** For a database, that it is a template. */
@@ -69,6 +71,11 @@ public final class Roles {
 
     public static Fact of(Topic topic, String name) {
       return new Fact(topic, name, "", "");
+    }
+
+    /** Whether its first name is that of a database. */
+    public boolean isOfDatabase() {
+      return topic.compareTo(Topic.DATABASE) >= 0 && !first.isEmpty();
     }
 
     @Override

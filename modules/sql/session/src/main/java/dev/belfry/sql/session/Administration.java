@@ -15,7 +15,6 @@ import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.syntax.QualifiedName;
 import dev.belfry.sql.syntax.Statement;
-import dev.belfry.sql.user.RoleChanges;
 import dev.belfry.sql.user.Users;
 import java.util.Map;
 import java.util.Set;
@@ -76,7 +75,6 @@ record Administration(SessionContext context) {
     String name = create.name();
     String owner = context.actor().checkMayGiveTo(context.roles.resolve(create.owner()));
     Users.checkNotReserved(name);
-    forget(name); // first, so that no earlier owner has the copy for a moment, or after a crash
     String template = create.template();
     if (EMPTY_TEMPLATES.contains(template) && !belfry().databases().contains(template)) {
       belfry().createDatabase(name);
@@ -121,17 +119,6 @@ record Administration(SessionContext context) {
     }
     if (!drop.ifExists() || belfry().databases().contains(drop.name())) {
       belfry().dropDatabase(drop.name());
-      forget(drop.name());
-    }
-  }
-
-  /** Removes the owner, the privileges and the settings of a database that is gone. */
-  private void forget(String database) {
-    Roles known = context.roles.current();
-    if (!RoleChanges.dropDatabase(known, database).facts().equals(known.facts())) {
-      context.roles.store.change(roles -> belfry().databases().contains(database)
-          ? roles
-          : RoleChanges.dropDatabase(roles, database));
     }
   }
 

@@ -65,6 +65,9 @@ final class SessionContext implements SessionEnvironment {
 
   final LiveStatements live = new LiveStatements(this);
 
+  /** Whether it works in transactions that the Java API ends, of which its observers hear nothing. */
+  final boolean isGuest;
+
   /** Set while it works on a live query, whose result must depend on commits alone. */
   boolean refusesClock;
 
@@ -97,6 +100,7 @@ final class SessionContext implements SessionEnvironment {
 
   private SessionContext(
       Belfry belfry, Session session, String user, boolean trusted, boolean isGuest) {
+    this.isGuest = isGuest;
     this.belfry = belfry;
     this.session = session;
     session.setUser(user);

@@ -1,5 +1,9 @@
 package dev.belfry.sql.session;
 
+import dev.belfry.sql.user.RoleChanges;
+import java.util.concurrent.CompletableFuture;
+import java.util.Set;
+import com.google.common.collect.Maps;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
 import dev.belfry.api.BelfryException;
@@ -22,8 +26,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who a session is, and the roles as it sees them. Its transaction's changes to them are stored
- * just before its other changes commit.
+ * Who a session is, and the roles as it sees them. Its transaction's changes to them are stored in one
+ * commit with its other changes.
  */
 final class SessionRoles implements TransactionBlock.Observer, SessionSettings.Identity {
   private static final int MAX_PENDING = 10_000;
@@ -32,7 +36,14 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   private static final int BYTES_PER_FACT = 16;
 
   /** {@code result} is what the session sees from then on. */
-  private record Pending(long moment, UnaryOperator<Roles> change, Roles result) {}
+  private record Pending(
+      long moment, Map<String, Long> databases, UnaryOperator<Roles> change, Roles result) {
+    /** What it did to a database has gone with that, and is not for another of its name. */
+    Roles applyTo(Roles roles, Map<String, Long> databasesNow) {
+      Set<String> replaced = Maps.difference(databases, databasesNow).entriesDiffering().keySet();
+      return replaced.isEmpty() ? change.apply(roles) : RoleChanges.sparing(replaced, change, roles);
+    }
+  }
 
   final RoleStore store;
 
@@ -50,6 +61,9 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   private @Nullable String definer;
 
   private @Nullable Actor last;
+
+  /** Ends the store's part in the commit that has begun. */
+  private @Nullable Runnable afterCommit;
 
   /** Those of the stored roles that it has logged in as or been set to, at that time. */
   private final Map<String, String> incarnations = new HashMap<>(2);
@@ -154,6 +168,10 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
 
   /** The change may be made again, to newer roles, and must then check again what it relies on. */
   void change(UnaryOperator<Roles> change) {
+    if (context.isGuest) {
+      throw SqlError.NOT_SUPPORTED.because(
+          "a trigger cannot change roles or databases for a transaction that SQL has not begun");
+    }
     if (pending.size() == MAX_PENDING) {
       throw SqlError.LIMIT_EXCEEDED.because(
           "a transaction changes roles at most " + MAX_PENDING + " times");
@@ -163,7 +181,8 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
     } else {
       context.transaction();
       memory.resize((pending.size() + 1L) * current().facts().size() * BYTES_PER_FACT);
-      pending.add(new Pending(context.block.moment(), change, change.apply(current())));
+      pending.add(new Pending(
+          context.block.moment(), context.belfry.databaseIds(), change, change.apply(current())));
     }
   }
 
@@ -174,10 +193,10 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   @Override
   public void committing() {
     if (!pending.isEmpty()) {
-      store.change(roles -> {
+      afterCommit = store.changeWith(context.transaction(), roles -> {
         Roles changed = roles;
         for (Pending one : pending) {
-          changed = one.change.apply(changed);
+          changed = one.applyTo(changed, context.belfry.databaseIds());
         }
         return changed;
       });
@@ -190,7 +209,19 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
   public void committed() {}
 
   @Override
+  public CompletableFuture<Void> following(CompletableFuture<Void> commit) {
+    Runnable ending = afterCommit;
+    afterCommit = null;
+    return ending == null ? commit : commit.whenComplete((nothing, failure) -> ending.run());
+  }
+
+  @Override
   public void undone(long moment) {
+    Runnable ending = afterCommit;
+    if (ending != null) {
+      afterCommit = null;
+      ending.run();
+    }
     if (pending.removeIf(one -> one.moment >= moment) && pending.isEmpty()) {
       memory.close();
     }

@@ -1,5 +1,9 @@
 package dev.belfry.sql.user;
 
+import java.util.HashMap;
+import java.util.function.UnaryOperator;
+import com.google.common.collect.Maps;
+import java.util.function.Predicate;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -46,13 +50,16 @@ public final class RoleChanges {
       case ROLE, INCARNATION, PASSWORD -> key.first().equals(name);
       case MEMBER -> key.first().equals(name) || key.second().equals(name);
       case SETTING -> key.second().equals(name);
-      case OWNER, TEMPLATE, PRIVILEGES -> false;
+      case DATABASE, OWNER, TEMPLATE, PRIVILEGES -> false;
     });
   }
 
-  public static Roles dropDatabase(Roles roles, String name) {
-    return roles.without(
-        key -> key.topic().compareTo(Topic.OWNER) >= 0 && key.first().equals(name));
+  /** Makes a change, but not to what is known of some databases. */
+  public static Roles sparing(Set<String> databases, UnaryOperator<Roles> change, Roles roles) {
+    Predicate<Fact> isSpared = key -> key.isOfDatabase() && databases.contains(key.first());
+    Map<Fact, String> facts = new HashMap<>(change.apply(roles).without(isSpared).facts());
+    facts.putAll(Maps.filterKeys(roles.facts(), isSpared::test));
+    return new Roles(facts);
   }
 
   public static Roles grant(Roles roles, String role, String member, Map<String, Boolean> options) {

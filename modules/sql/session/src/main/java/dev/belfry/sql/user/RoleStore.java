@@ -1,5 +1,9 @@
 package dev.belfry.sql.user;
 
+import dev.belfry.api.Isolation;
+import dev.belfry.api.WriteTransaction;
+import com.google.common.collect.Maps;
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.MapMaker;
@@ -30,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps an engine's {@link Roles} as rows of a database that SQL cannot open, so that they are as
  * durable as any data and are part of a backup. Thread-safe.
+ *
+ * <p>The engine drops databases without a word to SQL. So the facts about one are stored with its
+ * id, and count only while its name has that id.
  */
 public final class RoleStore {
   private static final Column<String> TOPIC = Column.text("topic");
@@ -50,7 +57,15 @@ public final class RoleStore {
 
   private static final Map<Belfry, Loaded> LOADED = new MapMaker().weakKeys().makeMap();
 
-  private record Loaded(long changes, Roles roles) {}
+  /** The changes that may become visible at any moment, before {@link #CHANGES} counts them. */
+  private static final AtomicInteger UNDER_WAY = new AtomicInteger();
+
+  private record Loaded(long changes, Map<String, Long> databases, Roles roles) {
+    @SuppressWarnings("ReferenceEquality") // the engine keeps the instance until they change
+    boolean holds(long changesNow, Map<String, Long> databasesNow) {
+      return changes == changesNow && databases == databasesNow;
+    }
+  }
 
   private final Belfry belfry;
   private final @Nullable Cluster cluster;
@@ -64,14 +79,18 @@ public final class RoleStore {
 
   /** The same instance until they change. */
   public Roles current() {
+    boolean isSettled = UNDER_WAY.get() == 0;
     long changes = CHANGES.get() + (cluster == null ? 0 : cluster.receivedDefinitions());
+    Map<String, Long> databases = belfry.databaseIds();
     Loaded known = loaded;
-    if (known == null || known.changes != changes) {
+    if (known == null || !isSettled || !known.holds(changes, databases)) {
       known = LOADED.get(belfry);
-      if (known == null || known.changes != changes) {
-        Roles read = database().map(store -> store.read(RoleStore::read)).orElse(Roles.NONE);
+      if (known == null || !isSettled || !known.holds(changes, databases)) {
+        Roles read = database()
+            .map(store -> inForce(store.read(RoleStore::read), databases))
+            .orElse(Roles.NONE);
         boolean isSame = known != null && known.roles.facts().equals(read.facts());
-        known = new Loaded(changes, known != null && isSame ? known.roles : read);
+        known = new Loaded(changes, databases, known != null && isSame ? known.roles : read);
         LOADED.put(belfry, known);
       }
       loaded = known;
@@ -82,30 +101,85 @@ public final class RoleStore {
   /** Applies a change to the newest, and returns what they were. */
   public Roles change(UnaryOperator<Roles> change) {
     try {
-      return database().orElseGet(this::createDatabase).writeAndGet(transaction -> {
-        transaction.lock(AdvisoryLock.exclusive(0), LockWait.WAIT);
-        Roles before = read(transaction);
-        Map<Fact, String> after = change.apply(before).facts();
-        boolean isFirst = transaction.findTable(FACTS.name()).isEmpty();
-        if (isFirst) {
-          transaction.create(FACTS);
-          transaction.findTable(OLD_USERS).ifPresent(transaction::drop);
-        }
-        Sets.difference(before.facts().keySet(), after.keySet())
-            .forEach(key -> transaction.delete(rowOf(key, "")));
-        after.forEach((key, value) -> {
-          if (isFirst || !value.equals(before.facts().get(key))) {
-            transaction.upsert(rowOf(key, value));
-          }
-        });
-        return before;
-      });
+      return database()
+          .orElseGet(this::createDatabase)
+          .writeAndGet(transaction -> write(change, transaction));
     } finally {
       CHANGES.incrementAndGet();
     }
   }
 
-  private static Roles read(ReadTransaction transaction) {
+  /**
+   * Has a change to the newest be part of a transaction's commit, which must come next. Other changes
+   * wait until what is returned has been run, once, after that commit has ended in any way.
+   */
+  public Runnable changeWith(WriteTransaction host, UnaryOperator<Roles> change) {
+    WriteTransaction own = database().orElseGet(this::createDatabase).beginWrite(Isolation.READ_COMMITTED);
+    try {
+      var unused = write(change, own);
+      host.unchecked().join(own);
+    } catch (RuntimeException e) {
+      own.close();
+      throw e;
+    }
+    UNDER_WAY.incrementAndGet();
+    return () -> {
+      CHANGES.incrementAndGet();
+      UNDER_WAY.decrementAndGet();
+      own.close();
+    };
+  }
+
+  /** Returns what they were. */
+  private Roles write(UnaryOperator<Roles> change, WriteTransaction transaction) {
+    transaction.lock(AdvisoryLock.exclusive(0), LockWait.WAIT);
+    Map<String, Long> databases = belfry.databaseIds();
+    Map<Fact, String> stored = read(transaction);
+    Roles before = inForce(stored, databases);
+    Map<Fact, String> after = withIds(change.apply(before), databases);
+    boolean isFirst = transaction.findTable(FACTS.name()).isEmpty();
+    if (isFirst) {
+      transaction.create(FACTS);
+      transaction.findTable(OLD_USERS).ifPresent(transaction::drop);
+    }
+    Sets.difference(stored.keySet(), after.keySet())
+        .forEach(key -> transaction.delete(rowOf(key, "")));
+    after.forEach((key, value) -> {
+      if (isFirst || !value.equals(stored.get(key))) {
+        transaction.upsert(rowOf(key, value));
+      }
+    });
+    return before;
+  }
+
+  /** Without the facts about databases that have been dropped. */
+  private static Roles inForce(Map<Fact, String> stored, Map<String, Long> databases) {
+    return new Roles(Maps.filterKeys(stored, key -> {
+      if (!key.isOfDatabase()) {
+        return true;
+      }
+      Long id = databases.get(key.first());
+      String storedId = stored.get(Fact.of(Topic.DATABASE, key.first()));
+      return key.topic() != Topic.DATABASE
+          && id != null
+          && (storedId == null || storedId.equals(id.toString()));
+    }));
+  }
+
+  private static Map<Fact, String> withIds(Roles roles, Map<String, Long> databases) {
+    Map<Fact, String> facts = new HashMap<>();
+    roles.facts().forEach((key, value) -> {
+      if (!key.isOfDatabase()) {
+        facts.put(key, value);
+      } else if (databases.containsKey(key.first())) {
+        facts.put(key, value);
+        facts.put(Fact.of(Topic.DATABASE, key.first()), String.valueOf(databases.get(key.first())));
+      }
+    });
+    return facts;
+  }
+
+  private static Map<Fact, String> read(ReadTransaction transaction) {
     Map<Fact, String> facts = new HashMap<>();
     for (Row row : rowsOf(FACTS.name(), transaction)) {
       facts.put(
@@ -122,7 +196,7 @@ public final class RoleStore {
         facts.put(new Fact(Topic.MEMBER, name, Roles.HOST, ""), "inherit");
       }
     }
-    return new Roles(facts);
+    return facts;
   }
 
   private static List<Row> rowsOf(String table, ReadTransaction transaction) {

@@ -270,6 +270,53 @@ class RightsTest extends SqlTestBase {
   }
 
   @Test
+  void rolesStayAsTheyWereIfTheirTransactionFailsToCommit() {
+    SqlSession other = SqlSession.open(belfry, "belfry");
+    String begin = "BEGIN ISOLATION LEVEL SERIALIZABLE; TABLE secret; DELETE FROM secret WHERE id = ";
+    run(begin + "1; CREATE USER bob; ALTER USER eve SUPERUSER; DROP USER ann");
+    run(other, begin + "2; COMMIT");
+    assertFails("40001", "COMMIT");
+    assertThat(Users.of(belfry).names()).containsExactly("ann", "eve");
+    assertFails("42501", eve, "TABLE secret");
+
+    run("BEGIN; CREATE USER bob; CREATE TABLE his AS SELECT 1; ALTER TABLE his OWNER TO bob; COMMIT");
+    close();
+    open();
+    assertThat(run(SqlSession.open(belfry, "belfry", "bob"), "TABLE his")).containsExactly("1");
+  }
+
+  @Test
+  void aTriggerOfTheJavaApiIsRefusedAChangeOfRoles() {
+    run("""
+        CREATE FUNCTION enrol() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN CREATE USER bob; RETURN NULL; END';
+        CREATE TRIGGER enrol AFTER INSERT ON secret EXECUTE FUNCTION enrol()""");
+    assertThatThrownBy(() -> belfry
+            .database("belfry")
+            .write(java -> java.insert(java.table("secret").row().set(0, 3).build())))
+        .hasMessageContaining("cannot change roles");
+  }
+
+  @Test
+  void aDatabaseHasNothingOfAnEarlierOneOfItsName() {
+    run("CREATE DATABASE hers OWNER ann IS_TEMPLATE true");
+    run("REVOKE CONNECT ON DATABASE hers FROM PUBLIC; ALTER DATABASE hers SET app.name = 'Ann'");
+    try (SqlSession ann = SqlSession.open(belfry, "hers", "ann")) {
+      run(ann, "COMMENT ON DATABASE hers IS 'mine'");
+    }
+    run("BEGIN; GRANT CREATE ON DATABASE hers TO ann, eve");
+    belfry.dropDatabase("hers");
+    belfry.createDatabase("hers");
+    run("COMMIT");
+
+    assertThat(run(SqlSession.open(belfry, "hers", "eve"), """
+            SELECT datdba::regrole, datistemplate, datacl, shobj_description(oid, 'pg_database'),
+              current_setting('app.name', true) FROM pg_database WHERE datname = 'hers'"""))
+        .containsExactly("belfry|f|null|null|null");
+    run("ALTER DATABASE hers SET app.size = 1; DROP USER ann");
+    assertThat(run("SELECT setconfig FROM pg_db_role_setting")).containsExactly("{app.size=1}");
+  }
+
+  @Test
   void aPatternHearsOnlyTheFeedsThatItsUserMayRead() {
     run(eve, "LISTEN LIKE 'c%'");
     run("DELETE FROM secret WHERE id = 2; NOTIFY chat");
