@@ -148,8 +148,7 @@ final class BlockParser {
       DeclaredType same = parsing.variable().declared();
       in.expect("%", "type");
       return in.textUntil(ends).isBlank()
-          ? same
-          : new DeclaredType(same.type().array().orElse(same.type()), same.modifier());
+          ? same : program.sql.arrayOf(same);
     }
     DeclaredType type = program.sql.type(in.textUntil(ends));
     if (type.type().category() == SqlType.Category.PSEUDO && !(type.type() instanceof RowType)) {

@@ -47,9 +47,9 @@ final class Program implements RoutineBody {
     this.sql = sql;
     this.routine = routine;
     Namespace names = Namespace.outermost(routine == null ? "" : routine.name());
-    for (RoutineSource.Parameter parameter :
-        routine == null ? List.<RoutineSource.Parameter>of() : routine.parameters()) {
-      Variable variable = declare(parameter.name(), parameter.type());
+    for (int i = 0; routine != null && i < routine.parameters().size(); i++) {
+      RoutineSource.Parameter parameter = routine.parameters().get(i);
+      Variable variable = declare(parameter.name(), routine.declaredTypeOf(i), false, false, null);
       names = names.with("$" + variables.size(), variable).with(parameter.name(), variable);
       if (parameter.mode().isOutput()) {
         outputs.add(variable);

@@ -112,13 +112,17 @@ final class StatementParser {
     Target written = parsing.target();
     boolean isWhole = in.acceptAssignment();
     String rest = in.textUntil(";");
-    Target target = isWhole ? written : new Target(written.variable(), null);
+    
     Site value = isWhole
         ? parsing.expressionOf(rest)
         : new Site(program.sql.prepareAssignment(in.textFrom(start), nameParts), parsing.names);
     return Step.of(call -> {
       Site.Value result = value.evaluate(call);
-      target.assign(result.value(), result.type(), call);
+      if (isWhole) {
+        written.assign(result.value(), result.type(), call);
+      } else {
+        Target.assignChanged(written.variable(), result, call);
+      }
     });
   }
 

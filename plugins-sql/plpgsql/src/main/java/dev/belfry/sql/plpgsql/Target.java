@@ -34,13 +34,13 @@ record Target(Variable variable, @Nullable String field) {
       throw SqlError.UNKNOWN_COLUMN.because(
           quote(variable.name()) + " has no field " + quote(field));
     }
-    RowType.Field wanted = row.fields().get(position);
+    
     @Nullable
     Object[] values = call.get(variable) instanceof RowValue old
         ? old.values().toArray()
         : new Object[row.fields().size()];
     values[position] =
-        call.sql.convert(value, type, new DeclaredType(wanted.type(), wanted.modifier()));
+        call.sql.convert(value, type, DeclaredType.ofField(row, position));
     call.put(variable, row.valueOf(values));
   }
 
@@ -69,5 +69,39 @@ record Target(Variable variable, @Nullable String field) {
             : rows.type().valueOf(new Object[rows.type().fields().size()]),
         call);
     return hasRow;
+  }
+
+  /** Gives a variable a copy of its value in which some part is new. */
+  static void assignChanged(Variable variable, Site.Value changed, Activation call) {
+    if (holdsRows(changed.type())) {
+      checkNewParts(call.get(variable), changed.value(), call);
+    }
+    call.assign(variable, changed.value(), changed.type());
+  }
+
+  /** Has the domains of rows' fields check their values, unless those were there before. */
+  @SuppressWarnings("ReferenceEquality") // a part that was only copied is the same object
+  private static void checkNewParts(@Nullable Object old, @Nullable Object changed, Activation call) {
+    if (changed instanceof RowValue row && old != changed) {
+      for (int i = 0; i < row.type().fields().size(); i++) {
+        Object before = old instanceof RowValue was && i < was.values().size() ? was.get(i) : null;
+        DeclaredType field = DeclaredType.ofField(row.type(), i);
+        if (field.domainOid() != 0 && before != row.get(i)) {
+          var unused = call.sql.convert(row.get(i), field.type(), field);
+        }
+        if (holdsRows(field.type())) {
+          checkNewParts(before, row.get(i), call);
+        }
+      }
+    } else if (changed instanceof List<?> items && old != changed) {
+      List<?> before = old instanceof List<?> was ? was : List.of();
+      for (int i = 0; i < items.size(); i++) {
+        checkNewParts(i < before.size() ? before.get(i) : null, items.get(i), call);
+      }
+    }
+  }
+
+  private static boolean holdsRows(SqlType type) {
+    return type.element().orElse(type) instanceof RowType;
   }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.sql.catalog;
 
+import dev.belfry.api.Table;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.sql.spi.error.SqlError;
@@ -107,13 +108,22 @@ final class DefinedTypes {
     return Optional.of(RowType.named(identity, fields));
   }
 
-  private RowType rowOf(CatalogObject table) {
+  private RowType rowOf(CatalogObject object) {
+    Table table = catalog.table(object.oid(), false).get(0).table();
     List<RowType.Field> fields = new ArrayList<>();
-    for (Column<?> column : catalog.table(table.oid(), false).get(0).table().columns()) {
+    for (Column<?> column : table.columns()) {
       SqlType type = catalog.typeOf(column);
       fields.add(new RowType.Field(column.name(), type, type.modifierOf(column)));
     }
-    return RowType.named(identityOf(table, (int) table.oid() | TABLE_ROW, 0), fields);
+    Map<Integer, Integer> domains = new HashMap<>();
+    for (TableRule rule : TableRule.of(object.oid(), catalog.reader())) {
+      if (rule.definition() instanceof RuleDefinition.OfDomain declared) {
+        table
+            .numbered(declared.column())
+            .ifPresent(column -> domains.put(table.columns().indexOf(column), declared.typeOid()));
+      }
+    }
+    return RowType.named(identityOf(object, (int) object.oid() | TABLE_ROW, 0), fields, domains);
   }
 
   private TypeIdentity identityOf(CatalogObject object, int oid, int revision) {

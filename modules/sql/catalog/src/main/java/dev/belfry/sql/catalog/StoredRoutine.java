@@ -1,5 +1,6 @@
 package dev.belfry.sql.catalog;
 
+import dev.belfry.sql.spi.NestedSql;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.api.CatalogObject;
@@ -86,6 +87,13 @@ public record StoredRoutine(
   /** Whether a value of a type is for what is declared with a domain of this OID. */
   public static boolean isDomain(int declaredOid, SqlType actual) {
     return Catalog.isOfDatabase(declaredOid) && declaredOid != actual.oid();
+  }
+
+  @Override
+  public NestedSql.DeclaredType declaredTypeOf(int parameter) {
+    SqlType type = parameters.get(parameter).type();
+    int oid = definition.parameters().get(parameter).typeOid();
+    return new NestedSql.DeclaredType(type, SqlType.NO_MODIFIER, isDomain(oid, type) ? oid : 0);
   }
 
   /** Whether any parameter or the result is declared with a domain. */

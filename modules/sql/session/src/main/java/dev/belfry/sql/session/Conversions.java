@@ -1,5 +1,6 @@
 package dev.belfry.sql.session;
 
+import java.util.Objects;
 import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.DomainChecks;
@@ -108,14 +109,19 @@ final class Conversions {
     return cast.value().isPresent();
   }
 
-  /** Fields that are missing are NULL, and extra ones are dropped. */
+  /**
+   * Fields that are missing are NULL, and extra ones are dropped. A row of nothing but NULLs stands
+   * for one that a query did not find, so no domain is asked about it.
+   */
   private RowValue convertFields(RowValue row, RowType to) {
     List<RowType.Field> given = row.type().fields();
     @Nullable Object[] values = new Object[to.fields().size()];
-    for (int i = 0; i < Math.min(values.length, given.size()); i++) {
-      RowType.Field field = to.fields().get(i);
-      values[i] = convert(
-          row.get(i), given.get(i).type(), new DeclaredType(field.type(), field.modifier()));
+    for (int i = 0; i < values.length; i++) {
+      DeclaredType field = DeclaredType.ofField(to, i);
+      values[i] = i < given.size() ? convert(row.get(i), given.get(i).type(), field) : null;
+      if (field.domainOid() != 0 && row.values().stream().anyMatch(Objects::nonNull)) {
+        values[i] = toDomain(values[i], field.domainOid());
+      }
     }
     return to.valueOf(values);
   }

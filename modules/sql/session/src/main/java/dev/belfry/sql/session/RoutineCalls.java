@@ -1,5 +1,8 @@
 package dev.belfry.sql.session;
 
+import dev.belfry.sql.catalog.Catalog;
+import dev.belfry.sql.spi.type.Types;
+import dev.belfry.sql.spi.type.RowValue;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.ReadView;
@@ -181,21 +184,33 @@ final class RoutineCalls implements Routines {
     Derived<RoutineBody> body = bodies.lease(routine);
     try {
       if (!routine.returnsSet()) {
-        return fitted(
-            body.value().call(frame, values, row -> {}),
-            routine.definition().resultOid(),
-            routine.result());
+        return asResult(body.value().call(frame, values, row -> {}), routine);
       }
       ReturnedRows rows = new ReturnedRows(routine, frame);
-      body.value()
-          .call(
-              frame,
-              values,
-              row -> rows.add(fitted(row, routine.definition().resultOid(), routine.result())));
+      body.value().call(frame, values, row -> rows.add(asResult(row, routine)));
       return rows;
     } finally {
       body.release();
     }
+  }
+
+  /** An output that a language has never assigned to is NULL, whatever its domain says. */
+  private @Nullable Object asResult(@Nullable Object value, StoredRoutine routine) {
+    int resultOid = routine.definition().resultOid();
+    if (resultOid != Types.RECORD.oid() || !(value instanceof RowValue row) || !routine.hasDomains()) {
+      return fitted(value, resultOid, routine.result());
+    }
+    boolean assignsAll = routine.definition().language().equals(SqlBody.LANGUAGE);
+    @Nullable Object[] outputs = row.values().toArray();
+    int position = 0;
+    for (RoutineDefinition.Parameter output : routine.definition().outputs()) {
+      if (Catalog.isOfDatabase(output.typeOid()) && (assignsAll || outputs[position] != null)) {
+        outputs[position] =
+            fitted(outputs[position], output.typeOid(), row.type().fields().get(position).type());
+      }
+      position++;
+    }
+    return row.type().valueOf(outputs);
   }
 
   private @Nullable Object fitted(@Nullable Object value, int declaredOid, SqlType type) {

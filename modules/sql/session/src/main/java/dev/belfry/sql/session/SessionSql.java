@@ -67,8 +67,23 @@ final class SessionSql implements NestedSql {
   @Override
   public DeclaredType type(String spelling) {
     TypeReference written = parsing(reserve -> TypeReference.parse(spelling));
+    return declared(binder -> binder.declaredType(written));
+  }
+
+  @Override
+  public DeclaredType arrayOf(DeclaredType element) {
+    if (element.domainOid() == 0) {
+      return new DeclaredType(element.type().array().orElse(element.type()), element.modifier());
+    }
+    return declared(binder -> {
+      SqlType domain = binder.declaredType(element.domainOid());
+      return new DeclaredType(domain.array().orElse(domain), element.modifier());
+    });
+  }
+
+  private DeclaredType declared(Function<Binder, DeclaredType> finding) {
     Function<StatementCatalog, DeclaredType> lookUp =
-        catalog -> new Binder(catalog, List.of(), context, bytes -> {}).declaredType(written);
+        catalog -> finding.apply(new Binder(catalog, List.of(), context, bytes -> {}));
     StatementCatalog catalog = compiling;
     DeclaredType declared = unplaced(() ->
         catalog != null ? lookUp.apply(catalog) : Derived.of(context, lookUp).value());

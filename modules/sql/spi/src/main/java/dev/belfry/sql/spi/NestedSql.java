@@ -1,5 +1,6 @@
 package dev.belfry.sql.spi;
 
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.List;
 import java.util.function.Supplier;
@@ -44,6 +45,12 @@ public interface NestedSql {
     public DeclaredType(SqlType type, int modifier) {
       this(type, modifier, 0);
     }
+
+    /** That of a row's field. */
+    public static DeclaredType ofField(RowType row, int position) {
+      RowType.Field field = row.fields().get(position);
+      return new DeclaredType(field.type(), field.modifier(), row.domainOf(position));
+    }
   }
 
   /** Changes that can be taken back: rows, notifications, settings and cursors. */
@@ -60,6 +67,9 @@ public interface NestedSql {
 
   /** A type as a statement spells it, or {@code table.column%TYPE} or {@code table%ROWTYPE}. */
   DeclaredType type(String spelling);
+
+  /** The type of an array of such values, or the same one if there is none. */
+  DeclaredType arrayOf(DeclaredType element);
 
   /**
    * Checks the syntax of some statements. Each is planned when it is first run, and keeps its plan.

@@ -38,6 +38,9 @@ public interface RoutineSource {
 
   List<Parameter> parameters();
 
+  /** A parameter's type with the domain, if any, that it is declared with. */
+  NestedSql.DeclaredType declaredTypeOf(int parameter);
+
   /** The type of its value, or of each of its rows. Several outputs are one row. */
   SqlType result();
 

@@ -176,8 +176,9 @@ public final class Binder {
         throw SqlError.UNKNOWN_COLUMN.because(
             quote(name.name()) + " has no column " + quote(written.column()));
       }
-      RowType.Field field = row.fields().get(row.positionOf(written.column()));
-      type = field.type();
+      int position = row.positionOf(written.column());
+      RowType.Field field = row.fields().get(position);
+      type = row.domainOf(position) == 0 ? field.type() : declaredType(row.domainOf(position));
       modifier = field.modifier();
     }
     return new NestedSql.DeclaredType(

@@ -1,5 +1,6 @@
 package dev.belfry.sql.spi.type;
 
+import java.util.Map;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -57,6 +58,7 @@ public final class RowType extends SqlType {
 
   private final TypeIdentity identity;
   private final List<Field> fields;
+  private final Map<Integer, Integer> domains;
   private final int depth;
   private final int nestedFields;
 
@@ -66,10 +68,11 @@ public final class RowType extends SqlType {
   private final List<@Nullable KeyForm> keyForms = new ArrayList<>();
   private final long emptyBytes;
 
-  private RowType(TypeIdentity identity, List<Field> fields) {
+  private RowType(TypeIdentity identity, List<Field> fields, Map<Integer, Integer> domains) {
     super(identity.name(), RowValue.class, identity.oid(), identity.arrayOid());
     this.identity = identity;
     this.fields = List.copyOf(fields);
+    this.domains = Map.copyOf(domains);
     int deepest = 0;
     int nested = fields.size();
     long bytes = 2L * OBJECT_BYTES;
@@ -96,12 +99,26 @@ public final class RowType extends SqlType {
   /** The type of a row that has no name. */
   public static RowType anonymous(List<Field> fields) {
     return new RowType(
-        new TypeIdentity("record", "record", RECORD_OID, RECORD_ARRAY_OID, 0, 0), fields);
+        new TypeIdentity("record", "record", RECORD_OID, RECORD_ARRAY_OID, 0, 0), fields, Map.of());
   }
 
   /** A type that a database defines. */
   public static RowType named(TypeIdentity identity, List<Field> fields) {
-    return new RowType(identity, fields);
+    return named(identity, fields, Map.of());
+  }
+
+  /** The same with, by their positions, the {@linkplain #domainOf domains} of some fields. */
+  public static RowType named(
+      TypeIdentity identity, List<Field> fields, Map<Integer, Integer> domains) {
+    return new RowType(identity, fields, domains);
+  }
+
+  /**
+   * The OID of the domain, or array of one, that a field is declared with; 0 if there is none. The
+   * field itself has the base type, and this class checks no constraint.
+   */
+  public int domainOf(int position) {
+    return domains.isEmpty() ? 0 : domains.getOrDefault(position, 0);
   }
 
   /** Its fields, in order. */
