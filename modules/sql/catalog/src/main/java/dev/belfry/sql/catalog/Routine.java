@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A function, operator or cast that an extension or a database has. A call runs an
- * {@linkplain StatementCatalog#instantiate instance} of it.
+ * {@linkplain RoutineLookup#instantiate instance} of it.
  *
  * @param result for a table function, the type of its first column
  * @param stored what it is made of, if it is a database's own

@@ -1,10 +1,7 @@
 package dev.belfry.sql.catalog;
 
 import static dev.belfry.sql.spi.error.SqlError.quote;
-import static dev.belfry.sql.spi.type.Types.TEXT;
-import static dev.belfry.sql.spi.type.Types.UNKNOWN;
 
-import com.google.common.collect.Lists;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
 import dev.belfry.api.CustomType;
@@ -13,7 +10,6 @@ import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.RuleEnforcer;
 import dev.belfry.api.Table;
 import dev.belfry.sql.spi.Language;
-import dev.belfry.sql.spi.SqlAggregate;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.SystemRelation;
 import dev.belfry.sql.spi.error.SqlError;
@@ -22,7 +18,6 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.TriggerTiming;
 import dev.belfry.sql.syntax.WriteKind;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -56,14 +51,13 @@ public final class StatementCatalog {
   private final Supplier<? extends ReadTransaction> transaction;
   private final DefinedTypes definedTypes = new DefinedTypes(this);
   private final Uses uses;
+  private final RoutineLookup routines;
 
   /** Types are compared by identity, so each anonymous row's is made once. */
   private final Map<List<RowType.Field>, RowType> records = new HashMap<>(0);
 
   private final Map<Integer, SqlType> absent = new HashMap<>(0);
-  private final Map<Routine, Routine> recordRoutines = new HashMap<>(0);
-
-  private boolean missed;
+  
 
   private final Supplier<SearchPath> paths;
   private @Nullable Namespaces namespaces;
@@ -77,6 +71,7 @@ public final class StatementCatalog {
     this.paths = paths;
     this.extensions = extensions;
     this.uses = new Uses(extensions);
+    this.routines = new RoutineLookup(this, uses);
     this.transaction = transaction;
   }
 
@@ -102,6 +97,10 @@ public final class StatementCatalog {
   /** For what a plan need not watch, since it changes only with a table that the plan reads. */
   public ReadTransaction reader() {
     return transaction.get();
+  }
+
+  public RoutineLookup routines() {
+    return routines;
   }
 
   public Namespaces namespaces() {
@@ -189,7 +188,7 @@ public final class StatementCatalog {
 
   /** Whether something was not found that an extension could have had. */
   public boolean hasMissed() {
-    return missed;
+    return uses.missed;
   }
 
   /** A table's indexes, the primary one first. */
@@ -267,27 +266,9 @@ public final class StatementCatalog {
     return indexes;
   }
 
-  /** The database's function with an OID. A plan holds while that stays the same. */
-  public Routine storedFunction(long oid) {
-    object(oid).ifPresent(found -> objects(found.kind(), found.schemaOid(), found.name()));
-    return object(oid)
-        .flatMap(found -> StoredRoutine.of(found, this))
-        .orElseThrow(
-            () -> SqlError.UNKNOWN_FUNCTION.because("there is no function with OID " + oid))
-        .asRoutine();
-  }
-
   /** The database's schemas in which a name is looked for, in order: the one given, or the path. */
   public List<Long> schemas(@Nullable String schema) {
     return namespaces().schemaOids(schema);
-  }
-
-  /** The same for a routine, which is temporary only if its name says so. */
-  public List<Long> routineSchemas(@Nullable String schema) {
-    return schemas(schema).stream()
-        .filter(oid -> schema != null
-            || object(oid).filter(one -> SearchPath.isTemporary(one.name())).isEmpty())
-        .toList();
   }
 
   /** The objects of a kind and name. A plan holds while they stay the same. */
@@ -370,7 +351,7 @@ public final class StatementCatalog {
       uses.use(one.leases());
       uses.systemRelations.add(one.relation().name());
     });
-    missed |= found.isEmpty() && schema != null && SYSTEM_SCHEMAS.containsKey(schema);
+    uses.missed |= found.isEmpty() && schema != null && SYSTEM_SCHEMAS.containsKey(schema);
     return found.map(CatalogBuilder.ProvidedRelation::relation);
   }
 
@@ -382,43 +363,6 @@ public final class StatementCatalog {
   /** The same for the table or view with an OID. */
   public RowType rowTypeOf(long oid) {
     return (RowType) object(oid).flatMap(definedTypes::of).orElseThrow();
-  }
-
-  /** The functions of every kind that have a name, in a schema or for null on the path. */
-  public List<Routine> functions(@Nullable String schema, String name) {
-    boolean seesSystem = schema == null
-        || schema.equals(name.startsWith("_pg_") ? INFORMATION_SCHEMA : SYSTEM_SCHEMA);
-    boolean seesPublic = schema == null || !schemas(schema).isEmpty();
-    List<Routine> visible = new ArrayList<>();
-    for (Routine routine : system().functions(name)) {
-      String extension = system().extensionToCreateFor(routine).orElse(null);
-      if (extension == null
-          ? seesSystem
-          : seesPublic
-              && !objects(EXTENSION, CatalogObject.NO_SCHEMA, extension).isEmpty()) {
-        visible.add(routine);
-      }
-    }
-    for (long schemaOid : routineSchemas(schema)) {
-      for (CatalogObject object : objects(RoutineDefinition.KIND, schemaOid, name)) {
-        StoredRoutine.of(object, this)
-            .map(StoredRoutine::asRoutine)
-            .filter(routine -> visible.stream()
-                .noneMatch(first -> first.parameters().equals(routine.parameters())))
-            .ifPresent(visible::add);
-      }
-    }
-    return visible;
-  }
-
-  /** The function with an {@linkplain Routine#oid OID}. */
-  public Optional<Routine> function(long oid) {
-    return system()
-        .function(oid)
-        .or(() -> object(oid)
-            .filter(object -> object.kind().equals(RoutineDefinition.KIND))
-            .flatMap(object -> StoredRoutine.of(object, this))
-            .map(StoredRoutine::asRoutine));
   }
 
   /** A column's type. If its bundle is absent, that is one whose values can only be printed. */
@@ -466,141 +410,9 @@ public final class StatementCatalog {
     return system().commonType(types);
   }
 
-  public boolean isTableFunction(String name) {
-    return system().functions(name).stream().anyMatch(one -> one.body() instanceof Routine.Tabular);
-  }
-
-  /** The aggregate of this name that ranks a hypothetical row, if there is one. */
-  public Optional<Routine> hypothetical(String name) {
-    Optional<Routine> found = system().functions(name).stream()
-        .filter(one -> one.body() instanceof Routine.Aggregating aggregate
-            && aggregate.kind() == SqlAggregate.Kind.HYPOTHETICAL)
-        .findAny();
-    found.ifPresent(uses::use);
-    return found;
-  }
-
-  public boolean hasOperator(String symbol) {
-    missed |= system().operators(symbol).isEmpty();
-    return !system().operators(symbol).isEmpty();
-  }
-
-  /**
-   * The function, aggregate or table function that a call means. Fails unless there is just one.
-   */
-  public Routine function(String name, List<SqlType> arguments) {
-    return function(null, name, CallShape.of(arguments));
-  }
-
-  /** The same for a call that may name its arguments, or pass an array as VARIADIC. */
-  public Routine function(@Nullable String schema, String name, CallShape call) {
-    uses.computeWith(call.types());
-    List<Routine> named =
-        exactlyInSystem(schema, name, call).map(List::of).orElseGet(() -> functions(schema, name));
-    List<Candidate> best = new Overloads(system(), call.types()).best(Candidate.among(named, call));
-    return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
-  }
-
-  /**
-   * What a call of a routine runs: one whose parameters and result have actual types.
-   *
-   * @param given the arguments' types, in the order of the parameters and with the defaults
-   * @param spreads whether the last ones are the items of a variadic parameter. Unless the instance
-   *     has a parameter for each, it takes them as an array.
-   */
-  public Routine instantiate(Routine routine, List<SqlType> given, boolean spreads) {
-    return Instantiation.of(this, system(), routine, given, spreads);
-  }
-
-  /** An instance of a table function of several columns, as one that gives records. */
-  public Routine givingRecords(Routine routine) {
-    List<RowType.Field> fields = ((Routine.Tabular) routine.body())
-        .columns().stream()
-            .map(column -> new RowType.Field(column.name(), column.type()))
-            .toList();
-    return recordRoutines.computeIfAbsent(routine, table -> RowMaker.wrap(table, record(fields)));
-  }
-
-  /** Whether a function of this name takes just these types. */
-  public boolean hasExactly(@Nullable String schema, String name, List<SqlType> arguments) {
-    return exactlyInSystem(schema, name, CallShape.of(arguments)).isPresent()
-        || functions(schema, name).stream().anyMatch(one -> one.parameters().equals(arguments));
-  }
-
-  /**
-   * No function of the database can suit a call better than this, so the plan need not watch those.
-   */
-  private Optional<Routine> exactlyInSystem(@Nullable String schema, String name, CallShape call) {
-    return system().functions(name).stream()
-        .filter(one -> schema == null
-            && call.names().isEmpty()
-            && !one.convention().isVariadic()
-            && one.parameters().equals(call.types())
-            && system().extensionToCreateFor(one).isEmpty())
-        .findAny();
-  }
-
-  /** The operator that a use means. Fails unless there is just one. */
-  public Routine operator(String symbol, List<SqlType> operands) {
-    uses.computeWith(operands);
-    return operatorAmong(system().operators(symbol), symbol, operands);
-  }
-
-  /** The same for one of the six comparisons, which is mostly a {@link Comparer}. */
-  public Signature comparison(String symbol, SqlType left, SqlType right) {
-    SqlType first = left == UNKNOWN ? (right == UNKNOWN ? TEXT : right) : left;
-    SqlType second = right == UNKNOWN ? first : right;
-    Catalog known = first.base() == second.base()
-            && Catalog.isCore(first.base())
-            && first.order().isPresent()
-        ? Catalog.CORE
-        : system();
-    Optional<Comparer> exact = known.comparer(first.base(), second.base());
-    if (exact.isPresent()) {
-      uses.use(exact.get());
-      return exact.get();
-    }
-    return operatorAmong(
-        Stream.<Signature>concat(system().scalarComparers(), system().operators(symbol).stream())
-            .toList(),
-        symbol,
-        List.of(left, right));
-  }
-
-  /** Before any other rule, a literal is tried as the type of the other operand. */
-  private <S extends Signature> S operatorAmong(
-      List<S> overloads, String symbol, List<SqlType> operands) {
-    SqlType known =
-        operands.get(0) == UNKNOWN ? operands.get(operands.size() - 1) : operands.get(0);
-    List<SqlType> assumed =
-        operands.stream().map(type -> type == UNKNOWN ? known : type).toList();
-    List<S> exact =
-        overloads.stream().filter(one -> one.parameters().equals(assumed)).toList();
-    return only(
-        exact.isEmpty() ? new Overloads(system(), operands).best(overloads) : exact,
-        () -> "operator for "
-            + (operands.size() == 1 ? "" : operands.get(0) + " ")
-            + symbol + " " + operands.get(operands.size() - 1));
-  }
-
-  private <S extends Signature> S only(List<S> best, Supplier<String> call) {
-    if (best.isEmpty()) {
-      missed = true;
-      throw SqlError.UNKNOWN_FUNCTION.because("there is no " + call.get());
-    }
-    if (best.size() > 1) {
-      throw SqlError.AMBIGUOUS_CALL.because("the " + call.get() + " is ambiguous; add a cast");
-    }
-    uses.use(best.get(0));
-    if (fixedNames != null && best.get(0) instanceof Routine routine) {
-      fixedNames.noteCall(routine.oid());
-    }
-    return best.get(0);
-  }
-
   private <T> Optional<T> noted(Optional<T> found, Consumer<T> use) {
     found.ifPresent(use);
-    missed |= found.isEmpty();
+    uses.missed |= found.isEmpty();
     return found;
   }
 }

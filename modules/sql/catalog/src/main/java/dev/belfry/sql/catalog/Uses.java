@@ -20,6 +20,9 @@ final class Uses {
   boolean usesTransaction;
   boolean callsStableRoutine;
 
+  /** Whether something was not found that an extension could have had. */
+  boolean missed;
+
   private final ExtensionLease extensions;
   private final List<LeaseCount> leases = new ArrayList<>(0);
   private final List<Routine> unstable = new ArrayList<>(0);

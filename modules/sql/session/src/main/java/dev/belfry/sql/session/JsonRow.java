@@ -80,8 +80,8 @@ record JsonRow(String json) implements ResultRow {
       return (value, frame) -> value.toString();
     }
     List<SqlType> given = List.of(type);
-    Routine toJsonb = catalog.instantiate(
-        catalog.function(StatementCatalog.SYSTEM_SCHEMA, "to_jsonb", CallShape.of(given)),
+    Routine toJsonb = catalog.routines().instantiate(
+        catalog.routines().function(StatementCatalog.SYSTEM_SCHEMA, "to_jsonb", CallShape.of(given)),
         given,
         false);
     JavaMethod method = ((Routine.Scalar) toJsonb.body()).method();

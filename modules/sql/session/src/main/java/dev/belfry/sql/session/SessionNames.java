@@ -85,13 +85,15 @@ record SessionNames(SessionContext context) implements ObjectNames {
       case TYPE -> typeName(oid, null);
       case ROUTINE ->
         withCatalog(catalog -> catalog
+            .routines()
             .function(oid)
-            .map(routine -> (catalog.functions(null, routine.name()).size() > 1
+            .map(routine -> (catalog.routines().functions(null, routine.name()).size() > 1
                     ? StatementCatalog.SYSTEM_SCHEMA + "."
                     : "")
                 + Identifiers.spelled(routine.name())));
       case SIGNATURE ->
         withCatalog(catalog -> catalog
+            .routines()
             .function(oid)
             .map(routine -> routine.parameters().stream()
                 .map(SqlType::toString)
@@ -209,7 +211,7 @@ record SessionNames(SessionContext context) implements ObjectNames {
 
   private static List<Routine> functions(String text, StatementCatalog catalog) {
     QualifiedName name = QualifiedName.parse(text);
-    return catalog.functions(name.schema(), name.name());
+    return catalog.routines().functions(name.schema(), name.name());
   }
 
   private static long only(List<Routine> routines, String text) {

@@ -71,7 +71,7 @@ record RoutineDefinitions(WriteTransaction transaction, StatementCatalog catalog
     List<RoutineStatement.Parameter> written = target.parameters();
     try {
       List<CatalogObject> found = List.of();
-      for (long schema : catalog.routineSchemas(target.name().schema())) {
+      for (long schema : catalog.routines().routineSchemas(target.name().schema())) {
         List<CatalogObject> named = catalog.objects(RoutineDefinition.KIND, schema, name);
         found = found.isEmpty()
             ? named.stream()

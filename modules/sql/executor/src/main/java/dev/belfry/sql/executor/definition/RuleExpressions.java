@@ -184,7 +184,7 @@ final class RuleExpressions {
           .orElseThrow()
           .name();
     }
-    return catalog.functions(null, function.name()).isEmpty() ? Table.PUBLIC : null;
+    return catalog.routines().functions(null, function.name()).isEmpty() ? Table.PUBLIC : null;
   }
 
   /** The same expression for the table as it is now. */

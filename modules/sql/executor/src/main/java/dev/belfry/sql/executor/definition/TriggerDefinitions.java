@@ -113,6 +113,7 @@ record TriggerDefinitions(DefinitionContext context) {
         create.condition() == null ? null : condition(create.condition(), create, store.table());
     Routine function = context
         .catalog()
+        .routines()
         .function(create.function().schema(), create.function().name(), CallShape.of(List.of()));
     if (function.result() != Types.TRIGGER) {
       throw SqlError.BAD_OBJECT_DEFINITION.because(

@@ -47,8 +47,8 @@ final class CompiledTrigger implements AfterRule {
     StoredExpression when = definition.condition();
     this.condition = when == null ? null : RowFormula.triggerCondition(when, rowType, binder);
     this.function = definition.functionOid() == 0
-        ? catalog.function(definition.function(), List.of())
-        : catalog.storedFunction(definition.functionOid());
+        ? catalog.routines().function(definition.function(), List.of())
+        : catalog.routines().storedFunction(definition.functionOid());
     StoredRoutine declared = function.stored();
     this.stored = declared == null ? null : declared.returning(rowType);
   }

@@ -44,7 +44,7 @@ record CallBinder(Binder binder) {
           throw SqlError.NOT_SUPPORTED.because(
               written.function() + " gives a set of rows, which is not supported here");
         } else if (rows.columns().size() > 1) {
-          Routine records = binder.catalog.givingRecords(call.routine());
+          Routine records = binder.catalog.routines().givingRecords(call.routine());
           return new Call(records, records.result(), call.operands());
         }
       }
@@ -59,7 +59,7 @@ record CallBinder(Binder binder) {
   Call procedure(Expression.Call written) {
     List<BoundExpression> arguments = argumentsOf(written, Scope.EMPTY);
     CallShape shape = shapeOf(written.parts(), arguments);
-    Routine routine = binder.catalog.function(written.schema(), written.function(), shape);
+    Routine routine = binder.catalog.routines().function(written.schema(), written.function(), shape);
     if (routine.stored() == null || !routine.stored().isProcedure()) {
       throw SqlError.WRONG_OBJECT_TYPE.because(written.function() + " is no procedure");
     }
@@ -94,7 +94,7 @@ record CallBinder(Binder binder) {
       if (clauses.withinGroup()) {
         return withinGroup(written, arguments, scope);
       }
-      Routine routine = binder.catalog.function(written.schema(), name, shape);
+      Routine routine = binder.catalog.routines().function(written.schema(), name, shape);
       checkClauses(name, routine, clauses, arguments.isEmpty());
       if (routine.stored() != null) {
         if (routine.stored().isProcedure()) {
@@ -156,7 +156,7 @@ record CallBinder(Binder binder) {
     if (arguments.size() != 1
         || written.parts().get(0) instanceof Expression.Argument
         || !written.clauses().equals(Expression.CallClauses.NONE)
-        || binder.catalog.hasExactly(
+        || binder.catalog.routines().hasExactly(
             written.schema(), written.function(), Expressions.typesOf(arguments))) {
       return Optional.empty();
     }
@@ -220,7 +220,7 @@ record CallBinder(Binder binder) {
       throw SqlError.GROUPING.because(
           "an outer query's aggregate cannot take this query's columns");
     }
-    Routine ranking = binder.catalog.hypothetical(written.function()).orElse(null);
+    Routine ranking = binder.catalog.routines().hypothetical(written.function()).orElse(null);
     if (ranking != null && direct.size() == order.size()) {
       for (int i = 0; i < order.size(); i++) {
         BoundExpression key = order.get(i).expression();
@@ -233,7 +233,7 @@ record CallBinder(Binder binder) {
       return new AggregateCall(call, false, order, direct, filter(clauses, scope));
     }
     List<BoundExpression> arguments = Expressions.concat(direct, OrderKey.expressionsOf(order));
-    Routine routine = binder.catalog.function(written.function(), Expressions.typesOf(arguments));
+    Routine routine = binder.catalog.routines().function(written.function(), Expressions.typesOf(arguments));
     if (!(routine.body() instanceof Routine.Aggregating body)
         || body.kind() != SqlAggregate.Kind.ORDERED_SET) {
       throw SqlError.WRONG_OBJECT_TYPE.because(written.function() + " takes no WITHIN GROUP");

@@ -33,7 +33,7 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
 
   /** One of the six operators, which an extension may have for a type without an order. */
   BoundExpression operator(Relation relation, BoundExpression left, BoundExpression right) {
-    return catalog.comparison(relation.symbol(), left.type(), right.type())
+    return catalog.routines().comparison(relation.symbol(), left.type(), right.type())
             instanceof Routine routine
         ? coercer.call(routine, List.of(left, right))
         : compare(Comparing.PLAIN, relation, left, right);
@@ -64,7 +64,7 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
     Relation relation = Relation.withSymbol(symbol).orElse(null);
     if (relation == null) {
       List<SqlType> types = List.of(tested.type(), element);
-      Routine routine = catalog.instantiate(catalog.operator(symbol, types), types, false);
+      Routine routine = catalog.routines().instantiate(catalog.routines().operator(symbol, types), types, false);
       if (routine.result() != BOOL) {
         throw SqlError.WRONG_OBJECT_TYPE.because(
             "ANY and ALL need an operator that gives a boolean");
@@ -197,7 +197,7 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
   }
 
   private Comparer comparer(Relation relation, SqlType left, SqlType right) {
-    if (catalog.comparison(relation.symbol(), left, right) instanceof Comparer comparer) {
+    if (catalog.routines().comparison(relation.symbol(), left, right) instanceof Comparer comparer) {
       return comparer;
     }
     throw SqlError.UNKNOWN_FUNCTION.because(

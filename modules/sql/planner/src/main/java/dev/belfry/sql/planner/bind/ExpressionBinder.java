@@ -168,10 +168,10 @@ final class ExpressionBinder {
     if (relation != null) {
       return comparisons.operator(relation, operands.get(0), operands.get(1));
     }
-    if (!catalog.hasOperator(symbol)) {
+    if (!catalog.routines().hasOperator(symbol)) {
       throw SqlError.NOT_SUPPORTED.because("operator " + symbol + " is not supported");
     }
-    return coercer.call(catalog.operator(symbol, Expressions.typesOf(operands)), operands);
+    return coercer.call(catalog.routines().operator(symbol, Expressions.typesOf(operands)), operands);
   }
 
   /** Null unless it names a routine's variable. */

@@ -125,14 +125,14 @@ record SelectorBinder(Binder binder) {
 
   private Call hook(String function, List<BoundExpression> arguments) {
     SqlType type = arguments.get(0).type();
-    if (binder.catalog.functions(null, function).stream()
+    if (binder.catalog.routines().functions(null, function).stream()
         .map(routine -> routine.parameters().get(0))
         .noneMatch(
             taken -> taken == type || (taken == ANYARRAY && type.element().isPresent()))) {
       throw SqlError.TYPE_MISMATCH.because("a value of type " + type + " takes no subscripts");
     }
     return binder.coercer.call(
-        binder.catalog.function(function, Expressions.typesOf(arguments)), arguments);
+        binder.catalog.routines().function(function, Expressions.typesOf(arguments)), arguments);
   }
 
   private static int positionOf(Selector.FieldName field, SqlType type) {

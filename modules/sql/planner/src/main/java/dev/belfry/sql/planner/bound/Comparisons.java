@@ -13,7 +13,7 @@ public final class Comparisons {
   /** Both have one type, which has an order. */
   public static Comparison of(
       StatementCatalog catalog, Relation relation, BoundExpression left, BoundExpression right) {
-    Comparer comparer = (Comparer) catalog.comparison("=", left.type(), right.type());
+    Comparer comparer = (Comparer) catalog.routines().comparison("=", left.type(), right.type());
     return new Comparison(Comparing.PLAIN, relation, comparer, left, right);
   }
 

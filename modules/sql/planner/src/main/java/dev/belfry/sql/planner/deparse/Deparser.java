@@ -73,7 +73,7 @@ public record Deparser(StatementCatalog catalog, TextContext context) {
           .namespaces()
           .spelled(
               stored.object(),
-              catalog.functions(null, stored.name()).stream()
+              catalog.routines().functions(null, stored.name()).stream()
                   .anyMatch(one -> one.oid() == routine.oid()));
     }
     boolean isOffPath = catalog.system().extensionToCreateFor(routine).isPresent()

@@ -97,7 +97,7 @@ public record ConditionMatcher(TableSource table, StatementCatalog catalog) {
         || !Expressions.isFixed(test.operands().get(1))) {
       return Optional.empty();
     }
-    Routine routine = catalog.function(function, List.of(TEXT));
+    Routine routine = catalog.routines().function(function, List.of(TEXT));
     Call prefix = new Call(routine, routine.result(), test.operands().subList(1, 2));
     return ofColumn(test.operands().get(0), Operator.STARTS_WITH, List.of(prefix), test);
   }
