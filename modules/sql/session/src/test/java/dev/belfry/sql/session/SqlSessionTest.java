@@ -47,6 +47,16 @@ class SqlSessionTest extends SqlTestBase {
   }
 
   @Test
+  void aValueThatIsForNoColumnIsRefusedWithoutNamingOne() {
+    assertThat(assertFails("22003", "SELECT 1234.5::numeric(4,2)"))
+        .hasMessage("1234.5 is out of range for numeric(4,2)");
+    assertThat(assertFails("22008", "SELECT '6000000-01-01'::date"))
+        .hasMessageEndingWith("is out of range for date");
+    assertThat(assertFails("22001", "DO $$DECLARE v varchar(2) := 'abc'; BEGIN END$$"))
+        .hasMessage("value too long for type character varying(2)");
+  }
+
+  @Test
   void preparedStatementFollowsItsTable() {
     Query count = prepare("SELECT count(*) FROM t WHERE body = 'x'");
     Query all = prepare("SELECT * FROM t");

@@ -82,7 +82,7 @@ final class NumericType extends StoredType {
 
   @Override
   public Object fit(Object value, int modifier) {
-    return column("cast", modifier).fit(value);
+    return Fitting.to(column("value", modifier), value);
   }
 
   @Override

@@ -45,13 +45,13 @@ public final class Times {
       return infinity(type, sign);
     }
     if (type == TIMESTAMPTZ) {
-      return INSTANTS.fit(
+      return Fitting.to(INSTANTS, 
           time instanceof Instant
               ? time
               : local(time, zone).atZone(zone).withLaterOffsetAtOverlap().toInstant());
     }
     LocalDateTime local = local(time, zone);
-    return type == DATE ? checked(local.toLocalDate()) : TIMESTAMPS.fit(local);
+    return type == DATE ? checked(local.toLocalDate()) : Fitting.to(TIMESTAMPS, local);
   }
 
   /** The zone of this name in any case, or an offset in POSIX's sense: {@code UTC+3} is west. */
@@ -77,7 +77,7 @@ public final class Times {
   }
 
   static LocalDate checked(LocalDate day) {
-    return DATES.fit(day);
+    return Fitting.to(DATES, day);
   }
 
   /** The positive or negative infinity of one of those types. */

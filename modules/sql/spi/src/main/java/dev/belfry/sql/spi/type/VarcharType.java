@@ -47,7 +47,7 @@ final class VarcharType extends TextType {
 
   @Override
   public Object assign(Object value, int modifier) {
-    return column("value", modifier).fit(value);
+    return Fitting.to(column("value", modifier), value);
   }
 
   @Override
