@@ -50,3 +50,10 @@ DROP TABLE t
 DROP TYPE IF EXISTS nosuch, "Spirit"
 SELECT NULL::"Spirit"
 > ERROR 42704
+
+-- Labels that were all put into one gap still sort apart
+CREATE TYPE rung AS ENUM ('first', 'last')
+DO $$BEGIN FOR i IN 1..30 LOOP EXECUTE format('ALTER TYPE rung ADD VALUE %L BEFORE ''last''', 99 - i); END LOOP; END$$
+SELECT array_agg(enumlabel::text ORDER BY enumsortorder, enumlabel) = enum_range(NULL::rung)::text[] FROM pg_enum WHERE enumtypid = 'rung'::regtype
+> ?column? bool
+> t

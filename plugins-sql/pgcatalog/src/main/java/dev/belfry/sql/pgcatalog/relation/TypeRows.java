@@ -1,5 +1,6 @@
 package dev.belfry.sql.pgcatalog.relation;
 
+import dev.belfry.api.Numeric;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -26,7 +27,7 @@ final class TypeRows {
   /** Where the OIDs begin that PostgreSQL assigns to its casts and operators in no set order. */
   static final long FIRST_LOOSE_OID = 10_000;
 
-  record Label(TypeEntry type, int position, EnumLabel label) {}
+  record Label(TypeEntry type, int position, EnumLabel label, Numeric sortOrder) {}
 
   /** {@code method} is {@code f} for a function, and {@code b} where the value stays as it is. */
   record Cast(long oid, SqlType from, SqlType to, SqlCast.Context context, char method) {}
@@ -94,7 +95,7 @@ final class TypeRows {
         .byOid("enumtypid", 5, TypeRows::labelsOf)
         .with("oid", one -> PartOids.of(one.type.oid(), one.position))
         .with("enumtypid", one -> one.type.oid())
-        .with("enumsortorder", one -> one.label.sortKey())
+        .with("enumsortorder", one -> one.sortOrder)
         .with("enumlabel", one -> one.label.text());
   }
 
@@ -126,9 +127,17 @@ final class TypeRows {
   private static Stream<Label> labelsOf(Inventory inventory, long oid) {
     return inventory.type(oid).stream()
         .flatMap(type -> type.type() instanceof EnumType enumeration
-            ? IntStream.range(0, enumeration.labels().size())
-                .mapToObj(i -> new Label(type, i, enumeration.labels().get(i)))
+            ? numbered(type, enumeration.labels())
             : Stream.empty());
+  }
+
+  /** Tools sort by a {@code real}. If that cannot tell the sort keys apart, the labels are counted. */
+  private static Stream<Label> numbered(TypeEntry type, List<EnumLabel> labels) {
+    boolean keysDiffer = labels.size()
+        == labels.stream().map(label -> label.sortKey().toBigDecimal().floatValue()).distinct().count();
+    return IntStream.range(0, labels.size())
+        .mapToObj(i -> new Label(
+            type, i, labels.get(i), keysDiffer ? labels.get(i).sortKey() : Numeric.of(i + 1L)));
   }
 
   private static Stream<Cast> declaredCasts(Inventory inventory) {
