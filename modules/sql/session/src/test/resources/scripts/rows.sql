@@ -152,3 +152,26 @@ SELECT '()'::nest
 > nest nest
 > ()
 DROP TYPE nest
+
+-- Whole rows as the text of a view has them
+SELECT (whole).b FROM (SELECT pair.*::record AS whole FROM (SELECT 1 a, 2 b) pair) s
+> b int4
+> 2
+SELECT pair.* IN (SELECT pair) FROM (SELECT 1 a, 2 b) pair
+> ?column? bool
+> t
+SELECT pair.* IN (SELECT 1, 2) FROM (SELECT 1 a, 2 b) pair
+> ERROR 42601
+SELECT ROW(pair.*) IN (SELECT 1, 2) FROM (SELECT 1 a, 2 b) pair
+> ?column? bool
+> t
+SELECT ROW(1, 'a')::record, ARRAY[ROW(1, 2)::record, ROW(3, 4)]::text
+> row record|array text
+> (1,a)|{"(1,2)","(3,4)"}
+SELECT ROW(1, 2)::record UNION ALL SELECT ROW('a', 'b', 3)::record
+> row record
+> (1,2)
+> (a,b,3)
+SELECT ROW(1, 2)::record = ROW(1, 2)::record, ROW(1, NULL::int)::record = ROW(1, NULL::int)::record
+> ?column? bool|?column? bool
+> t|t

@@ -1,5 +1,7 @@
 package dev.belfry.sql.planner.bind;
 
+import dev.belfry.sql.spi.type.Types;
+import dev.belfry.sql.spi.type.RowType;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
@@ -210,7 +212,11 @@ final class ExpressionBinder {
   private BoundExpression converted(Expression value, SqlType type, int modifier, Scope scope) {
     SqlType element = type.element().orElse(null);
     if (element == null || !is(value, Expression.Form.ARRAY)) {
-      return coercer.explicit(bind(value, scope), type, modifier);
+      BoundExpression bound = bind(value, scope);
+      // Every row is a record, and stays one with known fields.
+      return type == Types.RECORD && bound.type() instanceof RowType
+          ? bound
+          : coercer.explicit(bound, type, modifier);
     }
     List<BoundExpression> items = Expressions.map(
         value.parts(),
@@ -227,7 +233,7 @@ final class ExpressionBinder {
       return subqueries.comparison(
           test.all() ? Subquery.Kind.ALL : Subquery.Kind.ANY,
           test.operator(),
-          bindList(isRow(test.left()) ? test.left().parts() : List.of(test.left()), scope),
+          isRow(test.left()) ? bindList(test.left().parts(), scope) : List.of(bind(test.left(), scope)),
           rows,
           scope);
     }
