@@ -157,10 +157,8 @@ public final class KeyPart {
     int length = type == Type.NUMERIC ? plain.length - Decimals.SCALE_BYTES : plain.length;
     long beyond = length >= Long.BYTES ? 0 : -1L >>> (Byte.SIZE * length);
     long word = (long) Words.LONG.get(plain.bytes, plain.offset);
-    long filled = word | beyond;
-    boolean escapes =
-        type == Type.TEXT && ((filled - 2 * EACH_BYTE) & ~filled & (EACH_BYTE << 7)) != 0;
-    return escapes ? NO_HEAD : (word & ~beyond) ^ Long.MIN_VALUE;
+    boolean escapes = type == Type.TEXT && needsEscape(word | beyond);
+return escapes ? NO_HEAD : (word & ~beyond) ^ Long.MIN_VALUE;
   }
 
   void writeNull(EntryBuffer out) {
@@ -223,7 +221,15 @@ public final class KeyPart {
 
   private static void escape(byte[] plain, int offset, int length, EntryBuffer out) {
     int at = out.extend(length + 1);
-    for (int i = 0; i < length; i++) {
+    int i = 0;
+    for (; i + Long.BYTES <= length; i += Long.BYTES, at += Long.BYTES) {
+      long word = (long) Words.LONG.get(plain, offset + i);
+      if (needsEscape(word)) {
+        break;
+      }
+      Words.LONG.set(out.bytes, at, word);
+    }
+    for (; i < length; i++) {
       byte b = plain[offset + i];
       if (b == TERMINATOR || b == ESCAPE) {
         out.extend(1);
@@ -233,6 +239,11 @@ public final class KeyPart {
       out.bytes[at++] = b;
     }
     out.bytes[at] = TERMINATOR;
+  }
+
+  /** Whether one of these eight bytes is 0 or 1. */
+  private static boolean needsEscape(long word) {
+    return ((word - 2 * EACH_BYTE) & ~word & (EACH_BYTE << 7)) != 0;
   }
 
   private static int unescape(byte[] bytes, int length) {

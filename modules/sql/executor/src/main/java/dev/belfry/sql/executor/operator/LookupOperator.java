@@ -1,5 +1,6 @@
 package dev.belfry.sql.executor.operator;
 
+import dev.belfry.api.Column;
 import dev.belfry.api.Row;
 import dev.belfry.api.Table;
 import dev.belfry.sql.executor.expression.Evaluator;
@@ -39,7 +40,7 @@ public final class LookupOperator implements SingleRowOperator {
       Object value = isAddress
           ? (given == null ? null : RowHandleType.addressOf((String) given))
           : keyTypes.get(i).toEngine(given, table.primaryKey().get(i));
-      if (value == null) {
+      if (value == null || !(isAddress || canHold(table.primaryKey().get(i), value))) {
         return null;
       }
       values[i] = value;
@@ -50,5 +51,15 @@ public final class LookupOperator implements SingleRowOperator {
     }
     @Nullable Object[] row = reader.read(found);
     return filter == null || filter.isTrue(frame.at(row, 0)) ? row : null;
+  }
+
+  /** A key may be a wider integer or a longer text than its column has, and then matches no row. */
+  private static boolean canHold(Column<?> column, Object key) {
+    return switch (column.type()) {
+      case INT2 -> ((Number) key).longValue() == ((Number) key).shortValue();
+      case INT4 -> ((Number) key).longValue() == ((Number) key).intValue();
+      case TEXT -> ((String) key).codePointCount(0, ((String) key).length()) <= column.maxLength().orElse(Integer.MAX_VALUE);
+      default -> true;
+    };
   }
 }

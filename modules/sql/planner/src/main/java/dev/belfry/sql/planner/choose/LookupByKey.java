@@ -1,5 +1,7 @@
 package dev.belfry.sql.planner.choose;
 
+import dev.belfry.sql.spi.type.Types;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.belfry.api.Column;
 import dev.belfry.sql.catalog.StatementCatalog;
@@ -24,6 +26,8 @@ import java.util.Set;
  * Reads a single row where the conditions give the whole primary key, or the row's {@code ctid}.
  */
 final class LookupByKey {
+  private static final ImmutableSet<SqlType> INTEGERS = ImmutableSet.of(Types.INT2, Types.INT4, Types.INT8);
+
   private LookupByKey() {}
 
   static Optional<Plan> of(TableScan scan, StatementCatalog catalog) {
@@ -79,14 +83,14 @@ final class LookupByKey {
             scan.table(), key, false, Expressions.allOf(tests), List.copyOf(outputs)));
   }
 
-  /** A look-up would round a value to the column's scale or length, where a scan compares it. */
+  /** A look-up would round a number or a time to the column's scale, where a scan compares it. */
   private static Optional<BoundExpression> asKey(
       BoundExpression value, Variable column, StatementCatalog catalog) {
     SqlType type = column.type().base();
-    if (column.modifier() != SqlType.NO_MODIFIER) {
+    if (column.modifier() != SqlType.NO_MODIFIER && type.category() != SqlType.Category.STRING) {
       return Optional.empty();
     }
-    if (value.type() == type) {
+    if (value.type() == type || (INTEGERS.contains(type) && INTEGERS.contains(value.type()))) {
       return Optional.of(value);
     }
     return type.category() != SqlType.Category.NUMBER
