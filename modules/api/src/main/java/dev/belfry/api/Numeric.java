@@ -183,7 +183,9 @@ public final class Numeric extends Number implements Comparable<Numeric> {
 
   @Override
   public double doubleValue() {
-    if (isFinite()) {
+    if (isShort()) { // Both are exact as doubles, so the one rounding is the right one.
+      return (double) digits / POWERS_OF_TEN[scale];
+    } else if (isFinite()) {
       return toBigDecimal().doubleValue();
     }
     return isNaN() ? Double.NaN : rank * Double.POSITIVE_INFINITY;
@@ -208,7 +210,7 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   /** Equal values are one double. */
   @Override
   public int hashCode() {
-    if (!isFinite() || toBigDecimal().precision() <= EXACT_DOUBLE_DIGITS) {
+    if (isShort() || !isFinite() || toBigDecimal().precision() <= EXACT_DOUBLE_DIGITS) {
       return Double.hashCode(doubleValue());
     }
     return Double.hashCode(
@@ -242,6 +244,10 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   /** Only for a scale that it {@link #fits}. */
   long digitsAt(int wanted) {
     return digits * POWERS_OF_TEN[wanted - scale];
+  }
+
+  private boolean isShort() {
+    return isSmall() && scale <= SMALL_DIGITS && Math.abs(digits) < POWERS_OF_TEN[EXACT_DOUBLE_DIGITS];
   }
 
   private static boolean isSmall(long digits) {

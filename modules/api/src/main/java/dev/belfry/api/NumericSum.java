@@ -52,7 +52,10 @@ public final class NumericSum {
   /** The sum, at the largest of the values' scales; null if there are none. */
   public @Nullable Numeric total() {
     if (special == 0) {
-      return count == 0 ? null : Numeric.of(finite());
+      if (count == 0) {
+        return null;
+      }
+      return carried.equals(BigDecimal.ZERO) ? Numeric.of(digits, scale) : Numeric.of(finite());
     }
     Numeric infinity = special > 0 ? Numeric.POSITIVE_INFINITY : Numeric.NEGATIVE_INFINITY;
     return Double.isNaN(special) ? Numeric.NAN : infinity;

@@ -22,6 +22,14 @@ final class ColumnDecoder {
   private @Nullable WordVector vector;
 
   private long vectorBatch;
+
+  /** The values of the whole batch with this number, if most of the last one's were asked for. */
+  private @Nullable Object @Nullable [] decoded;
+
+  private long readBatch;
+  private int lastCount;
+  private int asked;
+
   private long lastWord;
   private @Nullable Object lastValue;
 
@@ -30,8 +38,36 @@ final class ColumnDecoder {
     this.type = field.column().type();
   }
 
-  @Nullable
-  Object get(Entries batch, long batchNumber, int entry) {
+  @Nullable Object get(Entries batch, long batchNumber, int entry) {
+    if (batchNumber != readBatch) {
+      startBatch(batch, batchNumber);
+    }
+    asked++;
+    return decoded != null ? decoded[entry] : decode(batch, batchNumber, entry);
+  }
+
+  /** In a loop of its own, the work on one row overlaps that on the next. */
+  private void startBatch(Entries batch, long batchNumber) {
+    boolean isDense = reads == PLAIN_READS && 4 * asked > 3 * lastCount && !batch.hasLongValues();
+    readBatch = batchNumber;
+    lastCount = batch.count();
+    asked = 0;
+    decoded = isDense ? decodeAll(batch, batchNumber) : null;
+  }
+
+  private @Nullable Object[] decodeAll(Entries batch, long batchNumber) {
+    @Nullable Object[] values = new Object[batch.count()];
+    if (recent != null) {
+      field.getAll(batch, recent, values);
+    } else {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = decode(batch, batchNumber, i);
+      }
+    }
+    return values;
+  }
+
+  private @Nullable Object decode(Entries batch, long batchNumber, int entry) {
     if (recent != null) {
       return field.get(batch, entry, recent);
     } else if (reads < PLAIN_READS) {

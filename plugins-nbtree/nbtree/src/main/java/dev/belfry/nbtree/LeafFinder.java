@@ -74,6 +74,11 @@ final class LeafFinder {
       }
       for (int i = 0; leaves && i < count; i++) {
         if (frames[i].length > 0) {
+          Prefetch.ties(frames[i], keys[first + i]);
+        }
+      }
+      for (int i = 0; leaves && i < count; i++) {
+        if (frames[i].length > 0) {
           entries[i] = prefetchCell(frames[i], keys[first + i]);
         }
         searched++;

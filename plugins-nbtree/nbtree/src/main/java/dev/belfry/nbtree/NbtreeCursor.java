@@ -14,8 +14,8 @@ final class NbtreeCursor implements LeafCursor {
    */
   private static final int LONG_SCAN_READS = 32;
 
-  /** Where cells are no larger, reading one column of each touches most of their cache lines. */
-  private static final int DENSE_CELL_BYTES = 96;
+  /** Where cells are no larger, loading all their cache lines in order is quicker than picking some. */
+  private static final int DENSE_CELL_BYTES = 192;
 
   private final PageReader pages;
   private final TreeState state;
@@ -195,7 +195,7 @@ final class NbtreeCursor implements LeafCursor {
     byte[] next = nextId == Page.NONE ? Run.NO_KEY : pages.image(nextId).bytes();
     if (next.length > 0) {
       Prefetch.ends(next);
-      Prefetch.at(next, Page.END - DENSE_CELL_BYTES);
+      Prefetch.at(next, Page.END - Prefetch.CACHE_LINE_BYTES);
     }
   }
 

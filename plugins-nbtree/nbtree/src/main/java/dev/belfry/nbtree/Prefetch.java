@@ -4,6 +4,8 @@ package dev.belfry.nbtree;
 final class Prefetch {
   static final int CACHE_LINE_BYTES = 64;
 
+  private static final int MAX_TIES = 8;
+
   /** Not a constant, or the compiler would know that no byte equals it. */
   @SuppressWarnings("FieldCanBeFinal")
   private static int noByte = Integer.MAX_VALUE;
@@ -54,5 +56,14 @@ final class Prefetch {
         page,
         slots + (stretch * count / Page.STRETCHES - 1) * Page.SLOT_BYTES,
         slots + ((stretch + 1) * count / Page.STRETCHES + 1) * Page.SLOT_BYTES);
+  }
+
+  /** The keys that share this one's head, which a search would otherwise miss one after the other. */
+  static void ties(byte[] leaf, byte[] key) {
+    int slots = Page.slots(leaf);
+    int first = Page.firstWithHeadOf(leaf, key);
+    for (int entry = first; entry < first + MAX_TIES && Page.hasHeadOf(leaf, entry, key); entry++) {
+      at(leaf, Page.suffixAt(leaf, slots, entry));
+    }
   }
 }

@@ -71,6 +71,16 @@ public final class Entries {
     return 3L * longestOverflow;
   }
 
+  /** Whether a value overflows its leaf, and so would be fetched when it is read. */
+  public boolean hasLongValues() {
+    int[] offsets = valueOffsets();
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      signs |= offsets[i];
+    }
+    return signs < 0;
+  }
+
   /** Becomes an empty view of the leaf that a cursor is on. */
   public void view(LeafCursor cursor) {
     leaf = cursor;

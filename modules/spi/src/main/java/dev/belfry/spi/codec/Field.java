@@ -69,6 +69,13 @@ public final class Field {
     return read(entries, entry) ? recent.decode(entries.slice, column) : null;
   }
 
+  /** The same for the first entries, as many as {@code values} holds. */
+  public void getAll(Entries entries, RecentValues recent, @Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = read(entries, i) ? recent.decode(entries.slice, column) : null;
+    }
+  }
+
   /** Whether {@link #readWords} reads it, and without a copy of each key. */
   public boolean isPlainWord() {
     return wordOffset >= 0;

@@ -1,5 +1,6 @@
 package dev.belfry.sql.catalog;
 
+import java.io.IOException;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.CallTypes;
 import dev.belfry.sql.spi.Variadic;
@@ -26,6 +27,9 @@ final class Invoker {
 
   /** Made at the first call, since making one is slow. Threads that race make equal ones. */
   private @Nullable MethodHandle handle;
+
+  /** Likewise. */
+  private @Nullable CallLoop loop;
 
   Invoker(Method method, @Nullable Object receiver) {
     try {
@@ -66,6 +70,15 @@ final class Invoker {
     if (known == null) {
       known = adapt(MethodHandles.lookup().unreflect(method));
       handle = known;
+    }
+    return known;
+  }
+
+  CallLoop loop() throws IOException, ReflectiveOperationException {
+    CallLoop known = loop;
+    if (known == null) {
+      known = CallLoop.of(handle());
+      loop = known;
     }
     return known;
   }

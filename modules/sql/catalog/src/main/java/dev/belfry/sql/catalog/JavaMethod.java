@@ -15,6 +15,9 @@ public final class JavaMethod {
   /** So many arguments are passed without an array. */
   public static final int MAX_DIRECT_ARGUMENTS = 2;
 
+  /** What a plan has reserved for an expression covers a value up to this size. */
+  public static final int SMALL_VALUE_BYTES = 256;
+
   private final Invoker invoker;
 
   /**
@@ -87,6 +90,23 @@ public final class JavaMethod {
       Object first = arguments.length > 0 ? arguments[0] : null;
       Object second = arguments.length > 1 ? arguments[1] : null;
       return (Object) invoker.handle().invokeExact((Object) context, types, first, second);
+    } catch (Throwable thrown) {
+      throw failure(thrown);
+    }
+  }
+
+  /** Whether {@link #callEach} can call it. */
+  public boolean suitsBatches() {
+    return packed == 0 && invoker.argumentCount() <= MAX_DIRECT_ARGUMENTS && !takesContext();
+  }
+
+  /**
+   * Calls it for the first {@code count} pairs of arguments, and reserves the large numerics that it gives. A pair with a
+   * NULL gives NULL. The arrays need not be distinct.
+   */
+  public void callEach(CallContext context, @Nullable Object[] firsts, @Nullable Object[] seconds, @Nullable Object[] results, int count) {
+    try {
+      invoker.loop().run(types, firsts, seconds, results, count, context);
     } catch (Throwable thrown) {
       throw failure(thrown);
     }

@@ -1,6 +1,5 @@
 package dev.belfry.sql.executor;
 
-import dev.belfry.sql.executor.expression.ColumnReader;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Demand;
@@ -52,9 +51,7 @@ final class QueryResults {
 
   private @Nullable Object[] fill(@Nullable Object[] row, Frame frame) {
     for (int i = 0; i < row.length; i++) {
-      row[i] = results[i] instanceof ColumnReader column
-          ? frame.value(column.position())
-          : results[i].evaluate(frame);
+      row[i] = Evaluator.evaluate(results[i], frame);
     }
     return row;
   }

@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.explain;
 
+import java.util.List;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.operator.Demand;
@@ -19,12 +21,20 @@ public final class StepCounts {
 
   /** An operator that counts for a step. */
   public Operator around(Plan step, Operator operator) {
-    Count count = of(step);
-    return new Operator() {
+    return counting(operator, of(step));
+  }
+
+  private static Operator counting(Operator operator, Count count) {
+ return new Operator() {
       @Override
       public RowStream open(Frame frame, Demand demand) {
         count.loops.increment();
         return counted(operator.open(frame, demand), count);
+      }
+
+      @Override
+      public Operator narrowed(Variable column, List<@Nullable Object> values) {
+        return counting(operator.narrowed(column, values), count);
       }
 
       @Override

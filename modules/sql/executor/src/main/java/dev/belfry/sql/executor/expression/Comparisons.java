@@ -19,9 +19,9 @@ final class Comparisons {
     return switch (comparison.form()) {
       case PLAIN ->
         frame -> {
-          Object a = left.evaluate(frame);
-          Object b = right.evaluate(frame);
-          return (a == null || b == null) ? null : relation.holdsFor(comparer.compare(a, b, frame));
+          Object a = Evaluator.evaluate(left, frame);
+ Object b = Evaluator.evaluate(right, frame);
+ return (a == null || b == null) ? null : relation.holdsFor(comparer.compare(a, b, frame));
         };
       case IS_DISTINCT ->
         frame -> {

@@ -12,10 +12,15 @@ public interface Evaluator {
     return Boolean.TRUE.equals(evaluate(frame));
   }
 
+  /** For a caller whose evaluators are mostly columns, which then cost no indirect call. */
+  static @Nullable Object evaluate(Evaluator evaluator, Frame frame) {
+    return evaluator instanceof ColumnReader column ? frame.value(column.position()) : evaluator.evaluate(frame);
+  }
+
   static @Nullable Object[] evaluateAll(Evaluator[] evaluators, Frame frame) {
     @Nullable Object[] values = new Object[evaluators.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = evaluators[i].evaluate(frame);
+      values[i] = evaluate(evaluators[i], frame);
     }
     return values;
   }

@@ -38,9 +38,6 @@ public record ExpressionCompiler(
   /** For expressions that read no row. */
   public static final ExpressionCompiler WITHOUT_ROW = new ExpressionCompiler(List.of());
 
-  /** What the plan has reserved for an expression covers a value up to this size. */
-  private static final int SMALL_VALUE_BYTES = 256;
-
   /** For expressions that have no subquery. */
   public ExpressionCompiler(List<Variable> layout) {
     this(layout, (subquery, outer) -> {
@@ -130,8 +127,8 @@ public record ExpressionCompiler(
     Evaluator first = arguments.length > 0 ? arguments[0] : absent;
     Evaluator second = arguments.length > 1 ? arguments[1] : absent;
     return frame -> {
-      Object a = first.evaluate(frame);
-      Object b = second.evaluate(frame);
+      Object a = Evaluator.evaluate(first, frame);
+ Object b = Evaluator.evaluate(second, frame);
       return skipsNull && (a == null || b == null) ? null : orVoid(method.call(frame, a, b), call);
     };
   }
@@ -144,7 +141,7 @@ public record ExpressionCompiler(
     return frame -> {
       Object value = computation.evaluate(frame);
       long bytes = value == null ? 0 : type.heapBytes(value);
-      if (bytes > SMALL_VALUE_BYTES) {
+      if (bytes > JavaMethod.SMALL_VALUE_BYTES) {
         frame.reserve(bytes);
       }
       return value;

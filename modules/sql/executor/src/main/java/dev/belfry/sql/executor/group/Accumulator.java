@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.group;
 
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.spi.type.Types;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ObjectArrays;
@@ -13,6 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
+import dev.belfry.sql.executor.operator.Batch;
+
 /** Calls one aggregate of a query, whose state each group or frame has its own of. */
 final class Accumulator {
   /** A state's object, with what it counts or adds up. */
@@ -24,6 +28,9 @@ final class Accumulator {
   private final @Nullable Evaluator filter;
   private final boolean skipsNull;
 
+  /** Its one argument, or for none any value; null unless it can take whole batches. */
+  private final @Nullable BatchExpression batchArgument;
+
   Accumulator(AggregateCall call, ExpressionCompiler expressions) {
     List<BoundExpression> operands = call.call().operands();
     body = call.body();
@@ -31,6 +38,18 @@ final class Accumulator {
     arguments = expressions.compileAll(operands.subList(body.directArguments(), operands.size()));
     filter = call.filter() == null ? null : expressions.compile(call.filter());
     skipsNull = !call.call().routine().traits().acceptsNull();
+    BoundExpression argument = arguments.length == 0 ? BoundExpression.Constant.of(Types.BOOL, true) : Expressions.last(operands);
+    batchArgument = skipsNull && filter == null && body.add().suitsBatches() ? BatchExpression.of(argument, expressions).orElse(null) : null;
+  }
+
+  boolean takesBatches() {
+    return batchArgument != null;
+  }
+
+  /** Adds each row to the state at its number, unless that is null. It overwrites the array. */
+  void addAll(@Nullable Object[] states, Batch batch, Frame frame) {
+    frame.leaveRow();
+    body.add().callEach(frame, states, requireNonNull(batchArgument).evaluate(batch, frame), states, batch.size());
   }
 
   Object start(Frame frame) {

@@ -1,7 +1,6 @@
 package dev.belfry.sql.executor.group;
 
 import dev.belfry.sql.executor.expression.Frame;
-import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.operator.Demand;
 import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.RowStream;
@@ -29,7 +28,7 @@ public final class AggregationOperator implements Operator {
 
   public AggregationOperator(Aggregation step, StepCompiler compiler) {
     input = compiler.compile(step.input());
-    grouping = new Grouping(step, compiler.expressions(step.input().outputs()));
+    grouping = new Grouping(step, !step.keys().isEmpty(),  compiler.expressions(step.input().outputs()));
     types = Expressions.typesOf(step.outputs());
     emptySets = step.emptySets();
     suitsWorkers = grouping.ignoresOrder() && Plans.suitWorkers(step.expressions());
@@ -48,12 +47,8 @@ public final class AggregationOperator implements Operator {
         }
         table = idle.isEmpty() ? Expressions.last(tables) : idle.remove();
       }
-      for (Batch batch = rows.next(Batch.MAX_ROWS);
-          batch != null;
-          batch = rows.next(Batch.MAX_ROWS)) {
-        table.addAll(batch, part);
-      }
-      synchronized (tables) {
+      table.addAll(rows, part);
+synchronized (tables) {
         idle.add(table);
       }
     });

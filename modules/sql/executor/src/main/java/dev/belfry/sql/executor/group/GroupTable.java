@@ -1,10 +1,11 @@
 package dev.belfry.sql.executor.group;
 
+import dev.belfry.sql.executor.operator.RowStream;
+import dev.belfry.sql.executor.spill.RowIndex;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
-import dev.belfry.sql.executor.spill.HashedRow;
 import dev.belfry.sql.executor.spill.RowFile;
 import dev.belfry.sql.executor.spill.RowKeys;
 import dev.belfry.sql.executor.spill.RowSource;
@@ -13,9 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * disk, each of which a new table then takes. So no state is ever written. For one thread at a
  * time.
  *
- * <p>A group is an array of its keys, its states and its number.
+ * <p>A group is an array of its keys, its states and, if an aggregate sorts, its number.
  */
 final class GroupTable {
   private static final int PARTITIONS = 16;
@@ -32,14 +31,11 @@ final class GroupTable {
   private final Frame owner;
   private final int level;
   private final WorkMemory memory;
-  private HashedRow sought;
+  
   private final SortedAggregate.@Nullable Rows[] sorted;
-  private Map<HashedRow, @Nullable Object[]> groups = new LinkedHashMap<>();
+  private RowIndex groups;
   private final @Nullable RowFile[] partitions = new RowFile[PARTITIONS];
   private boolean isFull;
-
-  /** That of the last row, which is often the next one's too. */
-  private @Nullable Object @Nullable [] lastGroup;
 
   /** That of the tables which it has taken over. */
   private final List<WorkMemory> merged = new ArrayList<>(0);
@@ -50,7 +46,7 @@ final class GroupTable {
     this.owner = owner;
     this.level = level;
     this.memory = new WorkMemory("grouping", owner);
-    this.sought = new HashedRow(grouping.keyOrder, new Object[grouping.keys.length]);
+    this.groups = new RowIndex(grouping.keyOrder);
     this.sorted = new SortedAggregate.Rows[grouping.sorted.length];
     for (int i = 0; i < sorted.length; i++) {
       SortedAggregate aggregate = grouping.sorted[i];
@@ -60,58 +56,52 @@ final class GroupTable {
 
   /** Starts a group that is there even without rows. */
   void ensure(@Nullable Object[] keys, Frame frame) {
-    if (!groups.containsKey(new HashedRow(grouping.keyOrder, keys))) {
+    int hash = grouping.keyOrder.hash(keys);
+    if (groups.find(keys, hash) == null) {
       memory.take(bytesOf(keys));
-      var unused = start(keys, frame);
+      var unused = start(keys, hash, frame);
     }
   }
 
   /** Several workers may call this one. */
-  synchronized void addAll(Batch batch, Frame frame) {
-    sought = new HashedRow(
-        grouping.keyOrder, sought.values().clone()); // A young array is cheaper to write.
-    for (int row = 0; row < batch.size(); row++) {
-      add(batch.focus(row, frame));
+  void addAll(RowStream rows, Frame frame) {
+    for (Batch batch = rows.next(grouping.batchRows); batch != null; batch = rows.next(grouping.batchRows)) {
+      add(batch, frame);
     }
   }
 
-  /** Adds the row at hand. */
-  private void add(Frame frame) {
-    @Nullable Object[] keys = sought.values();
-    @Nullable Object[] group = lastGroup;
-    for (int i = 0; i < keys.length; i++) {
-      Object key = grouping.keys[i].evaluate(frame);
-      if (key != keys[i]) {
-        keys[i] = key;
-        group = null;
+  private synchronized void add(Batch batch, Frame frame) {
+    @Nullable Object[] @Nullable [] ofRows = new Object[batch.size()][];
+    @Nullable Object[] keys = new Object[grouping.keys.length];
+    @Nullable Object[] group = null;
+    for (int row = 0; row < ofRows.length; row++) {
+      if (grouping.readKeys(keys, batch.focus(row, frame)) || group == null) {
+        group = findOrSpill(keys, frame);
+      }
+      ofRows[row] = group;
+      for (int i = 0; group != null && grouping.hasSorted && i < sorted.length; i++) {
+        SortedAggregate.Rows rows = sorted[i];
+        if (rows != null) {
+          rows.add(numberOf(group), frame);
+        }
       }
     }
-    if (group == null) {
-      sought.rehash();
-      group = groups.get(sought);
-      lastGroup = group;
+    memory.take(grouping.addAll(ofRows, batch, frame));
+  }
+
+  /** The group of the row at hand; null if that has gone to a partition instead. */
+  private @Nullable Object @Nullable [] findOrSpill(@Nullable Object[] keys, Frame frame) {
+    int hash = grouping.keyOrder.hash(keys);
+    @Nullable Object[] group = groups.find(keys, hash);
+    if (group != null) {
+      return group;
     }
-    if (group == null) {
-      isFull = isFull || !memory.tryTake(bytesOf(keys));
-      if (isFull) {
-        partition().append(frame.copyRow(grouping.inputTypes.size()));
-        return;
-      }
-      group = start(keys, frame);
-      lastGroup = group;
+    isFull = isFull || !memory.tryTake(bytesOf(keys));
+    if (isFull) {
+      partition(hash).append(frame.copyRow(grouping.inputTypes.size()));
+      return null;
     }
-    long bytes = 0;
-    for (int i = 0; i < sorted.length; i++) {
-      SortedAggregate.Rows rows = sorted[i];
-      if (rows == null) {
-        bytes += grouping.accumulators[i].add(stateIn(group, i), frame);
-      } else {
-        rows.add(numberOf(group), frame);
-      }
-    }
-    if (bytes > 0) {
-      memory.take(bytes);
-    }
+    return start(keys, hash, frame);
   }
 
   /**
@@ -121,14 +111,18 @@ final class GroupTable {
   void merge(List<GroupTable> others, Frame frame) {
     List<RowFile> spilled = takePartitions();
     for (GroupTable other : others) {
-      other.groups.forEach((keys, group) -> {
-        @Nullable Object[] own = groups.putIfAbsent(keys, group);
-        for (int i = 0; own != null && i < sorted.length; i++) {
-          grouping.accumulators[i].merge(stateIn(own, i), stateIn(group, i), frame.at(own, 0));
+      for (@Nullable Object[] group : other.groups.rows()) {
+        int hash = grouping.keyOrder.hash(group);
+        @Nullable Object[] own = groups.find(group, hash);
+        if (own == null) {
+          groups.add(group, hash);
         }
-      });
+        for (int i = 0; own != null && i < sorted.length; i++) {
+          grouping.accumulators[i].merge(grouping.stateIn(own, i), grouping.stateIn(group, i), frame.at(own, 0));
+        }
+      }
       frame.checkStatement();
-      other.groups = Map.of();
+      other.groups = new RowIndex(grouping.keyOrder);
       merged.add(other.memory);
       spilled.addAll(other.takePartitions());
     }
@@ -140,7 +134,7 @@ final class GroupTable {
   RowSource results(Frame frame) {
     Iterator<RowFile> spilled = takePartitions().iterator();
     return new RowSource() {
-      private Iterator<@Nullable Object[]> own = groups.values().iterator();
+      private Iterator<@Nullable Object[]> own = groups.rows().iterator();
       private RowSource partition = () -> null;
 
       @Override
@@ -163,19 +157,13 @@ final class GroupTable {
   }
 
   private void addAll(RowFile file, Frame frame) {
-    RowSource rows = file.consume(frame);
-    for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-      add(frame.at(row, 0));
-    }
+    addAll(RowStream.of(file.consume(frame), grouping.inputTypes, frame), frame);
   }
 
-  private @Nullable Object[] start(@Nullable Object[] keys, Frame frame) {
-    @Nullable Object[] group = Arrays.copyOf(keys, keys.length + sorted.length + 1);
-    for (int i = 0; i < sorted.length; i++) {
-      group[keys.length + i] = sorted[i] == null ? grouping.accumulators[i].start(frame) : null;
-    }
-    group[group.length - 1] = groups.size();
-    groups.put(new HashedRow(grouping.keyOrder, group), group);
+  private @Nullable Object[] start(@Nullable Object[] keys, int hash, Frame frame) {
+    @Nullable Object[] group = grouping.start(keys, 1, frame);
+    group[group.length - 1] = grouping.hasSorted ? groups.rows().size() : null;
+    groups.add(group, hash);
     return group;
   }
 
@@ -185,21 +173,20 @@ final class GroupTable {
     for (int i = 0; i < sorted.length; i++) {
       SortedAggregate.Rows rows = sorted[i];
       row[grouping.keys.length + i] = rows == null
-          ? grouping.accumulators[i].result(stateIn(group, i), frame)
+          ? grouping.accumulators[i].result(grouping.stateIn(group, i), frame)
           : rows.result(numberOf(group), frame);
     }
     return row;
   }
 
   private void free() {
-    groups = Map.of();
-    lastGroup = null;
+    groups = new RowIndex(grouping.keyOrder);
     memory.resize(0);
     merged.forEach(other -> other.resize(0));
   }
 
-  private RowFile partition() {
-    int hash = RowKeys.mix(RowKeys.mix(sought.hashCode() + level));
+  private RowFile partition(int hashOfKeys) {
+ int hash = RowKeys.mix(RowKeys.mix(hashOfKeys + level));
     int position = Math.floorMod(hash >> Short.SIZE, PARTITIONS);
     RowFile file = partitions[position];
     if (file == null) {
@@ -222,12 +209,8 @@ final class GroupTable {
 
   private long bytesOf(@Nullable Object[] keys) {
     return WorkMemory.sizeOf(keys, grouping.keyTypes)
-        + HashedRow.BYTES
+        + RowIndex.BYTES_PER_ROW
         + (long) Accumulator.STATE_BYTES * sorted.length;
-  }
-
-  private Object stateIn(@Nullable Object[] group, int aggregate) {
-    return requireNonNull(group[grouping.keys.length + aggregate]);
   }
 
   private static int numberOf(@Nullable Object[] group) {

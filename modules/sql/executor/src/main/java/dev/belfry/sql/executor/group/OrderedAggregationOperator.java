@@ -1,9 +1,13 @@
 package dev.belfry.sql.executor.group;
 
+import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Demand;
 import dev.belfry.sql.executor.operator.Operator;
-import dev.belfry.sql.executor.operator.RowCursor;
 import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.executor.operator.StepCompiler;
 import dev.belfry.sql.executor.spill.RowSource;
@@ -11,20 +15,23 @@ import dev.belfry.sql.executor.spill.WorkMemory;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.Aggregation;
 import dev.belfry.sql.spi.type.SqlType;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Computes the aggregates of groups whose rows come together, and so holds one group at a time. */
+/** Computes the aggregates of groups whose rows come together, and so holds only those of one batch. */
 public final class OrderedAggregationOperator implements Operator {
   private final Operator input;
   private final Grouping grouping;
   private final List<SqlType> types;
 
+  /** Whether a state may grow, so that each group must be given out before the next is added to. */
+ private final boolean holdsOne;
+
   public OrderedAggregationOperator(Aggregation step, StepCompiler compiler) {
     input = compiler.compile(step.input());
-    grouping = new Grouping(step, compiler.expressions(step.input().outputs()));
+    grouping = new Grouping(step, false,  compiler.expressions(step.input().outputs()));
     types = Expressions.typesOf(step.outputs());
+ holdsOne = !Arrays.stream(grouping.accumulators).allMatch(Accumulator::takesBatches);
   }
 
   @Override
@@ -33,49 +40,79 @@ public final class OrderedAggregationOperator implements Operator {
   }
 
   private final class Groups implements RowSource {
-    /** Its row at hand is the first of the next group. */
     private final Frame frame;
-
-    private final RowCursor rows;
+    private final RowStream rows;
     private final WorkMemory memory;
-    private final Object[] states = new Object[grouping.accumulators.length];
-    private final @Nullable Object[] keys = new Object[grouping.keys.length];
-    private boolean hasRow;
+    private final Queue<@Nullable Object[]> ended = new ArrayDeque<>();
+
+    /** The last one, which further rows may be added to. */
+    private @Nullable Object @Nullable [] open;
+
+    private @Nullable Batch batch;
+    private int row;
+
+    /** It starts small, since the reader may want only the first groups. */
+    private int wanted = 1;
 
     Groups(Frame frame) {
       this.frame = frame;
-      this.rows = new RowCursor(input, frame, Demand.ALL);
+      this.rows = input.open(frame, Demand.ALL);
       this.memory = new WorkMemory("grouping", frame);
-      advance();
     }
 
     @Override
     public @Nullable Object @Nullable [] next() {
-      if (!hasRow) {
-        return null;
-      }
-      memory.resize(0);
-      @Nullable Object[] group = Arrays.copyOf(keys, types.size());
-      Arrays.setAll(states, i -> grouping.accumulators[i].start(frame));
-      do {
-        long bytes = 0;
-        for (int i = 0; i < states.length; i++) {
-          bytes += grouping.accumulators[i].add(states[i], frame);
+      while (ended.isEmpty()) {
+        if (batch == null || row == batch.size()) {
+          batch = rows.next(wanted);
+          row = 0;
+          wanted = Math.min(2 * wanted, grouping.batchRows);
         }
-        memory.take(bytes);
-        advance();
-      } while (hasRow && grouping.keyOrder.equal(keys, group));
-      for (int i = 0; i < states.length; i++) {
-        group[keys.length + i] = grouping.accumulators[i].result(states[i], frame);
+        if (batch != null) {
+          addSome(batch);
+        } else if (open != null) {
+          end(open);
+        } else {
+          return null;
+        }
       }
-      return group;
+      return finish(ended.remove());
     }
 
-    private void advance() {
-      hasRow = rows.next();
-      for (int i = 0; hasRow && i < keys.length; i++) {
-        keys[i] = grouping.keys[i].evaluate(frame);
+    private void addSome(Batch source) {
+      if (open == null) {
+        memory.resize(0);
       }
+      int first = row;
+      List<@Nullable Object[]> ofRows = new ArrayList<>(holdsOne ? 1 : source.size());
+      @Nullable Object[] keys = new Object[grouping.keys.length];
+      for (; row < source.size(); row++) {
+        boolean mayDiffer = grouping.readKeys(keys, source.focus(row, frame)) || row == first;
+        if (open != null && mayDiffer && !grouping.keyOrder.equal(keys, open)) {
+          end(open);
+          if (holdsOne) {
+            break;
+          }
+        }
+        if (open == null) {
+          open = grouping.start(keys, 0, frame);
+        }
+        ofRows.add(open);
+      }
+      memory.take(grouping.addAll(ofRows.toArray(new Object[0][]), source.slice(first, row), frame));
+    }
+
+    private void end(@Nullable Object[] group) {
+      ended.add(group);
+      open = null;
+    }
+
+    private @Nullable Object[] finish(@Nullable Object[] group) {
+      frame.leaveRow();
+      for (int i = 0; i < grouping.accumulators.length; i++) {
+        group[grouping.keys.length + i] = grouping.accumulators[i].result(grouping.stateIn(group, i), frame);
+      }
+      return group;
     }
   }
 }

@@ -64,8 +64,8 @@ final class SortedAggregate {
     order = new RowOrder(keys.subList(0, sorted), IntStream.range(0, sorted).toArray());
   }
 
-  static boolean isNeededFor(AggregateCall call, boolean hasKeys) {
-    return call.distinct() || !call.order().isEmpty() || (hasKeys && call.body().merge() == null);
+  static boolean isNeededFor(AggregateCall call, boolean isMixed) {
+    return call.distinct() || !call.order().isEmpty() || (isMixed && call.body().merge() == null);
   }
 
   boolean isOfDistinctValues() {

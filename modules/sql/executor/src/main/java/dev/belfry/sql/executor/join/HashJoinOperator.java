@@ -1,5 +1,9 @@
 package dev.belfry.sql.executor.join;
 
+import dev.belfry.sql.spi.type.StoredType;
+import dev.belfry.sql.planner.plan.IndexScan;
+import java.util.ArrayList;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import com.google.common.primitives.Ints;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
@@ -22,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the right rows by their keys, if it has any, and searches them for each left row. */
 public final class HashJoinOperator implements Operator {
+  /** With no more right rows than this, a left scan seeks their keys in its index. */
+  private static final int MAX_SOUGHT_KEYS = 4096;
+
   private final Operator left;
   private final Operator right;
   private final JoinShape shape;
@@ -30,7 +37,11 @@ public final class HashJoinOperator implements Operator {
   /** Whether one table serves all the times that the join is started in a run. */
   private final boolean keepsTable;
 
+  /** The first key, if the left side is a scan that can seek it. */
+  private final @Nullable Variable indexedKey;
+
   public HashJoinOperator(Join join, StepCompiler compiler) {
+    indexedKey = indexedKeyOf(join);
     left = compiler.compile(join.left());
     right = compiler.compile(join.right());
     shape = new JoinShape(join, compiler);
@@ -49,7 +60,7 @@ public final class HashJoinOperator implements Operator {
     }
     boolean[] used = marks(table, frame);
     RowStream joined = new JoinStream(
-        shape, left.open(frame, demand.roughly()), Matches.in(table, used, frame), frame);
+        shape, leftOf(table, frame).open(frame, demand.roughly()), Matches.in(table, used, frame), frame);
     if (used == null) {
       return joined;
     }
@@ -67,7 +78,7 @@ public final class HashJoinOperator implements Operator {
         return;
       }
       boolean[] used = marks(table, frame);
-      left.read(
+      leftOf(table, frame).read(
           frame,
           suitsWorkers,
           (rows, part) -> reader.accept(
@@ -76,6 +87,33 @@ public final class HashJoinOperator implements Operator {
         reader.accept(rest(table, used, frame), frame);
       }
     }
+  }
+
+  private static @Nullable Variable indexedKeyOf(Join join) {
+    return join.left() instanceof IndexScan scan
+            && scan.order().isEmpty()
+            && !join.kind().keepsUnmatchedLeft()
+            && !join.keys().isEmpty()
+            && join.keys().get(0).left() instanceof Variable key
+            && key.type() instanceof StoredType
+            && scan.candidates().stream()
+                .flatMap(candidate -> candidate.index().keys().stream().limit(1))
+                .anyMatch(first -> key.equals(scan.scan().table().variableOf(first.column())))
+        ? key
+        : null;
+  }
+
+  /** Where the planner expected too many right rows, this makes up for the index join that it passed over. */
+  private Operator leftOf(HashTable table, Frame frame) {
+    if (indexedKey == null || table.size() > MAX_SOUGHT_KEYS || !table.isInMemory()) {
+      return left;
+    }
+    List<@Nullable Object> keys = new ArrayList<>();
+    HashTable.Search rows = table.search(frame);
+    for (rows.seekAll(); rows.next(); ) {
+      keys.add(rows.row()[0]);
+    }
+    return left.narrowed(indexedKey, keys);
   }
 
   private HashTable table(Frame frame) {

@@ -113,7 +113,7 @@ public final class IndexJoinOperator implements Operator {
         round.setOuterValue(slots[i], keys);
       }
       HashTable.Builder builder = new HashTable.Builder(shape.keys, shape.heldTypes, round);
-      shape.addAll(right.open(round, Demand.ALL), round, builder);
+      right.read(round, frame.isInWorker(), (found, part) -> shape.addAll(found, part, builder));
       HashTable table = builder.build();
       boolean isWasteful =
           slots.length > 1 && table.size() > (long) MAX_ROWS_PER_KEY * gathered.size();

@@ -58,8 +58,9 @@ final class JoinStream implements RowStream {
         batch = left.next(wanted);
         row = 0;
         if (batch == null) {
-          break;
-        }
+ break;
+ }
+ matches.expect(batch, shape);
       }
     }
     return out.orNull();
@@ -104,7 +105,7 @@ final class JoinStream implements RowStream {
     isMatched = false;
     hasMore = true;
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = shape.leftKeys[i].evaluate(frame);
+      keys[i] = Evaluator.evaluate(shape.leftKeys[i], frame);
       hasMore &= keys[i] != null;
     }
     if (hasMore) {

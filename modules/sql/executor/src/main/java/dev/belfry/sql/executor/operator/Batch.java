@@ -76,6 +76,26 @@ public final class Batch {
     return Arrays.copyOfRange(values, row * width, (row + 1) * width);
   }
 
+  /** The rows {@code [from, to)}, in a copy unless they are all. */
+  public Batch slice(int from, int to) {
+    if (to - from == size) {
+      return this;
+    }
+    Batch slice = new Batch(width);
+    slice.values = Arrays.copyOfRange(values, from * width, to * width);
+    slice.size = to - from;
+    return slice;
+  }
+
+  /** One value of each row, in an array of their own. */
+  public @Nullable Object[] column(int position) {
+    @Nullable Object[] column = new Object[size];
+    for (int row = 0; row < column.length; row++) {
+      column[row] = values[row * width + position];
+    }
+    return column;
+  }
+
   /** Drops the rows for which a test, with each at hand in turn, does not hold. */
   public void keepIf(Evaluator test, Frame frame) {
     int kept = 0;

@@ -42,6 +42,16 @@ public final class IndexChoice {
     conditions = Expressions.map(step.scan().conditions(), one -> compile(one, table, expressions));
   }
 
+  private IndexChoice(IndexChoice wider, Condition condition) {
+    candidates = wider.candidates;
+    scans = Expressions.map(wider.scans, scan -> scan.where(condition));
+    conditions = wider.conditions;
+  }
+
+  IndexChoice where(Condition condition) {
+    return new IndexChoice(this, condition);
+  }
+
   public Chosen choose(Frame frame, long wantedRows) {
     Scan[] restricted = scans.toArray(new Scan[0]);
     for (Function<Frame, Condition> compiled : conditions) {

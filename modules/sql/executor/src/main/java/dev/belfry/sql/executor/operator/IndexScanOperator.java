@@ -1,5 +1,7 @@
 package dev.belfry.sql.executor.operator;
 
+import dev.belfry.api.Condition;
+import java.util.List;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Scan;
 import dev.belfry.sql.executor.expression.Evaluator;
@@ -46,8 +48,28 @@ public final class IndexScanOperator implements Operator {
   }
 
   @Override
+  public Operator narrowed(Variable column, List<@Nullable Object> values) {
+    IndexChoice listed = choice.where(Condition.any(step.scan().table().columnOf(column), Condition.Operator.EQUAL, values));
+    return new Operator() {
+      @Override
+      public RowStream open(Frame frame, Demand demand) {
+        return IndexScanOperator.this.open(listed, frame, demand);
+      }
+
+      @Override
+      public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
+        new Unsorted(listed.choose(frame, Long.MAX_VALUE).scan()).readInParts(frame, reader);
+      }
+    };
+  }
+
+  @Override
   public RowStream open(Frame frame, Demand demand) {
-    IndexChoice.Chosen chosen = choice.choose(frame, demand.rows());
+    return open(choice, frame, demand);
+  }
+
+  private RowStream open(IndexChoice among, Frame frame, Demand demand) {
+    IndexChoice.Chosen chosen = among.choose(frame, demand.rows());
     if (!chosen.candidate().isOrdered()) {
       return SortOperator.sort(
           new Unsorted(chosen.scan()), step.order(), step.outputs(), frame, demand);
@@ -104,11 +126,11 @@ public final class IndexScanOperator implements Operator {
 
     @Override
     public void readInParts(Frame frame, BiConsumer<RowStream, Frame> reader) {
-      if (!suitsWorkers || frame.isInWorker()) {
+      if (!suitsWorkers) {
         read(frame, false, reader);
         return;
       }
-      var unused = frame.view().scanInParts(scan, cursor -> {
+      var unused = frame.view().scanInParts(frame.isInWorker() ? scan.parallel(1) : scan, cursor -> {
         try (Frame part = cursor.isPart() ? frame.forWorker() : frame.inner()) {
           reader.accept(rows(cursor, part), part);
           return true;

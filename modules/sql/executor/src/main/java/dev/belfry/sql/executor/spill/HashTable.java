@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface HashTable permits MemoryHashTable, DiskHashTable {
   long size();
 
+  default boolean isInMemory() {
+    return this instanceof MemoryHashTable;
+  }
+
   /** For one thread at a time. */
   Search search(Frame frame);
 
@@ -24,6 +28,13 @@ public sealed interface HashTable permits MemoryHashTable, DiskHashTable {
   interface Search {
     /** Goes before the rows that have these keys. The array must not change meanwhile. */
     void seek(@Nullable Object[] keys);
+
+    default boolean gainsFromPrefetch() {
+      return false;
+    }
+
+    /** Says that keys with these hashes are about to be sought. It may overwrite the array. */
+    default void prefetch(int[] hashes) {}
 
     /** Goes before the first of all the rows. */
     void seekAll();

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class MemoryHashTable implements HashTable {
   private static final int NONE = -1;
 
+  /** A smaller table stays in a core's own cache. */
+  private static final int MIN_PREFETCHED_ROWS = 1 << 13;
+
   private final RowKeys keys;
   private final List<@Nullable Object[]> rows;
   private final WorkMemory memory;
@@ -18,7 +21,7 @@ final class MemoryHashTable implements HashTable {
   /** For each row its hash, and beside that the next row of its bucket. */
   private final int[] links;
 
-  private final boolean hashesDecide;
+  
 
   MemoryHashTable(RowKeys keys, List<@Nullable Object[]> rows, WorkMemory memory) {
     this.keys = keys;
@@ -27,16 +30,16 @@ final class MemoryHashTable implements HashTable {
     buckets = new int[2 * Integer.highestOneBit(2 * rows.size() + 1)];
     links = new int[2 * rows.size()];
     Arrays.fill(buckets, NONE);
-    boolean hasNull = false;
+    
     for (int row = rows.size() - 1; row >= 0; row--) {
       int hash = keys.hash(rows.get(row));
       int bucket = hash & (buckets.length - 1);
       links[2 * row] = hash;
       links[2 * row + 1] = buckets[bucket];
       buckets[bucket] = row;
-      hasNull |= keys.hasNull(rows.get(row));
+      
     }
-    hashesDecide = keys.hashesDecide() && !hasNull;
+    
   }
 
   @Override
@@ -53,12 +56,35 @@ final class MemoryHashTable implements HashTable {
       private int following = NONE;
       private int current;
 
+      /** The compiler drops a load whose value goes nowhere. */
+      @SuppressWarnings("UnusedVariable")
+      private int touched;
+
       @Override
       public void seek(@Nullable Object[] values) {
         sought = values;
-        compares = !hashesDecide || keys.hasNull(values);
         hash = keys.hash(values);
+ compares = !keys.isDecidedBy(hash);
         following = buckets[hash & (buckets.length - 1)];
+      }
+
+      @Override
+      public boolean gainsFromPrefetch() {
+        return rows.size() >= MIN_PREFETCHED_ROWS;
+      }
+
+      /** Each loop's cache misses overlap, where those of one search wait for each other. */
+      @Override
+      public void prefetch(int[] hashes) {
+        int found = 0;
+        for (int i = 0; i < hashes.length; i++) {
+          int first = buckets[hashes[i] & (buckets.length - 1)];
+          hashes[found] = first;
+          found += first >>> (Integer.SIZE - 1) ^ 1; // A branch would be mispredicted.
+        }
+        for (int i = 0; i < found; i++) {
+          touched += links[2 * hashes[i]] + rows.get(hashes[i]).length;
+        }
       }
 
       @Override

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hashes and compares the first values of rows, taking NULL for equal to NULL. */
 public final class RowKeys {
+  private static final int NULL_HASH = 1;
+
   private final SqlType[] types;
   private final List<Comparator<Object>> orders;
 
@@ -33,6 +35,15 @@ public final class RowKeys {
     return hash;
   }
 
+  /** The same for each value of a single key. */
+  public int[] hashEach(@Nullable Object[] values) {
+    int[] hashes = new int[values.length];
+    for (int i = 0; i < hashes.length; i++) {
+      hashes[i] = mix(hashOf(values[i], types[0]));
+    }
+    return hashes;
+  }
+
   /** The commonest types need no call. */
   private static int hashOf(@Nullable Object value, SqlType type) {
     if (value instanceof Integer number) {
@@ -40,7 +51,7 @@ public final class RowKeys {
     } else if (type == INT8 && value instanceof Long number) {
       return number.hashCode();
     }
-    return value == null ? 1 : type.hash(value);
+    return value == null ? NULL_HASH : type.hash(value);
   }
 
   /** No two numbers give the same. */
@@ -88,8 +99,8 @@ public final class RowKeys {
     return false;
   }
 
-  /** Whether keys without a NULL are equal if their hashes are. */
-  boolean hashesDecide() {
-    return types.length == 0 || (types.length == 1 && types[0] == INT4);
+  /** Whether all keys that have this hash are equal. NULL shares its hash with a number. */
+  boolean isDecidedBy(int hash) {
+    return types.length == 0 || (types.length == 1 && types[0] == INT4 && hash != mix(NULL_HASH));
   }
 }

@@ -1,5 +1,11 @@
 package dev.belfry.sql.executor.spill;
 
+import java.util.ArrayList;
+import com.google.common.primitives.Ints;
+import java.time.LocalDate;
+import dev.belfry.sql.spi.type.SqlType;
+import java.util.Arrays;
+import com.google.common.base.Ascii;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
@@ -56,6 +62,61 @@ public final class RowOrder implements Comparator<@Nullable Object[]> {
       }
     }
     return 0;
+  }
+
+  /**
+   * Sorts rows, and keeps equal ones as they are. It sorts their heads first, which touches no row, and leaves only
+   * those with equal heads to {@code ties}.
+   */
+  void sort(List<@Nullable Object[]> rows, Comparator<@Nullable Object[]> ties) {
+    List<@Nullable Object[]> unsorted = new ArrayList<>(rows);
+    long[] numbered = new long[rows.size()];
+    Arrays.setAll(numbered, i -> ((long) headOf(unsorted.get(i)) << Integer.SIZE) | i);
+    Arrays.sort(numbered);
+    int start = 0;
+    for (int i = 0; i < numbered.length; i++) {
+      rows.set(i, unsorted.get((int) numbered[i]));
+      if (i + 1 == numbered.length || numbered[i + 1] >> Integer.SIZE != numbered[i] >> Integer.SIZE) {
+        if (i > start) {
+          rows.subList(start, i + 1).sort(ties);
+        }
+        start = i + 1;
+      }
+    }
+  }
+
+  /** A number from the first key. Rows whose heads differ are in their order. */
+  private int headOf(@Nullable Object[] row) {
+    if (keys.length == 0) {
+      return 0;
+    }
+    Object value = row[positions[0]];
+    if (value == null) {
+      return keys[0].nullsFirst() ? Integer.MIN_VALUE : Integer.MAX_VALUE;
+    }
+    SqlType type = keys[0].expression().type().base();
+    int head = 0;
+    if (type == Types.INT4 || type == Types.INT8) {
+      head = Ints.saturatedCast(((Number) value).longValue());
+    } else if (type == Types.DATE) {
+      head = Ints.saturatedCast(((LocalDate) value).toEpochDay());
+    } else if (type == Types.TEXT || type == Types.BPCHAR) {
+      head = headOf((String) value);
+    }
+    return keys[0].descending() ? ~head : head;
+  }
+
+  /** Up to four printable ASCII characters. It ends at a space, which may be padding. */
+  private static int headOf(String text) {
+    int head = 0;
+    for (int i = 0; i < Math.min(Integer.BYTES, text.length()) && text.charAt(i) > ' '; i++) {
+      int shift = Byte.SIZE * (Integer.BYTES - 1 - i);
+      if (text.charAt(i) >= Ascii.DEL) {
+        return head | (Ascii.DEL << shift);
+      }
+      head |= text.charAt(i) << shift;
+    }
+    return head;
   }
 
   @SuppressWarnings("ReferenceEquality") // only a shortcut

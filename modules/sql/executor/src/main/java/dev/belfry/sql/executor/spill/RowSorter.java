@@ -87,12 +87,17 @@ public final class RowSorter {
   }
 
   private void sortHeld() {
-    held.sort((first, second) -> {
+    Comparator<@Nullable Object[]> checked = (first, second) -> {
       if (++comparisons % COMPARISONS_PER_CHECK == 0) {
         frame.checkStatement();
       }
       return order.compare(first, second);
-    });
+    };
+    if (order instanceof RowOrder byKeys) {
+      byKeys.sort(held, checked);
+    } else {
+      held.sort(checked);
+    }
     if (held.size() > limit) {
       held.subList((int) limit, held.size()).clear();
       last = held.get(held.size() - 1);
