@@ -31,11 +31,13 @@ class Belfry:
 
     def start(self):
         log = self.folder / "log"
+        # A killed server leaves its temporary folder.
+        options = f"{os.environ.get('JAVA_OPTS', '')} -Djava.io.tmpdir={self.folder}"
         with log.open("w") as out:
             self.process = subprocess.Popen(
                 ["./belfry", "--data", self.folder / "data", "--port", "0", "--console-port", "0"]
                 + [*self.settings, "serve"],
-                env=os.environ | {"BELFRY_PASSWORD": "belfry", "BELFRY_BUILD": "never"},
+                env=os.environ | {"BELFRY_PASSWORD": "belfry", "BELFRY_BUILD": "never", "JAVA_OPTS": options},
                 stdout=out,
                 stderr=out,
             )

@@ -73,10 +73,12 @@ class Member:
 
     def start(self):
         options = [word for setting in self.settings for word in ("--set", setting)]
+        # A killed server leaves its temporary folder.
+        java = f"{os.environ.get('JAVA_OPTS', '')} -Djava.io.tmpdir={self.log.parent}"
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [COMMAND, "--data", self.data, "--port", str(self.port), *options, "serve"],
-                env=os.environ | {"BELFRY_PASSWORD": "belfry", "BELFRY_BUILD": "never"},
+                env=os.environ | {"BELFRY_PASSWORD": "belfry", "BELFRY_BUILD": "never", "JAVA_OPTS": java},
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log,
             )
 

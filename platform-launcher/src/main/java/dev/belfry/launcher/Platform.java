@@ -49,6 +49,10 @@ final class Platform implements Stoppable {
   Platform(Arguments arguments, LogLines log) {
     try {
       scratch = Files.createTempDirectory("belfry-");
+    } catch (IOException e) {
+      throw new LaunchFailure("cannot create a temporary directory", e);
+    }
+    try {
       data = arguments.verb == Verb.DEMO ? scratch.resolve("data") : arguments.data;
       Path deploy = data.resolve("deploy");
       Path kept = data.resolve("belfry.container");
@@ -63,9 +67,12 @@ final class Platform implements Stoppable {
       deployed = new DeployedBundles(deploy, kept.resolve("previous"), stopped);
       deployer = new Deployer(services, deployed, scratch);
       configurations = new KeptConfigurations(services, kept.resolve("configurations"));
-    } catch (IOException e) {
-      throw new LaunchFailure("cannot create a temporary directory", e);
-    } catch (BundleException e) {
+    } catch (IOException | BundleException e) {
+      try {
+        deleteScratch();
+      } catch (IOException alsoFailed) {
+        e.addSuppressed(alsoFailed);
+      }
       throw new LaunchFailure("cannot install the bundles", e);
     }
     services.publish(Supplier.class, log::recent, "log");
@@ -241,15 +248,19 @@ final class Platform implements Stoppable {
         felix.stop();
       }
       felix.waitForStop(STOP_MILLIS);
-      try (Stream<Path> files = Files.walk(scratch)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      deleteScratch();
       return true;
     } catch (BundleException | IOException | InterruptedException e) {
       err.println("belfry: could not stop cleanly: " + e);
       return false;
+    }
+  }
+
+  private void deleteScratch() throws IOException {
+    try (Stream<Path> files = Files.walk(scratch)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
     }
   }
 
