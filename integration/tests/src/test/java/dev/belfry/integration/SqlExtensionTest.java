@@ -1,5 +1,6 @@
 package dev.belfry.integration;
 
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aQute.bnd.osgi.Builder;
@@ -133,11 +134,10 @@ class SqlExtensionTest {
       for (Future<Integer> calls : load) {
         assertThat(calls.get()).isPositive();
       }
-      for (int tries = 0; tries < 20 && !old.isEmpty(); tries++) {
+      awaitOrFail("the old class loaders are collected", () -> {
         System.gc();
-        old.removeIf(loader -> loader.get() == null);
-      }
-      assertThat(old).isEmpty();
+        return old.stream().allMatch(loader -> loader.refersTo(null));
+      });
     }
   }
 

@@ -118,9 +118,14 @@ class ChurnTest {
     }
   }
 
+  /** The serial collector leaves some garbage in place, except at every fourth collection. */
   private static long liveHeap() {
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-    memory.gc();
-    return memory.getHeapMemoryUsage().getUsed();
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 4; i++) {
+      memory.gc();
+      least = Math.min(least, memory.getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 }

@@ -1,5 +1,11 @@
 package dev.belfry.jdbc;
 
+import java.nio.file.NoSuchFileException;
+import java.util.Collections;
+import java.util.ArrayList;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import static dev.belfry.jdbc.Queries.answer;
 import static dev.belfry.jdbc.Queries.run;
 import static java.sql.DriverManager.getConnection;
@@ -31,12 +37,14 @@ class LeakTest {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     visit("warm", 20);
     awaitOnly(before);
-    long files = openFiles();
+    List<String> files = openFiles();
     long heap = usedHeap();
 
     visit("measured", ENGINES);
     awaitOnly(before);
-    assertThat(openFiles()).isLessThanOrEqualTo(files);
+    List<String> left = openFiles();
+    files.forEach(left::remove);
+    assertThat(left).as("files that stay open").isEmpty();
     assertThat(usedHeap() - heap).isLessThan(SLACK_BYTES);
   }
 
@@ -62,14 +70,37 @@ class LeakTest {
     }
   }
 
-  private static long openFiles() {
+  /** What each descriptor leads to, apart from the files in which the JVM looks up its limits. */
+  private static List<String> openFiles() throws IOException {
+    File[] descriptors = new File("/proc/self/fd").listFiles();
+    if (descriptors == null) {
+      return new ArrayList<>(Collections.nCopies((int) countOpenFiles(), "a file"));
+    }
+    List<String> targets = new ArrayList<>();
+    for (File descriptor : descriptors) {
+      try {
+        targets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+      } catch (NoSuchFileException closedSince) {
+        // The listing's own descriptor is one.
+      }
+    }
+    targets.removeIf(target -> target.matches("/(proc|sys)/.*"));
+    return targets;
+  }
+
+  private static long countOpenFiles() {
     return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
         ? unix.getOpenFileDescriptorCount()
         : 0;
   }
 
+  /** The serial collector leaves some garbage in place, except at every fourth collection. */
   private static long usedHeap() {
-    ManagementFactory.getMemoryMXBean().gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 4; i++) {
+      System.gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 }

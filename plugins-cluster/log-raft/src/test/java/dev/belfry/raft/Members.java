@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -32,6 +31,9 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 final class Members implements AutoCloseable {
   static final Column<Long> ID = Column.int8("id");
   static final Column<String> TEXT = Column.text("text");
+
+  private static final int FIRST_PORT = 16_100;
+  private static final int PORTS = 100;
 
   /** Held here, since an unused logger forgets its level. */
   private static final Logger RATIS = Logger.getLogger("org.apache.ratis");
@@ -44,6 +46,7 @@ final class Members implements AutoCloseable {
   private final List<String> listed;
   private final List<String> common;
   private final Map<String, Integer> ports = new HashMap<>();
+  private final List<ServerSocket> twins = new ArrayList<>();
   private final Map<List<String>, Wire> wires = new HashMap<>();
   private final Map<String, Belfry> running = new TreeMap<>();
 
@@ -161,6 +164,9 @@ final class Members implements AutoCloseable {
       wire.close();
     }
     running.values().parallelStream().forEach(Belfry::close);
+    for (ServerSocket twin : twins) {
+      twin.close();
+    }
   }
 
   static Table table(String name) {
@@ -183,16 +189,20 @@ final class Members implements AutoCloseable {
     return failure;
   }
 
-  /** One below those that the system gives out by itself, so that it is still free at a restart. */
+  /**
+   * One below those that the system gives out by itself, so that it is still free at a restart.
+   * Tests in other processes leave it alone for as long as its twin is bound.
+   */
   private int port(String name) {
-    while (!ports.containsKey(name)) {
-      int port = 16_100 + ThreadLocalRandom.current().nextInt(100);
-      try (ServerSocket free = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
-        if (!ports.containsValue(port)) {
-          ports.put(name, free.getLocalPort());
-        }
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    for (int port = FIRST_PORT; !ports.containsKey(name); port++) {
+      assertThat(port).as("a free port").isLessThan(FIRST_PORT + PORTS);
+      try {
+        twins.add(new ServerSocket(port + PORTS, 0, loopback));
+        new ServerSocket(port, 0, loopback).close();
+        ports.put(name, port);
       } catch (IOException taken) {
-        // Another one is tried.
+        // The next one is tried.
       }
     }
     return ports.get(name);

@@ -136,9 +136,7 @@ class ExtensionTest extends SqlTestBase {
     WeakReference<Object> old = new WeakReference<>(installed.get(0));
     add(new Colours(2));
     InstalledExtensions.POINT.remove(installed.remove(0));
-    while (old.get() != null) {
-      System.gc();
-    }
+    awaitCollected(old);
     assertThat(sql.execute(query, parameter).toList()).containsExactly(List.of("#ffffff", 2));
   }
 
@@ -173,10 +171,7 @@ class ExtensionTest extends SqlTestBase {
     Thread.currentThread().interrupt(); // ends the wait for leases, as its time limit does
     InstalledExtensions.POINT.remove(installed.remove(0));
     assertThat(Thread.interrupted()).isTrue();
-    for (int i = 0; i < 20 && old.get() != null; i++) {
-      System.gc();
-    }
-    assertThat(old.get()).isNull();
+    awaitCollected(old);
     assertThat(unrelated.toList()).containsExactly(List.of(2));
     assertThatThrownBy(cursor::next).hasMessageContaining("left while it was open");
   }

@@ -94,10 +94,7 @@ class MemoryTest extends SqlTestBase {
       assertThat(result.next()).isTrue();
       WeakReference<Object> value = new WeakReference<>(result.get(0));
       result.suspend();
-      for (int i = 0; i < 20 && value.get() != null; i++) {
-        System.gc();
-      }
-      assertThat(value.get() == null).isTrue();
+      awaitCollected(value);
       assertThat(result.next()).isFalse();
     }
   }

@@ -1,5 +1,7 @@
 package dev.belfry.sql.session;
 
+import java.lang.ref.WeakReference;
+import static dev.belfry.testkit.support.Latches.awaitOrFail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -104,5 +106,12 @@ abstract class SqlTestBase {
     } catch (BelfryException e) {
       return new ArrayList<>(List.of("ERROR " + e.code()));
     }
+  }
+
+  static void awaitCollected(WeakReference<Object> reference) {
+    awaitOrFail("it is collected", () -> {
+      System.gc();
+      return reference.refersTo(null);
+    });
   }
 }
