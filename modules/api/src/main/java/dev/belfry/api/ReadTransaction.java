@@ -19,6 +19,9 @@ public interface ReadTransaction extends AutoCloseable {
   /** The database itself and every object in it, by OID. */
   List<CatalogObject> objects();
 
+  /** Those of one {@linkplain CatalogObject#kind kind}, by OID. */
+  List<CatalogObject> objectsOfKind(String kind);
+
   /**
    * The schema, table, index or {@linkplain ObjectDefinition defined object} with this OID, if
    * there is one. Two look-ups of a defined object are equal until it is replaced.

@@ -227,6 +227,12 @@ public interface WriteTransaction extends ReadTransaction {
   /** Creates an object. Fails with {@link SqlState#DUPLICATE_OBJECT} if its name is taken. */
   CatalogObject create(ObjectDefinition definition);
 
+  /**
+   * Runs some work, and returns the tables, indexes and defined objects that it has created in this
+   * transaction and not dropped again, by OID.
+   */
+  List<CatalogObject> objectsCreatedBy(Runnable work);
+
   /** Gives an object another definition of its kind, which may rename or move it. */
   CatalogObject replace(long oid, ObjectDefinition definition);
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DefinedObjects {
   public static final DefinedObjects NONE =
-      new DefinedObjects(PersistentMap.empty(), OidSets.empty(), OidSets.empty());
+      new DefinedObjects(PersistentMap.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty());
 
   private record Name(String kind, long schemaOid, String name) {
     static Name of(CatalogRow row) {
@@ -41,14 +41,16 @@ public final class DefinedObjects {
   private final PersistentMap<Long, Optional<CatalogRow>> byOid;
 
   private final OidSets<Name> byName;
+  private final OidSets<String> byKind;
   private final OidSets<Long> byDependency;
 
   private DefinedObjects(
       PersistentMap<Long, Optional<CatalogRow>> byOid,
-      OidSets<Name> byName,
+      OidSets<Name> byName, OidSets<String> byKind,
       OidSets<Long> byDependency) {
     this.byOid = byOid;
     this.byName = byName;
+    this.byKind = byKind;
     this.byDependency = byDependency;
   }
 
@@ -88,6 +90,10 @@ public final class DefinedObjects {
     return merged(byName.get(wanted), own.byName.get(wanted), own);
   }
 
+  public List<CatalogRow> ofKind(String kind, DefinedObjects own) {
+    return merged(byKind.get(kind), own.byKind.get(kind), own);
+  }
+
   public List<CatalogRow> dependants(long oid, DefinedObjects own) {
     return merged(byDependency.get(oid), own.byDependency.get(oid), own);
   }
@@ -123,16 +129,19 @@ public final class DefinedObjects {
   @SuppressWarnings("NullableOptional") // null removes even the note of a drop
   private DefinedObjects with(long oid, @Nullable Optional<CatalogRow> row) {
     OidSets<Name> names = byName;
+    OidSets<String> kinds = byKind;
     OidSets<Long> dependencies = byDependency;
     CatalogRow old = find(oid, NONE).orElse(null);
     if (old != null) {
       names = names.with(List.of(Name.of(old)), oid, false);
+      kinds = kinds.with(List.of(old.kind()), oid, false);
       dependencies = dependencies.with(old.dependencies(), oid, false);
     }
     if (row != null && row.isPresent()) {
       names = names.with(List.of(Name.of(row.get())), oid, true);
+      kinds = kinds.with(List.of(row.get().kind()), oid, true);
       dependencies = dependencies.with(row.get().dependencies(), oid, true);
     }
-    return new DefinedObjects(byOid.with(oid, row), names, dependencies);
+    return new DefinedObjects(byOid.with(oid, row), names, kinds, dependencies);
   }
 }

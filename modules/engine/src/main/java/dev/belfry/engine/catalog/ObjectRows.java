@@ -77,6 +77,15 @@ public final class ObjectRows {
     return objects;
   }
 
+  /** The rows of a database itself and of these channels, by OID. */
+  public static List<CatalogObject> databaseAndChannels(
+      DatabaseEntry database, Channels channels, Function<String, @Nullable TableEntry> tables) {
+    List<CatalogObject> rows = new ArrayList<>(List.of(database(database.id(), database.name())));
+    channels.all().forEach(channel -> rows.add(of(database.id(), channel, tables)));
+    rows.sort(Comparator.comparingLong(CatalogObject::oid));
+    return rows;
+  }
+
   static List<CatalogRow> all(DatabaseEntry database) {
     return all(database, database.tables(), database.channels(), DefinedObjects.NONE);
   }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.catalog;
 
+import java.util.function.BiConsumer;
 import com.google.common.collect.Iterators;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -36,6 +37,27 @@ public final class PersistentMap<K, V> extends AbstractMap<K, V> {
   @SuppressWarnings("unchecked") // It holds nothing of any type.
   public static <K, V> PersistentMap<K, V> empty() {
     return (PersistentMap<K, V>) EMPTY;
+  }
+
+  /** The map itself, if it is one of these. */
+  public static <K, V> PersistentMap<K, V> copyOf(Map<K, V> map) {
+    if (map instanceof PersistentMap<K, V> same) {
+      return same;
+    }
+    return map.size() > MAX_LEAF_ENTRIES
+        ? split(map, 0)
+        : new PersistentMap<>(new HashMap<>(map), null, map.size());
+  }
+
+  @Override
+  public void forEach(BiConsumer<? super K, ? super V> action) {
+    if (children == null) {
+      leaf.forEach(action);
+    } else {
+      for (PersistentMap<K, V> child : children) {
+        child.forEach(action);
+      }
+    }
   }
 
   /** With this value for the key; without the key if the value is null. */

@@ -78,6 +78,11 @@ class EngineReadTransaction implements ReadTransaction {
   }
 
   @Override
+  public List<CatalogObject> objectsOfKind(String kind) {
+    return read(reader -> new ObjectReader(workspace()).ofKind(kind));
+  }
+
+  @Override
   public Optional<CatalogObject> findObject(long oid) {
     return read(reader -> new ObjectReader(workspace()).find(oid));
   }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import dev.belfry.engine.transaction.ObjectReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -386,6 +387,14 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   @Override
   public CatalogObject create(ObjectDefinition definition) {
     return changing(() -> new ObjectWriter(workspace()).create(definition));
+  }
+
+  @Override
+  public List<CatalogObject> objectsCreatedBy(Runnable work) {
+    long before = read(reader -> ObjectReader.lastId(workspace()));
+    work.run();
+    return read(
+        reader -> new ObjectReader(workspace()).own(before + 1, ObjectReader.lastId(workspace())));
   }
 
   @Override

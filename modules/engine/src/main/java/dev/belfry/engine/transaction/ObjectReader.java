@@ -1,5 +1,8 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.engine.catalog.DefinedObjects;
+import java.util.stream.LongStream;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Table;
 import dev.belfry.engine.catalog.CatalogRow;
@@ -37,8 +40,7 @@ public final class ObjectReader {
           .objects()
           .find(oid, view.pending.objects())
           .map(CatalogObject.class::cast)
-          .or(() -> rowsOf(
-                  view, view.committedTablesWithOid(oid), table -> table.oids().contains(oid))
+          .or(() -> rowsOf(view, tablesWithOid(view, oid), table -> table.oids().contains(oid))
               .filter(row -> row.oid() == oid)
               .findAny());
     }
@@ -47,8 +49,7 @@ public final class ObjectReader {
   /** The table that has this OID, or has an index with it. */
   public Optional<TableEntry> table(long oid) {
     try (View view = views.get()) {
-      return Stream.concat(
-              view.committedTablesWithOid(oid), view.pending.tables().keySet().stream())
+      return tablesWithOid(view, oid)
           .flatMap(name -> Stream.ofNullable(view.findTable(name)))
           .filter(table -> table.oids().contains(oid))
           .findFirst();
@@ -86,7 +87,7 @@ public final class ObjectReader {
               database.objects().dependants(oid, view.pending.objects()).stream(),
               rowsOf(
                       view,
-                      database.tablesDependingOn(oid).stream(),
+                      Stream.concat(database.tablesDependingOn(oid).stream(), view.pending.ownTables().dependingOn(oid)),
                       table -> table.dependencies().contains(oid))
                   .filter(row -> row.kind().equals(CatalogObject.TABLE)))
           .sorted(Comparator.comparingLong(CatalogObject::oid))
@@ -94,10 +95,45 @@ public final class ObjectReader {
     }
   }
 
-  /** The rows of those that pass a test, among some committed tables and the transaction's own. */
+  /** The id that was last drawn for any object. */
+  public static long lastId(Workspace workspace) {
+    return Catalog.of(workspace.storage()).objectIds().last();
+  }
+
+  /** The objects that the transaction has created with ids in a range, by OID. */
+  public List<CatalogObject> own(long firstId, long lastId) {
+    try (View view = views.get()) {
+      return LongStream.rangeClosed(firstId, lastId)
+          .mapToObj(ObjectRows::oidOf)
+          .flatMap(oid -> Stream.concat(
+              DefinedObjects.NONE.find(oid, view.pending.objects()).stream(),
+              rowsOf(view, view.pending.ownTables().withOid(oid), table -> true)
+                  .filter(row -> row.oid() == oid)))
+          .toList();
+    }
+  }
+
+  /** Only tables and indexes take a look at the objects of other kinds. */
+  public List<CatalogObject> ofKind(String kind) {
+    try (View view = views.get()) {
+      if (!ObjectRows.isEngineKind(kind)) {
+        return List.copyOf(view.definitions().objects().ofKind(kind, view.pending.objects()));
+      }
+      List<CatalogObject> rows = kind.equals(CatalogObject.TABLE) || kind.equals(CatalogObject.INDEX)
+          ? view.objects()
+          : ObjectRows.databaseAndChannels(view.definitions(), view.channels(), view::findTable);
+      return rows.stream().filter(row -> row.kind().equals(kind)).toList();
+    }
+  }
+
+  private static Stream<String> tablesWithOid(View view, long oid) {
+    return Stream.concat(view.committedTablesWithOid(oid), view.pending.ownTables().withOid(oid));
+  }
+
+  /** The rows of those among some tables that pass a test. */
   private static Stream<CatalogObject> rowsOf(
-      View view, Stream<String> committed, Predicate<TableEntry> test) {
-    return Stream.concat(committed, view.pending.tables().keySet().stream())
+      View view, Stream<String> names, Predicate<TableEntry> test) {
+    return names
         .distinct()
         .flatMap(name -> Stream.ofNullable(view.findTable(name)))
         .filter(test)

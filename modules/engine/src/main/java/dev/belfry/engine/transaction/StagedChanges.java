@@ -1,5 +1,6 @@
 package dev.belfry.engine.transaction;
 
+import dev.belfry.engine.catalog.PersistentMap;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.DefinedObjects;
 import dev.belfry.engine.catalog.TableEntry;
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param entries changed entries
  * @param bulkTrees trees that it built, by id
  * @param standIns what a {@link SnapshotView} reads in place of trees that are newer than it, by id
- * @param tables new definitions by table name; an empty one for a table that it dropped
- * @param channels the same for channels
+ * @param ownTables the tables that it has defined or dropped
+ * @param channels new definitions by name; an empty one for a channel that it dropped
  * @param objects the other objects that it has created, replaced or dropped
  * @param bytes about how much heap this and its log record take
  */
@@ -29,27 +30,35 @@ record StagedChanges(
     Map<StagedTree, Writes> entries,
     Map<Long, BulkTree> bulkTrees,
     Map<Long, BulkTree> standIns,
-    Map<String, Optional<TableEntry>> tables,
+    StagedTables ownTables,
     Map<String, Optional<ChannelEntry>> channels,
     DefinedObjects objects,
     long bytes) {
   static final StagedChanges NOTHING =
-      new StagedChanges(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), DefinedObjects.NONE, 0);
+      new StagedChanges(Map.of(), Map.of(), Map.of(), StagedTables.NONE, Map.of(), DefinedObjects.NONE, 0);
 
   /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
   private static final int BYTES_PER_CHANGE = 112;
 
+  /** A map with more entries than this shares its nodes with its changed copies. */
+  private static final int MAX_COPIED_ENTRIES = 16;
+
+  /** New definitions by table name; an empty one for a table that it dropped. */
+  Map<String, Optional<TableEntry>> tables() {
+    return ownTables.byName();
+  }
+
   /** Whether there is nothing to commit. */
   boolean isEmpty() {
     return entries.isEmpty()
-        && tables.isEmpty()
+        && tables().isEmpty()
         && bulkTrees.isEmpty()
         && channels.isEmpty()
         && objects.isEmpty();
   }
 
   boolean definesAnything() {
-    return !tables.isEmpty() || !channels.isEmpty() || !objects.isEmpty();
+    return !tables().isEmpty() || !channels.isEmpty() || !objects.isEmpty();
   }
 
   Writes changesTo(StagedTree tree) {
@@ -71,7 +80,7 @@ record StagedChanges(
 
   /** Whether the transaction created, dropped or altered this table, and so has it to itself. */
   boolean redefines(String table) {
-    return tables.containsKey(table);
+    return tables().containsKey(table);
   }
 
   /** Adds a hold on each tree, for a view that may outlive a rollback or a spill. */
@@ -84,9 +93,9 @@ record StagedChanges(
   }
 
   private void forEachTree(Consumer<BulkTree> action) {
-    bulkTrees.values().forEach(action);
+    bulkTrees.forEach((id, tree) -> action.accept(tree));
     standIns.values().forEach(action);
-    entries.values().forEach(writes -> writes.runs().forEach(run -> action.accept(run.tree())));
+    entries.forEach((tree, writes) -> writes.runs().forEach(run -> action.accept(run.tree())));
   }
 
   StagedChanges with(StagedTree tree, Change change) {
@@ -117,34 +126,38 @@ record StagedChanges(
   }
 
   private StagedChanges with(Map<StagedTree, Writes> newEntries, long newBytes) {
-    return new StagedChanges(newEntries, bulkTrees, standIns, tables, channels, objects, newBytes);
+    return new StagedChanges(newEntries, bulkTrees, standIns, ownTables, channels, objects, newBytes);
   }
 
   StagedChanges with(long treeId, BulkTree tree) {
     return new StagedChanges(
-        entries, put(bulkTrees, treeId, tree), standIns, tables, channels, objects, bytes);
+        entries, put(bulkTrees, treeId, tree), standIns, ownTables, channels, objects, bytes);
   }
 
   StagedChanges withStandIn(long treeId, BulkTree tree) {
     return new StagedChanges(
-        entries, bulkTrees, put(standIns, treeId, tree), tables, channels, objects, bytes);
+        entries, bulkTrees, put(standIns, treeId, tree), ownTables, channels, objects, bytes);
   }
 
   /** With a table's new definition, and without what was staged for the trees that it loses. */
   StagedChanges redefining(String name, @Nullable TableEntry before, @Nullable TableEntry after) {
-    Map<StagedTree, Writes> keptEntries = new HashMap<>(entries);
-    Map<Long, BulkTree> keptTrees = new HashMap<>(bulkTrees);
+    Map<StagedTree, Writes> keptEntries = entries;
+    Map<Long, BulkTree> keptTrees = bulkTrees;
     for (long treeId : before == null ? List.<Long>of() : before.treeIds()) {
       if (after == null || !after.treeIds().contains(treeId)) {
-        keptEntries.keySet().removeIf(tree -> tree.id() == treeId);
-        keptTrees.remove(treeId);
+        for (StagedTree tree : entries.keySet()) {
+          if (tree.id() == treeId) {
+            keptEntries = PersistentMap.copyOf(keptEntries).with(tree, null);
+          }
+        }
+        keptTrees = PersistentMap.copyOf(keptTrees).with(treeId, null);
       }
     }
     return new StagedChanges(
         keptEntries,
         keptTrees,
         standIns,
-        put(tables, name, Optional.ofNullable(after)),
+        ownTables.with(name, after),
         channels,
         objects,
         bytes);
@@ -155,15 +168,14 @@ record StagedChanges(
     return new StagedChanges(
         entries,
         bulkTrees,
-        standIns,
-        tables,
+        standIns, ownTables,
         put(channels, name, Optional.ofNullable(channel)),
         objects,
         bytes);
   }
 
   StagedChanges with(DefinedObjects changed) {
-    return new StagedChanges(entries, bulkTrees, standIns, tables, channels, changed, bytes);
+    return new StagedChanges(entries, bulkTrees, standIns, ownTables, channels, changed, bytes);
   }
 
   static long costOf(Change change) {
@@ -173,6 +185,8 @@ record StagedChanges(
   private static <K, V> Map<K, V> put(Map<K, V> map, K key, V value) {
     if (map.isEmpty() || (map.size() == 1 && map.containsKey(key))) {
       return Map.of(key, value);
+    } else if (map.size() > MAX_COPIED_ENTRIES) {
+      return PersistentMap.copyOf(map).with(key, value);
     }
     Map<K, V> copy = new HashMap<>(map);
     copy.put(key, value);

@@ -72,7 +72,7 @@ class View implements AutoCloseable {
 
   final Optional<Index> findIndex(String name) {
     Stream<String> candidates =
-        Stream.concat(committedTablesWithIndex(name), pending.tables().keySet().stream());
+        Stream.concat(committedTablesWithIndex(name), pending.ownTables().withIndex(name));
     return candidates
         .map(this::findTable)
         .flatMap(table -> table == null ? Stream.empty() : table.allIndexes().stream())

@@ -1,5 +1,6 @@
 package dev.belfry.sql.catalog;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.Column;
@@ -34,13 +35,16 @@ public final class PartitionMap {
   /** A list's value has no {@code end}. */
   private record Span(List<Point> end, long oid) {}
 
-  private record Residue(int modulus, int remainder, long oid) {}
+  
 
   private final Strategy strategy;
   private final int[] positions;
   private final List<SqlType> types;
   private final TreeMap<List<Point>, Span> spans = new TreeMap<>(this::compare);
-  private final List<Residue> residues = new ArrayList<>();
+  
+  /** The OIDs by modulus, and then by remainder. */
+  private final Map<Integer, Map<Integer, Long>> residues = new HashMap<>();
+
   private final List<Long> all = new ArrayList<>();
   private long fallback = NONE;
 
@@ -55,12 +59,16 @@ public final class PartitionMap {
    * bounds overlap.
    */
   public static Optional<PartitionMap> of(long tableOid, StatementCatalog catalog) {
-    return Partitioning.of(catalog.reader(), tableOid).map(partitioning -> {
-      PartitionMap map =
-          new PartitionMap(partitioning, catalog.table(tableOid, false).get(0).table(), catalog);
+    return empty(tableOid, catalog).map(map -> {
       Partitioning.partitionsOf(catalog.reader(), tableOid).forEach(map::add);
       return map;
     });
+  }
+
+  private static Optional<PartitionMap> empty(long tableOid, StatementCatalog catalog) {
+    return Partitioning.of(catalog.reader(), tableOid)
+        .map(partitioning ->
+            new PartitionMap(partitioning, catalog.table(tableOid, false).get(0).table(), catalog));
   }
 
   /** What the rows of a table must pass because it is a partition. */
@@ -69,8 +77,13 @@ public final class PartitionMap {
     if (bound == null) {
       return row -> true;
     }
-    PartitionMap siblings = of(bound.parentOid(), catalog).orElseThrow();
-    return constraintOf(bound.parentOid(), catalog).and(row -> siblings.route(row) == tableOid);
+    PartitionMap map = empty(bound.parentOid(), catalog).orElseThrow();
+    // Only what a default partition takes depends on the others.
+    (bound.isDefault()
+            ? Partitioning.partitionsOf(catalog.reader(), bound.parentOid())
+            : List.of(bound))
+        .forEach(map::add);
+    return constraintOf(bound.parentOid(), catalog).and(row -> map.route(row) == tableOid);
   }
 
   public static boolean canHash(Column<?> column) {
@@ -110,11 +123,13 @@ public final class PartitionMap {
   public long route(List<@Nullable Object> key) {
     if (strategy == Strategy.HASH) {
       long hash = PartitionHash.of(key);
-      return residues.stream()
-          .filter(one -> Long.remainderUnsigned(hash, one.modulus) == one.remainder)
-          .mapToLong(Residue::oid)
-          .findAny()
-          .orElse(NONE);
+      for (Map.Entry<Integer, Map<Integer, Long>> same : residues.entrySet()) {
+        Long oid = same.getValue().get((int) Long.remainderUnsigned(hash, same.getKey()));
+        if (oid != null) {
+          return oid;
+        }
+      }
+      return NONE;
     }
     List<Point> point = key.stream().map(Point::of).toList();
     Map.Entry<List<Point>, Span> floor = spans.floorEntry(point);
@@ -150,10 +165,8 @@ public final class PartitionMap {
       require(fallback == NONE, "the table already has a default partition");
       fallback = oid;
     } else if (strategy == Strategy.HASH) {
-      add(new Residue(
-          Integer.parseInt(bound.from().get(0).text()),
-          Integer.parseInt(bound.from().get(1).text()),
-          oid));
+      addResidue(Integer.parseInt(bound.from().get(0).text()),
+          Integer.parseInt(bound.from().get(1).text()), oid);
     } else if (strategy == Strategy.LIST) {
       for (PartitionBound.Datum value : bound.from()) {
         Span other = spans.put(points(List.of(value)), new Span(List.of(), oid));
@@ -172,17 +185,18 @@ public final class PartitionMap {
     all.add(oid);
   }
 
-  private void add(Residue added) {
-    for (Residue other : residues) {
-      int smaller = Math.min(added.modulus, other.modulus);
+  private void addResidue(int modulus, int remainder, long oid) {
+    residues.forEach((other, taken) -> {
       require(
-          Math.max(added.modulus, other.modulus) % smaller == 0,
+          Math.max(modulus, other) % Math.min(modulus, other) == 0,
           "each modulus must divide the larger ones");
       require(
-          added.remainder % smaller != other.remainder % smaller,
+          other <= modulus
+              ? !taken.containsKey(remainder % other)
+              : taken.keySet().stream().noneMatch(one -> one % modulus == remainder),
           "another partition has this remainder");
-    }
-    residues.add(added);
+    });
+    residues.computeIfAbsent(modulus, any -> new HashMap<>()).put(remainder, oid);
   }
 
   private List<Point> points(List<PartitionBound.Datum> bound) {

@@ -18,8 +18,10 @@ public record TableRule(CatalogObject object, String name, RuleDefinition defini
 
   /** Those that are parts of an object, in the order of their names. */
   public static List<TableRule> of(long ownerOid, ReadTransaction transaction) {
-    return among(transaction.dependants(ownerOid), transaction)
-        .filter(rule -> rule.tableOid() == ownerOid)
+    List<CatalogObject> parts = transaction.dependants(ownerOid).stream()
+        .filter(object -> object.schemaOid() == ownerOid)
+        .toList();
+    return among(parts, transaction)
         .sorted(Comparator.comparing(TableRule::name))
         .toList();
   }

@@ -1,5 +1,7 @@
 package dev.belfry.sql.session;
 
+import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Acl;
@@ -19,13 +21,10 @@ final class DefaultPrivileges {
     if (defaults.isEmpty()) {
       return creation.get();
     }
-    long newest =
-        transaction.objects().stream().mapToLong(CatalogObject::oid).max().orElseThrow();
-    T result = creation.get();
-    for (CatalogObject object : transaction.objects()) {
+    AtomicReference<T> result = new AtomicReference<>();
+    for (CatalogObject object : transaction.objectsCreatedBy(() -> result.set(creation.get()))) {
       Securable kind = Securable.of(object.kind()).orElse(null);
-      if (object.oid() > newest
-          && kind != null
+      if (kind != null
           && Acl.holderOf(transaction, object).isEmpty()) {
         Acl acl = aclOf(DefaultAcl.usual(kind, object.owner(), CatalogObject.NO_SCHEMA), defaults);
         for (Acl.Grant grant : aclOf(
@@ -38,7 +37,7 @@ final class DefaultPrivileges {
         }
       }
     }
-    return result;
+    return requireNonNull(result.get());
   }
 
   private static Acl aclOf(DefaultAcl usual, Collection<DefaultAcl> defaults) {

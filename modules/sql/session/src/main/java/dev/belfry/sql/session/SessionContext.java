@@ -204,12 +204,11 @@ final class SessionContext implements SessionEnvironment {
     return view;
   }
 
-  /** Those of all the database's schemas. Finding them takes a look at every object. */
+  /** Those of all the database's schemas.  */
   List<Long> schemaOids() {
     Object version = transaction().definitionsVersion();
     if (schemaOidsVersion.get() != version) {
-      schemaOids = transaction().objects().stream()
-          .filter(object -> object.kind().equals(CatalogObject.SCHEMA))
+      schemaOids = transaction().objectsOfKind(CatalogObject.SCHEMA).stream()
           .map(CatalogObject::oid)
           .toList();
       schemaOidsVersion = new java.lang.ref.WeakReference<>(version);

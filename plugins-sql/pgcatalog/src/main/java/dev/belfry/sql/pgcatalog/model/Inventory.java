@@ -82,7 +82,7 @@ public final class Inventory {
   }
 
   public Stream<CatalogObject> objects(String kind) {
-    return transaction().objects().stream().filter(object -> object.kind().equals(kind));
+    return transaction().objectsOfKind(kind).stream();
   }
 
   /** The relation of {@code pg_catalog} that has a row for an object, if one has. */

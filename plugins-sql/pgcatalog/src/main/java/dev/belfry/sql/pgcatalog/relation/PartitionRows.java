@@ -16,6 +16,11 @@ final class PartitionRows {
             1,
             relation -> Stream.of(new Partitions(relation))
                 .filter(one -> one.parentOid().isPresent()))
+        .byOid(
+            "inhparent",
+            10,
+            (inventory, oid) ->
+                inventory.relation(oid).stream().map(Partitions::new).flatMap(Partitions::below))
         .with("inhrelid", one -> one.relation().oid())
         .with("inhparent", Partitions::parentOid)
         .fixed(1, "inhseqno");

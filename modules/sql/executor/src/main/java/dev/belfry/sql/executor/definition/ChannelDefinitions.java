@@ -71,8 +71,8 @@ record ChannelDefinitions(WriteTransaction transaction, Actor actor) {
 
   private void checkOwner(String channel) {
     if (!actor.isSuperuser()) {
-      transaction.objects().stream()
-          .filter(object -> object.kind().equals("channel") && object.name().equals(channel))
+      transaction.objectsOfKind("channel").stream()
+          .filter(object -> object.name().equals(channel))
           .forEach(actor::checkOwns);
     }
   }

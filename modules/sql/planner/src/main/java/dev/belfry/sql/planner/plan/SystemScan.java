@@ -1,5 +1,9 @@
 package dev.belfry.sql.planner.plan;
 
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
+import java.util.regex.Matcher;
+import dev.belfry.sql.planner.bound.BoundExpression.Call;
+import java.util.regex.Pattern;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 
 import dev.belfry.sql.planner.bound.BoundExpression;
@@ -24,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record SystemScan(SystemSource source, @Nullable Lookup lookup, List<Variable> outputs)
     implements Plan.Leaf {
+  /** The regular expression that psql makes of a name without wildcards. */
+  private static final Pattern ONE_NAME = Pattern.compile("\\^\\(([\\w\\p{L} -]+)\\)\\$");
+
   /** {@code value} is an array of values if {@code isList}. */
   public record Lookup(String key, BoundExpression value, boolean isList) {}
 
@@ -49,6 +56,16 @@ public record SystemScan(SystemSource source, @Nullable Lookup lookup, List<Vari
             return Optional.of(with(new Lookup(key, test.right(), isList)));
           } else if (isPlain && isColumn(test.right(), key) && isKnown.test(test.left())) {
             return Optional.of(with(new Lookup(key, test.left(), false)));
+          }
+        } else if (conjunct instanceof Call call
+            && call.routine().name().equals("~")
+            && call.operands().size() == 2
+            && isColumn(call.operands().get(0), key)
+            && call.operands().get(1) instanceof Constant pattern
+            && pattern.value() instanceof String text) {
+          Matcher name = ONE_NAME.matcher(text);
+          if (name.matches()) {
+            return Optional.of(with(new Lookup(key, Constant.of(TEXT, name.group(1)), false)));
           }
         }
       }

@@ -78,7 +78,8 @@ public record PruneColumns(boolean narrows) {
           Expressions.map(
               append.branches(),
               one -> new Branch(one.plan(), Expressions.map(positions, one.columns()::get))),
-          only(append.outputs(), wanted));
+          only(append.outputs(), wanted),
+          append.pick());
     }
     return step;
   }
