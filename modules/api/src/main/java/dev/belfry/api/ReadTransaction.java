@@ -1,5 +1,6 @@
 package dev.belfry.api;
 
+import java.util.Set;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,12 @@ public interface ReadTransaction extends AutoCloseable {
 
   /** The tables and defined objects that depend directly on an object, by OID. */
   List<CatalogObject> dependants(long oid);
+
+  /** Whether a defined object of one of these kinds depends directly on an object. */
+  boolean hasDependant(long oid, Set<String> kinds);
+
+  /** The defined objects that have this as their {@link CatalogObject#schemaOid}, by OID. */
+  List<CatalogObject> partsOf(long oid);
 
   /**
    * An instance that stays the same for as long as no definition of the database changes, and so
@@ -87,8 +94,8 @@ public interface ReadTransaction extends AutoCloseable {
 
   /**
    * Fixes what several reads see, which under READ COMMITTED would each see their own moment. The
-   * indexes are checked at once, as by {@link #scan}. They and their tables' primary indexes can
-   * then be read.
+   * first 64 indexes are checked at once, as by {@link #scan}, and any others when they are read.
+   * They and their tables' primary indexes can then be read.
    */
   ReadView view(Collection<Index> indexes);
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DefinedObjects {
   public static final DefinedObjects NONE =
-      new DefinedObjects(PersistentMap.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty());
+      new DefinedObjects(PersistentMap.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty());
 
   private record Name(String kind, long schemaOid, String name) {
     static Name of(CatalogRow row) {
@@ -42,15 +42,17 @@ public final class DefinedObjects {
 
   private final OidSets<Name> byName;
   private final OidSets<String> byKind;
+  private final OidSets<Long> byWhole;
   private final OidSets<Long> byDependency;
 
   private DefinedObjects(
       PersistentMap<Long, Optional<CatalogRow>> byOid,
-      OidSets<Name> byName, OidSets<String> byKind,
+      OidSets<Name> byName, OidSets<String> byKind, OidSets<Long> byWhole,
       OidSets<Long> byDependency) {
     this.byOid = byOid;
     this.byName = byName;
     this.byKind = byKind;
+    this.byWhole = byWhole;
     this.byDependency = byDependency;
   }
 
@@ -94,6 +96,10 @@ public final class DefinedObjects {
     return merged(byKind.get(kind), own.byKind.get(kind), own);
   }
 
+  public List<CatalogRow> partsOf(long oid, DefinedObjects own) {
+    return merged(byWhole.get(oid), own.byWhole.get(oid), own);
+  }
+
   public List<CatalogRow> dependants(long oid, DefinedObjects own) {
     return merged(byDependency.get(oid), own.byDependency.get(oid), own);
   }
@@ -130,18 +136,21 @@ public final class DefinedObjects {
   private DefinedObjects with(long oid, @Nullable Optional<CatalogRow> row) {
     OidSets<Name> names = byName;
     OidSets<String> kinds = byKind;
+    OidSets<Long> wholes = byWhole;
     OidSets<Long> dependencies = byDependency;
     CatalogRow old = find(oid, NONE).orElse(null);
     if (old != null) {
       names = names.with(List.of(Name.of(old)), oid, false);
       kinds = kinds.with(List.of(old.kind()), oid, false);
+      wholes = wholes.with(List.of(old.schemaOid()), oid, false);
       dependencies = dependencies.with(old.dependencies(), oid, false);
     }
     if (row != null && row.isPresent()) {
       names = names.with(List.of(Name.of(row.get())), oid, true);
       kinds = kinds.with(List.of(row.get().kind()), oid, true);
+      wholes = wholes.with(List.of(row.get().schemaOid()), oid, true);
       dependencies = dependencies.with(row.get().dependencies(), oid, true);
     }
-    return new DefinedObjects(byOid.with(oid, row), names, kinds, dependencies);
+    return new DefinedObjects(byOid.with(oid, row), names, kinds, wholes, dependencies);
   }
 }

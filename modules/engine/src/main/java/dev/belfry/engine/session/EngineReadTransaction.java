@@ -1,5 +1,6 @@
 package dev.belfry.engine.session;
 
+import java.util.Set;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
@@ -95,6 +96,16 @@ class EngineReadTransaction implements ReadTransaction {
   @Override
   public List<CatalogObject> dependants(long oid) {
     return read(reader -> new ObjectReader(workspace()).dependants(oid));
+  }
+
+  @Override
+  public boolean hasDependant(long oid, Set<String> kinds) {
+    return read(reader -> new ObjectReader(workspace()).hasDependant(oid, kinds));
+  }
+
+  @Override
+  public List<CatalogObject> partsOf(long oid) {
+    return read(reader -> new ObjectReader(workspace()).partsOf(oid));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.belfry.engine.transaction;
 
+import java.util.Set;
 import dev.belfry.engine.catalog.DefinedObjects;
 import java.util.stream.LongStream;
 import dev.belfry.engine.catalog.Catalog;
@@ -77,6 +78,18 @@ public final class ObjectReader {
               && row.schemaOid() == schemaOid
               && row.name().equals(name))
           .toList();
+    }
+  }
+
+  public List<CatalogObject> partsOf(long oid) {
+    try (View view = views.get()) {
+      return List.copyOf(view.definitions().objects().partsOf(oid, view.pending.objects()));
+    }
+  }
+
+  public boolean hasDependant(long oid, Set<String> kinds) {
+    try (View view = views.get()) {
+      return view.definitions().objects().hasDependant(oid, kinds, view.pending.objects());
     }
   }
 

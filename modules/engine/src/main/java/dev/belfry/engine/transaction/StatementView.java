@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class StatementView implements ReadView {
   private static final int CLOSED = Integer.MIN_VALUE;
 
+  /** Others are resolved at each use, since a statement may read few of the partitions it names. */
+  private static final int MAX_SOURCES = 64;
+
   private final View view;
   private final Scanner scanner;
   private final ScanControl control;
@@ -55,8 +58,13 @@ final class StatementView implements ReadView {
     scanner = workspace.resources.scanner;
     reads = workspace.reads();
     control = workspace.caller.statement();
-    sources = new ArrayList<>(indexes.size());
-    indexes.forEach(index -> sources.add(resolve(index)));
+    sources = new ArrayList<>(Math.min(indexes.size(), MAX_SOURCES));
+    for (Index index : indexes) {
+      if (sources.size() == MAX_SOURCES) {
+        break;
+      }
+      sources.add(resolve(index));
+    }
     ownWrites = workspace.ownWrites.watch(view);
   }
 

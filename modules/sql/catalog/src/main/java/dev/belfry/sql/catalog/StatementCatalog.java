@@ -259,8 +259,7 @@ public final class StatementCatalog {
     List<Index> indexes = reader.indexes(table);
     uses.tables.add(new Dependencies.TableUse(indexes, writes));
     if (writes
-        && reader.dependants(reader.oidOf(table)).stream()
-            .anyMatch(one -> RuleEnforcer.KINDS.contains(one.kind()))) {
+        && reader.hasDependant(reader.oidOf(table), RuleEnforcer.KINDS)) {
       uses.runRules();
     }
     return indexes;

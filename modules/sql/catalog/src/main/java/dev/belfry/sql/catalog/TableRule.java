@@ -18,10 +18,7 @@ public record TableRule(CatalogObject object, String name, RuleDefinition defini
 
   /** Those that are parts of an object, in the order of their names. */
   public static List<TableRule> of(long ownerOid, ReadTransaction transaction) {
-    List<CatalogObject> parts = transaction.dependants(ownerOid).stream()
-        .filter(object -> object.schemaOid() == ownerOid)
-        .toList();
-    return among(parts, transaction)
+    return among(transaction.partsOf(ownerOid), transaction)
         .sorted(Comparator.comparing(TableRule::name))
         .toList();
   }

@@ -31,6 +31,17 @@ class ManyTablesTest extends SqlTestBase {
   }
 
   @Test
+  void statementReadsAndWritesMorePartitionsThanItsViewResolves() {
+    run("BEGIN; CREATE TABLE p (k int PRIMARY KEY, n int) PARTITION BY HASH (k)");
+    for (int i = 0; i < 70; i++) {
+      run("CREATE TABLE p%d PARTITION OF p FOR VALUES WITH (MODULUS 70, REMAINDER %<d)".formatted(i));
+    }
+    run("INSERT INTO p SELECT i, 0 FROM generate_series(1, 500) i; COMMIT");
+    assertThat(run("UPDATE p SET k = k + 1000, n = n + 1")).containsExactly("UPDATE 500");
+    assertThat(run("SELECT min(k), sum(n) FROM p")).containsExactly("1001|500");
+  }
+
+  @Test
   void transactionFindsEachOfItsOwnTables() {
     run("CREATE ROLE readers; ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO readers; BEGIN");
     for (int i = 0; i < 20; i++) {
