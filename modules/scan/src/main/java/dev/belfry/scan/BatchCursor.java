@@ -29,6 +29,7 @@ final class BatchCursor implements Cursor {
 
   private @Nullable Entries batch;
   private long batchNumber;
+  private long batchBytes;
   private int count;
   private int entry;
   private long remaining;
@@ -43,7 +44,7 @@ final class BatchCursor implements Cursor {
       Runnable onClose) {
     this.plan = plan;
     this.columns = new ColumnDecoder[fields.length];
-    Arrays.setAll(columns, i -> new ColumnDecoder(fields[i]));
+    Arrays.setAll(columns, i -> new ColumnDecoder(fields[i], memory));
     this.run = run;
     this.control = control;
     this.memory = memory;
@@ -129,6 +130,9 @@ final class BatchCursor implements Cursor {
     batch = null;
     count = 0;
     batchNumber++;
+    for (ColumnDecoder column : columns) {
+      column.close();
+    }
     try {
       open.close();
     } finally {
@@ -173,8 +177,9 @@ final class BatchCursor implements Cursor {
     Entries next = open.next();
     if (next != null) {
       long bytes = next.heapBytes() * open.maxBatches() + next.longValueBytes();
-      if (bytes > memory.bytes()) {
-        memory.resize(bytes);
+      if (bytes > batchBytes) {
+        memory.grow(bytes - batchBytes);
+        batchBytes = bytes;
       }
     }
     return next;

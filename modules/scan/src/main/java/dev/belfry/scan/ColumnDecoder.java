@@ -1,5 +1,6 @@
 package dev.belfry.scan;
 
+import dev.belfry.api.Reservation;
 import dev.belfry.api.Type;
 import dev.belfry.spi.codec.Entries;
 import dev.belfry.spi.codec.Field;
@@ -13,7 +14,16 @@ final class ColumnDecoder {
   /** A shorter scan is spared the set-up. */
   private static final int PLAIN_READS = 64;
 
+  /** What a value that is decoded ahead takes, apart from its contents. */
+  private static final int OBJECT_BYTES = 40;
+
+  /** And the most that those may take on average. */
+  private static final int CONTENT_BYTES = 80;
+
+  private static final @Nullable Object[] NO_VALUES = {};
+
   final Field field;
+  private final Reservation memory;
   private final Type type;
   private int reads;
   private @Nullable RecentValues recent;
@@ -23,18 +33,21 @@ final class ColumnDecoder {
 
   private long vectorBatch;
 
-  /** The values of the whole batch with this number, if most of the last one's were asked for. */
-  private @Nullable Object @Nullable [] decoded;
+  /** The first values of the batch with this number, if most of the last one's were asked for. */
+  private @Nullable Object[] decoded = NO_VALUES;
 
   private long readBatch;
   private int lastCount;
   private int asked;
+  private long reservedBytes;
 
   private long lastWord;
   private @Nullable Object lastValue;
 
-  ColumnDecoder(Field field) {
+  /** Its part of {@code memory} stays until that is closed. */
+  ColumnDecoder(Field field, Reservation memory) {
     this.field = field;
+    this.memory = memory;
     this.type = field.column().type();
   }
 
@@ -43,7 +56,7 @@ final class ColumnDecoder {
       startBatch(batch, batchNumber);
     }
     asked++;
-    return decoded != null ? decoded[entry] : decode(batch, batchNumber, entry);
+    return entry < decoded.length ? decoded[entry] : decode(batch, batchNumber, entry);
   }
 
   /** In a loop of its own, the work on one row overlaps that on the next. */
@@ -52,17 +65,24 @@ final class ColumnDecoder {
     readBatch = batchNumber;
     lastCount = batch.count();
     asked = 0;
-    decoded = isDense ? decodeAll(batch, batchNumber) : null;
+    decoded = isDense && reserveFor(lastCount) ? decodeAhead(batch, batchNumber) : NO_VALUES;
   }
 
-  private @Nullable Object[] decodeAll(Entries batch, long batchNumber) {
+  private boolean reserveFor(long count) {
+    long bytes = count * (OBJECT_BYTES + (field.isPlainWord() ? 0 : CONTENT_BYTES));
+    if (bytes > reservedBytes && memory.tryGrow(bytes - reservedBytes)) {
+      reservedBytes = bytes;
+    }
+    return bytes <= reservedBytes;
+  }
+
+  private @Nullable Object[] decodeAhead(Entries batch, long batchNumber) {
+    if (!field.isPlainWord()) {
+      return field.getFirst(batch, recent, (long) CONTENT_BYTES * batch.count());
+    }
     @Nullable Object[] values = new Object[batch.count()];
-    if (recent != null) {
-      field.getAll(batch, recent, values);
-    } else {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = decode(batch, batchNumber, i);
-      }
+    for (int i = 0; i < values.length; i++) {
+      values[i] = decode(batch, batchNumber, i);
     }
     return values;
   }
@@ -90,6 +110,11 @@ final class ColumnDecoder {
       vectorBatch = batchNumber;
     }
     return words;
+  }
+
+  /** Lets go of what was reserved. */
+  void close() {
+    decoded = NO_VALUES;
   }
 
   private Object valueOf(long word) {

@@ -1,5 +1,6 @@
 package dev.belfry.spi.codec;
 
+import dev.belfry.api.Numeric;
 import dev.belfry.api.Column;
 import dev.belfry.api.Type;
 import java.util.Arrays;
@@ -69,11 +70,24 @@ public final class Field {
     return read(entries, entry) ? recent.decode(entries.slice, column) : null;
   }
 
-  /** The same for the first entries, as many as {@code values} holds. */
-  public void getAll(Entries entries, RecentValues recent, @Nullable Object[] values) {
+  /**
+   * The values of the first entries, as many as have {@code maxBytes} together. A value can be far
+   * larger than its entry: a default that came later, a key's shared prefix, a numeric's zeros.
+   */
+  public @Nullable Object[] getFirst(Entries entries, @Nullable RecentValues recent, long maxBytes) {
+    @Nullable Object[] values = new Object[entries.count()];
+    long bytes = 0;
     for (int i = 0; i < values.length; i++) {
-      values[i] = read(entries, i) ? recent.decode(entries.slice, column) : null;
+      if (read(entries, i)) {
+        Object value = recent == null ? entries.slice.decode(column) : recent.decode(entries.slice, column);
+        bytes += value instanceof Numeric number ? number.heapBytes() : entries.slice.length;
+        if (bytes > maxBytes) {
+          return Arrays.copyOf(values, i);
+        }
+        values[i] = value;
+      }
     }
+    return values;
   }
 
   /** Whether {@link #readWords} reads it, and without a copy of each key. */
