@@ -52,7 +52,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final int secret = Secrets.number();
   private final AtomicBoolean inRound = new AtomicBoolean();
   private State state = State.OPENING;
-  private boolean isCounted;
   private boolean draining;
   private boolean ending;
   private boolean unframed;
@@ -95,12 +94,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   /** Greets the client, and takes over the bytes that it sent without waiting for that. */
   void begin(Queue<ByteBuf> early) {
-    loop.countConnections(1);
-    isCounted = true;
     early.forEach(this::read);
     if (!ending) {
       state = State.READY;
-      conversation.greet(secret, this::advanceSoon);
+      try {
+        conversation.greet(secret, this::advanceSoon);
+      } catch (RuntimeException e) {
+        end(Refusal.of(e)); // An operator may have closed the session already.
+      }
       advance();
     }
   }
@@ -328,7 +329,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private void hangUp() {
     server.connections.remove(this);
-    loop.countConnections(isCounted ? -1 : 0);
     if (lastWords != null) {
       out.fatal(lastWords);
     }

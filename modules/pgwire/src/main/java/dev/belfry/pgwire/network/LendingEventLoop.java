@@ -2,6 +2,7 @@ package dev.belfry.pgwire.network;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.netty.channel.Channel;
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -68,8 +69,11 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
     borrowers.add(new Borrower(work, refused));
   }
 
-  void countConnections(int change) {
-    connections += change;
+  /** Counts a client's channel for as long as that is open. For the loop. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It is the future that was given the listener.
+  void count(Channel channel) {
+    connections++;
+    channel.closeFuture().addListener(closed -> connections--);
   }
 
   /** Whether a loan would hold nobody else up. */
@@ -171,12 +175,23 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
     if (watcherSleeps) {
       LockSupport.unpark(watcher);
     }
-    borrower.work.run();
+    runAsAWorkerWould(borrower.work);
     boolean keeps = openLoan.compareAndSet(loan, NO_LOAN);
     if (keeps) {
       driver = Thread.currentThread();
     }
     return keeps;
+  }
+
+  /** Neither its failure nor an interrupt reaches the loop or the next borrower. */
+  private static void runAsAWorkerWould(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+    }
+    var unused = Thread.interrupted();
   }
 
   private void stop(@Nullable Throwable failure) {

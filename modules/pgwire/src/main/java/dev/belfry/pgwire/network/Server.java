@@ -118,6 +118,7 @@ public final class Server {
         .childHandler(new ChannelInitializer<>() {
           @Override
           protected void initChannel(Channel channel) {
+            ((LendingEventLoop) channel.eventLoop()).count(channel);
             channel.pipeline().addLast(new Handshake(Server.this, channel));
           }
         })

@@ -25,8 +25,8 @@ final class StatementThreads {
   StatementThreads(ThreadFactory threads) {
     workers =
         new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, SECONDS, toIdleThread, threads);
-    starter =
-        new ThreadPoolExecutor(0, 1, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(), threads);
+    // It never retires: failing to start it again, at the limit on threads, would end an event loop.
+    starter = new ThreadPoolExecutor(1, 1, 0, SECONDS, new LinkedBlockingQueue<>(), threads);
   }
 
   /** Either runs the task or tells {@code refused}, on any thread, why it got no thread. */
