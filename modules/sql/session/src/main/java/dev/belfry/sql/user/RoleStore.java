@@ -118,7 +118,7 @@ public final class RoleStore {
     try {
       var unused = write(change, own);
       host.unchecked().join(own);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       own.close();
       throw e;
     }
