@@ -63,6 +63,18 @@ class MemoryTest {
   }
 
   @Test
+  void plansThatIdleConnectionsKeepLeaveRoomForWork() throws IOException {
+    for (Client idle : List.of(bystander, client(), client(), client())) {
+      for (int text = 0; text < 64; text++) {
+        String query = "SELECT /* %s */ %d".formatted("long".repeat(2000), text);
+        idle.parse("", query).parse("", query);
+      }
+      assertThat(idle.sync()).containsOnly("1", "Z I");
+    }
+    assertThat(greedy.query("SELECT length(repeat('x', 2 << 20))")).contains("D " + 2 * MB);
+  }
+
+  @Test
   void messageWithoutRoomFailsOnlyItsRequest() throws IOException {
     byte[] value = new byte[10 * MB];
     greedy.parse("", "SELECT length($1::text)").sync();
@@ -71,6 +83,16 @@ class MemoryTest {
     assertThat(greedy.query("SELECT '" + "x".repeat(10 * MB) + "'"))
         .containsExactly("E 53200", "Z I");
     assertThat(greedy.query("SELECT length('" + "x".repeat(MB) + "')")).contains("D " + MB);
+  }
+
+  @Test
+  void scanDecodesNoLongValuesAhead() throws IOException {
+    greedy.query("INSERT INTO t SELECT generate_series(1, 3000)");
+    greedy.query("ALTER TABLE t ADD long text DEFAULT repeat('x', 50000)");
+    greedy.query("BEGIN; DECLARE c CURSOR FOR SELECT ascii(long) FROM t");
+    long before = liveHeapBytes();
+    assertThat(greedy.query("MOVE 1500 IN c")).contains("C MOVE 1500");
+    assertThat(liveHeapBytes() - before).isLessThan(8 * MB);
   }
 
   @Test
@@ -220,5 +242,10 @@ class MemoryTest {
   private Client client() throws IOException {
     clients.add(served.client());
     return clients.get(clients.size() - 1);
+  }
+
+  private static long liveHeapBytes() {
+    System.gc();
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 }

@@ -87,6 +87,22 @@ class RepeatedTextTest {
   }
 
   @Test
+  void valueIsReadByTheTypeThatItsColumnGetsWhileItWaits() throws IOException {
+    String insert = "INSERT INTO t (id, day) VALUES (1%d, '2020-01-01 12:30') RETURNING id";
+    for (int i = 0; i < OFTEN; i++) {
+      client.query(insert.formatted(i));
+    }
+    try (Client migration = served.client()) {
+      migration.query("BEGIN; ALTER TABLE t ALTER day TYPE timestamp");
+      client.send('Q', insert.formatted(9));
+      served.awaitBlocked(1);
+      migration.query("COMMIT");
+    }
+    assertThat(client.untilReady()).contains("D 19");
+    assertThat(client.query("SELECT day FROM t WHERE id = 19")).contains("D 2020-01-01 12:30:00");
+  }
+
+  @Test
   void literalIsReadAnewEachTime() throws IOException {
     String text = "SELECT extract(epoch FROM '1970-01-01'::timestamptz)::int";
     for (int i = 0; i < OFTEN; i++) {

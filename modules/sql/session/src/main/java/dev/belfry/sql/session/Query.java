@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.sql.extension.InstalledExtensions;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.syntax.Parser;
 import dev.belfry.sql.syntax.Statement;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +23,9 @@ public final class Query {
   private final List<ResultColumn> columns;
   private final boolean returnsRows;
   private boolean binary;
+
+  /** Whether its parameters stand for the literals of its text. */
+  private boolean isFilled;
 
   /** The query within a DECLARE, a LISTEN or a CREATE TABLE AS. */
   private @Nullable Query body;
@@ -51,11 +55,20 @@ public final class Query {
     this.columns = planned.columns;
     this.returnsRows = planned.returnsRows;
     this.compiled = planned.compiled;
+    this.isFilled = true;
   }
 
-  /** The same for one run, under another text. */
+  /** The same for one run, under a text that has literals in place of the parameters. */
   Query writtenAs(String text) {
     return new Query(statement.writtenAs(text), this);
+  }
+
+  /** A new plan. Literals are read again, since their columns may have other types by now. */
+  CompiledStatement planAgain(SessionContext context) {
+    SqlStatement source = isFilled
+        ? new SqlStatement(Parser.parse(statement.text(), context.beginText()::grow).get(0), false)
+        : statement;
+    return requireNonNull(CompiledStatement.of(source, isFilled ? List.of() : parameters, context, true));
   }
 
   /** A statement without a result that runs {@code body}, and so has its parameters. */

@@ -1,5 +1,8 @@
 package dev.belfry.sql.session;
 
+import dev.belfry.api.MemoryBudget;
+import java.util.concurrent.atomic.AtomicLong;
+import com.google.common.collect.MapMaker;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
@@ -28,6 +31,11 @@ final class RecentQueries {
   /** A power of two. Keys that share a place only forget each other. */
   private static final int SIGHTINGS = 128;
 
+  /** Nobody can take a plan from an idle session, so all of them share this part of the budget. */
+  private static final int BUDGET_PARTS = 8;
+
+  private static final Map<MemoryBudget, AtomicLong> BYTES_BY_ENGINE = new MapMaker().weakKeys().makeMap();
+
   private record Key(String text, List<Integer> typeOids, boolean isTemplate) {
     static Key of(String text, List<SqlType> declared, boolean isTemplate) {
       List<Integer> oids = new ArrayList<>(declared.size());
@@ -54,6 +62,7 @@ final class RecentQueries {
 
   private final SessionContext context;
   private final Reservation memory;
+  private final AtomicLong bytesOfAll;
   private final Map<Key, Kept> queries = new LinkedHashMap<>(0, 1, true);
 
   /** The hash of a key that has come once, or its complement if that key's plan is of no use. */
@@ -62,6 +71,11 @@ final class RecentQueries {
   RecentQueries(SessionContext context) {
     this.context = context;
     this.memory = context.session().reserve("the plans of recent statements");
+    this.bytesOfAll = BYTES_BY_ENGINE.computeIfAbsent(context.belfry.memory(), budget -> new AtomicLong());
+  }
+
+  void forgetAll() {
+    List.copyOf(queries.keySet()).forEach(this::forget);
   }
 
   /** The query of a text that has come before with the same types; else null. */
@@ -146,7 +160,8 @@ final class RecentQueries {
     CompiledStatement plan = query.compiled();
     return plan != null
         && plan.hasCurrentExtensions()
-        && plan.dependencies().wereJustChecked(context.transaction());
+        && plan.dependencies().wereJustChecked(context.transaction())
+        && plan.suitsSizes(context.transaction());
   }
 
   private @Nullable Query tryPrepare(String text, List<SqlType> declared, boolean waits) {
@@ -166,14 +181,19 @@ final class RecentQueries {
       forget(queries.keySet().iterator().next());
     }
     Kept kept = new Kept(query, query.heapBytes() + 2L * key.text.length());
-    boolean fits = memory.tryGrow(kept.heapBytes);
+    boolean fits = bytesOfAll.addAndGet(kept.heapBytes) <= context.belfry.memory().limitBytes() / BUDGET_PARTS
+        && memory.tryGrow(kept.heapBytes);
     if (fits) {
       queries.put(key, kept);
+    } else {
+      bytesOfAll.addAndGet(-kept.heapBytes);
     }
     return fits;
   }
 
   private void forget(Key key) {
-    memory.shrink(requireNonNull(queries.remove(key)).heapBytes);
+    long bytes = requireNonNull(queries.remove(key)).heapBytes;
+    memory.shrink(bytes);
+    bytesOfAll.addAndGet(-bytes);
   }
 }

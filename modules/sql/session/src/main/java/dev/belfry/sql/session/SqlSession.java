@@ -390,6 +390,9 @@ public final class SqlSession implements AutoCloseable {
   @Override
   public void close() {
     try (Session session = session()) {
+      if (recent != null) {
+        recent.forgetAll();
+      }
       List.copyOf(open).forEach(Result::close);
       context.cursors.closeAll();
       block.rollback();

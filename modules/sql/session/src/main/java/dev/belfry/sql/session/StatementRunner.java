@@ -276,8 +276,7 @@ record StatementRunner(SessionContext context) {
   }
 
   private CompiledStatement replan(Query query) {
-    CompiledStatement plan =
-        requireNonNull(CompiledStatement.of(query.statement, query.parameters(), context, true));
+    CompiledStatement plan = query.planAgain(context);
     query.checkResultIsStill(plan.columns());
     query.keep(plan);
     return plan;
