@@ -13,13 +13,13 @@ final class EngineLoader implements Loader {
 
   private final EngineWriteTransaction transaction;
   private final EngineSession session;
-  private final EngineWriteTransaction.Point start;
+  private final UndoPoint start;
   private final Loader rows;
   private int added;
   private boolean ended;
 
   EngineLoader(
-      EngineWriteTransaction transaction, EngineWriteTransaction.Point start, Loader rows) {
+      EngineWriteTransaction transaction, UndoPoint start, Loader rows) {
     this.transaction = transaction;
     this.session = transaction.session;
     this.start = start;

@@ -39,7 +39,6 @@ import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.ColumnWriter;
 import dev.belfry.engine.transaction.DefinitionWriter;
-import dev.belfry.engine.transaction.Mark;
 import dev.belfry.engine.transaction.ObjectWriter;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.SequenceDraws;
@@ -49,7 +48,6 @@ import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.StagedNotify;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -61,7 +59,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The handle of a transaction that writes. It makes each call all or nothing. */
 final class EngineWriteTransaction extends EngineReadTransaction implements WriteTransaction {
-  private List<Point> savepoints = List.of();
+  private @Nullable Savepoints savepoints;
   private @Nullable RowWriter rowWriter;
   private @Nullable StagedNotify notifications;
   private @Nullable EngineLoader loading;
@@ -176,7 +174,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   }
 
   Loader startLoad(Supplier<Loader> start) {
-    Point before = new Point();
+    UndoPoint before = new UndoPoint(this);
     try {
       loading = new EngineLoader(this, before, start.get());
       return loading;
@@ -205,7 +203,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     return session.rules().enforcerFor(table, session).writesOf(this);
   }
 
-  private @Nullable DeferredWork deferred() {
+  @Nullable DeferredWork deferred() {
     return unchecked == null ? null : unchecked.deferred;
   }
 
@@ -545,13 +543,9 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   @Override
   public Savepoint savepoint() {
     return atomically(() -> {
-      Point point = new Point();
-      if (savepoints.isEmpty()) {
-        savepoints = new ArrayList<>();
-      }
-      savepoints.add(point);
-      return point;
-    });
+      savepoints = savepoints == null ? new Savepoints(this) : savepoints;
+ return savepoints.add();
+});
   }
 
   @Override
@@ -641,7 +635,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     });
   }
 
-  private void guarded(Runnable work) {
+  void guarded(Runnable work) {
     enter();
     try {
       work.run();
@@ -678,7 +672,7 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   }
 
   private <T> T undoneOnFailure(Supplier<T> work) {
-    Point before = new Point();
+    UndoPoint before = new UndoPoint(this);
     try {
       return work.get();
     } catch (RuntimeException | Error e) {
@@ -686,71 +680,6 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
       throw e;
     } finally {
       before.forget();
-    }
-  }
-
-  /** The transaction as it stood at one moment. */
-  final class Point implements Savepoint {
-    private final Mark work;
-    private final StagedNotify.Mark notified =
-        notifications == null ? StagedNotify.Mark.START : notifications.mark();
-    private final long scans = scansOpened();
-    private final int advisoryLocks = session.advisoryMark();
-    private final int depth = savepoints.size();
-    private final int deferredMark;
-
-    Point() {
-      Workspace workspace = workspaceIfUsed();
-      work = workspace == null ? Mark.START : workspace.mark();
-      DeferredWork deferred = deferred();
-      deferredMark = deferred == null ? 0 : deferred.mark();
-    }
-
-    @Override
-    public void rollback() {
-      guarded(() -> {
-        forgetFrom(depth + 1);
-        restore();
-      });
-    }
-
-    @Override
-    public void release() {
-      guarded(() -> forgetFrom(depth));
-    }
-
-    void restore() {
-      if (!active) {
-        return;
-      }
-      closeCursorsFrom(scans);
-      session.releaseAdvisoryLocksTo(advisoryLocks);
-      Workspace workspace = workspaceIfUsed();
-      if (workspace != null) {
-        workspace.rollbackTo(work);
-      }
-      if (notifications != null) {
-        notifications.rollbackTo(notified);
-      }
-      Optional.ofNullable(deferred()).ifPresent(deferred -> deferred.rollbackTo(deferredMark));
-    }
-
-    /** Lets go of what only a return to this point would need. */
-    void forget() {
-      Workspace workspace = workspaceIfUsed();
-      if (workspace != null && work != Mark.START) {
-        workspace.forget(work);
-      }
-    }
-
-    private void forgetFrom(int first) {
-      if (depth >= savepoints.size() || savepoints.get(depth) != this) {
-        throw new BelfryException(
-            SqlState.UNKNOWN_SAVEPOINT, "the savepoint has been released or rolled past");
-      }
-      while (savepoints.size() > first) {
-        savepoints.remove(savepoints.size() - 1).forget();
-      }
     }
   }
 }
