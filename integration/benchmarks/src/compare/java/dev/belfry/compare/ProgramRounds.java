@@ -12,6 +12,9 @@ record ProgramRounds(Options options, Workshop workshop, Results results) {
   /** The tools count in whole seconds, and need a few to settle. */
   private static final int TURN_FACTOR = 4;
 
+  /** Belfry's server is still compiling for about so many turns of warm-up. */
+  private static final int REHEARSALS = 3;
+
   void run() throws InterruptedException {
     for (Program program : PROGRAMS) {
       List<Series> wanted = options.series().stream()
@@ -37,8 +40,9 @@ record ProgramRounds(Options options, Workshop workshop, Results results) {
     try (Servers servers = new Servers(workshop, withPostgres, results)) {
       for (Server server : servers.all) {
         program.prepare(new Client(workshop, server));
-        for (String workload : warm) {
-          program.turn(workload, new Client(workshop, server), seconds(options.warmupSeconds));
+        int turns = Math.max(warm.size(), server.name().equals(Series.BELFRY) && !warm.isEmpty() ? REHEARSALS : 0);
+        for (int turn = 0; turn < turns; turn++) {
+          program.turn(warm.get(turn % warm.size()), new Client(workshop, server), seconds(options.warmupSeconds));
         }
       }
       for (int round = 0; round < options.rounds; round++) {
