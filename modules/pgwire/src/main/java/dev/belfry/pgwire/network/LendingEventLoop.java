@@ -1,5 +1,7 @@
 package dev.belfry.pgwire.network;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import io.netty.channel.ChannelFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.Channel;
@@ -43,6 +45,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final BusyPollStrategy polling;
   private final StatementThreads workers;
   private final AtomicLong openLoan = new AtomicLong(NO_LOAN);
+  private final AtomicInteger clients = new AtomicInteger();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile @Nullable Thread driver;
   private volatile @Nullable Thread watcher;
@@ -52,7 +55,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final Queue<Borrower> borrowers = new ArrayDeque<>();
   private volatile long loans;
   private long distrustedUntilNanos = System.nanoTime();
-  private int connections;
+  
 
   LendingEventLoop(
       IoEventLoopGroup group,
@@ -69,16 +72,22 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
     borrowers.add(new Borrower(work, refused));
   }
 
-  /** Counts a client's channel for as long as that is open. For the loop. */
+  /** Registers a client's channel, and counts it for as long as it is open. For any thread. */
   @SuppressWarnings("FutureReturnValueIgnored") // It is the future that was given the listener.
-  void count(Channel channel) {
-    connections++;
-    channel.closeFuture().addListener(closed -> connections--);
+  ChannelFuture admit(Channel client) {
+    clients.incrementAndGet();
+    ChannelFuture registered = register(client);
+    client.closeFuture().addListener(closed -> clients.decrementAndGet());
+    return registered;
+  }
+
+  int clients() {
+    return clients.get();
   }
 
   /** Whether a loan would hold nobody else up. */
   boolean servesOne() {
-    return connections == 1;
+    return clients() == 1;
   }
 
   @Override

@@ -14,12 +14,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.IoEventLoop;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
@@ -28,7 +23,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -64,7 +58,7 @@ public final class Server {
   final ExecutorService chores =
       Executors.newFixedThreadPool(CHORE_THREADS, daemons("belfry-login-%d"));
 
-  private final EventLoopGroup loops;
+  private final EventLoops loops;
   private final Map<EventExecutor, RoundRobin> rounds = new HashMap<>();
   private volatile @Nullable InetSocketAddress address;
   private @Nullable Channel acceptor;
@@ -74,18 +68,8 @@ public final class Server {
     this.options = options;
     this.connections =
         new ConnectionTable(options.maxConnections(), belfry.memory().limitBytes());
-    this.loops =
-        new MultiThreadIoEventLoopGroup(
-            options.eventLoops(),
-            new DefaultThreadFactory("belfry-gateway"),
-            NioIoHandler.newFactory()) {
-          @Override
-          protected IoEventLoop newChild(
-              Executor threads, IoHandlerFactory handlers, Object... unused) {
-            return new LendingEventLoop(this, threads, new BusyPollStrategy(), workers);
-          }
-        };
-    for (EventExecutor loop : loops) {
+    this.loops = new EventLoops(options.eventLoops(), workers);
+for (EventExecutor loop : loops.group) {
       rounds.put(loop, new RoundRobin(loop));
       loop.terminationFuture().addListener(ended -> reportUnlessStopping());
     }
@@ -109,7 +93,7 @@ public final class Server {
 
   private synchronized void bind() {
     ChannelFuture bound = new ServerBootstrap()
-        .group(loops)
+        .group(loops.first(), loops.group)
         .channelFactory(NioServerSocketChannel::new)
         .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
         .childOption(ChannelOption.SO_KEEPALIVE, true)
@@ -118,7 +102,7 @@ public final class Server {
         .childHandler(new ChannelInitializer<>() {
           @Override
           protected void initChannel(Channel channel) {
-            ((LendingEventLoop) channel.eventLoop()).count(channel);
+            
             channel.pipeline().addLast(new Handshake(Server.this, channel));
           }
         })
@@ -175,7 +159,7 @@ public final class Server {
       LoggerFactory.getLogger(Server.class)
           .warn("the gateway stopped before all its sessions had closed");
     }
-    loops.shutdownGracefully(0, LAST_WAIT.toSeconds(), SECONDS).awaitUninterruptibly();
+    loops.group.shutdownGracefully(0, LAST_WAIT.toSeconds(), SECONDS).awaitUninterruptibly();
     workers.shutdown();
   }
 
