@@ -112,13 +112,16 @@ final class WireRounds {
     if (workloads.isEmpty()) {
       return;
     }
-    results.note("Before the turns that count, each server takes one that does not.");
+    results.note("Before the turns that count, each server takes one that does not, and Belfry a second.");
     List<String> rehearsal = workloads.stream()
         .map(workload -> workload.replace("notify-idle-1000", "notify-idle-100"))
         .distinct()
         .toList();
     for (Server server : servers) {
       bench(server, rehearsal);
+      if (server.name().equals(BELFRY)) { // It is still compiling.
+        bench(server, rehearsal);
+      }
     }
     List<String> parallel = new ArrayList<>(workloadsOf(POSTGRES_PARALLEL));
     boolean hasScans = !parallel.isEmpty();
