@@ -40,9 +40,13 @@ record ProgramRounds(Options options, Workshop workshop, Results results) {
     try (Servers servers = new Servers(workshop, withPostgres, results)) {
       for (Server server : servers.all) {
         program.prepare(new Client(workshop, server));
-        int turns = Math.max(warm.size(), server.name().equals(Series.BELFRY) && !warm.isEmpty() ? REHEARSALS : 0);
+        int turns = Math.max(
+            warm.size(), server.name().equals(Series.BELFRY) && !warm.isEmpty() ? REHEARSALS : 0);
         for (int turn = 0; turn < turns; turn++) {
-          program.turn(warm.get(turn % warm.size()), new Client(workshop, server), seconds(options.warmupSeconds));
+          program.turn(
+              warm.get(turn % warm.size()),
+              new Client(workshop, server),
+              seconds(options.warmupSeconds));
         }
       }
       for (int round = 0; round < options.rounds; round++) {

@@ -112,7 +112,8 @@ final class WireRounds {
     if (workloads.isEmpty()) {
       return;
     }
-    results.note("Before the turns that count, each server takes one that does not, and Belfry a second.");
+    results.note(
+        "Before the turns that count, each server takes one that does not, and Belfry a second.");
     List<String> rehearsal = workloads.stream()
         .map(workload -> workload.replace("notify-idle-1000", "notify-idle-100"))
         .distinct()

@@ -1,8 +1,8 @@
 package dev.belfry.api;
 
-import java.util.Map;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -41,8 +41,8 @@ public interface Belfry extends AutoCloseable {
   List<String> databases();
 
   /**
-   * By its name, the number of each of those databases, which no earlier or later one has. It costs a
-   * few memory reads, and the instance stays the same until one is created or dropped.
+   * By its name, the number of each of those databases, which no earlier or later one has. It costs
+   * a few memory reads, and the instance stays the same until one is created or dropped.
    */
   Map<String, Long> databaseIds();
 

@@ -247,7 +247,9 @@ public final class Numeric extends Number implements Comparable<Numeric> {
   }
 
   private boolean isShort() {
-    return isSmall() && scale <= SMALL_DIGITS && Math.abs(digits) < POWERS_OF_TEN[EXACT_DOUBLE_DIGITS];
+    return isSmall()
+        && scale <= SMALL_DIGITS
+        && Math.abs(digits) < POWERS_OF_TEN[EXACT_DOUBLE_DIGITS];
   }
 
   private static boolean isSmall(long digits) {

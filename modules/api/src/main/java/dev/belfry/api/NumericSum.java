@@ -55,7 +55,9 @@ public final class NumericSum {
       if (count == 0) {
         return null;
       }
-      return carried.equals(BigDecimal.ZERO) ? Numeric.of(digits, scale) : Numeric.of(finite());
+      return carried.signum() == 0 && carried.scale() <= scale
+          ? Numeric.of(digits, scale)
+          : Numeric.of(finite());
     }
     Numeric infinity = special > 0 ? Numeric.POSITIVE_INFINITY : Numeric.NEGATIVE_INFINITY;
     return Double.isNaN(special) ? Numeric.NAN : infinity;

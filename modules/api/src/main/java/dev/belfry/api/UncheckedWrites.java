@@ -42,7 +42,8 @@ public interface UncheckedWrites extends RowWrites {
    * Has this transaction's commit also make the changes that one in another of the engine's
    * databases has made so far, so that both happen or neither does. Call it just before the commit.
    * The caller closes {@code other} once the commit has ended, and never commits it. Fails with
-   * {@link SqlState#WRONG_STATE} if that has notifications or deferred work, or one is joined already.
+   * {@link SqlState#WRONG_STATE} if that has notifications or deferred work, or one is joined
+   * already.
    */
   void join(WriteTransaction other);
 

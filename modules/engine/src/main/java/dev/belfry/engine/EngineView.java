@@ -1,6 +1,5 @@
 package dev.belfry.engine;
 
-import java.util.Map;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Database;
 import dev.belfry.api.Management;
@@ -10,6 +9,7 @@ import dev.belfry.engine.management.Databases;
 import dev.belfry.engine.management.EngineManagement;
 import dev.belfry.engine.session.SessionGroup;
 import java.util.List;
+import java.util.Map;
 
 /** An engine as it is lent to one of several users, who cannot close it. Thread-safe. */
 public final class EngineView implements Belfry {

@@ -1,21 +1,21 @@
 package dev.belfry.jdbc;
 
-import java.nio.file.NoSuchFileException;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import static dev.belfry.jdbc.Queries.answer;
 import static dev.belfry.jdbc.Queries.run;
 import static java.sql.DriverManager.getConnection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import java.io.File;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -99,7 +99,8 @@ class LeakTest {
     long least = Long.MAX_VALUE;
     for (int i = 0; i < 4; i++) {
       System.gc();
-      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+      least = Math.min(
+          least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
     }
     return least;
   }

@@ -143,7 +143,12 @@ class OverloadTest {
     command
         .environment()
         .putAll(Map.of(
-            "JAVA_OPTS", "-Xmx256m -Djava.io.tmpdir=" + directory, "BELFRY_PASSWORD", Served.PASSWORD, "BELFRY_BUILD", "never"));
+            "JAVA_OPTS",
+            "-Xmx256m -Djava.io.tmpdir=" + directory,
+            "BELFRY_PASSWORD",
+            Served.PASSWORD,
+            "BELFRY_BUILD",
+            "never"));
     server = command
         .redirectErrorStream(true)
         .redirectOutput(directory.resolve("log").toFile())

@@ -51,7 +51,8 @@ final class ColumnDecoder {
     this.type = field.column().type();
   }
 
-  @Nullable Object get(Entries batch, long batchNumber, int entry) {
+  @Nullable
+  Object get(Entries batch, long batchNumber, int entry) {
     if (batchNumber != readBatch) {
       startBatch(batch, batchNumber);
     }

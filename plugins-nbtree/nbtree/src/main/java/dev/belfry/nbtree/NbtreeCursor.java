@@ -14,7 +14,9 @@ final class NbtreeCursor implements LeafCursor {
    */
   private static final int LONG_SCAN_READS = 32;
 
-  /** Where cells are no larger, loading all their cache lines in order is quicker than picking some. */
+  /**
+   * Where cells are no larger, loading all their cache lines in order is quicker than picking some.
+   */
   private static final int DENSE_CELL_BYTES = 192;
 
   private final PageReader pages;

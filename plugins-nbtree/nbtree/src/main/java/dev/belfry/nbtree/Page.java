@@ -311,13 +311,16 @@ final class Page {
     long head = head(key, prefixLength, key.length - prefixLength);
     int below = count > STRETCHES ? hintsBelow(page, head) : 0;
     int end = count > STRETCHES ? (below + 1) * count / STRETCHES : count;
-    return firstHeadFrom(page, slotsAfterPrefix(prefixLength), head, below * count / STRETCHES, end);
+    return firstHeadFrom(
+        page, slotsAfterPrefix(prefixLength), head, below * count / STRETCHES, end);
   }
 
   /** Whether there is such an entry, and it has a key's head. */
   static boolean hasHeadOf(byte[] page, int entry, byte[] key) {
     int prefixLength = prefixLength(page);
-    return entry < count(page) && headAt(page, slotsAfterPrefix(prefixLength), entry) == head(key, prefixLength, key.length - prefixLength);
+    return entry < count(page)
+        && headAt(page, slotsAfterPrefix(prefixLength), entry)
+            == head(key, prefixLength, key.length - prefixLength);
   }
 
   /** Whether a key has this page's prefix, and its entry fits the free space. */

@@ -58,7 +58,9 @@ final class Prefetch {
         slots + ((stretch + 1) * count / Page.STRETCHES + 1) * Page.SLOT_BYTES);
   }
 
-  /** The keys that share this one's head, which a search would otherwise miss one after the other. */
+  /**
+   * The keys that share this one's head, which a search would otherwise miss one after the other.
+   */
   static void ties(byte[] leaf, byte[] key) {
     int slots = Page.slots(leaf);
     int first = Page.firstWithHeadOf(leaf, key);

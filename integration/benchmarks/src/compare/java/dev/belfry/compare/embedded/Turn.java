@@ -28,7 +28,9 @@ public final class Turn {
   /** There is much more of it to compile. */
   private static final int HIBERNATE_FACTOR = 5;
 
-  /** The JVM compiles what has run often enough, which takes long where each call awaits a flush. */
+  /**
+   * The JVM compiles what has run often enough, which takes long where each call awaits a flush.
+   */
   private static final int FLUSHING_FACTOR = 4;
 
   private static @Nullable CheckpointProbe checkpoints;
@@ -59,7 +61,9 @@ public final class Turn {
       case "scan-1" -> ROWS * score(jmh("StoreBenchmark.scan"));
       case "scan-2" -> ROWS * score(jmh("StoreBenchmark.scanOnTwoThreads"));
       case "scan-cursor" -> ROWS * score(jmh("StoreBenchmark.scanByCursor"));
-      case "commit-1" -> score(jmh("CommitBenchmark.commit").warmupTime(TimeValue.milliseconds(FLUSHING_FACTOR * WARMUP_MILLIS)));
+      case "commit-1" ->
+        score(jmh("CommitBenchmark.commit")
+            .warmupTime(TimeValue.milliseconds(FLUSHING_FACTOR * WARMUP_MILLIS)));
       case "commit-16" -> score(jmh("CommitBenchmark.commit").threads(WRITERS));
       case "hibernate" ->
         HibernateTurn.measure(

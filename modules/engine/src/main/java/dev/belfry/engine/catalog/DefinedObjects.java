@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * one transaction has changed. Immutable.
  */
 public final class DefinedObjects {
-  public static final DefinedObjects NONE =
-      new DefinedObjects(PersistentMap.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty());
+  public static final DefinedObjects NONE = new DefinedObjects(
+      PersistentMap.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty(), OidSets.empty());
 
   private record Name(String kind, long schemaOid, String name) {
     static Name of(CatalogRow row) {
@@ -47,7 +47,9 @@ public final class DefinedObjects {
 
   private DefinedObjects(
       PersistentMap<Long, Optional<CatalogRow>> byOid,
-      OidSets<Name> byName, OidSets<String> byKind, OidSets<Long> byWhole,
+      OidSets<Name> byName,
+      OidSets<String> byKind,
+      OidSets<Long> byWhole,
       OidSets<Long> byDependency) {
     this.byOid = byOid;
     this.byName = byName;

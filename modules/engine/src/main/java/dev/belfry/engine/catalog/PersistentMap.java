@@ -1,6 +1,5 @@
 package dev.belfry.engine.catalog;
 
-import java.util.function.BiConsumer;
 import com.google.common.collect.Iterators;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -10,6 +9,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

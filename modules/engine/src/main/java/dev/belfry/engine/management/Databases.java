@@ -1,7 +1,5 @@
 package dev.belfry.engine.management;
 
-import java.util.Collections;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.BelfryException;
@@ -24,8 +22,10 @@ import dev.belfry.storage.commit.Changes;
 import dev.belfry.storage.commit.Changes.SequenceValue;
 import dev.belfry.storage.commit.Storage;
 import dev.belfry.storage.commit.Version;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +66,8 @@ public final class Databases {
       catalog.databases().forEach(database -> ids.put(database.name(), database.id()));
       ids.remove(INTERNAL);
       boolean isSame = known != null && known.ids.equals(ids);
-      known = new Listing(catalog, known != null && isSame ? known.ids : Collections.unmodifiableMap(ids));
+      known = new Listing(
+          catalog, known != null && isSame ? known.ids : Collections.unmodifiableMap(ids));
       listing = known;
     }
     return known.ids;

@@ -18,8 +18,7 @@ final class EngineLoader implements Loader {
   private int added;
   private boolean ended;
 
-  EngineLoader(
-      EngineWriteTransaction transaction, UndoPoint start, Loader rows) {
+  EngineLoader(EngineWriteTransaction transaction, UndoPoint start, Loader rows) {
     this.transaction = transaction;
     this.session = transaction.session;
     this.start = start;

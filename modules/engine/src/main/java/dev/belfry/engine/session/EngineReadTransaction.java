@@ -1,6 +1,5 @@
 package dev.belfry.engine.session;
 
-import java.util.Set;
 import dev.belfry.api.Aggregate;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Bookmark;
@@ -34,6 +33,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,5 @@
 package dev.belfry.engine.session;
 
-import dev.belfry.api.WriteTransaction;
-import dev.belfry.engine.transaction.JoinedChanges;
-import dev.belfry.api.SqlState;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.DeferredWork;
@@ -11,9 +8,12 @@ import dev.belfry.api.Insertion;
 import dev.belfry.api.Loader;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
+import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
 import dev.belfry.api.UncheckedWrites;
+import dev.belfry.api.WriteTransaction;
 import dev.belfry.engine.transaction.DefinitionWriter;
+import dev.belfry.engine.transaction.JoinedChanges;
 import dev.belfry.engine.transaction.SavedRows;
 import java.util.List;
 import java.util.Optional;
@@ -119,9 +119,11 @@ final class EngineUncheckedWrites implements UncheckedWrites {
         || joined.notificationsIfUsed() != null
         || joined.unchecked().deferred().isPresent()) {
       throw new BelfryException(
-          SqlState.WRONG_STATE, "a transaction with notifications or deferred work cannot be joined");
+          SqlState.WRONG_STATE,
+          "a transaction with notifications or deferred work cannot be joined");
     }
-    JoinedChanges changes = joined.read(reader -> JoinedChanges.of(joined.workspace(), this::checkStatement));
+    JoinedChanges changes =
+        joined.read(reader -> JoinedChanges.of(joined.workspace(), this::checkStatement));
     transaction.read(reader -> {
       transaction.workspace().join(changes);
       return changes;

@@ -1,6 +1,5 @@
 package dev.belfry.engine.session;
 
-import dev.belfry.engine.transaction.ObjectReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -39,6 +38,7 @@ import dev.belfry.engine.transaction.Bookmarks;
 import dev.belfry.engine.transaction.ChannelReader;
 import dev.belfry.engine.transaction.ColumnWriter;
 import dev.belfry.engine.transaction.DefinitionWriter;
+import dev.belfry.engine.transaction.ObjectReader;
 import dev.belfry.engine.transaction.ObjectWriter;
 import dev.belfry.engine.transaction.RowWriter;
 import dev.belfry.engine.transaction.SequenceDraws;
@@ -203,7 +203,8 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
     return session.rules().enforcerFor(table, session).writesOf(this);
   }
 
-  @Nullable DeferredWork deferred() {
+  @Nullable
+  DeferredWork deferred() {
     return unchecked == null ? null : unchecked.deferred;
   }
 
@@ -544,8 +545,8 @@ final class EngineWriteTransaction extends EngineReadTransaction implements Writ
   public Savepoint savepoint() {
     return atomically(() -> {
       savepoints = savepoints == null ? new Savepoints(this) : savepoints;
- return savepoints.add();
-});
+      return savepoints.add();
+    });
   }
 
   @Override

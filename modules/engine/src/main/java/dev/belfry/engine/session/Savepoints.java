@@ -1,10 +1,11 @@
 package dev.belfry.engine.session;
 
-import java.util.ArrayList;
 import dev.belfry.api.BelfryException;
-import java.util.List;
-import dev.belfry.api.SqlState;
 import dev.belfry.api.Savepoint;
+import dev.belfry.api.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+
 /** A transaction's savepoints, oldest first. */
 final class Savepoints {
   private final EngineWriteTransaction transaction;

@@ -4,6 +4,7 @@ import dev.belfry.api.DeferredWork;
 import dev.belfry.engine.transaction.Mark;
 import dev.belfry.engine.transaction.Workspace;
 import dev.belfry.notify.StagedNotify;
+
 /** A transaction as it stood at one moment. */
 final class UndoPoint {
   private final EngineWriteTransaction transaction;

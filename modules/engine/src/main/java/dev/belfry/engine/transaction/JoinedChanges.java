@@ -1,13 +1,14 @@
 package dev.belfry.engine.transaction;
 
-import java.util.Map;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import dev.belfry.storage.commit.Changes;
 import dev.belfry.engine.catalog.CatalogChange;
 import dev.belfry.engine.catalog.CatalogChanges;
 import dev.belfry.storage.commit.BulkTree;
+import dev.belfry.storage.commit.Changes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** What one transaction has staged, for the commit of another to take along in its log record. */
 public final class JoinedChanges {
   private final Workspace source;

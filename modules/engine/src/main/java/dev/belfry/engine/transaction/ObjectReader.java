@@ -1,20 +1,20 @@
 package dev.belfry.engine.transaction;
 
-import java.util.Set;
-import dev.belfry.engine.catalog.DefinedObjects;
-import java.util.stream.LongStream;
-import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Table;
+import dev.belfry.engine.catalog.Catalog;
 import dev.belfry.engine.catalog.CatalogRow;
 import dev.belfry.engine.catalog.DatabaseEntry;
+import dev.belfry.engine.catalog.DefinedObjects;
 import dev.belfry.engine.catalog.ObjectRows;
 import dev.belfry.engine.catalog.TableEntry;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Finds the objects of the catalog, as a transaction sees them. */
@@ -100,7 +100,9 @@ public final class ObjectReader {
               database.objects().dependants(oid, view.pending.objects()).stream(),
               rowsOf(
                       view,
-                      Stream.concat(database.tablesDependingOn(oid).stream(), view.pending.ownTables().dependingOn(oid)),
+                      Stream.concat(
+                          database.tablesDependingOn(oid).stream(),
+                          view.pending.ownTables().dependingOn(oid)),
                       table -> table.dependencies().contains(oid))
                   .filter(row -> row.kind().equals(CatalogObject.TABLE)))
           .sorted(Comparator.comparingLong(CatalogObject::oid))
@@ -132,7 +134,8 @@ public final class ObjectReader {
       if (!ObjectRows.isEngineKind(kind)) {
         return List.copyOf(view.definitions().objects().ofKind(kind, view.pending.objects()));
       }
-      List<CatalogObject> rows = kind.equals(CatalogObject.TABLE) || kind.equals(CatalogObject.INDEX)
+      List<CatalogObject> rows = kind.equals(CatalogObject.TABLE)
+              || kind.equals(CatalogObject.INDEX)
           ? view.objects()
           : ObjectRows.databaseAndChannels(view.definitions(), view.channels(), view::findTable);
       return rows.stream().filter(row -> row.kind().equals(kind)).toList();
@@ -140,7 +143,8 @@ public final class ObjectReader {
   }
 
   private static Stream<String> tablesWithOid(View view, long oid) {
-    return Stream.concat(view.committedTablesWithOid(oid), view.pending.ownTables().withOid(oid));
+    return Stream.concat(
+        view.committedTablesWithOid(oid), view.pending.ownTables().withOid(oid));
   }
 
   /** The rows of those among some tables that pass a test. */

@@ -1,8 +1,8 @@
 package dev.belfry.engine.transaction;
 
-import dev.belfry.engine.catalog.PersistentMap;
 import dev.belfry.engine.catalog.ChannelEntry;
 import dev.belfry.engine.catalog.DefinedObjects;
+import dev.belfry.engine.catalog.PersistentMap;
 import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.storage.commit.BulkTree;
 import dev.belfry.storage.stage.Change;
@@ -34,8 +34,8 @@ record StagedChanges(
     Map<String, Optional<ChannelEntry>> channels,
     DefinedObjects objects,
     long bytes) {
-  static final StagedChanges NOTHING =
-      new StagedChanges(Map.of(), Map.of(), Map.of(), StagedTables.NONE, Map.of(), DefinedObjects.NONE, 0);
+  static final StagedChanges NOTHING = new StagedChanges(
+      Map.of(), Map.of(), Map.of(), StagedTables.NONE, Map.of(), DefinedObjects.NONE, 0);
 
   /** A tree node, a {@link Change}, two array headers and the entry's framing in the log. */
   private static final int BYTES_PER_CHANGE = 112;
@@ -126,7 +126,8 @@ record StagedChanges(
   }
 
   private StagedChanges with(Map<StagedTree, Writes> newEntries, long newBytes) {
-    return new StagedChanges(newEntries, bulkTrees, standIns, ownTables, channels, objects, newBytes);
+    return new StagedChanges(
+        newEntries, bulkTrees, standIns, ownTables, channels, objects, newBytes);
   }
 
   StagedChanges with(long treeId, BulkTree tree) {
@@ -154,13 +155,7 @@ record StagedChanges(
       }
     }
     return new StagedChanges(
-        keptEntries,
-        keptTrees,
-        standIns,
-        ownTables.with(name, after),
-        channels,
-        objects,
-        bytes);
+        keptEntries, keptTrees, standIns, ownTables.with(name, after), channels, objects, bytes);
   }
 
   /** With a new channel, or without the one of this name. */
@@ -168,7 +163,8 @@ record StagedChanges(
     return new StagedChanges(
         entries,
         bulkTrees,
-        standIns, ownTables,
+        standIns,
+        ownTables,
         put(channels, name, Optional.ofNullable(channel)),
         objects,
         bytes);

@@ -1,12 +1,12 @@
 package dev.belfry.engine.transaction;
 
-import dev.belfry.engine.catalog.TableEntry;
 import dev.belfry.engine.catalog.PersistentMap;
+import dev.belfry.engine.catalog.TableEntry;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that a transaction has defined or dropped, found without a look at each. Immutable.

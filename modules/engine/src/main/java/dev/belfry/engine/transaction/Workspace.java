@@ -323,7 +323,8 @@ public final class Workspace {
   public void join(JoinedChanges other) {
     if (joined != null || !other.suit(this)) {
       throw new BelfryException(
-          SqlState.WRONG_STATE, "a transaction is joined by only one, of another of its engine's databases");
+          SqlState.WRONG_STATE,
+          "a transaction is joined by only one, of another of its engine's databases");
     }
     joined = other;
   }
@@ -348,7 +349,8 @@ public final class Workspace {
     CompletableFuture<Long> outcome;
     if (!stage.pending().hasSpilled() && (staged == null || !staged.hasSpilled())) {
       outcome = storage()
-          .commit(changes(List.of()), trees(stage.pending().bulkTrees()), () -> prepare(staged), mode);
+          .commit(
+              changes(List.of()), trees(stage.pending().bulkTrees()), () -> prepare(staged), mode);
     } else if (mode.callerBlocks()) {
       outcome = commitSpilled(staged, mode);
     } else {
@@ -360,7 +362,8 @@ public final class Workspace {
   private CompletableFuture<Long> commitSpilled(@Nullable StagedNotify staged, Storage.Mode mode) {
     LargeCommit large = new LargeCommit(this, staged, mode.checkStop());
     return storage()
-        .commit(changes(large.deltas), trees(large.trees), large.events, () -> prepare(staged), mode);
+        .commit(
+            changes(large.deltas), trees(large.trees), large.events, () -> prepare(staged), mode);
   }
 
   private static @Nullable Participant prepare(@Nullable StagedNotify staged) {

@@ -13,7 +13,7 @@ final class BusyPollStrategy implements SelectStrategy {
   private static final long WATCH_NANOS = 60_000;
 
   private final long watchNanos;
- private boolean watching;
+  private boolean watching;
   private long deadlineNanos;
 
   /**

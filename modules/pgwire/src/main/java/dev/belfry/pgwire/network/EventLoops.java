@@ -1,24 +1,24 @@
 package dev.belfry.pgwire.network;
 
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import java.util.List;
 import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import java.util.concurrent.Executor;
 import java.util.Comparator;
-import io.netty.channel.Channel;
-import io.netty.channel.EventLoop;
+import java.util.List;
+import java.util.concurrent.Executor;
 
 /**
- * The gateway's event loops, and which of them gets a new client. The second half are spares. Few clients are quicker
- * without those, since they wake each other within one thread, and the cores stay free for commits. For the same reason
- * a spare never polls.
+ * The gateway's event loops, and which of them gets a new client. The second half are spares. Few
+ * clients are quicker without those, since they wake each other within one thread, and the cores
+ * stay free for commits. For the same reason a spare never polls.
  */
 final class EventLoops {
   /** With fewer clients than this, a loop mostly waits for them. */
@@ -32,20 +32,23 @@ final class EventLoops {
 
   EventLoops(int count, StatementThreads workers) {
     preferred = Math.max(1, count / 2);
-    group = new MultiThreadIoEventLoopGroup(count, new DefaultThreadFactory("belfry-gateway"), NioIoHandler.newFactory()) {
-      @Override
-      protected IoEventLoop newChild(Executor threads, IoHandlerFactory handlers, Object... unused) {
-        BusyPollStrategy polling = new BusyPollStrategy(all.size() < preferred);
-        LendingEventLoop loop = new LendingEventLoop(this, threads, polling, workers);
-        all.add(loop);
-        return loop;
-      }
+    group =
+        new MultiThreadIoEventLoopGroup(
+            count, new DefaultThreadFactory("belfry-gateway"), NioIoHandler.newFactory()) {
+          @Override
+          protected IoEventLoop newChild(
+              Executor threads, IoHandlerFactory handlers, Object... unused) {
+            BusyPollStrategy polling = new BusyPollStrategy(all.size() < preferred);
+            LendingEventLoop loop = new LendingEventLoop(this, threads, polling, workers);
+            all.add(loop);
+            return loop;
+          }
 
-      @Override
-      public ChannelFuture register(Channel client) {
-        return leastBusy().admit(client);
-      }
-    };
+          @Override
+          public ChannelFuture register(Channel client) {
+            return leastBusy().admit(client);
+          }
+        };
   }
 
   /** The loop that accepts clients. */

@@ -1,10 +1,9 @@
 package dev.belfry.pgwire.network;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.netty.channel.ChannelFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -13,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -55,7 +55,6 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final Queue<Borrower> borrowers = new ArrayDeque<>();
   private volatile long loans;
   private long distrustedUntilNanos = System.nanoTime();
-  
 
   LendingEventLoop(
       IoEventLoopGroup group,

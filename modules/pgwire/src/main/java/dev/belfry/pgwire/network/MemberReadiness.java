@@ -1,9 +1,9 @@
 package dev.belfry.pgwire.network;
 
-import dev.belfry.sql.session.SqlSession;
 import dev.belfry.api.Belfry;
 import dev.belfry.api.Cluster;
 import dev.belfry.protocol.message.Refusal;
+import dev.belfry.sql.session.SqlSession;
 import dev.belfry.sql.user.Users;
 
 /**

@@ -69,7 +69,7 @@ public final class Server {
     this.connections =
         new ConnectionTable(options.maxConnections(), belfry.memory().limitBytes());
     this.loops = new EventLoops(options.eventLoops(), workers);
-for (EventExecutor loop : loops.group) {
+    for (EventExecutor loop : loops.group) {
       rounds.put(loop, new RoundRobin(loop));
       loop.terminationFuture().addListener(ended -> reportUnlessStopping());
     }
@@ -102,7 +102,7 @@ for (EventExecutor loop : loops.group) {
         .childHandler(new ChannelInitializer<>() {
           @Override
           protected void initChannel(Channel channel) {
-            
+
             channel.pipeline().addLast(new Handshake(Server.this, channel));
           }
         })

@@ -25,7 +25,8 @@ final class StatementThreads {
   StatementThreads(ThreadFactory threads) {
     workers =
         new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, SECONDS, toIdleThread, threads);
-    // It never retires: failing to start it again, at the limit on threads, would end an event loop.
+    // It never retires: failing to start it again, at the limit on threads, would end an event
+    // loop.
     starter = new ThreadPoolExecutor(1, 1, 0, SECONDS, new LinkedBlockingQueue<>(), threads);
   }
 

@@ -17,12 +17,13 @@ class LendingEventLoopTest {
     return thread;
   };
   private final StatementThreads workers = new StatementThreads(factory);
-  private final LendingEventLoop loop =
-      new LendingEventLoop(null, task -> factory.newThread(task).start(), new BusyPollStrategy(true), workers);
+  private final LendingEventLoop loop = new LendingEventLoop(
+      null, task -> factory.newThread(task).start(), new BusyPollStrategy(true), workers);
 
   @AfterEach
   void stop() {
-    assertThat(loop.shutdownGracefully(0, 10, SECONDS).awaitUninterruptibly(10, SECONDS)).isTrue();
+    assertThat(loop.shutdownGracefully(0, 10, SECONDS).awaitUninterruptibly(10, SECONDS))
+        .isTrue();
     workers.shutdown();
   }
 
@@ -38,7 +39,8 @@ class LendingEventLoopTest {
 
   @Test
   void interruptEndsWithItsLoan() throws Exception {
-    assertThat(lendAfter(() -> Thread.currentThread().interrupt()).get(10, SECONDS)).isFalse();
+    assertThat(lendAfter(() -> Thread.currentThread().interrupt()).get(10, SECONDS))
+        .isFalse();
   }
 
   /** Tells whether the borrower that comes right after this one finds its thread interrupted. */

@@ -1,7 +1,7 @@
 package dev.belfry.spi.codec;
 
-import dev.belfry.api.Numeric;
 import dev.belfry.api.Column;
+import dev.belfry.api.Numeric;
 import dev.belfry.api.Type;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +74,14 @@ public final class Field {
    * The values of the first entries, as many as have {@code maxBytes} together. A value can be far
    * larger than its entry: a default that came later, a key's shared prefix, a numeric's zeros.
    */
-  public @Nullable Object[] getFirst(Entries entries, @Nullable RecentValues recent, long maxBytes) {
+  public @Nullable Object[] getFirst(
+      Entries entries, @Nullable RecentValues recent, long maxBytes) {
     @Nullable Object[] values = new Object[entries.count()];
     long bytes = 0;
     for (int i = 0; i < values.length; i++) {
       if (read(entries, i)) {
-        Object value = recent == null ? entries.slice.decode(column) : recent.decode(entries.slice, column);
+        Object value =
+            recent == null ? entries.slice.decode(column) : recent.decode(entries.slice, column);
         bytes += value instanceof Numeric number ? number.heapBytes() : entries.slice.length;
         if (bytes > maxBytes) {
           return Arrays.copyOf(values, i);

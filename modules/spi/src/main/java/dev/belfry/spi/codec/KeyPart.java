@@ -158,7 +158,7 @@ public final class KeyPart {
     long beyond = length >= Long.BYTES ? 0 : -1L >>> (Byte.SIZE * length);
     long word = (long) Words.LONG.get(plain.bytes, plain.offset);
     boolean escapes = type == Type.TEXT && needsEscape(word | beyond);
-return escapes ? NO_HEAD : (word & ~beyond) ^ Long.MIN_VALUE;
+    return escapes ? NO_HEAD : (word & ~beyond) ^ Long.MIN_VALUE;
   }
 
   void writeNull(EntryBuffer out) {

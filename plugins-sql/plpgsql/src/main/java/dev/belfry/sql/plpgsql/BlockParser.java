@@ -147,8 +147,7 @@ final class BlockParser {
     if (tokens > 0 && in.peek(tokens).is("%") && in.peek(tokens + 1).is("type")) {
       DeclaredType same = parsing.variable().declared();
       in.expect("%", "type");
-      return in.textUntil(ends).isBlank()
-          ? same : program.sql.arrayOf(same);
+      return in.textUntil(ends).isBlank() ? same : program.sql.arrayOf(same);
     }
     DeclaredType type = program.sql.type(in.textUntil(ends));
     if (type.type().category() == SqlType.Category.PSEUDO && !(type.type() instanceof RowType)) {

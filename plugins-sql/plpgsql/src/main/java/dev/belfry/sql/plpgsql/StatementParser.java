@@ -112,7 +112,7 @@ final class StatementParser {
     Target written = parsing.target();
     boolean isWhole = in.acceptAssignment();
     String rest = in.textUntil(";");
-    
+
     Site value = isWhole
         ? parsing.expressionOf(rest)
         : new Site(program.sql.prepareAssignment(in.textFrom(start), nameParts), parsing.names);

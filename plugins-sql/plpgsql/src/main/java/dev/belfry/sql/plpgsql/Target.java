@@ -34,13 +34,12 @@ record Target(Variable variable, @Nullable String field) {
       throw SqlError.UNKNOWN_COLUMN.because(
           quote(variable.name()) + " has no field " + quote(field));
     }
-    
+
     @Nullable
     Object[] values = call.get(variable) instanceof RowValue old
         ? old.values().toArray()
         : new Object[row.fields().size()];
-    values[position] =
-        call.sql.convert(value, type, DeclaredType.ofField(row, position));
+    values[position] = call.sql.convert(value, type, DeclaredType.ofField(row, position));
     call.put(variable, row.valueOf(values));
   }
 
@@ -81,7 +80,8 @@ record Target(Variable variable, @Nullable String field) {
 
   /** Has the domains of rows' fields check their values, unless those were there before. */
   @SuppressWarnings("ReferenceEquality") // a part that was only copied is the same object
-  private static void checkNewParts(@Nullable Object old, @Nullable Object changed, Activation call) {
+  private static void checkNewParts(
+      @Nullable Object old, @Nullable Object changed, Activation call) {
     if (changed instanceof RowValue row && old != changed) {
       for (int i = 0; i < row.type().fields().size(); i++) {
         Object before = old instanceof RowValue was && i < was.values().size() ? was.get(i) : null;

@@ -1,13 +1,13 @@
 package dev.belfry.sql.catalog;
 
+import com.google.common.io.Resources;
+import dev.belfry.api.Numeric;
+import dev.belfry.sql.spi.CallContext;
+import java.io.IOException;
+import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
-import dev.belfry.sql.spi.CallContext;
-import java.io.IOException;
-import dev.belfry.api.Numeric;
-import com.google.common.io.Resources;
-import java.lang.constant.ConstantDescs;
 
 /**
  * Calls one method for many rows. A handle is inlined only where it is a constant, so each method
@@ -15,13 +15,22 @@ import java.lang.constant.ConstantDescs;
  */
 interface CallLoop {
   /** As {@link JavaMethod#callEach}. */
-  void run(@Nullable Object types, @Nullable Object[] firsts, @Nullable Object[] seconds, @Nullable Object[] results,
-      int count, CallContext context) throws Throwable;
+  void run(
+      @Nullable Object types,
+      @Nullable Object[] firsts,
+      @Nullable Object[] seconds,
+      @Nullable Object[] results,
+      int count,
+      CallContext context)
+      throws Throwable;
 
   /** The handle takes what {@link Invoker#handle} does. */
   static CallLoop of(MethodHandle handle) throws IOException, ReflectiveOperationException {
-    byte[] template = Resources.toByteArray(Resources.getResource(CallLoop.class, "CallLoop$Template.class"));
-    Class<?> copy = MethodHandles.lookup().defineHiddenClassWithClassData(template, handle, true).lookupClass();
+    byte[] template =
+        Resources.toByteArray(Resources.getResource(CallLoop.class, "CallLoop$Template.class"));
+    Class<?> copy = MethodHandles.lookup()
+        .defineHiddenClassWithClassData(template, handle, true)
+        .lookupClass();
     return (CallLoop) copy.getDeclaredConstructor().newInstance();
   }
 
@@ -30,12 +39,20 @@ interface CallLoop {
     private static final MethodHandle HANDLE = handleOfCopy();
 
     @Override
-    public void run(@Nullable Object types, @Nullable Object[] firsts, @Nullable Object[] seconds, @Nullable Object[] results,
-        int count, CallContext context) throws Throwable {
+    public void run(
+        @Nullable Object types,
+        @Nullable Object[] firsts,
+        @Nullable Object[] seconds,
+        @Nullable Object[] results,
+        int count,
+        CallContext context)
+        throws Throwable {
       for (int i = 0; i < count; i++) {
         Object first = firsts[i];
         Object second = seconds[i];
-        Object result = first == null || second == null ? null : (Object) HANDLE.invokeExact((Object) context, types, first, second);
+        Object result = first == null || second == null
+            ? null
+            : (Object) HANDLE.invokeExact((Object) context, types, first, second);
         if (result instanceof Numeric number && number.heapBytes() > JavaMethod.SMALL_VALUE_BYTES) {
           context.reserve(number.heapBytes());
         }
@@ -45,7 +62,8 @@ interface CallLoop {
 
     private static MethodHandle handleOfCopy() {
       try {
-        return MethodHandles.classData(MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, MethodHandle.class);
+        return MethodHandles.classData(
+            MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, MethodHandle.class);
       } catch (IllegalAccessException e) {
         throw new LinkageError("a class cannot read its own data", e);
       }

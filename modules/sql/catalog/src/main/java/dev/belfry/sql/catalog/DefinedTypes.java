@@ -1,8 +1,8 @@
 package dev.belfry.sql.catalog;
 
-import dev.belfry.api.Table;
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.Column;
+import dev.belfry.api.Table;
 import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.EnumType;
 import dev.belfry.sql.spi.type.RowType;

@@ -1,10 +1,10 @@
 package dev.belfry.sql.catalog;
 
-import java.io.IOException;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.CallTypes;
 import dev.belfry.sql.spi.Variadic;
 import dev.belfry.sql.spi.type.SqlType;
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -101,10 +101,15 @@ public final class JavaMethod {
   }
 
   /**
-   * Calls it for the first {@code count} pairs of arguments, and reserves the large numerics that it gives. A pair with a
-   * NULL gives NULL. The arrays need not be distinct.
+   * Calls it for the first {@code count} pairs of arguments, and reserves the large numerics that
+   * it gives. A pair with a NULL gives NULL. The arrays need not be distinct.
    */
-  public void callEach(CallContext context, @Nullable Object[] firsts, @Nullable Object[] seconds, @Nullable Object[] results, int count) {
+  public void callEach(
+      CallContext context,
+      @Nullable Object[] firsts,
+      @Nullable Object[] seconds,
+      @Nullable Object[] results,
+      int count) {
     try {
       invoker.loop().run(types, firsts, seconds, results, count, context);
     } catch (Throwable thrown) {

@@ -1,6 +1,5 @@
 package dev.belfry.sql.catalog;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.Column;
@@ -11,6 +10,7 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.syntax.PartitionSyntax.Strategy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,13 +35,11 @@ public final class PartitionMap {
   /** A list's value has no {@code end}. */
   private record Span(List<Point> end, long oid) {}
 
-  
-
   private final Strategy strategy;
   private final int[] positions;
   private final List<SqlType> types;
   private final TreeMap<List<Point>, Span> spans = new TreeMap<>(this::compare);
-  
+
   /** The OIDs by modulus, and then by remainder. */
   private final Map<Integer, Map<Integer, Long>> residues = new HashMap<>();
 
@@ -165,8 +163,10 @@ public final class PartitionMap {
       require(fallback == NONE, "the table already has a default partition");
       fallback = oid;
     } else if (strategy == Strategy.HASH) {
-      addResidue(Integer.parseInt(bound.from().get(0).text()),
-          Integer.parseInt(bound.from().get(1).text()), oid);
+      addResidue(
+          Integer.parseInt(bound.from().get(0).text()),
+          Integer.parseInt(bound.from().get(1).text()),
+          oid);
     } else if (strategy == Strategy.LIST) {
       for (PartitionBound.Datum value : bound.from()) {
         Span other = spans.put(points(List.of(value)), new Span(List.of(), oid));

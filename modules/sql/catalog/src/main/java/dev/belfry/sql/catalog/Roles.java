@@ -49,7 +49,9 @@ public final class Roles {
      * For a member and a role, the options among {@code admin}, {@code inherit} and {@code set}.
      */
     MEMBER,
-    /** For a database, the id of the one that the other facts about its name are for. Only stored. */
+    /**
+     * For a database, the id of the one that the other facts about its name are for. Only stored.
+     */
     DATABASE,
     /** For a database, its owner. */
     OWNER,

@@ -18,7 +18,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the functions and operators that one statement's calls mean, and notes what it hands out. */
+/**
+ * Finds the functions and operators that one statement's calls mean, and notes what it hands out.
+ */
 public final class RoutineLookup {
   private final StatementCatalog catalog;
   private final Uses uses;
@@ -31,8 +33,11 @@ public final class RoutineLookup {
 
   /** The database's function with an OID. A plan holds while that stays the same. */
   public Routine storedFunction(long oid) {
-    catalog.object(oid).ifPresent(found -> catalog.objects(found.kind(), found.schemaOid(), found.name()));
-    return catalog.object(oid)
+    catalog
+        .object(oid)
+        .ifPresent(found -> catalog.objects(found.kind(), found.schemaOid(), found.name()));
+    return catalog
+        .object(oid)
         .flatMap(found -> StoredRoutine.of(found, catalog))
         .orElseThrow(
             () -> SqlError.UNKNOWN_FUNCTION.because("there is no function with OID " + oid))
@@ -43,14 +48,20 @@ public final class RoutineLookup {
   public List<Long> routineSchemas(@Nullable String schema) {
     return catalog.schemas(schema).stream()
         .filter(oid -> schema != null
-            || catalog.object(oid).filter(one -> SearchPath.isTemporary(one.name())).isEmpty())
+            || catalog
+                .object(oid)
+                .filter(one -> SearchPath.isTemporary(one.name()))
+                .isEmpty())
         .toList();
   }
 
   /** The functions of every kind that have a name, in a schema or for null on the path. */
   public List<Routine> functions(@Nullable String schema, String name) {
     boolean seesSystem = schema == null
-        || schema.equals(name.startsWith("_pg_") ? StatementCatalog.INFORMATION_SCHEMA : StatementCatalog.SYSTEM_SCHEMA);
+        || schema.equals(
+            name.startsWith("_pg_")
+                ? StatementCatalog.INFORMATION_SCHEMA
+                : StatementCatalog.SYSTEM_SCHEMA);
     boolean seesPublic = schema == null || !catalog.schemas(schema).isEmpty();
     List<Routine> visible = new ArrayList<>();
     for (Routine routine : catalog.system().functions(name)) {
@@ -58,7 +69,9 @@ public final class RoutineLookup {
       if (extension == null
           ? seesSystem
           : seesPublic
-              && !catalog.objects(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, extension).isEmpty()) {
+              && !catalog
+                  .objects(StatementCatalog.EXTENSION, CatalogObject.NO_SCHEMA, extension)
+                  .isEmpty()) {
         visible.add(routine);
       }
     }
@@ -76,16 +89,19 @@ public final class RoutineLookup {
 
   /** The function with an {@linkplain Routine#oid OID}. */
   public Optional<Routine> function(long oid) {
-    return catalog.system()
+    return catalog
+        .system()
         .function(oid)
-        .or(() -> catalog.object(oid)
+        .or(() -> catalog
+            .object(oid)
             .filter(object -> object.kind().equals(RoutineDefinition.KIND))
             .flatMap(object -> StoredRoutine.of(object, catalog))
             .map(StoredRoutine::asRoutine));
   }
 
   public boolean isTableFunction(String name) {
-    return catalog.system().functions(name).stream().anyMatch(one -> one.body() instanceof Routine.Tabular);
+    return catalog.system().functions(name).stream()
+        .anyMatch(one -> one.body() instanceof Routine.Tabular);
   }
 
   /** The aggregate of this name that ranks a hypothetical row, if there is one. */
@@ -115,7 +131,8 @@ public final class RoutineLookup {
     uses.computeWith(call.types());
     List<Routine> named =
         exactlyInSystem(schema, name, call).map(List::of).orElseGet(() -> functions(schema, name));
-    List<Candidate> best = new Overloads(catalog.system(), call.types()).best(Candidate.among(named, call));
+    List<Candidate> best =
+        new Overloads(catalog.system(), call.types()).best(Candidate.among(named, call));
     return only(Lists.transform(best, Candidate::routine), () -> "function " + call.describe(name));
   }
 
@@ -136,7 +153,8 @@ public final class RoutineLookup {
         .columns().stream()
             .map(column -> new RowType.Field(column.name(), column.type()))
             .toList();
-    return recordRoutines.computeIfAbsent(routine, table -> RowMaker.wrap(table, catalog.record(fields)));
+    return recordRoutines.computeIfAbsent(
+        routine, table -> RowMaker.wrap(table, catalog.record(fields)));
   }
 
   /** Whether a function of this name takes just these types. */
@@ -179,7 +197,8 @@ public final class RoutineLookup {
       return exact.get();
     }
     return operatorAmong(
-        Stream.<Signature>concat(catalog.system().scalarComparers(), catalog.system().operators(symbol).stream())
+        Stream.<Signature>concat(
+                catalog.system().scalarComparers(), catalog.system().operators(symbol).stream())
             .toList(),
         symbol,
         List.of(left, right));

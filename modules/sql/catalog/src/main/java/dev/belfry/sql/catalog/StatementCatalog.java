@@ -57,7 +57,6 @@ public final class StatementCatalog {
   private final Map<List<RowType.Field>, RowType> records = new HashMap<>(0);
 
   private final Map<Integer, SqlType> absent = new HashMap<>(0);
-  
 
   private final Supplier<SearchPath> paths;
   private @Nullable Namespaces namespaces;
@@ -258,8 +257,7 @@ public final class StatementCatalog {
     ReadTransaction reader = transaction.get();
     List<Index> indexes = reader.indexes(table);
     uses.tables.add(new Dependencies.TableUse(indexes, writes));
-    if (writes
-        && reader.hasDependant(reader.oidOf(table), RuleEnforcer.KINDS)) {
+    if (writes && reader.hasDependant(reader.oidOf(table), RuleEnforcer.KINDS)) {
       uses.runRules();
     }
     return indexes;

@@ -1,12 +1,12 @@
 package dev.belfry.sql.catalog;
 
-import dev.belfry.sql.spi.NestedSql;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.api.CatalogObject;
 import dev.belfry.slots.extension.LeaseCount;
 import dev.belfry.sql.spi.CallContext;
 import dev.belfry.sql.spi.CallTypes;
+import dev.belfry.sql.spi.NestedSql;
 import dev.belfry.sql.spi.RoutineSource;
 import dev.belfry.sql.spi.SqlVariables;
 import dev.belfry.sql.spi.type.Identifiers;

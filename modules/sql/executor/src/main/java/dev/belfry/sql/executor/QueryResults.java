@@ -51,7 +51,7 @@ final class QueryResults {
 
   private @Nullable Object[] fill(@Nullable Object[] row, Frame frame) {
     for (int i = 0; i < row.length; i++) {
-      row[i] = Evaluator.evaluate(results[i], frame);
+      row[i] = Evaluator.valueOf(results[i], frame);
     }
     return row;
   }

@@ -1,6 +1,5 @@
 package dev.belfry.sql.session;
 
-import java.util.Objects;
 import dev.belfry.sql.catalog.DomainType;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.executor.expression.DomainChecks;
@@ -19,6 +18,7 @@ import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;

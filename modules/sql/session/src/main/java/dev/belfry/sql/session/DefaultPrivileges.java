@@ -1,13 +1,14 @@
 package dev.belfry.sql.session;
 
-import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNull;
+
 import dev.belfry.api.CatalogObject;
 import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Acl;
 import dev.belfry.sql.catalog.DefaultAcl;
 import dev.belfry.sql.catalog.Securable;
 import java.util.Collection;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /**
@@ -24,8 +25,7 @@ final class DefaultPrivileges {
     AtomicReference<T> result = new AtomicReference<>();
     for (CatalogObject object : transaction.objectsCreatedBy(() -> result.set(creation.get()))) {
       Securable kind = Securable.of(object.kind()).orElse(null);
-      if (kind != null
-          && Acl.holderOf(transaction, object).isEmpty()) {
+      if (kind != null && Acl.holderOf(transaction, object).isEmpty()) {
         Acl acl = aclOf(DefaultAcl.usual(kind, object.owner(), CatalogObject.NO_SCHEMA), defaults);
         for (Acl.Grant grant : aclOf(
                 new DefaultAcl(kind, object.owner(), object.schemaOid(), Acl.EMPTY), defaults)

@@ -80,10 +80,14 @@ record JsonRow(String json) implements ResultRow {
       return (value, frame) -> value.toString();
     }
     List<SqlType> given = List.of(type);
-    Routine toJsonb = catalog.routines().instantiate(
-        catalog.routines().function(StatementCatalog.SYSTEM_SCHEMA, "to_jsonb", CallShape.of(given)),
-        given,
-        false);
+    Routine toJsonb = catalog
+        .routines()
+        .instantiate(
+            catalog
+                .routines()
+                .function(StatementCatalog.SYSTEM_SCHEMA, "to_jsonb", CallShape.of(given)),
+            given,
+            false);
     JavaMethod method = ((Routine.Scalar) toJsonb.body()).method();
     return (value, frame) ->
         toJsonb.result().format(requireNonNull(method.call(frame, value, null)), frame);

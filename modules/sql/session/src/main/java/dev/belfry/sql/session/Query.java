@@ -66,9 +66,11 @@ public final class Query {
   /** A new plan. Literals are read again, since their columns may have other types by now. */
   CompiledStatement planAgain(SessionContext context) {
     SqlStatement source = isFilled
-        ? new SqlStatement(Parser.parse(statement.text(), context.beginText()::grow).get(0), false)
+        ? new SqlStatement(
+            Parser.parse(statement.text(), context.beginText()::grow).get(0), false)
         : statement;
-    return requireNonNull(CompiledStatement.of(source, isFilled ? List.of() : parameters, context, true));
+    return requireNonNull(
+        CompiledStatement.of(source, isFilled ? List.of() : parameters, context, true));
   }
 
   /** A statement without a result that runs {@code body}, and so has its parameters. */

@@ -1,11 +1,10 @@
 package dev.belfry.sql.session;
 
-import dev.belfry.api.MemoryBudget;
-import java.util.concurrent.atomic.AtomicLong;
-import com.google.common.collect.MapMaker;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import dev.belfry.api.BelfryException;
+import dev.belfry.api.MemoryBudget;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,8 @@ final class RecentQueries {
   /** Nobody can take a plan from an idle session, so all of them share this part of the budget. */
   private static final int BUDGET_PARTS = 8;
 
-  private static final Map<MemoryBudget, AtomicLong> BYTES_BY_ENGINE = new MapMaker().weakKeys().makeMap();
+  private static final Map<MemoryBudget, AtomicLong> BYTES_BY_ENGINE =
+      new MapMaker().weakKeys().makeMap();
 
   private record Key(String text, List<Integer> typeOids, boolean isTemplate) {
     static Key of(String text, List<SqlType> declared, boolean isTemplate) {
@@ -71,7 +72,8 @@ final class RecentQueries {
   RecentQueries(SessionContext context) {
     this.context = context;
     this.memory = context.session().reserve("the plans of recent statements");
-    this.bytesOfAll = BYTES_BY_ENGINE.computeIfAbsent(context.belfry.memory(), budget -> new AtomicLong());
+    this.bytesOfAll =
+        BYTES_BY_ENGINE.computeIfAbsent(context.belfry.memory(), budget -> new AtomicLong());
   }
 
   void forgetAll() {
@@ -181,8 +183,9 @@ final class RecentQueries {
       forget(queries.keySet().iterator().next());
     }
     Kept kept = new Kept(query, query.heapBytes() + 2L * key.text.length());
-    boolean fits = bytesOfAll.addAndGet(kept.heapBytes) <= context.belfry.memory().limitBytes() / BUDGET_PARTS
-        && memory.tryGrow(kept.heapBytes);
+    boolean fits =
+        bytesOfAll.addAndGet(kept.heapBytes) <= context.belfry.memory().limitBytes() / BUDGET_PARTS
+            && memory.tryGrow(kept.heapBytes);
     if (fits) {
       queries.put(key, kept);
     } else {

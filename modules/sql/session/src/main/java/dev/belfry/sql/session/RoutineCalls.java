@@ -1,11 +1,9 @@
 package dev.belfry.sql.session;
 
-import dev.belfry.sql.catalog.Catalog;
-import dev.belfry.sql.spi.type.Types;
-import dev.belfry.sql.spi.type.RowValue;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.api.ReadView;
+import dev.belfry.sql.catalog.Catalog;
 import dev.belfry.sql.catalog.JavaMethod;
 import dev.belfry.sql.catalog.RoutineDefinition;
 import dev.belfry.sql.catalog.StoredRoutine;
@@ -17,7 +15,9 @@ import dev.belfry.sql.spi.RoutineSource;
 import dev.belfry.sql.spi.TriggerEvent;
 import dev.belfry.sql.spi.Volatility;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowValue;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -197,7 +197,9 @@ final class RoutineCalls implements Routines {
   /** An output that a language has never assigned to is NULL, whatever its domain says. */
   private @Nullable Object asResult(@Nullable Object value, StoredRoutine routine) {
     int resultOid = routine.definition().resultOid();
-    if (resultOid != Types.RECORD.oid() || !(value instanceof RowValue row) || !routine.hasDomains()) {
+    if (resultOid != Types.RECORD.oid()
+        || !(value instanceof RowValue row)
+        || !routine.hasDomains()) {
       return fitted(value, resultOid, routine.result());
     }
     boolean assignsAll = routine.definition().language().equals(SqlBody.LANGUAGE);
@@ -205,8 +207,10 @@ final class RoutineCalls implements Routines {
     int position = 0;
     for (RoutineDefinition.Parameter output : routine.definition().outputs()) {
       if (Catalog.isOfDatabase(output.typeOid()) && (assignsAll || outputs[position] != null)) {
-        outputs[position] =
-            fitted(outputs[position], output.typeOid(), row.type().fields().get(position).type());
+        outputs[position] = fitted(
+            outputs[position],
+            output.typeOid(),
+            row.type().fields().get(position).type());
       }
       position++;
     }

@@ -65,7 +65,9 @@ final class SessionContext implements SessionEnvironment {
 
   final LiveStatements live = new LiveStatements(this);
 
-  /** Whether it works in transactions that the Java API ends, of which its observers hear nothing. */
+  /**
+   * Whether it works in transactions that the Java API ends, of which its observers hear nothing.
+   */
   final boolean isGuest;
 
   /** Set while it works on a live query, whose result must depend on commits alone. */
@@ -204,7 +206,7 @@ final class SessionContext implements SessionEnvironment {
     return view;
   }
 
-  /** Those of all the database's schemas.  */
+  /** Those of all the database's schemas. */
   List<Long> schemaOids() {
     Object version = transaction().definitionsVersion();
     if (schemaOidsVersion.get() != version) {

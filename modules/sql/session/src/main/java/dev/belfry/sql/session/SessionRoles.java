@@ -1,11 +1,8 @@
 package dev.belfry.sql.session;
 
-import dev.belfry.sql.user.RoleChanges;
-import java.util.concurrent.CompletableFuture;
-import java.util.Set;
-import com.google.common.collect.Maps;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 
+import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
 import dev.belfry.api.Reservation;
 import dev.belfry.sql.catalog.Actor;
@@ -16,18 +13,21 @@ import dev.belfry.sql.spi.error.SqlError;
 import dev.belfry.sql.state.SessionSettings;
 import dev.belfry.sql.state.TransactionBlock;
 import dev.belfry.sql.syntax.RightsStatement;
+import dev.belfry.sql.user.RoleChanges;
 import dev.belfry.sql.user.RoleStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who a session is, and the roles as it sees them. Its transaction's changes to them are stored in one
- * commit with its other changes.
+ * Who a session is, and the roles as it sees them. Its transaction's changes to them are stored in
+ * one commit with its other changes.
  */
 final class SessionRoles implements TransactionBlock.Observer, SessionSettings.Identity {
   private static final int MAX_PENDING = 10_000;
@@ -40,8 +40,11 @@ final class SessionRoles implements TransactionBlock.Observer, SessionSettings.I
       long moment, Map<String, Long> databases, UnaryOperator<Roles> change, Roles result) {
     /** What it did to a database has gone with that, and is not for another of its name. */
     Roles applyTo(Roles roles, Map<String, Long> databasesNow) {
-      Set<String> replaced = Maps.difference(databases, databasesNow).entriesDiffering().keySet();
-      return replaced.isEmpty() ? change.apply(roles) : RoleChanges.sparing(replaced, change, roles);
+      Set<String> replaced =
+          Maps.difference(databases, databasesNow).entriesDiffering().keySet();
+      return replaced.isEmpty()
+          ? change.apply(roles)
+          : RoleChanges.sparing(replaced, change, roles);
     }
   }
 

@@ -1,21 +1,21 @@
 package dev.belfry.sql.user;
 
-import java.util.HashMap;
-import java.util.function.UnaryOperator;
-import com.google.common.collect.Maps;
-import java.util.function.Predicate;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.collect.Maps;
 import dev.belfry.api.BelfryException;
 import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.catalog.Roles.Fact;
 import dev.belfry.sql.catalog.Roles.Topic;
 import dev.belfry.sql.spi.error.SqlError;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The changes to {@link Roles}, whoever may make them. */
@@ -57,7 +57,8 @@ public final class RoleChanges {
   /** Makes a change, but not to what is known of some databases. */
   public static Roles sparing(Set<String> databases, UnaryOperator<Roles> change, Roles roles) {
     Predicate<Fact> isSpared = key -> key.isOfDatabase() && databases.contains(key.first());
-    Map<Fact, String> facts = new HashMap<>(change.apply(roles).without(isSpared).facts());
+    Map<Fact, String> facts =
+        new HashMap<>(change.apply(roles).without(isSpared).facts());
     facts.putAll(Maps.filterKeys(roles.facts(), isSpared::test));
     return new Roles(facts);
   }

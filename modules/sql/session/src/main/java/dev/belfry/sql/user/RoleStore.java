@@ -1,12 +1,9 @@
 package dev.belfry.sql.user;
 
-import dev.belfry.api.Isolation;
-import dev.belfry.api.WriteTransaction;
-import com.google.common.collect.Maps;
-import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.MapMaker;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.Belfry;
@@ -14,12 +11,14 @@ import dev.belfry.api.BelfryException;
 import dev.belfry.api.Cluster;
 import dev.belfry.api.Column;
 import dev.belfry.api.Database;
+import dev.belfry.api.Isolation;
 import dev.belfry.api.LockWait;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.api.Row;
 import dev.belfry.api.Scan;
 import dev.belfry.api.SqlState;
 import dev.belfry.api.Table;
+import dev.belfry.api.WriteTransaction;
 import dev.belfry.sql.catalog.Roles;
 import dev.belfry.sql.catalog.Roles.Fact;
 import dev.belfry.sql.catalog.Roles.Topic;
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -110,11 +110,12 @@ public final class RoleStore {
   }
 
   /**
-   * Has a change to the newest be part of a transaction's commit, which must come next. Other changes
-   * wait until what is returned has been run, once, after that commit has ended in any way.
+   * Has a change to the newest be part of a transaction's commit, which must come next. Other
+   * changes wait until what is returned has been run, once, after that commit has ended in any way.
    */
   public Runnable changeWith(WriteTransaction host, UnaryOperator<Roles> change) {
-    WriteTransaction own = database().orElseGet(this::createDatabase).beginWrite(Isolation.READ_COMMITTED);
+    WriteTransaction own =
+        database().orElseGet(this::createDatabase).beginWrite(Isolation.READ_COMMITTED);
     try {
       var unused = write(change, own);
       host.unchecked().join(own);

@@ -1,8 +1,9 @@
 package dev.belfry.sql.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The short cuts by which a statement avoids a look at every table. */
 class ManyTablesTest extends SqlTestBase {
@@ -34,7 +35,8 @@ class ManyTablesTest extends SqlTestBase {
   void statementReadsAndWritesMorePartitionsThanItsViewResolves() {
     run("BEGIN; CREATE TABLE p (k int PRIMARY KEY, n int) PARTITION BY HASH (k)");
     for (int i = 0; i < 70; i++) {
-      run("CREATE TABLE p%d PARTITION OF p FOR VALUES WITH (MODULUS 70, REMAINDER %<d)".formatted(i));
+      run("CREATE TABLE p%d PARTITION OF p FOR VALUES WITH (MODULUS 70, REMAINDER %<d)"
+          .formatted(i));
     }
     run("INSERT INTO p SELECT i, 0 FROM generate_series(1, 500) i; COMMIT");
     assertThat(run("UPDATE p SET k = k + 1000, n = n + 1")).containsExactly("UPDATE 500");
@@ -53,14 +55,14 @@ class ManyTablesTest extends SqlTestBase {
     run("ROLLBACK TO s; CREATE TABLE t5_pkey (); COMMIT");
     assertThat(run("SELECT (TABLE t1), (TABLE t2), (TABLE t3)")).containsExactly("1|null|1");
     assertThat(run("""
-        SELECT count(*) FROM pg_class WHERE relkind = 'r' AND relacl::text ~ 'readers=r'"""))
-        .containsExactly("20");
+        SELECT count(*) FROM pg_class WHERE relkind = 'r' AND relacl::text ~ 'readers=r'""")).containsExactly("20");
   }
 
   @Test
   void onlyAPatternOfOneNameIsLookedUp() {
     run("CREATE TABLE ab (); CREATE TABLE ac ()");
-    String query = "SELECT relname FROM pg_class WHERE relname OPERATOR(pg_catalog.~) '%s' COLLATE pg_catalog.default";
+    String query =
+        "SELECT relname FROM pg_class WHERE relname OPERATOR(pg_catalog.~) '%s' COLLATE pg_catalog.default";
     assertThat(run(query.formatted("^(ab)$"))).containsExactly("ab");
     assertThat(run(query.formatted("^(a.)$"))).containsExactly("ab", "ac");
     assertThat(run("EXPLAIN " + query.formatted("^(ab)$")).toString()).contains("Key: relname");

@@ -20,14 +20,17 @@ class PlannerTest extends SqlTestBase {
     assertThat(plan("SELECT * FROM t WHERE id = 7 AND a > 0")).startsWith("Key Lookup");
     assertThat(run("SELECT c FROM t WHERE id = 7 AND a > 7")).isEmpty();
     run("CREATE TABLE u (id int2, code varchar(3), PRIMARY KEY (id, code))");
-    
+
     assertThat(plan("SELECT * FROM u WHERE id = 7::int8 AND code = 'a'")).startsWith("Key Lookup");
   }
 
   @Test
   void hashJoinSeeksItsKeysIfTheyTurnOutFew() {
-    String query = "SELECT d FROM t JOIN (SELECT c FROM t GROUP BY c HAVING sum(d) > 19998) s ON id = s.c::int8 ORDER BY d";
-    assertThat(plan("ANALYZE " + query)).contains("Hash Join").containsPattern("t_pkey on t .*rows=20000. .actual rows=2 ");
+    String query =
+        "SELECT d FROM t JOIN (SELECT c FROM t GROUP BY c HAVING sum(d) > 19998) s ON id = s.c::int8 ORDER BY d";
+    assertThat(plan("ANALYZE " + query))
+        .contains("Hash Join")
+        .containsPattern("t_pkey on t .*rows=20000. .actual rows=2 ");
     assertThat(run(query)).containsExactly("19999", "20000");
   }
 

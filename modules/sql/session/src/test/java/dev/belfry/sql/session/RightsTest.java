@@ -272,14 +272,16 @@ class RightsTest extends SqlTestBase {
   @Test
   void rolesStayAsTheyWereIfTheirTransactionFailsToCommit() {
     SqlSession other = SqlSession.open(belfry, "belfry");
-    String begin = "BEGIN ISOLATION LEVEL SERIALIZABLE; TABLE secret; DELETE FROM secret WHERE id = ";
+    String begin =
+        "BEGIN ISOLATION LEVEL SERIALIZABLE; TABLE secret; DELETE FROM secret WHERE id = ";
     run(begin + "1; CREATE USER bob; ALTER USER eve SUPERUSER; DROP USER ann");
     run(other, begin + "2; COMMIT");
     assertFails("40001", "COMMIT");
     assertThat(Users.of(belfry).names()).containsExactly("ann", "eve");
     assertFails("42501", eve, "TABLE secret");
 
-    run("BEGIN; CREATE USER bob; CREATE TABLE his AS SELECT 1; ALTER TABLE his OWNER TO bob; COMMIT");
+    run(
+        "BEGIN; CREATE USER bob; CREATE TABLE his AS SELECT 1; ALTER TABLE his OWNER TO bob; COMMIT");
     close();
     open();
     assertThat(run(SqlSession.open(belfry, "belfry", "bob"), "TABLE his")).containsExactly("1");

@@ -103,7 +103,8 @@ public record RoutineEntry(
   }
 
   public boolean isVisible() {
-    return inventory.catalog().routines().functions(null, name()).stream().anyMatch(one -> one.oid() == oid());
+    return inventory.catalog().routines().functions(null, name()).stream()
+        .anyMatch(one -> one.oid() == oid());
   }
 
   /** Its name as a call would write it under the session's search path. */

@@ -1,9 +1,9 @@
 package dev.belfry.sql.pgcatalog.relation;
 
-import dev.belfry.api.Numeric;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import dev.belfry.api.Numeric;
 import dev.belfry.sql.catalog.PrintedSql;
 import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.catalog.TypeDefinition;
@@ -131,10 +131,15 @@ final class TypeRows {
             : Stream.empty());
   }
 
-  /** Tools sort by a {@code real}. If that cannot tell the sort keys apart, the labels are counted. */
+  /**
+   * Tools sort by a {@code real}. If that cannot tell the sort keys apart, the labels are counted.
+   */
   private static Stream<Label> numbered(TypeEntry type, List<EnumLabel> labels) {
     boolean keysDiffer = labels.size()
-        == labels.stream().map(label -> label.sortKey().toBigDecimal().floatValue()).distinct().count();
+        == labels.stream()
+            .map(label -> label.sortKey().toBigDecimal().floatValue())
+            .distinct()
+            .count();
     return IntStream.range(0, labels.size())
         .mapToObj(i -> new Label(
             type, i, labels.get(i), keysDiffer ? labels.get(i).sortKey() : Numeric.of(i + 1L)));

@@ -1,14 +1,14 @@
 package dev.belfry.sql.executor.explain;
 
-import java.util.List;
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.operator.Demand;
 import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.RowStream;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.plan.Plan;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public final class StepCounts {
   }
 
   private static Operator counting(Operator operator, Count count) {
- return new Operator() {
+    return new Operator() {
       @Override
       public RowStream open(Frame frame, Demand demand) {
         count.loops.increment();

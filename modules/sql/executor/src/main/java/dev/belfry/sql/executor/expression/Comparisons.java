@@ -19,9 +19,9 @@ final class Comparisons {
     return switch (comparison.form()) {
       case PLAIN ->
         frame -> {
-          Object a = Evaluator.evaluate(left, frame);
- Object b = Evaluator.evaluate(right, frame);
- return (a == null || b == null) ? null : relation.holdsFor(comparer.compare(a, b, frame));
+          Object a = Evaluator.valueOf(left, frame);
+          Object b = Evaluator.valueOf(right, frame);
+          return (a == null || b == null) ? null : relation.holdsFor(comparer.compare(a, b, frame));
         };
       case IS_DISTINCT ->
         frame -> {

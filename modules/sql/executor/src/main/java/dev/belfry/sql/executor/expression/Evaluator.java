@@ -13,14 +13,16 @@ public interface Evaluator {
   }
 
   /** For a caller whose evaluators are mostly columns, which then cost no indirect call. */
-  static @Nullable Object evaluate(Evaluator evaluator, Frame frame) {
-    return evaluator instanceof ColumnReader column ? frame.value(column.position()) : evaluator.evaluate(frame);
+  static @Nullable Object valueOf(Evaluator evaluator, Frame frame) {
+    return evaluator instanceof ColumnReader column
+        ? frame.value(column.position())
+        : evaluator.evaluate(frame);
   }
 
   static @Nullable Object[] evaluateAll(Evaluator[] evaluators, Frame frame) {
     @Nullable Object[] values = new Object[evaluators.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = evaluate(evaluators[i], frame);
+      values[i] = valueOf(evaluators[i], frame);
     }
     return values;
   }

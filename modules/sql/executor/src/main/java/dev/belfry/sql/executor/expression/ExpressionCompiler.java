@@ -127,8 +127,8 @@ public record ExpressionCompiler(
     Evaluator first = arguments.length > 0 ? arguments[0] : absent;
     Evaluator second = arguments.length > 1 ? arguments[1] : absent;
     return frame -> {
-      Object a = Evaluator.evaluate(first, frame);
- Object b = Evaluator.evaluate(second, frame);
+      Object a = Evaluator.valueOf(first, frame);
+      Object b = Evaluator.valueOf(second, frame);
       return skipsNull && (a == null || b == null) ? null : orVoid(method.call(frame, a, b), call);
     };
   }

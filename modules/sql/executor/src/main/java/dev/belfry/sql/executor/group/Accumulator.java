@@ -1,7 +1,5 @@
 package dev.belfry.sql.executor.group;
 
-import dev.belfry.sql.planner.bound.Expressions;
-import dev.belfry.sql.spi.type.Types;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ObjectArrays;
@@ -9,13 +7,14 @@ import dev.belfry.sql.catalog.Routine;
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.planner.bound.AggregateCall;
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.Expressions;
+import dev.belfry.sql.spi.type.Types;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import dev.belfry.sql.executor.operator.Batch;
 
 /** Calls one aggregate of a query, whose state each group or frame has its own of. */
 final class Accumulator {
@@ -38,8 +37,12 @@ final class Accumulator {
     arguments = expressions.compileAll(operands.subList(body.directArguments(), operands.size()));
     filter = call.filter() == null ? null : expressions.compile(call.filter());
     skipsNull = !call.call().routine().traits().acceptsNull();
-    BoundExpression argument = arguments.length == 0 ? BoundExpression.Constant.of(Types.BOOL, true) : Expressions.last(operands);
-    batchArgument = skipsNull && filter == null && body.add().suitsBatches() ? BatchExpression.of(argument, expressions).orElse(null) : null;
+    BoundExpression argument = arguments.length == 0
+        ? BoundExpression.Constant.of(Types.BOOL, true)
+        : Expressions.last(operands);
+    batchArgument = skipsNull && filter == null && body.add().suitsBatches()
+        ? BatchExpression.of(argument, expressions).orElse(null)
+        : null;
   }
 
   boolean takesBatches() {
@@ -49,7 +52,13 @@ final class Accumulator {
   /** Adds each row to the state at its number, unless that is null. It overwrites the array. */
   void addAll(@Nullable Object[] states, Batch batch, Frame frame) {
     frame.leaveRow();
-    body.add().callEach(frame, states, requireNonNull(batchArgument).evaluate(batch, frame), states, batch.size());
+    body.add()
+        .callEach(
+            frame,
+            states,
+            requireNonNull(batchArgument).evaluate(batch, frame),
+            states,
+            batch.size());
   }
 
   Object start(Frame frame) {

@@ -28,7 +28,8 @@ public final class AggregationOperator implements Operator {
 
   public AggregationOperator(Aggregation step, StepCompiler compiler) {
     input = compiler.compile(step.input());
-    grouping = new Grouping(step, !step.keys().isEmpty(),  compiler.expressions(step.input().outputs()));
+    grouping = new Grouping(
+        step, !step.keys().isEmpty(), compiler.expressions(step.input().outputs()));
     types = Expressions.typesOf(step.outputs());
     emptySets = step.emptySets();
     suitsWorkers = grouping.ignoresOrder() && Plans.suitWorkers(step.expressions());
@@ -48,7 +49,7 @@ public final class AggregationOperator implements Operator {
         table = idle.isEmpty() ? Expressions.last(tables) : idle.remove();
       }
       table.addAll(rows, part);
-synchronized (tables) {
+      synchronized (tables) {
         idle.add(table);
       }
     });

@@ -1,12 +1,12 @@
 package dev.belfry.sql.executor.group;
 
-import dev.belfry.sql.executor.operator.RowStream;
-import dev.belfry.sql.executor.spill.RowIndex;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
+import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.executor.spill.RowFile;
+import dev.belfry.sql.executor.spill.RowIndex;
 import dev.belfry.sql.executor.spill.RowKeys;
 import dev.belfry.sql.executor.spill.RowSource;
 import dev.belfry.sql.executor.spill.WorkMemory;
@@ -31,7 +31,7 @@ final class GroupTable {
   private final Frame owner;
   private final int level;
   private final WorkMemory memory;
-  
+
   private final SortedAggregate.@Nullable Rows[] sorted;
   private RowIndex groups;
   private final @Nullable RowFile[] partitions = new RowFile[PARTITIONS];
@@ -65,7 +65,9 @@ final class GroupTable {
 
   /** Several workers may call this one. */
   void addAll(RowStream rows, Frame frame) {
-    for (Batch batch = rows.next(grouping.batchRows); batch != null; batch = rows.next(grouping.batchRows)) {
+    for (Batch batch = rows.next(grouping.batchRows);
+        batch != null;
+        batch = rows.next(grouping.batchRows)) {
       add(batch, frame);
     }
   }
@@ -118,7 +120,8 @@ final class GroupTable {
           groups.add(group, hash);
         }
         for (int i = 0; own != null && i < sorted.length; i++) {
-          grouping.accumulators[i].merge(grouping.stateIn(own, i), grouping.stateIn(group, i), frame.at(own, 0));
+          grouping.accumulators[i].merge(
+              grouping.stateIn(own, i), grouping.stateIn(group, i), frame.at(own, 0));
         }
       }
       frame.checkStatement();
@@ -186,7 +189,7 @@ final class GroupTable {
   }
 
   private RowFile partition(int hashOfKeys) {
- int hash = RowKeys.mix(RowKeys.mix(hashOfKeys + level));
+    int hash = RowKeys.mix(RowKeys.mix(hashOfKeys + level));
     int position = Math.floorMod(hash >> Short.SIZE, PARTITIONS);
     RowFile file = partitions[position];
     if (file == null) {

@@ -1,9 +1,11 @@
 package dev.belfry.sql.executor.group;
 
-import dev.belfry.sql.executor.expression.Frame;
 import static java.util.Objects.requireNonNull;
+
 import dev.belfry.sql.executor.expression.Evaluator;
 import dev.belfry.sql.executor.expression.ExpressionCompiler;
+import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.spill.RowKeys;
 import dev.belfry.sql.planner.bound.AggregateCall;
 import dev.belfry.sql.planner.bound.Expressions;
@@ -16,9 +18,10 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-import dev.belfry.sql.executor.operator.Batch;
-
-/** What an aggregation computes, compiled. A group is an array that starts with its keys and its states. */
+/**
+ * What an aggregation computes, compiled. A group is an array that starts with its keys and its
+ * states.
+ */
 final class Grouping {
   /** For fewer rows, preparing the arrays costs more than it saves. */
   private static final int MIN_BATCH_ROWS = 64;
@@ -51,9 +54,9 @@ final class Grouping {
       accumulators[i] = new Accumulator(call, expressions);
       if (SortedAggregate.isNeededFor(call, isMixed)) {
         sorted[i] = new SortedAggregate(call, accumulators[i], expressions);
- }
- }
- hasSorted = Arrays.stream(sorted).anyMatch(Objects::nonNull);
+      }
+    }
+    hasSorted = Arrays.stream(sorted).anyMatch(Objects::nonNull);
   }
 
   /** Puts the keys of the row at hand into an array. False if it has the very same already. */
@@ -61,7 +64,7 @@ final class Grouping {
   boolean readKeys(@Nullable Object[] values, Frame frame) {
     boolean isChanged = false;
     for (int i = 0; i < keys.length; i++) {
-      Object key = Evaluator.evaluate(keys[i], frame);
+      Object key = Evaluator.valueOf(keys[i], frame);
       if (key != values[i]) {
         values[i] = key;
         isChanged = true;
@@ -71,7 +74,8 @@ final class Grouping {
   }
 
   /** A group with these keys and fresh states, and room for more. */
-  @Nullable Object[] start(@Nullable Object[] values, int extra, Frame frame) {
+  @Nullable
+  Object[] start(@Nullable Object[] values, int extra, Frame frame) {
     @Nullable Object[] group = Arrays.copyOf(values, keys.length + sorted.length + extra);
     for (int i = 0; i < sorted.length; i++) {
       group[keys.length + i] = sorted[i] == null ? accumulators[i].start(frame) : null;
@@ -80,8 +84,8 @@ final class Grouping {
   }
 
   /**
-   * Adds each row to the states of the group at its number, unless that is null. Returns what the routines have
-   * reserved, which stays with the states.
+   * Adds each row to the states of the group at its number, unless that is null. Returns what the
+   * routines have reserved, which stays with the states.
    */
   long addAll(@Nullable Object[] @Nullable [] groups, Batch batch, Frame frame) {
     long bytes = 0;
@@ -120,7 +124,6 @@ final class Grouping {
 
   /** Whether the groups of several workers can be made one. */
   boolean merges() {
-    return !hasSorted
-        && Arrays.stream(accumulators).allMatch(one -> one.body.merge() != null);
+    return !hasSorted && Arrays.stream(accumulators).allMatch(one -> one.body.merge() != null);
   }
 }

@@ -1,11 +1,7 @@
 package dev.belfry.sql.executor.group;
 
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Queue;
-import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.operator.Demand;
 import dev.belfry.sql.executor.operator.Operator;
 import dev.belfry.sql.executor.operator.RowStream;
@@ -15,23 +11,29 @@ import dev.belfry.sql.executor.spill.WorkMemory;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.Aggregation;
 import dev.belfry.sql.spi.type.SqlType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Computes the aggregates of groups whose rows come together, and so holds only those of one batch. */
+/**
+ * Computes the aggregates of groups whose rows come together, and so holds only those of one batch.
+ */
 public final class OrderedAggregationOperator implements Operator {
   private final Operator input;
   private final Grouping grouping;
   private final List<SqlType> types;
 
   /** Whether a state may grow, so that each group must be given out before the next is added to. */
- private final boolean holdsOne;
+  private final boolean holdsOne;
 
   public OrderedAggregationOperator(Aggregation step, StepCompiler compiler) {
     input = compiler.compile(step.input());
-    grouping = new Grouping(step, false,  compiler.expressions(step.input().outputs()));
+    grouping = new Grouping(step, false, compiler.expressions(step.input().outputs()));
     types = Expressions.typesOf(step.outputs());
- holdsOne = !Arrays.stream(grouping.accumulators).allMatch(Accumulator::takesBatches);
+    holdsOne = !Arrays.stream(grouping.accumulators).allMatch(Accumulator::takesBatches);
   }
 
   @Override
@@ -99,7 +101,8 @@ public final class OrderedAggregationOperator implements Operator {
         }
         ofRows.add(open);
       }
-      memory.take(grouping.addAll(ofRows.toArray(new Object[0][]), source.slice(first, row), frame));
+      memory.take(
+          grouping.addAll(ofRows.toArray(new Object[0][]), source.slice(first, row), frame));
     }
 
     private void end(@Nullable Object[] group) {
@@ -110,7 +113,8 @@ public final class OrderedAggregationOperator implements Operator {
     private @Nullable Object[] finish(@Nullable Object[] group) {
       frame.leaveRow();
       for (int i = 0; i < grouping.accumulators.length; i++) {
-        group[grouping.keys.length + i] = grouping.accumulators[i].result(grouping.stateIn(group, i), frame);
+        group[grouping.keys.length + i] =
+            grouping.accumulators[i].result(grouping.stateIn(group, i), frame);
       }
       return group;
     }

@@ -1,9 +1,5 @@
 package dev.belfry.sql.executor.join;
 
-import dev.belfry.sql.spi.type.StoredType;
-import dev.belfry.sql.planner.plan.IndexScan;
-import java.util.ArrayList;
-import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import com.google.common.primitives.Ints;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.executor.operator.Batch;
@@ -13,12 +9,16 @@ import dev.belfry.sql.executor.operator.RowStream;
 import dev.belfry.sql.executor.operator.StepCompiler;
 import dev.belfry.sql.executor.spill.HashTable;
 import dev.belfry.sql.executor.spill.WorkMemory;
+import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.VariableFactory;
 import dev.belfry.sql.planner.plan.Compute;
+import dev.belfry.sql.planner.plan.IndexScan;
 import dev.belfry.sql.planner.plan.Join;
 import dev.belfry.sql.planner.plan.Plans;
+import dev.belfry.sql.spi.type.StoredType;
 import dev.belfry.sql.syntax.JoinKind;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -60,7 +60,10 @@ public final class HashJoinOperator implements Operator {
     }
     boolean[] used = marks(table, frame);
     RowStream joined = new JoinStream(
-        shape, leftOf(table, frame).open(frame, demand.roughly()), Matches.in(table, used, frame), frame);
+        shape,
+        leftOf(table, frame).open(frame, demand.roughly()),
+        Matches.in(table, used, frame),
+        frame);
     if (used == null) {
       return joined;
     }
@@ -78,11 +81,12 @@ public final class HashJoinOperator implements Operator {
         return;
       }
       boolean[] used = marks(table, frame);
-      leftOf(table, frame).read(
-          frame,
-          suitsWorkers,
-          (rows, part) -> reader.accept(
-              new JoinStream(shape, rows, Matches.in(table, used, part), part), part));
+      leftOf(table, frame)
+          .read(
+              frame,
+              suitsWorkers,
+              (rows, part) -> reader.accept(
+                  new JoinStream(shape, rows, Matches.in(table, used, part), part), part));
       if (used != null) {
         reader.accept(rest(table, used, frame), frame);
       }
@@ -103,7 +107,10 @@ public final class HashJoinOperator implements Operator {
         : null;
   }
 
-  /** Where the planner expected too many right rows, this makes up for the index join that it passed over. */
+  /**
+   * Where the planner expected too many right rows, this makes up for the index join that it passed
+   * over.
+   */
   private Operator leftOf(HashTable table, Frame frame) {
     if (indexedKey == null || table.size() > MAX_SOUGHT_KEYS || !table.isInMemory()) {
       return left;

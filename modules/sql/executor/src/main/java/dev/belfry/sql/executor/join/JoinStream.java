@@ -58,9 +58,9 @@ final class JoinStream implements RowStream {
         batch = left.next(wanted);
         row = 0;
         if (batch == null) {
- break;
- }
- matches.expect(batch, shape);
+          break;
+        }
+        matches.expect(batch, shape);
       }
     }
     return out.orNull();
@@ -105,7 +105,7 @@ final class JoinStream implements RowStream {
     isMatched = false;
     hasMore = true;
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = Evaluator.evaluate(shape.leftKeys[i], frame);
+      keys[i] = Evaluator.valueOf(shape.leftKeys[i], frame);
       hasMore &= keys[i] != null;
     }
     if (hasMore) {

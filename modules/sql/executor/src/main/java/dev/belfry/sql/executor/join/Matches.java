@@ -2,10 +2,9 @@ package dev.belfry.sql.executor.join;
 
 import dev.belfry.sql.executor.expression.ColumnReader;
 import dev.belfry.sql.executor.expression.Frame;
+import dev.belfry.sql.executor.operator.Batch;
 import dev.belfry.sql.executor.spill.HashTable;
 import org.jspecify.annotations.Nullable;
-
-import dev.belfry.sql.executor.operator.Batch;
 
 /** Finds the right rows that agree with one left row in their keys. For one thread at a time. */
 interface Matches {
@@ -38,7 +37,9 @@ interface Matches {
 
       @Override
       public void expect(Batch rows, JoinShape shape) {
-        if (search.gainsFromPrefetch() && shape.leftKeys.length == 1 && shape.leftKeys[0] instanceof ColumnReader key) {
+        if (search.gainsFromPrefetch()
+            && shape.leftKeys.length == 1
+            && shape.leftKeys[0] instanceof ColumnReader key) {
           search.prefetch(shape.keys.hashEach(rows.column(key.position())));
         }
       }

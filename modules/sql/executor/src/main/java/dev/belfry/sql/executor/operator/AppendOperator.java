@@ -1,12 +1,12 @@
 package dev.belfry.sql.executor.operator;
 
 import dev.belfry.sql.executor.expression.Evaluator;
-import org.jspecify.annotations.Nullable;
 import dev.belfry.sql.executor.expression.Frame;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.Append;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** UNION ALL. Each branch gives back what it holds before the next starts. */
 public final class AppendOperator implements Operator {

@@ -46,7 +46,7 @@ public final class ComputeOperator extends PipeOperator {
           int offset = batch.add(source.values(), source.offsetOf(row), keptWidth) + keptWidth;
           source.focus(row++, frame);
           for (int i = 0; i < values.length; i++) {
-            batch.values()[offset + i] = Evaluator.evaluate(values[i], frame);
+            batch.values()[offset + i] = Evaluator.valueOf(values[i], frame);
           }
           bytes += frame.computedBytes();
         }

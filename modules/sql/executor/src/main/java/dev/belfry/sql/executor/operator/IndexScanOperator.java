@@ -1,7 +1,6 @@
 package dev.belfry.sql.executor.operator;
 
 import dev.belfry.api.Condition;
-import java.util.List;
 import dev.belfry.api.Cursor;
 import dev.belfry.api.Scan;
 import dev.belfry.sql.executor.expression.Evaluator;
@@ -13,6 +12,7 @@ import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.plan.IndexScan;
 import dev.belfry.sql.planner.plan.Plans;
 import dev.belfry.sql.planner.plan.TableScan;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +49,8 @@ public final class IndexScanOperator implements Operator {
 
   @Override
   public Operator narrowed(Variable column, List<@Nullable Object> values) {
-    IndexChoice listed = choice.where(Condition.any(step.scan().table().columnOf(column), Condition.Operator.EQUAL, values));
+    IndexChoice listed = choice.where(
+        Condition.any(step.scan().table().columnOf(column), Condition.Operator.EQUAL, values));
     return new Operator() {
       @Override
       public RowStream open(Frame frame, Demand demand) {
@@ -130,12 +131,14 @@ public final class IndexScanOperator implements Operator {
         read(frame, false, reader);
         return;
       }
-      var unused = frame.view().scanInParts(frame.isInWorker() ? scan.parallel(1) : scan, cursor -> {
-        try (Frame part = cursor.isPart() ? frame.forWorker() : frame.inner()) {
-          reader.accept(rows(cursor, part), part);
-          return true;
-        }
-      });
+      var unused = frame
+          .view()
+          .scanInParts(frame.isInWorker() ? scan.parallel(1) : scan, cursor -> {
+            try (Frame part = cursor.isPart() ? frame.forWorker() : frame.inner()) {
+              reader.accept(rows(cursor, part), part);
+              return true;
+            }
+          });
     }
   }
 }

@@ -58,7 +58,9 @@ public final class LookupOperator implements SingleRowOperator {
     return switch (column.type()) {
       case INT2 -> ((Number) key).longValue() == ((Number) key).shortValue();
       case INT4 -> ((Number) key).longValue() == ((Number) key).intValue();
-      case TEXT -> ((String) key).codePointCount(0, ((String) key).length()) <= column.maxLength().orElse(Integer.MAX_VALUE);
+      case TEXT ->
+        ((String) key).codePointCount(0, ((String) key).length())
+            <= column.maxLength().orElse(Integer.MAX_VALUE);
       default -> true;
     };
   }

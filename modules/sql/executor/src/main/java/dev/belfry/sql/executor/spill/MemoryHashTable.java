@@ -21,8 +21,6 @@ final class MemoryHashTable implements HashTable {
   /** For each row its hash, and beside that the next row of its bucket. */
   private final int[] links;
 
-  
-
   MemoryHashTable(RowKeys keys, List<@Nullable Object[]> rows, WorkMemory memory) {
     this.keys = keys;
     this.rows = rows;
@@ -30,16 +28,14 @@ final class MemoryHashTable implements HashTable {
     buckets = new int[2 * Integer.highestOneBit(2 * rows.size() + 1)];
     links = new int[2 * rows.size()];
     Arrays.fill(buckets, NONE);
-    
+
     for (int row = rows.size() - 1; row >= 0; row--) {
       int hash = keys.hash(rows.get(row));
       int bucket = hash & (buckets.length - 1);
       links[2 * row] = hash;
       links[2 * row + 1] = buckets[bucket];
       buckets[bucket] = row;
-      
     }
-    
   }
 
   @Override
@@ -64,7 +60,7 @@ final class MemoryHashTable implements HashTable {
       public void seek(@Nullable Object[] values) {
         sought = values;
         hash = keys.hash(values);
- compares = !keys.isDecidedBy(hash);
+        compares = !keys.isDecidedBy(hash);
         following = buckets[hash & (buckets.length - 1)];
       }
 

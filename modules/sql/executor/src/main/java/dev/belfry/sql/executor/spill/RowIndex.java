@@ -1,19 +1,23 @@
 package dev.belfry.sql.executor.spill;
 
-import java.util.List;
 import java.util.ArrayList;
 import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Finds rows by their keys, which are distinct, and keeps them in the order in which they came. A search mostly reads
- * one place of two arrays. For one thread at a time.
+ * Finds rows by their keys, which are distinct, and keeps them in the order in which they came. A
+ * search mostly reads one place of two arrays. For one thread at a time.
  */
 public final class RowIndex {
   /** What it takes for a row, when it has just grown. */
   public static final int BYTES_PER_ROW = 40;
 
-  /** A row that finds no place so near its own goes to a map that stays quick even if all hashes are alike. */
+  /**
+   * A row that finds no place so near its own goes to a map that stays quick even if all hashes are
+   * alike.
+   */
   private static final int MAX_PROBES = 16;
 
   private final RowKeys keys;

@@ -1,16 +1,16 @@
 package dev.belfry.sql.executor.spill;
 
-import java.util.ArrayList;
-import com.google.common.primitives.Ints;
-import java.time.LocalDate;
-import dev.belfry.sql.spi.type.SqlType;
-import java.util.Arrays;
 import com.google.common.base.Ascii;
+import com.google.common.primitives.Ints;
 import dev.belfry.sql.planner.bound.BoundExpression;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.OrderKey;
+import dev.belfry.sql.spi.type.SqlType;
 import dev.belfry.sql.spi.type.Types;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,8 +65,8 @@ public final class RowOrder implements Comparator<@Nullable Object[]> {
   }
 
   /**
-   * Sorts rows, and keeps equal ones as they are. It sorts their heads first, which touches no row, and leaves only
-   * those with equal heads to {@code ties}.
+   * Sorts rows, and keeps equal ones as they are. It sorts their heads first, which touches no row,
+   * and leaves only those with equal heads to {@code ties}.
    */
   void sort(List<@Nullable Object[]> rows, Comparator<@Nullable Object[]> ties) {
     List<@Nullable Object[]> unsorted = new ArrayList<>(rows);
@@ -76,7 +76,8 @@ public final class RowOrder implements Comparator<@Nullable Object[]> {
     int start = 0;
     for (int i = 0; i < numbered.length; i++) {
       rows.set(i, unsorted.get((int) numbered[i]));
-      if (i + 1 == numbered.length || numbered[i + 1] >> Integer.SIZE != numbered[i] >> Integer.SIZE) {
+      if (i + 1 == numbered.length
+          || numbered[i + 1] >> Integer.SIZE != numbered[i] >> Integer.SIZE) {
         if (i > start) {
           rows.subList(start, i + 1).sort(ties);
         }

@@ -59,7 +59,8 @@ record CallBinder(Binder binder) {
   Call procedure(Expression.Call written) {
     List<BoundExpression> arguments = argumentsOf(written, Scope.EMPTY);
     CallShape shape = shapeOf(written.parts(), arguments);
-    Routine routine = binder.catalog.routines().function(written.schema(), written.function(), shape);
+    Routine routine =
+        binder.catalog.routines().function(written.schema(), written.function(), shape);
     if (routine.stored() == null || !routine.stored().isProcedure()) {
       throw SqlError.WRONG_OBJECT_TYPE.because(written.function() + " is no procedure");
     }
@@ -156,8 +157,10 @@ record CallBinder(Binder binder) {
     if (arguments.size() != 1
         || written.parts().get(0) instanceof Expression.Argument
         || !written.clauses().equals(Expression.CallClauses.NONE)
-        || binder.catalog.routines().hasExactly(
-            written.schema(), written.function(), Expressions.typesOf(arguments))) {
+        || binder
+            .catalog
+            .routines()
+            .hasExactly(written.schema(), written.function(), Expressions.typesOf(arguments))) {
       return Optional.empty();
     }
     BoundExpression value = arguments.get(0);
@@ -233,7 +236,8 @@ record CallBinder(Binder binder) {
       return new AggregateCall(call, false, order, direct, filter(clauses, scope));
     }
     List<BoundExpression> arguments = Expressions.concat(direct, OrderKey.expressionsOf(order));
-    Routine routine = binder.catalog.routines().function(written.function(), Expressions.typesOf(arguments));
+    Routine routine =
+        binder.catalog.routines().function(written.function(), Expressions.typesOf(arguments));
     if (!(routine.body() instanceof Routine.Aggregating body)
         || body.kind() != SqlAggregate.Kind.ORDERED_SET) {
       throw SqlError.WRONG_OBJECT_TYPE.because(written.function() + " takes no WITHIN GROUP");

@@ -152,7 +152,8 @@ record Coercer(
     boolean spreads = shape.spreadsOver(routine);
     List<BoundExpression> arguments =
         spreads ? new ArrayList<>(written) : arranged(routine, written, shape);
-    Routine instance = catalog.routines().instantiate(routine, Expressions.typesOf(arguments), spreads);
+    Routine instance =
+        catalog.routines().instantiate(routine, Expressions.typesOf(arguments), spreads);
     List<SqlType> types = instance.parameters();
     if (spreads && instance.convention().isVariadic()) {
       SqlType type = types.get(types.size() - 1);

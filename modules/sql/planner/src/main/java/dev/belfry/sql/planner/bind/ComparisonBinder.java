@@ -64,7 +64,8 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
     Relation relation = Relation.withSymbol(symbol).orElse(null);
     if (relation == null) {
       List<SqlType> types = List.of(tested.type(), element);
-      Routine routine = catalog.routines().instantiate(catalog.routines().operator(symbol, types), types, false);
+      Routine routine =
+          catalog.routines().instantiate(catalog.routines().operator(symbol, types), types, false);
       if (routine.result() != BOOL) {
         throw SqlError.WRONG_OBJECT_TYPE.because(
             "ANY and ALL need an operator that gives a boolean");
@@ -197,7 +198,8 @@ record ComparisonBinder(StatementCatalog catalog, Coercer coercer) {
   }
 
   private Comparer comparer(Relation relation, SqlType left, SqlType right) {
-    if (catalog.routines().comparison(relation.symbol(), left, right) instanceof Comparer comparer) {
+    if (catalog.routines().comparison(relation.symbol(), left, right)
+        instanceof Comparer comparer) {
       return comparer;
     }
     throw SqlError.UNKNOWN_FUNCTION.because(

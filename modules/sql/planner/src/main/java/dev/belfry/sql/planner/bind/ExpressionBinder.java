@@ -1,7 +1,5 @@
 package dev.belfry.sql.planner.bind;
 
-import dev.belfry.sql.spi.type.Types;
-import dev.belfry.sql.spi.type.RowType;
 import static dev.belfry.sql.spi.error.SqlError.quote;
 import static dev.belfry.sql.spi.type.Types.BOOL;
 import static dev.belfry.sql.spi.type.Types.INT4;
@@ -23,7 +21,9 @@ import dev.belfry.sql.planner.bound.OrderKey;
 import dev.belfry.sql.planner.bound.Relation;
 import dev.belfry.sql.planner.bound.Subquery;
 import dev.belfry.sql.spi.error.SqlError;
+import dev.belfry.sql.spi.type.RowType;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import dev.belfry.sql.syntax.Expression;
 import dev.belfry.sql.syntax.Query;
 import dev.belfry.sql.syntax.TypeName;
@@ -173,7 +173,8 @@ final class ExpressionBinder {
     if (!catalog.routines().hasOperator(symbol)) {
       throw SqlError.NOT_SUPPORTED.because("operator " + symbol + " is not supported");
     }
-    return coercer.call(catalog.routines().operator(symbol, Expressions.typesOf(operands)), operands);
+    return coercer.call(
+        catalog.routines().operator(symbol, Expressions.typesOf(operands)), operands);
   }
 
   /** Null unless it names a routine's variable. */
@@ -233,7 +234,9 @@ final class ExpressionBinder {
       return subqueries.comparison(
           test.all() ? Subquery.Kind.ALL : Subquery.Kind.ANY,
           test.operator(),
-          isRow(test.left()) ? bindList(test.left().parts(), scope) : List.of(bind(test.left(), scope)),
+          isRow(test.left())
+              ? bindList(test.left().parts(), scope)
+              : List.of(bind(test.left(), scope)),
           rows,
           scope);
     }

@@ -122,7 +122,8 @@ record WindowBinder(Binder binder) {
     List<BoundExpression> operands = List.of(from, amount);
     boolean adds = (place == Place.FOLLOWING) != order.get(0).descending();
     BoundExpression moved = binder.coercer.call(
-        binder.catalog.routines().operator(adds ? "+" : "-", Expressions.typesOf(operands)), operands);
+        binder.catalog.routines().operator(adds ? "+" : "-", Expressions.typesOf(operands)),
+        operands);
     return new Window.Offset(
         amount,
         binder.expressions.comparisons.compare(

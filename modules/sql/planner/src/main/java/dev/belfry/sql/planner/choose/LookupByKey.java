@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner.choose;
 
-import dev.belfry.sql.spi.type.Types;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.belfry.api.Column;
@@ -16,6 +15,7 @@ import dev.belfry.sql.planner.plan.ScanCondition;
 import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.spi.SqlCast;
 import dev.belfry.sql.spi.type.SqlType;
+import dev.belfry.sql.spi.type.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +26,8 @@ import java.util.Set;
  * Reads a single row where the conditions give the whole primary key, or the row's {@code ctid}.
  */
 final class LookupByKey {
-  private static final ImmutableSet<SqlType> INTEGERS = ImmutableSet.of(Types.INT2, Types.INT4, Types.INT8);
+  private static final ImmutableSet<SqlType> INTEGERS =
+      ImmutableSet.of(Types.INT2, Types.INT4, Types.INT8);
 
   private LookupByKey() {}
 

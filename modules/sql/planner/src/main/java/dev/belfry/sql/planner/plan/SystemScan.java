@@ -1,15 +1,13 @@
 package dev.belfry.sql.planner.plan;
 
-import dev.belfry.sql.planner.bound.BoundExpression.Constant;
-import java.util.regex.Matcher;
-import dev.belfry.sql.planner.bound.BoundExpression.Call;
-import java.util.regex.Pattern;
 import static dev.belfry.sql.spi.type.Types.TEXT;
 
 import dev.belfry.sql.planner.bound.BoundExpression;
+import dev.belfry.sql.planner.bound.BoundExpression.Call;
 import dev.belfry.sql.planner.bound.BoundExpression.Cast;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparing;
 import dev.belfry.sql.planner.bound.BoundExpression.Comparison;
+import dev.belfry.sql.planner.bound.BoundExpression.Constant;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.bound.Expressions;
 import dev.belfry.sql.planner.bound.Relation;
@@ -19,6 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

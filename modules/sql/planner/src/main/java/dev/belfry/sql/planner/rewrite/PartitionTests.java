@@ -1,21 +1,19 @@
 package dev.belfry.sql.planner.rewrite;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import static dev.belfry.sql.spi.type.Types.INT2;
 import static dev.belfry.sql.spi.type.Types.INT4;
 import static dev.belfry.sql.spi.type.Types.INT8;
+
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.belfry.api.Condition;
 import dev.belfry.api.ReadTransaction;
 import dev.belfry.sql.catalog.PartitionBound;
 import dev.belfry.sql.catalog.PartitionMap;
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.bound.BoundExpression.Constant;
+import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
 import dev.belfry.sql.planner.bound.BoundExpression.Variable;
 import dev.belfry.sql.planner.plan.Append;
 import dev.belfry.sql.planner.plan.Branch;
@@ -24,12 +22,15 @@ import dev.belfry.sql.planner.plan.TableScan;
 import dev.belfry.sql.spi.type.SqlType;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.belfry.sql.planner.bound.BoundExpression.Parameter;
 
 /** Tells from their bounds which partitions the scans of one plan need. */
 final class PartitionTests {

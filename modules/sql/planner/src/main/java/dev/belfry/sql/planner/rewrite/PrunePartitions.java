@@ -1,6 +1,5 @@
 package dev.belfry.sql.planner.rewrite;
 
-
 import dev.belfry.sql.catalog.StatementCatalog;
 import dev.belfry.sql.planner.plan.Append;
 import dev.belfry.sql.planner.plan.Branch;
@@ -10,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Leaves out the partitions whose bounds rule out what their scans ask for in constants. If they ask
- * for one value of a parameter, each run picks its own.
+ * Leaves out the partitions whose bounds rule out what their scans ask for in constants. If they
+ * ask for one value of a parameter, each run picks its own.
  */
 final class PrunePartitions implements Rule {
   @Override

@@ -1,8 +1,9 @@
 package dev.belfry.sql.spi.type;
 
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Column;
 import dev.belfry.api.SqlState;
-import dev.belfry.api.BelfryException;
+
 /** Has the engine fit a value that is for no column, so that a refusal names none. */
 final class Fitting {
   private Fitting() {}
@@ -19,7 +20,8 @@ final class Fitting {
         case SqlState.STRING_TOO_LONG ->
           new BelfryException(
               e.code(),
-              "value too long for type character varying(%d)".formatted(like.maxLength().orElseThrow()));
+              "value too long for type character varying(%d)"
+                  .formatted(like.maxLength().orElseThrow()));
         default -> e;
       };
     }

@@ -45,7 +45,8 @@ public final class Times {
       return infinity(type, sign);
     }
     if (type == TIMESTAMPTZ) {
-      return Fitting.to(INSTANTS, 
+      return Fitting.to(
+          INSTANTS,
           time instanceof Instant
               ? time
               : local(time, zone).atZone(zone).withLaterOffsetAtOverlap().toInstant());
