@@ -48,6 +48,7 @@ final class BatchCursor implements Cursor {
     this.run = run;
     this.control = control;
     this.memory = memory;
+    this.batchBytes = memory.bytes();
     this.onClose = onClose;
     remaining = plan.scan.maxRows();
   }

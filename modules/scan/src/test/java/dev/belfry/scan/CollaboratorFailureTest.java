@@ -76,7 +76,7 @@ class CollaboratorFailureTest {
 
   @Test
   void budgetWithoutRoomForABatch() {
-    doThrow(new BelfryException(SqlState.OUT_OF_MEMORY, "full")).when(memory).resize(anyLong());
+    doThrow(new BelfryException(SqlState.OUT_OF_MEMORY, "full")).when(memory).grow(anyLong());
     assertThatThrownBy(open()::next).hasMessage("full");
   }
 
