@@ -2,6 +2,7 @@ package dev.belfry.compare;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.belfry.compare.embedded.Turn;
@@ -40,7 +41,14 @@ final class InProcessRounds {
                 Series::contender, LinkedHashMap::new, mapping(Series::workload, toList())));
     for (int round = 0; round < options.rounds; round++) {
       for (Map.Entry<String, List<String>> turn : workloads.entrySet()) {
-        takeTurn(turn.getKey(), turn.getValue());
+        // Hibernate's profile would shape how the JVM compiles the other workloads.
+        for (List<String> some : turn.getValue().stream()
+            .collect(partitioningBy("hibernate"::equals))
+            .values()) {
+          if (!some.isEmpty()) {
+            takeTurn(turn.getKey(), some);
+          }
+        }
       }
     }
   }

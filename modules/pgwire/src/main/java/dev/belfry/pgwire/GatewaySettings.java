@@ -47,7 +47,7 @@ public final class GatewaySettings {
 
   /** The number of event loops. */
   public static final Setting<Integer> GATEWAY_THREADS = Setting.integer(
-      "belfry.gateway_threads", 0, 0, 1024, "The event loops; 0 is one for each core.");
+      "belfry.gateway_threads", 0, 0, 1024, "The event loops; 0 is one for every two cores.");
 
   /** The certificate, which turns TLS on. */
   public static final Setting<String> TLS_CERTIFICATE =
@@ -86,7 +86,7 @@ public final class GatewaySettings {
         (int) maxMessageBytes,
         settings.get(AUTHENTICATION_TIMEOUT),
         settings.get(DRAIN_TIMEOUT),
-        loops > 0 ? loops : Runtime.getRuntime().availableProcessors(),
+        loops > 0 ? loops : Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
         tls(settings),
         settings.get(TLS_REQUIRED));
   }

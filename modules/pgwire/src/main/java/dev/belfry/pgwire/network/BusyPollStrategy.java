@@ -12,7 +12,6 @@ final class BusyPollStrategy implements SelectStrategy {
   /** About a loopback client's time from one reply to its next request. More gained nothing. */
   private static final long WATCH_NANOS = 60_000;
 
-  private final long watchNanos;
   private boolean watching;
   private long deadlineNanos;
 
@@ -20,10 +19,6 @@ final class BusyPollStrategy implements SelectStrategy {
    * Set before the loop's last look at its tasks, so whoever adds one is either seen or sees this.
    */
   private volatile boolean sleeping;
-
-  BusyPollStrategy(boolean polls) {
-    watchNanos = polls ? WATCH_NANOS : 0;
-  }
 
   /** Whether the loop may not notice a new task unless it is woken. For any thread. */
   boolean isSleeping() {
@@ -45,7 +40,7 @@ final class BusyPollStrategy implements SelectStrategy {
     }
     long now = System.nanoTime();
     if (!watching) {
-      deadlineNanos = now + watchNanos;
+      deadlineNanos = now + WATCH_NANOS;
     } else if (now - deadlineNanos < 0) {
       Thread.yield();
     } else {

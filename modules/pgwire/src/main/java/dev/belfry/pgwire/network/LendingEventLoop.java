@@ -3,7 +3,6 @@ package dev.belfry.pgwire.network;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -12,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -45,7 +43,6 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final BusyPollStrategy polling;
   private final StatementThreads workers;
   private final AtomicLong openLoan = new AtomicLong(NO_LOAN);
-  private final AtomicInteger clients = new AtomicInteger();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile @Nullable Thread driver;
   private volatile @Nullable Thread watcher;
@@ -55,6 +52,7 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
   private final Queue<Borrower> borrowers = new ArrayDeque<>();
   private volatile long loans;
   private long distrustedUntilNanos = System.nanoTime();
+  private int connections;
 
   LendingEventLoop(
       IoEventLoopGroup group,
@@ -71,22 +69,16 @@ final class LendingEventLoop extends SingleThreadIoEventLoop {
     borrowers.add(new Borrower(work, refused));
   }
 
-  /** Registers a client's channel, and counts it for as long as it is open. For any thread. */
+  /** Counts a client's channel for as long as that is open. For the loop. */
   @SuppressWarnings("FutureReturnValueIgnored") // It is the future that was given the listener.
-  ChannelFuture admit(Channel client) {
-    clients.incrementAndGet();
-    ChannelFuture registered = register(client);
-    client.closeFuture().addListener(closed -> clients.decrementAndGet());
-    return registered;
-  }
-
-  int clients() {
-    return clients.get();
+  void count(Channel channel) {
+    connections++;
+    channel.closeFuture().addListener(closed -> connections--);
   }
 
   /** Whether a loan would hold nobody else up. */
   boolean servesOne() {
-    return clients() == 1;
+    return connections == 1;
   }
 
   @Override

@@ -14,7 +14,12 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
@@ -23,6 +28,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -58,7 +64,7 @@ public final class Server {
   final ExecutorService chores =
       Executors.newFixedThreadPool(CHORE_THREADS, daemons("belfry-login-%d"));
 
-  private final EventLoops loops;
+  private final EventLoopGroup loops;
   private final Map<EventExecutor, RoundRobin> rounds = new HashMap<>();
   private volatile @Nullable InetSocketAddress address;
   private @Nullable Channel acceptor;
@@ -68,8 +74,18 @@ public final class Server {
     this.options = options;
     this.connections =
         new ConnectionTable(options.maxConnections(), belfry.memory().limitBytes());
-    this.loops = new EventLoops(options.eventLoops(), workers);
-    for (EventExecutor loop : loops.group) {
+    this.loops =
+        new MultiThreadIoEventLoopGroup(
+            options.eventLoops(),
+            new DefaultThreadFactory("belfry-gateway"),
+            NioIoHandler.newFactory()) {
+          @Override
+          protected IoEventLoop newChild(
+              Executor threads, IoHandlerFactory handlers, Object... unused) {
+            return new LendingEventLoop(this, threads, new BusyPollStrategy(), workers);
+          }
+        };
+    for (EventExecutor loop : loops) {
       rounds.put(loop, new RoundRobin(loop));
       loop.terminationFuture().addListener(ended -> reportUnlessStopping());
     }
@@ -93,7 +109,7 @@ public final class Server {
 
   private synchronized void bind() {
     ChannelFuture bound = new ServerBootstrap()
-        .group(loops.first(), loops.group)
+        .group(loops)
         .channelFactory(NioServerSocketChannel::new)
         .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
         .childOption(ChannelOption.SO_KEEPALIVE, true)
@@ -102,7 +118,7 @@ public final class Server {
         .childHandler(new ChannelInitializer<>() {
           @Override
           protected void initChannel(Channel channel) {
-
+            ((LendingEventLoop) channel.eventLoop()).count(channel);
             channel.pipeline().addLast(new Handshake(Server.this, channel));
           }
         })
@@ -159,7 +175,7 @@ public final class Server {
       LoggerFactory.getLogger(Server.class)
           .warn("the gateway stopped before all its sessions had closed");
     }
-    loops.group.shutdownGracefully(0, LAST_WAIT.toSeconds(), SECONDS).awaitUninterruptibly();
+    loops.shutdownGracefully(0, LAST_WAIT.toSeconds(), SECONDS).awaitUninterruptibly();
     workers.shutdown();
   }
 

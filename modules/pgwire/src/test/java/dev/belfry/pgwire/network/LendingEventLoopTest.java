@@ -18,7 +18,7 @@ class LendingEventLoopTest {
   };
   private final StatementThreads workers = new StatementThreads(factory);
   private final LendingEventLoop loop = new LendingEventLoop(
-      null, task -> factory.newThread(task).start(), new BusyPollStrategy(true), workers);
+      null, task -> factory.newThread(task).start(), new BusyPollStrategy(), workers);
 
   @AfterEach
   void stop() {
