@@ -35,6 +35,7 @@ class EveryBundleTest {
 
   private final AtomicLong acknowledged = new AtomicLong();
   private volatile boolean done;
+  private volatile SQLException lastRefusal;
 
   @Test
   void eachIsUpdatedRefreshedStoppedAndStartedUnderLoad() throws Exception {
@@ -59,7 +60,14 @@ class EveryBundleTest {
               () -> server.health().contains("\"health\":\"up\"")
                   && !server.health().matches(".*(down|degraded).*"));
           long before = acknowledged.get();
-          awaitOrFail("a commit after " + step, () -> acknowledged.get() > before + 1);
+          try {
+            awaitOrFail("a commit after " + step, () -> acknowledged.get() > before + 1);
+          } catch (AssertionError late) {
+            throw new AssertionError(
+                "%s; the writer is %s, and last met %s%n%s"
+                    .formatted(late.getMessage(), load, lastRefusal, server.launch.errors()),
+                late);
+          }
         }
         Browser admin = new Browser(server.console());
         awaitOrFail("Felix's pages after " + bundle, () -> hasPages(admin, server));
@@ -99,6 +107,7 @@ class EveryBundleTest {
           Thread.sleep(2);
         }
       } catch (SQLException whileSomethingIsAway) {
+        lastRefusal = whileSomethingIsAway;
         Thread.sleep(50);
       }
     }

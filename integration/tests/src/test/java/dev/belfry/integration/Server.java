@@ -70,7 +70,8 @@ final class Server implements AutoCloseable {
     List<String> ports =
         ManualTest.matches("PostgreSQL clients on .*, port (\\d+)", launch.errors());
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + ports.get(ports.size() - 1) + "/belfry?sslmode=disable",
+        "jdbc:postgresql://127.0.0.1:" + ports.get(ports.size() - 1)
+            + "/belfry?sslmode=disable&loginTimeout=10",
         "belfry",
         password());
   }

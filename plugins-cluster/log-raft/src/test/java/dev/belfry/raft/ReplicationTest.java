@@ -13,6 +13,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.belfry.api.AdvisoryLock;
 import dev.belfry.api.Belfry;
+import dev.belfry.api.BelfryException;
 import dev.belfry.api.Channel;
 import dev.belfry.api.Cluster;
 import dev.belfry.api.Database;
@@ -243,7 +244,7 @@ class ReplicationTest {
     awaitOrFail("the count", () -> (Long) members.figure(away, "cluster_copies_received") > copies);
     members.stop(away);
     members.start(away);
-    assertThat(ids(members.db(away), wide)).hasSize(40);
+    assertThat(idsBetweenCopies(away, wide)).hasSize(40);
 
     members.stop(away);
     MoreFiles.deleteRecursively(members.directory(away), RecursiveDeleteOption.ALLOW_INSECURE);
@@ -258,7 +259,18 @@ class ReplicationTest {
     members.wire(away, other).setCut(false);
     members.start(away);
     members.awaitCaughtUp(List.of(away));
-    assertThat(ids(members.db(away), wide)).hasSize(40);
+    assertThat(idsBetweenCopies(away, wide)).hasSize(40);
+  }
+
+  /** The leader may send a member that has just started another copy, which closes its sessions. */
+  private List<Long> idsBetweenCopies(String member, Table table) {
+    while (true) {
+      try {
+        return ids(members.db(member), table);
+      } catch (BelfryException e) {
+        assertThat(e).hasMessageContaining("its data was replaced");
+      }
+    }
   }
 
   @Test
